@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.22)
+project(libnav VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "3D navigation for games: baking, queries and agents")
+
+option(NAV_BUILD_BAKE "Build nav::bake, which needs the mesh readers" ON)
+option(NAV_BUILD_TOOLS "Build navbake, navquery, navbench and navmem" ${PROJECT_IS_TOP_LEVEL})
+option(NAV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(NAV_WERROR "Treat compiler warnings as errors" OFF)
+set(NAV_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+    if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+        set(CMAKE_CXX_COMPILER_LAUNCHER "")
+    endif()
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Gives a target of this project its compiler settings, the private headers, and every source in the named folders.
+function(nav_target target)
+    foreach(folder IN LISTS ARGN)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+        target_sources(${target} PRIVATE ${sources})
+    endforeach()
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/libnav)
+    # Fused multiply-add would make bakes and paths depend on the instruction set. The other two flags change no
+    # result; they let loops with square roots and comparisons vectorise.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+        $<$<BOOL:${NAV_WERROR}>:-Werror>)
+    if(NAV_SANITIZE)
+        target_compile_options(${target} PRIVATE
+            -fsanitize=${NAV_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        target_link_options(${target} PUBLIC -fsanitize=${NAV_SANITIZE})
+    endif()
+endfunction()
+
+add_subdirectory(schemas)
+add_subdirectory(libnav)
+if(NAV_BUILD_TOOLS)
+    add_subdirectory(tools)
+endif()
+if(NAV_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

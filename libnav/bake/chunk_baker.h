@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "core/lattice.h"
+#include "core/workers.h"
+#include "nav/bake.h"
+
+namespace nav::detail {
+
+struct ChunkStats {
+    std::uint64_t tiles = 0;
+    /// Octree layers above the leaves that it takes to span the volumes.
+    std::uint32_t layers = 0;
+    std::uint64_t leaves = 0;
+    std::uint64_t boxes = 0;
+    std::uint64_t regions = 0;
+    double voxelise_seconds = 0;
+    double build_seconds = 0;
+    /// Encoding and compressing both files.
+    double encode_seconds = 0;
+};
+
+struct ChunkBake {
+    BakedChunk baked;
+    ChunkStats stats;
+};
+
+/// Told how many tiles are done, out of how many. Called from any worker, but by one at a time.
+using TileProgress = std::function<void(std::size_t done, std::size_t total)>;
+
+/// How far from a chunk's volumes a triangle can matter. `agent` has its voxel size filled in.
+inline double reach_of(const AgentProfile& agent) {
+    return agent.keep_out() + agent.voxel_size;
+}
+
+/// `nav::bake_chunk` on shared workers. Triangles out of reach of the volumes change no byte; the order of the others
+/// changes only the collision file. Throws `Failure`, naming the sublevel, on invalid settings or coordinates, and
+/// early on a bake that would be far too large.
+ChunkBake bake_triangles(const ChunkSettings& settings, std::span<const Triangle> triangles, Workers& workers,
+                         const TileProgress& progress = {});
+
+/// Bakes voxels as they are, with nothing inflated and no collision file. The radius may be 0.
+ChunkBake bake_voxels(const ChunkSettings& settings, std::span<const Voxel> blocked, Workers& workers,
+                      const TileProgress& progress = {});
+
+}  // namespace nav::detail

@@ -1,0 +1,105 @@
+#include "chunk/container.h"
+
+#include <zstd.h>
+
+#include <array>
+#include <bit>
+#include <cstring>
+#include <memory>
+
+#include "core/failure.h"
+#include "core/version.h"
+
+namespace nav::detail {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "files are little-endian and read as they are");
+
+struct Header {
+    std::array<char, 8> magic;
+    std::uint32_t version;
+    std::uint32_t payload_bytes;
+    std::uint64_t frame_bytes;
+    std::uint64_t frame_hash;
+};
+static_assert(sizeof(Header) == container_header_bytes);
+
+struct KindNames {
+    std::string_view magic;
+    std::string_view noun;
+};
+constexpr std::array<KindNames, 3> kind_names{
+    {{"NAVCHUNK", "a chunk"}, {"NAVCOLLI", "a collision file"}, {"NAVINDEX", "a world index"}}};
+
+/// Below the 2 GiB at which the FlatBuffers verifier aborts.
+constexpr std::size_t payload_limit = std::size_t{1} << 30;
+constexpr int compression_level = 3;
+
+Header read_header(FileKind kind, ByteView file, std::string_view name) {
+    const KindNames& expected = kind_names[static_cast<std::size_t>(kind)];
+    const std::string_view text = as_text(file);
+    if (text.starts_with("version https://git-lfs")) fail("{}: is a Git LFS pointer; run `git lfs pull`", name);
+    if (!expected.magic.starts_with(text.substr(0, expected.magic.size()))) {
+        fail("{}: byte 0: not {} from navbake", name, expected.noun);
+    }
+    Header header{};
+    if (file.size() < sizeof header) fail("{}: cut off at byte {}, within its header", name, file.size());
+    std::memcpy(&header, file.data(), sizeof header);
+    if (header.version > format_version) {
+        fail("{}: byte 8: format version {} is newer than this release's {}; upgrade, or bake again", name,
+             header.version, format_version);
+    }
+    if (header.version == 0) fail("{}: byte 8: damaged: there is no format version 0", name);
+    if (header.frame_bytes > file.size() - sizeof header) {
+        fail("{}: cut off at byte {}: its header announces {} bytes of data", name, file.size(), header.frame_bytes);
+    }
+    return header;
+}
+
+}  // namespace
+
+Bytes pack_container(FileKind kind, ByteView payload) {
+    if (payload.size() > payload_limit) fail("{} bytes are too many for one file; split the sublevel", payload.size());
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
+    if (!context) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, compression_level);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+
+    Bytes file(sizeof(Header) + ZSTD_compressBound(payload.size()));
+    const auto room = std::span(file).subspan(sizeof(Header));
+    const std::size_t size = ZSTD_compress2(context.get(), room.data(), room.size(), payload.data(), payload.size());
+    if (ZSTD_isError(size) != 0) fail("cannot compress: {}", ZSTD_getErrorName(size));
+
+    Header header{{}, format_version, static_cast<std::uint32_t>(payload.size()), size, hash_bytes(room.first(size))};
+    kind_names[static_cast<std::size_t>(kind)].magic.copy(header.magic.data(), header.magic.size());
+    std::memcpy(file.data(), &header, sizeof header);
+    file.resize(sizeof header + size);
+    file.shrink_to_fit();
+    return file;
+}
+
+Bytes unpack_container(FileKind kind, ByteView file, std::string_view name) {
+    const Header header = read_header(kind, file, name);
+    const ByteView frame = file.subspan(sizeof header);
+    if (frame.size() != header.frame_bytes) {
+        fail("{}: byte {}: damaged: more data follows its end", name, sizeof header + header.frame_bytes);
+    }
+    // zstd's own checksum covers the content, but not every bit of the frame.
+    if (hash_bytes(frame) != header.frame_hash) fail("{}: damaged: its checksum does not match; bake again", name);
+    if (header.payload_bytes > payload_limit ||
+        ZSTD_getFrameContentSize(frame.data(), frame.size()) != header.payload_bytes ||
+        ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size()) {
+        fail("{}: byte 12: damaged: its sizes are wrong; bake again", name);
+    }
+    Bytes payload(header.payload_bytes);
+    if (ZSTD_decompress(payload.data(), payload.size(), frame.data(), frame.size()) != payload.size()) {
+        fail("{}: damaged: it does not decompress; bake again", name);
+    }
+    return payload;
+}
+
+std::size_t container_length(FileKind kind, ByteView file, std::string_view name) {
+    return sizeof(Header) + read_header(kind, file, name).frame_bytes;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/bytes.h"
+
+namespace nav::detail {
+
+enum class FileKind : std::uint8_t { chunk, collision, index };
+
+/// The plain header: magic, format version, sizes and checksum.
+constexpr std::size_t container_header_bytes = 32;
+
+/// Wraps a FlatBuffer as a header and one zstd frame.
+Bytes pack_container(FileKind kind, ByteView payload);
+
+/// The payload, aligned for a FlatBuffer and small enough for its verifier. Throws `Failure`, starting with `name`,
+/// when `file` is of another kind or a newer version, or differs in any bit from what was written.
+Bytes unpack_container(FileKind kind, ByteView file, std::string_view name);
+
+/// How many bytes of `file` its leading container takes, for files that go on after one. Throws as above.
+std::size_t container_length(FileKind kind, ByteView file, std::string_view name);
+
+}  // namespace nav::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace nav::detail {
+
+using Bytes = std::vector<std::byte>;
+using ByteView = std::span<const std::byte>;
+
+inline std::string_view as_text(ByteView bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+inline ByteView as_bytes(std::string_view text) {
+    return std::as_bytes(std::span(text));
+}
+
+/// XXH3, 64 bits: the same on every platform. It detects accidents, not forgery.
+std::uint64_t hash_bytes(ByteView bytes);
+
+/// The heap memory that a vector holds.
+template <class T>
+std::size_t heap_bytes(const std::vector<T>& vector) {
+    return vector.capacity() * sizeof(T);
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "core/lattice.h"
+
+namespace nav::detail {
+
+/// A Moving AI `.3dmap`: a grid from the origin up to `size`.
+struct VoxelMap {
+    Voxel size{};
+    std::vector<Voxel> blocked;  ///< All inside the grid; may repeat.
+};
+
+/// Throws `Failure`.
+VoxelMap import_voxel_map(const std::filesystem::path& file);
+
+}  // namespace nav::detail

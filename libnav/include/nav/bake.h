@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nav/geometry.h"
+#include "nav/profile.h"
+#include "nav/result.h"
+
+namespace nav {
+
+struct ChunkSettings {
+    std::string sublevel;
+    AgentProfile agent;
+    /// The space to navigate. A voxel belongs to a volume when its centre does. They may touch and overlap.
+    std::vector<Bounds> volumes;
+};
+
+/// The bytes of a chunk file and of its collision file, as `World::load_chunk` takes them.
+struct BakedChunk {
+    std::vector<std::byte> chunk;
+    std::vector<std::byte> collision;
+    /// The triangles near enough to the volumes to matter.
+    std::uint64_t triangles = 0;
+    /// Voxels inside the volumes that are too near a triangle.
+    std::uint64_t blocked_voxels = 0;
+};
+
+/// Bakes one sublevel against `triangles`, which must include its neighbours' near its volumes. It touches no file
+/// and no world, so it may run on any thread, and its bytes do not depend on `threads`. Needs `nav::bake`.
+Result<BakedChunk> bake_chunk(const ChunkSettings& settings, std::span<const Triangle> triangles, unsigned threads = 8);
+
+}  // namespace nav

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nav/geometry.h"
+#include "nav/profile.h"
+#include "nav/result.h"
+
+namespace nav {
+
+namespace detail {
+struct WorldState;
+struct Access;
+}  // namespace detail
+
+/// A world at one moment. It never changes, is cheap to copy, and any number of threads may query it without locks.
+/// It keeps its data alive, also after the `World` has moved on or gone.
+class Snapshot {
+public:
+    [[nodiscard]] const AgentProfile& agent() const;
+    /// The names of the loaded sublevels, sorted.
+    [[nodiscard]] std::vector<std::string> sublevels() const;
+    /// Encloses the loaded volumes.
+    [[nodiscard]] Bounds bounds() const;
+
+private:
+    friend struct detail::Access;
+    explicit Snapshot(std::shared_ptr<const detail::WorldState> state) : state_(std::move(state)) {}
+
+    std::shared_ptr<const detail::WorldState> state_;
+};
+
+struct OpenOptions {
+    /// May be empty when the world has only one agent.
+    std::string agent;
+    /// The sublevels to load at once. Unset means all; an empty list means none.
+    std::optional<std::vector<std::string>> sublevels;
+    /// Whether to use the collision files that are there. Their triangles are read only when a query needs them.
+    bool collision = true;
+};
+
+/// The navigable space of one agent profile, and its owner. Every member may be called from any thread. A change
+/// publishes a new snapshot or, when it fails, changes nothing.
+class World {
+public:
+    /// Opens a folder that `navbake` wrote.
+    static Result<World> open(const std::filesystem::path& folder, const OpenOptions& options = {});
+    /// A world with no folder and no sublevels, to fill with `load_chunk`.
+    static Result<World> create(const AgentProfile& agent);
+
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World();
+
+    [[nodiscard]] Snapshot snapshot() const;
+
+    /// Loads sublevels from the world's folder, as one change. Those already loaded stay as they are.
+    Result<> load(const std::vector<std::string>& sublevels);
+    /// Loads the bytes of a chunk file and, optionally, of its collision file, in place of any loaded sublevel of the
+    /// same name. The bytes are not needed after the call.
+    Result<> load_chunk(std::span<const std::byte> chunk, std::span<const std::byte> collision = {});
+    /// Unloads sublevels, as one change. A name that the world has never known is an error.
+    Result<> unload(const std::vector<std::string>& sublevels);
+
+private:
+    struct Impl;
+    explicit World(std::unique_ptr<Impl> impl);
+
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace nav

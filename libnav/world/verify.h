@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "nav/world.h"
+
+namespace nav::detail {
+
+/// Verification allows this many voxel sizes for rounding.
+constexpr double verify_tolerance = 1e-4;
+
+struct Violation {
+    enum class Kind : std::uint8_t {
+        clearance,  ///< Nearer than radius + clearance to a triangle.
+        voxel,      ///< Through a blocked voxel, or out of the volumes.
+    };
+    Kind kind = Kind::clearance;
+    std::size_t segment = 0;  ///< From `points[segment]` to the next.
+    Vec3 at;
+    double distance = 0;  ///< To the triangle; 0 for a voxel.
+};
+
+/// Checks a path against the collision triangles and the voxels, without the finders' own sight test. Throws
+/// `Failure` when a chunk that was baked from triangles lacks its collision file, or that file is damaged.
+std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points);
+
+}  // namespace nav::detail
