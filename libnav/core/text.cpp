@@ -1,0 +1,288 @@
+#include "core/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <vector>
+
+#include "core/failure.h"
+#include "core/system.h"
+
+namespace nav::detail {
+namespace {
+
+using namespace std::string_view_literals;
+
+void append_utf8(char32_t code, std::string& text) {
+    constexpr std::array<char32_t, 4> lead_bits{0x00, 0xC0, 0xE0, 0xF0};
+    const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    text += static_cast<char>(lead_bits[trailing] | code >> (6 * trailing));
+    for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+}
+
+constexpr bool is_scalar_value(char32_t code) {
+    return code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF);
+}
+
+struct Utf8Sequence {
+    char32_t code = 0;
+    std::size_t size = 0;  ///< 0 if the text does not start with a valid sequence.
+};
+
+Utf8Sequence first_sequence(std::string_view text) {
+    constexpr std::array<char32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
+    const auto lead = static_cast<unsigned char>(text.front());
+    if (lead < 0x80) return {lead, 1};
+    const std::size_t size = lead < 0xC0 || lead >= 0xF8 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (size == 0 || size > text.size()) return {};
+    char32_t code = lead & (0x7FU >> size);
+    for (const char byte : text.substr(1, size - 1)) {
+        if ((byte & 0xC0) != 0x80) return {};
+        code = code << 6 | (byte & 0x3F);
+    }
+    if (code < least_code[size] || !is_scalar_value(code)) return {};
+    return {code, size};
+}
+
+struct TextEncoding {
+    std::size_t unit = 1;  ///< Bytes.
+    bool big_endian = false;
+    std::size_t mark = 0;  ///< Bytes of the byte-order mark.
+};
+
+TextEncoding encoding_of(std::string_view bytes) {
+    if (bytes.starts_with("\xEF\xBB\xBF")) return {1, false, 3};
+    if (bytes.starts_with("\xFF\xFE\0\0"sv)) return {4, false, 4};
+    if (bytes.starts_with("\0\0\xFE\xFF"sv)) return {4, true, 4};
+    if (bytes.starts_with("\xFF\xFE")) return {2, false, 2};
+    if (bytes.starts_with("\xFE\xFF")) return {2, true, 2};
+    // Unmarked UTF-16 shows in the zero that goes with each ASCII character.
+    if (bytes.size() >= 4 && bytes.size() % 2 == 0) {
+        const auto zero = [&](std::size_t i) { return bytes[i] == 0; };
+        if (zero(0) == zero(2) && zero(1) == zero(3) && zero(0) != zero(1)) return {2, zero(0), 0};
+    }
+    return {};
+}
+
+std::string narrowed(std::string_view bytes, const TextEncoding& encoding, std::string_view source) {
+    const auto refuse = [&] { fail("{}: the UTF-{} text is damaged or cut off", source, encoding.unit * 8); };
+    const auto take_unit = [&] {
+        if (bytes.size() < encoding.unit) refuse();
+        char32_t unit = 0;
+        for (std::size_t i = 0; i < encoding.unit; ++i) {
+            unit = unit << 8 | static_cast<unsigned char>(bytes[encoding.big_endian ? i : encoding.unit - 1 - i]);
+        }
+        bytes.remove_prefix(encoding.unit);
+        return unit;
+    };
+    std::string text;
+    text.reserve(bytes.size() / encoding.unit);
+    while (!bytes.empty()) {
+        char32_t code = take_unit();
+        if (encoding.unit == 2 && code >> 10 == 0xD800 >> 10) {
+            const char32_t low = take_unit();
+            if (low >> 10 != 0xDC00 >> 10) refuse();
+            code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
+        }
+        if (!is_scalar_value(code)) refuse();
+        append_utf8(code, text);
+    }
+    return text;
+}
+
+/// `from_chars` takes no plus sign.
+std::string_view without_plus(std::string_view word) {
+    return word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
+}
+
+/// Whether a number that no double can hold is too close to zero, rather than too large.
+bool underflows(std::string_view number) {
+    const std::size_t e = std::min(number.find_first_of("eE"), number.size());
+    const auto point = static_cast<double>(std::min(number.find('.'), e));
+    const auto first_digit = static_cast<double>(number.find_first_of("123456789"));
+    if (e == number.size()) return point < first_digit;
+    const std::optional<std::int64_t> exponent = parse_integer(number.substr(e + 1));
+    return exponent ? point - first_digit + static_cast<double>(*exponent) < 0 : number[e + 1] == '-';
+}
+
+/// Control characters, and those that take no room or reorder a line.
+constexpr bool is_invisible(char32_t code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0xA0) || (code >= 0x200B && code <= 0x200F) ||
+           (code >= 0x2028 && code <= 0x202F) || (code >= 0x2060 && code <= 0x2069) || code == 0xFEFF;
+}
+
+/// Insertions, deletions, changes and swaps of neighbours (optimal string alignment).
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> table((a.size() + 1) * (b.size() + 1));
+    const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& { return table[i * (b.size() + 1) + j]; };
+    for (std::size_t i = 0; i <= a.size(); ++i) {
+        for (std::size_t j = 0; j <= b.size(); ++j) {
+            if (i == 0 || j == 0) {
+                at(i, j) = i + j;
+                continue;
+            }
+            at(i, j) =
+                std::min({at(i - 1, j) + 1, at(i, j - 1) + 1, at(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            if (swapped) at(i, j) = std::min(at(i, j), at(i - 2, j - 2) + 1);
+        }
+    }
+    return table.back();
+}
+
+}  // namespace
+
+void refuse_lfs_pointer(std::string_view bytes, std::string_view source) {
+    if (bytes.starts_with("version https://git-lfs.github.com/spec/")) {
+        fail("{}: this is a Git LFS pointer, not the file itself; run 'git lfs pull'", source);
+    }
+}
+
+std::string_view decode_text(std::string_view bytes, std::string_view source, std::string& storage) {
+    const TextEncoding encoding = encoding_of(bytes);
+    std::string_view text = bytes.substr(encoding.mark);
+    if (encoding.unit > 1) {
+        storage = narrowed(text, encoding, source);
+        text = storage;
+    }
+    refuse_lfs_pointer(text, source);
+    if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
+        Lines lines(text.substr(0, zero + 1));
+        while (lines.next()) continue;
+        fail("{}:{}: there is a zero byte, so this is not text, or it is damaged", source, lines.number());
+    }
+    return text;
+}
+
+std::string decode_text(std::string bytes, std::string_view source) {
+    std::string storage;
+    const std::size_t size = decode_text(bytes, source, storage).size();
+    if (!storage.empty()) return storage;
+    bytes.erase(0, bytes.size() - size);
+    return bytes;
+}
+
+std::string read_text(const std::filesystem::path& file) {
+    return decode_text(std::string(as_text(read_file(file))), file.string());
+}
+
+bool Lines::next() {
+    if (start_ >= all_.size()) return false;
+    // Both searches are remembered, or a text that lacks one of the two characters would take quadratic time.
+    if (next_feed_ < start_) next_feed_ = all_.find('\n', start_);
+    if (next_return_ < start_) next_return_ = all_.find('\r', start_);
+    const std::size_t end = std::min({next_feed_, next_return_, all_.size()});
+    line_ = all_.substr(start_, end - start_);
+    start_ = end + (end == next_return_ && end + 1 == next_feed_ ? 2 : 1);
+    ++number_;
+    return true;
+}
+
+std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return lower;
+}
+
+std::optional<double> parse_number(std::string_view word) {
+    word = without_plus(word);
+    double value = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (end != word.data() + word.size()) return std::nullopt;
+    if (error == std::errc::result_out_of_range && underflows(word)) return 0.0;
+    if (error != std::errc{} || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view word) {
+    word = without_plus(word);
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
+    return value;
+}
+
+std::string number_problem(std::string_view word) {
+    if (word.empty()) return "a number is missing";
+    std::string pointed(word);
+    std::ranges::replace(pointed, ',', '.');
+    if (pointed != word && !word.ends_with(',') && parse_number(pointed)) {
+        return fmt::format("{} has a decimal comma; write {}", excerpt(word), excerpt(pointed));
+    }
+    const std::string_view digits = without_plus(word);
+    double value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (end != digits.data() + digits.size() || digits.empty()) return excerpt(word) + " is not a number";
+    return excerpt(word) + (error == std::errc{} ? " is not a finite number" : " is too large");
+}
+
+std::string integer_problem(std::string_view word) {
+    if (!parse_number(word)) return number_problem(word);
+    const bool only_digits = word.find_first_not_of("+-0123456789") == std::string_view::npos;
+    return excerpt(word) + (only_digits ? " is too large" : " is not a whole number");
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr int most_characters = 80;
+    std::string shown = "'";
+    for (int count = 0; count < most_characters && !text.empty(); ++count) {
+        const auto [code, size] = first_sequence(text);
+        if (size == 0 || (size == 1 && is_invisible(code))) {
+            shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+        } else if (is_invisible(code)) {
+            shown += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
+        } else {
+            shown += text.substr(0, size);
+        }
+        text.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+    return shown + (text.empty() ? "'" : "...'");
+}
+
+std::string valid_utf8(std::string_view text) {
+    std::string valid;
+    valid.reserve(text.size());
+    while (!text.empty()) {
+        const auto [code, size] = first_sequence(text);
+        append_utf8(size == 0 ? static_cast<unsigned char>(text.front()) : code, valid);
+        text.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+    return valid;
+}
+
+std::string did_you_mean(std::string_view word, std::span<const std::string_view> names) {
+    constexpr std::size_t longest_word = 200;
+    if (word.empty() || word.size() > longest_word) return {};
+    const std::string typed = lower_case(word);
+    const std::size_t most_edits = (typed.size() + 1) / 3;
+    const std::string_view* best = nullptr;
+    std::size_t least_edits = most_edits + 2;
+    for (const std::string_view& name : names) {
+        if (name.size() > longest_word) continue;
+        const std::string candidate = lower_case(name);
+        const std::size_t edits = edit_distance(typed, candidate);
+        // The start of a name, such as 'voxel' for 'voxel_size', ranks behind every near miss.
+        const bool shortened = typed.size() >= 3 && candidate.starts_with(typed);
+        if (edits > most_edits && !shortened) continue;
+        if (const std::size_t rank = std::min(edits, most_edits + 1); rank < least_edits) {
+            least_edits = rank;
+            best = &name;
+        }
+    }
+    return best == nullptr ? std::string() : fmt::format("; did you mean {}?", excerpt(*best));
+}
+
+std::string did_you_mean(std::string_view word, std::span<const std::string> names) {
+    return did_you_mean(word, std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+// What every reader of users' text shares. Nothing here depends on the locale.
+
+namespace nav::detail {
+
+/// A text file's bytes without their byte-order mark, and UTF-16 or UTF-32 converted to UTF-8. Other bytes pass
+/// unchanged, so give names to `valid_utf8`. Throws `Failure`, naming `source`, on a Git LFS pointer or binary data.
+std::string decode_text(std::string bytes, std::string_view source);
+
+/// `decode_text` without the copy: the result is a view of `bytes`, or of `storage` if they had to be converted.
+std::string_view decode_text(std::string_view bytes, std::string_view source, std::string& storage);
+
+/// Reads and decodes a file. Throws `Failure`.
+std::string read_text(const std::filesystem::path& file);
+
+/// Throws `Failure`, naming `source`, if the bytes are the pointer that Git LFS leaves in place of a file.
+void refuse_lfs_pointer(std::string_view bytes, std::string_view source);
+
+/// Walks the lines of a text, which may end in LF, CRLF or CR. The text must outlive it.
+///
+///     for (Lines lines(text); lines.next();) use(lines.number(), lines.text());
+class Lines {
+public:
+    explicit Lines(std::string_view text) : all_(text), next_feed_(text.find('\n')), next_return_(text.find('\r')) {}
+
+    /// Moves to the next line, or returns false at the end.
+    bool next();
+
+    /// Without its line end.
+    [[nodiscard]] std::string_view text() const { return line_; }
+    /// From 1.
+    [[nodiscard]] std::size_t number() const { return number_; }
+
+private:
+    std::string_view all_;
+    std::string_view line_;
+    std::size_t start_ = 0;
+    std::size_t number_ = 0;
+    std::size_t next_feed_;
+    std::size_t next_return_;
+};
+
+constexpr bool is_blank(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/// Without white space at either end.
+std::string_view trimmed(std::string_view text);
+
+/// Removes the first run of characters that are not white space from `text`, and returns it. Empty at the end.
+inline std::string_view take_word(std::string_view& text) {
+    std::size_t start = 0;
+    while (start < text.size() && is_blank(text[start])) ++start;
+    std::size_t end = start;
+    while (end < text.size() && !is_blank(text[end])) ++end;
+    const std::string_view word(text.data() + start, end - start);
+    text.remove_prefix(end);
+    return word;
+}
+
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
+
+/// The whole word as a finite decimal number, correctly rounded: `3`, `+1.5`, `-.8e-1`, but not `nan` or `1,5`.
+std::optional<double> parse_number(std::string_view word);
+
+/// The whole word as decimal digits, with or without a sign.
+std::optional<std::int64_t> parse_integer(std::string_view word);
+
+/// Why `parse_number` refused a word, for a message: "'1,5' has a decimal comma; write 1.5".
+std::string number_problem(std::string_view word);
+
+/// Why `parse_integer` refused a word, for a message: "'1.5' is not a whole number".
+std::string integer_problem(std::string_view word);
+
+/// Users' text for a message: in single quotes, cut short if long, with control characters and bad bytes escaped.
+std::string excerpt(std::string_view text);
+
+/// The text with every byte that is not part of a UTF-8 sequence read as Latin-1, so that such names stay distinct.
+std::string valid_utf8(std::string_view text);
+
+/// "; did you mean 'radius'?" if one of the names is a likely meaning of `word`, to end a message with. Else empty.
+std::string did_you_mean(std::string_view word, std::span<const std::string_view> names);
+std::string did_you_mean(std::string_view word, std::span<const std::string> names);
+
+}  // namespace nav::detail
