@@ -40,6 +40,9 @@ struct Index {
 
 Bytes encode_index(const Index& index);
 
+/// Validates the bytes of an index file. Throws `Failure`, starting with `name`.
+Index decode_index(ByteView file, std::string_view name);
+
 /// Reads and validates a folder's index. Throws `Failure`.
 Index read_index(const std::filesystem::path& folder);
 

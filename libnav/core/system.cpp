@@ -1,11 +1,14 @@
 #include "core/system.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <random>
 #include <system_error>
 
 #include "core/failure.h"
@@ -20,9 +23,10 @@ namespace {
 
 class OpenFile {
 public:
-    OpenFile(const std::filesystem::path& path, int flags)
+    OpenFile(const std::filesystem::path& path, int flags) : OpenFile(path, flags, path, "open") {}
+    OpenFile(const std::filesystem::path& path, int flags, const std::filesystem::path& name, std::string_view action)
         : descriptor_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
-        if (descriptor_ < 0) fail_with_errno(path, "open");
+        if (descriptor_ < 0) fail_with_errno(name, action);
     }
     OpenFile(const OpenFile&) = delete;
     OpenFile& operator=(const OpenFile&) = delete;
@@ -39,6 +43,20 @@ std::size_t size_of(const OpenFile& file, const std::filesystem::path& path) {
     if (::fstat(file.descriptor(), &status) != 0) fail_with_errno(path, "read");
     if (S_ISDIR(status.st_mode)) fail("{}: is a folder, not a file", path.string());
     return static_cast<std::size_t>(status.st_size);
+}
+
+// A temporary file is named ".TARGET.RANDOM.tmp", so that processes on several machines can share a folder.
+constexpr std::string_view temporary_suffix = ".tmp";
+constexpr std::size_t temporary_digits = 8;
+
+void write_and_flush(const OpenFile& file, ByteView bytes, const std::filesystem::path& name) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(file.descriptor(), bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) fail_with_errno(name, "write");
+        if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+    }
+    // A network file system may report a full disk only now.
+    if (::fsync(file.descriptor()) != 0 && errno != EINVAL && errno != ENOTSUP) fail_with_errno(name, "write");
 }
 
 }  // namespace
@@ -67,6 +85,77 @@ SharedBytes map_file(const std::filesystem::path& path) {
     if (address == MAP_FAILED) fail_with_errno(path, "map");
     return {{static_cast<const std::byte*>(address), size},
             std::shared_ptr<void>(address, [size](void* mapped) { ::munmap(mapped, size); })};
+}
+
+PathKind path_kind(const std::filesystem::path& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) == 0) return S_ISDIR(status.st_mode) ? PathKind::folder : PathKind::file;
+    if (errno != ENOENT && errno != ENOTDIR) fail_with_errno(path, "open");
+    return PathKind::missing;
+}
+
+void make_folders(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) fail("{}: cannot make the folder: {}", folder.string(), error.message());
+}
+
+std::vector<std::string> list_folder(const std::filesystem::path& folder) {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        names.push_back(entry->path().filename().string());
+    }
+    if (error) fail("{}: cannot list the folder: {}", folder.string(), error.message());
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+void remove_file(const std::filesystem::path& path) {
+    if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail_with_errno(path, "remove");
+}
+
+void replace_file(const std::filesystem::path& path, ByteView bytes) {
+    const std::filesystem::path temporary =
+        path.parent_path() / fmt::format(".{}.{:0{}x}{}", path.filename().string(), std::random_device()(),
+                                         temporary_digits, temporary_suffix);
+    const OpenFile file(temporary, O_WRONLY | O_CREAT | O_EXCL, path, "write");
+    try {
+        write_and_flush(file, bytes, path);
+        if (::rename(temporary.c_str(), path.c_str()) != 0) fail_with_errno(path, "write");
+    } catch (const Failure&) {
+        ::unlink(temporary.c_str());
+        throw;
+    }
+}
+
+std::optional<std::string_view> target_of_temporary(std::string_view name) {
+    constexpr std::size_t tail = 1 + temporary_digits + temporary_suffix.size();
+    if (name.size() <= 1 + tail || !name.starts_with('.') || !name.ends_with(temporary_suffix)) return std::nullopt;
+    const std::size_t dot = name.size() - tail;
+    if (name[dot] != '.' || name.find_first_not_of("0123456789abcdef", dot + 1) != dot + 1 + temporary_digits) {
+        return std::nullopt;
+    }
+    return name.substr(1, dot - 1);
+}
+
+void sync_folder(const std::filesystem::path& folder) {
+    const OpenFile file(folder, O_RDONLY | O_DIRECTORY);
+    if (::fsync(file.descriptor()) != 0 && (errno == EIO || errno == ENOSPC)) fail_with_errno(folder, "write");
+}
+
+std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, LockMode mode,
+                                        const std::function<void()>& on_wait) {
+    auto file = std::make_shared<const OpenFile>(folder, O_RDONLY | O_DIRECTORY);
+    const int operation = mode == LockMode::shared ? LOCK_SH : LOCK_EX;
+    if (::flock(file->descriptor(), operation | LOCK_NB) == 0) return file;
+    if (errno != EWOULDBLOCK) return nullptr;
+    if (on_wait) on_wait();
+    while (::flock(file->descriptor(), operation) != 0) {
+        if (errno != EINTR) fail_with_errno(folder, "lock");
+    }
+    return file;
 }
 
 }  // namespace nav::detail

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "core/bytes.h"
 
@@ -20,5 +24,36 @@ struct SharedBytes {
 /// Maps a file, so that only the parts that are used get read. It stays readable when it is deleted or renamed over,
 /// but must not be rewritten in place.
 SharedBytes map_file(const std::filesystem::path& path);
+
+enum class PathKind : std::uint8_t { missing, file, folder };
+
+/// Follows links. Anything else that can be opened, such as a pipe, counts as a file.
+PathKind path_kind(const std::filesystem::path& path);
+
+/// Makes a folder and those above it, unless they exist.
+void make_folders(const std::filesystem::path& folder);
+
+/// The names in a folder, sorted.
+std::vector<std::string> list_folder(const std::filesystem::path& folder);
+
+/// A file that is already gone is no failure.
+void remove_file(const std::filesystem::path& path);
+
+/// Writes a temporary file beside `path`, flushes it to the disk and renames it, so that `path` always holds all of
+/// its old bytes or all of the new. Only a killed process leaves the temporary file behind.
+void replace_file(const std::filesystem::path& path, ByteView bytes);
+
+/// When `name` is that of one of `replace_file`'s temporary files, the name that it was to get.
+std::optional<std::string_view> target_of_temporary(std::string_view name);
+
+/// Makes the renames so far survive a power cut, where the file system can.
+void sync_folder(const std::filesystem::path& folder);
+
+enum class LockMode : std::uint8_t { shared, exclusive };
+
+/// Takes an advisory lock on a folder, held until the result is dropped or the process ends. When another holder is
+/// in the way, it calls `on_wait` and waits. The result is null where the file system has no locks.
+[[nodiscard]] std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, LockMode mode,
+                                                      const std::function<void()>& on_wait = {});
 
 }  // namespace nav::detail

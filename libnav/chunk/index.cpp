@@ -1,0 +1,155 @@
+#include "chunk/index.h"
+
+#include <index_generated.h>
+
+#include <set>
+
+#include "chunk/container.h"
+#include "chunk/schema_types.h"
+#include "core/failure.h"
+#include "core/profile.h"
+#include "core/system.h"
+
+namespace nav::detail {
+namespace {
+
+flatbuffers::Offset<schema::IndexFile> encode_indexed_file(flatbuffers::FlatBufferBuilder& builder,
+                                                           const IndexedFile& file) {
+    if (file.name.empty()) return {};
+    return schema::CreateIndexFile(builder, builder.CreateString(file.name), file.bytes, file.hash);
+}
+
+IndexedFile decode_indexed_file(const schema::IndexFile& file) {
+    IndexedFile decoded{file.name()->str(), file.bytes(), file.hash()};
+    const std::string& name = decoded.name;
+    if (name.empty() || name == "." || name == ".." || name.find_first_of("/\\:") != std::string::npos ||
+        name.find('\0') != std::string::npos) {
+        fail("\"{}\" is not a plain file name", name);
+    }
+    return decoded;
+}
+
+std::vector<AgentProfile> decode_indexed_agents(const schema::WorldIndex& root) {
+    std::vector<AgentProfile> agents;
+    std::set<std::string> names;
+    for (const schema::Agent* stored : *root.agents()) {
+        const AgentProfile& agent = agents.emplace_back(from_schema(*stored));
+        if (resolved(agent) != agent) fail("agent \"{}\" has no voxel size", agent.name);
+        if (!names.insert(agent.name).second) fail("agent \"{}\" occurs twice", agent.name);
+    }
+    if (agents.empty()) fail("it has no agent");
+    return agents;
+}
+
+std::vector<IndexedSublevel> decode_indexed_sublevels(const schema::WorldIndex& root) {
+    std::vector<IndexedSublevel> sublevels;
+    std::set<std::string> names;
+    for (const schema::IndexSublevel* stored : *root.sublevels()) {
+        IndexedSublevel& sublevel = sublevels.emplace_back(IndexedSublevel{stored->name()->str(), {}});
+        if (!names.insert(sublevel.name).second) fail("sublevel \"{}\" occurs twice", sublevel.name);
+        // The verifier checks only the alignment of a vector's length, which is less than that of a double.
+        if (stored->volumes()->size() > 0 &&
+            reinterpret_cast<std::uintptr_t>(stored->volumes()->Data()) % alignof(schema::Extent) != 0) {
+            fail("the volumes of sublevel \"{}\" are misaligned", sublevel.name);
+        }
+        for (const schema::Extent* extent : *stored->volumes()) {
+            const Bounds& volume = sublevel.volumes.emplace_back(from_schema(*extent));
+            if (volume.empty() || !std::isfinite(distance(volume.min, volume.max))) {
+                fail("sublevel \"{}\" has an invalid volume", sublevel.name);
+            }
+        }
+    }
+    return sublevels;
+}
+
+Index decode_index_payload(const Bytes& payload) {
+    const auto* data = reinterpret_cast<const std::uint8_t*>(payload.data());
+    flatbuffers::Verifier verifier(data, payload.size());
+    if (!schema::VerifyWorldIndexBuffer(verifier)) fail("its structure is invalid");
+    const schema::WorldIndex& root = *schema::GetWorldIndex(data);
+
+    Index index;
+    index.agents = decode_indexed_agents(root);
+    index.sublevels = decode_indexed_sublevels(root);
+    std::set<std::pair<std::uint32_t, std::uint32_t>> pairs;
+    for (const schema::IndexChunk* stored : *root.chunks()) {
+        IndexedChunk chunk{stored->sublevel(), stored->agent(), decode_indexed_file(*stored->chunk()), {}};
+        if (stored->collision() != nullptr) chunk.collision = decode_indexed_file(*stored->collision());
+        if (chunk.sublevel >= index.sublevels.size() || chunk.agent >= index.agents.size()) {
+            fail("{} belongs to no sublevel or agent", chunk.chunk.name);
+        }
+        const IndexedSublevel& sublevel = index.sublevels[chunk.sublevel];
+        if (sublevel.volumes.empty()) fail("sublevel \"{}\" has a chunk but no volume", sublevel.name);
+        if (!pairs.emplace(chunk.sublevel, chunk.agent).second) {
+            fail("sublevel \"{}\" has two chunks for one agent", sublevel.name);
+        }
+        index.chunks.push_back(std::move(chunk));
+    }
+    return index;
+}
+
+}  // namespace
+
+Bytes encode_index(const Index& index) {
+    // Each table is built in a statement of its own, since the order of a call's arguments depends on the compiler.
+    flatbuffers::FlatBufferBuilder builder;
+    std::vector<flatbuffers::Offset<schema::Agent>> agents;
+    agents.reserve(index.agents.size());
+    for (const AgentProfile& agent : index.agents) agents.push_back(to_schema(builder, agent));
+
+    std::vector<flatbuffers::Offset<schema::IndexSublevel>> sublevels;
+    for (const IndexedSublevel& sublevel : index.sublevels) {
+        std::vector<schema::Extent> volumes;
+        volumes.reserve(sublevel.volumes.size());
+        for (const Bounds& volume : sublevel.volumes) volumes.push_back(to_schema(volume));
+        const auto name = builder.CreateString(sublevel.name);
+        sublevels.push_back(schema::CreateIndexSublevel(builder, name, builder.CreateVectorOfStructs(volumes)));
+    }
+
+    std::vector<flatbuffers::Offset<schema::IndexChunk>> chunks;
+    for (const IndexedChunk& chunk : index.chunks) {
+        const auto file = encode_indexed_file(builder, chunk.chunk);
+        const auto collision = encode_indexed_file(builder, chunk.collision);
+        chunks.push_back(schema::CreateIndexChunk(builder, chunk.sublevel, chunk.agent, file, collision));
+    }
+
+    builder.Finish(schema::CreateWorldIndexDirect(builder, &agents, &sublevels, &chunks));
+    return pack_container(FileKind::index, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
+}
+
+Index decode_index(ByteView file, std::string_view name) {
+    const Bytes payload = unpack_container(FileKind::index, file, name);
+    try {
+        return decode_index_payload(payload);
+    } catch (const Failure& failure) {
+        fail("{}: damaged: {}; bake again", name, failure.what());
+    }
+}
+
+Index read_index(const std::filesystem::path& folder) {
+    const std::filesystem::path file = folder / index_file_name;
+    if (path_kind(file) == PathKind::missing) {
+        switch (path_kind(folder)) {
+            case PathKind::missing:
+                fail("{}: no such folder; give the folder that `navbake -o` wrote", folder.string());
+            case PathKind::file:
+                fail("{}: is a file; give the folder that `navbake -o` wrote", folder.string());
+            case PathKind::folder:
+                fail("{}: not a baked world: it has no {}; run navbake first", folder.string(), index_file_name);
+        }
+    }
+    return decode_index(read_file(file), file.string());
+}
+
+std::uint32_t find_agent(const Index& index, std::string_view name) {
+    if (name.empty() && index.agents.size() == 1) return 0;
+    std::string choices;
+    for (std::uint32_t i = 0; i < index.agents.size(); ++i) {
+        if (!name.empty() && index.agents[i].name == name) return i;
+        choices += fmt::format("{}\"{}\"", i == 0 ? "" : ", ", index.agents[i].name);
+    }
+    if (name.empty()) fail("the world has several agents; choose one of {}", choices);
+    fail("the world has no agent \"{}\"; it has {}", name, choices);
+}
+
+}  // namespace nav::detail
