@@ -1,18 +1,35 @@
 find_package(Catch2 REQUIRED)
 find_package(fmt REQUIRED)
+include(Catch)
 
 add_library(nav_test_support STATIC)
 nav_target(nav_test_support support)
 target_include_directories(nav_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(nav_test_support PRIVATE NAV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(nav_test_support PRIVATE NAV_SANITIZED=$<BOOL:${NAV_SANITIZE}>)
 target_link_libraries(nav_test_support PUBLIC nav::bake Catch2::Catch2WithMain fmt::fmt)
 
-# One program for each folder of tests: build/bin/test_<folder>.
+# Assertion macros are slow to optimise and gain nothing from it. Heavy loops belong in support/, which is optimised.
+set(test_options -Og -Wno-maybe-uninitialized)
+
+# Holds the one precompiled header that all test programs share.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(nav_test_precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+nav_target(nav_test_precompiled)
+target_compile_options(nav_test_precompiled PRIVATE ${test_options})
+target_link_libraries(nav_test_precompiled PRIVATE nav_test_support)
+target_precompile_headers(nav_test_precompiled PRIVATE
+    support/catch.h <filesystem> <fstream> <functional> <optional> <span> <thread> <variant> <fmt/format.h>)
+
+# One program for each folder of tests, build/bin/test_<folder>, and one CTest entry for each case, <folder>/<name>.
 function(nav_tests folder)
     add_executable(test_${folder})
     nav_target(test_${folder} ${folder})
     target_link_libraries(test_${folder} PRIVATE nav_test_support)
-    add_test(NAME ${folder} COMMAND test_${folder})
+    target_compile_options(test_${folder} PRIVATE ${test_options})
+    target_precompile_headers(test_${folder} REUSE_FROM nav_test_precompiled)
+    catch_discover_tests(test_${folder} TEST_PREFIX ${folder}/
+        PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED: FAIL_REGULAR_EXPRESSION "No test cases matched")
 endfunction()
 
 nav_tests(core)

@@ -21,6 +21,10 @@ std::optional<std::filesystem::path> data_dir() {
     return std::nullopt;
 }
 
+bool sanitized() {
+    return NAV_SANITIZED != 0;
+}
+
 TempDir::TempDir() {
     std::random_device entropy;
     do {

@@ -14,6 +14,9 @@ std::filesystem::path source_dir();
 /// skipped and returns nothing, or fails it when `CI` is set.
 std::optional<std::filesystem::path> data_dir();
 
+/// Whether this build has a sanitizer, under which long tests should take a sample.
+bool sanitized();
+
 /// A new empty folder, removed with its contents at the end of the scope.
 class TempDir {
 public:

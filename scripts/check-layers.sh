@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Checks that includes point one way: a folder of libnav/ uses only the public headers, itself and the layers below it.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# Each library's layers, lowest first.
+runtime="core voxel chunk world search entities"
+libraries=("$runtime" "$runtime steering needs" "$runtime import raster bake")
+
+declare -A may_include=([include]="nav")
+for layers in "${libraries[@]}"; do
+    below="nav"
+    for layer in $layers; do
+        below+=" $layer"
+        may_include[$layer]=$below
+    done
+done
+
+status=0
+for folder in libnav/*/; do
+    layer=$(basename "$folder")
+    if [[ ! -v may_include[$layer] ]]; then
+        echo "$folder: not a known layer; give it a place in scripts/check-layers.sh" >&2
+        status=1
+        continue
+    fi
+    while IFS=: read -r file line directive; do
+        used=${directive#*[\"<]}
+        # Angle brackets are for other libraries, unless they name one of our folders.
+        [[ $directive == *\"* || -d libnav/$used ]] || continue
+        if [[ " ${may_include[$layer]} " != *" $used "* ]]; then
+            echo "$file:$line: $layer may not include $used/, only: ${may_include[$layer]}" >&2
+            status=1
+        fi
+    done < <(grep -rnoP --include='*.h' --include='*.cpp' '^\s*#\s*include\s*["<][^/">]+(?=/)' "$folder")
+done
+exit $status

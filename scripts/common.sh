@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Moves to the root of the checkout.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
+cores=$(getconf _NPROCESSORS_ONLN)
+
+heading() {
+    printf '\n== %s\n' "$*"
+}
+
+# install_packages SECTION: installs what is missing from that section of packages.txt.
+install_packages() {
+    local wanted missing=() as_root=() package
+    mapfile -t wanted < <(awk -v section="[$1]" \
+        '/^\[/ { inside = $1 == section; next } inside && NF && !/^#/ { print $1 }' scripts/packages.txt)
+    if ! command -v apt-get >/dev/null; then
+        echo "No apt-get here, so these or their equivalents must already be installed: ${wanted[*]}" >&2
+        return
+    fi
+    for package in "${wanted[@]}"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    heading "Installing ${missing[*]}"
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "No sudo here. As root, run: apt-get update && apt-get install ${missing[*]}" >&2
+            exit 2
+        fi
+        as_root=(sudo)
+    fi
+    # One unreachable source fails the update, though the packages may well come from another.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# configure FOLDER [CMAKE_OPTION...]: a folder that is already configured keeps its generator.
+configure() {
+    local generator=(-G Ninja)
+    [[ ! -f $1/CMakeCache.txt ]] || generator=()
+    cmake -S . -B "$1" "${generator[@]}" --log-level=WARNING "${@:2}"
+}
+
+# build FOLDER [TARGET...]
+build() {
+    local targets=("${@:2}")
+    cmake --build "$1" --parallel "$cores" --target "${targets[@]:-all}"
+}
+
+# run_tests FOLDER
+run_tests() {
+    ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error --progress --timeout 300
+}

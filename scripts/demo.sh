@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, bakes the sample space station into build/sample/ and puts each tool to work on it.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# step TITLE PROGRAM [ARGUMENT...]: shows a command as it can be typed at the root of the checkout, then runs it.
+step() {
+    heading "$1"
+    echo "\$ build/bin/${*:2}"
+    "build/bin/$2" "${@:3}"
+}
+
+install_packages build
+heading "Building"
+configure build
+build build navbake navquery navbench navmem
+
+sample=testdata/sample
+world=build/sample
+step "Bake three sublevels for a drone of radius 0.25 m" \
+    navbake $sample/{hangar,habitat,asteroids}.glb -o $world --radius 0.25
+step "Fly from the bridge, down the shaft and out of the hangar, into a hollow asteroid" \
+    navquery path $world --from -46,22,0 --to 84,10,-14
+step "Time a set of routes, and check each against the triangles" \
+    navbench paths $world --scenarios $sample/routes.scen --verify
+step "See where the memory goes" \
+    navmem $world
