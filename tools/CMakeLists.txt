@@ -1,1 +1,26 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
+add_library(nav_tools_common STATIC)
+nav_target(nav_tools_common common)
+target_include_directories(nav_tools_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(nav_tools_common PUBLIC nav::runtime fmt::fmt PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The command line is parsed once, and optimising CLI11 would only make the build slower.
+set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# One program for each folder, linked to any further arguments.
+function(nav_tool name)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/main.cpp)
+        add_executable(${name})
+        nav_target(${name} ${name})
+        target_link_libraries(${name} PRIVATE nav_tools_common ${ARGN})
+    endif()
+endfunction()
+
+if(NAV_BUILD_BAKE)
+    nav_tool(navbake nav::bake)
+endif()
+nav_tool(navquery)
+nav_tool(navbench)
+nav_tool(navmem)
