@@ -1,6 +1,17 @@
 #include "import/scene.h"
 
+#include "core/failure.h"
+#include "core/system.h"
+#include "core/text.h"
+#include "import/obj.h"
+
 namespace nav::detail {
+
+Scene import_scene(const std::filesystem::path& file, const std::filesystem::path& /*project*/) {
+    const std::string extension = lower_case(file.extension().string());
+    if (extension == ".obj") return parse_obj(as_text(read_file(file)), file.string());
+    fail("{}: not a kind of mesh file that can be read; export it as .obj, .gltf or .glb", file.string());
+}
 
 void append_triangles(const Scene& scene, const MeshInstance& instance, const Transform& placement,
                       std::vector<Triangle>& triangles) {

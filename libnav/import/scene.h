@@ -45,11 +45,17 @@ struct Scene {
 };
 
 /// Reads an OBJ, glTF or GLB file, by its extension in any case. Throws `Failure`. Safe on many threads at once.
-Scene import_scene(const std::filesystem::path& file);
+/// A glTF's buffers may be anywhere under the folder above its own, or under `project` if that is given.
+Scene import_scene(const std::filesystem::path& file, const std::filesystem::path& project = {});
 
 /// Appends an instance's triangles, moved by `placement` after its own transform. Fronts stay fronts in a mirror.
 void append_triangles(const Scene& scene, const MeshInstance& instance, const Transform& placement,
                       std::vector<Triangle>& triangles);
+
+Bounds vertex_bounds(const Mesh& mesh);
+
+/// The box around a box that has been transformed.
+Bounds box_around(const Bounds& box, const Transform& transform);
 
 struct SceneMeasures {
     std::uint64_t triangles = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 #include "core/lattice.h"
@@ -15,5 +16,8 @@ struct VoxelMap {
 
 /// Throws `Failure`.
 VoxelMap import_voxel_map(const std::filesystem::path& file);
+
+/// The same, from a file's bytes. Messages name `source`.
+VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source);
 
 }  // namespace nav::detail

@@ -1,0 +1,286 @@
+#include "import/obj.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "core/failure.h"
+#include "core/text.h"
+#include "import/file_limits.h"
+#include "import/polygon.h"
+#include "import/vertex_picker.h"
+
+namespace nav::detail {
+namespace {
+
+constexpr std::array<std::string_view, 33> obj_statements_without_surface{
+    "vt",   "vn",     "vp",     "vc",    "vw",    "l",      "p",        "s",          "t",         "mg",   "mtllib",
+    "lod",  "usemap", "maplib", "bevel", "ctech", "stech",  "c_interp", "d_interp",   "trace_obj", "curv", "curv2",
+    "parm", "trim",   "hole",   "scrv",  "sp",    "cstype", "deg",      "shadow_obj", "bmat",      "step", "end"};
+
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/// Names may hold a '#', as 3ds Max's "Material #25" does, so here a comment's '#' has to stand alone.
+std::string_view name_before_comment(std::string_view text) {
+    std::string_view rest = text;
+    for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
+        if (word == "#") return trimmed(text.substr(0, text.size() - rest.size() - 1));
+    }
+    return trimmed(text);
+}
+
+std::string_view before_comment(std::string_view text) {
+    return text.substr(0, text.find('#'));
+}
+
+bool is_continued(std::string_view line) {
+    while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
+    return line.ends_with('\\') && line.find('#') == std::string_view::npos;
+}
+
+class ObjParser {
+public:
+    ObjParser(std::string_view text, std::string_view source) : text_(text), source_(source), lines_(text) {}
+
+    Scene run() {
+        while (lines_.next()) {
+            line_ = lines_.number();
+            read_statement(is_continued(lines_.text()) ? joined_lines() : lines_.text());
+        }
+        if (unknown_line_ != 0) {
+            if (vertices_.empty() && scene_.meshes.empty())
+                fail("{}: this is not an OBJ file: it has no vertex", source_);
+            scene_.warnings.push_back(fmt::format("{}:{}: ignored the unknown statement {}", source_, unknown_line_,
+                                                  excerpt(unknown_keyword_)));
+        }
+        if (vertices_needed_ > vertices_.size()) {
+            fail("{}:{}: the face uses vertex {}, but the file has {}", source_, neediest_line_, vertices_needed_,
+                 vertices_.size());
+        }
+        split_polygons();
+        VertexPicker picker;
+        for (std::uint32_t mesh = 0; mesh < scene_.meshes.size(); ++mesh) {
+            picker.pick(scene_.meshes[mesh], vertices_.size(), [&](std::uint32_t vertex) { return vertices_[vertex]; });
+            scene_.instances.push_back({.mesh = mesh});
+        }
+        return std::move(scene_);
+    }
+
+private:
+    /// A face of four or more corners. It is split at the end, since it may use vertices that come after it.
+    struct Polygon {
+        std::uint32_t mesh = 0;
+        std::uint32_t first_triangle = 0;
+        std::uint32_t first_corner = 0;
+        std::uint32_t corner_count = 0;
+        std::size_t line = 0;
+    };
+
+    [[noreturn]] void refuse(std::string_view cause) const { fail("{}:{}: {}", source_, line_, cause); }
+
+    std::string_view joined_lines() {
+        joined_ = lines_.text();
+        while (is_continued(lines_.text())) {
+            joined_.resize(joined_.rfind('\\'));
+            Lines ahead = lines_;
+            if (!ahead.next()) refuse("the file ends in the middle of a statement; it may be cut off");
+            // A name that ends in a backslash must not swallow geometry.
+            std::string_view next = ahead.text();
+            if (const std::string_view keyword = take_word(next); keyword == "v" || keyword == "f") break;
+            lines_ = ahead;
+            joined_.append(" ").append(lines_.text());
+        }
+        return joined_;
+    }
+
+    void read_statement(std::string_view rest) {
+        const std::string_view keyword = take_word(rest);
+        if (keyword == "v" || keyword == "V") {
+            read_vertex(before_comment(rest));
+        } else if (keyword == "f" || keyword == "F" || keyword == "fo") {
+            read_face(rest);
+        } else if (!keyword.empty() && keyword != "vt" && keyword != "vn" && keyword.front() != '#') {
+            read_other(keyword, rest);
+        }
+    }
+
+    void read_other(std::string_view word, std::string_view rest) {
+        const std::string keyword = lower_case(before_comment(word));
+        if (keyword == "o") {
+            object_ = valid_utf8(name_before_comment(rest));
+            mesh_.reset();
+        } else if (keyword == "usemtl") {
+            material_ = valid_utf8(name_before_comment(rest));
+            mesh_.reset();
+        } else if (keyword == "g") {
+            groups_.clear();
+            for (rest = name_before_comment(rest); !rest.empty();) groups_.push_back(valid_utf8(take_word(rest)));
+            mesh_.reset();
+        } else if (keyword == "surf") {
+            refuse("free-form surfaces are not supported; export the level as polygons");
+        } else if (keyword == "call") {
+            refuse("'call' is not supported; export the level as one file");
+        } else if (keyword == "\x1A" || std::ranges::count(obj_statements_without_surface, keyword) != 0) {
+            return;
+        } else if (keyword.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != std::string::npos) {
+            // It may be a mangled vertex or face, and to skip either would leave a hole.
+            refuse(excerpt(word) + " is not an OBJ statement");
+        } else if (unknown_line_ == 0) {
+            unknown_line_ = line_;
+            unknown_keyword_ = word;
+        }
+    }
+
+    void read_vertex(std::string_view rest) {
+        Vec3 vertex;
+        for (int axis = 0; axis < 3; ++axis) {
+            const std::string_view word = take_word(rest);
+            const std::optional<double> value = parse_number(word);
+            if (!value) refuse(word.empty() ? "a vertex needs three coordinates" : number_problem(word));
+            vertex[axis] = *value;
+        }
+        // A weight or a colour may follow.
+        for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
+            if (!parse_number(word)) refuse(number_problem(word));
+        }
+        if (!within_coordinate_limit(vertex)) {
+            refuse(fmt::format("a coordinate is beyond the limit of {:g}", max_coordinate));
+        }
+        if (vertices_.size() == max_stored_vertices) {
+            refuse(fmt::format("more than the limit of {} vertices; split the level", max_stored_vertices));
+        }
+        vertices_.push_back(vertex);
+    }
+
+    void read_face(std::string_view rest) {
+        const std::size_t first = corners_.size();
+        if (rest.data() + rest.size() == text_.data() + text_.size()) refuse_cut_face(before_comment(rest));
+        while (true) {
+            while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
+            if (rest.empty() || rest.front() == '#') break;
+            if (corners_.size() - first == max_polygon_corners) {
+                refuse(fmt::format("the face has more than the limit of {} corners", max_polygon_corners));
+            }
+            corners_.push_back(take_corner(rest));
+        }
+        const auto count = static_cast<std::uint32_t>(corners_.size() - first);
+        if (count < 3) refuse(fmt::format("a face needs at least three corners, but this has {}", count));
+        triangle_count_ += count - 2;
+        if (triangle_count_ > max_stored_triangles) {
+            refuse(fmt::format("more than the limit of {} triangles; split the level", max_stored_triangles));
+        }
+        const std::uint32_t mesh = current_mesh();
+        auto& triangles = scene_.meshes[mesh].triangles;
+        if (count == 3) {
+            triangles.push_back({corners_[first], corners_[first + 1], corners_[first + 2]});
+            corners_.resize(first);
+        } else {
+            polygons_.push_back(
+                {mesh, static_cast<std::uint32_t>(triangles.size()), static_cast<std::uint32_t>(first), count, line_});
+            triangles.resize(triangles.size() + count - 2);
+        }
+    }
+
+    /// OBJ has no end mark, but a last corner that is shorter than the first gives a cut away.
+    void refuse_cut_face(std::string_view rest) const {
+        const std::string_view first = take_word(rest);
+        std::string_view last = first;
+        for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) last = word;
+        if (std::ranges::count(last, '/') < std::ranges::count(first, '/')) {
+            refuse("the file ends in the middle of a face; it may be cut off");
+        }
+    }
+
+    /// Takes `v`, `v/vt`, `v//vn` or `v/vt/vn`, and returns the vertex, from 0. Most of a file's time is spent here.
+    std::uint32_t take_corner(std::string_view& rest) {
+        const bool backwards = rest.front() == '-';
+        const std::size_t sign = backwards || rest.front() == '+' ? 1 : 0;
+        std::size_t end = sign;
+        std::uint64_t number = 0;
+        for (; end < rest.size() && is_digit(rest[end]) && number <= max_stored_vertices; ++end) {
+            number = number * 10 + static_cast<std::uint64_t>(rest[end] - '0');
+        }
+        const bool has_digits = end > sign;
+        if (end < rest.size() && rest[end] == '/') {
+            while (end < rest.size() && (is_digit(rest[end]) || rest[end] == '/' || rest[end] == '-')) ++end;
+        }
+        if (number > max_stored_vertices) refuse(excerpt(take_word(rest)) + " is too large for a vertex number");
+        if (!has_digits || (end < rest.size() && !is_blank(rest[end]) && rest[end] != '#')) {
+            refuse(excerpt(take_word(rest)) + " is not a corner of a face, such as 7 or 7/2/5");
+        }
+        rest.remove_prefix(end);
+        if (number == 0) refuse("the face uses vertex 0, but vertices are numbered from 1");
+        if (backwards) {
+            if (number <= vertices_.size()) return static_cast<std::uint32_t>(vertices_.size() - number);
+            refuse(fmt::format("the face uses vertex -{}, but only {} come before it", number, vertices_.size()));
+        }
+        if (number > vertices_needed_) {
+            vertices_needed_ = number;
+            neediest_line_ = line_;
+        }
+        return static_cast<std::uint32_t>(number - 1);
+    }
+
+    std::uint32_t current_mesh() {
+        if (!mesh_) {
+            const auto [entry, added] = mesh_of_names_.try_emplace({object_, groups_, material_},
+                                                                   static_cast<std::uint32_t>(scene_.meshes.size()));
+            if (added) scene_.meshes.push_back({.object = object_, .groups = groups_, .material = material_});
+            mesh_ = entry->second;
+        }
+        return *mesh_;
+    }
+
+    void split_polygons() {
+        std::size_t crossed = 0;
+        std::size_t first_crossed_line = 0;
+        for (const Polygon& polygon : polygons_) {
+            const std::span triangles(scene_.meshes[polygon.mesh].triangles);
+            const bool exact =
+                triangulate(vertices_, std::span(corners_).subspan(polygon.first_corner, polygon.corner_count),
+                            triangles.subspan(polygon.first_triangle, polygon.corner_count - 2));
+            if (!exact && crossed++ == 0) first_crossed_line = polygon.line;
+        }
+        if (crossed == 0) return;
+        scene_.warnings.push_back(fmt::format("{}:{}: the face crosses itself, so it may block more than its outline{}",
+                                              source_, first_crossed_line,
+                                              crossed > 1 ? fmt::format(" ({} such faces)", crossed) : ""));
+    }
+
+    std::string_view text_;
+    std::string_view source_;
+    Lines lines_;
+    std::size_t line_ = 0;  ///< Where the statement starts.
+    std::string joined_;
+
+    std::vector<Vec3> vertices_;
+    std::vector<std::uint32_t> corners_;
+    std::vector<Polygon> polygons_;
+    std::uint64_t triangle_count_ = 0;
+    std::uint64_t vertices_needed_ = 0;
+    std::size_t neediest_line_ = 0;
+
+    std::string object_;
+    std::vector<std::string> groups_;
+    std::string material_;
+    std::optional<std::uint32_t> mesh_;
+    std::map<std::tuple<std::string, std::vector<std::string>, std::string>, std::uint32_t> mesh_of_names_;
+
+    std::string unknown_keyword_;
+    std::size_t unknown_line_ = 0;
+    Scene scene_;
+};
+
+}  // namespace
+
+Scene parse_obj(std::string_view bytes, std::string_view source) {
+    std::string storage;
+    const std::string_view text = decode_text(bytes, source, storage);
+    if (trimmed(text).empty()) fail("{}: the file is empty", source);
+    return ObjParser(text, source).run();
+}
+
+}  // namespace nav::detail

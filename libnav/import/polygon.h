@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "nav/geometry.h"
+
+namespace nav::detail {
+
+/// Splits a polygon of n >= 3 `corners`, which index `vertices`, into the n - 2 `triangles`, keeping its winding. It
+/// may be concave and touch itself, as it does along the bridge to a hole. One that is not flat is split as seen
+/// along its mean normal.
+///
+/// Returns false if the outline was found to cross itself. The triangles then cover all it winds around, and more.
+bool triangulate(std::span<const Vec3> vertices, std::span<const std::uint32_t> corners,
+                 std::span<std::array<std::uint32_t, 3>> triangles);
+
+}  // namespace nav::detail

@@ -1,0 +1,82 @@
+#include "import/voxel_map.h"
+
+#include "core/failure.h"
+#include "core/system.h"
+#include "core/text.h"
+#include "import/file_limits.h"
+
+namespace nav::detail {
+namespace {
+
+/// Three whole numbers, each from `least` up to but not including its `end`, and nothing else.
+Voxel read_map_triple(std::string_view rest, std::int32_t least, const Voxel& end, std::string_view source,
+                      std::size_t line) {
+    Voxel triple{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::string_view word = take_word(rest);
+        const std::optional<std::int64_t> value = parse_integer(word);
+        if (word.empty()) fail("{}:{}: expected three whole numbers, but found {}", source, line, axis);
+        if (!value) fail("{}:{}: {}", source, line, integer_problem(word));
+        if (*value < least || *value >= end[axis]) {
+            fail("{}:{}: {} is {}, but must be from {} to {}", source, line, "xyz"[axis], *value, least, end[axis] - 1);
+        }
+        triple[axis] = static_cast<std::int32_t>(*value);
+    }
+    if (!trimmed(rest).empty()) fail("{}:{}: {} follows the three numbers", source, line, excerpt(trimmed(rest)));
+    return triple;
+}
+
+std::vector<Voxel> unlisted_voxels(const std::vector<Voxel>& listed, const Voxel& size) {
+    const auto place_of = [&](const Voxel& v) {
+        return (static_cast<std::size_t>(v[2]) * size[1] + v[1]) * size[0] + v[0];
+    };
+    std::vector<bool> is_listed(place_of({0, 0, size[2]}));
+    for (const Voxel& voxel : listed) is_listed[place_of(voxel)] = true;
+    std::vector<Voxel> others;
+    others.reserve(is_listed.size() - std::min(is_listed.size(), listed.size()));
+    for (std::int32_t z = 0; z < size[2]; ++z) {
+        for (std::int32_t y = 0; y < size[1]; ++y) {
+            for (std::int32_t x = 0; x < size[0]; ++x) {
+                if (!is_listed[place_of({x, y, z})]) others.push_back({x, y, z});
+            }
+        }
+    }
+    return others;
+}
+
+}  // namespace
+
+VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source) {
+    std::string storage;
+    Lines lines(decode_text(bytes, source, storage));
+    std::string_view row;
+    const auto next_row = [&] {
+        while (lines.next()) {
+            row = trimmed(lines.text().substr(0, lines.text().find('#')));
+            if (!row.empty()) return true;
+        }
+        return false;
+    };
+
+    if (!next_row()) fail("{}: the file is empty", source);
+    const std::string kind = lower_case(take_word(row));
+    if (kind != "voxel" && kind != "rev_voxel") {
+        fail("{}:{}: a .3dmap starts with 'voxel X Y Z' or 'rev_voxel X Y Z', not {}", source, lines.number(),
+             excerpt(lines.text()));
+    }
+    const Voxel size = read_map_triple(row, 1, {voxel_limit, voxel_limit, voxel_limit}, source, lines.number());
+    const bool reversed = kind == "rev_voxel";
+    if (reversed && VoxelBox{{}, size}.volume() > static_cast<double>(max_reversed_voxels)) {
+        fail("{}:{}: the grid is over the limit of {} voxels for a 'rev_voxel' map", source, lines.number(),
+             max_reversed_voxels);
+    }
+    std::vector<Voxel> listed;
+    while (next_row()) listed.push_back(read_map_triple(row, 0, size, source, lines.number()));
+    return {size, reversed ? unlisted_voxels(listed, size) : std::move(listed)};
+}
+
+VoxelMap import_voxel_map(const std::filesystem::path& file) {
+    return parse_voxel_map(as_text(read_file(file)), file.string());
+}
+
+}  // namespace nav::detail
