@@ -158,4 +158,8 @@ std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, Loc
     return file;
 }
 
+bool standard_error_is_terminal() {
+    return ::isatty(STDERR_FILENO) == 1;
+}
+
 }  // namespace nav::detail

@@ -56,4 +56,6 @@ enum class LockMode : std::uint8_t { shared, exclusive };
 [[nodiscard]] std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, LockMode mode,
                                                       const std::function<void()>& on_wait = {});
 
+bool standard_error_is_terminal();
+
 }  // namespace nav::detail
