@@ -33,3 +33,5 @@ function(nav_tests folder)
 endfunction()
 
 nav_tests(core)
+nav_tests(chunk)
+nav_tests(bake)
