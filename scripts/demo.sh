@@ -21,7 +21,7 @@ world=build/sample
 step "Bake three sublevels for a drone of radius 0.25 m" \
     navbake $sample/{hangar,habitat,asteroids}.glb -o $world --radius 0.25
 step "Fly from the bridge, down the shaft and out of the hangar, into a hollow asteroid" \
-    navquery path $world --from -46,22,0 --to 84,10,-14
+    navquery path $world --from -50,27,0 --to 84,10,-14
 step "Time a set of routes, and check each against the triangles" \
     navbench paths $world --scenarios $sample/routes.scen --verify
 step "See where the memory goes" \
