@@ -9,10 +9,7 @@ namespace nav::detail {
 
 LevelFile::LevelFile(const std::filesystem::path& file) {
     if (is_voxel_map(file)) {
-        VoxelMap map = import_voxel_map(file);
-        if (!std::ranges::is_sorted(map.blocked)) std::ranges::sort(map.blocked);
-        map.blocked.erase(std::unique(map.blocked.begin(), map.blocked.end()), map.blocked.end());
-        voxel_map_ = std::move(map);
+        voxel_map_ = import_voxel_map(file);
         return;
     }
     scene_ = import_scene(file);

@@ -26,7 +26,7 @@ public:
     explicit LevelFile(const std::filesystem::path& file);
 
     [[nodiscard]] FileScan scan() const;
-    /// Set for a voxel map, where each blocked voxel occurs once.
+    /// Set for a voxel map.
     [[nodiscard]] const std::optional<VoxelMap>& voxel_map() const { return voxel_map_; }
     /// About how much memory it holds.
     [[nodiscard]] std::size_t resident_bytes() const;
