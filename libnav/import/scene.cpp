@@ -3,13 +3,15 @@
 #include "core/failure.h"
 #include "core/system.h"
 #include "core/text.h"
+#include "import/gltf/reader.h"
 #include "import/obj.h"
 
 namespace nav::detail {
 
-Scene import_scene(const std::filesystem::path& file, const std::filesystem::path& /*project*/) {
+Scene import_scene(const std::filesystem::path& file, const std::filesystem::path& project) {
     const std::string extension = lower_case(file.extension().string());
     if (extension == ".obj") return parse_obj(as_text(read_file(file)), file.string());
+    if (extension == ".gltf" || extension == ".glb") return parse_gltf(as_text(read_file(file)), file, project);
     fail("{}: not a kind of mesh file that can be read; export it as .obj, .gltf or .glb", file.string());
 }
 

@@ -1,0 +1,151 @@
+#include "import/gltf/buffers.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/system.h"
+#include "core/text.h"
+#include "import/file_limits.h"
+#include "import/gltf/meshopt.h"
+#include "import/gltf/place.h"
+
+namespace nav::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A '%' without two hexadecimal digits stands for itself.
+std::string percent_decoded(std::string_view uri) {
+    std::string decoded;
+    while (!uri.empty()) {
+        unsigned code = 0;
+        const bool escape = uri.size() >= 3 && uri.front() == '%' &&
+                            std::from_chars(uri.data() + 1, uri.data() + 3, code, 16).ptr == uri.data() + 3;
+        decoded += escape ? static_cast<char>(code) : uri.front();
+        uri.remove_prefix(escape ? 3 : 1);
+    }
+    return decoded;
+}
+
+fs::path relative_path_of(std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    if (name.find('\0') != std::string::npos) fail("{} is not a file name", excerpt(name));
+    const bool has_scheme = name.find(':') < name.find('/');
+    if (has_scheme || name.starts_with('/')) {
+        fail("{} is remote or absolute; keep the buffer with the level and name it by a relative path", excerpt(name));
+    }
+    return fs::path(std::u8string(name.begin(), name.end())).lexically_normal();
+}
+
+/// The root of the file system is nobody's project.
+bool lies_under(const fs::path& file, const fs::path& folder) {
+    const fs::path way = file.lexically_relative(folder);
+    return folder.has_relative_path() && !way.empty() && *way.begin() != "..";
+}
+
+/// Absolute and without links, which is how the system will take a '..' that follows.
+fs::path real_folder(const fs::path& folder) {
+    std::error_code error;
+    fs::path real = fs::canonical(folder.empty() ? "." : folder, error);
+    if (error) fail("{}: cannot open: {}", folder.string(), error.message());
+    return real;
+}
+
+void refuse_escape(const fs::path& relative, const fs::path& folder, const fs::path& project) {
+    if (*relative.begin() != "..") return;
+    const fs::path start = real_folder(folder);
+    const fs::path target = (start / relative).lexically_normal();
+    if (lies_under(target, start.parent_path())) return;
+    if (!project.empty() && lies_under(target, real_folder(project))) return;
+    fail("{} climbs out of the project; move the buffer nearer the level", excerpt(relative.generic_string()));
+}
+
+std::vector<unsigned char> decode_data_uri(std::string_view uri) {
+    constexpr std::string_view marker = ";base64,";
+    const std::size_t start = uri.find(marker);
+    if (start == std::string_view::npos) fail("its data URI is not in base64");
+    // tinygltf knows only a few media types. It stops at a bad character, which leaves the buffer too short.
+    const std::string plain = "data:application/octet-stream" + std::string(uri.substr(start));
+    std::vector<unsigned char> bytes;
+    std::string media_type;
+    if (!tinygltf::DecodeDataURI(&bytes, media_type, plain, 0, false)) fail("its data URI is empty or damaged");
+    return bytes;
+}
+
+}  // namespace
+
+ByteView GltfBuffers::view(int index) {
+    return inside_element("bufferViews", index, [&] {
+        const tinygltf::BufferView& described = document_.model.bufferViews[index];
+        for (const char* name : {gltf_meshopt_khr, gltf_meshopt_ext}) {
+            const auto meshopt = described.extensions.find(name);
+            if (meshopt != described.extensions.end()) return decompress(index, meshopt->second);
+        }
+        return slice(described.buffer, described.byteOffset, described.byteLength);
+    });
+}
+
+ByteView GltfBuffers::slice(int buffer_index, std::uint64_t offset, std::uint64_t size) {
+    const ByteView bytes = buffer(buffer_index);
+    if (offset + size > bytes.size()) {
+        fail("it ends at byte {}, but buffers[{}] has {}", offset + size, buffer_index, bytes.size());
+    }
+    return bytes.subspan(offset, size);
+}
+
+ByteView GltfBuffers::decompress(int index, const tinygltf::Value& meshopt) {
+    if (const auto known = decompressed_.find(index); known != decompressed_.end()) return known->second;
+    const MeshoptLayout layout{
+        .count = static_cast<std::size_t>(integer_member(meshopt, "count")),
+        .stride = static_cast<std::size_t>(integer_member(meshopt, "byteStride")),
+        .mode = meshopt.Get("mode").Get<std::string>(),
+        .filter = meshopt.Has("filter") ? meshopt.Get("filter").Get<std::string>() : "NONE",
+    };
+    decompressed_bytes_ += layout.count * layout.stride;
+    if (decompressed_bytes_ > max_decompressed_bytes) {
+        fail("the file decompresses to more than the limit of {} bytes; split the level", max_decompressed_bytes);
+    }
+    const ByteView packed = slice(integer_member(meshopt, "buffer"), integer_member(meshopt, "byteOffset", 0),
+                                  integer_member(meshopt, "byteLength"));
+    return decompressed_.emplace(index, decode_meshopt(packed, layout)).first->second;
+}
+
+ByteView GltfBuffers::buffer(int index) {
+    return inside_element("buffers", index, [&] {
+        const GltfBuffer& described = document_.buffers[index];
+        const ByteView bytes = load(index);
+        if (bytes.size() < described.size) {
+            fail("{} has {} bytes, not {}; it may be cut off",
+                 described.uri.empty() ? "the binary chunk" : excerpt(described.uri), bytes.size(), described.size);
+        }
+        return bytes.first(described.size);
+    });
+}
+
+ByteView GltfBuffers::load(int index) {
+    const std::string& uri = document_.buffers[index].uri;
+    if (uri.empty()) {
+        if (index != 0 || !embedded_) fail("it has no 'uri', and no binary chunk is there for it");
+        return *embedded_;
+    }
+    if (lower_case(uri.substr(0, 5)) != "data:") return load_file(uri);
+    if (!data_uris_.contains(index)) data_uris_.emplace(index, decode_data_uri(uri));
+    return std::as_bytes(std::span(data_uris_.at(index)));
+}
+
+ByteView GltfBuffers::load_file(std::string_view uri) {
+    fs::path relative = relative_path_of(percent_decoded(uri));
+    if (const auto known = files_.find(relative); known != files_.end()) return known->second;
+    const fs::path folder = file_.parent_path();
+    refuse_escape(relative, folder, project_);
+    const fs::path path = folder / relative;
+    std::error_code ignored;
+    // Reading a pipe or a device might never end.
+    if (fs::is_other(path, ignored)) fail("{}: is not an ordinary file", path.string());
+    Bytes bytes = read_file(path);
+    refuse_lfs_pointer(as_text(bytes), path.string());
+    companions_.push_back(relative);
+    return files_.emplace(std::move(relative), std::move(bytes)).first->second;
+}
+
+}  // namespace nav::detail

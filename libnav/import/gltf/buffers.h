@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "import/gltf/document.h"
+
+namespace nav::detail {
+
+/// The bytes behind a glTF's buffer views. Only those asked for are read and decompressed, so a missing file of
+/// textures or animation is no obstacle. The arguments must outlive it, and so must it the views it returns.
+class GltfBuffers {
+public:
+    /// `embedded` is a GLB's binary chunk. `import_scene` describes `project`.
+    GltfBuffers(const GltfDocument& document, std::optional<ByteView> embedded, const std::filesystem::path& file,
+                const std::filesystem::path& project)
+        : document_(document), embedded_(embedded), file_(file), project_(project) {}
+
+    ByteView view(int index);
+
+    /// The files read so far, relative to the glTF's folder.
+    [[nodiscard]] const std::vector<std::filesystem::path>& companions() const { return companions_; }
+
+private:
+    ByteView buffer(int index);
+    ByteView load(int index);
+    ByteView load_file(std::string_view uri);
+    ByteView slice(int buffer_index, std::uint64_t offset, std::uint64_t size);
+    ByteView decompress(int index, const tinygltf::Value& meshopt);
+
+    const GltfDocument& document_;
+    std::optional<ByteView> embedded_;
+    const std::filesystem::path& file_;
+    const std::filesystem::path& project_;
+    std::map<int, std::vector<unsigned char>> data_uris_;
+    std::map<std::filesystem::path, Bytes> files_;
+    std::map<int, Bytes> decompressed_;
+    std::uint64_t decompressed_bytes_ = 0;
+    std::vector<std::filesystem::path> companions_;
+};
+
+}  // namespace nav::detail

@@ -1,0 +1,99 @@
+#include "import/gltf/primitive.h"
+
+#include "core/failure.h"
+#include "import/file_limits.h"
+#include "import/gltf/accessor.h"
+#include "import/gltf/draco.h"
+
+namespace nav::detail {
+namespace {
+
+/// -1 if the primitive has none.
+int accessor_of(const tinygltf::Primitive& primitive, const char* attribute) {
+    const auto found = primitive.attributes.find(attribute);
+    return found == primitive.attributes.end() ? -1 : found->second;
+}
+
+/// An accessor without data is all zeros to glTF, but here it means that the surface has been lost.
+GltfAccessor filled_accessor(const tinygltf::Model& model, GltfBuffers& buffers, int index, int type) {
+    const tinygltf::Accessor& accessor = model.accessors[index];
+    if (accessor.bufferView < 0 && !accessor.sparse.isSparse) fail("accessors[{}]: it has no data", index);
+    return {model, buffers, index, type};
+}
+
+Vec3 checked_vertex(const Vec3& p, std::uint32_t vertex) {
+    if (within_coordinate_limit(p)) return p;
+    fail("vertex {} is ({:g}, {:g}, {:g}), but coordinates must be numbers within {:g} of zero", vertex, p.x, p.y, p.z,
+         max_coordinate);
+}
+
+/// Which of a primitive's corners make its triangle number `i`.
+std::array<std::size_t, 3> corners_of_triangle(int mode, std::size_t i) {
+    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP) return {i, i + 1 + i % 2, i + 2 - i % 2};
+    if (mode == TINYGLTF_MODE_TRIANGLE_FAN) return {i + 1, i + 2, 0};
+    return {3 * i, 3 * i + 1, 3 * i + 2};
+}
+
+Mesh read_plain_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers,
+                          VertexPicker& picker) {
+    const GltfAccessor positions =
+        filled_accessor(model, buffers, accessor_of(primitive, "POSITION"), TINYGLTF_TYPE_VEC3);
+    std::optional<GltfAccessor> indices;
+    if (const int index = accessor_of(primitive, gltf_indices_key); index >= 0) {
+        indices = filled_accessor(model, buffers, index, TINYGLTF_TYPE_SCALAR);
+    }
+    const std::size_t corners = indices ? indices->size() : positions.size();
+    if (primitive.mode == TINYGLTF_MODE_TRIANGLES ? corners % 3 != 0 : corners < 3) {
+        fail("its {} corners do not make whole triangles", corners);
+    }
+    const auto vertex_of = [&](std::size_t corner) {
+        const std::uint32_t vertex = indices ? indices->integer(corner) : static_cast<std::uint32_t>(corner);
+        if (vertex >= positions.size())
+            fail("index {} is {}, but there are {} vertices", corner, vertex, positions.size());
+        return vertex;
+    };
+    Mesh mesh;
+    mesh.triangles.resize(declared_triangles(model, primitive));
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        const auto [a, b, c] = corners_of_triangle(primitive.mode, i);
+        mesh.triangles[i] = {vertex_of(a), vertex_of(b), vertex_of(c)};
+    }
+    picker.pick(mesh, positions.size(),
+                [&](std::uint32_t vertex) { return checked_vertex(positions.vector(vertex), vertex); });
+    return mesh;
+}
+
+Mesh read_draco_primitive(const tinygltf::Accessor& positions, const tinygltf::Value& draco, GltfBuffers& buffers,
+                          VertexPicker& picker) {
+    const int id = draco.Has("attributes") ? integer_member(draco.Get("attributes"), "POSITION") : -1;
+    if (id < 0) fail("its Draco data has no positions");
+    Mesh mesh = decode_draco(buffers.view(integer_member(draco, "bufferView")), id);
+    const std::vector<Vec3> stored = std::exchange(mesh.vertices, {});
+    picker.pick(mesh, stored.size(), [&](std::uint32_t vertex) {
+        Vec3 p = stored[vertex];
+        for (int axis = 0; axis < 3 && positions.normalized; ++axis)
+            p[axis] = normalized_component(p[axis], positions.componentType);
+        return checked_vertex(p, vertex);
+    });
+    return mesh;
+}
+
+}  // namespace
+
+std::uint64_t declared_triangles(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
+    const int positions = accessor_of(primitive, "POSITION");
+    const int indices = accessor_of(primitive, gltf_indices_key);
+    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || positions < 0) return 0;
+    const std::uint64_t corners = model.accessors[indices >= 0 ? indices : positions].count;
+    // Part of a triangle counts, so that it is read and refused.
+    return primitive.mode == TINYGLTF_MODE_TRIANGLES || corners < 3 ? (corners + 2) / 3 : corners - 2;
+}
+
+Mesh read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers,
+                    VertexPicker& picker) {
+    const auto draco = primitive.extensions.find(gltf_draco);
+    if (draco == primitive.extensions.end()) return read_plain_primitive(model, primitive, buffers, picker);
+    return read_draco_primitive(model.accessors[accessor_of(primitive, "POSITION")], draco->second, buffers, picker);
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,234 @@
+#include "import/gltf/reader.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/text.h"
+#include "import/file_limits.h"
+#include "import/gltf/accessor.h"
+#include "import/gltf/hierarchy.h"
+#include "import/gltf/place.h"
+#include "import/gltf/primitive.h"
+
+namespace nav::detail {
+namespace {
+
+struct GltfParts {
+    std::string_view json;
+    std::optional<ByteView> binary;
+};
+
+GltfParts split_glb(std::string_view bytes) {
+    constexpr std::size_t header_size = 12;
+    constexpr std::size_t chunk_header_size = 8;
+    const auto word_at = [&](std::size_t offset) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, &bytes[offset], sizeof word);
+        return word;
+    };
+    if (bytes.size() < header_size) fail("the file ends inside its header; it may be cut off");
+    if (word_at(4) != 2) fail("GLB version {} cannot be read; export glTF 2.0", word_at(4));
+    const std::size_t size = word_at(8);
+    if (size > bytes.size()) fail("the file has {} of its {} bytes; it may be cut off", bytes.size(), size);
+
+    GltfParts parts;
+    for (std::size_t offset = header_size; offset + chunk_header_size <= size;) {
+        const std::size_t start = offset + chunk_header_size;
+        if (word_at(offset) > size - start) fail("the chunk at byte {} runs past the end of the file", offset);
+        const std::string_view type = bytes.substr(offset + 4, 4);
+        const std::string_view chunk = bytes.substr(start, word_at(offset));
+        if (type == "JSON" && offset == header_size) parts.json = chunk;
+        if (type == std::string_view("BIN\0", 4) && !parts.binary) parts.binary = as_bytes(chunk);
+        offset = start + chunk.size();
+    }
+    // Some exporters pad with zeros rather than spaces.
+    while (parts.json.ends_with('\0')) parts.json.remove_suffix(1);
+    if (parts.json.empty()) fail("the file does not start with a JSON chunk");
+    return parts;
+}
+
+/// The accessors that place the copies of a node's mesh, by name. Null if it is not instanced.
+const tinygltf::Value* instancing_of(const tinygltf::Node& node) {
+    const auto found = node.extensions.find(gltf_instancing);
+    if (found == node.extensions.end()) return nullptr;
+    if (!found->second.Has("attributes")) fail("its instances have no translation, rotation or scale");
+    return &found->second.Get("attributes");
+}
+
+class GltfSceneReader {
+public:
+    GltfSceneReader(const GltfDocument& document, GltfBuffers& buffers, std::string source)
+        : model_(document.model),
+          buffers_(buffers),
+          source_(std::move(source)),
+          hierarchy_(default_scene_of(document)),
+          meshes_(model_.meshes.size()) {}
+
+    Scene run() {
+        // Counted from what the file declares, so that a file over a limit is refused before memory is spent.
+        for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) { count(node); });
+        for (std::size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
+            if (meshes_[mesh].used) inside_element("meshes", mesh, [&] { read_mesh(mesh); });
+        }
+        scene_.instances.reserve(instances_);
+        for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t place) { place_copies(node, place); });
+        warn_of_omissions();
+        scene_.nodes = std::move(hierarchy_.nodes);
+        scene_.companions = buffers_.companions();
+        return std::move(scene_);
+    }
+
+private:
+    /// A glTF mesh, which becomes one of the scene's meshes for each primitive that has triangles.
+    struct SourceMesh {
+        bool used = false;
+        std::uint64_t triangles = 0;
+        std::uint64_t surfaces = 0;
+        std::vector<std::uint32_t> parts;
+        Bounds bounds;
+    };
+
+    template <class Visit>
+    void for_each_mesh_node(const Visit& visit) {
+        for (std::int32_t place = 0; place < std::ssize(hierarchy_.sources); ++place) {
+            const int source = hierarchy_.sources[place];
+            const tinygltf::Node& node = model_.nodes[source];
+            if (node.mesh >= 0) inside_element("nodes", source, [&] { visit(node, place); });
+        }
+    }
+
+    [[nodiscard]] std::uint64_t copies_of(const tinygltf::Node& node) const {
+        const tinygltf::Value* instancing = instancing_of(node);
+        if (instancing == nullptr) return 1;
+        const auto count_of = [&](const std::string& name) {
+            return model_.accessors[integer_member(*instancing, name)].count;
+        };
+        const std::vector<std::string> names = instancing->Keys();
+        for (const std::string& name : names) {
+            if (count_of(name) != count_of(names.front()))
+                fail("its instances' {} and {} differ in count", names.front(), name);
+        }
+        return count_of(names.front());
+    }
+
+    void count(const tinygltf::Node& node) {
+        const auto add = [](std::uint64_t& total, std::uint64_t times, std::uint64_t each, std::uint64_t limit,
+                            std::string_view what) {
+            if (each != 0 && times > (limit - total) / each) {
+                fail("the file is over the limit of {} {}; split the level", limit, what);
+            }
+            total += times * each;
+        };
+        SourceMesh& mesh = meshes_[node.mesh];
+        if (!std::exchange(mesh.used, true)) {
+            for (const tinygltf::Primitive& primitive : model_.meshes[node.mesh].primitives) {
+                const std::uint64_t triangles = declared_triangles(model_, primitive);
+                add(stored_triangles_, 1, triangles, max_stored_triangles, "triangles");
+                mesh.triangles += triangles;
+                mesh.surfaces += triangles > 0 ? 1 : 0;
+            }
+        }
+        add(instances_, copies_of(node), mesh.surfaces, max_instances, "instances");
+        add(placed_triangles_, copies_of(node), mesh.triangles, max_placed_triangles, "triangles after instancing");
+    }
+
+    void read_mesh(std::size_t index) {
+        const tinygltf::Mesh& source = model_.meshes[index];
+        for (std::size_t i = 0; i < source.primitives.size(); ++i) {
+            const tinygltf::Primitive& primitive = source.primitives[i];
+            if (!primitive.attributes.contains("POSITION")) {
+                scene_.warnings.push_back(
+                    fmt::format("{}: meshes[{}]: primitives[{}] has no positions and is left out", source_, index, i));
+            }
+            if (declared_triangles(model_, primitive) == 0) continue;
+            Mesh mesh =
+                inside_element("primitives", i, [&] { return read_primitive(model_, primitive, buffers_, picker_); });
+            mesh.object = source.name;
+            if (primitive.material >= 0) mesh.material = model_.materials[primitive.material].name;
+            meshes_[index].bounds.add(vertex_bounds(mesh));
+            meshes_[index].parts.push_back(static_cast<std::uint32_t>(scene_.meshes.size()));
+            scene_.meshes.push_back(std::move(mesh));
+        }
+    }
+
+    void place_copies(const tinygltf::Node& node, std::int32_t place) {
+        const SourceMesh& mesh = meshes_[node.mesh];
+        if (mesh.bounds.empty()) return;
+        const Transform& world = hierarchy_.nodes[place].transform;
+        const tinygltf::Value* instancing = instancing_of(node);
+        if (instancing == nullptr) return place_mesh(mesh, place, world);
+
+        const auto accessor = [&](const char* name, int type) -> std::optional<GltfAccessor> {
+            if (!instancing->Has(name)) return std::nullopt;
+            return GltfAccessor(model_, buffers_, integer_member(*instancing, name), type);
+        };
+        const std::optional<GltfAccessor> translations = accessor("TRANSLATION", TINYGLTF_TYPE_VEC3);
+        const std::optional<GltfAccessor> rotations = accessor("ROTATION", TINYGLTF_TYPE_VEC4);
+        const std::optional<GltfAccessor> scales = accessor("SCALE", TINYGLTF_TYPE_VEC3);
+        for (std::size_t i = 0, copies = copies_of(node); i < copies; ++i) {
+            std::array<double, 4> rotation{0, 0, 0, 1};
+            for (std::size_t part = 0; part < 4 && rotations; ++part) rotation[part] = rotations->component(i, part);
+            const Vec3 translation = translations ? translations->vector(i) : Vec3{};
+            const Vec3 scale = scales ? scales->vector(i) : Vec3{1, 1, 1};
+            inside_element("instances", i,
+                           [&] { place_mesh(mesh, place, world * composed_transform(translation, rotation, scale)); });
+        }
+    }
+
+    void place_mesh(const SourceMesh& mesh, std::int32_t place, const Transform& transform) {
+        const Bounds around = box_around(mesh.bounds, transform);
+        // A NaN never widens a box, so one corner is tested by itself.
+        if (!std::ranges::all_of(std::array{around.min, around.max, transform.point(mesh.bounds.min)},
+                                 within_coordinate_limit)) {
+            fail("it puts its mesh at coordinates that are not numbers within {:g} of zero", max_coordinate);
+        }
+        for (const std::uint32_t part : mesh.parts) scene_.instances.push_back({part, place, transform});
+    }
+
+    void warn_of_omissions() {
+        bool deformed = false;
+        for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) {
+            const std::vector<double>& weights = node.weights.empty() ? model_.meshes[node.mesh].weights : node.weights;
+            deformed = deformed || node.skin >= 0 || std::ranges::any_of(weights, [](double w) { return w != 0; });
+        });
+        if (deformed) {
+            scene_.warnings.push_back(source_ +
+                                      ": skins and morph weights are not applied; meshes keep their rest shape");
+        }
+        if (const auto unused = std::ranges::count(meshes_, false, &SourceMesh::used); unused > 0) {
+            scene_.warnings.push_back(fmt::format("{}: left out {} of {} meshes, which the default scene does not use",
+                                                  source_, unused, meshes_.size()));
+        }
+    }
+
+    const tinygltf::Model& model_;
+    GltfBuffers& buffers_;
+    std::string source_;
+    GltfHierarchy hierarchy_;
+    std::vector<SourceMesh> meshes_;
+    std::uint64_t stored_triangles_ = 0;
+    std::uint64_t placed_triangles_ = 0;
+    std::uint64_t instances_ = 0;
+    VertexPicker picker_;
+    Scene scene_;
+};
+
+}  // namespace
+
+Scene parse_gltf(std::string_view bytes, const std::filesystem::path& file, const std::filesystem::path& project) {
+    const std::string source = file.string();
+    const bool binary = bytes.starts_with("glTF");
+    std::string storage;
+    const std::string_view text = binary ? std::string_view() : decode_text(bytes, source, storage);
+    try {
+        if (!binary && trimmed(text).empty()) fail("the file is empty");
+        const GltfParts parts = binary ? split_glb(bytes) : GltfParts{text};
+        const GltfDocument document = parse_gltf_document(parts.json);
+        GltfBuffers buffers(document, parts.binary, file, project);
+        return GltfSceneReader(document, buffers, source).run();
+    } catch (const Failure& failure) {
+        fail("{}: {}", source, failure.what());
+    }
+}
+
+}  // namespace nav::detail
