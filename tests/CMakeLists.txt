@@ -33,5 +33,7 @@ function(nav_tests folder)
 endfunction()
 
 nav_tests(core)
+nav_tests(world)
+nav_tests(search)
 nav_tests(chunk)
 nav_tests(bake)

@@ -1,0 +1,68 @@
+#include "heap_count.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+namespace {
+
+std::atomic<std::size_t> live_bytes{0};
+
+/// Sits just before each block.
+struct alignas(std::max_align_t) BlockHeader {
+    void* allocation;
+    std::size_t size;
+};
+
+void* counted_new(std::size_t size, std::align_val_t alignment = {}) noexcept {
+    const std::size_t offset = std::max(sizeof(BlockHeader), static_cast<std::size_t>(alignment));
+    void* allocation = nullptr;
+    if (size + offset < size || posix_memalign(&allocation, offset, offset + size) != 0) return nullptr;
+    void* block = static_cast<char*>(allocation) + offset;
+    static_cast<BlockHeader*>(block)[-1] = {allocation, size};
+    live_bytes += size;
+    return block;
+}
+
+void* or_throw(void* block) {
+    if (block == nullptr) throw std::bad_alloc();
+    return block;
+}
+
+void counted_delete(void* block) noexcept {
+    if (block == nullptr) return;
+    const BlockHeader header = static_cast<BlockHeader*>(block)[-1];
+    live_bytes -= header.size;
+    std::free(header.allocation);
+}
+
+}  // namespace
+
+std::size_t nav::test::live_heap_bytes() {
+    return live_bytes;
+}
+
+// Sanitizers supply every form, so none can be left to forward to another.
+// clang-format off
+void* operator new(std::size_t n) { return or_throw(counted_new(n)); }
+void* operator new(std::size_t n, const std::nothrow_t&) noexcept { return counted_new(n); }
+void* operator new(std::size_t n, std::align_val_t to) { return or_throw(counted_new(n, to)); }
+void* operator new(std::size_t n, std::align_val_t to, const std::nothrow_t&) noexcept { return counted_new(n, to); }
+void operator delete(void* block) noexcept { counted_delete(block); }
+void operator delete(void* block, std::size_t) noexcept { counted_delete(block); }
+void operator delete(void* block, std::align_val_t) noexcept { counted_delete(block); }
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept { counted_delete(block); }
+void operator delete(void* block, const std::nothrow_t&) noexcept { counted_delete(block); }
+void operator delete(void* block, std::align_val_t, const std::nothrow_t&) noexcept { counted_delete(block); }
+void* operator new[](std::size_t n) { return or_throw(counted_new(n)); }
+void* operator new[](std::size_t n, const std::nothrow_t&) noexcept { return counted_new(n); }
+void* operator new[](std::size_t n, std::align_val_t to) { return or_throw(counted_new(n, to)); }
+void* operator new[](std::size_t n, std::align_val_t to, const std::nothrow_t&) noexcept { return counted_new(n, to); }
+void operator delete[](void* block) noexcept { counted_delete(block); }
+void operator delete[](void* block, std::size_t) noexcept { counted_delete(block); }
+void operator delete[](void* block, std::align_val_t) noexcept { counted_delete(block); }
+void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { counted_delete(block); }
+void operator delete[](void* block, const std::nothrow_t&) noexcept { counted_delete(block); }
+void operator delete[](void* block, std::align_val_t, const std::nothrow_t&) noexcept { counted_delete(block); }
+// clang-format on

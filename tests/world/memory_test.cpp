@@ -1,0 +1,68 @@
+#include "heap_count.h"
+#include "support/catch.h"
+#include "support/worlds.h"
+#include "world/memory_report.h"
+
+namespace nav::test {
+namespace {
+
+/// Loads the chunks without their collision files, unloads some, and holds the report to what stays on the heap.
+void check_report(std::vector<BakedChunk> chunks, const std::vector<std::string>& unloaded = {}) {
+    for (BakedChunk& baked : chunks) baked.collision.clear();
+    const std::size_t before = live_heap_bytes();
+    const Snapshot snapshot = [&] {
+        World world = load_world(unit_agent(), chunks);
+        if (!world.unload(unloaded)) FAIL("could not unload");
+        return world.snapshot();
+    }();
+    const std::size_t allocated = live_heap_bytes() - before;
+
+    const detail::MemoryReport report = detail::report_memory(snapshot);
+    CHECK(static_cast<double>(report.total.resident_bytes) == Approx(allocated).epsilon(0.05));
+
+    REQUIRE(report.chunks.size() == chunks.size() - unloaded.size());
+    std::uint64_t by_chunk = report.shared.resident_bytes;
+    for (const detail::ChunkMemory& chunk : report.chunks) by_chunk += chunk.use.resident_bytes;
+    CHECK(by_chunk == report.total.resident_bytes);
+    std::uint64_t by_structure = 0;
+    for (const detail::StructureBytes& structure : report.total.structures) by_structure += structure.bytes;
+    CHECK(by_structure == report.total.resident_bytes);
+    CHECK(report.chunks[0].use.file_bytes == chunks[0].chunk.size());
+}
+
+}  // namespace
+
+TEST_CASE("the memory report is within 5% of the heap for one chunk, small or large") {
+    const auto [side, count] = GENERATE(table<double, int>({{8, 0}, {8, 3}, {40, 60}, {200, 3000}, {100'000, 20}}));
+    CAPTURE(side, count);
+    const Bounds volume{{0, 0, 0}, {side, side, side}};
+    Random random(1);
+    check_report(bake_parts(unit_agent(), {volume}, random_soup(random, volume, count, 10)));
+}
+
+TEST_CASE("the memory report is within 5% of the heap where chunks meet, and after one is unloaded") {
+    const double overlap = GENERATE(0.0, 30.0);
+    CAPTURE(overlap);
+    std::vector<Bounds> volumes;
+    for (const double x : {0.0, 90.3, 180.6}) volumes.push_back({{x, 0, 0}, {x + 90.3 + overlap, 70, 70}});
+    Random random(2);
+    const std::vector<BakedChunk> chunks =
+        bake_parts(unit_agent(), volumes, random_soup(random, {{0, 0, 0}, {300, 70, 70}}, 800, 10));
+    check_report(chunks);
+    check_report(chunks, {"part1"});
+}
+
+TEST_CASE("the memory report counts collision triangles apart") {
+    const Bounds volume{{0, 0, 0}, {40, 40, 40}};
+    Random random(3);
+    std::vector<BakedChunk> chunks = bake_parts(unit_agent(), {volume}, random_soup(random, volume.grown(-5), 500, 4));
+    const detail::MemoryUse with = detail::report_memory(load_world(unit_agent(), chunks).snapshot()).total;
+    CHECK(with.collision_triangles == 500);
+    CHECK(with.collision_file_bytes == chunks[0].collision.size());
+    chunks[0].collision.clear();
+    const detail::MemoryUse without = detail::report_memory(load_world(unit_agent(), chunks).snapshot()).total;
+    CHECK(without.collision_resident_bytes == 0);
+    CHECK(with.resident_bytes == without.resident_bytes);
+}
+
+}  // namespace nav::test
