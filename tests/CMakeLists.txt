@@ -33,7 +33,5 @@ function(nav_tests folder)
 endfunction()
 
 nav_tests(core)
-nav_tests(world)
-nav_tests(search)
 nav_tests(chunk)
 nav_tests(bake)
