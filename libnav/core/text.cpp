@@ -96,6 +96,30 @@ std::string_view without_plus(std::string_view word) {
     return word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
 }
 
+/// Reads the plain decimals of up to 15 characters that fill mesh files, faster than `from_chars`. The digits and the
+/// power of ten are both exact as doubles, so their quotient is rounded correctly (Clinger, 1990).
+std::optional<double> parse_short_decimal(std::string_view word) {
+    static constexpr std::array powers_of_ten{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                              1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    const bool negative = word.starts_with('-');
+    word.remove_prefix(negative ? 1 : 0);
+    if (word.empty() || word.size() > powers_of_ten.size() || word == ".") return std::nullopt;
+    std::int64_t digits = 0;
+    std::size_t point = word.size();
+    for (std::size_t i = 0; i < word.size(); ++i) {
+        if (word[i] >= '0' && word[i] <= '9') {
+            digits = digits * 10 + (word[i] - '0');
+        } else if (word[i] == '.' && point == word.size()) {
+            point = i;
+        } else {
+            return std::nullopt;
+        }
+    }
+    const double value =
+        static_cast<double>(digits) / powers_of_ten[point == word.size() ? 0 : word.size() - point - 1];
+    return negative ? -value : value;
+}
+
 /// Whether a number that no double can hold is too close to zero, rather than too large.
 bool underflows(std::string_view number) {
     const std::size_t e = std::min(number.find_first_of("eE"), number.size());
@@ -194,6 +218,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::optional<double> parse_number(std::string_view word) {
+    if (const std::optional<double> value = parse_short_decimal(word)) return value;
     word = without_plus(word);
     double value = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);

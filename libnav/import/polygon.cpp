@@ -14,17 +14,19 @@ namespace {
 
 using FlatPoint = std::array<double, 2>;
 
-/// 1 if `c` is left of the line from `a` to `b`, -1 if right, and 0 if rounding cannot tell.
-int side_of(const FlatPoint& a, const FlatPoint& b, const FlatPoint& c) {
+/// 1 if `c` is left of the line from `a` to `b`, -1 if right, and 0 if rounding cannot tell or the three are
+/// within about `slack` of one line.
+int side_of(const FlatPoint& a, const FlatPoint& b, const FlatPoint& c, double slack = 0) {
     const double left = (b[0] - a[0]) * (c[1] - a[1]);
     const double right = (b[1] - a[1]) * (c[0] - a[0]);
-    const double doubt = 1e-14 * (std::abs(left) + std::abs(right));
+    const double size = std::abs(b[0] - a[0]) + std::abs(b[1] - a[1]) + std::abs(c[0] - a[0]) + std::abs(c[1] - a[1]);
+    const double doubt = 1e-14 * (std::abs(left) + std::abs(right)) + slack * size;
     return left - right > doubt ? 1 : right - left > doubt ? -1 : 0;
 }
 
 /// Whether the path a, b, c stops or turns straight back at `b`.
-bool folds_back(const FlatPoint& a, const FlatPoint& b, const FlatPoint& c) {
-    return side_of(a, b, c) == 0 && (b[0] - a[0]) * (c[0] - b[0]) + (b[1] - a[1]) * (c[1] - b[1]) <= 0;
+bool folds_back(const FlatPoint& a, const FlatPoint& b, const FlatPoint& c, double slack) {
+    return side_of(a, b, c, slack) == 0 && (b[0] - a[0]) * (c[0] - b[0]) + (b[1] - a[1]) * (c[1] - b[1]) <= 0;
 }
 
 /// The polygon seen along the axis nearest its normal, from the side where it runs anticlockwise. Dropping a
@@ -96,10 +98,15 @@ bool may_touch(const FlatBox& box, const FlatTriangle& triangle) {
 /// A k-d tree of corners, from which they can be removed. A range of `order_` is a subtree, rooted at its middle.
 class CornerTree {
 public:
-    explicit CornerTree(const FlatOutline& outline)
+    /// Each corner counts as a square that reaches `slack` from it.
+    CornerTree(const FlatOutline& outline, double slack)
         : order_(outline.size()), place_(outline.size()), subtrees_(outline.size()) {
         std::iota(order_.begin(), order_.end(), 0U);
         build(outline, 0, outline.size());
+        for (Subtree& subtree : subtrees_) {
+            FlatBox& box = subtree.box;
+            box = {{box.min[0] - slack, box.min[1] - slack}, {box.max[0] + slack, box.max[1] + slack}};
+        }
     }
 
     void remove(std::uint32_t corner) {
@@ -157,8 +164,8 @@ private:
 class EarClipper {
 public:
     /// The triangles get positions in the outline, not vertex numbers.
-    EarClipper(const FlatOutline& outline, std::span<std::array<std::uint32_t, 3>> triangles)
-        : tree_(outline), triangles_(triangles) {
+    EarClipper(const FlatOutline& outline, double slack, std::span<std::array<std::uint32_t, 3>> triangles)
+        : slack_(slack), tree_(outline, slack), triangles_(triangles) {
         const std::uint32_t size = outline.size();
         ring_.reserve(size);
         for (std::uint32_t i = 0; i < size; ++i) ring_.push_back({outline[i], (i + size - 1) % size, (i + 1) % size});
@@ -172,7 +179,7 @@ public:
         while (!done()) {
             const std::uint32_t corner = ring_[survivor_].next;
             const auto [a, b, c] = ear_at(corner);
-            all_face_front = all_face_front && side_of(a, b, c) >= 0;
+            all_face_front = all_face_front && side_of(a, b, c, slack_) >= 0;
             clip(corner);
         }
         return all_face_front;
@@ -212,12 +219,12 @@ private:
     /// Folds go first, since they hide which side is inside. Others go last, which keeps triangles small.
     void enqueue(std::uint32_t corner) {
         const auto [a, b, c] = ear_at(corner);
-        queue_.emplace(folds_back(a, b, c) ? queue_.begin() : queue_.end(), corner, ++ring_[corner].ticket);
+        queue_.emplace(folds_back(a, b, c, slack_) ? queue_.begin() : queue_.end(), corner, ++ring_[corner].ticket);
     }
 
     [[nodiscard]] bool is_ear(std::uint32_t tip) const {
         const FlatTriangle ear = ear_at(tip);
-        if (side_of(ear[0], ear[1], ear[2]) <= 0) return folds_back(ear[0], ear[1], ear[2]);
+        if (side_of(ear[0], ear[1], ear[2], slack_) <= 0) return folds_back(ear[0], ear[1], ear[2], slack_);
         return !tree_.any_near(ear, [&](std::uint32_t other) {
             const bool own = other == tip || other == ring_[tip].previous || other == ring_[tip].next;
             return !own && !ring_[other].clipped && intrudes(ring_[other], ear);
@@ -226,7 +233,8 @@ private:
 
     [[nodiscard]] bool intrudes(const Corner& corner, const FlatTriangle& ear) const {
         const auto sides_of = [&](const FlatPoint& p) {
-            return std::array{side_of(ear[0], ear[1], p), side_of(ear[1], ear[2], p), side_of(ear[2], ear[0], p)};
+            return std::array{side_of(ear[0], ear[1], p, slack_), side_of(ear[1], ear[2], p, slack_),
+                              side_of(ear[2], ear[0], p, slack_)};
         };
         const std::array sides = sides_of(corner.point);
         if (std::ranges::min(sides) < 0) return false;
@@ -251,6 +259,7 @@ private:
     }
 
     std::vector<Corner> ring_;
+    double slack_;
     CornerTree tree_;
     std::deque<std::pair<std::uint32_t, std::uint32_t>> queue_;
     std::span<std::array<std::uint32_t, 3>> triangles_;
@@ -269,7 +278,13 @@ bool triangulate(std::span<const Vec3> vertices, std::span<const std::uint32_t> 
         for (std::size_t i = 0; i < triangles.size(); ++i) triangles[i] = {corners[0], corners[i + 1], corners[i + 2]};
         return true;
     }
-    const bool exact = EarClipper(outline, triangles).run();
+    // An outline that was drawn to touch itself may just cross itself once it is rounded, so slack is tried next.
+    FlatBox box;
+    for (std::uint32_t i = 0; i < outline.size(); ++i) box.add(outline[i]);
+    const double extent = std::max(box.max[0] - box.min[0], box.max[1] - box.min[1]);
+    const bool exact = std::ranges::any_of(std::array{0.0, 1e-8, 1e-6, 1e-4}, [&](double share) {
+        return EarClipper(outline, share * extent, triangles).run();
+    });
     for (auto& triangle : triangles) triangle = {corners[triangle[0]], corners[triangle[1]], corners[triangle[2]]};
     return exact;
 }

@@ -1,0 +1,114 @@
+#include "import/obj.h"
+#include "import/readers.h"
+#include "import/voxel_map.h"
+#include "support/files.h"
+
+namespace nav::detail {
+namespace {
+
+using namespace std::string_literals;
+using test::check_refusal;
+using test::placed_triangles;
+
+constexpr const char* three_vertices = "v 0 0 0\nv 1000000.01 0 0\nv 0 0.3 0\n";
+
+TEST_CASE("an OBJ reads the same however it was saved") {
+    const std::string v = three_vertices;
+    std::string utf16 = "\xFF\xFE";
+    for (const char c : v + "f 1 2 3\r\n") utf16 += {c, '\0'};
+    const std::string text =
+        GENERATE_COPY(v + "f 1 2 3", "\xEF\xBB\xBF" + v + "f 1 2 3\n", utf16, v + "f -3 -2 -1\n", "f 1 2 3\n" + v,
+                      v + "f 1/1 2//2 +3/-3/3 # comment\n", v + "f 1 2 3#comment\n\x1A", v + "f 1 \\\r\n2\\ \n 3\n",
+                      "# from C:\\levels\\\n" + v + "f 1 2 3\n", "mtllib C:\\levels\\\n" + v + "f 1 2 3\n",
+                      v + "v 9 9 9\nl 1 4\np 4\nvt 0 0\nvn 0 0 1\ns off\nf 1 2 3\n",
+                      "v 0 0 0 1\rv +1.00000001e6 0 0 .5 .5 .5\r\r V\t0  \\\r.3\t0# c\rF 1 2 3\r"s);
+    CAPTURE(text);
+    const Scene scene = parse_obj(text, "a.obj");
+    CHECK(placed_triangles(scene) == std::vector<Triangle>{{{0, 0, 0}, {1000000.01, 0, 0}, {0, 0.3, 0}}});
+    CHECK(scene.meshes.at(0).vertices.size() == 3);
+    CHECK(scene.warnings.empty());
+}
+
+TEST_CASE("an OBJ has one mesh for each set of names") {
+    const Scene scene = parse_obj(three_vertices +
+                                      "o Main hall # lit\ng walls caf\xE9\nusemtl Material #25\nf 1 2 3\n"
+                                      "usemtl water\nf 1 2 3\nusemtl Material #25\nf 3 2 1\ng\nf 1 2 3\no unused\n"s,
+                                  "a.obj");
+    REQUIRE(scene.meshes.size() == 3);
+    CHECK(scene.meshes[0].object == "Main hall");
+    CHECK(scene.meshes[0].groups == std::vector{"walls"s, "caf\xC3\xA9"s});
+    CHECK(scene.meshes[0].material == "Material #25");
+    CHECK(scene.meshes[0].triangles.size() == 2);
+    CHECK(scene.meshes[1].material == "water");
+    CHECK(scene.meshes[2].groups.empty());
+}
+
+TEST_CASE("a bad OBJ line is refused with its place and cause") {
+    const auto row = GENERATE(table<std::string, std::string>({
+        {"f 1 2 4\nf 1 2 3\n", "the face uses vertex 4, but the file has 3"},
+        {"f 1 2 -4\n", "the face uses vertex -4, but only 3 come before it"},
+        {"f 0 1 2\n", "the face uses vertex 0"},
+        {"f 1 2 18446744073709551617\n", "'18446744073709551617' is too large"},
+        {"f 1 2 3.0\n", "'3.0' is not a corner"},
+        {"f 1 2 /3\n", "'/3' is not a corner"},
+        {"f 1 2 3/1f 1 2 3\n", "'3/1f' is not a corner"},
+        {"f 1 2\n", "a face needs at least three corners"},
+        {"f 1/1 2/2 3", "the file ends in the middle of a face"},
+        {"f 1 2 3 \\\n", "the file ends in the middle of a statement"},
+        {"f1 2 3\n", "'f1' is not an OBJ statement"},
+        {"v 1 2\n", "a vertex needs three coordinates"},
+        {"v 1,5 2 3\n", "'1,5' has a decimal comma"},
+        {"v 1 nan 3\n", "'nan' is not a finite number"},
+        {"v 1 2 1e39\n", "a coordinate is beyond the limit"},
+        {"v 1 2 3 v 4 5 6\n", "'v' is not a number"},
+        {"surf 0 1 0 1 1 2 3\n", "free-form surfaces are not supported"},
+    }));
+    check_refusal([&] { parse_obj(three_vertices + std::get<0>(row), "a.obj"); }, "a.obj:4: " + std::get<1>(row));
+}
+
+TEST_CASE("doubtful OBJ lines are warned of") {
+    const Scene scene = parse_obj("v 0 0 0\nv 4 4 0\nv 4 0 0\nv 0 2 0\nwobble 3\nf 1 2 3 4\n", "a.obj");
+    CHECK(scene.warnings == std::vector{"a.obj:5: ignored the unknown statement 'wobble'"s,
+                                        "a.obj:6: the face crosses itself, so it may block more than its outline"s});
+    CHECK(measure(scene).triangles == 2);
+}
+
+TEST_CASE("a file is read by its extension in any case, and must be what that says") {
+    const test::TempDir dir;
+    CHECK(measure(import_scene(dir.write("A.OBJ", three_vertices + "f 1 2 3\n"s))).triangles == 1);
+    check_refusal([&] { import_scene(dir.write("a.fbx", "x")); }, "export it as .obj, .gltf or .glb");
+    check_refusal([&] { import_scene(dir.write("a.obj", "some words\n")); }, "this is not an OBJ file");
+    for (const char* name : {"b.obj", "b.gltf", "b.GLB"}) {
+        check_refusal([&] { import_scene(dir / name); }, name + ": cannot open"s);
+        check_refusal([&] { import_scene(dir.write(name, "")); }, name + ": the file is empty"s);
+        check_refusal([&] { import_scene(dir.write(name, "version https://git-lfs.github.com/spec/v1\n")); },
+                      name + ": this is a Git LFS pointer"s);
+    }
+}
+
+TEST_CASE("a voxel map lists blocked voxels, or free ones") {
+    const VoxelMap map = parse_voxel_map("\xEF\xBB\xBFvoxel 2 3 4\r\n1 2 3\r\n\r\n0\t0 1 # note", "m");
+    CHECK(map.size == Voxel{2, 3, 4});
+    CHECK(map.blocked == std::vector<Voxel>{{1, 2, 3}, {0, 0, 1}});
+    CHECK(parse_voxel_map("rev_voxel 2 1 2\n1 0 0\n0 0 1\n1 0 0\n", "m").blocked ==
+          std::vector<Voxel>{{0, 0, 0}, {1, 0, 1}});
+}
+
+TEST_CASE("a bad voxel map is refused with its place and cause") {
+    const auto row = GENERATE(table<std::string, std::string>({
+        {"\n", "m: the file is empty"},
+        {"version 1\n", "m:1: a .3dmap starts with 'voxel X Y Z'"},
+        {"voxel 2 0 2\n", "m:1: y is 0, but must be from 1"},
+        {"voxel 2 2 99999999999\n", "m:1: z is 99999999999"},
+        {"rev_voxel 9999 9999 9999\n", "m:1: the grid is over the limit"},
+        {"voxel 2 2 2\n2 0 0\n", "m:2: x is 2, but must be from 0 to 1"},
+        {"voxel 2 2 2\n0 -1 0\n", "m:2: y is -1"},
+        {"voxel 2 2 2\n0 1", "m:2: expected three whole numbers, but found 2"},
+        {"voxel 2 2 2\n0 1 1 1\n", "m:2: '1' follows the three numbers"},
+        {"voxel 2 2 2\n0 1 0.5\n", "m:2: '0.5' is not a whole number"},
+    }));
+    check_refusal([&] { parse_voxel_map(std::get<0>(row), "m"); }, std::get<1>(row));
+}
+
+}  // namespace
+}  // namespace nav::detail
