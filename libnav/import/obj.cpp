@@ -245,7 +245,7 @@ private:
             if (!exact && crossed++ == 0) first_crossed_line = polygon.line;
         }
         if (crossed == 0) return;
-        scene_.warnings.push_back(fmt::format("{}:{}: the face crosses itself, so it may block more than its outline{}",
+        scene_.warnings.push_back(fmt::format("{}:{}: the face is tangled, so it may block more than its outline{}",
                                               source_, first_crossed_line,
                                               crossed > 1 ? fmt::format(" ({} such faces)", crossed) : ""));
     }

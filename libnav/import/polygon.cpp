@@ -163,9 +163,11 @@ private:
 
 class EarClipper {
 public:
-    /// The triangles get positions in the outline, not vertex numbers.
-    EarClipper(const FlatOutline& outline, double slack, std::span<std::array<std::uint32_t, 3>> triangles)
-        : slack_(slack), tree_(outline, slack), triangles_(triangles) {
+    /// The triangles get positions in the outline, not vertex numbers. Each corner that an ear is tested against
+    /// costs one of `budget`, and the search for ears ends when that is spent.
+    EarClipper(const FlatOutline& outline, double slack, std::int64_t& budget,
+               std::span<std::array<std::uint32_t, 3>> triangles)
+        : slack_(slack), budget_(budget), tree_(outline, slack), triangles_(triangles) {
         const std::uint32_t size = outline.size();
         ring_.reserve(size);
         for (std::uint32_t i = 0; i < size; ++i) ring_.push_back({outline[i], (i + size - 1) % size, (i + 1) % size});
@@ -174,7 +176,7 @@ public:
     bool run() {
         // One round is enough unless the outline touches itself, when a clip may free a corner far away.
         constexpr int most_rounds = 8;
-        for (int round = 0; round < most_rounds && !done(); ++round) clip_ears();
+        for (int round = 0; round < most_rounds && !done() && budget_ > 0; ++round) clip_ears();
         bool all_face_front = true;
         while (!done()) {
             const std::uint32_t corner = ring_[survivor_].next;
@@ -206,7 +208,7 @@ private:
             enqueue(corner);
             corner = ring_[corner].next;
         } while (corner != survivor_);
-        while (!queue_.empty() && !done()) {
+        while (!queue_.empty() && !done() && budget_ > 0) {
             const auto [tip, ticket] = queue_.front();
             queue_.pop_front();
             if (ticket != ring_[tip].ticket || !is_ear(tip)) continue;
@@ -226,6 +228,7 @@ private:
         const FlatTriangle ear = ear_at(tip);
         if (side_of(ear[0], ear[1], ear[2], slack_) <= 0) return folds_back(ear[0], ear[1], ear[2], slack_);
         return !tree_.any_near(ear, [&](std::uint32_t other) {
+            --budget_;
             const bool own = other == tip || other == ring_[tip].previous || other == ring_[tip].next;
             return !own && !ring_[other].clipped && intrudes(ring_[other], ear);
         });
@@ -260,6 +263,7 @@ private:
 
     std::vector<Corner> ring_;
     double slack_;
+    std::int64_t& budget_;
     CornerTree tree_;
     std::deque<std::pair<std::uint32_t, std::uint32_t>> queue_;
     std::span<std::array<std::uint32_t, 3>> triangles_;
@@ -282,8 +286,10 @@ bool triangulate(std::span<const Vec3> vertices, std::span<const std::uint32_t> 
     FlatBox box;
     for (std::uint32_t i = 0; i < outline.size(); ++i) box.add(outline[i]);
     const double extent = std::max(box.max[0] - box.min[0], box.max[1] - box.min[1]);
+    // Without a bound, a huge tangled outline would take quadratic time.
+    std::int64_t budget = 100'000'000;
     const bool exact = std::ranges::any_of(std::array{0.0, 1e-8, 1e-6, 1e-4}, [&](double share) {
-        return EarClipper(outline, share * extent, triangles).run();
+        return budget > 0 && EarClipper(outline, share * extent, budget, triangles).run();
     });
     for (auto& triangle : triangles) triangle = {corners[triangle[0]], corners[triangle[1]], corners[triangle[2]]};
     return exact;

@@ -69,7 +69,7 @@ TEST_CASE("a bad OBJ line is refused with its place and cause") {
 TEST_CASE("doubtful OBJ lines are warned of") {
     const Scene scene = parse_obj("v 0 0 0\nv 4 4 0\nv 4 0 0\nv 0 2 0\nwobble 3\nf 1 2 3 4\n", "a.obj");
     CHECK(scene.warnings == std::vector{"a.obj:5: ignored the unknown statement 'wobble'"s,
-                                        "a.obj:6: the face crosses itself, so it may block more than its outline"s});
+                                        "a.obj:6: the face is tangled, so it may block more than its outline"s});
     CHECK(measure(scene).triangles == 2);
 }
 
