@@ -5,6 +5,7 @@ option(NAV_BUILD_BAKE "Build nav::bake, which needs the mesh readers" ON)
 option(NAV_BUILD_TOOLS "Build navbake, navquery, navbench and navmem" ${PROJECT_IS_TOP_LEVEL})
 option(NAV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NAV_WERROR "Treat compiler warnings as errors" OFF)
+option(NAV_X86_64_V2 "On x86-64, assume SSE4.2 and POPCNT, which processors have had since 2008" ON)
 set(NAV_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -35,6 +36,9 @@ function(nav_target target)
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
         $<$<BOOL:${NAV_WERROR}>:-Werror>)
+    if(NAV_X86_64_V2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        target_compile_options(${target} PRIVATE -msse4.2 -mpopcnt)
+    endif()
     if(NAV_SANITIZE)
         target_compile_options(${target} PRIVATE
             -fsanitize=${NAV_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -27,4 +27,8 @@ std::size_t heap_bytes(const std::vector<T>& vector) {
     return vector.capacity() * sizeof(T);
 }
 
+/// The heap memory that `std::make_shared<T>` takes, with its counts.
+template <class T>
+constexpr std::size_t shared_bytes = sizeof(T) + 2 * sizeof(void*);
+
 }  // namespace nav::detail

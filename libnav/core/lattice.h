@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <span>
 
 #include "nav/geometry.h"
 
@@ -66,6 +67,12 @@ struct VoxelBox {
 
     friend auto operator<=>(const VoxelBox&, const VoxelBox&) = default;
 };
+
+inline VoxelBox hull_of(std::span<const VoxelBox> boxes) {
+    VoxelBox hull;
+    for (const VoxelBox& box : boxes) hull = hull.joined(box);
+    return hull;
+}
 
 // "Lattice units" are world units divided by the voxel size.
 

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "nav/geometry.h"
+
+// Distances and crossings between points, segments, boxes and triangles. Degenerate shapes are fine throughout.
+
+namespace nav::detail {
+
+inline bool is_finite(const Vec3& p) {
+    return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
+}
+
+inline Vec3 lerp(const Vec3& a, const Vec3& b, double t) {
+    return a + (b - a) * t;
+}
+
+inline Vec3 nearest_in(const Bounds& box, const Vec3& p) {
+    return {std::min(std::max(p.x, box.min.x), box.max.x), std::min(std::max(p.y, box.min.y), box.max.y),
+            std::min(std::max(p.z, box.min.z), box.max.z)};
+}
+
+inline Vec3 centre_of(const Bounds& box) {
+    return (box.min + box.max) * 0.5;
+}
+
+inline Bounds bounds_of(const Triangle& t) {
+    Bounds box{t.a, t.a};
+    box.add(t.b);
+    box.add(t.c);
+    return box;
+}
+
+/// Points out of the front; its length is twice the area.
+inline Vec3 normal_of(const Triangle& t) {
+    return cross(t.b - t.a, t.c - t.a);
+}
+
+/// A stretch of a segment, as fractions of the way along it.
+struct Stretch {
+    double from = 0;
+    double to = 1;
+};
+
+/// The part of the segment that is in the box, if any.
+std::optional<Stretch> clip_segment(const Vec3& a, const Vec3& b, const Bounds& box);
+
+/// The first part of a segment that none of `covered` covers, if any.
+std::optional<Stretch> first_gap(std::vector<Stretch>& covered);
+
+/// How far along the segment, from 0 to 1, it meets the triangle. Edges count generously, so that no segment slips
+/// between two triangles that share one. A segment within the triangle's plane does not cross it.
+std::optional<double> crossing(const Vec3& a, const Vec3& b, const Triangle& triangle);
+
+double distance_to(const Vec3& p, const Triangle& triangle);
+
+struct Approach {
+    double distance = 0;
+    double along = 0;  ///< Where on the segment, from 0 to 1.
+};
+
+Approach closest_approach(const Vec3& a, const Vec3& b, const Triangle& triangle);
+
+}  // namespace nav::detail

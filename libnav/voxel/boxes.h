@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "voxel/tile_bits.h"
+
+namespace nav::detail {
+
+/// A `VoxelBox` within a tile, in six bytes.
+struct TileBox {
+    std::array<std::uint8_t, 3> lo{};
+    std::array<std::uint8_t, 3> hi{};
+
+    static TileBox from(const VoxelBox& box) {
+        const auto narrow = [](const Voxel& v) {
+            return std::array{static_cast<std::uint8_t>(v[0]), static_cast<std::uint8_t>(v[1]),
+                              static_cast<std::uint8_t>(v[2])};
+        };
+        return {narrow(box.lo), narrow(box.hi)};
+    }
+    [[nodiscard]] VoxelBox at(const Voxel& origin = {}) const {
+        return {{origin[0] + lo[0], origin[1] + lo[1], origin[2] + lo[2]},
+                {origin[0] + hi[0], origin[1] + hi[1], origin[2] + hi[2]}};
+    }
+};
+
+/// Covers the set bits with few, large, disjoint boxes, and clears them. It takes the octree's cubes from large to
+/// small, and grows each in all six directions in turn while it can.
+std::vector<TileBox> merge_into_boxes(TileBits& free);
+
+/// Disjoint boxes that cover the same voxels as `boxes`, joined where two make one. For short lists.
+std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes);
+
+}  // namespace nav::detail

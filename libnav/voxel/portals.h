@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "voxel/boxes.h"
+
+namespace nav::detail {
+
+/// Two boxes that share part of a face. `low` is on the side of the smaller coordinates.
+struct BoxPair {
+    std::uint32_t low = 0;
+    std::uint32_t high = 0;
+};
+
+/// A box's face, as a rectangle in a plane of 64 x 64 voxels.
+struct BoxFace {
+    std::uint8_t u0 = 0;
+    std::uint8_t v0 = 0;
+    std::uint8_t u1 = 0;
+    std::uint8_t v1 = 0;
+    std::uint32_t box = 0;
+
+    static BoxFace of(const TileBox& shape, int axis, std::uint32_t box) {
+        const int u = axis == 0 ? 1 : 0;
+        const int v = axis == 2 ? 1 : 2;
+        return {shape.lo[u], shape.lo[v], shape.hi[u], shape.hi[v], box};
+    }
+};
+
+/// Appends the pairs of faces that overlap, from the two sides of one plane. Never quadratic in a crowded plane.
+void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, std::vector<BoxPair>& pairs);
+
+/// Every pair of a tile's boxes that share part of a face.
+std::vector<BoxPair> find_portals(std::span<const TileBox> boxes);
+
+}  // namespace nav::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "voxel/boxes.h"
+#include "voxel/tile_octree.h"
+
+namespace nav::detail {
+
+/// A cube of 64 voxels a side that holds geometry, ready to search. Its coordinates count from its own corner.
+struct Tile {
+    /// Encloses the voxels that belong to a volume. Nothing outside it is free, whatever the octree says.
+    TileBox extent;
+    TileOctree octree;
+    /// The free voxels, sorted by region and within it roughly from large to small.
+    std::vector<TileBox> boxes;
+    /// Each region's first box, then the number of boxes. A region is one connected piece of the tile.
+    std::vector<std::uint32_t> first_box;
+    /// Each box's first entry in `portals`, then their number.
+    std::vector<std::uint32_t> first_portal;
+    /// The boxes of this tile that each box shares a face with.
+    std::vector<std::uint32_t> portals;
+
+    [[nodiscard]] std::span<const std::uint32_t> neighbours(std::uint32_t box) const {
+        return {portals.data() + first_portal[box], portals.data() + first_portal[box + 1]};
+    }
+    [[nodiscard]] std::uint32_t region_count() const { return static_cast<std::uint32_t>(first_box.size()) - 1; }
+    [[nodiscard]] std::uint32_t region_of(std::uint32_t box) const {
+        return static_cast<std::uint32_t>(std::ranges::upper_bound(first_box, box) - first_box.begin()) - 1;
+    }
+    [[nodiscard]] std::optional<std::uint32_t> box_at(const Voxel& voxel) const;
+};
+
+/// The part of a tile that volumes cover.
+class TileCoverage {
+public:
+    /// `volumes` are in lattice coordinates, and need not touch the tile at `origin`.
+    TileCoverage(std::span<const VoxelBox> volumes, const Voxel& origin);
+
+    [[nodiscard]] const VoxelBox& extent() const { return extent_; }
+    /// Clears the bits that no volume covers.
+    void restrict(TileBits& bits) const;
+    void set(TileBits& bits) const;
+
+private:
+    std::vector<VoxelBox> pieces_;
+    VoxelBox extent_;
+};
+
+/// From bits to octree, boxes, portals and regions. `blocked` has no bit outside the coverage.
+Tile build_tile(const TileBits& blocked, const TileCoverage& coverage);
+
+/// Works out the portals and regions of a tile that has its boxes, and sorts those by region.
+void connect_boxes(Tile& tile);
+
+}  // namespace nav::detail

@@ -1,0 +1,28 @@
+#include "voxel/tile_bits.h"
+
+#include <bit>
+
+namespace nav::detail {
+
+TileBits& TileBits::operator|=(const TileBits& other) {
+    for (int i = 0; i < row_count; ++i) rows_[i] |= other.rows_[i];
+    return *this;
+}
+
+TileBits& TileBits::operator&=(const TileBits& other) {
+    for (int i = 0; i < row_count; ++i) rows_[i] &= other.rows_[i];
+    return *this;
+}
+
+TileBits& TileBits::operator-=(const TileBits& other) {
+    for (int i = 0; i < row_count; ++i) rows_[i] &= ~other.rows_[i];
+    return *this;
+}
+
+std::uint32_t TileBits::count() const {
+    std::uint32_t total = 0;
+    for (const std::uint64_t word : rows_) total += std::popcount(word);
+    return total;
+}
+
+}  // namespace nav::detail
