@@ -31,8 +31,6 @@ struct KindNames {
 constexpr std::array<KindNames, 3> kind_names{
     {{"NAVCHUNK", "a chunk"}, {"NAVCOLLI", "a collision file"}, {"NAVINDEX", "a world index"}}};
 
-/// Below the 2 GiB at which the FlatBuffers verifier aborts.
-constexpr std::size_t payload_limit = std::size_t{1} << 30;
 constexpr int compression_level = 3;
 
 Header read_header(FileKind kind, ByteView file, std::string_view name) {
@@ -59,7 +57,8 @@ Header read_header(FileKind kind, ByteView file, std::string_view name) {
 }  // namespace
 
 Bytes pack_container(FileKind kind, ByteView payload) {
-    if (payload.size() > payload_limit) fail("{} bytes are too many for one file; split the sublevel", payload.size());
+    if (payload.size() > container_payload_limit)
+        fail("{} bytes are too many for one file; split the sublevel", payload.size());
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
     if (!context) throw std::bad_alloc();
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, compression_level);
@@ -86,7 +85,7 @@ Bytes unpack_container(FileKind kind, ByteView file, std::string_view name) {
     }
     // zstd's own checksum covers the content, but not every bit of the frame.
     if (hash_bytes(frame) != header.frame_hash) fail("{}: damaged: its checksum does not match; bake again", name);
-    if (header.payload_bytes > payload_limit ||
+    if (header.payload_bytes > container_payload_limit ||
         ZSTD_getFrameContentSize(frame.data(), frame.size()) != header.payload_bytes ||
         ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size()) {
         fail("{}: byte 12: damaged: its sizes are wrong; bake again", name);

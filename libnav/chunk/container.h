@@ -11,6 +11,9 @@ enum class FileKind : std::uint8_t { chunk, collision, index };
 /// The plain header: magic, format version, sizes and checksum.
 constexpr std::size_t container_header_bytes = 32;
 
+/// Well below the 2 GiB at which FlatBuffers aborts.
+constexpr std::size_t container_payload_limit = std::size_t{1} << 30;
+
 /// Wraps a FlatBuffer as a header and one zstd frame.
 Bytes pack_container(FileKind kind, ByteView payload);
 

@@ -2,6 +2,10 @@
 
 #include <common_generated.h>
 
+#include <cstring>
+#include <type_traits>
+#include <vector>
+
 #include "nav/geometry.h"
 #include "nav/profile.h"
 
@@ -27,6 +31,19 @@ inline Bounds from_schema(const schema::Extent& e) {
 }
 inline AgentProfile from_schema(const schema::Agent& a) {
     return {a.name()->str(), a.radius(), a.clearance(), a.voxel_size()};
+}
+
+/// Copies `count` numbers or structs out of a stored vector. The verifier aligns a vector to only four bytes, so
+/// reading eight-byte elements in place could be undefined behaviour.
+template <class Stored, class T = std::remove_const_t<std::remove_pointer_t<Stored>>>
+std::vector<T> copy_of(const flatbuffers::Vector<Stored>& stored, std::size_t first, std::size_t count) {
+    std::vector<T> copy(count);
+    if (count > 0) std::memcpy(copy.data(), stored.Data() + first * sizeof(T), count * sizeof(T));
+    return copy;
+}
+template <class Stored>
+auto copy_of(const flatbuffers::Vector<Stored>& stored) {
+    return copy_of(stored, 0, stored.size());
 }
 
 }  // namespace nav::detail

@@ -1,0 +1,38 @@
+#include "chunk/chunk.h"
+
+#include "core/distance.h"
+#include "core/failure.h"
+#include "core/profile.h"
+
+namespace nav::detail {
+namespace {
+
+constexpr std::size_t volume_limit = 1024;
+
+}  // namespace
+
+Chunk empty_chunk(std::string sublevel, const AgentProfile& agent, std::vector<Bounds> volumes) {
+    Chunk chunk{.sublevel = std::move(sublevel), .agent = resolved(agent), .volumes = std::move(volumes)};
+    if (chunk.volumes.size() > volume_limit) {
+        fail("sublevel \"{}\": {} volumes are more than the limit of {}", chunk.sublevel, chunk.volumes.size(),
+             volume_limit);
+    }
+    const double reach = (voxel_limit - 1) * chunk.agent.voxel_size;
+    const Bounds lattice{{-reach, -reach, -reach}, {reach, reach, reach}};
+    std::vector<VoxelBox> boxes;
+    for (const Bounds& volume : chunk.volumes) {
+        if (!is_finite(volume.min) || !is_finite(volume.max) || volume.empty()) {
+            fail("sublevel \"{}\": volume {} needs finite corners, with min below max", chunk.sublevel,
+                 boxes.size() + 1);
+        }
+        if (!lattice.contains(volume.min) || !lattice.contains(volume.max)) {
+            fail("sublevel \"{}\": volume {} reaches more than {} voxels of size {} from the origin; check the units",
+                 chunk.sublevel, boxes.size() + 1, voxel_limit - 1, chunk.agent.voxel_size);
+        }
+        boxes.push_back(voxels_in(volume, chunk.agent.voxel_size));
+    }
+    chunk.coverage = disjoint_cover(boxes);
+    return chunk;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,153 @@
+#include <chunk_generated.h>
+
+#include <cstring>
+
+#include "chunk/chunk.h"
+#include "chunk/container.h"
+#include "chunk/schema_types.h"
+#include "core/failure.h"
+
+namespace nav::detail {
+namespace {
+
+void require(bool holds, std::string_view what) {
+    if (!holds) fail("{}", what);
+}
+
+/// Takes one tile after another from a chunk's flat vectors.
+class TileReader {
+public:
+    explicit TileReader(const schema::Chunk& stored)
+        : mixed_(copy_of(*stored.mixed_masks())),
+          solid_(copy_of(*stored.solid_masks())),
+          leaves_(*stored.leaves()),
+          corners_(stored.box_corners()->data(), stored.box_corners()->size()),
+          sizes_(stored.box_sizes()->data(), stored.box_sizes()->size()) {
+        require(mixed_.size() == solid_.size(), "the octree's masks do not pair up");
+        require(corners_.size() == sizes_.size() && sizes_.size() % 3 == 0, "the boxes' corners and sizes differ");
+    }
+
+    Tile next(const VoxelBox& extent, std::uint32_t box_count) {
+        require(!extent.empty(), "a tile lies outside the volumes");
+        Tile tile{.extent = TileBox::from(extent), .octree = next_octree(), .boxes = next_boxes(extent, box_count)};
+        connect_boxes(tile);
+        return tile;
+    }
+
+    [[nodiscard]] bool exhausted() const {
+        return next_mask_ == mixed_.size() && next_leaf_ == leaves_.size() && 3 * next_box_ == sizes_.size();
+    }
+
+private:
+    OctreeMasks next_masks() {
+        require(next_mask_ < mixed_.size(), "the octree lacks nodes");
+        const OctreeMasks masks{mixed_[next_mask_], solid_[next_mask_]};
+        require((masks.mixed & masks.solid) == 0, "an octree node is both mixed and solid");
+        ++next_mask_;
+        return masks;
+    }
+
+    TileOctree next_octree() {
+        TileOctree octree{.root = next_masks()};
+        octree.bricks.resize(std::popcount(octree.root.mixed));
+        for (OctreeMasks& brick : octree.bricks) brick = next_masks();
+        const std::size_t count = octree.index_leaves();
+        require(count <= leaves_.size() - next_leaf_, "the octree lacks leaves");
+        octree.leaves = copy_of(leaves_, next_leaf_, count);
+        next_leaf_ += count;
+        return octree;
+    }
+
+    std::vector<TileBox> next_boxes(const VoxelBox& extent, std::uint32_t count) {
+        const std::size_t run = sizes_.size() / 3;
+        require(count > 0 && count <= run - next_box_, "a tile's box count is wrong");
+        std::vector<TileBox> boxes(count);
+        std::uint64_t voxels = 0;
+        bool inside = true;
+        for (TileBox& box : boxes) {
+            std::uint64_t volume = 1;
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                const int lo = corners_[axis * run + next_box_];
+                const int size = sizes_[axis * run + next_box_];
+                inside = inside && size > 0 && lo >= extent.lo[axis] && lo + size <= extent.hi[axis];
+                box.lo[axis] = static_cast<std::uint8_t>(lo);
+                box.hi[axis] = static_cast<std::uint8_t>(lo + size);
+                volume *= size;
+            }
+            voxels += volume;
+            ++next_box_;
+        }
+        require(inside, "a box leaves its tile");
+        // This also bounds the work of finding portals.
+        require(static_cast<double>(voxels) <= extent.volume(), "a tile's boxes overlap");
+        return boxes;
+    }
+
+    std::vector<std::uint64_t> mixed_;
+    std::vector<std::uint64_t> solid_;
+    const flatbuffers::Vector<std::uint64_t>& leaves_;
+    std::span<const std::uint8_t> corners_;
+    std::span<const std::uint8_t> sizes_;
+    std::size_t next_mask_ = 0;
+    std::size_t next_leaf_ = 0;
+    std::size_t next_box_ = 0;
+};
+
+std::vector<ChunkBlock> read_blocks(const schema::Chunk& stored, std::span<const VoxelBox> coverage) {
+    const std::vector<std::uint64_t> tile_codes = copy_of(*stored.tile_codes());
+    const std::vector<std::uint64_t> solid_codes = copy_of(*stored.solid_codes());
+    require(tile_codes.size() == stored.box_counts()->size() && solid_codes.size() == stored.solid_shifts()->size(),
+            "the tiles' vectors differ in length");
+    std::vector<ChunkBlock> blocks;
+    blocks.reserve(tile_codes.size() + solid_codes.size());
+    TileReader reader(stored);
+    for (std::uint32_t i = 0; i < tile_codes.size(); ++i) {
+        const VoxelBox extent = TileCoverage(coverage, tile_origin(tile_codes[i])).extent();
+        blocks.push_back(
+            {tile_codes[i], tile_shift, std::make_shared<Tile>(reader.next(extent, stored.box_counts()->Get(i)))});
+    }
+    require(reader.exhausted(), "some nodes or boxes belong to no tile");
+    for (std::uint32_t i = 0; i < solid_codes.size(); ++i) {
+        blocks.push_back({solid_codes[i], stored.solid_shifts()->Get(i), nullptr});
+    }
+
+    std::ranges::sort(blocks, {}, &ChunkBlock::code);
+    std::uint64_t first_unused = 0;
+    for (const ChunkBlock& block : blocks) {
+        require(block.shift >= tile_shift && block.shift < root_shift && block.code < codes_in_node(root_shift) &&
+                    block.code % codes_in_node(block.shift) == 0,
+                "a node is not on the lattice");
+        require(block.code >= first_unused, "two nodes overlap");
+        first_unused = block.code + codes_in_node(block.shift);
+    }
+    return blocks;
+}
+
+Chunk read_chunk(ByteView payload) {
+    flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size());
+    require(schema::VerifyChunkBuffer(verifier), "its FlatBuffer is malformed");
+    const schema::Chunk& stored = *schema::GetChunk(payload.data());
+    require(stored.source() <= schema::Source::MAX, "its source is unknown");
+    require(stored.agent()->voxel_size() > 0, "it has no voxel size");
+
+    std::vector<Bounds> volumes;
+    volumes.reserve(stored.volumes()->size());
+    for (const schema::Extent& volume : copy_of(*stored.volumes())) volumes.push_back(from_schema(volume));
+    Chunk chunk = empty_chunk(stored.sublevel()->str(), from_schema(*stored.agent()), std::move(volumes));
+    chunk.from_triangles = stored.source() == schema::Source::Triangles;
+    chunk.blocks = read_blocks(stored, chunk.coverage);
+    return chunk;
+}
+
+}  // namespace
+
+Chunk decode_chunk(ByteView file, std::string_view name) {
+    const Bytes payload = unpack_container(FileKind::chunk, file, name);
+    try {
+        return read_chunk(payload);
+    } catch (const Failure& failure) {
+        fail("{}: invalid chunk: {}; bake again", name, failure.what());
+    }
+}
+
+}  // namespace nav::detail

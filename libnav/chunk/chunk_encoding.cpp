@@ -1,0 +1,85 @@
+#include <chunk_generated.h>
+
+#include "chunk/chunk.h"
+#include "chunk/container.h"
+#include "chunk/schema_types.h"
+#include "core/failure.h"
+
+namespace nav::detail {
+namespace {
+
+struct FlatChunk {
+    std::vector<std::uint64_t> tile_codes;
+    std::vector<std::uint64_t> solid_codes;
+    std::vector<std::uint8_t> solid_shifts;
+    std::vector<std::uint64_t> mixed_masks;
+    std::vector<std::uint64_t> solid_masks;
+    std::vector<std::uint64_t> leaves;
+    std::vector<std::uint32_t> box_counts;
+    std::vector<std::uint8_t> box_corners;
+    std::vector<std::uint8_t> box_sizes;
+};
+
+FlatChunk flatten(const Chunk& chunk) {
+    FlatChunk flat;
+    const auto add_masks = [&](const OctreeMasks& masks) {
+        flat.mixed_masks.push_back(masks.mixed);
+        flat.solid_masks.push_back(masks.solid);
+    };
+    std::size_t box_count = 0;
+    for (const ChunkBlock& block : chunk.blocks) {
+        if (!block.tile) {
+            flat.solid_codes.push_back(block.code);
+            flat.solid_shifts.push_back(static_cast<std::uint8_t>(block.shift));
+            continue;
+        }
+        const TileOctree& octree = block.tile->octree;
+        flat.tile_codes.push_back(block.code);
+        add_masks(octree.root);
+        for (const OctreeMasks& brick : octree.bricks) add_masks(brick);
+        flat.leaves.insert(flat.leaves.end(), octree.leaves.begin(), octree.leaves.end());
+        flat.box_counts.push_back(static_cast<std::uint32_t>(block.tile->boxes.size()));
+        box_count += block.tile->boxes.size();
+    }
+    // Like values side by side compress far better than whole boxes.
+    flat.box_corners.resize(3 * box_count);
+    flat.box_sizes.resize(3 * box_count);
+    std::size_t next = 0;
+    for (const ChunkBlock& block : chunk.blocks) {
+        if (!block.tile) continue;
+        for (const TileBox& box : block.tile->boxes) {
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                flat.box_corners[axis * box_count + next] = box.lo[axis];
+                flat.box_sizes[axis * box_count + next] = static_cast<std::uint8_t>(box.hi[axis] - box.lo[axis]);
+            }
+            ++next;
+        }
+    }
+    return flat;
+}
+
+}  // namespace
+
+Bytes encode_chunk(const Chunk& chunk) {
+    const FlatChunk flat = flatten(chunk);
+    const std::size_t bulk =
+        8 * (flat.leaves.size() + 2 * flat.mixed_masks.size()) + 2 * flat.box_sizes.size() + 12 * chunk.blocks.size();
+    if (bulk > container_payload_limit) {
+        fail("sublevel \"{}\": {} bytes are too many for one chunk; split it, or use larger voxels", chunk.sublevel,
+             bulk);
+    }
+    std::vector<schema::Extent> volumes;
+    volumes.reserve(chunk.volumes.size());
+    for (const Bounds& volume : chunk.volumes) volumes.push_back(to_schema(volume));
+
+    flatbuffers::FlatBufferBuilder builder(bulk + 4096);
+    const auto agent = to_schema(builder, chunk.agent);
+    const schema::Source source = chunk.from_triangles ? schema::Source::Triangles : schema::Source::Voxels;
+    schema::FinishChunkBuffer(
+        builder, schema::CreateChunkDirect(builder, chunk.sublevel.c_str(), agent, &volumes, source, &flat.tile_codes,
+                                           &flat.solid_codes, &flat.solid_shifts, &flat.mixed_masks, &flat.solid_masks,
+                                           &flat.leaves, &flat.box_counts, &flat.box_corners, &flat.box_sizes));
+    return pack_container(FileKind::chunk, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/distance.h"
+#include "core/system.h"
+#include "core/workers.h"
+
+namespace nav::detail {
+
+/// The bytes of a collision file for the chunk file with hash `chunk_hash`. Coordinates are kept exactly.
+Bytes encode_collision(std::span<const Triangle> triangles, std::uint64_t chunk_hash, Workers& workers);
+
+/// The triangles that a chunk was baked against, in pages of near neighbours that are decoded on first use and then
+/// kept. Any number of threads may use it at once, without locks.
+class Collision {
+public:
+    /// Reads the table of pages. Throws `Failure`, starting with `name`, when it is damaged or is another chunk's.
+    Collision(SharedBytes file, std::uint64_t chunk_hash, std::string name);
+    Collision(const Collision&) = delete;
+    Collision& operator=(const Collision&) = delete;
+    ~Collision();
+
+    /// Calls `visit(triangle)` on the triangles of every group whose bounds `wanted` accepts, until it returns true;
+    /// and returns whether it did. Throws `Failure` on a damaged page.
+    template <class Wanted, class Visit>
+    bool find(const Wanted& wanted, const Visit& visit) const {
+        for (std::size_t index = 0; index < entries_.size(); ++index) {
+            if (!wanted(entries_[index].bounds)) continue;
+            const Page& page = page_at(index);
+            for (std::size_t group = 0; group < page.groups.size(); ++group) {
+                if (wanted(page.groups[group]) && std::ranges::any_of(page.group(group), visit)) return true;
+            }
+        }
+        return false;
+    }
+
+    /// As `find`, on at least the triangles that come within `reach` of the segment.
+    template <class Visit>
+    bool find_along(const Vec3& a, const Vec3& b, double reach, const Visit& visit) const {
+        Bounds around{a, a};
+        around.add(b);
+        around = around.grown(reach);
+        return find([&](const Bounds& box) { return box.overlaps(around) && clip_segment(a, b, box.grown(reach)); },
+                    visit);
+    }
+
+    /// Checks every page's checksum, without decoding any. Throws `Failure`.
+    void check() const;
+
+    [[nodiscard]] std::uint64_t triangle_count() const;
+    [[nodiscard]] std::uint64_t file_bytes() const { return file_.view.size(); }
+    /// With every page decoded.
+    [[nodiscard]] std::uint64_t resident_bytes() const;
+
+private:
+    static constexpr std::size_t group_size = 16;
+
+    struct Entry {
+        Bounds bounds;
+        ByteView frame;
+        std::uint64_t hash = 0;
+        std::size_t vertices = 0;
+        std::size_t triangles = 0;
+    };
+    struct Page {
+        std::vector<Triangle> triangles;
+        std::vector<Bounds> groups;
+
+        [[nodiscard]] std::span<const Triangle> group(std::size_t index) const {
+            const auto rest = std::span(triangles).subspan(index * group_size);
+            return rest.first(std::min(group_size, rest.size()));
+        }
+    };
+
+    const Page& page_at(std::size_t index) const;
+    [[nodiscard]] Page decode(const Entry& entry) const;
+    [[noreturn]] void fail_at(const Entry& entry) const;
+
+    SharedBytes file_;
+    std::string name_;
+    std::vector<Entry> entries_;
+    mutable std::vector<std::atomic<const Page*>> pages_;
+};
+
+}  // namespace nav::detail
