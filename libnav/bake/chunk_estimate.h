@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "chunk/chunk.h"
+
+namespace nav::detail {
+
+struct ChunkEstimate {
+    double surface_voxels = 0;
+    double bytes = 0;  ///< Of the chunk in memory, to within a small factor.
+};
+
+/// What baking `triangles` into the empty `chunk` would take, from one quick pass over them.
+ChunkEstimate estimate_chunk(const Chunk& chunk, std::span<const Triangle> triangles);
+
+/// Throws `Failure`, with the estimate and the likely cause, when the bake would not fit a machine.
+void refuse_oversized(const Chunk& chunk, std::span<const Triangle> triangles);
+
+}  // namespace nav::detail

@@ -1,0 +1,118 @@
+#include "raster/binning.h"
+
+#include <numeric>
+#include <unordered_map>
+
+#include "core/distance.h"
+#include "core/morton.h"
+#include "raster/slabs.h"
+
+namespace nav::detail {
+namespace {
+
+class BinCollector {
+public:
+    explicit BinCollector(std::size_t expected) { entries_.reserve(expected + expected / 2); }
+
+    /// Adds `item` to the tile that holds `voxel`.
+    void add(const Voxel& voxel, std::uint32_t item) {
+        const Voxel tile{voxel[0] >> tile_shift, voxel[1] >> tile_shift, voxel[2] >> tile_shift};
+        // Items come in runs over a few neighbouring tiles, so a small cache spares most look-ups.
+        Recent& recent = recent_[(tile[0] & 3) | (tile[1] & 3) << 2 | (tile[2] & 3) << 4];
+        if (recent.tile[0] != tile[0] || recent.tile[1] != tile[1] || recent.tile[2] != tile[2]) {
+            const auto [found, added] =
+                bin_of_.try_emplace(tile_code(voxel), static_cast<std::uint32_t>(sizes_.size()));
+            if (added) sizes_.push_back(0);
+            recent = {tile, found->second};
+        }
+        ++sizes_[recent.bin];
+        entries_.push_back({recent.bin, item});
+    }
+
+    [[nodiscard]] TileBins sorted() const {
+        std::vector<std::pair<std::uint64_t, std::uint32_t>> order(bin_of_.begin(), bin_of_.end());
+        std::ranges::sort(order);
+        TileBins bins{.first = {0}};
+        std::vector<std::size_t> next(order.size());
+        for (const auto& [code, bin] : order) {
+            next[bin] = bins.first.back();
+            bins.codes.push_back(code);
+            bins.first.push_back(next[bin] + sizes_[bin]);
+        }
+        bins.items.resize(entries_.size());
+        for (const Entry& entry : entries_) bins.items[next[entry.bin]++] = entry.item;
+        return bins;
+    }
+
+private:
+    struct Recent {
+        Voxel tile{voxel_limit, voxel_limit, voxel_limit};
+        std::uint32_t bin = 0;
+    };
+    struct Entry {
+        std::uint32_t bin;
+        std::uint32_t item;
+    };
+
+    std::array<Recent, 64> recent_;
+    std::unordered_map<std::uint64_t, std::uint32_t> bin_of_;
+    std::vector<std::size_t> sizes_;
+    std::vector<Entry> entries_;
+};
+
+class TriangleBinner {
+public:
+    TriangleBinner(std::span<const VoxelBox> coverage, const AgentProfile& agent, BinCollector& bins)
+        : coverage_(coverage), agent_(agent), bins_(bins) {}
+
+    /// Halves `box` at a tile border until it is within one tile, dropping the halves that the triangle misses.
+    void add(const Triangle& triangle, std::uint32_t index, const VoxelBox& box) {
+        if (std::ranges::none_of(coverage_, [&](const VoxelBox& volume) { return volume.overlaps(box); })) return;
+        Voxel borders{};
+        for (int axis = 0; axis < 3; ++axis) {
+            borders[axis] = ((box.hi[axis] - 1) >> tile_shift) - (box.lo[axis] >> tile_shift);
+        }
+        const auto axis = std::ranges::max_element(borders) - borders.begin();
+        if (borders[axis] == 0) {
+            bins_.add(box.lo, index);
+            return;
+        }
+        // Among a few tiles, the rasteriser's own rejection is as quick as this one.
+        if (borders[0] + borders[1] + borders[2] > 2 && !may_block(triangle, box, agent_)) return;
+        VoxelBox lower = box;
+        VoxelBox upper = box;
+        lower.hi[axis] = ((box.lo[axis] >> tile_shift) + (borders[axis] + 1) / 2) * tile_size;
+        upper.lo[axis] = lower.hi[axis];
+        add(triangle, index, lower);
+        add(triangle, index, upper);
+    }
+
+private:
+    std::span<const VoxelBox> coverage_;
+    const AgentProfile& agent_;
+    BinCollector& bins_;
+};
+
+}  // namespace
+
+TileBins bin_triangles(std::span<const Triangle> triangles, std::span<const VoxelBox> coverage,
+                       const AgentProfile& agent) {
+    const VoxelBox hull = hull_of(coverage);
+    BinCollector bins(triangles.size());
+    TriangleBinner binner(coverage, agent, bins);
+    for (std::uint32_t i = 0; i < triangles.size(); ++i) {
+        binner.add(triangles[i], i, voxels_near(bounds_of(triangles[i]), agent).clipped(hull));
+    }
+    return bins.sorted();
+}
+
+TileBins bin_voxels(std::span<const Voxel> voxels, std::span<const VoxelBox> coverage) {
+    BinCollector bins(voxels.size());
+    for (std::uint32_t i = 0; i < voxels.size(); ++i) {
+        const auto holds = [&](const VoxelBox& volume) { return volume.contains(voxels[i]); };
+        if (std::ranges::any_of(coverage, holds)) bins.add(voxels[i], i);
+    }
+    return bins.sorted();
+}
+
+}  // namespace nav::detail
