@@ -1,0 +1,71 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "voxel/tile.h"
+
+namespace nav::detail {
+
+/// A cell's number in one snapshot. It depends on the order of loading, so no result may depend on it.
+using Slot = std::uint32_t;
+constexpr Slot no_slot = std::numeric_limits<Slot>::max();
+
+struct BoxRef {
+    Slot slot = no_slot;
+    std::uint32_t box = 0;
+
+    friend bool operator==(const BoxRef&, const BoxRef&) = default;
+};
+
+/// An edge of the region graph, from a region of the cell that holds it.
+struct RegionLink {
+    std::uint32_t region = 0;
+    Slot other_slot = no_slot;
+    std::uint32_t other_region = 0;
+};
+
+/// A node of the world's octree that holds free space. It is either a tile, or an open node of any size from a tile's
+/// upwards that has no geometry: one box and one region for each piece of it that volumes cover.
+struct Cell {
+    Voxel origin{};
+    int shift = tile_shift;
+    std::shared_ptr<const Tile> tile;  ///< Null when open.
+    std::vector<VoxelBox> open_boxes;
+
+    /// Each box's first entry in `links`, then their number.
+    std::vector<std::uint32_t> first_link;
+    /// The portals that are not within the tile, in an order that depends only on where the boxes are.
+    std::vector<BoxRef> links;
+    /// Sorted by region.
+    std::vector<RegionLink> region_links;
+    /// For face 2 * axis + (upper ? 1 : 0), the cell beyond it, if one alone covers it all.
+    std::array<Slot, 6> beyond{};
+
+    [[nodiscard]] VoxelBox node() const { return VoxelBox::cube(origin, 1 << shift); }
+    [[nodiscard]] std::uint32_t box_count() const {
+        return static_cast<std::uint32_t>(tile ? tile->boxes.size() : open_boxes.size());
+    }
+    /// In lattice coordinates.
+    [[nodiscard]] VoxelBox box(std::uint32_t index) const {
+        return tile ? tile->boxes[index].at(origin) : open_boxes[index];
+    }
+    [[nodiscard]] std::span<const BoxRef> links_of(std::uint32_t box) const {
+        return {links.data() + first_link[box], links.data() + first_link[box + 1]};
+    }
+    [[nodiscard]] std::uint32_t region_count() const { return tile ? tile->region_count() : box_count(); }
+    [[nodiscard]] std::uint32_t region_of(std::uint32_t box) const { return tile ? tile->region_of(box) : box; }
+
+    /// The box that holds a voxel of this node, if it is free.
+    [[nodiscard]] std::optional<std::uint32_t> box_at(const Voxel& v) const {
+        if (tile) return tile->box_at({v[0] - origin[0], v[1] - origin[1], v[2] - origin[2]});
+        for (std::uint32_t i = 0; i < open_boxes.size(); ++i) {
+            if (open_boxes[i].contains(v)) return i;
+        }
+        return std::nullopt;
+    }
+};
+
+}  // namespace nav::detail

@@ -1,0 +1,196 @@
+#include "world/cell_links.h"
+
+#include <numeric>
+#include <unordered_map>
+
+#include "voxel/portals.h"
+
+namespace nav::detail {
+namespace {
+
+/// The layer of voxels just beyond a node's face.
+VoxelBox beyond_face(VoxelBox node, int face) {
+    const int axis = face / 2;
+    node.lo[axis] = face % 2 == 1 ? node.hi[axis] : node.lo[axis] - 1;
+    node.hi[axis] = node.lo[axis] + 1;
+    return node;
+}
+
+/// The faces of a cell's boxes on one of its own, within the tile at `frame`.
+void gather_faces(const Cell& cell, int face, const Voxel& frame, std::vector<BoxFace>& faces) {
+    const int axis = face / 2;
+    const bool upper = face % 2 == 1;
+    faces.clear();
+    if (cell.tile) {
+        const std::vector<TileBox>& boxes = cell.tile->boxes;
+        for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+            if (upper ? boxes[i].hi[axis] == tile_size : boxes[i].lo[axis] == 0) {
+                faces.push_back(BoxFace::of(boxes[i], axis, i));
+            }
+        }
+        return;
+    }
+    const VoxelBox layer = beyond_face(whole_tile, face ^ 1);
+    for (std::uint32_t i = 0; i < cell.open_boxes.size(); ++i) {
+        const VoxelBox part = cell.open_boxes[i].relative_to(frame).clipped(layer);
+        if (!part.empty()) faces.push_back(BoxFace::of(TileBox::from(part), axis, i));
+    }
+}
+
+/// The portals between two cells, as one of them sees them.
+struct Contact {
+    std::uint64_t other_code;
+    Slot other;
+    bool other_is_high;
+    std::size_t first_pair;
+    std::size_t end_pair;
+};
+
+struct Relink {
+    Slot slot;
+    std::vector<Contact> contacts;
+    std::array<Slot, 6> beyond{no_slot, no_slot, no_slot, no_slot, no_slot, no_slot};
+};
+
+class CellLinker {
+public:
+    explicit CellLinker(CellMap& cells) : cells_(cells) {}
+
+    void include(Slot slot) {
+        if (index_of_.try_emplace(slot, relinks_.size()).second) relinks_.push_back({slot});
+    }
+
+    /// Finds the contacts of the cells included so far, and includes the cells that they touch.
+    void find_contacts_and_neighbours() { find_contacts(true); }
+
+    void finish() {
+        find_contacts(false);
+        for (Relink& relink : relinks_) {
+            std::ranges::sort(relink.contacts, {}, &Contact::other_code);
+            const Cell& old = cells_[relink.slot];
+            Cell cell{old.origin, old.shift, old.tile, old.open_boxes};
+            cell.beyond = relink.beyond;
+            fill_links(cell, relink.contacts);
+            fill_region_links(cell, relink.contacts);
+            cells_.replace(relink.slot, std::move(cell));
+        }
+    }
+
+private:
+    void find_contacts(bool spread) {
+        for (const std::size_t end = relinks_.size(); done_ < end; ++done_) {
+            const Slot slot = relinks_[done_].slot;
+            const Cell& cell = cells_[slot];
+            if (cell.open_boxes.size() > 1) add_contact(slot, slot, 0);
+            for (int face = 0; face < 6; ++face) {
+                cells_.for_each_in(beyond_face(cell.node(), face), [&](Slot other) {
+                    if (spread) include(other);
+                    if (cells_[other].shift >= cell.shift) relinks_[done_].beyond[face] = other;
+                    const auto found = index_of_.find(other);
+                    if (found != index_of_.end() && found->second < done_) return;
+                    add_contact(face % 2 == 1 ? slot : other, face % 2 == 1 ? other : slot, face / 2);
+                });
+            }
+        }
+    }
+
+    void add_contact(Slot low, Slot high, int axis) {
+        const std::size_t first = pairs_.size();
+        match_boxes(cells_[low], cells_[high], axis);
+        if (pairs_.size() == first) return;
+        const auto tell = [&](Slot slot, Slot other, bool other_is_high) {
+            const auto found = index_of_.find(slot);
+            if (found == index_of_.end()) return;
+            relinks_[found->second].contacts.push_back(
+                {tile_code(cells_[other].origin), other, other_is_high, first, pairs_.size()});
+        };
+        tell(low, high, true);
+        if (low != high) tell(high, low, false);
+    }
+
+    void match_boxes(const Cell& low, const Cell& high, int axis) {
+        if (low.tile || high.tile) {
+            const Voxel& frame = low.tile ? low.origin : high.origin;
+            gather_faces(low, 2 * axis + 1, frame, low_faces_);
+            gather_faces(high, 2 * axis, frame, high_faces_);
+            match_faces(low_faces_, high_faces_, pairs_);
+            return;
+        }
+        for (std::uint32_t i = 0; i < low.box_count(); ++i) {
+            for (std::uint32_t j = 0; j < high.box_count(); ++j) {
+                if (low.open_boxes[i].shares_face(high.open_boxes[j])) pairs_.push_back({i, j});
+            }
+        }
+    }
+
+    /// Calls `visit(own box, other box)`.
+    template <class Visit>
+    void for_each_portal(const Contact& contact, const Visit& visit) const {
+        for (std::size_t i = contact.first_pair; i < contact.end_pair; ++i) {
+            const BoxPair pair = pairs_[i];
+            visit(contact.other_is_high ? pair.low : pair.high, contact.other_is_high ? pair.high : pair.low);
+        }
+    }
+
+    void fill_links(Cell& cell, std::span<const Contact> contacts) const {
+        cell.first_link.assign(cell.box_count() + 1, 0);
+        for (const Contact& contact : contacts) {
+            for_each_portal(contact, [&](std::uint32_t own, std::uint32_t) { ++cell.first_link[own]; });
+        }
+        std::partial_sum(cell.first_link.begin(), cell.first_link.end(), cell.first_link.begin());
+        cell.links.resize(cell.first_link.back());
+        for (const Contact& contact : contacts) {
+            for_each_portal(contact, [&](std::uint32_t own, std::uint32_t other) {
+                cell.links[--cell.first_link[own]] = {contact.other, other};
+            });
+        }
+    }
+
+    void fill_region_links(Cell& cell, std::span<const Contact> contacts) {
+        region_links_.clear();
+        for (const Contact& contact : contacts) {
+            const Cell& other = cells_[contact.other];
+            if (cell.region_count() == 1 && other.region_count() == 1) {
+                region_links_.push_back({0, contact.other, 0});
+                continue;
+            }
+            region_pairs_.clear();
+            for_each_portal(contact, [&](std::uint32_t own_box, std::uint32_t other_box) {
+                const std::pair regions(cell.region_of(own_box), other.region_of(other_box));
+                if (region_pairs_.empty() || region_pairs_.back() != regions) region_pairs_.push_back(regions);
+            });
+            std::ranges::sort(region_pairs_);
+            region_pairs_.erase(std::unique(region_pairs_.begin(), region_pairs_.end()), region_pairs_.end());
+            for (const auto& [own, others] : region_pairs_) region_links_.push_back({own, contact.other, others});
+        }
+        if (cell.region_count() > 1) std::ranges::stable_sort(region_links_, {}, &RegionLink::region);
+        cell.region_links = region_links_;
+    }
+
+    CellMap& cells_;
+    std::vector<Relink> relinks_;
+    std::unordered_map<Slot, std::size_t> index_of_;
+    std::size_t done_ = 0;
+    std::vector<BoxPair> pairs_;
+
+    std::vector<BoxFace> low_faces_;
+    std::vector<BoxFace> high_faces_;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> region_pairs_;
+    std::vector<RegionLink> region_links_;
+};
+
+}  // namespace
+
+void link_cells(CellMap& cells, std::span<const Slot> added, std::span<const VoxelBox> vacated) {
+    CellLinker linker(cells);
+    for (const Slot slot : added) linker.include(slot);
+    linker.find_contacts_and_neighbours();
+    for (const VoxelBox& node : vacated) {
+        for (int face = 0; face < 6; ++face) {
+            cells.for_each_in(beyond_face(node, face), [&](Slot slot) { linker.include(slot); });
+        }
+    }
+    linker.finish();
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,24 @@
+#include "world/world_state.h"
+
+namespace nav {
+
+const AgentProfile& Snapshot::agent() const {
+    return state_->agent;
+}
+
+std::vector<std::string> Snapshot::sublevels() const {
+    std::vector<std::string> names;
+    names.reserve(state_->chunks.size());
+    for (const auto& loaded : state_->chunks) names.push_back(loaded->chunk.sublevel);
+    return names;
+}
+
+Bounds Snapshot::bounds() const {
+    Bounds all;
+    for (const auto& loaded : state_->chunks) {
+        for (const Bounds& volume : loaded->chunk.volumes) all.add(volume);
+    }
+    return all;
+}
+
+}  // namespace nav

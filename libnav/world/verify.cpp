@@ -1,0 +1,76 @@
+#include "world/verify.h"
+
+#include "core/failure.h"
+#include "world/world_state.h"
+
+namespace nav::detail {
+namespace {
+
+std::optional<Violation> check_clearance(const WorldState& world, const Vec3& a, const Vec3& b) {
+    const double least = world.agent.keep_out() - verify_tolerance * world.agent.voxel_size;
+    std::optional<Violation> worst;
+    for (const auto& loaded : world.chunks) {
+        if (!loaded->collision) continue;
+        loaded->collision->find_along(a, b, world.agent.keep_out(), [&](const Triangle& triangle) {
+            if (!clip_segment(a, b, bounds_of(triangle).grown(world.agent.keep_out()))) return false;
+            const Approach approach = closest_approach(a, b, triangle);
+            if (approach.distance < (worst ? worst->distance : least)) {
+                worst = {Violation::Kind::clearance, 0, lerp(a, b, approach.along), approach.distance};
+            }
+            return false;
+        });
+    }
+    return worst;
+}
+
+/// Halves `box` down to the voxels that the segment touches, and notes the stretches in the free ones.
+void cover_by_free_voxels(const CellMap& cells, const Vec3& a, const Vec3& b, const VoxelBox& box,
+                          std::vector<Stretch>& covered) {
+    const auto inside = clip_segment(a, b, bounds_of(box).grown(verify_tolerance));
+    if (!inside) return;
+    const Voxel sides = box.relative_to(box.lo).hi;
+    const auto axis = std::ranges::max_element(sides) - sides.begin();
+    if (sides[axis] == 1) {
+        if (cells.is_free(box.lo)) covered.push_back(*inside);
+        return;
+    }
+    VoxelBox lower = box;
+    VoxelBox upper = box;
+    lower.hi[axis] = upper.lo[axis] = box.lo[axis] + sides[axis] / 2;
+    cover_by_free_voxels(cells, a, b, lower, covered);
+    cover_by_free_voxels(cells, a, b, upper, covered);
+}
+
+std::optional<Violation> check_voxels(const WorldState& world, const Vec3& a, const Vec3& b) {
+    const Vec3 from = a / world.agent.voxel_size;
+    const Vec3 to = b / world.agent.voxel_size;
+    std::vector<Stretch> covered;
+    const VoxelBox around = VoxelBox::cube(voxel_at(from), 1).joined(VoxelBox::cube(voxel_at(to), 1)).grown(1);
+    cover_by_free_voxels(world.cells, from, to, around, covered);
+    const auto gap = first_gap(covered);
+    if (!gap) return std::nullopt;
+    return Violation{Violation::Kind::voxel, 0, lerp(a, b, (gap->from + gap->to) / 2)};
+}
+
+}  // namespace
+
+std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points) {
+    const WorldState& state = Access::state(world);
+    for (const auto& loaded : state.chunks) {
+        if (loaded->chunk.from_triangles && !loaded->collision) {
+            fail("sublevel \"{}\": paths cannot be verified without its collision file", loaded->chunk.sublevel);
+        }
+    }
+    for (std::size_t i = 0; i + 1 < points.size(); ++i) {
+        if (!is_finite(points[i]) || !is_finite(points[i + 1])) return Violation{Violation::Kind::voxel, i, points[i]};
+        auto violation = check_clearance(state, points[i], points[i + 1]);
+        if (!violation) violation = check_voxels(state, points[i], points[i + 1]);
+        if (violation) {
+            violation->segment = i;
+            return violation;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,129 @@
+#include "nav/world.h"
+
+#include <mutex>
+
+#include "core/failure.h"
+#include "core/profile.h"
+#include "core/text.h"
+#include "world/chunk_loading.h"
+#include "world/world_change.h"
+
+namespace nav {
+namespace detail {
+namespace {
+
+const IndexedSublevel& find_sublevel(const Index& index, const std::string& name) {
+    const auto found = std::ranges::find(index.sublevels, name, &IndexedSublevel::name);
+    if (found != index.sublevels.end()) return *found;
+    std::vector<std::string_view> names;
+    names.reserve(index.sublevels.size());
+    for (const IndexedSublevel& sublevel : index.sublevels) names.emplace_back(sublevel.name);
+    fail("the world has no sublevel {}{}", excerpt(name), did_you_mean(name, names));
+}
+
+}  // namespace
+}  // namespace detail
+
+struct World::Impl {
+    std::filesystem::path folder;
+    std::uint32_t agent = 0;
+    bool with_collision = true;
+
+    /// Held throughout a change, so that changes follow one another.
+    std::mutex changing;
+    /// Held only to copy or swap `state`, so that taking a snapshot never waits for a change.
+    std::mutex swapping;
+    std::shared_ptr<const detail::WorldState> state;
+
+    std::shared_ptr<const detail::WorldState> current() {
+        const std::lock_guard lock(swapping);
+        return state;
+    }
+
+    /// Publishes the change that `plan` makes for the current state.
+    template <class Plan>
+    Result<> change(const Plan& plan) {
+        return detail::guarded([&] {
+            const std::lock_guard one_change(changing);
+            const auto before = current();
+            const detail::WorldChange planned = plan(*before);
+            if (planned.load.empty() && planned.unload.empty()) return;
+            auto after = detail::apply_change(*before, planned);
+            const std::lock_guard lock(swapping);
+            state = std::move(after);
+        });
+    }
+
+    [[nodiscard]] detail::WorldChange plan_load(const detail::WorldState& world, std::vector<std::string> names) const {
+        std::ranges::sort(names);
+        names.erase(std::unique(names.begin(), names.end()), names.end());
+        const detail::Index& index = *world.index;
+        detail::WorldChange planned;
+        for (const std::string& name : names) {
+            const detail::IndexedSublevel& sublevel = detail::find_sublevel(index, name);
+            if (sublevel.volumes.empty() || world.loaded(name) != nullptr) continue;
+            const auto entry = std::ranges::find_if(index.chunks, [&](const detail::IndexedChunk& chunk) {
+                return chunk.agent == agent && &index.sublevels[chunk.sublevel] == &sublevel;
+            });
+            if (entry == index.chunks.end()) detail::fail("sublevel {} has no chunk file", detail::excerpt(name));
+            planned.load.push_back(detail::load_indexed_chunk(folder, index, *entry, with_collision));
+        }
+        return planned;
+    }
+};
+
+Result<World> World::open(const std::filesystem::path& folder, const OpenOptions& options) {
+    return detail::guarded([&] {
+        const auto index = std::make_shared<const detail::Index>(detail::read_index(folder));
+        World world(std::make_unique<Impl>());
+        world.impl_->folder = folder;
+        world.impl_->agent = detail::find_agent(*index, options.agent);
+        world.impl_->with_collision = options.collision;
+        world.impl_->state =
+            std::make_shared<detail::WorldState>(detail::WorldState{index->agents[world.impl_->agent], index});
+        std::vector<std::string> all;
+        for (const detail::IndexedSublevel& sublevel : index->sublevels) all.push_back(sublevel.name);
+        detail::unwrap(world.load(options.sublevels.value_or(all)));
+        return world;
+    });
+}
+
+Result<World> World::create(const AgentProfile& agent) {
+    return detail::guarded([&] {
+        World world(std::make_unique<Impl>());
+        world.impl_->state = std::make_shared<detail::WorldState>(
+            detail::WorldState{detail::resolved(agent), std::make_shared<detail::Index>()});
+        return world;
+    });
+}
+
+World::World(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+Snapshot World::snapshot() const {
+    return detail::Access::snapshot(impl_->current());
+}
+
+Result<> World::load(const std::vector<std::string>& sublevels) {
+    return impl_->change([&](const detail::WorldState& world) { return impl_->plan_load(world, sublevels); });
+}
+
+Result<> World::load_chunk(std::span<const std::byte> chunk, std::span<const std::byte> collision) {
+    return impl_->change([&](const detail::WorldState& world) {
+        return detail::WorldChange{.load = {detail::load_chunk_bytes(chunk, collision, world.agent)}};
+    });
+}
+
+Result<> World::unload(const std::vector<std::string>& sublevels) {
+    return impl_->change([&](const detail::WorldState& world) {
+        detail::WorldChange planned;
+        for (const std::string& name : sublevels) {
+            if (world.loaded(detail::find_sublevel(*world.index, name).name) != nullptr) planned.unload.push_back(name);
+        }
+        return planned;
+    });
+}
+
+}  // namespace nav

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "world/world_state.h"
+
+namespace nav::detail {
+
+struct WorldChange {
+    std::vector<std::string> unload;
+    /// Each takes the place of any loaded chunk of its name.
+    std::vector<std::shared_ptr<const LoadedChunk>> load;
+};
+
+/// The state after a change. It shares all that the change does not touch. Throws `Failure`.
+std::shared_ptr<const WorldState> apply_change(const WorldState& before, const WorldChange& change);
+
+}  // namespace nav::detail
