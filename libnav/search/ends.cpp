@@ -1,0 +1,182 @@
+#include "search/ends.h"
+
+#include <tuple>
+
+namespace nav::detail {
+namespace {
+
+/// In voxels: how near to a free voxel, or to a surface, counts as on it.
+constexpr double touching = 1e-6;
+
+/// Bounds the work of snapping far from within a closed solid, where every candidate is hidden.
+constexpr int most_sight_tests = 100'000;
+
+bool any_holds(const std::vector<Bounds>& volumes, const Vec3& point, double slack) {
+    return std::ranges::any_of(volumes, [&](const Bounds& volume) { return volume.grown(slack).contains(point); });
+}
+
+Vec3 corner(const Bounds& box, int which) {
+    return {(which & 1) != 0 ? box.max.x : box.min.x, (which & 2) != 0 ? box.max.y : box.min.y,
+            (which & 4) != 0 ? box.max.z : box.min.z};
+}
+
+/// A triangle's shadow is convex, so it hides a box when it hides its corners.
+bool hides(const Triangle& triangle, const Vec3& eye, const Bounds& box) {
+    for (int which = 0; which < 8; ++which) {
+        if (!crossing(eye, corner(box, which), triangle)) return false;
+    }
+    return true;
+}
+
+constexpr auto farther = [](const auto& a, const auto& b) {
+    return std::tie(a.distance, a.order) > std::tie(b.distance, b.order);
+};
+
+}  // namespace
+
+std::optional<Place> locate(const WorldState& world, const Vec3& point) {
+    const Vec3 at = point / world.agent.voxel_size;
+    const Voxel own = voxel_at(at);
+    if (const auto box = world.cells.box_at(own)) return Place{*box, at};
+    const Bounds around = Bounds{at, at}.grown(touching);
+    for (int which = 0; which < 8; ++which) {
+        const Voxel voxel = voxel_at(corner(around, which));
+        const auto box = voxel == own ? std::nullopt : world.cells.box_at(voxel);
+        if (box) return Place{*box, nearest_in(bounds_of(VoxelBox::cube(voxel, 1)).grown(-touching), at)};
+    }
+    return std::nullopt;
+}
+
+Whereabouts whereabouts(const WorldState& world, const Vec3& point) {
+    const double slack = touching * world.agent.voxel_size;
+    for (const auto& loaded : world.chunks) {
+        if (any_holds(loaded->chunk.volumes, point, slack)) return Whereabouts::loaded;
+    }
+    for (const IndexedSublevel& sublevel : world.index->sublevels) {
+        if (any_holds(sublevel.volumes, point, slack)) return Whereabouts::not_loaded;
+    }
+    return Whereabouts::outside;
+}
+
+std::optional<Snap> Snapper::snap(const WorldState& world, const Vec3& point, std::optional<double> distance) {
+    world_ = &world;
+    const double reach = distance.value_or(2 * (world.agent.keep_out() + world.agent.voxel_size));
+    if (reach == 0) return std::nullopt;
+    gather_chunks(point, reach);
+    const bool unchecked = std::ranges::any_of(near_, [](const LoadedChunk* loaded) { return !loaded->collision; });
+    if (unchecked && !distance) return std::nullopt;
+
+    std::optional<Place> place;
+    if (const auto normal = surface_normal(point)) {
+        // Sight from within a surface means nothing, so step off it. The slant takes the step off a second surface
+        // too, at the foot of a wall.
+        const Vec3 step = (*normal + Vec3{0.011, 0.013, 0.017}) * (4 * touching * world.agent.voxel_size);
+        place = nearest_seen(point + step, reach);
+        if (!place) place = nearest_seen(point - step, reach);
+        for (int which = 0; which < 8 && !place; ++which) {
+            place = nearest_seen(corner(Bounds{point, point}.grown(length(step)), which), reach);
+        }
+    } else {
+        place = nearest_seen(point, reach);
+    }
+    return place ? std::optional(Snap{*place, unchecked}) : std::nullopt;
+}
+
+void Snapper::gather_chunks(const Vec3& point, double distance) {
+    near_.clear();
+    for (const auto& loaded : world_->chunks) {
+        if (any_holds(loaded->chunk.volumes, point, distance + world_->agent.voxel_size)) near_.push_back(loaded.get());
+    }
+}
+
+std::optional<Vec3> Snapper::surface_normal(const Vec3& point) const {
+    const double slack = touching * world_->agent.voxel_size;
+    std::optional<Vec3> first;
+    Vec3 sum;
+    for (const LoadedChunk* loaded : near_) {
+        if (!loaded->collision) continue;
+        loaded->collision->find_along(point, point, slack, [&](const Triangle& triangle) {
+            const Vec3 normal = normal_of(triangle);
+            if (bounds_of(triangle).grown(slack).contains(point) && length(normal) > 0 &&
+                distance_to(point, triangle) <= slack) {
+                sum = sum + normal / length(normal);
+                if (!first) first = sum;
+            }
+            return false;
+        });
+    }
+    // The two sides of a doubled surface cancel out.
+    return length(sum) > 0.1 ? sum / length(sum) : first;
+}
+
+std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
+    const double voxel_size = world_->agent.voxel_size;
+    const Vec3 from = eye / voxel_size;
+    const double reach = distance / voxel_size;
+    const Bounds ball = Bounds{from, from}.grown(reach + 1);
+    const VoxelBox range{voxel_at(ball.min), voxel_at(ball.max)};
+    candidates_.clear();
+    considered_ = 0;
+    world_->cells.for_each_in(range, [&](Slot slot) {
+        const Cell& cell = world_->cells[slot];
+        for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
+            if (cell.box(box).overlaps(range)) consider(from, reach, cell.box(box).clipped(range), {slot, box});
+        }
+    });
+
+    for (int tests = 0; tests < most_sight_tests && !candidates_.empty(); ++tests) {
+        std::ranges::pop_heap(candidates_, farther);
+        const Candidate candidate = candidates_.back();
+        candidates_.pop_back();
+        const Bounds room = bounds_of(candidate.part).grown(-inset);
+        const Vec3 at = nearest_in(room, from);
+        const auto triangle = obstacle(eye, at * voxel_size);
+        if (!triangle) {
+            if (triangles_known(eye, at * voxel_size)) return Place{candidate.box, at};
+            continue;
+        }
+        // Another part of the box may be in sight.
+        const Voxel sides = candidate.part.relative_to(candidate.part.lo).hi;
+        const auto axis = std::ranges::max_element(sides) - sides.begin();
+        if (sides[axis] == 1 || hides(*triangle, eye, {room.min * voxel_size, room.max * voxel_size})) continue;
+        VoxelBox lower = candidate.part;
+        VoxelBox upper = candidate.part;
+        lower.hi[axis] = upper.lo[axis] = candidate.part.lo[axis] + sides[axis] / 2;
+        consider(from, reach, lower, candidate.box);
+        consider(from, reach, upper, candidate.box);
+    }
+    return std::nullopt;
+}
+
+void Snapper::consider(const Vec3& eye, double distance, const VoxelBox& part, const BoxRef& box) {
+    const double away = nav::distance(eye, nearest_in(bounds_of(part).grown(-inset), eye));
+    if (away > distance) return;
+    candidates_.push_back({away, considered_++, part, box});
+    std::ranges::push_heap(candidates_, farther);
+}
+
+std::optional<Triangle> Snapper::obstacle(const Vec3& a, const Vec3& b) const {
+    std::optional<Triangle> found;
+    const auto stops = [&](const Triangle& triangle) {
+        if (crossing(a, b, triangle)) found = triangle;
+        return found.has_value();
+    };
+    for (const LoadedChunk* loaded : near_) {
+        if (loaded->collision && loaded->collision->find_along(a, b, touching * world_->agent.voxel_size, stops)) break;
+    }
+    return found;
+}
+
+/// A chunk has only the triangles near its volumes, so a long move across a gap between volumes cannot be checked.
+bool Snapper::triangles_known(const Vec3& a, const Vec3& b) {
+    stretches_.clear();
+    for (const LoadedChunk* loaded : near_) {
+        for (const Bounds& volume : loaded->chunk.volumes) {
+            const auto inside = clip_segment(a, b, volume.grown(world_->agent.keep_out() + world_->agent.voxel_size));
+            if (inside) stretches_.push_back(*inside);
+        }
+    }
+    return !first_gap(stretches_);
+}
+
+}  // namespace nav::detail
