@@ -12,7 +12,7 @@ namespace nav::detail {
 /// may be concave and touch itself, as it does along the bridge to a hole. One that is not flat is split as seen
 /// along its mean normal.
 ///
-/// Returns false if the outline was found to cross itself, or is too tangled to split in a few seconds. The triangles
+/// Returns false if the outline was found to cross itself, or is too tangled to split in bounded time. The triangles
 /// then cover all it winds around, and more.
 bool triangulate(std::span<const Vec3> vertices, std::span<const std::uint32_t> corners,
                  std::span<std::array<std::uint32_t, 3>> triangles);
