@@ -6,6 +6,7 @@
 
 #include "bake/output_folder.h"
 #include "bake/plan.h"
+#include "chunk/chunk.h"
 #include "core/failure.h"
 #include "core/stopwatch.h"
 
@@ -105,7 +106,11 @@ StageSeconds share_out(double elapsed, std::span<const JobOutcome> outcomes) {
 }
 
 void warn_of_useless_chunk(const ChunkSettings& settings, const ChunkReport& chunk, const BakeListener& listener) {
-    if (chunk.stats.regions == 0) {
+    double voxels = 0;
+    for (const VoxelBox& box : empty_chunk(settings.sublevel, settings.agent, settings.volumes).coverage) {
+        voxels += box.volume();
+    }
+    if (static_cast<double>(chunk.blocked_voxels) >= voxels) {
         listener.warning(
             fmt::format("sublevel \"{}\": has no free space for agent \"{}\"; enlarge its volume, or check that the "
                         "radius is in the level's units",

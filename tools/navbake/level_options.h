@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "bake/world_spec.h"
+#include "common/options.h"
+
+namespace nav::tools {
+
+/// The flags that describe a world made of bare level files.
+Options level_options();
+
+/// The world that those flags describe. Throws `Failure`.
+detail::WorldSpec spec_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments);
+
+}  // namespace nav::tools
