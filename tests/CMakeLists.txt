@@ -33,6 +33,8 @@ function(nav_tests folder)
 endfunction()
 
 nav_tests(core)
+nav_tests(world)
+nav_tests(search)
 nav_tests(chunk)
 nav_tests(bake)
 nav_tests(import)
