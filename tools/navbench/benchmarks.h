@@ -1,0 +1,10 @@
+#pragma once
+
+#include "common/command_line.h"
+
+namespace nav::tools {
+
+// To add a benchmark, define it in a file of its own, declare it here and list it in main.cpp.
+Command paths_benchmark();
+
+}  // namespace nav::tools

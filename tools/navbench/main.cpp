@@ -1,0 +1,11 @@
+#include "navbench/benchmarks.h"
+
+int main(int argc, char** argv) {
+    using namespace nav::tools;
+    const Command program{.name = "navbench",
+                          .summary = "Measures queries on a baked world.",
+                          .subcommands = {
+                              paths_benchmark(),
+                          }};
+    return run_program(program, argc, argv);
+}

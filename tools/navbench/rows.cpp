@@ -1,0 +1,80 @@
+#include "navbench/rows.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.h"
+
+namespace nav::tools {
+namespace {
+
+/// A spreadsheet's error value is a damaged cell, which must not pass for a comment.
+bool starts_comment(std::string_view text) {
+    constexpr std::array<std::string_view, 6> errors{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?"};
+    return text.starts_with('#') &&
+           std::none_of(errors.begin(), errors.end(), [&](std::string_view error) { return text.starts_with(error); });
+}
+
+/// The line up to its comment, with what stands between quotes replaced by a letter, so that it has no separators.
+std::string mask_quoted(std::string_view line) {
+    std::string masked;
+    bool quoted = false;
+    for (std::size_t i = 0; i < line.size() && (quoted || !starts_comment(line.substr(i))); ++i) {
+        if (line[i] == '"') quoted = !quoted;
+        masked += quoted ? 'q' : line[i];
+    }
+    return masked;
+}
+
+char find_separator(std::string_view masked) {
+    if (masked.find(';') != std::string_view::npos) return ';';
+    const std::string_view inner = detail::trimmed(masked);
+    const bool has_tab = inner.find('\t') != std::string_view::npos;
+    std::size_t words = 0;
+    bool has_decimal_comma = false;
+    bool has_comma_between = false;
+    bool has_words = false;
+    for (std::string_view rest = inner, word; !(word = detail::take_word(rest)).empty(); ++words) {
+        const auto commas = std::count(word.begin(), word.end(), ',');
+        has_comma_between |= commas > 1 || word.front() == ',' || word.back() == ',';
+        has_decimal_comma |= commas == 1;
+        has_words |= word.find_first_of("0123456789") == std::string_view::npos;
+    }
+    if (has_comma_between || (has_decimal_comma && words == 1)) return ',';
+    // Tabs keep empty cells and labels of several words. Among numbers that spaces separate too, they only align.
+    return has_tab && (has_words || inner.find(' ') == std::string_view::npos) ? '\t' : ' ';
+}
+
+Row split_row(std::string_view line, std::size_t number) {
+    const std::string masked = mask_quoted(line);
+    Row row{.line = number, .separator = find_separator(masked)};
+    const std::string separators = row.separator == ' ' ? " \t\v\f" : std::string(1, row.separator);
+    for (std::size_t start = 0; start < masked.size();) {
+        const std::size_t end = std::min(masked.find_first_of(separators, start), masked.size());
+        std::string_view cell = detail::trimmed(line.substr(start, end - start));
+        start = end + 1;
+        if (cell.empty() && row.separator == ' ') continue;
+        if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') {
+            cell = detail::trimmed(cell.substr(1, cell.size() - 2));
+        }
+        if (starts_comment(cell)) break;
+        row.cells.emplace_back(cell);
+    }
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+    return row;
+}
+
+}  // namespace
+
+std::vector<Row> split_rows(std::string_view text) {
+    std::vector<Row> rows;
+    for (detail::Lines lines(text); lines.next();) {
+        // Excel's note of the separator.
+        if (lines.number() == 1 && lines.text().starts_with("sep=")) continue;
+        Row row = split_row(lines.text(), lines.number());
+        if (!row.cells.empty()) rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+}  // namespace nav::tools

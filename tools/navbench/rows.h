@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nav::tools {
+
+struct Row {
+    std::size_t line = 0;  ///< From 1.
+    /// Unquoted and trimmed. The last is never empty.
+    std::vector<std::string> cells;
+    /// A semicolon, a comma, a tab, or a space for any run of white space.
+    char separator = ' ';
+};
+
+/// Splits a table as people type it or spreadsheets save it, leaving out `#` comments and empty rows.
+std::vector<Row> split_rows(std::string_view text);
+
+}  // namespace nav::tools

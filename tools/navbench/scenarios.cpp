@@ -1,0 +1,157 @@
+#include "navbench/scenarios.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "core/failure.h"
+#include "core/text.h"
+#include "navbench/rows.h"
+
+namespace nav::tools {
+namespace {
+
+using detail::fail;
+
+constexpr std::array<std::string_view, 7> field_names{"sx", "sy", "sz", "gx", "gy", "gz", "reference_length"};
+constexpr std::size_t coordinate_count = 6;
+constexpr std::size_t no_column = std::string::npos;
+
+using Columns = std::array<std::size_t, field_names.size()>;
+
+/// How a file's rows are to be read.
+struct RowLayout {
+    Columns columns{0, 1, 2, 3, 4, 5, 6};
+    std::size_t least_cells = coordinate_count;
+    std::size_t most_cells = field_names.size();
+    std::string_view shape = "sx sy sz gx gy gz [reference_length]";
+    bool voxel_indices = false;
+    bool decimal_comma = false;
+};
+
+/// The field that a heading names, in any case and with any punctuation, or `no_column`.
+std::size_t field_of_heading(std::string_view heading) {
+    std::string name = detail::lower_case(heading);
+    std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+    if (name == "referencelength" || name == "reference") return coordinate_count;
+    if (name.empty() || name.back() < 'x') return no_column;
+    const std::size_t axis = name.back() - 'x';
+    name.pop_back();
+    if (name == "s" || name == "start" || name == "from") return axis;
+    if (name == "g" || name == "goal" || name == "to") return 3 + axis;
+    return no_column;
+}
+
+/// The columns, if the row is a header that names all six coordinates.
+std::optional<Columns> header_columns(const Row& row, const std::string& file) {
+    Columns columns;
+    columns.fill(no_column);
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+        const std::size_t field = field_of_heading(row.cells[column]);
+        if (field == no_column) continue;
+        if (columns[field] != no_column) fail("{}:{}: two columns are named {}", file, row.line, field_names[field]);
+        columns[field] = column;
+    }
+    if (std::count(columns.begin(), columns.begin() + coordinate_count, no_column) > 0) return std::nullopt;
+    return columns;
+}
+
+std::optional<double> cell_number(std::string cell, bool decimal_comma) {
+    if (decimal_comma) std::replace(cell.begin(), cell.end(), ',', '.');
+    return detail::parse_number(cell);
+}
+
+std::size_t count_numbers(const Row& row) {
+    return std::count_if(row.cells.begin(), row.cells.end(), [](const auto& cell) { return cell_number(cell, true); });
+}
+
+/// Commas are decimal marks when no number has a point, and they cannot all be separating thousands.
+bool uses_decimal_comma(std::span<const Row> rows, const Columns& columns) {
+    bool certain = false;
+    for (const Row& row : rows) {
+        for (const std::size_t column : columns) {
+            if (column >= row.cells.size()) continue;
+            const std::string& cell = row.cells[column];
+            if (cell.find('.') != std::string::npos) return false;
+            const std::size_t comma = cell.find(',');
+            certain |= comma != std::string::npos && (row.separator == ';' || cell.size() - comma != 4);
+        }
+    }
+    return certain;
+}
+
+/// Removes what stands before the first scenario from `rows`.
+RowLayout take_preamble(std::span<const Row>& rows, const std::string& file) {
+    RowLayout layout;
+    if (!rows.empty() && detail::lower_case(rows.front().cells.front()).starts_with("version")) {
+        const Row& first = rows.front();
+        const char version = first.cells.back().back();
+        if (first.cells.size() > 2 || (version != '1' && version != '2')) {
+            fail("{}:{}: expected 'version 1' or 'version 2'", file, first.line);
+        }
+        const bool names_map = rows.size() > 1 && count_numbers(rows[1]) < coordinate_count;
+        rows = rows.subspan(names_map ? 2 : 1);
+        layout = {.least_cells = 7, .most_cells = 9, .shape = "sx sy sz gx gy gz length ratio", .voxel_indices = true};
+    } else if (!rows.empty() && detail::lower_case(file).ends_with(".3dscen")) {
+        fail("{}:{}: a .3dscen file starts with 'version 1'", file, rows.front().line);
+    }
+    // Titles may stand above a header.
+    for (std::size_t i = 0; i < rows.size() && count_numbers(rows[i]) < coordinate_count; ++i) {
+        if (const auto columns = header_columns(rows[i], file)) {
+            layout.columns = *columns;
+            layout.least_cells = 0;
+            layout.most_cells = rows[i].cells.size();
+            layout.shape = "no more cells than the header has";
+            rows = rows.subspan(i + 1);
+            break;
+        }
+    }
+    layout.decimal_comma = uses_decimal_comma(rows, layout.columns);
+    return layout;
+}
+
+Scenario read_scenario(const Row& row, const RowLayout& layout, const std::string& file) {
+    if (count_numbers(row) == 0) {
+        fail("{}:{}: expected numbers, a header that names sx, sy, sz, gx, gy and gz, or a # comment, not {}", file,
+             row.line, detail::excerpt(row.cells.front()));
+    }
+    if (row.cells.size() < layout.least_cells || row.cells.size() > layout.most_cells) {
+        fail("{}:{}: expected {}, but the row has {} values", file, row.line, layout.shape, row.cells.size());
+    }
+    Scenario scenario{.line = row.line};
+    for (std::size_t field = 0; field < field_names.size(); ++field) {
+        const std::string cell = layout.columns[field] < row.cells.size() ? row.cells[layout.columns[field]] : "";
+        const auto refuse = [&](std::string_view cause) {
+            fail("{}:{}: {}: {}", file, row.line, field_names[field], cause);
+        };
+        if (field == coordinate_count && cell.empty()) break;
+        const double number = cell_number(cell, layout.decimal_comma).value_or(std::nan(""));
+        if (std::isnan(number)) refuse(detail::number_problem(cell));
+        if (field == coordinate_count) {
+            if (number < 0) refuse("a length cannot be negative");
+            scenario.reference_length = number;
+            break;
+        }
+        if (layout.voxel_indices && number != std::floor(number)) refuse(detail::excerpt(cell) + " is no voxel index");
+        (field < 3 ? scenario.start : scenario.goal)[static_cast<int>(field % 3)] =
+            layout.voxel_indices ? number + 0.5 : number;
+    }
+    return scenario;
+}
+
+}  // namespace
+
+std::vector<Scenario> read_scenarios(const std::filesystem::path& file) {
+    const std::string name = file.string();
+    const std::vector<Row> all_rows = split_rows(detail::read_text(file));
+    std::span<const Row> rows = all_rows;
+    const RowLayout layout = take_preamble(rows, name);
+    if (rows.empty()) fail("{}: there are no scenarios; write rows of {}", name, RowLayout{}.shape);
+    std::vector<Scenario> scenarios;
+    scenarios.reserve(rows.size());
+    for (const Row& row : rows) scenarios.push_back(read_scenario(row, layout, name));
+    return scenarios;
+}
+
+}  // namespace nav::tools

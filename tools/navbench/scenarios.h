@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "nav/geometry.h"
+
+namespace nav::tools {
+
+struct Scenario {
+    std::size_t line = 0;  ///< In its file, from 1.
+    Vec3 start;
+    Vec3 goal;
+    std::optional<double> reference_length;
+};
+
+/// Reads a Moving AI `.3dscen`, known by its first line, or rows of `sx sy sz gx gy gz [reference_length]`. Throws
+/// `Failure` with the line and the cause, also when there are no scenarios.
+std::vector<Scenario> read_scenarios(const std::filesystem::path& file);
+
+}  // namespace nav::tools

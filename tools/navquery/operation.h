@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "common/command_line.h"
+#include "nav/query.h"
+#include "nav/world.h"
+
+namespace nav::tools {
+
+/// What lasts from one request to the next.
+struct QueryContext {
+    World world;
+    Query query;
+    /// Standard output takes only JSON replies.
+    bool json_output = false;
+};
+
+struct Reply {
+    /// An object whose first member is `status`.
+    Json json;
+    /// The subcommand's exit code. A batch ignores it.
+    Exit exit = Exit::yes;
+    /// Prints the same answer for people.
+    std::function<void()> print;
+};
+
+/// One query. It serves as a subcommand, which adds the world's options and `--json`, and as an `op` of a batch.
+struct Operation {
+    std::string name;
+    std::string summary;
+    Options options;
+    std::vector<std::string> examples;
+    /// Prints nothing. Throws `Failure` for a bad request.
+    Reply (*answer)(QueryContext& context, const Arguments& arguments) = nullptr;
+};
+
+// To add a query, define it in a file of its own, declare it here and list it in main.cpp.
+Operation path_operation();
+
+Command batch_command(std::vector<Operation> operations);
+
+}  // namespace nav::tools

@@ -1,0 +1,59 @@
+#include "navquery/path_file.h"
+
+#include "common/format.h"
+#include "core/failure.h"
+#include "core/text.h"
+
+namespace nav::tools {
+namespace {
+
+std::string path_csv(const Path& path) {
+    std::string text = "x,y,z\n";
+    for (const Vec3& point : path.points) text += format_point(point) + '\n';
+    return text;
+}
+
+std::string path_obj(const Path& path) {
+    std::string text = fmt::format("# {}, length {}\n", to_string(path.status), path.length);
+    if (path.points.empty()) return text;
+    text += "o path\n";
+    for (const Vec3& point : path.points) text += fmt::format("v {} {} {}\n", point.x, point.y, point.z);
+    text += 'l';
+    for (std::size_t i = 1; i <= path.points.size(); ++i) text += fmt::format(" {}", i);
+    return text + '\n';
+}
+
+}  // namespace
+
+Json path_json(const Path& path) {
+    return Json::Object{
+        {"status", to_string(path.status)},
+        {"points", path.points},
+        {"length", path.length},
+        {"start_moved", path.start_moved},
+        {"goal_moved", path.goal_moved},
+        {"snap_unchecked", path.snap_unchecked},
+        {"stats", Json::Object{{"expanded", path.stats.expanded},
+                               {"visited", path.stats.visited},
+                               {"sight_tests", path.stats.sight_tests}}},
+    };
+}
+
+std::vector<std::string> path_formats() {
+    return {"json", "csv", "obj"};
+}
+
+std::string path_format_of(const std::string& file) {
+    for (const std::string& format : path_formats()) {
+        if (detail::lower_case(file).ends_with('.' + format)) return format;
+    }
+    detail::fail("{}: the extension names no format; use one of {}, or give --format", file, join(path_formats()));
+}
+
+std::string encode_path(const Path& path, std::string_view format) {
+    if (format == "csv") return path_csv(path);
+    if (format == "obj") return path_obj(path);
+    return path_json(path).dump() + '\n';
+}
+
+}  // namespace nav::tools
