@@ -9,12 +9,15 @@ target_link_libraries(nav_tools_common PUBLIC nav::runtime fmt::fmt PRIVATE CLI1
 # The command line is parsed once, and optimising CLI11 would only make the build slower.
 set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_custom_target(nav_programs)
+
 # One program for each folder, linked to any further arguments.
 function(nav_tool name)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/main.cpp)
         add_executable(${name})
         nav_target(${name} ${name})
         target_link_libraries(${name} PRIVATE nav_tools_common ${ARGN})
+        add_dependencies(nav_programs ${name})
     endif()
 endfunction()
 

@@ -15,11 +15,19 @@ bool starts_comment(std::string_view text) {
            std::none_of(errors.begin(), errors.end(), [&](std::string_view error) { return text.starts_with(error); });
 }
 
+/// Whether the `#` at `at` belongs to a label such as "route #2".
+bool numbers_label(std::string_view line, std::size_t at) {
+    const std::string before = detail::lower_case(detail::trimmed(line.substr(0, at)));
+    const bool after_letter = !before.empty() && before.back() >= 'a' && before.back() <= 'z';
+    return after_letter && at + 1 < line.size() && !detail::is_blank(line[at + 1]);
+}
+
 /// The line up to its comment, with what stands between quotes replaced by a letter, so that it has no separators.
 std::string mask_quoted(std::string_view line) {
     std::string masked;
     bool quoted = false;
-    for (std::size_t i = 0; i < line.size() && (quoted || !starts_comment(line.substr(i))); ++i) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        if (!quoted && starts_comment(line.substr(i)) && !numbers_label(line, i)) break;
         if (line[i] == '"') quoted = !quoted;
         masked += quoted ? 'q' : line[i];
     }

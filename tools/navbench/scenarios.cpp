@@ -127,6 +127,9 @@ Scenario read_scenario(const Row& row, const RowLayout& layout, const std::strin
         };
         if (field == coordinate_count && cell.empty()) break;
         const double number = cell_number(cell, layout.decimal_comma).value_or(std::nan(""));
+        if (std::isnan(number) && cell_number(cell, true)) {
+            refuse(detail::excerpt(cell) + " is ambiguous; write decimal points throughout, and no thousands marks");
+        }
         if (std::isnan(number)) refuse(detail::number_problem(cell));
         if (field == coordinate_count) {
             if (number < 0) refuse("a length cannot be negative");

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/format.h"
+#include "support/catch.h"
+#include "tools/fixture.h"
+
+namespace nav::test {
+namespace {
+
+using tools::Json;
+
+const std::string bench = "navbench paths baked --scenarios routes.scen";
+
+/// What navbench took a file to say, as "sx,sy,sz,gx,gy,gz,reference_length;" for each scenario, or its error.
+std::string scenarios_read(const BakedRooms& world, const std::string& contents) {
+    world.folder.write("routes.scen", contents);
+    const Outcome outcome = world.run(bench + " --csv queries.csv");
+    if (outcome.exit_code != 0) return outcome.err;
+    std::string read;
+    const std::vector<std::string> rows = split_at(world.read("queries.csv"), '\n');
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+        const std::vector<std::string> cells = split_at(rows[i], ',');
+        read += tools::join({cells.begin() + 2, cells.begin() + 9}, ",") + ';';
+    }
+    return read;
+}
+
+TEST_CASE("navbench paths sums up its own per-query rows") {
+    const BakedRooms world;
+    // 200 straight paths of length 4, whose ratios run from 1/200 to 1, and one that has no path.
+    std::string scenarios;
+    for (int i = 1; i <= 200; ++i) scenarios += fmt::format("4 6 4 8 6 4 {}\n", 800.0 / i);
+    world.folder.write("routes.scen", scenarios + "4 6 4 26 9 6 30\n");
+    const Json run = member_at(world.json(bench + " --verify --csv queries.csv"), "runs/0");
+    CHECK(text_at(run, "algorithm") == "portal");
+    CHECK(number_at(run, "queries") == 201);
+    CHECK(number_at(run, "found") == 200);
+    CHECK(number_at(run, "statuses/unreachable") == 1);
+    CHECK(number_at(run, "violations") == 0);
+    CHECK(number_at(run, "mean_expanded") == 0);
+    CHECK(number_at(run, "mean_length_ratio") == Approx(0.5025));
+    CHECK(number_at(run, "p99_length_ratio") == Approx(0.99));
+
+    const std::vector<std::string> rows = split_at(world.read("queries.csv"), '\n');
+    REQUIRE(rows.size() == 202);
+    REQUIRE(split_at(rows[0], ',').at(14) == "time_us");
+    CHECK(rows[1].ends_with(",clear"));
+    std::vector<double> times;
+    for (std::size_t i = 1; i < rows.size(); ++i) times.push_back(std::stod(split_at(rows[i], ',').at(14)));
+    std::sort(times.begin(), times.end());
+    CHECK(number_at(run, "median_us") == Approx(times[100]).margin(0.001));
+    CHECK(number_at(run, "p99_us") == Approx(times[198]).margin(0.001));
+    CHECK(number_at(run, "max_us") == Approx(times[200]).margin(0.001));
+
+    CHECK(mentions(world.run(bench).out, "portal: 1 unreachable"));
+    CHECK(number_at(world.json(bench + " --limit 7"), "runs/0/queries") == 7);
+    CHECK(number_at(world.json("navbench paths baked --scenarios queries.csv"), "runs/0/mean_length_ratio") ==
+          Approx(0.5025));
+}
+
+TEST_CASE("navbench paths gives null for what it did not measure") {
+    const BakedRooms world;
+    world.folder.write("routes.scen", "4 6 4 20 5 2\n4 6 4 4 6 4 0\n");
+    const Json run = member_at(world.json(bench), "runs/0");
+    CHECK(number_at(run, "found") == 2);
+    CHECK(number_at(run, "mean_expanded") > 0);
+    CHECK(member_at(run, "mean_length_ratio").is_null());
+    CHECK(member_at(run, "violations").is_null());
+    CHECK(world.run(bench + " --verify --no-collision").exit_code == 2);
+    CHECK(mentions(world.run(bench + " --csv ./routes.scen").err, "would overwrite the scenarios"));
+}
+
+TEST_CASE("scenarios are read as people and spreadsheets save them") {
+    const BakedRooms world;
+    const std::string plain = "# a, b; \"c\n4.5 6 4  8 6 -4 4.25 # note\n\n1 2 3 4 5 6\n";
+    for (const std::string& contents : std::vector<std::string>{
+             plain, "\xEF\xBB\xBF" + plain, widened(plain, 2, false), "4.5, 6, 4, 8, 6, -4, 4.25\r1, 2, 3, 4, 5, 6",
+             "4.5\t6\t4\t8\t6\t-4\t4.25\r\n1\t2\t3\t4\t5\t6\t\r\n", "\t4.5 6 4\t\t8 6 -4\t4.25\n\t1 2 3\t4 5 6\n",
+             "\"# made, by hand\",,,,,,\n\"4.5\",6,4,8,6,-4,4.25\n,,,,,,\n1,2,3,4,5,6,\n",
+             "sep=;\nsx;sy;sz;gx;gy;gz;reference_length\n4,5;6;4;8;6;-4;4,25\n1;2;3;4;5;6;\n",
+             "4,5 6 4 8 6 -4 4,25\n1 2 3 4 5 6\n",
+             "Routes for 2 drones\n\nName,Goal X,Goal Y,Goal Z,Start X,Start Y,Start Z,Reference\n"
+             "the long way,8,6,-4,4.5,6,4,4.25\nroute #2,4,5,6,1,2,3\n"}) {
+        CAPTURE(contents);
+        CHECK(scenarios_read(world, contents) == "4.5,6,4,8,6,-4,4.25;1,2,3,4,5,6,;");
+    }
+    CHECK(scenarios_read(world, "version 1\r\nmy map.3dmap\r\n4 6 4 8 6 4 4.0 1.000\r\n") ==
+          "4.5,6.5,4.5,8.5,6.5,4.5,4;");
+}
+
+TEST_CASE("a doubtful scenario is refused with its line") {
+    const BakedRooms world;
+    for (const auto& [contents, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"# nothing\n", "routes.scen: there are no scenarios"},
+             {"1 2 3 4 5 6\n1 2 3 4 5\n", "routes.scen:2: expected sx sy sz gx gy gz"},
+             {"1 2 3 4 5 6 7 8\n", "the row has 8 values"},
+             {"1 2 3 4 nan 6\n", "routes.scen:1: gy: 'nan'"},
+             {"1\t2\t\t4\t5\t6\t7\n", "sz: a number is missing"},
+             {"#REF!,2,3,4,5,6\n", "sx: '#REF!'"},
+             {"1,200 2 3 4 5 6\n", "sx: '1,200'"},
+             {"1,5;2.500;3;4;5;6\n", "sx: '1,5'"},
+             {"1 2 3 4 5 6 -1\n", "cannot be negative"},
+             {"id,a,b,c,d,e,f\n1,1,2,3,4,5,6\n", "a header that names sx"},
+             {"version 3\nmap\n1 2 3 4 5 6 7 1\n", "routes.scen:1: expected 'version 1'"},
+             {"version 1\nmap\n1.5 2 3 4 5 6 7 1\n", "routes.scen:3: sx: '1.5' is no voxel index"}}) {
+        const std::string message = scenarios_read(world, contents);
+        CAPTURE(contents, message);
+        CHECK(mentions(message, cause));
+    }
+}
+
+}  // namespace
+}  // namespace nav::test
