@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "chunk/collision.h"
+#include "chunk/index.h"
 #include "common/format.h"
 #include "support/catch.h"
+#include "support/scenes.h"
 #include "tools/fixture.h"
 
 namespace nav::test {
@@ -70,6 +73,28 @@ TEST_CASE("navbench paths gives null for what it did not measure") {
     CHECK(member_at(run, "violations").is_null());
     CHECK(world.run(bench + " --verify --no-collision").exit_code == 2);
     CHECK(mentions(world.run(bench + " --csv ./routes.scen").err, "would overwrite the scenarios"));
+}
+
+TEST_CASE("navbench paths --verify fails a path through a wall that the voxels lack") {
+    const BakedRooms world;
+    Triangles wall;
+    add_wall(wall, {{6, 0, 0}, {6, 16, 16}});
+    detail::Workers workers(1);
+    detail::Index index = detail::read_index(world.folder / "baked");
+    for (detail::IndexedChunk& chunk : index.chunks) {
+        const detail::Bytes bytes = detail::encode_collision(wall, chunk.chunk.hash, workers);
+        chunk.collision = {chunk.collision.name, bytes.size(), detail::hash_bytes(bytes)};
+        detail::replace_file(world.folder / "baked" / chunk.collision.name, bytes);
+    }
+    detail::replace_file(world.folder / "baked" / detail::index_file_name, detail::encode_index(index));
+
+    world.folder.write("routes.scen", "8 6 4 12 6 4\n4 6 4 8 6 4\n");
+    const Outcome outcome = world.run(bench + " --verify --json --csv queries.csv");
+    CHECK(outcome.exit_code == 1);
+    CHECK(outcome.err.starts_with("violation: routes.scen:2: portal: segment 1 at "));
+    CHECK(number_at(Json::parse(outcome.out), "runs/0/violations") == 1);
+    CHECK(world.read("queries.csv").ends_with(",violation\n"));
+    CHECK(world.run(bench).exit_code == 0);
 }
 
 TEST_CASE("scenarios are read as people and spreadsheets save them") {
