@@ -1,0 +1,120 @@
+#include "bake/world_baker.h"
+
+#include "bake/plan.h"
+#include "core/failure.h"
+#include "core/system.h"
+#include "support/catch.h"
+#include "support/files.h"
+#include "support/levels.h"
+#include "support/scenes.h"
+
+namespace nav::detail {
+namespace {
+
+/// Four sublevels in a row, each of random triangles that spill into the next, for two agents.
+WorldSpec row_of_soups(const test::TempDir& folder, test::Triangles& all) {
+    test::Random random(7);
+    WorldSpec spec{.agents = {{"small", 0.25}, {"large", 0.6, 0.2}}};
+    for (int i = 0; i < 4; ++i) {
+        const Bounds volume{{20.3 * i, 0, 0}, {20.3 * (i + 1), 40, 10}};
+        const Vec3 shift{20.25 * i, 0, 0};
+        const test::Triangles soup = test::random_soup(random, {{0, 0, 0}, {20, 40, 10}}, 80, 5);
+        const test::Triangles placed = test::moved(soup, shift);
+        all.insert(all.end(), placed.begin(), placed.end());
+        const std::string name = "part" + std::to_string(i);
+        spec.sublevels.push_back(
+            {name, {{folder.write(name + ".obj", test::obj_text(soup)), {.origin = shift}}}, {volume}});
+    }
+    return spec;
+}
+
+TEST_CASE("each chunk of a world is that of a bake against all its triangles") {
+    const test::TempDir folder;
+    test::Triangles all;
+    const WorldReport report = bake_world(row_of_soups(folder, all), folder / "out");
+    const Index index = read_index(folder / "out");
+    REQUIRE(index.chunks.size() == 8);
+    CHECK(report.triangles == all.size());
+    for (const IndexedChunk& chunk : index.chunks) {
+        const IndexedSublevel& sublevel = index.sublevels[chunk.sublevel];
+        const BakedChunk alone = unwrap(bake_chunk({sublevel.name, index.agents[chunk.agent], sublevel.volumes}, all));
+        CHECK((read_file(folder / "out" / chunk.chunk.name) == alone.chunk));
+        CHECK((read_file(folder / "out" / chunk.collision.name) == alone.collision));
+        CHECK(chunk.chunk.hash == hash_bytes(alone.chunk));
+        CHECK(chunk.collision.bytes == alone.collision.size());
+    }
+    const StageSeconds& seconds = report.seconds;
+    CHECK(seconds.import + seconds.voxelise + seconds.build + seconds.write <= seconds.total);
+}
+
+TEST_CASE("a world's bytes do not depend on threads, memory, order or place") {
+    const test::TempDir here;
+    const test::TempDir there;
+    test::Triangles all;
+    bake_world(row_of_soups(here, all), here / "out", {.threads = 1});
+    WorldSpec reversed = row_of_soups(there, all);
+    std::ranges::reverse(reversed.sublevels);
+    std::vector<BakeProgress> steps;
+    bake_world(reversed, there / "a/b", {.threads = 8, .keep_bytes = 0},
+               {.progress = [&](const BakeProgress& step) { steps.push_back(step); }});
+
+    CHECK((test::folder_contents(here / "out") == test::folder_contents(there / "a/b")));
+    CHECK(std::ranges::is_sorted(steps, {}, [](const BakeProgress& s) { return std::pair(s.stage, s.done); }));
+    CHECK(steps.back().done == 8);
+}
+
+TEST_CASE("a chunk reads only the files near it") {
+    const test::TempDir folder;
+    const std::vector<std::filesystem::path> levels{
+        folder.write("a.obj", test::box_obj_text({{0, 0, 0}, {10, 10, 10}})),
+        folder.write("b.obj", test::box_obj_text({{10.25, 0, 0}, {20, 10, 10}})),
+        folder.write("c.obj", test::box_obj_text({{30, 0, 0}, {40, 10, 10}}))};
+    const WorldSpec spec = checked(spec_of_levels(levels, {.radius = 0.5}));
+    LevelStore store(spec, 0);
+    Workers workers(1);
+    const BakePlan plan = plan_bake(spec, store, scan_files(store, workers, {}), {});
+    REQUIRE(plan.jobs.size() == 3);
+    CHECK(plan.jobs[0].inputs.size() == 2);
+    CHECK(plan.jobs[1].inputs.size() == 2);
+    REQUIRE(plan.jobs[2].inputs.size() == 1);
+    CHECK(store.path(plan.jobs[2].inputs[0].file) == levels[2]);
+}
+
+TEST_CASE("an import is shared, and released after its last use") {
+    const test::TempDir folder;
+    const std::vector<std::filesystem::path> levels{folder.write("a.obj", test::box_obj_text({{}, {9, 9, 9}}))};
+    const WorldSpec spec = spec_of_levels(levels, {.radius = 0.5});
+    const bool keep = GENERATE(true, false);
+    LevelStore store(spec, keep ? 1 : 0);
+    store.scan(0);
+    store.expect(std::vector<std::size_t>{2});
+
+    SECTION("as it was scanned") {
+        if (keep) remove_file(levels[0]);
+        const std::weak_ptr<const LevelFile> first = store.take(0);
+        REQUIRE(!first.expired());
+        const LevelFile* address = first.lock().get();
+        CHECK(store.take(0).get() == address);
+        CHECK(first.expired());
+    }
+    SECTION("and a file that grows after its scan is noticed") {
+        folder.write("a.obj", test::box_obj_text({{}, {99, 9, 9}}));
+        CHECK(static_cast<bool>(guarded([&] { return store.take(0); })) == keep);
+    }
+}
+
+TEST_CASE("a bake that fails half way keeps the old world") {
+    const test::TempDir folder;
+    test::Triangles all;
+    WorldSpec spec = row_of_soups(folder, all);
+    bake_world(spec, folder / "out");
+    const auto before = test::folder_contents(folder / "out");
+
+    spec.agents[0].radius = 0.3;
+    spec.sublevels.back().volumes[0].max.x = 1e15;
+    CHECK_THROWS_AS(bake_world(spec, folder / "out", {.threads = 1}), Failure);
+    CHECK((test::folder_contents(folder / "out") == before));
+}
+
+}  // namespace
+}  // namespace nav::detail
