@@ -44,7 +44,9 @@ char find_separator(std::string_view masked) {
     bool has_words = false;
     for (std::string_view rest = inner, word; !(word = detail::take_word(rest)).empty(); ++words) {
         const auto commas = std::count(word.begin(), word.end(), ',');
-        has_comma_between |= commas > 1 || word.front() == ',' || word.back() == ',';
+        const std::size_t comma = word.find(',');
+        const auto is_digit = [&](std::size_t i) { return i < word.size() && word[i] >= '0' && word[i] <= '9'; };
+        has_comma_between |= commas > 1 || (commas == 1 && !(is_digit(comma - 1) && is_digit(comma + 1)));
         has_decimal_comma |= commas == 1;
         has_words |= word.find_first_of("0123456789") == std::string_view::npos;
     }
