@@ -20,6 +20,8 @@ if(NAV_BUILD_BAKE)
     add_library(nav_bake STATIC)
     add_library(nav::bake ALIAS nav_bake)
     nav_target(nav_bake raster bake)
+    # Highway has this file include itself.
+    set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_link_libraries(nav_bake PUBLIC nav::runtime PRIVATE fmt::fmt hwy::hwy)
     add_subdirectory(import)
 endif()

@@ -207,13 +207,17 @@ void Grid::block_near(std::span<const Triangle> triangles, double keep_out) {
     // A cube reaches between 0.5 and 0.867 of its size from its centre, which settles most voxels cheaply.
     const double surely_near = keep_out + 0.49 * voxel_size_;
     const double surely_far = keep_out + 0.87 * voxel_size_;
+    // A tie on a slope, such as one of 3 in 4, can round either way.
+    const double tie = keep_out * keep_out * (1 - 1e-12);
     for (const Triangle& triangle : triangles) {
+        const Vec3 normal = cross(triangle.b - triangle.a, triangle.c - triangle.a);
+        const double far_from_plane = surely_far * length(normal);
         const Bounds reach = box_around({triangle.a, triangle.b, triangle.c}).grown(keep_out + voxel_size_ / 2);
         for_each_cell(cell_at(reach.min), cell_at(reach.max), [&](const Cell& at) {
-            if (blocked(at)) return;
+            if (blocked(at) || std::abs(dot(centre(at) - triangle.a, normal)) > far_from_plane) return;
             const double from_centre = std::sqrt(squared_distance(centre(at), triangle));
             if (from_centre > surely_far) return;
-            if (from_centre < surely_near || squared_distance(cube(at), triangle) < keep_out * keep_out) block(at);
+            if (from_centre < surely_near || squared_distance(cube(at), triangle) < tie) block(at);
         });
     }
 }
