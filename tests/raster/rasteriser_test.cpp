@@ -1,0 +1,118 @@
+#include "raster/rasteriser.h"
+
+#include <hwy/targets.h>
+
+#include <numeric>
+
+#include "core/distance.h"
+#include "core/morton.h"
+#include "raster/binning.h"
+#include "raster/slabs.h"
+#include "support/catch.h"
+#include "support/reference.h"
+#include "support/scenes.h"
+
+namespace nav::detail {
+namespace {
+
+/// The plain version: every voxel against every slab, with no rows, lanes or short cuts.
+TileBits rasterise_plainly(const test::Triangles& triangles, const Voxel& origin, const AgentProfile& agent) {
+    TileBits blocked;
+    for (const Triangle& triangle : triangles) {
+        const VoxelBox near = voxels_near(bounds_of(triangle), agent).clipped(VoxelBox::cube(origin, tile_size));
+        Slabs slabs{};
+        if (near.empty() || !find_slabs(triangle, near, agent, slabs)) continue;
+        const auto in_all = [&](float x, float y, float z) {
+            return std::all_of(slabs.items.begin(), slabs.items.begin() + slabs.count, [&](const Slab& slab) {
+                const float shift = slab.per_y * y + slab.per_z * z;
+                return slab.low + shift < x && x < slab.high + shift;
+            });
+        };
+        const VoxelBox box = near.relative_to(origin);
+        for (int z = box.lo[2]; z < box.hi[2]; ++z) {
+            for (int y = box.lo[1]; y < box.hi[1]; ++y) {
+                for (int x = box.lo[0]; x < box.hi[0]; ++x) {
+                    const Vec3 step = corner_of({x, y, z}) - corner_of(box.lo);
+                    if (in_all(float(step.x), float(step.y), float(step.z))) blocked.set(Voxel{x, y, z});
+                }
+            }
+        }
+    }
+    return blocked;
+}
+
+TileBits rasterise_all(const test::Triangles& triangles, const Voxel& origin, const AgentProfile& agent) {
+    std::vector<std::uint32_t> all(triangles.size());
+    std::iota(all.begin(), all.end(), 0U);
+    TileBits blocked;
+    rasterise(triangles, all, origin, agent, blocked);
+    return blocked;
+}
+
+Bounds tile_bounds(const Voxel& origin, double voxel_size) {
+    return {corner_of(origin) * voxel_size, (corner_of(origin) + Vec3{64, 64, 64}) * voxel_size};
+}
+
+}  // namespace
+
+TEST_CASE("every instruction set gives the bits of the plain rasteriser") {
+    const AgentProfile agent{.radius = GENERATE(0.25, 0.9), .voxel_size = 0.5};
+    const Voxel origin{-64, 128, 0};
+    test::Random random(7);
+    const test::Triangles soup = test::random_soup(random, tile_bounds(origin, 0.5), 300, 12);
+    const TileBits expected = rasterise_plainly(soup, origin, agent);
+    REQUIRE(expected.count() > 1000);
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        INFO(hwy::TargetName(target));
+        CHECK(rasterise_all(soup, origin, agent) == expected);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST_CASE("the rasteriser blocks all that the exact rule does and little more") {
+    const AgentProfile agent{.radius = GENERATE(0.1, 0.25, 0.5, 1.5), .voxel_size = 0.5};
+    const Voxel origin = GENERATE(Voxel{0, 0, 0}, Voxel{2'000'000, -64, -2'000'000});
+    const Bounds volume = tile_bounds(origin, 0.5);
+    test::Random random(8);
+    const test::Triangles soup = test::random_soup(random, volume, 25, 10);
+    test::Grid exact(volume, 0.5);
+    exact.block_near(soup, agent.keep_out());
+
+    const TileBits blocked = rasterise_all(soup, origin, agent);
+    int missed = 0;
+    for (std::size_t i = 0; i < exact.size(); ++i) {
+        const Voxel cell = exact.cell(i);
+        missed += exact.blocked(cell) && !blocked.test({cell[0] & 63, cell[1] & 63, cell[2] & 63}) ? 1 : 0;
+    }
+    CAPTURE(agent.radius);
+    CHECK(missed == 0);
+    // A soup is all loose edges, where the excess is: it has about twice that of a level.
+    CHECK(blocked.count() <= 1.04 * static_cast<double>(exact.blocked_count()));
+}
+
+TEST_CASE("a voxel at exactly the keep-out distance is free") {
+    test::Triangles floor;
+    test::add_wall(floor, {{-10, 10.5, -10}, {90, 10.5, 90}});
+    TileBits expected;
+    expected.set(VoxelBox{{0, 10, 0}, {64, 11, 64}});
+    CHECK(rasterise_all(floor, {0, 0, 0}, {.radius = 0.25, .clearance = 0.25, .voxel_size = 1}) == expected);
+}
+
+TEST_CASE("binning lists a triangle in every tile that it blocks and not in all of its box") {
+    const AgentProfile agent{.radius = 0.5, .voxel_size = 1};
+    const VoxelBox volume{{-192, -192, -192}, {192, 192, 192}};
+    const test::Triangles slope{{{-190, -190, -190}, {190, 150, -100}, {-100, 190, 190}}};
+    const TileBins bins = bin_triangles(slope, {&volume, 1}, agent);
+    std::size_t touched = 0;
+    for (int i = 0; i < 216; ++i) {
+        const Voxel origin{i % 6 * 64 - 192, i / 6 % 6 * 64 - 192, i / 36 * 64 - 192};
+        if (rasterise_all(slope, origin, agent).count() == 0) continue;
+        ++touched;
+        CHECK(std::ranges::binary_search(bins.codes, tile_code(origin)));
+    }
+    CHECK(touched > 20);
+    CHECK(bins.codes.size() < 3 * touched);
+}
+
+}  // namespace nav::detail

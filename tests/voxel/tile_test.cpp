@@ -1,0 +1,123 @@
+#include "voxel/tile.h"
+
+#include <set>
+
+#include "support/catch.h"
+#include "support/reference.h"
+#include "support/scenes.h"
+
+namespace nav::detail {
+namespace {
+
+VoxelBox random_box(test::Random& random, int largest) {
+    VoxelBox box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box.lo[axis] = static_cast<int>(random.below(tile_size));
+        box.hi[axis] = box.lo[axis] + 1 + static_cast<int>(random.below(largest));
+    }
+    return box.clipped(whole_tile);
+}
+
+/// Lumps of all sizes, a wall that parts the tile, and two layers of noise that crowd one plane with faces.
+TileBits random_bits(test::Random& random) {
+    TileBits bits;
+    for (int i = 0; i < 40; ++i) bits.set(random_box(random, i < 3 ? 40 : 8));
+    bits.set(VoxelBox{{0, 20, 0}, {64, 21, 64}});
+    for (int y = 0; y < 32; ++y) {
+        for (int z = 40; z < 42; ++z) bits.row(y, z) |= random.next();
+    }
+    return bits;
+}
+
+int plain_free_node_shift(const TileBits& blocked, const Voxel& voxel) {
+    for (int shift = 0; shift < tile_shift; ++shift) {
+        TileBits node;
+        node.set(VoxelBox::cube({voxel[0] >> shift << shift, voxel[1] >> shift << shift, voxel[2] >> shift << shift},
+                                1 << shift));
+        node &= blocked;
+        if (node.count() > 0) return shift - 1;
+    }
+    return tile_shift - 1;
+}
+
+}  // namespace
+
+TEST_CASE("an octree holds the bits it was made from") {
+    test::Random random(GENERATE(1, 2, 3));
+    const TileBits blocked = random_bits(random);
+    const TileOctree octree = TileOctree::from_bits(blocked);
+    TileBits expanded;
+    octree.expand_into(expanded);
+    CHECK(expanded == blocked);
+    for (int i = 0; i < 300; ++i) {
+        const Voxel voxel = random_box(random, 1).lo;
+        REQUIRE(octree.free_node_shift(voxel[0], voxel[1], voxel[2]) == plain_free_node_shift(blocked, voxel));
+    }
+}
+
+TEST_CASE("boxes, portals and regions describe exactly the free voxels") {
+    test::Random random(GENERATE(4, 5));
+    const std::vector<VoxelBox> volumes{{{0, 0, 3}, {64, 50, 64}}, {{10, 0, 0}, {30, 64, 60}}};
+    const TileCoverage coverage(volumes, {0, 0, 0});
+    TileBits blocked = random_bits(random);
+    coverage.restrict(blocked);
+    const Tile tile = build_tile(blocked, coverage);
+
+    TileBits free;
+    coverage.set(free);
+    free -= blocked;
+    TileBits in_boxes;
+    double volume = 0;
+    for (const TileBox& box : tile.boxes) {
+        in_boxes.set(box.at());
+        volume += box.at().volume();
+    }
+    CHECK(in_boxes == free);
+    CHECK(volume == free.count());
+
+    test::Grid grid({{0, 0, 0}, {64, 64, 64}}, 1);
+    for (std::size_t i = 0; i < grid.size(); ++i) {
+        if (!free.test(grid.cell(i))) grid.block(grid.cell(i));
+    }
+    const std::vector<std::uint32_t> flooded = grid.flood_fill();
+    std::set<std::pair<std::uint32_t, std::uint32_t>> labels;
+    for (std::uint32_t box = 0; box < tile.boxes.size(); ++box) {
+        std::multiset<std::uint32_t> touching;
+        for (std::uint32_t other = 0; other < tile.boxes.size(); ++other) {
+            if (tile.boxes[box].at().shares_face(tile.boxes[other].at())) touching.insert(other);
+        }
+        REQUIRE(std::multiset(tile.neighbours(box).begin(), tile.neighbours(box).end()) == touching);
+        REQUIRE(tile.box_at(tile.boxes[box].at().lo) == box);
+        labels.emplace(tile.region_of(box), flooded[grid.index_of(tile.boxes[box].at().lo)]);
+    }
+    CHECK(labels.size() == tile.region_count());
+    CHECK(tile.region_count() == std::ranges::max(flooded));
+}
+
+TEST_CASE("a chequered tile has a region for each free voxel and no portal") {
+    TileBits blocked;
+    for (int i = 0; i < TileBits::row_count; ++i) blocked.rows()[i] = 0x5555555555555555ULL << ((i + i / 64) % 2);
+    const Tile tile = build_tile(blocked, TileCoverage({&whole_tile, 1}, {0, 0, 0}));
+    CHECK(tile.region_count() == 64 * 64 * 32);
+    CHECK(tile.portals.empty());
+}
+
+TEST_CASE("overlapping volumes become disjoint boxes over the same voxels") {
+    test::Random random(6);
+    for (int round = 0; round < 30; ++round) {
+        std::vector<VoxelBox> boxes;
+        TileBits expected;
+        for (int i = 0; i < 6; ++i) expected.set(boxes.emplace_back(random_box(random, 50)));
+        TileBits covered;
+        double volume = 0;
+        for (const VoxelBox& box : disjoint_cover(boxes)) {
+            covered.set(box);
+            volume += box.volume();
+        }
+        REQUIRE(covered == expected);
+        REQUIRE(volume == expected.count());
+    }
+    CHECK(disjoint_cover({{{0, 0, 0}, {4, 4, 4}}, {{8, 0, 0}, {9, 4, 4}}, {{3, 0, 0}, {8, 4, 4}}}).size() == 1);
+}
+
+}  // namespace nav::detail
