@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "bake/chunk_estimate.h"
+#include "bake/chunk_seeds.h"
 #include "chunk/chunk.h"
 #include "chunk/collision.h"
 #include "core/failure.h"
@@ -35,30 +36,26 @@ Chunk start_chunk(const ChunkSettings& settings, std::size_t item_count) {
     return chunk;
 }
 
-/// The triangles in reach of the chunk's volumes: `all` itself, or a copy in `storage` when some are not.
-std::span<const Triangle> triangles_in_reach(const Chunk& chunk, std::span<const Triangle> all,
-                                             std::vector<Triangle>& storage) {
+/// The numbers of the triangles in reach of the chunk's volumes.
+std::vector<std::uint32_t> triangles_in_reach(const Chunk& chunk, std::span<const Triangle> all) {
     std::vector<Bounds> reach = chunk.volumes;
     for (Bounds& volume : reach) volume = volume.grown(reach_of(chunk.agent));
     const Bounds allowed = Bounds{{}, {}}.grown(coordinate_limit * chunk.agent.voxel_size);
-    bool all_so_far = true;
-    for (std::size_t i = 0; i < all.size(); ++i) {
+    std::vector<std::uint32_t> near;
+    near.reserve(all.size());
+    for (std::uint32_t i = 0; i < all.size(); ++i) {
         if (!is_finite(all[i].a + all[i].b + all[i].c)) {
             fail("sublevel \"{}\": triangle {} has a coordinate that is not finite", chunk.sublevel, i);
         }
         const Bounds box = bounds_of(all[i]);
-        if (std::ranges::none_of(reach, [&](const Bounds& volume) { return volume.overlaps(box); })) {
-            if (all_so_far) storage.assign(all.data(), all.data() + i);
-            all_so_far = false;
-            continue;
-        }
+        if (std::ranges::none_of(reach, [&](const Bounds& volume) { return volume.overlaps(box); })) continue;
         if (!allowed.contains(box.min) || !allowed.contains(box.max)) {
             fail("sublevel \"{}\": triangle {} reaches more than {:g} voxels from the origin; check the units",
                  chunk.sublevel, i, coordinate_limit);
         }
-        if (!all_so_far) storage.push_back(all[i]);
+        near.push_back(i);
     }
-    return all_so_far ? all : storage;
+    return near;
 }
 
 struct BuiltTile {
@@ -129,25 +126,27 @@ void count_structures(const Chunk& chunk, ChunkStats& stats) {
 }  // namespace
 
 ChunkBake bake_triangles(const ChunkSettings& settings, std::span<const Triangle> triangles, Workers& workers,
-                         const TileProgress& progress) {
+                         const TileProgress& progress, const TriangleSources& sources) {
     Stopwatch watch;
     Chunk chunk = start_chunk(settings, triangles.size());
     if (chunk.agent.radius == 0) fail("agent \"{}\": the radius must be above 0", chunk.agent.name);
-    std::vector<Triangle> storage;
-    const std::span<const Triangle> near = triangles_in_reach(chunk, triangles, storage);
-    refuse_oversized(chunk, near);
-    const TileBins bins = bin_triangles(near, chunk.coverage, chunk.agent);
+    const std::vector<std::uint32_t> near = triangles_in_reach(chunk, triangles);
+    refuse_oversized(chunk, triangles);
+    const TileBins bins = bin_triangles(triangles, chunk.coverage, chunk.agent);
 
     ChunkBake bake{.baked = {.triangles = near.size()}, .stats = {.voxelise_seconds = watch.lap()}};
     const auto fill = [&](std::span<const std::uint32_t> chosen, const Voxel& origin, TileBits& blocked) {
-        rasterise(near, chosen, origin, chunk.agent, blocked);
+        rasterise(triangles, chosen, origin, chunk.agent, blocked);
     };
     build_blocks(chunk, bins, fill, workers, progress, bake);
-    count_structures(chunk, bake.stats);
-
     watch.lap();
+    drop_unseeded(
+        chunk, settings, [&] { return encode_collision(triangles, near, {}, 0, workers); }, bake.baked);
+    count_structures(chunk, bake.stats);
+    bake.stats.build_seconds += watch.lap();
+
     bake.baked.chunk = encode_chunk(chunk);
-    bake.baked.collision = encode_collision(near, hash_bytes(bake.baked.chunk), workers);
+    bake.baked.collision = encode_collision(triangles, near, sources, hash_bytes(bake.baked.chunk), workers);
     bake.stats.encode_seconds = watch.lap();
     return bake;
 }
@@ -166,9 +165,12 @@ ChunkBake bake_voxels(const ChunkSettings& settings, std::span<const Voxel> bloc
         }
     };
     build_blocks(chunk, bins, fill, workers, progress, bake);
-    count_structures(chunk, bake.stats);
-
     watch.lap();
+    drop_unseeded(
+        chunk, settings, [] { return Bytes(); }, bake.baked);
+    count_structures(chunk, bake.stats);
+    bake.stats.build_seconds += watch.lap();
+
     bake.baked.chunk = encode_chunk(chunk);
     bake.stats.encode_seconds = watch.lap();
     return bake;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "chunk/triangle_sources.h"
 #include "core/lattice.h"
 #include "core/workers.h"
 #include "nav/bake.h"
@@ -39,7 +40,7 @@ inline double reach_of(const AgentProfile& agent) {
 /// changes only the collision file. Throws `Failure`, naming the sublevel, on invalid settings or coordinates, and
 /// early on a bake that would be far too large.
 ChunkBake bake_triangles(const ChunkSettings& settings, std::span<const Triangle> triangles, Workers& workers,
-                         const TileProgress& progress = {});
+                         const TileProgress& progress = {}, const TriangleSources& sources = {});
 
 /// Bakes voxels as they are, with nothing inflated and no collision file. The radius may be 0.
 ChunkBake bake_voxels(const ChunkSettings& settings, std::span<const Voxel> blocked, Workers& workers,

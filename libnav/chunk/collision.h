@@ -5,14 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "chunk/triangle_sources.h"
 #include "core/distance.h"
 #include "core/system.h"
 #include "core/workers.h"
 
 namespace nav::detail {
 
-/// The bytes of a collision file for the chunk file with hash `chunk_hash`. Coordinates are kept exactly.
-Bytes encode_collision(std::span<const Triangle> triangles, std::uint64_t chunk_hash, Workers& workers);
+/// The bytes of a collision file with the `chosen` triangles, ascending, for the chunk file with hash `chunk_hash`.
+/// Coordinates are kept exactly.
+Bytes encode_collision(std::span<const Triangle> triangles, std::span<const std::uint32_t> chosen,
+                       const TriangleSources& sources, std::uint64_t chunk_hash, Workers& workers);
 
 /// The triangles that a chunk was baked against, in pages of near neighbours that are decoded on first use and then
 /// kept. Any number of threads may use it at once, without locks.
@@ -48,6 +51,10 @@ public:
                     visit);
     }
 
+    /// Calls `visit` on each triangle whose bounds overlap `box`, with where it came from. Throws as `find` does.
+    void for_each_sourced(const Bounds& box,
+                          const std::function<void(const Triangle&, const TriangleSource&)>& visit) const;
+
     /// Checks every page's checksum, without decoding any. Throws `Failure`.
     void check() const;
 
@@ -68,6 +75,7 @@ private:
     };
     struct Page {
         std::vector<Triangle> triangles;
+        std::vector<std::uint32_t> sources;
         std::vector<Bounds> groups;
 
         [[nodiscard]] std::span<const Triangle> group(std::size_t index) const {
@@ -83,6 +91,7 @@ private:
     SharedBytes file_;
     std::string name_;
     std::vector<Entry> entries_;
+    std::vector<TriangleSource> sources_;
     mutable std::vector<std::atomic<const Page*>> pages_;
 };
 

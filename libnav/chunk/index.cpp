@@ -6,9 +6,11 @@
 
 #include "chunk/container.h"
 #include "chunk/schema_types.h"
+#include "core/distance.h"
 #include "core/failure.h"
 #include "core/profile.h"
 #include "core/system.h"
+#include "core/text.h"
 
 namespace nav::detail {
 namespace {
@@ -29,6 +31,43 @@ IndexedFile decode_indexed_file(const schema::IndexFile& file) {
     return decoded;
 }
 
+std::vector<std::uint32_t> decode_positions(const flatbuffers::Vector<std::uint32_t>& stored, std::size_t count) {
+    std::vector<std::uint32_t> positions = copy_of(stored);
+    for (const std::uint32_t position : positions) {
+        if (position >= count) fail("it refers to a sublevel or agent that it does not have");
+    }
+    return positions;
+}
+
+flatbuffers::Offset<schema::IndexCheck> encode_check(flatbuffers::FlatBufferBuilder& builder, const LevelCheck& check) {
+    const schema::Point from = to_schema(check.from);
+    const schema::Point to = to_schema(check.to);
+    return schema::CreateIndexCheckDirect(builder, check.name.c_str(), &from, &to, check.connect,
+                                          check.max_length.value_or(0), &check.agents, check.load_set.c_str());
+}
+
+LevelCheck decode_check(const schema::IndexCheck& stored, std::size_t agent_count) {
+    LevelCheck check{.name = stored.name()->str(),
+                     .from = from_schema(*stored.from()),
+                     .to = from_schema(*stored.to()),
+                     .connect = stored.connect(),
+                     .agents = decode_positions(*stored.agents(), agent_count),
+                     .load_set = stored.load_set()->str()};
+    if (stored.max_length() > 0) check.max_length = stored.max_length();
+    if (!is_finite(check.from) || !is_finite(check.to) || check.agents.empty()) fail("a check is invalid");
+    return check;
+}
+
+template <class Named>
+const Named& find_named(const std::vector<Named>& all, std::string_view name, std::string_view kind) {
+    std::vector<std::string_view> names;
+    for (const Named& named : all) {
+        if (named.name == name) return named;
+        names.emplace_back(named.name);
+    }
+    fail("the world has no {} {}{}", kind, excerpt(name), did_you_mean(name, names));
+}
+
 std::vector<AgentProfile> decode_indexed_agents(const schema::WorldIndex& root) {
     std::vector<AgentProfile> agents;
     std::set<std::string> names;
@@ -47,13 +86,9 @@ std::vector<IndexedSublevel> decode_indexed_sublevels(const schema::WorldIndex& 
     for (const schema::IndexSublevel* stored : *root.sublevels()) {
         IndexedSublevel& sublevel = sublevels.emplace_back(IndexedSublevel{stored->name()->str(), {}});
         if (!names.insert(sublevel.name).second) fail("sublevel \"{}\" occurs twice", sublevel.name);
-        // The verifier checks only the alignment of a vector's length, which is less than that of a double.
-        if (stored->volumes()->size() > 0 &&
-            reinterpret_cast<std::uintptr_t>(stored->volumes()->Data()) % alignof(schema::Extent) != 0) {
-            fail("the volumes of sublevel \"{}\" are misaligned", sublevel.name);
-        }
-        for (const schema::Extent* extent : *stored->volumes()) {
-            const Bounds& volume = sublevel.volumes.emplace_back(from_schema(*extent));
+        sublevel.incompatible = decode_positions(*stored->incompatible(), root.sublevels()->size());
+        for (const schema::Extent& extent : copy_of(*stored->volumes())) {
+            const Bounds& volume = sublevel.volumes.emplace_back(from_schema(extent));
             if (volume.empty() || !std::isfinite(distance(volume.min, volume.max))) {
                 fail("sublevel \"{}\" has an invalid volume", sublevel.name);
             }
@@ -85,6 +120,12 @@ Index decode_index_payload(const Bytes& payload) {
         }
         index.chunks.push_back(std::move(chunk));
     }
+    for (const schema::IndexLoadSet* stored : *root.load_sets()) {
+        index.load_sets.push_back(
+            {stored->name()->str(), decode_positions(*stored->sublevels(), index.sublevels.size())});
+    }
+    for (const schema::IndexCheck* stored : *root.checks())
+        index.checks.push_back(decode_check(*stored, index.agents.size()));
     return index;
 }
 
@@ -102,8 +143,8 @@ Bytes encode_index(const Index& index) {
         std::vector<schema::Extent> volumes;
         volumes.reserve(sublevel.volumes.size());
         for (const Bounds& volume : sublevel.volumes) volumes.push_back(to_schema(volume));
-        const auto name = builder.CreateString(sublevel.name);
-        sublevels.push_back(schema::CreateIndexSublevel(builder, name, builder.CreateVectorOfStructs(volumes)));
+        sublevels.push_back(
+            schema::CreateIndexSublevelDirect(builder, sublevel.name.c_str(), &volumes, &sublevel.incompatible));
     }
 
     std::vector<flatbuffers::Offset<schema::IndexChunk>> chunks;
@@ -113,7 +154,17 @@ Bytes encode_index(const Index& index) {
         chunks.push_back(schema::CreateIndexChunk(builder, chunk.sublevel, chunk.agent, file, collision));
     }
 
-    builder.Finish(schema::CreateWorldIndexDirect(builder, &agents, &sublevels, &chunks));
+    std::vector<flatbuffers::Offset<schema::IndexLoadSet>> load_sets;
+    load_sets.reserve(index.load_sets.size());
+    for (const LoadSet& set : index.load_sets) {
+        load_sets.push_back(schema::CreateIndexLoadSetDirect(builder, set.name.c_str(), &set.sublevels));
+    }
+
+    std::vector<flatbuffers::Offset<schema::IndexCheck>> checks;
+    checks.reserve(index.checks.size());
+    for (const LevelCheck& check : index.checks) checks.push_back(encode_check(builder, check));
+
+    builder.Finish(schema::CreateWorldIndexDirect(builder, &agents, &sublevels, &chunks, &load_sets, &checks));
     return pack_container(FileKind::index, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
 }
 
@@ -150,6 +201,18 @@ std::uint32_t find_agent(const Index& index, std::string_view name) {
     }
     if (name.empty()) fail("the world has several agents; choose one of {}", choices);
     fail("the world has no agent \"{}\"; it has {}", name, choices);
+}
+
+std::uint32_t find_sublevel(const Index& index, std::string_view name) {
+    return static_cast<std::uint32_t>(&find_named(index.sublevels, name, "sublevel") - index.sublevels.data());
+}
+
+std::vector<std::string> load_set_members(const Index& index, std::string_view name) {
+    std::vector<std::string> members;
+    for (const std::uint32_t position : find_named(index.load_sets, name, "load set").sublevels) {
+        members.push_back(index.sublevels[position].name);
+    }
+    return members;
 }
 
 }  // namespace nav::detail

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,26 @@ struct IndexedFile {
 struct IndexedSublevel {
     std::string name;
     std::vector<Bounds> volumes;  ///< Empty when it only obstructs others; it then has no chunks.
+    /// The sublevels that it was baked without, although their geometry is near it. None may be loaded with it.
+    std::vector<std::uint32_t> incompatible;
+};
+
+/// Sublevels that a game has loaded at the same time.
+struct LoadSet {
+    std::string name;
+    std::vector<std::uint32_t> sublevels;
+};
+
+/// Two points that must, or must not, be joined.
+struct LevelCheck {
+    std::string name;
+    Vec3 from;
+    Vec3 to;
+    bool connect = true;
+    /// Only paths up to this length count.
+    std::optional<double> max_length;
+    std::vector<std::uint32_t> agents;  ///< At least one.
+    std::string load_set;               ///< Empty means all sublevels.
 };
 
 struct IndexedChunk {
@@ -31,11 +52,13 @@ struct IndexedChunk {
     IndexedFile collision;  ///< Its name is empty for a voxel map.
 };
 
-/// What a baked folder holds. Agents have their voxel size filled in.
+/// What a baked folder holds. Its parts refer to one another by position. Agents have their voxel size filled in.
 struct Index {
     std::vector<AgentProfile> agents;
     std::vector<IndexedSublevel> sublevels;
     std::vector<IndexedChunk> chunks;
+    std::vector<LoadSet> load_sets;
+    std::vector<LevelCheck> checks;
 };
 
 Bytes encode_index(const Index& index);
@@ -48,5 +71,11 @@ Index read_index(const std::filesystem::path& folder);
 
 /// The position of the agent called `name`, or of the only agent when it is empty. Throws `Failure` with the choices.
 std::uint32_t find_agent(const Index& index, std::string_view name);
+
+/// The position of the sublevel called `name`. Throws `Failure` with a suggestion.
+std::uint32_t find_sublevel(const Index& index, std::string_view name);
+
+/// The names of a load set's sublevels. Throws `Failure` with a suggestion.
+std::vector<std::string> load_set_members(const Index& index, std::string_view name);
 
 }  // namespace nav::detail

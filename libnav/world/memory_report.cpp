@@ -61,7 +61,7 @@ MemoryUse use_of(const LoadedChunk& loaded) {
     MemoryUse use = no_use();
     use.file_bytes = loaded.file_bytes;
     add_to(use, upper, 0, heap_bytes(chunk.blocks));
-    add_to(use, tables, 0,
+    add_to(use, tables, 1,
            shared_bytes<LoadedChunk> + text_bytes(chunk.sublevel) + text_bytes(chunk.agent.name) +
                heap_bytes(chunk.volumes) + heap_bytes(chunk.coverage));
     for (const ChunkBlock& block : chunk.blocks) {
@@ -79,7 +79,12 @@ std::uint64_t index_bytes(const Index& index) {
     std::uint64_t bytes =
         shared_bytes<Index> + heap_bytes(index.agents) + heap_bytes(index.sublevels) + heap_bytes(index.chunks);
     for (const IndexedSublevel& sublevel : index.sublevels) {
-        bytes += text_bytes(sublevel.name) + heap_bytes(sublevel.volumes);
+        bytes += text_bytes(sublevel.name) + heap_bytes(sublevel.volumes) + heap_bytes(sublevel.incompatible);
+    }
+    bytes += heap_bytes(index.load_sets) + heap_bytes(index.checks);
+    for (const LoadSet& set : index.load_sets) bytes += text_bytes(set.name) + heap_bytes(set.sublevels);
+    for (const LevelCheck& check : index.checks) {
+        bytes += text_bytes(check.name) + text_bytes(check.load_set) + heap_bytes(check.agents);
     }
     for (const IndexedChunk& chunk : index.chunks)
         bytes += text_bytes(chunk.chunk.name) + text_bytes(chunk.collision.name);

@@ -9,20 +9,19 @@
 #include "world/world_change.h"
 
 namespace nav {
-namespace detail {
 namespace {
 
-const IndexedSublevel& find_sublevel(const Index& index, const std::string& name) {
-    const auto found = std::ranges::find(index.sublevels, name, &IndexedSublevel::name);
-    if (found != index.sublevels.end()) return *found;
-    std::vector<std::string_view> names;
-    names.reserve(index.sublevels.size());
-    for (const IndexedSublevel& sublevel : index.sublevels) names.emplace_back(sublevel.name);
-    fail("the world has no sublevel {}{}", excerpt(name), did_you_mean(name, names));
+std::vector<std::string> first_sublevels(const detail::Index& index, const OpenOptions& options) {
+    if (options.sublevels && !options.load_set.empty()) detail::fail("give sublevels or a load set, not both");
+    if (options.sublevels) return *options.sublevels;
+    if (!options.load_set.empty()) return detail::load_set_members(index, options.load_set);
+    std::vector<std::string> all;
+    all.reserve(index.sublevels.size());
+    for (const detail::IndexedSublevel& sublevel : index.sublevels) all.push_back(sublevel.name);
+    return all;
 }
 
 }  // namespace
-}  // namespace detail
 
 struct World::Impl {
     std::filesystem::path folder;
@@ -60,10 +59,10 @@ struct World::Impl {
         const detail::Index& index = *world.index;
         detail::WorldChange planned;
         for (const std::string& name : names) {
-            const detail::IndexedSublevel& sublevel = detail::find_sublevel(index, name);
-            if (sublevel.volumes.empty() || world.loaded(name) != nullptr) continue;
+            const std::uint32_t sublevel = detail::find_sublevel(index, name);
+            if (index.sublevels[sublevel].volumes.empty() || world.loaded(name) != nullptr) continue;
             const auto entry = std::ranges::find_if(index.chunks, [&](const detail::IndexedChunk& chunk) {
-                return chunk.agent == agent && &index.sublevels[chunk.sublevel] == &sublevel;
+                return chunk.agent == agent && chunk.sublevel == sublevel;
             });
             if (entry == index.chunks.end()) detail::fail("sublevel {} has no chunk file", detail::excerpt(name));
             planned.load.push_back(detail::load_indexed_chunk(folder, index, *entry, with_collision));
@@ -81,9 +80,7 @@ Result<World> World::open(const std::filesystem::path& folder, const OpenOptions
         world.impl_->with_collision = options.collision;
         world.impl_->state =
             std::make_shared<detail::WorldState>(detail::WorldState{index->agents[world.impl_->agent], index});
-        std::vector<std::string> all;
-        for (const detail::IndexedSublevel& sublevel : index->sublevels) all.push_back(sublevel.name);
-        detail::unwrap(world.load(options.sublevels.value_or(all)));
+        detail::unwrap(world.load(first_sublevels(*index, options)));
         return world;
     });
 }
@@ -120,10 +117,15 @@ Result<> World::unload(const std::vector<std::string>& sublevels) {
     return impl_->change([&](const detail::WorldState& world) {
         detail::WorldChange planned;
         for (const std::string& name : sublevels) {
-            if (world.loaded(detail::find_sublevel(*world.index, name).name) != nullptr) planned.unload.push_back(name);
+            const std::uint32_t sublevel = detail::find_sublevel(*world.index, name);
+            if (world.loaded(world.index->sublevels[sublevel].name) != nullptr) planned.unload.push_back(name);
         }
         return planned;
     });
+}
+
+Result<std::vector<std::string>> World::load_set(const std::string& name) const {
+    return detail::guarded([&] { return detail::load_set_members(*impl_->current()->index, name); });
 }
 
 }  // namespace nav

@@ -1,5 +1,7 @@
 #include "world/world_change.h"
 
+#include "core/failure.h"
+#include "core/text.h"
 #include "world/cell_rebuild.h"
 
 namespace nav::detail {
@@ -14,6 +16,20 @@ void remember_volumes(std::shared_ptr<const Index>& index, const Chunk& chunk) {
     if (position == updated->sublevels.size()) updated->sublevels.push_back({.name = chunk.sublevel});
     updated->sublevels[position].volumes = chunk.volumes;
     index = std::move(updated);
+}
+
+/// A path through one would ignore the other's geometry.
+void refuse_incompatible(const WorldState& world) {
+    for (const IndexedSublevel& sublevel : world.index->sublevels) {
+        for (const std::uint32_t position : sublevel.incompatible) {
+            const std::string& other = world.index->sublevels[position].name;
+            if (world.loaded(sublevel.name) == nullptr || world.loaded(other) == nullptr) continue;
+            fail(
+                "sublevels {0} and {1} cannot be loaded together, since {0} was baked without the geometry of {1}; "
+                "load one of them, or a load set",
+                excerpt(sublevel.name), excerpt(other));
+        }
+    }
 }
 
 }  // namespace
@@ -36,6 +52,7 @@ std::shared_ptr<const WorldState> apply_change(const WorldState& before, const W
         mark(loaded->chunk);
         remember_volumes(after->index, loaded->chunk);
     }
+    refuse_incompatible(*after);
 
     std::vector<const Chunk*> chunks;
     chunks.reserve(after->chunks.size());

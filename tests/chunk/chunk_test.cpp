@@ -1,5 +1,7 @@
 #include "chunk/chunk.h"
 
+#include <numeric>
+
 #include "chunk/collision.h"
 #include "chunk/container.h"
 #include "core/failure.h"
@@ -19,7 +21,9 @@ BakedChunk small_bake() {
     return unwrap(bake_chunk(small_settings, scene, 1));
 }
 
-bool chunk_is_refused(ByteView file) { return !guarded([&] { decode_chunk(file, "test"); }); }
+bool chunk_is_refused(ByteView file) {
+    return !guarded([&] { decode_chunk(file, "test"); });
+}
 
 bool collision_is_refused(ByteView file, const BakedChunk& baked) {
     return !guarded([&] { Collision({file}, hash_bytes(baked.chunk), "test").check(); });
@@ -94,9 +98,16 @@ TEST_CASE("a collision file gives back exactly the triangles near a segment") {
     const Bounds room{{1e6, 0, 0}, {1e6 + 100, 100, 100}};
     const test::Triangles soup = test::random_soup(random, room, 2000, 8);
     Workers workers(3);
-    const Bytes file = encode_collision(soup, 5, workers);
+    std::vector<std::uint32_t> all(soup.size());
+    std::iota(all.begin(), all.end(), 0U);
+    const Bytes file = encode_collision(soup, all, {{0, {"a.glb", "rock"}}, {1500, {"b.obj", ""}}}, 5, workers);
     const Collision collision({file}, 5, "test");
     CHECK(collision.triangle_count() == soup.size());
+    int from_b = 0;
+    collision.for_each_sourced(room.grown(100), [&](const Triangle& triangle, const TriangleSource& source) {
+        from_b += source.file == "b.obj" && std::find(soup.begin() + 1500, soup.end(), triangle) != soup.end() ? 1 : 0;
+    });
+    CHECK(from_b == 500);
     for (int round = 0; round < 10; ++round) {
         const Vec3 a = random.point_in(room);
         const Vec3 b = random.point_in(room);

@@ -41,6 +41,8 @@ struct OpenOptions {
     std::string agent;
     /// The sublevels to load at once. Unset means all; an empty list means none.
     std::optional<std::vector<std::string>> sublevels;
+    /// A load set of the manifest, to load in place of `sublevels`.
+    std::string load_set;
     /// Whether to use the collision files that are there. Their triangles are read only when a query needs them.
     bool collision = true;
 };
@@ -62,13 +64,17 @@ public:
 
     [[nodiscard]] Snapshot snapshot() const;
 
-    /// Loads sublevels from the world's folder, as one change. Those already loaded stay as they are.
+    /// Loads sublevels from the world's folder, as one change. Those already loaded stay as they are. It is an error to
+    /// have two loaded of which one was baked without the other, as variants of one place are.
     Result<> load(const std::vector<std::string>& sublevels);
     /// Loads the bytes of a chunk file and, optionally, of its collision file, in place of any loaded sublevel of the
     /// same name. The bytes are not needed after the call.
     Result<> load_chunk(std::span<const std::byte> chunk, std::span<const std::byte> collision = {});
     /// Unloads sublevels, as one change. A name that the world has never known is an error.
     Result<> unload(const std::vector<std::string>& sublevels);
+
+    /// The sublevels of a load set of the manifest, for `load` and `unload`.
+    [[nodiscard]] Result<std::vector<std::string>> load_set(const std::string& name) const;
 
 private:
     struct Impl;

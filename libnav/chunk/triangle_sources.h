@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace nav::detail {
+
+/// Where a triangle came from, for people. Both are empty when that is not known.
+struct TriangleSource {
+    std::string file;  ///< Never an absolute path, since it is baked into the collision file.
+    std::string part;  ///< A glTF node, or an OBJ object or group.
+};
+
+/// Triangles from number `first` up to the next run's have this source.
+struct SourceRun {
+    std::size_t first = 0;
+    TriangleSource source;
+};
+
+/// Ascending.
+using TriangleSources = std::vector<SourceRun>;
+
+}  // namespace nav::detail
