@@ -12,6 +12,8 @@ if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
         set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
     endif()
+    # -O3 compiles far slower, and is set only on the files where it measurably pays.
+    string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
     find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
@@ -45,6 +47,22 @@ function(nav_target target)
         target_link_options(${target} PUBLIC -fsanitize=${NAV_SANITIZE})
     endif()
 endfunction()
+
+# The standard headers take longer to parse than most sources take to compile, so targets share one precompiled copy.
+# A target that calls this must not add compile options or definitions of its own.
+function(nav_precompiled_headers target)
+    if(PROJECT_IS_TOP_LEVEL)
+        target_precompile_headers(${target} REUSE_FROM nav_precompiled)
+    endif()
+endfunction()
+if(PROJECT_IS_TOP_LEVEL)
+    file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+    add_library(nav_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+    nav_target(nav_precompiled)
+    target_precompile_headers(nav_precompiled PRIVATE <algorithm> <array> <atomic> <cmath> <condition_variable>
+        <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <string> <thread>
+        <unordered_map> <variant> <vector>)
+endif()
 
 add_subdirectory(schemas)
 add_subdirectory(libnav)

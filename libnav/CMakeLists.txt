@@ -7,12 +7,18 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(nav_runtime STATIC)
 add_library(nav::runtime ALIAS nav_runtime)
 nav_target(nav_runtime core voxel chunk world search)
+nav_precompiled_headers(nav_runtime)
 add_dependencies(nav_runtime nav_schemas)
 target_compile_features(nav_runtime PUBLIC cxx_std_20)
 target_include_directories(nav_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(nav_runtime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/schemas ${XXHASH_INCLUDE_DIR})
 target_link_libraries(nav_runtime PRIVATE fmt::fmt flatbuffers::flatbuffers zstd::libzstd_shared Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
+set_source_files_properties(voxel/boxes.cpp voxel/portals.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/ray.cpp
+    search/portal_search.cpp search/tightener.cpp raster/rasteriser.cpp raster/slabs.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# Highway includes the rasteriser's source again for each instruction set.
+set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NAV_BUILD_BAKE)
     find_package(hwy REQUIRED)
@@ -22,6 +28,7 @@ if(NAV_BUILD_BAKE)
     nav_target(nav_bake raster bake)
     # Highway has this file include itself.
     set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    nav_precompiled_headers(nav_bake)
     target_link_libraries(nav_bake PUBLIC nav::runtime PRIVATE fmt::fmt hwy::hwy)
     add_subdirectory(import)
 endif()

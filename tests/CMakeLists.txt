@@ -1,5 +1,6 @@
 find_package(Catch2 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 include(Catch)
 
 add_library(nav_test_support STATIC)
@@ -34,11 +35,14 @@ function(nav_tests folder)
 endfunction()
 
 nav_tests(core)
+nav_tests(voxel)
+nav_tests(raster)
 nav_tests(world)
 nav_tests(search)
 nav_tests(chunk)
 nav_tests(bake)
 nav_tests(import)
+target_link_libraries(test_raster PRIVATE hwy::hwy)
 
 if(NAV_BUILD_TOOLS)
     nav_tests(tools)
