@@ -82,7 +82,7 @@ TEST_CASE("navbench paths --verify fails a path through a wall that the voxels l
     detail::Workers workers(1);
     detail::Index index = detail::read_index(world.folder / "baked");
     for (detail::IndexedChunk& chunk : index.chunks) {
-        const detail::Bytes bytes = detail::encode_collision(wall, chunk.chunk.hash, workers);
+        const detail::Bytes bytes = detail::encode_collision(wall, std::vector<std::uint32_t>{0, 1}, {}, chunk.chunk.hash, workers);
         chunk.collision = {chunk.collision.name, bytes.size(), detail::hash_bytes(bytes)};
         detail::replace_file(world.folder / "baked" / chunk.collision.name, bytes);
     }
