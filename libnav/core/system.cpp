@@ -45,6 +45,18 @@ std::size_t size_of(const OpenFile& file, const std::filesystem::path& path) {
     return static_cast<std::size_t>(status.st_size);
 }
 
+/// Fills less than all of `room` only at the end of the file.
+std::size_t read_into(const OpenFile& file, std::span<std::byte> room, const std::filesystem::path& path) {
+    std::size_t filled = 0;
+    while (filled < room.size()) {
+        const ssize_t count = ::read(file.descriptor(), room.data() + filled, room.size() - filled);
+        if (count == 0) break;
+        if (count < 0 && errno != EINTR) fail_with_errno(path, "read");
+        if (count > 0) filled += static_cast<std::size_t>(count);
+    }
+    return filled;
+}
+
 // A temporary file is named ".TARGET.RANDOM.tmp", so that processes on several machines can share a folder.
 constexpr std::string_view temporary_suffix = ".tmp";
 constexpr std::size_t temporary_digits = 8;
@@ -65,16 +77,24 @@ Bytes read_file(const std::filesystem::path& path) {
     const OpenFile file(path, O_RDONLY);
     // The size is only a hint: pipes have none. The extra byte lets the first short read show the end.
     Bytes bytes(size_of(file, path) + 1);
-    std::size_t filled = 0;
-    while (true) {
-        if (filled == bytes.size()) bytes.resize(2 * filled + 4096);
-        const ssize_t count = ::read(file.descriptor(), bytes.data() + filled, bytes.size() - filled);
-        if (count == 0) break;
-        if (count < 0 && errno != EINTR) fail_with_errno(path, "read");
-        if (count > 0) filled += static_cast<std::size_t>(count);
+    std::size_t filled = read_into(file, bytes, path);
+    while (filled == bytes.size()) {
+        bytes.resize(2 * filled + 4096);
+        filled += read_into(file, std::span(bytes).subspan(filled), path);
     }
     bytes.resize(filled);
     return bytes;
+}
+
+void read_blocks(const std::filesystem::path& path, std::size_t block_bytes,
+                 const std::function<void(ByteView)>& take) {
+    const OpenFile file(path, O_RDONLY);
+    size_of(file, path);  // Refuses a folder.
+    Bytes block(block_bytes);
+    for (std::size_t filled = block_bytes; filled == block_bytes;) {
+        filled = read_into(file, block, path);
+        take(ByteView(block).first(filled));
+    }
 }
 
 SharedBytes map_file(const std::filesystem::path& path) {
@@ -92,6 +112,29 @@ PathKind path_kind(const std::filesystem::path& path) {
     if (::stat(path.c_str(), &status) == 0) return S_ISDIR(status.st_mode) ? PathKind::folder : PathKind::file;
     if (errno != ENOENT && errno != ENOTDIR) fail_with_errno(path, "open");
     return PathKind::missing;
+}
+
+FileStamp stamp_of(const std::filesystem::path& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0) return {};
+    // Unlike the time of modification, no copying tool can set this one back.
+    const timespec changed = status.st_ctim;
+    return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
+            changed.tv_sec * 1'000'000'000 + changed.tv_nsec};
+}
+
+std::filesystem::path absolute_path(const std::filesystem::path& path) {
+    std::error_code error;
+    std::filesystem::path whole = std::filesystem::absolute(path.empty() ? "." : path, error);
+    if (error) fail("{}: cannot find the working folder: {}", path.string(), error.message());
+    return whole;
+}
+
+std::optional<std::filesystem::path> own_program_path() {
+    std::error_code error;
+    std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe", error);
+    if (error) return std::nullopt;
+    return path;
 }
 
 void make_folders(const std::filesystem::path& folder) {
@@ -114,6 +157,14 @@ std::vector<std::string> list_folder(const std::filesystem::path& folder) {
 
 void remove_file(const std::filesystem::path& path) {
     if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail_with_errno(path, "remove");
+}
+
+void remove_folder_if_empty(const std::filesystem::path& folder) noexcept {
+    ::rmdir(folder.c_str());
+}
+
+void overwrite_file(const std::filesystem::path& path, ByteView bytes) {
+    write_and_flush(OpenFile(path, O_WRONLY | O_CREAT | O_TRUNC, path, "write"), bytes, path);
 }
 
 void replace_file(const std::filesystem::path& path, ByteView bytes) {

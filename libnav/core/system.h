@@ -15,6 +15,10 @@ namespace nav::detail {
 
 Bytes read_file(const std::filesystem::path& path);
 
+/// Passes a file to `take` in blocks of `block_bytes`, of which only the last is shorter. Unlike a mapping, it is safe
+/// on a file that is being rewritten.
+void read_blocks(const std::filesystem::path& path, std::size_t block_bytes, const std::function<void(ByteView)>& take);
+
 /// Read-only bytes that live as long as any copy of `owner`.
 struct SharedBytes {
     ByteView view;
@@ -30,6 +34,23 @@ enum class PathKind : std::uint8_t { missing, file, folder };
 /// Follows links. Anything else that can be opened, such as a pipe, counts as a file.
 PathKind path_kind(const std::filesystem::path& path);
 
+/// Changes when a file is written or replaced, or a folder's names change. It says nothing of the contents.
+struct FileStamp {
+    std::uint64_t identity = 0;  ///< Differs between the files that a file system holds at one time.
+    std::uint64_t bytes = 0;
+    std::int64_t changed_nanoseconds = 0;
+
+    friend bool operator==(const FileStamp&, const FileStamp&) = default;
+};
+
+/// Follows links. All zero for what is missing or out of reach.
+FileStamp stamp_of(const std::filesystem::path& path);
+
+std::filesystem::path absolute_path(const std::filesystem::path& path);
+
+/// The file of the running program, where the system tells.
+std::optional<std::filesystem::path> own_program_path();
+
 /// Makes a folder and those above it, unless they exist.
 void make_folders(const std::filesystem::path& folder);
 
@@ -38,6 +59,12 @@ std::vector<std::string> list_folder(const std::filesystem::path& folder);
 
 /// A file that is already gone is no failure.
 void remove_file(const std::filesystem::path& path);
+
+/// Does nothing to a folder that holds anything or cannot be removed.
+void remove_folder_if_empty(const std::filesystem::path& folder) noexcept;
+
+/// Writes a file in place, so that its folder's time changes only when it is new. Readers may see it half written.
+void overwrite_file(const std::filesystem::path& path, ByteView bytes);
 
 /// Writes a temporary file beside `path`, flushes it to the disk and renames it, so that `path` always holds all of
 /// its old bytes or all of the new. Only a killed process leaves the temporary file behind.
