@@ -2,50 +2,205 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 #include "bake/chunk_baker.h"
+#include "bake/markers.h"
+#include "bake/part_filter.h"
 #include "core/failure.h"
 
 namespace nav::detail {
 namespace {
 
-struct Occluder {
-    ChunkInput input;
-    Bounds bounds;
-};
-
 std::string label_of(const SublevelSpec& sublevel) {
+    if (!sublevel.origin.empty()) return fmt::format("{}: sublevel \"{}\"", sublevel.origin, sublevel.name);
     if (sublevel.geometry.size() == 1) return sublevel.geometry[0].file.string();
     return fmt::format("sublevel \"{}\"", sublevel.name);
 }
 
-/// Adds the fitted volume to `volumes`, or says why it holds no voxel.
-std::optional<std::string> fit_volume(const SublevelSpec& sublevel, const Bounds& geometry,
-                                      std::span<const AgentProfile> agents, std::vector<Bounds>& volumes) {
-    if (!sublevel.fitted_volume) return std::nullopt;
-    if (geometry.empty()) {
-        fail("{}: has no triangles to take a volume from; give --bounds to bake empty space", label_of(sublevel));
-    }
-    const Bounds volume = sublevel.fitted_volume->around(geometry);
-    for (const AgentProfile& agent : agents) {
-        if (const auto problem = volume_problem(volume, agent)) {
-            return fmt::format("{}: its bounding box {}", label_of(sublevel), *problem);
-        }
-    }
-    volumes.push_back(volume);
-    return std::nullopt;
+std::string exact_text(const Vec3& p) {
+    return fmt::format("{},{},{}", p.x, p.y, p.z);
 }
 
-ChunkJob plan_job(const BakePlan& plan, std::uint32_t sublevel, std::uint32_t agent,
-                  std::span<const Occluder> occluders) {
-    const IndexedSublevel& planned = plan.sublevels[sublevel];
-    ChunkJob job{sublevel, agent, {planned.name, plan.agents[agent], planned.volumes}, {}};
-    const std::vector<Bounds> regions = regions_of(job.settings);
-    for (const Occluder& occluder : occluders) {
-        if (overlaps_any(occluder.bounds, regions)) job.inputs.push_back(occluder.input);
-    }
-    return job;
+std::string exact_text(const Bounds& box) {
+    return exact_text(box.min) + " to " + exact_text(box.max);
 }
+
+template <class T>
+std::string exact_text(const std::vector<T>& values) {
+    std::string text;
+    for (const T& value : values) text += (text.empty() ? "" : "; ") + exact_text(value);
+    return text;
+}
+
+class Planner {
+public:
+    Planner(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
+            const BakeListener& listener)
+        : spec_(spec), listener_(listener), obstructs_(spec.sublevels.size()) {
+        for (std::uint32_t sublevel = 0; sublevel < spec.sublevels.size(); ++sublevel) {
+            for (const PlacedFile& placed : spec.sublevels[sublevel].geometry) {
+                const std::size_t file = store.number_of(placed.file);
+                placements_.push_back({sublevel, file, &placed, &scans[file]});
+                placed_bounds_.push_back(box_around(scans[file].measures.bounds, placed.placement));
+            }
+        }
+        for (const AgentProfile& agent : spec.agents) {
+            const auto own = spec.agent_collision.find(agent.name);
+            const CollisionFilter filter = own == spec.agent_collision.end() ? CollisionFilter{} : own->second;
+            auto& of_files = solid_parts_.emplace_back();
+            for (const FileScan& scan : scans) of_files.push_back(obstructing_parts(scan, spec, filter));
+        }
+    }
+
+    BakePlan plan() && {
+        plan_.index.agents = spec_.agents;
+        for (std::uint32_t sublevel = 0; sublevel < spec_.sublevels.size(); ++sublevel) add_sublevel(sublevel);
+        for (std::uint32_t sublevel = 0; sublevel < spec_.sublevels.size(); ++sublevel) {
+            if (plan_.index.sublevels[sublevel].volumes.empty()) continue;
+            for (std::uint32_t agent = 0; agent < spec_.agents.size(); ++agent) add_job(sublevel, agent);
+        }
+        report_sublevels_without_volume();
+        for (const LoadSetSpec& set : spec_.load_sets) add_load_set(set);
+        plan_.index.checks = resolve_checks(spec_, placements_, plan_.index);
+        return std::move(plan_);
+    }
+
+private:
+    void add_sublevel(std::uint32_t number) {
+        const SublevelSpec& sublevel = spec_.sublevels[number];
+        std::vector<Bounds> volumes = sublevel.volumes;
+        std::vector<Vec3>& seeds = seeds_.emplace_back(sublevel.seeds);
+        Bounds geometry;
+        for (const ScannedPlacement& placement :
+             std::ranges::equal_range(placements_, number, {}, &ScannedPlacement::sublevel)) {
+            add_marked(spec_, placement, volumes, seeds);
+            if (!sublevel.fitted_volume) continue;
+            for (const std::uint32_t part : obstructing_parts(*placement.scan, spec_, {})) {
+                geometry.add(box_around(placement.scan->parts[part].bounds, placement.placed->placement));
+            }
+        }
+        if (sublevel.fitted_volume) fit_volume(number, geometry, volumes);
+        plan_.index.sublevels.push_back({sublevel.name, std::move(volumes)});
+    }
+
+    /// Adds the fitted volume to `volumes`, or notes why it holds no voxel.
+    void fit_volume(std::uint32_t number, const Bounds& geometry, std::vector<Bounds>& volumes) {
+        const SublevelSpec& sublevel = spec_.sublevels[number];
+        if (geometry.empty()) {
+            fail("{}: has no triangles to take a volume from; give {} to bake empty space", label_of(sublevel),
+                 sublevel.origin.empty() ? "--bounds" : "'min' and 'max'");
+        }
+        const Bounds volume = sublevel.fitted_volume->around(geometry);
+        for (const AgentProfile& agent : spec_.agents) {
+            if (const auto problem = volume_problem(volume, agent)) {
+                unfitted_[number] = fmt::format("{}: its bounding box {}", label_of(sublevel), *problem);
+                return;
+            }
+        }
+        volumes.push_back(volume);
+    }
+
+    void add_job(std::uint32_t sublevel, std::uint32_t agent) {
+        IndexedSublevel& planned = plan_.index.sublevels[sublevel];
+        ChunkJob job{sublevel, agent, {planned.name, spec_.agents[agent], planned.volumes, seeds_[sublevel]}};
+        if (!job.settings.seeds.empty()) job.settings.keep = neighbouring_volumes(job);
+        const std::vector<Bounds> regions = regions_of(job.settings);
+        const auto& occluders = spec_.sublevels[sublevel].occluders;
+        for (std::size_t i = 0; i < placements_.size(); ++i) {
+            if (!overlaps_any(placed_bounds_[i], regions)) continue;
+            ChunkInput input = input_within(placements_[i], agent, regions);
+            if (input.parts.empty()) continue;
+            const std::uint32_t owner = placements_[i].sublevel;
+            if (owner == sublevel || !occluders || std::ranges::count(*occluders, spec_.sublevels[owner].name) > 0) {
+                obstructs_[owner] = true;
+                job.inputs.push_back(std::move(input));
+            } else if (std::ranges::count(planned.incompatible, owner) == 0) {
+                planned.incompatible.insert(std::ranges::upper_bound(planned.incompatible, owner), owner);
+            }
+        }
+        plan_.jobs.push_back(std::move(job));
+    }
+
+    [[nodiscard]] ChunkInput input_within(const ScannedPlacement& placement, std::uint32_t agent,
+                                          std::span<const Bounds> regions) const {
+        ChunkInput input{placement.file, placement.placed->name, placement.placed->placement};
+        for (const std::uint32_t part : solid_parts_[agent][placement.file]) {
+            const Bounds bounds = box_around(placement.scan->parts[part].bounds, input.placement);
+            if (overlaps_any(bounds, regions)) input.parts.push_back(part);
+        }
+        input.digest = digest_of_parts(*placement.scan, input.parts);
+        return input;
+    }
+
+    /// Cut down to the job's surroundings, so that moving the far end of a neighbour changes nothing.
+    [[nodiscard]] std::vector<Bounds> neighbouring_volumes(const ChunkJob& job) const {
+        std::vector<Bounds> pieces;
+        for (const Bounds& own : job.settings.volumes) {
+            const Bounds near = own.grown(2 * job.settings.agent.voxel_size);
+            for (const IndexedSublevel& other : plan_.index.sublevels) {
+                if (other.name == job.settings.sublevel) continue;
+                for (Bounds piece : other.volumes) {
+                    for (int axis = 0; axis < 3; ++axis) {
+                        piece.min[axis] = std::max(piece.min[axis], near.min[axis]);
+                        piece.max[axis] = std::min(piece.max[axis], near.max[axis]);
+                    }
+                    if (!piece.empty()) pieces.push_back(piece);
+                }
+            }
+        }
+        return pieces;
+    }
+
+    /// A flat floor or a small prop is of use beside other sublevels, but not alone.
+    void report_sublevels_without_volume() const {
+        if (plan_.jobs.empty()) {
+            if (unfitted_.empty())
+                fail("no sublevel has a volume, so there is nothing to navigate; give one 'volumes'");
+            fail("{}; add room with {}, or check that the radius is in the level's units", unfitted_.begin()->second,
+                 spec_.project.empty() ? "--padding or --bounds" : "'padding'");
+        }
+        for (std::uint32_t number = 0; number < spec_.sublevels.size(); ++number) {
+            const bool has_volume = !plan_.index.sublevels[number].volumes.empty();
+            const std::string label = label_of(spec_.sublevels[number]);
+            if (const auto problem = unfitted_.find(number); problem != unfitted_.end()) {
+                listener_.warning(problem->second + (has_volume ? "" : ", so it only obstructs other sublevels"));
+            } else if (!has_volume && !obstructs_[number]) {
+                listener_.warning(label + ": has no volume and obstructs nothing; check its place and its unit");
+            }
+            if (!has_volume && !seeds_[number].empty()) listener_.warning(label + ": has seeds but no volume");
+        }
+    }
+
+    void add_load_set(const LoadSetSpec& set) {
+        std::set<std::uint32_t> members;
+        for (const std::string& name : set.sublevels) members.insert(find_sublevel(plan_.index, name));
+        for (const std::uint32_t member : members) {
+            const IndexedSublevel& sublevel = plan_.index.sublevels[member];
+            for (const std::uint32_t other : sublevel.incompatible) {
+                if (!members.contains(other)) continue;
+                fail(
+                    "{0}: load set \"{1}\" holds \"{2}\" and \"{3}\", but \"{2}\" is baked without the geometry of "
+                    "\"{3}\"; take one out, or add \"{3}\" to the occluders of \"{2}\"",
+                    set.origin, set.name, sublevel.name, plan_.index.sublevels[other].name);
+            }
+        }
+        plan_.index.load_sets.push_back({set.name, {members.begin(), members.end()}});
+    }
+
+    const WorldSpec& spec_;
+    const BakeListener& listener_;
+    /// In the order of their sublevels.
+    std::vector<ScannedPlacement> placements_;
+    std::vector<Bounds> placed_bounds_;
+    /// By agent and then by file.
+    std::vector<std::vector<std::vector<std::uint32_t>>> solid_parts_;
+    /// These three are by sublevel.
+    std::vector<std::vector<Vec3>> seeds_;
+    std::vector<bool> obstructs_;
+    std::map<std::uint32_t, std::string> unfitted_;
+    BakePlan plan_;
+};
 
 }  // namespace
 
@@ -68,37 +223,26 @@ std::vector<FileScan> scan_files(LevelStore& store, Workers& workers, const Bake
 
 BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
                    const BakeListener& listener) {
-    BakePlan plan{.agents = spec.agents};
-    std::vector<Occluder> occluders;
-    std::vector<std::string> unfitted;
-    for (const SublevelSpec& sublevel : spec.sublevels) {
-        Bounds geometry;
-        for (const PlacedFile& placed : sublevel.geometry) {
-            const std::size_t file = store.number_of(placed.file);
-            const Bounds bounds = placed_bounds(scans[file].measures.bounds, placed.placement);
-            occluders.push_back({{file, placed.placement}, bounds});
-            geometry.add(bounds);
-        }
-        IndexedSublevel& planned = plan.sublevels.emplace_back(IndexedSublevel{sublevel.name, sublevel.volumes});
-        if (auto problem = fit_volume(sublevel, geometry, spec.agents, planned.volumes)) {
-            unfitted.push_back(std::move(*problem));
-        }
-    }
+    warn_of_idle_patterns(spec, scans, listener);
+    return Planner(spec, store, scans, listener).plan();
+}
 
-    for (std::uint32_t sublevel = 0; sublevel < plan.sublevels.size(); ++sublevel) {
-        if (plan.sublevels[sublevel].volumes.empty()) continue;
-        for (std::uint32_t agent = 0; agent < plan.agents.size(); ++agent) {
-            plan.jobs.push_back(plan_job(plan, sublevel, agent, occluders));
-        }
-    }
+std::vector<JobFact> describe(const ChunkSettings& settings) {
+    return {{"sublevel", settings.sublevel},
+            {"agent", settings.agent.name},
+            {"radius", fmt::format("{}", settings.agent.radius)},
+            {"clearance", fmt::format("{}", settings.agent.clearance)},
+            {"voxel size", fmt::format("{}", settings.agent.voxel_size)},
+            {"volumes", exact_text(settings.volumes)},
+            {"seeds", exact_text(settings.seeds)},
+            {"neighbouring volumes", exact_text(settings.keep)}};
+}
 
-    // A flat floor or a small prop is of use beside other sublevels, but not alone.
-    if (plan.jobs.empty()) {
-        if (unfitted.empty()) fail("no sublevel has a volume, so there is nothing to navigate");
-        fail("{}; add room with --padding or --bounds, or check that the radius is in the level's units", unfitted[0]);
-    }
-    for (const std::string& problem : unfitted) listener.warning(problem + ", so it only obstructs other sublevels");
-    return plan;
+std::vector<JobFact> describe(const ChunkInput& input) {
+    const Transform& to = input.placement;
+    return {{"file", input.name},
+            {"placement", exact_text(std::vector{to.x, to.y, to.z, to.origin})},
+            {"geometry", fmt::format("{:016x}", input.digest)}};
 }
 
 std::vector<Bounds> regions_of(const ChunkSettings& settings) {

@@ -12,27 +12,38 @@
 
 namespace nav::detail {
 
-struct ChunkInput {
-    std::size_t file = 0;  ///< Its number in the `LevelStore`.
-    Transform placement;
-};
-
-/// Everything that one chunk's bytes depend on, apart from the files' contents and the baker's version.
+/// Everything that one chunk's bytes depend on, apart from the baker's version.
 struct ChunkJob {
-    /// Positions in the plan's `sublevels` and `agents`.
+    /// Positions in the index's `sublevels` and `agents`.
     std::uint32_t sublevel = 0;
     std::uint32_t agent = 0;
     ChunkSettings settings;
-    /// The placed files, of any sublevel, whose bounds meet `regions_of(settings)`.
+    /// The placed files, of any sublevel, with a part that obstructs the agent and meets `regions_of(settings)`.
     std::vector<ChunkInput> inputs;
 };
 
 struct BakePlan {
-    std::vector<AgentProfile> agents;
-    std::vector<IndexedSublevel> sublevels;
+    /// Whole, but for its chunks.
+    Index index;
     /// By sublevel and then by agent, so that the chunks that share files are baked close together.
     std::vector<ChunkJob> jobs;
 };
+
+/// One thing that a chunk depends on. The value is exact, and holds no absolute path and no time.
+struct JobFact {
+    std::string label;
+    std::string value;
+
+    friend bool operator==(const JobFact&, const JobFact&) = default;
+};
+
+/// Labelled "sublevel", "agent", "radius", "clearance", "voxel size", "volumes", "seeds" and "neighbouring volumes".
+std::vector<JobFact> describe(const ChunkSettings& settings);
+
+/// Labelled "file" (its name), "placement" and "geometry". The last is a hash of the parts that the chunk takes, so
+/// it covers the file's contents, its companions' and the filters. Jobs that are described alike, with their inputs
+/// in the same order, bake to the same bytes.
+std::vector<JobFact> describe(const ChunkInput& input);
 
 /// Measures every file of the store, in parallel, and passes on its warnings. Throws `Failure`.
 std::vector<FileScan> scan_files(LevelStore& store, Workers& workers, const BakeListener& listener);

@@ -49,10 +49,11 @@ ChunkBake bake_inputs(const ChunkJob& job, LevelStore& store, Workers& workers, 
     const Stopwatch watch;
     const std::vector<Bounds> regions = regions_of(job.settings);
     std::vector<Triangle> triangles;
+    TriangleSources sources;
     for (const ChunkInput& input : job.inputs) {
         const std::shared_ptr<const LevelFile> level = store.take(input.file);
         if (const auto& map = level->voxel_map()) return bake_voxels(job.settings, map->blocked, workers, progress);
-        level->gather(input.placement, regions, triangles);
+        level->gather(input, regions, triangles, sources);
     }
     import_seconds = watch.seconds();
     // Only a voxel map has no radius, and here its volume lies away from its grid.
@@ -136,7 +137,7 @@ WorldReport bake_world(WorldSpec spec, const std::filesystem::path& folder, cons
     OutputFolder output(folder, listener);
     Stopwatch stage;
     const std::vector<JobOutcome> outcomes = run_jobs(plan.jobs, store, workers, output, listener);
-    WorldReport report{.index = {plan.agents, plan.sublevels, {}}, .seconds = share_out(stage.lap(), outcomes)};
+    WorldReport report{.index = plan.index, .seconds = share_out(stage.lap(), outcomes)};
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         report.index.chunks.push_back(outcomes[i].files);
         report.chunks.push_back(outcomes[i].report);

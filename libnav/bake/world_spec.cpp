@@ -97,11 +97,12 @@ WorldSpec checked(WorldSpec spec) {
     check_agents(spec);
     std::ranges::stable_sort(spec.sublevels, {}, &SublevelSpec::name);
     for (std::size_t i = 0; i < spec.sublevels.size(); ++i) {
-        const SublevelSpec& sublevel = spec.sublevels[i];
+        SublevelSpec& sublevel = spec.sublevels[i];
         if (sublevel.name.empty()) fail("a sublevel has no name");
         if (i > 0 && spec.sublevels[i - 1].name == sublevel.name) refuse_namesakes(spec.sublevels[i - 1], sublevel);
         check_volumes(sublevel, spec.agents);
-        for (const auto& [file, to] : sublevel.geometry) {
+        for (auto& [file, to, name] : sublevel.geometry) {
+            if (name.empty()) name = valid_utf8(file.filename().string());
             if (!std::ranges::all_of(std::array{to.x, to.y, to.z, to.origin}, is_finite_point)) {
                 fail("{}: its placement in sublevel \"{}\" is not finite", file.string(), sublevel.name);
             }

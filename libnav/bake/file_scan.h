@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/bytes.h"
+#include "import/scene.h"
+
+namespace nav::detail {
+
+/// A glTF node that has a name. What hangs from a node without one belongs to the nearest named node above it.
+struct ScannedNode {
+    std::string name;
+    std::int32_t parent = -1;  ///< An earlier node, or -1.
+    Transform transform;       ///< From the node's space to the file's.
+    std::string extras;        ///< As JSON, or empty.
+
+    friend bool operator==(const ScannedNode&, const ScannedNode&) = default;
+};
+
+/// Triangles that share all their names, so that a filter takes or leaves them together.
+struct ScannedPart {
+    std::int32_t node = -1;
+    std::string object;
+    std::vector<std::string> groups;
+    std::string material;
+    Bounds bounds;  ///< In the file's space.
+    /// A hash of all that the part can give to a chunk: its triangles, and their source's name.
+    std::uint64_t digest = 0;
+
+    friend bool operator==(const ScannedPart&, const ScannedPart&) = default;
+};
+
+/// All that planning knows of a file. It follows from the contents of the file and its companions alone, except that
+/// warnings start with the file's path.
+struct FileScan {
+    /// In the file's space. A voxel map has no triangles, its grid as its bounds, and one part.
+    SceneMeasures measures;
+    std::vector<std::filesystem::path> companions;
+    std::vector<std::string> warnings;
+    std::vector<ScannedNode> nodes;
+    std::vector<ScannedPart> parts;
+};
+
+/// For a cache: the bytes have a checksum, and are no lasting format.
+Bytes encode_scan(const FileScan& scan);
+
+/// Nothing when the bytes are damaged or of another layout.
+std::optional<FileScan> decode_scan(ByteView bytes);
+
+}  // namespace nav::detail

@@ -1,0 +1,113 @@
+#include "bake/markers.h"
+
+#include <algorithm>
+#include <map>
+
+#include "bake/part_filter.h"
+#include "core/failure.h"
+#include "core/text.h"
+
+namespace nav::detail {
+namespace {
+
+/// In the file's space: around the node's mesh or, when it has none, the cube that editors draw for an empty node.
+Bounds marked_box(const FileScan& scan, std::int32_t node) {
+    Bounds box;
+    for (const ScannedPart& part : scan.parts) {
+        if (part.node == node) box.add(part.bounds);
+    }
+    return box.empty() ? box_around({{-1, -1, -1}, {1, 1, 1}}, scan.nodes[node].transform) : box;
+}
+
+struct NamedPoint {
+    Vec3 at;
+    /// Empty unless a wildcard found it.
+    std::string name;
+};
+
+/// A check never changes what is baked, so it cannot itself take a mesh away.
+void refuse_solid_node(const WorldSpec& spec, const CheckEnd& end, const ScannedPlacement& placement,
+                       std::int32_t node) {
+    const FileScan& scan = *placement.scan;
+    if (std::ranges::find(scan.parts, node, &ScannedPart::node) == scan.parts.end()) return;
+    for (const std::uint32_t part : obstructing_parts(scan, spec, {})) {
+        if (scan.parts[part].node != node) continue;
+        fail("{}: node {} of {} has a mesh, which obstructs; list it under 'points' in [markers]", end.origin,
+             excerpt(scan.nodes[node].name), placement.placed->name);
+    }
+}
+
+std::vector<NamedPoint> points_of(const WorldSpec& spec, const CheckEnd& end,
+                                  std::span<const ScannedPlacement> placements) {
+    if (end.node.empty()) return {{end.at}};
+    const bool many = has_wildcard(end.node);
+    std::vector<NamedPoint> points;
+    std::vector<std::string_view> names;
+    for (const ScannedPlacement& placement : placements) {
+        const std::string& sublevel = spec.sublevels[placement.sublevel].name;
+        if (!end.sublevel.empty() && end.sublevel != sublevel) continue;
+        for (std::int32_t node = 0; node < std::ssize(placement.scan->nodes); ++node) {
+            const ScannedNode& scanned = placement.scan->nodes[node];
+            names.push_back(scanned.name);
+            if (!wildcard_match(end.node, scanned.name)) continue;
+            refuse_solid_node(spec, end, placement, node);
+            points.push_back({placement.placed->placement.point(scanned.transform.origin),
+                              many ? sublevel + "/" + scanned.name : ""});
+        }
+    }
+    if (points.empty()) fail("{}: {} matches no node{}", end.origin, excerpt(end.node), did_you_mean(end.node, names));
+    if (points.size() > 1 && !many) {
+        fail("{}: {} nodes are called {}; choose with 'sublevel', or end the name with * to check them all", end.origin,
+             points.size(), excerpt(end.node));
+    }
+    return points;
+}
+
+std::string name_of_pair(const std::string& check, const NamedPoint& from, const NamedPoint& to) {
+    return check + (from.name.empty() ? "" : " from " + from.name) + (to.name.empty() ? "" : " to " + to.name);
+}
+
+}  // namespace
+
+void add_marked(const WorldSpec& spec, const ScannedPlacement& placement, std::vector<Bounds>& volumes,
+                std::vector<Vec3>& seeds) {
+    const PlacedFile& placed = *placement.placed;
+    for (std::int32_t node = 0; node < std::ssize(placement.scan->nodes); ++node) {
+        const ScannedNode& scanned = placement.scan->nodes[node];
+        if (matches_node(spec.markers.seeds, scanned))
+            seeds.push_back(placed.placement.point(scanned.transform.origin));
+        if (!matches_node(spec.markers.volumes, scanned)) continue;
+        volumes.push_back(box_around(marked_box(*placement.scan, node), placed.placement));
+        for (const AgentProfile& agent : spec.agents) {
+            if (const auto problem = volume_problem(volumes.back(), agent)) {
+                fail("{}: the volume of node {} {}", placed.file.string(), excerpt(scanned.name), *problem);
+            }
+        }
+    }
+}
+
+std::vector<LevelCheck> resolve_checks(const WorldSpec& spec, std::span<const ScannedPlacement> placements,
+                                       const Index& index) {
+    std::vector<LevelCheck> checks;
+    std::map<std::string, int> uses_of_names;
+    for (const CheckSpec& check : spec.checks) {
+        std::vector<std::uint32_t> agents;
+        for (std::uint32_t agent = 0; agent < index.agents.size(); ++agent) {
+            if (check.agents.empty() || std::ranges::count(check.agents, index.agents[agent].name) > 0) {
+                agents.push_back(agent);
+            }
+        }
+        const std::vector<NamedPoint> starts = points_of(spec, check.from, placements);
+        const std::vector<NamedPoint> goals = points_of(spec, check.to, placements);
+        for (const NamedPoint& from : starts) {
+            for (const NamedPoint& to : goals) {
+                std::string name = name_of_pair(check.name, from, to);
+                if (const int use = ++uses_of_names[name]; use > 1) name += fmt::format(" ({})", use);
+                checks.push_back({name, from.at, to.at, check.connect, check.max_length, agents, check.load_set});
+            }
+        }
+    }
+    return checks;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,100 @@
+#include "bake/part_filter.h"
+
+#include <algorithm>
+
+#include "core/failure.h"
+#include "core/text.h"
+
+namespace nav::detail {
+namespace {
+
+bool looks_at(const NamePattern& pattern, NameKind kind) {
+    return pattern.kind == NameKind::any || pattern.kind == kind;
+}
+
+bool matches_name(const NamePatterns& patterns, NameKind kind, std::string_view name) {
+    return !name.empty() && std::ranges::any_of(patterns, [&](const NamePattern& pattern) {
+        return looks_at(pattern, kind) && wildcard_match(pattern.text, name);
+    });
+}
+
+/// For each part, whether a pattern matches one of its names or a node above it.
+std::vector<bool> matched_parts(const FileScan& scan, const NamePatterns& patterns) {
+    std::vector<bool> nodes;
+    for (const ScannedNode& node : scan.nodes) {
+        nodes.push_back((node.parent >= 0 && nodes[node.parent]) || matches_node(patterns, node));
+    }
+    const auto matches_group = [&](const std::string& name) { return matches_name(patterns, NameKind::group, name); };
+    std::vector<bool> parts;
+    for (const ScannedPart& part : scan.parts) {
+        parts.push_back((part.node >= 0 && nodes[part.node]) || matches_name(patterns, NameKind::object, part.object) ||
+                        matches_name(patterns, NameKind::material, part.material) ||
+                        std::ranges::any_of(part.groups, matches_group));
+    }
+    return parts;
+}
+
+std::vector<std::string_view> names_seen_by(const NamePattern& pattern, std::span<const FileScan> scans) {
+    std::vector<std::string_view> names;
+    const auto add = [&](NameKind kind, std::string_view name) {
+        if (!name.empty() && looks_at(pattern, kind)) names.push_back(name);
+    };
+    for (const FileScan& scan : scans) {
+        for (const ScannedNode& node : scan.nodes) add(NameKind::node, node.name);
+        for (const ScannedPart& part : scan.parts) {
+            add(NameKind::object, part.object);
+            add(NameKind::material, part.material);
+            for (const std::string& group : part.groups) add(NameKind::group, group);
+        }
+    }
+    return names;
+}
+
+}  // namespace
+
+bool matches_node(const NamePatterns& patterns, const ScannedNode& node) {
+    return matches_name(patterns, NameKind::node, node.name);
+}
+
+std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSpec& spec,
+                                             const CollisionFilter& agent_filter) {
+    std::vector<std::uint32_t> parts;
+    for (std::uint32_t part = 0; part < scan.parts.size(); ++part) {
+        const std::int32_t node = scan.parts[part].node;
+        const auto marks = [&](const NamePatterns& patterns) { return matches_node(patterns, scan.nodes[node]); };
+        if (node < 0 || !(marks(spec.markers.volumes) || marks(spec.markers.seeds) || marks(spec.markers.points))) {
+            parts.push_back(part);
+        }
+    }
+    const auto keep_if = [&](const NamePatterns& patterns, bool wanted) {
+        if (patterns.empty()) return;
+        const std::vector<bool> matched = matched_parts(scan, patterns);
+        std::erase_if(parts, [&](std::uint32_t part) { return matched[part] != wanted; });
+    };
+    for (const CollisionFilter* filter : {&spec.collision, &agent_filter}) {
+        keep_if(filter->include, true);
+        keep_if(filter->exclude, false);
+    }
+    return parts;
+}
+
+void warn_of_idle_patterns(const WorldSpec& spec, std::span<const FileScan> scans, const BakeListener& listener) {
+    constexpr std::array kinds{"node, object, group or material", "node", "object", "group", "material"};
+    std::vector lists{&spec.markers.volumes, &spec.markers.seeds, &spec.markers.points, &spec.collision.include,
+                      &spec.collision.exclude};
+    for (const auto& [agent, filter] : spec.agent_collision) {
+        lists.push_back(&filter.include);
+        lists.push_back(&filter.exclude);
+    }
+    for (const NamePatterns* patterns : lists) {
+        for (const NamePattern& pattern : *patterns) {
+            const std::vector<std::string_view> names = names_seen_by(pattern, scans);
+            if (std::ranges::any_of(names, [&](auto name) { return wildcard_match(pattern.text, name); })) continue;
+            listener.warning(fmt::format("{}: {} matches no {}{}", pattern.origin, excerpt(pattern.text),
+                                         kinds[static_cast<std::size_t>(pattern.kind)],
+                                         did_you_mean(pattern.text, names)));
+        }
+    }
+}
+
+}  // namespace nav::detail
