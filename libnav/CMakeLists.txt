@@ -22,6 +22,12 @@ set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 
 if(NAV_BUILD_BAKE)
     find_package(hwy REQUIRED)
+    find_package(tomlplusplus REQUIRED)
+
+    # Reads TOML for the libraries above the runtime, which itself needs none.
+    add_library(nav_config STATIC)
+    nav_target(nav_config config)
+    target_link_libraries(nav_config PRIVATE nav::runtime fmt::fmt tomlplusplus::tomlplusplus)
 
     add_library(nav_bake STATIC)
     add_library(nav::bake ALIAS nav_bake)
@@ -29,6 +35,6 @@ if(NAV_BUILD_BAKE)
     # Highway has this file include itself.
     set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     nav_precompiled_headers(nav_bake)
-    target_link_libraries(nav_bake PUBLIC nav::runtime PRIVATE fmt::fmt hwy::hwy)
+    target_link_libraries(nav_bake PUBLIC nav::runtime PRIVATE nav_config fmt::fmt hwy::hwy)
     add_subdirectory(import)
 endif()

@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # Each library's layers, lowest first.
 runtime="core voxel chunk world search entities"
-libraries=("$runtime" "$runtime steering needs" "$runtime import raster bake")
+libraries=("$runtime" "$runtime config steering needs" "$runtime config import raster bake")
 
 declare -A may_include=([include]="nav")
 for layers in "${libraries[@]}"; do

@@ -1,0 +1,236 @@
+#include "bake/manifest/manifest.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+
+#include "bake/manifest/sublevels.h"
+#include "core/failure.h"
+#include "core/profile.h"
+#include "core/text.h"
+
+namespace nav::detail {
+namespace {
+
+/// The names of one kind of thing, each with the place that gave it.
+class DefinedNames {
+public:
+    explicit DefinedNames(std::string_view kind) : kind_(kind) {}
+
+    const std::string& add(const std::string& name, const TomlValue& table) {
+        const auto [first, is_new] = origins_.emplace(name, table.origin);
+        if (is_new) return first->first;
+        if (table.find("each") != nullptr && first->second == table.origin) {
+            table.refuse(fmt::format("two files give the name {}; try name = \"{{folder}}-{{stem}}\"", excerpt(name)));
+        }
+        table.refuse(fmt::format("{} {} is already defined at {}", kind_, excerpt(name), first->second));
+    }
+
+    [[nodiscard]] const std::string& exactly(const TomlValue& written) const {
+        if (origins_.contains(written.name())) return written.name();
+        std::vector<std::string_view> names;
+        for (const auto& [name, origin] : origins_) names.push_back(name);
+        written.refuse(
+            fmt::format("there is no {} {}{}", kind_, excerpt(written.name()), did_you_mean(written.name(), names)));
+    }
+
+    /// An unknown name is an error, and a wildcard that matches nothing a warning.
+    std::vector<std::string> matching(std::span<const TomlValue> patterns, std::vector<std::string>& warnings) const {
+        std::vector<std::string> found;
+        for (const TomlValue& pattern : patterns) {
+            if (!has_wildcard(pattern.name()) || origins_.contains(pattern.name())) {
+                found.push_back(exactly(pattern));
+                continue;
+            }
+            const std::size_t before = found.size();
+            for (const auto& [name, origin] : origins_) {
+                if (wildcard_match(pattern.name(), name)) found.push_back(name);
+            }
+            if (found.size() > before) continue;
+            warnings.push_back(fmt::format("{}: {} matches no {}", pattern.origin, excerpt(pattern.name()), kind_));
+        }
+        return found;
+    }
+
+private:
+    std::string_view kind_;
+    std::map<std::string, std::string> origins_;
+};
+
+void add_name_patterns(std::span<const TomlValue> entries, NameKind kind, NamePatterns& patterns) {
+    for (const TomlValue& entry : entries) {
+        if (kind != NameKind::any || !entry.is_table()) {
+            patterns.push_back({entry.name(), kind, entry.origin});
+            continue;
+        }
+        entry.only({"node", "object", "group", "material"});
+        if (entry.members.size() != 1) entry.refuse("a pattern has one of 'node', 'object', 'group' and 'material'");
+        add_name_patterns(entry.list("node"), NameKind::node, patterns);
+        add_name_patterns(entry.list("object"), NameKind::object, patterns);
+        add_name_patterns(entry.list("group"), NameKind::group, patterns);
+        add_name_patterns(entry.list("material"), NameKind::material, patterns);
+    }
+}
+
+void add_collision_patterns(const TomlValue& table, CollisionFilter& filter) {
+    table.only({"include", "exclude"});
+    add_name_patterns(table.list("include"), NameKind::any, filter.include);
+    add_name_patterns(table.list("exclude"), NameKind::any, filter.exclude);
+}
+
+class ManifestReader {
+public:
+    ManifestReader(const std::filesystem::path& file, ManifestSources& sources)
+        : file_(file), sources_(sources), finder_(file.parent_path(), sources) {}
+
+    /// Each kind of table is read from all files before the next, so that none has to be written before its use.
+    Manifest read() && {
+        load(file_.filename());
+        spec_.project = finder_.opened({});
+        for (const TomlValue* table : tables("agent")) add_agent(*table);
+        if (spec_.agents.empty()) fail("{}: has no agent; add an [[agent]] with a name and a radius", file_.string());
+        for (const TomlValue* table : tables("collision")) add_collision_patterns(*table, spec_.collision);
+        for (const TomlValue* table : tables("markers")) add_markers(*table);
+        add_sublevels();
+        if (spec_.sublevels.empty()) fail("{}: has no [[sublevel]]", file_.string());
+        for (const TomlValue* table : tables("load_set")) add_load_set(*table);
+        for (const TomlValue* table : tables("check")) add_check(*table);
+        for (auto* paths : {&sources_.files, &sources_.folders}) {
+            std::ranges::sort(*paths);
+            paths->erase(std::unique(paths->begin(), paths->end()), paths->end());
+        }
+        return {std::move(spec_), std::move(warnings_), sources_};
+    }
+
+private:
+    struct Document {
+        std::filesystem::path folder;
+        TomlValue root;
+    };
+
+    /// A file is read once however often it is included, so that a glob may match the file that holds it.
+    void load(const std::filesystem::path& file) {
+        if (!loaded_.insert(file).second) return;
+        sources_.files.push_back(finder_.opened(file));
+        const Document& document =
+            documents_.emplace_back(Document{file.parent_path(), read_toml(finder_.opened(file))});
+        document.root.only(
+            {"include", "world", "import", "collision", "markers", "agent", "sublevel", "load_set", "check"});
+        for (const TomlValue& written : document.root.list("include")) {
+            for (const auto& found : finder_.find(written, document.folder, is_manifest)) load(found);
+        }
+    }
+
+    [[nodiscard]] std::vector<const TomlValue*> tables(std::string_view key) const {
+        std::vector<const TomlValue*> found;
+        for (const Document& document : documents_) {
+            for (const TomlValue& table : document.root.list(key)) found.push_back(&table);
+        }
+        return found;
+    }
+
+    [[nodiscard]] const TomlValue* single_table(std::string_view key) const {
+        const std::vector<const TomlValue*> found = tables(key);
+        if (found.size() > 1) found[1]->refuse(fmt::format("[{}] is already given at {}", key, found[0]->origin));
+        return found.empty() ? nullptr : found[0];
+    }
+
+    void add_agent(const TomlValue& table) {
+        table.only({"name", "radius", "clearance", "voxel_size", "collision"});
+        AgentProfile agent{agents_.add(table.at("name").name(), table), table.at("radius").positive()};
+        if (const TomlValue* clearance = table.find("clearance")) agent.clearance = clearance->not_negative();
+        if (const TomlValue* size = table.find("voxel_size")) agent.voxel_size = size->positive();
+        if (const TomlValue* own = table.find("collision"))
+            add_collision_patterns(*own, spec_.agent_collision[agent.name]);
+        const Result<AgentProfile> whole = guarded([&] { return resolved(agent); });
+        if (!whole) table.refuse(whole.error().message);
+        spec_.agents.push_back(*whole);
+    }
+
+    void add_markers(const TomlValue& table) {
+        table.only({"volumes", "seeds", "points"});
+        add_name_patterns(table.list("volumes"), NameKind::node, spec_.markers.volumes);
+        add_name_patterns(table.list("seeds"), NameKind::node, spec_.markers.seeds);
+        add_name_patterns(table.list("points"), NameKind::node, spec_.markers.points);
+    }
+
+    void add_sublevels() {
+        const WorldFrames frames = read_world_frames(single_table("world"), single_table("import"));
+        std::vector<const TomlValue*> occluders;
+        for (const Document& document : documents_) {
+            for (const TomlValue& table : document.root.list("sublevel")) {
+                for (SublevelSpec& sublevel : read_sublevels(table, document.folder, finder_, frames, spec_.agents)) {
+                    sublevels_.add(sublevel.name, table);
+                    spec_.sublevels.push_back(std::move(sublevel));
+                    occluders.push_back(table.find("occluders"));
+                }
+            }
+        }
+        for (std::size_t i = 0; i < occluders.size(); ++i) {
+            if (occluders[i] == nullptr) continue;
+            // The sublevels of one `each` share a list, and its warnings.
+            spec_.sublevels[i].occluders = i > 0 && occluders[i] == occluders[i - 1]
+                                               ? spec_.sublevels[i - 1].occluders
+                                               : sublevels_.matching(occluders[i]->items(), warnings_);
+        }
+    }
+
+    void add_load_set(const TomlValue& table) {
+        table.only({"name", "sublevels"});
+        const std::string& name = load_sets_.add(table.at("name").name(), table);
+        spec_.load_sets.push_back({name, sublevels_.matching(table.at("sublevels").items(), warnings_), table.origin});
+        if (spec_.load_sets.back().sublevels.empty()) table.refuse(fmt::format("load set {} is empty", excerpt(name)));
+    }
+
+    [[nodiscard]] CheckEnd read_check_end(const TomlValue& value) const {
+        if (value.is_array()) return {.at = value.point()};
+        if (!value.is_table()) value.expected("[x, y, z] or { node = \"name\" }");
+        CheckEnd end{.node = value.only({"node", "sublevel"}).at("node").name(), .origin = value.origin};
+        if (const TomlValue* sublevel = value.find("sublevel")) end.sublevel = sublevels_.exactly(*sublevel);
+        return end;
+    }
+
+    void add_check(const TomlValue& table) {
+        table.only({"name", "from", "to", "connect", "max_length", "agents", "load_set"});
+        CheckSpec check{.from = read_check_end(table.at("from")), .to = read_check_end(table.at("to"))};
+        const TomlValue* name = table.find("name");
+        check.name =
+            name != nullptr ? checks_.add(name->name(), table) : fmt::format("check {}", spec_.checks.size() + 1);
+        if (const TomlValue* connect = table.find("connect")) check.connect = connect->boolean();
+        if (const TomlValue* length = table.find("max_length")) check.max_length = length->positive();
+        if (const TomlValue* set = table.find("load_set")) check.load_set = load_sets_.exactly(*set);
+        if (const TomlValue* agents = table.find("agents")) {
+            check.agents = agents_.matching(agents->items(), warnings_);
+            if (check.agents.empty()) agents->refuse("'agents' names no agent; leave it out to check them all");
+        }
+        spec_.checks.push_back(std::move(check));
+    }
+
+    std::filesystem::path file_;
+    ManifestSources& sources_;
+    FileFinder finder_;
+    std::set<std::filesystem::path> loaded_;
+    std::deque<Document> documents_;
+    DefinedNames agents_{"agent"};
+    DefinedNames sublevels_{"sublevel"};
+    DefinedNames load_sets_{"load set"};
+    DefinedNames checks_{"check"};
+    WorldSpec spec_;
+    std::vector<std::string> warnings_;
+};
+
+}  // namespace
+
+bool is_manifest(const std::filesystem::path& file) {
+    return lower_case(file.extension().string()) == ".toml";
+}
+
+Manifest read_manifest(const std::filesystem::path& file, ManifestSources* tried) {
+    ManifestSources own;
+    ManifestSources& sources = tried != nullptr ? *tried : own;
+    sources = {};
+    return ManifestReader(file, sources).read();
+}
+
+}  // namespace nav::detail

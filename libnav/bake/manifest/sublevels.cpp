@@ -1,0 +1,139 @@
+#include "bake/manifest/sublevels.h"
+
+#include "core/failure.h"
+#include "core/text.h"
+
+namespace nav::detail {
+namespace {
+
+bool is_obj_file(const std::filesystem::path& file) {
+    return lower_case(file.extension().string()) == ".obj";
+}
+
+bool is_mesh_file(const std::filesystem::path& file) {
+    const std::string extension = lower_case(file.extension().string());
+    return extension == ".obj" || extension == ".gltf" || extension == ".glb";
+}
+
+[[noreturn]] void refuse_without_world(const TomlValue& value) {
+    value.refuse(excerpt(value.key) + " needs a [world] table, with the unit and axes to convert to");
+}
+
+Transform placement_of(const TomlValue& entry, const std::filesystem::path& file, const WorldFrames& frames) {
+    const Frame& usual = is_obj_file(file) ? frames.obj : frames.gltf;
+    if (entry.is_text()) return frames.world ? conversion(usual, *frames.world) : Transform{};
+    if (frames.world) return read_placement(entry) * conversion(read_frame(entry, usual), *frames.world);
+    for (const std::string_view key : {"unit", "up", "handedness"}) {
+        if (const TomlValue* value = entry.find(key)) refuse_without_world(*value);
+    }
+    return read_placement(entry);
+}
+
+std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const std::filesystem::path& folder,
+                                      const FileFinder& finder, const WorldFrames& frames) {
+    std::vector<PlacedFile> geometry;
+    for (const TomlValue& entry : entries) {
+        if (!entry.is_text() && !entry.is_table()) entry.expected("a file's name in quotes, or { file = ... }");
+        if (entry.is_table()) entry.only({"file", "translate", "rotate", "scale", "unit", "up", "handedness"});
+        const TomlValue& written = entry.is_table() ? entry.at("file") : entry;
+        for (const std::filesystem::path& file : finder.find(written, folder, is_mesh_file)) {
+            if (!is_mesh_file(file)) {
+                written.refuse(finder.opened(file).string() +
+                               (is_voxel_map(file) ? ": a voxel map is baked alone, without a manifest"
+                                                   : ": not a mesh file; export it as .obj, .gltf or .glb"));
+            }
+            const std::filesystem::path name = file.is_absolute() ? file.filename() : file;
+            geometry.push_back(
+                {finder.opened(file), placement_of(entry, file, frames), valid_utf8(name.generic_string())});
+        }
+    }
+    return geometry;
+}
+
+void read_volume(const TomlValue& entry, std::span<const AgentProfile> agents, SublevelSpec& sublevel) {
+    entry.only({"min", "max", "fit", "padding"});
+    Padding padding;
+    if (const TomlValue* value = entry.find("padding")) {
+        padding.low = padding.high = value->is_array() ? value->point() : Vec3{1, 1, 1} * value->number();
+    }
+    if (const TomlValue* fit = entry.find("fit"); fit != nullptr && fit->boolean()) {
+        if (entry.find("min") != nullptr || entry.find("max") != nullptr) {
+            fit->refuse("a volume has either 'fit', or 'min' and 'max'");
+        }
+        if (sublevel.fitted_volume) fit->refuse("a sublevel has at most one volume with 'fit'");
+        sublevel.fitted_volume = padding;
+        return;
+    }
+    const Bounds box{entry.at("min").point(), entry.at("max").point()};
+    // Padding must not hide that the corners are the wrong way round.
+    sublevel.volumes.push_back(box.empty() ? box : padding.around(box));
+    for (const AgentProfile& agent : agents) {
+        if (const auto problem = volume_problem(sublevel.volumes.back(), agent)) entry.refuse("the volume " + *problem);
+    }
+}
+
+std::string name_after_file(const TomlValue* pattern, const PlacedFile& placed) {
+    const std::filesystem::path file = placed.name;
+    if (pattern == nullptr) return file.stem().string();
+    std::string name;
+    for (std::string_view rest = pattern->name(); !rest.empty();) {
+        const std::string_view word = rest.substr(0, rest[0] == '{' ? std::min(rest.find('}'), rest.size()) + 1 : 1);
+        if (word == "{stem}") {
+            name += file.stem().string();
+        } else if (word == "{folder}") {
+            name += file.parent_path().filename().string();
+        } else if (word[0] == '{') {
+            pattern->refuse(fmt::format("unknown {} in 'name'; there are '{{stem}}' and '{{folder}}'", excerpt(word)));
+        } else {
+            name += word;
+        }
+        rest.remove_prefix(word.size());
+    }
+    if (name.empty()) pattern->refuse(fmt::format("'name' is empty for {}", placed.name));
+    return name;
+}
+
+}  // namespace
+
+WorldFrames read_world_frames(const TomlValue* world, const TomlValue* import) {
+    if (world == nullptr) {
+        if (import != nullptr) refuse_without_world(*import);
+        return {};
+    }
+    const auto frame_of = [](const TomlValue& table, const Frame& usual) {
+        return read_frame(table.only({"unit", "up", "handedness"}), usual);
+    };
+    WorldFrames frames{frame_of(*world, {})};
+    frames.obj = *frames.world;
+    if (import == nullptr) return frames;
+    import->only({"gltf", "obj"});
+    if (const TomlValue* gltf = import->find("gltf")) frames.gltf = frame_of(*gltf, frames.gltf);
+    if (const TomlValue* obj = import->find("obj")) frames.obj = frame_of(*obj, frames.obj);
+    return frames;
+}
+
+std::vector<SublevelSpec> read_sublevels(const TomlValue& table, const std::filesystem::path& folder,
+                                         const FileFinder& finder, const WorldFrames& frames,
+                                         std::span<const AgentProfile> agents) {
+    table.only({"name", "each", "geometry", "volumes", "seeds", "occluders"});
+    SublevelSpec shared{.geometry = read_geometry(table.list("geometry"), folder, finder, frames),
+                        .origin = table.origin};
+    for (const TomlValue& volume : table.list("volumes")) read_volume(volume, agents, shared);
+    for (const TomlValue& seed : table.list("seeds")) {
+        if (!seed.is_array()) seed.expected("a list of points, such as [[0, 2, 0]]");
+        shared.seeds.push_back(seed.point());
+    }
+    if (table.find("each") == nullptr) {
+        shared.name = table.at("name").name();
+        return {shared};
+    }
+    std::vector<SublevelSpec> sublevels;
+    for (const PlacedFile& placed : read_geometry(table.list("each"), folder, finder, frames)) {
+        SublevelSpec& sublevel = sublevels.emplace_back(shared);
+        sublevel.name = name_after_file(table.find("name"), placed);
+        sublevel.geometry.insert(sublevel.geometry.begin(), placed);
+    }
+    return sublevels;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "nav/geometry.h"
+
+namespace nav::detail {
+
+/// A value of a TOML file that knows where it was written. Each accessor checks the type, and throws `Failure` with
+/// the file, the line and what was expected.
+///
+///     const TomlValue file = read_toml(path);
+///     for (const TomlValue& agent : file.only({"agent"}).list("agent")) use(agent.only({"size"}).at("size").number());
+struct TomlValue {
+    using Words = std::initializer_list<std::string_view>;
+    enum class Compound : std::uint8_t { array, table, date };
+
+    std::variant<Compound, std::string, double, std::int64_t, bool> content;
+    /// Of an array, or of a table in the order of their keys.
+    std::vector<TomlValue> members;
+    /// An array's members have the array's key.
+    std::string key;
+    /// "file:line".
+    std::string origin;
+
+    [[nodiscard]] bool is_table() const;
+    [[nodiscard]] bool is_array() const;
+    [[nodiscard]] bool is_text() const { return std::holds_alternative<std::string>(content); }
+
+    /// A table with no other keys than these. Returns itself.
+    const TomlValue& only(Words keys) const;  // NOLINT(modernize-use-nodiscard)
+    /// A table's member, or null.
+    [[nodiscard]] const TomlValue* find(std::string_view member) const;
+    /// A member that must be there.
+    [[nodiscard]] const TomlValue& at(std::string_view member) const;
+    /// The `items` of a member, or none when it is left out.
+    [[nodiscard]] std::span<const TomlValue> list(std::string_view member) const;
+    /// An array's members. Any other value is a list of itself.
+    [[nodiscard]] std::span<const TomlValue> items() const;
+
+    [[nodiscard]] const std::string& text() const;
+    /// Text that is not empty.
+    [[nodiscard]] const std::string& name() const;
+    /// With forward slashes, whichever were written.
+    [[nodiscard]] std::filesystem::path path() const;
+    /// The position of the text among `words`.
+    [[nodiscard]] std::size_t choice(Words words) const;
+    [[nodiscard]] bool boolean() const;
+    [[nodiscard]] std::int64_t integer() const;
+    /// Finite. It may be written as an integer.
+    [[nodiscard]] double number() const;
+    [[nodiscard]] double positive() const;
+    [[nodiscard]] double not_negative() const;
+    /// `[x, y, z]`.
+    [[nodiscard]] Vec3 point() const;
+
+    /// Fails with "file:line: `problem`".
+    [[noreturn]] void refuse(std::string_view problem) const;
+    /// Fails with "file:line: 'key' must be `wanted`, not" what it is.
+    [[noreturn]] void expected(std::string_view wanted) const;
+};
+
+/// The table of a whole file, in any encoding and with any line ends. A backslash that starts no escape stands for
+/// itself, so that Windows paths can be pasted in. Throws `Failure`.
+TomlValue read_toml(const std::filesystem::path& file);
+
+}  // namespace nav::detail
