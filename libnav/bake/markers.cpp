@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "bake/part_filter.h"
 #include "core/failure.h"
@@ -17,6 +18,20 @@ Bounds marked_box(const FileScan& scan, std::int32_t node) {
         if (part.node == node) box.add(part.bounds);
     }
     return box.empty() ? box_around({{-1, -1, -1}, {1, 1, 1}}, scan.nodes[node].transform) : box;
+}
+
+/// The nodes that match, less those that only group others that do, as "Seeds" does "Seed.1".
+std::vector<std::int32_t> marking_nodes(const FileScan& scan, const NamePatterns& patterns) {
+    std::vector<std::int32_t> nodes;
+    std::set<std::int32_t> groups;
+    for (std::int32_t node = 0; node < std::ssize(scan.nodes); ++node) {
+        if (!matches_node(patterns, scan.nodes[node])) continue;
+        nodes.push_back(node);
+        groups.insert(scan.nodes[node].parent);
+    }
+    for (const ScannedPart& part : scan.parts) groups.erase(part.node);
+    std::erase_if(nodes, [&](std::int32_t node) { return groups.contains(node); });
+    return nodes;
 }
 
 struct NamedPoint {
@@ -46,10 +61,9 @@ std::vector<NamedPoint> points_of(const WorldSpec& spec, const CheckEnd& end,
     for (const ScannedPlacement& placement : placements) {
         const std::string& sublevel = spec.sublevels[placement.sublevel].name;
         if (!end.sublevel.empty() && end.sublevel != sublevel) continue;
-        for (std::int32_t node = 0; node < std::ssize(placement.scan->nodes); ++node) {
+        for (const ScannedNode& scanned : placement.scan->nodes) names.push_back(scanned.name);
+        for (const std::int32_t node : marking_nodes(*placement.scan, {{end.node}})) {
             const ScannedNode& scanned = placement.scan->nodes[node];
-            names.push_back(scanned.name);
-            if (!wildcard_match(end.node, scanned.name)) continue;
             refuse_solid_node(spec, end, placement, node);
             points.push_back({placement.placed->placement.point(scanned.transform.origin),
                               many ? sublevel + "/" + scanned.name : ""});
@@ -72,15 +86,15 @@ std::string name_of_pair(const std::string& check, const NamedPoint& from, const
 void add_marked(const WorldSpec& spec, const ScannedPlacement& placement, std::vector<Bounds>& volumes,
                 std::vector<Vec3>& seeds) {
     const PlacedFile& placed = *placement.placed;
-    for (std::int32_t node = 0; node < std::ssize(placement.scan->nodes); ++node) {
-        const ScannedNode& scanned = placement.scan->nodes[node];
-        if (matches_node(spec.markers.seeds, scanned))
-            seeds.push_back(placed.placement.point(scanned.transform.origin));
-        if (!matches_node(spec.markers.volumes, scanned)) continue;
-        volumes.push_back(box_around(marked_box(*placement.scan, node), placed.placement));
+    const FileScan& scan = *placement.scan;
+    for (const std::int32_t node : marking_nodes(scan, spec.markers.seeds)) {
+        seeds.push_back(placed.placement.point(scan.nodes[node].transform.origin));
+    }
+    for (const std::int32_t node : marking_nodes(scan, spec.markers.volumes)) {
+        volumes.push_back(box_around(marked_box(scan, node), placed.placement));
         for (const AgentProfile& agent : spec.agents) {
             if (const auto problem = volume_problem(volumes.back(), agent)) {
-                fail("{}: the volume of node {} {}", placed.file.string(), excerpt(scanned.name), *problem);
+                fail("{}: the volume of node {} {}", placed.file.string(), excerpt(scan.nodes[node].name), *problem);
             }
         }
     }

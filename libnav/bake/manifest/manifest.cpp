@@ -79,6 +79,18 @@ void add_collision_patterns(const TomlValue& table, CollisionFilter& filter) {
     add_name_patterns(table.list("exclude"), NameKind::any, filter.exclude);
 }
 
+/// TOML gives a key at the end of a file to the last table, where this one would be unknown or taken for a filter.
+void refuse_misplaced_include(const TomlValue& root) {
+    for (const TomlValue& member : root.members) {
+        for (const TomlValue& table : member.items()) {
+            if (!table.is_table()) continue;
+            for (const TomlValue& entry : table.list("include")) {
+                if (entry.is_text() && is_manifest(entry.text())) entry.refuse("move 'include' above the first table");
+            }
+        }
+    }
+}
+
 class ManifestReader {
 public:
     ManifestReader(const std::filesystem::path& file, ManifestSources& sources)
@@ -117,6 +129,7 @@ private:
             documents_.emplace_back(Document{file.parent_path(), read_toml(finder_.opened(file))});
         document.root.only(
             {"include", "world", "import", "collision", "markers", "agent", "sublevel", "load_set", "check"});
+        refuse_misplaced_include(document.root);
         for (const TomlValue& written : document.root.list("include")) {
             for (const auto& found : finder_.find(written, document.folder, is_manifest)) load(found);
         }
