@@ -6,12 +6,13 @@
 
 namespace nav::detail {
 
-LevelStore::LevelStore(const WorldSpec& spec, std::size_t keep_bytes) : keep_bytes_(keep_bytes) {
+LevelStore::LevelStore(const WorldSpec& spec, std::size_t keep_bytes, std::filesystem::path baked)
+    : baked_(std::move(baked)), keep_bytes_(keep_bytes) {
     for (const SublevelSpec& sublevel : spec.sublevels) {
         for (const PlacedFile& placed : sublevel.geometry) {
             if (!numbers_.emplace(placed.file, slots_.size()).second) continue;
             slots_.push_back(std::make_unique<Slot>());
-            slots_.back()->path = placed.file;
+            slots_.back()->source = {placed.file, placed.name, spec.project};
         }
     }
 }
@@ -23,12 +24,12 @@ std::size_t LevelStore::number_of(const std::filesystem::path& path) const {
 FileScan LevelStore::scan(std::size_t file) {
     Slot& slot = *slots_[file];
     const std::lock_guard lock(slot.mutex);
-    auto level = std::make_shared<const LevelFile>(slot.path);
-    FileScan scan = level->scan();
-    slot.scanned = scan.measures;
-    // The first file is kept whatever its size, so that a single level is never read twice.
-    if (scanned_bytes_.fetch_add(level->resident_bytes()) < keep_bytes_) slot.level = std::move(level);
-    return scan;
+    auto [scan, entry, level] = scan_with_cache(slot.source, baked_);
+    slot.scan_hash = hash_bytes(encode_scan(scan));
+    slot.entry = std::move(entry);
+    // The first file is kept whatever its size, so that a single level is not read again for its bake.
+    if (level && scanned_bytes_.fetch_add(level->resident_bytes()) < keep_bytes_) slot.level = std::move(level);
+    return std::move(scan);
 }
 
 void LevelStore::expect(std::span<const std::size_t> uses) {
@@ -44,11 +45,10 @@ std::shared_ptr<const LevelFile> LevelStore::take(std::size_t file) {
     const std::lock_guard lock(slot.mutex);
     assert(slot.uses_left > 0);
     if (!slot.level) {
-        auto level = std::make_shared<const LevelFile>(slot.path);
-        // The plan rests on the scan: a file that has grown since may obstruct chunks that do not list it.
-        const SceneMeasures now = level->scan().measures;
-        if (slot.scanned && (now.bounds != slot.scanned->bounds || now.triangles != slot.scanned->triangles)) {
-            fail("{}: changed during the bake; bake again", slot.path.string());
+        auto level = std::make_shared<const LevelFile>(slot.source.path, slot.source.project);
+        // The plan and the chunks' keys rest on the scan, which has a digest of every triangle.
+        if (hash_bytes(encode_scan(level->scan())) != slot.scan_hash) {
+            fail("{}: changed during the bake; bake again", slot.source.path.string());
         }
         slot.level = std::move(level);
     }

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "bake/cache/scan_cache.h"
 #include "bake/level_file.h"
 #include "bake/world_spec.h"
 
@@ -18,34 +19,39 @@ namespace nav::detail {
 class LevelStore {
 public:
     /// Scanned files stay imported until they take `keep_bytes`; later ones are imported again when they are needed.
-    LevelStore(const WorldSpec& spec, std::size_t keep_bytes);
+    /// Scans are looked up in the cache of the folder `baked`, unless that is empty.
+    LevelStore(const WorldSpec& spec, std::size_t keep_bytes, std::filesystem::path baked = {});
 
     [[nodiscard]] std::size_t size() const { return slots_.size(); }
-    [[nodiscard]] const std::filesystem::path& path(std::size_t file) const { return slots_[file]->path; }
+    [[nodiscard]] const std::filesystem::path& path(std::size_t file) const { return slots_[file]->source.path; }
     /// The number of one of the spec's files.
     [[nodiscard]] std::size_t number_of(const std::filesystem::path& path) const;
 
-    /// Imports a file to measure it. Safe on many threads. Throws `Failure`.
+    /// Measures a file, importing it unless the cache knows it. Safe on many threads. Throws `Failure`.
     FileScan scan(std::size_t file);
+    /// What the cache should hold for a file that has been scanned.
+    [[nodiscard]] const CacheFile& cache_entry(std::size_t file) const { return slots_[file]->entry; }
 
     /// States, after the scan, how often each file will be taken. Those that will not be are released at once.
     void expect(std::span<const std::size_t> uses);
 
     /// Makes one of the expected uses, importing the file if need be. Safe on many threads. Throws `Failure`, also
-    /// when the file no longer measures as it did in its scan.
+    /// when the file is no longer the one that was scanned.
     std::shared_ptr<const LevelFile> take(std::size_t file);
 
 private:
     struct Slot {
-        std::filesystem::path path;
+        SourceFile source;
         std::mutex mutex;
         std::shared_ptr<const LevelFile> level;
-        std::optional<SceneMeasures> scanned;
+        std::uint64_t scan_hash = 0;
+        CacheFile entry;
         std::size_t uses_left = 0;
     };
 
     std::vector<std::unique_ptr<Slot>> slots_;
     std::map<std::filesystem::path, std::size_t> numbers_;
+    std::filesystem::path baked_;
     std::size_t keep_bytes_;
     std::atomic<std::size_t> scanned_bytes_ = 0;
 };

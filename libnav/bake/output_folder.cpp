@@ -1,7 +1,7 @@
 #include "bake/output_folder.h"
 
 #include <algorithm>
-#include <set>
+#include <cassert>
 
 #include "core/failure.h"
 #include "core/system.h"
@@ -45,9 +45,8 @@ std::set<std::string> file_names_in(const Index& index) {
     return names;
 }
 
-std::set<std::string> published_names(const std::filesystem::path& folder) {
-    const Result<Index> index = guarded([&] { return read_index(folder); });
-    return index ? file_names_in(*index) : std::set<std::string>();
+bool file_holds(const std::filesystem::path& path, ByteView bytes) {
+    return path_kind(path) == PathKind::file && as_text(map_file(path).view) == as_text(bytes);
 }
 
 bool was_baked(const std::filesystem::path& folder, const std::string& name, const std::set<std::string>& published) {
@@ -64,18 +63,35 @@ bool was_baked(const std::filesystem::path& folder, const std::string& name, con
 
 }  // namespace
 
-OutputFolder::OutputFolder(std::filesystem::path folder, const BakeListener& listener)
-    : folder_(std::move(folder)), listener_(&listener) {
+OutputFolder::OutputFolder(std::filesystem::path folder, const BakeListener& listener, FolderUse use)
+    : folder_(std::move(folder)), listener_(&listener), use_(use) {
     if (path_kind(folder_) == PathKind::file) fail("{}: is a file; a world is baked into a folder", folder_.string());
-    make_folders(folder_);
-    lock_ = lock_folder(folder_, LockMode::exclusive, [&] { listener.progress({.stage = BakeStage::wait}); });
+    if (use != FolderUse::read || path_kind(folder_) == PathKind::folder) make_and_lock();
+}
+
+void OutputFolder::make_and_lock() {
+    const LockMode mode = use_ == FolderUse::publish ? LockMode::exclusive : LockMode::shared;
+    // The writer in the way may fail and remove the folder that it made, leaving this one a lock on nothing.
+    for (bool locked = false; !locked;) {
+        for (auto above = folder_; !above.empty() && path_kind(above) == PathKind::missing;
+             above = above.parent_path()) {
+            made_folders_.push_back(above);
+        }
+        make_folders(folder_);
+        const std::uint64_t identity = stamp_of(folder_).identity;
+        lock_ = lock_folder(folder_, mode, [&] { listener_->progress({.stage = BakeStage::wait}); });
+        locked = use_ == FolderUse::read || stamp_of(folder_).identity == identity;
+    }
 }
 
 OutputFolder::~OutputFolder() {
-    for (const std::string& name : unpublished_) {
+    if (use_ != FolderUse::publish) return;
+    for (const std::filesystem::path& file : unpublished_) {
         // What cannot be removed now is an orphan for the next bake.
-        static_cast<void>(guarded([&] { remove_file(folder_ / name); }));
+        static_cast<void>(guarded([&] { remove_file(file); }));
     }
+    remove_folder_if_empty(folder_ / cache_folder_name);
+    for (const std::filesystem::path& folder : made_folders_) remove_folder_if_empty(folder);
 }
 
 IndexedFile OutputFolder::add_chunk(const ChunkSettings& settings, ByteView bytes) {
@@ -86,45 +102,88 @@ IndexedFile OutputFolder::add_collision(const ChunkSettings& settings, ByteView 
     return add(settings, collision_extension, bytes);
 }
 
+void OutputFolder::add_to_cache(const CacheFile& file) {
+    make_folders(folder_ / cache_folder_name);
+    add_file(folder_ / cache_folder_name / file.name, file.bytes);
+}
+
 IndexedFile OutputFolder::add(const ChunkSettings& settings, std::string_view extension, ByteView bytes) {
     const std::uint64_t hash = hash_bytes(bytes);
     const std::string label = safe_label(settings.sublevel) + "-" + safe_label(settings.agent.name);
     IndexedFile file{tagged_name(label, hash, extension), bytes.size(), hash};
-    if (path_kind(folder_ / file.name) == PathKind::missing) {
-        const std::lock_guard lock(mutex_);
-        unpublished_.push_back(file.name);
-    }
-    write_unless_same(file.name, bytes);
+    add_file(folder_ / file.name, bytes);
     return file;
 }
 
-void OutputFolder::write_unless_same(const std::string& name, ByteView bytes) const {
-    const std::filesystem::path path = folder_ / name;
-    if (path_kind(path) == PathKind::file && as_text(map_file(path).view) == as_text(bytes)) return;
+void OutputFolder::add_file(const std::filesystem::path& path, ByteView bytes) {
+    assert(use_ != FolderUse::read);
+    if (file_holds(path, bytes)) return;
+    if (path_kind(path) == PathKind::missing) {
+        const std::lock_guard lock(mutex_);
+        unpublished_.push_back(path);
+    }
     replace_file(path, bytes);
 }
 
-void OutputFolder::publish(const Index& index) {
-    const std::set<std::string> wanted = file_names_in(index);
-    const std::set<std::string> published = published_names(folder_);
-    const std::vector<std::string> present = list_folder(folder_);
-    for (const std::string& name : wanted) {
-        if (!std::ranges::binary_search(present, name)) fail("{}: is missing; bake again", (folder_ / name).string());
+bool OutputFolder::has_published(const Index& index) const {
+    return file_holds(folder_ / index_file_name, encode_index(index));
+}
+
+std::set<std::string> OutputFolder::published_names() const {
+    const Result<Index> index = guarded([&] { return read_index(folder_); });
+    return index ? file_names_in(*index) : std::set<std::string>();
+}
+
+std::vector<std::filesystem::path> OutputFolder::orphans(const std::set<std::string>& kept,
+                                                         const std::set<std::string>& published) const {
+    std::vector<std::filesystem::path> files;
+    for (const std::string& name : list_folder(folder_)) {
+        if (kept.contains(name)) continue;
+        // A file that cannot be read cannot be shown to be a bake's.
+        const Result<bool> baked = guarded([&] { return was_baked(folder_, name, published); });
+        if (baked && *baked) files.push_back(folder_ / name);
     }
+    const std::filesystem::path cache = folder_ / cache_folder_name;
+    if (path_kind(cache) != PathKind::folder) return files;
+    for (const std::string& name : list_folder(cache)) {
+        if (!kept.contains(name) && is_cache_file_name(target_of_temporary(name).value_or(name))) {
+            files.push_back(cache / name);
+        }
+    }
+    return files;
+}
 
-    // In this order, not even a power cut leaves an index that names a missing file.
-    sync_folder(folder_);
-    write_unless_same(std::string(index_file_name), encode_index(index));
+void OutputFolder::publish(const Index& index, const std::set<std::string>& cached) {
+    assert(use_ == FolderUse::publish);
+    std::set<std::string> wanted = file_names_in(index);
+    for (const std::string& name : wanted) {
+        if (path_kind(folder_ / name) != PathKind::file) fail("{}: is missing; bake again", (folder_ / name).string());
+    }
+    wanted.insert(cached.begin(), cached.end());
+    const std::vector<std::filesystem::path> unwanted = orphans(wanted, published_names());
+
+    const bool is_new = !has_published(index);
+    if (is_new) {
+        // In this order, not even a power cut leaves an index that names a missing file.
+        sync_folder(folder_);
+        replace_file(folder_ / index_file_name, encode_index(index));
+    }
     unpublished_.clear();
-    sync_folder(folder_);
+    if (is_new || !unwanted.empty()) sync_folder(folder_);
 
-    for (const std::string& name : present) {
-        if (wanted.contains(name)) continue;
-        const Result<> removed = guarded([&] {
-            if (was_baked(folder_, name, published)) remove_file(folder_ / name);
-        });
+    for (const std::filesystem::path& file : unwanted) {
+        const Result<> removed = guarded([&] { remove_file(file); });
         if (!removed) listener_->warning(removed.error().message + "; the new world does not need it");
     }
+}
+
+std::size_t OutputFolder::clean() {
+    assert(use_ == FolderUse::publish);
+    std::vector<std::filesystem::path> files = orphans({}, published_names());
+    const std::filesystem::path index = folder_ / index_file_name;
+    if (path_kind(index) == PathKind::file) files.insert(files.begin(), index);
+    for (const std::filesystem::path& file : files) remove_file(file);
+    return files.size();
 }
 
 }  // namespace nav::detail

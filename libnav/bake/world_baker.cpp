@@ -1,112 +1,53 @@
 #include "bake/world_baker.h"
 
 #include <algorithm>
-#include <mutex>
-#include <utility>
+#include <set>
 
-#include "bake/output_folder.h"
-#include "bake/plan.h"
+#include "bake/job_runner.h"
 #include "chunk/chunk.h"
 #include "core/failure.h"
 #include "core/stopwatch.h"
+#include "core/system.h"
 
 namespace nav::detail {
 namespace {
 
-/// Sums the progress of chunks that are baked at the same time.
-class ChunkProgress {
-public:
-    ChunkProgress(std::size_t chunks, const BakeListener& listener) : shares_(chunks), listener_(&listener) {
-        listener.progress({BakeStage::bake, 0, chunks});
-    }
-
-    void set(std::size_t chunk, std::size_t done, std::size_t total) {
-        const std::size_t share = total == 0 ? 0 : steps * done / total;
-        const std::lock_guard lock(mutex_);
-        if (share <= shares_[chunk]) return;
-        sum_ += share - std::exchange(shares_[chunk], share);
-        listener_->progress({BakeStage::bake, static_cast<double>(sum_) / steps, shares_.size()});
-    }
-
-private:
-    static constexpr std::size_t steps = 256;
-
-    std::mutex mutex_;
-    std::vector<std::size_t> shares_;
-    std::size_t sum_ = 0;
-    const BakeListener* listener_;
-};
-
-struct JobOutcome {
-    IndexedChunk files;
-    ChunkReport report;
-    double import_seconds = 0;
-    double write_seconds = 0;
-};
-
-ChunkBake bake_inputs(const ChunkJob& job, LevelStore& store, Workers& workers, const TileProgress& progress,
-                      double& import_seconds) {
-    const Stopwatch watch;
-    const std::vector<Bounds> regions = regions_of(job.settings);
-    std::vector<Triangle> triangles;
-    TriangleSources sources;
-    for (const ChunkInput& input : job.inputs) {
-        const std::shared_ptr<const LevelFile> level = store.take(input.file);
-        if (const auto& map = level->voxel_map()) return bake_voxels(job.settings, map->blocked, workers, progress);
-        level->gather(input, regions, triangles, sources);
-    }
-    import_seconds = watch.seconds();
-    // Only a voxel map has no radius, and here its volume lies away from its grid.
-    if (job.settings.agent.radius == 0) return bake_voxels(job.settings, {}, workers, progress);
-    return bake_triangles(job.settings, triangles, workers, progress);
+/// A shard is a run of chunks, since those that follow one another tend to share files.
+std::vector<ChunkJob> chosen_jobs(std::vector<ChunkJob> jobs, const Index& index, const WorldBakeOptions& options) {
+    if (options.mode != BakeMode::part) return jobs;
+    std::set<std::uint32_t> only;
+    for (const std::string& name : options.only) only.insert(find_sublevel(index, name));
+    if (!only.empty()) std::erase_if(jobs, [&](const ChunkJob& job) { return !only.contains(job.sublevel); });
+    const auto start_of = [&](std::size_t shard) {
+        return jobs.begin() + static_cast<std::ptrdiff_t>(shard * jobs.size() / options.shard.count);
+    };
+    return {start_of(options.shard.index), start_of(options.shard.index + 1)};
 }
 
-JobOutcome run_job(const ChunkJob& job, LevelStore& store, Workers& workers, OutputFolder& output,
-                   const TileProgress& progress) {
-    JobOutcome outcome{.files = {job.sublevel, job.agent}};
-    const auto [baked, stats] = bake_inputs(job, store, workers, progress, outcome.import_seconds);
-    outcome.report = {true, baked.triangles, baked.blocked_voxels, stats};
-
-    const Stopwatch watch;
-    outcome.files.chunk = output.add_chunk(job.settings, baked.chunk);
-    if (!baked.collision.empty()) outcome.files.collision = output.add_collision(job.settings, baked.collision);
-    outcome.write_seconds = watch.seconds();
-    return outcome;
+FolderUse folder_use_of(BakeMode mode) {
+    if (mode == BakeMode::check) return FolderUse::read;
+    return mode == BakeMode::part || mode == BakeMode::scan ? FolderUse::add : FolderUse::publish;
 }
 
-std::vector<JobOutcome> run_jobs(std::span<const ChunkJob> jobs, LevelStore& store, Workers& workers,
-                                 OutputFolder& output, const BakeListener& listener) {
-    std::vector<std::size_t> uses(store.size());
-    for (const ChunkJob& job : jobs) {
-        for (const ChunkInput& input : job.inputs) ++uses[input.file];
+void refuse_incomplete(std::span<const Holding> holdings, const std::filesystem::path& folder) {
+    const auto is_due = [](const Holding& holding) { return !holding.reason.empty(); };
+    const auto first = std::ranges::find_if(holdings, is_due);
+    if (first == holdings.end()) return;
+    fail(
+        "{}: cannot link with {} of {} chunks out of date, such as sublevel \"{}\" for agent \"{}\": {}; bake them "
+        "first, --check lists them",
+        folder.string(), std::ranges::count_if(holdings, is_due), holdings.size(), first->record.sublevel,
+        first->record.agent, first->reason);
+}
+
+void warn_of_chunk(const ChunkSettings& settings, const ChunkRecord& chunk, const BakeListener& listener) {
+    for (const std::size_t position : chunk.blocked_seeds) {
+        const Vec3& seed = settings.seeds.at(position);
+        const bool all = chunk.blocked_seeds.size() == settings.seeds.size();
+        listener.warning(fmt::format(
+            "sublevel \"{}\": the seed at {},{},{} has no free space near it for agent \"{}\"{}", settings.sublevel,
+            seed.x, seed.y, seed.z, settings.agent.name, all ? ", so nothing is dropped" : ""));
     }
-    store.expect(uses);
-
-    std::vector<JobOutcome> outcomes(jobs.size());
-    ChunkProgress progress(jobs.size(), listener);
-    workers.for_each(jobs.size(), [&](std::size_t i) {
-        // Encoding and writing count as one more tile.
-        outcomes[i] = run_job(jobs[i], store, workers, output,
-                              [&](std::size_t done, std::size_t total) { progress.set(i, done, total + 1); });
-        progress.set(i, 1, 1);
-    });
-    return outcomes;
-}
-
-StageSeconds share_out(double elapsed, std::span<const JobOutcome> outcomes) {
-    StageSeconds sum;
-    for (const JobOutcome& outcome : outcomes) {
-        sum.import += outcome.import_seconds;
-        sum.voxelise += outcome.report.stats.voxelise_seconds;
-        sum.build += outcome.report.stats.build_seconds;
-        sum.write += outcome.report.stats.encode_seconds + outcome.write_seconds;
-    }
-    const double all = sum.import + sum.voxelise + sum.build + sum.write;
-    const double scale = all > 0 ? elapsed / all : 0;
-    return {sum.import * scale, sum.voxelise * scale, sum.build * scale, sum.write * scale};
-}
-
-void warn_of_useless_chunk(const ChunkSettings& settings, const ChunkReport& chunk, const BakeListener& listener) {
     double voxels = 0;
     for (const VoxelBox& box : empty_chunk(settings.sublevel, settings.agent, settings.volumes).coverage) {
         voxels += box.volume();
@@ -122,38 +63,75 @@ void warn_of_useless_chunk(const ChunkSettings& settings, const ChunkReport& chu
     }
 }
 
-}  // namespace
-
-WorldReport bake_world(WorldSpec spec, const std::filesystem::path& folder, const WorldBakeOptions& options,
-                       const BakeListener& listener) {
-    const Stopwatch whole;
-    spec = checked(std::move(spec));
-    Workers workers(options.threads);
-    LevelStore store(spec, options.keep_bytes);
-    const std::vector<FileScan> scans = scan_files(store, workers, listener);
-    const BakePlan plan = plan_bake(spec, store, scans, listener);
-    const double scan_seconds = whole.seconds();
-
-    OutputFolder output(folder, listener);
-    Stopwatch stage;
-    const std::vector<JobOutcome> outcomes = run_jobs(plan.jobs, store, workers, output, listener);
-    WorldReport report{.index = plan.index, .seconds = share_out(stage.lap(), outcomes)};
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
-        report.index.chunks.push_back(outcomes[i].files);
-        report.chunks.push_back(outcomes[i].report);
-        warn_of_useless_chunk(plan.jobs[i].settings, outcomes[i].report, listener);
-    }
+void report_sources(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
+                    WorldReport& report) {
     for (const SublevelSpec& sublevel : spec.sublevels) {
         for (const PlacedFile& placed : sublevel.geometry) {
             report.triangles += scans[store.number_of(placed.file)].measures.triangles;
         }
     }
+    for (std::size_t file = 0; file < store.size(); ++file) {
+        report.sources.push_back(store.path(file));
+        for (const std::filesystem::path& companion : scans[file].companions) {
+            report.sources.push_back(store.path(file).parent_path() / companion);
+        }
+    }
+}
 
-    output.publish(report.index);
-    report.seconds.import += scan_seconds;
+std::set<std::string> cache_names_of(const LevelStore& store, std::span<const ChunkReport> chunks) {
+    std::set<std::string> names;
+    for (std::size_t file = 0; file < store.size(); ++file) names.insert(store.cache_entry(file).name);
+    for (const ChunkReport& chunk : chunks) names.insert(record_name(chunk.record.recipe));
+    return names;
+}
+
+}  // namespace
+
+WorldReport bake_world(WorldSpec spec, const std::filesystem::path& folder, const WorldBakeOptions& options,
+                       const BakeListener& listener) {
+    const Stopwatch whole;
+    const bool bakes = options.mode == BakeMode::whole || options.mode == BakeMode::part;
+    const FolderUse use = folder_use_of(options.mode);
+    spec = checked(std::move(spec));
+    Workers workers(options.threads);
+    LevelStore store(spec, bakes ? options.keep_bytes : 0, options.force ? std::filesystem::path() : folder);
+    const std::vector<FileScan> scans = scan_files(store, workers, listener);
+    BakePlan plan = plan_bake(spec, store, scans, listener);
+    const std::vector<ChunkJob> jobs = chosen_jobs(std::move(plan.jobs), plan.index, options);
+    WorldReport report{.index = std::move(plan.index)};
+    report_sources(spec, store, scans, report);
+    double import_seconds = whole.seconds();
+
+    OutputFolder output(folder, listener, use);
+    Stopwatch stage;
+    std::vector<Holding> holdings = find_holdings(jobs, output, options.force, workers);
+    if (options.mode == BakeMode::link) refuse_incomplete(holdings, folder);
+    if (use != FolderUse::read) {
+        workers.for_each(store.size(), [&](std::size_t file) { output.add_to_cache(store.cache_entry(file)); });
+    }
+    import_seconds += stage.lap();
+    if (bakes) report.seconds = run_jobs(jobs, holdings, store, workers, output, listener);
+
+    stage.lap();
+    bool all_reused = options.mode != BakeMode::part;
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+        auto& [reason, record] = holdings[i];
+        const bool reused = reason.empty();
+        all_reused = all_reused && reused;
+        if (reused || bakes) warn_of_chunk(jobs[i].settings, record, listener);
+        report.index.chunks.push_back({jobs[i].sublevel, jobs[i].agent, record.chunk, record.collision});
+        report.chunks.push_back({bakes && !reused, std::move(reason), std::move(record)});
+    }
+    report.was_up_to_date = all_reused && output.has_published(report.index);
+    if (use == FolderUse::publish) output.publish(report.index, cache_names_of(store, report.chunks));
+    report.seconds.import += import_seconds;
     report.seconds.write += stage.lap();
     report.seconds.total = whole.seconds();
     return report;
+}
+
+std::size_t clean_folder(const std::filesystem::path& folder, const BakeListener& listener) {
+    return path_kind(folder) == PathKind::missing ? 0 : OutputFolder(folder, listener).clean();
 }
 
 }  // namespace nav::detail

@@ -25,7 +25,12 @@ std::string box_obj_text(const Bounds& box) {
 std::map<std::string, std::string> folder_contents(const std::filesystem::path& folder) {
     std::map<std::string, std::string> contents;
     for (const std::string& name : detail::list_folder(folder)) {
-        contents[name] = detail::as_text(detail::read_file(folder / name));
+        if (detail::path_kind(folder / name) == detail::PathKind::file) {
+            contents[name] = detail::as_text(detail::read_file(folder / name));
+            continue;
+        }
+        for (auto& [inner, bytes] : folder_contents(folder / name))
+            contents[(std::filesystem::path(name) / inner).string()] = std::move(bytes);
     }
     return contents;
 }

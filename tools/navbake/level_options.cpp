@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/format.h"
 #include "core/failure.h"
 #include "core/text.h"
 
@@ -73,6 +74,23 @@ detail::WorldSpec spec_from_flags(std::span<const std::filesystem::path> levels,
     const auto padding = arguments.find<std::string>("padding");
     return detail::spec_of_levels(levels, agent_from_flags(levels, arguments), arguments.find<Bounds>("bounds"),
                                   padding ? parse_padding(*padding) : detail::Padding{});
+}
+
+std::vector<std::string> level_words(const Arguments& arguments) {
+    std::vector<std::string> words;
+    for (const Option& option : level_options()) {
+        if (!arguments.has(option.name)) continue;
+        std::string& word = words.emplace_back(spelling(option) + "=");
+        if (option.type == Type::number) {
+            word += fmt::format("{}", arguments.get<double>(option.name));
+        } else if (option.type == Type::bounds) {
+            const auto& bounds = arguments.get<Bounds>(option.name);
+            word += format_point(bounds.min) + "," + format_point(bounds.max);
+        } else {
+            word += arguments.get<std::string>(option.name);
+        }
+    }
+    return words;
 }
 
 }  // namespace nav::tools

@@ -14,4 +14,7 @@ Options level_options();
 /// The world that those flags describe. Throws `Failure`.
 detail::WorldSpec spec_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments);
 
+/// Those of the flags that were given, as words for another command line.
+std::vector<std::string> level_words(const Arguments& arguments);
+
 }  // namespace nav::tools

@@ -1,38 +1,42 @@
-#include "bake/world_baker.h"
 #include "common/command_line.h"
 #include "common/console.h"
+#include "common/format.h"
 #include "core/failure.h"
+#include "navbake/bake_run.h"
 #include "navbake/inspect.h"
 #include "navbake/level_options.h"
+#include "navbake/pipeline_options.h"
 #include "navbake/status_line.h"
-#include "navbake/summary.h"
 
 namespace nav::tools {
 namespace {
 
-Exit run_navbake(const Arguments& arguments) {
-    const auto& words = arguments.get<std::vector<std::string>>("level");
-    const std::vector<std::filesystem::path> levels(words.begin(), words.end());
-    detail::WorldBakeOptions options;
-    options.threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(options.threads));
+void run_clean(const std::string& folder, bool json) {
+    StatusLine status;
+    const std::size_t removed = detail::clean_folder(folder, status.listener());
+    if (json) {
+        print_json(Json::Object{{"removed", removed}});
+    } else {
+        print_line("{}: removed {}", folder, format_count(removed, "file"));
+    }
+}
 
+Exit run_navbake(const Arguments& arguments) {
+    const detail::WorldBakeOptions options = read_pipeline_options(arguments);
+    if (!arguments.has("level") && !arguments.flag("clean")) {
+        detail::fail("LEVEL is required: a manifest, or level files; see 'navbake --help'");
+    }
     if (arguments.flag("inspect")) {
         if (arguments.has("output")) print_warning("--inspect writes nothing, so -o is ignored");
-        inspect_levels(levels, options.threads, arguments.flag("json"));
+        const auto& words = arguments.get<std::vector<std::string>>("level");
+        inspect_levels(std::vector<std::filesystem::path>(words.begin(), words.end()), options.threads,
+                       arguments.flag("json"));
         return Exit::yes;
     }
 
     if (!arguments.has("output")) detail::fail("-o DIR is required: the folder to bake into");
-    const std::filesystem::path folder = arguments.get<std::string>("output");
-    StatusLine status;
-    const detail::WorldReport report =
-        detail::bake_world(spec_from_flags(levels, arguments), folder, options, status.listener());
-    status.erase();
-    if (arguments.flag("json")) {
-        print_json(bake_json(report, status.warnings()));
-    } else {
-        print_bake_summary(report, folder);
-    }
+    if (!arguments.flag("clean")) return run_bake(arguments, options);
+    run_clean(arguments.get<std::string>("output"), arguments.flag("json"));
     return Exit::yes;
 }
 
@@ -41,28 +45,23 @@ Command navbake_program() {
         {.name = "level",
          .type = Type::texts,
          .value_name = "LEVEL",
-         .help = "OBJ, glTF or GLB files, each a sublevel, or one Moving AI .3dmap",
-         .required = true,
+         .help = "A .toml manifest; or OBJ, glTF or GLB files, each a sublevel; or one Moving AI .3dmap",
          .positional = true},
         {.name = "output", .type = Type::text, .value_name = "DIR", .help = "The folder to bake into", .letter = 'o'},
     };
-    const Options running{
-        {.name = "threads",
-         .type = Type::integer,
-         .value_name = "N",
-         .help = "Changes the speed and never the files (default: 8)",
-         .range = {1, 1024}},
+    const Options reporting{
         {.name = "inspect", .help = "Show the levels' triangles, area and bounds, and bake nothing"},
         json_option(),
     };
-    return {
-        .name = "navbake",
-        .summary = "Bake levels into 3D navigation chunks, one for each sublevel",
-        .options = files + level_options() + running,
-        .examples = {"navbake --inspect station.glb", "navbake station.glb -o baked --radius 0.25",
-                     "navbake hangar.obj shaft.obj -o baked --radius 0.25 --clearance 0.1 --json",
-                     "navbake terrain.obj -o baked --radius 0.5 --padding 0,20,0", "navbake Complex.3dmap -o baked"},
-        .run = run_navbake};
+    return {.name = "navbake",
+            .summary = "Bake levels into 3D navigation chunks, one for each sublevel",
+            .options = files + level_options() + pipeline_options() + reporting,
+            .examples = {"navbake --inspect station.glb", "navbake station.glb -o baked --radius 0.25",
+                         "navbake hangar.obj shaft.obj -o baked --radius 0.25 --clearance 0.1 --json",
+                         "navbake terrain.obj -o baked --radius 0.5 --padding 0,20,0", "navbake Complex.3dmap -o baked",
+                         "navbake world.toml -o baked --watch", "navbake world.toml -o baked --shard 2/8",
+                         "navbake world.toml -o baked --link", "navbake world.toml -o baked --emit-ninja build.ninja"},
+            .run = run_navbake};
 }
 
 }  // namespace

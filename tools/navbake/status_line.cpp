@@ -9,15 +9,17 @@
 
 namespace nav::tools {
 
-StatusLine::StatusLine() : terminal_(detail::standard_error_is_terminal()) {}
+StatusLine::StatusLine(bool hold_warnings)
+    : terminal_(detail::standard_error_is_terminal()), hold_warnings_(hold_warnings) {}
 
 detail::BakeListener StatusLine::listener() {
     return {.progress = [this](const detail::BakeProgress& progress) { show(progress); },
             .warning =
                 [this](const std::string& warning) {
+                    warnings_.push_back(warning);
+                    if (hold_warnings_) return;
                     erase();
                     print_warning(warning);
-                    warnings_.push_back(warning);
                 }};
 }
 

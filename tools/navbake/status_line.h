@@ -11,7 +11,8 @@ namespace nav::tools {
 /// Shows a bake on standard error: warnings always, and on a terminal a progress bar that is erased at the end.
 class StatusLine {
 public:
-    StatusLine();
+    /// With `hold_warnings`, it only collects them.
+    explicit StatusLine(bool hold_warnings = false);
     StatusLine(const StatusLine&) = delete;
     StatusLine& operator=(const StatusLine&) = delete;
     ~StatusLine() { erase(); }
@@ -26,6 +27,7 @@ private:
     void show(const detail::BakeProgress& progress);
 
     bool terminal_;
+    bool hold_warnings_;
     std::size_t width_ = 0;
     detail::BakeStage stage_ = detail::BakeStage::scan;
     detail::Stopwatch since_shown_;

@@ -1,5 +1,7 @@
 #include "navbake/summary.h"
 
+#include <algorithm>
+
 #include "common/console.h"
 #include "common/format.h"
 
@@ -21,16 +23,23 @@ Json sublevel_json(const detail::IndexedSublevel& sublevel) {
     return Json::Object{{"name", sublevel.name}, {"volumes", volumes}};
 }
 
-Json chunk_json(const detail::Index& index, const detail::IndexedChunk& files, const detail::ChunkReport& chunk) {
-    return Json::Object{{"sublevel", index.sublevels[files.sublevel].name},
-                        {"agent", index.agents[files.agent].name},
-                        {"file", files.chunk.name},
-                        {"rebuilt", chunk.rebuilt},
+Json reason_json(const detail::ChunkReport& report) {
+    return report.reason.empty() ? Json() : Json(report.reason);
+}
+
+Json chunk_json(const detail::ChunkReport& report) {
+    const detail::ChunkRecord& chunk = report.record;
+    return Json::Object{{"sublevel", chunk.sublevel},
+                        {"agent", chunk.agent},
+                        {"file", chunk.chunk.name},
+                        {"rebuilt", report.rebuilt},
+                        {"reason", reason_json(report)},
                         {"triangles", chunk.triangles},
                         {"blocked_voxels", chunk.blocked_voxels},
-                        {"bytes", files.chunk.bytes},
-                        {"collision_file", files.collision.name.empty() ? Json() : Json(files.collision.name)},
-                        {"collision_bytes", files.collision.bytes},
+                        {"dropped_voxels", chunk.dropped_voxels},
+                        {"bytes", chunk.chunk.bytes},
+                        {"collision_file", chunk.collision.name.empty() ? Json() : Json(chunk.collision.name)},
+                        {"collision_bytes", chunk.collision.bytes},
                         {"layers", chunk.stats.layers},
                         {"tiles", chunk.stats.tiles},
                         {"leaves", chunk.stats.leaves},
@@ -51,11 +60,13 @@ void print_agent(const detail::WorldReport& report, std::uint32_t position) {
     }
     write_line();
 
+    std::uint64_t dropped = 0;
     Table table({"sublevel", "triangles", "blocked voxels", "layers", "boxes", "regions", "chunk", "collision"});
     for (std::size_t i = 0; i < report.chunks.size(); ++i) {
         const detail::IndexedChunk& files = report.index.chunks[i];
-        const detail::ChunkReport& chunk = report.chunks[i];
+        const detail::ChunkRecord& chunk = report.chunks[i].record;
         if (files.agent != position) continue;
+        dropped += chunk.dropped_voxels;
         table.add_row({report.index.sublevels[files.sublevel].name, format_count(chunk.triangles),
                        format_count(chunk.blocked_voxels), format_count(chunk.stats.layers),
                        format_count(chunk.stats.boxes), format_count(chunk.stats.regions),
@@ -63,36 +74,23 @@ void print_agent(const detail::WorldReport& report, std::uint32_t position) {
                        files.collision.name.empty() ? "-" : format_bytes(files.collision.bytes)});
     }
     table.print();
+    write_line("Boxes and regions are those of the tiles that hold geometry.");
+    if (dropped > 0) print_line("Dropped {} that no seed reaches.", format_count(dropped, "free voxel"));
     write_line();
 }
 
-}  // namespace
-
-Json bake_json(const detail::WorldReport& report, const std::vector<std::string>& warnings) {
-    Json::Array agents;
-    Json::Array sublevels;
-    Json::Array chunks;
-    for (const AgentProfile& agent : report.index.agents) agents.push_back(agent_json(agent));
-    for (const auto& sublevel : report.index.sublevels) sublevels.push_back(sublevel_json(sublevel));
-    for (std::size_t i = 0; i < report.chunks.size(); ++i) {
-        chunks.push_back(chunk_json(report.index, report.index.chunks[i], report.chunks[i]));
+void print_reasons(const detail::WorldReport& report, std::string_view verdict) {
+    for (const detail::ChunkReport& chunk : report.chunks) {
+        if (chunk.reason.empty()) continue;
+        print_line("{} {} for {}: {}", verdict, chunk.record.sublevel, chunk.record.agent, chunk.reason);
     }
-    const detail::StageSeconds& seconds = report.seconds;
-    return Json::Object{{"agents", agents},
-                        {"sublevels", sublevels},
-                        {"chunks", chunks},
-                        {"triangles", report.triangles},
-                        {"seconds", Json::Object{{"import", seconds.import},
-                                                 {"voxelise", seconds.voxelise},
-                                                 {"build", seconds.build},
-                                                 {"write", seconds.write},
-                                                 {"total", seconds.total}}},
-                        {"warnings", warnings}};
 }
 
-void print_bake_summary(const detail::WorldReport& report, const std::filesystem::path& folder) {
-    for (std::uint32_t agent = 0; agent < report.index.agents.size(); ++agent) print_agent(report, agent);
+std::size_t count_with_reason(const detail::WorldReport& report) {
+    return std::ranges::count_if(report.chunks, [](const detail::ChunkReport& chunk) { return !chunk.reason.empty(); });
+}
 
+void print_totals(const detail::WorldReport& report, const std::filesystem::path& folder) {
     std::uint64_t chunk_bytes = 0;
     std::uint64_t collision_bytes = 0;
     for (const detail::IndexedChunk& files : report.index.chunks) {
@@ -113,6 +111,66 @@ void print_bake_summary(const detail::WorldReport& report, const std::filesystem
         "Output  {}: {} of {}{}", folder.string(), format_count(report.chunks.size(), "chunk"),
         format_bytes(chunk_bytes),
         collision_bytes == 0 ? "" : fmt::format(", and {} of collision triangles", format_bytes(collision_bytes)));
+}
+
+}  // namespace
+
+Json bake_json(const detail::WorldReport& report, const std::vector<std::string>& warnings) {
+    Json::Array agents;
+    Json::Array sublevels;
+    Json::Array chunks;
+    for (const AgentProfile& agent : report.index.agents) agents.push_back(agent_json(agent));
+    for (const auto& sublevel : report.index.sublevels) sublevels.push_back(sublevel_json(sublevel));
+    for (const detail::ChunkReport& chunk : report.chunks) chunks.push_back(chunk_json(chunk));
+    const detail::StageSeconds& seconds = report.seconds;
+    return Json::Object{{"agents", agents},
+                        {"sublevels", sublevels},
+                        {"chunks", chunks},
+                        {"triangles", report.triangles},
+                        {"seconds", Json::Object{{"import", seconds.import},
+                                                 {"voxelise", seconds.voxelise},
+                                                 {"build", seconds.build},
+                                                 {"write", seconds.write},
+                                                 {"total", seconds.total}}},
+                        {"warnings", warnings}};
+}
+
+Json status_json(const detail::WorldReport& report, const std::vector<std::string>& warnings) {
+    Json::Array chunks;
+    for (const detail::ChunkReport& chunk : report.chunks) {
+        chunks.emplace_back(Json::Object{{"sublevel", chunk.record.sublevel},
+                                         {"agent", chunk.record.agent},
+                                         {"up_to_date", chunk.reason.empty()},
+                                         {"reason", reason_json(chunk)}});
+    }
+    return Json::Object{{"up_to_date", report.was_up_to_date}, {"chunks", chunks}, {"warnings", warnings}};
+}
+
+void print_bake_summary(const detail::WorldReport& report, const std::filesystem::path& folder) {
+    for (std::uint32_t agent = 0; agent < report.index.agents.size(); ++agent) print_agent(report, agent);
+    print_reasons(report, "Baked  ");
+    const std::size_t baked = count_with_reason(report);
+    print_line("Chunks  {} baked, {} up to date", format_count(baked), format_count(report.chunks.size() - baked));
+    print_totals(report, folder);
+}
+
+void print_brief_summary(const detail::WorldReport& report, const std::filesystem::path& folder, bool published) {
+    print_reasons(report, "Baked");
+    print_line("{}: baked {} of {} in {}{}", folder.string(), format_count(count_with_reason(report)),
+               format_count(report.chunks.size(), "chunk"), format_seconds(report.seconds.total),
+               published ? ", and published" : "; --link publishes them");
+}
+
+void print_status(const detail::WorldReport& report, const std::filesystem::path& folder) {
+    print_reasons(report, "To bake");
+    const std::string all = format_count(report.chunks.size(), "chunk");
+    if (report.was_up_to_date) {
+        print_line("{}: up to date, with {}", folder.string(), all);
+    } else if (const std::size_t due = count_with_reason(report); due > 0) {
+        print_line("{}: out of date: {} of {} to bake", folder.string(), format_count(due), all);
+    } else {
+        print_line("{}: out of date: every chunk is baked, but the index is not this world's", folder.string());
+    }
 }
 
 }  // namespace nav::tools

@@ -1,0 +1,48 @@
+#include "bake/cache/reuse.h"
+
+#include <algorithm>
+#include <map>
+
+namespace nav::detail {
+namespace {
+
+constexpr std::string_view never_baked = "it has no earlier bake";
+
+Holding holding_for(const ChunkJob& job, const std::filesystem::path& folder, bool force) {
+    ChunkRecord wanted{job.settings.sublevel, job.settings.agent.name, recipe_of(job)};
+    if (force) return {"--force was given", std::move(wanted)};
+    std::optional<ChunkRecord> found = read_record(folder, record_name(wanted.recipe));
+    if (!found) return {std::string(never_baked), std::move(wanted)};
+    if (auto fault = fault_in_files(folder, *found)) return {std::move(*fault), std::move(wanted)};
+    return {{}, std::move(*found)};
+}
+
+/// Compares each chunk that has no record with an earlier bake of it: the published one, if that is known.
+void explain_changes(std::span<Holding> holdings, const OutputFolder& folder) {
+    const std::set<std::string> published = folder.published_names();
+    std::map<std::pair<std::string, std::string>, Recipe> earlier;
+    for (ChunkRecord& record : read_records(folder.path())) {
+        Recipe& recipe = earlier[{record.sublevel, record.agent}];
+        if (recipe.empty() || published.contains(record.chunk.name)) recipe = std::move(record.recipe);
+    }
+    for (Holding& holding : holdings) {
+        const auto before = earlier.find({holding.record.sublevel, holding.record.agent});
+        if (holding.reason == never_baked && before != earlier.end()) {
+            holding.reason = describe_change(before->second, holding.record.recipe);
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Holding> find_holdings(std::span<const ChunkJob> jobs, const OutputFolder& folder, bool force,
+                                   Workers& workers) {
+    std::vector<Holding> holdings(jobs.size());
+    workers.for_each(jobs.size(), [&](std::size_t i) { holdings[i] = holding_for(jobs[i], folder.path(), force); });
+    if (std::ranges::any_of(holdings, [](const Holding& holding) { return holding.reason == never_baked; })) {
+        explain_changes(holdings, folder);
+    }
+    return holdings;
+}
+
+}  // namespace nav::detail

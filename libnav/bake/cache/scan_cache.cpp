@@ -1,0 +1,96 @@
+#include "bake/cache/scan_cache.h"
+
+#include "core/failure.h"
+#include "core/system.h"
+
+namespace nav::detail {
+namespace {
+
+using Companions = std::vector<std::filesystem::path>;
+
+std::uint64_t hash_source(const std::filesystem::path& file) {
+    // Small enough to be hashed straight from the processor's cache.
+    constexpr std::size_t block_bytes = std::size_t{64} << 10;
+    FieldWriter blocks;
+    read_blocks(file, block_bytes, [&](ByteView block) { blocks.number(hash_bytes(block)); });
+    return blocks.hash();
+}
+
+std::string entry_name(const SourceFile& source) {
+    const std::uint64_t key =
+        FieldWriter().text(baker_identity()).text(source.name).number(hash_source(source.path)).hash();
+    return cache_file_name(key, scan_extension);
+}
+
+std::uint64_t hash_companions(const SourceFile& source, const Companions& companions) {
+    FieldWriter hashes;
+    for (const std::filesystem::path& companion : companions) {
+        // One that cannot be read matches no entry, and the import will say why if it is still needed.
+        const auto hash = guarded([&] { return hash_source(source.path.parent_path() / companion); });
+        hashes.number(hash ? *hash : 0);
+    }
+    return hashes.hash();
+}
+
+/// Stamps catch a file that was saved again with the same bytes, and was half written in between.
+struct SourceState {
+    std::vector<FileStamp> stamps;
+    std::string entry_name;
+    std::uint64_t companions_hash = 0;
+
+    friend bool operator==(const SourceState&, const SourceState&) = default;
+};
+
+SourceState state_of(const SourceFile& source, const Companions& companions) {
+    std::vector<FileStamp> stamps{stamp_of(source.path)};
+    for (const auto& companion : companions) stamps.push_back(stamp_of(source.path.parent_path() / companion));
+    return {std::move(stamps), entry_name(source), hash_companions(source, companions)};
+}
+
+/// Warnings start with the file's path, which an entry must not hold.
+CacheFile encode_entry(const SourceFile& source, FileScan scan, std::string name, std::uint64_t companions_hash) {
+    const std::string path = source.path.string();
+    for (std::string& warning : scan.warnings) {
+        if (warning.starts_with(path)) warning.erase(0, path.size());
+    }
+    return {std::move(name), FieldWriter().number(companions_hash).text(as_text(encode_scan(scan))).sealed()};
+}
+
+/// Also leaves in `companions` those of an entry that is out of date.
+std::optional<CachedScan> find_entry(const SourceFile& source, const std::filesystem::path& folder,
+                                     Companions& companions) {
+    if (folder.empty() || path_kind(folder / cache_folder_name) != PathKind::folder) return std::nullopt;
+    const std::string name = entry_name(source);
+    Result<FieldReader> fields = guarded([&] { return FieldReader(folder / cache_folder_name / name); });
+    if (!fields) return std::nullopt;
+    const std::uint64_t companions_hash = fields->number();
+    std::optional<FileScan> scan = decode_scan(as_bytes(fields->text()));
+    if (!scan) return std::nullopt;
+    companions = scan->companions;
+    if (hash_companions(source, companions) != companions_hash) return std::nullopt;
+    for (std::string& warning : scan->warnings) warning.insert(0, source.path.string());
+    return CachedScan{*scan, encode_entry(source, *scan, name, companions_hash)};
+}
+
+}  // namespace
+
+CachedScan scan_with_cache(const SourceFile& source, const std::filesystem::path& folder) {
+    Companions companions;
+    if (auto cached = find_entry(source, folder, companions)) return std::move(*cached);
+
+    // An entry ties a scan to hashes, so both must be of the same bytes: the files are hashed on either side of the
+    // import. Companions are known only from an import, so a file that has new ones takes a second.
+    constexpr int attempts = 4;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        const SourceState before = state_of(source, companions);
+        const auto level = std::make_shared<const LevelFile>(source.path, source.project);
+        const FileScan& scan = level->scan();
+        if (scan.companions == companions && state_of(source, companions) == before) {
+            return {scan, encode_entry(source, scan, before.entry_name, before.companions_hash), level};
+        }
+        companions = scan.companions;
+    }
+    fail("{}: keeps changing while it is read; bake again once it is saved", source.path.string());
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,107 @@
+#include "bake/job_runner.h"
+
+#include <mutex>
+#include <utility>
+
+#include "core/stopwatch.h"
+
+namespace nav::detail {
+namespace {
+
+/// Sums the progress of chunks that are baked at the same time.
+class ChunkProgress {
+public:
+    ChunkProgress(std::size_t chunks, const BakeListener& listener) : shares_(chunks), listener_(&listener) {
+        listener.progress({BakeStage::bake, 0, chunks});
+    }
+
+    void set(std::size_t chunk, std::size_t done, std::size_t total) {
+        const std::size_t share = total == 0 ? 0 : steps * done / total;
+        const std::lock_guard lock(mutex_);
+        if (share <= shares_[chunk]) return;
+        sum_ += share - std::exchange(shares_[chunk], share);
+        listener_->progress({BakeStage::bake, static_cast<double>(sum_) / steps, shares_.size()});
+    }
+
+private:
+    static constexpr std::size_t steps = 256;
+
+    std::mutex mutex_;
+    std::vector<std::size_t> shares_;
+    std::size_t sum_ = 0;
+    const BakeListener* listener_;
+};
+
+ChunkBake bake_inputs(const ChunkJob& job, LevelStore& store, Workers& workers, const TileProgress& progress,
+                      double& import_seconds) {
+    const Stopwatch watch;
+    const std::vector<Bounds> regions = regions_of(job.settings);
+    std::vector<Triangle> triangles;
+    TriangleSources sources;
+    for (const ChunkInput& input : job.inputs) {
+        const std::shared_ptr<const LevelFile> level = store.take(input.file);
+        if (const auto& map = level->voxel_map()) return bake_voxels(job.settings, map->blocked, workers, progress);
+        level->gather(input, regions, triangles, sources);
+    }
+    import_seconds = watch.seconds();
+    // Only a voxel map has no radius, and here its volume lies away from its grid.
+    if (job.settings.agent.radius == 0) return bake_voxels(job.settings, {}, workers, progress);
+    return bake_triangles(job.settings, triangles, workers, progress, sources);
+}
+
+StageSeconds run_job(const ChunkJob& job, ChunkRecord& record, LevelStore& store, Workers& workers,
+                     OutputFolder& output, const TileProgress& progress) {
+    double import_seconds = 0;
+    const auto [baked, stats] = bake_inputs(job, store, workers, progress, import_seconds);
+    record.triangles = baked.triangles;
+    record.blocked_voxels = baked.blocked_voxels;
+    record.dropped_voxels = baked.dropped_voxels;
+    record.blocked_seeds = baked.blocked_seeds;
+    record.stats = stats;
+
+    const Stopwatch watch;
+    record.chunk = output.add_chunk(job.settings, baked.chunk);
+    if (!baked.collision.empty()) record.collision = output.add_collision(job.settings, baked.collision);
+    output.add_to_cache(encode_record(record));
+    return {import_seconds, stats.voxelise_seconds, stats.build_seconds, stats.encode_seconds + watch.seconds()};
+}
+
+StageSeconds share_out(double elapsed, std::span<const StageSeconds> spent) {
+    StageSeconds sum;
+    for (const StageSeconds& job : spent) {
+        sum.import += job.import;
+        sum.voxelise += job.voxelise;
+        sum.build += job.build;
+        sum.write += job.write;
+    }
+    const double all = sum.import + sum.voxelise + sum.build + sum.write;
+    const double scale = all > 0 ? elapsed / all : 0;
+    return {sum.import * scale, sum.voxelise * scale, sum.build * scale, sum.write * scale};
+}
+
+}  // namespace
+
+StageSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<Holding> holdings, LevelStore& store, Workers& workers,
+                      OutputFolder& output, const BakeListener& listener) {
+    const Stopwatch watch;
+    std::vector<std::size_t> due;
+    std::vector<std::size_t> uses(store.size());
+    for (std::size_t job = 0; job < jobs.size(); ++job) {
+        if (holdings[job].reason.empty()) continue;
+        due.push_back(job);
+        for (const ChunkInput& input : jobs[job].inputs) ++uses[input.file];
+    }
+    store.expect(uses);
+
+    std::vector<StageSeconds> spent(due.size());
+    ChunkProgress progress(due.size(), listener);
+    workers.for_each(due.size(), [&](std::size_t i) {
+        // Encoding and writing count as one more tile.
+        spent[i] = run_job(jobs[due[i]], holdings[due[i]].record, store, workers, output,
+                           [&](std::size_t done, std::size_t total) { progress.set(i, done, total + 1); });
+        progress.set(i, 1, 1);
+    });
+    return share_out(watch.seconds(), spent);
+}
+
+}  // namespace nav::detail

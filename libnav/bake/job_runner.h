@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "bake/cache/reuse.h"
+#include "bake/stage_seconds.h"
+
+namespace nav::detail {
+
+/// Bakes the jobs whose holding has a reason, completes their records, and adds files and records to `output`. The
+/// result has no `total`. Throws `Failure`.
+StageSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<Holding> holdings, LevelStore& store, Workers& workers,
+                      OutputFolder& output, const BakeListener& listener);
+
+}  // namespace nav::detail

@@ -1,0 +1,144 @@
+#include "navbake/bake_run.h"
+
+#include <algorithm>
+
+#include "bake/manifest/manifest.h"
+#include "common/console.h"
+#include "core/failure.h"
+#include "core/system.h"
+#include "navbake/depfile.h"
+#include "navbake/level_options.h"
+#include "navbake/ninja_file.h"
+#include "navbake/status_line.h"
+#include "navbake/summary.h"
+#include "navbake/watch.h"
+
+namespace nav::tools {
+namespace {
+
+using detail::BakeMode;
+using Paths = std::vector<std::filesystem::path>;
+
+class BakeRun {
+public:
+    BakeRun(const Arguments& arguments, detail::WorldBakeOptions options)
+        : arguments_(arguments), options_(std::move(options)), folder_(arguments.get<std::string>("output")) {
+        const auto& words = arguments.get<std::vector<std::string>>("level");
+        levels_.assign(words.begin(), words.end());
+        const auto manifest = std::ranges::find_if(levels_, detail::is_manifest);
+        if (manifest == levels_.end()) {
+            spec_of_flags_ = spec_from_flags(levels_, arguments);
+        } else if (levels_.size() > 1) {
+            detail::fail("{}: a manifest is baked alone; name the other files in it", manifest->string());
+        } else if (const std::vector<std::string> flags = level_words(arguments); !flags.empty()) {
+            detail::fail("{}: is for bare level files; a manifest holds its own agents and volumes", flags[0]);
+        }
+    }
+
+    [[nodiscard]] Exit once() const {
+        StatusLine status;
+        WatchedPaths read;
+        const detail::WorldReport report = bake(status, read);
+        write_build_files(report, {read.begin(), read.end()});
+        print_report(report, status.warnings());
+        return options_.mode == BakeMode::check && !report.was_up_to_date ? Exit::no : Exit::yes;
+    }
+
+    [[noreturn]] void for_ever() {
+        std::vector<std::string> last_warnings;
+        watch([&](WatchedPaths& read, bool must_report) {
+            StatusLine status(true);
+            const detail::WorldReport report = bake(status, read);
+            options_.force = false;
+            for (const std::string& warning : status.warnings()) {
+                if (std::ranges::count(last_warnings, warning) == 0) print_warning(warning);
+            }
+            last_warnings = status.warnings();
+            if (must_report || !report.was_up_to_date) print_report(report, status.warnings());
+        });
+    }
+
+private:
+    detail::WorldSpec read_spec(const detail::BakeListener& listener, WatchedPaths& read) const {
+        if (spec_of_flags_) return *spec_of_flags_;
+        detail::ManifestSources tried;
+        Result<detail::Manifest> manifest = detail::guarded([&] { return detail::read_manifest(levels_[0], &tried); });
+        const detail::ManifestSources& sources = manifest ? manifest->sources : tried;
+        read.insert(sources.files.begin(), sources.files.end());
+        for (const std::filesystem::path& folder : sources.folders) read.insert(folder.empty() ? "." : folder);
+        detail::Manifest whole = detail::unwrap(std::move(manifest));
+        for (const std::string& warning : whole.warnings) listener.warning(warning);
+        return std::move(whole.spec);
+    }
+
+    /// Adds to `read` the files and folders that the outcome rests on, also when it fails.
+    detail::WorldReport bake(StatusLine& status, WatchedPaths& read) const {
+        const detail::BakeListener listener = status.listener();
+        detail::WorldSpec spec = read_spec(listener, read);
+        for (const detail::SublevelSpec& sublevel : spec.sublevels) {
+            for (const detail::PlacedFile& placed : sublevel.geometry) read.insert(placed.file);
+        }
+        detail::WorldReport report = detail::bake_world(std::move(spec), folder_, options_, listener);
+        read.insert(report.sources.begin(), report.sources.end());
+        status.erase();
+        return report;
+    }
+
+    /// What the run answers for: the files of its chunks, and the index if it published one.
+    [[nodiscard]] Paths products(const detail::WorldReport& report) const {
+        Paths files;
+        if (options_.mode == BakeMode::scan) return files;
+        if (options_.mode != BakeMode::part) files.push_back(folder_ / detail::index_file_name);
+        for (const detail::ChunkReport& chunk : report.chunks) {
+            files.push_back(folder_ / chunk.record.chunk.name);
+            if (!chunk.record.collision.name.empty()) files.push_back(folder_ / chunk.record.collision.name);
+            files.push_back(folder_ / detail::cache_folder_name / detail::record_name(chunk.record.recipe));
+        }
+        return files;
+    }
+
+    void write_build_files(const detail::WorldReport& report, const Paths& sources) const {
+        const auto stamp = arguments_.find<std::string>("stamp");
+        if (const auto depfile = arguments_.find<std::string>("depfile")) {
+            const Paths made = products(report);
+            write_depfile(*depfile, stamp.value_or(made.empty() ? *depfile : made[0].string()), sources);
+        }
+        if (stamp) write_depfile(*stamp, *stamp, products(report));
+        if (const auto ninja = arguments_.find<std::string>("emit-ninja")) {
+            std::vector<std::string> words = level_words(arguments_);
+            if (arguments_.has("threads")) words.push_back(fmt::format("--threads={}", options_.threads));
+            for (const auto& level : levels_) words.push_back(detail::absolute_path(level).string());
+            write_ninja_file(*ninja, folder_, words, sources, report);
+        }
+    }
+
+    void print_report(const detail::WorldReport& report, const std::vector<std::string>& warnings) const {
+        const bool bakes_nothing = options_.mode == BakeMode::check || options_.mode == BakeMode::scan;
+        if (arguments_.flag("json")) {
+            print_json(bakes_nothing ? status_json(report, warnings) : bake_json(report, warnings));
+        } else if (bakes_nothing) {
+            print_status(report, folder_);
+        } else if (options_.mode == BakeMode::part || arguments_.flag("watch")) {
+            print_brief_summary(report, folder_, options_.mode != BakeMode::part);
+        } else {
+            print_bake_summary(report, folder_);
+        }
+    }
+
+    const Arguments& arguments_;
+    detail::WorldBakeOptions options_;
+    std::filesystem::path folder_;
+    Paths levels_;
+    /// Not set for a manifest, which is read anew for each bake.
+    std::optional<detail::WorldSpec> spec_of_flags_;
+};
+
+}  // namespace
+
+Exit run_bake(const Arguments& arguments, const detail::WorldBakeOptions& options) {
+    BakeRun run(arguments, options);
+    if (arguments.flag("watch")) run.for_ever();
+    return run.once();
+}
+
+}  // namespace nav::tools

@@ -1,0 +1,35 @@
+#include "navbake/depfile.h"
+
+#include "core/failure.h"
+#include "core/system.h"
+#include "core/text.h"
+
+namespace nav::tools {
+namespace {
+
+std::string make_word(const std::filesystem::path& path) {
+    std::string word;
+    for (const char c : path.string()) {
+        if (c == '\n' || c == '\r' || c == '\t') {
+            detail::fail("{}: a depfile cannot hold a line break or a tab; rename it", detail::excerpt(path.string()));
+        }
+        if (c == ' ' || c == '#' || c == ':') word += '\\';
+        if (c == '$') word += '$';
+        word += c;
+    }
+    return word;
+}
+
+}  // namespace
+
+void write_depfile(const std::filesystem::path& file, const std::filesystem::path& target,
+                   std::span<const std::filesystem::path> inputs) {
+    std::string text = make_word(target) + ":";
+    for (const std::filesystem::path& input : inputs) text += " \\\n  " + make_word(input);
+    text += '\n';
+    for (const std::filesystem::path& input : inputs) text += make_word(input) + ":\n";
+    if (file.has_parent_path()) detail::make_folders(file.parent_path());
+    detail::overwrite_file(file, detail::as_bytes(text));
+}
+
+}  // namespace nav::tools

@@ -1,0 +1,117 @@
+#include "navbake/ninja_file.h"
+
+#include <map>
+#include <set>
+
+#include "core/failure.h"
+#include "core/system.h"
+#include "core/text.h"
+
+// Which files a sublevel needs changes as geometry moves, so no bake step lists any. Instead, a change to any source
+// rewrites the Ninja file, and each step's command holds the key of its chunks: Ninja reruns those whose command
+// changed.
+
+namespace nav::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string ninja_escaped(std::string_view text, std::string_view special) {
+    if (text.find_first_of("\r\n") != std::string_view::npos) {
+        detail::fail("{}: a Ninja file cannot hold a line break; rename it", detail::excerpt(text));
+    }
+    std::string escaped;
+    for (const char c : text) {
+        if (special.find(c) != std::string_view::npos) escaped += '$';
+        escaped += c;
+    }
+    return escaped;
+}
+
+/// A bar has no escape, but may come from a variable.
+std::string ninja_path(const fs::path& path) {
+    std::string escaped;
+    for (const char c : ninja_escaped(path.lexically_normal().string(), "$ :")) {
+        escaped += c == '|' ? std::string("${bar}") : std::string(1, c);
+    }
+    return escaped;
+}
+
+std::string ninja_shell_word(std::string_view word) {
+    std::string quoted = "'";
+    for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return ninja_escaped(quoted + "'", "$");
+}
+
+constexpr std::string_view ninja_rules = R"(
+rule plan
+  command = $navbake --emit-ninja $out
+  description = Planning the bake
+  generator = 1
+rule bake
+  command = $navbake $only --stamp $out # $key
+  description = Baking $name
+  depfile = $stamp
+rule link
+  command = $navbake --link
+  description = Publishing the world
+  restat = 1
+)";
+
+std::string plan_steps(const fs::path& file, std::span<const fs::path> sources) {
+    std::set<std::string> inputs;
+    for (const fs::path& source : sources) inputs.insert(ninja_path(detail::absolute_path(source)));
+    if (const auto program = detail::own_program_path()) inputs.insert(ninja_path(*program));
+    const std::string self = ninja_path(detail::absolute_path(file));
+
+    std::string text = fmt::format("\nbuild {}: plan", self);
+    for (const std::string& input : inputs) text += " $\n    " + input;
+    text += "\n\n# Ninja refreshes its file only under the name that it was given.\n";
+    for (const std::string& alias : std::set{ninja_path(file), ninja_path(file.filename())}) {
+        if (alias != self) text += fmt::format("build {}: phony {}\n", alias, self);
+    }
+    text += "\n# A source that is deleted calls for a new plan, and is no error.\n";
+    for (const std::string& input : inputs) text += fmt::format("build {}: phony\n", input);
+    return text;
+}
+
+std::string bake_steps(const fs::path& file, const fs::path& folder, const fs::path& state,
+                       const detail::WorldReport& report) {
+    std::map<std::string, detail::FieldWriter> keys;
+    for (const detail::ChunkReport& chunk : report.chunks) {
+        keys[chunk.record.sublevel].number(detail::key_of(chunk.record.recipe));
+    }
+    std::string text = "\n";
+    std::string stamps;
+    for (const auto& [sublevel, key] : keys) {
+        const fs::path stamp = state / fmt::format("{:016x}.stamp", detail::hash_bytes(detail::as_bytes(sublevel)));
+        text += fmt::format("build {}: bake\n  name = {}\n  only = {}\n  key = {:016x}\n  stamp = {}\n",
+                            ninja_path(stamp), ninja_escaped(sublevel, "$"), ninja_shell_word("--only=" + sublevel),
+                            key.hash(), ninja_path(stamp));
+        stamps += " $\n    " + ninja_path(stamp);
+    }
+    return text + fmt::format("\nbuild {0}: link {1}{2}\n\ndefault {0}\n", ninja_path(folder / detail::index_file_name),
+                              ninja_path(file), stamps);
+}
+
+}  // namespace
+
+void write_ninja_file(const fs::path& file, const fs::path& folder, std::span<const std::string> words,
+                      std::span<const fs::path> sources, const detail::WorldReport& report) {
+    const fs::path self = detail::absolute_path(file);
+    const fs::path baked = detail::absolute_path(folder);
+    const fs::path state = self.string() + ".state";
+    std::string command = ninja_shell_word(detail::own_program_path().value_or("navbake").string());
+    for (const std::string& word : words) command += " " + ninja_shell_word(word);
+
+    const std::string text = fmt::format(
+        "# Written by navbake --emit-ninja, and again whenever a source changes.\n"
+        "bar = |\nbuilddir = {}\nnavbake = {} -o {}\n{}{}{}",
+        ninja_path(state), command, ninja_shell_word(baked.string()), ninja_rules, plan_steps(file, sources),
+        bake_steps(self, baked, state, report));
+    detail::make_folders(state);
+    // In place and last: were its folder newer, and listed by a glob, Ninja would plan for ever.
+    detail::overwrite_file(file, detail::as_bytes(text));
+}
+
+}  // namespace nav::tools

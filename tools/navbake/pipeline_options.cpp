@@ -1,0 +1,98 @@
+#include "navbake/pipeline_options.h"
+
+#include <algorithm>
+
+#include "core/failure.h"
+#include "core/text.h"
+
+namespace nav::tools {
+namespace {
+
+detail::Shard parse_shard(std::string_view text) {
+    constexpr std::int64_t most_shards = 1'000'000;
+    const std::size_t slash = text.find('/');
+    const auto index = detail::parse_integer(text.substr(0, slash));
+    const auto count = slash == std::string_view::npos ? std::nullopt : detail::parse_integer(text.substr(slash + 1));
+    if (!index || !count || *index < 1 || *index > *count || *count > most_shards) {
+        detail::fail("--shard: {} is not I/N with I from 1 to N, such as 2/8, and N at most {}", detail::excerpt(text),
+                     most_shards);
+    }
+    return {static_cast<std::size_t>(*index - 1), static_cast<std::size_t>(*count)};
+}
+
+void refuse_conflicts(const Arguments& arguments) {
+    using Names = std::vector<std::string_view>;
+    const Names all{"inspect", "clean", "check", "watch", "emit-ninja", "scan",
+                    "link",    "only",  "shard", "force", "depfile",    "stamp"};
+    // Each flag with the later ones that it goes with.
+    const std::map<std::string_view, Names> friends{{"watch", {"force"}},
+                                                    {"scan", {"force", "depfile", "stamp"}},
+                                                    {"link", {"depfile", "stamp"}},
+                                                    {"only", {"shard", "force", "depfile", "stamp"}},
+                                                    {"shard", {"force", "depfile", "stamp"}},
+                                                    {"force", {"depfile", "stamp"}},
+                                                    {"depfile", {"stamp"}}};
+    Names given;
+    for (const std::string_view name : all) {
+        if (!arguments.has(name)) continue;
+        for (const std::string_view earlier : given) {
+            if (!friends.contains(earlier) || std::ranges::count(friends.at(earlier), name) == 0) {
+                detail::fail("--{} and --{} do not go together", earlier, name);
+            }
+        }
+        given.push_back(name);
+    }
+}
+
+detail::BakeMode mode_of(const Arguments& arguments) {
+    if (arguments.flag("check")) return detail::BakeMode::check;
+    if (arguments.flag("link")) return detail::BakeMode::link;
+    if (arguments.flag("scan") || arguments.has("emit-ninja")) return detail::BakeMode::scan;
+    return arguments.has("only") || arguments.has("shard") ? detail::BakeMode::part : detail::BakeMode::whole;
+}
+
+}  // namespace
+
+Options pipeline_options() {
+    return {
+        {.name = "threads",
+         .type = Type::integer,
+         .value_name = "N",
+         .help = "Changes the speed and never the files (default: 8)",
+         .range = {1, 1024}},
+        {.name = "force", .help = "Bake even the chunks that are up to date"},
+        {.name = "check", .help = "Write nothing, and exit with 1 if DIR is out of date"},
+        {.name = "clean", .help = "Remove what navbake wrote in DIR, and bake nothing"},
+        {.name = "watch", .help = "Bake again whenever a source is saved"},
+        {.name = "only",
+         .type = Type::texts,
+         .value_name = "SUBLEVEL",
+         .help = "Write this sublevel's chunks without publishing them; may be repeated"},
+        {.name = "shard",
+         .type = Type::text,
+         .value_name = "I/N",
+         .help = "Write share I, from 1 to N, of the chunks without publishing them"},
+        {.name = "scan", .help = "Only measure the level files, once for all the --only and --shard runs that follow"},
+        {.name = "link", .help = "Validate and publish the chunks that --only and --shard wrote"},
+        {.name = "depfile", .type = Type::text, .value_name = "FILE", .help = "List the sources for Make or Ninja"},
+        {.name = "stamp",
+         .type = Type::text,
+         .value_name = "FILE",
+         .help = "Write this file on success, as the target of a build rule"},
+        {.name = "emit-ninja",
+         .type = Type::text,
+         .value_name = "FILE",
+         .help = "Write a Ninja file that bakes each sublevel in a process of its own"},
+    };
+}
+
+detail::WorldBakeOptions read_pipeline_options(const Arguments& arguments) {
+    refuse_conflicts(arguments);
+    detail::WorldBakeOptions options{.mode = mode_of(arguments), .force = arguments.flag("force")};
+    options.threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(options.threads));
+    if (arguments.has("only")) options.only = arguments.get<std::vector<std::string>>("only");
+    if (arguments.has("shard")) options.shard = parse_shard(arguments.get<std::string>("shard"));
+    return options;
+}
+
+}  // namespace nav::tools
