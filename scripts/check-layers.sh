@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # Each library's layers, lowest first.
-runtime="core voxel chunk world search entities"
+runtime="core voxel chunk world search diagnose entities"
 libraries=("$runtime" "$runtime config steering needs" "$runtime config import raster bake")
 
 declare -A may_include=([include]="nav")

@@ -76,6 +76,22 @@ std::string json_string(std::string_view text) {
     return out + '"';
 }
 
+std::string xml_text(std::string_view text) {
+    const std::string shown = printable(text);
+    std::string out;
+    for (std::string_view rest = shown; !rest.empty();) {
+        const Character character = take_character(rest);
+        if (character.code == 0xfffe || character.code == 0xffff) {
+            out += fmt::format("\\u{:04x}", character.code);
+        } else if (character.bytes.find_first_of("<>&\"'") == 0) {
+            out += fmt::format("&#{};", character.code);
+        } else {
+            out += character.bytes;
+        }
+    }
+    return out;
+}
+
 std::string csv_text(std::string_view text) {
     std::string cell = printable(text);
     const std::size_t first = cell.find_first_not_of(' ');

@@ -14,6 +14,9 @@ std::string printable(std::string_view text);
 /// A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 
+/// For an XML attribute or element: `printable`, with markup escaped and what XML forbids spelled out.
+std::string xml_text(std::string_view text);
+
 /// A CSV cell for text, quoted where needed, and led by `'` where a spreadsheet would take it for a formula.
 std::string csv_text(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "chunk/index.h"
 #include "common/options.h"
 #include "nav/query.h"
 #include "nav/world.h"
@@ -11,15 +12,25 @@
 
 namespace nav::tools {
 
-/// `DIR`, `--agent`, `--sublevels` and `--no-collision`.
+/// `DIR`, `--agent`, `--sublevels`, `--set` and `--no-collision`.
 Options world_options(std::string agent_help = "The agent to use, when the world has several");
-/// Throws `Failure`.
+
+struct WorldSource {
+    std::string folder;
+    OpenOptions options;
+};
+
+// Each of these throws `Failure`.
+WorldSource read_world_options(const Arguments& arguments);
 World open_world(const Arguments& arguments);
-/// As if `--agent` had named `agent`.
-World open_world(const Arguments& arguments, std::string agent);
+/// The sublevels that `options` chooses, or nothing when it leaves them all.
+std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& index, const OpenOptions& options);
 
 /// The values of `--algorithm`. The first is the default.
 std::vector<std::string> algorithm_names();
+
+/// `--snap`.
+Option snap_option();
 
 /// What tunes a path search, whichever the algorithm.
 Options search_options();

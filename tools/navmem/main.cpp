@@ -1,53 +1,40 @@
-#include "chunk/index.h"
 #include "common/command_line.h"
 #include "common/console.h"
-#include "common/format.h"
-#include "common/world_options.h"
+#include "core/failure.h"
+#include "navmem/gates.h"
 #include "navmem/report.h"
 
 namespace nav::tools {
 namespace {
 
-std::vector<AgentMemory> measure_agents(const Arguments& arguments) {
-    std::vector<AgentMemory> agents;
-    if (arguments.has("agent")) {
-        agents.push_back({arguments.get<std::string>("agent")});
-    } else {
-        const detail::Index index = detail::read_index(arguments.get<std::string>("world"));
-        for (const AgentProfile& agent : index.agents) agents.push_back({agent.name});
-    }
-    for (auto& [agent, report] : agents) report = detail::report_memory(open_world(arguments, agent).snapshot());
-    return agents;
-}
-
 Exit run_navmem(const Arguments& arguments) {
-    const std::vector<AgentMemory> agents = measure_agents(arguments);
-    const std::uint64_t resident = total_memory(agents).resident_bytes;
-    const auto budget = arguments.find<std::uint64_t>("budget");
-    const bool over = budget && resident > *budget;
+    if (arguments.has("max-growth") && !arguments.has("compare")) {
+        detail::fail("--max-growth needs --compare, with an earlier bake or report");
+    }
+    const WorldMemory memory = measure_memory(read_world_options(arguments));
+    Json report = memory_json(memory);
+    std::vector<Verdict> verdicts = judge_budgets(report, arguments);
+    if (arguments.has("compare")) verdicts.insert(verdicts.begin(), judge_growth(report, arguments));
     if (arguments.flag("json")) {
-        Json json = memory_json(agents);
-        if (budget) json.set("budget", Json::Object{{"bytes", *budget}, {"exceeded", over}});
-        print_json(json);
+        for (const Verdict& verdict : verdicts) report.set(verdict.key, verdict.json);
+        print_json(report);
     } else {
-        print_memory(agents);
-        if (budget) {
+        print_memory(memory);
+        for (const Verdict& verdict : verdicts) {
             write_line();
-            print_line("{} the budget of {} by {}.", over ? "Over" : "Within", format_bytes(*budget),
-                       format_bytes(over ? resident - *budget : *budget - resident));
+            verdict.print();
         }
     }
-    return over ? Exit::no : Exit::yes;
+    return std::ranges::any_of(verdicts, &Verdict::exceeded) ? Exit::no : Exit::yes;
 }
 
 Command navmem() {
-    const Option budget{.name = "budget",
-                        .type = Type::size,
-                        .help = "Exit with 1 when the total resident bytes exceed this, such as 8MB or 512KiB"};
     return {.name = "navmem",
             .summary = "Reports a baked world's size on disk and in memory, by chunk and by structure.",
-            .options = world_options("Report only this agent") + Options{budget, json_option()},
-            .examples = {"navmem baked", "navmem baked --budget 8MB",
+            .options =
+                world_options("Report only this agent") + budget_options() + compare_options() + Options{json_option()},
+            .examples = {"navmem baked", "navmem baked --budget 8MB --chunk-budget 1MB --set-budget 3MB",
+                         "navmem baked --compare last-night.json --max-growth 5%",
                          "navmem baked --agent drone --sublevels hangar,shaft --json"},
             .run = run_navmem};
 }

@@ -11,18 +11,6 @@ namespace {
 using detail::MemoryUse;
 using detail::StructureBytes;
 
-void add_structures(const std::vector<StructureBytes>& structures, std::vector<StructureBytes>& sums) {
-    // An agent with finer voxels may have more octree layers. Those go in beside their neighbours.
-    auto next = sums.begin();
-    for (const StructureBytes& structure : structures) {
-        auto sum = std::find_if(sums.begin(), sums.end(), [&](const auto& s) { return s.name == structure.name; });
-        if (sum == sums.end()) sum = sums.insert(next, {.name = structure.name});
-        sum->count += structure.count;
-        sum->bytes += structure.bytes;
-        next = sum + 1;
-    }
-}
-
 /// `members`, followed by the figures.
 Json use_json(Json::Object members, const MemoryUse& use) {
     Json::Array structures;
@@ -51,42 +39,42 @@ std::vector<std::string> use_row(std::string name, std::string agent, const Memo
 
 }  // namespace
 
-MemoryUse total_memory(const std::vector<AgentMemory>& agents) {
-    MemoryUse total;
-    for (const AgentMemory& agent : agents) {
-        const MemoryUse& use = agent.report.total;
-        total.file_bytes += use.file_bytes;
-        total.resident_bytes += use.resident_bytes;
-        total.collision_triangles += use.collision_triangles;
-        total.collision_file_bytes += use.collision_file_bytes;
-        total.collision_resident_bytes += use.collision_resident_bytes;
-        add_structures(use.structures, total.structures);
-    }
-    return total;
-}
-
-Json memory_json(const std::vector<AgentMemory>& agents) {
+Json memory_json(const WorldMemory& memory) {
     Json::Array chunks;
     Json::Array shared;
-    for (const auto& [agent, report] : agents) {
+    for (const auto& [agent, report] : memory.agents) {
         for (const detail::ChunkMemory& chunk : report.chunks) {
             chunks.push_back(use_json({{"sublevel", chunk.sublevel}, {"agent", agent}}, chunk.use));
         }
         shared.push_back(use_json({{"agent", agent}}, report.shared));
     }
-    return Json::Object{{"total", use_json({}, total_memory(agents))}, {"chunks", chunks}, {"shared", shared}};
+    Json::Array sets;
+    for (const auto& [name, use] : memory.sets) sets.push_back(use_json({{"name", name}}, use));
+    OpenOptions selection = memory.selection;
+    if (selection.sublevels) std::ranges::sort(*selection.sublevels);
+    const auto named = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
+    return Json::Object{{"total", use_json({}, total_memory(memory.agents))},
+                        {"chunks", chunks},
+                        {"shared", shared},
+                        {"load_sets", sets},
+                        {"has_variants", memory.has_variants},
+                        {"selection", Json::Object{{"agent", named(selection.agent)},
+                                                   {"sublevels", selection.sublevels},
+                                                   {"set", named(selection.load_set)}}}};
 }
 
-void print_memory(const std::vector<AgentMemory>& agents) {
-    const MemoryUse total = total_memory(agents);
+void print_memory(const WorldMemory& memory) {
+    const MemoryUse total = total_memory(memory.agents);
     Table chunks({"sublevel", "agent", "file", "resident", "collision file", "collision resident"}, 2);
-    for (const auto& [agent, report] : agents) {
+    for (const auto& [agent, report] : memory.agents) {
         for (const detail::ChunkMemory& chunk : report.chunks)
             chunks.add_row(use_row(chunk.sublevel, agent, chunk.use));
         chunks.add_row(use_row("(shared)", agent, report.shared));
     }
     chunks.add_row(use_row("total", "", total));
+    for (const auto& [name, use] : memory.sets) chunks.add_row(use_row("load set " + name, "", use));
     chunks.print();
+    if (memory.has_variants) write_line("The total counts every variant, though they cannot all be loaded together.");
     write_line();
 
     Table structures({"structure", "count", "resident", "share"});

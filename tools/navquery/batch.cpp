@@ -27,14 +27,15 @@ Json answer_request(const std::vector<Operation>& operations, QueryContext& cont
     const Operation& operation = find_operation(operations, request);
     Json::Object members = *request.object();
     std::erase_if(members, [](const Json::Member& member) { return member.key == "op"; });
-    for (const char* key : {"agent", "sublevels"}) {
-        if (request.find(key) != nullptr) detail::fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
+    for (const char* key : {"agent", "sublevels", "set"}) {
+        if (request.find(key) == nullptr || std::ranges::count(operation.options, key, &Option::name) > 0) continue;
+        detail::fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
     }
     return operation.answer(context, Arguments::from_json(operation.options, members)).json;
 }
 
 Exit run_batch(const std::vector<Operation>& operations, const Arguments& arguments) {
-    QueryContext context{.world = open_world(arguments), .json_output = true};
+    QueryContext context = open_context(arguments, true);
     std::uint64_t errors = 0;
     std::string first_error;
     for (InputLines lines; lines.next();) {
@@ -58,6 +59,13 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
 }
 
 }  // namespace
+
+QueryContext open_context(const Arguments& arguments, bool json_output) {
+    QueryContext context{
+        .world = open_world(arguments), .source = read_world_options(arguments), .json_output = json_output};
+    context.source.options.agent = context.world.snapshot().agent().name;
+    return context;
+}
 
 Command batch_command(std::vector<Operation> operations) {
     return {.name = "batch",

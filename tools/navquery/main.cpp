@@ -6,10 +6,12 @@ namespace nav::tools {
 namespace {
 
 Command as_subcommand(const Operation& operation) {
-    const auto run = [answer = operation.answer](const Arguments& arguments) {
-        QueryContext context{.world = open_world(arguments), .json_output = arguments.flag("json")};
-        const Reply reply = answer(context, arguments);
-        if (context.json_output) {
+    const auto run = [operation](const Arguments& arguments) {
+        const bool json_output = arguments.flag("json");
+        std::optional<QueryContext> context;
+        if (operation.answer_alone == nullptr) context = open_context(arguments, json_output);
+        const Reply reply = context ? operation.answer(*context, arguments) : operation.answer_alone(arguments);
+        if (json_output) {
             print_json(reply.json);
         } else {
             reply.print();
@@ -24,11 +26,14 @@ Command as_subcommand(const Operation& operation) {
 }
 
 Command navquery() {
-    const std::vector<Operation> operations{
+    std::vector<Operation> operations{
         path_operation(),
+        explain_operation(),
+        check_operation(),
     };
     Command program{.name = "navquery", .summary = "Answers queries on a baked world."};
     for (const Operation& operation : operations) program.subcommands.push_back(as_subcommand(operation));
+    operations.insert(operations.end(), {load_operation(), unload_operation()});
     program.subcommands.push_back(batch_command(operations));
     return program;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/command_line.h"
+#include "common/world_options.h"
 #include "nav/query.h"
 #include "nav/world.h"
 
@@ -13,10 +14,15 @@ namespace nav::tools {
 /// What lasts from one request to the next.
 struct QueryContext {
     World world;
+    /// Where `world` came from, with its agent named.
+    WorldSource source;
     Query query;
     /// Standard output takes only JSON replies.
     bool json_output = false;
 };
+
+/// Opens the world that the command line names. Throws `Failure`.
+QueryContext open_context(const Arguments& arguments, bool json_output);
 
 struct Reply {
     /// An object whose first member is `status`.
@@ -35,10 +41,17 @@ struct Operation {
     std::vector<std::string> examples;
     /// Prints nothing. Throws `Failure` for a bad request.
     Reply (*answer)(QueryContext& context, const Arguments& arguments) = nullptr;
+    /// For a subcommand that opens its own worlds, in place of `answer`.
+    Reply (*answer_alone)(const Arguments& arguments) = nullptr;
 };
 
 // To add a query, define it in a file of its own, declare it here and list it in main.cpp.
 Operation path_operation();
+Operation explain_operation();
+Operation check_operation();
+// These change the world, so they make sense only in a batch.
+Operation load_operation();
+Operation unload_operation();
 
 Command batch_command(std::vector<Operation> operations);
 

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/world_options.h"
+#include "world/memory_report.h"
+
+namespace nav::tools {
+
+struct AgentMemory {
+    std::string agent;
+    detail::MemoryReport report;
+};
+
+struct SetMemory {
+    std::string name;
+    detail::MemoryUse use;  ///< Of all agents measured.
+};
+
+struct WorldMemory {
+    OpenOptions selection;
+    std::vector<AgentMemory> agents;
+    std::vector<SetMemory> sets;
+    /// Some sublevels cannot be loaded together. Each chunk counts once, with the largest shared part that was seen.
+    bool has_variants = false;
+};
+
+/// Loads what `source` selects, for each agent unless it names one. Load sets are measured too, unless sublevels are
+/// listed or one set is named. Throws `Failure`.
+WorldMemory measure_memory(const WorldSource& source);
+
+/// The sum over all agents.
+detail::MemoryUse total_memory(const std::vector<AgentMemory>& agents);
+
+}  // namespace nav::tools

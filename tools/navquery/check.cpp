@@ -1,0 +1,109 @@
+#include <map>
+
+#include "common/console.h"
+#include "common/format.h"
+#include "core/failure.h"
+#include "core/text.h"
+#include "navquery/blockage_report.h"
+#include "navquery/check_results.h"
+#include "navquery/operation.h"
+
+namespace nav::tools {
+namespace {
+
+/// Why a query never got as far as asking whether its ends are joined.
+std::string describe_ends(const CheckResult& result, const Snapshot& world) {
+    std::vector<std::string> faults;
+    for (const auto& [name, point] : {std::pair{"start", result.check.from}, {"goal", result.check.to}}) {
+        const EndReport end = examine_end(world, point);
+        if (end.state != "free")
+            faults.push_back(fmt::format("the {} {} is {}", name, format_point(point), end.describe()));
+    }
+    return faults.empty() ? std::string(to_string(result.path.status)) : join(faults, "; ");
+}
+
+void judge(CheckResult& result, const Snapshot& world) {
+    const detail::LevelCheck& check = result.check;
+    const Path& path = result.path;
+    if (path.status == PathStatus::unreachable) {
+        result.passed = !check.connect;
+        result.message = "no free space joins the ends";
+    } else if (path.status == PathStatus::found) {
+        const bool counts = !check.max_length || path.length <= *check.max_length;
+        result.passed = counts == check.connect;
+        result.message =
+            fmt::format("{} by a path of length {:.7g}", counts && !check.connect ? "leaks" : "joined", path.length);
+        if (check.max_length) result.message += fmt::format(", {} {}", counts ? "within" : "over", *check.max_length);
+    } else {
+        result.message = describe_ends(result, world);
+    }
+    if (path.start_moved > 0) result.message += fmt::format("; the start moved {:.4g}", path.start_moved);
+    if (path.goal_moved > 0) result.message += fmt::format("; the goal moved {:.4g}", path.goal_moved);
+}
+
+/// A check's own load set comes before any other choice of sublevels.
+Snapshot world_for(const CheckResult& result, WorldSource source, const World* batch) {
+    if (batch != nullptr && result.check.load_set.empty()) return batch->snapshot();
+    source.options.agent = result.agent;
+    if (!result.check.load_set.empty()) {
+        source.options.sublevels.reset();
+        source.options.load_set = result.check.load_set;
+    }
+    const Result<World> world = World::open(source.folder, source.options);
+    if (!world) detail::fail("check {}: {}", detail::excerpt(result.check.name), world.error().message);
+    return world->snapshot();
+}
+
+std::vector<CheckResult> run_checks(const WorldSource& source, const World* batch, double snap) {
+    const detail::Index index = detail::read_index(source.folder);
+    const std::string& only = source.options.agent;
+    // A misspelt name is an error even when no check would use it.
+    if (!only.empty()) detail::find_agent(index, only);
+    selected_sublevels(index, source.options);
+
+    std::vector<CheckResult> results;
+    std::map<std::pair<std::uint32_t, std::string>, std::vector<std::size_t>> by_world;
+    for (const detail::LevelCheck& check : index.checks) {
+        for (const std::uint32_t agent : check.agents) {
+            if (!only.empty() && index.agents[agent].name != only) continue;
+            by_world[{agent, check.load_set}].push_back(results.size());
+            results.push_back({check, index.agents[agent].name});
+        }
+    }
+    Query query;
+    for (const auto& [key, members] : by_world) {
+        const Snapshot world = world_for(results[members.front()], source, batch);
+        for (const std::size_t member : members) {
+            CheckResult& result = results[member];
+            result.path = detail::unwrap(query.find_path(world, result.check.from, result.check.to, {.snap = snap}));
+            judge(result, world);
+        }
+    }
+    return results;
+}
+
+Reply check_reply(const WorldSource& source, const World* batch, const Arguments& arguments) {
+    const auto results = run_checks(source, batch, arguments.find<double>("snap").value_or(0));
+    if (const auto file = arguments.find<std::string>("junit")) write_output_file(*file, checks_junit(results));
+    if (results.empty() && batch == nullptr) print_warning(source.folder + ": there are no checks to run");
+    return {checks_json(results), count_failures(results) == 0 ? Exit::yes : Exit::no,
+            [results] { print_checks(results); }};
+}
+
+}  // namespace
+
+Operation check_operation() {
+    Option snap = snap_option();
+    snap.help = "How far a blocked end may move to reach free space. Default: 0, so a blocked end fails";
+    return {
+        .name = "check",
+        .summary = "Runs the manifest's level checks: points that must, or must not, connect.",
+        .options = {{.name = "junit", .type = Type::text, .value_name = "FILE", .help = "Also write JUnit XML"}, snap},
+        .examples = {"navquery check baked --junit checks.xml", "navquery check baked --agent drone --json"},
+        .answer = [](QueryContext& context,
+                     const Arguments& arguments) { return check_reply(context.source, &context.world, arguments); },
+        .answer_alone =
+            [](const Arguments& arguments) { return check_reply(read_world_options(arguments), nullptr, arguments); }};
+}
+
+}  // namespace nav::tools
