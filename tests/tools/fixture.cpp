@@ -32,11 +32,38 @@ BakedRooms::BakedRooms(const std::vector<std::string>& agents, const std::string
     detail::bake_world(spec, folder / "baked", {.threads = 1});
 }
 
-Outcome BakedRooms::run(std::string_view command_line, std::string_view input) const {
+BakedStreet::BakedStreet() {
+    Triangles gate;
+    add_wall(gate, {{15, 0, 0}, {15, 10, 10}});
+    folder.write("gate.obj", "o Gate\n" + obj_text(gate));
+    folder.write("world.toml", R"(
+        agent = [{ name = "drone", radius = 0.5 }]
+        sublevel = [
+          { name = "a", volumes = [{ min = [0, 0, 0], max = [10, 10, 10] }] },
+          { name = "closed", geometry = ["gate.obj"], volumes = [{ min = [10, 0, 0], max = [20, 10, 10] }] },
+          { name = "open", occluders = [], volumes = [{ min = [10, 0, 0], max = [20, 10, 10] }] },
+          { name = "c", volumes = [{ min = [20, 0, 0], max = [30, 10, 10] }] },
+          { name = "d", volumes = [{ min = [30, 0, 0], max = [40, 10, 10] }] },
+          { name = "attic", volumes = [{ min = [0, 10, 0], max = [10, 20, 10] }] },
+        ]
+        load_set = [{ name = "day", sublevels = ["a", "open", "c", "d"] },
+                    { name = "night", sublevels = ["a", "closed", "c", "d"] }]
+    )");
+    const Outcome baked = run("navbake world.toml -o baked");
+    if (baked.exit_code != 0) throw std::runtime_error(baked.err);
+}
+
+void BakedFolder::edit_index(const std::function<void(detail::Index&)>& edit) const {
+    detail::Index index = detail::read_index(folder / "baked");
+    edit(index);
+    detail::replace_file(folder / "baked" / detail::index_file_name, detail::encode_index(index));
+}
+
+Outcome BakedFolder::run(std::string_view command_line, std::string_view input) const {
     return test::run(split_at(command_line, ' '), input, {.folder = folder.path()});
 }
 
-tools::Json BakedRooms::json(const std::string& command_line, int exit_code) const {
+tools::Json BakedFolder::json(const std::string& command_line, int exit_code) const {
     const Outcome outcome = run(command_line + " --json");
     if (outcome.exit_code != exit_code) {
         throw std::runtime_error("exit code " + std::to_string(outcome.exit_code) + ": " + outcome.out + outcome.err);
@@ -44,7 +71,7 @@ tools::Json BakedRooms::json(const std::string& command_line, int exit_code) con
     return tools::Json::parse(outcome.out);
 }
 
-std::string BakedRooms::read(const std::string& file) const {
+std::string BakedFolder::read(const std::string& file) const {
     return std::string(detail::as_text(detail::read_file(folder / file)));
 }
 

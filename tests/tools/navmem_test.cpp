@@ -53,6 +53,61 @@ TEST_CASE("navmem fails one byte over the budget") {
     CHECK(over.out.ends_with(" by 1 B.\n"));
 }
 
+TEST_CASE("navmem holds each chunk and each load set to a budget, in a world with variants") {
+    const BakedStreet world;
+    const Json report = world.json("navmem baked");
+    CHECK(member_at(report, "has_variants").dump() == "true");
+    CHECK(array_at(report, "chunks").size() == 6);
+    CHECK(sum_over(report, "chunks", "resident_bytes") + sum_over(report, "shared", "resident_bytes") ==
+          number_at(report, "total/resident_bytes"));
+
+    const double night = number_at(world.json("navmem baked --set night"), "total/resident_bytes");
+    CHECK(world.run(fmt::format("navmem baked --set-budget {}", night)).exit_code == 0);
+    const Json sets = world.json(fmt::format("navmem baked --set-budget {}", night - 1), 1);
+    REQUIRE(array_at(sets, "set_budget/over").size() == 1);
+    CHECK(text_at(sets, "set_budget/over/0/name") == "night");
+
+    double largest = 0;
+    for (const Json& chunk : array_at(report, "chunks"))
+        largest = std::max(largest, number_at(chunk, "resident_bytes"));
+    CHECK(world.run(fmt::format("navmem baked --chunk-budget {}", largest)).exit_code == 0);
+    CHECK(text_at(world.json(fmt::format("navmem baked --chunk-budget {}", largest - 1), 1),
+                  "chunk_budget/over/0/name") == "closed");
+    CHECK(world.run("navmem baked --sublevels a --set-budget 1MB").exit_code == 2);
+}
+
+TEST_CASE("navmem shows and gates growth since an earlier bake or report") {
+    const BakedRooms earlier;
+    const BakedRooms world({"drone", "wasp"});
+    const Json before = earlier.json("navmem baked");
+    world.folder.write("before.json", widened(before.dump(), 2, false));
+    std::filesystem::copy(earlier.folder / "baked", world.folder / "before");
+    const double base = number_at(before, "total/resident_bytes");
+    const double growth = number_at(world.json("navmem baked"), "total/resident_bytes") - base;
+
+    const std::string compare = std::string("navmem baked --compare ") + GENERATE("before", "before.json");
+    const Json report = world.json(compare);
+    CHECK(number_at(report, "compare/growth_bytes") == growth);
+    CHECK(text_at(report, "compare/changes/1/name") == "west");
+    CHECK(text_at(report, "compare/changes/1/agent") == "wasp");
+    CHECK(member_at(report, "compare/changes/1/before_bytes").is_null());
+    const auto gate = [&](const std::string& limit) { return world.run(compare + " --max-growth " + limit).exit_code; };
+    CHECK(gate(fmt::format("{}", growth)) == 0);
+    CHECK(gate(fmt::format("{}", growth - 1)) == 1);
+    CHECK(gate(fmt::format("{}%", 100 * growth / base + 0.1)) == 0);
+    CHECK(gate(fmt::format("{}%", 100 * growth / base - 0.1)) == 1);
+    CHECK(gate("much%") == 2);
+}
+
+TEST_CASE("navmem refuses to compare with what is not a like report") {
+    const BakedRooms world;
+    world.folder.write("part.json", world.json("navmem baked --sublevels east").dump());
+    world.folder.write("other.json", R"({"total": {"resident_bytes": 1}, "chunks": [{"sublevel": "a"}]})");
+    CHECK(mentions(world.run("navmem baked --compare part.json").err, "give the same --agent"));
+    CHECK(mentions(world.run("navmem baked --compare other.json").err, "other.json: chunks[0] has no "));
+    CHECK(world.run("navmem baked --max-growth 1%").exit_code == 2);
+}
+
 TEST_CASE("navmem aligns names by their width on a terminal") {
     const BakedRooms world({"drone"}, "größe 格納庫");
     const std::string table = world.run("navmem baked").out;

@@ -6,5 +6,6 @@ namespace nav::tools {
 
 // To add a benchmark, define it in a file of its own, declare it here and list it in main.cpp.
 Command paths_benchmark();
+Command streaming_benchmark();
 
 }  // namespace nav::tools

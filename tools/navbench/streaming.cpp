@@ -1,0 +1,64 @@
+#include "common/console.h"
+#include "common/format.h"
+#include "common/world_options.h"
+#include "core/failure.h"
+#include "core/stopwatch.h"
+#include "navbench/benchmarks.h"
+
+namespace nav::tools {
+namespace {
+
+struct StreamingSeconds {
+    double load = Bounds::infinity;
+    double unload = Bounds::infinity;
+};
+
+/// The best of a few rounds, for a sublevel that is loaded and is left so.
+StreamingSeconds time_streaming(World& world, const std::string& sublevel) {
+    StreamingSeconds best;
+    for (int round = 0; round < 3; ++round) {
+        detail::Stopwatch watch;
+        detail::unwrap(world.unload({sublevel}));
+        best.unload = std::min(best.unload, watch.lap());
+        detail::unwrap(world.load({sublevel}));
+        best.load = std::min(best.load, watch.lap());
+    }
+    return best;
+}
+
+Exit run_streaming(const Arguments& arguments) {
+    World world = open_world(arguments);
+    WorldSource source = read_world_options(arguments);
+    source.options.load_set.clear();
+    Json::Array rows;
+    Table table({"sublevel", "load alone", "load", "unload"});
+    for (const std::string& sublevel : world.snapshot().sublevels()) {
+        source.options.sublevels = {sublevel};
+        World alone = detail::unwrap(World::open(source.folder, source.options));
+        const double load_alone = time_streaming(alone, sublevel).load;
+        const auto [load, unload] = time_streaming(world, sublevel);
+        rows.emplace_back(Json::Object{{"sublevel", sublevel},
+                                       {"load_alone_us", load_alone * 1e6},
+                                       {"load_us", load * 1e6},
+                                       {"unload_us", unload * 1e6}});
+        table.add_row({sublevel, format_seconds(load_alone), format_seconds(load), format_seconds(unload)});
+    }
+    if (arguments.flag("json")) {
+        print_json(Json::Object{{"chunks", rows}});
+    } else {
+        table.print();
+    }
+    return Exit::yes;
+}
+
+}  // namespace
+
+Command streaming_benchmark() {
+    return {.name = "streaming",
+            .summary = "Times loading each sublevel, alone and among the others, and unloading it.",
+            .options = world_options() + Options{json_option()},
+            .examples = {"navbench streaming baked", "navbench streaming baked --set docks --json"},
+            .run = run_streaming};
+}
+
+}  // namespace nav::tools
