@@ -35,22 +35,16 @@ BakedRooms::BakedRooms(const std::vector<std::string>& agents, const std::string
 BakedStreet::BakedStreet() {
     Triangles gate;
     add_wall(gate, {{15, 0, 0}, {15, 10, 10}});
-    folder.write("gate.obj", "o Gate\n" + obj_text(gate));
-    folder.write("world.toml", R"(
-        agent = [{ name = "drone", radius = 0.5 }]
-        sublevel = [
-          { name = "a", volumes = [{ min = [0, 0, 0], max = [10, 10, 10] }] },
-          { name = "closed", geometry = ["gate.obj"], volumes = [{ min = [10, 0, 0], max = [20, 10, 10] }] },
-          { name = "open", occluders = [], volumes = [{ min = [10, 0, 0], max = [20, 10, 10] }] },
-          { name = "c", volumes = [{ min = [20, 0, 0], max = [30, 10, 10] }] },
-          { name = "d", volumes = [{ min = [30, 0, 0], max = [40, 10, 10] }] },
-          { name = "attic", volumes = [{ min = [0, 10, 0], max = [10, 20, 10] }] },
-        ]
-        load_set = [{ name = "day", sublevels = ["a", "open", "c", "d"] },
-                    { name = "night", sublevels = ["a", "closed", "c", "d"] }]
-    )");
-    const Outcome baked = run("navbake world.toml -o baked");
-    if (baked.exit_code != 0) throw std::runtime_error(baked.err);
+    const auto cube = [](double x, double y) { return std::vector{Bounds{{x, y, 0}, {x + 10, y + 10, 10}}}; };
+    detail::WorldSpec spec{.agents = {{.name = "drone", .radius = 0.5}}};
+    spec.sublevels = {{"a", {}, cube(0, 0)},
+                      {"closed", {{folder.write("gate.obj", "o Gate\n" + obj_text(gate))}}, cube(10, 0)},
+                      {.name = "open", .volumes = cube(10, 0), .occluders = std::vector<std::string>()},
+                      {"c", {}, cube(20, 0)},
+                      {"d", {}, cube(30, 0)},
+                      {"attic", {}, cube(0, 10)}};
+    spec.load_sets = {{"day", {"a", "open", "c", "d"}}, {"night", {"a", "closed", "c", "d"}}};
+    detail::bake_world(spec, folder / "baked", {.threads = 1});
 }
 
 void BakedFolder::edit_index(const std::function<void(detail::Index&)>& edit) const {

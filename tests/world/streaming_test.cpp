@@ -21,8 +21,10 @@ double total_length(const Snapshot& world, std::span<const Scenario> scenarios, 
     Query query;
     double sum = 0;
     for (const Scenario& scenario : scenarios) {
-        const Path path = path_between(query, world, scenario.from, scenario.to);
-        check_clear_path(path, scenario.from, scenario.to, world, triangles);
+        // An end may be in one of the few voxels that only the baker blocks, and is then snapped.
+        const Path path = unwrap(query.find_path(world, scenario.from, scenario.to));
+        REQUIRE(path.status == PathStatus::found);
+        check_clear_path(path, path.points.front(), path.points.back(), world, triangles);
         sum += path.length;
     }
     return sum;
@@ -31,7 +33,7 @@ double total_length(const Snapshot& world, std::span<const Scenario> scenarios, 
 std::vector<std::vector<Vec3>> routes_in(const Snapshot& world, std::span<const Scenario> scenarios) {
     Query query;
     std::vector<std::vector<Vec3>> routes;
-    for (const Scenario& s : scenarios) routes.push_back(path_between(query, world, s.from, s.to).points);
+    for (const Scenario& s : scenarios) routes.push_back(unwrap(query.find_path(world, s.from, s.to)).points);
     return routes;
 }
 
@@ -101,6 +103,16 @@ TEST_CASE("a thin volume is not padded to a cube, and an empty one costs next to
     const Snapshot vast = bake_world(unit_agent(), {{{0, 0, 0}, {1e5, 1e5, 1e5}}}, {});
     CHECK(path_between(query, vast, {1, 1, 1}, {99'999, 99'999, 99'999}).status == PathStatus::found);
     CHECK(detail::report_memory(vast).total.resident_bytes < 16'000);
+}
+
+TEST_CASE("terrain in centimetres with a radius meant for metres is refused with the likely cause") {
+    Random random(5);
+    const Bounds land{{0, 0, 0}, {200'000, 20'000, 200'000}};
+    Triangles terrain(50);
+    for (Triangle& t : terrain) t = {random.point_in(land), random.point_in(land), random.point_in(land)};
+    const Result<BakedChunk> baked = bake_chunk({"land", {.radius = 0.25}, {land}}, terrain, 1);
+    REQUIRE(!baked);
+    CHECK_THAT(baked.error().message, Catch::Matchers::Contains(" GB") && Catch::Matchers::Contains("centimetres"));
 }
 
 TEST_CASE("memory stays near linear in the size of a porous space that two chunks share") {
