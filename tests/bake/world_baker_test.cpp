@@ -35,9 +35,13 @@ TEST_CASE("each chunk of a world is that of a bake against all its triangles") {
     const Index index = read_index(folder / "out");
     REQUIRE(index.chunks.size() == 8);
     CHECK(report.triangles == all.size());
+    TriangleSources sources;
+    for (std::size_t i = 0; i < 4; ++i) sources.push_back({i * all.size() / 4, {fmt::format("part{}.obj", i)}});
+    Workers workers(2);
     for (const IndexedChunk& chunk : index.chunks) {
         const IndexedSublevel& sublevel = index.sublevels[chunk.sublevel];
-        const BakedChunk alone = unwrap(bake_chunk({sublevel.name, index.agents[chunk.agent], sublevel.volumes}, all));
+        const ChunkSettings settings{sublevel.name, index.agents[chunk.agent], sublevel.volumes};
+        const BakedChunk alone = bake_triangles(settings, all, workers, {}, sources).baked;
         CHECK((read_file(folder / "out" / chunk.chunk.name) == alone.chunk));
         CHECK((read_file(folder / "out" / chunk.collision.name) == alone.collision));
         CHECK(chunk.chunk.hash == hash_bytes(alone.chunk));
@@ -97,9 +101,30 @@ TEST_CASE("an import is shared, and released after its last use") {
         CHECK(store.take(0).get() == address);
         CHECK(first.expired());
     }
-    SECTION("and a file that grows after its scan is noticed") {
-        folder.write("a.obj", test::box_obj_text({{}, {99, 9, 9}}));
+    SECTION("and a change after its scan is noticed, even one that keeps its measures") {
+        test::Triangles walls;
+        test::add_box(walls, {{}, {9, 9, 9}});
+        std::swap(walls.front(), walls.back());
+        folder.write("a.obj", test::obj_text(walls));
         CHECK(static_cast<bool>(guarded([&] { return store.take(0); })) == keep);
+    }
+}
+
+TEST_CASE("a reused chunk reports its seeds as the bake did") {
+    const test::TempDir folder;
+    const std::vector<std::filesystem::path> levels{folder.write("rock.obj", test::box_obj_text({{}, {10, 10, 10}}))};
+    WorldSpec spec = spec_of_levels(levels, {.radius = 0.5}, Bounds{{-5, -5, -5}, {15, 15, 15}});
+    const bool lost = GENERATE(false, true);
+    spec.sublevels[0].seeds = {lost ? Vec3{5, 5, 5} : Vec3{-3, -3, -3}};
+    // Nothing within the rock is free for this one.
+    if (lost) spec.agents[0] = {.radius = 5, .voxel_size = 0.5};
+    for (const bool first : {true, false}) {
+        std::string warnings;
+        const WorldReport report =
+            bake_world(spec, folder / "out", {}, {.warning = [&](const std::string& text) { warnings += text; }});
+        CHECK(report.chunks.at(0).rebuilt == first);
+        CHECK(report.chunks.at(0).record.dropped_voxels == (lost ? 0 : 8 * 8 * 8));
+        CHECK((warnings.find("the seed at 5,5,5 has no free space") != std::string::npos) == lost);
     }
 }
 
@@ -114,6 +139,8 @@ TEST_CASE("a bake that fails half way keeps the old world") {
     spec.sublevels.back().volumes[0].max.x = 1e15;
     CHECK_THROWS_AS(bake_world(spec, folder / "out", {.threads = 1}), Failure);
     CHECK((test::folder_contents(folder / "out") == before));
+    CHECK_THROWS_AS(bake_world(spec, folder / "new/out"), Failure);
+    CHECK(path_kind(folder / "new") == PathKind::missing);
 }
 
 }  // namespace
