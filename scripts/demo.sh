@@ -18,11 +18,13 @@ build build navbake navquery navbench navmem
 
 sample=testdata/sample
 world=build/sample
-step "Bake three sublevels for a drone of radius 0.25 m" \
-    navbake $sample/{hangar,habitat,asteroids}.glb -o $world --radius 0.25
+step "Bake three sublevels, for a drone and for a tug" \
+    navbake $sample/world.toml -o $world
 step "Fly from the bridge, down the shaft and out of the hangar, into a hollow asteroid" \
-    navquery path $world --from -50,27,0 --to 84,10,-14
+    navquery path $world --agent drone --from -50,27,0 --to 84,10,-14
+step "Run the manifest's level checks: every dock can be reached, and the vault is sealed" \
+    navquery check $world
 step "Time a set of routes, and check each against the triangles" \
-    navbench paths $world --scenarios $sample/routes.scen --verify
+    navbench paths $world --agent drone --scenarios $sample/routes.scen --verify
 step "See where the memory goes" \
     navmem $world
