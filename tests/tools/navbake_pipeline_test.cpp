@@ -229,6 +229,27 @@ TEST_CASE("Ninja follows geometry that moves into a neighbour's volume") {
     CHECK(baked_by_ninja().empty());
 }
 
+TEST_CASE("Ninja finds a file that is new to a glob, even one that lists the build's own folders") {
+    const Project project;
+    project.write("world.toml",
+                  "[[agent]]\nname = 'drone'\nradius = 0.5\n"
+                  "[[sublevel]]\neach = ['**/*.obj']\nvolumes = [{ fit = true }]\n");
+    project.bake("--emit-ninja build.ninja && ninja && ninja");
+    project.write("more/d.obj", test::box_obj_text({{300, 0, 0}, {310, 10, 10}}));
+    const std::string log = project.shell("ninja").out;
+    CHECK((test::mentions(log, "Baking d") && !test::mentions(log, "Baking b")));
+    CHECK((project.baked() == project.fresh()));
+}
+
+TEST_CASE("navbakes of different worlds in one folder leave one of them whole") {
+    const Project project;
+    const auto one = project.fresh();
+    fs::rename(project / "world.toml", project / "other.toml");
+    project.write_manifest("ab", 100, 0.4);
+    project.shell("HOME=$PWD parallel --will-cite -j6 navbake {1}.toml -o out --threads {2} ::: world other ::: 1 2 3");
+    CHECK((project.baked() == one || project.baked() == project.fresh()));
+}
+
 TEST_CASE("a depfile covers a file that is not yet near the sublevel") {
     const Project project;
     project.write("build.ninja",

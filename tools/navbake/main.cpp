@@ -1,3 +1,4 @@
+#include "bake/manifest/manifest.h"
 #include "common/command_line.h"
 #include "common/console.h"
 #include "common/format.h"
@@ -29,8 +30,11 @@ Exit run_navbake(const Arguments& arguments) {
     if (arguments.flag("inspect")) {
         if (arguments.has("output")) print_warning("--inspect writes nothing, so -o is ignored");
         const auto& words = arguments.get<std::vector<std::string>>("level");
-        inspect_levels(std::vector<std::filesystem::path>(words.begin(), words.end()), options.threads,
-                       arguments.flag("json"));
+        const std::vector<std::filesystem::path> levels(words.begin(), words.end());
+        if (detail::is_manifest(levels[0])) {
+            detail::fail("{}: --inspect takes level files; --check tries a manifest and writes nothing", words[0]);
+        }
+        inspect_levels(levels, options.threads, arguments.flag("json"));
         return Exit::yes;
     }
 
