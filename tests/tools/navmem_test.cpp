@@ -105,6 +105,9 @@ TEST_CASE("navmem refuses to compare with what is not a like report") {
     world.folder.write("other.json", R"({"total": {"resident_bytes": 1}, "chunks": [{"sublevel": "a"}]})");
     CHECK(mentions(world.run("navmem baked --compare part.json").err, "give the same --agent"));
     CHECK(mentions(world.run("navmem baked --compare other.json").err, "other.json: chunks[0] has no "));
+    world.folder.write("sorted.json", R"({"chunks": [], "selection": {"agent": null, "set": null, "sublevels": null},
+                                          "total": {"resident_bytes": 1}})");
+    CHECK(world.run("navmem baked --compare sorted.json").exit_code == 0);
     CHECK(world.run("navmem baked --max-growth 1%").exit_code == 2);
 }
 

@@ -44,6 +44,14 @@ GrowthLimit read_growth_limit(const std::string& text) {
     return {*percent, true};
 }
 
+/// Member by member, since a report may have been saved with its keys sorted.
+bool same_selection(const Json& earlier, const Json& now) {
+    return std::ranges::all_of(*now.object(), [&](const Json::Member& member) {
+        const Json* other = earlier.find(member.key);
+        return (other != nullptr ? *other : Json()).dump() == member.value.dump();
+    });
+}
+
 Figures earlier_figures(const std::string& path, const Json& report, const Arguments& arguments) {
     if (detail::path_kind(path) == detail::PathKind::folder) {
         return figures_of(memory_json(measure_memory({path, read_world_options(arguments).options})));
@@ -53,7 +61,7 @@ Figures earlier_figures(const std::string& path, const Json& report, const Argum
         const Json earlier = Json::parse(text);
         Figures figures = figures_of(earlier);
         const Json* selection = earlier.find("selection");
-        if (selection != nullptr && selection->dump() != report.find("selection")->dump()) {
+        if (selection != nullptr && !same_selection(*selection, *report.find("selection"))) {
             detail::fail("it reports on {}; give the same --agent, --sublevels and --set", selection->dump());
         }
         return figures;
