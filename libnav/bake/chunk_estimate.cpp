@@ -7,12 +7,12 @@
 namespace nav::detail {
 namespace {
 
-constexpr double chunk_byte_limit = 2e9;
+constexpr double chunk_byte_limit = 4e9;
 constexpr double keep_out_voxel_limit = 64;
 
-// Round figures from the memory reports of real levels.
-constexpr double bytes_per_box = 60;
-constexpr double bytes_per_surface_voxel = 0.7;
+// Round figures for the peak of a bake, which holds the chunk, its flat copy and its FlatBuffer.
+constexpr double bytes_per_box = 80;
+constexpr double bytes_per_surface_voxel = 4;
 constexpr double bytes_per_edge_voxel = 4;
 
 /// Adds what a triangle takes within `box`.

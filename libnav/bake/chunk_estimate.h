@@ -8,7 +8,7 @@ namespace nav::detail {
 
 struct ChunkEstimate {
     double surface_voxels = 0;
-    double bytes = 0;  ///< Of the chunk in memory, to within a small factor.
+    double bytes = 0;  ///< The peak memory of baking it, to within a small factor.
 };
 
 /// What baking `triangles` into the empty `chunk` would take, from one quick pass over them.

@@ -5,7 +5,7 @@
 namespace nav::detail {
 namespace {
 
-/// In voxels: how near to a free voxel, or to a surface, counts as on it.
+/// In voxels: how near to a free voxel counts as in it.
 constexpr double touching = 1e-6;
 
 /// Bounds the work of snapping far from within a closed solid, where every candidate is hidden.
@@ -66,20 +66,28 @@ std::optional<Snap> Snapper::snap(const WorldState& world, const Vec3& point, st
     const bool unchecked = std::ranges::any_of(near_, [](const LoadedChunk* loaded) { return !loaded->collision; });
     if (unchecked && !distance) return std::nullopt;
 
-    std::optional<Place> place;
-    if (const auto normal = surface_normal(point)) {
-        // Sight from within a surface means nothing, so step off it. The slant takes the step off a second surface
-        // too, at the foot of a wall.
-        const Vec3 step = (*normal + Vec3{0.011, 0.013, 0.017}) * (4 * touching * world.agent.voxel_size);
-        place = nearest_seen(point + step, reach);
-        if (!place) place = nearest_seen(point - step, reach);
-        for (int which = 0; which < 8 && !place; ++which) {
-            place = nearest_seen(corner(Bounds{point, point}.grown(length(step)), which), reach);
-        }
-    } else {
-        place = nearest_seen(point, reach);
-    }
+    const std::optional<Surface> surface = surface_at(point);
+    const std::optional<Place> place = surface ? nearest_off(*surface, point, reach) : nearest_seen(point, reach);
     return place ? std::optional(Snap{*place, unchecked}) : std::nullopt;
+}
+
+/// Sight from within a surface means nothing, so this steps off it first.
+std::optional<Place> Snapper::nearest_off(const Surface& surface, const Vec3& point, double distance) {
+    // The slant takes the step off a second surface too, at the foot of a wall.
+    const Vec3 step = (surface.normal + Vec3{0.011, 0.013, 0.017}) * (4 * surface.slack);
+    std::optional<Place> place = nearest_seen(point + step, distance);
+    // A surface that faces out of the volumes, like a room's walls made as a box, is only ever met from behind.
+    const auto leads_out = [&](int axis) {
+        Vec3 ahead = point;
+        ahead[axis] += surface.normal[axis] * world_->agent.voxel_size;
+        return whereabouts(*world_, ahead) == Whereabouts::outside;
+    };
+    const bool either_side = surface.doubled || leads_out(0) || leads_out(1) || leads_out(2);
+    if (!place && either_side) place = nearest_seen(point - step, distance);
+    for (int which = 0; which < 8 && !place && either_side; ++which) {
+        place = nearest_seen(corner(Bounds{point, point}.grown(length(step)), which), distance);
+    }
+    return place;
 }
 
 void Snapper::gather_chunks(const Vec3& point, double distance) {
@@ -89,8 +97,10 @@ void Snapper::gather_chunks(const Vec3& point, double distance) {
     }
 }
 
-std::optional<Vec3> Snapper::surface_normal(const Vec3& point) const {
-    const double slack = touching * world_->agent.voxel_size;
+std::optional<Snapper::Surface> Snapper::surface_at(const Vec3& point) const {
+    // Levels and games hold floats, so a point that is meant to be on a surface misses it by their rounding.
+    const double rounding = 2.4e-7 * std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)});
+    const double slack = std::clamp(rounding, touching * world_->agent.voxel_size, inset * world_->agent.voxel_size);
     std::optional<Vec3> first;
     Vec3 sum;
     for (const LoadedChunk* loaded : near_) {
@@ -105,8 +115,10 @@ std::optional<Vec3> Snapper::surface_normal(const Vec3& point) const {
             return false;
         });
     }
+    if (!first) return std::nullopt;
     // The two sides of a doubled surface cancel out.
-    return length(sum) > 0.1 ? sum / length(sum) : first;
+    const bool doubled = length(sum) < 0.1;
+    return Surface{doubled ? *first : sum / length(sum), slack, doubled};
 }
 
 std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {

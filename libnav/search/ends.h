@@ -35,7 +35,7 @@ struct Snap {
 class Snapper {
 public:
     /// The nearest free point within `distance` that `point` sees past the collision triangles; both in world units.
-    /// Unset means the default of `PathOptions::snap`. From a point on a surface, its front is tried first. Throws
+    /// Unset means the default of `PathOptions::snap`. A point on a surface goes to its front. Throws
     /// `Failure` on a damaged collision file.
     std::optional<Snap> snap(const WorldState& world, const Vec3& point, std::optional<double> distance);
 
@@ -47,8 +47,15 @@ private:
         BoxRef box;
     };
 
+    struct Surface {
+        Vec3 normal;
+        double slack;  ///< How near counts as on it.
+        bool doubled;
+    };
+
     void gather_chunks(const Vec3& point, double distance);
-    [[nodiscard]] std::optional<Vec3> surface_normal(const Vec3& point) const;
+    [[nodiscard]] std::optional<Surface> surface_at(const Vec3& point) const;
+    std::optional<Place> nearest_off(const Surface& surface, const Vec3& point, double distance);
     std::optional<Place> nearest_seen(const Vec3& eye, double distance);
     void consider(const Vec3& eye, double distance, const VoxelBox& part, const BoxRef& box);
     [[nodiscard]] std::optional<Triangle> obstacle(const Vec3& a, const Vec3& b) const;
