@@ -22,20 +22,26 @@ public:
           solid_(copy_of(*stored.solid_masks())),
           leaves_(*stored.leaves()),
           corners_(stored.box_corners()->data(), stored.box_corners()->size()),
-          sizes_(stored.box_sizes()->data(), stored.box_sizes()->size()) {
+          sizes_(stored.box_sizes()->data(), stored.box_sizes()->size()),
+          route_regions_(*stored.route_regions()),
+          detours_(*stored.route_detours()) {
+        require(detours_.size() == route_regions_.size() * RegionRoutes::face_pairs,
+                "the routes' vectors differ in length");
         require(mixed_.size() == solid_.size(), "the octree's masks do not pair up");
         require(corners_.size() == sizes_.size() && sizes_.size() % 3 == 0, "the boxes' corners and sizes differ");
     }
 
-    Tile next(const VoxelBox& extent, std::uint32_t box_count) {
+    Tile next(const VoxelBox& extent, std::uint32_t box_count, std::uint32_t route_count) {
         require(!extent.empty(), "a tile lies outside the volumes");
         Tile tile{.extent = TileBox::from(extent), .octree = next_octree(), .boxes = next_boxes(extent, box_count)};
         connect_boxes(tile);
+        tile.routes = next_routes(route_count, tile.region_count());
         return tile;
     }
 
     [[nodiscard]] bool exhausted() const {
-        return next_mask_ == mixed_.size() && next_leaf_ == leaves_.size() && 3 * next_box_ == sizes_.size();
+        return next_mask_ == mixed_.size() && next_leaf_ == leaves_.size() && 3 * next_box_ == sizes_.size() &&
+               next_route_ == route_regions_.size();
     }
 
 private:
@@ -83,11 +89,28 @@ private:
         return boxes;
     }
 
+    std::vector<RegionRoutes> next_routes(std::uint32_t count, std::uint32_t region_count) {
+        require(count <= route_regions_.size() - next_route_, "a tile's route count is wrong");
+        std::vector<RegionRoutes> all(count);
+        std::uint32_t least = 0;
+        for (RegionRoutes& routes : all) {
+            routes.region = route_regions_.Get(next_route_);
+            require(routes.region >= least && routes.region < region_count, "a route has no region");
+            least = routes.region + 1;
+            std::memcpy(routes.detours.data(), detours_.data() + RegionRoutes::face_pairs * next_route_++,
+                        sizeof routes.detours);
+        }
+        return all;
+    }
+
     std::vector<std::uint64_t> mixed_;
     std::vector<std::uint64_t> solid_;
     const flatbuffers::Vector<std::uint64_t>& leaves_;
     std::span<const std::uint8_t> corners_;
     std::span<const std::uint8_t> sizes_;
+    const flatbuffers::Vector<std::uint32_t>& route_regions_;
+    const flatbuffers::Vector<std::uint16_t>& detours_;
+    std::uint32_t next_route_ = 0;
     std::size_t next_mask_ = 0;
     std::size_t next_leaf_ = 0;
     std::size_t next_box_ = 0;
@@ -96,7 +119,8 @@ private:
 std::vector<ChunkBlock> read_blocks(const schema::Chunk& stored, std::span<const VoxelBox> coverage) {
     const std::vector<std::uint64_t> tile_codes = copy_of(*stored.tile_codes());
     const std::vector<std::uint64_t> solid_codes = copy_of(*stored.solid_codes());
-    require(tile_codes.size() == stored.box_counts()->size() && solid_codes.size() == stored.solid_shifts()->size(),
+    require(tile_codes.size() == stored.box_counts()->size() && tile_codes.size() == stored.route_counts()->size() &&
+                solid_codes.size() == stored.solid_shifts()->size(),
             "the tiles' vectors differ in length");
     std::vector<ChunkBlock> blocks;
     blocks.reserve(tile_codes.size() + solid_codes.size());
@@ -104,7 +128,8 @@ std::vector<ChunkBlock> read_blocks(const schema::Chunk& stored, std::span<const
     for (std::uint32_t i = 0; i < tile_codes.size(); ++i) {
         const VoxelBox extent = TileCoverage(coverage, tile_origin(tile_codes[i])).extent();
         blocks.push_back(
-            {tile_codes[i], tile_shift, std::make_shared<Tile>(reader.next(extent, stored.box_counts()->Get(i)))});
+            {tile_codes[i], tile_shift,
+             std::make_shared<Tile>(reader.next(extent, stored.box_counts()->Get(i), stored.route_counts()->Get(i)))});
     }
     require(reader.exhausted(), "some nodes or boxes belong to no tile");
     for (std::uint32_t i = 0; i < solid_codes.size(); ++i) {

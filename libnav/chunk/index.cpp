@@ -58,6 +58,33 @@ LevelCheck decode_check(const schema::IndexCheck& stored, std::size_t agent_coun
     return check;
 }
 
+flatbuffers::Offset<schema::IndexFilter> encode_filter(flatbuffers::FlatBufferBuilder& builder, const Filter& filter) {
+    std::vector<flatbuffers::Offset<schema::IndexSetting>> settings;
+    settings.reserve(filter.values.size());
+    for (const auto& [setting, value] : filter.values) {
+        settings.push_back(schema::CreateIndexSetting(builder, builder.CreateString(setting->name), value));
+    }
+    return schema::CreateIndexFilterDirect(builder, filter.name.c_str(), &settings);
+}
+
+void decode_filters(const schema::WorldIndex& root, Index& index) {
+    for (const schema::IndexFilter* stored : *root.filters()) {
+        Filter& filter = index.filters.emplace_back(Filter{stored->name()->str()});
+        for (const schema::IndexSetting* entry : *stored->settings()) {
+            const PathSetting* setting = find_path_setting(entry->name()->string_view());
+            if (setting == nullptr || !setting->allows(entry->value()))
+                fail("filter {} is invalid", excerpt(filter.name));
+            filter.values.push_back({setting, entry->value()});
+        }
+    }
+    for (const schema::IndexFilterVolume* stored : *root.filter_volumes()) {
+        if (stored->sublevel() >= index.sublevels.size() || stored->filter() >= index.filters.size()) {
+            fail("a volume forces a filter that it does not have");
+        }
+        index.filter_volumes.push_back({from_schema(*stored->bounds()), stored->sublevel(), stored->filter()});
+    }
+}
+
 template <class Named>
 const Named& find_named(const std::vector<Named>& all, std::string_view name, std::string_view kind) {
     std::vector<std::string_view> names;
@@ -126,6 +153,7 @@ Index decode_index_payload(const Bytes& payload) {
     }
     for (const schema::IndexCheck* stored : *root.checks())
         index.checks.push_back(decode_check(*stored, index.agents.size()));
+    decode_filters(root, index);
     return index;
 }
 
@@ -164,7 +192,18 @@ Bytes encode_index(const Index& index) {
     checks.reserve(index.checks.size());
     for (const LevelCheck& check : index.checks) checks.push_back(encode_check(builder, check));
 
-    builder.Finish(schema::CreateWorldIndexDirect(builder, &agents, &sublevels, &chunks, &load_sets, &checks));
+    std::vector<flatbuffers::Offset<schema::IndexFilter>> filters;
+    filters.reserve(index.filters.size());
+    for (const Filter& filter : index.filters) filters.push_back(encode_filter(builder, filter));
+
+    std::vector<flatbuffers::Offset<schema::IndexFilterVolume>> filter_volumes;
+    for (const FilterVolume& volume : index.filter_volumes) {
+        const schema::Extent bounds = to_schema(volume.bounds);
+        filter_volumes.push_back(schema::CreateIndexFilterVolume(builder, &bounds, volume.sublevel, volume.filter));
+    }
+
+    builder.Finish(schema::CreateWorldIndexDirect(builder, &agents, &sublevels, &chunks, &load_sets, &checks, &filters,
+                                                  &filter_volumes));
     return pack_container(FileKind::index, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
 }
 
@@ -205,6 +244,10 @@ std::uint32_t find_agent(const Index& index, std::string_view name) {
 
 std::uint32_t find_sublevel(const Index& index, std::string_view name) {
     return static_cast<std::uint32_t>(&find_named(index.sublevels, name, "sublevel") - index.sublevels.data());
+}
+
+const Filter& find_filter(const Index& index, std::string_view name) {
+    return find_named(index.filters, name, "filter");
 }
 
 std::vector<std::string> load_set_members(const Index& index, std::string_view name) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/bytes.h"
+#include "core/path_settings.h"
 #include "nav/geometry.h"
 #include "nav/profile.h"
 
@@ -45,6 +46,13 @@ struct LevelCheck {
     std::string load_set;               ///< Empty means all sublevels.
 };
 
+/// Forces a filter on the queries that start in it, while its sublevel is loaded.
+struct FilterVolume {
+    Bounds bounds;
+    std::uint32_t sublevel = 0;
+    std::uint32_t filter = 0;
+};
+
 struct IndexedChunk {
     std::uint32_t sublevel = 0;
     std::uint32_t agent = 0;
@@ -59,6 +67,9 @@ struct Index {
     std::vector<IndexedChunk> chunks;
     std::vector<LoadSet> load_sets;
     std::vector<LevelCheck> checks;
+    std::vector<Filter> filters;
+    /// The first that holds a start counts.
+    std::vector<FilterVolume> filter_volumes;
 };
 
 Bytes encode_index(const Index& index);
@@ -74,6 +85,9 @@ std::uint32_t find_agent(const Index& index, std::string_view name);
 
 /// The position of the sublevel called `name`. Throws `Failure` with a suggestion.
 std::uint32_t find_sublevel(const Index& index, std::string_view name);
+
+/// Throws `Failure` with a suggestion.
+const Filter& find_filter(const Index& index, std::string_view name);
 
 /// The names of a load set's sublevels. Throws `Failure` with a suggestion.
 std::vector<std::string> load_set_members(const Index& index, std::string_view name);

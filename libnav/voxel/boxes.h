@@ -26,6 +26,11 @@ struct TileBox {
     }
 };
 
+/// The axis that a portal, the common part of two boxes that share a face, has no thickness along.
+inline int flat_axis(const VoxelBox& portal) {
+    return portal.lo[0] == portal.hi[0] ? 0 : (portal.lo[1] == portal.hi[1] ? 1 : 2);
+}
+
 /// Covers the set bits with few, large, disjoint boxes, and clears them. It takes the octree's cubes from large to
 /// small, and grows each in all six directions in turn while it can.
 std::vector<TileBox> merge_into_boxes(TileBits& free);

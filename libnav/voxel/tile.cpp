@@ -79,6 +79,7 @@ Tile build_tile(const TileBits& blocked, const TileCoverage& coverage) {
     tile.boxes = merge_into_boxes(free);
     tile.boxes.shrink_to_fit();
     connect_boxes(tile);
+    tile.routes = find_routes(tile);
     return tile;
 }
 

@@ -25,6 +25,11 @@ struct RegionLink {
     std::uint32_t region = 0;
     Slot other_slot = no_slot;
     std::uint32_t other_region = 0;
+    /// Bounds the portals between the two. It counts from the corner of the cell's tile, or else the other's; between
+    /// two open cells it is unused.
+    TileBox gate;
+    /// The face of the region's tile or box that the gate is on: 2 * axis, plus 1 for the upper one.
+    std::uint8_t face = 0;
 };
 
 /// A node of the world's octree that holds free space. It is either a tile, or an open node of any size from a tile's
@@ -57,6 +62,22 @@ struct Cell {
     }
     [[nodiscard]] std::uint32_t region_count() const { return tile ? tile->region_count() : box_count(); }
     [[nodiscard]] std::uint32_t region_of(std::uint32_t box) const { return tile ? tile->region_of(box) : box; }
+
+    /// A region's first box, and one past its last.
+    [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> boxes_of(std::uint32_t region) const {
+        return tile ? std::pair(tile->first_box[region], tile->first_box[region + 1]) : std::pair(region, region + 1);
+    }
+    [[nodiscard]] std::span<const RegionLink> links_of_region(std::uint32_t region) const {
+        const auto first = std::partition_point(region_links.begin(), region_links.end(),
+                                                [&](const RegionLink& link) { return link.region < region; });
+        return {first,
+                std::find_if(first, region_links.end(), [&](const RegionLink& link) { return link.region != region; })};
+    }
+    /// The gate of one of an open cell's links, in lattice coordinates.
+    [[nodiscard]] VoxelBox open_gate(const RegionLink& link, const Cell& other) const {
+        return other.tile ? link.gate.at(other.origin)
+                          : open_boxes[link.region].clipped(other.open_boxes[link.other_region]);
+    }
 
     /// The box that holds a voxel of this node, if it is free.
     [[nodiscard]] std::optional<std::uint32_t> box_at(const Voxel& v) const {

@@ -37,6 +37,17 @@ void gather_faces(const Cell& cell, int face, const Voxel& frame, std::vector<Bo
     }
 }
 
+/// Widens the gate of `link` to take in that of `more`, if they join the same regions.
+bool absorb(RegionLink& link, const RegionLink& more) {
+    if (link.region != more.region || link.other_slot != more.other_slot || link.other_region != more.other_region)
+        return false;
+    for (int axis = 0; axis < 3; ++axis) {
+        link.gate.lo[axis] = std::min(link.gate.lo[axis], more.gate.lo[axis]);
+        link.gate.hi[axis] = std::max(link.gate.hi[axis], more.gate.hi[axis]);
+    }
+    return true;
+}
+
 /// The portals between two cells, as one of them sees them.
 struct Contact {
     std::uint64_t other_code;
@@ -149,22 +160,35 @@ private:
     void fill_region_links(Cell& cell, std::span<const Contact> contacts) {
         region_links_.clear();
         for (const Contact& contact : contacts) {
-            const Cell& other = cells_[contact.other];
-            if (cell.region_count() == 1 && other.region_count() == 1) {
-                region_links_.push_back({0, contact.other, 0});
-                continue;
-            }
-            region_pairs_.clear();
-            for_each_portal(contact, [&](std::uint32_t own_box, std::uint32_t other_box) {
-                const std::pair regions(cell.region_of(own_box), other.region_of(other_box));
-                if (region_pairs_.empty() || region_pairs_.back() != regions) region_pairs_.push_back(regions);
+            const std::size_t first = region_links_.size();
+            add_portals_as_region_links(cell, contact);
+            const auto links = std::span(region_links_).subspan(first);
+            std::sort(links.begin(), links.end(), [](const RegionLink& a, const RegionLink& b) {
+                return std::pair(a.region, a.other_region) < std::pair(b.region, b.other_region);
             });
-            std::ranges::sort(region_pairs_);
-            region_pairs_.erase(std::unique(region_pairs_.begin(), region_pairs_.end()), region_pairs_.end());
-            for (const auto& [own, others] : region_pairs_) region_links_.push_back({own, contact.other, others});
+            std::size_t kept = 0;
+            for (const RegionLink& link : links) {
+                if (kept == 0 || !absorb(links[kept - 1], link)) links[kept++] = link;
+            }
+            region_links_.resize(first + kept);
         }
         if (cell.region_count() > 1) std::ranges::stable_sort(region_links_, {}, &RegionLink::region);
         cell.region_links = region_links_;
+    }
+
+    /// Only runs of portals between the same regions are joined.
+    void add_portals_as_region_links(const Cell& cell, const Contact& contact) {
+        const Cell& other = cells_[contact.other];
+        const Voxel& frame = cell.tile ? cell.origin : other.origin;
+        for_each_portal(contact, [&](std::uint32_t own_box, std::uint32_t other_box) {
+            const VoxelBox own = cell.box(own_box);
+            const VoxelBox portal = own.clipped(other.box(other_box));
+            const int axis = flat_axis(portal);
+            const RegionLink link{cell.region_of(own_box), contact.other, other.region_of(other_box),
+                                  TileBox::from(portal.relative_to(frame)),
+                                  static_cast<std::uint8_t>(2 * axis + (portal.lo[axis] == own.hi[axis] ? 1 : 0))};
+            if (region_links_.empty() || !absorb(region_links_.back(), link)) region_links_.push_back(link);
+        });
     }
 
     CellMap& cells_;
@@ -175,7 +199,6 @@ private:
 
     std::vector<BoxFace> low_faces_;
     std::vector<BoxFace> high_faces_;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> region_pairs_;
     std::vector<RegionLink> region_links_;
 };
 

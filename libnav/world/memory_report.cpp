@@ -46,7 +46,7 @@ void add_tile(MemoryUse& use, const Tile& tile) {
     add_to(use, leaves, octree.leaves.size(), heap_bytes(octree.leaves));
     add_to(use, boxes, tile.boxes.size(), heap_bytes(tile.boxes));
     add_to(use, portals, tile.portals.size(), heap_bytes(tile.portals) + heap_bytes(tile.first_portal));
-    add_to(use, regions, tile.region_count(), heap_bytes(tile.first_box));
+    add_to(use, regions, tile.region_count(), heap_bytes(tile.first_box) + heap_bytes(tile.routes));
 }
 
 void add_cell(MemoryUse& use, const Cell& cell) {
@@ -60,7 +60,7 @@ MemoryUse use_of(const LoadedChunk& loaded) {
     const Chunk& chunk = loaded.chunk;
     MemoryUse use = no_use();
     use.file_bytes = loaded.file_bytes;
-    add_to(use, upper, 0, heap_bytes(chunk.blocks));
+    add_to(use, layer_64, 0, heap_bytes(chunk.blocks));
     add_to(use, tables, 1,
            shared_bytes<LoadedChunk> + text_bytes(chunk.sublevel) + text_bytes(chunk.agent.name) +
                heap_bytes(chunk.volumes) + heap_bytes(chunk.coverage));
@@ -81,6 +81,8 @@ std::uint64_t index_bytes(const Index& index) {
     for (const IndexedSublevel& sublevel : index.sublevels) {
         bytes += text_bytes(sublevel.name) + heap_bytes(sublevel.volumes) + heap_bytes(sublevel.incompatible);
     }
+    bytes += heap_bytes(index.filters) + heap_bytes(index.filter_volumes);
+    for (const Filter& filter : index.filters) bytes += text_bytes(filter.name) + heap_bytes(filter.values);
     bytes += heap_bytes(index.load_sets) + heap_bytes(index.checks);
     for (const LoadSet& set : index.load_sets) bytes += text_bytes(set.name) + heap_bytes(set.sublevels);
     for (const LevelCheck& check : index.checks) {
@@ -129,7 +131,7 @@ MemoryReport report_memory(const Snapshot& world) {
         add_cell(shared ? report.shared : report.chunks[owners[slot]].use, cell);
         if (shared && cell.tile) add_tile(report.shared, *cell.tile);
     });
-    add_to(report.shared, upper, 0, state.cells.heap_bytes());
+    add_to(report.shared, tables, 0, state.cells.heap_bytes());
     add_to(report.shared, regions, 0, state.components.heap_bytes());
     add_to(report.shared, tables, 0, shared_bytes<WorldState> + heap_bytes(state.chunks) + index_bytes(*state.index));
 

@@ -1,3 +1,4 @@
+#include "core/failure.h"
 #include "world/world_state.h"
 
 namespace nav {
@@ -19,6 +20,14 @@ Bounds Snapshot::bounds() const {
         for (const Bounds& volume : loaded->chunk.volumes) all.add(volume);
     }
     return all;
+}
+
+Result<PathOptions> Snapshot::filter(const std::string& name) const {
+    return detail::guarded([&] {
+        PathOptions options;
+        detail::find_filter(*state_->index, name).apply_to(options);
+        return options;
+    });
 }
 
 }  // namespace nav

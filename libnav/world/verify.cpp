@@ -41,12 +41,21 @@ void cover_by_free_voxels(const CellMap& cells, const Vec3& a, const Vec3& b, co
     cover_by_free_voxels(cells, a, b, upper, covered);
 }
 
-std::optional<Violation> check_voxels(const WorldState& world, const Vec3& a, const Vec3& b) {
+std::optional<Violation> check_voxels(const WorldState& world, const Vec3& a, const Vec3& b, Sight sight) {
     const Vec3 from = a / world.agent.voxel_size;
     const Vec3 to = b / world.agent.voxel_size;
     std::vector<Stretch> covered;
     const VoxelBox around = VoxelBox::cube(voxel_at(from), 1).joined(VoxelBox::cube(voxel_at(to), 1)).grown(1);
-    cover_by_free_voxels(world.cells, from, to, around, covered);
+    if (sight == Sight::octree) {
+        cover_by_free_voxels(world.cells, from, to, around, covered);
+    } else {
+        for (const auto& loaded : world.chunks) {
+            for (const VoxelBox& volume : loaded->chunk.coverage) {
+                const auto inside = clip_segment(from, to, bounds_of(volume).grown(verify_tolerance));
+                if (inside) covered.push_back(*inside);
+            }
+        }
+    }
     const auto gap = first_gap(covered);
     if (!gap) return std::nullopt;
     return Violation{Violation::Kind::voxel, 0, lerp(a, b, (gap->from + gap->to) / 2)};
@@ -54,7 +63,7 @@ std::optional<Violation> check_voxels(const WorldState& world, const Vec3& a, co
 
 }  // namespace
 
-std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points) {
+std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points, Sight sight) {
     const WorldState& state = Access::state(world);
     for (const auto& loaded : state.chunks) {
         if (loaded->chunk.from_triangles && !loaded->collision) {
@@ -64,7 +73,7 @@ std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3
     for (std::size_t i = 0; i + 1 < points.size(); ++i) {
         if (!is_finite(points[i]) || !is_finite(points[i + 1])) return Violation{Violation::Kind::voxel, i, points[i]};
         auto violation = check_clearance(state, points[i], points[i + 1]);
-        if (!violation) violation = check_voxels(state, points[i], points[i + 1]);
+        if (!violation) violation = check_voxels(state, points[i], points[i + 1], sight);
         if (violation) {
             violation->segment = i;
             return violation;

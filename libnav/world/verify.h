@@ -22,7 +22,8 @@ struct Violation {
 };
 
 /// Checks a path against the collision triangles and the voxels, without the finders' own sight test. Throws
-/// `Failure` when a chunk that was baked from triangles lacks its collision file, or that file is damaged.
-std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points);
+/// `Failure` when a chunk that was baked from triangles lacks its collision file, or that file is damaged. A path whose
+/// `sight` was cast at the triangles may pass through blocked voxels, so of those only the volumes are checked.
+std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points, Sight sight = Sight::octree);
 
 }  // namespace nav::detail

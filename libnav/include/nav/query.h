@@ -2,15 +2,20 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "nav/geometry.h"
+#include "nav/path_options.h"
 #include "nav/result.h"
 #include "nav/world.h"
 
 namespace nav {
+
+namespace detail {
+class PathJob;
+}
 
 enum class PathStatus : std::uint8_t {
     found,
@@ -21,40 +26,63 @@ enum class PathStatus : std::uint8_t {
     outside,      ///< No volume holds one of the ends.
     not_loaded,   ///< One of the ends is in a sublevel that is not loaded.
     over_budget,  ///< The search ran out of work before it reached the goal.
+    cancelled,    ///< Only of an asynchronous request.
 };
 
 /// The enumerator's own name, as the tools print it.
 std::string_view to_string(PathStatus status);
 
-struct PathOptions {
-    /// How far a blocked end may move to reach free space, in world units; 0 forbids it. Unset means
-    /// 2 (radius + clearance + voxel size) where collision triangles are at hand, and 0 where they are not.
-    std::optional<double> snap;
-};
-
 struct PathStats {
+    /// Nodes taken from the open list, those that had since been superseded too.
+    std::uint64_t iterations = 0;
     /// Nodes whose neighbours were examined. 0 when the answer needed no search.
     std::uint64_t expanded = 0;
     /// Nodes reached, expanded or not.
     std::uint64_t visited = 0;
     std::uint64_t sight_tests = 0;
+    /// The only part of an answer that differs from run to run.
+    double seconds = 0;
 };
 
-struct Path {
+/// What every answer about a route has.
+struct PathOutcome {
     PathStatus status = PathStatus::unreachable;
-    /// Both ends and the bends between them: at least two points, or none when there is no path.
-    std::vector<Vec3> points;
-    double length = 0;
     /// How far snapping moved each end.
     double start_moved = 0;
     double goal_moved = 0;
     /// An end was moved without collision triangles, so it may have passed through a thin surface.
     bool snap_unchecked = false;
+    /// The filter that the start's volume put over the options, or empty.
+    std::string forced_filter;
     PathStats stats;
+};
+
+struct Path : PathOutcome {
+    /// Both ends and the bends between them: at least two points, or none when there is no path.
+    std::vector<Vec3> points;
+    double length = 0;
+    /// How its segments were tested. With `Sight::ray` it may come nearer to geometry than radius + clearance.
+    Sight sight = Sight::octree;
+
+    /// The point `along` world units from the start, held to the ends. The path must have points.
+    [[nodiscard]] Vec3 position_at(double along) const;
+};
+
+/// A route at the scale of regions. It cannot be flown as it is: each leg, from one waypoint to the next, needs
+/// `Query::refine_leg`.
+struct AbstractPath : PathOutcome {
+    /// The start, a free point wherever the route enters a region, and the goal; or none.
+    std::vector<Vec3> waypoints;
+    double estimated_length = 0;
+
+    [[nodiscard]] std::size_t legs() const { return waypoints.empty() ? 0 : waypoints.size() - 1; }
 };
 
 /// Scratch memory for queries. Use one for each thread and keep it: once warm it allocates nothing but results. It
 /// serves any snapshot, and no answer depends on what it was asked before.
+///
+/// "No path" is a status. An error means a point that is not finite, an invalid option, or collision triangles that
+/// are damaged, or needed and absent.
 class Query {
 public:
     Query();
@@ -64,13 +92,19 @@ public:
     Query& operator=(const Query&) = delete;
     ~Query();
 
-    /// Finds a short path whose every point is at least radius + clearance from every triangle. "No path" is a
-    /// status; an error means a point that is not finite, an invalid option, or a damaged collision file.
+    /// Finds a short path whose every point is at least radius + clearance from every triangle.
     Result<Path> find_path(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options = {});
 
+    /// Plans over regions alone, which takes a small part of the time of a long search. Of the options it uses `snap`,
+    /// `heuristic_scale`, `straight_line`, `sight`, `budget` and `partial`.
+    Result<AbstractPath> find_abstract_path(const Snapshot& world, const Vec3& from, const Vec3& to,
+                                            const PathOptions& options = {});
+    /// The path from waypoint `leg` to the next. Legs are independent, so threads can refine them in any order.
+    Result<Path> refine_leg(const Snapshot& world, const AbstractPath& route, std::size_t leg,
+                            const PathOptions& options = {});
+
 private:
-    struct Impl;
-    std::unique_ptr<Impl> impl_;
+    std::unique_ptr<detail::PathJob> job_;
 };
 
 }  // namespace nav

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "nav/geometry.h"
+#include "nav/path_options.h"
 #include "nav/profile.h"
 #include "nav/result.h"
 
@@ -28,6 +29,8 @@ public:
     [[nodiscard]] std::vector<std::string> sublevels() const;
     /// Encloses the loaded volumes.
     [[nodiscard]] Bounds bounds() const;
+    /// The default options, with the settings of a filter of the manifest put over them.
+    [[nodiscard]] Result<PathOptions> filter(const std::string& name) const;
 
 private:
     friend struct detail::Access;

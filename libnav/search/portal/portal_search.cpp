@@ -1,114 +1,207 @@
-#include "search/portal_search.h"
+#include "search/portal/portal_search.h"
 
-#include <bit>
-#include <functional>
+#include "search/portal/sliding.h"
 
 namespace nav::detail {
 namespace {
 
-/// Costs through portal points zigzag a few percent above the path that is finally flown. A heuristic scaled to match
-/// keeps the search from flooding open space.
-constexpr float heuristic_scale = 1.1F;
-
-float span_of(const std::array<float, 3>& a, const std::array<float, 3>& b) {
-    const float x = a[0] - b[0];
-    const float y = a[1] - b[1];
-    const float z = a[2] - b[2];
-    return std::sqrt(x * x + y * y + z * z);
-}
+constexpr float unreached = std::numeric_limits<float>::infinity();
 
 }  // namespace
 
-bool PortalSearch::run(const CellMap& cells, const Place& start, const Place& goal, PathStats& stats) {
-    for (const Slot slot : touched_) first_box_[slot] = 0;
+void PortalSearch::begin(const SearchTask& task, const RegionSearch* guide) {
+    task_ = &task;
+    cells_ = &task.world->cells;
+    regions_ = guide;
+    for (const Slot slot : touched_) first_node_[slot] = 0;
     touched_.clear();
-    if (first_box_.size() < cells.slot_limit()) first_box_.resize(cells.slot_limit());
-    cells_ = &cells;
-    origin_ = voxel_at(start.at);
-    const auto local = [&](const Vec3& at) {
-        const Vec3 offset = at - corner_of(origin_);
-        return Point{static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)};
+    if (first_node_.size() < cells_->slot_limit()) first_node_.resize(cells_->slot_limit());
+    frame_ = LocalFrame(task.start.at);
+    goal_ = frame_.local(task.goal.at);
+    scale_ = static_cast<float>(task.options.heuristic_scale.value_or(portal_heuristic_scale));
+
+    estimates_.assign(1, unreached);
+    start_node_ = first_node_of(task.start.box.slot) + task.start.box.box;
+    goal_node_ = first_node_of(task.goal.box.slot) + task.goal.box.box;
+    current_ = 0;
+    batch_.size = 0;
+    estimates_[start_node_] = 0;
+    ways_[start_node_] = {frame_.local(task.start.at), 0, start_node_, task.start.box.slot};
+    open_.clear();
+    open_.push(0, start_node_);
+    ++task.stats->visited;
+    notify(SearchEvent::Kind::started, start_node_, ways_[start_node_], 0);
+}
+
+Finder::Next PortalSearch::take_best() {
+    while (!open_.empty()) {
+        ++task_->stats->iterations;
+        current_ = open_.pop();
+        if (estimates_[current_] < 0) continue;
+        if (current_ != goal_node_) return Next::node;
+        notify(SearchEvent::Kind::arrived, current_, ways_[current_], estimates_[current_]);
+        return Next::arrived;
+    }
+    return Next::exhausted;
+}
+
+std::size_t PortalSearch::expand() {
+    notify(SearchEvent::Kind::expanded, current_, ways_[current_], estimates_[current_]);
+    estimates_[current_] = -1;
+    const BoxRef here = box_of(current_, ways_[current_].slot);
+    cell_ = &(*cells_)[here.slot];
+    const VoxelBox box = cell_->box(here.box);
+    box_lo_ = frame_.local(box.lo);
+    box_hi_ = frame_.local(box.hi);
+    guide_ = *guide_in(here);
+    inner_ = cell_->tile ? cell_->tile->neighbours(here.box) : std::span<const std::uint32_t>();
+    links_ = cell_->links_of(here.box);
+    return inner_.size() + links_.size();
+}
+
+void PortalSearch::examine(std::size_t first, std::size_t last) {
+    const std::size_t inner = inner_.size();
+    if (first < inner) examine_inner(inner_.subspan(first, std::min(last, inner) - first));
+    if (last > inner) examine_links(links_.first(last - inner).subspan(std::max(first, inner) - inner));
+    relax_batch(guide_);
+}
+
+void PortalSearch::route(std::vector<Vec3>& points) {
+    const auto box_at = [&](std::uint32_t node) {
+        const BoxRef ref = box_of(node, ways_[node].slot);
+        return (*cells_)[ref.slot].box(ref.box);
     };
-    goal_ = local(goal.at);
-    node_of_.assign(1, 0);
-    nodes_.assign(1, {});
-    nodes_.push_back({local(start.at), 0, 0, 0, start.box});
-    const std::uint32_t first = first_box_of(start.box.slot);
-    node_of_[first + start.box.box] = 1;
-    open_.assign(1, 1);
-
-    bool found = false;
-    while (!open_.empty() && !found) {
-        std::ranges::pop_heap(open_, std::greater{});
-        last_ = static_cast<std::uint32_t>(open_.back());
-        open_.pop_back();
-        if (nodes_[last_].estimate < 0) continue;
-        found = nodes_[last_].box == goal.box;
-        if (found) break;
-        ++stats.expanded;
-        expand(last_);
+    std::uint32_t last = goal_node_;
+    Vec3 end = task_->goal.at;
+    if (current_ != goal_node_) {
+        last = start_node_;
+        end = task_->start.at;
+        for (std::uint32_t node = 0; node < estimates_.size(); ++node) {
+            if (estimates_[node] == unreached) continue;
+            const Vec3 nearest = nearest_in(bounds_of(box_at(node)).grown(-inset), task_->goal.at);
+            if (distance(nearest, task_->goal.at) >= distance(end, task_->goal.at)) continue;
+            last = node;
+            end = nearest;
+        }
     }
-    stats.visited += nodes_.size() - 1;
-    return found;
+    corridor_.assign(1, box_at(last));
+    for (; last != start_node_; last = ways_[last].parent) corridor_.push_back(box_at(ways_[last].parent));
+    std::reverse(corridor_.begin(), corridor_.end());
+    tightener_.pull(corridor_, task_->start.at, end, points);
+    cut_short(points, *task_->sees);
+    slide_bends(points, *cells_, *task_->sees);
+    cut_short(points, *task_->sees);
 }
 
-void PortalSearch::corridor(std::vector<VoxelBox>& boxes) const {
-    boxes.clear();
-    for (std::uint32_t index = last_; index != 0; index = nodes_[index].parent) {
-        boxes.push_back((*cells_)[nodes_[index].box.slot].box(nodes_[index].box.box));
-    }
-    std::ranges::reverse(boxes);
-}
-
-std::uint32_t PortalSearch::first_box_of(Slot slot) {
-    if (first_box_[slot] == 0) {
+std::uint32_t PortalSearch::first_node_of(Slot slot) {
+    if (first_node_[slot] == 0) {
         touched_.push_back(slot);
-        first_box_[slot] = static_cast<std::uint32_t>(node_of_.size());
-        node_of_.resize(node_of_.size() + (*cells_)[slot].box_count());
+        first_node_[slot] = static_cast<std::uint32_t>(estimates_.size());
+        estimates_.resize(estimates_.size() + (*cells_)[slot].box_count(), unreached);
+        if (ways_.size() < estimates_.size()) ways_.resize(estimates_.size());
     }
-    return first_box_[slot];
+    return first_node_[slot];
 }
 
-void PortalSearch::expand(std::uint32_t index) {
-    nodes_[index].estimate = -1;
-    const BoxRef here = nodes_[index].box;
-    const Cell& cell = (*cells_)[here.slot];
-    const VoxelBox box = cell.box(here.box);
-    const auto try_box = [&](const Cell& other, const BoxRef& next, std::uint32_t first) {
-        std::uint32_t& node = node_of_[first + next.box];
-        if (nodes_[node].estimate >= 0) reach(index, box.clipped(other.box(next.box)), next, node);
+std::optional<RegionSearch::Guide> PortalSearch::guide_in(const BoxRef& box) const {
+    if (regions_ == nullptr) return RegionSearch::Guide{goal_, 0};
+    return regions_->guide(box.slot, (*cells_)[box.slot].region_of(box.box));
+}
+
+void PortalSearch::examine_inner(std::span<const std::uint32_t> boxes) {
+    const Slot slot = ways_[current_].slot;
+    const std::uint32_t first = first_node_[slot];
+    const LocalPoint corner = frame_.local(cell_->origin);
+    const auto placed = [&](const std::array<std::uint8_t, 3>& v) {
+        return LocalPoint{corner[0] + static_cast<float>(v[0]), corner[1] + static_cast<float>(v[1]),
+                          corner[2] + static_cast<float>(v[2])};
     };
-    if (cell.tile) {
-        const std::uint32_t first = first_box_[here.slot];
-        for (const std::uint32_t next : cell.tile->neighbours(here.box)) try_box(cell, {here.slot, next}, first);
+    const TileBox* const shapes = cell_->tile->boxes.data();
+    for (const std::uint32_t box : boxes) {
+        add_to_batch(placed(shapes[box].lo), placed(shapes[box].hi), first + box, slot);
+        if (batch_.size == Batch::capacity) relax_batch(guide_);
     }
-    for (const BoxRef& next : cell.links_of(here.box)) try_box((*cells_)[next.slot], next, first_box_of(next.slot));
 }
 
-void PortalSearch::reach(std::uint32_t parent, const VoxelBox& portal, const BoxRef& box, std::uint32_t& node) {
-    const Point from = nodes_[parent].entry;
-    const VoxelBox local = portal.relative_to(origin_);
-    const int across = local.lo[0] == local.hi[0] ? 0 : (local.lo[1] == local.hi[1] ? 1 : 2);
-    const auto plane = static_cast<float>(local.lo[across]);
-    const float before = std::abs(from[across] - plane);
-    const float share = before / (before + std::abs(goal_[across] - plane) + 1e-6F);
-    Point entry{};
+void PortalSearch::examine_links(std::span<const BoxRef> links) {
+    // Under a guide each region has its own aim, so a link is a batch by itself.
+    if (regions_ != nullptr) relax_batch(guide_);
+    for (const BoxRef& link : links) {
+        const auto guide = guide_in(link);
+        if (!guide) continue;
+        const VoxelBox box = (*cells_)[link.slot].box(link.box);
+        add_to_batch(frame_.local(box.lo), frame_.local(box.hi), first_node_of(link.slot) + link.box, link.slot);
+        if (regions_ != nullptr || batch_.size == Batch::capacity) relax_batch(*guide);
+    }
+}
+
+inline void PortalSearch::add_to_batch(const LocalPoint& lo, const LocalPoint& hi, std::uint32_t node, Slot slot) {
+    const std::size_t i = batch_.size++;
     for (int axis = 0; axis < 3; ++axis) {
-        entry[axis] =
-            std::min(std::max(from[axis] + share * (goal_[axis] - from[axis]), static_cast<float>(local.lo[axis])),
-                     static_cast<float>(local.hi[axis]));
+        batch_.lo[axis][i] = lo[axis];
+        batch_.hi[axis][i] = hi[axis];
     }
-    const float cost = nodes_[parent].cost + span_of(from, entry);
-    const float estimate = cost + heuristic_scale * span_of(entry, goal_);
-    if (node == 0) {
-        node = static_cast<std::uint32_t>(nodes_.size());
-        nodes_.emplace_back();
-    } else if (estimate >= nodes_[node].estimate) {
-        return;
+    batch_.node[i] = node;
+    batch_.slot[i] = slot;
+}
+
+void PortalSearch::evaluate_batch(const RegionSearch::Guide& guide) {
+    // Copies, so that the compiler can see that the stores below do not change them.
+    const Way here = ways_[current_];
+    const LocalPoint aim = guide.aim;
+    const float remaining = guide.remaining;
+    const float scale = scale_;
+    const LocalPoint own_lo = box_lo_;
+    const LocalPoint own_hi = box_hi_;
+    const std::size_t count = (batch_.size + Batch::lanes - 1) / Batch::lanes * Batch::lanes;
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto lo = [&](int axis) { return batch_.lo[axis][i] > own_lo[axis] ? batch_.lo[axis][i] : own_lo[axis]; };
+        const auto hi = [&](int axis) { return batch_.hi[axis][i] < own_hi[axis] ? batch_.hi[axis][i] : own_hi[axis]; };
+        const LocalPoint entry = portal_point({lo(0), lo(1), lo(2)}, {hi(0), hi(1), hi(2)}, here.entry, aim);
+        const float cost = here.cost + span_of(here.entry, entry);
+        for (int axis = 0; axis < 3; ++axis) batch_.entry[axis][i] = entry[axis];
+        batch_.cost[i] = cost;
+        batch_.estimate[i] = cost + scale * (span_of(entry, aim) + remaining);
     }
-    nodes_[node] = {entry, cost, estimate, parent, box};
-    open_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(estimate)} << 32 | node);
-    std::ranges::push_heap(open_, std::greater{});
+}
+
+void PortalSearch::relax_batch(const RegionSearch::Guide& guide) {
+    evaluate_batch(guide);
+    const auto way_of = [&](std::size_t i) {
+        return Way{
+            {batch_.entry[0][i], batch_.entry[1][i], batch_.entry[2][i]}, batch_.cost[i], current_, batch_.slot[i]};
+    };
+    // Sorting out the better ways first, without a branch, spares a misprediction on every other neighbour.
+    std::array<std::uint8_t, Batch::capacity> better;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < batch_.size; ++i) {
+        better[count] = static_cast<std::uint8_t>(i);
+        count += batch_.estimate[i] < estimates_[batch_.node[i]] ? 1 : 0;
+    }
+    for (std::size_t i = 0; task_->observer != nullptr && i < batch_.size; ++i) {
+        using Kind = SearchEvent::Kind;
+        const float old = estimates_[batch_.node[i]];
+        const Kind kind =
+            old == unreached ? Kind::opened : (batch_.estimate[i] < old ? Kind::improved : Kind::rejected);
+        notify(kind, batch_.node[i], way_of(i), batch_.estimate[i]);
+    }
+    std::uint64_t opened = 0;
+    for (const std::size_t i : std::span(better).first(count)) {
+        const std::uint32_t node = batch_.node[i];
+        opened += estimates_[node] == unreached ? 1 : 0;
+        estimates_[node] = batch_.estimate[i];
+        ways_[node] = way_of(i);
+        open_.push(batch_.estimate[i], node);
+    }
+    task_->stats->visited += opened;
+    batch_.size = 0;
+}
+
+inline void PortalSearch::notify(SearchEvent::Kind kind, std::uint32_t node, const Way& way, float estimate) const {
+    if (task_->observer == nullptr) return;
+    const Bounds bounds = bounds_of((*cells_)[way.slot].box(box_of(node, way.slot).box));
+    task_->notify(
+        {kind, SearchEvent::Graph::boxes, node, way.parent, bounds, frame_.lattice(way.entry), way.cost, estimate});
 }
 
 }  // namespace nav::detail

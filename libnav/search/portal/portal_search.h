@@ -1,51 +1,88 @@
 #pragma once
 
-#include <vector>
-
-#include "nav/query.h"
-#include "search/ends.h"
+#include "search/finder.h"
+#include "search/open_list.h"
+#include "search/portal/region_search.h"
+#include "search/portal/tightener.h"
 
 namespace nav::detail {
 
 /// A* over boxes. It enters each box at the point of the portal that best lies between its predecessor's point and
-/// the goal. It keeps its scratch memory between searches.
-class PortalSearch {
+/// the goal, and pulls the path tight through the boxes that it found.
+class PortalSearch final : public Finder {
 public:
-    /// Finds the boxes that lead from `start` to `goal`. Returns false when there are none.
-    bool run(const CellMap& cells, const Place& start, const Place& goal, PathStats& stats);
-
-    /// The boxes found, from the start's to the goal's.
-    void corridor(std::vector<VoxelBox>& boxes) const;
+    void begin(const SearchTask& task) override { begin(task, nullptr); }
+    /// Keeps to the regions that `guide` reached on its way to the start, and heads where it says.
+    void begin(const SearchTask& task, const RegionSearch* guide);
+    Next take_best() override;
+    std::size_t expand() override;
+    void examine(std::size_t first, std::size_t last) override;
+    void route(std::vector<Vec3>& points) override;
 
 private:
-    /// Lattice units, counted from the start's voxel.
-    using Point = std::array<float, 3>;
-
-    struct Node {
-        Point entry;
+    /// A node is a box, numbered as its cell's first node plus its own index.
+    struct Way {
+        LocalPoint entry;
         float cost;
-        float estimate;  ///< Below 0 once expanded.
         std::uint32_t parent;
-        BoxRef box;
+        Slot slot;
     };
 
-    std::uint32_t first_box_of(Slot slot);
-    void expand(std::uint32_t index);
-    void reach(std::uint32_t parent, const VoxelBox& portal, const BoxRef& box, std::uint32_t& node);
+    /// The neighbours of the current box, a few dozen at a time, laid out for the vectoriser.
+    struct Batch {
+        static constexpr std::size_t capacity = 64;
+        static constexpr std::size_t lanes = 4;
+        using Column = std::array<float, capacity>;
 
+        std::array<Column, 3> lo;
+        std::array<Column, 3> hi;
+        std::array<Column, 3> entry;
+        Column cost;
+        Column estimate;
+        std::array<std::uint32_t, capacity> node;
+        std::array<Slot, capacity> slot;
+        std::size_t size;
+    };
+
+    std::uint32_t first_node_of(Slot slot);
+    [[nodiscard]] BoxRef box_of(std::uint32_t node, Slot slot) const { return {slot, node - first_node_[slot]}; }
+    [[nodiscard]] std::optional<RegionSearch::Guide> guide_in(const BoxRef& box) const;
+    void examine_inner(std::span<const std::uint32_t> boxes);
+    void examine_links(std::span<const BoxRef> links);
+    void add_to_batch(const LocalPoint& lo, const LocalPoint& hi, std::uint32_t node, Slot slot);
+    void evaluate_batch(const RegionSearch::Guide& guide);
+    void relax_batch(const RegionSearch::Guide& guide);
+    void notify(SearchEvent::Kind kind, std::uint32_t node, const Way& way, float estimate) const;
+
+    const SearchTask* task_ = nullptr;
     const CellMap* cells_ = nullptr;
-    Voxel origin_{};
-    Point goal_{};
-    std::uint32_t last_ = 0;
+    const RegionSearch* regions_ = nullptr;
+    LocalFrame frame_;
+    LocalPoint goal_{};
+    float scale_ = 1;
+    std::uint32_t start_node_ = 0;
+    std::uint32_t goal_node_ = 0;
 
-    std::vector<Node> nodes_;
-    /// A heap of estimate and node number, in one integer.
-    std::vector<std::uint64_t> open_;
-    /// For each box of the cells touched so far, its node or 0.
-    std::vector<std::uint32_t> node_of_;
-    /// For each slot, where its boxes start in `node_of_`, or 0.
-    std::vector<std::uint32_t> first_box_;
+    /// Each node's best estimate: infinite before it is reached, and below 0 once it is expanded.
+    std::vector<float> estimates_;
+    /// Valid for reached nodes only, so it is never cleared.
+    std::vector<Way> ways_;
+    OpenList open_;
+    /// For each slot, or 0. `touched_` lists the entries to clear.
+    std::vector<std::uint32_t> first_node_;
     std::vector<Slot> touched_;
+
+    std::uint32_t current_ = 0;
+    const Cell* cell_ = nullptr;
+    LocalPoint box_lo_{};
+    LocalPoint box_hi_{};
+    RegionSearch::Guide guide_{};
+    std::span<const std::uint32_t> inner_;
+    std::span<const BoxRef> links_;
+    Batch batch_{};
+
+    std::vector<VoxelBox> corridor_;
+    Tightener tightener_;
 };
 
 }  // namespace nav::detail

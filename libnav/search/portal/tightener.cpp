@@ -1,4 +1,4 @@
-#include "search/tightener.h"
+#include "search/portal/tightener.h"
 
 #include "search/ends.h"
 
@@ -68,7 +68,7 @@ void Tightener::make_gates(std::span<const VoxelBox> boxes) {
     gates_.assign(1, {Bounds{}, -1});
     for (std::size_t i = 1; i < boxes.size(); ++i) {
         const VoxelBox portal = boxes[i - 1].clipped(boxes[i]);
-        const int across = portal.lo[0] == portal.hi[0] ? 0 : (portal.lo[1] == portal.hi[1] ? 1 : 2);
+        const int across = flat_axis(portal);
         Gate gate{bounds_of(portal).grown(-inset), across};
         gate.opening.min[across] = gate.opening.max[across] = portal.lo[across];
         const Gate last = gates_.back();

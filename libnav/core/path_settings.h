@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nav/path_options.h"
+
+// The fields of `PathOptions` by name, so that manifests, the index, flags and batch keys share one definition.
+
+namespace nav::detail {
+
+/// Any setting's value is a double: a flag is 0 or 1, and a choice is its position in `choices`.
+struct PathSetting {
+    enum class Kind : std::uint8_t { flag, number, integer, choice };
+
+    std::string_view name;  ///< In snake case.
+    Kind kind;
+    std::string_view help;
+    double largest;  ///< The least value is always 0.
+    std::span<const std::string_view> choices;
+    /// 0 where the field is unset.
+    double (*get)(const PathOptions&);
+    void (*set)(PathOptions&, double);
+
+    [[nodiscard]] bool allows(double value) const;
+};
+
+std::span<const PathSetting> path_settings();
+
+/// Null when there is none of that name.
+const PathSetting* find_path_setting(std::string_view name);
+
+/// Throws `Failure` when a field is out of its range.
+void validate(const PathOptions& options);
+
+/// Some settings, under a name.
+struct Filter {
+    struct Value {
+        const PathSetting* setting = nullptr;
+        double value = 0;
+    };
+
+    std::string name;
+    std::vector<Value> values;
+
+    /// Leaves the other settings as they are.
+    void apply_to(PathOptions& options) const {
+        for (const Value& entry : values) entry.setting->set(options, entry.value);
+    }
+};
+
+}  // namespace nav::detail

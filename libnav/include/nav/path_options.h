@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace nav {
+
+enum class Algorithm : std::uint8_t {
+    portal,  ///< Over merged boxes: by far the fastest, with paths as short as any.
+    astar,   ///< This and the next two search the octree itself.
+    theta,
+    lazy_theta,
+};
+
+enum class TraversalCost : std::uint8_t {
+    distance,
+    fixed,  ///< Every step costs the same, which favours large nodes.
+};
+
+enum class Heuristic : std::uint8_t { euclidean, manhattan };
+
+enum class Sight : std::uint8_t {
+    octree,
+    /// A bare ray against the collision triangles. It keeps no clearance: the one exception to that promise.
+    ray,
+    /// A sphere of radius + clearance against the collision triangles. Its segments are clear, but may pass through
+    /// blocked voxels.
+    sphere,
+};
+
+/// Whether the portal finder plans over regions first.
+enum class Hierarchy : std::uint8_t {
+    automatic,  ///< Once a search over boxes alone turns out to be long.
+    always,
+    never,
+};
+
+/// No setting but `snap` depends on the level's unit.
+struct PathOptions {
+    /// How far a blocked end may move to reach free space, in world units; 0 forbids it. Unset means
+    /// 2 (radius + clearance + voxel size) where collision triangles are at hand, and 0 where they are not.
+    std::optional<double> snap;
+
+    Algorithm algorithm = Algorithm::portal;
+    /// From 0 to 100. Higher is faster and gives longer paths. Unset means 1, or 1.1 for the portal finder.
+    std::optional<double> heuristic_scale;
+    Hierarchy hierarchy = Hierarchy::automatic;
+
+    // For the octree finders.
+    TraversalCost cost = TraversalCost::distance;
+    Heuristic heuristic = Heuristic::euclidean;
+    /// Makes large nodes cheaper, so that the search runs ahead through open space.
+    bool size_compensation = false;
+
+    /// `ray` and `sphere` need the collision triangles.
+    Sight sight = Sight::octree;
+    /// Try the straight line before any search.
+    bool straight_line = true;
+    /// Remove the waypoints whose neighbours see each other. The portal finder always does.
+    bool shortcut = false;
+    /// Subdivisions of each segment along a centripetal Catmull-Rom curve, up to 64; 0 means no smoothing.
+    std::uint32_t smooth = 0;
+
+    /// The most nodes to expand; 0 means no limit.
+    std::uint64_t budget = 0;
+    /// In place of `over_budget` or `unreachable`, give a `partial` path that ends as near to the goal as it got.
+    bool partial = false;
+};
+
+}  // namespace nav

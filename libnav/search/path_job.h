@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+
+#include "search/finder.h"
+#include "search/portal/portal_search.h"
+
+namespace nav::detail {
+
+/// One path query from its two points to its answer: the ends, the short cuts that need no search, the finders and
+/// their budget, and the finishing. It keeps its scratch memory between queries. Any member may throw `Failure`.
+class PathJob {
+public:
+    enum class Goal : std::uint8_t { path, abstract_path };
+
+    /// `world` and `observer`, which may be null, must outlive the job.
+    void begin(const WorldState& world, const Vec3& from, const Vec3& to, const PathOptions& options,
+               const SearchObserver* observer = nullptr, Goal goal = Goal::path);
+    [[nodiscard]] bool done() const { return finder_ == nullptr; }
+    void advance(std::uint64_t count, Step step);
+    void run() { advance(std::numeric_limits<std::uint64_t>::max(), Step::node); }
+
+    /// The answer, or the best partial path while the job is not done. Its time is left at 0.
+    Path path();
+    /// Of a job that was begun for one, and is done.
+    AbstractPath abstract_path();
+
+private:
+    void force_filter(const Vec3& from);
+    bool settle_ends();
+    void start_search();
+    void switch_to(Finder& finder);
+    bool expand_next();
+    void conclude(PathStatus status);
+    void keep_best_partial();
+    void finish(std::vector<Vec3>& points);
+    void to_world_units(std::vector<Vec3>& points, PathStatus status) const;
+
+    SearchTask task_;
+    Goal goal_ = Goal::path;
+    /// In world units, after snapping.
+    Vec3 from_;
+    Vec3 to_;
+    /// The goal cannot be reached, and the task's is the nearest point that can.
+    bool stand_in_goal_ = false;
+    PathOutcome outcome_;
+    std::vector<Vec3> points_;  ///< Once done, in lattice units.
+    double estimated_length_ = 0;
+
+    Finder* finder_ = nullptr;
+    std::size_t next_neighbour_ = 0;
+    std::size_t neighbours_ = 0;
+    /// The count of expansions at which a search over boxes alone gives way to the hierarchy.
+    std::uint64_t patience_ = 0;
+
+    Snapper snapper_;
+    SightTest sees_;
+    PortalSearch boxes_;
+    RegionSearch regions_;
+};
+
+}  // namespace nav::detail

@@ -1,0 +1,41 @@
+#include "search/portal/sliding.h"
+
+namespace nav::detail {
+namespace {
+
+/// Where on the line through `bend` along `axis` the way from `a` to `b` is shortest.
+Vec3 best_along(int axis, const Vec3& a, Vec3 bend, const Vec3& b) {
+    const auto away = [&](Vec3 end) {
+        end[axis] = bend[axis];
+        return distance(end, bend);
+    };
+    const double from_a = away(a);
+    bend[axis] = a[axis] + (b[axis] - a[axis]) * from_a / (from_a + away(b) + 1e-300);
+    return bend;
+}
+
+}  // namespace
+
+void slide_bends(std::vector<Vec3>& points, const CellMap& cells, SightTest& sees) {
+    // A smaller gain is not worth its sight tests.
+    const double least_gain = 3e-4 * distance(points.front(), points.back());
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+        const Vec3& a = points[i - 1];
+        const Vec3& b = points[i + 1];
+        Vec3& bend = points[i];
+        const auto way_by = [&](const Vec3& point) { return distance(a, point) + distance(point, b); };
+        for (int axis = 0; axis < 3; ++axis) {
+            const double way = way_by(bend);
+            Vec3 target = best_along(axis, a, bend, b);
+            for (int attempt = 0; attempt < 3 && way - way_by(target) > least_gain; ++attempt) {
+                if (cells.is_free(voxel_at(target)) && sees(target, a) && sees(target, b)) {
+                    bend = target;
+                    break;
+                }
+                target = lerp(bend, target, 0.4);
+            }
+        }
+    }
+}
+
+}  // namespace nav::detail

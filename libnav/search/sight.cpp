@@ -1,0 +1,59 @@
+#include "search/sight.h"
+
+#include "core/failure.h"
+#include "core/text.h"
+#include "world/ray.h"
+
+namespace nav::detail {
+
+void SightTest::begin(const WorldState& world, Sight sight, PathStats& stats) {
+    world_ = &world;
+    sight_ = sight;
+    stats_ = &stats;
+    if (sight == Sight::octree) return;
+    for (const auto& loaded : world.chunks) {
+        if (loaded->collision) continue;
+        fail("sight by ray or sphere needs collision triangles, and sublevel {} has none",
+             excerpt(loaded->chunk.sublevel));
+    }
+}
+
+bool SightTest::operator()(const Vec3& a, const Vec3& b) {
+    ++stats_->sight_tests;
+    // A line through free voxels is clear of the triangles too, and far quicker to prove.
+    if (!first_obstruction(world_->cells, a, b)) return true;
+    return sight_ != Sight::octree && cast_at_triangles(a, b);
+}
+
+bool SightTest::cast_at_triangles(const Vec3& from, const Vec3& to) {
+    const double voxel_size = world_->agent.voxel_size;
+    const Vec3 a = from * voxel_size;
+    const Vec3 b = to * voxel_size;
+    const double radius = sight_ == Sight::sphere ? world_->agent.keep_out() : 0;
+    const double reach = radius + 1e-6 * voxel_size;
+    const auto stops = [&](const Triangle& triangle) {
+        if (sight_ == Sight::ray) return crossing(a, b, triangle).has_value();
+        return clip_segment(a, b, bounds_of(triangle).grown(reach)) &&
+               closest_approach(a, b, triangle).distance < radius;
+    };
+    covered_.clear();
+    for (const auto& loaded : world_->chunks) {
+        const std::size_t before = covered_.size();
+        for (const VoxelBox& volume : loaded->chunk.coverage) {
+            if (const auto inside = clip_segment(from, to, bounds_of(volume))) covered_.push_back(*inside);
+        }
+        if (covered_.size() > before && loaded->collision->find_along(a, b, reach, stops)) return false;
+    }
+    return !first_gap(covered_);
+}
+
+void cut_short(std::vector<Vec3>& points, SightTest& sees) {
+    std::size_t kept = 1;
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+        if (!sees(points[kept - 1], points[i + 1])) points[kept++] = points[i];
+    }
+    points[kept++] = points.back();
+    points.resize(kept);
+}
+
+}  // namespace nav::detail
