@@ -12,6 +12,7 @@ std::string explain_status(const Path& path, const Snapshot& world) {
     constexpr std::string_view remedy = "is too near geometry; move it, or let it move further with --snap DISTANCE";
     switch (path.status) {
         case PathStatus::found:
+        case PathStatus::cancelled:
         case PathStatus::partial:
             break;
         case PathStatus::unreachable:
