@@ -1,8 +1,26 @@
 #include "common/world_options.h"
 
+#include <algorithm>
+
+#include "common/format.h"
 #include "core/failure.h"
 
 namespace nav::tools {
+namespace {
+
+using detail::PathSetting;
+
+const PathSetting& algorithm_setting() {
+    return *detail::find_path_setting("algorithm");
+}
+
+std::string flag_name(const PathSetting& setting) {
+    std::string name(setting.name);
+    std::ranges::replace(name, '_', '-');
+    return name;
+}
+
+}  // namespace
 
 Options world_options(std::string agent_help) {
     return {
@@ -42,25 +60,92 @@ std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& 
 }
 
 std::vector<std::string> algorithm_names() {
-    return {"portal"};
+    return setting_option(algorithm_setting()).choices;
+}
+
+Option setting_option(const PathSetting& setting) {
+    Option option{.name = flag_name(setting),
+                  .help = std::string(setting.help),
+                  .range = {.min = 0, .max = setting.largest},
+                  .choices = {setting.choices.begin(), setting.choices.end()}};
+    switch (setting.kind) {
+        case PathSetting::Kind::flag:
+            if (setting.get({}) != 0) option.help += " (the default)";
+            break;
+        case PathSetting::Kind::number:
+            option.type = Type::number;
+            if (setting.name == "snap") option.value_name = "DISTANCE";
+            break;
+        case PathSetting::Kind::integer:
+            option.type = Type::integer;
+            break;
+        case PathSetting::Kind::choice:
+            option.type = Type::text;
+            option.help += fmt::format(". One of {}; default: {}", join(option.choices),
+                                       option.choices[static_cast<std::size_t>(setting.get({}))]);
+            break;
+    }
+    return option;
 }
 
 Option snap_option() {
-    return {.name = "snap",
-            .type = Type::number,
-            .value_name = "DISTANCE",
-            .help =
-                "How far a blocked end may move to reach free space; 0 forbids it. Default: 2 x (radius + clearance + "
-                "voxel size), or 0 without collision files",
-            .range = not_negative};
+    return setting_option(*detail::find_path_setting("snap"));
+}
+
+Options tuning_options() {
+    Options options;
+    for (const PathSetting& setting : detail::path_settings()) {
+        if (&setting == &algorithm_setting()) continue;
+        options.push_back(setting_option(setting));
+        if (setting.kind != PathSetting::Kind::flag) continue;
+        options.push_back({.name = "no-" + flag_name(setting), .help = "Switch that off"});
+    }
+    return options;
+}
+
+void apply_tuning_options(const Arguments& arguments, PathOptions& options) {
+    for (const PathSetting& setting : detail::path_settings()) {
+        if (&setting == &algorithm_setting()) continue;
+        std::optional<double> value = read_setting(arguments, setting);
+        if (setting.kind == PathSetting::Kind::flag && arguments.flag("no-" + flag_name(setting))) {
+            if (value == 1) detail::fail("give --{0} or --no-{0}, not both", flag_name(setting));
+            value = 0;
+        }
+        if (value) setting.set(options, *value);
+    }
 }
 
 Options search_options() {
-    return {snap_option()};
+    const Option filter{
+        .name = "filter", .type = Type::text, .help = "Take the settings of this filter of the manifest; flags win"};
+    return Options{filter, setting_option(algorithm_setting())} + tuning_options();
 }
 
-PathOptions read_search_options(const Arguments& arguments) {
-    return {.snap = arguments.find<double>("snap")};
+PathOptions read_search_options(const Arguments& arguments, const Snapshot& world) {
+    PathOptions options;
+    if (const auto filter = arguments.find<std::string>("filter")) options = detail::unwrap(world.filter(*filter));
+    if (const auto algorithm = read_setting(arguments, algorithm_setting()))
+        algorithm_setting().set(options, *algorithm);
+    apply_tuning_options(arguments, options);
+    return options;
+}
+
+std::optional<double> read_setting(const Arguments& arguments, const PathSetting& setting) {
+    const std::string name = flag_name(setting);
+    if (!arguments.has(name)) return std::nullopt;
+    switch (setting.kind) {
+        case PathSetting::Kind::flag:
+            return arguments.flag(name) ? 1 : 0;
+        case PathSetting::Kind::number:
+            return arguments.get<double>(name);
+        case PathSetting::Kind::integer:
+            // The largest integers round up to 2^64, which is none.
+            return std::min(static_cast<double>(arguments.get<std::uint64_t>(name)), 0x1p63);
+        case PathSetting::Kind::choice:
+            break;
+    }
+    const auto chosen = std::ranges::find(setting.choices, arguments.get<std::string>(name));
+    return static_cast<double>(chosen - setting.choices.begin());
 }
 
 }  // namespace nav::tools

@@ -29,11 +29,23 @@ std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& 
 /// The values of `--algorithm`. The first is the default.
 std::vector<std::string> algorithm_names();
 
+/// The flag of a path setting.
+Option setting_option(const detail::PathSetting& setting);
+
 /// `--snap`.
 Option snap_option();
 
-/// What tunes a path search, whichever the algorithm.
+/// A flag for every path setting but the algorithm, and a `--no-` flag for each switch.
+Options tuning_options();
+/// Puts those that were given over `options`. Throws `Failure`.
+void apply_tuning_options(const Arguments& arguments, PathOptions& options);
+
+/// `--filter`, `--algorithm` and the tuning options.
 Options search_options();
-PathOptions read_search_options(const Arguments& arguments);
+/// The filter's settings, with the flags put over them. Throws `Failure`.
+PathOptions read_search_options(const Arguments& arguments, const Snapshot& world);
+
+/// The value of `setting_option(setting)`, if it was given, as `PathSetting::set` takes it.
+std::optional<double> read_setting(const Arguments& arguments, const detail::PathSetting& setting);
 
 }  // namespace nav::tools

@@ -64,7 +64,11 @@ Exit run_paths(const Arguments& arguments) {
         arguments.find<std::vector<std::string>>("algorithm").value_or(std::vector{algorithm_names().front()});
     runs.reserve(algorithms.size());
     for (const std::string& algorithm : algorithms) {
-        runs.push_back({algorithm, time_paths(world, scenarios, read_search_options(arguments), file)});
+        const detail::PathSetting& finder = *detail::find_path_setting("algorithm");
+        PathOptions options;
+        finder.set(options, static_cast<double>(std::ranges::find(finder.choices, algorithm) - finder.choices.begin()));
+        apply_tuning_options(arguments, options);
+        runs.push_back({algorithm, time_paths(world, scenarios, options, file)});
     }
     // After all timing, so that it does not push the finders' data out of the caches.
     bool clear = true;
@@ -104,7 +108,7 @@ Command paths_benchmark() {
     };
     return {.name = "paths",
             .summary = "Times path queries and compares their lengths with references.",
-            .options = options + search_options() + world_options() + Options{json_option()},
+            .options = options + tuning_options() + world_options() + Options{json_option()},
             .examples = {"navbench paths baked --scenarios routes.scen --verify",
                          "navbench paths baked --scenarios A1.3dmap.3dscen --limit 1000 --json",
                          "navbench paths baked --scenarios routes.csv --csv queries.csv"},

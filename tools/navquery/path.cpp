@@ -54,7 +54,7 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
 
     const Snapshot world = context.world.snapshot();
     Path path = detail::unwrap(context.query.find_path(world, arguments.get<Vec3>("from"), arguments.get<Vec3>("to"),
-                                                       read_search_options(arguments)));
+                                                       read_search_options(arguments, world)));
     if (file) write_output_file(*file, encode_path(path, format));
 
     Reply reply{.json = path_json(path), .exit = path.status == PathStatus::found ? Exit::yes : Exit::no};
@@ -76,10 +76,6 @@ Operation path_operation() {
     const Options ends{
         {.name = "from", .type = Type::point, .help = "The start", .required = true},
         {.name = "to", .type = Type::point, .help = "The goal", .required = true},
-        {.name = "algorithm",
-         .type = Type::text,
-         .help = "The finder: " + join(algorithm_names()),
-         .choices = algorithm_names()},
     };
     const Options files{
         {.name = "output",
