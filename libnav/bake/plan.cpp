@@ -55,7 +55,13 @@ public:
 
     BakePlan plan() && {
         plan_.index.agents = spec_.agents;
+        plan_.index.filters = spec_.filters;
         for (std::uint32_t sublevel = 0; sublevel < spec_.sublevels.size(); ++sublevel) add_sublevel(sublevel);
+        // The smallest comes first and so counts, which lets a volume make an exception inside another.
+        std::ranges::stable_sort(plan_.index.filter_volumes, {}, [](const FilterVolume& volume) {
+            const Vec3 size = volume.bounds.max - volume.bounds.min;
+            return size.x * size.y * size.z;
+        });
         for (std::uint32_t sublevel = 0; sublevel < spec_.sublevels.size(); ++sublevel) {
             if (plan_.index.sublevels[sublevel].volumes.empty()) continue;
             for (std::uint32_t agent = 0; agent < spec_.agents.size(); ++agent) add_job(sublevel, agent);
@@ -81,6 +87,12 @@ private:
             }
         }
         if (sublevel.fitted_volume) fit_volume(number, geometry, volumes);
+        for (const auto& [name, volume] : sublevel.forced_filters) {
+            if (!volume && unfitted_.contains(number)) continue;
+            const auto filter =
+                static_cast<std::uint32_t>(&find_filter(plan_.index, name) - plan_.index.filters.data());
+            plan_.index.filter_volumes.push_back({volume.value_or(volumes.back()), number, filter});
+        }
         plan_.index.sublevels.push_back({sublevel.name, std::move(volumes)});
     }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bake/name_pattern.h"
+#include "core/path_settings.h"
 #include "core/transform.h"
 #include "nav/geometry.h"
 #include "nav/profile.h"
@@ -34,6 +35,13 @@ struct Padding {
     [[nodiscard]] Bounds around(const Bounds& box) const { return {box.min - low, box.max + high}; }
 };
 
+/// A filter for the queries that start in a volume.
+struct ForcedFilter {
+    std::string filter;
+    /// Unset means the sublevel's fitted volume.
+    std::optional<Bounds> volume;
+};
+
 struct SublevelSpec {
     std::string name;
     std::vector<PlacedFile> geometry;
@@ -46,6 +54,7 @@ struct SublevelSpec {
     std::optional<std::vector<std::string>> occluders;
     /// Where it was written, such as "world.toml:12", to start a message with. May be empty.
     std::string origin;
+    std::vector<ForcedFilter> forced_filters;
 };
 
 /// Passes a part that matches `include`, unless that is empty, and does not match `exclude`.
@@ -98,6 +107,7 @@ struct WorldSpec {
     Markers markers;
     std::vector<LoadSetSpec> load_sets;
     std::vector<CheckSpec> checks;
+    std::vector<Filter> filters;
 };
 
 /// Whether the file is a Moving AI `.3dmap`, by its extension.

@@ -4,7 +4,9 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <tuple>
 
+#include "bake/manifest/filters.h"
 #include "bake/manifest/sublevels.h"
 #include "core/failure.h"
 #include "core/profile.h"
@@ -104,6 +106,7 @@ public:
         if (spec_.agents.empty()) fail("{}: has no agent; add an [[agent]] with a name and a radius", file_.string());
         for (const TomlValue* table : tables("collision")) add_collision_patterns(*table, spec_.collision);
         for (const TomlValue* table : tables("markers")) add_markers(*table);
+        for (const TomlValue* table : tables("filter")) add_filter(*table);
         add_sublevels();
         if (spec_.sublevels.empty()) fail("{}: has no [[sublevel]]", file_.string());
         for (const TomlValue* table : tables("load_set")) add_load_set(*table);
@@ -128,7 +131,7 @@ private:
         const Document& document =
             documents_.emplace_back(Document{file.parent_path(), read_toml(finder_.opened(file))});
         document.root.only(
-            {"include", "world", "import", "collision", "markers", "agent", "sublevel", "load_set", "check"});
+            {"include", "world", "import", "collision", "markers", "agent", "sublevel", "load_set", "check", "filter"});
         refuse_misplaced_include(document.root);
         for (const TomlValue& written : document.root.list("include")) {
             for (const auto& found : finder_.find(written, document.folder, is_manifest)) load(found);
@@ -168,6 +171,11 @@ private:
         add_name_patterns(table.list("points"), NameKind::node, spec_.markers.points);
     }
 
+    void add_filter(const TomlValue& table) {
+        filters_.add(table.at("name").name(), table);
+        spec_.filters.push_back(read_filter(table));
+    }
+
     void add_sublevels() {
         const WorldFrames frames = read_world_frames(single_table("world"), single_table("import"));
         std::vector<const TomlValue*> occluders;
@@ -177,6 +185,9 @@ private:
                     sublevels_.add(sublevel.name, table);
                     spec_.sublevels.push_back(std::move(sublevel));
                     occluders.push_back(table.find("occluders"));
+                }
+                for (const TomlValue& volume : table.list("volumes")) {
+                    if (const TomlValue* filter = volume.find("filter")) std::ignore = filters_.exactly(*filter);
                 }
             }
         }
@@ -229,6 +240,7 @@ private:
     DefinedNames sublevels_{"sublevel"};
     DefinedNames load_sets_{"load set"};
     DefinedNames checks_{"check"};
+    DefinedNames filters_{"filter"};
     WorldSpec spec_;
     std::vector<std::string> warnings_;
 };

@@ -51,7 +51,8 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
 }
 
 void read_volume(const TomlValue& entry, std::span<const AgentProfile> agents, SublevelSpec& sublevel) {
-    entry.only({"min", "max", "fit", "padding"});
+    entry.only({"min", "max", "fit", "padding", "filter"});
+    const TomlValue* filter = entry.find("filter");
     Padding padding;
     if (const TomlValue* value = entry.find("padding")) {
         padding.low = padding.high = value->is_array() ? value->point() : Vec3{1, 1, 1} * value->number();
@@ -62,11 +63,13 @@ void read_volume(const TomlValue& entry, std::span<const AgentProfile> agents, S
         }
         if (sublevel.fitted_volume) fit->refuse("a sublevel has at most one volume with 'fit'");
         sublevel.fitted_volume = padding;
+        if (filter != nullptr) sublevel.forced_filters.push_back({filter->name(), std::nullopt});
         return;
     }
     const Bounds box{entry.at("min").point(), entry.at("max").point()};
     // Padding must not hide that the corners are the wrong way round.
     sublevel.volumes.push_back(box.empty() ? box : padding.around(box));
+    if (filter != nullptr) sublevel.forced_filters.push_back({filter->name(), sublevel.volumes.back()});
     for (const AgentProfile& agent : agents) {
         if (const auto problem = volume_problem(sublevel.volumes.back(), agent)) entry.refuse("the volume " + *problem);
     }

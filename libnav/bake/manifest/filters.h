@@ -1,0 +1,11 @@
+#pragma once
+
+#include "config/toml_value.h"
+#include "core/path_settings.h"
+
+namespace nav::detail {
+
+/// A `[[filter]]` table: its `name` and any of the path settings.
+Filter read_filter(const TomlValue& table);
+
+}  // namespace nav::detail
