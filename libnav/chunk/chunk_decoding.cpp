@@ -14,6 +14,52 @@ void require(bool holds, std::string_view what) {
     if (!holds) fail("{}", what);
 }
 
+/// Takes one tile's routes after another from a chunk's flat vectors. Wrong ones mislead a search, but cannot break it.
+class RouteReader {
+public:
+    explicit RouteReader(const schema::Chunk& stored) : stored_(stored) {
+        require(stored.route_regions()->size() == stored.route_gate_counts()->size(),
+                "the routes' vectors differ in length");
+    }
+
+    TileRoutes next(std::uint32_t count, std::uint32_t region_count) {
+        require(count <= stored_.route_regions()->size() - next_region_, "a tile's route count is wrong");
+        TileRoutes routes;
+        for (const std::uint32_t end = next_region_ + count; next_region_ < end; ++next_region_) {
+            const std::uint32_t region = stored_.route_regions()->Get(next_region_);
+            const std::uint32_t gates = stored_.route_gate_counts()->Get(next_region_);
+            require(region < region_count && (routes.regions.empty() || region > routes.regions.back().region),
+                    "a route has no region");
+            require(gates >= 2 && gates <= TileRoutes::most_gates, "a region's gate count is wrong");
+            routes.start_region(region, gates);
+            append(*stored_.route_gates(), next_gate_byte_, gates, routes.gates);
+            append(*stored_.route_detours(), next_detour_byte_, TileRoutes::pairs_of(gates), routes.detours);
+        }
+        routes.shrink_to_fit();
+        return routes;
+    }
+
+    [[nodiscard]] bool exhausted() const {
+        return next_region_ == stored_.route_regions()->size() && next_gate_byte_ == stored_.route_gates()->size() &&
+               next_detour_byte_ == sizeof(std::uint16_t) * stored_.route_detours()->size();
+    }
+
+private:
+    template <class Stored, class T>
+    static void append(const flatbuffers::Vector<Stored>& from, std::size_t& offset, std::size_t count,
+                       std::vector<T>& to) {
+        require(count * sizeof(T) <= from.size() * sizeof(Stored) - offset, "a region lacks gates or detours");
+        to.resize(to.size() + count);
+        std::memcpy(&to[to.size() - count], from.Data() + offset, count * sizeof(T));
+        offset += count * sizeof(T);
+    }
+
+    const schema::Chunk& stored_;
+    std::uint32_t next_region_ = 0;
+    std::size_t next_gate_byte_ = 0;
+    std::size_t next_detour_byte_ = 0;
+};
+
 /// Takes one tile after another from a chunk's flat vectors.
 class TileReader {
 public:
@@ -23,10 +69,7 @@ public:
           leaves_(*stored.leaves()),
           corners_(stored.box_corners()->data(), stored.box_corners()->size()),
           sizes_(stored.box_sizes()->data(), stored.box_sizes()->size()),
-          route_regions_(*stored.route_regions()),
-          detours_(*stored.route_detours()) {
-        require(detours_.size() == route_regions_.size() * RegionRoutes::face_pairs,
-                "the routes' vectors differ in length");
+          routes_(stored) {
         require(mixed_.size() == solid_.size(), "the octree's masks do not pair up");
         require(corners_.size() == sizes_.size() && sizes_.size() % 3 == 0, "the boxes' corners and sizes differ");
     }
@@ -35,13 +78,13 @@ public:
         require(!extent.empty(), "a tile lies outside the volumes");
         Tile tile{.extent = TileBox::from(extent), .octree = next_octree(), .boxes = next_boxes(extent, box_count)};
         connect_boxes(tile);
-        tile.routes = next_routes(route_count, tile.region_count());
+        tile.routes = routes_.next(route_count, tile.region_count());
         return tile;
     }
 
     [[nodiscard]] bool exhausted() const {
         return next_mask_ == mixed_.size() && next_leaf_ == leaves_.size() && 3 * next_box_ == sizes_.size() &&
-               next_route_ == route_regions_.size();
+               routes_.exhausted();
     }
 
 private:
@@ -89,28 +132,12 @@ private:
         return boxes;
     }
 
-    std::vector<RegionRoutes> next_routes(std::uint32_t count, std::uint32_t region_count) {
-        require(count <= route_regions_.size() - next_route_, "a tile's route count is wrong");
-        std::vector<RegionRoutes> all(count);
-        std::uint32_t least = 0;
-        for (RegionRoutes& routes : all) {
-            routes.region = route_regions_.Get(next_route_);
-            require(routes.region >= least && routes.region < region_count, "a route has no region");
-            least = routes.region + 1;
-            std::memcpy(routes.detours.data(), detours_.data() + RegionRoutes::face_pairs * next_route_++,
-                        sizeof routes.detours);
-        }
-        return all;
-    }
-
     std::vector<std::uint64_t> mixed_;
     std::vector<std::uint64_t> solid_;
     const flatbuffers::Vector<std::uint64_t>& leaves_;
     std::span<const std::uint8_t> corners_;
     std::span<const std::uint8_t> sizes_;
-    const flatbuffers::Vector<std::uint32_t>& route_regions_;
-    const flatbuffers::Vector<std::uint16_t>& detours_;
-    std::uint32_t next_route_ = 0;
+    RouteReader routes_;
     std::size_t next_mask_ = 0;
     std::size_t next_leaf_ = 0;
     std::size_t next_box_ = 0;

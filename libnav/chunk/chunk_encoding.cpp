@@ -20,8 +20,24 @@ struct FlatChunk {
     std::vector<std::uint8_t> box_sizes;
     std::vector<std::uint32_t> route_counts;
     std::vector<std::uint32_t> route_regions;
+    std::vector<std::uint8_t> route_gate_counts;
+    std::vector<std::uint8_t> route_gates;
     std::vector<std::uint16_t> route_detours;
 };
+
+void add_routes(const TileRoutes& routes, FlatChunk& flat) {
+    flat.route_counts.push_back(static_cast<std::uint32_t>(routes.regions.size()));
+    for (const TileRoutes::Region& region : routes.regions) {
+        flat.route_regions.push_back(region.region);
+        flat.route_gate_counts.push_back(static_cast<std::uint8_t>(region.gate_count));
+    }
+    for (const TileBox& gate : routes.gates) {
+        for (const auto& corner : {gate.lo, gate.hi}) {
+            for (const std::uint8_t coordinate : corner) flat.route_gates.push_back(coordinate);
+        }
+    }
+    flat.route_detours.insert(flat.route_detours.end(), routes.detours.begin(), routes.detours.end());
+}
 
 FlatChunk flatten(const Chunk& chunk) {
     FlatChunk flat;
@@ -43,11 +59,7 @@ FlatChunk flatten(const Chunk& chunk) {
         flat.leaves.insert(flat.leaves.end(), octree.leaves.begin(), octree.leaves.end());
         flat.box_counts.push_back(static_cast<std::uint32_t>(block.tile->boxes.size()));
         box_count += block.tile->boxes.size();
-        flat.route_counts.push_back(static_cast<std::uint32_t>(block.tile->routes.size()));
-        for (const RegionRoutes& routes : block.tile->routes) {
-            flat.route_regions.push_back(routes.region);
-            flat.route_detours.insert(flat.route_detours.end(), routes.detours.begin(), routes.detours.end());
-        }
+        add_routes(block.tile->routes, flat);
     }
     // Like values side by side compress far better than whole boxes.
     flat.box_corners.resize(3 * box_count);
@@ -71,7 +83,8 @@ FlatChunk flatten(const Chunk& chunk) {
 Bytes encode_chunk(const Chunk& chunk) {
     const FlatChunk flat = flatten(chunk);
     const std::size_t bulk = 8 * (flat.leaves.size() + 2 * flat.mixed_masks.size()) + 2 * flat.box_sizes.size() +
-                             16 * chunk.blocks.size() + sizeof(RegionRoutes) * flat.route_regions.size();
+                             16 * chunk.blocks.size() + 5 * flat.route_regions.size() + flat.route_gates.size() +
+                             2 * flat.route_detours.size();
     if (bulk > container_payload_limit) {
         fail("sublevel \"{}\": {} bytes are too many for one chunk; split it, or use larger voxels", chunk.sublevel,
              bulk);
@@ -87,7 +100,8 @@ Bytes encode_chunk(const Chunk& chunk) {
         builder, schema::CreateChunkDirect(builder, chunk.sublevel.c_str(), agent, &volumes, source, &flat.tile_codes,
                                            &flat.solid_codes, &flat.solid_shifts, &flat.mixed_masks, &flat.solid_masks,
                                            &flat.leaves, &flat.box_counts, &flat.box_corners, &flat.box_sizes,
-                                           &flat.route_counts, &flat.route_regions, &flat.route_detours));
+                                           &flat.route_counts, &flat.route_regions, &flat.route_gate_counts,
+                                           &flat.route_gates, &flat.route_detours));
     return pack_container(FileKind::chunk, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
 }
 

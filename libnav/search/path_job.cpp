@@ -7,13 +7,6 @@ namespace {
 
 constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
 
-/// The hierarchy pays once the boxes flood. Across open space they never do, however far, and between near ends the
-/// regions are too coarse to do better until the flood is large. So the search over boxes always gets a head start.
-std::uint64_t patience_for(const SearchTask& task) {
-    constexpr double far_voxels = 6 * tile_size;
-    return distance(task.start.at, task.goal.at) > far_voxels ? 1000 : 4000;
-}
-
 /// The point of a component that is nearest to `wanted`.
 Place nearest_in_component(const WorldState& world, const Place& member, const Vec3& wanted) {
     const std::uint32_t component = world.component_of(member.box);
@@ -110,7 +103,7 @@ void PathJob::start_search() {
     if (goal_ == Goal::abstract_path || task_.options.hierarchy == Hierarchy::always) {
         switch_to(regions_);
     } else {
-        if (task_.options.hierarchy == Hierarchy::automatic) patience_ = patience_for(task_);
+        if (task_.options.hierarchy == Hierarchy::automatic) patience_ = expansions_before_hierarchy(task_);
         switch_to(boxes_);
     }
 }

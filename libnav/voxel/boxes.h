@@ -20,6 +20,14 @@ struct TileBox {
         };
         return {narrow(box.lo), narrow(box.hi)};
     }
+    /// The least box around both, which may be flat.
+    [[nodiscard]] TileBox joined(TileBox other) const {
+        for (int axis = 0; axis < 3; ++axis) {
+            other.lo[axis] = std::min(lo[axis], other.lo[axis]);
+            other.hi[axis] = std::max(hi[axis], other.hi[axis]);
+        }
+        return other;
+    }
     [[nodiscard]] VoxelBox at(const Voxel& origin = {}) const {
         return {{origin[0] + lo[0], origin[1] + lo[1], origin[2] + lo[2]},
                 {origin[0] + hi[0], origin[1] + hi[1], origin[2] + hi[2]}};

@@ -1,30 +1,56 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
-#include <utility>
 #include <vector>
+
+#include "voxel/boxes.h"
 
 namespace nav::detail {
 
 struct Tile;
 
-/// The routes across one region, worked out ahead for the hierarchical search. Faces are numbered 2 * axis, plus 1 for
-/// the upper one. For each pair of its tile's faces, it has by how many voxels the way between the middles of the
-/// region's openings there is longer than a straight line. That depends on no other tile, so it can be baked.
-struct RegionRoutes {
-    static constexpr std::size_t face_pairs = 15;
+/// The routes across a tile's regions, worked out ahead for the hierarchical search. A gate is a connected patch of a
+/// region on a face of its tile. For each two gates of a region, the detour says by how many voxels the way between
+/// them is longer than a straight line. None of that depends on another tile, so it can be baked.
+struct TileRoutes {
+    /// Routes grow with the square of the gates, so a region keeps only its largest.
+    static constexpr std::uint32_t most_gates = 24;
 
-    std::uint32_t region = 0;
-    std::array<std::uint16_t, face_pairs> detours{};
+    struct Region {
+        std::uint32_t region = 0;
+        std::uint32_t first_gate = 0;
+        std::uint32_t gate_count = 0;
+        std::uint32_t first_detour = 0;
+    };
 
-    static int pair_of(int face, int other) {
-        if (face < other) std::swap(face, other);
-        return face * (face - 1) / 2 + other;
+    /// Those with any detour, in order.
+    std::vector<Region> regions;
+    /// Each gate's bounding rectangle.
+    std::vector<TileBox> gates;
+    /// For gates g > h of a region, entry g (g - 1) / 2 + h.
+    std::vector<std::uint16_t> detours;
+
+    static constexpr std::uint32_t pairs_of(std::uint32_t gate_count) { return gate_count * (gate_count - 1) / 2; }
+
+    /// Null when every route across the region is straight.
+    [[nodiscard]] const Region* find(std::uint32_t region) const {
+        const auto found =
+            std::partition_point(regions.begin(), regions.end(), [&](const Region& r) { return r.region < region; });
+        return found != regions.end() && found->region == region ? &*found : nullptr;
     }
+    [[nodiscard]] std::uint16_t detour(const Region& region, std::uint32_t gate, std::uint32_t other) const {
+        return gate == other ? 0
+                             : detours[region.first_detour + pairs_of(std::max(gate, other)) + std::min(gate, other)];
+    }
+    /// The region's gate that is nearest to a portal on the tile's border.
+    [[nodiscard]] std::uint32_t gate_at(const Region& region, const VoxelBox& portal) const;
+    /// Adds a region. Its gates and detours are to be appended next.
+    void start_region(std::uint32_t region, std::uint32_t gate_count);
+    void shrink_to_fit();
 };
 
-/// For the regions that have any detour, in order.
-std::vector<RegionRoutes> find_routes(const Tile& tile);
+/// Of a tile that has its portals and regions.
+TileRoutes find_routes(const Tile& tile);
 
 }  // namespace nav::detail

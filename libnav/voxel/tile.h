@@ -24,8 +24,7 @@ struct Tile {
     std::vector<std::uint32_t> first_portal;
     /// The boxes of this tile that each box shares a face with.
     std::vector<std::uint32_t> portals;
-    /// Sorted by region.
-    std::vector<RegionRoutes> routes;
+    TileRoutes routes;
 
     [[nodiscard]] std::span<const std::uint32_t> neighbours(std::uint32_t box) const {
         return {portals.data() + first_portal[box], portals.data() + first_portal[box + 1]};
@@ -33,12 +32,6 @@ struct Tile {
     [[nodiscard]] std::uint32_t region_count() const { return static_cast<std::uint32_t>(first_box.size()) - 1; }
     [[nodiscard]] std::uint32_t region_of(std::uint32_t box) const {
         return static_cast<std::uint32_t>(std::ranges::upper_bound(first_box, box) - first_box.begin()) - 1;
-    }
-    /// Null when every route across the region is straight.
-    [[nodiscard]] const RegionRoutes* routes_of(std::uint32_t region) const {
-        const auto found = std::partition_point(routes.begin(), routes.end(),
-                                                [&](const RegionRoutes& r) { return r.region < region; });
-        return found != routes.end() && found->region == region ? &*found : nullptr;
     }
     [[nodiscard]] std::optional<std::uint32_t> box_at(const Voxel& voxel) const;
 };

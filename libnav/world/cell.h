@@ -27,9 +27,10 @@ struct RegionLink {
     std::uint32_t other_region = 0;
     /// Bounds the portals between the two. It counts from the corner of the cell's tile, or else the other's; between
     /// two open cells it is unused.
-    TileBox gate;
-    /// The face of the region's tile or box that the gate is on: 2 * axis, plus 1 for the upper one.
-    std::uint8_t face = 0;
+    TileBox opening;
+    /// Positions among the two regions' gates, or 0 for a region without routes.
+    std::uint8_t gate = 0;
+    std::uint8_t other_gate = 0;
 };
 
 /// A node of the world's octree that holds free space. It is either a tile, or an open node of any size from a tile's
@@ -44,7 +45,7 @@ struct Cell {
     std::vector<std::uint32_t> first_link;
     /// The portals that are not within the tile, in an order that depends only on where the boxes are.
     std::vector<BoxRef> links;
-    /// Sorted by region.
+    /// Sorted by region, and those to one other region are together.
     std::vector<RegionLink> region_links;
     /// For face 2 * axis + (upper ? 1 : 0), the cell beyond it, if one alone covers it all.
     std::array<Slot, 6> beyond{};
@@ -73,9 +74,12 @@ struct Cell {
         return {first,
                 std::find_if(first, region_links.end(), [&](const RegionLink& link) { return link.region != region; })};
     }
-    /// The gate of one of an open cell's links, in lattice coordinates.
-    [[nodiscard]] VoxelBox open_gate(const RegionLink& link, const Cell& other) const {
-        return other.tile ? link.gate.at(other.origin)
+    [[nodiscard]] const TileRoutes::Region* routes_of(std::uint32_t region) const {
+        return tile ? tile->routes.find(region) : nullptr;
+    }
+    /// The opening of one of an open cell's links, in lattice coordinates.
+    [[nodiscard]] VoxelBox opening_of(const RegionLink& link, const Cell& other) const {
+        return other.tile ? link.opening.at(other.origin)
                           : open_boxes[link.region].clipped(other.open_boxes[link.other_region]);
     }
 

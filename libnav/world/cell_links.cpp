@@ -1,6 +1,7 @@
 #include "world/cell_links.h"
 
 #include <numeric>
+#include <tuple>
 #include <unordered_map>
 
 #include "voxel/portals.h"
@@ -37,15 +38,22 @@ void gather_faces(const Cell& cell, int face, const Voxel& frame, std::vector<Bo
     }
 }
 
-/// Widens the gate of `link` to take in that of `more`, if they join the same regions.
+auto ends_of(const RegionLink& link) {
+    return std::tuple(link.region, link.other_region, link.gate, link.other_gate);
+}
+
+/// Widens the opening of `link` to take in that of `more`, if they join the same gates.
 bool absorb(RegionLink& link, const RegionLink& more) {
-    if (link.region != more.region || link.other_slot != more.other_slot || link.other_region != more.other_region)
-        return false;
-    for (int axis = 0; axis < 3; ++axis) {
-        link.gate.lo[axis] = std::min(link.gate.lo[axis], more.gate.lo[axis]);
-        link.gate.hi[axis] = std::max(link.gate.hi[axis], more.gate.hi[axis]);
-    }
+    if (link.other_slot != more.other_slot || ends_of(link) != ends_of(more)) return false;
+    link.opening = link.opening.joined(more.opening);
     return true;
+}
+
+/// The region of a box, and its gate that holds a portal of that box.
+std::pair<std::uint32_t, std::uint8_t> side_of(const Cell& cell, std::uint32_t box, const VoxelBox& portal) {
+    const std::uint32_t region = cell.region_of(box);
+    const TileRoutes::Region* routes = cell.routes_of(region);
+    return {region, routes == nullptr ? 0 : cell.tile->routes.gate_at(*routes, portal.relative_to(cell.origin))};
 }
 
 /// The portals between two cells, as one of them sees them.
@@ -163,9 +171,8 @@ private:
             const std::size_t first = region_links_.size();
             add_portals_as_region_links(cell, contact);
             const auto links = std::span(region_links_).subspan(first);
-            std::sort(links.begin(), links.end(), [](const RegionLink& a, const RegionLink& b) {
-                return std::pair(a.region, a.other_region) < std::pair(b.region, b.other_region);
-            });
+            std::sort(links.begin(), links.end(),
+                      [](const RegionLink& a, const RegionLink& b) { return ends_of(a) < ends_of(b); });
             std::size_t kept = 0;
             for (const RegionLink& link : links) {
                 if (kept == 0 || !absorb(links[kept - 1], link)) links[kept++] = link;
@@ -176,17 +183,16 @@ private:
         cell.region_links = region_links_;
     }
 
-    /// Only runs of portals between the same regions are joined.
+    /// Only runs of portals between the same gates are joined.
     void add_portals_as_region_links(const Cell& cell, const Contact& contact) {
         const Cell& other = cells_[contact.other];
         const Voxel& frame = cell.tile ? cell.origin : other.origin;
         for_each_portal(contact, [&](std::uint32_t own_box, std::uint32_t other_box) {
-            const VoxelBox own = cell.box(own_box);
-            const VoxelBox portal = own.clipped(other.box(other_box));
-            const int axis = flat_axis(portal);
-            const RegionLink link{cell.region_of(own_box), contact.other, other.region_of(other_box),
-                                  TileBox::from(portal.relative_to(frame)),
-                                  static_cast<std::uint8_t>(2 * axis + (portal.lo[axis] == own.hi[axis] ? 1 : 0))};
+            const VoxelBox portal = cell.box(own_box).clipped(other.box(other_box));
+            const auto [region, gate] = side_of(cell, own_box, portal);
+            const auto [other_region, other_gate] = side_of(other, other_box, portal);
+            const RegionLink link{region, contact.other, other_region, TileBox::from(portal.relative_to(frame)),
+                                  gate,   other_gate};
             if (region_links_.empty() || !absorb(region_links_.back(), link)) region_links_.push_back(link);
         });
     }

@@ -10,6 +10,8 @@ namespace nav::detail {
 /// so the numbers do not depend on the order of loading.
 class Components {
 public:
+    static constexpr std::uint32_t no_region = std::numeric_limits<std::uint32_t>::max();
+
     Components() = default;
     explicit Components(const CellMap& cells);
 
@@ -22,11 +24,15 @@ public:
     [[nodiscard]] std::uint32_t of(Slot slot, std::uint32_t region) const {
         return component_[region_number(slot, region)];
     }
+    /// For a region in a dead end, the one neighbour by which all routes leave it; otherwise `no_region`. A search
+    /// need not enter a dead end that does not hold its target. Both are region numbers.
+    [[nodiscard]] std::uint32_t way_out(std::uint32_t number) const { return way_out_[number]; }
     [[nodiscard]] std::size_t heap_bytes() const;
 
 private:
     std::vector<std::uint32_t> first_region_;
     std::vector<std::uint32_t> component_;
+    std::vector<std::uint32_t> way_out_;
     std::uint32_t count_ = 0;
 };
 

@@ -46,7 +46,9 @@ void add_tile(MemoryUse& use, const Tile& tile) {
     add_to(use, leaves, octree.leaves.size(), heap_bytes(octree.leaves));
     add_to(use, boxes, tile.boxes.size(), heap_bytes(tile.boxes));
     add_to(use, portals, tile.portals.size(), heap_bytes(tile.portals) + heap_bytes(tile.first_portal));
-    add_to(use, regions, tile.region_count(), heap_bytes(tile.first_box) + heap_bytes(tile.routes));
+    add_to(use, regions, tile.region_count(),
+           heap_bytes(tile.first_box) + heap_bytes(tile.routes.regions) + heap_bytes(tile.routes.gates) +
+               heap_bytes(tile.routes.detours));
 }
 
 void add_cell(MemoryUse& use, const Cell& cell) {

@@ -123,4 +123,15 @@ TEST_CASE("a collision file gives back exactly the triangles near a segment") {
     }
 }
 
+TEST_CASE("a bake that would eat the machine is refused with its estimate and likely cause") {
+    // A kilometre of ground in centimetres, flat or sloping, and a radius in metres.
+    const double rise = GENERATE(0.0, 2e4);
+    test::Triangles ground;
+    test::add_quad(ground, {0, 0, 0}, {1e5, rise, 0}, {0, rise, 1e5});
+    const auto baked = bake_chunk({"ground", {.radius = 0.5}, {{{0, -10, 0}, {1e5, 5e4, 1e5}}}}, ground);
+    REQUIRE(!baked);
+    CHECK(baked.error().message.find("GB") != std::string::npos);
+    CHECK(baked.error().message.find("other units") != std::string::npos);
+}
+
 }  // namespace nav::detail

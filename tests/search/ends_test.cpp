@@ -123,4 +123,23 @@ TEST_CASE("an end that is not finite, or a snap distance that makes no sense, is
     CHECK(path_between(query, world, free, free).status == PathStatus::found);
 }
 
+TEST_CASE("a start that floats put on a floor is snapped to its front and never behind") {
+    const double far = GENERATE(0.0, 5000.0);
+    const AgentProfile agent{.radius = 0.25};
+    Query query;
+    for (int i = 0; i < 10; ++i) {
+        const double height = far + 10.1 + 0.1 * i;
+        const double stored = static_cast<float>(height);
+        Triangles scene;
+        add_quad(scene, {0, stored, 0}, {0, 0, 10}, {10, 0, 0});
+        // No room above this half.
+        add_wall(scene, {{5, stored + 0.4, 0}, {10, stored + 0.4, 10}});
+        const Snapshot world = bake_world(agent, {{{0, far, 0}, {10, far + 20, 10}}}, scene);
+        const Path path = *query.find_path(world, {2, height, 5}, {2, far + 18, 5});
+        REQUIRE(path.status == PathStatus::found);
+        CHECK(path.points.front().y > stored);
+        CHECK(query.find_path(world, {8, stored, 5}, {8, far + 2, 5})->status == PathStatus::start_blocked);
+    }
+}
+
 }  // namespace nav::test

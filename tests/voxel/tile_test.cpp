@@ -120,4 +120,19 @@ TEST_CASE("overlapping volumes become disjoint boxes over the same voxels") {
     CHECK(disjoint_cover({{{0, 0, 0}, {4, 4, 4}}, {{8, 0, 0}, {9, 4, 4}}, {{3, 0, 0}, {8, 4, 4}}}).size() == 1);
 }
 
+TEST_CASE("a region's routes know the detour between its gates") {
+    // Two doors in one face of the tile, parted by a wall that reaches 50 voxels in.
+    const VoxelBox slab{{0, 1, 1}, {63, 3, 63}};
+    TileBits blocked;
+    blocked.set(VoxelBox{{0, 1, 30}, {50, 3, 34}});
+    const Tile tile = build_tile(blocked, TileCoverage({&slab, 1}, {0, 0, 0}));
+    const TileRoutes::Region* routes = tile.routes.find(0);
+    REQUIRE(routes != nullptr);
+    REQUIRE(routes->gate_count == 2);
+    CHECK(tile.routes.gate_at(*routes, {{0, 1, 5}, {0, 2, 6}}) !=
+          tile.routes.gate_at(*routes, {{0, 1, 50}, {0, 2, 51}}));
+    const double way = 2 * std::hypot(50, 14.5) + 4;
+    CHECK(tile.routes.detour(*routes, 0, 1) == Approx(way - 33).epsilon(0.15));
+}
+
 }  // namespace nav::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "voxel/portal_point.h"
 
 namespace nav::detail {
@@ -7,6 +9,9 @@ namespace nav::detail {
 /// Costs through portal points zigzag a few percent above the path that is finally flown. A heuristic scaled to match
 /// keeps the search from flooding open space.
 constexpr double portal_heuristic_scale = 1.1;
+
+/// The estimate of a node that no way leads to yet.
+constexpr float unreached = std::numeric_limits<float>::infinity();
 
 /// Floats counted from the start's voxel, so that a search is the same wherever the level lies.
 class LocalFrame {

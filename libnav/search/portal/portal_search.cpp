@@ -3,11 +3,6 @@
 #include "search/portal/sliding.h"
 
 namespace nav::detail {
-namespace {
-
-constexpr float unreached = std::numeric_limits<float>::infinity();
-
-}  // namespace
 
 void PortalSearch::begin(const SearchTask& task, const RegionSearch* guide) {
     task_ = &task;
@@ -53,7 +48,7 @@ std::size_t PortalSearch::expand() {
     const VoxelBox box = cell_->box(here.box);
     box_lo_ = frame_.local(box.lo);
     box_hi_ = frame_.local(box.hi);
-    guide_ = *guide_in(here);
+    guide_ = *guide_in(here, ways_[current_].entry);
     inner_ = cell_->tile ? cell_->tile->neighbours(here.box) : std::span<const std::uint32_t>();
     links_ = cell_->links_of(here.box);
     return inner_.size() + links_.size();
@@ -103,9 +98,9 @@ std::uint32_t PortalSearch::first_node_of(Slot slot) {
     return first_node_[slot];
 }
 
-std::optional<RegionSearch::Guide> PortalSearch::guide_in(const BoxRef& box) const {
+std::optional<RegionSearch::Guide> PortalSearch::guide_in(const BoxRef& box, const LocalPoint& from) const {
     if (regions_ == nullptr) return RegionSearch::Guide{goal_, 0};
-    return regions_->guide(box.slot, (*cells_)[box.slot].region_of(box.box));
+    return regions_->guide(box.slot, (*cells_)[box.slot].region_of(box.box), from);
 }
 
 void PortalSearch::examine_inner(std::span<const std::uint32_t> boxes) {
@@ -127,7 +122,7 @@ void PortalSearch::examine_links(std::span<const BoxRef> links) {
     // Under a guide each region has its own aim, so a link is a batch by itself.
     if (regions_ != nullptr) relax_batch(guide_);
     for (const BoxRef& link : links) {
-        const auto guide = guide_in(link);
+        const auto guide = guide_in(link, ways_[current_].entry);
         if (!guide) continue;
         const VoxelBox box = (*cells_)[link.slot].box(link.box);
         add_to_batch(frame_.local(box.lo), frame_.local(box.hi), first_node_of(link.slot) + link.box, link.slot);

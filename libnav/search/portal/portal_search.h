@@ -46,7 +46,7 @@ private:
 
     std::uint32_t first_node_of(Slot slot);
     [[nodiscard]] BoxRef box_of(std::uint32_t node, Slot slot) const { return {slot, node - first_node_[slot]}; }
-    [[nodiscard]] std::optional<RegionSearch::Guide> guide_in(const BoxRef& box) const;
+    [[nodiscard]] std::optional<RegionSearch::Guide> guide_in(const BoxRef& box, const LocalPoint& from) const;
     void examine_inner(std::span<const std::uint32_t> boxes);
     void examine_links(std::span<const BoxRef> links);
     void add_to_batch(const LocalPoint& lo, const LocalPoint& hi, std::uint32_t node, Slot slot);

@@ -2,27 +2,48 @@
 
 namespace nav::detail {
 
+std::uint64_t expansions_before_hierarchy(const SearchTask& task) {
+    // The hierarchy pays once the boxes flood. That is certain to come with an end deep in a dead end. Across open
+    // space it never does, and between near ends the regions are too coarse to do better until the flood is large.
+    constexpr int deep_regions = 12;
+    constexpr double far_voxels = 6 * tile_size;
+    const double apart = distance(task.start.at, task.goal.at);
+    const Components& components = task.world->components;
+    for (const BoxRef& end : {task.start.box, task.goal.box}) {
+        std::uint32_t number = components.region_number(end.slot, task.world->cells[end.slot].region_of(end.box));
+        for (int depth = 0; depth < deep_regions && number != Components::no_region; ++depth)
+            number = components.way_out(number);
+        if (number != Components::no_region && apart > 2 * tile_size) return 0;
+    }
+    return apart > far_voxels ? 1000 : 4000;
+}
+
 void RegionSearch::begin(const SearchTask& task) {
     task_ = &task;
     const WorldState& world = *task.world;
-    for (const std::uint32_t number : reached_) node_of_[number] = 0;
-    reached_.clear();
-    if (node_of_.size() < world.components.region_count()) node_of_.resize(world.components.region_count());
+    const Components& components = world.components;
+    for (const std::uint32_t number : touched_) states_[number] = {};
+    touched_.clear();
+    if (states_.size() < components.region_count()) states_.resize(components.region_count());
     frame_ = LocalFrame(task.start.at);
     start_ = frame_.local(task.start.at);
     start_region_ = world.cells[task.start.box.slot].region_of(task.start.box.box);
     scale_ = static_cast<float>(task.options.heuristic_scale.value_or(portal_heuristic_scale));
+    for (std::uint32_t number = components.region_number(task.start.box.slot, start_region_);
+         number != Components::no_region; number = components.way_out(number)) {
+        touched_.push_back(number);
+        states_[number].leads_to_start = true;
+    }
 
     const Slot slot = task.goal.box.slot;
     const std::uint32_t region = world.cells[slot].region_of(task.goal.box.box);
-    nodes_.assign({{.estimate = std::numeric_limits<float>::infinity()},
-                   {frame_.local(task.goal.at), 0, 0, 1, slot, region, no_face}});
-    reached_.push_back(world.components.region_number(slot, region));
-    node_of(slot, region) = 1;
+    nodes_.assign(1, {frame_.local(task.goal.at), 0, 0, goal_node, slot, region, 0});
+    touched_.push_back(components.region_number(slot, region));
+    states_[touched_.back()].node_count = 1;
     open_.clear();
-    open_.push(0, 1);
+    open_.push(0, goal_node);
     ++task.stats->visited;
-    notify(SearchEvent::Kind::started, 1, nodes_[1]);
+    notify(SearchEvent::Kind::started, goal_node, nodes_[goal_node]);
 }
 
 Finder::Next RegionSearch::take_best() {
@@ -44,80 +65,92 @@ std::size_t RegionSearch::expand() {
     node.estimate = -1;
     const Cell& cell = task_->world->cells[node.slot];
     links_ = cell.links_of_region(node.region);
-    routes_ = cell.tile && node.face != no_face ? cell.tile->routes_of(node.region) : nullptr;
+    routes_ = current_ == goal_node ? nullptr : cell.routes_of(node.region);
     return links_.size();
 }
 
 void RegionSearch::examine(std::size_t first, std::size_t last) {
     const CellMap& cells = task_->world->cells;
+    const Components& components = task_->world->components;
     const Node here = nodes_[current_];
     const Cell& cell = cells[here.slot];
+    const std::uint32_t own_number = components.region_number(here.slot, here.region);
     for (const RegionLink& link : links_.subspan(first, last - first)) {
-        std::uint32_t& index = node_of(link.other_slot, link.other_region);
-        if (nodes_[index].estimate < 0 && task_->observer == nullptr) continue;
-        const VoxelBox gate = cell.tile ? link.gate.at(cell.origin) : cell.open_gate(link, cells[link.other_slot]);
-        Node next{portal_point(frame_.local(gate.lo), frame_.local(gate.hi), here.gate, start_),
-                  here.cost,
-                  0,
-                  current_,
-                  link.other_slot,
-                  link.other_region,
-                  link.face ^ 1};
-        next.cost += span_of(here.gate, next.gate);
-        if (routes_ != nullptr && link.face != here.face) {
-            next.cost += static_cast<float>(routes_->detours[RegionRoutes::pair_of(here.face, link.face)]);
-        }
-        next.estimate = next.cost + scale_ * span_of(next.gate, start_);
-        if (next.estimate >= nodes_[index].estimate) {
+        const std::uint32_t number = components.region_number(link.other_slot, link.other_region);
+        if (components.way_out(number) == own_number && !states_[number].leads_to_start) continue;
+        const std::uint32_t index = node_at(number, link);
+        const float detour = routes_ == nullptr ? 0.0F : cell.tile->routes.detour(*routes_, here.gate, link.gate);
+        const float known = nodes_[index].estimate;
+        if (known < 0 && task_->observer == nullptr) continue;
+
+        const VoxelBox opening =
+            cell.tile ? link.opening.at(cell.origin) : cell.opening_of(link, cells[link.other_slot]);
+        const LocalPoint exit = portal_point(frame_.local(opening.lo), frame_.local(opening.hi), here.exit, start_);
+        const float cost = here.cost + span_of(here.exit, exit) + detour;
+        const Node next{
+            exit,           cost, cost + scale_ * span_of(exit, start_), current_, link.other_slot, link.other_region,
+            link.other_gate};
+        if (next.estimate >= known) {
             notify(SearchEvent::Kind::rejected, index, next);
             continue;
         }
-        const bool first_time = index == 0;
-        if (first_time) {
-            reached_.push_back(task_->world->components.region_number(next.slot, next.region));
-            nodes_.emplace_back();
-            index = static_cast<std::uint32_t>(nodes_.size() - 1);
-            ++task_->stats->visited;
-        }
+        task_->stats->visited += known == unreached ? 1 : 0;
         nodes_[index] = next;
         open_.push(next.estimate, index);
-        notify(first_time ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, index, next);
+        notify(known == unreached ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, index, next);
     }
+}
+
+std::uint32_t RegionSearch::node_at(std::uint32_t number, const RegionLink& link) {
+    RegionState& state = states_[number];
+    if (state.node_count == 0) {
+        touched_.push_back(number);
+        const TileRoutes::Region* routes = task_->world->cells[link.other_slot].routes_of(link.other_region);
+        state.first_node = static_cast<std::uint32_t>(nodes_.size());
+        state.node_count = static_cast<std::uint8_t>(routes == nullptr ? 1 : routes->gate_count);
+        nodes_.resize(nodes_.size() + state.node_count);
+    }
+    // The goal stands for every gate of its region.
+    return state.first_node == goal_node ? goal_node : state.first_node + link.other_gate;
 }
 
 void RegionSearch::route(std::vector<Vec3>& points) {
     points.assign(2, task_->start.at);
 }
 
-std::optional<RegionSearch::Guide> RegionSearch::guide(Slot slot, std::uint32_t region) const {
-    std::uint32_t index = node_of_[task_->world->components.region_number(slot, region)];
-    if (index == 0) return std::nullopt;
-    // Aiming past the region's own gate lets the boxes choose where to cross it.
-    index = nodes_[index].parent;
-    return Guide{nodes_[index].gate, nodes_[index].cost};
+std::optional<RegionSearch::Guide> RegionSearch::guide(Slot slot, std::uint32_t region, const LocalPoint& from) const {
+    const Node* best = nullptr;
+    float least = unreached;
+    const RegionState& state = states_[task_->world->components.region_number(slot, region)];
+    for (const Node& node : std::span(nodes_).subspan(state.first_node, state.node_count)) {
+        if (node.estimate == unreached) continue;
+        const float way = node.cost + span_of(from, node.exit);
+        if (way < least) best = &node;
+        least = std::min(least, way);
+    }
+    if (best == nullptr) return std::nullopt;
+    // Aiming past the region's own exit lets the boxes choose where to leave it.
+    const Node& beyond = nodes_[best->parent];
+    return Guide{beyond.exit, std::max(0.0F, best->cost - span_of(best->exit, beyond.exit))};
 }
 
 void RegionSearch::waypoints(std::vector<Vec3>& points) const {
     points.assign(1, task_->start.at);
-    for (std::uint32_t index = current_; index != 1; index = nodes_[index].parent) {
+    for (std::uint32_t index = current_; index != goal_node; index = nodes_[index].parent) {
         points.push_back(crossing_point(nodes_[index], nodes_[nodes_[index].parent]));
     }
     points.push_back(task_->goal.at);
 }
 
 double RegionSearch::estimated_length() const {
-    return nodes_[current_].cost + span_of(nodes_[current_].gate, start_);
+    return nodes_[current_].cost + span_of(nodes_[current_].exit, start_);
 }
 
-std::uint32_t& RegionSearch::node_of(Slot slot, std::uint32_t region) {
-    return node_of_[task_->world->components.region_number(slot, region)];
-}
-
-/// A gate only bounds the portals between two regions, so its point may be in a wall.
+/// An opening only bounds the portals between two regions, so its point may be in a wall.
 Vec3 RegionSearch::crossing_point(const Node& from, const Node& to) const {
     const Cell& cell = task_->world->cells[from.slot];
     const Cell& other = task_->world->cells[to.slot];
-    const Vec3 wanted = frame_.lattice(from.gate);
+    const Vec3 wanted = frame_.lattice(from.exit);
     Vec3 best;
     double least = Bounds::infinity;
     const auto [first, last] = cell.boxes_of(from.region);
@@ -137,7 +170,7 @@ void RegionSearch::notify(SearchEvent::Kind kind, std::uint32_t index, const Nod
     if (task_->observer == nullptr) return;
     const Cell& cell = task_->world->cells[node.slot];
     const VoxelBox bounds = cell.tile ? cell.tile->extent.at(cell.origin) : cell.open_boxes[node.region];
-    task_->notify({kind, SearchEvent::Graph::regions, index, node.parent, bounds_of(bounds), frame_.lattice(node.gate),
+    task_->notify({kind, SearchEvent::Graph::regions, index, node.parent, bounds_of(bounds), frame_.lattice(node.exit),
                    node.cost, node.estimate});
 }
 

@@ -6,12 +6,13 @@
 
 namespace nav::detail {
 
-/// The abstract search of HPA* (Botea, Mueller and Schaeffer, "Near Optimal Hierarchical Path-Finding", 2004). A step
-/// across a region costs the straight line between its gates plus the baked detour. It runs from the goal to the start,
-/// so every region that it reaches knows its way on, and can steer a search over boxes.
+/// The abstract search of HPA* (Botea, Mueller and Schaeffer, "Near Optimal Hierarchical Path-Finding", 2004). A node
+/// is a gate of a region, or the whole region where all its routes are straight. A step across a region costs the
+/// straight line plus the baked detour. It runs from the goal to the start, so every region that it reaches knows its
+/// way on, and can steer a search over boxes.
 class RegionSearch final : public Finder {
 public:
-    /// Where to head for from within a region, and the cost from there to the goal.
+    /// Where to head for, and the cost from there to the goal.
     struct Guide {
         LocalPoint aim;
         float remaining;
@@ -26,26 +27,31 @@ public:
 
     // Once it has arrived:
 
-    /// Nothing for a region that it did not reach.
-    [[nodiscard]] std::optional<Guide> guide(Slot slot, std::uint32_t region) const;
+    /// For a point of a region; nothing when the search did not reach that.
+    [[nodiscard]] std::optional<Guide> guide(Slot slot, std::uint32_t region, const LocalPoint& from) const;
     /// The start, a free point wherever the route enters a region, and the goal, in lattice units.
     void waypoints(std::vector<Vec3>& points) const;
     [[nodiscard]] double estimated_length() const;
 
 private:
-    static constexpr int no_face = 6;
+    static constexpr std::uint32_t goal_node = 0;
 
     struct Node {
-        LocalPoint gate;  ///< Where the way to the goal leaves the region.
-        float cost;
-        float estimate;  ///< Below 0 once expanded.
+        LocalPoint exit;  ///< Where the way to the goal leaves the region.
+        float cost = 0;
+        float estimate = unreached;  ///< Below 0 once expanded.
         std::uint32_t parent;
         Slot slot;
         std::uint32_t region;
-        int face;
+        std::uint32_t gate;
+    };
+    struct RegionState {
+        std::uint32_t first_node = 0;
+        std::uint8_t node_count = 0;
+        bool leads_to_start = false;
     };
 
-    std::uint32_t& node_of(Slot slot, std::uint32_t region);
+    std::uint32_t node_at(std::uint32_t number, const RegionLink& link);
     [[nodiscard]] Vec3 crossing_point(const Node& from, const Node& to) const;
     void notify(SearchEvent::Kind kind, std::uint32_t index, const Node& node) const;
 
@@ -55,14 +61,17 @@ private:
     std::uint32_t start_region_ = 0;
     float scale_ = 1;
 
-    std::vector<Node> nodes_;  ///< The first is a stand-in for "not reached".
+    std::vector<Node> nodes_;
     OpenList open_;
     std::uint32_t current_ = 0;
     std::span<const RegionLink> links_;
-    const RegionRoutes* routes_ = nullptr;
-    /// By region number. `reached_` lists the entries to clear.
-    std::vector<std::uint32_t> node_of_;
-    std::vector<std::uint32_t> reached_;
+    const TileRoutes::Region* routes_ = nullptr;
+    /// By region number. `touched_` lists the entries to clear.
+    std::vector<RegionState> states_;
+    std::vector<std::uint32_t> touched_;
 };
+
+/// How many boxes a search should expand before it turns to the regions.
+std::uint64_t expansions_before_hierarchy(const SearchTask& task);
 
 }  // namespace nav::detail

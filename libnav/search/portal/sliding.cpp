@@ -17,23 +17,29 @@ Vec3 best_along(int axis, const Vec3& a, Vec3 bend, const Vec3& b) {
 }  // namespace
 
 void slide_bends(std::vector<Vec3>& points, const CellMap& cells, SightTest& sees) {
+    double length = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) length += distance(points[i - 1], points[i]);
     // A smaller gain is not worth its sight tests.
-    const double least_gain = 3e-4 * distance(points.front(), points.back());
+    const double least_gain = 3e-4 * length;
+
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
         const Vec3& a = points[i - 1];
         const Vec3& b = points[i + 1];
         Vec3& bend = points[i];
         const auto way_by = [&](const Vec3& point) { return distance(a, point) + distance(point, b); };
+        if (way_by(bend) - distance(a, b) <= least_gain) continue;
         for (int axis = 0; axis < 3; ++axis) {
-            const double way = way_by(bend);
-            Vec3 target = best_along(axis, a, bend, b);
-            for (int attempt = 0; attempt < 3 && way - way_by(target) > least_gain; ++attempt) {
-                if (cells.is_free(voxel_at(target)) && sees(target, a) && sees(target, b)) {
-                    bend = target;
-                    break;
-                }
-                target = lerp(bend, target, 0.4);
-            }
+            const Vec3 from = bend;
+            const Vec3 target = best_along(axis, a, from, b);
+            if (way_by(from) - way_by(target) <= least_gain) continue;
+            const auto move = [&](double share) {
+                const Vec3 point = lerp(from, target, share);
+                if (!cells.is_free(voxel_at(point)) || !sees(point, a) || !sees(point, b)) return false;
+                bend = point;
+                return true;
+            };
+            // Two axes of the three lead into the obstacle, and a short move shows that at once.
+            if (move(0.2) && !move(1)) move(0.5);
         }
     }
 }
