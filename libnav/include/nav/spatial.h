@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nav/query.h"
+
+// Questions about space that need no search. Any number of threads may ask at once, and no answer depends on the order
+// of loading. An error means a point that is not finite, a negative distance, or collision triangles that are damaged,
+// or needed and absent. Distances are in world units.
+
+namespace nav {
+
+struct RayCast {
+    enum class Stop : std::uint8_t {
+        none,        ///< It reached its end.
+        geometry,    ///< A blocked voxel or, for a ray or a sphere, a triangle.
+        outside,     ///< It left the volumes.
+        not_loaded,  ///< It came to a sublevel that is not loaded.
+    };
+
+    Stop stop = Stop::none;
+    /// Where it stopped or ended; for a sphere, its centre. One that cannot leave its start stops there.
+    Vec3 point;
+    double distance = 0;
+
+    [[nodiscard]] bool hit() const { return stop != Stop::none; }
+};
+
+/// Follows a segment, however long, to the first thing in its way. `Sight::ray` keeps no clearance.
+Result<RayCast> raycast(const Snapshot& world, const Vec3& from, const Vec3& to, Sight sight = Sight::octree);
+
+struct Projection {
+    /// `found`; or why not: `start_blocked`, `outside` or `not_loaded`.
+    PathStatus status = PathStatus::found;
+    Vec3 point;
+    double distance = 0;
+    /// It moved without collision triangles, so it may have passed through a thin surface.
+    bool unchecked = false;
+};
+
+/// The nearest free point that `point` sees past the triangles; itself when it is free. Triangles are known only to
+/// radius + clearance + voxel size beyond the loaded volumes, so a point farther out has none.
+Result<Projection> project(const Snapshot& world, const Vec3& point, double within = Bounds::infinity);
+
+/// For each target, the status of a path to it that has no budget and is not partial. `snap` is as in `PathOptions`.
+Result<std::vector<PathStatus>> reachable(const Snapshot& world, const Vec3& from, std::span<const Vec3> targets,
+                                          std::optional<double> snap = {});
+
+struct RandomOptions {
+    std::uint32_t count = 1;
+    /// The same seed gives the same points on every platform, and a higher count only adds to them.
+    std::uint64_t seed = 0;
+    /// Unset means anywhere in the loaded world. The options below need it.
+    std::optional<Vec3> from;
+    /// In a straight line from `from`, as it was given.
+    double radius = Bounds::infinity;
+    /// Only points that a path from `from` can reach.
+    bool reachable = true;
+    /// As in `PathOptions`, for a blocked `from`.
+    std::optional<double> snap;
+};
+
+struct RandomPoints {
+    /// `found`; `unreachable` when no free space qualifies; or what is wrong with `from` as the start of a path.
+    PathStatus status = PathStatus::found;
+    /// As many as were asked for, or none. Each is a valid start with no snapping.
+    std::vector<Vec3> points;
+};
+
+/// Free points, uniform by volume.
+Result<RandomPoints> random_points(const Snapshot& world, const RandomOptions& options);
+
+/// Where a point is in the world's structures.
+struct Location {
+    /// `found` in free space, and else `start_blocked`, `outside` or `not_loaded`.
+    PathStatus status = PathStatus::found;
+    /// Those whose volumes hold the point or its voxel, loaded or not, sorted.
+    std::vector<std::string> sublevels;
+
+    // Set when it is `found` or `start_blocked`. The node is the largest with no geometry, or the blocked voxel.
+    std::array<std::int32_t, 3> voxel{};
+    /// The node has 2^layer voxels a side: 0 is a voxel, 2 a leaf and 6 a tile.
+    int layer = 0;
+    Bounds node;
+    /// The child taken at each layer from the root down, a digit each: the node's whole Morton code, in octal.
+    std::string address;
+    /// Of the voxel within its tile, with x in the lowest bit.
+    std::uint32_t morton_code = 0;
+
+    // Set when it is `found`. The numbers hold while the same sublevels are loaded.
+    std::uint32_t region = 0;
+    /// A path joins two points exactly when they have the same component.
+    std::uint32_t component = 0;
+};
+
+Result<Location> locate(const Snapshot& world, const Vec3& point);
+
+}  // namespace nav
