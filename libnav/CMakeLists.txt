@@ -15,7 +15,7 @@ target_include_directories(nav_runtime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/sche
 target_link_libraries(nav_runtime PRIVATE fmt::fmt flatbuffers::flatbuffers zstd::libzstd_shared Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 set_source_files_properties(voxel/boxes.cpp voxel/portals.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/ray.cpp
-    search/portal/portal_search.cpp search/portal/tightener.cpp voxel/routes.cpp raster/rasteriser.cpp raster/slabs.cpp
+    search/portal/portal_search.cpp search/portal/tightener.cpp voxel/routes.cpp raster/rasteriser.cpp raster/binning.cpp bake/chunk_baker.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # Highway includes the rasteriser's source again for each instruction set.
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

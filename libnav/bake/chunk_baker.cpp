@@ -36,8 +36,11 @@ Chunk start_chunk(const ChunkSettings& settings, std::size_t item_count) {
     return chunk;
 }
 
-/// The numbers of the triangles in reach of the chunk's volumes.
-std::vector<std::uint32_t> triangles_in_reach(const Chunk& chunk, std::span<const Triangle> all) {
+/// Returns the numbers of the triangles in reach of the chunk's volumes, and fills in the voxels near them.
+std::vector<std::uint32_t> measure_triangles(const Chunk& chunk, TriangleSet& set) {
+    const std::span<const Triangle> all = set.triangles;
+    const VoxelBox hull = hull_of(chunk.coverage);
+    set.near.reserve(all.size());
     std::vector<Bounds> reach = chunk.volumes;
     for (Bounds& volume : reach) volume = volume.grown(reach_of(chunk.agent));
     const Bounds allowed = Bounds{{}, {}}.grown(coordinate_limit * chunk.agent.voxel_size);
@@ -48,6 +51,7 @@ std::vector<std::uint32_t> triangles_in_reach(const Chunk& chunk, std::span<cons
             fail("sublevel \"{}\": triangle {} has a coordinate that is not finite", chunk.sublevel, i);
         }
         const Bounds box = bounds_of(all[i]);
+        set.measure_next(box, hull);
         if (std::ranges::none_of(reach, [&](const Bounds& volume) { return volume.overlaps(box); })) continue;
         if (!allowed.contains(box.min) || !allowed.contains(box.max)) {
             fail("sublevel \"{}\": triangle {} reaches more than {:g} voxels from the origin; check the units",
@@ -130,13 +134,14 @@ ChunkBake bake_triangles(const ChunkSettings& settings, std::span<const Triangle
     Stopwatch watch;
     Chunk chunk = start_chunk(settings, triangles.size());
     if (chunk.agent.radius == 0) fail("agent \"{}\": the radius must be above 0", chunk.agent.name);
-    const std::vector<std::uint32_t> near = triangles_in_reach(chunk, triangles);
-    refuse_oversized(chunk, triangles);
-    const TileBins bins = bin_triangles(triangles, chunk.coverage, chunk.agent);
+    TriangleSet set{triangles, chunk.agent};
+    const std::vector<std::uint32_t> near = measure_triangles(chunk, set);
+    refuse_oversized(chunk, set);
+    const TileBins bins = bin_triangles(set, chunk.coverage);
 
     ChunkBake bake{.baked = {.triangles = near.size()}, .stats = {.voxelise_seconds = watch.lap()}};
     const auto fill = [&](std::span<const std::uint32_t> chosen, const Voxel& origin, TileBits& blocked) {
-        rasterise(triangles, chosen, origin, chunk.agent, blocked);
+        rasterise(set, chosen, origin, blocked);
     };
     build_blocks(chunk, bins, fill, workers, progress, bake);
     watch.lap();

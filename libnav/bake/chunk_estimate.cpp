@@ -2,7 +2,6 @@
 
 #include "core/distance.h"
 #include "core/failure.h"
-#include "raster/slabs.h"
 
 namespace nav::detail {
 namespace {
@@ -15,10 +14,10 @@ constexpr double bytes_per_box = 80;
 constexpr double bytes_per_surface_voxel = 4;
 constexpr double bytes_per_edge_voxel = 4;
 
-/// Adds what a triangle takes within `box`.
-void add_triangle(const Triangle& triangle, const VoxelBox& box, double voxel_size, ChunkEstimate& estimate) {
+/// Adds what a flat surface takes within `box`. The length of `normal` is twice its area.
+void add_surface(const Vec3& normal, const VoxelBox& box, double voxel_size, ChunkEstimate& estimate) {
     const Vec3 sides = corner_of(box.hi) - corner_of(box.lo);
-    const Vec3 shadows = normal_of(triangle) * (0.5 / (voxel_size * voxel_size));
+    const Vec3 shadows = normal * (0.5 / (voxel_size * voxel_size));
     const double x = std::min(std::abs(shadows.x), sides.y * sides.z);
     const double y = std::min(std::abs(shadows.y), sides.x * sides.z);
     const double z = std::min(std::abs(shadows.z), sides.x * sides.y);
@@ -34,12 +33,13 @@ void add_triangle(const Triangle& triangle, const VoxelBox& box, double voxel_si
 
 }  // namespace
 
-ChunkEstimate estimate_chunk(const Chunk& chunk, std::span<const Triangle> triangles) {
+ChunkEstimate estimate_chunk(const Chunk& chunk, const TriangleSet& set) {
     ChunkEstimate estimate;
-    for (const Triangle& triangle : triangles) {
-        const VoxelBox near = voxels_near(bounds_of(triangle), chunk.agent);
+    for (std::size_t i = 0; i < set.triangles.size(); ++i) {
+        const Vec3 normal = normal_of(set.triangles[i]);
+        const VoxelBox& near = set.near[i];
         for (const VoxelBox& volume : chunk.coverage) {
-            if (near.overlaps(volume)) add_triangle(triangle, near.clipped(volume), chunk.agent.voxel_size, estimate);
+            if (near.overlaps(volume)) add_surface(normal, near.clipped(volume), chunk.agent.voxel_size, estimate);
         }
     }
     // However many triangles overlap, a voxel is at most one box.
@@ -48,15 +48,21 @@ ChunkEstimate estimate_chunk(const Chunk& chunk, std::span<const Triangle> trian
     return {std::min(estimate.surface_voxels, voxels), std::min(estimate.bytes, voxels * bytes_per_box / 4)};
 }
 
-void refuse_oversized(const Chunk& chunk, std::span<const Triangle> triangles) {
+void refuse_oversized(const Chunk& chunk, const TriangleSet& set) {
     const AgentProfile& agent = chunk.agent;
     if (agent.keep_out() > keep_out_voxel_limit * agent.voxel_size) {
         fail("sublevel \"{}\": radius + clearance ({}) is more than {} voxels of size {}; use a larger voxel size",
              chunk.sublevel, agent.keep_out(), keep_out_voxel_limit, agent.voxel_size);
     }
     const VoxelBox hull = hull_of(chunk.coverage);
-    if (hull.volume() * bytes_per_box / 4 <= chunk_byte_limit) return;
-    const ChunkEstimate estimate = estimate_chunk(chunk, triangles);
+    // A ceiling on the estimate that is far quicker to find, and clears most levels.
+    double ceiling = 0;
+    for (const VoxelBox& near : set.near) {
+        const Vec3 sides = corner_of(near.hi) - corner_of(near.lo);
+        ceiling += dot(sides, {sides.y, sides.z, sides.x}) * bytes_per_box;
+    }
+    if (ceiling <= chunk_byte_limit) return;
+    const ChunkEstimate estimate = estimate_chunk(chunk, set);
     if (estimate.bytes <= chunk_byte_limit) return;
     const Vec3 sides = corner_of(hull.hi) - corner_of(hull.lo);
     fail(

@@ -78,7 +78,7 @@ public:
             return;
         }
         // Among a few tiles, the rasteriser's own rejection is as quick as this one.
-        if (borders[0] + borders[1] + borders[2] > 2 && !may_block(triangle, box, agent_)) return;
+        if (borders[0] + borders[1] + borders[2] > 2 && !may_block(triangle, box)) return;
         VoxelBox lower = box;
         VoxelBox upper = box;
         lower.hi[axis] = ((box.lo[axis] >> tile_shift) + (borders[axis] + 1) / 2) * tile_size;
@@ -88,6 +88,16 @@ public:
     }
 
 private:
+    bool may_block(const Triangle& triangle, const VoxelBox& box) {
+        const LocalTriangle local(triangle, box, agent_);
+        local.list_axes(axes_);
+        for (std::size_t i = 0; i < axes_.count; ++i) {
+            if (local.slab_along(axes_[i]).effect == Slab::misses) return false;
+        }
+        return true;
+    }
+
+    Axes axes_;
     std::span<const VoxelBox> coverage_;
     const AgentProfile& agent_;
     BinCollector& bins_;
@@ -95,13 +105,20 @@ private:
 
 }  // namespace
 
-TileBins bin_triangles(std::span<const Triangle> triangles, std::span<const VoxelBox> coverage,
-                       const AgentProfile& agent) {
-    const VoxelBox hull = hull_of(coverage);
-    BinCollector bins(triangles.size());
-    TriangleBinner binner(coverage, agent, bins);
-    for (std::uint32_t i = 0; i < triangles.size(); ++i) {
-        binner.add(triangles[i], i, voxels_near(bounds_of(triangles[i]), agent).clipped(hull));
+TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage) {
+    BinCollector bins(set.triangles.size());
+    TriangleBinner binner(coverage, set.agent, bins);
+    for (std::uint32_t i = 0; i < set.triangles.size(); ++i) {
+        const VoxelBox& near = set.near[i];
+        if (near.empty()) continue;
+        const int crossed =
+            (near.lo[0] ^ (near.hi[0] - 1)) | (near.lo[1] ^ (near.hi[1] - 1)) | (near.lo[2] ^ (near.hi[2] - 1));
+        // Most triangles lie within one tile of a level's only volume.
+        if (crossed >> tile_shift == 0 && coverage.size() == 1 && near.overlaps(coverage.front())) {
+            bins.add(near.lo, i);
+        } else {
+            binner.add(set.triangles[i], i, near);
+        }
     }
     return bins.sorted();
 }

@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/lattice.h"
-#include "nav/profile.h"
+#include "raster/triangle_set.h"
 
 namespace nav::detail {
 
@@ -22,8 +21,7 @@ struct TileBins {
 
 /// Lists each triangle in the tiles where it may block a voxel of `coverage`. The work follows the tiles that a
 /// triangle touches, not those of its bounding box.
-TileBins bin_triangles(std::span<const Triangle> triangles, std::span<const VoxelBox> coverage,
-                       const AgentProfile& agent);
+TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage);
 
 /// Lists each voxel that is in `coverage` in its tile.
 TileBins bin_voxels(std::span<const Voxel> voxels, std::span<const VoxelBox> coverage);

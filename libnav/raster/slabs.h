@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
+#include "core/distance.h"
 #include "core/lattice.h"
 #include "nav/profile.h"
 
@@ -9,17 +11,22 @@
 // tried leaves a slab of voxels that it cannot prove free, and the voxels in all the slabs are blocked. The axes are
 // the thirteen of the triangle-box overlap test (Akenine-Moeller, "Fast 3D Triangle-Box Overlap Testing", 2001), and
 // further ones that round off the corners which the keep-out distance adds.
+//
+// All of it is inline and free of branches, so that the rasteriser vectorises it for each instruction set.
 
 namespace nav::detail {
 
-/// The voxels that the three lattice axes cannot prove free. Ties are exact here: exactly the keep-out distance is
-/// free. `agent` has its voxel size filled in.
-inline VoxelBox voxels_near(const Bounds& box, const AgentProfile& agent) {
+/// The voxels that the three lattice axes cannot prove free, within `limit`. Ties are exact here: exactly the keep-out
+/// distance is free. `agent` has its voxel size filled in.
+inline VoxelBox voxels_near(const Bounds& box, const AgentProfile& agent, const VoxelBox& limit) {
     const Bounds grown = box.grown(agent.keep_out());
     VoxelBox near;
     for (int axis = 0; axis < 3; ++axis) {
-        near.lo[axis] = floor_to_lattice(grown.min[axis] / agent.voxel_size);
-        near.hi[axis] = ceil_to_lattice(grown.max[axis] / agent.voxel_size);
+        const auto held = [&](double value) {
+            return std::min<double>(std::max<double>(value / agent.voxel_size, limit.lo[axis]), limit.hi[axis]);
+        };
+        near.lo[axis] = static_cast<std::int32_t>(std::floor(held(grown.min[axis])));
+        near.hi[axis] = static_cast<std::int32_t>(std::ceil(held(grown.max[axis])));
     }
     return near;
 }
@@ -31,21 +38,134 @@ struct Slab {
     float high;
     float per_y;
     float per_z;
+    /// 0 when it holds the whole box, `cuts`, or `misses`.
+    std::int32_t effect;
+
+    static constexpr std::int32_t cuts = 1;
+    static constexpr std::int32_t misses = 2;
 };
 
-/// The slabs of the oblique axes that cut into a box of voxels.
-struct Slabs {
-    static constexpr int capacity = 32;
+/// Directions of any length, in groups of four. One that is zero or along a lattice axis is passed over.
+struct Axes {
+    static constexpr std::size_t capacity = 32;
 
-    std::array<Slab, capacity> items;
-    int count = 0;
+    std::array<double, capacity> x{};
+    std::array<double, capacity> y{};
+    std::array<double, capacity> z{};
+    std::size_t count = 0;
+
+    [[nodiscard]] Vec3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
+    void set(std::size_t i, const Vec3& axis) {
+        x[i] = axis.x;
+        y[i] = axis.y;
+        z[i] = axis.z;
+    }
 };
 
-/// Finds the slabs of `triangle` (world units) within `box` (lattice coordinates, at most a tile). Returns false when
-/// one axis proves the whole box free.
-bool find_slabs(const Triangle& triangle, const VoxelBox& box, const AgentProfile& agent, Slabs& slabs);
+/// From this keep-out distance, in voxels, the corners left by the thirteen axes come near 2% of the blocked voxels,
+/// and further axes round them off.
+inline bool needs_fine_axes(const AgentProfile& agent) {
+    return agent.keep_out() >= 0.6 * agent.voxel_size;
+}
 
-/// False only when no voxel of `box`, which may be of any size, is blocked by `triangle`.
-bool may_block(const Triangle& triangle, const VoxelBox& box, const AgentProfile& agent);
+/// A triangle in lattice units, seen from the centre of a box's first voxel.
+class LocalTriangle {
+public:
+    /// `triangle` is in world units. Slabs are precise enough only for a `box` of at most a tile, but their effect is
+    /// right for any.
+    LocalTriangle(const Triangle& triangle, const VoxelBox& box, const AgentProfile& agent)
+        : last_(corner_of(box.hi) - corner_of(box.lo) - Vec3{1, 1, 1}), fine_(needs_fine_axes(agent)) {
+        const double scale = 1 / agent.voxel_size;
+        const Vec3 origin = corner_of(box.lo) + Vec3{0.5, 0.5, 0.5};
+        corners_ = {triangle.a * scale - origin, triangle.b * scale - origin, triangle.c * scale - origin};
+        reach_ = agent.keep_out() * scale + rounding_bound;
+    }
+
+    void list_axes(Axes& axes) const {
+        const std::array edges{corners_.b - corners_.a, corners_.c - corners_.b, corners_.a - corners_.c};
+        const Vec3 normal = cross(edges[0], edges[1]);
+        // Of a triangle that lies square to the lattice, only the edges' outward directions are oblique.
+        if (!fine_ && is_square()) {
+            for (std::size_t i = 0; i < 3; ++i) axes.set(i, cross(edges[i], normal));
+            axes.set(3, {});
+            axes.count = 4;
+            return;
+        }
+        for (std::size_t i = 0; i < 3; ++i) {
+            axes.set(3 * i, {0, edges[i].z, -edges[i].y});
+            axes.set(3 * i + 1, {-edges[i].z, 0, edges[i].x});
+            axes.set(3 * i + 2, {edges[i].y, -edges[i].x, 0});
+        }
+        axes.set(9, normal);
+        for (std::size_t i = 10; i < 16; ++i) axes.set(i, {});
+        axes.count = fine_ ? Axes::capacity : 16;
+        if (fine_) add_fine_axes(edges, normal, axes);
+    }
+
+    [[nodiscard]] Slab slab_along(const Vec3& axis) const {
+        const auto least = [](double a, double b) { return a < b ? a : b; };
+        const auto most = [](double a, double b) { return a > b ? a : b; };
+        const Vec3 sizes{std::abs(axis.x), std::abs(axis.y), std::abs(axis.z)};
+        const double size = length(axis) + 1e-150;
+        const double a = dot(axis, corners_.a);
+        const double b = dot(axis, corners_.b);
+        const double c = dot(axis, corners_.c);
+        const double margin = 0.5 * (sizes.x + sizes.y + sizes.z) + reach_ * size;
+        const double low = least(a, least(b, c)) - margin;
+        const double high = most(a, most(b, c)) + margin;
+
+        // By how much the box's voxels reach out of the slab, and by how much all of them are out of it.
+        const double middle = 0.5 * dot(axis, last_);
+        const double spread = 0.5 * dot(sizes, last_);
+        const double beyond = most(low - middle, middle - high);
+        const double second = most(least(sizes.x, sizes.y), least(most(sizes.x, sizes.y), sizes.z));
+        const double effect = (beyond + spread >= 0 ? 1.0 : 0.0) + (beyond - spread >= 0 ? 1.0 : 0.0);
+
+        // An axis square to the rows is tilted by a hair, so that it needs no case of its own.
+        const double per_x = 1 / std::copysign(most(sizes.x, 1e-7 * size), axis.x);
+        return {static_cast<float>(least(low * per_x, high * per_x)),
+                static_cast<float>(most(low * per_x, high * per_x)), static_cast<float>(-axis.y * per_x),
+                static_cast<float>(-axis.z * per_x), static_cast<std::int32_t>(second > 1e-100 ? effect : 0.0)};
+    }
+
+private:
+    /// Oblique slabs are evaluated in floats, whose error within a tile is below this many voxels. Widening them by it
+    /// makes every error fall towards blocked. It closes no tie on a grid, since a lattice axis decides those.
+    static constexpr double rounding_bound = 2e-4;
+
+    [[nodiscard]] bool is_square() const {
+        const Vec3 ab = corners_.b - corners_.a;
+        const Vec3 ac = corners_.c - corners_.a;
+        const Vec3 normal = cross(ab, ac);
+        const auto rise = [&](int axis) { return std::abs(ab[axis]) + std::abs(ac[axis]); };
+        return std::min(rise(0), std::min(rise(1), rise(2))) == 0 && dot(normal, normal) > 1e-12;
+    }
+
+    static void add_fine_axes(const std::array<Vec3, 3>& edges, const Vec3& normal, Axes& axes) {
+        constexpr std::array<Vec3, 11> diagonals{{{1, 1, 0},
+                                                  {1, -1, 0},
+                                                  {1, 0, 1},
+                                                  {1, 0, -1},
+                                                  {0, 1, 1},
+                                                  {0, 1, -1},
+                                                  {1, 1, 1},
+                                                  {1, 1, -1},
+                                                  {1, -1, 1},
+                                                  {1, -1, -1},
+                                                  {}}};
+        std::size_t next = 12;
+        for (const Vec3& diagonal : diagonals) axes.set(next++, diagonal);
+        for (const Vec3& edge : edges) {
+            const Vec3 outward = cross(edge, normal);
+            const Vec3 upward = normal * length(edge);
+            for (const Vec3& axis : {outward, outward + upward, outward - upward}) axes.set(next++, axis);
+        }
+    }
+
+    Triangle corners_;
+    Vec3 last_;  ///< The position of the box's last voxel.
+    double reach_;
+    bool fine_;
+};
 
 }  // namespace nav::detail

@@ -21,49 +21,82 @@ std::uint64_t aligned_runs(std::uint64_t row) {
     return row & ~std::uint64_t{0} / bit_run(0, Size);
 }
 
-/// `common` is what the box's rows have in common, so growing along x needs no look at them.
-VoxelBox grow(const TileBits& free, VoxelBox box, std::uint64_t common) {
-    auto& [x0, y0, z0] = box.lo;
-    auto& [x1, y1, z1] = box.hi;
-    std::uint64_t span = bit_run(x0, x1);
-    const auto fits = [&](std::uint64_t layer) {
-        if ((layer & span) != span) return false;
-        common &= layer;
+/// Pushes each side out by `Step` layers in turn, while it can. `common` is what the box's rows have in common, so
+/// growing along x needs no look at them.
+template <int Step>
+void grow_in_steps(const TileBits& free, VoxelBox& box, std::uint64_t& span, std::uint64_t& common) {
+    int y0 = box.lo[1];
+    int y1 = box.hi[1];
+    int z0 = box.lo[2];
+    int z1 = box.hi[2];
+    const auto fits = [&](std::uint64_t layers) {
+        if ((layers & span) != span) return false;
+        common &= layers;
         return true;
     };
     // A side that is stopped stays stopped, since the face it would push only gets larger.
-    bool down = y0 > 0;
-    bool up = y1 < tile_size;
-    bool back = z0 > 0;
-    bool front = z1 < tile_size;
-    while (down || up || back || front) {
-        span |= (span << 1 | span >> 1) & common;
-        up = up && fits(common_bits(free, y1, y1 + 1, z0, z1)) && ++y1 < tile_size;
-        down = down && fits(common_bits(free, y0 - 1, y0, z0, z1)) && --y0 > 0;
-        front = front && fits(common_bits(free, y0, y1, z1, z1 + 1)) && ++z1 < tile_size;
-        back = back && fits(common_bits(free, y0, y1, z0 - 1, z0)) && --z0 > 0;
+    for (bool up = true, down = true, front = true, back = true; up || down || front || back;) {
+        for (int i = 0; i < Step; ++i) span |= (span << 1 | span >> 1) & common;
+        up = up && y1 + Step <= tile_size && fits(common_bits(free, y1, y1 + Step, z0, z1));
+        if (up) y1 += Step;
+        down = down && y0 >= Step && fits(common_bits(free, y0 - Step, y0, z0, z1));
+        if (down) y0 -= Step;
+        front = front && z1 + Step <= tile_size && fits(common_bits(free, y0, y1, z1, z1 + Step));
+        if (front) z1 += Step;
+        back = back && z0 >= Step && fits(common_bits(free, y0, y1, z0 - Step, z0));
+        if (back) z0 -= Step;
     }
-    x1 = x0 + std::countr_one(common >> x0);
-    x0 = x1 - std::countl_one(common << (tile_size - x1));
-    return box;
+    box = {{box.lo[0], y0, z0}, {box.hi[0], y1, z1}};
 }
 
 template <int Size>
-void take_cubes(TileBits& free, std::vector<TileBox>& boxes) {
-    for (int z = 0; z < tile_size; z += Size) {
-        for (int y = 0; y < tile_size; y += Size) {
-            // Two opposite rows rule out most places at a glance.
-            while (aligned_runs<Size>(free.row(y, z) & free.row(y + Size - 1, z + Size - 1)) != 0) {
-                const std::uint64_t common = common_bits(free, y, y + Size, z, z + Size);
-                const std::uint64_t starts = aligned_runs<Size>(common);
-                if (starts == 0) break;
-                const VoxelBox box = grow(free, VoxelBox::cube({std::countr_zero(starts), y, z}, Size), common);
-                free.clear(box);
-                boxes.push_back(TileBox::from(box));
-            }
+VoxelBox grow(const TileBits& free, VoxelBox box, std::uint64_t common) {
+    std::uint64_t span = bit_run(box.lo[0], box.hi[0]);
+    if constexpr (Size >= 8) grow_in_steps<4>(free, box, span, common);
+    grow_in_steps<1>(free, box, span, common);
+    box.hi[0] = box.lo[0] + std::countr_one(common >> box.lo[0]);
+    box.lo[0] = box.hi[0] - std::countl_one(common << (tile_size - box.hi[0]));
+    return box;
+}
+
+/// Bit y of word z is clear when row (y, z) is known to have no bit left.
+using LiveRows = std::array<std::uint64_t, tile_size>;
+
+template <int Size>
+void take_cubes_at(TileBits& free, int y, int z, std::vector<TileBox>& boxes) {
+    // Two opposite rows rule out most places at a glance.
+    while (aligned_runs<Size>(free.row(y, z) & free.row(y + Size - 1, z + Size - 1)) != 0) {
+        const std::uint64_t common = common_bits(free, y, y + Size, z, z + Size);
+        const std::uint64_t starts = aligned_runs<Size>(common);
+        if (starts == 0) break;
+        const VoxelBox box = grow<Size>(free, VoxelBox::cube({std::countr_zero(starts), y, z}, Size), common);
+        free.clear(box);
+        boxes.push_back(TileBox::from(box));
+    }
+}
+
+/// The large cubes leave most rows empty, and this lets the many small ones pass them by, eight at a time.
+void update_live_rows(const TileBits& free, LiveRows& live) {
+    for (int z = 0; z < tile_size; ++z) {
+        if (live[z] == 0) continue;
+        live[z] = 0;
+        for (int y = 0; y < tile_size; y += 8) {
+            std::uint64_t any = 0;
+            for (int i = 0; i < 8; ++i) any |= free.row(y + i, z);
+            live[z] |= static_cast<std::uint64_t>(any != 0 ? 255 : 0) << y;
         }
     }
-    if constexpr (Size > 1) take_cubes<Size / 2>(free, boxes);
+}
+
+template <int Size>
+void take_cubes(TileBits& free, LiveRows& live, std::vector<TileBox>& boxes) {
+    if constexpr (Size <= 2) update_live_rows(free, live);
+    for (int z = 0; z < tile_size; z += Size) {
+        for (std::uint64_t rows = aligned_runs<Size>(live[z] & live[z + Size - 1]); rows != 0; rows &= rows - 1) {
+            take_cubes_at<Size>(free, std::countr_zero(rows), z, boxes);
+        }
+    }
+    if constexpr (Size > 1) take_cubes<Size / 2>(free, live, boxes);
 }
 
 /// Appends what is left of `box` without `hole`.
@@ -92,10 +125,12 @@ bool make_one_box(const VoxelBox& a, const VoxelBox& b) {
 
 }  // namespace
 
-std::vector<TileBox> merge_into_boxes(TileBits& free) {
+[[gnu::flatten]] std::vector<TileBox> merge_into_boxes(TileBits& free) {
     std::vector<TileBox> boxes;
     boxes.reserve(512);
-    take_cubes<tile_size / 2>(free, boxes);
+    LiveRows live;
+    live.fill(~std::uint64_t{0});
+    take_cubes<tile_size / 2>(free, live, boxes);
     return boxes;
 }
 

@@ -2,12 +2,16 @@
 
 #include <bit>
 #include <limits>
+#include <numeric>
 
 namespace nav::detail {
 namespace {
 
 /// Above this many pairs, drawing one side into a grid is cheaper than trying them all.
 constexpr std::size_t crowded_pairs = 4096;
+
+/// Bit sets are several times faster than sorting faces into planes, but quadratic.
+constexpr std::size_t most_boxes_for_bit_sets = 4096;
 
 void match_by_grid(std::span<const BoxFace> low, std::span<const BoxFace> high, std::vector<BoxPair>& pairs) {
     constexpr std::uint32_t nothing = std::numeric_limits<std::uint32_t>::max();
@@ -64,6 +68,99 @@ private:
     std::vector<BoxFace> faces_;
 };
 
+Adjacency portals_by_planes(std::span<const TileBox> boxes) {
+    std::vector<BoxPair> pairs;
+    FacesByPlane ending;
+    FacesByPlane starting;
+    for (int axis = 0; axis < 3; ++axis) {
+        ending.fill(boxes, axis, true);
+        starting.fill(boxes, axis, false);
+        for (int plane = 1; plane < tile_size; ++plane) match_faces(ending.in(plane), starting.in(plane), pairs);
+    }
+    Adjacency found{std::vector<std::uint32_t>(boxes.size() + 1), std::vector<std::uint32_t>(2 * pairs.size())};
+    for (const BoxPair& pair : pairs) {
+        ++found.first[pair.low];
+        ++found.first[pair.high];
+    }
+    // Each entry now marks the end of its box's portals, and is counted back down to their start.
+    std::partial_sum(found.first.begin(), found.first.end(), found.first.begin());
+    for (const BoxPair& pair : pairs) {
+        found.neighbours[--found.first[pair.low]] = pair.high;
+        found.neighbours[--found.first[pair.high]] = pair.low;
+    }
+    return found;
+}
+
+/// For each axis and plane, the set of boxes that start below it and the set that end below it, a bit for each box.
+class BoxSets {
+public:
+    explicit BoxSets(std::span<const TileBox> boxes)
+        : words_((boxes.size() + 127) / 128 * 2), bits_(6 * planes * words_) {
+        for (std::size_t i = 0; i < boxes.size(); ++i) {
+            for (int axis = 0; axis < 3; ++axis) {
+                bits_[place(axis, boxes[i].lo[axis] + 1) + i / 64] |= std::uint64_t{1} << (i % 64);
+                bits_[place(3 + axis, boxes[i].hi[axis] + 1) + i / 64] |= std::uint64_t{1} << (i % 64);
+            }
+        }
+        for (int table = 0; table < 6; ++table) {
+            for (std::size_t i = place(table, 1); i < place(table, planes); ++i) bits_[i] |= bits_[i - words_];
+        }
+    }
+
+    [[nodiscard]] std::size_t words() const { return words_; }
+
+    /// A box shares a face with `box`, or is that box, when it touches it along all three axes and overlaps along two.
+    void touching(const TileBox& box, std::uint64_t* __restrict found) const {
+        const std::size_t words = words_;
+        std::array<const std::uint64_t*, 3> starts{};
+        std::array<const std::uint64_t*, 3> ends{};
+        for (int axis = 0; axis < 3; ++axis) {
+            starts[axis] = &bits_[place(axis, box.hi[axis])];
+            ends[axis] = &bits_[place(3 + axis, box.lo[axis])];
+        }
+        for (std::size_t i = 0; i < words; ++i) {
+            const auto touch = [&](int axis) { return starts[axis][i + words] & ~ends[axis][i]; };
+            const auto overlap = [&](int axis) { return starts[axis][i] & ~ends[axis][i + words]; };
+            const std::uint64_t two = (overlap(0) & overlap(1)) | (overlap(2) & (overlap(0) | overlap(1)));
+            found[i] = touch(0) & touch(1) & touch(2) & two;
+        }
+    }
+
+private:
+    static constexpr int planes = tile_size + 2;
+
+    [[nodiscard]] std::size_t place(int table, int plane) const { return (table * planes + plane) * words_; }
+
+    std::size_t words_;
+    std::vector<std::uint64_t> bits_;
+};
+
+Adjacency portals_by_bit_sets(std::span<const TileBox> boxes) {
+    const BoxSets sets(boxes);
+    Adjacency found{.first = std::vector<std::uint32_t>(boxes.size() + 1)};
+    std::vector<std::uint32_t> entries(11 * boxes.size());
+    std::array<std::uint64_t, most_boxes_for_bit_sets / 64> set{};
+    std::uint32_t count = 0;
+    for (std::size_t box = 0; box < boxes.size(); ++box) {
+        if (entries.size() - count < boxes.size()) entries.resize(2 * entries.size());
+        sets.touching(boxes[box], set.data());
+        set[box / 64] &= ~(std::uint64_t{1} << (box % 64));
+        // One loop over all the set bits has one unpredictable end, where a loop for each word would have many.
+        std::uint64_t filled = 0;
+        for (std::size_t word = 0; word < sets.words(); ++word)
+            filled |= static_cast<std::uint64_t>(set[word] != 0) << word;
+        while (filled != 0) {
+            const int word = std::countr_zero(filled);
+            entries[count++] = 64 * word + std::countr_zero(set[word]);
+            set[word] &= set[word] - 1;
+            filled &= filled - static_cast<std::uint64_t>(set[word] == 0);
+        }
+        found.first[box + 1] = count;
+    }
+    found.neighbours.assign(entries.begin(), entries.begin() + count);
+    return found;
+}
+
 }  // namespace
 
 void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, std::vector<BoxPair>& pairs) {
@@ -71,31 +168,15 @@ void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, st
         match_by_grid(low, high, pairs);
         return;
     }
-    // Whether two faces overlap is a coin toss to the branch predictor, so every pair is written and only kept if so.
-    std::size_t count = pairs.size();
-    pairs.resize(count + low.size() * high.size());
     for (const BoxFace face : low) {
         for (const BoxFace other : high) {
-            pairs[count] = {face.box, other.box};
-            count += faces_overlap(face, other) ? 1 : 0;
+            if (faces_overlap(face, other)) pairs.push_back({face.box, other.box});
         }
     }
-    pairs.resize(count);
 }
 
-std::vector<BoxPair> find_portals(std::span<const TileBox> boxes) {
-    std::vector<BoxPair> pairs;
-    pairs.reserve(boxes.size() * 5);
-    FacesByPlane ending;
-    FacesByPlane starting;
-    for (int axis = 0; axis < 3; ++axis) {
-        ending.fill(boxes, axis, true);
-        starting.fill(boxes, axis, false);
-        for (int plane = 1; plane < tile_size; ++plane) {
-            if (!ending.in(plane).empty()) match_faces(ending.in(plane), starting.in(plane), pairs);
-        }
-    }
-    return pairs;
+Adjacency find_portals(std::span<const TileBox> boxes) {
+    return boxes.size() <= most_boxes_for_bit_sets ? portals_by_bit_sets(boxes) : portals_by_planes(boxes);
 }
 
 }  // namespace nav::detail

@@ -32,7 +32,12 @@ struct BoxFace {
 /// Appends the pairs of faces that overlap, from the two sides of one plane. Never quadratic in a crowded plane.
 void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, std::vector<BoxPair>& pairs);
 
-/// Every pair of a tile's boxes that share part of a face.
-std::vector<BoxPair> find_portals(std::span<const TileBox> boxes);
+/// For each of a tile's boxes, those that it shares part of a face with.
+struct Adjacency {
+    std::vector<std::uint32_t> first;  ///< Each box's first entry in `neighbours`, then their number.
+    std::vector<std::uint32_t> neighbours;
+};
+
+Adjacency find_portals(std::span<const TileBox> boxes);
 
 }  // namespace nav::detail

@@ -1,10 +1,10 @@
 #include "voxel/routes.h"
 
 #include <bit>
-#include <functional>
 #include <limits>
 
-#include "voxel/portal_point.h"
+#include "core/open_list.h"
+#include "voxel/portal_batch.h"
 #include "voxel/tile.h"
 
 namespace nav::detail {
@@ -91,20 +91,33 @@ public:
     explicit RouteFinder(const Tile& tile) : tile_(tile), ways_(tile.boxes.size()) {}
 
     float length(const Opening& from, const Opening& to) {
-        ++search_;
-        ways_[from.box] = {from.middle, 0, 0, search_};
-        open_.assign(1, from.box);
-        while (!open_.empty()) {
-            std::pop_heap(open_.begin(), open_.end(), std::greater{});
-            const auto box = static_cast<std::uint32_t>(open_.back());
-            open_.pop_back();
-            if (box == to.box) break;
-            if (ways_[box].estimate >= 0) expand(box, to.middle);
-        }
+        // Most of a large box's neighbours are slivers along a surface, which a route seldom needs.
+        constexpr std::size_t largest_few = 12;
+        if (!search(from, to, largest_few)) search(from, to, tile_.boxes.size());
         return ways_[to.box].cost + span_of(ways_[to.box].entry, to.middle);
     }
 
 private:
+    /// Goes by only the first `breadth` neighbours of each box, which are its largest.
+    bool search(const Opening& from, const Opening& to, std::size_t breadth) {
+        ++search_;
+        ways_[from.box] = {from.middle, 0, 0, search_};
+        open_.clear();
+        open_.push(0, from.box);
+        while (!open_.empty()) {
+            const std::uint32_t box = open_.pop();
+            if (box == to.box) return true;
+            if (ways_[box].estimate < 0) continue;
+            ways_[box].estimate = -1;
+            const auto neighbours = tile_.neighbours(box);
+            reach(box, neighbours.first(std::min(breadth, neighbours.size())), to.middle);
+            if (neighbours.size() > breadth && tile_.boxes[box].at().shares_face(tile_.boxes[to.box].at())) {
+                reach(box, {&to.box, 1}, to.middle);
+            }
+        }
+        return false;
+    }
+
     struct Way {
         LocalPoint entry;
         float cost;
@@ -112,26 +125,29 @@ private:
         std::uint32_t search;
     };
 
-    void expand(std::uint32_t box, const LocalPoint& goal) {
-        ways_[box].estimate = -1;
-        const Way here = ways_[box];
-        for (const std::uint32_t next : tile_.neighbours(box)) {
-            Way& way = ways_[next];
-            if (way.search == search_ && way.estimate < 0) continue;
-            const VoxelBox portal = tile_.boxes[box].at().clipped(tile_.boxes[next].at());
-            const LocalPoint entry = portal_point(local_point(portal.lo), local_point(portal.hi), here.entry, goal);
-            const float cost = here.cost + span_of(here.entry, entry);
-            const float estimate = cost + route_greed * span_of(entry, goal);
-            if (way.search == search_ && estimate >= way.estimate) continue;
-            way = {entry, cost, estimate, search_};
-            open_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(estimate)} << 32 | next);
-            std::push_heap(open_.begin(), open_.end(), std::greater{});
+    void reach(std::uint32_t box, std::span<const std::uint32_t> neighbours, const LocalPoint& goal) {
+        const VoxelBox shape = tile_.boxes[box].at();
+        const BoxVisit visit{
+            local_point(shape.lo), local_point(shape.hi), ways_[box].entry, ways_[box].cost, goal, 0, route_greed};
+        for (; !neighbours.empty(); neighbours = neighbours.subspan(batch_.size())) {
+            batch_.clear();
+            for (const std::uint32_t next : neighbours.first(std::min(neighbours.size(), PortalBatch::capacity))) {
+                batch_.add(tile_.boxes[next], {});
+            }
+            batch_.evaluate(visit);
+            for (std::size_t i = 0; i < batch_.size(); ++i) {
+                Way& way = ways_[neighbours[i]];
+                if (way.search == search_ && batch_.estimate(i) >= way.estimate) continue;
+                way = {batch_.entry(i), batch_.cost(i), batch_.estimate(i), search_};
+                open_.push(way.estimate, neighbours[i]);
+            }
         }
     }
 
     const Tile& tile_;
     std::vector<Way> ways_;
-    std::vector<std::uint64_t> open_;
+    OpenList open_;
+    PortalBatch batch_;
     std::uint32_t search_ = 0;
 };
 

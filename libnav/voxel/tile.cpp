@@ -1,33 +1,55 @@
 #include "voxel/tile.h"
 
 #include <numeric>
+#include <utility>
 
-#include "core/disjoint_sets.h"
 #include "voxel/portals.h"
 
 namespace nav::detail {
 namespace {
 
-/// Sorts the boxes by region, keeping their order within each, and renumbers `pairs` to match.
-void group_by_region(Tile& tile, std::vector<BoxPair>& pairs) {
-    DisjointSets sets(tile.boxes.size());
-    for (const BoxPair& pair : pairs) sets.join(pair.low, pair.high);
-    DisjointSets::Labels regions = std::move(sets).labels();
-
-    tile.first_box.assign(regions.count + 1, 0);
-    for (const std::uint32_t region : regions.of) ++tile.first_box[region + 1];
-    std::partial_sum(tile.first_box.begin(), tile.first_box.end(), tile.first_box.begin());
-    if (std::ranges::is_sorted(regions.of)) return;
-
-    std::vector<std::uint32_t> next = tile.first_box;
-    std::vector<std::uint32_t>& place = regions.of;
-    std::vector<TileBox> sorted(tile.boxes.size());
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-        place[i] = next[place[i]]++;
-        sorted[place[i]] = tile.boxes[i];
+/// Fills `first_box`, and returns each box's region. Regions are numbered in the order of their first boxes.
+std::vector<std::uint32_t> flood_regions(Tile& tile) {
+    const auto count = static_cast<std::uint32_t>(tile.boxes.size());
+    std::vector<std::uint32_t> region_of(count, count);
+    std::vector<std::uint32_t> queue(count + 1);
+    tile.first_box.assign(1, 0);
+    std::uint32_t queued = 0;
+    for (std::uint32_t seed = 0; queued < count; ++seed) {
+        if (region_of[seed] != count) continue;
+        const std::uint32_t region = region_of[seed] = tile.region_count();
+        queue[queued++] = seed;
+        for (std::uint32_t done = tile.first_box.back(); done < queued && queued < count; ++done) {
+            for (const std::uint32_t next : tile.neighbours(queue[done])) {
+                queue[queued] = next;
+                queued += std::exchange(region_of[next], region) == count ? 1 : 0;
+            }
+        }
+        tile.first_box.push_back(queued);
     }
-    tile.boxes = std::move(sorted);
-    for (BoxPair& pair : pairs) pair = {place[pair.low], place[pair.high]};
+    tile.first_box.shrink_to_fit();
+    return region_of;
+}
+
+/// Sorts the boxes by region, keeping their order within each.
+void group_by_region(Tile& tile, std::vector<std::uint32_t> region_of) {
+    std::vector<std::uint32_t> next = tile.first_box;
+    std::vector<std::uint32_t>& place = region_of;
+    std::vector<TileBox> boxes(tile.boxes.size());
+    Adjacency sorted{std::vector<std::uint32_t>(boxes.size() + 1), std::vector<std::uint32_t>(tile.portals.size())};
+    for (std::uint32_t box = 0; box < boxes.size(); ++box) {
+        place[box] = next[place[box]]++;
+        boxes[place[box]] = tile.boxes[box];
+        sorted.first[place[box] + 1] = static_cast<std::uint32_t>(tile.neighbours(box).size());
+    }
+    std::partial_sum(sorted.first.begin(), sorted.first.end(), sorted.first.begin());
+    for (std::uint32_t box = 0; box < boxes.size(); ++box) {
+        std::uint32_t entry = sorted.first[place[box]];
+        for (const std::uint32_t other : tile.neighbours(box)) sorted.neighbours[entry++] = place[other];
+    }
+    tile.boxes = std::move(boxes);
+    tile.first_portal = std::move(sorted.first);
+    tile.portals = std::move(sorted.neighbours);
 }
 
 }  // namespace
@@ -59,24 +81,25 @@ void TileCoverage::set(TileBits& bits) const {
 }
 
 void TileCoverage::restrict(TileBits& bits) const {
-    if (std::ranges::find(pieces_, whole_tile) != pieces_.end()) return;
+    if (is_box() && extent_ == whole_tile) return;
     TileBits covered;
     set(covered);
     bits &= covered;
 }
 
-Tile build_tile(const TileBits& blocked, const TileCoverage& coverage) {
+Tile build_tile(TileBits& bits, const TileCoverage& coverage) {
     Tile tile;
     tile.extent = TileBox::from(coverage.extent());
-    TileBits free;
-    coverage.set(free);
-    free -= blocked;
     // Where several volumes leave gaps within the extent, the octree has those as blocked.
-    TileBits closed;
-    closed.set(coverage.extent());
-    closed -= free;
-    tile.octree = TileOctree::from_bits(closed);
-    tile.boxes = merge_into_boxes(free);
+    if (!coverage.is_box()) {
+        TileBits gaps;
+        coverage.set(gaps);
+        gaps.flip(coverage.extent());
+        bits |= gaps;
+    }
+    tile.octree = TileOctree::from_bits(bits);
+    bits.flip(coverage.extent());
+    tile.boxes = merge_into_boxes(bits);
     tile.boxes.shrink_to_fit();
     connect_boxes(tile);
     tile.routes = find_routes(tile);
@@ -84,21 +107,11 @@ Tile build_tile(const TileBits& blocked, const TileCoverage& coverage) {
 }
 
 void connect_boxes(Tile& tile) {
-    std::vector<BoxPair> pairs = find_portals(tile.boxes);
-    group_by_region(tile, pairs);
-
-    tile.first_portal.assign(tile.boxes.size() + 1, 0);
-    for (const BoxPair& pair : pairs) {
-        ++tile.first_portal[pair.low];
-        ++tile.first_portal[pair.high];
-    }
-    // Each entry now marks the end of its box's portals, and is counted back down to their start.
-    std::partial_sum(tile.first_portal.begin(), tile.first_portal.end(), tile.first_portal.begin());
-    tile.portals.resize(2 * pairs.size());
-    for (const BoxPair& pair : pairs) {
-        tile.portals[--tile.first_portal[pair.low]] = pair.high;
-        tile.portals[--tile.first_portal[pair.high]] = pair.low;
-    }
+    Adjacency adjacency = find_portals(tile.boxes);
+    tile.first_portal = std::move(adjacency.first);
+    tile.portals = std::move(adjacency.neighbours);
+    std::vector<std::uint32_t> region_of = flood_regions(tile);
+    if (!std::is_sorted(region_of.begin(), region_of.end())) group_by_region(tile, std::move(region_of));
 }
 
 }  // namespace nav::detail

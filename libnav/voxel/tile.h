@@ -43,6 +43,8 @@ public:
     TileCoverage(std::span<const VoxelBox> volumes, const Voxel& origin);
 
     [[nodiscard]] const VoxelBox& extent() const { return extent_; }
+    /// Whether one volume covers all the extent.
+    [[nodiscard]] bool is_box() const { return std::find(pieces_.begin(), pieces_.end(), extent_) != pieces_.end(); }
     /// Clears the bits that no volume covers.
     void restrict(TileBits& bits) const;
     void set(TileBits& bits) const;
@@ -52,8 +54,9 @@ private:
     VoxelBox extent_;
 };
 
-/// From bits to octree, boxes, portals, regions and routes. `blocked` has no bit outside the coverage.
-Tile build_tile(const TileBits& blocked, const TileCoverage& coverage);
+/// From bits to octree, boxes, portals, regions and routes. `bits` are the blocked voxels, none of them outside the
+/// coverage, and are left all clear.
+Tile build_tile(TileBits& bits, const TileCoverage& coverage);
 
 /// Works out the portals and regions of a tile that has its boxes, and sorts those by region.
 void connect_boxes(Tile& tile);

@@ -21,7 +21,10 @@ TileBits& TileBits::operator-=(const TileBits& other) {
 
 std::uint32_t TileBits::count() const {
     std::uint32_t total = 0;
-    for (const std::uint64_t word : rows_) total += std::popcount(word);
+    for (int i = 0; i < row_count; i += 4) {
+        total += std::popcount(rows_[i]) + std::popcount(rows_[i + 1]) + std::popcount(rows_[i + 2]) +
+                 std::popcount(rows_[i + 3]);
+    }
     return total;
 }
 

@@ -35,6 +35,9 @@ public:
     void clear(const VoxelBox& box) {
         change(box, [](std::uint64_t& word, std::uint64_t mask) { word &= ~mask; });
     }
+    void flip(const VoxelBox& box) {
+        change(box, [](std::uint64_t& word, std::uint64_t mask) { word ^= mask; });
+    }
 
     TileBits& operator|=(const TileBits& other);
     TileBits& operator&=(const TileBits& other);

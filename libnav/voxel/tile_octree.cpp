@@ -33,8 +33,9 @@ constexpr std::uint64_t morton_to_rows(std::uint64_t word) {
 }
 
 std::uint64_t read_leaf(const TileBits& bits, const Voxel& at) {
+    const std::uint64_t* const rows = &bits.row(at[1], at[2]);
     std::uint64_t word = 0;
-    for (int i = 0; i < 16; ++i) word |= (bits.row(at[1] + (i & 3), at[2] + (i >> 2)) >> at[0] & 15) << (4 * i);
+    for (int i = 0; i < 16; ++i) word |= (rows[(i & 3) + (i >> 2) * tile_size] >> at[0] & 15) << (4 * i);
     return rows_to_morton(word);
 }
 

@@ -19,11 +19,15 @@ namespace {
 TileBits rasterise_plainly(const test::Triangles& triangles, const Voxel& origin, const AgentProfile& agent) {
     TileBits blocked;
     for (const Triangle& triangle : triangles) {
-        const VoxelBox near = voxels_near(bounds_of(triangle), agent).clipped(VoxelBox::cube(origin, tile_size));
-        Slabs slabs{};
-        if (near.empty() || !find_slabs(triangle, near, agent, slabs)) continue;
+        const VoxelBox near = voxels_near(bounds_of(triangle), agent, VoxelBox::cube(origin, tile_size));
+        const LocalTriangle local(triangle, near, agent);
+        Axes axes;
+        local.list_axes(axes);
+        std::vector<Slab> slabs(axes.count);
+        for (std::size_t i = 0; i < axes.count; ++i) slabs[i] = local.slab_along(axes[i]);
         const auto in_all = [&](float x, float y, float z) {
-            return std::all_of(slabs.items.begin(), slabs.items.begin() + slabs.count, [&](const Slab& slab) {
+            return std::ranges::all_of(slabs, [&](const Slab& slab) {
+                if (slab.effect != Slab::cuts) return slab.effect != Slab::misses;
                 const float shift = slab.per_y * y + slab.per_z * z;
                 return slab.low + shift < x && x < slab.high + shift;
             });
@@ -41,11 +45,19 @@ TileBits rasterise_plainly(const test::Triangles& triangles, const Voxel& origin
     return blocked;
 }
 
+TriangleSet set_of(const test::Triangles& triangles, const AgentProfile& agent) {
+    TriangleSet set{triangles, agent};
+    for (const Triangle& triangle : triangles) {
+        set.measure_next(bounds_of(triangle), VoxelBox::cube(root_origin, 1 << root_shift));
+    }
+    return set;
+}
+
 TileBits rasterise_all(const test::Triangles& triangles, const Voxel& origin, const AgentProfile& agent) {
     std::vector<std::uint32_t> all(triangles.size());
     std::iota(all.begin(), all.end(), 0U);
     TileBits blocked;
-    rasterise(triangles, all, origin, agent, blocked);
+    rasterise(set_of(triangles, agent), all, origin, blocked);
     return blocked;
 }
 
@@ -103,7 +115,7 @@ TEST_CASE("binning lists a triangle in every tile that it blocks and not in all 
     const AgentProfile agent{.radius = 0.5, .voxel_size = 1};
     const VoxelBox volume{{-192, -192, -192}, {192, 192, 192}};
     const test::Triangles slope{{{-190, -190, -190}, {190, 150, -100}, {-100, 190, 190}}};
-    const TileBins bins = bin_triangles(slope, {&volume, 1}, agent);
+    const TileBins bins = bin_triangles(set_of(slope, agent), {&volume, 1});
     std::size_t touched = 0;
     for (int i = 0; i < 216; ++i) {
         const Voxel origin{i % 6 * 64 - 192, i / 6 % 6 * 64 - 192, i / 36 * 64 - 192};

@@ -61,7 +61,8 @@ TEST_CASE("boxes, portals and regions describe exactly the free voxels") {
     const TileCoverage coverage(volumes, {0, 0, 0});
     TileBits blocked = random_bits(random);
     coverage.restrict(blocked);
-    const Tile tile = build_tile(blocked, coverage);
+    TileBits used_up = blocked;
+    const Tile tile = build_tile(used_up, coverage);
 
     TileBits free;
     coverage.set(free);
@@ -92,6 +93,22 @@ TEST_CASE("boxes, portals and regions describe exactly the free voxels") {
     }
     CHECK(labels.size() == tile.region_count());
     CHECK(tile.region_count() == std::ranges::max(flooded));
+}
+
+TEST_CASE("a tile of noise has a portal wherever two of its boxes' voxels share a face") {
+    test::Random random(7);
+    TileBits bits;
+    for (int i = 0; i < 12 * 64; ++i) bits.rows()[i] = random.next();
+    const Tile tile = build_tile(bits, TileCoverage({&whole_tile, 1}, {0, 0, 0}));
+    REQUIRE(tile.boxes.size() > 8000);
+    for (int i = 0; i < 60; ++i) {
+        const auto box = static_cast<std::uint32_t>(i < 5 ? i : random.below(tile.boxes.size()));
+        std::multiset<std::uint32_t> touching;
+        for (std::uint32_t other = 0; other < tile.boxes.size(); ++other) {
+            if (tile.boxes[box].at().shares_face(tile.boxes[other].at())) touching.insert(other);
+        }
+        REQUIRE(std::multiset(tile.neighbours(box).begin(), tile.neighbours(box).end()) == touching);
+    }
 }
 
 TEST_CASE("a chequered tile has a region for each free voxel and no portal") {

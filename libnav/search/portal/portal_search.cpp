@@ -19,7 +19,7 @@ void PortalSearch::begin(const SearchTask& task, const RegionSearch* guide) {
     start_node_ = first_node_of(task.start.box.slot) + task.start.box.box;
     goal_node_ = first_node_of(task.goal.box.slot) + task.goal.box.box;
     current_ = 0;
-    batch_.size = 0;
+    batch_.clear();
     estimates_[start_node_] = 0;
     ways_[start_node_] = {frame_.local(task.start.at), 0, start_node_, task.start.box.slot};
     open_.clear();
@@ -107,14 +107,12 @@ void PortalSearch::examine_inner(std::span<const std::uint32_t> boxes) {
     const Slot slot = ways_[current_].slot;
     const std::uint32_t first = first_node_[slot];
     const LocalPoint corner = frame_.local(cell_->origin);
-    const auto placed = [&](const std::array<std::uint8_t, 3>& v) {
-        return LocalPoint{corner[0] + static_cast<float>(v[0]), corner[1] + static_cast<float>(v[1]),
-                          corner[2] + static_cast<float>(v[2])};
-    };
     const TileBox* const shapes = cell_->tile->boxes.data();
     for (const std::uint32_t box : boxes) {
-        add_to_batch(placed(shapes[box].lo), placed(shapes[box].hi), first + box, slot);
-        if (batch_.size == Batch::capacity) relax_batch(guide_);
+        batch_nodes_[batch_.size()] = first + box;
+        batch_slots_[batch_.size()] = slot;
+        batch_.add(shapes[box], corner);
+        if (batch_.size() == PortalBatch::capacity) relax_batch(guide_);
     }
 }
 
@@ -125,71 +123,41 @@ void PortalSearch::examine_links(std::span<const BoxRef> links) {
         const auto guide = guide_in(link, ways_[current_].entry);
         if (!guide) continue;
         const VoxelBox box = (*cells_)[link.slot].box(link.box);
-        add_to_batch(frame_.local(box.lo), frame_.local(box.hi), first_node_of(link.slot) + link.box, link.slot);
-        if (regions_ != nullptr || batch_.size == Batch::capacity) relax_batch(*guide);
-    }
-}
-
-inline void PortalSearch::add_to_batch(const LocalPoint& lo, const LocalPoint& hi, std::uint32_t node, Slot slot) {
-    const std::size_t i = batch_.size++;
-    for (int axis = 0; axis < 3; ++axis) {
-        batch_.lo[axis][i] = lo[axis];
-        batch_.hi[axis][i] = hi[axis];
-    }
-    batch_.node[i] = node;
-    batch_.slot[i] = slot;
-}
-
-void PortalSearch::evaluate_batch(const RegionSearch::Guide& guide) {
-    // Copies, so that the compiler can see that the stores below do not change them.
-    const Way here = ways_[current_];
-    const LocalPoint aim = guide.aim;
-    const float remaining = guide.remaining;
-    const float scale = scale_;
-    const LocalPoint own_lo = box_lo_;
-    const LocalPoint own_hi = box_hi_;
-    const std::size_t count = (batch_.size + Batch::lanes - 1) / Batch::lanes * Batch::lanes;
-    for (std::size_t i = 0; i < count; ++i) {
-        const auto lo = [&](int axis) { return batch_.lo[axis][i] > own_lo[axis] ? batch_.lo[axis][i] : own_lo[axis]; };
-        const auto hi = [&](int axis) { return batch_.hi[axis][i] < own_hi[axis] ? batch_.hi[axis][i] : own_hi[axis]; };
-        const LocalPoint entry = portal_point({lo(0), lo(1), lo(2)}, {hi(0), hi(1), hi(2)}, here.entry, aim);
-        const float cost = here.cost + span_of(here.entry, entry);
-        for (int axis = 0; axis < 3; ++axis) batch_.entry[axis][i] = entry[axis];
-        batch_.cost[i] = cost;
-        batch_.estimate[i] = cost + scale * (span_of(entry, aim) + remaining);
+        batch_nodes_[batch_.size()] = first_node_of(link.slot) + link.box;
+        batch_slots_[batch_.size()] = link.slot;
+        batch_.add(frame_.local(box.lo), frame_.local(box.hi));
+        if (regions_ != nullptr || batch_.size() == PortalBatch::capacity) relax_batch(*guide);
     }
 }
 
 void PortalSearch::relax_batch(const RegionSearch::Guide& guide) {
-    evaluate_batch(guide);
-    const auto way_of = [&](std::size_t i) {
-        return Way{
-            {batch_.entry[0][i], batch_.entry[1][i], batch_.entry[2][i]}, batch_.cost[i], current_, batch_.slot[i]};
-    };
+    batch_.evaluate(
+        {box_lo_, box_hi_, ways_[current_].entry, ways_[current_].cost, guide.aim, guide.remaining, scale_});
+    const auto way_of = [&](std::size_t i) { return Way{batch_.entry(i), batch_.cost(i), current_, batch_slots_[i]}; };
     // Sorting out the better ways first, without a branch, spares a misprediction on every other neighbour.
-    std::array<std::uint8_t, Batch::capacity> better;
+    std::array<std::uint8_t, PortalBatch::capacity> better;
     std::size_t count = 0;
-    for (std::size_t i = 0; i < batch_.size; ++i) {
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
         better[count] = static_cast<std::uint8_t>(i);
-        count += batch_.estimate[i] < estimates_[batch_.node[i]] ? 1 : 0;
+        count += batch_.estimate(i) < estimates_[batch_nodes_[i]] ? 1 : 0;
     }
-    for (std::size_t i = 0; task_->observer != nullptr && i < batch_.size; ++i) {
+    for (std::size_t i = 0; task_->observer != nullptr && i < batch_.size(); ++i) {
         using Kind = SearchEvent::Kind;
-        const float old = estimates_[batch_.node[i]];
+        const float old = estimates_[batch_nodes_[i]];
         const Kind kind =
-            old == unreached ? Kind::opened : (batch_.estimate[i] < old ? Kind::improved : Kind::rejected);
-        notify(kind, batch_.node[i], way_of(i), batch_.estimate[i]);
+            old == unreached ? Kind::opened : (batch_.estimate(i) < old ? Kind::improved : Kind::rejected);
+        notify(kind, batch_nodes_[i], way_of(i), batch_.estimate(i));
     }
     std::uint64_t opened = 0;
     for (const std::size_t i : std::span(better).first(count)) {
-        const std::uint32_t node = batch_.node[i];
+        const std::uint32_t node = batch_nodes_[i];
         opened += estimates_[node] == unreached ? 1 : 0;
-        estimates_[node] = batch_.estimate[i];
+        estimates_[node] = batch_.estimate(i);
         ways_[node] = way_of(i);
-        open_.push(batch_.estimate[i], node);
+        open_.push(batch_.estimate(i), node);
     }
     task_->stats->visited += opened;
-    batch_.size = 0;
+    batch_.clear();
 }
 
 inline void PortalSearch::notify(SearchEvent::Kind kind, std::uint32_t node, const Way& way, float estimate) const {

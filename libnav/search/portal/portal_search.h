@@ -1,9 +1,10 @@
 #pragma once
 
+#include "core/open_list.h"
 #include "search/finder.h"
-#include "search/open_list.h"
 #include "search/portal/region_search.h"
 #include "search/portal/tightener.h"
+#include "voxel/portal_batch.h"
 
 namespace nav::detail {
 
@@ -28,29 +29,11 @@ private:
         Slot slot;
     };
 
-    /// The neighbours of the current box, a few dozen at a time, laid out for the vectoriser.
-    struct Batch {
-        static constexpr std::size_t capacity = 64;
-        static constexpr std::size_t lanes = 4;
-        using Column = std::array<float, capacity>;
-
-        std::array<Column, 3> lo;
-        std::array<Column, 3> hi;
-        std::array<Column, 3> entry;
-        Column cost;
-        Column estimate;
-        std::array<std::uint32_t, capacity> node;
-        std::array<Slot, capacity> slot;
-        std::size_t size;
-    };
-
     std::uint32_t first_node_of(Slot slot);
     [[nodiscard]] BoxRef box_of(std::uint32_t node, Slot slot) const { return {slot, node - first_node_[slot]}; }
     [[nodiscard]] std::optional<RegionSearch::Guide> guide_in(const BoxRef& box, const LocalPoint& from) const;
     void examine_inner(std::span<const std::uint32_t> boxes);
     void examine_links(std::span<const BoxRef> links);
-    void add_to_batch(const LocalPoint& lo, const LocalPoint& hi, std::uint32_t node, Slot slot);
-    void evaluate_batch(const RegionSearch::Guide& guide);
     void relax_batch(const RegionSearch::Guide& guide);
     void notify(SearchEvent::Kind kind, std::uint32_t node, const Way& way, float estimate) const;
 
@@ -79,7 +62,9 @@ private:
     RegionSearch::Guide guide_{};
     std::span<const std::uint32_t> inner_;
     std::span<const BoxRef> links_;
-    Batch batch_{};
+    PortalBatch batch_;
+    std::array<std::uint32_t, PortalBatch::capacity> batch_nodes_{};
+    std::array<Slot, PortalBatch::capacity> batch_slots_{};
 
     std::vector<VoxelBox> corridor_;
     Tightener tightener_;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/open_list.h"
 #include "search/finder.h"
-#include "search/open_list.h"
 #include "search/portal/local_frame.h"
 
 namespace nav::detail {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "raster/slabs.h"
+
+namespace nav::detail {
+
+/// Triangles in world units, to be rasterised for one agent.
+struct TriangleSet {
+    std::span<const Triangle> triangles;
+    /// With its voxel size filled in.
+    AgentProfile agent;
+    /// For each triangle, its `voxels_near`.
+    std::vector<VoxelBox> near;
+
+    /// Takes in the next of `triangles`, which has these bounds. Only its voxels within `limit` are wanted.
+    void measure_next(const Bounds& box, const VoxelBox& limit) { near.push_back(voxels_near(box, agent, limit)); }
+};
+
+}  // namespace nav::detail
