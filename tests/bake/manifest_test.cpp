@@ -296,6 +296,32 @@ TEST_CASE("a job changes with what is in its reach, and with nothing else") {
     CHECK(facts(6, 50) != usual);
 }
 
+TEST_CASE("filters reach queries, the smallest volume forces its own, and neither changes a job") {
+    Project project;
+    const auto sublevel = [](const std::string& outer, const std::string& inner) {
+        return "[[sublevel]]\nname = 'room'\ngeometry = ['room.obj']\nvolumes = [{ fit = true" + outer +
+               " }, { min = [1, 1, 1], max = [3, 3, 3]" + inner + " }, { min = [20, 0, 0], max = [30, 9, 9] }]\n";
+    };
+    const std::string manifest = sublevel(", filter = 'plain'", ", filter = 'tuned'") +
+                                 "[[filter]]\nname = 'plain'\n[[filter]]\nname = 'tuned'\nhierarchy = 'Never'\n"
+                                 "heuristic_scale = 2.5\nbudget = 70\nstraight_line = false\n";
+    const Snapshot world = project.bake(manifest);
+    const PathOptions tuned = unwrap(world.filter("tuned"));
+    CHECK(tuned.hierarchy == Hierarchy::never);
+    CHECK(tuned.heuristic_scale == 2.5);
+    CHECK(tuned.budget == 70);
+    CHECK(!tuned.straight_line);
+    CHECK(!tuned.snap);
+
+    const auto forced_at = [&](const Vec3& from) {
+        return unwrap(Query().find_path(world, from, {6, 6, 6})).forced_filter;
+    };
+    CHECK(forced_at({2, 2, 2}) == "tuned");
+    CHECK(forced_at({5, 5, 5}) == "plain");
+    CHECK(forced_at({25, 5, 5}).empty());
+    CHECK(facts_of(project.plan(manifest).jobs.at(0)) == facts_of(project.plan(sublevel("", "")).jobs.at(0)));
+}
+
 TEST_CASE("a damaged scan is refused") {
     Bytes bytes = encode_scan(LevelFile(test::source_dir() / "testdata/sample/hangar.glb").scan());
     CHECK(encode_scan(decode_scan(bytes).value()) == bytes);
@@ -349,6 +375,13 @@ TEST_CASE("a fault in a manifest is named with its line and a suggestion") {
         {"[[sublevels]]", ":4: unknown key", "did you mean 'sublevel'?"},
         {"include = 'a.toml'", ":4: ", "above the first table"},
         {"voxel_size = '1'", ":4: 'voxel_size' must be a number", "without quotes"},
+        {"[[filter]]\nname = 'f'\nsmoth = 1", ":6: unknown key 'smoth'", "did you mean 'smooth'?"},
+        {"[[filter]]\nname = 'f'\nsmooth = 1.5", ":6: 'smooth'", "a whole number"},
+        {"[[filter]]\nname = 'f'\nsmooth = 65", ":6: 'smooth'", "at most 64"},
+        {"[[filter]]\nname = 'f'\nsight = 1", ":6: 'sight'", "one of 'octree', 'ray', 'sphere'"},
+        {"[[filter]]\nname = 'f'\n[[filter]]\nname = 'f'", ":6: filter 'f'", "already defined"},
+        {sublevel + "volumes = [{ fit = true, filter = 'tigt' }]\n[[filter]]\nname = 'tight'", ":6: there is no filter",
+         "did you mean 'tight'?"},
         {"clearance = -1", ":4: ", "0 or more"},
         {"clearance = nan", ":4: ", "finite"},
         {"clearance = 0,5", ":4: not valid TOML", "clearance = 0,5"},

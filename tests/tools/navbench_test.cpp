@@ -82,7 +82,8 @@ TEST_CASE("navbench paths --verify fails a path through a wall that the voxels l
     detail::Workers workers(1);
     detail::Index index = detail::read_index(world.folder / "baked");
     for (detail::IndexedChunk& chunk : index.chunks) {
-        const detail::Bytes bytes = detail::encode_collision(wall, std::vector<std::uint32_t>{0, 1}, {}, chunk.chunk.hash, workers);
+        const detail::Bytes bytes =
+            detail::encode_collision(wall, std::vector<std::uint32_t>{0, 1}, {}, chunk.chunk.hash, workers);
         chunk.collision = {chunk.collision.name, bytes.size(), detail::hash_bytes(bytes)};
         detail::replace_file(world.folder / "baked" / chunk.collision.name, bytes);
     }
@@ -95,6 +96,111 @@ TEST_CASE("navbench paths --verify fails a path through a wall that the voxels l
     CHECK(number_at(Json::parse(outcome.out), "runs/0/violations") == 1);
     CHECK(world.read("queries.csv").ends_with(",violation\n"));
     CHECK(world.run(bench).exit_code == 0);
+}
+
+TEST_CASE("navbench paths runs filters and settings side by side, and flags override filters") {
+    const BakedRooms world;
+    world.edit_index([](detail::Index& index) {
+        index.filters = {
+            {"plain"},
+            {"hasty", {{detail::find_path_setting("budget"), 1}, {detail::find_path_setting("partial"), 1}}}};
+    });
+    world.folder.write("routes.scen", "4 6 4 20 5 2\n4 6 4 8 6 4\n");
+    const Json filters = world.json(bench + " --filter plain,hasty --warmup 3 --repeat 2");
+    CHECK(text_at(filters, "runs/1/name") == "portal filter=hasty");
+    CHECK(number_at(filters, "runs/0/found") == 2);
+    CHECK(number_at(filters, "runs/1/queries") == 2);
+    CHECK(number_at(filters, "runs/1/statuses/partial") == 1);
+    CHECK(number_at(filters, "runs/1/over_first/mean_length") == 1);
+    CHECK(number_at(filters, "runs/1/over_first/median_time") ==
+          Approx(number_at(filters, "runs/1/median_us") / number_at(filters, "runs/0/median_us")));
+
+    const Json runs =
+        world.json(bench + " --filter hasty --no-partial --run default --run budget=0 --run partial=true");
+    CHECK(number_at(runs, "runs/0/statuses/over_budget") == 1);
+    CHECK(text_at(runs, "runs/1/name") == "portal filter=hasty budget=0");
+    CHECK(number_at(runs, "runs/1/found") == 2);
+    CHECK(number_at(runs, "runs/2/statuses/partial") == 1);
+    CHECK(mentions(world.run(bench + " --run hierachy=never").err, "did you mean 'hierarchy'?"));
+    CHECK(mentions(world.run(bench + " --run smooth=99").err, "at most 64"));
+    CHECK(mentions(world.run(bench + " --partial --no-partial").err, "not both"));
+
+    const std::string request = R"({"op": "path", "from": [4, 6, 4], "to": [20, 5, 2], "filter": "hasty")";
+    CHECK(text_at(Json::parse(world.run("navquery batch baked", request + "}").out), "status") == "partial");
+    CHECK(text_at(Json::parse(world.run("navquery batch baked", request + R"(, "partial": false})").out), "status") ==
+          "over_budget");
+}
+
+TEST_CASE("navbench paths --baseline fails on lost paths, more work and longer paths, and never on time") {
+    const BakedRooms world;
+    world.folder.write("routes.scen", "4 6 4 8 6 4 4\n4 6 4 20 5 2 20\n4 6 4 26 9 6\n");
+    const Json before = world.json(bench);
+    const auto against = [&](const std::string& key, const Json& value, const std::string& flags = "") {
+        Json run = member_at(before, "runs/0");
+        run.set(key, value);
+        Json report = before;
+        report.set("runs", Json::Array{run});
+        world.folder.write("before.json", report.dump());
+        return world.run(bench + " --baseline before.json" + flags);
+    };
+    CHECK(against("median_us", 0.0).exit_code == 0);
+    for (const std::string key : {"mean_expanded", "mean_length", "mean_length_ratio", "p99_length_ratio"}) {
+        const double lower = number_at(before, "runs/0/" + key) / 1.02;
+        const Outcome outcome = against(key, lower);
+        CHECK(outcome.exit_code == 1);
+        CHECK(mentions(outcome.err, "regression: portal: " + key + " rose"));
+        CHECK(against(key, lower, " --tolerance 3").exit_code == 0);
+    }
+    const Outcome swapped = against("not_found", std::vector{2});
+    CHECK(swapped.exit_code == 1);
+    CHECK(mentions(swapped.err, "1 path lost: scenario 3"));
+    CHECK(mentions(against("found", 2, " --budget 1").err, "1 path lost: scenario 2"));
+    CHECK(mentions(against("found", 2, " --limit 2").err, "before.json: was measured on other scenarios"));
+    CHECK(mentions(against("name", "theta").err, "has no run 'portal'"));
+    CHECK(against("mean_length", "long").exit_code == 2);
+}
+
+TEST_CASE("navbench generate draws seeded pairs that are joined, and as far apart or indoors as asked") {
+    const BakedRooms world;
+    const std::string generate = "navbench generate baked --count 60";
+    CHECK(world.run(generate).out == world.run(generate).out);
+    CHECK(world.run(generate).out != world.run(generate + " --seed 1").out);
+    const auto pairs_with = [&](const std::string& flags) {
+        world.folder.write("routes.scen", world.run(generate + flags).out);
+        const Json run = member_at(world.json(bench + " --snap 0 --hierarchy never --heuristic-scale 1"), "runs/0");
+        CHECK(number_at(run, "found") == 60);
+        std::vector<std::pair<Vec3, Vec3>> pairs;
+        for (const std::string& row : split_at(world.read("routes.scen"), '\n')) {
+            if (row.starts_with('#')) continue;
+            const std::vector<std::string> cells = split_at(row, ' ');
+            const auto at = [&](std::size_t i) { return std::stod(cells.at(i)); };
+            pairs.emplace_back(Vec3{at(0), at(1), at(2)}, Vec3{at(3), at(4), at(5)});
+        }
+        return std::pair(pairs, member_at(run, "mean_length_ratio").number());
+    };
+    const auto [far, ratio] = pairs_with(" --min-distance 25 --reference");
+    CHECK(ratio == 1);
+    for (const auto& [start, goal] : far) CHECK(distance(start, goal) >= 25);
+    // Only the sealed room has a ceiling.
+    for (const auto& [start, goal] : pairs_with(" --indoors").first) {
+        CHECK(std::max(distance(start, {26, 9, 6}), distance(goal, {26, 9, 6})) < 6);
+    }
+    CHECK(mentions(world.run(generate + " --min-distance 100").err, "at least 100 apart"));
+}
+
+TEST_CASE("navbench rays and load count what they time") {
+    const BakedRooms world;
+    world.folder.write("routes.scen", "4 6 4 8 6 4\n4 6 4 20 6 4\n");
+    const Json rays = world.json("navbench rays baked --scenarios routes.scen --sight octree,ray");
+    CHECK(number_at(rays, "runs/0/hits") == 1);
+    CHECK(number_at(rays, "runs/0/mean_distance") == Approx((4 + 11) / 2.0));
+    CHECK(number_at(rays, "runs/1/mean_distance") == Approx((4 + 12) / 2.0));
+    CHECK(number_at(world.json("navbench rays baked --count 50"), "runs/0/rays") == 50);
+
+    const Json load = world.json("navbench load baked --repeat 2");
+    CHECK(number_at(load, "sublevels") == 2);
+    CHECK(number_at(load, "file_bytes") == number_at(world.json("navmem baked"), "total/file_bytes"));
+    CHECK(number_at(load, "best_us") <= number_at(load, "first_us"));
 }
 
 TEST_CASE("scenarios are read as people and spreadsheets save them") {

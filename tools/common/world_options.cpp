@@ -63,6 +63,10 @@ std::vector<std::string> algorithm_names() {
     return setting_option(algorithm_setting()).choices;
 }
 
+std::string algorithm_name(Algorithm algorithm) {
+    return std::string(algorithm_setting().choices[static_cast<std::size_t>(algorithm)]);
+}
+
 Option setting_option(const PathSetting& setting) {
     Option option{.name = flag_name(setting),
                   .help = std::string(setting.help),

@@ -28,6 +28,7 @@ std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& 
 
 /// The values of `--algorithm`. The first is the default.
 std::vector<std::string> algorithm_names();
+std::string algorithm_name(Algorithm algorithm);
 
 /// The flag of a path setting.
 Option setting_option(const detail::PathSetting& setting);

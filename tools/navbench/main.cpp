@@ -6,6 +6,9 @@ int main(int argc, char** argv) {
                           .summary = "Measures queries on a baked world.",
                           .subcommands = {
                               paths_benchmark(),
+                              generate_command(),
+                              rays_benchmark(),
+                              load_benchmark(),
                               streaming_benchmark(),
                           }};
     return run_program(program, argc, argv);

@@ -5,6 +5,7 @@
 #include "common/console.h"
 #include "common/escape.h"
 #include "common/format.h"
+#include "common/world_options.h"
 #include "navbench/sample.h"
 
 namespace nav::tools {
@@ -18,7 +19,18 @@ struct RunSummary {
     std::optional<std::uint64_t> violations;
     Sample microseconds;
     Sample expanded;
+    Sample sight_tests;
+    Sample lengths;
     Sample length_ratios;
+    /// Positions among the scenarios, from 1.
+    std::vector<std::uint64_t> not_found;
+};
+
+/// A run's figures over those of the first run. Lengths are compared path by path, where both found one.
+struct RunRatios {
+    std::optional<double> median_time;
+    std::optional<double> p99_time;
+    Sample lengths;
 };
 
 std::optional<double> length_ratio(const TimedPath& query) {
@@ -32,19 +44,60 @@ RunSummary summarise(const PathRun& run) {
     std::uint64_t violations = 0;
     for (const TimedPath& query : run.queries) {
         ++summary.statuses[query.path.status];
-        if (query.path.status == PathStatus::found) ++summary.found;
+        if (query.path.status == PathStatus::found) {
+            ++summary.found;
+            summary.lengths.add(query.path.length);
+        } else {
+            summary.not_found.push_back(summary.found + summary.not_found.size() + 1);
+        }
         if (query.path.start_moved > 0 || query.path.goal_moved > 0) ++summary.snapped;
         if (query.violation) ++violations;
         summary.microseconds.add(query.microseconds);
         summary.expanded.add(static_cast<double>(query.path.stats.expanded));
+        summary.sight_tests.add(static_cast<double>(query.path.stats.sight_tests));
         if (const auto ratio = length_ratio(query)) summary.length_ratios.add(*ratio);
     }
     if (run.verified) summary.violations = violations;
     return summary;
 }
 
+RunRatios ratios_of(const PathRun& run, const PathRun& first) {
+    RunRatios ratios;
+    const Sample times = summarise(run).microseconds;
+    const Sample first_times = summarise(first).microseconds;
+    if (first_times.median() > 0) {
+        ratios.median_time = times.median().value() / first_times.median().value();
+        ratios.p99_time = times.percentile(99).value() / first_times.percentile(99).value();
+    }
+    for (std::size_t i = 0; i < run.queries.size(); ++i) {
+        const Path& path = run.queries[i].path;
+        const Path& other = first.queries[i].path;
+        if (path.status != PathStatus::found || other.status != PathStatus::found || other.length == 0) continue;
+        ratios.lengths.add(path.length / other.length);
+    }
+    return ratios;
+}
+
+Json ratios_json(const RunRatios& ratios) {
+    return Json::Object{{"median_time", ratios.median_time},
+                        {"p99_time", ratios.p99_time},
+                        {"mean_length", ratios.lengths.mean()},
+                        {"p99_length", ratios.lengths.percentile(99)}};
+}
+
 std::string rounded(std::optional<double> value, int decimals) {
     return value ? fmt::format("{:.{}f}", *value, decimals) : "-";
+}
+
+void print_ratios(const std::vector<PathRun>& runs) {
+    Table table({"over " + runs.front().contender.name, "median time", "p99 time", "mean length", "p99 length"});
+    for (std::size_t i = 1; i < runs.size(); ++i) {
+        const RunRatios ratios = ratios_of(runs[i], runs.front());
+        table.add_row({runs[i].contender.name, rounded(ratios.median_time, 3), rounded(ratios.p99_time, 3),
+                       rounded(ratios.lengths.mean(), 4), rounded(ratios.lengths.percentile(99), 4)});
+    }
+    write_line();
+    table.print();
 }
 
 std::string csv_number(std::optional<double> value) {
@@ -65,31 +118,36 @@ Json path_runs_json(const std::vector<PathRun>& runs) {
         Json statuses = Json::Object{};
         for (const auto& [status, count] : summary.statuses) statuses.set(to_string(status), count);
         entries.emplace_back(Json::Object{
-            {"algorithm", run.algorithm},
+            {"name", run.contender.name},
+            {"algorithm", algorithm_name(run.contender.options.algorithm)},
             {"queries", run.queries.size()},
             {"found", summary.found},
             {"statuses", statuses},
+            {"not_found", summary.not_found},
             {"snapped", summary.snapped},
             {"median_us", summary.microseconds.median()},
             {"p99_us", summary.microseconds.percentile(99)},
             {"max_us", summary.microseconds.percentile(100)},
             {"mean_us", summary.microseconds.mean()},
             {"mean_expanded", summary.expanded.mean()},
+            {"mean_sight_tests", summary.sight_tests.mean()},
+            {"mean_length", summary.lengths.mean()},
             {"mean_length_ratio", summary.length_ratios.mean()},
             {"p99_length_ratio", summary.length_ratios.percentile(99)},
             {"violations", summary.violations},
+            {"over_first", &run == runs.data() ? Json() : ratios_json(ratios_of(run, runs.front()))},
         });
     }
     return Json::Object{{"runs", entries}};
 }
 
 void print_path_runs(const std::vector<PathRun>& runs) {
-    Table table({"algorithm", "queries", "found", "median us", "p99 us", "max us", "mean expanded", "mean ratio",
-                 "p99 ratio", "violations"});
+    Table table({"run", "queries", "found", "median us", "p99 us", "max us", "mean expanded", "mean ratio", "p99 ratio",
+                 "violations"});
     std::vector<std::string> notes;
     for (const PathRun& run : runs) {
         const RunSummary summary = summarise(run);
-        table.add_row({run.algorithm, format_count(run.queries.size()), format_count(summary.found),
+        table.add_row({run.contender.name, format_count(run.queries.size()), format_count(summary.found),
                        rounded(summary.microseconds.median(), 1), rounded(summary.microseconds.percentile(99), 1),
                        rounded(summary.microseconds.percentile(100), 1), rounded(summary.expanded.mean(), 1),
                        rounded(summary.length_ratios.mean(), 3), rounded(summary.length_ratios.percentile(99), 3),
@@ -100,22 +158,24 @@ void print_path_runs(const std::vector<PathRun>& runs) {
                 counts.push_back(fmt::format("{} {}", format_count(count), to_string(status)));
         }
         if (summary.snapped > 0) counts.push_back(format_count(summary.snapped) + " with a snapped end");
-        if (!counts.empty()) notes.push_back(fmt::format("{}: {}", run.algorithm, join(counts)));
+        if (!counts.empty()) notes.push_back(fmt::format("{}: {}", run.contender.name, join(counts)));
     }
     table.print();
     for (const std::string& note : notes) write_line(note);
+    if (runs.size() > 1) print_ratios(runs);
 }
 
 std::string path_runs_csv(const std::vector<PathRun>& runs) {
     std::string text =
-        "algorithm,line,sx,sy,sz,gx,gy,gz,reference_length,status,length,length_ratio,points,expanded,time_us,"
+        "run,line,sx,sy,sz,gx,gy,gz,reference_length,status,length,length_ratio,points,expanded,time_us,"
         "verdict\n";
     for (const PathRun& run : runs) {
         for (const TimedPath& query : run.queries) {
             const Scenario& scenario = query.scenario;
             const Path& path = query.path;
-            text += fmt::format("{},{},{},{},{},", csv_text(run.algorithm), scenario.line, format_point(scenario.start),
-                                format_point(scenario.goal), csv_number(scenario.reference_length));
+            text += fmt::format("{},{},{},{},{},", csv_text(run.contender.name), scenario.line,
+                                format_point(scenario.start), format_point(scenario.goal),
+                                csv_number(scenario.reference_length));
             text += fmt::format("{},{},{},{},{},{:.3f},{}\n", to_string(path.status),
                                 path.points.empty() ? "" : csv_number(path.length), csv_number(length_ratio(query)),
                                 path.points.size(), path.stats.expanded, query.microseconds, csv_verdict(run, query));

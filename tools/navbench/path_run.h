@@ -6,6 +6,7 @@
 
 #include "common/json.h"
 #include "nav/query.h"
+#include "navbench/contenders.h"
 #include "navbench/scenarios.h"
 #include "world/verify.h"
 
@@ -18,13 +19,14 @@ struct TimedPath {
     std::optional<detail::Violation> violation;
 };
 
-/// One finder's answers to all scenarios.
+/// One contender's answers to all scenarios.
 struct PathRun {
-    std::string algorithm;
+    Contender contender;
     std::vector<TimedPath> queries;
     bool verified = false;
 };
 
+/// Runs after the first are also set against it.
 Json path_runs_json(const std::vector<PathRun>& runs);
 void print_path_runs(const std::vector<PathRun>& runs);
 /// One row for each query.

@@ -3,25 +3,46 @@
 #include "common/world_options.h"
 #include "core/failure.h"
 #include "core/stopwatch.h"
+#include "navbench/baseline.h"
 #include "navbench/benchmarks.h"
 #include "navbench/path_run.h"
 
 namespace nav::tools {
 namespace {
 
-std::vector<TimedPath> time_paths(const Snapshot& world, const std::vector<Scenario>& scenarios,
-                                  const PathOptions& options, const std::string& file) {
-    std::vector<TimedPath> queries;
-    queries.reserve(scenarios.size());
-    Query query;
-    for (const Scenario& scenario : scenarios) {
-        const detail::Stopwatch stopwatch;
-        Result<Path> path = query.find_path(world, scenario.start, scenario.goal, options);
-        const double seconds = stopwatch.seconds();
-        if (!path) detail::fail("{}:{}: {}", file, scenario.line, path.error().message);
-        queries.push_back({.scenario = scenario, .path = *std::move(path), .microseconds = seconds * 1e6});
+/// Answers one scenario, and keeps the least time that it has taken.
+void time_path(Query& query, const Snapshot& world, const PathOptions& options, const std::string& file,
+               TimedPath& timed) {
+    const detail::Stopwatch stopwatch;
+    Result<Path> path = query.find_path(world, timed.scenario.start, timed.scenario.goal, options);
+    timed.microseconds = std::min(timed.microseconds, stopwatch.seconds() * 1e6);
+    if (!path) detail::fail("{}:{}: {}", file, timed.scenario.line, path.error().message);
+    timed.path = *std::move(path);
+}
+
+/// The runs take turns, so that a slow spell of the machine falls on all of them. A turn has several scenarios, and
+/// each run goes first as often as the others, so that none lives off the caches that another has filled.
+void time_runs(const Snapshot& world, const Arguments& arguments, std::vector<PathRun>& runs) {
+    constexpr std::size_t turn_length = 16;
+    const auto& file = arguments.get<std::string>("scenarios");
+    const std::size_t count = runs.front().queries.size();
+    std::vector<Query> queries(runs.size());
+    for (std::uint64_t i = 0; i < arguments.find<std::uint64_t>("warmup").value_or(0); ++i) {
+        for (std::size_t run = 0; run < runs.size(); ++run) {
+            TimedPath untimed{.scenario = runs[run].queries[i % count].scenario};
+            time_path(queries[run], world, runs[run].contender.options, file, untimed);
+        }
     }
-    return queries;
+    for (std::uint64_t pass = 0; pass < arguments.find<std::uint64_t>("repeat").value_or(1); ++pass) {
+        for (std::size_t first = 0; first < count; first += turn_length) {
+            for (std::size_t turn = 0; turn < runs.size(); ++turn) {
+                const std::size_t run = (pass + first / turn_length + turn) % runs.size();
+                for (std::size_t i = first; i < std::min(count, first + turn_length); ++i) {
+                    time_path(queries[run], world, runs[run].contender.options, file, runs[run].queries[i]);
+                }
+            }
+        }
+    }
 }
 
 std::string describe_violation(const detail::Violation& violation, const Snapshot& world) {
@@ -38,9 +59,9 @@ bool verify_run(const Snapshot& world, const std::string& file, PathRun& run) {
     run.verified = true;
     for (TimedPath& query : run.queries) {
         if (query.path.points.empty()) continue;
-        query.violation = detail::verify_path(world, query.path.points);
+        query.violation = detail::verify_path(world, query.path.points, query.path.sight);
         if (!query.violation || ++count > most_reported) continue;
-        print_note(fmt::format("violation: {}:{}: {}: {}", file, query.scenario.line, run.algorithm,
+        print_note(fmt::format("violation: {}:{}: {}: {}", file, query.scenario.line, run.contender.name,
                                describe_violation(*query.violation, world)));
     }
     if (count > most_reported) print_note(fmt::format("and {} more; --csv marks them all", count - most_reported));
@@ -50,9 +71,14 @@ bool verify_run(const Snapshot& world, const std::string& file, PathRun& run) {
 Exit run_paths(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("scenarios");
     const auto csv = arguments.find<std::string>("csv");
+    const auto baseline_file = arguments.find<std::string>("baseline");
     if (std::error_code ignored; csv && std::filesystem::equivalent(*csv, file, ignored)) {
         detail::fail("{}: --csv would overwrite the scenarios; name another file", *csv);
     }
+    if (std::error_code ignored; csv && baseline_file && std::filesystem::equivalent(*csv, *baseline_file, ignored)) {
+        detail::fail("{}: --csv would overwrite the baseline; name another file", *csv);
+    }
+    if (arguments.has("tolerance") && !baseline_file) detail::fail("--tolerance needs --baseline");
     std::vector<Scenario> scenarios = read_scenarios(file);
     if (const auto limit = arguments.find<std::uint64_t>("limit"); limit && *limit < scenarios.size()) {
         scenarios.resize(*limit);
@@ -60,29 +86,39 @@ Exit run_paths(const Arguments& arguments) {
     const Snapshot world = open_world(arguments).snapshot();
 
     std::vector<PathRun> runs;
-    const auto algorithms =
-        arguments.find<std::vector<std::string>>("algorithm").value_or(std::vector{algorithm_names().front()});
-    runs.reserve(algorithms.size());
-    for (const std::string& algorithm : algorithms) {
-        const detail::PathSetting& finder = *detail::find_path_setting("algorithm");
-        PathOptions options;
-        finder.set(options, static_cast<double>(std::ranges::find(finder.choices, algorithm) - finder.choices.begin()));
-        apply_tuning_options(arguments, options);
-        runs.push_back({algorithm, time_paths(world, scenarios, options, file)});
+    std::vector<std::string> names;
+    for (const Contender& contender : read_contenders(arguments, world)) {
+        names.push_back(contender.name);
+        PathRun& run = runs.emplace_back(PathRun{contender});
+        for (const Scenario& scenario : scenarios)
+            run.queries.push_back({.scenario = scenario, .microseconds = Bounds::infinity});
     }
+    const std::string hash = hash_scenarios(scenarios);
+    std::optional<Baseline> baseline;
+    if (baseline_file) baseline.emplace(*baseline_file, hash, names);
+
+    time_runs(world, arguments, runs);
     // After all timing, so that it does not push the finders' data out of the caches.
     bool clear = true;
     if (arguments.flag("verify")) {
         for (PathRun& run : runs) clear = verify_run(world, file, run) && clear;
     }
 
+    Json report = path_runs_json(runs);
+    std::vector<std::string> regressions;
+    if (baseline) regressions = baseline->regressions(report, arguments.find<double>("tolerance").value_or(1));
+    for (const std::string& line : regressions) print_note("regression: " + line);
+    report.set("scenarios_hash", hash);
+    report.set("regressions", baseline ? Json(regressions) : Json());
+
     if (csv) write_output_file(*csv, path_runs_csv(runs));
     if (arguments.flag("json")) {
-        print_json(path_runs_json(runs));
+        print_json(report);
     } else {
         print_path_runs(runs);
+        if (baseline && regressions.empty()) print_line("Nothing has regressed since {}.", *baseline_file);
     }
-    return clear ? Exit::yes : Exit::no;
+    return clear && regressions.empty() ? Exit::yes : Exit::no;
 }
 
 }  // namespace
@@ -94,11 +130,21 @@ Command paths_benchmark() {
          .value_name = "FILE",
          .help = "A Moving AI .3dscen, or rows of sx sy sz gx gy gz [reference_length]",
          .required = true},
-        {.name = "algorithm",
-         .type = Type::names,
-         .help = "The finders to compare, of: " + join(algorithm_names()),
-         .choices = algorithm_names()},
         {.name = "limit", .type = Type::integer, .help = "Run only the first N scenarios", .range = {.min = 1}},
+        {.name = "warmup", .type = Type::integer, .help = "Give each run N untimed queries first. Default: 0"},
+        {.name = "repeat",
+         .type = Type::integer,
+         .help = "Time every query N times and keep its least. Default: 1",
+         .range = {.min = 1}},
+        {.name = "baseline",
+         .type = Type::text,
+         .value_name = "FILE",
+         .help = "Compare with an earlier --json, and exit with 1 if a path is lost or expansions or lengths grow"},
+        {.name = "tolerance",
+         .type = Type::number,
+         .value_name = "PERCENT",
+         .help = "How much they may grow. Default: 1",
+         .range = not_negative},
         {.name = "verify",
          .help = "Check every segment against the collision triangles and the voxels, and exit with 1 on a violation"},
         {.name = "csv",
@@ -108,8 +154,11 @@ Command paths_benchmark() {
     };
     return {.name = "paths",
             .summary = "Times path queries and compares their lengths with references.",
-            .options = options + tuning_options() + world_options() + Options{json_option()},
+            .options = options + contender_options() + world_options() + Options{json_option()},
             .examples = {"navbench paths baked --scenarios routes.scen --verify",
+                         "navbench paths baked --scenarios routes.scen --algorithm portal,lazy-theta --repeat 3",
+                         "navbench paths baked --scenarios routes.scen --run hierarchy=never --run default",
+                         "navbench paths baked --scenarios routes.scen --baseline before.json",
                          "navbench paths baked --scenarios A1.3dmap.3dscen --limit 1000 --json",
                          "navbench paths baked --scenarios routes.csv --csv queries.csv"},
             .run = run_paths};

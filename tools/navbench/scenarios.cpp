@@ -5,6 +5,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/bytes.h"
 #include "core/failure.h"
 #include "core/text.h"
 #include "navbench/rows.h"
@@ -155,6 +156,14 @@ std::vector<Scenario> read_scenarios(const std::filesystem::path& file) {
     scenarios.reserve(rows.size());
     for (const Row& row : rows) scenarios.push_back(read_scenario(row, layout, name));
     return scenarios;
+}
+
+std::string hash_scenarios(const std::vector<Scenario>& scenarios) {
+    std::string text;
+    for (const auto& [line, from, to, reference] : scenarios) {
+        text += fmt::format("{} {} {} {} {} {} {}\n", from.x, from.y, from.z, to.x, to.y, to.z, reference.value_or(0));
+    }
+    return fmt::format("{:016x}", detail::hash_bytes(detail::as_bytes(text)));
 }
 
 }  // namespace nav::tools

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "nav/geometry.h"
@@ -19,5 +20,8 @@ struct Scenario {
 /// Reads a Moving AI `.3dscen`, known by its first line, or rows of `sx sy sz gx gy gz [reference_length]`. Throws
 /// `Failure` with the line and the cause, also when there are no scenarios.
 std::vector<Scenario> read_scenarios(const std::filesystem::path& file);
+
+/// Depends on the numbers and their order, and not on how they were written.
+std::string hash_scenarios(const std::vector<Scenario>& scenarios);
 
 }  // namespace nav::tools

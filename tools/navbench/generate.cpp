@@ -1,0 +1,133 @@
+#include "common/console.h"
+#include "common/format.h"
+#include "common/world_options.h"
+#include "core/failure.h"
+#include "nav/spatial.h"
+#include "navbench/benchmarks.h"
+#include "navbench/point_stream.h"
+
+namespace nav::tools {
+namespace {
+
+/// Geometry on all six sides, which needs no knowledge of which way is up.
+bool is_indoors(const Snapshot& world, const Bounds& bounds, const Vec3& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const double end : {bounds.max[axis], bounds.min[axis]}) {
+            Vec3 to = point;
+            to[axis] = end;
+            if (detail::unwrap(raycast(world, point, to)).stop != RayCast::Stop::geometry) return false;
+        }
+    }
+    return true;
+}
+
+class PairDrawer {
+public:
+    PairDrawer(const Snapshot& world, const Arguments& arguments)
+        : world_(world),
+          bounds_(world.bounds()),
+          points_(world, arguments.find<std::uint64_t>("seed").value_or(0)),
+          indoors_(arguments.flag("indoors")),
+          least_distance_(arguments.find<double>("min-distance").value_or(0)) {}
+
+    std::pair<Vec3, Vec3> next() {
+        for (draws_ = 0;;) {
+            const Vec3 start = next_point();
+            const Vec3 goal = next_point();
+            if (distance(start, goal) >= least_distance_ && component_of(start) == component_of(goal))
+                return {start, goal};
+        }
+    }
+
+private:
+    Vec3 next_point() {
+        constexpr std::uint64_t most_draws = 500'000;
+        while (++draws_ <= most_draws) {
+            const Vec3 point = points_.next();
+            if (!indoors_ || is_indoors(world_, bounds_, point)) return point;
+        }
+        detail::fail("no two of {} random points were {}joined and at least {:g} apart; the world's diagonal is {:g}",
+                     format_count(most_draws), indoors_ ? "indoors, " : "", least_distance_,
+                     distance(bounds_.min, bounds_.max));
+    }
+
+    [[nodiscard]] std::uint32_t component_of(const Vec3& point) const {
+        return detail::unwrap(locate(world_, point)).component;
+    }
+
+    Snapshot world_;
+    Bounds bounds_;
+    PointStream points_;
+    bool indoors_;
+    double least_distance_;
+    std::uint64_t draws_ = 0;
+};
+
+double reference_length(Query& query, const Snapshot& world, const Vec3& start, const Vec3& goal) {
+    const Path path =
+        detail::unwrap(query.find_path(world, start, goal, {.heuristic_scale = 1, .hierarchy = Hierarchy::never}));
+    // A volume's filter may set a budget. 0 stands for no reference.
+    return path.status == PathStatus::found ? path.length : 0;
+}
+
+Exit run_generate(const Arguments& arguments) {
+    const Snapshot world = open_world(arguments).snapshot();
+    const std::uint64_t count = arguments.find<std::uint64_t>("count").value_or(1000);
+    const bool with_reference = arguments.flag("reference");
+    const auto file = arguments.find<std::string>("output");
+    if (arguments.flag("json") && !file) detail::fail("--json needs --output, because the scenarios are not JSON");
+
+    PairDrawer pairs(world, arguments);
+    Query query;
+    std::string text = fmt::format("# sx sy sz gx gy gz{}\n", with_reference ? " reference_length" : "");
+    for (std::uint64_t i = 0; i < count; ++i) {
+        const auto [start, goal] = pairs.next();
+        text += fmt::format("{} {} {} {} {} {}", start.x, start.y, start.z, goal.x, goal.y, goal.z);
+        text += with_reference ? fmt::format(" {}\n", reference_length(query, world, start, goal)) : "\n";
+    }
+
+    if (!file) {
+        write_output(text);
+        return Exit::yes;
+    }
+    write_output_file(*file, text);
+    if (arguments.flag("json")) {
+        print_json(Json::Object{{"file", *file}, {"scenarios", count}});
+    } else {
+        print_line("{}: {}", *file, format_count(count, "scenario"));
+    }
+    return Exit::yes;
+}
+
+}  // namespace
+
+Command generate_command() {
+    const Options options{
+        {.name = "output",
+         .type = Type::text,
+         .value_name = "FILE",
+         .help = "Write to a file, not to standard output",
+         .letter = 'o'},
+        {.name = "count",
+         .type = Type::integer,
+         .help = "How many scenarios. Default: 1000",
+         .range = {.min = 1, .max = 1e6}},
+        seed_option(),
+        {.name = "min-distance",
+         .type = Type::number,
+         .value_name = "DISTANCE",
+         .help = "The least straight distance from a start to its goal",
+         .range = not_negative},
+        {.name = "indoors", .help = "Only points with geometry in all six directions along the axes"},
+        {.name = "reference",
+         .help = "Add the length that the portal finder gives with no hierarchy and a heuristic scale of 1"},
+    };
+    return {.name = "generate",
+            .summary = "Writes a scenario file of random starts, each with a goal that it can reach.",
+            .options = options + world_options() + Options{json_option()},
+            .examples = {"navbench generate baked -o routes.scen --count 300 --seed 7",
+                         "navbench generate baked --indoors --min-distance 200 --reference > long.scen"},
+            .run = run_generate};
+}
+
+}  // namespace nav::tools

@@ -1,0 +1,61 @@
+#include "common/console.h"
+#include "common/format.h"
+#include "common/world_options.h"
+#include "core/failure.h"
+#include "core/stopwatch.h"
+#include "navbench/benchmarks.h"
+#include "navbench/sample.h"
+#include "world/memory_report.h"
+
+namespace nav::tools {
+namespace {
+
+Exit run_load(const Arguments& arguments) {
+    const WorldSource source = read_world_options(arguments);
+    const std::uint64_t rounds = arguments.find<std::uint64_t>("repeat").value_or(5);
+    Sample times;
+    double first = 0;
+    double best = Bounds::infinity;
+    detail::MemoryReport memory;
+    for (std::uint64_t round = 0; round < rounds; ++round) {
+        const detail::Stopwatch stopwatch;
+        const World world = detail::unwrap(World::open(source.folder, source.options));
+        const double seconds = stopwatch.seconds();
+        times.add(seconds);
+        best = std::min(best, seconds);
+        if (round > 0) continue;
+        first = seconds;
+        memory = detail::report_memory(world.snapshot());
+    }
+
+    const double median = times.median().value();
+    if (arguments.flag("json")) {
+        print_json(Json::Object{{"sublevels", memory.chunks.size()},
+                                {"file_bytes", memory.total.file_bytes},
+                                {"resident_bytes", memory.total.resident_bytes},
+                                {"first_us", first * 1e6},
+                                {"median_us", median * 1e6},
+                                {"best_us", best * 1e6}});
+        return Exit::yes;
+    }
+    Table table({"sublevels", "files", "resident", "first", "median", "best"}, 0);
+    table.add_row({format_count(memory.chunks.size()), format_bytes(memory.total.file_bytes),
+                   format_bytes(memory.total.resident_bytes), format_seconds(first), format_seconds(median),
+                   format_seconds(best)});
+    table.print();
+    return Exit::yes;
+}
+
+}  // namespace
+
+Command load_benchmark() {
+    const Option repeat{
+        .name = "repeat", .type = Type::integer, .help = "Open the world N times. Default: 5", .range = {.min = 1}};
+    return {.name = "load",
+            .summary = "Times opening a world, from its files to ready to search.",
+            .options = Options{repeat} + world_options() + Options{json_option()},
+            .examples = {"navbench load baked", "navbench load baked --sublevels hangar --repeat 20 --json"},
+            .run = run_load};
+}
+
+}  // namespace nav::tools

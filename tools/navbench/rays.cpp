@@ -1,0 +1,107 @@
+#include "common/console.h"
+#include "common/format.h"
+#include "common/world_options.h"
+#include "core/failure.h"
+#include "core/stopwatch.h"
+#include "nav/spatial.h"
+#include "navbench/benchmarks.h"
+#include "navbench/point_stream.h"
+#include "navbench/scenarios.h"
+
+namespace nav::tools {
+namespace {
+
+struct RayPass {
+    double seconds = Bounds::infinity;
+    std::uint64_t hits = 0;
+    double distance = 0;
+};
+
+std::vector<Scenario> rays_to_cast(const Arguments& arguments, const Snapshot& world) {
+    if (const auto file = arguments.find<std::string>("scenarios")) {
+        if (arguments.has("count") || arguments.has("seed"))
+            detail::fail("give --scenarios, or --count and --seed, not both");
+        return read_scenarios(*file);
+    }
+    PointStream points(world, arguments.find<std::uint64_t>("seed").value_or(0));
+    std::vector<Scenario> rays(arguments.find<std::uint64_t>("count").value_or(10'000));
+    for (Scenario& ray : rays) ray = {.start = points.next(), .goal = points.next()};
+    return rays;
+}
+
+/// A ray takes too little time to clock by itself.
+RayPass cast_all(const Snapshot& world, const std::vector<Scenario>& rays, Sight sight) {
+    RayPass pass;
+    const detail::Stopwatch stopwatch;
+    for (const Scenario& ray : rays) {
+        const RayCast cast = detail::unwrap(raycast(world, ray.start, ray.goal, sight));
+        pass.hits += cast.hit() ? 1 : 0;
+        pass.distance += cast.distance;
+    }
+    pass.seconds = stopwatch.seconds();
+    return pass;
+}
+
+Exit run_rays(const Arguments& arguments) {
+    const Snapshot world = open_world(arguments).snapshot();
+    const std::vector<Scenario> rays = rays_to_cast(arguments, world);
+    const auto known = detail::find_path_setting("sight")->choices;
+    const auto sights = arguments.find<std::vector<std::string>>("sight").value_or(std::vector<std::string>{"octree"});
+
+    std::vector<RayPass> best(sights.size());
+    for (std::uint64_t round = arguments.find<std::uint64_t>("repeat").value_or(3); round > 0; --round) {
+        for (std::size_t i = 0; i < sights.size(); ++i) {
+            const RayPass pass =
+                cast_all(world, rays, static_cast<Sight>(std::ranges::find(known, sights[i]) - known.begin()));
+            if (pass.seconds < best[i].seconds) best[i] = pass;
+        }
+    }
+
+    Json::Array runs;
+    Table table({"sight", "rays", "hits", "mean distance", "mean time", "rays a second"});
+    const auto count = static_cast<double>(rays.size());
+    for (std::size_t i = 0; i < sights.size(); ++i) {
+        const auto [seconds, hits, distance] = best[i];
+        runs.emplace_back(Json::Object{{"sight", sights[i]},
+                                       {"rays", rays.size()},
+                                       {"hits", hits},
+                                       {"mean_distance", distance / count},
+                                       {"mean_us", seconds / count * 1e6},
+                                       {"rays_per_second", count / seconds}});
+        table.add_row({sights[i], format_count(rays.size()), format_count(hits),
+                       fmt::format("{:.4g}", distance / count), format_seconds(seconds / count),
+                       fmt::format("{:.0f}", count / seconds)});
+    }
+    if (arguments.flag("json")) {
+        print_json(Json::Object{{"runs", runs}});
+    } else {
+        table.print();
+    }
+    return Exit::yes;
+}
+
+}  // namespace
+
+Command rays_benchmark() {
+    const std::vector<std::string> sights = setting_option(*detail::find_path_setting("sight")).choices;
+    const Options options{
+        {.name = "count",
+         .type = Type::integer,
+         .help = "How many rays between random free points. Default: 10000",
+         .range = {.min = 1, .max = 1e7}},
+        seed_option(),
+        {.name = "scenarios",
+         .type = Type::text,
+         .value_name = "FILE",
+         .help = "Cast from this file's starts to its goals instead"},
+        {.name = "sight", .type = Type::names, .help = "The casts to compare, of: " + join(sights), .choices = sights},
+        {.name = "repeat", .type = Type::integer, .help = "Keep the best of N passes. Default: 3", .range = {.min = 1}},
+    };
+    return {.name = "rays",
+            .summary = "Times ray casts.",
+            .options = options + world_options() + Options{json_option()},
+            .examples = {"navbench rays baked", "navbench rays baked --sight octree,ray,sphere --count 2000 --json"},
+            .run = run_rays};
+}
+
+}  // namespace nav::tools
