@@ -1,0 +1,39 @@
+#pragma once
+
+#include "bench-peers/harness/maps.h"
+#include "bench-peers/harness/report.h"
+
+// Each function adds one map's row to the table of its name. Times are processor time, except those of processes.
+
+namespace nav::peers {
+
+// On a map, with an even sample of `count` of its scenarios.
+void compare_ompl(const Map& map, std::size_t count, Report& report);
+void compare_lazy_theta(const Map& map, std::size_t count, Report& report);
+void measure_lengths(const Map& map, std::size_t count, Report& report);
+void measure_allocations(const Map& map, std::size_t count, Report& report);
+
+// On a voxel map.
+void compare_rays(const Map& map, Report& report);
+void compare_sizes(const Map& map, Report& report);
+
+/// A level at one resolution.
+struct BakeCase {
+    std::string label;
+    std::filesystem::path file;
+    const Level& level;
+    ChunkSettings settings;
+    /// Timings are the medians of this many.
+    std::size_t rounds = 1;
+};
+void compare_recast(const BakeCase& bake, Report& report);
+void compare_openvdb(const BakeCase& bake, Report& report);
+void measure_loading(const BakeCase& bake, Report& report);
+void measure_scaling(const BakeCase& bake, Report& report);
+
+// Of the whole program.
+void measure_stages(const BakeCase& bake, const std::string& navbake, Report& report);
+void measure_threads(const std::filesystem::path& manifest, const std::string& navbake, std::size_t rounds,
+                     Report& report);
+
+}  // namespace nav::peers

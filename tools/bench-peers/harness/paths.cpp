@@ -1,0 +1,136 @@
+#include "bench-peers/harness/comparisons.h"
+#include "bench-peers/harness/heap.h"
+#include "bench-peers/harness/system.h"
+#include "bench-peers/peers/peers.h"
+#include "core/failure.h"
+#include "nav/query.h"
+#include "navbench/sample.h"
+
+namespace nav::peers {
+namespace {
+
+using tools::Scenario;
+
+/// One side of a race. `find` gives the length in world units, or nothing when it gave up.
+struct Racer {
+    std::function<std::optional<double>(const Scenario&)> find;
+    tools::Sample microseconds;
+    tools::Sample length_ratios;
+    std::uint64_t failures = 0;
+
+    [[nodiscard]] double median() const { return microseconds.median().value(); }
+    [[nodiscard]] double p99() const { return microseconds.percentile(99).value(); }
+};
+
+std::vector<Scenario> even_sample(const Map& map, std::size_t count) {
+    std::vector<Scenario> sample(std::min(count, map.scenarios.size()));
+    for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = map.scenarios[i * map.scenarios.size() / sample.size()];
+    return sample;
+}
+
+/// A miss of ours would be quick, and must not pass for speed.
+Racer our_racer(const Map& map, Query& query, Algorithm algorithm) {
+    return {[&map, &query, algorithm](const Scenario& scenario) {
+        const Path path =
+            detail::unwrap(query.find_path(map.world, scenario.start, scenario.goal, {.algorithm = algorithm}));
+        if (path.status == PathStatus::found) return path.length;
+        detail::fail("{}: the scenario on line {} is {}", map.name, scenario.line, to_string(path.status));
+    }};
+}
+
+Racer ompl_racer(const Map& map, const DenseGrid& grid, double range) {
+    return {[&map, planner = ompl_planner(grid, range)](const Scenario& scenario) {
+        std::optional<double> length = planner(map.in_grid(scenario.start), map.in_grid(scenario.goal));
+        if (length) *length *= map.world.agent().voxel_size;
+        return length;
+    }};
+}
+
+/// After a short warm-up the racers take turns, each going first as often as the others, and answer each scenario once.
+void race(std::span<Racer> racers, std::span<const Scenario> scenarios) {
+    constexpr std::size_t warm_up = 3;
+    constexpr std::size_t turn_length = 20;
+    for (const Racer& racer : racers) {
+        for (const Scenario& scenario : scenarios.last(std::min(warm_up, scenarios.size()))) racer.find(scenario);
+    }
+    for (std::size_t first = 0; first < scenarios.size(); first += turn_length) {
+        for (std::size_t turn = 0; turn < racers.size(); ++turn) {
+            Racer& racer = racers[(first / turn_length + turn) % racers.size()];
+            for (const Scenario& scenario : scenarios.subspan(first, std::min(turn_length, scenarios.size() - first))) {
+                std::optional<double> length;
+                racer.microseconds.add(seconds_of([&] { length = racer.find(scenario); }) * 1e6);
+                if (!length) ++racer.failures;
+                if (length && scenario.reference_length > 0)
+                    racer.length_ratios.add(*length / *scenario.reference_length);
+            }
+        }
+    }
+}
+
+tools::Json::Object race_row(const Map& map, std::size_t count, const Racer& ours, const Racer& theirs) {
+    return {{"map", map.name},
+            {"queries", count},
+            {"median_us", ours.median()},
+            {"their_median_us", theirs.median()},
+            {"median_ratio", theirs.median() / ours.median()},
+            {"p99_us", ours.p99()},
+            {"their_p99_us", theirs.p99()},
+            {"p99_ratio", theirs.p99() / ours.p99()},
+            {"length", ours.length_ratios.mean()},
+            {"their_length", theirs.length_ratios.mean()},
+            {"gave_up", theirs.failures}};
+}
+
+}  // namespace
+
+void compare_ompl(const Map& map, std::size_t count, Report& report) {
+    const auto& [lo, hi] = map.extent;
+    DenseGrid grid({hi[0] - lo[0], hi[1] - lo[1], hi[2] - lo[2]});
+    for (const GridIndex& voxel : map.blocked) grid.block(voxel);
+    Query query;
+    std::array racers{our_racer(map, query, Algorithm::portal), ompl_racer(map, grid, 5), ompl_racer(map, grid, 20)};
+    const std::vector<Scenario> sample = even_sample(map, count);
+    race(racers, sample);
+    report.add_row("ompl", race_row(map, sample.size(), racers[0], racers[1]));
+    report.add_row("ompl_range_20", race_row(map, sample.size(), racers[0], racers[2]));
+}
+
+void compare_lazy_theta(const Map& map, std::size_t count, Report& report) {
+    std::array<Query, 2> queries;
+    std::array racers{our_racer(map, queries[0], Algorithm::portal), our_racer(map, queries[1], Algorithm::lazy_theta)};
+    const std::vector<Scenario> sample = even_sample(map, count);
+    race(racers, sample);
+    report.add_row("lazy_theta", race_row(map, sample.size(), racers[0], racers[1]));
+}
+
+void measure_lengths(const Map& map, std::size_t count, Report& report) {
+    Query query;
+    Racer ours = our_racer(map, query, Algorithm::portal);
+    const std::vector<Scenario> sample = even_sample(map, count);
+    race({&ours, 1}, sample);
+    if (!ours.length_ratios.mean()) detail::fail("{}: its scenarios have no reference lengths", map.name);
+    report.add_row("lengths", {{"map", map.name},
+                               {"queries", sample.size()},
+                               {"mean", ours.length_ratios.mean()},
+                               // References are rounded, so a path that equals its own may seem longer by a hair.
+                               {"p99", std::round(ours.length_ratios.percentile(99).value() * 1e4) / 1e4},
+                               {"median_us", ours.median()},
+                               {"p99_us", ours.p99()}});
+}
+
+void measure_allocations(const Map& map, std::size_t count, Report& report) {
+    Query query;
+    const Racer ours = our_racer(map, query, Algorithm::portal);
+    const std::vector<Scenario> sample = even_sample(map, count);
+    const auto answer_all = [&] {
+        for (const Scenario& scenario : sample) ours.find(scenario);
+    };
+    answer_all();
+    const std::int64_t allocations = heap_use_of(answer_all).allocations;
+    report.add_row("allocations", {{"map", map.name},
+                                   {"queries", sample.size()},
+                                   {"allocations", allocations},
+                                   {"besides_results", allocations - std::ssize(sample)}});
+}
+
+}  // namespace nav::peers

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "bench-peers/peers/inputs.h"
+
+// The other libraries, each in a file of its own. Those that give seconds leave out conversion and clean-up.
+
+namespace nav::peers {
+
+/// Gives the length of a path between two points of the grid, or nothing when it ran out of time.
+using Planner = std::function<std::optional<double>(const Point& from, const Point& to)>;
+
+constexpr double ompl_limit_seconds = 2;
+
+/// RRTConnect with steps of `range` voxels, then `simplifySolution`. The grid must outlive it.
+Planner ompl_planner(const DenseGrid& grid, double range);
+
+/// `rcCreateHeightfield` and `rcRasterizeTriangles`.
+double recast_seconds(const IndexedMesh& mesh, double voxel_size);
+
+/// `meshToUnsignedDistanceField` with a band of one voxel.
+double openvdb_seconds(const IndexedMesh& mesh, double voxel_size);
+
+/// The smallest file of a pruned MaskGrid, over the compressions that the library has.
+std::size_t openvdb_mask_bytes(std::span<const GridIndex> blocked);
+
+/// A pruned tree of the blocked voxels alone.
+struct OctoMap {
+    std::size_t resident_bytes = 0;
+    std::size_t file_bytes = 0;
+    /// Whether `castRay` meets a blocked voxel between the two.
+    std::function<bool(const Point& from, const Point& to)> hits;
+};
+OctoMap build_octomap(std::span<const GridIndex> blocked);
+
+}  // namespace nav::peers
