@@ -54,7 +54,7 @@ Json typed_integer(std::string_view word) {
 
 Json typed_coordinates(const Option& option, std::string_view word) {
     const Names parts = split_commas(word);
-    if (parts.size() != (option.type == Type::point ? 3 : 6)) {
+    if (parts.size() != (option.type == Type::bounds ? 6 : 3)) {
         fail("expected {}, with commas between the numbers, not {}", placeholder(option), excerpt(word));
     }
     Json::Array numbers;
@@ -65,6 +65,11 @@ Json typed_coordinates(const Option& option, std::string_view word) {
 Json typed_value(const Option& option, const Names& words) {
     if (option.type == Type::flag) return true;
     if (option.type == Type::texts) return words;
+    if (option.type == Type::points) {
+        Json::Array points;
+        for (const std::string& word : words) points.push_back(typed_coordinates(option, word));
+        return points;
+    }
     if (words.size() > 1) fail("given more than once");
     const std::string& word = words.front();
     switch (option.type) {
@@ -126,6 +131,19 @@ std::vector<double> checked_coordinates(const Json& value, std::size_t count, st
     return numbers;
 }
 
+Vec3 checked_point(const Json& value) {
+    const std::vector<double> n = checked_coordinates(value, 3, "[x, y, z]");
+    return {n[0], n[1], n[2]};
+}
+
+std::vector<Vec3> checked_points(const Json& value) {
+    if (value.array() == nullptr) mismatch("an array of points", value);
+    if (!value.array()->empty() && value.array()->front().number()) return {checked_point(value)};
+    std::vector<Vec3> points;
+    for (const Json& element : *value.array()) points.push_back(checked_point(element));
+    return points;
+}
+
 Bounds checked_bounds(const Json& value) {
     const std::vector<double> n = checked_coordinates(value, 6, "[x0, y0, z0, x1, y1, z1]");
     for (int axis = 0; axis < 3; ++axis) {
@@ -170,10 +188,10 @@ Arguments::Value checked_value(const Option& option, const Json& value) {
             return checked_integer(option.range, value);
         case Type::size:
             return checked_size(value);
-        case Type::point: {
-            const std::vector<double> n = checked_coordinates(value, 3, "[x, y, z]");
-            return Vec3{n[0], n[1], n[2]};
-        }
+        case Type::point:
+            return checked_point(value);
+        case Type::points:
+            return checked_points(value);
         case Type::bounds:
             return checked_bounds(value);
         case Type::text:
@@ -248,6 +266,7 @@ std::string placeholder(const Option& option) {
         case Type::size:
             return "SIZE";
         case Type::point:
+        case Type::points:
             return "X,Y,Z";
         case Type::bounds:
             return "X0,Y0,Z0,X1,Y1,Z1";

@@ -22,6 +22,7 @@ enum class Type : std::uint8_t {
     integer,  ///< `std::uint64_t`.
     size,     ///< `std::uint64_t` bytes: `1.5MB`; that string or a number.
     point,    ///< `Vec3`: `x,y,z`; `[x, y, z]`.
+    points,   ///< `std::vector<Vec3>`: the option given many times; an array of points, or one point.
     bounds,   ///< `Bounds`, with min below max on each axis: `x0,y0,z0,x1,y1,z1`; an array of the six.
     text,     ///< `std::string`, not empty: a name, a path, or one of `choices`.
     names,    ///< `std::vector<std::string>` without repeats: `a,b`; `["a", "b"]`. `choices` applies to each.
@@ -69,7 +70,7 @@ Option json_option();
 class Arguments {
 public:
     using Value = std::variant<std::monostate, bool, double, std::uint64_t, Vec3, Bounds, std::string,
-                               std::vector<std::string>, Json>;
+                               std::vector<std::string>, std::vector<Vec3>, Json>;
 
     /// `words[i]` holds what was typed for `options[i]`, once for each time it was given. Throws `Failure`.
     static Arguments from_words(const Options& options, const std::vector<std::vector<std::string>>& words);

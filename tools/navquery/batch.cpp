@@ -1,10 +1,13 @@
 #include <algorithm>
+#include <atomic>
+#include <map>
 
 #include "common/console.h"
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"
 #include "core/text.h"
+#include "core/workers.h"
 #include "navquery/input_lines.h"
 #include "navquery/operation.h"
 
@@ -23,8 +26,7 @@ const Operation& find_operation(const std::vector<Operation>& operations, const 
     detail::fail("unknown op {}{}", detail::excerpt(*name), hint(*name, names));
 }
 
-Json answer_request(const std::vector<Operation>& operations, QueryContext& context, const Json& request) {
-    const Operation& operation = find_operation(operations, request);
+Json answer_request(const Operation& operation, QueryContext& context, const Json& request) {
     Json::Object members = *request.object();
     std::erase_if(members, [](const Json::Member& member) { return member.key == "op"; });
     for (const char* key : {"agent", "sublevels", "set"}) {
@@ -34,43 +36,129 @@ Json answer_request(const std::vector<Operation>& operations, QueryContext& cont
     return operation.answer(context, Arguments::from_json(operation.options, members)).json;
 }
 
-Exit run_batch(const std::vector<Operation>& operations, const Arguments& arguments) {
-    QueryContext context = open_context(arguments, true);
-    std::uint64_t errors = 0;
-    std::string first_error;
-    for (InputLines lines; lines.next();) {
-        Json reply;
+/// Two requests may name the same file, so those that write one keep their order too.
+bool runs_alone(const Operation& operation, const Json& request) {
+    const auto names_file = [&](const Option& option) {
+        return option.value_name == "FILE" && request.find(option.name) != nullptr;
+    };
+    return operation.changes_world || std::ranges::any_of(operation.options, names_file);
+}
+
+/// Threads take turns to read a request. Whichever completes the next reply due writes it, so no reply waits for input.
+class Batch {
+public:
+    explicit Batch(const std::vector<Operation>& operations) : operations_(operations) {}
+
+    void serve(QueryContext& context) {
         try {
-            const std::string line = lines.text();
-            if (detail::trimmed(line).empty()) continue;
-            reply = answer_request(operations, context, Json::parse(line));
-        } catch (const detail::Failure& failure) {
-            const std::string message = fmt::format("line {}: {}", lines.number(), failure.what());
-            if (errors++ == 0) first_error = message;
-            reply = Json::Object{{"status", "error"}, {"message", message}};
+            while (answer_next(context)) {
+            }
+        } catch (...) {
+            const std::scoped_lock lock(output_);
+            ended_ = true;
+            reply_written_.notify_all();
+            throw;
         }
-        print_json(reply);
-        flush_output();
     }
-    if (errors == 0) return Exit::yes;
-    // Only now: a co-process's parent that leaves standard error unread would block it once that pipe filled.
-    print_error(fmt::format("standard input: {} failed, first on {}", format_count(errors, "request"), first_error));
-    return Exit::error;
+
+    [[nodiscard]] Exit conclude() const {
+        if (errors_ == 0) return Exit::yes;
+        // Only now: a co-process's parent that leaves standard error unread would block it once that pipe filled.
+        print_error(
+            fmt::format("standard input: {} failed, first on {}", format_count(errors_, "request"), first_error_));
+        return Exit::error;
+    }
+
+private:
+    struct Answer {
+        std::string line;
+        std::string error;
+    };
+
+    bool answer_next(QueryContext& context) {
+        std::unique_lock reading(input_);
+        input_ended_ = input_ended_ || ended_ || !lines_.next();
+        if (input_ended_) return false;
+        const std::size_t number = lines_.number();
+        Answer answer;
+        try {
+            const std::string line = lines_.text();
+            if (!detail::trimmed(line).empty()) {
+                const Json request = Json::parse(line);
+                const Operation& operation = find_operation(operations_, request);
+                if (runs_alone(operation, request)) {
+                    std::unique_lock lock(output_);
+                    reply_written_.wait(lock, [&] { return ended_ || due_ == number; });
+                } else {
+                    reading.unlock();
+                }
+                answer.line = answer_request(operation, context, request).dump() + '\n';
+            }
+        } catch (const detail::Failure& failure) {
+            answer.error = fmt::format("line {}: {}", number, failure.what());
+            answer.line = Json(Json::Object{{"status", "error"}, {"message", answer.error}}).dump() + '\n';
+        }
+        deliver(number, std::move(answer));
+        return true;
+    }
+
+    void deliver(std::size_t number, Answer answer) {
+        const std::scoped_lock lock(output_);
+        waiting_.emplace(number, std::move(answer));
+        for (auto next = waiting_.extract(due_); next; next = waiting_.extract(++due_)) {
+            if (!next.mapped().error.empty() && errors_++ == 0) first_error_ = next.mapped().error;
+            write_output(next.mapped().line);
+        }
+        flush_output();
+        reply_written_.notify_all();
+    }
+
+    const std::vector<Operation>& operations_;
+    /// A thread has failed.
+    std::atomic<bool> ended_ = false;
+
+    std::mutex input_;
+    InputLines lines_;
+    bool input_ended_ = false;
+
+    std::mutex output_;
+    std::condition_variable reply_written_;
+    /// By line number.
+    std::map<std::size_t, Answer> waiting_;
+    std::size_t due_ = 1;
+    std::uint64_t errors_ = 0;
+    std::string first_error_;
+};
+
+Exit run_batch(const std::vector<Operation>& operations, const Arguments& arguments) {
+    const QueryContext shared = open_context(arguments, true);
+    const auto threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(1));
+    Batch batch(operations);
+    detail::Workers(threads).for_each(threads, [&](std::size_t) {
+        QueryContext context{.world = shared.world, .source = shared.source, .json_output = true};
+        batch.serve(context);
+    });
+    return batch.conclude();
 }
 
 }  // namespace
 
 QueryContext open_context(const Arguments& arguments, bool json_output) {
-    QueryContext context{
-        .world = open_world(arguments), .source = read_world_options(arguments), .json_output = json_output};
-    context.source.options.agent = context.world.snapshot().agent().name;
+    QueryContext context{.world = std::make_shared<World>(open_world(arguments)),
+                         .source = read_world_options(arguments),
+                         .json_output = json_output};
+    context.source.options.agent = context.world->snapshot().agent().name;
     return context;
 }
 
 Command batch_command(std::vector<Operation> operations) {
     return {.name = "batch",
             .summary = "Answers one JSON request for each line of standard input.",
-            .options = world_options() + Options{{.name = "json", .help = "Changes nothing: replies are always JSON"}},
+            .options = world_options() + Options{{.name = "threads",
+                                                  .type = Type::integer,
+                                                  .help = "Changes the speed and never the replies (default: 1)",
+                                                  .range = {1, 256}},
+                                                 {.name = "json", .help = "Changes nothing: replies are always JSON"}},
             .examples = {"navquery batch baked < requests.jsonl > replies.jsonl",
                          R"(echo '{"op": "path", "from": [0, 1, 0], "to": [40, 8, 12]}' | navquery batch baked)"},
             .run = [operations = std::move(operations)](const Arguments& arguments) {

@@ -100,8 +100,10 @@ Operation check_operation() {
         .summary = "Runs the manifest's level checks: points that must, or must not, connect.",
         .options = {{.name = "junit", .type = Type::text, .value_name = "FILE", .help = "Also write JUnit XML"}, snap},
         .examples = {"navquery check baked --junit checks.xml", "navquery check baked --agent drone --json"},
-        .answer = [](QueryContext& context,
-                     const Arguments& arguments) { return check_reply(context.source, &context.world, arguments); },
+        .answer =
+            [](QueryContext& context, const Arguments& arguments) {
+                return check_reply(context.source, context.world.get(), arguments);
+            },
         .answer_alone =
             [](const Arguments& arguments) { return check_reply(read_world_options(arguments), nullptr, arguments); }};
 }

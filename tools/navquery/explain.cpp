@@ -42,7 +42,7 @@ struct Explanation {
 };
 
 Reply answer_explain(QueryContext& context, const Arguments& arguments) {
-    const Snapshot world = context.world.snapshot();
+    const Snapshot world = context.world->snapshot();
     const detail::WorldState& state = detail::Access::state(world);
     const Vec3 from = arguments.get<Vec3>("from");
     const detail::Ends ends{from, arguments.find<Vec3>("to").value_or(from), arguments.find<double>("snap")};

@@ -13,7 +13,8 @@ namespace nav::tools {
 
 /// What lasts from one request to the next.
 struct QueryContext {
-    World world;
+    /// The threads of a batch share it, and have a context each.
+    std::shared_ptr<World> world;
     /// Where `world` came from, with its agent named.
     WorldSource source;
     Query query;
@@ -43,10 +44,17 @@ struct Operation {
     Reply (*answer)(QueryContext& context, const Arguments& arguments) = nullptr;
     /// For a subcommand that opens its own worlds, in place of `answer`.
     Reply (*answer_alone)(const Arguments& arguments) = nullptr;
+    /// In a batch it runs alone, after every earlier request and before any later one.
+    bool changes_world = false;
 };
 
 // To add a query, define it in a file of its own, declare it here and list it in main.cpp.
 Operation path_operation();
+Operation raycast_operation();
+Operation project_operation();
+Operation reachable_operation();
+Operation random_operation();
+Operation locate_operation();
 Operation explain_operation();
 Operation check_operation();
 // These change the world, so they make sense only in a batch.

@@ -4,44 +4,93 @@
 #include "core/failure.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
+#include "navquery/search_trace.h"
+#include "navquery/status_text.h"
 
 namespace nav::tools {
 namespace {
 
-std::string explain_status(const Path& path, const Snapshot& world) {
-    constexpr std::string_view remedy = "is too near geometry; move it, or let it move further with --snap DISTANCE";
+/// A request and what came of it.
+struct PathAnswer {
+    Snapshot world;
+    Vec3 from;
+    Vec3 to;
+    PathOptions options;
+    /// The points are an abstract path's waypoints, and the length its estimate.
+    bool abstract = false;
+    bool timed = false;
+    Path path;
+    std::optional<Vec3> position;
+};
+
+std::string explain_status(const PathAnswer& answer) {
+    const Path& path = answer.path;
     switch (path.status) {
         case PathStatus::found:
         case PathStatus::cancelled:
         case PathStatus::partial:
             break;
         case PathStatus::unreachable:
-            return "no free space joins the start and the goal";
+            return describe_unreachable(answer.world);
         case PathStatus::start_blocked:
-            return fmt::format("the start {}", remedy);
+            return describe_blocked_end(answer.world, "the start", answer.from, answer.options.snap);
         case PathStatus::goal_blocked:
-            return fmt::format("the goal {}", remedy);
+            return describe_blocked_end(answer.world, "the goal", answer.to, answer.options.snap);
         case PathStatus::outside:
-            if (world.bounds().empty()) return "an end is in no volume";
-            return fmt::format("an end is in no volume; the loaded ones lie between {} and {}",
-                               format_point(world.bounds().min), format_point(world.bounds().max));
         case PathStatus::not_loaded:
-            return "an end is in a sublevel that is not loaded";
+            return describe_absence(path.status, answer.world, "an end");
         case PathStatus::over_budget:
-            return "the search ran out of work before it reached the goal";
+            return "the search ran out of work before it reached the goal; raise --budget, or give --partial";
     }
-    return fmt::format("length {:.7g}, {}, {} expanded", path.length, format_count(path.points.size(), "point"),
-                       format_count(path.stats.expanded, "node"));
+    return fmt::format("{} {:.7g}, {}, {} expanded", answer.abstract ? "estimated length" : "length", path.length,
+                       format_count(path.points.size(), "point"), format_count(path.stats.expanded, "node"));
 }
 
-void print_path(const Path& path, const Snapshot& world) {
-    print_line("{}: {}", to_string(path.status), explain_status(path, world));
+void print_path(const PathAnswer& answer) {
+    const Path& path = answer.path;
+    print_line("{}: {}", to_string(path.status), explain_status(answer));
+    if (path.status == PathStatus::partial && !path.points.empty()) {
+        print_line("It ends {:.4g} from the goal.", distance(path.points.back(), answer.to));
+    }
     if (path.start_moved > 0) print_line("The start moved {:.4g} to reach free space.", path.start_moved);
     if (path.goal_moved > 0) print_line("The goal moved {:.4g} to reach free space.", path.goal_moved);
-    if (path.snap_unchecked) {
-        write_line("Its side is unchecked: without collision triangles, a moved end may have crossed a surface.");
+    if (path.snap_unchecked) write_line(unchecked_snap_note);
+    if (!path.forced_filter.empty()) print_line("The start's volume forces the filter '{}'.", path.forced_filter);
+    if (path.sight == Sight::ray) write_line(bare_ray_note);
+    if (answer.abstract) write_line("These are waypoints: the lines between them are not clear.");
+    if (answer.timed) {
+        print_line("It took {}: {}, {} visited, {}.", format_seconds(path.stats.seconds),
+                   format_count(path.stats.iterations, "iteration"), format_count(path.stats.visited, "node"),
+                   format_count(path.stats.sight_tests, "sight test"));
     }
+    if (answer.position) print_line("At that distance it is at {}.", format_point(*answer.position));
     for (const Vec3& point : path.points) print_line("  {}", format_point(point));
+}
+
+PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
+    const Snapshot world = context.world->snapshot();
+    PathAnswer answer{.world = world,
+                      .from = arguments.get<Vec3>("from"),
+                      .to = arguments.get<Vec3>("to"),
+                      .options = read_search_options(arguments, world),
+                      .abstract = arguments.flag("abstract"),
+                      .timed = arguments.flag("time")};
+    const auto trace_file = arguments.find<std::string>("trace");
+    const auto along = arguments.find<double>("position-at");
+    if (answer.abstract) {
+        if (trace_file || along) detail::fail("--abstract goes with neither --trace nor --position-at");
+        const AbstractPath route =
+            detail::unwrap(context.query.find_abstract_path(world, answer.from, answer.to, answer.options));
+        answer.path = {static_cast<const PathOutcome&>(route), route.waypoints, route.estimated_length};
+    } else if (trace_file) {
+        TracedPath traced = trace_search(world, answer.from, answer.to, answer.options);
+        write_output_file(*trace_file, traced.trace);
+        answer.path = std::move(traced.path);
+    } else {
+        answer.path = detail::unwrap(context.query.find_path(world, answer.from, answer.to, answer.options));
+    }
+    if (along && !answer.path.points.empty()) answer.position = answer.path.position_at(*along);
+    return answer;
 }
 
 Reply answer_path(QueryContext& context, const Arguments& arguments) {
@@ -52,19 +101,26 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
         detail::fail("the format '{}' needs an output file, because the reply is JSON", format);
     }
 
-    const Snapshot world = context.world.snapshot();
-    Path path = detail::unwrap(context.query.find_path(world, arguments.get<Vec3>("from"), arguments.get<Vec3>("to"),
-                                                       read_search_options(arguments, world)));
-    if (file) write_output_file(*file, encode_path(path, format));
+    PathAnswer answer = search_for(context, arguments);
+    Reply reply{.json = path_json(answer.path, answer.timed),
+                .exit = answer.path.status == PathStatus::found ? Exit::yes : Exit::no};
+    if (answer.abstract) {
+        reply.json.set("abstract", true);
+        reply.json.set("keeps_clearance", false);
+    }
+    if (arguments.has("position-at")) reply.json.set("position", answer.position);
+    std::string encoded;
+    if (!format.empty()) encoded = format == "json" ? reply.json.dump() + '\n' : encode_path(answer.path, format);
+    if (file) write_output_file(*file, encoded);
 
-    Reply reply{.json = path_json(path), .exit = path.status == PathStatus::found ? Exit::yes : Exit::no};
     if (file || format.empty()) {
-        reply.print = [path = std::move(path), world] { print_path(path, world); };
+        reply.print = [answer = std::move(answer)] { print_path(answer); };
     } else {
-        reply.print = [path = std::move(path), world, format] {
-            write_output(encode_path(path, format));
-            if (path.status == PathStatus::found) return;
-            print_warning(fmt::format("{}: {}", to_string(path.status), explain_status(path, world)));
+        reply.print = [answer = std::move(answer), encoded] {
+            write_output(encoded);
+            if (answer.path.sight == Sight::ray) print_warning(bare_ray_note);
+            if (answer.path.status == PathStatus::found) return;
+            print_warning(fmt::format("{}: {}", to_string(answer.path.status), explain_status(answer)));
         };
     }
     return reply;
@@ -77,7 +133,15 @@ Operation path_operation() {
         {.name = "from", .type = Type::point, .help = "The start", .required = true},
         {.name = "to", .type = Type::point, .help = "The goal", .required = true},
     };
-    const Options files{
+    const Options outputs{
+        {.name = "abstract", .help = "Give only the start, a waypoint for each region on the way, and the goal"},
+        {.name = "position-at",
+         .type = Type::number,
+         .value_name = "DISTANCE",
+         .help = "Also give the point this far along the path",
+         .range = not_negative},
+        {.name = "time", .help = "Also give the time taken, which differs from run to run"},
+        {.name = "trace", .type = Type::text, .value_name = "FILE", .help = "Write the search's steps as JSON"},
         {.name = "output",
          .type = Type::text,
          .value_name = "FILE",
@@ -91,7 +155,7 @@ Operation path_operation() {
     };
     return {.name = "path",
             .summary = "Finds a path that keeps clear of the geometry.",
-            .options = ends + search_options() + files,
+            .options = ends + search_options() + outputs,
             .examples = {"navquery path baked --from -1.5,2,3 --to 40,8,12",
                          "navquery path baked --from 0,1,0 --to 40,8,12 --snap 0 --json",
                          "navquery path baked --from 0,1,0 --to 40,8,12 --agent drone -o route.obj"},

@@ -25,7 +25,14 @@ std::string path_obj(const Path& path) {
 
 }  // namespace
 
-Json path_json(const Path& path) {
+Json path_json(const Path& path, bool timed) {
+    Json::Object stats{{"iterations", path.stats.iterations},
+                       {"expanded", path.stats.expanded},
+                       {"visited", path.stats.visited},
+                       {"sight_tests", path.stats.sight_tests},
+                       {"segments", path.points.empty() ? 0 : path.points.size() - 1},
+                       {"length", path.length}};
+    if (timed) stats.push_back({"seconds", path.stats.seconds});
     return Json::Object{
         {"status", to_string(path.status)},
         {"points", path.points},
@@ -33,9 +40,9 @@ Json path_json(const Path& path) {
         {"start_moved", path.start_moved},
         {"goal_moved", path.goal_moved},
         {"snap_unchecked", path.snap_unchecked},
-        {"stats", Json::Object{{"expanded", path.stats.expanded},
-                               {"visited", path.stats.visited},
-                               {"sight_tests", path.stats.sight_tests}}},
+        {"keeps_clearance", path.sight != Sight::ray},
+        {"forced_filter", path.forced_filter.empty() ? Json() : Json(path.forced_filter)},
+        {"stats", std::move(stats)},
     };
 }
 
@@ -51,9 +58,7 @@ std::string path_format_of(const std::string& file) {
 }
 
 std::string encode_path(const Path& path, std::string_view format) {
-    if (format == "csv") return path_csv(path);
-    if (format == "obj") return path_obj(path);
-    return path_json(path).dump() + '\n';
+    return format == "csv" ? path_csv(path) : path_obj(path);
 }
 
 }  // namespace nav::tools

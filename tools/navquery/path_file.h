@@ -10,7 +10,7 @@
 namespace nav::tools {
 
 /// The reply to a path query.
-Json path_json(const Path& path);
+Json path_json(const Path& path, bool timed = false);
 
 /// The values of `--format`, which are also the files' extensions.
 std::vector<std::string> path_formats();
@@ -18,7 +18,7 @@ std::vector<std::string> path_formats();
 /// The format that a file's extension names. Throws `Failure` when it names none.
 std::string path_format_of(const std::string& file);
 
-/// A file's contents in one of `path_formats`. Where there is no path it holds no points.
+/// A file's contents as "csv" or "obj". Where there is no path it holds no points.
 std::string encode_path(const Path& path, std::string_view format);
 
 }  // namespace nav::tools

@@ -21,18 +21,19 @@ std::vector<std::string> chosen_sublevels(const World& world, const Arguments& a
 
 template <auto change>
 Reply answer_change(QueryContext& context, const Arguments& arguments) {
-    detail::unwrap((context.world.*change)(chosen_sublevels(context.world, arguments)));
-    return {Json::Object{{"status", "ok"}, {"loaded", context.world.snapshot().sublevels()}}};
+    detail::unwrap(((*context.world).*change)(chosen_sublevels(*context.world, arguments)));
+    return {Json::Object{{"status", "ok"}, {"loaded", context.world->snapshot().sublevels()}}};
 }
 
 }  // namespace
 
 Operation load_operation() {
-    return {.name = "load", .options = sublevel_choice(), .answer = answer_change<&World::load>};
+    return {.name = "load", .options = sublevel_choice(), .answer = answer_change<&World::load>, .changes_world = true};
 }
 
 Operation unload_operation() {
-    return {.name = "unload", .options = sublevel_choice(), .answer = answer_change<&World::unload>};
+    return {
+        .name = "unload", .options = sublevel_choice(), .answer = answer_change<&World::unload>, .changes_world = true};
 }
 
 }  // namespace nav::tools

@@ -1,0 +1,46 @@
+#include "navquery/status_text.h"
+
+#include <fmt/core.h>
+
+#include "common/format.h"
+#include "search/ends.h"
+
+namespace nav::tools {
+
+std::string describe_absence(PathStatus status, const Snapshot& world, std::string_view subject) {
+    if (status == PathStatus::not_loaded) return fmt::format("{} is in a sublevel that is not loaded", subject);
+    if (world.bounds().empty()) return fmt::format("{} is in no volume", subject);
+    return fmt::format("{} is in no volume; the loaded ones lie between {} and {}", subject,
+                       format_point(world.bounds().min), format_point(world.bounds().max));
+}
+
+std::string describe_blocked_end(const Snapshot& world, std::string_view subject, const Vec3& point,
+                                 std::optional<double> snap) {
+    const detail::WorldState& state = detail::Access::state(world);
+    const double voxel_size = state.agent.voxel_size;
+    const Vec3 centre = (detail::corner_of(detail::voxel_at(point / voxel_size)) + Vec3{0.5, 0.5, 0.5}) * voxel_size;
+    const std::string_view cause = detail::whereabouts(state, centre) == detail::Whereabouts::loaded
+                                       ? "is too near geometry"
+                                       : "is at the edge of a volume, in a voxel whose centre is outside it";
+    const double reach = 2 * state.agent.keep_out() + 3 * voxel_size;
+    const bool lacks_triangles = std::ranges::any_of(state.chunks, [&](const auto& loaded) {
+        return !loaded->collision && std::ranges::any_of(loaded->chunk.volumes, [&](const Bounds& volume) {
+            return volume.grown(reach).contains(point);
+        });
+    });
+    return fmt::format("{} {}; {}", subject, cause,
+                       !snap && lacks_triangles
+                           ? "snapping is off without a collision file, so move it or give --snap DISTANCE"
+                           : "move it, or let it move further with --snap DISTANCE");
+}
+
+std::string describe_unreachable(const Snapshot& world) {
+    const detail::WorldState& state = detail::Access::state(world);
+    const auto unloaded = std::ranges::count_if(state.index->sublevels, [&](const detail::IndexedSublevel& sublevel) {
+        return !sublevel.volumes.empty() && state.loaded(sublevel.name) == nullptr;
+    });
+    return fmt::format("no free space joins the start and the goal{}; 'navquery explain' says why",
+                       unloaded == 0 ? "" : fmt::format(", with {} not loaded", format_count(unloaded, "sublevel")));
+}
+
+}  // namespace nav::tools

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "nav/query.h"
+
+// Why a query failed, for people. `subject` is such as "the start".
+
+namespace nav::tools {
+
+constexpr std::string_view bare_ray_note = "A bare ray keeps no clearance from the geometry.";
+constexpr std::string_view unchecked_snap_note =
+    "Its side is unchecked: without collision triangles, a moved end may have crossed a surface.";
+
+/// For `outside` and `not_loaded`.
+std::string describe_absence(PathStatus status, const Snapshot& world, std::string_view subject);
+std::string describe_blocked_end(const Snapshot& world, std::string_view subject, const Vec3& point,
+                                 std::optional<double> snap);
+std::string describe_unreachable(const Snapshot& world);
+
+}  // namespace nav::tools
