@@ -100,7 +100,9 @@ bool PathJob::settle_ends() {
 
 void PathJob::start_search() {
     patience_ = never;
-    if (goal_ == Goal::abstract_path || task_.options.hierarchy == Hierarchy::always) {
+    if (goal_ == Goal::path && task_.options.algorithm != Algorithm::portal) {
+        switch_to(octree_);
+    } else if (goal_ == Goal::abstract_path || task_.options.hierarchy == Hierarchy::always) {
         switch_to(regions_);
     } else {
         if (task_.options.hierarchy == Hierarchy::automatic) patience_ = expansions_before_hierarchy(task_);
@@ -160,10 +162,11 @@ bool PathJob::expand_next() {
 }
 
 void PathJob::keep_best_partial() {
-    std::vector<Vec3> earlier = points_;
+    std::vector<Vec3>& earlier = earlier_points_;
+    earlier = points_;
     finder_->route(points_);
     if (!earlier.empty() && distance(earlier.back(), task_.goal.at) < distance(points_.back(), task_.goal.at)) {
-        points_ = std::move(earlier);
+        points_ = earlier;
     }
     estimated_length_ = 0;
 }
@@ -176,6 +179,7 @@ void PathJob::conclude(PathStatus status) {
 
 void PathJob::finish(std::vector<Vec3>& points) {
     if (task_.options.shortcut) cut_short(points, sees_);
+    smoother_.smooth(points, task_.options.smooth, task_.world->cells, sees_);
 }
 
 Path PathJob::path() {

@@ -3,7 +3,9 @@
 #include <memory>
 
 #include "search/finder.h"
+#include "search/octree/octree_search.h"
 #include "search/portal/portal_search.h"
+#include "search/smoothing.h"
 
 namespace nav::detail {
 
@@ -45,6 +47,7 @@ private:
     bool stand_in_goal_ = false;
     PathOutcome outcome_;
     std::vector<Vec3> points_;  ///< Once done, in lattice units.
+    std::vector<Vec3> earlier_points_;
     double estimated_length_ = 0;
 
     Finder* finder_ = nullptr;
@@ -57,6 +60,8 @@ private:
     SightTest sees_;
     PortalSearch boxes_;
     RegionSearch regions_;
+    OctreeSearch octree_;
+    Smoother smoother_;
 };
 
 }  // namespace nav::detail
