@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include "core/failure.h"
+#include "finders.h"
 #include "import/voxel_map.h"
 #include "support/catch.h"
 #include "support/files.h"
@@ -32,6 +33,21 @@ LevelSettings read_level_settings(const std::filesystem::path& file) {
 /// Sanitizers take every `sample_stride`th scenario.
 constexpr std::size_t sample_stride = 20;
 
+/// Each option takes a different sample of the scenarios.
+void check_every_option(const Snapshot& world, const std::vector<Scenario>& scenarios) {
+    Query query;
+    std::size_t next = 0;
+    for (const PathOptions& options : every_clear_option()) {
+        for (int round = 0; round < (sanitized() ? 1 : 3); ++round) {
+            const Scenario& scenario = scenarios[next++ % scenarios.size()];
+            CAPTURE(next, scenario.from, scenario.to);
+            const Path path = ask_path(query, world, scenario.from, scenario.to, options);
+            CHECK(path.status == PathStatus::found);
+            CHECK(verifies(world, path));
+        }
+    }
+}
+
 void check_real_level(const std::string& name) {
     const auto data = data_dir();
     if (!data) return;
@@ -58,6 +74,7 @@ void check_real_level(const std::string& name) {
 
     const std::vector<Scenario> scenarios = read_scenarios(file);
     REQUIRE(scenarios.size() == 300);
+    check_every_option(world, scenarios);
     Query query;
     double ratios = 0;
     for (std::size_t i = 0; i < scenarios.size(); i += sanitized() ? sample_stride : 1) {
