@@ -8,6 +8,7 @@
 namespace {
 
 std::atomic<std::size_t> live_bytes{0};
+std::atomic<std::size_t> blocks_made{0};
 
 /// Sits just before each block.
 struct alignas(std::max_align_t) BlockHeader {
@@ -22,6 +23,7 @@ void* counted_new(std::size_t size, std::align_val_t alignment = {}) noexcept {
     void* block = static_cast<char*>(allocation) + offset;
     static_cast<BlockHeader*>(block)[-1] = {allocation, size};
     live_bytes += size;
+    ++blocks_made;
     return block;
 }
 
@@ -41,6 +43,10 @@ void counted_delete(void* block) noexcept {
 
 std::size_t nav::test::live_heap_bytes() {
     return live_bytes;
+}
+
+std::size_t nav::test::heap_allocations() {
+    return blocks_made;
 }
 
 // Sanitizers supply every form, so none can be left to forward to another.

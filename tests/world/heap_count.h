@@ -8,4 +8,7 @@ namespace nav::test {
 /// replaces every form of `new` and `delete`.
 std::size_t live_heap_bytes();
 
+/// How many blocks have been asked of it so far.
+std::size_t heap_allocations();
+
 }  // namespace nav::test
