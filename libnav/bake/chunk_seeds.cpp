@@ -19,6 +19,18 @@ bool touches_border(const VoxelBox& box, std::span<const VoxelBox> coverage) {
     return false;
 }
 
+/// The corners of a cube that is a little larger than the rounding of floats.
+std::vector<Vec3> points_around(const Vec3& point, double voxel_size) {
+    const double step = std::clamp(2e-6 * length(point), 1e-4 * voxel_size, voxel_size / 32);
+    std::vector<Vec3> points;
+    for (const double x : {-step, step}) {
+        for (const double y : {-step, step}) {
+            for (const double z : {-step, step}) points.push_back(point + Vec3{x, y, z});
+        }
+    }
+    return points;
+}
+
 /// Marks the components that another sublevel may lead into.
 void keep_entered(const WorldState& world, const Chunk& chunk, std::span<const Bounds> keep, std::vector<bool>& kept) {
     world.cells.for_each([&](Slot slot) {
@@ -95,6 +107,13 @@ void drop_unseeded(Chunk& chunk, const ChunkSettings& settings, const std::funct
                 loaded->collision = std::make_unique<Collision>(SharedBytes{triangles}, 0, chunk.sublevel);
             }
             if (const auto snap = snapper.snap(*world, settings.seeds[i], std::nullopt)) place = snap->place;
+            // Which way a surface faces says little about which side is meant, so a seed on one keeps both.
+            for (const Vec3& beside : points_around(settings.seeds[i], chunk.agent.voxel_size)) {
+                const auto snap = snapper.snap(*world, beside, std::nullopt);
+                if (!snap) continue;
+                kept[world->component_of(snap->place.box)] = true;
+                if (!place) place = snap->place;
+            }
         }
         if (place) {
             kept[world->component_of(place->box)] = true;

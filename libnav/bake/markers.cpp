@@ -20,6 +20,19 @@ Bounds marked_box(const FileScan& scan, std::int32_t node) {
     return box.empty() ? box_around({{-1, -1, -1}, {1, 1, 1}}, scan.nodes[node].transform) : box;
 }
 
+std::string_view without_copy_number(std::string_view name) {
+    return name.substr(0, name.find_last_not_of("0123456789._- ()") + 1);
+}
+
+/// Whether a node was placed as a marker itself: it is stretched, or is moved or scaled and `child` is its copy.
+bool marks_beside_child(const FileScan& scan, const ScannedNode& node, const ScannedNode& child) {
+    const Transform& own = node.transform;
+    const Transform above = node.parent < 0 ? Transform{} : scan.nodes[node.parent].transform;
+    if (own.x == above.x && own.y == above.y && own.z == above.z && own.origin == above.origin) return false;
+    const auto [least, most] = std::minmax({length(own.x), length(own.y), length(own.z)});
+    return most > 1.001 * least || without_copy_number(node.name) == without_copy_number(child.name);
+}
+
 /// The nodes that match, less those that only group others that do, as "Seeds" does "Seed.1".
 std::vector<std::int32_t> marking_nodes(const FileScan& scan, const NamePatterns& patterns) {
     std::vector<std::int32_t> nodes;
@@ -28,6 +41,10 @@ std::vector<std::int32_t> marking_nodes(const FileScan& scan, const NamePatterns
         if (!matches_node(patterns, scan.nodes[node])) continue;
         nodes.push_back(node);
         groups.insert(scan.nodes[node].parent);
+    }
+    for (const std::int32_t node : nodes) {
+        const std::int32_t parent = scan.nodes[node].parent;
+        if (parent >= 0 && marks_beside_child(scan, scan.nodes[parent], scan.nodes[node])) groups.erase(parent);
     }
     for (const ScannedPart& part : scan.parts) groups.erase(part.node);
     std::erase_if(nodes, [&](std::int32_t node) { return groups.contains(node); });

@@ -7,6 +7,7 @@
 #include "bake/chunk_baker.h"
 #include "bake/markers.h"
 #include "bake/part_filter.h"
+#include "bake/volume_seams.h"
 #include "core/failure.h"
 
 namespace nav::detail {
@@ -67,6 +68,8 @@ public:
             for (std::uint32_t agent = 0; agent < spec_.agents.size(); ++agent) add_job(sublevel, agent);
         }
         report_sublevels_without_volume();
+        report_mixed_variants();
+        warn_of_gaps(plan_.index, listener_);
         for (const LoadSetSpec& set : spec_.load_sets) add_load_set(set);
         plan_.index.checks = resolve_checks(spec_, placements_, plan_.index);
         return std::move(plan_);
@@ -78,15 +81,21 @@ private:
         std::vector<Bounds> volumes = sublevel.volumes;
         std::vector<Vec3>& seeds = seeds_.emplace_back(sublevel.seeds);
         Bounds geometry;
+        double offset = 0;
         for (const ScannedPlacement& placement :
              std::ranges::equal_range(placements_, number, {}, &ScannedPlacement::sublevel)) {
             add_marked(spec_, placement, volumes, seeds);
+            const Vec3& moved = placement.placed->placement.origin;
+            offset = std::max({offset, std::abs(moved.x), std::abs(moved.y), std::abs(moved.z)});
             if (!sublevel.fitted_volume) continue;
             for (const std::uint32_t part : obstructing_parts(*placement.scan, spec_, {})) {
                 geometry.add(box_around(placement.scan->parts[part].bounds, placement.placed->placement));
             }
         }
         if (sublevel.fitted_volume) fit_volume(number, geometry, volumes);
+        for (std::size_t i = sublevel.volumes.size(); i < volumes.size(); ++i) {
+            volumes[i] = with_rounding_closed(volumes[i], offset, spec_.agents);
+        }
         for (const auto& [name, volume] : sublevel.forced_filters) {
             if (!volume && unfitted_.contains(number)) continue;
             const auto filter =
@@ -126,6 +135,7 @@ private:
             const std::uint32_t owner = placements_[i].sublevel;
             if (owner == sublevel || !occluders || std::ranges::count(*occluders, spec_.sublevels[owner].name) > 0) {
                 obstructs_[owner] = true;
+                if (owner != sublevel && !occluders) unlisted_occluders_[sublevel].insert(owner);
                 job.inputs.push_back(std::move(input));
             } else if (std::ranges::count(planned.incompatible, owner) == 0) {
                 planned.incompatible.insert(std::ranges::upper_bound(planned.incompatible, owner), owner);
@@ -178,9 +188,32 @@ private:
             if (const auto problem = unfitted_.find(number); problem != unfitted_.end()) {
                 listener_.warning(problem->second + (has_volume ? "" : ", so it only obstructs other sublevels"));
             } else if (!has_volume && !obstructs_[number]) {
-                listener_.warning(label + ": has no volume and obstructs nothing; check its place and its unit");
+                const bool left_out = std::ranges::any_of(plan_.index.sublevels, [&](const IndexedSublevel& other) {
+                    return std::ranges::count(other.incompatible, number) > 0;
+                });
+                listener_.warning(label +
+                                  (left_out ? ": has no volume, and the 'occluders' of every sublevel near it leave it "
+                                              "out, so it cannot be loaded with them"
+                                            : ": has no volume and obstructs nothing; check its place and its unit"));
             }
             if (!has_volume && !seeds_[number].empty()) listener_.warning(label + ": has seeds but no volume");
+        }
+    }
+
+    void report_mixed_variants() const {
+        const auto& sublevels = plan_.index.sublevels;
+        for (const auto& [number, owners] : unlisted_occluders_) {
+            for (const std::uint32_t owner : owners) {
+                const auto rival = std::ranges::find_first_of(sublevels[owner].incompatible, owners);
+                if (rival == sublevels[owner].incompatible.end()) continue;
+                listener_.warning(fmt::format(
+                    "{}: is baked against both \"{}\" and \"{}\", which are never loaded together, so each blocks it "
+                    "whichever is loaded; end its volumes short of their geometry, or give it 'occluders' and a "
+                    "variant "
+                    "for each",
+                    label_of(spec_.sublevels[number]), sublevels[owner].name, sublevels[*rival].name));
+                break;
+            }
         }
     }
 
@@ -211,6 +244,8 @@ private:
     std::vector<std::vector<Vec3>> seeds_;
     std::vector<bool> obstructs_;
     std::map<std::uint32_t, std::string> unfitted_;
+    /// For each sublevel without `occluders`, the others that it is baked against.
+    std::map<std::uint32_t, std::set<std::uint32_t>> unlisted_occluders_;
     BakePlan plan_;
 };
 

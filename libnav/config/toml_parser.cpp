@@ -82,6 +82,9 @@ TomlValue read_toml(const std::filesystem::path& file) {
         }
         std::string cause(error.description());
         if (cause.starts_with("Error ")) cause[0] = 'e';
+        if (cause.find("inline table") != std::string::npos && cause.find("\\n") != std::string::npos) {
+            cause += "; a table in { } must stay on one line";
+        }
         fail("{}:{}: not valid TOML{}: {}", file.string(), number, shown, cause);
     }
 }

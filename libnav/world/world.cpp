@@ -1,6 +1,7 @@
 #include "nav/world.h"
 
 #include <mutex>
+#include <set>
 
 #include "core/failure.h"
 #include "core/profile.h"
@@ -17,7 +18,10 @@ std::vector<std::string> first_sublevels(const detail::Index& index, const OpenO
     if (!options.load_set.empty()) return detail::load_set_members(index, options.load_set);
     std::vector<std::string> all;
     all.reserve(index.sublevels.size());
-    for (const detail::IndexedSublevel& sublevel : index.sublevels) all.push_back(sublevel.name);
+    // One without a volume adds nothing to the world, and could only be in conflict with it.
+    for (const detail::IndexedSublevel& sublevel : index.sublevels) {
+        if (!sublevel.volumes.empty()) all.push_back(sublevel.name);
+    }
     return all;
 }
 
@@ -30,6 +34,8 @@ struct World::Impl {
 
     /// Held throughout a change, so that changes follow one another.
     std::mutex changing;
+    /// The loaded sublevels that have no volume, and so no chunk in `state`. Guarded by `changing`.
+    std::set<std::string> chunkless;
     /// Held only to copy or swap `state`, so that taking a snapshot never waits for a change.
     std::mutex swapping;
     std::shared_ptr<const detail::WorldState> state;
@@ -39,33 +45,58 @@ struct World::Impl {
         return state;
     }
 
-    /// Publishes the change that `plan` makes for the current state.
+    /// Publishes the change that `plan` makes for the current state. `plan` also edits a copy of `chunkless`.
     template <class Plan>
     Result<> change(const Plan& plan) {
         return detail::guarded([&] {
             const std::lock_guard one_change(changing);
             const auto before = current();
-            const detail::WorldChange planned = plan(*before);
-            if (planned.load.empty() && planned.unload.empty()) return;
-            auto after = detail::apply_change(*before, planned);
+            std::set<std::string> named = chunkless;
+            const detail::WorldChange planned = plan(*before, named);
+            auto after =
+                planned.load.empty() && planned.unload.empty() ? before : detail::apply_change(*before, planned);
+            for (const detail::IndexedSublevel& sublevel : after->index->sublevels) {
+                for (const std::uint32_t position : sublevel.incompatible) {
+                    const std::string& other = after->index->sublevels[position].name;
+                    if (named.contains(other) && after->loaded(sublevel.name) != nullptr)
+                        detail::refuse_together(sublevel.name, other);
+                }
+            }
+            chunkless = std::move(named);
             const std::lock_guard lock(swapping);
             state = std::move(after);
         });
     }
 
-    [[nodiscard]] detail::WorldChange plan_load(const detail::WorldState& world, std::vector<std::string> names) const {
+    [[nodiscard]] std::shared_ptr<const detail::LoadedChunk> read_chunk(const detail::Index& index,
+                                                                        const detail::IndexedChunk& entry) const {
+        auto loaded = detail::guarded([&] { return detail::load_indexed_chunk(folder, index, entry, with_collision); });
+        if (!loaded) {
+            const auto now = detail::guarded([&] { return detail::read_index(folder); });
+            const auto same = [&](const detail::IndexedChunk& chunk) { return chunk.chunk.hash == entry.chunk.hash; };
+            if (now && std::ranges::none_of(now->chunks, same)) {
+                detail::fail("{}: was baked again after it was opened; open it again to load {}", folder.string(),
+                             detail::excerpt(index.sublevels[entry.sublevel].name));
+            }
+        }
+        return detail::unwrap(std::move(loaded));
+    }
+
+    [[nodiscard]] detail::WorldChange plan_load(const detail::WorldState& world, std::vector<std::string> names,
+                                                std::set<std::string>& named) const {
         std::ranges::sort(names);
         names.erase(std::unique(names.begin(), names.end()), names.end());
         const detail::Index& index = *world.index;
         detail::WorldChange planned;
         for (const std::string& name : names) {
             const std::uint32_t sublevel = detail::find_sublevel(index, name);
+            if (index.sublevels[sublevel].volumes.empty()) named.insert(name);
             if (index.sublevels[sublevel].volumes.empty() || world.loaded(name) != nullptr) continue;
             const auto entry = std::ranges::find_if(index.chunks, [&](const detail::IndexedChunk& chunk) {
                 return chunk.agent == agent && chunk.sublevel == sublevel;
             });
             if (entry == index.chunks.end()) detail::fail("sublevel {} has no chunk file", detail::excerpt(name));
-            planned.load.push_back(detail::load_indexed_chunk(folder, index, *entry, with_collision));
+            planned.load.push_back(read_chunk(index, *entry));
         }
         return planned;
     }
@@ -104,20 +135,23 @@ Snapshot World::snapshot() const {
 }
 
 Result<> World::load(const std::vector<std::string>& sublevels) {
-    return impl_->change([&](const detail::WorldState& world) { return impl_->plan_load(world, sublevels); });
+    return impl_->change([&](const detail::WorldState& world, std::set<std::string>& named) {
+        return impl_->plan_load(world, sublevels, named);
+    });
 }
 
 Result<> World::load_chunk(std::span<const std::byte> chunk, std::span<const std::byte> collision) {
-    return impl_->change([&](const detail::WorldState& world) {
+    return impl_->change([&](const detail::WorldState& world, std::set<std::string>& /*named*/) {
         return detail::WorldChange{.load = {detail::load_chunk_bytes(chunk, collision, world.agent)}};
     });
 }
 
 Result<> World::unload(const std::vector<std::string>& sublevels) {
-    return impl_->change([&](const detail::WorldState& world) {
+    return impl_->change([&](const detail::WorldState& world, std::set<std::string>& named) {
         detail::WorldChange planned;
         for (const std::string& name : sublevels) {
             const std::uint32_t sublevel = detail::find_sublevel(*world.index, name);
+            named.erase(name);
             if (world.loaded(world.index->sublevels[sublevel].name) != nullptr) planned.unload.push_back(name);
         }
         return planned;

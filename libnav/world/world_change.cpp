@@ -24,15 +24,19 @@ void refuse_incompatible(const WorldState& world) {
         for (const std::uint32_t position : sublevel.incompatible) {
             const std::string& other = world.index->sublevels[position].name;
             if (world.loaded(sublevel.name) == nullptr || world.loaded(other) == nullptr) continue;
-            fail(
-                "sublevels {0} and {1} cannot be loaded together, since {0} was baked without the geometry of {1}; "
-                "load one of them, or a load set",
-                excerpt(sublevel.name), excerpt(other));
+            refuse_together(sublevel.name, other);
         }
     }
 }
 
 }  // namespace
+
+void refuse_together(std::string_view baked, std::string_view left_out) {
+    fail(
+        "sublevels {0} and {1} cannot be loaded together, since {0} was baked without the geometry of {1}; "
+        "load one of them, or a load set",
+        excerpt(baked), excerpt(left_out));
+}
 
 std::shared_ptr<const WorldState> apply_change(const WorldState& before, const WorldChange& change) {
     auto after = std::make_shared<WorldState>(WorldState{before.agent, before.index, before.chunks});

@@ -16,4 +16,7 @@ struct WorldChange {
 /// The state after a change. It shares all that the change does not touch. Throws `Failure`.
 std::shared_ptr<const WorldState> apply_change(const WorldState& before, const WorldChange& change);
 
+/// Throws the `Failure` of loading a sublevel with one that it was baked without.
+[[noreturn]] void refuse_together(std::string_view baked, std::string_view left_out);
+
 }  // namespace nav::detail

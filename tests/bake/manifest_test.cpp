@@ -449,5 +449,74 @@ TEST_CASE("the sample world bakes without a warning, and its checks hold") {
     }
 }
 
+TEST_CASE("marked volumes join across the rounding of floats, and a real gap is a warning") {
+    Project project;
+    const std::string text = "[markers]\nvolumes = 'Nav*'\n[[sublevel]]\neach = 'a.gltf'\n";
+    const auto place_second = [&](const std::string& x) {
+        project.write_gltf(
+            "a.gltf",
+            R"({"name": "Nav1", "scale": [1.2499999, 1, 1]}, {"name": "Nav2", "translation": [)" + x + ", 0, 0]}");
+    };
+    place_second("2.2500002");
+    CHECK(status_between(project.bake(text), {0, 0, 0}, {3, 0, 0}) == PathStatus::found);
+    place_second("2.9");
+    project.plan(text);
+    REQUIRE(!project.warnings.empty());
+    check_mentions(project.warnings.back(), "do not join");
+}
+
+TEST_CASE("a marker keeps its volume when its copy hangs from it") {
+    Project project;
+    project.write_gltf("a.gltf", R"({"name": "Nav", "scale": [5, 5, 5], "children": [1]}, {"name": "Nav.001"})");
+    const BakePlan plan = project.plan("[markers]\nvolumes = 'Nav*'\n[[sublevel]]\neach = 'a.gltf'\n");
+    CHECK(plan.index.sublevels.at(0).volumes.size() == 2);
+}
+
+TEST_CASE("a sublevel without a volume cannot be loaded with one that leaves it out") {
+    const Project project;
+    project.bake(room_sublevel + "occluders = []\n[[sublevel]]\nname = 'door'\ngeometry = 'room.obj'\n");
+    World world = unwrap(World::open(project / "out"));
+    CHECK(!world.load({"door"}));
+    unwrap(world.unload({"room"}));
+    unwrap(world.load({"door"}));
+    CHECK(!world.load({"room"}));
+    unwrap(world.unload({"door"}));
+    unwrap(world.load({"room"}));
+
+    unwrap(world.unload({"room"}));
+    project.bake("[[sublevel]]\neach = 'room.obj'\nvolumes = { fit = true, padding = 7 }\n");
+    check_mentions(world.load({"room"}).error().message, "was baked again");
+}
+
+TEST_CASE("a neighbour that is baked against two variants is a warning") {
+    Project project;
+    project.plan(room_sublevel +
+                 "[[sublevel]]\neach = 'room.obj'\nname = 'a'\nvolumes = { fit = true }\n"
+                 "occluders = ['room']\n[[sublevel]]\neach = 'room.obj'\nname = 'b'\n");
+    REQUIRE(project.warnings.size() == 1);
+    check_mentions(project.warnings[0], R"(baked against both "a" and "b")");
+}
+
+TEST_CASE("generated sublevels can be left out, refined and given files of their own") {
+    const Project project;
+    for (const char* name : {"l-a.obj", "l-b.obj", "l-c.obj", "p-l-a.obj", "p-l-b.obj"}) project.write(name, "");
+    const WorldSpec spec =
+        project
+            .read(
+                "[world]\nunit = 'Meters'\n[[sublevel]]\neach = ['l-*.obj', '!l-c.obj']\n"
+                "geometry = 'p-{stem}.obj'\nvolumes = { fit = true }\n[[sublevel]]\nname = 'l-b'\noccluders = []\n")
+            .spec;
+    REQUIRE(spec.sublevels.size() == 2);
+    CHECK(!spec.sublevels[0].occluders.has_value());
+    CHECK(spec.sublevels[1].occluders.has_value());
+    CHECK(spec.sublevels[1].fitted_volume.has_value());
+    CHECK(spec.sublevels[1].geometry.at(1).name == "p-l-b.obj");
+    const auto error = [&](const std::string& text) {
+        return guarded([&] { return project.read(text); }).error().message;
+    };
+    check_mentions(error("[[sublevel]]\nname = 'a,b'\n"), "comma");
+    check_mentions(error("[[sublevel]]\nvolumes = { fit = true,\npadding = 1 }\n"), "one line");
+}
+
 }  // namespace
 }  // namespace nav::detail

@@ -90,5 +90,12 @@ TEST_CASE("a blocked seed is reported, and alone it drops nothing") {
     CHECK(!with_another.is_free(in_first_rock));
 }
 
+TEST_CASE("a seed exactly on a surface keeps both sides, whichever way it faces") {
+    const Vec3 seed = GENERATE(Vec3{15, 5, 10}, Vec3{15, 15, 10}, Vec3{10, 10, 10}, Vec3{10, 5, 5});
+    const SeededBake seeded(yard, two_rocks(), {seed});
+    CHECK(seeded.is_free(in_first_rock));
+    CHECK(!seeded.is_free(in_second_rock));
+}
+
 }  // namespace
 }  // namespace nav::test

@@ -59,6 +59,14 @@ TEST_CASE("a blocked, outside or unloaded end fails either kind of check") {
     CHECK(number_at(world.json("navquery check baked --snap 3", 1), "failed") == 2);
 }
 
+TEST_CASE("a JUnit report gets its folder, and does not outlive an error") {
+    const BakedRooms world;
+    CHECK(world.run("navquery check baked --junit reports/out.xml").exit_code == 0);
+    CHECK(mentions(world.read("reports/out.xml"), "<testsuites"));
+    CHECK(world.run("navquery check missing --junit reports/out.xml").exit_code == 2);
+    CHECK(!std::filesystem::exists(world.folder / "reports/out.xml"));
+}
+
 TEST_CASE("JUnit XML stays well-formed whatever the names") {
     const BakedRooms world;
     set_checks(world, {{"<a> & \"b\" ]]> \x01 \xEF\xBF\xBF é", by_the_door, in_the_east, false, {}, {0}},

@@ -36,7 +36,9 @@ public:
     }
 
     [[nodiscard]] Exit once() const {
-        StatusLine status;
+        // The steps of a build leave their warnings to the one that links, which has them all.
+        StatusLine status(arguments_.has("stamp") &&
+                          (options_.mode == BakeMode::part || options_.mode == BakeMode::scan));
         WatchedPaths read;
         const detail::WorldReport report = bake(status, read);
         write_build_files(report, {read.begin(), read.end()});
@@ -49,6 +51,7 @@ public:
         watch([&](WatchedPaths& read, bool must_report) {
             StatusLine status(true);
             const detail::WorldReport report = bake(status, read);
+            read.insert(folder_ / detail::index_file_name);
             options_.force = false;
             for (const std::string& warning : status.warnings()) {
                 if (std::ranges::count(last_warnings, warning) == 0) print_warning(warning);

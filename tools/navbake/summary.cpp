@@ -147,7 +147,9 @@ Json status_json(const detail::WorldReport& report, const std::vector<std::strin
 }
 
 void print_bake_summary(const detail::WorldReport& report, const std::filesystem::path& folder) {
-    for (std::uint32_t agent = 0; agent < report.index.agents.size(); ++agent) print_agent(report, agent);
+    if (!report.was_up_to_date || count_with_reason(report) > 0) {
+        for (std::uint32_t agent = 0; agent < report.index.agents.size(); ++agent) print_agent(report, agent);
+    }
     print_reasons(report, "Baked  ");
     const std::size_t baked = count_with_reason(report);
     print_line("Chunks  {} baked, {} up to date", format_count(baked), format_count(report.chunks.size() - baked));

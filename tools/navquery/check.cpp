@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <map>
 
 #include "common/console.h"
@@ -82,6 +83,18 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
     return results;
 }
 
+/// A run that ends in an error must not leave an earlier report to be taken for its own.
+void prepare_report(const Arguments& arguments) {
+    const auto name = arguments.find<std::string>("junit");
+    if (!name) return;
+    const std::filesystem::path file = *name;
+    // Writing the report tells of whatever goes wrong here.
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(std::filesystem::symlink_status(file, ignored)))
+        std::filesystem::remove(file, ignored);
+    std::filesystem::create_directories(file.parent_path(), ignored);
+}
+
 Reply check_reply(const WorldSource& source, const World* batch, const Arguments& arguments) {
     const auto results = run_checks(source, batch, arguments.find<double>("snap").value_or(0));
     if (const auto file = arguments.find<std::string>("junit")) write_output_file(*file, checks_junit(results));
@@ -102,10 +115,14 @@ Operation check_operation() {
         .examples = {"navquery check baked --junit checks.xml", "navquery check baked --agent drone --json"},
         .answer =
             [](QueryContext& context, const Arguments& arguments) {
+                prepare_report(arguments);
                 return check_reply(context.source, context.world.get(), arguments);
             },
         .answer_alone =
-            [](const Arguments& arguments) { return check_reply(read_world_options(arguments), nullptr, arguments); }};
+            [](const Arguments& arguments) {
+                prepare_report(arguments);
+                return check_reply(read_world_options(arguments), nullptr, arguments);
+            }};
 }
 
 }  // namespace nav::tools

@@ -29,6 +29,8 @@ void explain_changes(std::span<Holding> holdings, const OutputFolder& folder) {
         const auto before = earlier.find({holding.record.sublevel, holding.record.agent});
         if (holding.reason == never_baked && before != earlier.end()) {
             holding.reason = describe_change(before->second, holding.record.recipe);
+        } else if (holding.reason == never_baked && earlier.empty() && !published.empty()) {
+            holding.reason = "navbake-cache is missing or empty, so what the folder was baked from is unknown";
         }
     }
 }

@@ -93,6 +93,17 @@ void refuse_misplaced_include(const TomlValue& root) {
     }
 }
 
+/// Replaces what `table`, from which `given` was read, has a key for.
+void refine_sublevel(SublevelSpec& sublevel, SublevelSpec given, const TomlValue& table) {
+    sublevel.origin = given.origin;
+    if (table.find("geometry") != nullptr) sublevel.geometry = std::move(given.geometry);
+    if (table.find("seeds") != nullptr) sublevel.seeds = std::move(given.seeds);
+    if (table.find("volumes") == nullptr) return;
+    sublevel.volumes = std::move(given.volumes);
+    sublevel.fitted_volume = given.fitted_volume;
+    sublevel.forced_filters = std::move(given.forced_filters);
+}
+
 class ManifestReader {
 public:
     ManifestReader(const std::filesystem::path& file, ManifestSources& sources)
@@ -179,9 +190,22 @@ private:
     void add_sublevels() {
         const WorldFrames frames = read_world_frames(single_table("world"), single_table("import"));
         std::vector<const TomlValue*> occluders;
+        std::map<std::string, std::size_t> refinable;
         for (const Document& document : documents_) {
             for (const TomlValue& table : document.root.list("sublevel")) {
                 for (SublevelSpec& sublevel : read_sublevels(table, document.folder, finder_, frames, spec_.agents)) {
+                    if (sublevel.name.find(',') != std::string::npos) {
+                        table.refuse(
+                            fmt::format("sublevel {} has a comma in its name, which --sublevels could not select",
+                                        excerpt(sublevel.name)));
+                    }
+                    if (table.find("each") != nullptr) {
+                        refinable[sublevel.name] = spec_.sublevels.size();
+                    } else if (const auto generated = refinable.extract(sublevel.name)) {
+                        refine_sublevel(spec_.sublevels[generated.mapped()], std::move(sublevel), table);
+                        if (const TomlValue* own = table.find("occluders")) occluders[generated.mapped()] = own;
+                        continue;
+                    }
                     sublevels_.add(sublevel.name, table);
                     spec_.sublevels.push_back(std::move(sublevel));
                     occluders.push_back(table.find("occluders"));

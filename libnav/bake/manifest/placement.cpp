@@ -3,6 +3,8 @@
 #include <array>
 #include <numbers>
 
+#include "core/text.h"
+
 namespace nav::detail {
 namespace {
 
@@ -56,13 +58,28 @@ Transform read_scale(const TomlValue& value) {
     return scaling(by);
 }
 
+double micrometres_in(const TomlValue& unit) {
+    constexpr std::array micrometres{1e3, 1e4, 1e6, 1e9, 25400.0, 304800.0};
+    constexpr std::array<std::array<std::string_view, 3>, 6> spellings{{{"mm", "millimetre", "millimeter"},
+                                                                        {"cm", "centimetre", "centimeter"},
+                                                                        {"m", "metre", "meter"},
+                                                                        {"km", "kilometre", "kilometer"},
+                                                                        {"in", "inch", "inches"},
+                                                                        {"ft", "foot", "feet"}}};
+    const std::string written = lower_case(unit.text());
+    for (std::size_t i = 0; i < spellings.size(); ++i) {
+        for (const std::string_view word : spellings[i]) {
+            if (written == word || (word.size() > 4 && written == std::string(word) + 's')) return micrometres[i];
+        }
+    }
+    return micrometres[unit.choice({"mm", "cm", "m", "km", "in", "ft"})];
+}
+
 }  // namespace
 
 Frame read_frame(const TomlValue& table, Frame frame) {
     if (const TomlValue* unit = table.find("unit")) {
-        constexpr std::array micrometres{1e3, 1e4, 1e6, 1e9, 25400.0, 304800.0};
-        frame.unit =
-            unit->is_text() ? micrometres[unit->choice({"mm", "cm", "m", "km", "in", "ft"})] : unit->positive() * 1e6;
+        frame.unit = unit->is_text() ? micrometres_in(*unit) : unit->positive() * 1e6;
     }
     if (const TomlValue* up = table.find("up")) frame.z_up = up->choice({"y", "z"}) == 1;
     if (const TomlValue* hand = table.find("handedness")) frame.left_handed = hand->choice({"right", "left"}) == 1;

@@ -34,6 +34,15 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
     std::vector<PlacedFile> geometry;
     for (const TomlValue& entry : entries) {
         if (!entry.is_text() && !entry.is_table()) entry.expected("a file's name in quotes, or { file = ... }");
+        if (entry.is_text() && entry.text().starts_with('!')) {
+            TomlValue pattern = entry;
+            pattern.content = entry.text().substr(1);
+            for (const std::filesystem::path& file : finder.find(pattern, folder, is_mesh_file)) {
+                const std::filesystem::path opened = finder.opened(file);
+                std::erase_if(geometry, [&](const PlacedFile& placed) { return placed.file == opened; });
+            }
+            continue;
+        }
         if (entry.is_table()) entry.only({"file", "translate", "rotate", "scale", "unit", "up", "handedness"});
         const TomlValue& written = entry.is_table() ? entry.at("file") : entry;
         for (const std::filesystem::path& file : finder.find(written, folder, is_mesh_file)) {
@@ -96,6 +105,20 @@ std::string name_after_file(const TomlValue* pattern, const PlacedFile& placed) 
     return name;
 }
 
+/// Replaces "{stem}" and "{folder}" in all text within `value`.
+void expand_file_words(TomlValue& value, const std::filesystem::path& file) {
+    for (TomlValue& member : value.members) expand_file_words(member, file);
+    auto* text = std::get_if<std::string>(&value.content);
+    if (text == nullptr) return;
+    const auto expand = [&](std::string_view word, const std::string& meaning) {
+        for (auto at = text->find(word); at != std::string::npos; at = text->find(word, at + meaning.size())) {
+            text->replace(at, word.size(), meaning);
+        }
+    };
+    expand("{folder}", file.parent_path().filename().string());
+    expand("{stem}", file.stem().string());
+}
+
 }  // namespace
 
 WorldFrames read_world_frames(const TomlValue* world, const TomlValue* import) {
@@ -119,8 +142,7 @@ std::vector<SublevelSpec> read_sublevels(const TomlValue& table, const std::file
                                          const FileFinder& finder, const WorldFrames& frames,
                                          std::span<const AgentProfile> agents) {
     table.only({"name", "each", "geometry", "volumes", "seeds", "occluders"});
-    SublevelSpec shared{.geometry = read_geometry(table.list("geometry"), folder, finder, frames),
-                        .origin = table.origin};
+    SublevelSpec shared{.origin = table.origin};
     for (const TomlValue& volume : table.list("volumes")) read_volume(volume, agents, shared);
     for (const TomlValue& seed : table.list("seeds")) {
         if (!seed.is_array()) seed.expected("a list of points, such as [[0, 2, 0]]");
@@ -128,12 +150,18 @@ std::vector<SublevelSpec> read_sublevels(const TomlValue& table, const std::file
     }
     if (table.find("each") == nullptr) {
         shared.name = table.at("name").name();
+        shared.geometry = read_geometry(table.list("geometry"), folder, finder, frames);
         return {shared};
     }
     std::vector<SublevelSpec> sublevels;
     for (const PlacedFile& placed : read_geometry(table.list("each"), folder, finder, frames)) {
         SublevelSpec& sublevel = sublevels.emplace_back(shared);
         sublevel.name = name_after_file(table.find("name"), placed);
+        if (const TomlValue* written = table.find("geometry")) {
+            TomlValue geometry = *written;
+            expand_file_words(geometry, placed.name);
+            sublevel.geometry = read_geometry(geometry.items(), folder, finder, frames);
+        }
         sublevel.geometry.insert(sublevel.geometry.begin(), placed);
     }
     return sublevels;
