@@ -116,7 +116,7 @@ private:
         for (TileBox& box : boxes) {
             std::uint64_t volume = 1;
             for (std::size_t axis = 0; axis < 3; ++axis) {
-                const int lo = corners_[axis * run + next_box_];
+                const int lo = last_corner_[axis] = (last_corner_[axis] + corners_[axis * run + next_box_]) % tile_size;
                 const int size = sizes_[axis * run + next_box_];
                 inside = inside && size > 0 && lo >= extent.lo[axis] && lo + size <= extent.hi[axis];
                 box.lo[axis] = static_cast<std::uint8_t>(lo);
@@ -141,6 +141,7 @@ private:
     std::size_t next_mask_ = 0;
     std::size_t next_leaf_ = 0;
     std::size_t next_box_ = 0;
+    Voxel last_corner_{};
 };
 
 std::vector<ChunkBlock> read_blocks(const schema::Chunk& stored, std::span<const VoxelBox> coverage) {

@@ -61,17 +61,21 @@ FlatChunk flatten(const Chunk& chunk) {
         box_count += block.tile->boxes.size();
         add_routes(block.tile->routes, flat);
     }
-    // Like values side by side compress far better than whole boxes.
+    // Like values side by side compress far better than whole boxes, and boxes come in scan order, so
+    // the steps between their corners are small.
     flat.box_corners.resize(3 * box_count);
     flat.box_sizes.resize(3 * box_count);
     std::size_t next = 0;
+    TileBox last;
     for (const ChunkBlock& block : chunk.blocks) {
         if (!block.tile) continue;
         for (const TileBox& box : block.tile->boxes) {
             for (std::size_t axis = 0; axis < 3; ++axis) {
-                flat.box_corners[axis * box_count + next] = box.lo[axis];
+                flat.box_corners[axis * box_count + next] =
+                    static_cast<std::uint8_t>((box.lo[axis] - last.lo[axis]) & (tile_size - 1));
                 flat.box_sizes[axis * box_count + next] = static_cast<std::uint8_t>(box.hi[axis] - box.lo[axis]);
             }
+            last = box;
             ++next;
         }
     }
