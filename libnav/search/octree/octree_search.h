@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/open_list.h"
 #include "search/finder.h"
 #include "search/octree/octree_graph.h"
-#include "search/open_list.h"
 
 namespace nav::detail {
 
