@@ -21,11 +21,13 @@ bool matches_name(const NamePatterns& patterns, NameKind kind, std::string_view 
 /// For each part, whether a pattern matches one of its names or a node above it.
 std::vector<bool> matched_parts(const FileScan& scan, const NamePatterns& patterns) {
     std::vector<bool> nodes;
+    nodes.reserve(scan.nodes.size());
     for (const ScannedNode& node : scan.nodes) {
         nodes.push_back((node.parent >= 0 && nodes[node.parent]) || matches_node(patterns, node));
     }
     const auto matches_group = [&](const std::string& name) { return matches_name(patterns, NameKind::group, name); };
     std::vector<bool> parts;
+    parts.reserve(scan.parts.size());
     for (const ScannedPart& part : scan.parts) {
         parts.push_back((part.node >= 0 && nodes[part.node]) || matches_name(patterns, NameKind::object, part.object) ||
                         matches_name(patterns, NameKind::material, part.material) ||

@@ -68,8 +68,8 @@ void add_choices(const Index& index, const Choice& all, std::vector<Choice>& cho
 /// Unloads from `joined` all of `choice` that the ends can do without, farthest first, and names the rest.
 std::vector<std::string> needed_of(const Choice& choice, std::shared_ptr<const WorldState> joined, const Ends& ends) {
     std::vector<std::string> needed;
-    for (auto far = choice.rbegin(); far != choice.rend(); ++far) {
-        const std::string& name = (*far)->chunk->chunk.sublevel;
+    for (std::size_t far = choice.size(); far-- > 0;) {
+        const std::string& name = choice[far]->chunk->chunk.sublevel;
         if (auto fewer = apply_change(*joined, {.unload = {name}}); joins(*fewer, ends)) {
             joined = std::move(fewer);
         } else {

@@ -1,6 +1,7 @@
 #include "search/path_job.h"
 
 #include "core/failure.h"
+#include "search/forced_filter.h"
 
 namespace nav::detail {
 namespace {
@@ -58,14 +59,10 @@ void PathJob::begin(const WorldState& world, const Vec3& from, const Vec3& to, c
 }
 
 void PathJob::force_filter(const Vec3& from) {
-    const Index& index = *task_.world->index;
-    for (const FilterVolume& volume : index.filter_volumes) {
-        if (!volume.bounds.contains(from) || task_.world->loaded(index.sublevels[volume.sublevel].name) == nullptr)
-            continue;
-        index.filters[volume.filter].apply_to(task_.options);
-        outcome_.forced_filter = index.filters[volume.filter].name;
-        return;
-    }
+    const Filter* filter = filter_forced_at(*task_.world, from);
+    if (filter == nullptr) return;
+    filter->apply_to(task_.options);
+    outcome_.forced_filter = filter->name;
 }
 
 /// Returns false, with the status set, when an end has no place.

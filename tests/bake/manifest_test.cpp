@@ -112,8 +112,8 @@ TEST_CASE("a file is converted, scaled, turned and moved, in that order") {
         {"", "file = 'a.gltf', rotate = [0.5, 0.5, 0.5, 0.5], scale = 2", {6, 2, 4}}};
     for (const auto& [frames, entry, expected] : cases) {
         INFO(frames << entry);
-        const std::string text =
-            frames + "agent = { name = 'a', radius = 1 }\nsublevel = { name = 's', geometry = { " + entry + " } }";
+        const std::string text = fmt::format(
+            "{}agent = {{ name = 'a', radius = 1 }}\nsublevel = {{ name = 's', geometry = {{ {} }} }}", frames, entry);
         const WorldSpec spec = read_manifest(project.write("world.toml", text)).spec;
         CHECK(spec.sublevels.at(0).geometry.at(0).placement.point({1, 2, 3}) == expected);
     }
@@ -434,7 +434,7 @@ TEST_CASE("the sample world bakes without a warning, and its checks hold") {
     Strings warnings = manifest.warnings;
     bake_world(manifest.spec, folder.path(), {.threads = 2},
                {.warning = [&](const std::string& text) { warnings.push_back(text); }});
-    CHECK(warnings == Strings{});
+    CHECK(warnings.empty());
     const Index index = read_index(folder.path());
     REQUIRE(index.checks.size() == 9);
     for (const LevelCheck& check : index.checks) {

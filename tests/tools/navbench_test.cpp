@@ -212,8 +212,8 @@ TEST_CASE("scenarios are read as people and spreadsheets save them") {
              "\"# made, by hand\",,,,,,\n\"4.5\",6,4,8,6,-4,4.25\n,,,,,,\n1,2,3,4,5,6,\n",
              "sep=;\nsx;sy;sz;gx;gy;gz;reference_length\n4,5;6;4;8;6;-4;4,25\n1;2;3;4;5;6;\n",
              "4,5 6 4 8 6 -4 4,25\n1 2 3 4 5 6\n",
-             "Routes for 2 drones\n\nName,Goal X,Goal Y,Goal Z,Start X,Start Y,Start Z,Reference\n"
-             "the long way,8,6,-4,4.5,6,4,4.25\nroute #2,4,5,6,1,2,3\n"}) {
+             ("Routes for 2 drones\n\nName,Goal X,Goal Y,Goal Z,Start X,Start Y,Start Z,Reference\n"
+              "the long way,8,6,-4,4.5,6,4,4.25\nroute #2,4,5,6,1,2,3\n")}) {
         CAPTURE(contents);
         CHECK(scenarios_read(world, contents) == "4.5,6,4,8,6,-4,4.25;1,2,3,4,5,6,;");
     }

@@ -158,6 +158,7 @@ TEST_CASE("after any loads, swaps and unloads a world answers as a fresh one of 
             unwrap(world.load_chunk(baked.chunk, baked.collision));
         }
         std::vector<BakedChunk> chunks;
+        chunks.reserve(loaded.size());
         for (const auto& [key, baked] : loaded) chunks.push_back(baked);
         const Snapshot fresh = load_world(unit_agent(), chunks).snapshot();
         REQUIRE(world.snapshot().sublevels() == fresh.sublevels());

@@ -32,6 +32,7 @@ public:
     [[nodiscard]] const std::string& exactly(const TomlValue& written) const {
         if (origins_.contains(written.name())) return written.name();
         std::vector<std::string_view> names;
+        names.reserve(origins_.size());
         for (const auto& [name, origin] : origins_) names.push_back(name);
         written.refuse(
             fmt::format("there is no {} {}{}", kind_, excerpt(written.name()), did_you_mean(written.name(), names)));

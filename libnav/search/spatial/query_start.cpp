@@ -1,19 +1,9 @@
 #include "search/spatial/query_start.h"
 
 #include "core/failure.h"
+#include "search/forced_filter.h"
 
 namespace nav::detail {
-namespace {
-
-const Filter* filter_forced_at(const WorldState& world, const Vec3& from) {
-    const Index& index = *world.index;
-    const auto forcing = std::ranges::find_if(index.filter_volumes, [&](const FilterVolume& volume) {
-        return volume.bounds.contains(from) && world.loaded(index.sublevels[volume.sublevel].name) != nullptr;
-    });
-    return forcing == index.filter_volumes.end() ? nullptr : &index.filters[forcing->filter];
-}
-
-}  // namespace
 
 PathStatus status_of_start(Whereabouts where) {
     if (where == Whereabouts::loaded) return PathStatus::start_blocked;

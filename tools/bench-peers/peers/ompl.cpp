@@ -97,6 +97,8 @@ Planner ompl_planner(const DenseGrid& grid, double range) {
             start[axis] = from[axis];
             goal[axis] = to[axis];
         }
+        // RRTConnect would sleep, waiting for a valid goal, and never use up its processor time.
+        if (!setup->getSpaceInformation()->isValid(goal.get())) return std::nullopt;
         setup->setStartAndGoalStates(start, goal);
         // OMPL's own time limit would start a thread for each query, or read the clock at every step.
         std::uint64_t steps = 0;
