@@ -203,6 +203,31 @@ TEST_CASE("navbench rays and load count what they time") {
     CHECK(number_at(load, "best_us") <= number_at(load, "first_us"));
 }
 
+TEST_CASE("make-maze.py writes a seeded maze that bakes, with all its cells joined by detours") {
+    const BakedFolder world;
+    const auto maze_of = [&](const std::string& seed) {
+        const std::string script = source_dir() / "scripts/make-maze.py";
+        const Outcome outcome =
+            run({"python3", script, world.folder.path(), "--size", "24", "--cell", "8", "--seed", seed});
+        REQUIRE(outcome.exit_code == 0);
+        return world.read("maze.obj");
+    };
+    const std::string first = maze_of("1");
+    CHECK(maze_of("2") != first);
+    CHECK(maze_of("1") == first);
+    REQUIRE(world.run("navbake world.toml -o baked").exit_code == 0);
+
+    std::string routes;
+    for (int cell = 1; cell < 27; ++cell) {
+        const Vec3 centre{4.0 + 8 * (cell % 3), 4.0 + 8 * (cell / 3 % 3), 4.0 + 8 * (cell / 9 % 3)};
+        routes += fmt::format("4 4 4 {} {} {} {}\n", centre.x, centre.y, centre.z, distance({4, 4, 4}, centre));
+    }
+    world.folder.write("routes.scen", routes);
+    const Json report = world.json(bench + " --snap 0 --verify");
+    CHECK(number_at(report, "runs/0/found") == 26);
+    CHECK(number_at(report, "runs/0/p99_length_ratio") > 1.5);
+}
+
 TEST_CASE("scenarios are read as people and spreadsheets save them") {
     const BakedRooms world;
     const std::string plain = "# a, b; \"c\n4.5 6 4  8 6 -4 4.25 # note\n\n1 2 3 4 5 6\n";

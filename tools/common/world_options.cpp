@@ -82,6 +82,7 @@ Option setting_option(const PathSetting& setting) {
             break;
         case PathSetting::Kind::integer:
             option.type = Type::integer;
+            if (setting.name == "smooth") option.help += ". 0 and 1 change nothing";
             break;
         case PathSetting::Kind::choice:
             option.type = Type::text;
@@ -132,6 +133,17 @@ PathOptions read_search_options(const Arguments& arguments, const Snapshot& worl
         algorithm_setting().set(options, *algorithm);
     apply_tuning_options(arguments, options);
     return options;
+}
+
+std::optional<std::string> ignored_settings_warning(const PathOptions& options) {
+    if (options.algorithm != Algorithm::portal) return std::nullopt;
+    std::vector<std::string> flags;
+    for (const std::string_view name : {"cost", "heuristic", "size_compensation"}) {
+        const PathSetting& setting = *detail::find_path_setting(name);
+        if (setting.get(options) != setting.get({})) flags.push_back("--" + flag_name(setting));
+    }
+    if (flags.empty()) return std::nullopt;
+    return fmt::format("the portal finder ignores {}, which only astar, theta and lazy-theta use", join(flags));
 }
 
 std::optional<double> read_setting(const Arguments& arguments, const PathSetting& setting) {

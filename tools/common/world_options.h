@@ -46,6 +46,9 @@ Options search_options();
 /// The filter's settings, with the flags put over them. Throws `Failure`.
 PathOptions read_search_options(const Arguments& arguments, const Snapshot& world);
 
+/// A warning when `options` gives the portal finder settings that only the octree finders use.
+std::optional<std::string> ignored_settings_warning(const PathOptions& options);
+
 /// The value of `setting_option(setting)`, if it was given, as `PathSetting::set` takes it.
 std::optional<double> read_setting(const Arguments& arguments, const detail::PathSetting& setting);
 

@@ -15,6 +15,10 @@ struct RunSummary {
     std::map<PathStatus, std::uint64_t> statuses;
     std::uint64_t found = 0;
     std::uint64_t snapped = 0;
+    /// Queries whose start's volume put a filter over the run's settings, in all and by filter.
+    std::uint64_t forced = 0;
+    std::map<std::string, std::uint64_t> forced_by;
+    std::uint64_t bare_rays = 0;
     /// Unset when the run was not verified.
     std::optional<std::uint64_t> violations;
     Sample microseconds;
@@ -51,6 +55,11 @@ RunSummary summarise(const PathRun& run) {
             summary.not_found.push_back(summary.found + summary.not_found.size() + 1);
         }
         if (query.path.start_moved > 0 || query.path.goal_moved > 0) ++summary.snapped;
+        if (!query.path.forced_filter.empty()) {
+            ++summary.forced;
+            ++summary.forced_by[query.path.forced_filter];
+        }
+        if (query.path.sight == Sight::ray) ++summary.bare_rays;
         if (query.violation) ++violations;
         summary.microseconds.add(query.microseconds);
         summary.expanded.add(static_cast<double>(query.path.stats.expanded));
@@ -125,6 +134,8 @@ Json path_runs_json(const std::vector<PathRun>& runs) {
             {"statuses", statuses},
             {"not_found", summary.not_found},
             {"snapped", summary.snapped},
+            {"forced", summary.forced},
+            {"keeps_clearance", summary.bare_rays == 0},
             {"median_us", summary.microseconds.median()},
             {"p99_us", summary.microseconds.percentile(99)},
             {"max_us", summary.microseconds.percentile(100)},
@@ -158,6 +169,12 @@ void print_path_runs(const std::vector<PathRun>& runs) {
                 counts.push_back(fmt::format("{} {}", format_count(count), to_string(status)));
         }
         if (summary.snapped > 0) counts.push_back(format_count(summary.snapped) + " with a snapped end");
+        for (const auto& [filter, count] : summary.forced_by) {
+            counts.push_back(fmt::format("{} overridden by the forced filter '{}'", format_count(count), filter));
+        }
+        if (summary.bare_rays > 0) {
+            counts.push_back(format_count(summary.bare_rays) + " with a bare ray, which keeps no clearance");
+        }
         if (!counts.empty()) notes.push_back(fmt::format("{}: {}", run.contender.name, join(counts)));
     }
     table.print();

@@ -89,6 +89,9 @@ Exit run_paths(const Arguments& arguments) {
     std::vector<std::string> names;
     for (const Contender& contender : read_contenders(arguments, world)) {
         names.push_back(contender.name);
+        if (const auto ignored = ignored_settings_warning(contender.options)) {
+            print_warning(fmt::format("run '{}': {}", contender.name, *ignored));
+        }
         PathRun& run = runs.emplace_back(PathRun{contender});
         for (const Scenario& scenario : scenarios)
             run.queries.push_back({.scenario = scenario, .microseconds = Bounds::infinity});

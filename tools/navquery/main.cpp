@@ -16,6 +16,7 @@ Command as_subcommand(const Operation& operation) {
         } else {
             reply.print();
         }
+        for (const std::string& warning : reply.warnings) print_warning(warning);
         return reply.exit;
     };
     return {.name = operation.name,

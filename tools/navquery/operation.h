@@ -32,6 +32,8 @@ struct Reply {
     Exit exit = Exit::yes;
     /// Prints the same answer for people.
     std::function<void()> print;
+    /// For standard error, with or without `--json`. A batch ignores them.
+    std::vector<std::string> warnings;
 };
 
 /// One query. It serves as a subcommand, which adds the world's options and `--json`, and as an `op` of a batch.

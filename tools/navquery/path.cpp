@@ -6,6 +6,7 @@
 #include "navquery/path_file.h"
 #include "navquery/search_trace.h"
 #include "navquery/status_text.h"
+#include "search/forced_filter.h"
 
 namespace nav::tools {
 namespace {
@@ -33,17 +34,36 @@ std::string explain_status(const PathAnswer& answer) {
         case PathStatus::unreachable:
             return describe_unreachable(answer.world);
         case PathStatus::start_blocked:
-            return describe_blocked_end(answer.world, "the start", answer.from, answer.options.snap);
+            return describe_blocked_end(answer.world, "the start", answer.from, answer.from, answer.options.snap);
         case PathStatus::goal_blocked:
-            return describe_blocked_end(answer.world, "the goal", answer.to, answer.options.snap);
+            return describe_blocked_end(answer.world, "the goal", answer.to, answer.from, answer.options.snap);
         case PathStatus::outside:
         case PathStatus::not_loaded:
             return describe_absence(path.status, answer.world, "an end");
         case PathStatus::over_budget:
-            return "the search ran out of work before it reached the goal; raise --budget, or give --partial";
+            return describe_over_budget(answer.world, answer.from);
     }
     return fmt::format("{} {:.7g}, {}, {} expanded", answer.abstract ? "estimated length" : "length", path.length,
                        format_count(path.points.size(), "point"), format_count(path.stats.expanded, "node"));
+}
+
+/// Why the points may not be safe to fly.
+std::vector<std::string> caveats_of(const PathAnswer& answer) {
+    std::vector<std::string> caveats;
+    if (answer.path.points.empty()) return caveats;
+    if (answer.path.snap_unchecked) caveats.emplace_back(unchecked_snap_note);
+    if (answer.path.sight == Sight::ray) caveats.emplace_back(bare_ray_note);
+    if (answer.abstract) caveats.emplace_back("These are waypoints: the lines between them are not clear.");
+    return caveats;
+}
+
+/// The options that the search ran with.
+PathOptions options_in_effect(const PathAnswer& answer) {
+    PathOptions options = answer.options;
+    const detail::Filter* forced = detail::filter_forced_at(detail::Access::state(answer.world), answer.from);
+    if (forced != nullptr) forced->apply_to(options);
+    if (answer.abstract) options.algorithm = Algorithm::portal;
+    return options;
 }
 
 void print_path(const PathAnswer& answer) {
@@ -54,10 +74,8 @@ void print_path(const PathAnswer& answer) {
     }
     if (path.start_moved > 0) print_line("The start moved {:.4g} to reach free space.", path.start_moved);
     if (path.goal_moved > 0) print_line("The goal moved {:.4g} to reach free space.", path.goal_moved);
-    if (path.snap_unchecked) write_line(unchecked_snap_note);
+    for (const std::string& caveat : caveats_of(answer)) write_line(caveat);
     if (!path.forced_filter.empty()) print_line("The start's volume forces the filter '{}'.", path.forced_filter);
-    if (path.sight == Sight::ray) write_line(bare_ray_note);
-    if (answer.abstract) write_line("These are waypoints: the lines between them are not clear.");
     if (answer.timed) {
         print_line("It took {}: {}, {} visited, {}.", format_seconds(path.stats.seconds),
                    format_count(path.stats.iterations, "iteration"), format_count(path.stats.visited, "node"),
@@ -110,7 +128,12 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
     }
     if (arguments.has("position-at")) reply.json.set("position", answer.position);
     std::string encoded;
-    if (!format.empty()) encoded = format == "json" ? reply.json.dump() + '\n' : encode_path(answer.path, format);
+    if (!format.empty()) {
+        const std::vector<std::string> caveats = caveats_of(answer);
+        encoded = format == "json" ? reply.json.dump() + '\n' : encode_path(answer.path, format, caveats);
+        reply.warnings = caveats;
+    }
+    if (const auto ignored = ignored_settings_warning(options_in_effect(answer))) reply.warnings.push_back(*ignored);
     if (file) write_output_file(*file, encoded);
 
     if (file || format.empty()) {
@@ -118,7 +141,6 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
     } else {
         reply.print = [answer = std::move(answer), encoded] {
             write_output(encoded);
-            if (answer.path.sight == Sight::ray) print_warning(bare_ray_note);
             if (answer.path.status == PathStatus::found) return;
             print_warning(fmt::format("{}: {}", to_string(answer.path.status), explain_status(answer)));
         };
@@ -134,7 +156,7 @@ Operation path_operation() {
         {.name = "to", .type = Type::point, .help = "The goal", .required = true},
     };
     const Options outputs{
-        {.name = "abstract", .help = "Give only the start, a waypoint for each region on the way, and the goal"},
+        {.name = "abstract", .help = "Give only the start, waypoints along the route, and the goal"},
         {.name = "position-at",
          .type = Type::number,
          .value_name = "DISTANCE",

@@ -13,8 +13,9 @@ std::string path_csv(const Path& path) {
     return text;
 }
 
-std::string path_obj(const Path& path) {
+std::string path_obj(const Path& path, const std::vector<std::string>& caveats) {
     std::string text = fmt::format("# {}, length {}\n", to_string(path.status), path.length);
+    for (const std::string& caveat : caveats) text += fmt::format("# {}\n", caveat);
     if (path.points.empty()) return text;
     text += "o path\n";
     for (const Vec3& point : path.points) text += fmt::format("v {} {} {}\n", point.x, point.y, point.z);
@@ -57,8 +58,8 @@ std::string path_format_of(const std::string& file) {
     detail::fail("{}: the extension names no format; use one of {}, or give --format", file, join(path_formats()));
 }
 
-std::string encode_path(const Path& path, std::string_view format) {
-    return format == "csv" ? path_csv(path) : path_obj(path);
+std::string encode_path(const Path& path, std::string_view format, const std::vector<std::string>& caveats) {
+    return format == "csv" ? path_csv(path) : path_obj(path, caveats);
 }
 
 }  // namespace nav::tools

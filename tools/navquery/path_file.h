@@ -18,7 +18,8 @@ std::vector<std::string> path_formats();
 /// The format that a file's extension names. Throws `Failure` when it names none.
 std::string path_format_of(const std::string& file);
 
-/// A file's contents as "csv" or "obj". Where there is no path it holds no points.
-std::string encode_path(const Path& path, std::string_view format);
+/// A file's contents as "csv" or "obj". Where there is no path it holds no points. `caveats`, of one line each,
+/// become comments in an OBJ.
+std::string encode_path(const Path& path, std::string_view format, const std::vector<std::string>& caveats);
 
 }  // namespace nav::tools

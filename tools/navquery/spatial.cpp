@@ -95,7 +95,8 @@ Reply answer_random(QueryContext& context, const Arguments& arguments) {
                 if (drawn.status == PathStatus::found) return;
                 std::string why = "no free space qualifies";
                 if (drawn.status == PathStatus::start_blocked) {
-                    why = describe_blocked_end(world, "the start", options.from.value_or(Vec3{}), options.snap);
+                    const Vec3 start = options.from.value_or(Vec3{});
+                    why = describe_blocked_end(world, "the start", start, start, options.snap);
                 } else if (drawn.status != PathStatus::unreachable) {
                     why = describe_absence(drawn.status, world, "the start");
                 }

@@ -4,8 +4,23 @@
 
 #include "common/format.h"
 #include "search/ends.h"
+#include "search/forced_filter.h"
 
 namespace nav::tools {
+namespace {
+
+/// Says so when a filter forced at `start` decides a setting, whatever the flags say.
+std::optional<std::string> describe_forced(const Snapshot& world, const Vec3& start, std::string_view setting) {
+    const detail::Filter* filter = detail::filter_forced_at(detail::Access::state(world), start);
+    if (filter == nullptr) return std::nullopt;
+    for (const detail::Filter::Value& entry : filter->values) {
+        if (entry.setting->name != setting) continue;
+        return fmt::format("the forced filter '{}' sets {} to {}", filter->name, setting, entry.value);
+    }
+    return std::nullopt;
+}
+
+}  // namespace
 
 std::string describe_absence(PathStatus status, const Snapshot& world, std::string_view subject) {
     if (status == PathStatus::not_loaded) return fmt::format("{} is in a sublevel that is not loaded", subject);
@@ -14,7 +29,7 @@ std::string describe_absence(PathStatus status, const Snapshot& world, std::stri
                        format_point(world.bounds().min), format_point(world.bounds().max));
 }
 
-std::string describe_blocked_end(const Snapshot& world, std::string_view subject, const Vec3& point,
+std::string describe_blocked_end(const Snapshot& world, std::string_view subject, const Vec3& point, const Vec3& start,
                                  std::optional<double> snap) {
     const detail::WorldState& state = detail::Access::state(world);
     const double voxel_size = state.agent.voxel_size;
@@ -22,6 +37,9 @@ std::string describe_blocked_end(const Snapshot& world, std::string_view subject
     const std::string_view cause = detail::whereabouts(state, centre) == detail::Whereabouts::loaded
                                        ? "is too near geometry"
                                        : "is at the edge of a volume, in a voxel whose centre is outside it";
+    if (const auto forced = describe_forced(world, start, "snap")) {
+        return fmt::format("{} {}; move it, since {}", subject, cause, *forced);
+    }
     const double reach = 2 * state.agent.keep_out() + 3 * voxel_size;
     const bool lacks_triangles = std::ranges::any_of(state.chunks, [&](const auto& loaded) {
         return !loaded->collision && std::ranges::any_of(loaded->chunk.volumes, [&](const Bounds& volume) {
@@ -32,6 +50,12 @@ std::string describe_blocked_end(const Snapshot& world, std::string_view subject
                        !snap && lacks_triangles
                            ? "snapping is off without a collision file, so move it or give --snap DISTANCE"
                            : "move it, or let it move further with --snap DISTANCE");
+}
+
+std::string describe_over_budget(const Snapshot& world, const Vec3& start) {
+    return fmt::format("the search ran out of work before it reached the goal; {}{}",
+                       describe_forced(world, start, "budget").value_or("raise --budget"),
+                       describe_forced(world, start, "partial") ? "" : "; --partial gives the best path so far");
 }
 
 std::string describe_unreachable(const Snapshot& world) {

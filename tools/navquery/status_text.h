@@ -16,8 +16,10 @@ constexpr std::string_view unchecked_snap_note =
 
 /// For `outside` and `not_loaded`.
 std::string describe_absence(PathStatus status, const Snapshot& world, std::string_view subject);
-std::string describe_blocked_end(const Snapshot& world, std::string_view subject, const Vec3& point,
+/// `start` is that of the query, whose volume may force a filter. No advice names a flag which that overrides.
+std::string describe_blocked_end(const Snapshot& world, std::string_view subject, const Vec3& point, const Vec3& start,
                                  std::optional<double> snap);
+std::string describe_over_budget(const Snapshot& world, const Vec3& start);
 std::string describe_unreachable(const Snapshot& world);
 
 }  // namespace nav::tools
