@@ -68,7 +68,7 @@ private:
     std::vector<BoxFace> faces_;
 };
 
-Adjacency portals_by_planes(std::span<const TileBox> boxes) {
+std::vector<BoxPair> pairs_by_planes(std::span<const TileBox> boxes) {
     std::vector<BoxPair> pairs;
     FacesByPlane ending;
     FacesByPlane starting;
@@ -77,25 +77,13 @@ Adjacency portals_by_planes(std::span<const TileBox> boxes) {
         starting.fill(boxes, axis, false);
         for (int plane = 1; plane < tile_size; ++plane) match_faces(ending.in(plane), starting.in(plane), pairs);
     }
-    Adjacency found{std::vector<std::uint32_t>(boxes.size() + 1), std::vector<std::uint32_t>(2 * pairs.size())};
-    for (const BoxPair& pair : pairs) {
-        ++found.first[pair.low];
-        ++found.first[pair.high];
-    }
-    // Each entry now marks the end of its box's portals, and is counted back down to their start.
-    std::partial_sum(found.first.begin(), found.first.end(), found.first.begin());
-    for (const BoxPair& pair : pairs) {
-        found.neighbours[--found.first[pair.low]] = pair.high;
-        found.neighbours[--found.first[pair.high]] = pair.low;
-    }
-    return found;
+    return pairs;
 }
 
 /// For each axis and plane, the set of boxes that start below it and the set that end below it, a bit for each box.
 class BoxSets {
 public:
-    explicit BoxSets(std::span<const TileBox> boxes)
-        : words_((boxes.size() + 127) / 128 * 2), bits_(6 * planes * words_) {
+    explicit BoxSets(std::span<const TileBox> boxes) : words_((boxes.size() + 63) / 64), bits_(6 * planes * words_) {
         for (std::size_t i = 0; i < boxes.size(); ++i) {
             for (int axis = 0; axis < 3; ++axis) {
                 bits_[place(axis, boxes[i].lo[axis] + 1) + i / 64] |= std::uint64_t{1} << (i % 64);
@@ -103,14 +91,19 @@ public:
             }
         }
         for (int table = 0; table < 6; ++table) {
-            for (std::size_t i = place(table, 1); i < place(table, planes); ++i) bits_[i] |= bits_[i - words_];
+            for (std::size_t word = 0; word < words_; ++word) {
+                std::uint64_t so_far = 0;
+                for (int plane = 0; plane < planes; ++plane) {
+                    std::uint64_t& bits = bits_[place(table, plane) + word];
+                    so_far |= bits;
+                    bits = so_far;
+                }
+            }
         }
     }
 
-    [[nodiscard]] std::size_t words() const { return words_; }
-
     /// A box shares a face with `box`, or is that box, when it touches it along all three axes and overlaps along two.
-    void touching(const TileBox& box, std::uint64_t* __restrict found) const {
+    void touching(const TileBox& box, std::size_t wanted_words, std::uint64_t* __restrict found) const {
         const std::size_t words = words_;
         std::array<const std::uint64_t*, 3> starts{};
         std::array<const std::uint64_t*, 3> ends{};
@@ -118,7 +111,7 @@ public:
             starts[axis] = &bits_[place(axis, box.hi[axis])];
             ends[axis] = &bits_[place(3 + axis, box.lo[axis])];
         }
-        for (std::size_t i = 0; i < words; ++i) {
+        for (std::size_t i = 0; i < wanted_words; ++i) {
             const auto touch = [&](int axis) { return starts[axis][i + words] & ~ends[axis][i]; };
             const auto overlap = [&](int axis) { return starts[axis][i] & ~ends[axis][i + words]; };
             const std::uint64_t two = (overlap(0) & overlap(1)) | (overlap(2) & (overlap(0) | overlap(1)));
@@ -135,30 +128,29 @@ private:
     std::vector<std::uint64_t> bits_;
 };
 
-Adjacency portals_by_bit_sets(std::span<const TileBox> boxes) {
+/// Each pair comes once, as an earlier and a later box, sorted by the later and then the earlier.
+std::vector<BoxPair> pairs_by_bit_sets(std::span<const TileBox> boxes) {
     const BoxSets sets(boxes);
-    Adjacency found{.first = std::vector<std::uint32_t>(boxes.size() + 1)};
-    std::vector<std::uint32_t> entries(11 * boxes.size());
+    std::vector<BoxPair> pairs(5 * boxes.size());
     std::array<std::uint64_t, most_boxes_for_bit_sets / 64> set{};
-    std::uint32_t count = 0;
-    for (std::size_t box = 0; box < boxes.size(); ++box) {
-        if (entries.size() - count < boxes.size()) entries.resize(2 * entries.size());
-        sets.touching(boxes[box], set.data());
-        set[box / 64] &= ~(std::uint64_t{1} << (box % 64));
+    std::size_t count = 0;
+    for (std::uint32_t box = 1; box < boxes.size(); ++box) {
+        if (pairs.size() - count < box) pairs.resize(2 * pairs.size());
+        const std::size_t words = box / 64 + 1;
+        sets.touching(boxes[box], words, set.data());
+        set[box / 64] &= (std::uint64_t{1} << (box % 64)) - 1;
         // One loop over all the set bits has one unpredictable end, where a loop for each word would have many.
         std::uint64_t filled = 0;
-        for (std::size_t word = 0; word < sets.words(); ++word)
-            filled |= static_cast<std::uint64_t>(set[word] != 0) << word;
+        for (std::size_t word = 0; word < words; ++word) filled |= static_cast<std::uint64_t>(set[word] != 0) << word;
         while (filled != 0) {
             const int word = std::countr_zero(filled);
-            entries[count++] = 64 * word + std::countr_zero(set[word]);
+            pairs[count++] = {static_cast<std::uint32_t>(64 * word + std::countr_zero(set[word])), box};
             set[word] &= set[word] - 1;
             filled &= filled - static_cast<std::uint64_t>(set[word] == 0);
         }
-        found.first[box + 1] = count;
     }
-    found.neighbours.assign(entries.begin(), entries.begin() + count);
-    return found;
+    pairs.resize(count);
+    return pairs;
 }
 
 }  // namespace
@@ -176,7 +168,21 @@ void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, st
 }
 
 Adjacency find_portals(std::span<const TileBox> boxes) {
-    return boxes.size() <= most_boxes_for_bit_sets ? portals_by_bit_sets(boxes) : portals_by_planes(boxes);
+    const std::vector<BoxPair> pairs =
+        boxes.size() <= most_boxes_for_bit_sets ? pairs_by_bit_sets(boxes) : pairs_by_planes(boxes);
+    Adjacency found{std::vector<std::uint32_t>(boxes.size() + 1), std::vector<std::uint32_t>(2 * pairs.size())};
+    for (const BoxPair& pair : pairs) {
+        ++found.first[pair.low];
+        ++found.first[pair.high];
+    }
+    // Each entry now marks the end of its box's portals, and is counted back down to their start. Going backwards
+    // leaves each box's neighbours in the order of the pairs.
+    std::partial_sum(found.first.begin(), found.first.end(), found.first.begin());
+    for (std::size_t i = pairs.size(); i-- > 0;) {
+        found.neighbours[--found.first[pairs[i].low]] = pairs[i].high;
+        found.neighbours[--found.first[pairs[i].high]] = pairs[i].low;
+    }
+    return found;
 }
 
 }  // namespace nav::detail

@@ -8,7 +8,7 @@
 
 namespace nav::detail {
 
-/// Two boxes that share part of a face. `low` is on the side of the smaller coordinates.
+/// Two boxes that share part of a face.
 struct BoxPair {
     std::uint32_t low = 0;
     std::uint32_t high = 0;
@@ -29,7 +29,8 @@ struct BoxFace {
     }
 };
 
-/// Appends the pairs of faces that overlap, from the two sides of one plane. Never quadratic in a crowded plane.
+/// Appends the pairs of faces that overlap, from the low and the high side of one plane. Never quadratic in a crowded
+/// plane.
 void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, std::vector<BoxPair>& pairs);
 
 /// For each of a tile's boxes, those that it shares part of a face with.
