@@ -130,7 +130,7 @@ bool PathJob::expand_next() {
         switch_to(regions_);
     }
     Finder::Next next = finder_->take_best();
-    if (next == Finder::Next::arrived && finder_ == &regions_ && goal_ == Goal::path) {
+    if (next == Finder::Next::arrived && finder_ == &regions_) {
         finder_ = &boxes_;
         boxes_.begin(task_, &regions_);
         next = boxes_.take_best();
@@ -140,9 +140,8 @@ bool PathJob::expand_next() {
         points_.clear();
         conclude(PathStatus::unreachable);
     } else if (next == Finder::Next::arrived) {
-        if (finder_ == &regions_) {
-            regions_.waypoints(points_);
-            estimated_length_ = regions_.estimated_length();
+        if (goal_ == Goal::abstract_path) {
+            estimated_length_ = boxes_.waypoints(points_);
         } else {
             finder_->route(points_);
         }
@@ -165,7 +164,7 @@ void PathJob::keep_best_partial() {
     if (!earlier.empty() && distance(earlier.back(), task_.goal.at) < distance(points_.back(), task_.goal.at)) {
         points_ = earlier;
     }
-    estimated_length_ = 0;
+    estimated_length_ = length_of(points_);
 }
 
 void PathJob::conclude(PathStatus status) {
@@ -192,7 +191,7 @@ Path PathJob::path() {
         outcome_.stats = path.stats;
     }
     to_world_units(path.points, path.status);
-    for (std::size_t i = 1; i < path.points.size(); ++i) path.length += distance(path.points[i - 1], path.points[i]);
+    path.length = length_of(path.points);
     return path;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/failure.h"
 #include "support/catch.h"
+#include "support/files.h"
 #include "support/worlds.h"
 #include "world/verify.h"
 
@@ -103,10 +104,34 @@ TEST_CASE("the legs of an abstract path refine in any order to one clear path") 
             length += path.length;
         }
         const double direct = path_between(query, world, from, to).length;
-        CHECK(length <= 1.25 * direct);
-        CHECK(route.estimated_length == Approx(direct).epsilon(0.4));
+        CHECK(length <= 1.05 * direct);
+        CHECK(route.estimated_length == Approx(direct).epsilon(0.05));
         CHECK(!query.refine_leg(world, route, route.legs()));
     }
+}
+
+TEST_CASE("abstract routes through the sample station take no detour") {
+    Triangles scene = read_level(source_dir() / "testdata/sample/hangar.glb");
+    const Triangles habitat = read_level(source_dir() / "testdata/sample/habitat.glb");
+    scene.insert(scene.end(), habitat.begin(), habitat.end());
+    const Bounds volume{{-70, -20, -40}, {30, 40, 40}};
+    const Snapshot world = bake_world({.radius = 0.25}, {volume}, scene);
+    Random random(25);
+    Query query;
+    int searched = 0;
+    for (int i = 0; i < 200; ++i) {
+        const Bounds station{{-56, 0, -14}, {10, 30, 14}};
+        const Vec3 from = random.point_in(station);
+        const Vec3 to = random.point_in(station);
+        const Path whole = detail::unwrap(query.find_path(world, from, to, {.hierarchy = Hierarchy::always}));
+        if (whole.status != PathStatus::found || whole.stats.expanded == 0) continue;
+        const AbstractPath route = detail::unwrap(query.find_abstract_path(world, from, to));
+        double length = 0;
+        for (std::size_t leg = 0; leg < route.legs(); ++leg) length += query.refine_leg(world, route, leg)->length;
+        REQUIRE(length <= 1.15 * whole.length);
+        ++searched;
+    }
+    CHECK(searched > 50);
 }
 
 TEST_CASE("the hierarchy agrees with the flat search among clutter and open space") {

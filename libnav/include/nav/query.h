@@ -71,7 +71,7 @@ struct Path : PathOutcome {
 /// A route at the scale of regions. It cannot be flown as it is: each leg, from one waypoint to the next, needs
 /// `Query::refine_leg`.
 struct AbstractPath : PathOutcome {
-    /// The start, a free point wherever the route enters a region, and the goal; or none.
+    /// The start, free points where the route enters regions, at least 16 voxels apart, and the goal; or none.
     std::vector<Vec3> waypoints;
     double estimated_length = 0;
 
@@ -95,11 +95,12 @@ public:
     /// Finds a short path whose every point is at least radius + clearance from every triangle.
     Result<Path> find_path(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options = {});
 
-    /// Plans over regions alone, which takes a small part of the time of a long search. Of the options it uses `snap`,
-    /// `heuristic_scale`, `straight_line`, `sight`, `budget` and `partial`.
+    /// Plans over regions, and leaves the sight tests, smoothing and any octree finder to the legs. Of the options it
+    /// uses `snap`, `heuristic_scale`, `straight_line`, `sight`, `budget` and `partial`.
     Result<AbstractPath> find_abstract_path(const Snapshot& world, const Vec3& from, const Vec3& to,
                                             const PathOptions& options = {});
-    /// The path from waypoint `leg` to the next. Legs are independent, so threads can refine them in any order.
+    /// The path from waypoint `leg` to the next. Legs are independent, so threads can refine them in any order. Each is
+    /// a query of its own: it is smoothed alone, and takes any filter that is forced where it starts.
     Result<Path> refine_leg(const Snapshot& world, const AbstractPath& route, std::size_t leg,
                             const PathOptions& options = {});
 

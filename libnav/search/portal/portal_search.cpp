@@ -62,6 +62,29 @@ void PortalSearch::examine(std::size_t first, std::size_t last) {
 }
 
 void PortalSearch::route(std::vector<Vec3>& points) {
+    pull_tight(points);
+    cut_short(points, *task_->sees);
+    slide_bends(points, *cells_, *task_->sees);
+    cut_short(points, *task_->sees);
+}
+
+double PortalSearch::waypoints(std::vector<Vec3>& points) {
+    // A route that passes a corner of a tile enters several within a few voxels.
+    constexpr double shortest_leg = 16;
+    pull_tight(points);
+    const double length = length_of(points);
+    const Vec3 end = points.back();
+    points.resize(1);
+    for (std::size_t i = 1; i < corridor_.size(); ++i) {
+        if (cells_->find(corridor_[i].lo) == cells_->find(corridor_[i - 1].lo)) continue;
+        const Vec3 point = nearest_in(bounds_of(corridor_[i]).grown(-inset), tightener_.entry_into(i));
+        if (std::min(distance(point, points.back()), distance(point, end)) >= shortest_leg) points.push_back(point);
+    }
+    points.push_back(end);
+    return std::max(length, length_of(points));
+}
+
+void PortalSearch::pull_tight(std::vector<Vec3>& points) {
     const auto box_at = [&](std::uint32_t node) {
         const BoxRef ref = box_of(node, ways_[node].slot);
         return (*cells_)[ref.slot].box(ref.box);
@@ -83,9 +106,6 @@ void PortalSearch::route(std::vector<Vec3>& points) {
     for (; last != start_node_; last = ways_[last].parent) corridor_.push_back(box_at(ways_[last].parent));
     std::reverse(corridor_.begin(), corridor_.end());
     tightener_.pull(corridor_, task_->start.at, end, points);
-    cut_short(points, *task_->sees);
-    slide_bends(points, *cells_, *task_->sees);
-    cut_short(points, *task_->sees);
 }
 
 std::uint32_t PortalSearch::first_node_of(Slot slot) {

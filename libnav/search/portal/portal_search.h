@@ -19,6 +19,8 @@ public:
     std::size_t expand() override;
     void examine(std::size_t first, std::size_t last) override;
     void route(std::vector<Vec3>& points) override;
+    /// In place of `route`: its ends, and where it enters each region. Returns its length before any test of sight.
+    double waypoints(std::vector<Vec3>& points);
 
 private:
     /// A node is a box, numbered as its cell's first node plus its own index.
@@ -29,6 +31,7 @@ private:
         Slot slot;
     };
 
+    void pull_tight(std::vector<Vec3>& points);
     std::uint32_t first_node_of(Slot slot);
     [[nodiscard]] BoxRef box_of(std::uint32_t node, Slot slot) const { return {slot, node - first_node_[slot]}; }
     [[nodiscard]] std::optional<RegionSearch::Guide> guide_in(const BoxRef& box, const LocalPoint& from) const;

@@ -134,38 +134,6 @@ std::optional<RegionSearch::Guide> RegionSearch::guide(Slot slot, std::uint32_t 
     return Guide{beyond.exit, std::max(0.0F, best->cost - span_of(best->exit, beyond.exit))};
 }
 
-void RegionSearch::waypoints(std::vector<Vec3>& points) const {
-    points.assign(1, task_->start.at);
-    for (std::uint32_t index = current_; index != goal_node; index = nodes_[index].parent) {
-        points.push_back(crossing_point(nodes_[index], nodes_[nodes_[index].parent]));
-    }
-    points.push_back(task_->goal.at);
-}
-
-double RegionSearch::estimated_length() const {
-    return nodes_[current_].cost + span_of(nodes_[current_].exit, start_);
-}
-
-/// An opening only bounds the portals between two regions, so its point may be in a wall.
-Vec3 RegionSearch::crossing_point(const Node& from, const Node& to) const {
-    const Cell& cell = task_->world->cells[from.slot];
-    const Cell& other = task_->world->cells[to.slot];
-    const Vec3 wanted = frame_.lattice(from.exit);
-    Vec3 best;
-    double least = Bounds::infinity;
-    const auto [first, last] = cell.boxes_of(from.region);
-    for (std::uint32_t box = first; box < last; ++box) {
-        for (const BoxRef& link : cell.links_of(box)) {
-            if (link.slot != to.slot || other.region_of(link.box) != to.region) continue;
-            const Vec3 on_portal = nearest_in(bounds_of(cell.box(box).clipped(other.box(link.box))), wanted);
-            if (distance(on_portal, wanted) >= least) continue;
-            least = distance(on_portal, wanted);
-            best = nearest_in(bounds_of(other.box(link.box)).grown(-inset), on_portal);
-        }
-    }
-    return best;
-}
-
 void RegionSearch::notify(SearchEvent::Kind kind, std::uint32_t index, const Node& node) const {
     if (task_->observer == nullptr) return;
     const Cell& cell = task_->world->cells[node.slot];

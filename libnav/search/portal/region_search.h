@@ -25,13 +25,8 @@ public:
     /// Stays at the start: this search comes from the other end, and has nothing to fly until it arrives.
     void route(std::vector<Vec3>& points) override;
 
-    // Once it has arrived:
-
-    /// For a point of a region; nothing when the search did not reach that.
+    /// Once it has arrived, for a point of a region; nothing when the search did not reach that.
     [[nodiscard]] std::optional<Guide> guide(Slot slot, std::uint32_t region, const LocalPoint& from) const;
-    /// The start, a free point wherever the route enters a region, and the goal, in lattice units.
-    void waypoints(std::vector<Vec3>& points) const;
-    [[nodiscard]] double estimated_length() const;
 
 private:
     static constexpr std::uint32_t goal_node = 0;
@@ -52,7 +47,6 @@ private:
     };
 
     std::uint32_t node_at(std::uint32_t number, const RegionLink& link);
-    [[nodiscard]] Vec3 crossing_point(const Node& from, const Node& to) const;
     void notify(SearchEvent::Kind kind, std::uint32_t index, const Node& node) const;
 
     const SearchTask* task_ = nullptr;

@@ -1,5 +1,7 @@
 #include "search/portal/sliding.h"
 
+#include "search/portal/tightener.h"
+
 namespace nav::detail {
 namespace {
 
@@ -17,10 +19,8 @@ Vec3 best_along(int axis, const Vec3& a, Vec3 bend, const Vec3& b) {
 }  // namespace
 
 void slide_bends(std::vector<Vec3>& points, const CellMap& cells, SightTest& sees) {
-    double length = 0;
-    for (std::size_t i = 1; i < points.size(); ++i) length += distance(points[i - 1], points[i]);
     // A smaller gain is not worth its sight tests.
-    const double least_gain = 3e-4 * length;
+    const double least_gain = 3e-4 * length_of(points);
 
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
         const Vec3& a = points[i - 1];

@@ -15,6 +15,8 @@ class Tightener {
 public:
     /// `boxes` each share a face with the next; `from` is in the first and `to` in the last. In lattice units.
     void pull(std::span<const VoxelBox> boxes, const Vec3& from, const Vec3& to, std::vector<Vec3>& points);
+    /// Where the last path enters one of its boxes, other than the first.
+    [[nodiscard]] Vec3 entry_into(std::size_t box) const;
 
 private:
     /// A rectangle that the path must pass through.
@@ -32,8 +34,16 @@ private:
     double relax();
 
     std::vector<Gate> gates_;
+    /// For each box, the gate into it.
+    std::vector<std::size_t> gate_into_;
     std::vector<Bend> bends_;
     std::vector<Bend> pending_;
 };
+
+inline double length_of(std::span<const Vec3> points) {
+    double length = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) length += distance(points[i - 1], points[i]);
+    return length;
+}
 
 }  // namespace nav::detail
