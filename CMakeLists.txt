@@ -48,6 +48,14 @@ function(nav_target target)
     endif()
 endfunction()
 
+# For the targets whose inner loops would make the tests crawl in an unoptimised build under AddressSanitizer.
+function(nav_optimise_under_asan target)
+    if(NAV_SANITIZE MATCHES "address")
+        target_compile_options(${target} PRIVATE -O1)
+        set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    endif()
+endfunction()
+
 # The standard headers take longer to parse than most sources take to compile, so targets share one precompiled copy.
 # A target that calls this must not add compile options or definitions of its own.
 function(nav_precompiled_headers target)

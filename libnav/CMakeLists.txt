@@ -8,6 +8,7 @@ add_library(nav_runtime STATIC)
 add_library(nav::runtime ALIAS nav_runtime)
 nav_target(nav_runtime core voxel chunk world search diagnose)
 nav_precompiled_headers(nav_runtime)
+nav_optimise_under_asan(nav_runtime)
 add_dependencies(nav_runtime nav_schemas)
 target_compile_features(nav_runtime PUBLIC cxx_std_20)
 target_include_directories(nav_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -16,7 +17,7 @@ target_link_libraries(nav_runtime PRIVATE fmt::fmt flatbuffers::flatbuffers zstd
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 set_source_files_properties(voxel/boxes.cpp voxel/portals.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/ray.cpp
     search/portal/portal_search.cpp search/portal/tightener.cpp voxel/routes.cpp raster/rasteriser.cpp raster/binning.cpp bake/chunk_baker.cpp
-    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+    PROPERTIES COMPILE_OPTIONS $<IF:$<CONFIG:Release>,-O3,$<$<BOOL:${NAV_SANITIZE}>:-O1>>)
 # Highway includes the rasteriser's source again for each instruction set.
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -12,7 +12,8 @@ target_compile_definitions(nav_test_support PRIVATE NAV_SANITIZED=${sanitized})
 target_link_libraries(nav_test_support PUBLIC nav::bake Catch2::Catch2WithMain fmt::fmt)
 
 # Assertion macros are slow to optimise and gain nothing from it. Heavy loops belong in support/, which is optimised.
-set(test_options -Og -Wno-maybe-uninitialized)
+set(test_options $<$<NOT:$<CONFIG:Debug>>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+nav_optimise_under_asan(nav_test_support)
 
 # Holds the one precompiled header that all test programs share.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
