@@ -95,8 +95,8 @@ public:
     /// Finds a short path whose every point is at least radius + clearance from every triangle.
     Result<Path> find_path(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options = {});
 
-    /// Plans over regions, and leaves the sight tests, smoothing and any octree finder to the legs. Of the options it
-    /// uses `snap`, `heuristic_scale`, `straight_line`, `sight`, `budget` and `partial`.
+    /// Plans over regions, and leaves the last shortening, smoothing and any octree finder to the legs. Of the options
+    /// it uses `snap`, `heuristic_scale`, `straight_line`, `sight`, `budget` and `partial`.
     Result<AbstractPath> find_abstract_path(const Snapshot& world, const Vec3& from, const Vec3& to,
                                             const PathOptions& options = {});
     /// The path from waypoint `leg` to the next. Legs are independent, so threads can refine them in any order. Each is

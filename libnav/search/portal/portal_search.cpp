@@ -71,17 +71,23 @@ void PortalSearch::route(std::vector<Vec3>& points) {
 double PortalSearch::waypoints(std::vector<Vec3>& points) {
     // A route that passes a corner of a tile enters several within a few voxels.
     constexpr double shortest_leg = 16;
-    pull_tight(points);
-    const double length = length_of(points);
-    const Vec3 end = points.back();
-    points.resize(1);
-    for (std::size_t i = 1; i < corridor_.size(); ++i) {
-        if (cells_->find(corridor_[i].lo) == cells_->find(corridor_[i - 1].lo)) continue;
-        const Vec3 point = nearest_in(bounds_of(corridor_[i]).grown(-inset), tightener_.entry_into(i));
-        if (std::min(distance(point, points.back()), distance(point, end)) >= shortest_leg) points.push_back(point);
+    pull_tight(bends_);
+    cut_short(bends_, *task_->sees);
+    points.assign(1, bends_.front());
+    for (std::size_t i = 1; i < bends_.size(); ++i) {
+        const Vec3& a = bends_[i - 1];
+        const Vec3& b = bends_[i];
+        for (Slot slot = cells_->find(voxel_at(a)); slot != no_slot;) {
+            const auto within = clip_segment(a, b, bounds_of((*cells_)[slot].node()).grown(inset));
+            if (!within || within->to >= 1) break;
+            const Vec3 point = lerp(a, b, within->to);
+            const double leg = std::min(distance(point, points.back()), distance(point, bends_.back()));
+            if (leg >= shortest_leg && cells_->is_free(voxel_at(point))) points.push_back(point);
+            slot = cells_->find(voxel_at(point));
+        }
     }
-    points.push_back(end);
-    return std::max(length, length_of(points));
+    points.push_back(bends_.back());
+    return length_of(bends_);
 }
 
 void PortalSearch::pull_tight(std::vector<Vec3>& points) {

@@ -19,7 +19,7 @@ public:
     std::size_t expand() override;
     void examine(std::size_t first, std::size_t last) override;
     void route(std::vector<Vec3>& points) override;
-    /// In place of `route`: its ends, and where it enters each region. Returns its length before any test of sight.
+    /// In place of `route`: its ends, and where it enters each region. Returns about its length.
     double waypoints(std::vector<Vec3>& points);
 
 private:
@@ -70,6 +70,7 @@ private:
     std::array<Slot, PortalBatch::capacity> batch_slots_{};
 
     std::vector<VoxelBox> corridor_;
+    std::vector<Vec3> bends_;
     Tightener tightener_;
 };
 

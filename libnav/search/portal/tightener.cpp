@@ -69,17 +69,9 @@ void Tightener::pull(std::span<const VoxelBox> boxes, const Vec3& from, const Ve
     for (const Bend& bend : bends_) points.push_back(bend.at);
 }
 
-Vec3 Tightener::entry_into(std::size_t box) const {
-    const std::size_t gate = gate_into_[box];
-    const auto after =
-        std::partition_point(bends_.begin(), bends_.end(), [&](const Bend& bend) { return bend.gate < gate; });
-    return best_point(gates_[gate].opening, gates_[gate].across, (after - 1)->at, after->at);
-}
-
 void Tightener::make_gates(std::span<const VoxelBox> boxes) {
     // Gate 0 stands for the start, and one past the last for the goal.
     gates_.assign(1, {Bounds{}, -1});
-    gate_into_.assign(1, 0);
     for (std::size_t i = 1; i < boxes.size(); ++i) {
         const VoxelBox portal = boxes[i - 1].clipped(boxes[i]);
         const int across = flat_axis(portal);
@@ -94,7 +86,6 @@ void Tightener::make_gates(std::span<const VoxelBox> boxes) {
                 gates_.push_back(inner);
             }
         }
-        gate_into_.push_back(gates_.size());
         gates_.push_back(gate);
     }
 }

@@ -15,8 +15,6 @@ class Tightener {
 public:
     /// `boxes` each share a face with the next; `from` is in the first and `to` in the last. In lattice units.
     void pull(std::span<const VoxelBox> boxes, const Vec3& from, const Vec3& to, std::vector<Vec3>& points);
-    /// Where the last path enters one of its boxes, other than the first.
-    [[nodiscard]] Vec3 entry_into(std::size_t box) const;
 
 private:
     /// A rectangle that the path must pass through.
@@ -34,8 +32,6 @@ private:
     double relax();
 
     std::vector<Gate> gates_;
-    /// For each box, the gate into it.
-    std::vector<std::size_t> gate_into_;
     std::vector<Bend> bends_;
     std::vector<Bend> pending_;
 };
