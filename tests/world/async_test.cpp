@@ -9,8 +9,8 @@ namespace {
 
 using detail::unwrap;
 
-struct Slalom {
-    Slalom() : world(bake_world(unit_agent(), {{{0, 0, 0}, {200, 16, 16}}}, scene)) {}
+struct Baffles {
+    Baffles() : world(bake_world(unit_agent(), {{{0, 0, 0}, {200, 16, 16}}}, scene)) {}
 
     static Triangles walls() {
         Triangles all;
@@ -24,7 +24,7 @@ struct Slalom {
     Vec3 to{198, 8, 8};
 };
 
-TEST_CASE_METHOD(Slalom, "background paths are those of a query, and legs join", "[threads]") {
+TEST_CASE_METHOD(Baffles, "background paths are those of a query, and legs join", "[threads]") {
     PathService service(3);
     Query query;
     std::vector<FuturePath> futures(20);
@@ -39,7 +39,7 @@ TEST_CASE_METHOD(Slalom, "background paths are those of a query, and legs join",
     CHECK(unwrap(service.refine(world, AbstractPath{}, {}).path.get()).status == PathStatus::unreachable);
 }
 
-TEST_CASE_METHOD(Slalom, "a game's executor may run its jobs late, or after the service has gone", "[threads]") {
+TEST_CASE_METHOD(Baffles, "a game's executor may run its jobs late, or after the service has gone", "[threads]") {
     std::vector<std::function<void()>> jobs;
     std::vector<PathStatus> answers;
     const PathCallback note = [&](Result<Path> path) { answers.push_back(path->status); };
@@ -56,7 +56,7 @@ TEST_CASE_METHOD(Slalom, "a game's executor may run its jobs late, or after the 
     CHECK(answers == std::vector{PathStatus::cancelled, PathStatus::found, PathStatus::cancelled});
 }
 
-TEST_CASE_METHOD(Slalom, "every request is answered once, through cancellation and destruction", "[threads]") {
+TEST_CASE_METHOD(Baffles, "every request is answered once, through cancellation and destruction", "[threads]") {
     std::atomic<int> answers = 0;
     const PathCallback count = [&](const Result<Path>& path) {
         if (path->status == PathStatus::found || (path->status == PathStatus::cancelled && path->points.empty())) {
