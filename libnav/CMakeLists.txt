@@ -15,13 +15,15 @@ target_include_directories(nav_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_include_directories(nav_runtime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/schemas ${XXHASH_INCLUDE_DIR})
 target_link_libraries(nav_runtime PRIVATE fmt::fmt flatbuffers::flatbuffers zstd::libzstd_shared Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
-set(hot_options $<$<CONFIG:Release>:-O3>)
+# A file with options of its own stays out of unity builds, so a plain debug build gives none.
+set(hot_sources bake/chunk_baker.cpp raster/binning.cpp raster/rasteriser.cpp search/portal/portal_search.cpp
+    search/portal/tightener.cpp voxel/boxes.cpp voxel/portals.cpp voxel/routes.cpp voxel/tile_bits.cpp
+    voxel/tile_octree.cpp world/ray.cpp)
 if(NAV_SANITIZE)
-    set(hot_options $<$<CONFIG:Debug>:-O1>)
+    set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
+elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+    set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endif()
-set_source_files_properties(voxel/boxes.cpp voxel/portals.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/ray.cpp
-    search/portal/portal_search.cpp search/portal/tightener.cpp voxel/routes.cpp raster/rasteriser.cpp raster/binning.cpp bake/chunk_baker.cpp
-    PROPERTIES COMPILE_OPTIONS "${hot_options}")
 # Highway includes the rasteriser's source again for each instruction set.
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

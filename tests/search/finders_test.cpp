@@ -2,6 +2,7 @@
 
 #include <queue>
 
+#include "support/files.h"
 #include "world/world_state.h"
 
 namespace nav::test {
@@ -80,7 +81,7 @@ Snapshot bent_corridor(int offset) {
 }  // namespace
 
 TEST_CASE("A* is as short as Dijkstra on the same graph, and the any-angle finders reach the same") {
-    const int seed = GENERATE(range(0, 6));
+    const int seed = GENERATE(range(0, sanitized() ? 2 : 6));
     CAPTURE(seed);
     Random random(seed);
     // Eight cells meet at the origin. Odd seeds leave some of them open, and one seed has a wall right across.

@@ -148,7 +148,7 @@ TEST_CASE("after any loads, swaps and unloads a world answers as a fresh one of 
     std::map<std::string, BakedChunk> loaded;
     Query query;
     int bent = 0;
-    for (int step = 0; step < (sanitized() ? 12 : 40); ++step) {
+    for (int step = 0; step < 40; ++step) {
         const std::string name = fmt::format("part{}", random.below(5));
         if (loaded.contains(name) && random.below(2) == 0) {
             unwrap(world.unload({name}));
