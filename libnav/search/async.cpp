@@ -38,6 +38,14 @@ void append_leg(Path& whole, const Path& leg) {
 
 /// One call's work: a search from each waypoint to the next.
 struct AsyncRequest {
+    AsyncRequest(Snapshot snapshot, std::vector<Vec3> points, const PathOptions& settings, PathCallback when_done,
+                 std::optional<PathOutcome> outcome = {})
+        : world(std::move(snapshot)),
+          waypoints(std::move(points)),
+          options(settings),
+          callback(std::move(when_done)),
+          route(std::move(outcome)) {}
+
     Snapshot world;
     std::vector<Vec3> waypoints;
     PathOptions options;
@@ -202,8 +210,7 @@ PathService::~PathService() {
 
 PathRequest PathService::find_path(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options,
                                    PathCallback callback) {
-    return impl_->submit(
-        std::shared_ptr<AsyncRequest>(new AsyncRequest{world, {from, to}, options, std::move(callback)}));
+    return impl_->submit(std::make_shared<AsyncRequest>(world, std::vector{from, to}, options, std::move(callback)));
 }
 
 FuturePath PathService::find_path(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options) {
@@ -215,8 +222,7 @@ FuturePath PathService::find_path(const Snapshot& world, const Vec3& from, const
 PathRequest PathService::refine(const Snapshot& world, const AbstractPath& route, const PathOptions& options,
                                 PathCallback callback) {
     const PathOutcome& outcome = route;
-    return impl_->submit(
-        std::shared_ptr<AsyncRequest>(new AsyncRequest{world, route.waypoints, options, std::move(callback), outcome}));
+    return impl_->submit(std::make_shared<AsyncRequest>(world, route.waypoints, options, std::move(callback), outcome));
 }
 
 FuturePath PathService::refine(const Snapshot& world, const AbstractPath& route, const PathOptions& options) {

@@ -24,10 +24,9 @@ Passage pass_node(const TileOctree& octree, const OctreeMasks& masks, std::size_
         const std::size_t child = first_child + std::popcount(masks.mixed & (here - 1));
         if ((here & masks.mixed) == 0) {
             if (!walk.take(walk.exit_of(walk.far_corner(Shift, limit)))) passage = Passage::ended;
-        } else if constexpr (Shift == 4) {
-            passage = pass_node<2>(octree, octree.bricks[child], octree.first_leaf[child], limit, walk);
-        } else if constexpr (Shift == 2) {
-            passage = pass_node<0>(octree, {0, octree.leaves[child]}, 0, limit, walk);
+        } else if constexpr (Shift > 0) {
+            const OctreeMasks below = Shift == 4 ? octree.bricks[child] : OctreeMasks{0, octree.leaves[child]};
+            passage = pass_node<Shift - 2>(octree, below, Shift == 4 ? octree.first_leaf[child] : 0, limit, walk);
         }
         if (passage != Passage::left) return passage;
     } while (!walk.is_past(corner));

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "import/scene.h"
 #include "import/voxel_map.h"
+#include "search/ends.h"
 #include "world/world_state.h"
 
 namespace nav::peers {
@@ -37,11 +38,23 @@ ChunkSettings settings_in_header(const std::filesystem::path& file) {
 
 Map baked_map(const std::string& name, const ChunkSettings& settings, const BakedChunk& baked,
               const std::filesystem::path& scenarios) {
-    return {.name = name,
+    Map map{.name = name,
             .world = world_of(settings.agent, baked),
             .file_bytes = baked.chunk.size(),
             .scenarios = tools::read_scenarios(scenarios),
             .extent = detail::voxels_in(settings.volumes.front(), settings.agent.voxel_size)};
+    // Scenarios follow the exact rule, and the baker may block a little more. Such an end moves, for every finder
+    // alike.
+    const detail::WorldState& world = detail::Access::state(map.world);
+    detail::Snapper snapper;
+    for (tools::Scenario& scenario : map.scenarios) {
+        for (Vec3* end : {&scenario.start, &scenario.goal}) {
+            if (detail::locate(world, *end)) continue;
+            const auto snap = snapper.snap(world, *end, world.agent.voxel_size);
+            if (snap) *end = snap->place.at * world.agent.voxel_size;
+        }
+    }
+    return map;
 }
 
 std::vector<GridIndex> blocked_voxels(const Snapshot& world, const detail::VoxelBox& extent) {
