@@ -43,6 +43,10 @@ nav_tests(search)
 nav_tests(chunk)
 nav_tests(bake)
 nav_tests(import)
+if(NAV_SANITIZE STREQUAL "thread")
+    # Clang's own new and delete would clash with the counting ones. It still sees every malloc.
+    target_link_options(test_world PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize-link-c++-runtime>)
+endif()
 target_link_libraries(test_raster PRIVATE hwy::hwy)
 
 if(NAV_BUILD_TOOLS)
