@@ -44,8 +44,8 @@ nav_tests(chunk)
 nav_tests(bake)
 nav_tests(import)
 if(NAV_SANITIZE STREQUAL "thread")
-    # Clang's own new and delete would clash with the counting ones. It still sees every malloc.
-    target_link_options(test_world PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize-link-c++-runtime>)
+    # Clang links a new and a delete of its own first, and they win. No test that counts the heap runs in this build.
+    target_link_options(test_world PRIVATE $<$<CXX_COMPILER_ID:Clang>:LINKER:--allow-multiple-definition>)
 endif()
 target_link_libraries(test_raster PRIVATE hwy::hwy)
 
