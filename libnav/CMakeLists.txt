@@ -6,7 +6,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(nav_runtime STATIC)
 add_library(nav::runtime ALIAS nav_runtime)
-nav_target(nav_runtime core voxel chunk world search diagnose)
+nav_target(nav_runtime core voxel chunk world search diagnose entities)
 nav_precompiled_headers(nav_runtime)
 nav_optimise_under_asan(nav_runtime)
 add_dependencies(nav_runtime nav_schemas)

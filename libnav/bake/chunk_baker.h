@@ -5,6 +5,7 @@
 
 #include "chunk/triangle_sources.h"
 #include "core/lattice.h"
+#include "core/profile.h"
 #include "core/workers.h"
 #include "nav/bake.h"
 
@@ -30,11 +31,6 @@ struct ChunkBake {
 
 /// Told how many tiles are done, out of how many. Called from any worker, but by one at a time.
 using TileProgress = std::function<void(std::size_t done, std::size_t total)>;
-
-/// How far from a chunk's volumes a triangle can matter. `agent` has its voxel size filled in.
-inline double reach_of(const AgentProfile& agent) {
-    return agent.keep_out() + agent.voxel_size;
-}
 
 /// `nav::bake_chunk` on shared workers. Triangles out of reach of the volumes change no byte; the order of the others
 /// changes only the collision file. Throws `Failure`, naming the sublevel, on invalid settings or coordinates, and

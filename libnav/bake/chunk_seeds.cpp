@@ -93,9 +93,9 @@ void drop_unseeded(Chunk& chunk, const ChunkSettings& settings, const std::funct
                    BakedChunk& baked) {
     if (settings.seeds.empty()) return;
     const auto loaded = std::make_shared<LoadedChunk>(LoadedChunk{chunk});
-    const auto world = apply_change({chunk.agent, std::make_shared<Index>()}, {.load = {loaded}});
+    const auto world = apply_change(empty_world(chunk.agent, std::make_shared<Index>()), {.load = {loaded}});
 
-    std::vector<bool> kept(world->components.count());
+    std::vector<bool> kept(world->components.limit());
     Snapper snapper;
     Bytes triangles;
     for (std::size_t i = 0; i < settings.seeds.size(); ++i) {

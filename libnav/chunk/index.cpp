@@ -250,6 +250,11 @@ const Filter& find_filter(const Index& index, std::string_view name) {
     return find_named(index.filters, name, "filter");
 }
 
+std::size_t find_link(const Index& index, std::string_view name) {
+    const std::vector<Link>& links = index.annotations.links;
+    return static_cast<std::size_t>(&find_named(links, name, "link") - links.data());
+}
+
 std::vector<std::string> load_set_members(const Index& index, std::string_view name) {
     std::vector<std::string> members;
     for (const std::uint32_t position : find_named(index.load_sets, name, "load set").sublevels) {

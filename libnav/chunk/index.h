@@ -8,6 +8,7 @@
 
 #include "core/bytes.h"
 #include "core/path_settings.h"
+#include "nav/edit.h"
 #include "nav/geometry.h"
 #include "nav/profile.h"
 
@@ -44,6 +45,7 @@ struct LevelCheck {
     std::optional<double> max_length;
     std::vector<std::uint32_t> agents;  ///< At least one.
     std::string load_set;               ///< Empty means all sublevels.
+    std::string filter;                 ///< Empty means the default options.
 };
 
 /// Forces a filter on the queries that start in it, while its sublevel is loaded.
@@ -70,6 +72,9 @@ struct Index {
     std::vector<Filter> filters;
     /// The first that holds a start counts.
     std::vector<FilterVolume> filter_volumes;
+    Annotations annotations;
+    /// Each has a sublevel, and its position plus 1 as its id.
+    std::vector<Entity> entities;
 };
 
 Bytes encode_index(const Index& index);
@@ -88,6 +93,9 @@ std::uint32_t find_sublevel(const Index& index, std::string_view name);
 
 /// Throws `Failure` with a suggestion.
 const Filter& find_filter(const Index& index, std::string_view name);
+
+/// The position of the link called `name`. Throws `Failure` with a suggestion.
+std::size_t find_link(const Index& index, std::string_view name);
 
 /// The names of a load set's sublevels. Throws `Failure` with a suggestion.
 std::vector<std::string> load_set_members(const Index& index, std::string_view name);

@@ -18,6 +18,21 @@ public:
         parent_[std::max(a, b)] = std::min(a, b);
     }
 
+    /// A new set of one, with the next number.
+    std::uint32_t add() {
+        parent_.push_back(static_cast<std::uint32_t>(parent_.size()));
+        return parent_.back();
+    }
+
+    /// Names the set of a member.
+    std::uint32_t least_of(std::uint32_t member) {
+        while (parent_[member] != member) {
+            parent_[member] = parent_[parent_[member]];
+            member = parent_[member];
+        }
+        return member;
+    }
+
     struct Labels {
         std::vector<std::uint32_t> of;  ///< Sets are numbered in the order of their least members.
         std::uint32_t count = 0;
@@ -31,14 +46,6 @@ public:
     }
 
 private:
-    std::uint32_t least_of(std::uint32_t member) {
-        while (parent_[member] != member) {
-            parent_[member] = parent_[parent_[member]];
-            member = parent_[member];
-        }
-        return member;
-    }
-
     std::vector<std::uint32_t> parent_;
 };
 

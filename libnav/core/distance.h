@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "nav/geometry.h"
@@ -24,6 +25,18 @@ inline Vec3 nearest_in(const Bounds& box, const Vec3& p) {
 
 inline Vec3 centre_of(const Bounds& box) {
     return (box.min + box.max) * 0.5;
+}
+
+/// Bit `axis` of `which` chooses the upper side.
+inline Vec3 corner_of(const Bounds& box, int which) {
+    return {(which & 1) != 0 ? box.max.x : box.min.x, (which & 2) != 0 ? box.max.y : box.min.y,
+            (which & 4) != 0 ? box.max.z : box.min.z};
+}
+
+inline double length_of(std::span<const Vec3> points) {
+    double length = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) length += distance(points[i - 1], points[i]);
+    return length;
 }
 
 inline Bounds bounds_of(const Triangle& t) {

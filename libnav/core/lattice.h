@@ -60,6 +60,17 @@ struct VoxelBox {
         }
         return flat == 1;
     }
+    [[nodiscard]] int longest_axis() const {
+        const Voxel sides = relative_to(lo).hi;
+        return sides[0] >= sides[1] && sides[0] >= sides[2] ? 0 : (sides[1] >= sides[2] ? 1 : 2);
+    }
+    /// Cut across its longest axis. It must hold more than one voxel.
+    [[nodiscard]] std::array<VoxelBox, 2> halves() const {
+        const int axis = longest_axis();
+        std::array<VoxelBox, 2> parts{*this, *this};
+        parts[0].hi[axis] = parts[1].lo[axis] = lo[axis] + (hi[axis] - lo[axis]) / 2;
+        return parts;
+    }
     /// A double, since a box can hold more than 2^64 voxels.
     [[nodiscard]] double volume() const {
         return empty() ? 0 : static_cast<double>(hi[0] - lo[0]) * (hi[1] - lo[1]) * (hi[2] - lo[2]);

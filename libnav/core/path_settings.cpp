@@ -76,7 +76,30 @@ constexpr std::array all_path_settings{
         "partial", "When over budget or unreachable, give a path that ends as near to the goal as it got", 1),
 };
 
+template <std::vector<std::string> Traveller::*Field>
+constexpr TravellerSetting name_list(std::string_view name, std::string_view help) {
+    return {name, help, false, [](const Traveller& traveller) { return traveller.*Field; },
+            [](Traveller& traveller, const std::vector<std::string>& names) { traveller.*Field = names; }};
+}
+
+constexpr std::array all_traveller_settings{
+    TravellerSetting{"medium", "The medium to start in. Default: whichever holds the start", true,
+                     [](const Traveller& traveller) {
+                         return std::vector<std::string>(traveller.medium.empty() ? 0 : 1, traveller.medium);
+                     },
+                     [](Traveller& traveller, const std::vector<std::string>& names) {
+                         traveller.medium = names.empty() ? "" : names.front();
+                     }},
+    name_list<&Traveller::mediums>("mediums", "The mediums that may be used. Default: all"),
+    name_list<&Traveller::abilities>("abilities", "What the agent can do, for transitions that require it"),
+    name_list<&Traveller::exclude_areas>("exclude_areas", "The areas to keep out of"),
+};
+
 }  // namespace
+
+std::span<const TravellerSetting> traveller_settings() {
+    return all_traveller_settings;
+}
 
 bool PathSetting::allows(double value) const {
     return value >= 0 && value <= largest && (kind == Kind::number || (value == std::floor(value) && value < 0x1p64));

@@ -35,6 +35,18 @@ const PathSetting* find_path_setting(std::string_view name);
 /// Throws `Failure` when a field is out of its range.
 void validate(const PathOptions& options);
 
+/// A field of `Traveller`. Its value is a list of names.
+struct TravellerSetting {
+    std::string_view name;  ///< In snake case.
+    std::string_view help;
+    /// It takes one name at most.
+    bool single;
+    std::vector<std::string> (*get)(const Traveller&);
+    void (*set)(Traveller&, const std::vector<std::string>&);
+};
+
+std::span<const TravellerSetting> traveller_settings();
+
 /// Some settings, under a name.
 struct Filter {
     struct Value {
@@ -42,12 +54,19 @@ struct Filter {
         double value = 0;
     };
 
+    struct Names {
+        const TravellerSetting* setting = nullptr;
+        std::vector<std::string> names;
+    };
+
     std::string name;
     std::vector<Value> values;
+    std::vector<Names> names;
 
     /// Leaves the other settings as they are.
     void apply_to(PathOptions& options) const {
         for (const Value& entry : values) entry.setting->set(options, entry.value);
+        for (const Names& entry : names) entry.setting->set(options.traveller, entry.names);
     }
 };
 

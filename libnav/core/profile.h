@@ -8,4 +8,9 @@ namespace nav::detail {
 /// both the radius and the voxel size are 0.
 AgentProfile resolved(AgentProfile agent);
 
+/// How far from a chunk's volumes a triangle can matter. `agent` has its voxel size filled in.
+inline double reach_of(const AgentProfile& agent) {
+    return agent.keep_out() + agent.voxel_size;
+}
+
 }  // namespace nav::detail

@@ -2,11 +2,10 @@
 
 #include <tuple>
 
+#include "core/profile.h"
+
 namespace nav::detail {
 namespace {
-
-/// In voxels: how near to a free voxel counts as in it.
-constexpr double touching = 1e-6;
 
 /// Bounds the work of snapping far from within a closed solid, where every candidate is hidden.
 constexpr int most_sight_tests = 100'000;
@@ -15,15 +14,11 @@ bool any_holds(const std::vector<Bounds>& volumes, const Vec3& point, double sla
     return std::ranges::any_of(volumes, [&](const Bounds& volume) { return volume.grown(slack).contains(point); });
 }
 
-Vec3 corner(const Bounds& box, int which) {
-    return {(which & 1) != 0 ? box.max.x : box.min.x, (which & 2) != 0 ? box.max.y : box.min.y,
-            (which & 4) != 0 ? box.max.z : box.min.z};
-}
-
-/// A triangle's shadow is convex, so it hides a box when it hides its corners.
-bool hides(const Triangle& triangle, const Vec3& eye, const Bounds& box) {
+/// The shadow of a convex shape is convex, so it hides a box when it hides its corners.
+template <class IsHidden>
+bool all_corners(const Bounds& box, const IsHidden& is_hidden) {
     for (int which = 0; which < 8; ++which) {
-        if (!crossing(eye, corner(box, which), triangle)) return false;
+        if (!is_hidden(corner_of(box, which))) return false;
     }
     return true;
 }
@@ -33,19 +28,6 @@ constexpr auto farther = [](const auto& a, const auto& b) {
 };
 
 }  // namespace
-
-std::optional<Place> locate(const WorldState& world, const Vec3& point) {
-    const Vec3 at = point / world.agent.voxel_size;
-    const Voxel own = voxel_at(at);
-    if (const auto box = world.cells.box_at(own)) return Place{*box, at};
-    const Bounds around = Bounds{at, at}.grown(touching);
-    for (int which = 0; which < 8; ++which) {
-        const Voxel voxel = voxel_at(corner(around, which));
-        const auto box = voxel == own ? std::nullopt : world.cells.box_at(voxel);
-        if (box) return Place{*box, nearest_in(bounds_of(VoxelBox::cube(voxel, 1)).grown(-touching), at)};
-    }
-    return std::nullopt;
-}
 
 Whereabouts whereabouts(const WorldState& world, const Vec3& point) {
     const double slack = touching * world.agent.voxel_size;
@@ -58,11 +40,13 @@ Whereabouts whereabouts(const WorldState& world, const Vec3& point) {
     return Whereabouts::outside;
 }
 
-std::optional<Snap> Snapper::snap(const WorldState& world, const Vec3& point, std::optional<double> distance) {
+std::optional<Snap> Snapper::snap(const WorldState& world, const Vec3& point, std::optional<double> distance,
+                                  AreaMask allowed) {
     world_ = &world;
-    const double reach = distance.value_or(2 * (world.agent.keep_out() + world.agent.voxel_size));
+    allowed_ = allowed;
+    const double reach = distance.value_or(2 * reach_of(world.agent));
     if (reach == 0) return std::nullopt;
-    gather_chunks(point, reach);
+    gather_near(point, reach);
     const bool unchecked = std::ranges::any_of(near_, [](const LoadedChunk* loaded) { return !loaded->collision; });
     if (unchecked && !distance) return std::nullopt;
 
@@ -85,15 +69,22 @@ std::optional<Place> Snapper::nearest_off(const Surface& surface, const Vec3& po
     const bool either_side = surface.doubled || leads_out(0) || leads_out(1) || leads_out(2);
     if (!place && either_side) place = nearest_seen(point - step, distance);
     for (int which = 0; which < 8 && !place && either_side; ++which) {
-        place = nearest_seen(corner(Bounds{point, point}.grown(length(step)), which), distance);
+        place = nearest_seen(corner_of(Bounds{point, point}.grown(length(step)), which), distance);
     }
     return place;
 }
 
-void Snapper::gather_chunks(const Vec3& point, double distance) {
+void Snapper::gather_near(const Vec3& point, double distance) {
     near_.clear();
     for (const auto& loaded : world_->chunks) {
         if (any_holds(loaded->chunk.volumes, point, distance + world_->agent.voxel_size)) near_.push_back(loaded.get());
+    }
+    obstacles_.clear();
+    const Vec3 at = point / world_->agent.voxel_size;
+    const Bounds ball = Bounds{at, at}.grown(distance / world_->agent.voxel_size + 1);
+    for (const PlacedObstacle& obstacle : *world_->obstacles) {
+        if (bounds_of(obstacle.voxels()).overlaps(ball) && !obstacle.first_contact(at, at, 0))
+            obstacles_.push_back(&obstacle);
     }
 }
 
@@ -132,7 +123,8 @@ std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
     world_->cells.for_each_in(range, [&](Slot slot) {
         const Cell& cell = world_->cells[slot];
         for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
-            if (cell.box(box).overlaps(range)) consider(from, reach, cell.box(box).clipped(range), {slot, box});
+            if (!cell.box(box).overlaps(range) || (!allowed_.empty() && allowed_[cell.area_of(box)] == 0)) continue;
+            consider(from, reach, cell.box(box).clipped(range), {slot, box});
         }
     });
 
@@ -142,20 +134,19 @@ std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
         candidates_.pop_back();
         const Bounds room = bounds_of(candidate.part).grown(-inset);
         const Vec3 at = nearest_in(room, from);
-        const auto triangle = obstacle(eye, at * voxel_size);
-        if (!triangle) {
+        const PlacedObstacle* obstacle = obstacle_between(from, at);
+        const auto triangle = obstacle != nullptr ? std::nullopt : triangle_between(eye, at * voxel_size);
+        if (obstacle == nullptr && !triangle) {
             if (triangles_known(eye, at * voxel_size)) return Place{candidate.box, at};
             continue;
         }
+        const auto is_hidden = [&](const Vec3& point) {
+            return (triangle ? crossing(eye, point * voxel_size, *triangle) : obstacle->first_contact(from, point, 0))
+                .has_value();
+        };
         // Another part of the box may be in sight.
-        const Voxel sides = candidate.part.relative_to(candidate.part.lo).hi;
-        const auto axis = std::ranges::max_element(sides) - sides.begin();
-        if (sides[axis] == 1 || hides(*triangle, eye, {room.min * voxel_size, room.max * voxel_size})) continue;
-        VoxelBox lower = candidate.part;
-        VoxelBox upper = candidate.part;
-        lower.hi[axis] = upper.lo[axis] = candidate.part.lo[axis] + sides[axis] / 2;
-        consider(from, reach, lower, candidate.box);
-        consider(from, reach, upper, candidate.box);
+        if (candidate.part.volume() == 1 || all_corners(room, is_hidden)) continue;
+        for (const VoxelBox& half : candidate.part.halves()) consider(from, reach, half, candidate.box);
     }
     return std::nullopt;
 }
@@ -167,7 +158,14 @@ void Snapper::consider(const Vec3& eye, double distance, const VoxelBox& part, c
     std::ranges::push_heap(candidates_, farther);
 }
 
-std::optional<Triangle> Snapper::obstacle(const Vec3& a, const Vec3& b) const {
+const PlacedObstacle* Snapper::obstacle_between(const Vec3& from, const Vec3& to) const {
+    for (const PlacedObstacle* obstacle : obstacles_) {
+        if (obstacle->first_contact(from, to, 0)) return obstacle;
+    }
+    return nullptr;
+}
+
+std::optional<Triangle> Snapper::triangle_between(const Vec3& a, const Vec3& b) const {
     std::optional<Triangle> found;
     const auto stops = [&](const Triangle& triangle) {
         if (crossing(a, b, triangle)) found = triangle;
@@ -184,7 +182,7 @@ bool Snapper::triangles_known(const Vec3& a, const Vec3& b) {
     stretches_.clear();
     for (const LoadedChunk* loaded : near_) {
         for (const Bounds& volume : loaded->chunk.volumes) {
-            const auto inside = clip_segment(a, b, volume.grown(world_->agent.keep_out() + world_->agent.voxel_size));
+            const auto inside = clip_segment(a, b, volume.grown(reach_of(world_->agent)));
             if (inside) stretches_.push_back(*inside);
         }
     }

@@ -7,18 +7,13 @@
 
 namespace nav::detail {
 
-/// Points that a query chooses keep this far, in voxels, from the sides of their boxes, so that rounding them to
-/// world units, or to floats, leaves them in free space.
-constexpr double inset = 1.0 / 256;
-
-/// A point in free space.
-struct Place {
-    BoxRef box;
-    Vec3 at;  ///< In lattice units, and within the box.
-};
-
 /// The place of a point given in world units. One on the very face of a free voxel is in it.
-std::optional<Place> locate(const WorldState& world, const Vec3& point);
+inline std::optional<Place> locate(const WorldState& world, const Vec3& point) {
+    return place_at(world.cells, point / world.agent.voxel_size);
+}
+
+/// For each area, whether it is allowed. Empty allows all.
+using AreaMask = std::span<const std::uint8_t>;
 
 enum class Whereabouts : std::uint8_t { loaded, not_loaded, outside };
 
@@ -36,8 +31,9 @@ class Snapper {
 public:
     /// The nearest free point within `distance` that `point` sees past the collision triangles; both in world units.
     /// Unset means the default of `PathOptions::snap`. A point on a surface goes to its front. Throws
-    /// `Failure` on a damaged collision file.
-    std::optional<Snap> snap(const WorldState& world, const Vec3& point, std::optional<double> distance);
+    /// `Failure` on a damaged collision file. The move crosses no obstacle, except to leave those that hold `point`.
+    std::optional<Snap> snap(const WorldState& world, const Vec3& point, std::optional<double> distance,
+                             AreaMask allowed = {});
 
 private:
     struct Candidate {
@@ -53,16 +49,19 @@ private:
         bool doubled;
     };
 
-    void gather_chunks(const Vec3& point, double distance);
+    void gather_near(const Vec3& point, double distance);
     [[nodiscard]] std::optional<Surface> surface_at(const Vec3& point) const;
     std::optional<Place> nearest_off(const Surface& surface, const Vec3& point, double distance);
     std::optional<Place> nearest_seen(const Vec3& eye, double distance);
     void consider(const Vec3& eye, double distance, const VoxelBox& part, const BoxRef& box);
-    [[nodiscard]] std::optional<Triangle> obstacle(const Vec3& a, const Vec3& b) const;
+    [[nodiscard]] std::optional<Triangle> triangle_between(const Vec3& a, const Vec3& b) const;
+    [[nodiscard]] const PlacedObstacle* obstacle_between(const Vec3& from, const Vec3& to) const;
     bool triangles_known(const Vec3& a, const Vec3& b);
 
     const WorldState* world_ = nullptr;
+    AreaMask allowed_;
     std::vector<const LoadedChunk*> near_;
+    std::vector<const PlacedObstacle*> obstacles_;
     std::vector<Candidate> candidates_;
     std::size_t considered_ = 0;
     std::vector<Stretch> stretches_;

@@ -36,6 +36,7 @@ bool SightTest::cast_at_triangles(const Vec3& from, const Vec3& to) {
         return clip_segment(a, b, bounds_of(triangle).grown(reach)) &&
                closest_approach(a, b, triangle).distance < radius;
     };
+    if (first_contact(*world_->obstacles, from, to, radius / voxel_size)) return false;
     covered_.clear();
     for (const auto& loaded : world_->chunks) {
         const std::size_t before = covered_.size();

@@ -99,24 +99,6 @@ void take_cubes(TileBits& free, LiveRows& live, std::vector<TileBox>& boxes) {
     if constexpr (Size > 1) take_cubes<Size / 2>(free, live, boxes);
 }
 
-/// Appends what is left of `box` without `hole`.
-void subtract(VoxelBox box, const VoxelBox& hole, std::vector<VoxelBox>& rest) {
-    if (!box.overlaps(hole)) {
-        rest.push_back(box);
-        return;
-    }
-    for (int axis = 0; axis < 3; ++axis) {
-        if (box.lo[axis] < hole.lo[axis]) {
-            rest.emplace_back(box).hi[axis] = hole.lo[axis];
-            box.lo[axis] = hole.lo[axis];
-        }
-        if (box.hi[axis] > hole.hi[axis]) {
-            rest.emplace_back(box).lo[axis] = hole.hi[axis];
-            box.hi[axis] = hole.hi[axis];
-        }
-    }
-}
-
 bool make_one_box(const VoxelBox& a, const VoxelBox& b) {
     int alike = 0;
     for (int axis = 0; axis < 3; ++axis) alike += a.lo[axis] == b.lo[axis] && a.hi[axis] == b.hi[axis] ? 1 : 0;
@@ -132,6 +114,23 @@ bool make_one_box(const VoxelBox& a, const VoxelBox& b) {
     live.fill(~std::uint64_t{0});
     take_cubes<tile_size / 2>(free, live, boxes);
     return boxes;
+}
+
+void subtract(VoxelBox box, const VoxelBox& hole, std::vector<VoxelBox>& rest) {
+    if (!box.overlaps(hole)) {
+        rest.push_back(box);
+        return;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if (box.lo[axis] < hole.lo[axis]) {
+            rest.emplace_back(box).hi[axis] = hole.lo[axis];
+            box.lo[axis] = hole.lo[axis];
+        }
+        if (box.hi[axis] > hole.hi[axis]) {
+            rest.emplace_back(box).lo[axis] = hole.hi[axis];
+            box.hi[axis] = hole.hi[axis];
+        }
+    }
 }
 
 std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes) {

@@ -43,6 +43,9 @@ inline int flat_axis(const VoxelBox& portal) {
 /// small, and grows each in all six directions in turn while it can.
 std::vector<TileBox> merge_into_boxes(TileBits& free);
 
+/// Appends what is left of `box` without `hole`.
+void subtract(VoxelBox box, const VoxelBox& hole, std::vector<VoxelBox>& rest);
+
 /// Disjoint boxes that cover the same voxels as `boxes`, joined where two make one. For short lists.
 std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes);
 

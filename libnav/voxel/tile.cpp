@@ -52,6 +52,17 @@ void group_by_region(Tile& tile, std::vector<std::uint32_t> region_of) {
     tile.portals = std::move(sorted.neighbours);
 }
 
+Adjacency within_groups(const Adjacency& all, std::span<const std::uint32_t> groups) {
+    Adjacency kept{{0}, {}};
+    for (std::uint32_t box = 0; box < groups.size(); ++box) {
+        for (std::uint32_t entry = all.first[box]; entry < all.first[box + 1]; ++entry) {
+            if (groups[all.neighbours[entry]] == groups[box]) kept.neighbours.push_back(all.neighbours[entry]);
+        }
+        kept.first.push_back(static_cast<std::uint32_t>(kept.neighbours.size()));
+    }
+    return kept;
+}
+
 }  // namespace
 
 std::optional<std::uint32_t> Tile::box_at(const Voxel& voxel) const {
@@ -106,8 +117,9 @@ Tile build_tile(TileBits& bits, const TileCoverage& coverage) {
     return tile;
 }
 
-void connect_boxes(Tile& tile) {
+void connect_boxes(Tile& tile, std::span<const std::uint32_t> groups) {
     Adjacency adjacency = find_portals(tile.boxes);
+    if (!groups.empty()) adjacency = within_groups(adjacency, groups);
     tile.first_portal = std::move(adjacency.first);
     tile.portals = std::move(adjacency.neighbours);
     std::vector<std::uint32_t> region_of = flood_regions(tile);

@@ -18,11 +18,11 @@ struct Tile {
     TileOctree octree;
     /// The free voxels, sorted by region and within it roughly from large to small.
     std::vector<TileBox> boxes;
-    /// Each region's first box, then the number of boxes. A region is one connected piece of the tile.
+    /// Each region's first box, then the number of boxes. A region is one connected piece of the tile, in one area.
     std::vector<std::uint32_t> first_box;
     /// Each box's first entry in `portals`, then their number.
     std::vector<std::uint32_t> first_portal;
-    /// The boxes of this tile that each box shares a face with.
+    /// The boxes of its own region that each box shares a face with.
     std::vector<std::uint32_t> portals;
     TileRoutes routes;
 
@@ -59,6 +59,7 @@ private:
 Tile build_tile(TileBits& bits, const TileCoverage& coverage);
 
 /// Works out the portals and regions of a tile that has its boxes, and sorts those by region.
-void connect_boxes(Tile& tile);
+/// With `groups`, a number for each box, only boxes of one group are joined.
+void connect_boxes(Tile& tile, std::span<const std::uint32_t> groups = {});
 
 }  // namespace nav::detail

@@ -14,11 +14,6 @@ TileBits& TileBits::operator&=(const TileBits& other) {
     return *this;
 }
 
-TileBits& TileBits::operator-=(const TileBits& other) {
-    for (int i = 0; i < row_count; ++i) rows_[i] &= ~other.rows_[i];
-    return *this;
-}
-
 std::uint32_t TileBits::count() const {
     std::uint32_t total = 0;
     for (int i = 0; i < row_count; i += 4) {

@@ -41,8 +41,6 @@ public:
 
     TileBits& operator|=(const TileBits& other);
     TileBits& operator&=(const TileBits& other);
-    /// Clears the bits that are set in `other`.
-    TileBits& operator-=(const TileBits& other);
     [[nodiscard]] std::uint32_t count() const;
 
     friend bool operator==(const TileBits&, const TileBits&) = default;

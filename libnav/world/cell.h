@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <memory>
 #include <span>
@@ -12,6 +13,9 @@ namespace nav::detail {
 /// A cell's number in one snapshot. It depends on the order of loading, so no result may depend on it.
 using Slot = std::uint32_t;
 constexpr Slot no_slot = std::numeric_limits<Slot>::max();
+
+/// A position in the world's `AreaMap`.
+using AreaId = std::uint32_t;
 
 struct BoxRef {
     Slot slot = no_slot;
@@ -40,10 +44,12 @@ struct Cell {
     int shift = tile_shift;
     std::shared_ptr<const Tile> tile;  ///< Null when open.
     std::vector<VoxelBox> open_boxes;
+    /// For each region; empty when all are plain air.
+    std::vector<AreaId> areas;
 
     /// Each box's first entry in `links`, then their number.
     std::vector<std::uint32_t> first_link;
-    /// The portals that are not within the tile, in an order that depends only on where the boxes are.
+    /// The portals that lead to another region, in an order that depends only on where the boxes are.
     std::vector<BoxRef> links;
     /// Sorted by region, and those to one other region are together.
     std::vector<RegionLink> region_links;
@@ -63,6 +69,13 @@ struct Cell {
     }
     [[nodiscard]] std::uint32_t region_count() const { return tile ? tile->region_count() : box_count(); }
     [[nodiscard]] std::uint32_t region_of(std::uint32_t box) const { return tile ? tile->region_of(box) : box; }
+
+    [[nodiscard]] AreaId area_of_region(std::uint32_t region) const { return areas.empty() ? 0 : areas[region]; }
+    [[nodiscard]] AreaId area_of(std::uint32_t box) const { return areas.empty() ? 0 : areas[region_of(box)]; }
+    /// Whether a border between areas runs through it. The octree of a tile knows nothing of that.
+    [[nodiscard]] bool has_several_areas() const {
+        return std::adjacent_find(areas.begin(), areas.end(), std::not_equal_to()) != areas.end();
+    }
 
     /// A region's first box, and one past its last.
     [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> boxes_of(std::uint32_t region) const {

@@ -87,7 +87,7 @@ public:
         for (Relink& relink : relinks_) {
             std::ranges::sort(relink.contacts, {}, &Contact::other_code);
             const Cell& old = cells_[relink.slot];
-            Cell cell{old.origin, old.shift, old.tile, old.open_boxes};
+            Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas};
             cell.beyond = relink.beyond;
             fill_links(cell, relink.contacts);
             fill_region_links(cell, relink.contacts);
@@ -100,7 +100,7 @@ private:
         for (const std::size_t end = relinks_.size(); done_ < end; ++done_) {
             const Slot slot = relinks_[done_].slot;
             const Cell& cell = cells_[slot];
-            if (cell.open_boxes.size() > 1) add_contact(slot, slot, 0);
+            if (cell.open_boxes.size() > 1 || cell.has_several_areas()) add_contact(slot, slot, 0);
             for (int face = 0; face < 6; ++face) {
                 cells_.for_each_in(beyond_face(cell.node(), face), [&](Slot other) {
                     if (spread) include(other);
@@ -128,6 +128,10 @@ private:
     }
 
     void match_boxes(const Cell& low, const Cell& high, int axis) {
+        if (&low == &high && low.tile) {
+            match_across_regions(*low.tile);
+            return;
+        }
         if (low.tile || high.tile) {
             const Voxel& frame = low.tile ? low.origin : high.origin;
             gather_faces(low, 2 * axis + 1, frame, low_faces_);
@@ -138,6 +142,18 @@ private:
         for (std::uint32_t i = 0; i < low.box_count(); ++i) {
             for (std::uint32_t j = 0; j < high.box_count(); ++j) {
                 if (low.open_boxes[i].shares_face(high.open_boxes[j])) pairs_.push_back({i, j});
+            }
+        }
+    }
+
+    void match_across_regions(const Tile& tile) {
+        const Adjacency touching = find_portals(tile.boxes);
+        for (std::uint32_t box = 0; box < tile.boxes.size(); ++box) {
+            const std::uint32_t region = tile.region_of(box);
+            for (std::uint32_t entry = touching.first[box]; entry < touching.first[box + 1]; ++entry) {
+                const std::uint32_t other = touching.neighbours[entry];
+                if (other < tile.first_box[region] || other >= tile.first_box[region + 1])
+                    pairs_.push_back({box, other});
             }
         }
     }

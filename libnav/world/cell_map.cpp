@@ -43,9 +43,9 @@ bool CellMap::is_free(const Voxel& voxel) const {
 }
 
 Slot CellMap::add(Cell cell) {
-    Slot slot = slot_limit_;
+    Slot slot = slot_limit();
     if (free_slots_.empty()) {
-        if (slot_limit_++ % page_slots == 0) pages_.push_back(std::make_shared<Page>());
+        cells_.grow_to(slot + 1);
     } else {
         slot = free_slots_.back();
         free_slots_.pop_back();
@@ -55,24 +55,16 @@ Slot CellMap::add(Cell cell) {
 }
 
 void CellMap::replace(Slot slot, Cell cell) {
-    writable(slot) = std::make_shared<Cell>(std::move(cell));
+    cells_.writable(slot) = std::make_shared<Cell>(std::move(cell));
 }
 
 void CellMap::remove(Slot slot) {
-    writable(slot).reset();
+    cells_.writable(slot).reset();
     free_slots_.push_back(slot);
 }
 
-std::shared_ptr<const Cell>& CellMap::writable(Slot slot) {
-    // The map that this one was copied from outlives the change, so a count of one means a page of our own making.
-    std::shared_ptr<Page>& page = pages_[slot / page_slots];
-    if (page.use_count() > 1) page = std::make_shared<Page>(*page);
-    return (*page)[slot % page_slots];
-}
-
 std::size_t CellMap::heap_bytes() const {
-    return count_tree_nodes(root_) * shared_bytes<TreeNode> + pages_.size() * shared_bytes<Page> +
-           detail::heap_bytes(pages_) + detail::heap_bytes(free_slots_);
+    return count_tree_nodes(root_) * shared_bytes<TreeNode> + cells_.heap_bytes() + detail::heap_bytes(free_slots_);
 }
 
 }  // namespace nav::detail

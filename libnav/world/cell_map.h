@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/morton.h"
+#include "core/shared_array.h"
 #include "world/cell.h"
 
 namespace nav::detail {
@@ -36,9 +37,11 @@ struct TreeNode {
 /// changing it copies only the pages of slots that it writes to.
 class CellMap {
 public:
-    const Cell& operator[](Slot slot) const { return *(*pages_[slot / page_slots])[slot % page_slots]; }
+    const Cell& operator[](Slot slot) const { return *cells_[slot]; }
+    /// Null for a slot that is not in use. Snapshots share a cell until it, or one beside it, changes.
+    [[nodiscard]] const Cell* find_slot(Slot slot) const { return slot < slot_limit() ? cells_[slot].get() : nullptr; }
     /// Every slot in use is below this.
-    [[nodiscard]] Slot slot_limit() const { return slot_limit_; }
+    [[nodiscard]] Slot slot_limit() const { return static_cast<Slot>(cells_.size()); }
 
     /// The cell whose node holds the voxel, or `no_slot`.
     [[nodiscard]] Slot find(const Voxel& voxel) const;
@@ -67,11 +70,6 @@ public:
     [[nodiscard]] std::size_t heap_bytes() const;
 
 private:
-    static constexpr Slot page_slots = 32;
-    using Page = std::array<std::shared_ptr<const Cell>, page_slots>;
-
-    std::shared_ptr<const Cell>& writable(Slot slot);
-
     template <class Visit>
     void visit_subtree(const Subtree& subtree, const VoxelBox& box, const Visit& visit) const {
         if (subtree.slot != no_slot) visit(subtree.slot);
@@ -87,9 +85,8 @@ private:
     }
 
     Subtree root_;
-    std::vector<std::shared_ptr<Page>> pages_;
+    SharedArray<std::shared_ptr<const Cell>, 32> cells_;
     std::vector<Slot> free_slots_;
-    Slot slot_limit_ = 0;
 };
 
 }  // namespace nav::detail

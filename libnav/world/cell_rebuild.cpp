@@ -1,11 +1,13 @@
 #include "world/cell_rebuild.h"
 
+#include "world/cell_areas.h"
 #include "world/cell_links.h"
 
 namespace nav::detail {
 namespace {
 
-/// An open node that starts more volumes than this is split, so that changing one of them stays a local matter.
+/// An open node that starts more volumes and areas than this is split, so that changing one of them stays a local
+/// matter.
 constexpr std::size_t most_volumes_in_open_node = 8;
 
 /// What one chunk has in one node.
@@ -20,6 +22,9 @@ struct Site {
     int shift;
     std::vector<Share> shares;
     std::vector<VoxelBox> changed;
+    /// Those that block some of it.
+    std::vector<const PlacedObstacle*> obstacles;
+    std::vector<AreaMap::Piece> areas;
 
     [[nodiscard]] VoxelBox bounds() const { return VoxelBox::cube(origin, 1 << shift); }
 
@@ -27,6 +32,11 @@ struct Site {
         Site site{octant_origin(origin, shift, octant), shift - 1};
         const VoxelBox box = site.bounds();
         const auto overlaps = [&](const VoxelBox& other) { return other.overlaps(box); };
+        std::ranges::copy_if(changed, std::back_inserter(site.changed), overlaps);
+        if (site.changed.empty()) return site;
+        std::ranges::copy_if(areas, std::back_inserter(site.areas), overlaps, &AreaMap::Piece::box);
+        std::ranges::copy_if(obstacles, std::back_inserter(site.obstacles),
+                             [&](const PlacedObstacle* obstacle) { return obstacle->blocks_any(box); });
         const std::uint64_t first = tile_code(site.origin);
         for (const Share& share : shares) {
             if (std::ranges::none_of(share.chunk->coverage, overlaps)) continue;
@@ -35,7 +45,6 @@ struct Site {
                  {std::ranges::lower_bound(share.blocks, first, {}, &ChunkBlock::code),
                   std::ranges::lower_bound(share.blocks, first + codes_in_node(site.shift), {}, &ChunkBlock::code)}});
         }
-        std::ranges::copy_if(changed, std::back_inserter(site.changed), overlaps);
         return site;
     }
 
@@ -50,11 +59,14 @@ struct Site {
     }
 
     [[nodiscard]] bool has_blocks() const {
-        return std::ranges::any_of(shares, [](const Share& share) { return !share.blocks.empty(); });
+        return !obstacles.empty() ||
+               std::ranges::any_of(shares, [](const Share& share) { return !share.blocks.empty(); });
     }
 
     /// Above the size of a tile, a solid node lies wholly within its chunk's volumes.
     [[nodiscard]] bool is_solid() const {
+        const auto fills = [&](const PlacedObstacle* obstacle) { return obstacle->blocks_all(bounds()); };
+        if (std::ranges::any_of(obstacles, fills)) return true;
         return shift > tile_shift && std::ranges::any_of(shares, [&](const Share& share) {
                    return !share.blocks.empty() && share.blocks.front().shift >= shift;
                });
@@ -66,13 +78,14 @@ struct Site {
         for (const Share& share : shares) {
             for (const VoxelBox& volume : share.chunk->coverage) volumes += bounds().contains(volume.lo) ? 1 : 0;
         }
+        for (const AreaMap::Piece& piece : areas) volumes += bounds().contains(piece.box.lo) ? 1 : 0;
         return has_blocks() || volumes > most_volumes_in_open_node;
     }
 };
 
-/// The tile that the chunks at a site make together, or null when it has no free voxel.
+/// The tile that the chunks and obstacles at a site make together, or null when it has no free voxel.
 std::shared_ptr<const Tile> merged_tile(const Site& site) {
-    if (site.shares.size() == 1) return site.shares.front().blocks.front().tile;
+    if (site.shares.size() == 1 && site.obstacles.empty()) return site.shares.front().blocks.front().tile;
     TileBits blocked;
     for (const Share& share : site.shares) {
         if (share.blocks.empty()) continue;
@@ -85,7 +98,10 @@ std::shared_ptr<const Tile> merged_tile(const Site& site) {
         TileCoverage(share.chunk->coverage, site.origin).restrict(own);
         blocked |= own;
     }
-    Tile tile = build_tile(blocked, TileCoverage(site.covered(), site.origin));
+    const TileCoverage coverage(site.covered(), site.origin);
+    for (const PlacedObstacle* obstacle : site.obstacles) obstacle->rasterise(site.origin, blocked);
+    if (!site.obstacles.empty()) coverage.restrict(blocked);
+    Tile tile = build_tile(blocked, coverage);
     return tile.boxes.empty() ? nullptr : std::make_shared<Tile>(std::move(tile));
 }
 
@@ -98,12 +114,12 @@ Subtree child_of(const Subtree& subtree, const Site& site, int octant) {
 
 class CellRebuilder {
 public:
-    explicit CellRebuilder(CellMap before) : cells_(std::move(before)) {}
+    explicit CellRebuilder(CellMap& cells) : cells_(cells) {}
 
-    CellMap run(const Site& root) && {
-        cells_.set_root(rebuild(Subtree(cells_.root()), root));
-        link_cells(cells_, added_, vacated_);
-        return std::move(cells_);
+    CellChanges run(Site root) && {
+        cells_.set_root(rebuild(Subtree(cells_.root()), std::move(root)));
+        link_cells(cells_, changes_.added, vacated_);
+        return std::move(changes_);
     }
 
 private:
@@ -136,30 +152,34 @@ private:
             cell.open_boxes = disjoint_cover(site.covered());
         }
         if (cell.box_count() == 0) return {};
-        added_.push_back(cells_.add(std::move(cell)));
-        return {added_.back()};
+        if (!site.areas.empty()) apply_areas(site.areas, cell);
+        changes_.added.push_back(cells_.add(std::move(cell)));
+        return {changes_.added.back()};
     }
 
     void discard(const Subtree& subtree) {
         if (subtree.slot != no_slot) {
             vacated_.push_back(cells_[subtree.slot].node());
+            changes_.removed.push_back(subtree.slot);
             cells_.remove(subtree.slot);
         } else if (subtree.node) {
             for (const Subtree& child : subtree.node->children) discard(child);
         }
     }
 
-    CellMap cells_;
-    std::vector<Slot> added_;
+    CellMap& cells_;
+    CellChanges changes_;
     std::vector<VoxelBox> vacated_;
 };
 
 }  // namespace
 
-CellMap rebuild_cells(const CellMap& before, std::span<const Chunk* const> chunks, std::span<const VoxelBox> changed) {
+CellChanges rebuild_cells(WorldState& world, std::span<const VoxelBox> changed) {
     Site root{root_origin, root_shift, {}, {changed.begin(), changed.end()}};
-    for (const Chunk* chunk : chunks) root.shares.push_back({chunk, chunk->blocks});
-    return CellRebuilder(before).run(root);
+    for (const auto& loaded : world.chunks) root.shares.push_back({&loaded->chunk, loaded->chunk.blocks});
+    for (const PlacedObstacle& obstacle : *world.obstacles) root.obstacles.push_back(&obstacle);
+    root.areas.assign(world.areas->pieces().begin(), world.areas->pieces().end());
+    return CellRebuilder(world.cells).run(std::move(root));
 }
 
 }  // namespace nav::detail

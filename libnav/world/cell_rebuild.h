@@ -2,14 +2,13 @@
 
 #include <span>
 
-#include "chunk/chunk.h"
-#include "world/cell_map.h"
+#include "world/world_state.h"
 
 namespace nav::detail {
 
-/// The cells that `chunks` make together: space is free where some chunk covers it and none blocks it. Only cells that
-/// overlap `changed` are made anew, and their neighbours relinked; the rest are shared with `before`. Slots aside, the
-/// result depends on `chunks` alone, which must be sorted by name.
-CellMap rebuild_cells(const CellMap& before, std::span<const Chunk* const> chunks, std::span<const VoxelBox> changed);
+/// Brings the world's cells up to date with its chunks, areas and obstacles: space is free where some chunk covers it
+/// and nothing blocks it. Only cells that overlap `changed` are made anew, and their neighbours relinked; the rest stay
+/// shared with the world that this one is a copy of. Slots aside, the result does not depend on what was there before.
+CellChanges rebuild_cells(WorldState& world, std::span<const VoxelBox> changed);
 
 }  // namespace nav::detail

@@ -55,7 +55,7 @@ void add_cell(MemoryUse& use, const Cell& cell) {
     add_to(use, cell.shift == tile_shift ? layer_64 : upper, cell.tile ? 0 : 1, shared_bytes<Cell>);
     add_to(use, boxes, cell.open_boxes.size(), heap_bytes(cell.open_boxes));
     add_to(use, portals, cell.links.size(), heap_bytes(cell.links) + heap_bytes(cell.first_link));
-    add_to(use, regions, cell.open_boxes.size(), heap_bytes(cell.region_links));
+    add_to(use, regions, cell.open_boxes.size(), heap_bytes(cell.region_links) + heap_bytes(cell.areas));
 }
 
 MemoryUse use_of(const LoadedChunk& loaded) {
@@ -119,6 +119,12 @@ std::vector<std::size_t> find_owners(const WorldState& world) {
     return owners;
 }
 
+/// Whether the cell has the chunk's own tile, and not one that obstacles or areas have changed.
+bool is_baked(const Chunk& chunk, const Cell& cell) {
+    const auto block = std::ranges::lower_bound(chunk.blocks, tile_code(cell.origin), {}, &ChunkBlock::code);
+    return block != chunk.blocks.end() && block->tile == cell.tile;
+}
+
 }  // namespace
 
 MemoryReport report_memory(const Snapshot& world) {
@@ -131,9 +137,14 @@ MemoryReport report_memory(const Snapshot& world) {
         const Cell& cell = state.cells[slot];
         const bool shared = owners[slot] >= report.chunks.size();
         add_cell(shared ? report.shared : report.chunks[owners[slot]].use, cell);
-        if (shared && cell.tile) add_tile(report.shared, *cell.tile);
+        if (cell.tile && shared) add_tile(report.shared, *cell.tile);
+        if (cell.tile && !shared && !is_baked(state.chunks[owners[slot]]->chunk, cell)) {
+            add_tile(report.chunks[owners[slot]].use, *cell.tile);
+        }
     });
-    add_to(report.shared, tables, 0, state.cells.heap_bytes());
+    add_to(
+        report.shared, tables, 0,
+        state.cells.heap_bytes() + state.areas->heap_bytes() + state.jumps.heap_bytes() + heap_bytes(*state.obstacles));
     add_to(report.shared, regions, 0, state.components.heap_bytes());
     add_to(report.shared, tables, 0, shared_bytes<WorldState> + heap_bytes(state.chunks) + index_bytes(*state.index));
 

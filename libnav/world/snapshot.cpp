@@ -30,4 +30,16 @@ Result<PathOptions> Snapshot::filter(const std::string& name) const {
     });
 }
 
+std::uint64_t Snapshot::revision() const {
+    return state_->revision;
+}
+
+const Annotations& Snapshot::annotations() const {
+    return state_->index->annotations;
+}
+
+Result<bool> Snapshot::link_enabled(const std::string& name) const {
+    return detail::guarded([&]() -> bool { return state_->links_enabled[detail::find_link(*state_->index, name)]; });
+}
+
 }  // namespace nav

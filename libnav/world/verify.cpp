@@ -28,17 +28,11 @@ void cover_by_free_voxels(const CellMap& cells, const Vec3& a, const Vec3& b, co
                           std::vector<Stretch>& covered) {
     const auto inside = clip_segment(a, b, bounds_of(box).grown(verify_tolerance));
     if (!inside) return;
-    const Voxel sides = box.relative_to(box.lo).hi;
-    const auto axis = std::ranges::max_element(sides) - sides.begin();
-    if (sides[axis] == 1) {
+    if (box.volume() == 1) {
         if (cells.is_free(box.lo)) covered.push_back(*inside);
         return;
     }
-    VoxelBox lower = box;
-    VoxelBox upper = box;
-    lower.hi[axis] = upper.lo[axis] = box.lo[axis] + sides[axis] / 2;
-    cover_by_free_voxels(cells, a, b, lower, covered);
-    cover_by_free_voxels(cells, a, b, upper, covered);
+    for (const VoxelBox& half : box.halves()) cover_by_free_voxels(cells, a, b, half, covered);
 }
 
 std::optional<Violation> check_voxels(const WorldState& world, const Vec3& a, const Vec3& b, Sight sight) {

@@ -3,11 +3,12 @@
 #include <mutex>
 #include <set>
 
+#include "core/annotations.h"
 #include "core/failure.h"
 #include "core/profile.h"
 #include "core/text.h"
 #include "world/chunk_loading.h"
-#include "world/world_change.h"
+#include "world/draft.h"
 
 namespace nav {
 namespace {
@@ -25,6 +26,18 @@ std::vector<std::string> first_sublevels(const detail::Index& index, const OpenO
     return all;
 }
 
+void refuse_missing_geometry(const detail::WorldState& world, const std::set<std::string>& chunkless) {
+    if (chunkless.empty()) return;
+    for (const detail::IndexedSublevel& sublevel : world.index->sublevels) {
+        for (const std::uint32_t position : sublevel.incompatible) {
+            const std::string& other = world.index->sublevels[position].name;
+            if (chunkless.contains(other) && world.loaded(sublevel.name) != nullptr) {
+                detail::refuse_together(sublevel.name, other);
+            }
+        }
+    }
+}
+
 }  // namespace
 
 struct World::Impl {
@@ -36,6 +49,8 @@ struct World::Impl {
     std::mutex changing;
     /// The loaded sublevels that have no volume, and so no chunk in `state`. Guarded by `changing`.
     std::set<std::string> chunkless;
+    /// Guarded by `changing`.
+    detail::IdCounters ids;
     /// Held only to copy or swap `state`, so that taking a snapshot never waits for a change.
     std::mutex swapping;
     std::shared_ptr<const detail::WorldState> state;
@@ -45,24 +60,18 @@ struct World::Impl {
         return state;
     }
 
-    /// Publishes the change that `plan` makes for the current state. `plan` also edits a copy of `chunkless`.
+    /// Publishes the change that `plan(draft)` puts together.
     template <class Plan>
     Result<> change(const Plan& plan) {
         return detail::guarded([&] {
             const std::lock_guard one_change(changing);
             const auto before = current();
-            std::set<std::string> named = chunkless;
-            const detail::WorldChange planned = plan(*before, named);
-            auto after =
-                planned.load.empty() && planned.unload.empty() ? before : detail::apply_change(*before, planned);
-            for (const detail::IndexedSublevel& sublevel : after->index->sublevels) {
-                for (const std::uint32_t position : sublevel.incompatible) {
-                    const std::string& other = after->index->sublevels[position].name;
-                    if (named.contains(other) && after->loaded(sublevel.name) != nullptr)
-                        detail::refuse_together(sublevel.name, other);
-                }
-            }
-            chunkless = std::move(named);
+            detail::Draft draft(*before, ids, chunkless);
+            plan(draft);
+            draft.check();
+            auto after = detail::apply_change(*before, draft.change());
+            refuse_missing_geometry(*after, draft.chunkless());
+            chunkless = std::move(draft.chunkless());
             const std::lock_guard lock(swapping);
             state = std::move(after);
         });
@@ -82,23 +91,21 @@ struct World::Impl {
         return detail::unwrap(std::move(loaded));
     }
 
-    [[nodiscard]] detail::WorldChange plan_load(const detail::WorldState& world, std::vector<std::string> names,
-                                                std::set<std::string>& named) const {
+    void plan_load(detail::Draft& draft, std::vector<std::string> names) const {
+        const detail::WorldState& world = draft.before();
         std::ranges::sort(names);
         names.erase(std::unique(names.begin(), names.end()), names.end());
         const detail::Index& index = *world.index;
-        detail::WorldChange planned;
         for (const std::string& name : names) {
             const std::uint32_t sublevel = detail::find_sublevel(index, name);
-            if (index.sublevels[sublevel].volumes.empty()) named.insert(name);
+            if (index.sublevels[sublevel].volumes.empty()) draft.chunkless().insert(name);
             if (index.sublevels[sublevel].volumes.empty() || world.loaded(name) != nullptr) continue;
             const auto entry = std::ranges::find_if(index.chunks, [&](const detail::IndexedChunk& chunk) {
                 return chunk.agent == agent && chunk.sublevel == sublevel;
             });
             if (entry == index.chunks.end()) detail::fail("sublevel {} has no chunk file", detail::excerpt(name));
-            planned.load.push_back(read_chunk(index, *entry));
+            draft.change().load.push_back(read_chunk(index, *entry));
         }
-        return planned;
     }
 };
 
@@ -110,17 +117,19 @@ Result<World> World::open(const std::filesystem::path& folder, const OpenOptions
         world.impl_->agent = detail::find_agent(*index, options.agent);
         world.impl_->with_collision = options.collision;
         world.impl_->state =
-            std::make_shared<detail::WorldState>(detail::WorldState{index->agents[world.impl_->agent], index});
+            std::make_shared<detail::WorldState>(detail::empty_world(index->agents[world.impl_->agent], index));
+        world.impl_->ids.entity = index->entities.size();
         detail::unwrap(world.load(first_sublevels(*index, options)));
         return world;
     });
 }
 
-Result<World> World::create(const AgentProfile& agent) {
+Result<World> World::create(const AgentProfile& agent, const Annotations& annotations) {
     return detail::guarded([&] {
+        detail::validate(annotations);
         World world(std::make_unique<Impl>());
-        world.impl_->state = std::make_shared<detail::WorldState>(
-            detail::WorldState{detail::resolved(agent), std::make_shared<detail::Index>()});
+        world.impl_->state = std::make_shared<detail::WorldState>(detail::empty_world(
+            detail::resolved(agent), std::make_shared<detail::Index>(detail::Index{.annotations = annotations})));
         return world;
     });
 }
@@ -135,26 +144,30 @@ Snapshot World::snapshot() const {
 }
 
 Result<> World::load(const std::vector<std::string>& sublevels) {
-    return impl_->change([&](const detail::WorldState& world, std::set<std::string>& named) {
-        return impl_->plan_load(world, sublevels, named);
-    });
+    return impl_->change([&](detail::Draft& draft) { impl_->plan_load(draft, sublevels); });
 }
 
 Result<> World::load_chunk(std::span<const std::byte> chunk, std::span<const std::byte> collision) {
-    return impl_->change([&](const detail::WorldState& world, std::set<std::string>& /*named*/) {
-        return detail::WorldChange{.load = {detail::load_chunk_bytes(chunk, collision, world.agent)}};
+    return impl_->change([&](detail::Draft& draft) {
+        draft.change().load = {detail::load_chunk_bytes(chunk, collision, draft.before().agent)};
     });
 }
 
 Result<> World::unload(const std::vector<std::string>& sublevels) {
-    return impl_->change([&](const detail::WorldState& world, std::set<std::string>& named) {
-        detail::WorldChange planned;
+    return impl_->change([&](detail::Draft& draft) {
+        const detail::WorldState& world = draft.before();
         for (const std::string& name : sublevels) {
             const std::uint32_t sublevel = detail::find_sublevel(*world.index, name);
-            named.erase(name);
-            if (world.loaded(world.index->sublevels[sublevel].name) != nullptr) planned.unload.push_back(name);
+            draft.chunkless().erase(name);
+            if (world.loaded(world.index->sublevels[sublevel].name) != nullptr) draft.change().unload.push_back(name);
         }
-        return planned;
+    });
+}
+
+Result<> World::apply(const std::function<void(Edit&)>& changes) {
+    return impl_->change([&](detail::Draft& draft) {
+        Edit edit(draft);
+        changes(edit);
     });
 }
 

@@ -3,6 +3,7 @@
 #include "core/failure.h"
 #include "core/text.h"
 #include "world/cell_rebuild.h"
+#include "world/entity_table.h"
 
 namespace nav::detail {
 namespace {
@@ -29,6 +30,61 @@ void refuse_incompatible(const WorldState& world) {
     }
 }
 
+/// Returns the volumes that come and go.
+std::vector<VoxelBox> stream_chunks(const WorldChange& change, WorldState& world) {
+    std::vector<VoxelBox> changed;
+    const auto mark = [&](const Chunk& chunk) {
+        changed.insert(changed.end(), chunk.coverage.begin(), chunk.coverage.end());
+    };
+    const auto take_out = [&](std::string_view name) {
+        const auto place = std::ranges::lower_bound(world.chunks, name, {}, WorldState::name_of);
+        if (place == world.chunks.end() || WorldState::name_of(*place) != name) return place;
+        mark((*place)->chunk);
+        return world.chunks.erase(place);
+    };
+    for (const std::string& name : change.unload) take_out(name);
+    for (const auto& loaded : change.load) {
+        world.chunks.insert(take_out(loaded->chunk.sublevel), loaded);
+        mark(loaded->chunk);
+        remember_volumes(world.index, loaded->chunk);
+    }
+    if (!change.load.empty()) refuse_incompatible(world);
+    return changed;
+}
+
+/// Those of links that are switched off too, so that switching one needs no new labels.
+std::vector<BoxRef> link_ends(const WorldState& world) {
+    std::vector<BoxRef> ends;
+    for (const Link& link : world.index->annotations.links) {
+        for (const Vec3& end : {link.from, link.to}) {
+            if (const auto place = place_at(world.cells, end / world.agent.voxel_size)) ends.push_back(place->box);
+        }
+    }
+    return ends;
+}
+
+/// Dead ends cannot be kept up locally, and answers must not depend on the order of edits. So a world with any obstacle
+/// goes without them.
+void lay_out(const WorldState& before, std::span<const VoxelBox> changed, bool streamed, WorldState& after) {
+    const bool clear = after.obstacles->empty();
+    if (clear || streamed) after.unobstructed.reset();
+    if (clear && !streamed && before.unobstructed) {
+        after.cells = before.unobstructed->cells;
+        after.components = before.unobstructed->components;
+        return;
+    }
+    if (!clear && !streamed && before.obstacles->empty()) {
+        after.unobstructed = std::make_shared<Layout>(Layout{before.cells, before.components});
+    }
+    const CellChanges changes = rebuild_cells(after, changed);
+    if (clear || streamed) {
+        after.components = Components(after.cells, *after.areas);
+        if (clear) after.components.find_dead_ends(after.cells, link_ends(after));
+    } else {
+        after.components.update(before.cells, after.cells, changes, *after.areas);
+    }
+}
+
 }  // namespace
 
 void refuse_together(std::string_view baked, std::string_view left_out) {
@@ -38,31 +94,31 @@ void refuse_together(std::string_view baked, std::string_view left_out) {
         excerpt(baked), excerpt(left_out));
 }
 
-std::shared_ptr<const WorldState> apply_change(const WorldState& before, const WorldChange& change) {
-    auto after = std::make_shared<WorldState>(WorldState{before.agent, before.index, before.chunks});
-    std::vector<VoxelBox> changed;
-    const auto mark = [&](const Chunk& chunk) {
-        changed.insert(changed.end(), chunk.coverage.begin(), chunk.coverage.end());
-    };
-    const auto take_out = [&](std::string_view name) {
-        const auto place = std::ranges::lower_bound(after->chunks, name, {}, WorldState::name_of);
-        if (place == after->chunks.end() || WorldState::name_of(*place) != name) return place;
-        mark((*place)->chunk);
-        return after->chunks.erase(place);
-    };
-    for (const std::string& name : change.unload) take_out(name);
-    for (const auto& loaded : change.load) {
-        after->chunks.insert(take_out(loaded->chunk.sublevel), loaded);
-        mark(loaded->chunk);
-        remember_volumes(after->index, loaded->chunk);
-    }
-    refuse_incompatible(*after);
+WorldState empty_world(const AgentProfile& agent, std::shared_ptr<const Index> index) {
+    WorldState world{.agent = agent,
+                     .index = std::move(index),
+                     .obstacles = std::make_shared<Obstacles>(),
+                     .entities = std::make_shared<EntityTable>()};
+    world.areas = std::make_shared<AreaMap>(world.index->annotations.modifiers, agent.voxel_size);
+    for (const Link& link : world.index->annotations.links) world.links_enabled.push_back(link.enabled);
+    return world;
+}
 
-    std::vector<const Chunk*> chunks;
-    chunks.reserve(after->chunks.size());
-    for (const auto& loaded : after->chunks) chunks.push_back(&loaded->chunk);
-    after->cells = rebuild_cells(before.cells, chunks, changed);
-    after->components = Components(after->cells);
+std::shared_ptr<const WorldState> apply_change(const WorldState& before, const WorldChange& change) {
+    auto after = std::make_shared<WorldState>(before);
+    if (change.obstacles) after->obstacles = change.obstacles;
+    if (change.entities) after->entities = change.entities;
+    if (change.links_enabled) after->links_enabled = *change.links_enabled;
+
+    std::vector<VoxelBox> changed = stream_chunks(change, *after);
+    const bool streamed = !changed.empty();
+    changed.insert(changed.end(), change.obstructed.begin(), change.obstructed.end());
+    if (!changed.empty()) lay_out(before, changed, streamed, *after);
+    if (!changed.empty() || after->links_enabled != before.links_enabled) {
+        ++after->revision;
+        after->jumps =
+            Jumps(after->cells, after->index->annotations.links, after->links_enabled, after->agent.voxel_size);
+    }
     return after;
 }
 

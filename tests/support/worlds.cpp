@@ -18,8 +18,8 @@ std::ostream& operator<<(std::ostream& stream, PathStatus status) {
 
 namespace nav::test {
 
-World load_world(const AgentProfile& agent, std::span<const BakedChunk> chunks) {
-    World world = detail::unwrap(World::create(agent));
+World load_world(const AgentProfile& agent, std::span<const BakedChunk> chunks, const Annotations& annotations) {
+    World world = detail::unwrap(World::create(agent, annotations));
     for (const BakedChunk& baked : chunks) detail::unwrap(world.load_chunk(baked.chunk, baked.collision));
     return world;
 }
@@ -37,6 +37,11 @@ std::vector<BakedChunk> bake_parts(const AgentProfile& agent, const std::vector<
 Snapshot bake_world(const AgentProfile& agent, const std::vector<Bounds>& volumes,
                     std::span<const Triangle> triangles) {
     return load_world(agent, bake_parts(agent, volumes, triangles)).snapshot();
+}
+
+World bake_living_world(const AgentProfile& agent, const std::vector<Bounds>& volumes,
+                        std::span<const Triangle> triangles, const Annotations& annotations) {
+    return load_world(agent, bake_parts(agent, volumes, triangles), annotations);
 }
 
 Snapshot bake_voxel_world(const Bounds& volume, std::span<const Cell> blocked) {

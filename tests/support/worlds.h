@@ -27,11 +27,14 @@ inline AgentProfile unit_agent() {
 }
 
 /// A world of these chunks, loaded in order with their collision triangles.
-World load_world(const AgentProfile& agent, std::span<const BakedChunk> chunks);
+World load_world(const AgentProfile& agent, std::span<const BakedChunk> chunks, const Annotations& annotations = {});
 /// One chunk for each volume, named "part0", "part1" and so on.
 std::vector<BakedChunk> bake_parts(const AgentProfile& agent, const std::vector<Bounds>& volumes,
                                    std::span<const Triangle> triangles, unsigned threads = 2);
 Snapshot bake_world(const AgentProfile& agent, const std::vector<Bounds>& volumes, std::span<const Triangle> triangles);
+/// The same, as a world to edit, with areas and transitions.
+World bake_living_world(const AgentProfile& agent, const std::vector<Bounds>& volumes,
+                        std::span<const Triangle> triangles, const Annotations& annotations = {});
 /// Voxels of size 1, with nothing inflated.
 Snapshot bake_voxel_world(const Bounds& volume, std::span<const Cell> blocked);
 

@@ -66,7 +66,7 @@ TEST_CASE("boxes, portals and regions describe exactly the free voxels") {
 
     TileBits free;
     coverage.set(free);
-    free -= blocked;
+    for (int row = 0; row < TileBits::row_count; ++row) free.rows()[row] &= ~blocked.rows()[row];
     TileBits in_boxes;
     double volume = 0;
     for (const TileBox& box : tile.boxes) {

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "nav/travel.h"
+
 namespace nav {
 
 enum class Algorithm : std::uint8_t {
@@ -65,6 +67,8 @@ struct PathOptions {
     std::uint64_t budget = 0;
     /// In place of `over_budget` or `unreachable`, give a `partial` path that ends as near to the goal as it got.
     bool partial = false;
+
+    Traveller traveller;
 };
 
 }  // namespace nav

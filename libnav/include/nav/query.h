@@ -20,8 +20,8 @@ class PathJob;
 enum class PathStatus : std::uint8_t {
     found,
     partial,        ///< The path stops short of the goal.
-    unreachable,    ///< No free space joins the ends.
-    start_blocked,  ///< The start is too near geometry, and no free point was found within the snap distance.
+    unreachable,    ///< No free space or transition that the traveller may use joins the ends.
+    start_blocked,  ///< The start is blocked or forbidden, and no free point is within the snap distance.
     goal_blocked,
     outside,      ///< No volume holds one of the ends.
     not_loaded,   ///< One of the ends is in a sublevel that is not loaded.
@@ -44,6 +44,14 @@ struct PathStats {
     double seconds = 0;
 };
 
+/// A transition within a route.
+struct PathTransition : Transition {
+    /// It leads from the route's point of this number to the next, in place of a segment.
+    std::size_t point = 0;
+
+    friend bool operator==(const PathTransition&, const PathTransition&) = default;
+};
+
 /// What every answer about a route has.
 struct PathOutcome {
     PathStatus status = PathStatus::unreachable;
@@ -55,17 +63,28 @@ struct PathOutcome {
     /// The filter that the start's volume put over the options, or empty.
     std::string forced_filter;
     PathStats stats;
+    /// In order.
+    std::vector<PathTransition> transitions;
+    /// Of the snapshot that it was found in.
+    std::uint64_t revision = 0;
 };
 
 struct Path : PathOutcome {
     /// Both ends and the bends between them: at least two points, or none when there is no path.
     std::vector<Vec3> points;
+    /// What is flown: transitions add nothing.
     double length = 0;
+    /// Each stretch's length times its area's cost, and the transitions' costs.
+    double cost = 0;
     /// How its segments were tested. With `Sight::ray` it may come nearer to geometry than radius + clearance.
     Sight sight = Sight::octree;
 
-    /// The point `along` world units from the start, held to the ends. The path must have points.
+    /// The point after flying `along` world units, held to the ends. The path must have points.
     [[nodiscard]] Vec3 position_at(double along) const;
+    /// Whether, in another snapshot of its world, the path from point number `first` on is blocked, unloaded or cut by
+    /// a link that no longer works. A new short cut does not make it stale. An answer that is not `found` is stale
+    /// after any change to space or links.
+    [[nodiscard]] bool stale(const Snapshot& world, std::size_t first = 0) const;
 };
 
 /// A route at the scale of regions. It cannot be flown as it is: each leg, from one waypoint to the next, needs

@@ -18,7 +18,7 @@ namespace nav {
 struct RayCast {
     enum class Stop : std::uint8_t {
         none,        ///< It reached its end.
-        geometry,    ///< A blocked voxel or, for a ray or a sphere, a triangle.
+        geometry,    ///< A blocked voxel or, for a ray or a sphere, a triangle or an obstacle.
         outside,     ///< It left the volumes.
         not_loaded,  ///< It came to a sublevel that is not loaded.
     };
@@ -49,7 +49,7 @@ Result<Projection> project(const Snapshot& world, const Vec3& point, double with
 
 /// For each target, the status of a path to it that has no budget and is not partial. `snap` is as in `PathOptions`.
 Result<std::vector<PathStatus>> reachable(const Snapshot& world, const Vec3& from, std::span<const Vec3> targets,
-                                          std::optional<double> snap = {});
+                                          std::optional<double> snap = {}, const Traveller& traveller = {});
 
 struct RandomOptions {
     std::uint32_t count = 1;
@@ -63,6 +63,8 @@ struct RandomOptions {
     bool reachable = true;
     /// As in `PathOptions`, for a blocked `from`.
     std::optional<double> snap;
+    /// Who is to reach them.
+    Traveller traveller;
 };
 
 struct RandomPoints {
@@ -92,9 +94,13 @@ struct Location {
     /// Of the voxel within its tile, with x in the lowest bit.
     std::uint32_t morton_code = 0;
 
-    // Set when it is `found`. The numbers hold while the same sublevels are loaded.
+    // Set when it is `found`. The numbers hold while the same sublevels and obstacles are there.
+    std::string medium;
+    std::vector<std::string> areas;
+    /// The multiplier.
+    double cost = 1;
     std::uint32_t region = 0;
-    /// A path joins two points exactly when they have the same component.
+    /// Two points share a component when free space joins them without leaving their medium and named areas.
     std::uint32_t component = 0;
 };
 

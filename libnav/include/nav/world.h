@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "nav/edit.h"
 #include "nav/geometry.h"
 #include "nav/path_options.h"
 #include "nav/profile.h"
@@ -31,6 +33,12 @@ public:
     [[nodiscard]] Bounds bounds() const;
     /// The default options, with the settings of a filter of the manifest put over them.
     [[nodiscard]] Result<PathOptions> filter(const std::string& name) const;
+
+    /// Counts the changes to free space and links. Changes that concern only entities leave it as it is.
+    [[nodiscard]] std::uint64_t revision() const;
+    /// As authored: `link_enabled` tells how a link is switched now.
+    [[nodiscard]] const Annotations& annotations() const;
+    [[nodiscard]] Result<bool> link_enabled(const std::string& name) const;
 
 private:
     friend struct detail::Access;
@@ -57,7 +65,7 @@ public:
     /// Opens a folder that `navbake` wrote.
     static Result<World> open(const std::filesystem::path& folder, const OpenOptions& options = {});
     /// A world with no folder and no sublevels, to fill with `load_chunk`.
-    static Result<World> create(const AgentProfile& agent);
+    static Result<World> create(const AgentProfile& agent, const Annotations& annotations = {});
 
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
@@ -76,12 +84,29 @@ public:
     /// Unloads sublevels, as one change. A name that the world has never known is an error.
     Result<> unload(const std::vector<std::string>& sublevels);
 
+    /// Calls `changes(Edit&)`, publishes all that it did as one snapshot, and returns what it returned. If any call
+    /// fails, nothing changes. `changes` must not change this world in another way. Only the tiles that the obstacles
+    /// touch are rebuilt. Obstacles and links' switches outlast unloading.
+    template <class Changes>
+    auto edit(Changes&& changes) -> Result<std::invoke_result_t<Changes&, Edit&>> {
+        using Value = std::invoke_result_t<Changes&, Edit&>;
+        if constexpr (std::is_void_v<Value>) {
+            return apply(std::ref(changes));
+        } else {
+            std::optional<Value> value;
+            const Result<> done = apply([&](Edit& group) { value.emplace(changes(group)); });
+            if (!done || !value) return done.error();
+            return *std::move(value);
+        }
+    }
+
     /// The sublevels of a load set of the manifest, for `load` and `unload`.
     [[nodiscard]] Result<std::vector<std::string>> load_set(const std::string& name) const;
 
 private:
     struct Impl;
     explicit World(std::unique_ptr<Impl> impl);
+    Result<> apply(const std::function<void(Edit&)>& changes);
 
     std::unique_ptr<Impl> impl_;
 };

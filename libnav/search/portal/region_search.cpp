@@ -24,7 +24,7 @@ void RegionSearch::begin(const SearchTask& task) {
     const Components& components = world.components;
     for (const std::uint32_t number : touched_) states_[number] = {};
     touched_.clear();
-    if (states_.size() < components.region_count()) states_.resize(components.region_count());
+    if (states_.size() < components.region_limit()) states_.resize(components.region_limit());
     frame_ = LocalFrame(task.start.at);
     start_ = frame_.local(task.start.at);
     start_region_ = world.cells[task.start.box.slot].region_of(task.start.box.box);

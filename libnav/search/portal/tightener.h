@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/distance.h"
 #include "core/lattice.h"
 
 namespace nav::detail {
@@ -35,11 +36,5 @@ private:
     std::vector<Bend> bends_;
     std::vector<Bend> pending_;
 };
-
-inline double length_of(std::span<const Vec3> points) {
-    double length = 0;
-    for (std::size_t i = 1; i < points.size(); ++i) length += distance(points[i - 1], points[i]);
-    return length;
-}
 
 }  // namespace nav::detail

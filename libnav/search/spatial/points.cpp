@@ -1,6 +1,7 @@
 // The queries about single points: project, reachable and locate.
 
 #include "core/failure.h"
+#include "core/profile.h"
 #include "nav/spatial.h"
 #include "search/spatial/query_start.h"
 
@@ -13,7 +14,7 @@ Projection project_point(const Snapshot& snapshot, const Vec3& point, double wit
     if (!(within >= 0)) fail("the distance to project within must be 0 or more");
     if (locate(world, point)) return {.point = point};
 
-    const double known = world.agent.keep_out() + world.agent.voxel_size;
+    const double known = reach_of(world.agent);
     const bool near_loaded = std::ranges::any_of(world.chunks, [&](const auto& loaded) {
         return std::ranges::any_of(loaded->chunk.volumes,
                                    [&](const Bounds& volume) { return volume.grown(known).contains(point); });
@@ -60,6 +61,19 @@ void describe_node(Location& location, double voxel_size) {
     }
 }
 
+void describe_space(const WorldState& world, const BoxRef& box, Location& location) {
+    const Area& area = (*world.areas)[world.area_of(box)];
+    location.medium = world.areas->mediums()[area.medium];
+    for (const std::uint32_t name : area.names) location.areas.push_back(world.areas->names()[name]);
+    location.cost = area.cost;
+    // Among obstacles the world's own numbers depend on the order of the edits.
+    const Components components = world.obstacles->empty() ? Components() : Components(world.cells, *world.areas);
+    const Components& numbered = world.obstacles->empty() ? world.components : components;
+    const std::uint32_t region = world.cells[box.slot].region_of(box.box);
+    location.region = numbered.region_number(box.slot, region);
+    location.component = numbered.of(box.slot, region);
+}
+
 Location locate_point(const WorldState& world, const Vec3& point) {
     if (!is_finite(point)) fail("the point must be finite");
     const double voxel_size = world.agent.voxel_size;
@@ -81,8 +95,7 @@ Location locate_point(const WorldState& world, const Vec3& point) {
         location.layer =
             cell.tile ? std::max(0, cell.tile->octree.free_node_shift(voxel[0] & 63, voxel[1] & 63, voxel[2] & 63))
                       : cell.shift;
-        location.region = world.components.region_number(place->box.slot, cell.region_of(place->box.box));
-        location.component = world.component_of(place->box);
+        describe_space(world, place->box, location);
     }
     describe_node(location, voxel_size);
     return location;
@@ -98,7 +111,7 @@ Result<Projection> project(const Snapshot& world, const Vec3& point, double with
 }
 
 Result<std::vector<PathStatus>> reachable(const Snapshot& world, const Vec3& from, std::span<const Vec3> targets,
-                                          std::optional<double> snap) {
+                                          std::optional<double> snap, const Traveller& /*traveller*/) {
     return detail::guarded([&] {
         const detail::WorldState& state = detail::Access::state(world);
         detail::Snapper snapper;

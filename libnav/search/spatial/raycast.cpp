@@ -68,7 +68,8 @@ RayCast cast_against_triangles(const WorldState& world, const Vec3& from, const 
     const double radius = sight == Sight::sphere ? world.agent.keep_out() : 0;
     const double slack = 1e-9 * voxel_size;
     std::vector<Stretch> covered;
-    std::optional<double> first;
+    std::optional<double> first =
+        first_contact(*world.obstacles, from / voxel_size, to / voxel_size, radius / voxel_size);
     const auto in_the_way = [&](const Bounds& box) {
         const auto inside = clip_segment(from, to, box.grown(radius + 1e-6 * voxel_size));
         return inside && inside->from <= first.value_or(1);

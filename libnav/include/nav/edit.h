@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "nav/geometry.h"
+
+namespace nav {
+
+namespace detail {
+class Draft;
+}
+
+/// Something solid that the bake does not know. Agents keep radius + clearance from it, as from a triangle.
+struct Obstacle {
+    enum class Shape : std::uint8_t { box, sphere, voxel };
+
+    /// It may be flat.
+    static Obstacle box(const Bounds& bounds) { return {Shape::box, bounds}; }
+    static Obstacle sphere(const Vec3& centre, double radius) { return {Shape::sphere, {centre, centre}, radius}; }
+    /// The cube of the voxel that holds a point.
+    static Obstacle voxel(const Vec3& point) { return {Shape::voxel, {point, point}}; }
+
+    Shape shape = Shape::box;
+    /// Of a box; for the other shapes, a single point.
+    Bounds bounds;
+    double radius = 0;
+
+    friend bool operator==(const Obstacle&, const Obstacle&) = default;
+};
+
+// A world never gives out an id twice, and never gives out 0.
+using ObstacleId = std::uint64_t;
+using EntityId = std::uint64_t;
+
+/// A list, an object, null or a whole number too large for a double, as compact JSON with sorted keys.
+struct JsonText {
+    std::string text;
+
+    friend auto operator<=>(const JsonText&, const JsonText&) = default;
+};
+
+using PropertyValue = std::variant<bool, double, std::string, JsonText>;
+using Properties = std::map<std::string, PropertyValue, std::less<>>;
+
+/// A thing in the world that queries can look for.
+struct Entity {
+    Vec3 at;
+    Properties properties;
+    /// Makes it collidable. Counted from `at`, so it moves along.
+    std::optional<Obstacle> obstacle;
+    /// It goes when this sublevel is unloaded. Empty means that it stays.
+    std::string sublevel;
+
+    // The world sets these.
+    EntityId id = 0;
+    /// Who has reserved it, or 0.
+    std::uint64_t holder = 0;
+
+    friend bool operator==(const Entity&, const Entity&) = default;
+};
+
+/// A group of changes under way; see `World::edit`. Each call sees those before it. A call fails on an unknown id or
+/// name, or on a shape or point that is not finite or is inside out. The whole group then fails, and later calls do
+/// nothing and return 0 or false.
+class Edit {
+public:
+    ObstacleId block(const Obstacle& obstacle);
+    /// Space stays blocked where other obstacles are.
+    void unblock(ObstacleId id);
+    void move_obstacle(ObstacleId id, const Obstacle& obstacle);
+
+    void set_link(const std::string& name, bool enabled);
+
+    /// Its `sublevel`, if any, must be loaded.
+    EntityId add_entity(Entity entity);
+    void move_entity(EntityId id, const Vec3& to);
+    /// Replaces them all.
+    void set_properties(EntityId id, Properties properties);
+    void remove_entity(EntityId id);
+    /// Returns false, which is no failure, when another holder has it or it is gone. `holder` is any number but 0.
+    bool reserve(EntityId id, std::uint64_t holder);
+    /// Returns false, which is no failure, when `holder` does not have it or it is gone.
+    bool release(EntityId id, std::uint64_t holder);
+
+private:
+    friend class World;
+    explicit Edit(detail::Draft& draft) : draft_(&draft) {}
+
+    detail::Draft* draft_;
+};
+
+}  // namespace nav
