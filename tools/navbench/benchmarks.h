@@ -10,5 +10,6 @@ Command generate_command();
 Command rays_benchmark();
 Command load_benchmark();
 Command streaming_benchmark();
+Command obstacles_benchmark();
 
 }  // namespace nav::tools

@@ -9,40 +9,10 @@
 #include "core/text.h"
 #include "core/workers.h"
 #include "navquery/input_lines.h"
-#include "navquery/operation.h"
+#include "navquery/request.h"
 
 namespace nav::tools {
 namespace {
-
-const Operation& find_operation(const std::vector<Operation>& operations, const Json& request) {
-    const Json* op = request.find("op");
-    const std::string* name = op != nullptr ? op->string() : nullptr;
-    std::vector<std::string> names;
-    for (const Operation& operation : operations) {
-        if (name != nullptr && operation.name == *name) return operation;
-        names.push_back(operation.name);
-    }
-    if (name == nullptr) detail::fail("a request is a JSON object whose key 'op' names a query{}", hint("", names));
-    detail::fail("unknown op {}{}", detail::excerpt(*name), hint(*name, names));
-}
-
-Json answer_request(const Operation& operation, QueryContext& context, const Json& request) {
-    Json::Object members = *request.object();
-    std::erase_if(members, [](const Json::Member& member) { return member.key == "op"; });
-    for (const char* key : {"agent", "sublevels", "set"}) {
-        if (request.find(key) == nullptr || std::ranges::count(operation.options, key, &Option::name) > 0) continue;
-        detail::fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
-    }
-    return operation.answer(context, Arguments::from_json(operation.options, members)).json;
-}
-
-/// Two requests may name the same file, so those that write one keep their order too.
-bool runs_alone(const Operation& operation, const Json& request) {
-    const auto names_file = [&](const Option& option) {
-        return option.value_name == "FILE" && request.find(option.name) != nullptr;
-    };
-    return operation.changes_world || std::ranges::any_of(operation.options, names_file);
-}
 
 /// Threads take turns to read a request. Whichever completes the next reply due writes it, so no reply waits for input.
 class Batch {
@@ -92,7 +62,7 @@ private:
                 } else {
                     reading.unlock();
                 }
-                answer.line = answer_request(operation, context, request).dump() + '\n';
+                answer.line = answer_request(operations_, operation, context, request).dump() + '\n';
             }
         } catch (const detail::Failure& failure) {
             answer.error = fmt::format("line {}: {}", number, failure.what());

@@ -46,6 +46,8 @@ struct Operation {
     Reply (*answer)(QueryContext& context, const Arguments& arguments) = nullptr;
     /// For a subcommand that opens its own worlds, in place of `answer`.
     Reply (*answer_alone)(const Arguments& arguments) = nullptr;
+    /// For a batch op that makes one change, in place of `answer`. It returns the reply, and may be part of a group.
+    Json (*edit)(Edit& edit, const Arguments& arguments) = nullptr;
     /// In a batch it runs alone, after every earlier request and before any later one.
     bool changes_world = false;
 };
@@ -62,6 +64,7 @@ Operation check_operation();
 // These change the world, so they make sense only in a batch.
 Operation load_operation();
 Operation unload_operation();
+std::vector<Operation> obstacle_operations();
 
 Command batch_command(std::vector<Operation> operations);
 

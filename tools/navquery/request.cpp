@@ -1,0 +1,72 @@
+#include "navquery/request.h"
+
+#include "core/failure.h"
+#include "core/text.h"
+
+namespace nav::tools {
+namespace {
+
+constexpr std::string_view group_op = "edit";
+
+Arguments arguments_of(const Operation& operation, const Json& request) {
+    Json::Object members = *request.object();
+    std::erase_if(members, [](const Json::Member& member) { return member.key == "op"; });
+    for (const char* key : {"agent", "sublevels", "set"}) {
+        if (request.find(key) == nullptr || std::ranges::count(operation.options, key, &Option::name) > 0) continue;
+        detail::fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
+    }
+    return Arguments::from_json(operation.options, members);
+}
+
+Json answer_group(const std::vector<Operation>& operations, World& world, const Json& request) {
+    const Json* edits = request.find("edits");
+    if (edits == nullptr || edits->array() == nullptr || request.object()->size() != 2) {
+        detail::fail("the op 'edit' has one key, 'edits': an array of requests");
+    }
+    Json::Array replies;
+    const Result<> done = world.edit([&](Edit& edit) {
+        for (const Json& part : *edits->array()) {
+            const Operation& operation = find_operation(operations, part);
+            if (operation.edit == nullptr) detail::fail("the op '{}' cannot be part of a group", operation.name);
+            replies.push_back(operation.edit(edit, arguments_of(operation, part)));
+        }
+    });
+    if (!done) detail::fail("{}; none of the edits was made", done.error().message);
+    return Json::Object{{"status", "ok"}, {"replies", replies}};
+}
+
+}  // namespace
+
+const Operation& find_operation(const std::vector<Operation>& operations, const Json& request) {
+    const Json* op = request.find("op");
+    const std::string* name = op != nullptr ? op->string() : nullptr;
+    std::vector<std::string> names;
+    for (const Operation& operation : operations) {
+        if (name != nullptr && operation.name == *name) return operation;
+        names.push_back(operation.name);
+    }
+    if (name == nullptr) detail::fail("a request is a JSON object whose key 'op' names a query{}", hint("", names));
+    detail::fail("unknown op {}{}", detail::excerpt(*name), hint(*name, names));
+}
+
+/// Two requests may name the same file, so those that write one keep their order too.
+bool runs_alone(const Operation& operation, const Json& request) {
+    const auto names_file = [&](const Option& option) {
+        return option.value_name == "FILE" && request.find(option.name) != nullptr;
+    };
+    return operation.changes_world || operation.edit != nullptr || std::ranges::any_of(operation.options, names_file);
+}
+
+Json answer_request(const std::vector<Operation>& operations, const Operation& operation, QueryContext& context,
+                    const Json& request) {
+    if (operation.name == group_op) return answer_group(operations, *context.world, request);
+    const Arguments arguments = arguments_of(operation, request);
+    if (operation.edit == nullptr) return operation.answer(context, arguments).json;
+    return detail::unwrap(context.world->edit([&](Edit& edit) { return operation.edit(edit, arguments); }));
+}
+
+Operation edit_operation() {
+    return {.name = std::string(group_op), .changes_world = true};
+}
+
+}  // namespace nav::tools

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "navquery/operation.h"
+
+// One JSON request of a batch. Each function throws `Failure` for a bad one.
+
+namespace nav::tools {
+
+const Operation& find_operation(const std::vector<Operation>& operations, const Json& request);
+
+/// Whether it has to wait for every earlier request, and every later one for it.
+bool runs_alone(const Operation& operation, const Json& request);
+
+/// `operation` is the request's, among `operations`.
+Json answer_request(const std::vector<Operation>& operations, const Operation& operation, QueryContext& context,
+                    const Json& request);
+
+/// The op `edit`, which publishes several changes as one. Only `answer_request` can answer it.
+Operation edit_operation();
+
+}  // namespace nav::tools
