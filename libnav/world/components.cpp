@@ -116,7 +116,7 @@ std::uint32_t Components::resolve(std::uint32_t label) const {
 
 std::size_t Components::heap_bytes() const {
     return first_region_.heap_bytes() + label_.heap_bytes() + detail::heap_bytes(merged_) +
-           (way_out_ ? detail::heap_bytes(*way_out_) : 0) + detail::heap_bytes(border_cells_) +
+           (way_out_ ? shared_bytes<std::vector<std::uint32_t>> + detail::heap_bytes(*way_out_) : 0) + detail::heap_bytes(border_cells_) +
            detail::heap_bytes(borders_);
 }
 
