@@ -2,12 +2,14 @@
 
 #include "core/failure.h"
 #include "core/text.h"
+#include "search/travel.h"
 #include "world/ray.h"
 
 namespace nav::detail {
 
 void SightTest::begin(const WorldState& world, Sight sight, PathStats& stats) {
     world_ = &world;
+    travel_ = nullptr;
     sight_ = sight;
     stats_ = &stats;
     if (sight == Sight::octree) return;
@@ -18,8 +20,18 @@ void SightTest::begin(const WorldState& world, Sight sight, PathStats& stats) {
     }
 }
 
+void SightTest::keep_to(const Travel& travel, std::uint32_t medium) {
+    travel_ = world_->areas->plain() ? nullptr : &travel;
+    medium_ = medium;
+}
+
+double SightTest::price(const Vec3& a, const Vec3& b) const {
+    return weighs() ? travel_->price(a, b, medium_) : distance(a, b);
+}
+
 bool SightTest::operator()(const Vec3& a, const Vec3& b) {
     ++stats_->sight_tests;
+    if (weighs() && price(a, b) == Travel::forbidden) return false;
     // A line through free voxels is clear of the triangles too, and far quicker to prove.
     if (!first_obstruction(world_->cells, a, b)) return true;
     return sight_ != Sight::octree && cast_at_triangles(a, b);
@@ -51,7 +63,8 @@ bool SightTest::cast_at_triangles(const Vec3& from, const Vec3& to) {
 void cut_short(std::vector<Vec3>& points, SightTest& sees) {
     std::size_t kept = 1;
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
-        if (!sees(points[kept - 1], points[i + 1])) points[kept++] = points[i];
+        const Vec3& from = points[kept - 1];
+        if (!sees.no_dearer(from, points[i], points[i + 1]) || !sees(from, points[i + 1])) points[kept++] = points[i];
     }
     points[kept++] = points.back();
     points.resize(kept);

@@ -41,6 +41,17 @@ Vec3 way_into_the_open(const CellMap& cells, const Vec3& point) {
     return {rounded(0), rounded(1), rounded(2)};
 }
 
+/// Whether a way keeps out of dearer areas about as well as the one that it is to replace.
+bool as_thrifty(const SightTest& sees, std::span<const Vec3> way, std::span<const Vec3> old) {
+    if (!sees.weighs()) return true;
+    const auto mean_rate = [&](std::span<const Vec3> points) {
+        double cost = 0;
+        for (std::size_t i = 1; i < points.size(); ++i) cost += sees.price(points[i - 1], points[i]);
+        return cost / std::max(length_of(points), 1e-12);
+    };
+    return mean_rate(way) <= 1.02 * mean_rate(old);
+}
+
 /// A cubic Hermite curve from the origin to `chord`, as t goes from 0 to 1.
 struct Cubic {
     Vec3 chord;
@@ -127,6 +138,8 @@ void Smoother::make_room(std::size_t knot) {
     for (const double share : {1.0, 0.5, 0.25, 0.125}) {
         if (length(move) * share > most) continue;
         const Vec3 moved = knots_[knot] + move * share;
+        const std::array way{knots_[knot - 1], moved, knots_[knot + 1]};
+        if (!as_thrifty(*sees_, way, std::span(knots_).subspan(knot - 1, 3))) continue;
         if (!(*sees_)(knots_[knot - 1], moved) || !(*sees_)(moved, knots_[knot + 1])) continue;
         knots_[knot] = moved;
         return;
@@ -137,7 +150,9 @@ void Smoother::drop_crowded_knots() {
     std::size_t kept = 1;
     for (std::size_t i = 1; i + 1 < knots_.size(); ++i) {
         const double nearest = std::min(distance(knots_[kept - 1], knots_[i]), distance(knots_[i], knots_[i + 1]));
-        const bool drop = nearest == 0 || (nearest < crowded_span && (*sees_)(knots_[kept - 1], knots_[i + 1]));
+        const bool drop =
+            nearest == 0 || (nearest < crowded_span && sees_->no_dearer(knots_[kept - 1], knots_[i], knots_[i + 1]) &&
+                             (*sees_)(knots_[kept - 1], knots_[i + 1]));
         if (!drop) knots_[kept++] = knots_[i];
     }
     knots_[kept++] = knots_.back();
@@ -167,7 +182,8 @@ bool Smoother::add_span(std::size_t span, double bending, std::vector<Vec3>& poi
         if (bending > 0 && !(*sees_)(points.back(), point)) return false;
         points.push_back(point);
     }
-    return true;
+    return bending == 0 ||
+           as_thrifty(*sees_, std::span(points).last(subdivisions_ + 1), std::span(knots_).subspan(span, 2));
 }
 
 }  // namespace nav::detail

@@ -40,6 +40,12 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
         start_.push_back(open && (traveller.medium.empty() || medium == traveller.medium) ? 1 : 0);
         if (open) least_rate_ = std::min(least_rate_, area.cost);
     }
+    cheap_ = {};
+    for (const AreaMap::Piece& piece : least_rate_ < 1 ? map.pieces() : std::span<const AreaMap::Piece>()) {
+        if (rate(piece.area) >= 1) continue;
+        cheap_.add(corner_of(piece.box.lo));
+        cheap_.add(corner_of(piece.box.hi));
+    }
     choose_rules(traveller);
     jumps_.clear();
     const std::span<const Jump> all = world.jumps.all();
@@ -93,6 +99,13 @@ double Travel::price(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
                         });
     if (plain_length > 0) pay(0, plain_length);
     return cost;
+}
+
+double Travel::least_price_by_cheap_areas(const Vec3& a, const Vec3& b) const {
+    // A way through them must first get there, and then away.
+    const double whole = distance(a, b);
+    const double outside = std::min(whole, distance(a, nearest_in(cheap_, a)) + distance(b, nearest_in(cheap_, b)));
+    return outside + least_rate_ * (whole - outside);
 }
 
 Transition Travel::describe(const Jump& jump) const {

@@ -5,6 +5,8 @@
 
 namespace nav::detail {
 
+constexpr std::uint32_t no_jump = std::numeric_limits<std::uint32_t>::max();
+
 /// What one traveller may do in one snapshot, and what it costs. Points and costs are in lattice units, and an infinite
 /// cost means forbidden. It keeps its memory between uses.
 class Travel {
@@ -33,6 +35,10 @@ public:
     [[nodiscard]] double toll(AreaId from, AreaId to) const;
     /// The cost of flying straight within `medium`. It knows nothing of geometry.
     [[nodiscard]] double price(const Vec3& a, const Vec3& b, std::uint32_t medium) const;
+    /// No way from `a` to `b` without links costs less.
+    [[nodiscard]] double least_price(const Vec3& a, const Vec3& b) const {
+        return least_rate_ < 1 ? least_price_by_cheap_areas(a, b) : least_rate_ * distance(a, b);
+    }
 
     /// The numbers, ascending, of the world's jumps that it has the ability for and that have both ends in open areas.
     [[nodiscard]] std::span<const std::uint32_t> jumps() const { return jumps_; }
@@ -45,6 +51,7 @@ public:
 
 private:
     void choose_rules(const Traveller& traveller);
+    [[nodiscard]] double least_price_by_cheap_areas(const Vec3& a, const Vec3& b) const;
     [[nodiscard]] const MediumRule* rule_between(AreaId from, AreaId to) const {
         return rules_[medium_of(from) * world_->areas->mediums().size() + medium_of(to)];
     }
@@ -53,6 +60,8 @@ private:
     std::vector<std::uint8_t> open_;
     std::vector<std::uint8_t> start_;
     double least_rate_ = 1;
+    /// Encloses the open areas whose rates are below 1.
+    Bounds cheap_;
     /// For each two mediums, the cheapest rule, or null.
     std::vector<const MediumRule*> rules_;
     bool has_rules_ = false;

@@ -1,6 +1,7 @@
 #include "search/portal/tightener.h"
 
 #include "search/ends.h"
+#include "search/portal/refraction.h"
 
 namespace nav::detail {
 namespace {
@@ -57,11 +58,20 @@ constexpr double allowed_miss = 1e-7 * 1e-7;
 
 }  // namespace
 
-void Tightener::pull(std::span<const VoxelBox> boxes, const Vec3& from, const Vec3& to, std::vector<Vec3>& points) {
-    make_gates(boxes);
-    bends_.assign({{from, 0}, {to, gates_.size()}});
+void Tightener::pull(std::span<const VoxelBox> boxes, std::span<const Filling> fillings, const Vec3& from,
+                     const Vec3& to, std::vector<Vec3>& points) {
+    make_gates(boxes, fillings);
+    bends_.assign(1, {from, 0});
+    for (std::size_t i = 1; !fillings.empty() && i < gates_.size(); ++i) {
+        const Gate& gate = gates_[i];
+        if (gate.before != gate.after)
+            bends_.push_back({best_point(gate.opening, gate.across, bends_.back().at, to), i});
+    }
+    // Points of refraction pull at each other, and settle slowly.
+    const int rounds = bends_.size() > 1 ? 4 * most_rounds : most_rounds;
+    bends_.push_back({to, gates_.size()});
     add_missed_gates();
-    for (int round = 0; round < most_rounds; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         const double moved = relax() + relax();
         if (!add_missed_gates() && moved < 0.01) break;
     }
@@ -69,7 +79,14 @@ void Tightener::pull(std::span<const VoxelBox> boxes, const Vec3& from, const Ve
     for (const Bend& bend : bends_) points.push_back(bend.at);
 }
 
-void Tightener::make_gates(std::span<const VoxelBox> boxes) {
+void Tightener::medium_crossings(std::vector<Vec3>& points) const {
+    points.clear();
+    for (const Bend& bend : std::span(bends_).first(bends_.size() - 1)) {
+        if (gates_[bend.gate].before.medium != gates_[bend.gate].after.medium) points.push_back(bend.at);
+    }
+}
+
+void Tightener::make_gates(std::span<const VoxelBox> boxes, std::span<const Filling> fillings) {
     // Gate 0 stands for the start, and one past the last for the goal.
     gates_.assign(1, {Bounds{}, -1});
     for (std::size_t i = 1; i < boxes.size(); ++i) {
@@ -83,8 +100,12 @@ void Tightener::make_gates(std::span<const VoxelBox> boxes) {
             const double inside = portal.lo[across] + (boxes[i - 1].lo[across] == portal.lo[across] ? inset : -inset);
             for (Gate inner : {last, gate}) {
                 inner.opening.min[across] = inner.opening.max[across] = inside;
-                gates_.push_back(inner);
+                gates_.push_back({inner.opening, across});
             }
+        }
+        if (!fillings.empty()) {
+            gate.before = fillings[i - 1];
+            gate.after = fillings[i];
         }
         gates_.push_back(gate);
     }
@@ -126,8 +147,10 @@ double Tightener::relax() {
         const Gate& gate = gates_[bends_[i].gate];
         const Vec3& a = bends_[kept - 1].at;
         const Vec3& b = bends_[i + 1].at;
-        if (miss(gate.opening, gate.across, a, b) <= allowed_miss) continue;
-        const Vec3 at = best_point(gate.opening, gate.across, a, b);
+        const bool border = gate.before != gate.after;
+        if (!border && miss(gate.opening, gate.across, a, b) <= allowed_miss) continue;
+        const Vec3 at = border ? refraction_point(gate.opening, gate.across, a, gate.before.rate, b, gate.after.rate)
+                               : best_point(gate.opening, gate.across, a, b);
         moved += dot(at - bends_[i].at, at - bends_[i].at);
         bends_[kept++] = {at, bends_[i].gate};
     }
