@@ -7,7 +7,7 @@ namespace nav::detail {
 namespace {
 
 /// Raise it when `transfer` changes.
-constexpr std::uint64_t scan_layout = 1;
+constexpr std::uint64_t scan_layout = 2;
 
 struct ScanWriter {
     Bytes bytes;
@@ -59,7 +59,7 @@ void transfer(Stream& stream, Value& value) {
     if constexpr (std::is_same_v<Type, FileScan>) {
         fields(value.measures, value.companions, value.warnings, value.nodes, value.parts);
     } else if constexpr (std::is_same_v<Type, ScannedNode>) {
-        fields(value.name, value.parent, value.transform, value.extras);
+        fields(value.name, value.parent, value.transform, value.extras, value.instanced, value.copies);
     } else if constexpr (std::is_same_v<Type, ScannedPart>) {
         fields(value.node, value.object, value.groups, value.material, value.bounds, value.digest);
     } else if constexpr (std::is_same_v<Type, std::filesystem::path>) {

@@ -10,12 +10,23 @@
 
 namespace nav::detail {
 
+/// One of the places where `EXT_mesh_gpu_instancing` puts a node's mesh, in the file's space.
+struct ScannedCopy {
+    Vec3 origin;
+    Bounds bounds;
+
+    friend bool operator==(const ScannedCopy&, const ScannedCopy&) = default;
+};
+
 /// A glTF node that has a name. What hangs from a node without one belongs to the nearest named node above it.
 struct ScannedNode {
     std::string name;
     std::int32_t parent = -1;  ///< An earlier node, or -1.
     Transform transform;       ///< From the node's space to the file's.
     std::string extras;        ///< As JSON, or empty.
+    bool instanced = false;
+    /// Only with `extras`, so that a forest does not swell the scan.
+    std::vector<ScannedCopy> copies;
 
     friend bool operator==(const ScannedNode&, const ScannedNode&) = default;
 };

@@ -31,6 +31,29 @@ std::vector<std::int32_t> scan_nodes(const Scene& scene, std::vector<ScannedNode
     return owners;
 }
 
+void scan_copies(const Scene& scene, std::span<const std::int32_t> owners, std::vector<ScannedNode>& named) {
+    const auto is_of_named = [&](const MeshInstance& one) {
+        return one.node >= 0 && !scene.nodes[one.node].name.empty();
+    };
+    for (const MeshInstance& instance : scene.instances) {
+        if (is_of_named(instance) && instance.transform != scene.nodes[instance.node].transform) {
+            named[owners[instance.node]].instanced = true;
+        }
+    }
+    std::uint32_t first_mesh = 0;
+    for (const MeshInstance& instance : scene.instances) {
+        if (!is_of_named(instance)) continue;
+        ScannedNode& node = named[owners[instance.node]];
+        if (!node.instanced || node.extras.empty()) continue;
+        // A node's instances follow one another, and each copy lists the same meshes.
+        if (node.copies.empty()) first_mesh = instance.mesh;
+        if (instance.mesh == first_mesh) node.copies.push_back({instance.transform.origin});
+        for (const Vec3& vertex : scene.meshes[instance.mesh].vertices) {
+            node.copies.back().bounds.add(instance.transform.point(vertex));
+        }
+    }
+}
+
 }  // namespace
 
 LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::path& project) {
@@ -53,6 +76,7 @@ void LevelFile::scan_scene() {
         mesh_digests.push_back(hash_onto(hash_onto<Vec3>(0, mesh.vertices), std::span(mesh.triangles)));
     }
     const std::vector<std::int32_t> owners = scan_nodes(scene_, scan_.nodes);
+    scan_copies(scene_, owners, scan_.nodes);
     std::map<std::pair<std::int32_t, std::uint32_t>, std::size_t> positions;
     for (std::uint32_t i = 0; i < scene_.instances.size(); ++i) {
         const MeshInstance& instance = scene_.instances[i];

@@ -11,15 +11,6 @@
 namespace nav::detail {
 namespace {
 
-/// In the file's space: around the node's mesh or, when it has none, the cube that editors draw for an empty node.
-Bounds marked_box(const FileScan& scan, std::int32_t node) {
-    Bounds box;
-    for (const ScannedPart& part : scan.parts) {
-        if (part.node == node) box.add(part.bounds);
-    }
-    return box.empty() ? box_around({{-1, -1, -1}, {1, 1, 1}}, scan.nodes[node].transform) : box;
-}
-
 std::string_view without_copy_number(std::string_view name) {
     return name.substr(0, name.find_last_not_of("0123456789._- ()") + 1);
 }
@@ -33,32 +24,14 @@ bool marks_beside_child(const FileScan& scan, const ScannedNode& node, const Sca
     return most > 1.001 * least || without_copy_number(node.name) == without_copy_number(child.name);
 }
 
-/// The nodes that match, less those that only group others that do, as "Seeds" does "Seed.1".
-std::vector<std::int32_t> marking_nodes(const FileScan& scan, const NamePatterns& patterns) {
-    std::vector<std::int32_t> nodes;
-    std::set<std::int32_t> groups;
-    for (std::int32_t node = 0; node < std::ssize(scan.nodes); ++node) {
-        if (!matches_node(patterns, scan.nodes[node])) continue;
-        nodes.push_back(node);
-        groups.insert(scan.nodes[node].parent);
-    }
-    for (const std::int32_t node : nodes) {
-        const std::int32_t parent = scan.nodes[node].parent;
-        if (parent >= 0 && marks_beside_child(scan, scan.nodes[parent], scan.nodes[node])) groups.erase(parent);
-    }
-    for (const ScannedPart& part : scan.parts) groups.erase(part.node);
-    std::erase_if(nodes, [&](std::int32_t node) { return groups.contains(node); });
-    return nodes;
-}
-
 struct NamedPoint {
     Vec3 at;
     /// Empty unless a wildcard found it.
     std::string name;
 };
 
-/// A check never changes what is baked, so it cannot itself take a mesh away.
-void refuse_solid_node(const WorldSpec& spec, const CheckEnd& end, const ScannedPlacement& placement,
+/// Naming a node never changes what is baked, so it cannot itself take a mesh away.
+void refuse_solid_node(const WorldSpec& spec, const PointSpec& end, const ScannedPlacement& placement,
                        std::int32_t node) {
     const FileScan& scan = *placement.scan;
     if (std::ranges::find(scan.parts, node, &ScannedPart::node) == scan.parts.end()) return;
@@ -69,24 +42,17 @@ void refuse_solid_node(const WorldSpec& spec, const CheckEnd& end, const Scanned
     }
 }
 
-std::vector<NamedPoint> points_of(const WorldSpec& spec, const CheckEnd& end,
+std::vector<NamedPoint> points_of(const WorldSpec& spec, const PointSpec& end,
                                   std::span<const ScannedPlacement> placements) {
     if (end.node.empty()) return {{end.at}};
     const bool many = has_wildcard(end.node);
     std::vector<NamedPoint> points;
-    std::vector<std::string_view> names;
-    for (const ScannedPlacement& placement : placements) {
-        const std::string& sublevel = spec.sublevels[placement.sublevel].name;
-        if (!end.sublevel.empty() && end.sublevel != sublevel) continue;
-        for (const ScannedNode& scanned : placement.scan->nodes) names.push_back(scanned.name);
-        for (const std::int32_t node : marking_nodes(*placement.scan, {{end.node}})) {
-            const ScannedNode& scanned = placement.scan->nodes[node];
-            refuse_solid_node(spec, end, placement, node);
-            points.push_back({placement.placed->placement.point(scanned.transform.origin),
-                              many ? sublevel + "/" + scanned.name : ""});
-        }
+    for (const FoundNode& found : find_nodes(spec, end, placements)) {
+        refuse_solid_node(spec, end, *found.placement, found.node);
+        const ScannedNode& scanned = found.placement->scan->nodes[found.node];
+        points.push_back({found.placement->placed->placement.point(scanned.transform.origin),
+                          many ? spec.sublevels[found.placement->sublevel].name + "/" + scanned.name : ""});
     }
-    if (points.empty()) fail("{}: {} matches no node{}", end.origin, excerpt(end.node), did_you_mean(end.node, names));
     if (points.size() > 1 && !many) {
         fail("{}: {} nodes are called {}; choose with 'sublevel', or end the name with * to check them all", end.origin,
              points.size(), excerpt(end.node));
@@ -100,6 +66,59 @@ std::string name_of_pair(const std::string& check, const NamedPoint& from, const
 
 }  // namespace
 
+std::vector<std::int32_t> marking_nodes(const FileScan& scan, const NamePatterns& patterns) {
+    std::vector<std::int32_t> nodes;
+    std::set<std::int32_t> groups;
+    for (std::int32_t node = 0; node < std::ssize(scan.nodes); ++node) {
+        if (!matches_node(patterns, scan.nodes[node])) continue;
+        nodes.push_back(node);
+        groups.insert(scan.nodes[node].parent);
+    }
+    for (const std::int32_t node : nodes) {
+        const std::int32_t parent = scan.nodes[node].parent;
+        if (parent >= 0 && marks_beside_child(scan, scan.nodes[parent], scan.nodes[node])) groups.erase(parent);
+    }
+    if (nodes.empty()) return nodes;
+    for (const ScannedPart& part : scan.parts) groups.erase(part.node);
+    std::erase_if(nodes, [&](std::int32_t node) { return groups.contains(node); });
+    return nodes;
+}
+
+std::vector<Bounds> marked_boxes(const FileScan& scan) {
+    std::vector<Bounds> boxes(scan.nodes.size());
+    for (const ScannedPart& part : scan.parts) {
+        if (part.node >= 0) boxes[part.node].add(part.bounds);
+    }
+    for (std::size_t node = 0; node < boxes.size(); ++node) {
+        if (boxes[node].empty()) boxes[node] = box_around({{-1, -1, -1}, {1, 1, 1}}, scan.nodes[node].transform);
+    }
+    return boxes;
+}
+
+std::vector<FoundNode> find_nodes(const WorldSpec& spec, const PointSpec& wanted,
+                                  std::span<const ScannedPlacement> placements) {
+    std::vector<FoundNode> found;
+    std::vector<std::string_view> names;
+    for (const ScannedPlacement& placement : placements) {
+        if (!wanted.sublevel.empty() && wanted.sublevel != spec.sublevels[placement.sublevel].name) continue;
+        for (const ScannedNode& scanned : placement.scan->nodes) names.push_back(scanned.name);
+        for (const std::int32_t node : marking_nodes(*placement.scan, {{wanted.node}}))
+            found.push_back({&placement, node});
+    }
+    if (found.empty())
+        fail("{}: {} matches no node{}", wanted.origin, excerpt(wanted.node), did_you_mean(wanted.node, names));
+    return found;
+}
+
+Vec3 single_point(const WorldSpec& spec, const PointSpec& wanted, std::span<const ScannedPlacement> placements) {
+    if (wanted.node.empty()) return wanted.at;
+    if (const std::size_t count = find_nodes(spec, wanted, placements).size(); count > 1) {
+        fail("{}: {} matches {} nodes, but must match one; choose with 'sublevel', or rename them", wanted.origin,
+             excerpt(wanted.node), count);
+    }
+    return points_of(spec, wanted, placements).front().at;
+}
+
 void add_marked(const WorldSpec& spec, const ScannedPlacement& placement, std::vector<Bounds>& volumes,
                 std::vector<Vec3>& seeds) {
     const PlacedFile& placed = *placement.placed;
@@ -107,8 +126,10 @@ void add_marked(const WorldSpec& spec, const ScannedPlacement& placement, std::v
     for (const std::int32_t node : marking_nodes(scan, spec.markers.seeds)) {
         seeds.push_back(placed.placement.point(scan.nodes[node].transform.origin));
     }
+    if (spec.markers.volumes.empty()) return;
+    const std::vector<Bounds> boxes = marked_boxes(scan);
     for (const std::int32_t node : marking_nodes(scan, spec.markers.volumes)) {
-        volumes.push_back(box_around(marked_box(scan, node), placed.placement));
+        volumes.push_back(box_around(boxes[node], placed.placement));
         for (const AgentProfile& agent : spec.agents) {
             if (const auto problem = volume_problem(volumes.back(), agent)) {
                 fail("{}: the volume of node {} {}", placed.file.string(), excerpt(scan.nodes[node].name), *problem);
@@ -134,7 +155,8 @@ std::vector<LevelCheck> resolve_checks(const WorldSpec& spec, std::span<const Sc
             for (const NamedPoint& to : goals) {
                 std::string name = name_of_pair(check.name, from, to);
                 if (const int use = ++uses_of_names[name]; use > 1) name += fmt::format(" ({})", use);
-                checks.push_back({name, from.at, to.at, check.connect, check.max_length, agents, check.load_set});
+                checks.push_back(
+                    {name, from.at, to.at, check.connect, check.max_length, agents, check.load_set, check.filter});
             }
         }
     }

@@ -60,13 +60,12 @@ bool matches_node(const NamePatterns& patterns, const ScannedNode& node) {
 
 std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSpec& spec,
                                              const CollisionFilter& agent_filter) {
+    const std::vector<const NamePatterns*> markers = spec.markers.all();
     std::vector<std::uint32_t> parts;
     for (std::uint32_t part = 0; part < scan.parts.size(); ++part) {
         const std::int32_t node = scan.parts[part].node;
-        const auto marks = [&](const NamePatterns& patterns) { return matches_node(patterns, scan.nodes[node]); };
-        if (node < 0 || !(marks(spec.markers.volumes) || marks(spec.markers.seeds) || marks(spec.markers.points))) {
-            parts.push_back(part);
-        }
+        const auto marks = [&](const NamePatterns* patterns) { return matches_node(*patterns, scan.nodes[node]); };
+        if (node < 0 || std::ranges::none_of(markers, marks)) parts.push_back(part);
     }
     const auto keep_if = [&](const NamePatterns& patterns, bool wanted) {
         if (patterns.empty()) return;
@@ -82,8 +81,8 @@ std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSp
 
 void warn_of_idle_patterns(const WorldSpec& spec, std::span<const FileScan> scans, const BakeListener& listener) {
     constexpr std::array kinds{"node, object, group or material", "node", "object", "group", "material"};
-    std::vector lists{&spec.markers.volumes, &spec.markers.seeds, &spec.markers.points, &spec.collision.include,
-                      &spec.collision.exclude};
+    std::vector<const NamePatterns*> lists = spec.markers.all();
+    lists.insert(lists.end(), {&spec.collision.include, &spec.collision.exclude});
     for (const auto& [agent, filter] : spec.agent_collision) {
         lists.push_back(&filter.include);
         lists.push_back(&filter.exclude);

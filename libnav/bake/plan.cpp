@@ -7,6 +7,8 @@
 #include "bake/chunk_baker.h"
 #include "bake/markers.h"
 #include "bake/part_filter.h"
+#include "bake/planned_annotations.h"
+#include "bake/planned_entities.h"
 #include "bake/volume_seams.h"
 #include "core/failure.h"
 
@@ -63,6 +65,8 @@ public:
             const Vec3 size = volume.bounds.max - volume.bounds.min;
             return size.x * size.y * size.z;
         });
+        plan_.index.annotations = plan_annotations(spec_, placements_, plan_.index, listener_);
+        plan_.index.entities = plan_entities(spec_, placements_);
         for (std::uint32_t sublevel = 0; sublevel < spec_.sublevels.size(); ++sublevel) {
             if (plan_.index.sublevels[sublevel].volumes.empty()) continue;
             for (std::uint32_t agent = 0; agent < spec_.agents.size(); ++agent) add_job(sublevel, agent);
@@ -125,7 +129,7 @@ private:
     void add_job(std::uint32_t sublevel, std::uint32_t agent) {
         IndexedSublevel& planned = plan_.index.sublevels[sublevel];
         ChunkJob job{sublevel, agent, {planned.name, spec_.agents[agent], planned.volumes, seeds_[sublevel]}};
-        if (!job.settings.seeds.empty()) job.settings.keep = neighbouring_volumes(job);
+        if (!job.settings.seeds.empty()) job.settings.keep = ways_in(job);
         const std::vector<Bounds> regions = regions_of(job.settings);
         const auto& occluders = spec_.sublevels[sublevel].occluders;
         for (std::size_t i = 0; i < placements_.size(); ++i) {
@@ -174,6 +178,20 @@ private:
         return pieces;
     }
 
+    /// Where an agent may arrive without passing a seed. A link's end is a box of no size.
+    [[nodiscard]] std::vector<Bounds> ways_in(const ChunkJob& job) const {
+        std::vector<Bounds> ways = neighbouring_volumes(job);
+        for (const Vec3& end :
+             link_ends_near(plan_.index.annotations.links, job.settings.volumes, job.settings.agent.voxel_size)) {
+            ways.push_back({end, end});
+        }
+        return ways;
+    }
+
+    [[nodiscard]] bool has_entities(std::uint32_t number) const {
+        return std::ranges::binary_search(plan_.index.entities, spec_.sublevels[number].name, {}, &Entity::sublevel);
+    }
+
     /// A flat floor or a small prop is of use beside other sublevels, but not alone.
     void report_sublevels_without_volume() const {
         if (plan_.jobs.empty()) {
@@ -187,7 +205,7 @@ private:
             const std::string label = label_of(spec_.sublevels[number]);
             if (const auto problem = unfitted_.find(number); problem != unfitted_.end()) {
                 listener_.warning(problem->second + (has_volume ? "" : ", so it only obstructs other sublevels"));
-            } else if (!has_volume && !obstructs_[number]) {
+            } else if (!has_volume && !obstructs_[number] && !has_entities(number)) {
                 const bool left_out = std::ranges::any_of(plan_.index.sublevels, [&](const IndexedSublevel& other) {
                     return std::ranges::count(other.incompatible, number) > 0;
                 });
@@ -275,6 +293,9 @@ BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<con
 }
 
 std::vector<JobFact> describe(const ChunkSettings& settings) {
+    std::vector<Bounds> neighbours;
+    std::vector<Bounds> link_ends;
+    for (const Bounds& box : settings.keep) (box.min == box.max ? link_ends : neighbours).push_back(box);
     return {{"sublevel", settings.sublevel},
             {"agent", settings.agent.name},
             {"radius", fmt::format("{}", settings.agent.radius)},
@@ -282,7 +303,8 @@ std::vector<JobFact> describe(const ChunkSettings& settings) {
             {"voxel size", fmt::format("{}", settings.agent.voxel_size)},
             {"volumes", exact_text(settings.volumes)},
             {"seeds", exact_text(settings.seeds)},
-            {"neighbouring volumes", exact_text(settings.keep)}};
+            {"neighbouring volumes", exact_text(neighbours)},
+            {"link ends", exact_text(link_ends)}};
 }
 
 std::vector<JobFact> describe(const ChunkInput& input) {

@@ -37,7 +37,8 @@ struct JobFact {
     friend bool operator==(const JobFact&, const JobFact&) = default;
 };
 
-/// Labelled "sublevel", "agent", "radius", "clearance", "voxel size", "volumes", "seeds" and "neighbouring volumes".
+/// Labelled "sublevel", "agent", "radius", "clearance", "voxel size", "volumes", "seeds", "neighbouring volumes" and
+/// "link ends".
 std::vector<JobFact> describe(const ChunkSettings& settings);
 
 /// Labelled "file" (its name), "placement" and "geometry". The last is a hash of the parts that the chunk takes, so

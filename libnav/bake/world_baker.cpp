@@ -4,6 +4,7 @@
 #include <set>
 
 #include "bake/job_runner.h"
+#include "bake/link_ends.h"
 #include "chunk/chunk.h"
 #include "core/failure.h"
 #include "core/stopwatch.h"
@@ -78,8 +79,10 @@ void report_sources(const WorldSpec& spec, const LevelStore& store, std::span<co
     }
 }
 
-std::set<std::string> cache_names_of(const LevelStore& store, std::span<const ChunkReport> chunks) {
+std::set<std::string> cache_names_of(const LevelStore& store, std::span<const ChunkReport> chunks,
+                                     std::span<const CacheFile> others) {
     std::set<std::string> names;
+    for (const CacheFile& entry : others) names.insert(entry.name);
     for (std::size_t file = 0; file < store.size(); ++file) names.insert(store.cache_entry(file).name);
     for (const ChunkReport& chunk : chunks) names.insert(record_name(chunk.record.recipe));
     return names;
@@ -123,7 +126,14 @@ WorldReport bake_world(WorldSpec spec, const std::filesystem::path& folder, cons
         report.chunks.push_back({bakes && !reused, std::move(reason), std::move(record)});
     }
     report.was_up_to_date = all_reused && output.has_published(report.index);
-    if (use == FolderUse::publish) output.publish(report.index, cache_names_of(store, report.chunks));
+    std::vector<CacheFile> link_entries;
+    if (use == FolderUse::publish || all_reused) {
+        link_entries = warn_of_link_ends(spec.links, report.index, folder, options.force, listener);
+    }
+    if (use == FolderUse::publish) {
+        for (const CacheFile& entry : link_entries) output.add_to_cache(entry);
+        output.publish(report.index, cache_names_of(store, report.chunks, link_entries));
+    }
     report.seconds.import += import_seconds;
     report.seconds.write += stage.lap();
     report.seconds.total = whole.seconds();

@@ -10,8 +10,10 @@
 #include "bake/name_pattern.h"
 #include "core/path_settings.h"
 #include "core/transform.h"
+#include "nav/edit.h"
 #include "nav/geometry.h"
 #include "nav/profile.h"
+#include "nav/travel.h"
 
 // What to bake, as plain data that says nothing of where it was written down.
 
@@ -55,6 +57,8 @@ struct SublevelSpec {
     /// Where it was written, such as "world.toml:12", to start a message with. May be empty.
     std::string origin;
     std::vector<ForcedFilter> forced_filters;
+    /// Without their sublevel and id.
+    std::vector<Entity> entities;
 };
 
 /// Passes a part that matches `include`, unless that is empty, and does not match `exclude`.
@@ -68,6 +72,13 @@ struct Markers {
     NamePatterns volumes;
     NamePatterns seeds;
     NamePatterns points;
+    NamePatterns entities;
+    /// Entities whose boxes are obstacles.
+    NamePatterns collidables;
+
+    [[nodiscard]] std::vector<const NamePatterns*> all() const {
+        return {&volumes, &seeds, &points, &entities, &collidables};
+    }
 };
 
 struct LoadSetSpec {
@@ -77,7 +88,7 @@ struct LoadSetSpec {
 };
 
 /// The point `at` or, when `node` is not empty, the nodes that it matches.
-struct CheckEnd {
+struct PointSpec {
     Vec3 at;
     std::string node;
     std::string sublevel;  ///< Where to look for the node. Empty means everywhere.
@@ -87,12 +98,29 @@ struct CheckEnd {
 /// Becomes one `LevelCheck` for each pair of ends.
 struct CheckSpec {
     std::string name;
-    CheckEnd from;
-    CheckEnd to;
+    PointSpec from;
+    PointSpec to;
     bool connect = true;
     std::optional<double> max_length;
     std::vector<std::string> agents;  ///< Empty means all.
     std::string load_set;
+    std::string filter;
+};
+
+/// One modifier or, when `nodes` has a pattern, one for the box of each node that it matches.
+struct ModifierSpec {
+    Modifier modifier;
+    PointSpec nodes;
+    Padding padding;
+    std::string origin;
+};
+
+struct LinkSpec {
+    /// Without its ends.
+    Link link;
+    PointSpec from;
+    PointSpec to;
+    std::string origin;
 };
 
 /// The order of the sublevels changes no baked byte. Whoever fills it in makes sure that names refer to something.
@@ -108,6 +136,9 @@ struct WorldSpec {
     std::vector<LoadSetSpec> load_sets;
     std::vector<CheckSpec> checks;
     std::vector<Filter> filters;
+    std::vector<ModifierSpec> modifiers;
+    std::vector<LinkSpec> links;
+    std::vector<MediumRule> rules;
 };
 
 /// Whether the file is a Moving AI `.3dmap`, by its extension.

@@ -2,9 +2,11 @@
 
 #include <index_generated.h>
 
+#include <algorithm>
 #include <set>
 
 #include "chunk/container.h"
+#include "chunk/index_annotations.h"
 #include "chunk/schema_types.h"
 #include "core/distance.h"
 #include "core/failure.h"
@@ -43,7 +45,8 @@ flatbuffers::Offset<schema::IndexCheck> encode_check(flatbuffers::FlatBufferBuil
     const schema::Point from = to_schema(check.from);
     const schema::Point to = to_schema(check.to);
     return schema::CreateIndexCheckDirect(builder, check.name.c_str(), &from, &to, check.connect,
-                                          check.max_length.value_or(0), &check.agents, check.load_set.c_str());
+                                          check.max_length.value_or(0), &check.agents, check.load_set.c_str(),
+                                          check.filter.c_str());
 }
 
 LevelCheck decode_check(const schema::IndexCheck& stored, std::size_t agent_count) {
@@ -52,7 +55,8 @@ LevelCheck decode_check(const schema::IndexCheck& stored, std::size_t agent_coun
                      .to = from_schema(*stored.to()),
                      .connect = stored.connect(),
                      .agents = decode_positions(*stored.agents(), agent_count),
-                     .load_set = stored.load_set()->str()};
+                     .load_set = stored.load_set()->str(),
+                     .filter = stored.filter()->str()};
     if (stored.max_length() > 0) check.max_length = stored.max_length();
     if (!is_finite(check.from) || !is_finite(check.to) || check.agents.empty()) fail("a check is invalid");
     return check;
@@ -64,7 +68,23 @@ flatbuffers::Offset<schema::IndexFilter> encode_filter(flatbuffers::FlatBufferBu
     for (const auto& [setting, value] : filter.values) {
         settings.push_back(schema::CreateIndexSetting(builder, builder.CreateString(setting->name), value));
     }
-    return schema::CreateIndexFilterDirect(builder, filter.name.c_str(), &settings);
+    std::vector<flatbuffers::Offset<schema::IndexNames>> traveller;
+    for (const auto& [setting, names] : filter.names) {
+        const auto name = builder.CreateString(setting->name);
+        traveller.push_back(schema::CreateIndexNames(builder, name, builder.CreateVectorOfStrings(names)));
+    }
+    return schema::CreateIndexFilterDirect(builder, filter.name.c_str(), &settings, &traveller);
+}
+
+Filter::Names decode_names(const schema::IndexNames& stored, const std::string& filter) {
+    const auto settings = traveller_settings();
+    const auto setting = std::ranges::find(settings, stored.name()->string_view(), &TravellerSetting::name);
+    if (setting == settings.end() || (setting->single && stored.names()->size() > 1)) {
+        fail("filter {} is invalid", excerpt(filter));
+    }
+    Filter::Names entry{&*setting};
+    for (const flatbuffers::String* name : *stored.names()) entry.names.push_back(name->str());
+    return entry;
 }
 
 void decode_filters(const schema::WorldIndex& root, Index& index) {
@@ -75,6 +95,9 @@ void decode_filters(const schema::WorldIndex& root, Index& index) {
             if (setting == nullptr || !setting->allows(entry->value()))
                 fail("filter {} is invalid", excerpt(filter.name));
             filter.values.push_back({setting, entry->value()});
+        }
+        for (const schema::IndexNames* entry : *stored->traveller()) {
+            filter.names.push_back(decode_names(*entry, filter.name));
         }
     }
     for (const schema::IndexFilterVolume* stored : *root.filter_volumes()) {
@@ -126,7 +149,8 @@ std::vector<IndexedSublevel> decode_indexed_sublevels(const schema::WorldIndex& 
 
 Index decode_index_payload(const Bytes& payload) {
     const auto* data = reinterpret_cast<const std::uint8_t*>(payload.data());
-    flatbuffers::Verifier verifier(data, payload.size());
+    // The usual limit of a million tables is too few for the properties of a large world's entities.
+    flatbuffers::Verifier verifier(data, payload.size(), 64, static_cast<flatbuffers::uoffset_t>(payload.size()));
     if (!schema::VerifyWorldIndexBuffer(verifier)) fail("its structure is invalid");
     const schema::WorldIndex& root = *schema::GetWorldIndex(data);
 
@@ -154,6 +178,10 @@ Index decode_index_payload(const Bytes& payload) {
     for (const schema::IndexCheck* stored : *root.checks())
         index.checks.push_back(decode_check(*stored, index.agents.size()));
     decode_filters(root, index);
+    for (const LevelCheck& check : index.checks) {
+        if (!check.filter.empty()) find_filter(index, check.filter);
+    }
+    decode_annotations(root, index);
     return index;
 }
 
@@ -202,8 +230,10 @@ Bytes encode_index(const Index& index) {
         filter_volumes.push_back(schema::CreateIndexFilterVolume(builder, &bounds, volume.sublevel, volume.filter));
     }
 
+    const StoredAnnotations more = encode_annotations(builder, index);
     builder.Finish(schema::CreateWorldIndexDirect(builder, &agents, &sublevels, &chunks, &load_sets, &checks, &filters,
-                                                  &filter_volumes));
+                                                  &filter_volumes, &more.modifiers, &more.links, &more.rules,
+                                                  &more.entities));
     return pack_container(FileKind::index, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
 }
 

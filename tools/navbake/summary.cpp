@@ -90,6 +90,14 @@ std::size_t count_with_reason(const detail::WorldReport& report) {
     return std::ranges::count_if(report.chunks, [](const detail::ChunkReport& chunk) { return !chunk.reason.empty(); });
 }
 
+void print_annotations(const detail::Index& index) {
+    const auto& [modifiers, links, rules] = index.annotations;
+    if (index.entities.empty() && modifiers.empty() && links.empty() && rules.empty()) return;
+    print_line("Holds   {} {}, {}, {} and {}", format_count(index.entities.size()),
+               index.entities.size() == 1 ? "entity" : "entities", format_count(modifiers.size(), "modifier"),
+               format_count(links.size(), "link"), format_count(rules.size(), "medium rule"));
+}
+
 void print_totals(const detail::WorldReport& report, const std::filesystem::path& folder) {
     std::uint64_t chunk_bytes = 0;
     std::uint64_t collision_bytes = 0;
@@ -127,6 +135,10 @@ Json bake_json(const detail::WorldReport& report, const std::vector<std::string>
                         {"sublevels", sublevels},
                         {"chunks", chunks},
                         {"triangles", report.triangles},
+                        {"entities", report.index.entities.size()},
+                        {"modifiers", report.index.annotations.modifiers.size()},
+                        {"links", report.index.annotations.links.size()},
+                        {"medium_rules", report.index.annotations.rules.size()},
                         {"seconds", Json::Object{{"import", seconds.import},
                                                  {"voxelise", seconds.voxelise},
                                                  {"build", seconds.build},
@@ -153,6 +165,7 @@ void print_bake_summary(const detail::WorldReport& report, const std::filesystem
     print_reasons(report, "Baked  ");
     const std::size_t baked = count_with_reason(report);
     print_line("Chunks  {} baked, {} up to date", format_count(baked), format_count(report.chunks.size() - baked));
+    print_annotations(report.index);
     print_totals(report, folder);
 }
 

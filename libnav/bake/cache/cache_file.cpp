@@ -26,7 +26,7 @@ std::string cache_file_name(std::uint64_t key, std::string_view extension) {
 bool is_cache_file_name(std::string_view name) {
     if (name.find_first_not_of("0123456789abcdef") != cache_key_digits) return false;
     name.remove_prefix(cache_key_digits);
-    return name == scan_extension || name == record_extension;
+    return name == scan_extension || name == record_extension || name == ends_extension;
 }
 
 std::string baker_identity() {

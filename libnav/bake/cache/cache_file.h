@@ -15,6 +15,7 @@ namespace nav::detail {
 constexpr std::string_view cache_folder_name = "navbake-cache";
 constexpr std::string_view scan_extension = ".navscan";
 constexpr std::string_view record_extension = ".navrecord";
+constexpr std::string_view ends_extension = ".navends";
 
 struct CacheFile {
     std::string name;  ///< In the cache folder.

@@ -17,6 +17,7 @@ std::string listed_words(std::span<const std::string_view> words) {
 [[noreturn]] void refuse_unknown_setting(const TomlValue& member) {
     std::vector<std::string_view> keys{"name"};
     for (const PathSetting& setting : path_settings()) keys.push_back(setting.name);
+    for (const TravellerSetting& setting : traveller_settings()) keys.push_back(setting.name);
     const std::string hint = did_you_mean(member.key, keys);
     member.refuse(fmt::format("unknown key {} in 'filter'{}", excerpt(member.key),
                               hint.empty() ? "; the keys here are " + listed_words(keys) : hint));
@@ -35,12 +36,25 @@ double read_setting_value(const TomlValue& member, const PathSetting& setting) {
     return value;
 }
 
+std::vector<std::string> read_setting_names(const TomlValue& member, const TravellerSetting& setting) {
+    if (setting.single) return {member.name()};
+    std::vector<std::string> names;
+    for (const TomlValue& item : member.items()) names.push_back(item.name());
+    return names;
+}
+
 }  // namespace
 
 Filter read_filter(const TomlValue& table) {
     Filter filter{table.at("name").name()};
+    const std::span<const TravellerSetting> of_traveller = traveller_settings();
     for (const TomlValue& member : table.members) {
         if (member.key == "name") continue;
+        const auto of_names = std::ranges::find(of_traveller, member.key, &TravellerSetting::name);
+        if (of_names != of_traveller.end()) {
+            filter.names.push_back({&*of_names, read_setting_names(member, *of_names)});
+            continue;
+        }
         const PathSetting* setting = find_path_setting(member.key);
         if (setting == nullptr) refuse_unknown_setting(member);
         filter.values.push_back({setting, read_setting_value(member, *setting)});

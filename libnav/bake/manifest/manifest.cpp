@@ -6,8 +6,10 @@
 #include <set>
 #include <tuple>
 
+#include "bake/manifest/annotation_tables.h"
 #include "bake/manifest/filters.h"
 #include "bake/manifest/sublevels.h"
+#include "core/annotations.h"
 #include "core/failure.h"
 #include "core/profile.h"
 #include "core/text.h"
@@ -29,13 +31,27 @@ public:
         table.refuse(fmt::format("{} {} is already defined at {}", kind_, excerpt(name), first->second));
     }
 
-    [[nodiscard]] const std::string& exactly(const TomlValue& written) const {
-        if (origins_.contains(written.name())) return written.name();
+    /// For the kinds that exist by being mentioned, any number of times. An empty name is none.
+    void mention(std::string_view name) {
+        if (!name.empty()) origins_.emplace(name, "");
+    }
+
+    /// What is wrong with the name, or empty when it is defined.
+    [[nodiscard]] std::string problem(const std::string& wanted) const {
+        if (origins_.contains(wanted)) return {};
         std::vector<std::string_view> names;
         names.reserve(origins_.size());
         for (const auto& [name, origin] : origins_) names.push_back(name);
-        written.refuse(
-            fmt::format("there is no {} {}{}", kind_, excerpt(written.name()), did_you_mean(written.name(), names)));
+        return fmt::format("there is no {} {}{}", kind_, excerpt(wanted), did_you_mean(wanted, names));
+    }
+
+    [[nodiscard]] const std::string& exactly(const TomlValue& written) const {
+        if (const std::string fault = problem(written.name()); !fault.empty()) written.refuse(fault);
+        return written.name();
+    }
+
+    void require(std::span<const TomlValue> names) const {
+        for (const TomlValue& name : names) std::ignore = exactly(name);
     }
 
     /// An unknown name is an error, and a wildcard that matches nothing a warning.
@@ -99,6 +115,7 @@ void refine_sublevel(SublevelSpec& sublevel, SublevelSpec given, const TomlValue
     sublevel.origin = given.origin;
     if (table.find("geometry") != nullptr) sublevel.geometry = std::move(given.geometry);
     if (table.find("seeds") != nullptr) sublevel.seeds = std::move(given.seeds);
+    if (table.find("entity") != nullptr) sublevel.entities = std::move(given.entities);
     if (table.find("volumes") == nullptr) return;
     sublevel.volumes = std::move(given.volumes);
     sublevel.fitted_volume = given.fitted_volume;
@@ -121,6 +138,11 @@ public:
         for (const TomlValue* table : tables("filter")) add_filter(*table);
         add_sublevels();
         if (spec_.sublevels.empty()) fail("{}: has no [[sublevel]]", file_.string());
+        mediums_.mention(default_medium);
+        for (const TomlValue* table : tables("modifier")) add_modifier(*table);
+        for (const TomlValue* table : tables("link")) add_link(*table);
+        for (const TomlValue* table : tables("medium_rule")) add_medium_rule(*table);
+        for (const TomlValue* table : tables("filter")) check_traveller(*table);
         for (const TomlValue* table : tables("load_set")) add_load_set(*table);
         for (const TomlValue* table : tables("check")) add_check(*table);
         for (auto* paths : {&sources_.files, &sources_.folders}) {
@@ -142,8 +164,11 @@ private:
         sources_.files.push_back(finder_.opened(file));
         const Document& document =
             documents_.emplace_back(Document{file.parent_path(), read_toml(finder_.opened(file))});
-        document.root.only(
-            {"include", "world", "import", "collision", "markers", "agent", "sublevel", "load_set", "check", "filter"});
+        if (const TomlValue* entity = document.root.find("entity")) {
+            entity->refuse("an entity belongs to a sublevel; write [[sublevel.entity]] below its [[sublevel]]");
+        }
+        document.root.only({"include", "world", "import", "collision", "markers", "agent", "sublevel", "load_set",
+                            "check", "filter", "modifier", "link", "medium_rule"});
         refuse_misplaced_include(document.root);
         for (const TomlValue& written : document.root.list("include")) {
             for (const auto& found : finder_.find(written, document.folder, is_manifest)) load(found);
@@ -177,10 +202,12 @@ private:
     }
 
     void add_markers(const TomlValue& table) {
-        table.only({"volumes", "seeds", "points"});
+        table.only({"volumes", "seeds", "points", "entities", "collidables"});
         add_name_patterns(table.list("volumes"), NameKind::node, spec_.markers.volumes);
         add_name_patterns(table.list("seeds"), NameKind::node, spec_.markers.seeds);
         add_name_patterns(table.list("points"), NameKind::node, spec_.markers.points);
+        add_name_patterns(table.list("entities"), NameKind::node, spec_.markers.entities);
+        add_name_patterns(table.list("collidables"), NameKind::node, spec_.markers.collidables);
     }
 
     void add_filter(const TomlValue& table) {
@@ -232,23 +259,58 @@ private:
         if (spec_.load_sets.back().sublevels.empty()) table.refuse(fmt::format("load set {} is empty", excerpt(name)));
     }
 
-    [[nodiscard]] CheckEnd read_check_end(const TomlValue& value) const {
+    [[nodiscard]] PointSpec read_point(const TomlValue& value) const {
         if (value.is_array()) return {.at = value.point()};
         if (!value.is_table()) value.expected("[x, y, z] or { node = \"name\" }");
-        CheckEnd end{.node = value.only({"node", "sublevel"}).at("node").name(), .origin = value.origin};
-        if (const TomlValue* sublevel = value.find("sublevel")) end.sublevel = sublevels_.exactly(*sublevel);
-        return end;
+        return read_nodes(value.only({"node", "sublevel"}));
+    }
+
+    [[nodiscard]] PointSpec read_nodes(const TomlValue& table) const {
+        PointSpec nodes{.node = table.at("node").name(), .origin = table.at("node").origin};
+        if (const TomlValue* sublevel = table.find("sublevel")) nodes.sublevel = sublevels_.exactly(*sublevel);
+        return nodes;
+    }
+
+    void add_modifier(const TomlValue& table) {
+        ModifierSpec& added = spec_.modifiers.emplace_back(read_modifier(table));
+        if (table.find("node") != nullptr) added.nodes = read_nodes(table);
+        mediums_.mention(added.modifier.medium);
+        areas_.mention(added.modifier.area);
+    }
+
+    void add_link(const TomlValue& table) {
+        spec_.links.push_back(
+            {read_link(table), read_point(table.at("from")), read_point(table.at("to")), table.origin});
+        links_.add(spec_.links.back().link.name, table);
+        abilities_.mention(spec_.links.back().link.ability);
+    }
+
+    void add_medium_rule(const TomlValue& table) {
+        abilities_.mention(spec_.rules.emplace_back(read_medium_rule(table)).ability);
+        mediums_.require(table.list("from"));
+        mediums_.require(table.list("to"));
+    }
+
+    void check_traveller(const TomlValue& filter) {
+        mediums_.require(filter.list("medium"));
+        mediums_.require(filter.list("mediums"));
+        areas_.require(filter.list("exclude_areas"));
+        for (const TomlValue& ability : filter.list("abilities")) {
+            const std::string problem = abilities_.problem(ability.name());
+            if (!problem.empty()) warnings_.push_back(ability.origin + ": " + problem);
+        }
     }
 
     void add_check(const TomlValue& table) {
-        table.only({"name", "from", "to", "connect", "max_length", "agents", "load_set"});
-        CheckSpec check{.from = read_check_end(table.at("from")), .to = read_check_end(table.at("to"))};
+        table.only({"name", "from", "to", "connect", "max_length", "agents", "load_set", "filter"});
+        CheckSpec check{.from = read_point(table.at("from")), .to = read_point(table.at("to"))};
         const TomlValue* name = table.find("name");
         check.name =
             name != nullptr ? checks_.add(name->name(), table) : fmt::format("check {}", spec_.checks.size() + 1);
         if (const TomlValue* connect = table.find("connect")) check.connect = connect->boolean();
         if (const TomlValue* length = table.find("max_length")) check.max_length = length->positive();
         if (const TomlValue* set = table.find("load_set")) check.load_set = load_sets_.exactly(*set);
+        if (const TomlValue* filter = table.find("filter")) check.filter = filters_.exactly(*filter);
         if (const TomlValue* agents = table.find("agents")) {
             check.agents = agents_.matching(agents->items(), warnings_);
             if (check.agents.empty()) agents->refuse("'agents' names no agent; leave it out to check them all");
@@ -266,6 +328,10 @@ private:
     DefinedNames load_sets_{"load set"};
     DefinedNames checks_{"check"};
     DefinedNames filters_{"filter"};
+    DefinedNames links_{"link"};
+    DefinedNames mediums_{"medium"};
+    DefinedNames areas_{"area"};
+    DefinedNames abilities_{"link or rule that needs the ability"};
     WorldSpec spec_;
     std::vector<std::string> warnings_;
 };

@@ -1,5 +1,6 @@
 #include "bake/manifest/sublevels.h"
 
+#include "bake/manifest/annotation_tables.h"
 #include "core/failure.h"
 #include "core/text.h"
 
@@ -62,10 +63,7 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
 void read_volume(const TomlValue& entry, std::span<const AgentProfile> agents, SublevelSpec& sublevel) {
     entry.only({"min", "max", "fit", "padding", "filter"});
     const TomlValue* filter = entry.find("filter");
-    Padding padding;
-    if (const TomlValue* value = entry.find("padding")) {
-        padding.low = padding.high = value->is_array() ? value->point() : Vec3{1, 1, 1} * value->number();
-    }
+    const Padding padding = read_padding(entry);
     if (const TomlValue* fit = entry.find("fit"); fit != nullptr && fit->boolean()) {
         if (entry.find("min") != nullptr || entry.find("max") != nullptr) {
             fit->refuse("a volume has either 'fit', or 'min' and 'max'");
@@ -141,13 +139,14 @@ WorldFrames read_world_frames(const TomlValue* world, const TomlValue* import) {
 std::vector<SublevelSpec> read_sublevels(const TomlValue& table, const std::filesystem::path& folder,
                                          const FileFinder& finder, const WorldFrames& frames,
                                          std::span<const AgentProfile> agents) {
-    table.only({"name", "each", "geometry", "volumes", "seeds", "occluders"});
+    table.only({"name", "each", "geometry", "volumes", "seeds", "occluders", "entity"});
     SublevelSpec shared{.origin = table.origin};
     for (const TomlValue& volume : table.list("volumes")) read_volume(volume, agents, shared);
     for (const TomlValue& seed : table.list("seeds")) {
         if (!seed.is_array()) seed.expected("a list of points, such as [[0, 2, 0]]");
         shared.seeds.push_back(seed.point());
     }
+    for (const TomlValue& entity : table.list("entity")) shared.entities.push_back(read_entity(entity));
     if (table.find("each") == nullptr) {
         shared.name = table.at("name").name();
         shared.geometry = read_geometry(table.list("geometry"), folder, finder, frames);

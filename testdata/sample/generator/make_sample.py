@@ -37,7 +37,7 @@ def add_chargers(level: Glb, spots: list[Vec]) -> None:
     mesh = level.mesh("Charger", deck=post, lamp=lathe([(0.25, 1), (0.45, 1.2), (0, 1.2)], 6))
     for number, at in enumerate(spots, 1):
         charger = level.node(f"Charger.{number}", at, mesh=mesh)
-        level.node(f"Dock.{number}", (0, 2, 0), charger, extras={"type": "charger"})
+        level.node(f"Dock.{number}", (0, 2, 0), charger, extras={"kind": "charger"})
 
 
 def shuttle(level: Glb) -> int:
@@ -96,6 +96,7 @@ def hangar() -> Glb:
     for number, at in enumerate([(x, 2 * y, z) for x, z, height in stacks for y in range(height)], 1):
         level.node(f"Crate.{number}", at, mesh=crate, rotation=turn(number * 37 % 30 - 15))
     add_chargers(level, [(-21, 0, 7), (-21, 0, -7)])
+    level.node("Chute exit", (-21, 10, -13))
 
     cells = [face for x in (-9, 1) for z in (4, 10, 16) for face in box((x, -0.1, z), (x + 8, 0.1, z + 5.4))]
     wing = level.mesh("Solar wing", solar=cells, hull=box((-1, -0.3, 0), (1, 0.3, 22)))
@@ -127,8 +128,12 @@ def habitat() -> Glb:
         deck=lathe([(11, 24), (4, 24)], 8) + lathe([(0.6, 32), (0.2, 38), (0, 38)], 8),
     )
     baffle = box((-7, -18, -0.3), (7, -12, 0.3))
-    add("Cistern", hull=lathe([(0, -18), (7, -18), (10, -15), (10, -9), (6, -6)], 8), deck=baffle)
-    add("Water", water=lathe([(10, -9), (0, -9)], 8))
+    # The tank is a box, so that the modifier around its water reaches nothing outside it.
+    tank = box((-10, -18, -10), (10, -6, 10), [((-10, -6, -10), (10, -6, 10))]) + lathe([(10, -6), (6, -6)], 8)
+    cut = 10 * math.tan(math.pi / 8)
+    tank += [[(10 * x, -6, 10 * z), (10 * x, -6, cut * z), (cut * x, -6, 10 * z)] for x in (-1, 1) for z in (-1, 1)]
+    add("Cistern", hull=tank, deck=baffle)
+    add("Water", water=box((-9.9, -17.9, -9.9), (9.9, -9, 9.9)))
 
     inner = HALF / math.tan(math.pi / 24)
     section = [(inner, 15), (inner, 10), (inner + 4.5, 9.5), (inner + 6, 11.5)]
@@ -150,7 +155,11 @@ def habitat() -> Glb:
     for x in (-3, 3):
         quarters += wall((x, 0, -30), (x, 7, -16), [((x, 0, -27), (x, 5, -22))])
     add("Quarters", hull=quarters)
-    level.node("Quarters door", (0, 2.5, -16), hub, extras={"type": "door"})
+    # It stands open, beside its doorway.
+    leaf = level.mesh("Sliding door", trim=box((-2.625, -2.625, -0.125), (2.625, 2.625, 0.125)))
+    closed_at = [HUB[0], 2.5, -15.75]
+    level.node("Quarters door", (5.25, 2.5, -15.75), hub, mesh=leaf, extras={"kind": "door", "closed_at": closed_at})
+    level.node("Chute mouth", (7, 3, -24), hub)
     bunk = level.mesh("Bunk", trim=box((-1.1, 0.4, -0.5), (1.1, 0.7, 0.5)) + box((-1.1, 1.8, -0.5), (1.1, 2.1, 0.5)))
     for number, at in enumerate([(x, 0, z) for x in (-9.8, 9.8) for z in (-18, -21, -28)], 1):
         level.node(f"Bunk.{number}", at, hub, mesh=bunk)
