@@ -27,6 +27,11 @@ public:
     /// The loaded sublevels that have no volume, and so no chunk.
     std::set<std::string>& chunkless() { return chunkless_; }
 
+    /// Chunks count as they were before the change.
+    [[nodiscard]] bool is_loaded(const std::string& sublevel) const {
+        return before_.loaded(sublevel) != nullptr || chunkless_.contains(sublevel);
+    }
+
     [[nodiscard]] bool has_obstacle(ObstacleKey key) const;
     /// In place of any with that key.
     void put_obstacle(ObstacleKey key, const Obstacle& obstacle);

@@ -1,15 +1,28 @@
 #include "world/memory_report.h"
 
+#include "world/entity_table.h"
 #include "world/world_state.h"
 
 namespace nav::detail {
 namespace {
 
-enum Structure : std::uint8_t { upper, layer_64, layer_32, layer_16, layer_8, leaves, boxes, portals, regions, tables };
+enum Structure : std::uint8_t {
+    upper,
+    layer_64,
+    layer_32,
+    layer_16,
+    layer_8,
+    leaves,
+    boxes,
+    portals,
+    regions,
+    entities,
+    tables
+};
 
 constexpr std::array<const char*, tables + 1> structure_names{"octree_upper", "octree_64", "octree_32", "octree_16",
                                                               "octree_8",     "leaves",    "boxes",     "portals",
-                                                              "regions",      "tables"};
+                                                              "regions",      "entities",  "tables"};
 
 MemoryUse no_use() {
     MemoryUse use;
@@ -21,10 +34,6 @@ void add_to(MemoryUse& use, std::size_t structure, std::uint64_t count, std::uin
     use.structures[structure].count += count;
     use.structures[structure].bytes += bytes;
     use.resident_bytes += bytes;
-}
-
-std::uint64_t text_bytes(const std::string& text) {
-    return text.capacity() > std::string().capacity() ? text.capacity() + 1 : 0;
 }
 
 /// The children of a node that are not wholly free.
@@ -64,7 +73,7 @@ MemoryUse use_of(const LoadedChunk& loaded) {
     use.file_bytes = loaded.file_bytes;
     add_to(use, layer_64, 0, heap_bytes(chunk.blocks));
     add_to(use, tables, 1,
-           shared_bytes<LoadedChunk> + text_bytes(chunk.sublevel) + text_bytes(chunk.agent.name) +
+           shared_bytes<LoadedChunk> + heap_bytes(chunk.sublevel) + heap_bytes(chunk.agent.name) +
                heap_bytes(chunk.volumes) + heap_bytes(chunk.coverage));
     for (const ChunkBlock& block : chunk.blocks) {
         if (block.tile) add_tile(use, *block.tile);
@@ -77,21 +86,42 @@ MemoryUse use_of(const LoadedChunk& loaded) {
     return use;
 }
 
+std::uint64_t annotation_bytes(const Annotations& annotations) {
+    std::uint64_t bytes =
+        heap_bytes(annotations.modifiers) + heap_bytes(annotations.links) + heap_bytes(annotations.rules);
+    for (const Modifier& modifier : annotations.modifiers)
+        bytes += heap_bytes(modifier.area) + heap_bytes(modifier.medium);
+    for (const Link& link : annotations.links) {
+        bytes += heap_bytes(link.name) + heap_bytes(link.action) + heap_bytes(link.ability);
+    }
+    for (const MediumRule& rule : annotations.rules) {
+        bytes += heap_bytes(rule.from) + heap_bytes(rule.to) + heap_bytes(rule.action) + heap_bytes(rule.ability);
+    }
+    return bytes;
+}
+
+/// The live ones, and the index's originals of all that were baked.
+std::uint64_t entity_bytes(const WorldState& world) {
+    std::uint64_t bytes = world.entities->heap_bytes() + heap_bytes(world.index->entities);
+    for (const Entity& entity : world.index->entities) bytes += heap_bytes(entity);
+    return bytes;
+}
+
 std::uint64_t index_bytes(const Index& index) {
     std::uint64_t bytes =
         shared_bytes<Index> + heap_bytes(index.agents) + heap_bytes(index.sublevels) + heap_bytes(index.chunks);
     for (const IndexedSublevel& sublevel : index.sublevels) {
-        bytes += text_bytes(sublevel.name) + heap_bytes(sublevel.volumes) + heap_bytes(sublevel.incompatible);
+        bytes += heap_bytes(sublevel.name) + heap_bytes(sublevel.volumes) + heap_bytes(sublevel.incompatible);
     }
-    bytes += heap_bytes(index.filters) + heap_bytes(index.filter_volumes);
-    for (const Filter& filter : index.filters) bytes += text_bytes(filter.name) + heap_bytes(filter.values);
+    bytes += heap_bytes(index.filters) + heap_bytes(index.filter_volumes) + annotation_bytes(index.annotations);
+    for (const Filter& filter : index.filters) bytes += heap_bytes(filter.name) + heap_bytes(filter.values);
     bytes += heap_bytes(index.load_sets) + heap_bytes(index.checks);
-    for (const LoadSet& set : index.load_sets) bytes += text_bytes(set.name) + heap_bytes(set.sublevels);
+    for (const LoadSet& set : index.load_sets) bytes += heap_bytes(set.name) + heap_bytes(set.sublevels);
     for (const LevelCheck& check : index.checks) {
-        bytes += text_bytes(check.name) + text_bytes(check.load_set) + heap_bytes(check.agents);
+        bytes += heap_bytes(check.name) + heap_bytes(check.load_set) + heap_bytes(check.agents);
     }
     for (const IndexedChunk& chunk : index.chunks)
-        bytes += text_bytes(chunk.chunk.name) + text_bytes(chunk.collision.name);
+        bytes += heap_bytes(chunk.chunk.name) + heap_bytes(chunk.collision.name);
     return bytes;
 }
 
@@ -145,8 +175,10 @@ MemoryReport report_memory(const Snapshot& world) {
     add_to(
         report.shared, tables, 0,
         state.cells.heap_bytes() + state.areas->heap_bytes() + state.jumps.heap_bytes() + heap_bytes(*state.obstacles));
+    add_to(report.shared, entities, state.entities->records().size(), entity_bytes(state));
     add_to(report.shared, regions, 0, state.components.heap_bytes());
-    add_to(report.shared, tables, 0, shared_bytes<WorldState> + heap_bytes(state.chunks) + index_bytes(*state.index));
+    add_to(report.shared, tables, 0,
+           shared_bytes<WorldState> + shared_bytes<EntityTable> + heap_bytes(state.chunks) + index_bytes(*state.index));
 
     for (const ChunkMemory& chunk : report.chunks) add_use(report.total, chunk.use);
     add_use(report.total, report.shared);

@@ -8,10 +8,21 @@
 #include "core/profile.h"
 #include "core/text.h"
 #include "world/chunk_loading.h"
-#include "world/draft.h"
+#include "world/entity_edits.h"
 
 namespace nav {
 namespace {
+
+/// One without a volume can add only entities to the world, and may be in conflict with it.
+bool loads_by_default(const detail::Index& index, std::uint32_t position) {
+    const detail::IndexedSublevel& sublevel = index.sublevels[position];
+    if (!sublevel.volumes.empty()) return true;
+    const auto conflicts = [&](const detail::IndexedSublevel& other) {
+        return std::ranges::count(other.incompatible, position) > 0;
+    };
+    return std::ranges::none_of(index.sublevels, conflicts) &&
+           std::ranges::count(index.entities, sublevel.name, &Entity::sublevel) > 0;
+}
 
 std::vector<std::string> first_sublevels(const detail::Index& index, const OpenOptions& options) {
     if (options.sublevels && !options.load_set.empty()) detail::fail("give sublevels or a load set, not both");
@@ -19,9 +30,8 @@ std::vector<std::string> first_sublevels(const detail::Index& index, const OpenO
     if (!options.load_set.empty()) return detail::load_set_members(index, options.load_set);
     std::vector<std::string> all;
     all.reserve(index.sublevels.size());
-    // One without a volume adds nothing to the world, and could only be in conflict with it.
-    for (const detail::IndexedSublevel& sublevel : index.sublevels) {
-        if (!sublevel.volumes.empty()) all.push_back(sublevel.name);
+    for (std::uint32_t i = 0; i < index.sublevels.size(); ++i) {
+        if (loads_by_default(index, i)) all.push_back(index.sublevels[i].name);
     }
     return all;
 }
@@ -92,20 +102,23 @@ struct World::Impl {
     }
 
     void plan_load(detail::Draft& draft, std::vector<std::string> names) const {
-        const detail::WorldState& world = draft.before();
         std::ranges::sort(names);
         names.erase(std::unique(names.begin(), names.end()), names.end());
-        const detail::Index& index = *world.index;
+        const detail::Index& index = *draft.before().index;
+        std::erase_if(names, [&](const std::string& name) { return draft.is_loaded(name); });
         for (const std::string& name : names) {
             const std::uint32_t sublevel = detail::find_sublevel(index, name);
-            if (index.sublevels[sublevel].volumes.empty()) draft.chunkless().insert(name);
-            if (index.sublevels[sublevel].volumes.empty() || world.loaded(name) != nullptr) continue;
+            if (index.sublevels[sublevel].volumes.empty()) {
+                draft.chunkless().insert(name);
+                continue;
+            }
             const auto entry = std::ranges::find_if(index.chunks, [&](const detail::IndexedChunk& chunk) {
                 return chunk.agent == agent && chunk.sublevel == sublevel;
             });
             if (entry == index.chunks.end()) detail::fail("sublevel {} has no chunk file", detail::excerpt(name));
             draft.change().load.push_back(read_chunk(index, *entry));
         }
+        detail::bring_entities(draft, names);
     }
 };
 
@@ -150,6 +163,8 @@ Result<> World::load(const std::vector<std::string>& sublevels) {
 Result<> World::load_chunk(std::span<const std::byte> chunk, std::span<const std::byte> collision) {
     return impl_->change([&](detail::Draft& draft) {
         draft.change().load = {detail::load_chunk_bytes(chunk, collision, draft.before().agent)};
+        const std::string& name = draft.change().load.front()->chunk.sublevel;
+        if (!draft.is_loaded(name)) detail::bring_entities(draft, {name});
     });
 }
 
@@ -159,6 +174,7 @@ Result<> World::unload(const std::vector<std::string>& sublevels) {
         for (const std::string& name : sublevels) {
             const std::uint32_t sublevel = detail::find_sublevel(*world.index, name);
             draft.chunkless().erase(name);
+            detail::drop_entities(draft, name);
             if (world.loaded(world.index->sublevels[sublevel].name) != nullptr) draft.change().unload.push_back(name);
         }
     });

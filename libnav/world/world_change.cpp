@@ -98,7 +98,7 @@ WorldState empty_world(const AgentProfile& agent, std::shared_ptr<const Index> i
     WorldState world{.agent = agent,
                      .index = std::move(index),
                      .obstacles = std::make_shared<Obstacles>(),
-                     .entities = std::make_shared<EntityTable>()};
+                     .entities = std::make_shared<EntityTable>(agent.voxel_size)};
     world.areas = std::make_shared<AreaMap>(world.index->annotations.modifiers, agent.voxel_size);
     for (const Link& link : world.index->annotations.links) world.links_enabled.push_back(link.enabled);
     return world;
