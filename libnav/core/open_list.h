@@ -12,6 +12,8 @@ class OpenList {
 public:
     void clear() { heap_.clear(); }
     [[nodiscard]] bool empty() const { return heap_.empty(); }
+    /// The estimate of the node that `pop` gives next.
+    [[nodiscard]] float least() const { return std::bit_cast<float>(static_cast<std::uint32_t>(heap_.front() >> 32)); }
 
     /// `estimate` is not negative, so that its bits sort as it does.
     void push(float estimate, std::uint32_t node) {

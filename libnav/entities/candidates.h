@@ -1,0 +1,51 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "entities/nearby.h"
+#include "search/travel.h"
+
+namespace nav::detail {
+
+/// An entity, and where to fly to reach it.
+struct Candidate {
+    const Entity* entity = nullptr;
+    Place place;
+    /// The same point in world units.
+    Vec3 approach;
+    bool snap_unchecked = false;
+};
+
+/// Places the entities that one query meets, each once. It keeps its memory between queries.
+class Candidates {
+public:
+    /// `travel` must outlive the use. `snap` is as in `PathOptions`.
+    void begin(const Travel& travel, std::optional<double> snap);
+    /// Nothing when it has no free point that the traveller may use.
+    std::optional<Candidate> place(const Entity& entity);
+    /// No approach is farther from its entity than this, in world units.
+    [[nodiscard]] double slack() const { return slack_; }
+
+    /// Must come before the members below.
+    void start_from(const Place& start);
+    /// Its number, or nothing when it cannot be reached.
+    std::optional<std::uint32_t> admit(const Entity& entity);
+    const Candidate& operator[](std::uint32_t number) const { return admitted_[number]; }
+    /// How many matches within `radius` of the start can be reached, up to `most`. It needs no search.
+    std::size_t count_reachable(const EntityFilter& filter, double radius, std::size_t most);
+
+private:
+    [[nodiscard]] double snap_past(double extent) const;
+
+    const Travel* travel_ = nullptr;
+    std::optional<double> snap_;
+    double slack_ = 0;
+    Vec3 from_;
+    Reach reach_;
+    Snapper snapper_;
+    Nearby nearby_;
+    std::vector<Candidate> admitted_;
+    std::unordered_map<EntityId, std::optional<std::uint32_t>> numbers_;
+};
+
+}  // namespace nav::detail
