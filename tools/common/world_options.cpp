@@ -4,6 +4,8 @@
 
 #include "common/format.h"
 #include "core/failure.h"
+#include "core/text.h"
+#include "world/world_state.h"
 
 namespace nav::tools {
 namespace {
@@ -14,10 +16,21 @@ const PathSetting& algorithm_setting() {
     return *detail::find_path_setting("algorithm");
 }
 
-std::string flag_name(const PathSetting& setting) {
+template <class Setting>
+std::string flag_name(const Setting& setting) {
     std::string name(setting.name);
     std::ranges::replace(name, '_', '-');
     return name;
+}
+
+std::vector<std::string> abilities_in(const Annotations& annotations) {
+    std::vector<std::string> names;
+    const auto add = [&](const std::string& name) {
+        if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+    };
+    for (const Link& link : annotations.links) add(link.ability);
+    for (const MediumRule& rule : annotations.rules) add(rule.ability);
+    return names;
 }
 
 }  // namespace
@@ -97,6 +110,46 @@ Option snap_option() {
     return setting_option(*detail::find_path_setting("snap"));
 }
 
+Options traveller_options() {
+    Options options;
+    for (const detail::TravellerSetting& setting : detail::traveller_settings()) {
+        options.push_back({.name = flag_name(setting),
+                           .type = setting.single ? Type::text : Type::names,
+                           .help = std::string(setting.help)});
+    }
+    return options;
+}
+
+Traveller read_traveller(const Arguments& arguments, Traveller traveller) {
+    for (const detail::TravellerSetting& setting : detail::traveller_settings()) {
+        const std::string name = flag_name(setting);
+        if (!arguments.has(name)) continue;
+        setting.set(traveller, setting.single ? std::vector{arguments.get<std::string>(name)}
+                                              : arguments.get<std::vector<std::string>>(name));
+    }
+    return traveller;
+}
+
+std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world) {
+    const detail::WorldState& state = detail::Access::state(world);
+    std::vector<std::string> warnings;
+    const auto check = [&](std::string_view lack, const std::vector<std::string>& names,
+                           const std::vector<std::string>& known) {
+        for (const std::string& name : names) {
+            if (name.empty() || std::ranges::count(known, name) > 0) continue;
+            warnings.push_back(
+                fmt::format("{} {}{}", lack, detail::excerpt(name), known.empty() ? "" : hint(name, known)));
+        }
+    };
+    check("the world has no medium", {traveller.medium}, state.areas->mediums());
+    check("the world has no medium", traveller.mediums, state.areas->mediums());
+    check("the world has no area", traveller.exclude_areas, state.areas->names());
+    if (!traveller.abilities.empty()) {
+        check("no transition needs the ability", traveller.abilities, abilities_in(state.index->annotations));
+    }
+    return warnings;
+}
+
 Options tuning_options() {
     Options options;
     for (const PathSetting& setting : detail::path_settings()) {
@@ -105,7 +158,7 @@ Options tuning_options() {
         if (setting.kind != PathSetting::Kind::flag) continue;
         options.push_back({.name = "no-" + flag_name(setting), .help = "Switch that off"});
     }
-    return options;
+    return options + traveller_options();
 }
 
 void apply_tuning_options(const Arguments& arguments, PathOptions& options) {
@@ -118,6 +171,7 @@ void apply_tuning_options(const Arguments& arguments, PathOptions& options) {
         }
         if (value) setting.set(options, *value);
     }
+    options.traveller = read_traveller(arguments, options.traveller);
 }
 
 Options search_options() {

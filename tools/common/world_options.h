@@ -36,7 +36,14 @@ Option setting_option(const detail::PathSetting& setting);
 /// `--snap`.
 Option snap_option();
 
-/// A flag for every path setting but the algorithm, and a `--no-` flag for each switch.
+/// `--medium`, `--mediums`, `--abilities` and `--exclude-areas`.
+Options traveller_options();
+/// `traveller`, with those that were given put over it.
+Traveller read_traveller(const Arguments& arguments, Traveller traveller = {});
+/// A warning for each name that means nothing in this world.
+std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world);
+
+/// A flag for every path setting but the algorithm, a `--no-` flag for each switch, and the traveller's options.
 Options tuning_options();
 /// Puts those that were given over `options`. Throws `Failure`.
 void apply_tuning_options(const Arguments& arguments, PathOptions& options);
