@@ -9,9 +9,20 @@ namespace nav::detail {
 namespace {
 
 Index sample_index() {
-    return {{{"drone", 0.25, 0.1, 0.5}, {"ship", 2, 0, 4}},
-            {{"hangar ❤", {{{0, 0, 0}, {8, 4, 8}}, {{-1.5, 0, 0}, {0, 1, 1}}}}, {"props", {}}},
-            {{0, 0, {"a.navchunk", 10, ~0ULL}, {"a.navcollision", 20, 7}}, {0, 1, {"b.navchunk", 30, 9}, {}}}};
+    Index index{{{"drone", 0.25, 0.1, 0.5}, {"ship", 2, 0, 4}},
+                {{"hangar ❤", {{{0, 0, 0}, {8, 4, 8}}, {{-1.5, 0, 0}, {0, 1, 1}}}}, {"props", {}}},
+                {{0, 0, {"a.navchunk", 10, ~0ULL}, {"a.navcollision", 20, 7}}, {0, 1, {"b.navchunk", 30, 9}, {}}}};
+    index.filters = {{"diver", {}, {{traveller_settings().data(), {"air"}}}}};
+    index.checks = {{.name = "dive", .agents = {0}, .filter = "diver"}};
+    index.annotations = {{{{{0, 0, 0}, {1, 1, 1}}, 2, "pool", "water"}},
+                         {{"hatch", {}, {1, 1, 1}, "open", 0}, {"lift", {}, {1, 1, 1}}},
+                         {{"air", "water", "dive"}}};
+    index.entities = {{{1, 2, 3},
+                       {{"a", true}, {"b", 2.5}, {"c", std::string("x\0y", 3)}, {"d", JsonText{"[]"}}},
+                       Obstacle::sphere({}, 1),
+                       "hangar ❤",
+                       1}};
+    return index;
 }
 
 std::string index_error(ByteView file) {
@@ -36,6 +47,9 @@ TEST_CASE("an index reads back as it was written") {
     CHECK(read.chunks[0].collision.bytes == 20);
     CHECK(read.chunks[1].agent == 1);
     CHECK(read.chunks[1].collision.name.empty());
+    CHECK((read.entities == written.entities));
+    CHECK(read.annotations.links.at(0).cost == 0.0);
+    CHECK(!read.annotations.links.at(1).cost);
 }
 
 TEST_CASE("an index that contradicts itself is refused") {
@@ -53,6 +67,13 @@ TEST_CASE("an index that contradicts itself is refused") {
         {"two chunks", [](Index& i) { i.chunks[1].agent = 0; }},
         {"plain file name", [](Index& i) { i.chunks[0].chunk.name = "../a.navchunk"; }},
         {"plain file name", [](Index& i) { i.chunks[0].collision.name = "C:\\a"; }},
+        {"filter 'diver' is invalid", [](Index& i) { i.filters[0].names[0].names.emplace_back("water"); }},
+        {"no filter", [](Index& i) { i.checks[0].filter = "other"; }},
+        {"modifier's cost", [](Index& i) { i.annotations.modifiers[0].cost = 0; }},
+        {"two links", [](Index& i) { i.annotations.links[1].name = "hatch"; }},
+        {"two different", [](Index& i) { i.annotations.rules[0].to = "air"; }},
+        {"must be finite", [](Index& i) { i.entities[0].at.x = Bounds::infinity; }},
+        {"must be a box", [](Index& i) { i.entities[0].obstacle->shape = Obstacle::Shape{3}; }},
     };
     for (const auto& [cause, damage] : faults) {
         Index index = sample_index();
@@ -77,6 +98,7 @@ TEST_CASE("a damaged index is an error and never a crash") {
         const Result<Index> index = guarded([&] { return decode_index(pack_container(FileKind::index, changed), ""); });
         refused += index ? 0 : 1;
         if (!index) continue;
+        for (const Entity& entity : index->entities) REQUIRE_NOTHROW(find_sublevel(*index, entity.sublevel));
         for (const IndexedChunk& chunk : index->chunks) {
             REQUIRE((chunk.sublevel < index->sublevels.size() && chunk.agent < index->agents.size()));
         }

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "bake/manifest/manifest.h"
+#include "bake/plan.h"
+#include "bake/world_baker.h"
+#include "core/failure.h"
+#include "core/system.h"
+#include "support/catch.h"
+#include "support/files.h"
+#include "support/levels.h"
+#include "support/worlds.h"
+
+namespace nav::detail {
+
+using Strings = std::vector<std::string>;
+
+/// A folder of levels whose manifest starts with a drone, on lines 1 to 3.
+struct Project : test::TempDir {
+    Strings warnings;
+
+    Project() {
+        write("room.obj", test::box_obj_text({{0, 0, 0}, {10, 10, 10}}));
+        const std::array<float, 18> square{-1, 0, -1, 1, 0, -1, 1, 0, 1, -1, 0, -1, 1, 0, 1, -1, 0, 1};
+        write("square.bin", as_text(std::as_bytes(std::span(square))));
+    }
+
+    /// Meshes 0 and 1 are a level square from -1 to 1, of stone and of glass.
+    void write_gltf(const std::string& name, const std::string& nodes) const {
+        write(name, R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "square.bin", "byteLength": 72}],
+            "bufferViews": [{"buffer": 0, "byteLength": 72}], "materials": [{"name": "stone"}, {"name": "glass"}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3"}],
+            "meshes": [{"name": "Slab", "primitives": [{"attributes": {"POSITION": 0}, "material": 0}]},
+                       {"name": "Pane", "primitives": [{"attributes": {"POSITION": 0}, "material": 1}]}],
+            "nodes": [)" +
+                        nodes + "]}");
+    }
+
+    Manifest read(const std::string& rest) const {
+        return read_manifest(write("world.toml", "[[agent]]\nname = 'drone'\nradius = 0.25\n" + rest));
+    }
+
+    BakePlan plan(const std::string& rest) {
+        const Manifest manifest = read(rest);
+        warnings = manifest.warnings;
+        const WorldSpec spec = checked(manifest.spec);
+        LevelStore store(spec, 0);
+        std::vector<FileScan> scans;
+        for (std::size_t file = 0; file < store.size(); ++file) {
+            scans.push_back(decode_scan(encode_scan(LevelFile(store.path(file)).scan())).value());
+        }
+        return plan_bake(spec, store, scans, {.warning = [&](const std::string& text) { warnings.push_back(text); }});
+    }
+
+    /// The message of the failure to plan it, or empty.
+    std::string error(const std::string& rest) {
+        const auto result = guarded([&] { return plan(rest); });
+        return result ? "" : result.error().message;
+    }
+
+    /// Bakes into "out", and leaves the warnings in `warnings`.
+    WorldReport report(const std::string& rest, BakeMode mode = BakeMode::whole) {
+        const Manifest manifest = read(rest);
+        warnings = manifest.warnings;
+        return bake_world(manifest.spec, *this / "out", {.threads = 2, .mode = mode},
+                          {.warning = [&](const std::string& text) { warnings.push_back(text); }});
+    }
+
+    Snapshot bake(const std::string& rest, const OpenOptions& options = {}) const {
+        bake_world(read(rest).spec, *this / "out", {.threads = 2});
+        return unwrap(World::open(*this / "out", options)).snapshot();
+    }
+};
+
+inline void check_mentions(const std::string& text, const std::string& part) {
+    INFO(text << "\nshould have: " << part);
+    CHECK(text.find(part) != std::string::npos);
+}
+
+inline PathStatus status_between(const Snapshot& world, const Vec3& from, const Vec3& to) {
+    Query query;
+    return test::path_between(query, world, from, to).status;
+}
+
+inline Strings facts_of(const ChunkJob& job) {
+    Strings facts;
+    for (const JobFact& fact : describe(job.settings)) facts.push_back(fact.value);
+    for (const ChunkInput& input : job.inputs) {
+        for (const JobFact& fact : describe(input)) facts.push_back(fact.value);
+    }
+    return facts;
+}
+
+inline const std::string room_sublevel =
+    "[[sublevel]]\nname = 'room'\ngeometry = ['room.obj']\nvolumes = [{ min = [0, 0, 0], max = [10, 10, 10] }]\n";
+
+}  // namespace nav::detail
