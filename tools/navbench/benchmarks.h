@@ -11,5 +11,6 @@ Command rays_benchmark();
 Command load_benchmark();
 Command streaming_benchmark();
 Command obstacles_benchmark();
+Command flow_benchmark();
 
 }  // namespace nav::tools

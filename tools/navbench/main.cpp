@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
                               paths_benchmark(),
                               generate_command(),
                               rays_benchmark(),
+                              flow_benchmark(),
                               obstacles_benchmark(),
                               load_benchmark(),
                               streaming_benchmark(),

@@ -1,0 +1,367 @@
+#include <queue>
+
+#include "nav/flow_field.h"
+#include "support/catch.h"
+#include "support/worlds.h"
+
+namespace nav::test {
+namespace {
+
+constexpr double no_flow = Bounds::infinity;
+
+FlowField new_field(const Snapshot& world, const Vec3& goal, const Traveller& traveller = {}) {
+    const Result<FlowField> field = FlowField::create(world, goal, {.traveller = traveller});
+    REQUIRE(field);
+    return *field;
+}
+
+FlowField whole_field(const Snapshot& world, const Vec3& goal, const Traveller& traveller = {}) {
+    FlowField field = new_field(world, goal, traveller);
+    field.grow();
+    REQUIRE(field.complete());
+    return field;
+}
+
+/// Samples of two fields point to transitions of their own.
+bool same_guidance(FlowSample a, const FlowSample& b) {
+    if (a.transition != nullptr && b.transition != nullptr && *a.transition == *b.transition) {
+        a.transition = b.transition;
+    }
+    return a == b;
+}
+
+/// Walls and stray triangles across the corner of eight tiles, in voxels of size 1; and its plain reference.
+class FlowScene {
+public:
+    static constexpr Bounds volume{{-12, -6, -12}, {12, 6, 12}};
+
+    FlowScene(Random& random, bool annotated) : triangles(random_soup(random, volume, 6, 8)) {
+        for (int axis : {0, 2, 0}) {
+            Bounds wall = volume.grown(1);
+            wall.min[axis] = wall.max[axis] = random.between(-9, 9);
+            const Vec3 hole = random.point_in(volume);
+            add_wall(triangles, wall, Bounds{hole, hole}.grown(random.between(1, 4)));
+        }
+        grid = read_voxels(bake().snapshot(), volume);
+        if (annotated) annotate(random);
+        goal = free_point(random);
+    }
+
+    [[nodiscard]] World bake() const { return bake_living_world(unit_agent(), {volume}, triangles, annotations); }
+
+    /// Half of them lie on faces, edges or corners of voxels.
+    Vec3 free_point(Random& random) const {
+        while (true) {
+            Vec3 point = random.point_in(volume);
+            for (std::size_t axis = random.below(6); axis < 3; ++axis) {
+                point[static_cast<int>(axis)] = std::floor(point[static_cast<int>(axis)]);
+            }
+            if (rate(grid.cell_at(point)) != no_flow) return point;
+        }
+    }
+
+    [[nodiscard]] double rate(const Cell& cell) const {
+        double product = grid.blocked(cell) ? no_flow : 1;
+        for (const Modifier& modifier : annotations.modifiers) {
+            if (!modifier.volume.contains(grid.centre(cell))) continue;
+            product *= modifier.area == "fire" ? no_flow : modifier.cost;
+        }
+        return product;
+    }
+    [[nodiscard]] bool wet(const Cell& cell) const {
+        return !annotations.modifiers.empty() && annotations.modifiers[0].volume.contains(grid.centre(cell));
+    }
+
+    /// Dijkstra's search back from the goal, over the centres of voxels and their 26 neighbours.
+    [[nodiscard]] std::vector<double> reference_costs() const {
+        std::vector<double> rates;
+        for (std::size_t i = 0; i < grid.size(); ++i) rates.push_back(rate(grid.cell(i)));
+        std::vector<double> costs(grid.size(), no_flow);
+        std::priority_queue<std::pair<double, std::size_t>> open;
+        const auto offer = [&](const Cell& cell, double cost) {
+            if (rates[grid.index_of(cell)] == no_flow || cost >= costs[grid.index_of(cell)]) return;
+            costs[grid.index_of(cell)] = cost;
+            open.emplace(-cost, grid.index_of(cell));
+        };
+        offer(grid.cell_at(goal), 0);
+        while (!open.empty()) {
+            const auto [negated, index] = open.top();
+            open.pop();
+            if (-negated > costs[index]) continue;
+            const Cell to = grid.cell(index);
+            for (int n = 0; n < 27; ++n) {
+                const Cell from{to[0] + n % 3 - 1, to[1] + n / 3 % 3 - 1, to[2] + n / 9 - 1};
+                if (!grid.blocked(from)) offer(from, step_cost(rates, from, to) - negated);
+            }
+            for (const Link& link : annotations.links) {
+                if (!link.ability.empty()) continue;
+                if (grid.cell_at(link.to) == to) offer(grid.cell_at(link.from), link.cost.value_or(0) - negated);
+                if (grid.cell_at(link.from) == to && !link.one_way) {
+                    offer(grid.cell_at(link.to), link.cost.value_or(0) - negated);
+                }
+            }
+        }
+        return costs;
+    }
+
+    Triangles triangles;
+    Grid grid{volume, 1};
+    Annotations annotations;
+    Traveller traveller{.exclude_areas = {"fire"}};
+    Vec3 goal;
+
+private:
+    void annotate(Random& random) {
+        const auto box = [&](double size) {
+            const Vec3 centre = random.point_in(volume);
+            return Bounds{centre, centre}.grown(size);
+        };
+        annotations.modifiers = {{.volume = box(6), .cost = 1.5, .medium = "water"},
+                                 {.volume = box(5), .cost = 4},
+                                 {.volume = box(4), .cost = 0.5},
+                                 {.volume = box(3), .area = "fire"}};
+        annotations.rules = {{.from = "air", .to = "water", .action = "dive", .cost = 2, .one_way = true}};
+        if (random.below(3) != 0) annotations.rules.push_back({.from = "water", .to = "air", .action = "rise"});
+        for (int i = 0; i < 4; ++i) {
+            annotations.links.push_back({.name = "link" + std::to_string(i),
+                                         .from = free_point(random),
+                                         .to = free_point(random),
+                                         .action = "jump",
+                                         .cost = i < 2 ? 0 : 5,
+                                         .ability = i == 3 ? "magic" : "",
+                                         .one_way = i % 2 == 0});
+        }
+    }
+
+    [[nodiscard]] double step_cost(const std::vector<double>& rates, const Cell& from, const Cell& to) const {
+        const double length = distance(grid.centre(from), grid.centre(to));
+        const double flight = length * (rates[grid.index_of(from)] + rates[grid.index_of(to)]) / 2;
+        if (length <= 1) {
+            if (wet(from) == wet(to)) return flight;
+            // The second rule is free, and works both ways.
+            if (annotations.rules.size() == 2) return flight;
+            return wet(to) ? flight + 2 : no_flow;
+        }
+        for (int n = 0; n < 8; ++n) {
+            const Cell by{((n & 1) != 0 ? from : to)[0], ((n & 2) != 0 ? from : to)[1], ((n & 4) != 0 ? from : to)[2]};
+            if (rates[grid.index_of(by)] == no_flow || wet(by) != wet(to)) return no_flow;
+        }
+        return flight;
+    }
+};
+
+/// Checks that the line is clear, allowed and in one medium, and returns its cost.
+double fly_leg(const FlowScene& scene, const Vec3& from, const Vec3& to) {
+    const std::array line{from, to};
+    REQUIRE(scene.grid.admits(line));
+    REQUIRE(clearance_of(line, scene.triangles, 1) >= unit_agent().keep_out() - 1e-9);
+    const int parts = 1 + static_cast<int>(distance(from, to) * 8);
+    double cost = 0;
+    bool one_medium = true;
+    for (int i = 0; i < parts; ++i) {
+        const Cell cell = scene.grid.cell_at(from + (to - from) * ((i + 0.5) / parts));
+        one_medium = one_medium && scene.wet(cell) == scene.wet(scene.grid.cell_at(from));
+        cost += scene.rate(cell) * distance(from, to) / parts;
+    }
+    REQUIRE((one_medium && cost < no_flow));
+    return cost;
+}
+
+/// Flies `share` of the way to each waypoint before it samples again, and returns the cost.
+double fly_field(const FlowScene& scene, const FlowField& field, Vec3 at, double share) {
+    double cost = 0;
+    double stated = no_flow;
+    for (int step = 0; step < 500; ++step) {
+        const FlowSample sample = field.sample(at);
+        REQUIRE(sample.status == PathStatus::found);
+        if (share == 1) REQUIRE(sample.cost <= std::exchange(stated, sample.cost) + 1e-9);
+        const double away = distance(at, sample.waypoint);
+        REQUIRE(distance(at + sample.heading * away, sample.waypoint) < 1e-9);
+        const Vec3 next = share == 1 || away < 1 ? sample.waypoint : at + sample.heading * (away * share);
+        cost += fly_leg(scene, std::exchange(at, next), next);
+        if (at != sample.waypoint) continue;
+        if (sample.target == FlowTarget::goal) {
+            REQUIRE(at == scene.goal);
+            return cost;
+        }
+        if (sample.target != FlowTarget::transition) continue;
+        REQUIRE(at == sample.transition_from);
+        REQUIRE(sample.transition->link != "link3");
+        REQUIRE(scene.wet(scene.grid.cell_at(at)) == (sample.transition->from_medium == "water"));
+        at = sample.transition_to;
+        REQUIRE(scene.wet(scene.grid.cell_at(at)) == (sample.transition->to_medium == "water"));
+        cost += sample.transition->cost;
+    }
+    FAIL("the flight does not end");
+    return no_flow;
+}
+
+void check_flights(bool annotated) {
+    double flown = 0;
+    double stated = 0;
+    double reference = 0;
+    int unreachable = 0;
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        Random random(seed);
+        const FlowScene scene(random, annotated);
+        const FlowField field = whole_field(scene.bake().snapshot(), scene.goal, scene.traveller);
+        const std::vector<double> costs = scene.reference_costs();
+        for (int i = 0; i < 40; ++i) {
+            const Vec3 start = scene.free_point(random);
+            CAPTURE(seed, start);
+            const double best = costs[scene.grid.index_of(scene.grid.cell_at(start))];
+            if (best == no_flow) {
+                CHECK(field.sample(start).status == PathStatus::unreachable);
+                ++unreachable;
+                continue;
+            }
+            const double cost = fly_field(scene, field, start, i % 4 == 0 ? 0.4 : 1);
+            // The reference starts and ends at the centres of voxels.
+            CHECK(cost <= best * 1.15 + (annotated ? 6 : 2));
+            flown += cost;
+            stated += field.sample(start).cost;
+            reference += best;
+        }
+    }
+    CHECK(unreachable > 0);
+    CHECK(flown < reference);
+    CHECK(flown > reference * 0.75);
+    CHECK(std::abs(stated / flown - 1) < 0.03);
+}
+
+/// A corridor ten tiles long, with a door half-way and a link from its far end that only the able may take.
+World flow_corridor() {
+    Triangles walls;
+    add_wall(walls, {{330, -1, -1}, {330, 17, 17}}, {{0, 4, 4}, {0, 12, 12}});
+    const Link lift{
+        .name = "lift", .from = {600, 8, 8}, .to = {9, 8, 8}, .action = "ride", .cost = 300, .ability = "key"};
+    return bake_living_world(unit_agent(), {{{0, 0, 0}, {640, 16, 16}}}, walls, {.links = {lift}});
+}
+
+Snapshot with_box_blocked(World& world, const Bounds& box) {
+    REQUIRE(world.edit([&](Edit& edit) { edit.block(Obstacle::box(box)); }));
+    return world.snapshot();
+}
+
+}  // namespace
+
+TEST_CASE("flying a flow field arrives exactly where the grid does, at about its cost", "[flow]") {
+    check_flights(false);
+}
+
+TEST_CASE("flying a flow field honours areas, rules and links", "[flow]") {
+    check_flights(true);
+}
+
+TEST_CASE("a flow field's answers are final, however its work is split", "[flow]") {
+    Random random(3);
+    const FlowScene scene(random, true);
+    const Snapshot world = scene.bake().snapshot();
+    FlowField whole = new_field(world, scene.goal, scene.traveller);
+    const std::uint64_t work = whole.grow();
+    FlowField field = new_field(world, scene.goal, scene.traveller);
+    std::uint64_t done = 0;
+    std::array<int, 2> waiting_or_not{};
+    while (!field.complete()) {
+        const std::uint64_t budget = 1 + random.below(40);
+        const std::uint64_t used = field.grow(budget);
+        REQUIRE((used == budget || (used < budget && field.complete())));
+        done += used;
+        for (int i = 0; i < 5; ++i) {
+            const Vec3 point = scene.free_point(random);
+            const FlowSample sample = field.sample(point);
+            const bool waiting = sample.status == PathStatus::over_budget;
+            ++waiting_or_not[waiting ? 0 : 1];
+            REQUIRE((waiting ? whole.sample(point).status == PathStatus::found
+                             : same_guidance(sample, whole.sample(point))));
+        }
+    }
+    CHECK(done == work);
+    CHECK(std::min(waiting_or_not[0], waiting_or_not[1]) > 20);
+}
+
+TEST_CASE("a flow field grows only as far as it is asked, and names what it cannot guide", "[flow]") {
+    const Snapshot world = flow_corridor().snapshot();
+    FlowField field = new_field(world, {5, 8, 8});
+    const std::array points{Vec3{100, 3, 3}, Vec3{330, 1, 1}, Vec3{-50, 0, 0}};
+    CHECK(field.sample(points[0]).status == PathStatus::over_budget);
+    CHECK(field.grow(0, points) > 0);
+    CHECK(field.grow(0, points) == 0);
+    CHECK(field.sample(points[0]).target == FlowTarget::goal);
+    CHECK(field.sample(points[1]).status == PathStatus::start_blocked);
+    CHECK(field.sample(points[2]).status == PathStatus::outside);
+    CHECK(field.sample({std::nan(""), 0, 0}).status == PathStatus::outside);
+    CHECK(field.sample({400, 3, 3}).status == PathStatus::over_budget);
+    CHECK(field.sample({5, 8, 8}).heading == Vec3{});
+
+    CHECK(new_field(world, {329.8, 1, 1}).goal().x < 329.5);
+    CHECK(FlowField::create(world, {329.8, 1, 1}, {.snap = 0})->status() == PathStatus::goal_blocked);
+    CHECK(whole_field(world, points[2]).sample(points[0]).status == PathStatus::outside);
+    CHECK_FALSE(FlowField::create(world, {no_flow, 0, 0}));
+    CHECK_FALSE(FlowField::create(world, points[0], {.snap = -1}));
+}
+
+TEST_CASE("a flow field goes stale only when a change concerns it", "[flow]") {
+    World world = flow_corridor();
+    const Vec3 goal{5, 8, 8};
+    const std::array near{Vec3{40, 8, 8}};
+    const Vec3 far{620, 3, 3};
+    const Traveller able{.abilities = {"key"}};
+    FlowField plain = new_field(world.snapshot(), goal);
+    FlowField rider = new_field(world.snapshot(), goal, able);
+    plain.grow(0, near);
+    rider.grow(0, near);
+
+    SECTION("a far door closes, and the link's source gets another box") {
+        with_box_blocked(world, {{329, 0, 0}, {331, 16, 16}});
+        const Snapshot after = with_box_blocked(world, {{590, 0, 0}, {592, 9, 9}});
+        REQUIRE_FALSE(plain.stale(after));
+        REQUIRE_FALSE(rider.stale(after));
+        CHECK(plain.sample(far).status == PathStatus::unreachable);
+        rider.grow();
+        REQUIRE(rider.sample(far).target == FlowTarget::transition);
+        CHECK(same_guidance(rider.sample(far), whole_field(after, goal, able).sample(far)));
+    }
+    SECTION("a near obstacle") {
+        const Snapshot before = world.snapshot();
+        CHECK(plain.stale(with_box_blocked(world, {{20, 0, 0}, {22, 12, 12}})));
+        CHECK(plain.stale(world.snapshot()));
+        CHECK_FALSE(plain.stale(before));
+    }
+    SECTION("a link") {
+        REQUIRE(world.edit([](Edit& edit) { edit.set_link("lift", false); }));
+        CHECK_FALSE(plain.stale(world.snapshot()));
+        CHECK(rider.stale(world.snapshot()));
+    }
+    SECTION("another world") {
+        CHECK(plain.stale(flow_corridor().snapshot()));
+    }
+}
+
+TEST_CASE("a flow cache shares fields, replaces stale ones and keeps its limits", "[flow]") {
+    World world = flow_corridor();
+    FlowCache cache(2);
+    const auto acquire = [&](double x, const Traveller& traveller = {}) {
+        return *cache.acquire(world.snapshot(), {x, 8, 8}, {.traveller = traveller});
+    };
+    FlowCache::Lease first = acquire(5, {.abilities = {"a", "b"}});
+    CHECK_FALSE(first.reused);
+    CHECK(acquire(5, {.medium = "air", .abilities = {"b", "a"}}).field == first.field);
+    CHECK_FALSE(acquire(5).reused);
+    CHECK_FALSE(acquire(6).reused);
+    CHECK(acquire(5).reused);
+    CHECK(cache.size() == 2);
+    CHECK_FALSE(acquire(5, {.abilities = {"a", "b"}}).reused);
+    CHECK(acquire(5).reused);
+    first.field.grow();
+    CHECK(first.field.sample({600, 3, 3}).status == PathStatus::found);
+    with_box_blocked(world, {{20, 0, 0}, {22, 12, 12}});
+    CHECK_FALSE(acquire(5).reused);
+
+    cache = FlowCache(10, 1);
+    acquire(5);
+    acquire(6);
+    CHECK(cache.size() == 1);
+}
+
+}  // namespace nav::test

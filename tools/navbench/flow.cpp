@@ -1,0 +1,145 @@
+#include "common/console.h"
+#include "common/format.h"
+#include "common/world_options.h"
+#include "core/failure.h"
+#include "core/stopwatch.h"
+#include "nav/flow_field.h"
+#include "navbench/benchmarks.h"
+#include "navbench/point_stream.h"
+#include "navbench/sample.h"
+
+namespace nav::tools {
+namespace {
+
+/// Builds whole fields, and flies each from many starts beside the path finder.
+class FlowRun {
+public:
+    FlowRun(const Snapshot& world, std::uint64_t seed) : world_(world), points_(world, seed) {}
+
+    void measure_goal(std::uint64_t agents) {
+        const Vec3 goal = points_.next();
+        const detail::Stopwatch watch;
+        FlowField field = detail::unwrap(FlowField::create(world_, goal));
+        const std::uint64_t work = field.grow();
+        const double seconds = watch.seconds();
+        const std::uint64_t before = flights_;
+        for (; agents > 0; --agents) measure_agent(field, points_.next());
+        // A goal in a sealed pocket would flatter the averages.
+        if (flights_ == before) return;
+        build_.add(seconds);
+        work_.add(static_cast<double>(work));
+        bytes_.add(static_cast<double>(field.heap_bytes()));
+    }
+
+    [[nodiscard]] Exit report(bool json) const {
+        if (flights_ == 0) detail::fail("no start reached its goal; try more --goals or --agents");
+        const auto mean = [](const Sample& sample) { return sample.mean().value_or(0); };
+        const double sample = mean(flight_) / mean(samples_);
+        const double saved = mean(path_) - mean(flight_);
+        const double break_even = saved > 0 ? std::ceil(mean(build_) / saved) : Bounds::infinity;
+        const double p99 = length_.percentile(99).value_or(0);
+        if (json) {
+            print_json(Json::Object{{"flights", flights_},
+                                    {"failed", failed_},
+                                    {"build_us", mean(build_) * 1e6},
+                                    {"work", mean(work_)},
+                                    {"bytes", mean(bytes_)},
+                                    {"sample_us", sample * 1e6},
+                                    {"samples_per_flight", mean(samples_)},
+                                    {"path_us", mean(path_) * 1e6},
+                                    {"flown_over_path", mean(length_)},
+                                    {"flown_over_path_p99", p99},
+                                    {"stated_over_flown", mean(stated_)},
+                                    {"break_even_agents", break_even}});
+        } else {
+            print_line("{}, {} failed. Means:", format_count(flights_, "flight"), failed_);
+            print_line("whole field     {}, {:.0f} units of work, {}", format_seconds(mean(build_)), mean(work_),
+                       format_bytes(static_cast<std::uint64_t>(mean(bytes_))));
+            print_line("sample          {}, {:.1f} for a flight", format_seconds(sample), mean(samples_));
+            print_line("path query      {}", format_seconds(mean(path_)));
+            print_line("flown / path    {:.3f} (p99 {:.3f})", mean(length_), p99);
+            print_line("stated / flown  {:.3f}", mean(stated_));
+            print_line("break-even      {}", saved > 0 ? fmt::format("{} agents", break_even) : "never");
+        }
+        return failed_ == 0 ? Exit::yes : Exit::no;
+    }
+
+private:
+    void measure_agent(const FlowField& field, const Vec3& start) {
+        detail::Stopwatch watch;
+        const Path path = detail::unwrap(query_.find_path(world_, start, field.goal()));
+        const double path_seconds = watch.lap();
+        const bool arrived = fly(field, start);
+        const double flight_seconds = watch.lap();
+        if (arrived != (path.status == PathStatus::found)) ++failed_;
+        if (!arrived || !(path.length > 0)) return;
+        double flown = 0;
+        Vec3 at = start;
+        for (const FlowSample& step : steps_) {
+            flown += distance(at, step.waypoint);
+            at = after(step);
+        }
+        ++flights_;
+        path_.add(path_seconds);
+        flight_.add(flight_seconds);
+        samples_.add(static_cast<double>(steps_.size()));
+        length_.add(flown / path.length);
+        // In a world with areas or transitions, a cost is not a length.
+        stated_.add(steps_.front().cost / (flown * path.cost / path.length));
+    }
+
+    static Vec3 after(const FlowSample& step) {
+        return step.target == FlowTarget::transition ? step.transition_to : step.waypoint;
+    }
+
+    bool fly(const FlowField& field, Vec3 at) {
+        constexpr std::size_t most_steps = 100'000;
+        for (steps_.clear(); steps_.size() < most_steps; at = after(steps_.back())) {
+            steps_.push_back(field.sample(at));
+            if (steps_.back().status != PathStatus::found) return false;
+            if (steps_.back().target == FlowTarget::goal) return true;
+        }
+        return false;
+    }
+
+    Snapshot world_;
+    PointStream points_;
+    Query query_;
+    std::vector<FlowSample> steps_;
+    std::uint64_t flights_ = 0;
+    /// Starts on which the field and the path finder disagree.
+    std::uint64_t failed_ = 0;
+    Sample build_;
+    Sample work_;
+    Sample bytes_;
+    Sample path_;
+    Sample flight_;
+    Sample samples_;
+    Sample length_;
+    Sample stated_;
+};
+
+Exit run_flow(const Arguments& arguments) {
+    FlowRun run(open_world(arguments).snapshot(), arguments.find<std::uint64_t>("seed").value_or(0));
+    for (std::uint64_t left = arguments.find<std::uint64_t>("goals").value_or(5); left > 0; --left) {
+        run.measure_goal(arguments.find<std::uint64_t>("agents").value_or(200));
+    }
+    return run.report(arguments.flag("json"));
+}
+
+}  // namespace
+
+Command flow_benchmark() {
+    const Options own{
+        {.name = "goals", .type = Type::integer, .help = "How many fields to build (default: 5)", .range = {1, 1e6}},
+        {.name = "agents", .type = Type::integer, .help = "How many fly each (default: 200)", .range = {1, 1e7}},
+        seed_option(),
+        json_option()};
+    return {.name = "flow",
+            .summary = "Times building and sampling flow fields, and compares their flights with paths.",
+            .options = world_options() + own,
+            .examples = {"navbench flow baked", "navbench flow baked --goals 2 --agents 1000 --json"},
+            .run = run_flow};
+}
+
+}  // namespace nav::tools
