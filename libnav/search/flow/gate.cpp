@@ -36,7 +36,7 @@ FlowGate FlowGate::between(const VoxelBox& from, const VoxelBox& to) {
     const VoxelBox portal = from.clipped(to);
     const int across = portal.lo[0] == portal.hi[0] ? 0 : (portal.lo[1] == portal.hi[1] ? 1 : 2);
     FlowGate gate{bounds_of(portal).grown(-inset), across};
- gate.step[across] = from.hi[across] == portal.lo[across] ? inset : -inset;
+    gate.step[across] = from.hi[across] == portal.lo[across] ? inset : -inset;
     gate.opening.min[across] = gate.opening.max[across] = portal.lo[across];
     return gate;
 }

@@ -59,19 +59,18 @@ private:
         target_ = point;
         behind_ = false;
         if (way.gate.across < 0) return sees(before);
-if (!gains(ways_[way.parent].box, behind)) return false;
-if (way.kind == Way::Kind::rule) return sees(before);
-behind_ = sees(behind);
-// Shorter steps along a gate would creep.
-return behind_ || (distance(from_.at, before) > 4 * inset && sees(before) && gains(way.box, before));
+        if (!gains(ways_[way.parent].box, behind)) return false;
+        if (way.kind == Way::Kind::rule) return sees(before);
+        behind_ = sees(behind);
+        // Shorter steps along a gate would creep.
+        return behind_ || (distance(from_.at, before) > 4 * inset && sees(before) && gains(way.box, before));
     }
 
-    
-    [[nodiscard]] bool stands_at(const Vec3& on_gate) const { return distance(from_.at, ways_[first_].gate.before(on_gate)) < touching; }
-    [[nodiscard]] bool sees(const Vec3& to) const { return ways_.follow_line(travel_, from_, to, limit_).has_value(); }
-    [[nodiscard]] bool gains(const BoxRef& box, const Vec3& at) const {
-        return ways_.is_below(box, at, limit_);
+    [[nodiscard]] bool stands_at(const Vec3& on_gate) const {
+        return distance(from_.at, ways_[first_].gate.before(on_gate)) < touching;
     }
+    [[nodiscard]] bool sees(const Vec3& to) const { return ways_.follow_line(travel_, from_, to, limit_).has_value(); }
+    [[nodiscard]] bool gains(const BoxRef& box, const Vec3& at) const { return ways_.is_below(box, at, limit_); }
 
     const Travel& travel_;
     const Ways& ways_;

@@ -89,7 +89,7 @@ double Ways::estimate(const Way& way, const Vec3& from) const {
 }
 
 Ways::Choice Ways::best(const BoxRef& box, const Vec3& from) const {
- Choice best;
+    Choice best;
     for (WayId id = first_of(box); id != no_way && ways_[id].cost < best.cost; id = ways_[id].sibling) {
         if (least_estimate(ways_[id], from) >= best.cost) continue;
         const double cost = estimate(ways_[id], from);
