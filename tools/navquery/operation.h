@@ -9,6 +9,10 @@
 #include "nav/query.h"
 #include "nav/world.h"
 
+namespace nav {
+class FlowCache;
+}
+
 namespace nav::tools {
 
 /// What lasts from one request to the next.
@@ -18,6 +22,8 @@ struct QueryContext {
     /// Where `world` came from, with its agent named.
     WorldSource source;
     Query query;
+    /// Shared as `world` is.
+    std::shared_ptr<FlowCache> flow_fields;
     /// Standard output takes only JSON replies.
     bool json_output = false;
 };
@@ -61,6 +67,7 @@ Operation random_operation();
 Operation locate_operation();
 Operation explain_operation();
 Operation check_operation();
+Operation flow_operation();
 // These change the world, so they make sense only in a batch.
 Operation load_operation();
 Operation unload_operation();
