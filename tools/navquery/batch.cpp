@@ -8,8 +8,8 @@
 #include "core/failure.h"
 #include "core/text.h"
 #include "core/workers.h"
-#include "navquery/input_lines.h"
 #include "nav/flow_field.h"
+#include "navquery/input_lines.h"
 #include "navquery/request.h"
 
 namespace nav::tools {
@@ -106,7 +106,8 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
     const auto threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(1));
     Batch batch(operations);
     detail::Workers(threads).for_each(threads, [&](std::size_t) {
-        QueryContext context{.world = shared.world, .source = shared.source, .flow_fields = shared.flow_fields, .json_output = true};
+        QueryContext context{
+            .world = shared.world, .source = shared.source, .flow_fields = shared.flow_fields, .json_output = true};
         batch.serve(context);
     });
     return batch.conclude();
@@ -116,7 +117,8 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
 
 QueryContext open_context(const Arguments& arguments, bool json_output) {
     QueryContext context{.world = std::make_shared<World>(open_world(arguments)),
-                         .source = read_world_options(arguments), .flow_fields = std::make_shared<FlowCache>(),
+                         .source = read_world_options(arguments),
+                         .flow_fields = std::make_shared<FlowCache>(),
                          .json_output = json_output};
     context.source.options.agent = context.world->snapshot().agent().name;
     return context;

@@ -28,8 +28,8 @@ Command as_subcommand(const Operation& operation) {
 
 Command navquery() {
     std::vector<Operation> operations{
-        path_operation(),   raycast_operation(), project_operation(), reachable_operation(),
-        random_operation(), locate_operation(),  explain_operation(), check_operation(), flow_operation(),
+        path_operation(),   raycast_operation(), project_operation(), reachable_operation(), random_operation(),
+        locate_operation(), explain_operation(), check_operation(),   flow_operation(),
     };
     Command program{.name = "navquery", .summary = "Answers queries on a baked world."};
     for (const Operation& operation : operations) program.subcommands.push_back(as_subcommand(operation));

@@ -59,7 +59,8 @@ private:
         target_ = point;
         behind_ = false;
         if (way.gate.across < 0) return sees(before);
-        if (!gains(ways_[way.parent].box, behind)) return false;
+        const BoxRef& entered = ways_[way.parent].box;
+        if (entered == from_.box || !gains(entered, behind)) return false;
         if (way.kind == Way::Kind::rule) return sees(before);
         behind_ = sees(behind);
         // Shorter steps along a gate would creep.

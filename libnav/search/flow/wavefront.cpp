@@ -151,7 +151,7 @@ bool Wavefront::improves(const Way& way, const FlowGate& gate, const Vec3& exit,
 
 void Wavefront::weigh(Offer offer) {
     Way way = offer.link == no_link ? way_by_portal(offer) : way_by_link(offer);
-    if (!improves(way, way.gate, way.exit, false)) return;
+    if (!improves(way, way.gate, way.exit, false) || ways_.turns_back(way)) return;
     if (offer.link == no_link && offer.hidden_by == no_way) {
         offer.hidden_by = gate_that_hides(offer, way.gate);
         if (offer.hidden_by != no_way) {

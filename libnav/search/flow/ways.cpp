@@ -119,6 +119,16 @@ WayPoint Ways::widest_detour(WayId first, const Vec3& from, const WayPoint& to) 
     return widest;
 }
 
+bool Ways::turns_back(const Way& way) const {
+    const Way* here = &way;
+    for (int left = most_gates_ahead; left > 0 && here->kind == Way::Kind::portal; --left) {
+        here = &ways_[here->parent];
+        if (here->rate != way.rate) return false;
+        if (here->box == way.box) return true;
+    }
+    return false;
+}
+
 std::optional<BoxRef> Ways::follow_line(const Travel& travel, const Place& from, const Vec3& to, double limit) const {
     const WorldState& world = travel.world();
     const Vec3 line = to - from.at;

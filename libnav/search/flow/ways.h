@@ -92,6 +92,8 @@ public:
 
     /// Of the gates from that of `first` up to, but without, that of `to`: the one that takes the line furthest aside.
     [[nodiscard]] WayPoint widest_detour(WayId first, const Vec3& from, const WayPoint& to) const;
+    /// Whether a way, soon and without changing area, comes back into its own box, which can never be a saving.
+    [[nodiscard]] bool turns_back(const Way& way) const;
     /// The box of `to`, if the line there keeps `inset` from all but boxes of one medium and rate that have a way
     /// cheaper than `limit`. It may end just inside another rate.
     [[nodiscard]] std::optional<BoxRef> follow_line(const Travel& travel, const Place& from, const Vec3& to,
