@@ -57,13 +57,16 @@ Cause cause_at(const WorldState& world, const Voxel& voxel, const Vec3& point, S
         }
         cause = cause.value_or(Cause::unseeded);
     }
+    const auto blocks = [&](const PlacedObstacle& obstacle) { return obstacle.blocks_any(VoxelBox::cube(voxel, 1)); };
+    if (cause && std::ranges::any_of(*world.obstacles, blocks)) return Cause::obstacle;
     return cause.value_or(sublevels_at(world, centre_of(cube)).empty() ? Cause::outside : Cause::not_loaded);
 }
 
 }  // namespace
 
 std::string_view to_string(Cause cause) {
-    constexpr std::array<std::string_view, 5> names{"geometry", "not_loaded", "outside", "unseeded", "unknown"};
+    constexpr std::array<std::string_view, 6> names{"geometry", "obstacle", "not_loaded",
+                                                    "outside",  "unseeded", "unknown"};
     return names.at(static_cast<std::size_t>(cause));
 }
 

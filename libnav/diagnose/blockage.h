@@ -10,6 +10,7 @@ namespace nav::detail {
 
 enum class Cause : std::uint8_t {
     geometry,    ///< Too near the triangles of `blockers`.
+    obstacle,    ///< Too near an obstacle.
     not_loaded,  ///< In a sublevel that is not loaded.
     outside,     ///< No volume holds the centre of the voxel.
     unseeded,    ///< Clear of all triangles, and dropped because no seed reaches it.

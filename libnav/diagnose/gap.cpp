@@ -3,7 +3,25 @@
 namespace nav::detail {
 namespace {
 
-/// A hierarchy over one component's boxes. A node is split when a search first enters it, so the parts of a large
+/// For each component, whether borders and links, taken either way, lead to it from `box`.
+std::vector<bool> joined_components(const WorldState& world, const BoxRef& box) {
+    std::vector<bool> joined(world.components.limit());
+    std::vector<std::uint32_t> waiting{world.component_of(box)};
+    while (!waiting.empty()) {
+        const std::uint32_t here = waiting.back();
+        waiting.pop_back();
+        if (joined[here]) continue;
+        joined[here] = true;
+        for (const Components::Border& border : world.components.borders_of(here)) waiting.push_back(border.to);
+        for (const Jump& jump : world.jumps.all()) {
+            const std::array ends{world.component_of(jump.from.box), world.component_of(jump.to.box)};
+            if (ends[0] == here || ends[1] == here) waiting.push_back(ends[ends[0] == here ? 1 : 0]);
+        }
+    }
+    return joined;
+}
+
+/// A hierarchy over some components' boxes. A node is split when a search first enters it, so the parts of a large
 /// component that are far from the other are never sorted.
 class BoxTree {
 public:
@@ -13,10 +31,10 @@ public:
         std::vector<Node> halves;
     };
 
-    BoxTree(const WorldState& world, std::uint32_t component) {
+    BoxTree(const WorldState& world, const std::vector<bool>& components) {
         world.cells.for_each([&](Slot slot) {
             for (std::uint32_t box = 0; box < world.cells[slot].box_count(); ++box) {
-                if (world.component_of({slot, box}) == component) boxes_.push_back(world.cells[slot].box(box));
+                if (components[world.component_of({slot, box})]) boxes_.push_back(world.cells[slot].box(box));
             }
         });
     }
@@ -94,9 +112,11 @@ private:
 
 }  // namespace
 
-Gap find_gap(const WorldState& world, const Place& start, const Place& goal) {
-    BoxTree start_tree(world, world.component_of(start.box));
-    BoxTree goal_tree(world, world.component_of(goal.box));
+std::optional<Gap> find_gap(const WorldState& world, const Place& start, const Place& goal) {
+    const std::vector<bool> start_side = joined_components(world, start.box);
+    if (start_side[world.component_of(goal.box)]) return std::nullopt;
+    BoxTree start_tree(world, start_side);
+    BoxTree goal_tree(world, joined_components(world, goal.box));
     BoxTree::Node start_root = start_tree.root();
     BoxTree::Node goal_root = goal_tree.root();
     ClosestBoxes closest(start.at, goal.at);
@@ -112,7 +132,7 @@ Gap find_gap(const WorldState& world, const Place& start, const Place& goal) {
         between.emplace_back(b)[axis] -= step;
     }
     const auto centre = [&](const Voxel& v) { return (corner_of(v) + Vec3{0.5, 0.5, 0.5}) * world.agent.voxel_size; };
-    return {centre(a), centre(b), find_blockage(world, between, lerp(centre(a), centre(b), 0.5))};
+    return Gap{centre(a), centre(b), find_blockage(world, between, lerp(centre(a), centre(b), 0.5))};
 }
 
 }  // namespace nav::detail

@@ -14,7 +14,8 @@ struct Gap {
     Blockage blockage;
 };
 
-/// For places in different components. Of equally narrow gaps, it gives one that is near the places.
-Gap find_gap(const WorldState& world, const Place& start, const Place& goal);
+/// Between all that free space and links join to the one place, whatever its area, and the same for the other; nothing
+/// when that is the same. Of equally narrow gaps, it gives one that is near the places.
+std::optional<Gap> find_gap(const WorldState& world, const Place& start, const Place& goal);
 
 }  // namespace nav::detail

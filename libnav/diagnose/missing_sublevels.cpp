@@ -1,5 +1,7 @@
 #include "diagnose/missing_sublevels.h"
 
+#include "core/failure.h"
+#include "nav/spatial.h"
 #include "world/chunk_loading.h"
 #include "world/world_change.h"
 
@@ -14,12 +16,6 @@ struct Unloaded {
 };
 
 using Choice = std::vector<Unloaded*>;
-
-bool joins(const WorldState& world, const Ends& ends) {
-    const auto start = settle_end(world, ends.from, ends.snap);
-    const auto goal = settle_end(world, ends.to, ends.snap);
-    return start && goal && world.component_of(start->box) == world.component_of(goal->box);
-}
 
 /// The chunks that could be loaded as well, nearest first.
 std::vector<Unloaded> loadable_chunks(const WorldState& world, const Ends& ends) {
@@ -70,7 +66,7 @@ std::vector<std::string> needed_of(const Choice& choice, std::shared_ptr<const W
     std::vector<std::string> needed;
     for (std::size_t far = choice.size(); far-- > 0;) {
         const std::string& name = choice[far]->chunk->chunk.sublevel;
-        if (auto fewer = apply_change(*joined, {.unload = {name}}); joins(*fewer, ends)) {
+        if (auto fewer = apply_change(*joined, {.unload = {name}}); joins(fewer, ends)) {
             joined = std::move(fewer);
         } else {
             needed.push_back(name);
@@ -82,11 +78,19 @@ std::vector<std::string> needed_of(const Choice& choice, std::shared_ptr<const W
 
 }  // namespace
 
-std::optional<Place> settle_end(const WorldState& world, const Vec3& point, std::optional<double> snap) {
-    if (const auto place = locate(world, point)) return place;
+std::optional<Place> settle_end(const WorldState& world, const Vec3& point, std::optional<double> snap,
+                                AreaMask allowed) {
+    const auto place = locate(world, point);
+    if (place && (allowed.empty() || allowed[world.area_of(place->box)] != 0)) return place;
     if (whereabouts(world, point) != Whereabouts::loaded) return std::nullopt;
-    const auto moved = Snapper().snap(world, point, snap);
+    const auto moved = Snapper().snap(world, point, snap, allowed);
     return moved ? std::optional(moved->place) : std::nullopt;
+}
+
+bool joins(std::shared_ptr<const WorldState> world, const Ends& ends) {
+    const Snapshot snapshot = Access::snapshot(std::move(world));
+    return unwrap(reachable(snapshot, ends.from, {&ends.to, 1}, ends.snap, ends.traveller)).front() ==
+           PathStatus::found;
 }
 
 bool are_variants(const Index& index, std::uint32_t a, std::uint32_t b) {
@@ -108,7 +112,7 @@ std::vector<std::string> find_missing_sublevels(const WorldState& world, const s
         for (const Choice& choice : choices) {
             WorldChange change;
             for (const Unloaded* chosen : choice) change.load.push_back(chosen->chunk);
-            if (const auto trial = apply_change(world, change); joins(*trial, ends))
+            if (const auto trial = apply_change(world, change); joins(trial, ends))
                 return needed_of(choice, trial, ends);
         }
     }

@@ -9,15 +9,20 @@
 
 namespace nav::detail {
 
-/// The two ends of a path query, in world units, and `PathOptions::snap`.
+/// The two ends of a path query, in world units, and the options that decide whether they are joined.
 struct Ends {
     Vec3 from;
     Vec3 to;
     std::optional<double> snap;
+    Traveller traveller;
 };
 
 /// Where a path query would put an end, if anywhere.
-std::optional<Place> settle_end(const WorldState& world, const Vec3& point, std::optional<double> snap);
+std::optional<Place> settle_end(const WorldState& world, const Vec3& point, std::optional<double> snap,
+                                AreaMask allowed = {});
+
+/// Whether a path query would find a path.
+bool joins(std::shared_ptr<const WorldState> world, const Ends& ends);
 
 /// Whether the two sublevels of the index may not be loaded together.
 bool are_variants(const Index& index, std::uint32_t a, std::uint32_t b);

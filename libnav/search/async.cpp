@@ -8,6 +8,7 @@
 #include "core/failure.h"
 #include "core/stopwatch.h"
 #include "search/path_job.h"
+#include "search/waypoints.h"
 
 namespace nav::detail {
 namespace {
@@ -24,14 +25,19 @@ void append_leg(Path& whole, const Path& leg) {
     if (leg.status != PathStatus::found) whole.status = leg.status;
     if (leg.points.empty()) {
         whole.points.clear();
-        whole.length = 0;
+        whole.transitions.clear();
+        whole.length = whole.cost = 0;
         return;
     }
     // A leg starts where the last one ended, unless the world has changed and it had to snap.
     const bool joined = !whole.points.empty() && whole.points.back() == leg.points.front();
-    if (!whole.points.empty()) whole.length += distance(whole.points.back(), leg.points.front());
+    const double gap = whole.points.empty() ? 0 : distance(whole.points.back(), leg.points.front());
+    for (const PathTransition& step : leg.transitions) {
+        whole.transitions.emplace_back(step).point += whole.points.size() - (joined ? 1 : 0);
+    }
     whole.points.insert(whole.points.end(), leg.points.begin() + (joined ? 1 : 0), leg.points.end());
-    whole.length += leg.length;
+    whole.length += gap + leg.length;
+    whole.cost += gap + leg.cost;
 }
 
 }  // namespace
@@ -59,6 +65,8 @@ struct AsyncRequest {
     Result<Path> answer() {
         if (!route) return std::move(legs.front());
         Path whole{*route};
+        whole.transitions.clear();
+        whole.revision = world.revision();
         for (std::size_t leg = 0; leg + 1 < waypoints.size(); ++leg) {
             if (!legs[leg]) return legs[leg];
             append_leg(whole, *legs[leg]);
@@ -162,8 +170,12 @@ struct PathService::Impl : std::enable_shared_from_this<Impl> {
         Path path;
         path.status = PathStatus::cancelled;
         if (!wanted()) return path;
-        job.begin(detail::Access::state(request.world), request.waypoints[leg], request.waypoints[leg + 1],
-                  request.options);
+        const detail::WorldState& world = detail::Access::state(request.world);
+        if (request.route) {
+            if (auto step = detail::transition_leg(world, request.route->transitions, leg)) return std::move(*step);
+        }
+        job.begin(world, request.waypoints[leg], request.waypoints[leg + 1],
+                  detail::options_for_leg(request.options, leg));
         while (!job.done() && wanted()) job.advance(nodes_between_checks, Step::node);
         if (job.done()) path = job.path();
         path.stats.seconds = watch.seconds();

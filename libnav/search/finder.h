@@ -4,6 +4,8 @@
 
 #include "nav/stepped_search.h"
 #include "search/ends.h"
+#include "search/route.h"
+#include "search/short_cuts.h"
 #include "search/sight.h"
 
 namespace nav::detail {
@@ -11,7 +13,10 @@ namespace nav::detail {
 /// What a finder is to do. It outlives the search, as does all that it points to.
 struct SearchTask {
     const WorldState* world = nullptr;
-    /// In one component.
+    const Travel* travel = nullptr;
+    /// Towards the goal.
+    const ShortCuts* short_cuts = nullptr;
+    /// The traveller can get from the one to the other.
     Place start;
     Place goal;
     PathOptions options;
@@ -52,7 +57,7 @@ public:
     virtual void examine(std::size_t first, std::size_t last) = 0;
     /// A flyable path of at least two points, in lattice units, from the start. It ends at the goal if the search has
     /// arrived, and otherwise as near to it as the search got. The search can go on afterwards.
-    virtual void route(std::vector<Vec3>& points) = 0;
+    virtual void route(Route& route) = 0;
 };
 
 }  // namespace nav::detail

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "search/finder.h"
-#include "search/octree/octree_search.h"
+#include "search/octree/leg_search.h"
 #include "search/portal/portal_search.h"
-#include "search/smoothing.h"
+#include "search/portal/travel_search.h"
 
 namespace nav::detail {
 
@@ -30,13 +30,19 @@ public:
 private:
     void force_filter(const Vec3& from);
     bool settle_ends();
+    bool settle_goal();
+    bool try_straight_line();
     void start_search();
     void switch_to(Finder& finder);
     bool expand_next();
+    Finder::Next take_best();
+    void arrive();
+    void run_out();
+    [[nodiscard]] Finder& box_finder();
+    void take_straight_line();
     void conclude(PathStatus status);
     void keep_best_partial();
-    void finish(std::vector<Vec3>& points);
-    void to_world_units(std::vector<Vec3>& points, PathStatus status) const;
+    void publish_route(const Route& route, Path& path) const;
 
     SearchTask task_;
     Goal goal_ = Goal::path;
@@ -45,10 +51,12 @@ private:
     Vec3 to_;
     /// The goal cannot be reached, and the task's is the nearest point that can.
     bool stand_in_goal_ = false;
+    bool search_arrived_ = false;
     PathOutcome outcome_;
-    std::vector<Vec3> points_;  ///< Once done, in lattice units.
-    std::vector<Vec3> earlier_points_;
-    double estimated_length_ = 0;
+    Route route_;  ///< Once done.
+    Route other_route_;
+    /// Of the straight line, when that is clear and a search may yet beat it.
+    double straight_cost_ = Travel::forbidden;
 
     Finder* finder_ = nullptr;
     std::size_t next_neighbour_ = 0;
@@ -57,11 +65,16 @@ private:
     std::uint64_t patience_ = 0;
 
     Snapper snapper_;
+    Travel travel_;
+    Reach reach_;
+    ShortCuts short_cuts_;
     SightTest sees_;
     PortalSearch boxes_;
+    TravelSearch weighted_boxes_;
     RegionSearch regions_;
     OctreeSearch octree_;
-    Smoother smoother_;
+    LegSearch legs_;
+    RouteBuilder builder_;
 };
 
 }  // namespace nav::detail

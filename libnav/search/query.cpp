@@ -3,6 +3,7 @@
 #include "core/failure.h"
 #include "core/stopwatch.h"
 #include "search/path_job.h"
+#include "search/waypoints.h"
 
 namespace nav {
 
@@ -15,7 +16,12 @@ std::string_view to_string(PathStatus status) {
 
 Vec3 Path::position_at(double along) const {
     if (!(along > 0)) return points.front();
+    auto step = transitions.begin();
     for (std::size_t i = 1; i < points.size(); ++i) {
+        if (step != transitions.end() && step->point + 1 == i) {
+            ++step;
+            continue;
+        }
         const double segment = distance(points[i - 1], points[i]);
         if (along < segment) return detail::lerp(points[i - 1], points[i], along / segment);
         along -= segment;
@@ -54,7 +60,9 @@ Result<AbstractPath> Query::find_abstract_path(const Snapshot& world, const Vec3
 Result<Path> Query::refine_leg(const Snapshot& world, const AbstractPath& route, std::size_t leg,
                                const PathOptions& options) {
     if (leg >= route.legs()) return Error{fmt::format("there is no leg {} in a route of {}", leg, route.legs())};
-    return find_path(world, route.waypoints[leg], route.waypoints[leg + 1], options);
+    if (auto step = detail::transition_leg(detail::Access::state(world), route.transitions, leg))
+        return std::move(*step);
+    return find_path(world, route.waypoints[leg], route.waypoints[leg + 1], detail::options_for_leg(options, leg));
 }
 
 }  // namespace nav

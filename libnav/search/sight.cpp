@@ -37,11 +37,11 @@ bool SightTest::operator()(const Vec3& a, const Vec3& b) {
     return sight_ != Sight::octree && cast_at_triangles(a, b);
 }
 
-bool SightTest::cast_at_triangles(const Vec3& from, const Vec3& to) {
+bool SightTest::cast_at_triangles(const Vec3& from, const Vec3& to, double slack) {
     const double voxel_size = world_->agent.voxel_size;
     const Vec3 a = from * voxel_size;
     const Vec3 b = to * voxel_size;
-    const double radius = sight_ == Sight::sphere ? world_->agent.keep_out() : 0;
+    const double radius = sight_ == Sight::sphere ? std::max(0.0, world_->agent.keep_out() - slack * voxel_size) : 0;
     const double reach = radius + 1e-6 * voxel_size;
     const auto stops = [&](const Triangle& triangle) {
         if (sight_ == Sight::ray) return crossing(a, b, triangle).has_value();
@@ -53,7 +53,7 @@ bool SightTest::cast_at_triangles(const Vec3& from, const Vec3& to) {
     for (const auto& loaded : world_->chunks) {
         const std::size_t before = covered_.size();
         for (const VoxelBox& volume : loaded->chunk.coverage) {
-            if (const auto inside = clip_segment(from, to, bounds_of(volume))) covered_.push_back(*inside);
+            if (const auto inside = clip_segment(from, to, bounds_of(volume).grown(slack))) covered_.push_back(*inside);
         }
         if (covered_.size() > before && loaded->collision->find_along(a, b, reach, stops)) return false;
     }

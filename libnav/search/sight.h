@@ -25,10 +25,10 @@ public:
 
     /// Whether an agent can fly straight from `a` to `b`, in lattice units. No kind of sight leaves the volumes.
     bool operator()(const Vec3& a, const Vec3& b);
+    /// The test of a ray or a sphere alone, which may come `slack` voxels too near.
+    bool cast_at_triangles(const Vec3& from, const Vec3& to, double slack = 0);
 
 private:
-    bool cast_at_triangles(const Vec3& from, const Vec3& to);
-
     const WorldState* world_ = nullptr;
     const Travel* travel_ = nullptr;
     std::uint32_t medium_ = 0;

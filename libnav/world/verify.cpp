@@ -35,13 +35,16 @@ void cover_by_free_voxels(const CellMap& cells, const Vec3& a, const Vec3& b, co
     for (const VoxelBox& half : box.halves()) cover_by_free_voxels(cells, a, b, half, covered);
 }
 
+VoxelBox voxels_around(const Vec3& from, const Vec3& to) {
+    return VoxelBox::cube(voxel_at(from), 1).joined(VoxelBox::cube(voxel_at(to), 1)).grown(1);
+}
+
 std::optional<Violation> check_voxels(const WorldState& world, const Vec3& a, const Vec3& b, Sight sight) {
     const Vec3 from = a / world.agent.voxel_size;
     const Vec3 to = b / world.agent.voxel_size;
     std::vector<Stretch> covered;
-    const VoxelBox around = VoxelBox::cube(voxel_at(from), 1).joined(VoxelBox::cube(voxel_at(to), 1)).grown(1);
     if (sight == Sight::octree) {
-        cover_by_free_voxels(world.cells, from, to, around, covered);
+        cover_by_free_voxels(world.cells, from, to, voxels_around(from, to), covered);
     } else {
         for (const auto& loaded : world.chunks) {
             for (const VoxelBox& volume : loaded->chunk.coverage) {
@@ -74,6 +77,34 @@ std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3
         }
     }
     return std::nullopt;
+}
+
+std::optional<Violation> verify_path(const Snapshot& world, const Path& path) {
+    std::size_t first = 0;
+    for (std::size_t leg = 0; leg <= path.transitions.size() && first < path.points.size(); ++leg) {
+        const std::size_t end = leg < path.transitions.size() ? path.transitions[leg].point + 1 : path.points.size();
+        const std::array stay{path.points[first], path.points[first]};
+        const std::span<const Vec3> points = std::span(path.points).subspan(first, end - first);
+        if (auto violation = verify_path(world, points.size() > 1 ? points : std::span<const Vec3>(stay), path.sight)) {
+            violation->segment += first;
+            return violation;
+        }
+        first = end;
+    }
+    return std::nullopt;
+}
+
+bool keeps_to_free_voxels(const CellMap& cells, const Vec3& from, const Vec3& to) {
+    // With both ends in the world, the work is bounded by its size.
+    const auto near_free = [&](const Vec3& end) {
+        std::vector<Stretch> covered;
+        cover_by_free_voxels(cells, end, end, voxels_around(end, end), covered);
+        return !covered.empty();
+    };
+    if (!near_free(from) || !near_free(to)) return false;
+    std::vector<Stretch> covered;
+    cover_by_free_voxels(cells, from, to, voxels_around(from, to), covered);
+    return !first_gap(covered);
 }
 
 }  // namespace nav::detail

@@ -3,7 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "nav/world.h"
+#include "nav/query.h"
+#include "world/cell_map.h"
 
 namespace nav::detail {
 
@@ -25,5 +26,10 @@ struct Violation {
 /// `Failure` when a chunk that was baked from triangles lacks its collision file, or that file is damaged. A path whose
 /// `sight` was cast at the triangles may pass through blocked voxels, so of those only the volumes are checked.
 std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points, Sight sight = Sight::octree);
+/// The same for the segments that are flown. Of a transition, both ends must be free.
+std::optional<Violation> verify_path(const Snapshot& world, const Path& path);
+
+/// Whether all of a segment, in lattice units, is within `verify_tolerance` of free voxels.
+bool keeps_to_free_voxels(const CellMap& cells, const Vec3& from, const Vec3& to);
 
 }  // namespace nav::detail

@@ -23,6 +23,11 @@ std::string flag_name(const Setting& setting) {
     return name;
 }
 
+Option manifest_filter_option() {
+    return {
+        .name = "filter", .type = Type::text, .help = "Take the settings of this filter of the manifest; flags win"};
+}
+
 std::vector<std::string> abilities_in(const Annotations& annotations) {
     std::vector<std::string> names;
     const auto add = [&](const std::string& name) {
@@ -174,10 +179,20 @@ void apply_tuning_options(const Arguments& arguments, PathOptions& options) {
     options.traveller = read_traveller(arguments, options.traveller);
 }
 
+Options reach_options() {
+    return Options{manifest_filter_option(), snap_option()} + traveller_options();
+}
+
+PathOptions read_reach_options(const Arguments& arguments, const Snapshot& world) {
+    PathOptions options;
+    if (const auto filter = arguments.find<std::string>("filter")) options = detail::unwrap(world.filter(*filter));
+    if (const auto snap = arguments.find<double>("snap")) options.snap = snap;
+    options.traveller = read_traveller(arguments, options.traveller);
+    return options;
+}
+
 Options search_options() {
-    const Option filter{
-        .name = "filter", .type = Type::text, .help = "Take the settings of this filter of the manifest; flags win"};
-    return Options{filter, setting_option(algorithm_setting())} + tuning_options();
+    return Options{manifest_filter_option(), setting_option(algorithm_setting())} + tuning_options();
 }
 
 PathOptions read_search_options(const Arguments& arguments, const Snapshot& world) {

@@ -53,6 +53,11 @@ Options search_options();
 /// The filter's settings, with the flags put over them. Throws `Failure`.
 PathOptions read_search_options(const Arguments& arguments, const Snapshot& world);
 
+/// `--filter`, `--snap` and the traveller's options: all that decides what can be reached.
+Options reach_options();
+/// The filter's settings, with those flags put over them. Throws `Failure`.
+PathOptions read_reach_options(const Arguments& arguments, const Snapshot& world);
+
 /// A warning when `options` gives the portal finder settings that only the octree finders use.
 std::optional<std::string> ignored_settings_warning(const PathOptions& options);
 

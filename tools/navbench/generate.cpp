@@ -34,8 +34,7 @@ public:
         for (draws_ = 0;;) {
             const Vec3 start = next_point();
             const Vec3 goal = next_point();
-            if (distance(start, goal) >= least_distance_ && component_of(start) == component_of(goal))
-                return {start, goal};
+            if (distance(start, goal) >= least_distance_ && joined(start, goal)) return {start, goal};
         }
     }
 
@@ -51,8 +50,8 @@ private:
                      distance(bounds_.min, bounds_.max));
     }
 
-    [[nodiscard]] std::uint32_t component_of(const Vec3& point) const {
-        return detail::unwrap(locate(world_, point)).component;
+    [[nodiscard]] bool joined(const Vec3& start, const Vec3& goal) const {
+        return detail::unwrap(reachable(world_, start, {&goal, 1}, 0)).front() == PathStatus::found;
     }
 
     Snapshot world_;

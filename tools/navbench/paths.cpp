@@ -59,7 +59,7 @@ bool verify_run(const Snapshot& world, const std::string& file, PathRun& run) {
     run.verified = true;
     for (TimedPath& query : run.queries) {
         if (query.path.points.empty()) continue;
-        query.violation = detail::verify_path(world, query.path.points, query.path.sight);
+        query.violation = detail::verify_path(world, query.path);
         if (!query.violation || ++count > most_reported) continue;
         print_note(fmt::format("violation: {}:{}: {}: {}", file, query.scenario.line, run.contender.name,
                                describe_violation(*query.violation, world)));
@@ -89,6 +89,9 @@ Exit run_paths(const Arguments& arguments) {
     std::vector<std::string> names;
     for (const Contender& contender : read_contenders(arguments, world)) {
         names.push_back(contender.name);
+        for (const std::string& warning : unknown_name_warnings(contender.options.traveller, world)) {
+            print_warning(fmt::format("run '{}': {}", contender.name, warning));
+        }
         if (const auto ignored = ignored_settings_warning(contender.options)) {
             print_warning(fmt::format("run '{}': {}", contender.name, *ignored));
         }

@@ -21,6 +21,8 @@ std::string describe_blockage(const detail::Blockage& blockage) {
     switch (blockage.cause) {
         case detail::Cause::geometry:
             break;
+        case detail::Cause::obstacle:
+            return "blocked by an obstacle";
         case detail::Cause::not_loaded:
             return "in a sublevel that is not loaded";
         case detail::Cause::outside:

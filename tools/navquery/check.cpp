@@ -8,13 +8,17 @@
 #include "navquery/blockage_report.h"
 #include "navquery/check_results.h"
 #include "navquery/operation.h"
+#include "navquery/status_text.h"
 
 namespace nav::tools {
 namespace {
 
 /// Why a query never got as far as asking whether its ends are joined.
-std::string describe_ends(const CheckResult& result, const Snapshot& world) {
+std::string describe_ends(const CheckResult& result, const Snapshot& world, const Traveller& traveller) {
     std::vector<std::string> faults;
+    if (const auto forbidden = describe_forbidden(world, result.check.from, traveller, true)) {
+        faults.push_back(fmt::format("the start {} is {}", format_point(result.check.from), *forbidden));
+    }
     for (const auto& [name, point] : {std::pair{"start", result.check.from}, {"goal", result.check.to}}) {
         const EndReport end = examine_end(world, point);
         if (end.state != "free")
@@ -23,12 +27,13 @@ std::string describe_ends(const CheckResult& result, const Snapshot& world) {
     return faults.empty() ? std::string(to_string(result.path.status)) : join(faults, "; ");
 }
 
-void judge(CheckResult& result, const Snapshot& world) {
+void judge(CheckResult& result, const Snapshot& world, const Traveller& traveller) {
     const detail::LevelCheck& check = result.check;
     const Path& path = result.path;
     if (path.status == PathStatus::unreachable) {
         result.passed = !check.connect;
-        result.message = "no free space joins the ends";
+        result.message = traveller == Traveller{} ? "no free space joins the ends"
+                                                  : "no way that the traveller may take joins the ends";
     } else if (path.status == PathStatus::found) {
         const bool counts = !check.max_length || path.length <= *check.max_length;
         result.passed = counts == check.connect;
@@ -36,7 +41,7 @@ void judge(CheckResult& result, const Snapshot& world) {
             fmt::format("{} by a path of length {:.7g}", counts && !check.connect ? "leaks" : "joined", path.length);
         if (check.max_length) result.message += fmt::format(", {} {}", counts ? "within" : "over", *check.max_length);
     } else {
-        result.message = describe_ends(result, world);
+        result.message = describe_ends(result, world, traveller);
     }
     if (path.start_moved > 0) result.message += fmt::format("; the start moved {:.4g}", path.start_moved);
     if (path.goal_moved > 0) result.message += fmt::format("; the goal moved {:.4g}", path.goal_moved);
@@ -55,7 +60,7 @@ Snapshot world_for(const CheckResult& result, WorldSource source, const World* b
     return world->snapshot();
 }
 
-std::vector<CheckResult> run_checks(const WorldSource& source, const World* batch, double snap) {
+std::vector<CheckResult> run_checks(const WorldSource& source, const World* batch, std::optional<double> snap) {
     const detail::Index index = detail::read_index(source.folder);
     const std::string& only = source.options.agent;
     // A misspelt name is an error even when no check would use it.
@@ -76,8 +81,14 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
         const Snapshot world = world_for(results[members.front()], source, batch);
         for (const std::size_t member : members) {
             CheckResult& result = results[member];
-            result.path = detail::unwrap(query.find_path(world, result.check.from, result.check.to, {.snap = snap}));
-            judge(result, world);
+            PathOptions options =
+                result.check.filter.empty() ? PathOptions() : detail::unwrap(world.filter(result.check.filter));
+            options.snap = snap.value_or(options.snap.value_or(0));
+            // A check needs the whole answer.
+            options.budget = 0;
+            options.partial = false;
+            result.path = detail::unwrap(query.find_path(world, result.check.from, result.check.to, options));
+            judge(result, world, options_at(world, result.check.from, options).traveller);
         }
     }
     return results;
@@ -96,7 +107,7 @@ void prepare_report(const Arguments& arguments) {
 }
 
 Reply check_reply(const WorldSource& source, const World* batch, const Arguments& arguments) {
-    const auto results = run_checks(source, batch, arguments.find<double>("snap").value_or(0));
+    const auto results = run_checks(source, batch, arguments.find<double>("snap"));
     if (const auto file = arguments.find<std::string>("junit")) write_output_file(*file, checks_junit(results));
     if (results.empty() && batch == nullptr) print_warning(source.folder + ": there are no checks to run");
     return {checks_json(results), count_failures(results) == 0 ? Exit::yes : Exit::no,

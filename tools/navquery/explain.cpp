@@ -2,13 +2,40 @@
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"
+#include "core/text.h"
+#include "diagnose/barriers.h"
 #include "diagnose/gap.h"
-#include "diagnose/missing_sublevels.h"
 #include "navquery/blockage_report.h"
 #include "navquery/operation.h"
+#include "navquery/status_text.h"
+#include "search/travel.h"
 
 namespace nav::tools {
 namespace {
+
+std::string describe_barrier(const detail::Barrier& barrier) {
+    using Kind = detail::Barrier::Kind;
+    const std::string name = detail::excerpt(barrier.name);
+    switch (barrier.kind) {
+        case Kind::no_rule:
+            return fmt::format("No rule leads from {}.", barrier.name);
+        case Kind::one_way:
+            return fmt::format("The link {} leads only the other way.", name);
+        case Kind::obstacle:
+            return fmt::format("Obstacle {} is in the way.", barrier.name);
+        case Kind::entity:
+            return fmt::format("Entity {} is in the way.", barrier.name);
+        case Kind::link_off:
+            return fmt::format("The link {} is switched off.", name);
+        case Kind::area:
+            return fmt::format("The way leads through the excluded area {}.", name);
+        case Kind::medium:
+            return fmt::format("The way leads through {}, which is not one of the traveller's mediums.", name);
+        case Kind::ability:
+            break;
+    }
+    return fmt::format("The way needs the ability {}.", name);
+}
 
 /// The same findings as JSON and as sentences.
 struct Explanation {
@@ -16,17 +43,28 @@ struct Explanation {
     std::vector<std::string> lines;
 
     void add_end(std::string_view key, std::string_view subject, const Snapshot& world, const Vec3& point,
-                 const std::optional<detail::Place>& place) {
+                 const std::optional<detail::Place>& place, const Traveller& traveller) {
         const EndReport end = examine_end(world, point);
-        lines.push_back(fmt::format("{} is {}.", subject, end.describe()));
+        const auto forbidden = describe_forbidden(world, point, traveller, key == "from");
+        lines.push_back(fmt::format("{} is {}.", subject, forbidden.value_or(end.describe())));
         std::optional<Vec3> moved;
-        if (end.blockage && place) {
+        if (place && (end.blockage || (forbidden && key == "from"))) {
             moved = place->at * world.agent().voxel_size;
             lines.push_back(fmt::format("  Snapping moves it to {}.", format_point(*moved)));
         }
         Json member = end.json();
         member.set("snapped_to", moved);
+        member.set("forbidden", forbidden.has_value());
         json.set(key, std::move(member));
+    }
+
+    void add_barriers(const std::vector<detail::Barrier>& barriers) {
+        Json::Array members;
+        for (const detail::Barrier& barrier : barriers) {
+            members.emplace_back(Json::Object{{"kind", to_string(barrier.kind)}, {"name", barrier.name}});
+            lines.push_back(describe_barrier(barrier));
+        }
+        json.set("barriers", std::move(members));
     }
 
     void add_gap(const detail::Gap& gap) {
@@ -45,28 +83,37 @@ Reply answer_explain(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
     const detail::WorldState& state = detail::Access::state(world);
     const Vec3 from = arguments.get<Vec3>("from");
-    const detail::Ends ends{from, arguments.find<Vec3>("to").value_or(from), arguments.find<double>("snap")};
-    const PathStatus status =
-        detail::unwrap(context.query.find_path(world, ends.from, ends.to, {.snap = ends.snap})).status;
+    const PathOptions options = options_at(world, from, read_reach_options(arguments, world));
+    const detail::Ends ends{from, arguments.find<Vec3>("to").value_or(from), options.snap, options.traveller};
+    const PathStatus status = detail::unwrap(context.query.find_path(world, ends.from, ends.to,
+                                                                     {.snap = ends.snap, .traveller = ends.traveller}))
+                                  .status;
 
     Explanation explanation{
         Json::Object{{"status", to_string(status)}, {"from", Json()}, {"to", Json()}, {"gap", Json()}}};
-    const auto start = detail::settle_end(state, ends.from, ends.snap);
-    const auto goal = detail::settle_end(state, ends.to, ends.snap);
+    detail::Travel travel;
+    travel.begin(state, ends.traveller);
+    const auto start = detail::settle_end(state, ends.from, ends.snap, travel.start_areas());
+    auto goal = detail::locate(state, ends.to);
+    if (!goal) goal = detail::settle_end(state, ends.to, ends.snap, travel.open_areas());
     if (arguments.has("to")) {
         explanation.lines.emplace_back(to_string(status));
-        explanation.add_end("from", "The start", world, ends.from, start);
-        explanation.add_end("to", "The goal", world, ends.to, goal);
+        explanation.add_end("from", "The start", world, ends.from, start, ends.traveller);
+        explanation.add_end("to", "The goal", world, ends.to, goal, ends.traveller);
     } else {
-        explanation.add_end("from", "The point", world, ends.from, start);
+        explanation.add_end("from", "The point", world, ends.from, start, ends.traveller);
     }
-    const bool apart = start && goal && state.component_of(start->box) != state.component_of(goal->box);
-    if (apart) explanation.add_gap(detail::find_gap(state, *start, *goal));
+    const bool apart = start && goal && !detail::joins(std::make_shared<detail::WorldState>(state), ends);
+    const auto barriers = apart ? detail::find_barriers(state, ends) : std::vector<detail::Barrier>();
+    explanation.add_barriers(barriers);
+    if (apart && barriers.empty()) {
+        if (const auto gap = detail::find_gap(state, *start, *goal)) explanation.add_gap(*gap);
+    }
 
     std::vector<std::string> missing;
     if (apart || status == PathStatus::not_loaded) {
         missing = detail::find_missing_sublevels(state, context.source.folder, context.source.options.collision, ends);
-        if (arguments.has("to")) {
+        if (arguments.has("to") && (barriers.empty() || !missing.empty())) {
             explanation.lines.push_back(missing.empty() ? "No sublevels were found that would join them if loaded."
                                                         : "Loading " + join(missing) + " would join them.");
         }
@@ -75,7 +122,8 @@ Reply answer_explain(QueryContext& context, const Arguments& arguments) {
     return {std::move(explanation.json), status == PathStatus::found ? Exit::yes : Exit::no,
             [lines = std::move(explanation.lines)] {
                 for (const std::string& line : lines) write_line(line);
-            }};
+            },
+            unknown_name_warnings(ends.traveller, world)};
 }
 
 }  // namespace
@@ -83,9 +131,10 @@ Reply answer_explain(QueryContext& context, const Arguments& arguments) {
 Operation explain_operation() {
     return {.name = "explain",
             .summary = "Says why a point is blocked, or why no path joins two.",
-            .options = {{.name = "from", .type = Type::point, .help = "The start, or the one point", .required = true},
-                        {.name = "to", .type = Type::point, .help = "The goal"},
-                        snap_option()},
+            .options =
+                Options{{.name = "from", .type = Type::point, .help = "The start, or the one point", .required = true},
+                        {.name = "to", .type = Type::point, .help = "The goal"}} +
+                reach_options(),
             .examples = {"navquery explain baked --from 0,1,0 --to 40,8,12", "navquery explain baked --from 4,0.1,2",
                          "navquery explain baked --from 0,1,0 --to 40,8,12 --set docks --json"},
             .answer = answer_explain};

@@ -33,7 +33,7 @@ Command navquery() {
     };
     Command program{.name = "navquery", .summary = "Answers queries on a baked world."};
     for (const Operation& operation : operations) program.subcommands.push_back(as_subcommand(operation));
-    operations.insert(operations.end(), {load_operation(), unload_operation(), edit_operation()});
+    operations.insert(operations.end(), {stale_operation(), load_operation(), unload_operation(), edit_operation()});
     std::ranges::copy(obstacle_operations(), std::back_inserter(operations));
     program.subcommands.push_back(batch_command(operations));
     return program;

@@ -68,6 +68,8 @@ Operation locate_operation();
 Operation explain_operation();
 Operation check_operation();
 Operation flow_operation();
+// Only in a batch.
+Operation stale_operation();
 // These change the world, so they make sense only in a batch.
 Operation load_operation();
 Operation unload_operation();

@@ -6,7 +6,6 @@
 #include "navquery/path_file.h"
 #include "navquery/search_trace.h"
 #include "navquery/status_text.h"
-#include "search/forced_filter.h"
 
 namespace nav::tools {
 namespace {
@@ -43,8 +42,10 @@ std::string explain_status(const PathAnswer& answer) {
         case PathStatus::over_budget:
             return describe_over_budget(answer.world, answer.from);
     }
-    return fmt::format("{} {:.7g}, {}, {} expanded", answer.abstract ? "estimated length" : "length", path.length,
-                       format_count(path.points.size(), "point"), format_count(path.stats.expanded, "node"));
+    const bool priced = !answer.abstract && std::abs(path.cost - path.length) > 1e-9 * path.length;
+    return fmt::format("{} {:.7g}{}, {}, {} expanded", answer.abstract ? "estimated length" : "length", path.length,
+                       priced ? fmt::format(", cost {:.7g}", path.cost) : "", format_count(path.points.size(), "point"),
+                       format_count(path.stats.expanded, "node"));
 }
 
 /// Why the points may not be safe to fly.
@@ -59,9 +60,7 @@ std::vector<std::string> caveats_of(const PathAnswer& answer) {
 
 /// The options that the search ran with.
 PathOptions options_in_effect(const PathAnswer& answer) {
-    PathOptions options = answer.options;
-    const detail::Filter* forced = detail::filter_forced_at(detail::Access::state(answer.world), answer.from);
-    if (forced != nullptr) forced->apply_to(options);
+    PathOptions options = options_at(answer.world, answer.from, answer.options);
     if (answer.abstract) options.algorithm = Algorithm::portal;
     return options;
 }
@@ -82,7 +81,11 @@ void print_path(const PathAnswer& answer) {
                    format_count(path.stats.sight_tests, "sight test"));
     }
     if (answer.position) print_line("At that distance it is at {}.", format_point(*answer.position));
-    for (const Vec3& point : path.points) print_line("  {}", format_point(point));
+    for (std::size_t i = 0; i < path.points.size(); ++i) {
+        print_line("  {}", format_point(path.points[i]));
+        const auto step = std::ranges::find(path.transitions, i, &PathTransition::point);
+        if (step != path.transitions.end()) print_line("    {}", describe_transition(*step));
+    }
 }
 
 PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
@@ -123,6 +126,7 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
     Reply reply{.json = path_json(answer.path, answer.timed),
                 .exit = answer.path.status == PathStatus::found ? Exit::yes : Exit::no};
     if (answer.abstract) {
+        reply.json.set("cost", Json());
         reply.json.set("abstract", true);
         reply.json.set("keeps_clearance", false);
     }
@@ -134,6 +138,8 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
         reply.warnings = caveats;
     }
     if (const auto ignored = ignored_settings_warning(options_in_effect(answer))) reply.warnings.push_back(*ignored);
+    std::ranges::copy(unknown_name_warnings(answer.options.traveller, answer.world),
+                      std::back_inserter(reply.warnings));
     if (file) write_output_file(*file, encoded);
 
     if (file || format.empty()) {

@@ -12,6 +12,12 @@ namespace nav::tools {
 /// The reply to a path query.
 Json path_json(const Path& path, bool timed = false);
 
+Json transition_json(const Transition& transition);
+/// The points and transitions of such a reply. Throws `Failure`.
+Path path_from_json(const Json& reply);
+/// For people, such as "dive from air to water, cost 2".
+std::string describe_transition(const Transition& transition);
+
 /// The values of `--format`, which are also the files' extensions.
 std::vector<std::string> path_formats();
 

@@ -65,8 +65,10 @@ Reply answer_project(QueryContext& context, const Arguments& arguments) {
 
 Reply answer_reachable(QueryContext& context, const Arguments& arguments) {
     const auto& targets = arguments.get<std::vector<Vec3>>("to");
-    const std::vector<PathStatus> statuses = detail::unwrap(
-        reachable(context.world->snapshot(), arguments.get<Vec3>("from"), targets, arguments.find<double>("snap")));
+    const Snapshot world = context.world->snapshot();
+    const PathOptions options = read_reach_options(arguments, world);
+    const std::vector<PathStatus> statuses =
+        detail::unwrap(reachable(world, arguments.get<Vec3>("from"), targets, options.snap, options.traveller));
     Json::Array each;
     PathStatus overall = PathStatus::found;
     for (std::size_t i = 0; i < targets.size(); ++i) {
@@ -74,23 +76,28 @@ Reply answer_reachable(QueryContext& context, const Arguments& arguments) {
             {"to", targets[i]}, {"status", to_string(statuses[i])}, {"reachable", statuses[i] == PathStatus::found}});
         if (overall == PathStatus::found) overall = statuses[i];
     }
-    return {Json::Object{{"status", to_string(overall)}, {"targets", std::move(each)}}, exit_for(overall), [=] {
+    return {Json::Object{{"status", to_string(overall)}, {"targets", std::move(each)}}, exit_for(overall),
+            [=] {
                 for (std::size_t i = 0; i < targets.size(); ++i) {
                     print_line("{}: {}", to_string(statuses[i]), format_point(targets[i]));
                 }
-            }};
+            },
+            unknown_name_warnings(options.traveller, world)};
 }
 
 Reply answer_random(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
+    const PathOptions reach = read_reach_options(arguments, world);
     const RandomOptions options{.count = static_cast<std::uint32_t>(arguments.find<std::uint64_t>("count").value_or(1)),
                                 .seed = arguments.find<std::uint64_t>("seed").value_or(0),
                                 .from = arguments.find<Vec3>("from"),
                                 .radius = arguments.find<double>("radius").value_or(Bounds::infinity),
                                 .reachable = !arguments.flag("anywhere"),
-                                .snap = arguments.find<double>("snap")};
+                                .snap = reach.snap,
+                                .traveller = reach.traveller};
     const RandomPoints drawn = detail::unwrap(random_points(world, options));
-    return {Json::Object{{"status", to_string(drawn.status)}, {"points", drawn.points}}, exit_for(drawn.status), [=] {
+    return {Json::Object{{"status", to_string(drawn.status)}, {"points", drawn.points}}, exit_for(drawn.status),
+            [=] {
                 for (const Vec3& point : drawn.points) write_line(format_point(point));
                 if (drawn.status == PathStatus::found) return;
                 std::string why = "no free space qualifies";
@@ -101,7 +108,8 @@ Reply answer_random(QueryContext& context, const Arguments& arguments) {
                     why = describe_absence(drawn.status, world, "the start");
                 }
                 print_note(fmt::format("{}: {}", to_string(drawn.status), why));
-            }};
+            },
+            unknown_name_warnings(options.traveller, world)};
 }
 
 Reply answer_locate(QueryContext& context, const Arguments& arguments) {
@@ -119,6 +127,9 @@ Reply answer_locate(QueryContext& context, const Arguments& arguments) {
         {"max", only_if(in_octree, place.node.max)},
         {"address", only_if(in_octree, place.address)},
         {"morton_code", only_if(in_octree, place.morton_code)},
+        {"medium", only_if(free, place.medium)},
+        {"areas", only_if(free, place.areas)},
+        {"cost", only_if(free, place.cost)},
         {"region", only_if(free, place.region)},
         {"component", only_if(free, place.component)},
     };
@@ -130,7 +141,10 @@ Reply answer_locate(QueryContext& context, const Arguments& arguments) {
                            place.voxel[2], place.morton_code);
                 print_line("  node {} of layer {}, from {} to {}", place.address, place.layer,
                            format_point(place.node.min), format_point(place.node.max));
-                if (free) print_line("  region {}, component {}", place.region, place.component);
+                if (!free) return;
+                print_line("  region {}, component {}", place.region, place.component);
+                print_line("  medium {}, cost {}{}", place.medium, place.cost,
+                           place.areas.empty() ? "" : ", areas " + join(place.areas));
             }};
 }
 
@@ -161,33 +175,35 @@ Operation project_operation() {
 Operation reachable_operation() {
     return {.name = "reachable",
             .summary = "Says which targets a path could reach, without a search.",
-            .options = {point_option("from", "The start"),
-                        {.name = "to", .type = Type::points, .help = "A target; give it for each", .required = true},
-                        snap_option()},
+            .options =
+                Options{point_option("from", "The start"),
+                        {.name = "to", .type = Type::points, .help = "A target; give it for each", .required = true}} +
+                reach_options(),
             .examples = {"navquery reachable baked --from 0,1,0 --to 40,8,12 --to 9,2,5"},
             .answer = answer_reachable};
 }
 
 Operation random_operation() {
-    return {.name = "random",
-            .summary = "Draws free points, uniform by volume.",
-            .options = {point_option("from", "Only points that are reachable from here", false),
-                        {.name = "radius",
-                         .type = Type::number,
-                         .value_name = "DISTANCE",
-                         .help = "Only points this near to --from",
-                         .range = not_negative},
-                        {.name = "anywhere", .help = "Also points that --from cannot reach"},
-                        {.name = "count", .type = Type::integer, .help = "How many (default: 1)", .range = {0, 1e6}},
-                        {.name = "seed", .type = Type::integer, .help = "Chooses the points (default: 0)"},
-                        snap_option()},
-            .examples = {"navquery random baked --from 0,1,0 --radius 20 --count 5 --seed 7"},
-            .answer = answer_random};
+    return {
+        .name = "random",
+        .summary = "Draws free points, uniform by volume.",
+        .options = Options{point_option("from", "Only points that are reachable from here", false),
+                           {.name = "radius",
+                            .type = Type::number,
+                            .value_name = "DISTANCE",
+                            .help = "Only points this near to --from",
+                            .range = not_negative},
+                           {.name = "anywhere", .help = "Also points that --from cannot reach"},
+                           {.name = "count", .type = Type::integer, .help = "How many (default: 1)", .range = {0, 1e6}},
+                           {.name = "seed", .type = Type::integer, .help = "Chooses the points (default: 0)"}} +
+                   reach_options(),
+        .examples = {"navquery random baked --from 0,1,0 --radius 20 --count 5 --seed 7"},
+        .answer = answer_random};
 }
 
 Operation locate_operation() {
     return {.name = "locate",
-            .summary = "Gives a point's sublevel, octree node, region and component.",
+            .summary = "Gives a point's sublevel, octree node, region, component, medium and areas.",
             .options = {point_option("at", "The point")},
             .examples = {"navquery locate baked --at 0,1,0"},
             .answer = answer_locate};

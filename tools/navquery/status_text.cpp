@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/format.h"
+#include "core/text.h"
 #include "search/ends.h"
 #include "search/forced_filter.h"
 
@@ -34,9 +35,14 @@ std::string describe_blocked_end(const Snapshot& world, std::string_view subject
     const detail::WorldState& state = detail::Access::state(world);
     const double voxel_size = state.agent.voxel_size;
     const Vec3 centre = (detail::corner_of(detail::voxel_at(point / voxel_size)) + Vec3{0.5, 0.5, 0.5}) * voxel_size;
-    const std::string_view cause = detail::whereabouts(state, centre) == detail::Whereabouts::loaded
-                                       ? "is too near geometry"
-                                       : "is at the edge of a volume, in a voxel whose centre is outside it";
+    std::string_view cause = detail::whereabouts(state, centre) == detail::Whereabouts::loaded
+                                 ? "is too near geometry"
+                                 : "is at the edge of a volume, in a voxel whose centre is outside it";
+    const auto blocks = [&](const detail::PlacedObstacle& obstacle) {
+        return obstacle.blocks_any(detail::VoxelBox::cube(detail::voxel_at(point / voxel_size), 1));
+    };
+    if (std::ranges::any_of(*state.obstacles, blocks)) cause = "is too near an obstacle";
+    if (detail::locate(state, point)) cause = "is in a medium or an area where the traveller may not start";
     if (const auto forced = describe_forced(world, start, "snap")) {
         return fmt::format("{} {}; move it, since {}", subject, cause, *forced);
     }
@@ -52,6 +58,33 @@ std::string describe_blocked_end(const Snapshot& world, std::string_view subject
                            : "move it, or let it move further with --snap DISTANCE");
 }
 
+std::optional<std::string> describe_forbidden(const Snapshot& world, const Vec3& point, const Traveller& traveller,
+                                              bool is_start) {
+    const detail::WorldState& state = detail::Access::state(world);
+    const auto place = detail::locate(state, point);
+    if (!place) return std::nullopt;
+    const detail::Area& area = (*state.areas)[state.area_of(place->box)];
+    for (const std::uint32_t number : area.names) {
+        const std::string& name = state.areas->names()[number];
+        if (std::ranges::count(traveller.exclude_areas, name) > 0)
+            return "in the excluded area " + detail::excerpt(name);
+    }
+    const std::string& medium = state.areas->mediums()[area.medium];
+    if (medium == traveller.medium) return std::nullopt;
+    if (is_start && !traveller.medium.empty()) {
+        return fmt::format("in {}, and not in the start medium {}", detail::excerpt(medium),
+                           detail::excerpt(traveller.medium));
+    }
+    if (traveller.mediums.empty() || std::ranges::count(traveller.mediums, medium) > 0) return std::nullopt;
+    return fmt::format("in {}, which is not one of the traveller's mediums", detail::excerpt(medium));
+}
+
+PathOptions options_at(const Snapshot& world, const Vec3& start, PathOptions options) {
+    const detail::Filter* forced = detail::filter_forced_at(detail::Access::state(world), start);
+    if (forced != nullptr) forced->apply_to(options);
+    return options;
+}
+
 std::string describe_over_budget(const Snapshot& world, const Vec3& start) {
     return fmt::format("the search ran out of work before it reached the goal; {}{}",
                        describe_forced(world, start, "budget").value_or("raise --budget"),
@@ -63,7 +96,9 @@ std::string describe_unreachable(const Snapshot& world) {
     const auto unloaded = std::ranges::count_if(state.index->sublevels, [&](const detail::IndexedSublevel& sublevel) {
         return !sublevel.volumes.empty() && state.loaded(sublevel.name) == nullptr;
     });
-    return fmt::format("no free space joins the start and the goal{}; 'navquery explain' says why",
+    const bool plain = state.areas->plain() && state.index->annotations.links.empty();
+    return fmt::format("{} joins the start and the goal{}; 'navquery explain' says why",
+                       plain ? "no free space" : "no way that the traveller may take",
                        unloaded == 0 ? "" : fmt::format(", with {} not loaded", format_count(unloaded, "sublevel")));
 }
 

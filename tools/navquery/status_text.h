@@ -19,6 +19,11 @@ std::string describe_absence(PathStatus status, const Snapshot& world, std::stri
 /// `start` is that of the query, whose volume may force a filter. No advice names a flag which that overrides.
 std::string describe_blocked_end(const Snapshot& world, std::string_view subject, const Vec3& point, const Vec3& start,
                                  std::optional<double> snap);
+/// For a free point that the traveller may not use, such as "in the excluded area 'lava'".
+std::optional<std::string> describe_forbidden(const Snapshot& world, const Vec3& point, const Traveller& traveller,
+                                              bool is_start);
+/// `options`, after any filter that is forced at `start`.
+PathOptions options_at(const Snapshot& world, const Vec3& start, PathOptions options);
 std::string describe_over_budget(const Snapshot& world, const Vec3& start);
 std::string describe_unreachable(const Snapshot& world);
 

@@ -33,6 +33,10 @@ std::uint64_t bits_in(const VoxelBox& range, const Voxel& corner, int shift) {
     return bits;
 }
 
+bool goes_by_octree(const Cell& cell) {
+    return cell.tile && !cell.has_several_areas();
+}
+
 }  // namespace
 
 void OctreeGraph::reset(const CellMap& cells) {
@@ -54,7 +58,7 @@ std::optional<std::uint32_t> OctreeGraph::node_at(const Voxel& voxel) {
 
 std::span<const std::uint32_t> OctreeGraph::neighbours(std::uint32_t node) {
     found_.clear();
-    const auto [box, slot] = nodes_[node];
+    const auto [box, slot, area] = nodes_[node];
     const Cell& cell = (*cells_)[slot];
     const VoxelBox whole = cell.node();
     for (int face = 0; face < 6; ++face) {
@@ -76,17 +80,17 @@ std::span<const std::uint32_t> OctreeGraph::neighbours(std::uint32_t node) {
 void OctreeGraph::collect(Slot slot, const VoxelBox& range) {
     const Cell& cell = (*cells_)[slot];
     const std::uint32_t first_word = first_word_of(slot);
-    if (cell.tile) {
+    if (goes_by_octree(cell)) {
         const VoxelBox within = range.clipped(cell.tile->extent.at(cell.origin)).relative_to(cell.origin);
         if (!within.empty()) collect_below<4>({cell, slot, first_word, within}, cell.tile->octree.root, 0, {});
         return;
     }
-    for (std::uint32_t i = 0; i < cell.open_boxes.size(); ++i) {
-        if (!cell.open_boxes[i].overlaps(range)) continue;
+    for (std::uint32_t i = 0; i < cell.box_count(); ++i) {
+        if (!cell.box(i).overlaps(range)) continue;
         std::uint32_t& number = number_of(first_word + i / 64, i % 64);
         if (number == unnumbered) {
             number = static_cast<std::uint32_t>(nodes_.size());
-            nodes_.push_back({cell.open_boxes[i], slot});
+            nodes_.push_back({cell.box(i), slot, cell.area_of(i)});
         }
         found_.push_back(number);
     }
@@ -132,7 +136,8 @@ void OctreeGraph::collect_below(const Probe& probe, const OctreeMasks& masks, st
             const Voxel lo = corner_of_bit(bit);
             const VoxelBox cube =
                 VoxelBox::cube({origin[0] + lo[0], origin[1] + lo[1], origin[2] + lo[2]}, (merged ? 2 : 1) << shift);
-            nodes_.push_back({cube.clipped(probe.cell.tile->extent.at(origin)), probe.slot});
+            nodes_.push_back(
+                {cube.clipped(probe.cell.tile->extent.at(origin)), probe.slot, probe.cell.area_of_region(0)});
         }
         found_.push_back(number);
     }
@@ -141,8 +146,9 @@ void OctreeGraph::collect_below(const Probe& probe, const OctreeMasks& masks, st
 std::uint32_t OctreeGraph::first_word_of(Slot slot) {
     if (first_word_[slot] == unnumbered) {
         const Cell& cell = (*cells_)[slot];
-        const std::size_t words =
-            cell.tile ? cell.tile->octree.bricks.size() + cell.tile->octree.leaves.size() : cell.open_boxes.size() / 64;
+        const std::size_t words = goes_by_octree(cell)
+                                      ? cell.tile->octree.bricks.size() + cell.tile->octree.leaves.size()
+                                      : cell.box_count() / 64;
         touched_.push_back(slot);
         first_word_[slot] = static_cast<std::uint32_t>(page_.size());
         page_.resize(page_.size() + 1 + words, unnumbered);

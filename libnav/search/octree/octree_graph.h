@@ -7,8 +7,8 @@
 namespace nav::detail {
 
 /// The graph of the classic finders. A node is a largest free node of a tile's octree, clipped to the tile's extent, or
-/// a box of an open cell. Two are neighbours when they share part of a face. Nodes are numbered from 0 as they are met,
-/// in an order that depends only on where they are.
+/// a box of a cell that is open or has several areas. Two are neighbours when they share part of a face. Nodes are
+/// numbered from 0 as they are met, in an order that depends only on where they are.
 class OctreeGraph {
 public:
     /// Forgets all nodes, and keeps their memory.
@@ -16,6 +16,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return nodes_.size(); }
     [[nodiscard]] const VoxelBox& box(std::uint32_t node) const { return nodes_[node].box; }
+    [[nodiscard]] AreaId area(std::uint32_t node) const { return nodes_[node].area; }
     /// The node that holds a voxel, if it is free.
     std::optional<std::uint32_t> node_at(const Voxel& voxel);
     /// The result lasts until the next call of this or `node_at`.
@@ -25,6 +26,7 @@ private:
     struct Node {
         VoxelBox box;
         Slot slot;
+        AreaId area;
     };
 
     /// A search for the nodes of one cell that overlap `range`, which counts from the cell's corner.

@@ -14,6 +14,8 @@ void OctreeSearch::begin(const SearchTask& task) {
     start_ = current_ = *start;
     goal_ = *goal;
     arrived_ = false;
+    weighs_ = !task.world->areas->plain();
+    medium_ = task.travel->medium_of(graph_.area(start_));
     ways_.assign(graph_.size(), {});
     ways_[start_] = {0, start_};
     open_.clear();
@@ -46,6 +48,7 @@ std::size_t OctreeSearch::expand() {
 
 void OctreeSearch::examine(std::size_t first, std::size_t last) {
     for (const std::uint32_t node : neighbours_.subspan(first, last - first)) {
+        if (weighs_ && !may_enter(node)) continue;
         Way& known = ways_[node];
         const Way way = known.closed ? Way{} : way_to(node);
         if (way.cost >= known.cost) {
@@ -60,7 +63,10 @@ void OctreeSearch::examine(std::size_t first, std::size_t last) {
     }
 }
 
-void OctreeSearch::route(std::vector<Vec3>& points) {
+void OctreeSearch::route(Route& route) {
+    route.clear();
+    route.first_medium = medium_;
+    std::vector<Vec3>& points = route.points;
     const Vec3& goal = task_->goal.at;
     std::uint32_t last = arrived_ ? goal_ : start_;
     Vec3 end = arrived_ ? goal : task_->start.at;
@@ -85,13 +91,22 @@ void OctreeSearch::route(std::vector<Vec3>& points) {
     std::reverse(points.begin(), points.end());
 }
 
+bool OctreeSearch::may_enter(std::uint32_t node) const {
+    return rate_in(node) != Travel::forbidden && task_->travel->medium_of(graph_.area(node)) == medium_;
+}
+
+inline bool OctreeSearch::sees(std::uint32_t from, std::uint32_t to) const {
+    if (weighs_) task_->sees->keep_to(*task_->travel, medium_);
+    return (*task_->sees)(point_of(from), point_of(to));
+}
+
 inline Vec3 OctreeSearch::point_of(std::uint32_t node) const {
     if (node == start_) return task_->start.at;
     return node == goal_ ? task_->goal.at : centre_of(bounds_of(graph_.box(node)));
 }
 
 /// The line between two neighbours may miss the face that they share. The step then bends at the point of that face
-/// which is nearest to where the line meets its plane.
+/// which is nearest to where the line meets its plane. Between two rates it always has a point there.
 inline std::optional<Vec3> OctreeSearch::bend_between(std::uint32_t from, std::uint32_t to) const {
     const VoxelBox face = graph_.box(from).clipped(graph_.box(to));
     const int axis = face.lo[0] == face.hi[0] ? 0 : (face.lo[1] == face.hi[1] ? 1 : 2);
@@ -102,11 +117,12 @@ inline std::optional<Vec3> OctreeSearch::bend_between(std::uint32_t from, std::u
     Vec3 met = lerp(a, b, a[axis] / (a[axis] - b[axis]));
     Bounds room = bounds_of(face.relative_to(face.lo)).grown(-inset);
     met[axis] = room.min[axis] = room.max[axis] = 0;
-    return room.contains(met) ? std::nullopt : std::optional(origin + nearest_in(room, met));
+    return room.contains(met) && rate_in(from) == rate_in(to) ? std::nullopt
+                                                              : std::optional(origin + nearest_in(room, met));
 }
 
 inline double OctreeSearch::price(double length, std::uint32_t to) const {
-    const double cost = task_->options.cost == TraversalCost::fixed ? 1 : length;
+    const double cost = task_->options.cost == TraversalCost::fixed ? rate_in(to) : length;
     if (!task_->options.size_compensation) return cost;
     // A voxel costs in full, a node of 16 a half, and one of 256 a third.
     const VoxelBox& box = graph_.box(to);
@@ -118,31 +134,48 @@ inline OctreeSearch::Way OctreeSearch::step(std::uint32_t from, std::uint32_t to
     const Vec3 a = point_of(from);
     const Vec3 b = point_of(to);
     const auto bend = bend_between(from, to);
-    return {ways_[from].cost + price(bend ? distance(a, *bend) + distance(*bend, b) : distance(a, b), to), from};
+    const double flown =
+        bend ? rate_in(from) * distance(a, *bend) + rate_in(to) * distance(*bend, b) : rate_in(to) * distance(a, b);
+    return {ways_[from].cost + price(flown, to), from};
 }
 
 inline double OctreeSearch::estimate(std::uint32_t node, double cost) const {
     const Vec3 left = task_->goal.at - point_of(node);
     const bool manhattan = task_->options.heuristic == Heuristic::manhattan;
-    return cost + scale_ * (manhattan ? std::abs(left.x) + std::abs(left.y) + std::abs(left.z) : length(left));
+    const double rate =
+        weighs_ ? task_->travel->least_price(point_of(node), task_->goal.at) / (length(left) + 1e-300) : 1;
+    return cost + scale_ * rate * (manhattan ? std::abs(left.x) + std::abs(left.y) + std::abs(left.z) : length(left));
 }
 
 /// The way that the current node offers a neighbour, or none once it is plain that it is no better than the known one.
 inline OctreeSearch::Way OctreeSearch::way_to(std::uint32_t node) const {
     const Algorithm algorithm = task_->options.algorithm;
     const std::uint32_t from = algorithm == Algorithm::astar ? current_ : ways_[current_].parent;
+    if (weighs_) {
+        // A detour can be cheaper than the straight line.
+        const Way stepped = step(current_, node);
+        if (from == current_) return stepped;
+        const double flown = task_->travel->price(point_of(from), point_of(node), medium_);
+        if (flown == Travel::forbidden) return stepped;
+        // A fixed step must not hide what the line passes through.
+        const bool fixed = task_->options.cost == TraversalCost::fixed;
+        if (fixed && flown > rate_in(node) * distance(point_of(from), point_of(node)) * (1 + 1e-9)) return stepped;
+        const Way line{ways_[from].cost + price(flown, node), from, true};
+        if (line.cost > stepped.cost || line.cost >= ways_[node].cost) return stepped;
+        return algorithm == Algorithm::lazy_theta || sees(from, node) ? line : stepped;
+    }
     const Way straight{ways_[from].cost + price(distance(point_of(from), point_of(node)), node), from, true};
     // No detour is cheaper than the straight line, which spares most bends and sight tests.
     if (straight.cost >= ways_[node].cost) return {};
     if (from == current_) return step(current_, node);
-    if (algorithm == Algorithm::lazy_theta || (*task_->sees)(point_of(from), point_of(node))) return straight;
+    if (algorithm == Algorithm::lazy_theta || sees(from, node)) return straight;
     return step(current_, node);
 }
 
 /// Lazy Theta* took the current node's line of sight on trust. Failing that, it steps from the best closed neighbour.
 void OctreeSearch::confirm_sight() {
     Way& way = ways_[current_];
-    if (!way.by_sight || (*task_->sees)(point_of(way.parent), point_of(current_))) return;
+    if (!way.by_sight || sees(way.parent, current_)) return;
     way = {};
     for (const std::uint32_t neighbour : neighbours_) {
         if (!ways_[neighbour].closed) continue;

@@ -12,14 +12,14 @@ namespace nav::detail {
 /// - Lazy Theta* (Nash, Koenig and Tovey, "Lazy Theta*: Any-Angle Path Planning and Path Length Analysis in 3D", 2010).
 ///
 /// A way passes through the centres of nodes, or through the start and the goal in theirs. Costs are in voxels, and a
-/// fixed step costs one. A closed node is never opened again.
+/// fixed step costs one. A closed node is never opened again. It keeps to the start's medium, and takes no transition.
 class OctreeSearch final : public Finder {
 public:
     void begin(const SearchTask& task) override;
     Next take_best() override;
     std::size_t expand() override;
     void examine(std::size_t first, std::size_t last) override;
-    void route(std::vector<Vec3>& points) override;
+    void route(Route& route) override;
 
 private:
     struct Way {
@@ -30,6 +30,11 @@ private:
         bool closed = false;
     };
 
+    [[nodiscard]] double rate_in(std::uint32_t node) const {
+        return weighs_ ? task_->travel->rate(graph_.area(node)) : 1;
+    }
+    [[nodiscard]] bool may_enter(std::uint32_t node) const;
+    [[nodiscard]] bool sees(std::uint32_t from, std::uint32_t to) const;
     [[nodiscard]] Vec3 point_of(std::uint32_t node) const;
     [[nodiscard]] std::optional<Vec3> bend_between(std::uint32_t from, std::uint32_t to) const;
     [[nodiscard]] double price(double length, std::uint32_t to) const;
@@ -41,6 +46,9 @@ private:
 
     const SearchTask* task_ = nullptr;
     double scale_ = 1;
+    /// Whether the world has areas.
+    bool weighs_ = false;
+    std::uint32_t medium_ = 0;
     OctreeGraph graph_;
     std::vector<Way> ways_;
     OpenList open_;

@@ -61,33 +61,16 @@ void PortalSearch::examine(std::size_t first, std::size_t last) {
     relax_batch(guide_);
 }
 
-void PortalSearch::route(std::vector<Vec3>& points) {
-    pull_tight(points);
-    cut_short(points, *task_->sees);
-    slide_bends(points, *cells_, *task_->sees);
-    cut_short(points, *task_->sees);
+void PortalSearch::route(Route& route) {
+    rough_route(route);
+    slide_bends(route.points, *cells_, *task_->sees);
+    cut_short(route.points, *task_->sees);
 }
 
-double PortalSearch::waypoints(std::vector<Vec3>& points) {
-    // A route that passes a corner of a tile enters several within a few voxels.
-    constexpr double shortest_leg = 16;
-    pull_tight(bends_);
-    cut_short(bends_, *task_->sees);
-    points.assign(1, bends_.front());
-    for (std::size_t i = 1; i < bends_.size(); ++i) {
-        const Vec3& a = bends_[i - 1];
-        const Vec3& b = bends_[i];
-        for (Slot slot = cells_->find(voxel_at(a)); slot != no_slot;) {
-            const auto within = clip_segment(a, b, bounds_of((*cells_)[slot].node()).grown(inset));
-            if (!within || within->to >= 1) break;
-            const Vec3 point = lerp(a, b, within->to);
-            const double leg = std::min(distance(point, points.back()), distance(point, bends_.back()));
-            if (leg >= shortest_leg && cells_->is_free(voxel_at(point))) points.push_back(point);
-            slot = cells_->find(voxel_at(point));
-        }
-    }
-    points.push_back(bends_.back());
-    return length_of(bends_);
+void PortalSearch::rough_route(Route& route) {
+    route.assign(task_->start.at, task_->goal.at, 0);
+    pull_tight(route.points);
+    cut_short(route.points, *task_->sees);
 }
 
 void PortalSearch::pull_tight(std::vector<Vec3>& points) {

@@ -9,7 +9,7 @@
 namespace nav::detail {
 
 /// A* over boxes. It enters each box at the point of the portal that best lies between its predecessor's point and
-/// the goal, and pulls the path tight through the boxes that it found.
+/// the goal, and pulls the path tight through the boxes that it found. It is for plain travel only.
 class PortalSearch final : public Finder {
 public:
     void begin(const SearchTask& task) override { begin(task, nullptr); }
@@ -18,9 +18,9 @@ public:
     Next take_best() override;
     std::size_t expand() override;
     void examine(std::size_t first, std::size_t last) override;
-    void route(std::vector<Vec3>& points) override;
-    /// In place of `route`: its ends, and where it enters each region. Returns about its length.
-    double waypoints(std::vector<Vec3>& points);
+    void route(Route& route) override;
+    /// In place of `route`, with less shortening.
+    void rough_route(Route& route);
 
 private:
     /// A node is a box, numbered as its cell's first node plus its own index.
@@ -70,7 +70,6 @@ private:
     std::array<Slot, PortalBatch::capacity> batch_slots_{};
 
     std::vector<VoxelBox> corridor_;
-    std::vector<Vec3> bends_;
     Tightener tightener_;
 };
 

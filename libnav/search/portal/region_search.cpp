@@ -38,6 +38,13 @@ void RegionSearch::begin(const SearchTask& task) {
     const Slot slot = task.goal.box.slot;
     const std::uint32_t region = world.cells[slot].region_of(task.goal.box.box);
     nodes_.assign(1, {frame_.local(task.goal.at), 0, 0, goal_node, slot, region, 0});
+    travel_ = task.travel->plain() ? nullptr : task.travel;
+    first_gate_ = travel_ == nullptr ? 1 : first_jump + static_cast<std::uint32_t>(world.jumps.all().size());
+    nodes_.resize(first_gate_);
+    if (travel_ != nullptr) {
+        const auto flying = [&](const Vec3& point) { return travel_->least_price(point, task.start.at); };
+        short_cuts_.begin(*travel_, flying, Reach::Direction::backwards);
+    }
     touched_.push_back(components.region_number(slot, region));
     states_[touched_.back()].node_count = 1;
     open_.clear();
@@ -52,7 +59,9 @@ Finder::Next RegionSearch::take_best() {
         current_ = open_.pop();
         const Node& node = nodes_[current_];
         if (node.estimate < 0) continue;
-        if (node.slot != task_->start.box.slot || node.region != start_region_) return Next::node;
+        const bool at_start = travel_ != nullptr ? current_ == start_node
+                                                 : node.slot == task_->start.box.slot && node.region == start_region_;
+        if (!at_start) return Next::node;
         notify(SearchEvent::Kind::arrived, current_, node);
         return Next::arrived;
     }
@@ -65,40 +74,79 @@ std::size_t RegionSearch::expand() {
     node.estimate = -1;
     const Cell& cell = task_->world->cells[node.slot];
     links_ = cell.links_of_region(node.region);
-    routes_ = current_ == goal_node ? nullptr : cell.routes_of(node.region);
-    return links_.size();
+    routes_ = current_ < first_gate_ ? nullptr : cell.routes_of(node.region);
+    if (travel_ == nullptr) return links_.size();
+    jumps_ = task_->world->jumps.entering(cell, node.slot, node.region);
+    if (node.slot == task_->start.box.slot && node.region == start_region_) {
+        const float cost = node.cost + rate_in(node) * span_of(node.exit, start_);
+        offer(start_node, {start_, cost, cost, current_, node.slot, node.region, 0});
+    }
+    return links_.size() + jumps_.size();
 }
 
 void RegionSearch::examine(std::size_t first, std::size_t last) {
+    const std::size_t links = links_.size();
+    if (first < links) examine_links(links_.subspan(first, std::min(last, links) - first));
+    for (std::size_t i = std::max(first, links); i < last; ++i) examine_jump(jumps_[i - links]);
+}
+
+void RegionSearch::examine_jump(std::uint32_t number) {
+    if (!travel_->may_take(number)) return;
+    const Jump& jump = task_->world->jumps.all()[number];
+    const Node& here = nodes_[current_];
+    const LocalPoint source = frame_.local(jump.from.at);
+    const float cost =
+        here.cost + rate_in(here) * span_of(here.exit, frame_.local(jump.to.at)) + static_cast<float>(jump.cost);
+    const BoxRef& box = jump.from.box;
+    offer(first_jump + number, {source, cost, cost + scale_ * left_from(source), current_, box.slot,
+                                task_->world->cells[box.slot].region_of(box.box), 0});
+}
+
+inline float RegionSearch::left_from(const LocalPoint& point) const {
+    if (travel_ == nullptr) return span_of(point, start_);
+    const Vec3 at = frame_.lattice(point);
+    return static_cast<float>(short_cuts_.best(at, travel_->least_price(at, task_->start.at)).remaining);
+}
+
+void RegionSearch::examine_links(std::span<const RegionLink> links) {
     const CellMap& cells = task_->world->cells;
     const Components& components = task_->world->components;
     const Node here = nodes_[current_];
     const Cell& cell = cells[here.slot];
     const std::uint32_t own_number = components.region_number(here.slot, here.region);
-    for (const RegionLink& link : links_.subspan(first, last - first)) {
+    const float rate = rate_in(here);
+    for (const RegionLink& link : links) {
         const std::uint32_t number = components.region_number(link.other_slot, link.other_region);
         if (components.way_out(number) == own_number && !states_[number].leads_to_start) continue;
+        double toll = 0;
+        if (travel_ != nullptr) {
+            const AreaId from = area_of(link.other_slot, link.other_region);
+            toll = travel_->toll(from, cell.area_of_region(here.region));
+            if (toll + travel_->rate(from) == Travel::forbidden) continue;
+        }
         const std::uint32_t index = node_at(number, link);
         const float detour = routes_ == nullptr ? 0.0F : cell.tile->routes.detour(*routes_, here.gate, link.gate);
-        const float known = nodes_[index].estimate;
-        if (known < 0 && task_->observer == nullptr) continue;
+        if (nodes_[index].estimate < 0 && task_->observer == nullptr) continue;
 
         const VoxelBox opening =
             cell.tile ? link.opening.at(cell.origin) : cell.opening_of(link, cells[link.other_slot]);
         const LocalPoint exit = portal_point(frame_.local(opening.lo), frame_.local(opening.hi), here.exit, start_);
-        const float cost = here.cost + span_of(here.exit, exit) + detour;
-        const Node next{
-            exit,           cost, cost + scale_ * span_of(exit, start_), current_, link.other_slot, link.other_region,
-            link.other_gate};
-        if (next.estimate >= known) {
-            notify(SearchEvent::Kind::rejected, index, next);
-            continue;
-        }
-        task_->stats->visited += known == unreached ? 1 : 0;
-        nodes_[index] = next;
-        open_.push(next.estimate, index);
-        notify(known == unreached ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, index, next);
+        const float cost = here.cost + rate * span_of(here.exit, exit) + rate * detour + static_cast<float>(toll);
+        offer(index, {exit, cost, cost + scale_ * left_from(exit), current_, link.other_slot, link.other_region,
+                      link.other_gate});
     }
+}
+
+inline void RegionSearch::offer(std::uint32_t index, const Node& next) {
+    const float known = nodes_[index].estimate;
+    if (next.estimate >= known) {
+        notify(SearchEvent::Kind::rejected, index, next);
+        return;
+    }
+    task_->stats->visited += known == unreached ? 1 : 0;
+    nodes_[index] = next;
+    open_.push(next.estimate, index);
+    notify(known == unreached ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, index, next);
 }
 
 std::uint32_t RegionSearch::node_at(std::uint32_t number, const RegionLink& link) {
@@ -114,24 +162,34 @@ std::uint32_t RegionSearch::node_at(std::uint32_t number, const RegionLink& link
     return state.first_node == goal_node ? goal_node : state.first_node + link.other_gate;
 }
 
-void RegionSearch::route(std::vector<Vec3>& points) {
-    points.assign(2, task_->start.at);
+void RegionSearch::route(Route& route) {
+    route.assign(task_->start.at, task_->start.at, task_->travel->medium_of(task_->world->area_of(task_->start.box)));
 }
 
 std::optional<RegionSearch::Guide> RegionSearch::guide(Slot slot, std::uint32_t region, const LocalPoint& from) const {
-    const Node* best = nullptr;
+    std::uint32_t chosen = goal_node;
     float least = unreached;
-    const RegionState& state = states_[task_->world->components.region_number(slot, region)];
-    for (const Node& node : std::span(nodes_).subspan(state.first_node, state.node_count)) {
-        if (node.estimate == unreached) continue;
-        const float way = node.cost + span_of(from, node.exit);
-        if (way < least) best = &node;
+    const auto consider = [&](std::uint32_t index) {
+        const Node& node = nodes_[index];
+        if (node.estimate == unreached) return;
+        const float way = node.cost + rate_in(node) * span_of(from, node.exit);
+        if (way < least) chosen = index;
         least = std::min(least, way);
+    };
+    const WorldState& world = *task_->world;
+    const RegionState& state = states_[world.components.region_number(slot, region)];
+    for (std::uint32_t i = 0; i < state.node_count; ++i) consider(state.first_node + i);
+    if (travel_ != nullptr) {
+        for (const std::uint32_t jump : world.jumps.leaving(world.cells[slot], slot, region))
+            consider(first_jump + jump);
     }
-    if (best == nullptr) return std::nullopt;
+    if (least == unreached) return std::nullopt;
+    const Node& best = nodes_[chosen];
+    const Node& beyond = nodes_[best.parent];
+    const float rate = rate_in(best);
+    if (is_jump(chosen) || rate != rate_in(beyond)) return Guide{best.exit, best.cost};
     // Aiming past the region's own exit lets the boxes choose where to leave it.
-    const Node& beyond = nodes_[best->parent];
-    return Guide{beyond.exit, std::max(0.0F, best->cost - span_of(best->exit, beyond.exit))};
+    return Guide{beyond.exit, std::max(0.0F, best.cost - rate * span_of(best.exit, beyond.exit))};
 }
 
 void RegionSearch::notify(SearchEvent::Kind kind, std::uint32_t index, const Node& node) const {

@@ -35,18 +35,18 @@ Projection project_point(const Snapshot& snapshot, const Vec3& point, double wit
     return {status_of_start(whereabouts(world, point)), point};
 }
 
-PathStatus status_of_target(const WorldState& world, const QueryStart& start, const Vec3& target, Snapper& snapper) {
+PathStatus status_of_target(const WorldState& world, const QueryStart& start, const Reach& reach, const Vec3& target,
+                            Snapper& snapper) {
     if (!is_finite(target)) fail("the targets must be finite");
     std::optional<Place> goal = locate(world, target);
     const Whereabouts where = std::max(start.where, goal ? Whereabouts::loaded : whereabouts(world, target));
     if (where != Whereabouts::loaded || !start.place) return status_of_start(where);
     if (!goal) {
-        const std::optional<Snap> snap = snapper.snap(world, target, start.snap);
+        const std::optional<Snap> snap = snapper.snap(world, target, start.snap, start.travel.open_areas());
         if (!snap) return PathStatus::goal_blocked;
         goal = snap->place;
     }
-    return world.component_of(start.place->box) == world.component_of(goal->box) ? PathStatus::found
-                                                                                 : PathStatus::unreachable;
+    return reach.contains(world.component_of(goal->box)) ? PathStatus::found : PathStatus::unreachable;
 }
 
 void describe_node(Location& location, double voxel_size) {
@@ -111,14 +111,17 @@ Result<Projection> project(const Snapshot& world, const Vec3& point, double with
 }
 
 Result<std::vector<PathStatus>> reachable(const Snapshot& world, const Vec3& from, std::span<const Vec3> targets,
-                                          std::optional<double> snap, const Traveller& /*traveller*/) {
+                                          std::optional<double> snap, const Traveller& traveller) {
     return detail::guarded([&] {
         const detail::WorldState& state = detail::Access::state(world);
         detail::Snapper snapper;
-        const detail::QueryStart start(state, from, snap, snapper);
+        const detail::QueryStart start(state, from, snap, snapper, traveller);
+        detail::Reach reach;
+        if (start.place) reach.flood(start.travel, start.place->box);
         std::vector<PathStatus> statuses;
         statuses.reserve(targets.size());
-        for (const Vec3& target : targets) statuses.push_back(detail::status_of_target(state, start, target, snapper));
+        for (const Vec3& target : targets)
+            statuses.push_back(detail::status_of_target(state, start, reach, target, snapper));
         return statuses;
     });
 }

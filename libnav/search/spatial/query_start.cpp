@@ -10,19 +10,21 @@ PathStatus status_of_start(Whereabouts where) {
     return where == Whereabouts::outside ? PathStatus::outside : PathStatus::not_loaded;
 }
 
-QueryStart::QueryStart(const WorldState& world, const Vec3& from, std::optional<double> snap_distance,
-                       Snapper& snapper) {
+QueryStart::QueryStart(const WorldState& world, const Vec3& from, std::optional<double> snap_distance, Snapper& snapper,
+                       const Traveller& traveller) {
     if (!is_finite(from)) fail("the start must be finite");
-    PathOptions options{.snap = snap_distance};
+    PathOptions options{.snap = snap_distance, .traveller = traveller};
     validate(options);
     if (const Filter* filter = filter_forced_at(world, from)) filter->apply_to(options);
     snap = options.snap;
 
+    travel.begin(world, options.traveller);
     place = locate(world, from);
-    if (place) return;
-    where = whereabouts(world, from);
+    if (place && travel.start_areas()[world.area_of(place->box)] != 0) return;
+    if (!place) where = whereabouts(world, from);
+    place.reset();
     if (where != Whereabouts::loaded) return;
-    if (const auto snapped = snapper.snap(world, from, snap)) place = snapped->place;
+    if (const auto snapped = snapper.snap(world, from, snap, travel.start_areas())) place = snapped->place;
 }
 
 }  // namespace nav::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "nav/query.h"
-#include "search/ends.h"
+#include "search/travel.h"
 
 namespace nav::detail {
 
@@ -11,11 +11,13 @@ PathStatus status_of_start(Whereabouts where);
 /// The start of a query, treated as that of a path.
 struct QueryStart {
     /// Throws `Failure` on a point that is not finite or an invalid distance.
-    QueryStart(const WorldState& world, const Vec3& from, std::optional<double> snap_distance, Snapper& snapper);
+    QueryStart(const WorldState& world, const Vec3& from, std::optional<double> snap_distance, Snapper& snapper,
+               const Traveller& traveller = {});
 
     Whereabouts where = Whereabouts::loaded;
     /// After any filter that the start's volume forces.
     std::optional<double> snap;
+    Travel travel;
     std::optional<Place> place;
 };
 

@@ -27,11 +27,12 @@ private:
 /// uniform, whatever the envelope is by then, and a few points from a huge world open little of it.
 class SpaceSampler {
 public:
-    SpaceSampler(const WorldState& world, const RandomOptions& options, std::optional<std::uint32_t> component)
+    SpaceSampler(const WorldState& world, const RandomOptions& options, AreaMask open, const Reach* reach)
         : world_(world),
           centre_(options.from.value_or(Vec3{})),
           radius_(options.radius),
-          component_(component),
+          open_(open),
+          reach_(reach),
           random_(options.seed) {
         add_subtree(root_, world.cells.root());
     }
@@ -99,7 +100,8 @@ private:
         }
         const Cell& cell = world_.cells[subtree.slot];
         for (std::uint32_t region = 0; region < cell.region_count(); ++region) {
-            if (component_ && world_.components.of(subtree.slot, region) != *component_) continue;
+            if (open_[cell.area_of_region(region)] == 0) continue;
+            if (reach_ != nullptr && !reach_->contains(world_.components.of(subtree.slot, region))) continue;
             const auto [first, end] = cell.boxes_of(region);
             for (std::uint32_t box = first; box < end; ++box) add(piece, cell.box(box), nullptr);
         }
@@ -141,7 +143,8 @@ private:
     [[nodiscard]] bool borders_blocked_space(const Vec3& at) const {
         for (int which = 0; which < 8; ++which) {
             const auto side = [&](int bit) { return (which & bit) != 0 ? inset : -inset; };
-            if (!world_.cells.is_free(voxel_at(at + Vec3{side(1), side(2), side(4)}))) return true;
+            const Voxel voxel = voxel_at(at + Vec3{side(1), side(2), side(4)});
+            if (!world_.cells.is_free(voxel) || open_[world_.areas->area_at(voxel)] == 0) return true;
         }
         return false;
     }
@@ -149,7 +152,9 @@ private:
     const WorldState& world_;
     Vec3 centre_;
     double radius_;
-    std::optional<std::uint32_t> component_;
+    AreaMask open_;
+    /// Null when the points need not be reachable.
+    const Reach* reach_;
     SplitMix random_;
     Piece root_;
 };
@@ -158,21 +163,26 @@ RandomPoints draw_points(const WorldState& world, const RandomOptions& options) 
     if (!(options.radius >= 0)) fail("the radius must be 0 or more");
     if (!options.from && options.radius != Bounds::infinity) fail("a radius needs a point to measure it from");
     if (options.from && !is_finite(*options.from)) fail("the start must be finite");
-    std::optional<std::uint32_t> component;
-    if (options.from && options.reachable) {
+    Travel travel;
+    travel.begin(world, options.traveller);
+    Reach reach;
+    const bool reachable = options.from && options.reachable;
+    if (reachable) {
         Snapper snapper;
-        const QueryStart start(world, *options.from, options.snap, snapper);
+        const QueryStart start(world, *options.from, options.snap, snapper, options.traveller);
         if (!start.place) return {status_of_start(start.where)};
-        component = world.component_of(start.place->box);
+        travel = start.travel;
+        reach.flood(travel, start.place->box);
     }
 
-    SpaceSampler sampler(world, options, component);
+    SpaceSampler sampler(world, options, travel.open_areas(), reachable ? &reach : nullptr);
+    const std::optional<Place> centre = options.from ? locate(world, *options.from) : std::nullopt;
     RandomPoints drawn;
     drawn.points.reserve(options.count);
     while (drawn.points.size() < options.count) {
         if (const std::optional<Vec3> point = sampler.draw()) {
             drawn.points.push_back(*point);
-        } else if (options.from && locate(world, *options.from)) {
+        } else if (centre && travel.start_areas()[world.area_of(centre->box)] != 0) {
             // The radius is 0, or lost in rounding.
             drawn.points.resize(options.count, *options.from);
         } else {

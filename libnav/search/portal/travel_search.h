@@ -1,0 +1,98 @@
+#pragma once
+
+#include "core/open_list.h"
+#include "search/finder.h"
+#include "search/portal/region_search.h"
+#include "search/portal/route_builder.h"
+
+namespace nav::detail {
+
+/// A* over boxes, for a traveller to whom a cost is not simply a length. Next to `PortalSearch`, which is several times
+/// as fast for each box, it has rates, tolls and jumps, and takes more care over where a way crosses a portal:
+/// - The start, the goal and each jump's landing are nodes of their own, so a way may come back to a box that it left.
+/// - The goal and the jumps are tried through every portal of their boxes.
+/// - The point at which a way entered a box is chosen again for each way out of it.
+class TravelSearch final : public Finder {
+public:
+    void begin(const SearchTask& task) override { begin(task, nullptr); }
+    /// Keeps to the regions that `guide` reached on its way to the start, and heads where it says.
+    void begin(const SearchTask& task, const RegionSearch* guide);
+    Next take_best() override;
+    std::size_t expand() override;
+    void examine(std::size_t first, std::size_t last) override;
+    void route(Route& route) override;
+
+private:
+    static constexpr std::uint32_t goal_node = 0;
+    static constexpr std::uint32_t start_node = 1;
+    /// The jumps follow by their numbers, and then the boxes of each cell that is touched.
+    static constexpr std::uint32_t first_landing = 2;
+
+    /// A point on a way, and the cost so far.
+    struct Mark {
+        Vec3 at;
+        double cost = 0;
+    };
+    /// A way into a box.
+    struct Entry {
+        BoxRef box;
+        Mark mark;
+        /// The way comes straight from `before`, at `rate_before`, through `portal`; unless that has no axis.
+        Mark before;
+        double rate_before = 1;
+        double toll = 0;
+        Bounds portal;
+        int across = -1;
+    };
+    struct Way {
+        Entry entry;
+        std::uint32_t parent = start_node;
+        /// For the goal and a landing: the box in which it flew last. It is the parent's, or one beside that.
+        BoxRef via;
+    };
+    struct Outlook {
+        Vec3 aim;
+        double remaining = 0;
+    };
+
+    [[nodiscard]] double rate_in(const BoxRef& box) const { return travel_->rate(world_->area_of(box)); }
+    [[nodiscard]] VoxelBox shape_of(const BoxRef& box) const { return world_->cells[box.slot].box(box.box); }
+    std::uint32_t node_of(const BoxRef& box);
+    [[nodiscard]] std::optional<Outlook> outlook(const BoxRef& box, const Vec3& from) const;
+    [[nodiscard]] Mark entry_towards(const Entry& entry, const Vec3& point) const;
+    [[nodiscard]] double cost_to(const Entry& entry, const Vec3& point) const;
+    void examine_box(const BoxRef& box);
+    void try_targets(const Entry& entry);
+    void offer(std::uint32_t node, const Way& way);
+    void notify(SearchEvent::Kind kind, std::uint32_t node, const Way& way, float estimate) const;
+
+    const SearchTask* task_ = nullptr;
+    const WorldState* world_ = nullptr;
+    const Travel* travel_ = nullptr;
+    const RegionSearch* regions_ = nullptr;
+    LocalFrame frame_;
+    double scale_ = 1;
+    std::uint32_t first_box_ = 0;
+
+    /// Each node's best estimate: infinite before it is reached, and below 0 once it is expanded.
+    std::vector<float> estimates_;
+    /// For each reached node, its place in `ways_`.
+    std::vector<std::uint32_t> way_of_;
+    std::vector<Way> ways_;
+    OpenList open_;
+    /// For each slot, or 0. `touched_` lists the entries to clear.
+    std::vector<std::uint32_t> first_node_;
+    std::vector<Slot> touched_;
+
+    std::uint32_t current_ = 0;
+    bool arrived_ = false;
+    Entry here_;
+    Vec3 aim_;
+    std::span<const std::uint32_t> inner_;
+    std::span<const BoxRef> links_;
+
+    std::vector<Hop> hops_;
+    RouteBuilder builder_;
+};
+
+}  // namespace nav::detail
