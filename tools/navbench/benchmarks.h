@@ -12,5 +12,6 @@ Command load_benchmark();
 Command streaming_benchmark();
 Command obstacles_benchmark();
 Command flow_benchmark();
+Command entities_benchmark();
 
 }  // namespace nav::tools

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
                               rays_benchmark(),
                               flow_benchmark(),
                               obstacles_benchmark(),
+                              entities_benchmark(),
                               load_benchmark(),
                               streaming_benchmark(),
                           }};

@@ -54,7 +54,8 @@ bool same_selection(const Json& earlier, const Json& now) {
 
 Figures earlier_figures(const std::string& path, const Json& report, const Arguments& arguments) {
     if (detail::path_kind(path) == detail::PathKind::folder) {
-        return figures_of(memory_json(measure_memory({path, read_world_options(arguments).options})));
+        return figures_of(memory_json(
+            measure_memory({path, read_world_options(arguments).options}, read_entities_option(arguments))));
     }
     const std::string text = detail::read_text(path);
     try {

@@ -11,7 +11,7 @@ Exit run_navmem(const Arguments& arguments) {
     if (arguments.has("max-growth") && !arguments.has("compare")) {
         detail::fail("--max-growth needs --compare, with an earlier bake or report");
     }
-    const WorldMemory memory = measure_memory(read_world_options(arguments));
+    const WorldMemory memory = measure_memory(read_world_options(arguments), read_entities_option(arguments));
     Json report = memory_json(memory);
     std::vector<Verdict> verdicts = judge_budgets(report, arguments);
     if (arguments.has("compare")) verdicts.insert(verdicts.begin(), judge_growth(report, arguments));
@@ -31,8 +31,8 @@ Exit run_navmem(const Arguments& arguments) {
 Command navmem() {
     return {.name = "navmem",
             .summary = "Reports a baked world's size on disk and in memory, by chunk and by structure.",
-            .options =
-                world_options("Report only this agent") + budget_options() + compare_options() + Options{json_option()},
+            .options = world_options("Report only this agent") + Options{entities_option()} + budget_options() +
+                       compare_options() + Options{json_option()},
             .examples = {"navmem baked", "navmem baked --budget 8MB --chunk-budget 1MB --set-budget 3MB",
                          "navmem baked --compare last-night.json --max-growth 5%",
                          "navmem baked --agent drone --sublevels hangar,shaft --json"},

@@ -1,6 +1,7 @@
 #include "navmem/measure.h"
 
 #include <map>
+#include <set>
 
 #include "core/failure.h"
 #include "diagnose/missing_sublevels.h"
@@ -25,10 +26,13 @@ void add_memory(detail::MemoryUse& total, const detail::MemoryUse& use) {
 }
 
 /// Groups that can each be loaded, are as large as they can be, and between them hold every sublevel.
-SublevelGroups loadable_groups(const detail::Index& index) {
+SublevelGroups loadable_groups(const detail::Index& index, const std::vector<FileEntity>& entities) {
+    std::set<std::string_view> with_entities;
+    for (const Entity& entity : index.entities) with_entities.insert(entity.sublevel);
+    for (const FileEntity& each : entities) with_entities.insert(each.entity.sublevel);
     std::vector<std::uint32_t> order;
     for (std::uint32_t i = 0; i < index.sublevels.size(); ++i) {
-        if (!index.sublevels[i].volumes.empty()) order.push_back(i);
+        if (!index.sublevels[i].volumes.empty() || with_entities.contains(index.sublevels[i].name)) order.push_back(i);
     }
     std::vector<bool> seen(index.sublevels.size());
     SublevelGroups groups;
@@ -47,12 +51,15 @@ SublevelGroups loadable_groups(const detail::Index& index) {
     return groups;
 }
 
-detail::MemoryReport measure_groups(const WorldSource& source, const std::string& agent, const SublevelGroups& groups) {
+detail::MemoryReport measure_groups(const WorldSource& source, const std::string& agent, const SublevelGroups& groups,
+                                    const std::vector<FileEntity>& entities) {
     detail::MemoryReport merged;
     std::map<std::string, detail::MemoryUse> chunks;
     for (const std::vector<std::string>& group : groups) {
         const OpenOptions options{.agent = agent, .sublevels = group, .collision = source.options.collision};
-        const auto report = detail::report_memory(detail::unwrap(World::open(source.folder, options)).snapshot());
+        World world = detail::unwrap(World::open(source.folder, options));
+        add_file_entities(world, options, entities);
+        const auto report = detail::report_memory(world.snapshot());
         for (const auto& [sublevel, use] : report.chunks) chunks.try_emplace(sublevel, use);
         if (report.shared.resident_bytes > merged.shared.resident_bytes) merged.shared = report.shared;
     }
@@ -66,20 +73,20 @@ detail::MemoryReport measure_groups(const WorldSource& source, const std::string
 
 }  // namespace
 
-WorldMemory measure_memory(const WorldSource& source) {
+WorldMemory measure_memory(const WorldSource& source, const std::vector<FileEntity>& entities) {
     const detail::Index index = detail::read_index(source.folder);
     const OpenOptions& options = source.options;
     const auto measure = [&](const SublevelGroups& groups) {
         std::vector<AgentMemory> agents;
         for (const AgentProfile& agent : index.agents) {
             if (!options.agent.empty() && agent.name != options.agent) continue;
-            agents.push_back({agent.name, measure_groups(source, agent.name, groups)});
+            agents.push_back({agent.name, measure_groups(source, agent.name, groups, entities)});
         }
         return agents;
     };
     if (!options.agent.empty()) detail::find_agent(index, options.agent);
     const auto selected = selected_sublevels(index, options);
-    const SublevelGroups groups = selected ? SublevelGroups{*selected} : loadable_groups(index);
+    const SublevelGroups groups = selected ? SublevelGroups{*selected} : loadable_groups(index, entities);
     WorldMemory memory{.selection = options, .agents = measure(groups), .has_variants = groups.size() > 1};
     if (!options.load_set.empty()) memory.sets.push_back({options.load_set, total_memory(memory.agents)});
     if (selected) return memory;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "common/entity_file.h"
 #include "common/world_options.h"
 #include "world/memory_report.h"
 
@@ -26,9 +27,9 @@ struct WorldMemory {
     bool has_variants = false;
 };
 
-/// Loads what `source` selects, for each agent unless it names one. Load sets are measured too, unless sublevels are
-/// listed or one set is named. Throws `Failure`.
-WorldMemory measure_memory(const WorldSource& source);
+/// Loads what `source` selects, with `entities`, for each agent unless it names one. Load sets are measured too, unless
+/// sublevels are listed or one set is named. Throws `Failure`.
+WorldMemory measure_memory(const WorldSource& source, const std::vector<FileEntity>& entities);
 
 /// The sum over all agents.
 detail::MemoryUse total_memory(const std::vector<AgentMemory>& agents);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "common/console.h"
+#include "common/entity_file.h"
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"
@@ -120,6 +121,7 @@ QueryContext open_context(const Arguments& arguments, bool json_output) {
                          .source = read_world_options(arguments),
                          .flow_fields = std::make_shared<FlowCache>(),
                          .json_output = json_output};
+    add_file_entities(*context.world, context.source.options, read_entities_option(arguments));
     context.source.options.agent = context.world->snapshot().agent().name;
     return context;
 }
@@ -127,7 +129,8 @@ QueryContext open_context(const Arguments& arguments, bool json_output) {
 Command batch_command(std::vector<Operation> operations) {
     return {.name = "batch",
             .summary = "Answers one JSON request for each line of standard input.",
-            .options = world_options() + Options{{.name = "threads",
+            .options = world_options() + Options{entities_option(),
+                                                 {.name = "threads",
                                                   .type = Type::integer,
                                                   .help = "Changes the speed and never the replies (default: 1)",
                                                   .range = {1, 256}},

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "common/console.h"
+#include "common/entity_file.h"
 #include "common/format.h"
 #include "core/failure.h"
 #include "core/text.h"
@@ -48,19 +49,22 @@ void judge(CheckResult& result, const Snapshot& world, const Traveller& travelle
 }
 
 /// A check's own load set comes before any other choice of sublevels.
-Snapshot world_for(const CheckResult& result, WorldSource source, const World* batch) {
+Snapshot world_for(const CheckResult& result, WorldSource source, const World* batch,
+                   const std::vector<FileEntity>& entities) {
     if (batch != nullptr && result.check.load_set.empty()) return batch->snapshot();
     source.options.agent = result.agent;
     if (!result.check.load_set.empty()) {
         source.options.sublevels.reset();
         source.options.load_set = result.check.load_set;
     }
-    const Result<World> world = World::open(source.folder, source.options);
+    Result<World> world = World::open(source.folder, source.options);
     if (!world) detail::fail("check {}: {}", detail::excerpt(result.check.name), world.error().message);
+    add_file_entities(*world, source.options, entities);
     return world->snapshot();
 }
 
-std::vector<CheckResult> run_checks(const WorldSource& source, const World* batch, std::optional<double> snap) {
+std::vector<CheckResult> run_checks(const WorldSource& source, const World* batch,
+                                    const std::vector<FileEntity>& entities, std::optional<double> snap) {
     const detail::Index index = detail::read_index(source.folder);
     const std::string& only = source.options.agent;
     // A misspelt name is an error even when no check would use it.
@@ -78,7 +82,7 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
     }
     Query query;
     for (const auto& [key, members] : by_world) {
-        const Snapshot world = world_for(results[members.front()], source, batch);
+        const Snapshot world = world_for(results[members.front()], source, batch, entities);
         for (const std::size_t member : members) {
             CheckResult& result = results[member];
             PathOptions options =
@@ -107,7 +111,8 @@ void prepare_report(const Arguments& arguments) {
 }
 
 Reply check_reply(const WorldSource& source, const World* batch, const Arguments& arguments) {
-    const auto results = run_checks(source, batch, arguments.find<double>("snap"));
+    const auto entities = batch == nullptr ? read_entities_option(arguments) : std::vector<FileEntity>();
+    const auto results = run_checks(source, batch, entities, arguments.find<double>("snap"));
     if (const auto file = arguments.find<std::string>("junit")) write_output_file(*file, checks_junit(results));
     if (results.empty() && batch == nullptr) print_warning(source.folder + ": there are no checks to run");
     return {checks_json(results), count_failures(results) == 0 ? Exit::yes : Exit::no,

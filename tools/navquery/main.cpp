@@ -1,4 +1,5 @@
 #include "common/console.h"
+#include "common/entity_file.h"
 #include "common/world_options.h"
 #include "navquery/request.h"
 
@@ -21,7 +22,7 @@ Command as_subcommand(const Operation& operation) {
     };
     return {.name = operation.name,
             .summary = operation.summary,
-            .options = operation.options + world_options() + Options{json_option()},
+            .options = operation.options + world_options() + Options{entities_option(), json_option()},
             .examples = operation.examples,
             .run = run};
 }
@@ -33,6 +34,8 @@ Command navquery() {
     };
     Command program{.name = "navquery", .summary = "Answers queries on a baked world."};
     for (const Operation& operation : operations) program.subcommands.push_back(as_subcommand(operation));
+    for (const Operation& operation : entity_subcommands()) program.subcommands.push_back(as_subcommand(operation));
+    std::ranges::copy(entity_operations(), std::back_inserter(operations));
     operations.insert(operations.end(), {stale_operation(), load_operation(), unload_operation(), edit_operation()});
     std::ranges::copy(obstacle_operations(), std::back_inserter(operations));
     program.subcommands.push_back(batch_command(operations));

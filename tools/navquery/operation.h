@@ -6,6 +6,7 @@
 
 #include "common/command_line.h"
 #include "common/world_options.h"
+#include "nav/entities.h"
 #include "nav/query.h"
 #include "nav/world.h"
 
@@ -24,6 +25,7 @@ struct QueryContext {
     Query query;
     /// Shared as `world` is.
     std::shared_ptr<FlowCache> flow_fields;
+    EntityQuery entity_query;
     /// Standard output takes only JSON replies.
     bool json_output = false;
 };
@@ -52,7 +54,7 @@ struct Operation {
     Reply (*answer)(QueryContext& context, const Arguments& arguments) = nullptr;
     /// For a subcommand that opens its own worlds, in place of `answer`.
     Reply (*answer_alone)(const Arguments& arguments) = nullptr;
-    /// For a batch op that makes one change, in place of `answer`. It returns the reply, and may be part of a group.
+    /// For a batch op that makes one change, in a group or, without `answer`, alone. It returns the reply.
     Json (*edit)(Edit& edit, const Arguments& arguments) = nullptr;
     /// In a batch it runs alone, after every earlier request and before any later one.
     bool changes_world = false;
@@ -74,6 +76,10 @@ Operation stale_operation();
 Operation load_operation();
 Operation unload_operation();
 std::vector<Operation> obstacle_operations();
+std::vector<Operation> entity_edit_operations();
+// `entities` and `nearest` take `where` in one form on the command line, and in another in a batch.
+std::vector<Operation> entity_subcommands();
+std::vector<Operation> entity_operations();
 
 Command batch_command(std::vector<Operation> operations);
 

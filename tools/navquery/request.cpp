@@ -11,7 +11,7 @@ constexpr std::string_view group_op = "edit";
 Arguments arguments_of(const Operation& operation, const Json& request) {
     Json::Object members = *request.object();
     std::erase_if(members, [](const Json::Member& member) { return member.key == "op"; });
-    for (const char* key : {"agent", "sublevels", "set"}) {
+    for (const char* key : {"agent", "sublevels", "set", "entities"}) {
         if (request.find(key) == nullptr || std::ranges::count(operation.options, key, &Option::name) > 0) continue;
         detail::fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
     }
@@ -61,7 +61,7 @@ Json answer_request(const std::vector<Operation>& operations, const Operation& o
                     const Json& request) {
     if (operation.name == group_op) return answer_group(operations, *context.world, request);
     const Arguments arguments = arguments_of(operation, request);
-    if (operation.edit == nullptr) return operation.answer(context, arguments).json;
+    if (operation.answer != nullptr) return operation.answer(context, arguments).json;
     return detail::unwrap(context.world->edit([&](Edit& edit) { return operation.edit(edit, arguments); }));
 }
 

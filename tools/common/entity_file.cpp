@@ -1,0 +1,109 @@
+#include "common/entity_file.h"
+
+#include <map>
+
+#include "common/entity_csv.h"
+#include "common/entity_json.h"
+#include "common/world_options.h"
+#include "core/failure.h"
+#include "core/text.h"
+#include "world/world_state.h"
+
+namespace nav::tools {
+namespace {
+
+/// A table's title may start with a bracket too.
+bool looks_like_json(std::string_view text, const std::string& file) {
+    const std::string name = detail::lower_case(file);
+    const std::string_view start = detail::trimmed(text);
+    return name.ends_with(".json") || (!name.ends_with(".csv") && (start.starts_with('[') || start.starts_with('{')));
+}
+
+Json parse_entity_json(std::string_view text, const std::string& file) {
+    Result<Json> json = detail::guarded([&] { return Json::parse(text); });
+    if (json) return *std::move(json);
+    // The parser counts bytes, and people count lines.
+    constexpr std::string_view lead = "invalid JSON at byte ";
+    const std::string_view message = json.error().message;
+    if (!message.starts_with(lead)) detail::fail("{}: {}", file, message);
+    const std::size_t colon = message.find(':');
+    const auto byte = detail::parse_integer(message.substr(lead.size(), colon - lead.size())).value_or(0);
+    std::size_t line = 1;
+    for (detail::Lines lines(text.substr(0, static_cast<std::size_t>(byte))); lines.next();) line = lines.number();
+    detail::fail("{}:{}: invalid JSON{}", file, line, message.substr(colon));
+}
+
+Entity entity_from_json(const Json& json) {
+    if (json.object() == nullptr) detail::fail("an entity must be a JSON object with the key 'at'");
+    // The world sets these, but they are in what `navquery entities --json` writes.
+    Json::Object members = *json.object();
+    std::erase_if(members, [](const Json::Member& member) { return member.key == "id" || member.key == "holder"; });
+    return read_entity(Arguments::from_json(entity_options(), members));
+}
+
+std::vector<FileEntity> entities_from_json(const Json& json, const std::string& file) {
+    const Json* list = json.object() != nullptr ? json.find("entities") : &json;
+    if (list == nullptr || list->array() == nullptr) {
+        detail::fail("{}: must be a list of entities, or an object with such a list as 'entities'", file);
+    }
+    std::vector<FileEntity> entities;
+    for (const Json& element : *list->array()) {
+        const std::string place = fmt::format("{}: entity {}", file, entities.size() + 1);
+        Result<Entity> entity = detail::guarded([&] { return entity_from_json(element); });
+        if (!entity) detail::fail("{}: {}", place, entity.error().message);
+        entities.push_back({*std::move(entity), place});
+    }
+    return entities;
+}
+
+/// One without a volume is loaded now, unless `options` leaves it out.
+bool is_at_hand(World& world, const OpenOptions& options, const std::string& sublevel) {
+    const Snapshot snapshot = world.snapshot();
+    const detail::WorldState& state = detail::Access::state(snapshot);
+    const detail::Index& index = *state.index;
+    if (!index.sublevels[detail::find_sublevel(index, sublevel)].volumes.empty())
+        return state.loaded(sublevel) != nullptr;
+    const auto selected = selected_sublevels(index, options);
+    if (selected && std::ranges::count(*selected, sublevel) == 0) return false;
+    detail::unwrap(world.load({sublevel}));
+    return true;
+}
+
+}  // namespace
+
+std::vector<FileEntity> read_entity_file(const std::string& file) {
+    const std::string text = detail::valid_utf8(detail::read_text(file));
+    return looks_like_json(text, file) ? entities_from_json(parse_entity_json(text, file), file)
+                                       : entities_from_csv(text, file);
+}
+
+Option entities_option() {
+    return {
+        .name = "entities", .type = Type::text, .value_name = "FILE", .help = "Add the entities of a JSON or CSV file"};
+}
+
+std::vector<FileEntity> read_entities_option(const Arguments& arguments) {
+    const auto file = arguments.find<std::string>("entities");
+    return file ? read_entity_file(*file) : std::vector<FileEntity>();
+}
+
+void add_file_entities(World& world, const OpenOptions& options, const std::vector<FileEntity>& entities) {
+    if (entities.empty()) return;
+    std::map<std::string, bool> at_hand{{"", true}};
+    for (const FileEntity& each : entities) {
+        if (at_hand.contains(each.entity.sublevel)) continue;
+        const Result<bool> there = detail::guarded([&] { return is_at_hand(world, options, each.entity.sublevel); });
+        if (!there) detail::fail("{}: {}", each.place, there.error().message);
+        at_hand[each.entity.sublevel] = *there;
+    }
+    const FileEntity* last = &entities.front();
+    const Result<> done = world.edit([&](Edit& edit) {
+        for (const FileEntity& each : entities) {
+            last = &each;
+            if (at_hand[each.entity.sublevel] && edit.add_entity(each.entity) == 0) return;
+        }
+    });
+    if (!done) detail::fail("{}: {}", last->place, done.error().message);
+}
+
+}  // namespace nav::tools

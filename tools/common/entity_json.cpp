@@ -1,0 +1,136 @@
+#include "common/entity_json.h"
+
+#include <algorithm>
+
+#include "common/format.h"
+#include "common/obstacle_json.h"
+#include "core/failure.h"
+#include "core/text.h"
+
+namespace nav::tools {
+namespace {
+
+Json with_sorted_keys(const Json& json) {
+    if (const Json::Array* elements = json.array()) {
+        Json::Array sorted;
+        for (const Json& element : *elements) sorted.push_back(with_sorted_keys(element));
+        return sorted;
+    }
+    if (json.object() == nullptr) return json;
+    Json::Object sorted;
+    for (const auto& [key, value] : *json.object()) sorted.push_back({key, with_sorted_keys(value)});
+    std::ranges::sort(sorted, {}, &Json::Member::key);
+    return sorted;
+}
+
+std::string_view without_sign(std::string_view number) {
+    return number.substr(number.starts_with('-') || number.starts_with('+') ? 1 : 0);
+}
+
+/// Whether it is a whole number beyond 2^53, where doubles start to skip some.
+bool is_long_integer(std::string_view number) {
+    constexpr std::string_view greatest_exact = "9007199254740992";
+    const std::string_view digits = without_sign(number);
+    return digits.find_first_not_of("0123456789") == std::string_view::npos &&
+           std::pair(digits.size(), digits) > std::pair(greatest_exact.size(), greatest_exact);
+}
+
+std::optional<Json> try_json(std::string_view text) {
+    Result<Json> json = detail::guarded([&] { return Json::parse(text); });
+    return json ? std::optional(*std::move(json)) : std::nullopt;
+}
+
+PropertyValue property_from_word(std::string_view word) {
+    const auto json = word.starts_with('"') || word == "null" ? try_json(word) : std::nullopt;
+    return json ? property_from_json(*json) : property_from_text(word);
+}
+
+}  // namespace
+
+PropertyValue property_from_json(const Json& json) {
+    if (const bool* truth = json.boolean()) return *truth;
+    if (const std::string* text = json.string()) return *text;
+    std::string text = with_sorted_keys(json).dump();
+    if (const auto number = json.number(); number && !is_long_integer(text)) return *number;
+    return JsonText{std::move(text)};
+}
+
+PropertyValue property_from_text(std::string_view text) {
+    const std::string lower = detail::lower_case(text);
+    if (lower == "true" || lower == "false") return lower == "true";
+    const std::string_view digits = without_sign(text);
+    const bool is_label = digits.size() > 1 && digits[0] == '0' && digits[1] >= '0' && digits[1] <= '9';
+    if (const auto number = detail::parse_number(text); number && !is_label && !is_long_integer(text)) return *number;
+    if (text.starts_with('[') || text.starts_with('{') || is_long_integer(text)) {
+        // A whole number beyond 64 bits keeps its digits only as text.
+        const auto json = try_json(text);
+        if (json && (!json->number() || json->dump() == text)) return property_from_json(*json);
+    }
+    return std::string(text);
+}
+
+Properties properties_from_json(const Json& object) {
+    Properties properties;
+    for (const auto& [name, value] : *object.object()) properties.emplace(name, property_from_json(value));
+    return properties;
+}
+
+Properties properties_from_words(const std::vector<std::string>& words) {
+    Properties properties;
+    for (const std::string_view word : words) {
+        const std::size_t equals = word.find('=');
+        if (equals == std::string_view::npos) detail::fail("{} is not of the form name=value", detail::excerpt(word));
+        const std::string_view name = detail::trimmed(word.substr(0, equals));
+        if (!properties.emplace(name, property_from_word(detail::trimmed(word.substr(equals + 1)))).second) {
+            detail::fail("the property {} is given twice, and no entity has two values for one", detail::excerpt(name));
+        }
+    }
+    return properties;
+}
+
+Options entity_options() {
+    return {{.name = "at", .type = Type::point, .required = true},
+            {.name = "properties", .type = Type::object},
+            {.name = "obstacle", .type = Type::object},
+            {.name = "sublevel", .type = Type::text}};
+}
+
+Entity read_entity(const Arguments& arguments) {
+    Entity entity{.at = arguments.get<Vec3>("at"), .sublevel = arguments.find<std::string>("sublevel").value_or("")};
+    if (arguments.has("properties")) entity.properties = properties_from_json(arguments.get<Json>("properties"));
+    if (arguments.has("obstacle")) entity.obstacle = obstacle_from_json(arguments.get<Json>("obstacle"));
+    return entity;
+}
+
+Json property_json(const PropertyValue& value) {
+    if (const auto* truth = std::get_if<bool>(&value)) return *truth;
+    if (const auto* number = std::get_if<double>(&value)) return *number;
+    if (const auto* text = std::get_if<std::string>(&value)) return *text;
+    const std::string& text = std::get<JsonText>(value).text;
+    return try_json(text).value_or(Json(text));
+}
+
+Json entity_json(const Entity& entity) {
+    Json::Object properties;
+    for (const auto& [name, value] : entity.properties) properties.push_back({name, property_json(value)});
+    return Json::Object{{"id", entity.id},
+                        {"at", entity.at},
+                        {"properties", properties},
+                        {"obstacle", entity.obstacle ? obstacle_json(*entity.obstacle) : Json()},
+                        {"sublevel", entity.sublevel.empty() ? Json() : Json(entity.sublevel)},
+                        {"holder", entity.holder == 0 ? Json() : Json(entity.holder)}};
+}
+
+std::string format_property(const PropertyValue& value) {
+    const auto* text = std::get_if<std::string>(&value);
+    const bool is_plain = text != nullptr && !text->empty() && property_from_word(detail::trimmed(*text)) == value;
+    return is_plain ? *text : property_json(value).dump();
+}
+
+std::string format_properties(const Properties& properties) {
+    std::vector<std::string> words;
+    for (const auto& [name, value] : properties) words.push_back(name + '=' + format_property(value));
+    return join(words);
+}
+
+}  // namespace nav::tools

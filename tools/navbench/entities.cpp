@@ -1,0 +1,157 @@
+#include "nav/entities.h"
+
+#include "common/console.h"
+#include "common/format.h"
+#include "common/world_options.h"
+#include "core/failure.h"
+#include "core/stopwatch.h"
+#include "navbench/benchmarks.h"
+#include "navbench/point_stream.h"
+#include "navbench/sample.h"
+
+namespace nav::tools {
+namespace {
+
+constexpr std::uint64_t rare_share = 1000;
+
+/// Entities at random free points. Every kind of query takes its turn at each start, so all meet the same noise.
+class EntityRun {
+public:
+    explicit EntityRun(const Arguments& arguments)
+        : world_(open_world(arguments)), points_(world_.snapshot(), arguments.find<std::uint64_t>("seed").value_or(0)) {
+        detail::unwrap(world_.edit([&](Edit& edit) {
+            for (std::uint64_t i = 0; i < arguments.find<std::uint64_t>("count").value_or(10'000); ++i) {
+                Entity entity{.at = points_.next(), .properties = wanting("any").where};
+                if (i % 10 == 0) entity.properties.merge(wanting("tenth").where);
+                if (i % rare_share == 0) entity.properties.merge(wanting("rare").where);
+                ids_.push_back(edit.add_entity(std::move(entity)));
+            }
+        }));
+        rows_ = {{"nearest", {.filter = wanting("any"), .with_paths = true}},
+                 {"nearest_5", {.filter = wanting("any"), .count = 5, .with_paths = true}},
+                 {"nearest_tenth", {.filter = wanting("tenth"), .with_paths = true}},
+                 {"nearest_rare", {.filter = wanting("rare"), .with_paths = true}},
+                 {"region_rare", {.filter = wanting("rare"), .order = NearestOrder::region}}};
+    }
+
+    void measure_queries() {
+        const Snapshot world = world_.snapshot();
+        const Vec3 from = points_.next();
+        const Vec3 to = points_.next();
+        detail::Stopwatch watch;
+        // A path that does not exist takes no search, and would flatter the paths.
+        if (detail::unwrap(paths_.find_path(world, from, to)).status != PathStatus::found) return;
+        path_.add(watch.lap());
+
+        double best = Bounds::infinity;
+        for (const Entity* entity : list_entities(world, wanting("rare"))) {
+            const Path path = detail::unwrap(paths_.find_path(world, from, entity->at));
+            if (path.status == PathStatus::found) best = std::min(best, path.cost);
+        }
+        each_.add(watch.lap());
+
+        for (Row& row : rows_) {
+            watch.lap();
+            const Nearest answer = detail::unwrap(query_.nearest(world, from, row.options));
+            row.seconds.add(watch.lap());
+            if (row.name != "nearest_rare" || answer.entities.empty() || best == 0) continue;
+            cost_ratios_.add(answer.entities.front().cost / best);
+        }
+    }
+
+    void measure_edits(std::size_t round) {
+        const EntityId id = ids_[round * 7919 % ids_.size()];
+        const Vec3 to = points_.next();
+        detail::Stopwatch watch;
+        detail::unwrap(world_.edit([&](Edit& edit) { edit.move_entity(id, to); }));
+        move_.add(watch.lap());
+        detail::unwrap(world_.edit([&](Edit& edit) { return edit.reserve(id, 1); }));
+        reserve_.add(watch.lap());
+    }
+
+    void report(bool as_json) const {
+        const double path = path_.median().value_or(0);
+        if (path == 0) detail::fail("no two of the random points are joined; ask for more --queries");
+        Table table({"operation", "median", "p99", "median / path"});
+        Json::Array runs;
+        const auto add = [&](const std::string& name, const Sample& seconds) {
+            const double median = seconds.median().value_or(0);
+            const double p99 = seconds.percentile(99).value_or(0);
+            table.add_row({name, format_seconds(median), format_seconds(p99), fmt::format("{:.2f}", median / path)});
+            runs.emplace_back(Json::Object{
+                {"name", name}, {"median_us", median * 1e6}, {"p99_us", p99 * 1e6}, {"over_path", median / path}});
+        };
+        add("path", path_);
+        add("path_to_each_rare", each_);
+        for (const Row& row : rows_) add(row.name, row.seconds);
+        add("move", move_);
+        add("reserve", reserve_);
+        if (as_json) {
+            return print_json(Json::Object{{"entities", ids_.size()},
+                                           {"runs", runs},
+                                           {"mean_cost_ratio", cost_ratios_.mean()},
+                                           {"p99_cost_ratio", cost_ratios_.percentile(99)},
+                                           {"max_cost_ratio", cost_ratios_.percentile(100)}});
+        }
+        table.print();
+        if (const auto mean = cost_ratios_.mean()) {
+            print_line("The cost of nearest_rare over the best path to each: mean {:.3f}, p99 {:.3f}, worst {:.3f}.",
+                       *mean, cost_ratios_.percentile(99).value_or(0), cost_ratios_.percentile(100).value_or(0));
+        }
+    }
+
+private:
+    struct Row {
+        std::string name;
+        NearestOptions options;
+        Sample seconds;
+    };
+
+    /// The name keeps the world's own entities out.
+    static EntityFilter wanting(std::string_view group) {
+        return {.where = {{fmt::format("navbench_{}", group), true}}};
+    }
+
+    World world_;
+    PointStream points_;
+    std::vector<EntityId> ids_;
+    Query paths_;
+    EntityQuery query_;
+    std::vector<Row> rows_;
+    Sample path_;
+    Sample each_;
+    Sample move_;
+    Sample reserve_;
+    Sample cost_ratios_;
+};
+
+Exit run_entities(const Arguments& arguments) {
+    EntityRun run(arguments);
+    const std::uint64_t queries = arguments.find<std::uint64_t>("queries").value_or(1000);
+    for (std::uint64_t i = 0; i < queries; ++i) run.measure_queries();
+    for (std::uint64_t i = 0; i < queries; ++i) run.measure_edits(i);
+    run.report(arguments.flag("json"));
+    return Exit::yes;
+}
+
+}  // namespace
+
+Command entities_benchmark() {
+    const Options own{{.name = "count",
+                       .type = Type::integer,
+                       .help = "How many entities to add (default: 10,000)",
+                       .range = {1, 1e7}},
+                      {.name = "queries",
+                       .type = Type::integer,
+                       .help = "How many starts to try (default: 1,000)",
+                       .range = {1, 1e7}},
+                      seed_option(),
+                      json_option()};
+    return {.name = "entities",
+            .summary = "Times finding, moving and reserving entities, against path queries.",
+            .options = world_options() + own,
+            .examples = {"navbench entities baked", "navbench entities baked --count 100000 --queries 200 --json"},
+            .run = run_entities};
+}
+
+}  // namespace nav::tools
