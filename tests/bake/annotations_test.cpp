@@ -80,6 +80,17 @@ TEST_CASE("modifiers and links take their places from nodes") {
     check_mentions(project.warnings[2], "world.toml:11: the modifier of node 'Slab' of a.gltf holds no voxel");
 }
 
+TEST_CASE("an included file's tables come after those of the file that includes it") {
+    const Project project;
+    project.write("parts/pool.toml", water_and_hatch);
+    const std::string text = "include = 'parts/*'\nagent = { name = 'a', radius = 1 }\n" + room_sublevel +
+                             "[[modifier]]\nnode = 'Gas'\nmedium = 'gas'\n[[filter]]\nname = 'f'\nmedium = 'water'";
+    const WorldSpec spec = read_manifest(project.write("world.toml", text)).spec;
+    REQUIRE(spec.modifiers.size() == 2);
+    CHECK(spec.modifiers[1].modifier.medium == "water");
+    check_mentions(spec.links.at(0).origin, "pool.toml:14");
+}
+
 TEST_CASE("a link's end keeps its room from being dropped by seeds") {
     Project project;
     const std::string text =

@@ -27,5 +27,17 @@ TEST_CASE("the sample world bakes without a warning, and its checks hold") {
     }
 }
 
+TEST_CASE("the sample's door cuts the quarters off when it is closed") {
+    const test::TempDir folder;
+    bake_world(read_manifest(test::source_dir() / "testdata/sample/world.toml").spec, folder.path(), {.threads = 2});
+    const std::vector<Entity> entities = read_index(folder.path()).entities;
+    const auto door = std::ranges::find_if(entities, [](const Entity& entity) { return entity.obstacle.has_value(); });
+    REQUIRE(door != entities.end());
+    World world = unwrap(World::open(folder.path(), {.agent = "drone"}));
+    CHECK(status_between(world.snapshot(), {-50, 27, 0}, {-56, 3.5, -24}) == PathStatus::found);
+    unwrap(world.edit([&](Edit& edit) { edit.move_entity(door->id, {-50, 2.5, -15.75}); }));
+    CHECK(status_between(world.snapshot(), {-50, 27, 0}, {-56, 3.5, -24}) == PathStatus::unreachable);
+}
+
 }  // namespace
 }  // namespace nav::detail
