@@ -16,38 +16,38 @@ void TravelSearch::begin(const SearchTask& task, const RegionSearch* guide) {
     scale_ = task.options.heuristic_scale.value_or(portal_heuristic_scale);
 
     first_box_ = first_landing + static_cast<std::uint32_t>(world_->jumps.all().size());
-    estimates_.assign(first_box_, unreached);
-    if (way_of_.size() < first_box_) way_of_.resize(first_box_);
+    first_way_.assign(first_box_, no_way);
     arrived_ = false;
-    estimates_[start_node] = 0;
-    way_of_[start_node] = 0;
+    ahead_ = {};
     ways_.assign(1, {.entry = {.box = task.start.box, .mark = {task.start.at}}});
     open_.clear();
-    open_.push(0, start_node);
+    open_.push(0, 0);
     ++task.stats->visited;
-    notify(SearchEvent::Kind::started, start_node, ways_.front(), 0);
+    notify(SearchEvent::Kind::started, 0, ways_.front());
 }
 
 Finder::Next TravelSearch::take_best() {
     while (!open_.empty()) {
         ++task_->stats->iterations;
         current_ = open_.pop();
-        if (estimates_[current_] < 0) continue;
-        if (current_ != goal_node) return Next::node;
+        const Way& way = ways_[current_];
+        if (way.closed) continue;
+        if (way.node != goal_node) return Next::node;
         arrived_ = true;
-        notify(SearchEvent::Kind::arrived, current_, ways_[way_of_[current_]], estimates_[current_]);
+        notify(SearchEvent::Kind::arrived, current_, way);
         return Next::arrived;
     }
     return Next::exhausted;
 }
 
 std::size_t TravelSearch::expand() {
-    notify(SearchEvent::Kind::expanded, current_, ways_[way_of_[current_]], estimates_[current_]);
-    estimates_[current_] = -1;
-    here_ = ways_[way_of_[current_]].entry;
-    aim_ = outlook(here_.box, here_.mark.at).value_or(Outlook{task_->goal.at}).aim;
+    notify(SearchEvent::Kind::expanded, current_, ways_[current_]);
+    ways_[current_].closed = true;
+    here_ = ways_[current_].entry;
+    ahead_.guided = false;
+    ahead_ = outlook(here_.box, here_.mark.at).value_or(ahead_);
     // A box's targets were tried when it was examined.
-    if (current_ < first_box_) try_targets(here_);
+    if (ways_[current_].node < first_box_) try_targets(here_);
     const Cell& cell = world_->cells[here_.box.slot];
     inner_ = cell.tile ? cell.tile->neighbours(here_.box.box) : std::span<const std::uint32_t>();
     links_ = cell.links_of(here_.box.box);
@@ -63,7 +63,7 @@ void TravelSearch::examine(std::size_t first, std::size_t last) {
 void TravelSearch::examine_box(const BoxRef& box) {
     const std::uint32_t node = node_of(box);
     const bool has_targets = box == task_->goal.box || !world_->jumps.leaving(box).empty();
-    if (estimates_[node] < 0 && !has_targets) return;
+    if (is_settled(node) && !has_targets && !keeps_several_ways(node, box)) return;
     const double toll = travel_->toll(world_->area_of(here_.box), world_->area_of(box));
     if (toll == Travel::forbidden) return;
 
@@ -76,24 +76,24 @@ void TravelSearch::examine_box(const BoxRef& box) {
     // A dear area may soon end, so a way heads straight into it.
     const double rate_after = std::min(rate_in(box), std::max(entry.rate_before, 1.0));
     const auto cross_from = [&](const Vec3& point) {
-        return refraction_point(entry.portal, entry.across, point, entry.rate_before, aim_, rate_after);
+        return refraction_point(entry.portal, entry.across, point, entry.rate_before, ahead_.aim, rate_after);
     };
     Vec3 at = cross_from(here_.mark.at);
     entry.before = entry_towards(here_, at);
     if (distance(entry.before.at, here_.mark.at) > 1) at = cross_from(entry.before.at);
     entry.mark = {at, entry.before.cost + entry.rate_before * distance(entry.before.at, at) + toll};
     if (has_targets) try_targets(entry);
-    offer(node, {entry, current_, box});
+    offer(node, entry, box);
 }
 
 /// Offers the goal and the jumps that are in the entry's box.
 void TravelSearch::try_targets(const Entry& entry) {
     const auto land = [&](std::uint32_t node, const Place& place, double cost) {
-        offer(node, {{.box = place.box, .mark = {place.at, cost}}, current_, entry.box});
+        offer(node, {.box = place.box, .mark = {place.at, cost}}, entry.box);
     };
     if (entry.box == task_->goal.box) land(goal_node, task_->goal, cost_to(entry, task_->goal.at));
     for (const std::uint32_t number : world_->jumps.leaving(entry.box)) {
-        if (estimates_[first_landing + number] < 0 || !travel_->may_take(number)) continue;
+        if (is_settled(first_landing + number) || !travel_->may_take(number)) continue;
         const Jump& jump = world_->jumps.all()[number];
         land(first_landing + number, jump.to, cost_to(entry, jump.from.at) + jump.cost);
     }
@@ -112,57 +112,72 @@ double TravelSearch::cost_to(const Entry& entry, const Vec3& point) const {
     return mark.cost + rate_in(entry.box) * distance(mark.at, point);
 }
 
-void TravelSearch::offer(std::uint32_t node, const Way& way) {
-    const float known = estimates_[node];
-    const Mark& mark = way.entry.mark;
-    if (known < 0) return;
-    const auto ahead = node == goal_node ? Outlook{} : outlook(way.entry.box, mark.at);
+void TravelSearch::offer(std::uint32_t node, const Entry& entry, const BoxRef& via) {
+    const auto ahead = node == goal_node ? Outlook{} : outlook(entry.box, entry.mark.at);
     if (!ahead) return;
-    const auto estimate = static_cast<float>(mark.cost + scale_ * ahead->remaining);
-    if (estimate >= known) {
-        notify(SearchEvent::Kind::rejected, node, way, estimate);
-        return;
-    }
-    if (known == unreached) {
+    Way way{
+        entry, node, current_, first_way_[node], via, static_cast<float>(entry.mark.cost + scale_ * ahead->remaining)};
+    std::uint32_t number = rival_of(way);
+    const bool opened = number == no_way;
+    if (opened) {
         ++task_->stats->visited;
-        way_of_[node] = static_cast<std::uint32_t>(ways_.size());
-        ways_.emplace_back();
+        number = first_way_[node] = static_cast<std::uint32_t>(ways_.size());
+        ways_.push_back(way);
+    } else if (ways_[number].closed || way.estimate >= ways_[number].estimate) {
+        notify(SearchEvent::Kind::rejected, number, way);
+        return;
+    } else {
+        way.next = ways_[number].next;
+        ways_[number] = way;
     }
-    ways_[way_of_[node]] = way;
-    estimates_[node] = estimate;
-    open_.push(estimate, node);
-    notify(known == unreached ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, node, way, estimate);
+    open_.push(way.estimate, number);
+    notify(opened ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, number, way);
 }
 
-/// Nothing for a box that the guide did not reach.
-std::optional<TravelSearch::Outlook> TravelSearch::outlook(const BoxRef& box, const Vec3& from) const {
-    if (regions_ != nullptr) {
-        const auto guide = regions_->guide(box.slot, world_->cells[box.slot].region_of(box.box), frame_.local(from));
-        if (!guide) return std::nullopt;
-        const Vec3 aim = frame_.lattice(guide->aim);
-        return Outlook{aim, rate_in(box) * distance(from, aim) + guide->remaining};
+/// The known way to the same node that leaves no room for this one beside it, if any.
+std::uint32_t TravelSearch::rival_of(const Way& way) const {
+    if (!keeps_several_ways(way.node, way.entry.box)) return first_way_[way.node];
+    // A gain of less than this share of the whole way is not worth the work.
+    const double margin = 0.02 * way.estimate;
+    const auto covers = [&](const Entry& a, const Entry& b) { return cost_to(a, b.mark.at) <= b.mark.cost + margin; };
+    for (std::uint32_t number = first_way_[way.node]; number != no_way; number = ways_[number].next) {
+        const Way& known = ways_[number];
+        const bool may_replace = !known.closed && way.estimate < known.estimate;
+        if (may_replace ? covers(way.entry, known.entry) : covers(known.entry, way.entry)) return number;
     }
-    const ShortCuts::Aim aim = task_->short_cuts->best(from, travel_->least_price(from, task_->goal.at));
-    return Outlook{aim.jump == no_jump ? task_->goal.at : aim.at, aim.remaining};
+    return no_way;
+}
+
+/// Nothing for a box to keep out of: one that the guide did not reach, while the guide leads.
+std::optional<TravelSearch::Outlook> TravelSearch::outlook(const BoxRef& box, const Vec3& from) const {
+    const ShortCuts::Aim bound = task_->short_cuts->best(from, travel_->least_price(from, task_->goal.at));
+    const Outlook unguided{bound.jump == no_jump ? task_->goal.at : bound.at, bound.remaining};
+    if (regions_ == nullptr) return unguided;
+    const auto guide = regions_->guide(box.slot, world_->cells[box.slot].region_of(box.box), frame_.local(from));
+    if (!guide) return ahead_.guided ? std::nullopt : std::optional(unguided);
+    // The regions' costs can be out by the price of crossing a tile.
+    const double doubt = tile_size * std::max({1.0, rate_in(box), rate_in(task_->goal.box)});
+    const Vec3 aim = frame_.lattice(guide->aim);
+    const double remaining = rate_in(box) * distance(from, aim) + guide->remaining - doubt;
+    return remaining > unguided.remaining ? Outlook{aim, remaining, true} : unguided;
 }
 
 void TravelSearch::route(Route& route) {
     const Vec3& goal = task_->goal.at;
-    std::uint32_t node = arrived_ ? goal_node : start_node;
+    std::uint32_t last = arrived_ ? current_ : 0;
     Vec3 end = arrived_ ? goal : task_->start.at;
-    for (std::uint32_t other = start_node; !arrived_ && other < estimates_.size(); ++other) {
-        if (estimates_[other] == unreached) continue;
-        const Vec3 nearest = nearest_in(bounds_of(shape_of(ways_[way_of_[other]].entry.box)).grown(-inset), goal);
+    for (std::uint32_t number = 0; !arrived_ && number < ways_.size(); ++number) {
+        const Vec3 nearest = nearest_in(bounds_of(shape_of(ways_[number].entry.box)).grown(-inset), goal);
         if (distance(nearest, goal) >= distance(end, goal)) continue;
-        node = other;
+        last = number;
         end = nearest;
     }
     hops_.clear();
-    while (node != start_node) {
-        const Way& way = ways_[way_of_[node]];
-        if (node >= first_landing && node < first_box_) hops_.push_back({way.entry.box, node - first_landing});
-        if (way.via != ways_[way_of_[way.parent]].entry.box) hops_.push_back({way.via});
-        node = way.parent;
+    for (; last != 0; last = ways_[last].parent) {
+        const Way& way = ways_[last];
+        if (way.node >= first_landing && way.node < first_box_)
+            hops_.push_back({way.entry.box, way.node - first_landing});
+        if (way.via != ways_[way.parent].entry.box) hops_.push_back({way.via});
     }
     hops_.push_back({task_->start.box});
     std::reverse(hops_.begin(), hops_.end());
@@ -172,17 +187,16 @@ void TravelSearch::route(Route& route) {
 std::uint32_t TravelSearch::node_of(const BoxRef& box) {
     if (first_node_[box.slot] == 0) {
         touched_.push_back(box.slot);
-        first_node_[box.slot] = static_cast<std::uint32_t>(estimates_.size());
-        estimates_.resize(estimates_.size() + world_->cells[box.slot].box_count(), unreached);
-        if (way_of_.size() < estimates_.size()) way_of_.resize(estimates_.size());
+        first_node_[box.slot] = static_cast<std::uint32_t>(first_way_.size());
+        first_way_.resize(first_way_.size() + world_->cells[box.slot].box_count(), no_way);
     }
     return first_node_[box.slot] + box.box;
 }
 
-void TravelSearch::notify(SearchEvent::Kind kind, std::uint32_t node, const Way& way, float estimate) const {
+void TravelSearch::notify(SearchEvent::Kind kind, std::uint32_t number, const Way& way) const {
     if (task_->observer == nullptr) return;
-    task_->notify({kind, SearchEvent::Graph::boxes, node, way.parent, bounds_of(shape_of(way.entry.box)),
-                   way.entry.mark.at, way.entry.mark.cost, estimate});
+    task_->notify({kind, SearchEvent::Graph::boxes, number, way.parent, bounds_of(shape_of(way.entry.box)),
+                   way.entry.mark.at, way.entry.mark.cost, way.estimate});
 }
 
 }  // namespace nav::detail

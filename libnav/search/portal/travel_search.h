@@ -12,6 +12,7 @@ namespace nav::detail {
 /// - The start, the goal and each jump's landing are nodes of their own, so a way may come back to a box that it left.
 /// - The goal and the jumps are tried through every portal of their boxes.
 /// - The point at which a way entered a box is chosen again for each way out of it.
+/// - Among areas, a box keeps each way that reaches some part of it more cheaply than the others.
 class TravelSearch final : public Finder {
 public:
     void begin(const SearchTask& task) override { begin(task, nullptr); }
@@ -27,6 +28,8 @@ private:
     static constexpr std::uint32_t start_node = 1;
     /// The jumps follow by their numbers, and then the boxes of each cell that is touched.
     static constexpr std::uint32_t first_landing = 2;
+
+    static constexpr std::uint32_t no_way = std::numeric_limits<std::uint32_t>::max();
 
     /// A point on a way, and the cost so far.
     struct Mark {
@@ -46,13 +49,20 @@ private:
     };
     struct Way {
         Entry entry;
-        std::uint32_t parent = start_node;
+        std::uint32_t node = start_node;
+        /// Positions in `ways_`: the way that it continues, and the next to the same node.
+        std::uint32_t parent = 0;
+        std::uint32_t next = no_way;
         /// For the goal and a landing: the box in which it flew last. It is the parent's, or one beside that.
         BoxRef via;
+        float estimate = 0;
+        bool closed = false;
     };
     struct Outlook {
         Vec3 aim;
         double remaining = 0;
+        /// It comes from the regions, and not from the lower bound.
+        bool guided = false;
     };
 
     [[nodiscard]] double rate_in(const BoxRef& box) const { return travel_->rate(world_->area_of(box)); }
@@ -63,8 +73,15 @@ private:
     [[nodiscard]] double cost_to(const Entry& entry, const Vec3& point) const;
     void examine_box(const BoxRef& box);
     void try_targets(const Entry& entry);
-    void offer(std::uint32_t node, const Way& way);
-    void notify(SearchEvent::Kind kind, std::uint32_t node, const Way& way, float estimate) const;
+    void offer(std::uint32_t node, const Entry& entry, const BoxRef& via);
+    [[nodiscard]] bool keeps_several_ways(std::uint32_t node, const BoxRef& box) const {
+        return node >= first_box_ && !world_->cells[box.slot].areas.empty();
+    }
+    [[nodiscard]] bool is_settled(std::uint32_t node) const {
+        return first_way_[node] != no_way && ways_[first_way_[node]].closed;
+    }
+    [[nodiscard]] std::uint32_t rival_of(const Way& way) const;
+    void notify(SearchEvent::Kind kind, std::uint32_t number, const Way& way) const;
 
     const SearchTask* task_ = nullptr;
     const WorldState* world_ = nullptr;
@@ -74,10 +91,9 @@ private:
     double scale_ = 1;
     std::uint32_t first_box_ = 0;
 
-    /// Each node's best estimate: infinite before it is reached, and below 0 once it is expanded.
-    std::vector<float> estimates_;
-    /// For each reached node, its place in `ways_`.
-    std::vector<std::uint32_t> way_of_;
+    /// For each node, a position in `ways_`.
+    std::vector<std::uint32_t> first_way_;
+    /// The first is the start's.
     std::vector<Way> ways_;
     OpenList open_;
     /// For each slot, or 0. `touched_` lists the entries to clear.
@@ -87,7 +103,7 @@ private:
     std::uint32_t current_ = 0;
     bool arrived_ = false;
     Entry here_;
-    Vec3 aim_;
+    Outlook ahead_;
     std::span<const std::uint32_t> inner_;
     std::span<const BoxRef> links_;
 
