@@ -22,6 +22,10 @@ step "Bake three sublevels, for a drone and for a tug" \
     navbake $sample/world.toml -o $world
 step "Fly from the bridge, down the shaft and out of the hangar, into a hollow asteroid" \
     navquery path $world --agent drone --from -50,27,0 --to 84,10,-14
+step "Find the two chargers that are cheapest to reach from the quarters" \
+    navquery nearest $world --agent drone --from -56,3.5,-24 --where kind=charger --count 2
+step "Dive into the flooded cistern" \
+    navquery path $world --agent drone --from -50,27,0 --to -50,-14,4 --filter diver
 step "Run the manifest's level checks: every dock can be reached, and the vault is sealed" \
     navquery check $world
 step "Time a set of routes, and check each against the triangles" \
