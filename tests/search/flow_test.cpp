@@ -1,5 +1,6 @@
 #include <queue>
 
+#include "core/distance.h"
 #include "nav/flow_field.h"
 #include "support/catch.h"
 #include "support/worlds.h"
@@ -167,17 +168,30 @@ double fly_leg(const FlowScene& scene, const Vec3& from, const Vec3& to) {
     return cost;
 }
 
+/// Between two points that keep 1/256 of a voxel from every voxel's faces, the line keeps that from blocked ones.
+void check_margin(const Grid& grid, const Vec3& from, const Vec3& to) {
+    const Bounds margin = Bounds{Vec3{}, Vec3{}}.grown(0.99 / 256);
+    for (const Vec3& end : {from, to}) {
+        if (grid.cell_at(end + margin.min) != grid.cell_at(end + margin.max)) return;
+    }
+    for (int which = 0; which < 8; ++which) {
+        const Vec3 aside = detail::corner_of(margin, which);
+        REQUIRE(grid.admits(std::array{from + aside, to + aside}));
+    }
+}
+
 /// Flies `share` of the way to each waypoint before it samples again, and returns the cost.
 double fly_field(const FlowScene& scene, const FlowField& field, Vec3 at, double share) {
     double cost = 0;
     double stated = no_flow;
-    for (int step = 0; step < 500; ++step) {
+    for (int step = 0; step < 150; ++step) {
         const FlowSample sample = field.sample(at);
         REQUIRE(sample.status == PathStatus::found);
         if (share == 1) REQUIRE(sample.cost <= std::exchange(stated, sample.cost) + 1e-9);
         const double away = distance(at, sample.waypoint);
         REQUIRE(distance(at + sample.heading * away, sample.waypoint) < 1e-9);
         const Vec3 next = share == 1 || away < 1 ? sample.waypoint : at + sample.heading * (away * share);
+        check_margin(scene.grid, at, next);
         cost += fly_leg(scene, std::exchange(at, next), next);
         if (at != sample.waypoint) continue;
         if (sample.target == FlowTarget::goal) {
@@ -251,6 +265,32 @@ TEST_CASE("flying a flow field arrives exactly where the grid does, at about its
 
 TEST_CASE("flying a flow field honours areas, rules and links", "[flow]") {
     check_flights(true);
+}
+
+TEST_CASE("flights through vast boxes are about as short as paths", "[flow]") {
+    const Bounds volume{{0, 0, 0}, {700, 130, 500}};
+    Triangles walls;
+    add_wall(walls, {{300, -1, 60}, {300, 131, 440}});
+    add_wall(walls, {{300, -1, 200}, {600, 90, 200}});
+    const Snapshot world = bake_world(unit_agent(), {volume}, walls);
+    Random random(5);
+    Query query;
+    double flown = 0;
+    double shortest = 0;
+    for (const Vec3& goal : {Vec3{40, 20, 250}, Vec3{340, 10, 230}}) {
+        const FlowField field = whole_field(world, goal);
+        for (int i = 0; i < 30; ++i) {
+            std::vector<Vec3> points{random.point_in(volume)};
+            const Path path = path_between(query, world, points[0], goal);
+            if (path.status != PathStatus::found) continue;
+            while (points.back() != goal && points.size() < 30) points.push_back(field.sample(points.back()).waypoint);
+            REQUIRE(points.back() == goal);
+            CHECK(clearance_of(points, walls, 1) >= unit_agent().keep_out());
+            flown += detail::length_of(points);
+            shortest += path.length;
+        }
+    }
+    CHECK(flown < shortest * 1.03);
 }
 
 TEST_CASE("a flow field's answers are final, however its work is split", "[flow]") {
