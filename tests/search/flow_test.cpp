@@ -180,7 +180,7 @@ void check_margin(const Grid& grid, const Vec3& from, const Vec3& to) {
     }
 }
 
-/// Flies `share` of the way to each waypoint before it samples again, and returns the cost.
+/// Returns the cost. It samples again after `share` of the way to each of its first waypoints, as if disturbed.
 double fly_field(const FlowScene& scene, const FlowField& field, Vec3 at, double share) {
     double cost = 0;
     double stated = no_flow;
@@ -190,7 +190,7 @@ double fly_field(const FlowScene& scene, const FlowField& field, Vec3 at, double
         if (share == 1) REQUIRE(sample.cost <= std::exchange(stated, sample.cost) + 1e-9);
         const double away = distance(at, sample.waypoint);
         REQUIRE(distance(at + sample.heading * away, sample.waypoint) < 1e-9);
-        const Vec3 next = share == 1 || away < 1 ? sample.waypoint : at + sample.heading * (away * share);
+        const Vec3 next = share == 1 || step >= 8 || away < 1 ? sample.waypoint : at + sample.heading * (away * share);
         check_margin(scene.grid, at, next);
         cost += fly_leg(scene, std::exchange(at, next), next);
         if (at != sample.waypoint) continue;

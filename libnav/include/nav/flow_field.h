@@ -35,6 +35,8 @@ struct FlowSample {
     PathStatus status = PathStatus::unreachable;
     FlowTarget target = FlowTarget::bend;
     /// The straight line to it is in free space and in one medium. It may be very near, just round a corner.
+    /// Flying to each waypoint in turn always arrives. Sampling on the way there is safe, but not sure to make
+    /// progress.
     Vec3 waypoint;
     /// Of length 1, or 0 when the point is the goal or the transition's source.
     Vec3 heading;
@@ -91,7 +93,8 @@ private:
     std::shared_ptr<detail::SharedFlow> shared_;
 };
 
-/// Shares the fields of one world by goal and options. Every member may be called from any thread.
+/// Shares the fields of one world by goal and options. Every member may be called from any thread. `acquire`
+/// waits for a growing field only when it brings a new revision, and other calls then wait with it.
 class FlowCache {
 public:
     struct Lease {

@@ -41,8 +41,11 @@ private:
             if (take(next)) return true;
             next = {first_, way.gate.crossing(from_.at, next.at)};
         }
-        return take(next) || (next.at != bend && take({first_, way.gate.crossing(from_.at, bend)})) ||
-               take({first_, lerp(next.at, way.exit, 0.25)});
+        if (take(next) || (next.at != bend && take({first_, way.gate.crossing(from_.at, bend)}))) return true;
+        // The estimate was too low here, and is right at the exit.
+        return std::ranges::any_of(std::array{0.06, 0.2, 0.5}, [&](double share) {
+            return take({first_, lerp(next.at, way.exit, share)});
+        });
     }
 
     /// Always possible: see `Ways`.

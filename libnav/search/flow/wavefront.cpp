@@ -221,7 +221,8 @@ Way Wavefront::way_by_portal(const Offer& offer) const {
 
     // A border between areas is a bend of its own.
     const Vec3 next = ways_[way.bend].gate.crossing(from, parent.rate, way.beyond, way.beyond_rate);
-    way.beyond_cost += way.beyond_rate * distance(next, way.beyond) + travel_.toll(area, next_area);
+    way.toll = travel_.toll(area, next_area);
+    way.beyond_cost += way.beyond_rate * distance(next, way.beyond) + way.toll;
     way.beyond = next;
     way.beyond_rate = parent.rate;
     way.bend = way.beyond_way = no_way;

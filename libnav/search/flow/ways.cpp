@@ -75,17 +75,22 @@ void Ways::add(const Way& way, const Cell& cell) {
     *last = id;
 }
 
-WayCourse Ways::course(const Way& way, const Vec3& from) const {
-    const FlowGate& gate = way.bend == no_way ? way.gate : ways_[way.bend].gate;
-    const Vec3 bend = gate.crossing(from, way.rate, way.beyond, way.beyond_rate);
+WayCourse Ways::course(const Way& way, const Vec3& from, int borders_ahead) const {
+    const Way& turn = way.bend == no_way ? way : ways_[way.bend];
+    const Vec3 bend = turn.gate.crossing(from, way.rate, way.beyond, way.beyond_rate);
     const Vec3 out = way.bend == no_way ? bend : way.gate.crossing(from, bend);
-    const double rest = way.beyond_rate * distance(bend, way.beyond) + way.beyond_cost;
+    // No waypoint lies far past a border between areas, so an estimate that is too low there would cost a detour.
+    const bool at_border = borders_ahead > 0 && turn.bend == no_way && turn.gate.across >= 0;
+    const double rest = at_border
+                            ? turn.toll + estimate(ways_[turn.parent], turn.gate.behind(bend), borders_ahead - 1) +
+                                  inset * turn.beyond_rate
+                            : way.beyond_rate * distance(bend, way.beyond) + way.beyond_cost;
     return {bend, rest, way.rate * (distance(from, out) + distance(out, bend)) + rest};
 }
 
-double Ways::estimate(const Way& way, const Vec3& from) const {
+double Ways::estimate(const Way& way, const Vec3& from, int borders_ahead) const {
     const double by_exit = way.cost + least_gain(way.cost) + way.rate * distance(from, way.gate.before(way.exit));
-    return std::max(std::min(course(way, from).cost, by_exit), least_estimate(way, from));
+    return std::max(std::min(course(way, from, borders_ahead).cost, by_exit), least_estimate(way, from));
 }
 
 Ways::Choice Ways::best(const BoxRef& box, const Vec3& from) const {

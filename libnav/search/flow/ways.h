@@ -38,6 +38,8 @@ struct Way {
     /// The first rule or link from here on, which may be this one.
     WayId next_transition = no_way;
     Kind kind = Kind::portal;
+    /// For passing the gate of a rule.
+    double toll = 0;
     /// Of a rule or a link.
     const Transition* transition = nullptr;
 };
@@ -82,9 +84,10 @@ public:
     /// It must cost no less than any before it.
     void add(const Way& way, const Cell& cell);
 
-    // Points must be `well_within` their boxes.
-    [[nodiscard]] WayCourse course(const Way& way, const Vec3& from) const;
-    [[nodiscard]] double estimate(const Way& way, const Vec3& from) const;
+    // Points must be `well_within` their boxes. Past `borders_ahead` borders between areas, a route is taken as
+    // straight.
+    [[nodiscard]] WayCourse course(const Way& way, const Vec3& from, int borders_ahead = 3) const;
+    [[nodiscard]] double estimate(const Way& way, const Vec3& from, int borders_ahead = 3) const;
     /// The way with the least estimate, if the box has any.
     [[nodiscard]] Choice best(const BoxRef& box, const Vec3& from) const;
     /// Whether the potential is below `limit`.
