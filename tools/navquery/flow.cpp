@@ -3,6 +3,7 @@
 #include "core/failure.h"
 #include "nav/flow_field.h"
 #include "navquery/operation.h"
+#include "navquery/path_file.h"
 #include "navquery/status_text.h"
 
 namespace nav::tools {
@@ -23,26 +24,23 @@ std::string_view flow_target_name(FlowTarget target) {
     return names.at(static_cast<std::size_t>(target));
 }
 
-Json flow_transition_json(const FlowSample& sample) {
-    if (sample.transition == nullptr) return {};
-    const Transition& transition = *sample.transition;
-    return Json::Object{{"link", transition.link.empty() ? Json() : Json(transition.link)},
-                        {"action", transition.action},
-                        {"from", sample.transition_from},
-                        {"to", sample.transition_to},
-                        {"from_medium", transition.from_medium},
-                        {"to_medium", transition.to_medium},
-                        {"cost", transition.cost}};
+/// The sample must have a transition.
+Transition placed_transition(const FlowSample& sample) {
+    Transition transition = *sample.transition;
+    transition.from = sample.transition_from;
+    transition.to = sample.transition_to;
+    return transition;
 }
 
 Json flow_sample_json(const FlowSample& sample) {
     if (sample.status != PathStatus::found) return Json::Object{{"status", to_string(sample.status)}};
-    return Json::Object{{"status", to_string(sample.status)},
-                        {"heading", sample.heading},
-                        {"waypoint", sample.waypoint},
-                        {"target", flow_target_name(sample.target)},
-                        {"cost", sample.cost},
-                        {"transition", flow_transition_json(sample)}};
+    return Json::Object{
+        {"status", to_string(sample.status)},
+        {"heading", sample.heading},
+        {"waypoint", sample.waypoint},
+        {"target", flow_target_name(sample.target)},
+        {"cost", sample.cost},
+        {"transition", sample.transition != nullptr ? transition_json(placed_transition(sample)) : Json()}};
 }
 
 void print_flow_sample(const Vec3& start, const FlowSample& sample) {
@@ -53,8 +51,8 @@ void print_flow_sample(const Vec3& start, const FlowSample& sample) {
     print_line("  {}: cost {:.7g}, heading {} for the {} at {}", format_point(start), sample.cost,
                format_point(sample.heading), flow_target_name(sample.target), format_point(sample.waypoint));
     if (sample.transition == nullptr) return;
-    print_line("    next transition: '{}' from {} to {}", sample.transition->action,
-               format_point(sample.transition_from), format_point(sample.transition_to));
+    print_line("    next, at {}: {}", format_point(sample.transition_from),
+               describe_transition(placed_transition(sample)));
 }
 
 void print_flow(const FlowAnswer& answer, PathStatus status) {

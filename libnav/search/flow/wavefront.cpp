@@ -6,7 +6,7 @@ namespace nav::detail {
 namespace {
 
 /// A further way into a box must save this share of the cost, and this many voxels of flight.
-constexpr double worthwhile_share = 0.003;
+constexpr double worthwhile_share = 0.01;
 constexpr double worthwhile_voxels = 0.25;
 /// Ways are compared at the corners too of a gate that is more voxels across than this.
 constexpr double wide_gate = 6;
