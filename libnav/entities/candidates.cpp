@@ -4,10 +4,15 @@
 
 namespace nav::detail {
 
-void Candidates::begin(const Travel& travel, std::optional<double> snap) {
+void Candidates::begin(const Travel& travel, std::optional<double> snap, const Place& start) {
     travel_ = &travel;
     snap_ = snap;
     slack_ = snap_past(travel.world().entities->greatest_extent());
+    from_ = start.at * travel_->world().agent.voxel_size;
+    reach_.flood(*travel_, start.box);
+    admitted_.clear();
+    // Erasing, unlike clearing, takes no longer for the buckets that an earlier query left.
+    numbers_.erase(numbers_.begin(), numbers_.end());
 }
 
 /// An entity's own obstacle must not use up the distance that it may be snapped, even when that is 0.
@@ -16,6 +21,7 @@ double Candidates::snap_past(double extent) const {
     return extent + agent.voxel_size + std::max(snap_.value_or(0), 2 * reach_of(agent));
 }
 
+/// Nothing when it has no free point that the traveller may use.
 std::optional<Candidate> Candidates::place(const Entity& entity) {
     const WorldState& world = travel_->world();
     if (const auto free = locate(world, entity.at)) {
@@ -29,19 +35,25 @@ std::optional<Candidate> Candidates::place(const Entity& entity) {
     return Candidate{&entity, snap->place, snap->place.at * world.agent.voxel_size, snap->unchecked};
 }
 
-void Candidates::start_from(const Place& start) {
-    from_ = start.at * travel_->world().agent.voxel_size;
-    reach_.flood(*travel_, start.box);
-    admitted_.clear();
-    // Erasing, unlike clearing, takes no longer for the buckets that an earlier query left.
-    numbers_.erase(numbers_.begin(), numbers_.end());
+/// A door is as near to the room on one side as to the other, and only the lattice says otherwise.
+std::optional<Candidate> Candidates::other_side(const Candidate& nearest) {
+    const Entity& entity = *nearest.entity;
+    if (!entity.obstacle || nearest.approach == entity.at) return std::nullopt;
+    const WorldState& world = travel_->world();
+    const double within = std::min(distance(entity.at, nearest.approach) + world.agent.voxel_size, slack_);
+    const auto snap = snapper_.snap(world, entity.at, within, travel_->open_areas(),
+                                    [this](const BoxRef& box) { return reaches(box); });
+    // Without triangles, the other side of a wall would do as well.
+    if (!snap || snap->unchecked) return std::nullopt;
+    return Candidate{&entity, snap->place, snap->place.at * world.agent.voxel_size};
 }
 
 std::optional<std::uint32_t> Candidates::admit(const Entity& entity) {
     const auto [known, is_new] = numbers_.try_emplace(entity.id);
     if (!is_new) return known->second;
-    const auto candidate = place(entity);
-    if (candidate && reach_.contains(travel_->world().component_of(candidate->place.box))) {
+    std::optional<Candidate> candidate = place(entity);
+    if (candidate && !reaches(candidate->place.box)) candidate = other_side(*candidate);
+    if (candidate) {
         known->second = static_cast<std::uint32_t>(admitted_.size());
         admitted_.push_back(*candidate);
     }

@@ -20,14 +20,10 @@ struct Candidate {
 class Candidates {
 public:
     /// `travel` must outlive the use. `snap` is as in `PathOptions`.
-    void begin(const Travel& travel, std::optional<double> snap);
-    /// Nothing when it has no free point that the traveller may use.
-    std::optional<Candidate> place(const Entity& entity);
+    void begin(const Travel& travel, std::optional<double> snap, const Place& start);
     /// No approach is farther from its entity than this, in world units.
     [[nodiscard]] double slack() const { return slack_; }
 
-    /// Must come before the members below.
-    void start_from(const Place& start);
     /// Its number, or nothing when it cannot be reached.
     std::optional<std::uint32_t> admit(const Entity& entity);
     const Candidate& operator[](std::uint32_t number) const { return admitted_[number]; }
@@ -36,6 +32,9 @@ public:
 
 private:
     [[nodiscard]] double snap_past(double extent) const;
+    [[nodiscard]] bool reaches(const BoxRef& box) const { return reach_.contains(travel_->world().component_of(box)); }
+    std::optional<Candidate> place(const Entity& entity);
+    std::optional<Candidate> other_side(const Candidate& nearest);
 
     const Travel* travel_ = nullptr;
     std::optional<double> snap_;

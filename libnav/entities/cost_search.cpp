@@ -57,6 +57,7 @@ void CostSearch::reset(const NearestTask& task) {
                   : task.candidates->count_reachable(options.filter, Bounds::infinity, options.count);
     found_.clear();
     costs_.clear();
+    attempts_.clear();
     jump_costs_.assign(world.jumps.all().size(), Bounds::infinity);
     open_.clear();
     wave_count_ = 0;
@@ -131,6 +132,7 @@ void CostSearch::widen(std::uint32_t wave) {
     } else if (const Entity* entity = own.entities.next(own.entities.horizon())) {
         if (const auto candidate = task_->candidates->admit(*entity)) {
             if (costs_.size() <= *candidate) costs_.resize(*candidate + 1, Bounds::infinity);
+            attempts_.resize(costs_.size());
             if (routes_.size() < costs_.size()) routes_.resize(costs_.size());
             add_target({.wave = wave, .candidate = *candidate, .place = (*task_->candidates)[*candidate].place});
         }
@@ -196,6 +198,10 @@ void CostSearch::arrive(std::uint32_t number) {
 void CostSearch::offer(const Target& target, const Route& way) {
     const WorldState& world = task_->world();
     const double cost = waves_[target.wave].cost + way.cost(*task_->travel) + target.fare;
+    if (target.candidate != none && cost < attempts_[target.candidate].cost) {
+        // A later wave's bound rests on the route to its link, which may not be the best.
+        attempts_[target.candidate] = {cost, target.wave == 0 ? target.bound : 0};
+    }
     if (cost > limit() || !(cost * least_gain < best_cost(target))) return;
     whole_ = waves_[target.wave].route;
     for (std::size_t leg = 0; leg <= way.steps.size(); ++leg) {

@@ -25,9 +25,18 @@ public:
     /// Cost, id and the candidate's number.
     using Ranking = std::set<std::tuple<double, EntityId, std::uint32_t>>;
 
+    /// The cheapest route that was finished for a candidate, among the answers or not.
+    struct Attempt {
+        double cost = Bounds::infinity;
+        /// No route is cheaper than this.
+        double bound = 0;
+    };
+
     /// Returns false when the budget ran out.
     bool run(const NearestTask& task);
     [[nodiscard]] const Ranking& found() const { return found_; }
+    /// By candidate.
+    [[nodiscard]] std::span<const Attempt> attempts() const { return attempts_; }
     [[nodiscard]] const Route& route_to(std::uint32_t candidate) const { return routes_[candidate]; }
 
 private:
@@ -122,6 +131,7 @@ private:
     std::size_t wanted_ = 0;
 
     Ranking found_;
+    std::vector<Attempt> attempts_;
     /// The best so far, by candidate and by jump.
     std::vector<double> costs_;
     std::vector<Route> routes_;

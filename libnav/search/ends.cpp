@@ -41,9 +41,10 @@ Whereabouts whereabouts(const WorldState& world, const Vec3& point) {
 }
 
 std::optional<Snap> Snapper::snap(const WorldState& world, const Vec3& point, std::optional<double> distance,
-                                  AreaMask allowed) {
+                                  AreaMask allowed, BoxTest accepts) {
     world_ = &world;
     allowed_ = allowed;
+    accepts_ = std::move(accepts);
     const double reach = distance.value_or(2 * reach_of(world.agent));
     if (reach == 0) return std::nullopt;
     gather_near(point, reach);
@@ -124,6 +125,7 @@ std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
         const Cell& cell = world_->cells[slot];
         for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
             if (!cell.box(box).overlaps(range) || (!allowed_.empty() && allowed_[cell.area_of(box)] == 0)) continue;
+            if (accepts_ && !accepts_({slot, box})) continue;
             consider(from, reach, cell.box(box).clipped(range), {slot, box});
         }
     });

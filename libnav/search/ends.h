@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -29,11 +30,14 @@ struct Snap {
 /// Moves blocked points into free space. It keeps its scratch memory between calls.
 class Snapper {
 public:
+    using BoxTest = std::function<bool(const BoxRef&)>;
+
     /// The nearest free point within `distance` that `point` sees past the collision triangles; both in world units.
     /// Unset means the default of `PathOptions::snap`. A point on a surface goes to its front. Throws
     /// `Failure` on a damaged collision file. The move crosses no obstacle, except to leave those that hold `point`.
+    /// With `accepts`, it ends only in a box that passes.
     std::optional<Snap> snap(const WorldState& world, const Vec3& point, std::optional<double> distance,
-                             AreaMask allowed = {});
+                             AreaMask allowed = {}, BoxTest accepts = {});
 
 private:
     struct Candidate {
@@ -60,6 +64,7 @@ private:
 
     const WorldState* world_ = nullptr;
     AreaMask allowed_;
+    BoxTest accepts_;
     std::vector<const LoadedChunk*> near_;
     std::vector<const PlacedObstacle*> obstacles_;
     std::vector<Candidate> candidates_;

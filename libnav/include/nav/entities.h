@@ -92,9 +92,10 @@ public:
 
     /// The matching entities that are cheapest to reach. One that the traveller cannot reach is never among them.
     Result<Nearest> nearest(const Snapshot& world, const Vec3& from, const NearestOptions& options = {});
-    /// Where to fly to reach an entity, as `FoundEntity::approach`, whether or not a way leads there. Nothing when the
-    /// entity is gone or has no free point near it. Of the options it uses `snap` and `traveller`.
-    Result<std::optional<Vec3>> approach(const Snapshot& world, EntityId id, const PathOptions& options = {});
+    /// The `FoundEntity::approach` of one entity, which takes no search. Nothing when the entity is gone or cannot be
+    /// reached from `from`. Of the options it uses `snap` and `traveller`.
+    Result<std::optional<Vec3>> approach(const Snapshot& world, const Vec3& from, EntityId id,
+                                         const PathOptions& options = {});
 
 private:
     std::unique_ptr<detail::NearestJob> job_;
