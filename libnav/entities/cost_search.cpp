@@ -8,7 +8,7 @@ namespace {
 /// The most that a way through portal points is taken to cost above its finished route, as a factor.
 constexpr double zigzag = 1.15;
 /// A route has to be able to gain this much, as a factor, to be worth looking for.
-constexpr double least_gain = 1.001;
+constexpr double worthwhile_gain = 1.001;
 /// Keeps a candidate that may tie with the last of the best, whatever the rounding.
 constexpr double tie_slack = 1 + 1e-12;
 
@@ -92,7 +92,7 @@ void CostSearch::start_wave(const Place& origin, double cost, const Route& route
     for (const std::uint32_t jump : task_->travel->jumps()) {
         const Jump& taken = world.jumps.all()[jump];
         const double bound = cost + least_rate_ * distance(origin.at, taken.from.at) + taken.cost;
-        if (bound <= limit() && bound * least_gain < jump_costs_[jump]) wave.jumps.emplace_back(bound, jump);
+        if (bound <= limit() && bound * worthwhile_gain < jump_costs_[jump]) wave.jumps.emplace_back(bound, jump);
     }
     std::sort(wave.jumps.begin(), wave.jumps.end(), std::greater());
     wave.targets.clear();
@@ -173,7 +173,8 @@ double CostSearch::best_cost(const Target& target) const {
 /// Whether a way to it with this estimate could still change the answer.
 bool CostSearch::is_worthwhile(const Target& target, double estimate) const {
     const double best = best_cost(target);
-    return !target.retired && target.bound <= limit() && target.bound * least_gain < best && estimate <= margin_ * best;
+    return !target.retired && target.bound <= limit() && target.bound * worthwhile_gain < best &&
+           estimate <= margin_ * best;
 }
 
 void CostSearch::retire(std::uint32_t target) {
@@ -202,7 +203,7 @@ void CostSearch::offer(const Target& target, const Route& way) {
         // A later wave's bound rests on the route to its link, which may not be the best.
         attempts_[target.candidate] = {cost, target.wave == 0 ? target.bound : 0};
     }
-    if (cost > limit() || !(cost * least_gain < best_cost(target))) return;
+    if (cost > limit() || !(cost * worthwhile_gain < best_cost(target))) return;
     whole_ = waves_[target.wave].route;
     for (std::size_t leg = 0; leg <= way.steps.size(); ++leg) {
         if (leg > 0) whole_.add_step(way.steps[leg - 1]);
