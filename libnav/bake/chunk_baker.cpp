@@ -75,7 +75,8 @@ BuiltTile build_binned_tile(const Chunk& chunk, const TileBins& bins, std::size_
     const TileCoverage coverage(chunk.coverage, origin);
     TileBits blocked;
     fill(bins.in(index), origin, blocked);
-    coverage.restrict(blocked);
+    // Nothing is filled beyond the hull of the volumes.
+    if (chunk.coverage.size() > 1) coverage.restrict(blocked);
     BuiltTile built{.blocked_voxels = blocked.count(), .voxelise_seconds = watch.lap()};
     if (built.blocked_voxels > 0) {
         Tile tile = build_tile(blocked, coverage);
