@@ -92,8 +92,8 @@ AreaId AreaMap::area_at(const Voxel& voxel) const {
 }
 
 std::size_t AreaMap::heap_bytes() const {
-    std::size_t bytes = shared_bytes<AreaMap> + detail::heap_bytes(areas_) + detail::heap_bytes(mediums_) + detail::heap_bytes(names_) +
-                        detail::heap_bytes(pieces_) + detail::heap_bytes(hulls_);
+    std::size_t bytes = shared_bytes<AreaMap> + detail::heap_bytes(areas_) + detail::heap_bytes(mediums_) +
+                        detail::heap_bytes(names_) + detail::heap_bytes(pieces_) + detail::heap_bytes(hulls_);
     for (const Area& area : areas_) bytes += detail::heap_bytes(area.names);
     return bytes;
 }

@@ -116,8 +116,8 @@ std::uint32_t Components::resolve(std::uint32_t label) const {
 
 std::size_t Components::heap_bytes() const {
     return first_region_.heap_bytes() + label_.heap_bytes() + detail::heap_bytes(merged_) +
-           (way_out_ ? shared_bytes<std::vector<std::uint32_t>> + detail::heap_bytes(*way_out_) : 0) + detail::heap_bytes(border_cells_) +
-           detail::heap_bytes(borders_);
+           (way_out_ ? shared_bytes<std::vector<std::uint32_t>> + detail::heap_bytes(*way_out_) : 0) +
+           detail::heap_bytes(border_cells_) + detail::heap_bytes(borders_);
 }
 
 }  // namespace nav::detail
