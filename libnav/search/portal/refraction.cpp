@@ -18,7 +18,7 @@ Vec3 cheapest_between(const Vec3& p, const Vec3& q, const Vec3& a, double before
     }
     double low = 0;
     double high = 1;
-    for (const double span = length(along); (high - low) * span > 1.0 / 64;) {
+    for (const double span = length(along); (high - low) * span > 1.0 / 32;) {
         const double middle = (low + high) / 2;
         const Vec3 at = lerp(p, q, middle);
         const double slope =

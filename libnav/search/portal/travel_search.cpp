@@ -3,6 +3,16 @@
 #include "search/portal/refraction.h"
 
 namespace nav::detail {
+namespace {
+
+/// Between equal rates, the straight line held to the portal is nearly as good as the best point, and far quicker.
+Vec3 crossing_point(const Bounds& portal, int across, const Vec3& a, double before, const Vec3& b, double after) {
+    if (before != after) return refraction_point(portal, across, a, before, b, after);
+    const double height = std::abs(a[across] - portal.min[across]);
+    return nearest_in(portal, lerp(a, b, height / (height + std::abs(b[across] - portal.min[across]) + 1e-9)));
+}
+
+}  // namespace
 
 void TravelSearch::begin(const SearchTask& task, const RegionSearch* guide) {
     task_ = &task;
@@ -63,9 +73,13 @@ void TravelSearch::examine(std::size_t first, std::size_t last) {
 void TravelSearch::examine_box(const BoxRef& box) {
     const std::uint32_t node = node_of(box);
     const bool has_targets = box == task_->goal.box || !world_->jumps.leaving(box).empty();
-    if (is_settled(node) && !has_targets && !keeps_several_ways(node, box)) return;
+    if (is_settled(node) && !has_targets && !keeps_several_ways(box)) return;
     const double toll = travel_->toll(world_->area_of(here_.box), world_->area_of(box));
     if (toll == Travel::forbidden) return;
+    // Going back through the portal that it came by gains nothing.
+    if (here_.across >= 0 && ways_[ways_[current_].parent].entry.box == box && rate_in(here_.box) >= rate_in(box) &&
+        toll == 0)
+        return;
 
     const VoxelBox face = shape_of(here_.box).clipped(shape_of(box));
     Entry entry{.box = box,
@@ -76,7 +90,7 @@ void TravelSearch::examine_box(const BoxRef& box) {
     // A dear area may soon end, so a way heads straight into it.
     const double rate_after = std::min(rate_in(box), std::max(entry.rate_before, 1.0));
     const auto cross_from = [&](const Vec3& point) {
-        return refraction_point(entry.portal, entry.across, point, entry.rate_before, ahead_.aim, rate_after);
+        return crossing_point(entry.portal, entry.across, point, entry.rate_before, ahead_.aim, rate_after);
     };
     Vec3 at = cross_from(here_.mark.at);
     entry.before = entry_towards(here_, at);
@@ -103,7 +117,7 @@ void TravelSearch::try_targets(const Entry& entry) {
 TravelSearch::Mark TravelSearch::entry_towards(const Entry& entry, const Vec3& point) const {
     if (entry.across < 0) return entry.mark;
     const Vec3 at =
-        refraction_point(entry.portal, entry.across, entry.before.at, entry.rate_before, point, rate_in(entry.box));
+        crossing_point(entry.portal, entry.across, entry.before.at, entry.rate_before, point, rate_in(entry.box));
     return {at, entry.before.cost + entry.rate_before * distance(entry.before.at, at) + entry.toll};
 }
 
@@ -134,18 +148,32 @@ void TravelSearch::offer(std::uint32_t node, const Entry& entry, const BoxRef& v
     notify(opened ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, number, way);
 }
 
+bool TravelSearch::keeps_several_ways(const BoxRef& box) const {
+    const Cell& cell = world_->cells[box.slot];
+    if (cell.areas.empty()) return false;
+    const double rate = rate_in(box);
+    return std::ranges::any_of(cell.links_of(box.box), [&](const BoxRef& other) { return rate_in(other) != rate; });
+}
+
 /// The known way to the same node that leaves no room for this one beside it, if any.
 std::uint32_t TravelSearch::rival_of(const Way& way) const {
-    if (!keeps_several_ways(way.node, way.entry.box)) return first_way_[way.node];
+    const std::uint32_t first = first_way_[way.node];
+    if (first == no_way || way.node < first_box_ || !keeps_several_ways(way.entry.box)) return first;
     // A gain of less than this share of the whole way is not worth the work.
     const double margin = 0.02 * way.estimate;
-    const auto covers = [&](const Entry& a, const Entry& b) { return cost_to(a, b.mark.at) <= b.mark.cost + margin; };
-    for (std::uint32_t number = first_way_[way.node]; number != no_way; number = ways_[number].next) {
+    const auto covers = [&](const Entry& a, const Entry& b) {
+        const Vec3 middle = centre_of(b.portal);
+        return cost_to(a, b.mark.at) <= b.mark.cost + margin && cost_to(a, middle) <= cost_to(b, middle) + margin;
+    };
+    constexpr int most_ways = 6;
+    int count = 0;
+    for (std::uint32_t number = first; number != no_way; number = ways_[number].next) {
         const Way& known = ways_[number];
         const bool may_replace = !known.closed && way.estimate < known.estimate;
         if (may_replace ? covers(way.entry, known.entry) : covers(known.entry, way.entry)) return number;
+        ++count;
     }
-    return no_way;
+    return count < most_ways ? no_way : first;
 }
 
 /// Nothing for a box to keep out of: one that the guide did not reach, while the guide leads.

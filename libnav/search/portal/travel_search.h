@@ -12,7 +12,7 @@ namespace nav::detail {
 /// - The start, the goal and each jump's landing are nodes of their own, so a way may come back to a box that it left.
 /// - The goal and the jumps are tried through every portal of their boxes.
 /// - The point at which a way entered a box is chosen again for each way out of it.
-/// - Among areas, a box keeps each way that reaches some part of it more cheaply than the others.
+/// - A box at a border between rates keeps each way that reaches some part of it more cheaply than the others.
 class TravelSearch final : public Finder {
 public:
     void begin(const SearchTask& task) override { begin(task, nullptr); }
@@ -74,9 +74,7 @@ private:
     void examine_box(const BoxRef& box);
     void try_targets(const Entry& entry);
     void offer(std::uint32_t node, const Entry& entry, const BoxRef& via);
-    [[nodiscard]] bool keeps_several_ways(std::uint32_t node, const BoxRef& box) const {
-        return node >= first_box_ && !world_->cells[box.slot].areas.empty();
-    }
+    [[nodiscard]] bool keeps_several_ways(const BoxRef& box) const;
     [[nodiscard]] bool is_settled(std::uint32_t node) const {
         return first_way_[node] != no_way && ways_[first_way_[node]].closed;
     }
