@@ -1,0 +1,58 @@
+#include "support/catch.h"
+#include "tools/fixture.h"
+
+namespace nav::test {
+namespace {
+
+/// Water from x = 36 on, and a one-way hatch into the sealed room.
+void flood_the_east(const BakedRooms& rooms) {
+    rooms.edit_index([](detail::Index& index) {
+        index.annotations = {.modifiers = {{{{36, 0, 0}, {48, 16, 16}}, 2, "pool", "water"}},
+                             .links = {{"hatch", {4, 6, 4}, {26, 9, 6}, "open", 1, "", true}},
+                             .rules = {{"air", "water", "dive", 3, "swim"}}};
+    });
+}
+
+TEST_CASE("navquery takes a traveller, and explains what keeps it out") {
+    const BakedRooms rooms;
+    flood_the_east(rooms);
+    const std::string ends = " baked --from 34,6,4 --to 40,6,4";
+    const tools::Json path = rooms.json("navquery path" + ends + " --abilities swim");
+    CHECK(text_at(path, "transitions/0/action") == "dive");
+    CHECK(std::abs(number_at(path, "cost") - 13) < 0.1);
+    CHECK(text_at(rooms.json("navquery locate baked --at 40,6,4"), "medium") == "water");
+    CHECK(mentions(rooms.run("navquery reachable" + ends + " --abilities swm").err, "did you mean 'swim'"));
+
+    const auto barrier = [&](const std::string& rest) {
+        const tools::Json barriers = member_at(rooms.json("navquery explain" + rest, 1), "barriers");
+        REQUIRE(barriers.array()->size() == 1);
+        return text_at(barriers, "0/kind") + ' ' + text_at(barriers, "0/name");
+    };
+    CHECK(barrier(ends) == "ability swim");
+    CHECK(barrier(ends + " --abilities swim --mediums air") == "medium water");
+    CHECK(barrier(ends + " --abilities swim --exclude-areas pool") == "area pool");
+    CHECK(barrier(" baked --from 26,9,6 --to 4,6,4") == "one_way hatch");
+}
+
+TEST_CASE("a batch says when a path is stale, and which link or obstacle parts its ends") {
+    const BakedRooms rooms;
+    flood_the_east(rooms);
+    const std::string path = rooms.json("navquery path baked --from 5,6,4 --to 26,9,6").dump();
+    const std::string stale = R"({"op": "stale", "path": )" + path + "}\n";
+    const std::string requests = stale + R"({"op": "set_link", "name": "hatch", "enabled": false})" + '\n' + stale +
+                                 R"({"op": "explain", "from": [5, 6, 4], "to": [26, 9, 6]}
+{"op": "block", "min": [16, 8, 8], "max": [16, 16, 16]}
+{"op": "explain", "from": [4, 6, 4], "to": [20, 6, 2]}
+{"op": "stale", "path": {"points": [[4, 6, 4], [5, 6, 4]], "transitions": [{"point": 1}]}}
+)";
+    const std::vector<std::string> replies = split_at(rooms.run("navquery batch baked", requests).out, '\n');
+    REQUIRE(replies.size() >= 7);
+    CHECK(mentions(replies[0], R"("stale":false)"));
+    CHECK(mentions(replies[2], R"("stale":true,"point":1)"));
+    CHECK(text_at(tools::Json::parse(replies[3]), "barriers/0/kind") == "link_off");
+    CHECK(text_at(tools::Json::parse(replies[5]), "barriers/0/kind") == "obstacle");
+    CHECK(mentions(replies[6], "needs a 'point'"));
+}
+
+}  // namespace
+}  // namespace nav::test
