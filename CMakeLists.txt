@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(libnav VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "3D navigation for games: baking, queries and agents")
 
+option(NAV_BUILD_AGENTS "Build nav::agents, which needs toml++" ON)
 option(NAV_BUILD_BAKE "Build nav::bake, which needs the mesh readers" ON)
 option(NAV_BUILD_TOOLS "Build navbake, navquery, navbench and navmem" ${PROJECT_IS_TOP_LEVEL})
 option(NAV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -27,20 +27,29 @@ endif()
 # Highway includes the rasteriser's source again for each instruction set.
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-if(NAV_BUILD_BAKE)
-    find_package(hwy REQUIRED)
+if(NAV_BUILD_AGENTS OR NAV_BUILD_BAKE)
     find_package(tomlplusplus REQUIRED)
 
     # Reads TOML for the libraries above the runtime, which itself needs none.
     add_library(nav_config STATIC)
     nav_target(nav_config config)
     target_link_libraries(nav_config PRIVATE nav::runtime fmt::fmt tomlplusplus::tomlplusplus)
+endif()
+
+if(NAV_BUILD_AGENTS)
+    add_library(nav_agents STATIC)
+    add_library(nav::agents ALIAS nav_agents)
+    nav_target(nav_agents steering needs)
+    nav_precompiled_headers(nav_agents)
+    target_link_libraries(nav_agents PUBLIC nav::runtime PRIVATE nav_config fmt::fmt)
+endif()
+
+if(NAV_BUILD_BAKE)
+    find_package(hwy REQUIRED)
 
     add_library(nav_bake STATIC)
     add_library(nav::bake ALIAS nav_bake)
     nav_target(nav_bake raster bake)
-    # Highway has this file include itself.
-    set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     nav_precompiled_headers(nav_bake)
     target_link_libraries(nav_bake PUBLIC nav::runtime PRIVATE nav_config fmt::fmt hwy::hwy)
     add_subdirectory(import)

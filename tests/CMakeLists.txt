@@ -9,7 +9,7 @@ target_include_directories(nav_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(nav_test_support PRIVATE NAV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 string(COMPARE NOTEQUAL "${NAV_SANITIZE}" "" sanitized)
 target_compile_definitions(nav_test_support PRIVATE NAV_SANITIZED=${sanitized})
-target_link_libraries(nav_test_support PUBLIC nav::bake Catch2::Catch2WithMain fmt::fmt)
+target_link_libraries(nav_test_support PUBLIC nav::agents nav::bake Catch2::Catch2WithMain fmt::fmt)
 
 # Assertion macros are slow to optimise and gain nothing from it. Heavy loops belong in support/, which is optimised.
 set(test_options $<$<NOT:$<CONFIG:Debug>>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
