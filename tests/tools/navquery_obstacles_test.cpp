@@ -4,7 +4,7 @@
 namespace nav::test {
 namespace {
 
-constexpr std::string_view through_the_hole = R"({"op": "path", "from": [4, 6, 4], "to": [20, 6, 2]})";
+constexpr std::string_view past_the_wall = R"({"op": "path", "from": [4, 6, 4], "to": [20, 6, 2]})";
 
 std::vector<tools::Json> replies_to(const BakedRooms& rooms, const std::vector<std::string_view>& requests,
                                     int exit_code) {
@@ -21,9 +21,9 @@ std::vector<tools::Json> replies_to(const BakedRooms& rooms, const std::vector<s
 
 TEST_CASE("a batch blocks, moves and unblocks") {
     const auto replies = replies_to(BakedRooms(),
-                                    {through_the_hole, R"({"op": "block", "min": [16, 8, 8], "max": [16, 16, 16]})",
-                                     through_the_hole, R"({"op": "move_obstacle", "id": 1, "voxel": [40, 8, 8]})",
-                                     through_the_hole, R"({"op": "unblock", "id": 1})", through_the_hole},
+                                    {past_the_wall, R"({"op": "block", "min": [16, 8, 8], "max": [16, 16, 16]})",
+                                     past_the_wall, R"({"op": "move_obstacle", "id": 1, "voxel": [40, 8, 8]})",
+                                     past_the_wall, R"({"op": "unblock", "id": 1})", past_the_wall},
                                     0);
     CHECK(number_at(replies[1], "id") == 1);
     CHECK(text_at(replies[2], "status") == "unreachable");
@@ -35,9 +35,9 @@ TEST_CASE("a batch makes a group of edits whole or not at all") {
     const auto replies = replies_to(
         BakedRooms(),
         {R"({"op": "edit", "edits": [{"op": "block", "centre": [16, 12, 12], "radius": 6}, {"op": "unblock", "id": 9}]})",
-         through_the_hole, R"({"op": "edit", "edits": [{"op": "unload", "sublevel": "east"}]})",
+         past_the_wall, R"({"op": "edit", "edits": [{"op": "unload", "sublevel": "east"}]})",
          R"({"op": "block", "min": [0, 0, 0], "radius": 1})",
-         R"({"op": "edit", "edits": [{"op": "block", "centre": [16, 12, 12], "radius": 6}]})", through_the_hole},
+         R"({"op": "edit", "edits": [{"op": "block", "centre": [16, 12, 12], "radius": 6}]})", past_the_wall},
         2);
     CHECK(mentions(text_at(replies[0], "message"), "there is no obstacle 9"));
     CHECK(text_at(replies[1], "status") == "found");
