@@ -1,0 +1,206 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nav/agents.h"
+#include "nav/world.h"
+
+// Purpose, in `nav::agents`; docs/needs.md describes the file and the rules. Times are in seconds. Needs, methods and
+// actions are numbered from 0 in the file's order.
+
+namespace nav {
+
+namespace detail {
+class Pursuer;
+struct NeedRules;
+}  // namespace detail
+
+enum class Outcome : std::uint8_t { untried, running, succeeded, failed, cancelled };
+
+/// The enumerator's own name.
+std::string_view to_string(Outcome outcome);
+
+/// The outline of a need: what it takes to label its state.
+struct Need {
+    struct Method {
+        std::string name;
+        /// Their types.
+        std::vector<std::string> actions;
+    };
+
+    std::string name;
+    double min = 0;
+    double max = 100;
+    std::vector<Method> methods;
+};
+
+/// One need of one agent. The outcomes are those of its current or last pursuit.
+struct NeedState {
+    struct Method {
+        Outcome outcome = Outcome::untried;
+        std::vector<Outcome> actions;
+    };
+
+    double level = 0;
+    /// From 0 to 1.
+    double weight = 0;
+    /// After a failure, the time until it may be pursued again.
+    double retry_in = 0;
+    Outcome outcome = Outcome::untried;
+    std::vector<Method> methods;
+};
+
+struct NeedsView {
+    std::vector<NeedState> needs;
+    /// What is running. Between ticks, all three are set or none is.
+    std::optional<std::size_t> need;
+    std::optional<std::size_t> method;
+    std::optional<std::size_t> action;
+    /// The action has done its work, and waits for its requirements.
+    bool held_back = false;
+    /// The entity that the method has found, or 0.
+    EntityId item = 0;
+    /// It is out of the world until it is dropped.
+    std::optional<Entity> carried;
+};
+
+/// A need, one of its methods or one of their actions has started (`running`) or ended.
+struct NeedEvent {
+    AgentId agent = 0;
+    std::size_t need = 0;
+    /// Unset in an event of the need itself.
+    std::optional<std::size_t> method;
+    /// Unset in an event of a need or a method.
+    std::optional<std::size_t> action;
+    Outcome outcome = Outcome::running;
+    /// The method's item at the time, or 0.
+    EntityId item = 0;
+    /// Why it failed or was cancelled, for people.
+    std::string reason;
+};
+
+/// What custom actions, requirements and iterators act on. Valid only during the call that is given it.
+class NeedContext {
+public:
+    [[nodiscard]] AgentId agent() const;
+    [[nodiscard]] World& world() const;
+    [[nodiscard]] Crowd& crowd() const;
+    [[nodiscard]] const NeedsView& state() const;
+    /// Since the action's last tick; 0 in its first.
+    [[nodiscard]] double seconds() const;
+
+    /// From 0 up to 1, out of the agent's own seeded sequence.
+    double random();
+    /// Makes an entity the method's item, marked in use if the action says so. False when it is gone or another has it.
+    bool choose(EntityId item);
+    /// For an action to return: `Outcome::failed`, with a reason for its events.
+    Outcome fail(std::string reason);
+
+private:
+    friend class detail::Pursuer;
+    explicit NeedContext(detail::Pursuer& pursuer) : pursuer_(&pursuer) {}
+
+    detail::Pursuer* pursuer_;
+};
+
+/// One run of an action by one agent, so its members are that agent's state.
+class NeedAction {
+public:
+    virtual ~NeedAction() = default;
+
+    /// Called each tick for as long as it returns `running`. Anything else but `succeeded` is a failure.
+    virtual Outcome tick(NeedContext& context) = 0;
+    /// Called once if it is ended while it is running. The agent may have left the crowd.
+    virtual void cancel(NeedContext& /*context*/) {}
+};
+
+using Requirement = std::function<bool(const NeedContext&)>;
+/// The numbers of the methods to try, in order. Repeats and numbers out of range are skipped.
+using MethodIterator = std::function<std::vector<std::size_t>(NeedContext&, const Need&)>;
+
+/// The game's own types, by the name that a file gives as `type`. Each function is given the other keys of that table
+/// when the file is read, and its error is reported with the line. An action's is called again for each run. None of
+/// them, and nothing that they make, may throw.
+struct NeedTypes {
+    template <class Made>
+    using Makers = std::map<std::string, std::function<Result<Made>(const Properties&)>, std::less<>>;
+
+    Makers<std::unique_ptr<NeedAction>> actions;
+    Makers<Requirement> requirements;
+    Makers<MethodIterator> iterators;
+};
+
+/// The needs of one file. It never changes, is cheap to copy, and serves any number of agents and runners.
+class NeedSet {
+public:
+    /// It is an error for a custom type to have the name of a built-in one.
+    static Result<NeedSet> read(const std::filesystem::path& file, const NeedTypes& types = {});
+
+    [[nodiscard]] std::span<const Need> needs() const;
+
+private:
+    friend class NeedRunner;
+    explicit NeedSet(std::shared_ptr<const detail::NeedRules> rules) : rules_(std::move(rules)) {}
+
+    std::shared_ptr<const detail::NeedRules> rules_;
+};
+
+struct NeedOptions {
+    std::uint64_t seed = 0;
+    /// The nodes that the searches for entities of one tick may expand together; at least 1. Other agents wait in turn.
+    std::uint64_t work_per_tick = 20'000;
+    /// An agent's `Entity::holder` is its id plus this. Set it to keep apart from other holders in the same world.
+    std::uint64_t holder_base = 0;
+};
+
+/// Gives agents of a crowd their needs, and starts and stops their journeys. The game still ticks the crowd and
+/// completes its transitions. It is for one thread at a time, and gives the same results for the same calls.
+///
+/// Calls with an unknown agent change nothing, and return false, null or an error. So do `add`, `remove`, `interrupt`
+/// and `tick` when a custom type calls them.
+class NeedRunner {
+public:
+    /// `world` and `crowd` must outlive it, and not be moved.
+    static Result<NeedRunner> create(World& world, Crowd& crowd, const NeedOptions& options = {});
+    NeedRunner(NeedRunner&& other) noexcept;
+    NeedRunner& operator=(NeedRunner&& other) noexcept;
+    NeedRunner(const NeedRunner&) = delete;
+    NeedRunner& operator=(const NeedRunner&) = delete;
+    /// Removes every agent.
+    ~NeedRunner();
+
+    /// For an agent of the crowd that has none yet. Its searches and journeys go by `options`.
+    Result<> add(AgentId agent, const NeedSet& needs, const PathOptions& options = {});
+    /// Interrupts it and drops what it carries. The next tick does this for an agent that has left the crowd.
+    bool remove(AgentId agent);
+    /// Cancels its running method, if any. The next tick chooses afresh.
+    bool interrupt(AgentId agent);
+    /// Clamped to the need's range.
+    Result<> set_level(AgentId agent, std::string_view need, double level);
+
+    /// Call it before `Crowd::tick`. An error means an invalid time.
+    Result<> tick(double seconds);
+
+    /// Valid until the agent is removed.
+    [[nodiscard]] const NeedsView* agent(AgentId agent) const;
+    /// What happened in the last tick, after what the calls since the tick before caused. Valid until the next tick.
+    [[nodiscard]] std::span<const NeedEvent> events() const;
+
+private:
+    struct Impl;
+    explicit NeedRunner(std::unique_ptr<Impl> impl);
+
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace nav
