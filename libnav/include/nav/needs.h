@@ -25,10 +25,10 @@ class Pursuer;
 struct NeedRules;
 }  // namespace detail
 
-enum class Outcome : std::uint8_t { untried, running, succeeded, failed, cancelled };
+enum class NeedOutcome : std::uint8_t { untried, running, succeeded, failed, cancelled };
 
 /// The enumerator's own name.
-std::string_view to_string(Outcome outcome);
+std::string_view to_string(NeedOutcome outcome);
 
 /// The outline of a need: what it takes to label its state.
 struct Need {
@@ -47,8 +47,8 @@ struct Need {
 /// One need of one agent. The outcomes are those of its current or last pursuit.
 struct NeedState {
     struct Method {
-        Outcome outcome = Outcome::untried;
-        std::vector<Outcome> actions;
+        NeedOutcome outcome = NeedOutcome::untried;
+        std::vector<NeedOutcome> actions;
     };
 
     double level = 0;
@@ -56,7 +56,7 @@ struct NeedState {
     double weight = 0;
     /// After a failure, the time until it may be pursued again.
     double retry_in = 0;
-    Outcome outcome = Outcome::untried;
+    NeedOutcome outcome = NeedOutcome::untried;
     std::vector<Method> methods;
 };
 
@@ -82,7 +82,7 @@ struct NeedEvent {
     std::optional<std::size_t> method;
     /// Unset in an event of a need or a method.
     std::optional<std::size_t> action;
-    Outcome outcome = Outcome::running;
+    NeedOutcome outcome = NeedOutcome::running;
     /// The method's item at the time, or 0.
     EntityId item = 0;
     /// Why it failed or was cancelled, for people.
@@ -103,8 +103,8 @@ public:
     double random();
     /// Makes an entity the method's item, marked in use if the action says so. False when it is gone or another has it.
     bool choose(EntityId item);
-    /// For an action to return: `Outcome::failed`, with a reason for its events.
-    Outcome fail(std::string reason);
+    /// For an action to return: `NeedOutcome::failed`, with a reason for its events.
+    NeedOutcome fail(std::string reason);
 
 private:
     friend class detail::Pursuer;
@@ -119,12 +119,12 @@ public:
     virtual ~NeedAction() = default;
 
     /// Called each tick for as long as it returns `running`. Anything else but `succeeded` is a failure.
-    virtual Outcome tick(NeedContext& context) = 0;
+    virtual NeedOutcome tick(NeedContext& context) = 0;
     /// Called once if it is ended while it is running. The agent may have left the crowd.
     virtual void cancel(NeedContext& /*context*/) {}
 };
 
-using Requirement = std::function<bool(const NeedContext&)>;
+using NeedRequirement = std::function<bool(const NeedContext&)>;
 /// The numbers of the methods to try, in order. Repeats and numbers out of range are skipped.
 using MethodIterator = std::function<std::vector<std::size_t>(NeedContext&, const Need&)>;
 
@@ -136,7 +136,7 @@ struct NeedTypes {
     using Makers = std::map<std::string, std::function<Result<Made>(const Properties&)>, std::less<>>;
 
     Makers<std::unique_ptr<NeedAction>> actions;
-    Makers<Requirement> requirements;
+    Makers<NeedRequirement> requirements;
     Makers<MethodIterator> iterators;
 };
 
