@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "config/properties.h"
 #include "core/annotations.h"
 #include "core/failure.h"
-#include "import/properties.h"
 
 namespace nav::detail {
 namespace {
@@ -24,22 +24,6 @@ std::string name_or_none(const TomlValue& table, std::string_view key) {
 bool flag_or(const TomlValue& table, std::string_view key, bool usual) {
     const TomlValue* value = table.find(key);
     return value == nullptr ? usual : value->boolean();
-}
-
-std::string json_of_toml(const TomlValue& value) {
-    if (value.is_text()) return json_quoted(value.text());
-    if (const auto* flag = std::get_if<bool>(&value.content)) return *flag ? "true" : "false";
-    if (const auto* whole = std::get_if<std::int64_t>(&value.content)) return std::to_string(*whole);
-    if (std::holds_alternative<double>(value.content)) return fmt::format("{:.17e}", value.number());
-    if (!value.is_table() && !value.is_array())
-        value.expected("text in quotes, a number, true, false, a list or a table");
-    std::string members;
-    for (const TomlValue& member : value.members) {
-        if (!members.empty()) members += ',';
-        if (value.is_table()) members += json_quoted(member.key) + ':';
-        members += json_of_toml(member);
-    }
-    return value.is_table() ? '{' + members + '}' : '[' + members + ']';
 }
 
 Obstacle read_obstacle(const TomlValue& table) {
@@ -110,13 +94,7 @@ MediumRule read_medium_rule(const TomlValue& table) {
 
 Entity read_entity(const TomlValue& table) {
     Entity entity{.at = table.only({"at", "properties", "obstacle"}).at("at").point()};
-    if (const TomlValue* properties = table.find("properties")) {
-        if (!properties->is_table()) properties->expected("a table, such as { kind = \"charger\" }");
-        const std::string json = json_of_toml(*properties);
-        Result<Properties> read = guarded([&] { return properties_of_json(json); });
-        if (!read) properties->refuse(read.error().message);
-        entity.properties = *std::move(read);
-    }
+    if (const TomlValue* properties = table.find("properties")) entity.properties = properties_of_toml(*properties);
     if (const TomlValue* obstacle = table.find("obstacle")) entity.obstacle = read_obstacle(*obstacle);
     return entity;
 }

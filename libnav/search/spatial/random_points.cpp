@@ -1,26 +1,10 @@
 #include "core/failure.h"
+#include "core/split_mix.h"
 #include "nav/spatial.h"
 #include "search/spatial/query_start.h"
 
 namespace nav::detail {
 namespace {
-
-/// SplitMix64 (Steele, Lea and Flood, 2014). The standard library's distributions differ between platforms.
-class SplitMix {
-public:
-    explicit SplitMix(std::uint64_t seed) : state_(seed) {}
-
-    /// In [0, 1).
-    double next() {
-        std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-        bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-        bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-        return static_cast<double>((bits ^ bits >> 31) >> 11) * 0x1p-53;
-    }
-
-private:
-    std::uint64_t state_;
-};
 
 /// Adaptive rejection sampling. It draws from an envelope of the wanted space, which starts as the octree's root, and
 /// opens a node into its children or boxes only when a draw lands in it. Every point that it accepts is exactly

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+namespace nav::detail {
+
+/// SplitMix64 (Steele, Lea and Flood, 2014). The standard library's distributions differ between platforms.
+class SplitMix {
+public:
+    explicit SplitMix(std::uint64_t seed) : state_(seed) {}
+
+    std::uint64_t next_bits() {
+        std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
+        bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+        bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+        return bits ^ bits >> 31;
+    }
+
+    /// In [0, 1).
+    double next() { return static_cast<double>(next_bits() >> 11) * 0x1p-53; }
+
+private:
+    std::uint64_t state_;
+};
+
+}  // namespace nav::detail
