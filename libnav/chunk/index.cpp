@@ -56,7 +56,7 @@ LevelCheck decode_check(const schema::IndexCheck& stored, std::size_t agent_coun
                      .connect = stored.connect(),
                      .agents = decode_positions(*stored.agents(), agent_count),
                      .load_set = stored.load_set()->str(),
-                     .filter = stored.filter()->str()};
+                     .filter = flatbuffers::GetString(stored.filter())};
     if (stored.max_length() > 0) check.max_length = stored.max_length();
     if (!is_finite(check.from) || !is_finite(check.to) || check.agents.empty()) fail("a check is invalid");
     return check;
@@ -96,7 +96,7 @@ void decode_filters(const schema::WorldIndex& root, Index& index) {
                 fail("filter {} is invalid", excerpt(filter.name));
             filter.values.push_back({setting, entry->value()});
         }
-        for (const schema::IndexNames* entry : *stored->traveller()) {
+        for (const schema::IndexNames* entry : tables_of(stored->traveller())) {
             filter.names.push_back(decode_names(*entry, filter.name));
         }
     }

@@ -111,21 +111,22 @@ StoredAnnotations encode_annotations(FlatBufferBuilder& builder, const Index& in
 
 void decode_annotations(const schema::WorldIndex& root, Index& index) {
     auto& [modifiers, links, rules] = index.annotations;
-    for (const schema::IndexModifier* stored : *root.modifiers()) {
+    for (const schema::IndexModifier* stored : tables_of(root.modifiers())) {
         modifiers.push_back(
             {from_schema(*stored->volume()), stored->cost(), stored->area()->str(), stored->medium()->str()});
     }
-    for (const schema::IndexLink* stored : *root.links()) {
+    for (const schema::IndexLink* stored : tables_of(root.links())) {
         links.push_back({stored->name()->str(), from_schema(*stored->from()), from_schema(*stored->to()),
                          stored->action()->str(), stored->cost(), stored->ability()->str(), stored->one_way(),
                          stored->enabled()});
     }
-    for (const schema::IndexMediumRule* stored : *root.medium_rules()) {
+    for (const schema::IndexMediumRule* stored : tables_of(root.medium_rules())) {
         rules.push_back({stored->from()->str(), stored->to()->str(), stored->action()->str(), stored->cost(),
                          stored->ability()->str(), stored->one_way()});
     }
     validate(index.annotations);
-    for (const schema::IndexEntity* stored : *root.entities()) index.entities.push_back(decode_entity(*stored, index));
+    for (const schema::IndexEntity* stored : tables_of(root.entities()))
+        index.entities.push_back(decode_entity(*stored, index));
 }
 
 }  // namespace nav::detail

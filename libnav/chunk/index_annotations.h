@@ -20,4 +20,10 @@ StoredAnnotations encode_annotations(flatbuffers::FlatBufferBuilder& builder, co
 /// Fills in `annotations` and `entities` of an index that has its sublevels. Throws `Failure`.
 void decode_annotations(const schema::WorldIndex& root, Index& index);
 
+/// The tables of a list that a file may lack.
+template <class Table>
+std::vector<const Table*> tables_of(const flatbuffers::Vector<flatbuffers::Offset<Table>>* list) {
+    return list != nullptr ? std::vector<const Table*>(list->begin(), list->end()) : std::vector<const Table*>();
+}
+
 }  // namespace nav::detail

@@ -1,5 +1,7 @@
 #include "chunk/index.h"
 
+#include <flatbuffers/flatbuffers.h>
+
 #include "chunk/container.h"
 #include "core/failure.h"
 #include "support/catch.h"
@@ -50,6 +52,36 @@ TEST_CASE("an index reads back as it was written") {
     CHECK((read.entities == written.entities));
     CHECK(read.annotations.links.at(0).cost == 0.0);
     CHECK(!read.annotations.links.at(1).cost);
+}
+
+TEST_CASE("an index from before entities and travellers still reads") {
+    using flatbuffers::Table;
+    Bytes payload = unpack_container(FileKind::index, encode_index(sample_index()), "");
+    const Bytes original = payload;
+    // Tables of different types may share a vtable, so each gets a shorter copy of its own at the end.
+    const auto keep_fields = [&](const Table* table, flatbuffers::voffset_t count) {
+        const auto at = reinterpret_cast<const std::byte*>(table) - original.data();
+        const auto end = std::ssize(payload);
+        const flatbuffers::voffset_t size = flatbuffers::FieldIndexToOffset(count);
+        const auto vtable = std::as_bytes(std::span(table->GetVTable(), size));
+        payload.insert(payload.end(), vtable.begin(), vtable.end());
+        flatbuffers::WriteScalar(payload.data() + end, size);
+        flatbuffers::WriteScalar(payload.data() + at, static_cast<flatbuffers::soffset_t>(at - end));
+    };
+    const auto* root = flatbuffers::GetRoot<Table>(original.data());
+    const auto first_of = [&](flatbuffers::voffset_t field) {
+        using Tables = flatbuffers::Vector<flatbuffers::Offset<Table>>;
+        return root->GetPointer<const Tables*>(flatbuffers::FieldIndexToOffset(field))->Get(0);
+    };
+    keep_fields(first_of(4), 7);  // A check, up to its load set.
+    keep_fields(first_of(5), 2);  // A filter, up to its settings.
+    keep_fields(root, 7);         // Up to the filter volumes.
+    const Index read = decode_index(pack_container(FileKind::index, payload), "");
+    CHECK(read.chunks.size() == 2);
+    CHECK(read.checks.at(0).filter.empty());
+    CHECK(read.filters.at(0).names.empty());
+    CHECK(read.annotations.links.empty());
+    CHECK(read.entities.empty());
 }
 
 TEST_CASE("an index that contradicts itself is refused") {
