@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "config/toml_value.h"
 #include "nav/edit.h"
 
@@ -11,8 +9,5 @@ constexpr int deepest_property = 64;
 
 /// The members of a table, equal to those that the same values give in JSON. Throws `Failure`.
 Properties properties_of_toml(const TomlValue& table);
-
-/// Valid UTF-8 as a JSON string.
-std::string json_quoted(const std::string& text);
 
 }  // namespace nav::detail

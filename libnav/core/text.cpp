@@ -8,6 +8,7 @@
 
 #include "core/failure.h"
 #include "core/system.h"
+#include "core/utf8.h"
 
 namespace nav::detail {
 namespace {
@@ -19,30 +20,6 @@ void append_utf8(char32_t code, std::string& text) {
     const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
     text += static_cast<char>(lead_bits[trailing] | code >> (6 * trailing));
     for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
-constexpr bool is_scalar_value(char32_t code) {
-    return code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF);
-}
-
-struct Utf8Sequence {
-    char32_t code = 0;
-    std::size_t size = 0;  ///< 0 if the text does not start with a valid sequence.
-};
-
-Utf8Sequence first_sequence(std::string_view text) {
-    constexpr std::array<char32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) return {lead, 1};
-    const std::size_t size = lead < 0xC0 || lead >= 0xF8 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    if (size == 0 || size > text.size()) return {};
-    char32_t code = lead & (0x7FU >> size);
-    for (const char byte : text.substr(1, size - 1)) {
-        if ((byte & 0xC0) != 0x80) return {};
-        code = code << 6 | (byte & 0x3F);
-    }
-    if (code < least_code[size] || !is_scalar_value(code)) return {};
-    return {code, size};
 }
 
 struct TextEncoding {

@@ -4,20 +4,21 @@
 
 #include "config/properties.h"
 #include "core/failure.h"
+#include "core/utf8.h"
 
 namespace nav::detail {
 namespace {
 
-/// Unlike `dump`, it writes 1.0 as 1, so that equal values are equal text.
+/// Unlike `dump`, it writes 1.0 as 1 and -0.0 as 0, so that equal values are equal text.
 std::string compact_json(const nlohmann::json& value, int depth) {
-    if (value.is_number_float()) return fmt::format("{}", value.get<double>());
-    if (value.is_string()) return json_quoted(value.get<std::string>());
+    if (value.is_number_float()) return fmt::format("{}", value.get<double>() + 0.0);
+    if (value.is_string()) return json_string(value.get<std::string>());
     if (!value.is_structured()) return value.dump();
     if (depth == deepest_property) fail("a property is nested more than {} deep", deepest_property);
     std::string members;
     for (auto member = value.begin(); member != value.end(); ++member) {
         if (!members.empty()) members += ',';
-        if (value.is_object()) members += json_quoted(member.key()) + ':';
+        if (value.is_object()) members += json_string(member.key()) + ':';
         members += compact_json(*member, depth + 1);
     }
     return value.is_object() ? '{' + members + '}' : '[' + members + ']';

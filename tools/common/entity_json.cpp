@@ -10,15 +10,17 @@
 namespace nav::tools {
 namespace {
 
-Json with_sorted_keys(const Json& json) {
+/// With sorted keys and no -0, so that equal values are equal text.
+Json canonical_json(const Json& json) {
+    if (json.number() == 0.0) return 0.0;
     if (const Json::Array* elements = json.array()) {
         Json::Array sorted;
-        for (const Json& element : *elements) sorted.push_back(with_sorted_keys(element));
+        for (const Json& element : *elements) sorted.push_back(canonical_json(element));
         return sorted;
     }
     if (json.object() == nullptr) return json;
     Json::Object sorted;
-    for (const auto& [key, value] : *json.object()) sorted.push_back({key, with_sorted_keys(value)});
+    for (const auto& [key, value] : *json.object()) sorted.push_back({key, canonical_json(value)});
     std::ranges::sort(sorted, {}, &Json::Member::key);
     return sorted;
 }
@@ -50,7 +52,7 @@ PropertyValue property_from_word(std::string_view word) {
 PropertyValue property_from_json(const Json& json) {
     if (const bool* truth = json.boolean()) return *truth;
     if (const std::string* text = json.string()) return *text;
-    std::string text = with_sorted_keys(json).dump();
+    std::string text = canonical_json(json).dump();
     if (const auto number = json.number(); number && !is_long_integer(text)) return *number;
     return JsonText{std::move(text)};
 }

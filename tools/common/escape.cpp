@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cstdint>
 
 namespace nav::tools {
@@ -17,30 +16,11 @@ struct Character {
 
 /// Removes the first character from `text`, which is not empty.
 Character take_character(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    Character character{text.substr(0, 1), lead, lead < 0x80};
-    const std::size_t size = lead >= 0xf0 ? 4 : (lead >= 0xe0 ? 3 : 2);
-    if (lead >= 0xc0 && lead < 0xf8 && size <= text.size()) {
-        constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-        std::uint32_t code = lead & (0x7fU >> size);
-        bool continued = true;
-        for (const char byte : text.substr(1, size - 1)) {
-            continued = continued && (byte & 0xc0) == 0x80;
-            code = (code << 6) | (byte & 0x3f);
-        }
-        const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-        if (continued && code >= least[size] && code <= 0x10ffff && !surrogate) {
-            character = {text.substr(0, size), code, true};
-        }
-    }
+    const auto [code, size] = detail::first_sequence(text);
+    const Character character = size == 0 ? Character{text.substr(0, 1), static_cast<unsigned char>(text.front())}
+                                          : Character{text.substr(0, size), code, true};
     text.remove_prefix(character.bytes.size());
     return character;
-}
-
-/// C0 and C1 controls, line separators, and the marks that reorder the text after them.
-bool steers_terminal(std::uint32_t code) {
-    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069);
 }
 
 }  // namespace
@@ -49,7 +29,7 @@ std::string printable(std::string_view text) {
     std::string out;
     while (!text.empty()) {
         const Character character = take_character(text);
-        if (character.valid && !steers_terminal(character.code)) {
+        if (character.valid && !detail::steers_terminal(character.code)) {
             out += character.bytes;
         } else if (character.bytes.size() == 1) {
             out += fmt::format("\\x{:02x}", character.code);
@@ -58,22 +38,6 @@ std::string printable(std::string_view text) {
         }
     }
     return out;
-}
-
-std::string json_string(std::string_view text) {
-    std::string out = "\"";
-    while (!text.empty()) {
-        const Character character = take_character(text);
-        if (!character.valid) {
-            out += "\\ufffd";
-        } else if (steers_terminal(character.code)) {
-            out += fmt::format("\\u{:04x}", character.code);
-        } else {
-            if (character.code == '"' || character.code == '\\') out += '\\';
-            out += character.bytes;
-        }
-    }
-    return out + '"';
 }
 
 std::string xml_text(std::string_view text) {

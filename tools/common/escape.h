@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/utf8.h"
+
 // Users' names may hold any bytes. These keep them text in each kind of output.
 
 namespace nav::tools {
@@ -11,8 +13,7 @@ namespace nav::tools {
 /// as `\x1b` or `\u202e`. Applying it twice changes nothing more.
 std::string printable(std::string_view text);
 
-/// A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
-std::string json_string(std::string_view text);
+using detail::json_string;
 
 /// For an XML attribute or element: `printable`, with markup escaped and what XML forbids spelled out.
 std::string xml_text(std::string_view text);
