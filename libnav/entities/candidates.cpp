@@ -7,7 +7,7 @@ namespace nav::detail {
 void Candidates::begin(const Travel& travel, std::optional<double> snap, const Place& start) {
     travel_ = &travel;
     snap_ = snap;
-    slack_ = snap_past(travel.world().entities->greatest_extent());
+    slack_ = snap_past(travel.world().entities->usual_extent());
     from_ = start.at * travel_->world().agent.voxel_size;
     reach_.flood(*travel_, start.box);
     admitted_.clear();
@@ -21,16 +21,13 @@ double Candidates::snap_past(double extent) const {
     return extent + agent.voxel_size + std::max(snap_.value_or(0), 2 * reach_of(agent));
 }
 
-/// Nothing when it has no free point that the traveller may use.
+/// The same for every traveller, or one that may not enter water would reach a sunken entity from above the surface.
 std::optional<Candidate> Candidates::place(const Entity& entity) {
     const WorldState& world = travel_->world();
-    if (const auto free = locate(world, entity.at)) {
-        if (travel_->rate(world.area_of(free->box)) == Travel::forbidden) return std::nullopt;
-        return Candidate{&entity, *free, entity.at};
-    }
+    if (const auto free = locate(world, entity.at)) return Candidate{&entity, *free, entity.at};
     if (whereabouts(world, entity.at) != Whereabouts::loaded) return std::nullopt;
     const std::optional<double> distance = entity.obstacle ? snap_past(obstacle_extent(entity)) : snap_;
-    const auto snap = snapper_.snap(world, entity.at, distance, travel_->open_areas());
+    const auto snap = snapper_.snap(world, entity.at, distance);
     if (!snap) return std::nullopt;
     return Candidate{&entity, snap->place, snap->place.at * world.agent.voxel_size, snap->unchecked};
 }
@@ -40,7 +37,8 @@ std::optional<Candidate> Candidates::other_side(const Candidate& nearest) {
     const Entity& entity = *nearest.entity;
     if (!entity.obstacle || nearest.approach == entity.at) return std::nullopt;
     const WorldState& world = travel_->world();
-    const double within = std::min(distance(entity.at, nearest.approach) + world.agent.voxel_size, slack_);
+    const double within =
+        std::min(distance(entity.at, nearest.approach) + world.agent.voxel_size, snap_past(obstacle_extent(entity)));
     const auto snap = snapper_.snap(world, entity.at, within, travel_->open_areas(),
                                     [this](const BoxRef& box) { return reaches(box); });
     // Without triangles, the other side of a wall would do as well.

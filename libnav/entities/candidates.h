@@ -21,7 +21,7 @@ class Candidates {
 public:
     /// `travel` must outlive the use. `snap` is as in `PathOptions`.
     void begin(const Travel& travel, std::optional<double> snap, const Place& start);
-    /// No approach is farther from its entity than this, in world units.
+    /// No approach is nearer than `Nearby` puts its entity by more than this, in world units.
     [[nodiscard]] double slack() const { return slack_; }
 
     /// Its number, or nothing when it cannot be reached.

@@ -46,7 +46,9 @@ void Nearby::begin(const EntityTable& table, const EntityFilter& filter, const V
     from_ = from;
     grid_from_ = table.grid_point(from);
     within_ = within;
+    usual_extent_ = table.usual_extent();
     heap_.clear();
+    add_large_entities();
     // With m matches among n, going by place looks at about n / m entities for each that it gives.
     const auto rare = static_cast<std::size_t>(2 * std::sqrt(static_cast<double>(table.records().size())));
     if (const auto run = rarest_tag(table, filter, rare)) {
@@ -67,10 +69,23 @@ const Entity* Nearby::next(double radius) {
     return nullptr;
 }
 
+void Nearby::add_large_entities() {
+    const EntityTable::Entries& extents = table_->by_extent();
+    for (auto at = extents.lower_bound({std::bit_cast<std::uint64_t>(usual_extent_) + 1, 0}); at != extents.end();
+         at = extents.next(at)) {
+        const Entity& entity = *table_->find(extents[at].key.second);
+        const double extent = obstacle_extent(entity);
+        if ((within_ && !within_->grown(extent).contains(entity.at)) || !filter_->matches(entity)) continue;
+        const double away = distance(from_, entity.at);
+        push({.distance = away > extent ? away - extent : 0, .id = entity.id, .entity = &entity});
+    }
+}
+
 void Nearby::add_entities(const EntityTable::Entries& entries, Position first, const Position& last) {
     for (; first != last; first = entries.next(first)) {
         const Entity& entity = *table_->find(entries[first].key.second);
         if ((within_ && !within_->contains(entity.at)) || !filter_->matches(entity)) continue;
+        if (obstacle_extent(entity) > usual_extent_) continue;
         push({.distance = distance(from_, entity.at), .id = entity.id, .entity = &entity});
     }
 }

@@ -10,6 +10,9 @@ namespace nav::detail {
 /// Gives the entities that match a filter one by one, by straight distance from a point and then by id. A rare match is
 /// taken from the index of tags, and a common one from that of places. All is in world units. It keeps its memory
 /// between uses.
+///
+/// A collidable above the table's usual extent counts as nearer by its own. So one vast entity does not make a caller
+/// look that much farther for all the others.
 class Nearby {
 public:
     /// `table` and `filter` must outlive the use. Entities outside `within` are left out.
@@ -33,6 +36,7 @@ private:
         Position last;
     };
 
+    void add_large_entities();
     void add_entities(const EntityTable::Entries& entries, Position first, const Position& last);
     void add_run(const Position& first, const Position& last);
     void split(const Item& run);
@@ -42,6 +46,7 @@ private:
     const EntityFilter* filter_ = nullptr;
     Vec3 from_;
     Vec3 grid_from_;
+    double usual_extent_ = 0;
     std::optional<Bounds> within_;
     std::vector<Item> heap_;
 };

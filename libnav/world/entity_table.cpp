@@ -72,9 +72,15 @@ const Entity* EntityTable::find(EntityId id) const {
     return record != nullptr ? record->entity.get() : nullptr;
 }
 
-double EntityTable::greatest_extent() const {
-    return by_extent_.size() == 0 ? 0
-                                  : std::bit_cast<double>(by_extent_[by_extent_.previous(by_extent_.end())].key.first);
+double EntityTable::usual_extent() const {
+    constexpr std::size_t most_left_out = 32;
+    auto at = by_extent_.end();
+    for (std::size_t left_out = 0; left_out < by_extent_.size(); ++left_out) {
+        at = by_extent_.previous(at);
+        const auto extent = std::bit_cast<double>(by_extent_[at].key.first);
+        if (extent <= bucket_size_ || left_out == most_left_out) return extent;
+    }
+    return 0;
 }
 
 Vec3 EntityTable::grid_point(const Vec3& point) const {

@@ -34,8 +34,10 @@ public:
     [[nodiscard]] const Entries& by_tag() const { return by_tag_; }
     /// Each entity under the Morton code of its bucket.
     [[nodiscard]] const Entries& by_place() const { return by_place_; }
-    /// The greatest `obstacle_extent` of any.
-    [[nodiscard]] double greatest_extent() const;
+    /// The collidable ones, under the bits of their `obstacle_extent`.
+    [[nodiscard]] const Entries& by_extent() const { return by_extent_; }
+    /// The greatest `obstacle_extent`, leaving out a few that are larger than a bucket.
+    [[nodiscard]] double usual_extent() const;
 
     /// In buckets from the corner of the grid, and held to it. That never makes two points farther apart.
     [[nodiscard]] Vec3 grid_point(const Vec3& point) const;
@@ -58,7 +60,6 @@ private:
     SharedSorted<Record> records_;
     Entries by_tag_;
     Entries by_place_;
-    /// The collidable ones, under the bits of their extents.
     Entries by_extent_;
 };
 

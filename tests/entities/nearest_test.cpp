@@ -18,6 +18,33 @@ Nearest nearest_to(const World& world, const Vec3& from, const NearestOptions& o
     return unwrap(EntityQuery().nearest(world.snapshot(), from, options));
 }
 
+TEST_CASE("a long collidable entity is found by its near side, however far its position is") {
+    World world = bake_living_world({.radius = 0.2, .voxel_size = 0.25}, {hall}, {}, {});
+    const Vec3 from{20, 10, 2};
+    // Its position is 8 from the start, and it is approached at its face.
+    const EntityId ship = add(world, {{20, 10, 10}, {}, Obstacle::box({{-9, -9, -6}, {9, 9, 9}})});
+    const EntityId lamp = add(world, {{24, 10, 2}});
+    CHECK(ids_of(nearest_to(world, from)) == Ids{ship});
+    for (const NearestOrder order : {NearestOrder::cost, NearestOrder::region}) {
+        CHECK(ids_of(nearest_to(world, from, {.count = 9, .order = order})) == Ids{ship, lamp});
+        CHECK(ids_of(nearest_to(world, from, {.count = 9, .max_cost = 2, .order = order})) == Ids{ship});
+    }
+}
+
+TEST_CASE("an entity under water is not approached from the air above") {
+    Triangles scene;
+    add_wall(scene, {{20, 0, 0}, {20, 20, 20}});
+    World world = bake_living_world({.radius = 0.2, .voxel_size = 0.25}, {hall}, scene,
+                                    {.modifiers = {{{{0, 0, 0}, {40, 10, 20}}, 1, "pool", "water"}}});
+    const EntityId on_the_wall = add(world, {{19.99, 9.6, 5}});
+    const EntityId sunken = add(world, {{10, 8.5, 5}, {}, Obstacle::sphere({}, 0.5)});
+    const EntityId afloat = add(world, {{10, 9.9, 15}, {}, Obstacle::sphere({}, 0.5)});
+    for (const Traveller& dry : {Traveller{}, Traveller{.mediums = {"air"}}, Traveller{.exclude_areas = {"pool"}}}) {
+        CHECK(ids_of(nearest_to(world, {16, 12, 5}, {.count = 9, .path = {.traveller = dry}})) == Ids{afloat});
+    }
+    CHECK(ids_of(nearest_to(world, {16, 8, 5}, {.count = 9})) == Ids{on_the_wall, sunken, afloat});
+}
+
 TEST_CASE("nearest gives an entity 5 away in the open before one 1 away behind a wall") {
     World world = divided_hall(false);
     const Vec3 from{19.5, 3, 3};
