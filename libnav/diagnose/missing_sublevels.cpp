@@ -3,7 +3,7 @@
 #include "core/failure.h"
 #include "nav/spatial.h"
 #include "world/chunk_loading.h"
-#include "world/world_change.h"
+#include "world/entity_edits.h"
 
 namespace nav::detail {
 namespace {
@@ -61,12 +61,35 @@ void add_choices(const Index& index, const Choice& all, std::vector<Choice>& cho
     choices.push_back(all);
 }
 
+// A sublevel's collidable entities come and go with it, and may close the way that it opens.
+
+std::shared_ptr<const WorldState> with_sublevels(const WorldState& world, const Choice& choice) {
+    IdCounters ids;
+    Draft draft(world, ids, {});
+    std::vector<std::string> names;
+    for (const Unloaded* chosen : choice) {
+        draft.change().load.push_back(chosen->chunk);
+        names.push_back(chosen->chunk->chunk.sublevel);
+    }
+    std::ranges::sort(names);
+    bring_entities(draft, names);
+    return apply_change(world, draft.change());
+}
+
+std::shared_ptr<const WorldState> without_sublevel(const WorldState& world, const std::string& name) {
+    IdCounters ids;
+    Draft draft(world, ids, {});
+    draft.change().unload = {name};
+    drop_entities(draft, name);
+    return apply_change(world, draft.change());
+}
+
 /// Unloads from `joined` all of `choice` that the ends can do without, farthest first, and names the rest.
 std::vector<std::string> needed_of(const Choice& choice, std::shared_ptr<const WorldState> joined, const Ends& ends) {
     std::vector<std::string> needed;
     for (std::size_t far = choice.size(); far-- > 0;) {
         const std::string& name = choice[far]->chunk->chunk.sublevel;
-        if (auto fewer = apply_change(*joined, {.unload = {name}}); joins(fewer, ends)) {
+        if (auto fewer = without_sublevel(*joined, name); joins(fewer, ends)) {
             joined = std::move(fewer);
         } else {
             needed.push_back(name);
@@ -110,9 +133,7 @@ std::vector<std::string> find_missing_sublevels(const WorldState& world, const s
         std::vector<Choice> choices;
         add_choices(*world.index, nearest, choices);
         for (const Choice& choice : choices) {
-            WorldChange change;
-            for (const Unloaded* chosen : choice) change.load.push_back(chosen->chunk);
-            if (const auto trial = apply_change(world, change); joins(trial, ends))
+            if (const auto trial = with_sublevels(world, choice); joins(trial, ends))
                 return needed_of(choice, trial, ends);
         }
     }

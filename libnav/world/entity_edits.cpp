@@ -58,6 +58,14 @@ void bring_entities(Draft& draft, const std::vector<std::string>& sublevels) {
     }
 }
 
+void check_entity(const WorldState& world, const Entity& entity) {
+    validate(entity);
+    if (!entity.obstacle) return;
+    IdCounters ids;
+    Draft trial(world, ids, {});
+    put_entity(trial, entity);
+}
+
 void drop_entities(Draft& draft, const std::string& sublevel) {
     const EntityTable& before = *draft.before().entities;
     const EntityTable::Entries& tags = before.by_tag();

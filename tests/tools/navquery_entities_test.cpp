@@ -4,22 +4,10 @@
 #include "core/system.h"
 #include "nav/entities.h"
 #include "support/catch.h"
-#include "tools/fixture.h"
+#include "tools/batch_replies.h"
 
 namespace nav::test {
 namespace {
-
-std::vector<tools::Json> entity_replies(const BakedRooms& rooms, const std::vector<std::string_view>& requests,
-                                        int exit_code) {
-    const Outcome outcome = rooms.run("navquery batch baked", fmt::format("{}\n", fmt::join(requests, "\n")));
-    CHECK(outcome.exit_code == exit_code);
-    std::vector<tools::Json> replies;
-    for (const std::string& line : split_at(outcome.out, '\n')) {
-        if (!line.empty()) replies.push_back(tools::Json::parse(line));
-    }
-    REQUIRE(replies.size() == requests.size());
-    return replies;
-}
 
 std::vector<Entity> entities_in(const std::string& name, std::string_view contents) {
     const TempDir folder;
@@ -37,7 +25,7 @@ std::vector<EntityId> live_ids(const World& world) {
 }
 
 TEST_CASE("a batch adds, finds, reserves, moves and removes entities") {
-    const auto replies = entity_replies(
+    const auto replies = batch_replies(
         BakedRooms(),
         {R"({"op": "add_entity", "at": [18, 6, 2], "properties": {"n": 18446744073709551615, "o": {"b": [1.5, null], "a": "x"}}})",
          R"({"op": "add_entity", "at": [9, 6, 2], "properties": {"kind": "charger"}})",
@@ -84,6 +72,40 @@ TEST_CASE("navquery and navmem take entities from a file") {
     CHECK(mentions(rooms.run("navquery entities baked --entities bad.csv").err, "bad.csv:3: "));
 }
 
+TEST_CASE("a file's entities come and go with their sublevel") {
+    const BakedRooms rooms;
+    rooms.folder.write("e.csv", "x,y,z,sublevel\n40,8,8,east\n4,6,4,west\n5,6,4,\n");
+    constexpr std::string_view load = R"({"op": "load", "sublevels": ["east", "west"]})";
+    constexpr std::string_view unload = R"({"op": "unload", "sublevel": "east"})";
+    constexpr std::string_view list = R"({"op": "entities"})";
+    const auto replies = batch_replies(rooms, {list, load, list, load, list, unload, list, load, list}, 0,
+                                       " --entities e.csv --sublevels west");
+    std::vector<double> counts;
+    for (std::size_t i = 0; i < replies.size(); i += 2) counts.push_back(number_at(replies[i], "count"));
+    CHECK(counts == std::vector<double>{2, 3, 3, 2, 3});
+    CHECK(text_at(replies[8], "entities/2/sublevel") == "east");
+
+    rooms.folder.write("bad.json",
+                       R"([{"at": [1, 2, 3], "sublevel": "east", "obstacle": {"min": [1, 1, 1], "max": [0, 0, 0]}}])");
+    CHECK(mentions(rooms.run("navquery batch baked --entities bad.json --sublevels west").err, "bad.json: entity 1"));
+}
+
+TEST_CASE("a table's totals are no entities") {
+    const std::string rows = "name,x,y,z,charge\na,1.5,2,3,1\nb,4,5,6,1\n";
+    for (const char* total : {"Total,5.5,7,9,2", "TOTAL:,,,,2", ",Sum,,,2", ",5.5,7,9,Grand total"}) {
+        CAPTURE(total);
+        CHECK(entities_in("e.csv", rows + total) == entities_in("e.csv", rows));
+    }
+    CHECK(entities_in("e.csv", "x,y,z,mode\n1,2,3,sum\n1,2,3,total\n9,2,3,sum").size() == 3);
+}
+
+TEST_CASE("short rows are read where no comma can be a decimal mark") {
+    for (const char* rows : {"4,5,6\n1,2,3,lamp", "4,5,6\n1.5,2,3,7", "4.5,5,6\n1,2,3,7,8", "1,2,3,7,8\n1,2,3,7,"}) {
+        CAPTURE(rows);
+        CHECK(entities_in("e.csv", std::string("x,y,z,a,b\n") + rows).size() == 2);
+    }
+}
+
 TEST_CASE("a table of entities reads the same however it was saved") {
     const std::vector<Entity> expected{
         {{1.5, -2, 3}, {{"name", std::string("a, \"b\"; c")}, {"charge", 0.5}, {"on", true}}},
@@ -109,6 +131,10 @@ TEST_CASE("a bad file of entities is refused with the place and the cause") {
         {"e.csv", "x;y;z\n1,5;2;3\n1.500;2;3\n", "e.csv:3: x: '1.500' has another decimal mark"},
         {"e.csv", "x,y,z,a\n1,2,3,\"two\nlines\"\n#N/A,2,3\n", "e.csv:4: x: "},
         {"e.csv", "x,y,z,a\n1,2,3,\"open\n4,5,6,\"b\"\n", "e.csv:2: a quote is not closed"},
+        {"e.csv", "x,y,z,a,b\n1,5,2,3\n", "e.csv:2: '1,5' may be one number or two"},
+        {"e.csv", "x,y,z,a,b,c,d\n1,-2,-3,lamp,0,5\n", "e.csv:2: '0,5' may be one number or two"},
+        {"e.csv", "x,y,z,a\n1,5,2,3\n4,5,6\n", "e.csv:2: '1,5' may be one number or two"},
+        {"e.csv", "name,x,y,z\na,1,2,3\nb,3,4,5\nTotal,2,3,4\n", "e.csv:4: the row 'Total' is not the sum"},
         {"e.csv", "x,y,z,a,a\n", "e.csv:1: two columns are named 'a'"},
         {"e.csv", "1,2,3\n", "no row names the columns"},
         {"e.json", "[\n{\"at\": [1, 2, 3]},\n]", "e.json:3: invalid JSON"},
@@ -127,6 +153,7 @@ TEST_CASE("a property that is printed can be typed into --where") {
     std::vector<std::string> words;
     for (const auto& [name, value] : properties) words.push_back(name + '=' + tools::format_property(value));
     CHECK(tools::properties_from_words(words) == properties);
+    CHECK(tools::properties_from_words({"a=[-0.0,1.0]"}) == tools::properties_from_words({"a=[0,1]"}));
 }
 
 TEST_CASE("entities come fresh and go with their sublevel") {

@@ -1,30 +1,17 @@
 #include "support/catch.h"
-#include "tools/fixture.h"
+#include "tools/batch_replies.h"
 
 namespace nav::test {
 namespace {
 
 constexpr std::string_view past_the_wall = R"({"op": "path", "from": [4, 6, 4], "to": [20, 6, 2]})";
 
-std::vector<tools::Json> replies_to(const BakedRooms& rooms, const std::vector<std::string_view>& requests,
-                                    int exit_code) {
-    const Outcome outcome =
-        rooms.run("navquery batch baked --threads 2", fmt::format("{}\n", fmt::join(requests, "\n")));
-    CHECK(outcome.exit_code == exit_code);
-    std::vector<tools::Json> replies;
-    for (const std::string& line : split_at(outcome.out, '\n')) {
-        if (!line.empty()) replies.push_back(tools::Json::parse(line));
-    }
-    REQUIRE(replies.size() == requests.size());
-    return replies;
-}
-
 TEST_CASE("a batch blocks, moves and unblocks") {
-    const auto replies = replies_to(BakedRooms(),
-                                    {past_the_wall, R"({"op": "block", "min": [16, 8, 8], "max": [16, 16, 16]})",
-                                     past_the_wall, R"({"op": "move_obstacle", "id": 1, "voxel": [40, 8, 8]})",
-                                     past_the_wall, R"({"op": "unblock", "id": 1})", past_the_wall},
-                                    0);
+    const auto replies = batch_replies(BakedRooms(),
+                                       {past_the_wall, R"({"op": "block", "min": [16, 8, 8], "max": [16, 16, 16]})",
+                                        past_the_wall, R"({"op": "move_obstacle", "id": 1, "voxel": [40, 8, 8]})",
+                                        past_the_wall, R"({"op": "unblock", "id": 1})", past_the_wall},
+                                       0);
     CHECK(number_at(replies[1], "id") == 1);
     CHECK(text_at(replies[2], "status") == "unreachable");
     CHECK(text_at(replies[4], "status") == "found");
@@ -32,7 +19,7 @@ TEST_CASE("a batch blocks, moves and unblocks") {
 }
 
 TEST_CASE("a batch makes a group of edits whole or not at all") {
-    const auto replies = replies_to(
+    const auto replies = batch_replies(
         BakedRooms(),
         {R"({"op": "edit", "edits": [{"op": "block", "centre": [16, 12, 12], "radius": 6}, {"op": "unblock", "id": 9}]})",
          past_the_wall, R"({"op": "edit", "edits": [{"op": "unload", "sublevel": "east"}]})",

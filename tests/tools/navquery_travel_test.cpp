@@ -34,6 +34,44 @@ TEST_CASE("navquery takes a traveller, and explains what keeps it out") {
     CHECK(barrier(" baked --from 26,9,6 --to 4,6,4") == "one_way hatch");
 }
 
+TEST_CASE("checks and flow fields take a filter's traveller, and a check names what parts its ends") {
+    const BakedRooms rooms;
+    flood_the_east(rooms);
+    rooms.edit_index([](detail::Index& index) {
+        const auto settings = detail::traveller_settings();
+        const auto abilities = std::ranges::find(settings, "abilities", &detail::TravellerSetting::name);
+        index.filters = {{"diver", {}, {{&*abilities, {"swim"}}}}};
+        index.checks = {{"diver", {34, 6, 4}, {40, 6, 4}, true, {}, {0}, "", "diver"},
+                        {"flier", {34, 6, 4}, {40, 6, 4}, false, {}, {0}}};
+    });
+    const tools::Json checks = rooms.json("navquery check baked");
+    CHECK(text_at(checks, "checks/0/status") == "found");
+    CHECK(text_at(checks, "checks/1/message") == "the way needs the ability 'swim'");
+    const tools::Json flow = rooms.json("navquery flow baked --from 34,6,4 --to 40,6,4 --filter diver");
+    CHECK(text_at(flow, "samples/0/transition/action") == "dive");
+    CHECK(mentions(rooms.run("navquery nearest baked --from 34,6,4 --abilities swm").err, "did you mean 'swim'"));
+}
+
+TEST_CASE("the sublevels that would join two ends depend on links, and on the doors that they bring") {
+    const BakedRooms rooms;
+    rooms.edit_index([](detail::Index& index) {
+        index.annotations.links = {{"out", {4, 6, 4}, {40, 6, 4}, "jump", 1, "warp"},
+                                   {"in", {44, 6, 4}, {26, 9, 6}, "jump", 1}};
+    });
+    const auto joined_by = [&](const std::string& flags) {
+        const std::string explain = "navquery explain baked --sublevels west --from 4,6,4 --to 26,9,6";
+        return member_at(rooms.json(explain + flags, 1), "joined_by").dump();
+    };
+    CHECK(joined_by("") == R"(["east"])");
+    rooms.edit_index([](detail::Index& index) {
+        index.entities = {
+            {.at = {42, 8, 8}, .obstacle = Obstacle::box({{0, -9, -9}, {0, 9, 9}}), .sublevel = "east", .id = 1}};
+        index.annotations.links[0].to.x = 46;
+    });
+    CHECK(joined_by("") == "[]");
+    CHECK(joined_by(" --abilities warp") == R"(["east"])");
+}
+
 TEST_CASE("a batch says when a path is stale, and which link or obstacle parts its ends") {
     const BakedRooms rooms;
     flood_the_east(rooms);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "common/entity_json.h"
 #include "core/failure.h"
@@ -82,6 +83,16 @@ std::size_t column_called(const Cells& names, std::string_view name) {
     return static_cast<std::size_t>(std::ranges::find(names, name, detail::lower_case) - names.begin());
 }
 
+bool is_digits(std::string_view cell) {
+    return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+bool is_total_label(std::string_view cell) {
+    constexpr std::array<std::string_view, 5> labels{"total", "totals", "grand total", "subtotal", "sum"};
+    cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
+    return std::ranges::count(labels, detail::lower_case(cell)) > 0;
+}
+
 /// Turns the rows below a heading into entities. Its members throw `Failure` with the cause alone.
 class EntityColumns {
 public:
@@ -108,6 +119,39 @@ public:
         return (cells[0].starts_with("# ") && !has_x) || cells == names_;
     }
 
+    /// Whether it is a spreadsheet's sum of the rows that were read.
+    [[nodiscard]] bool is_total(const Cells& cells) const {
+        const auto label =
+            std::ranges::find_if(cells, [&](const std::string& cell) { return !cell.empty() && !number_in(cell); });
+        if (label == cells.end() || !is_total_label(*label)) return false;
+        const bool leads = std::all_of(cells.begin(), label, std::mem_fn(&std::string::empty));
+        const std::optional<Vec3> point = point_in(cells);
+        if (!point) return leads;
+        // The cells show rounded numbers.
+        if (rows_read_ > 1 && distance(*point, sum_) <= 0.01 * sum_of_lengths_) return true;
+        if (!leads) return false;
+        detail::fail("the row {} is not the sum of those above; remove it or, if it is an entity, rename it",
+                     detail::excerpt(*label));
+    }
+
+    [[nodiscard]] bool is_short(const Cells& cells) const { return cells.size() < names_.size(); }
+    [[nodiscard]] bool has_seen_decimals() const { return decimal_mark_ != 0; }
+
+    /// Two cells that would make a valid row too as one number with a decimal comma.
+    [[nodiscard]] std::optional<std::string> split_decimal(const Cells& cells) const {
+        const auto has_point = [&](const std::string& cell) {
+            return cell.find('.') != std::string::npos && number_in(cell);
+        };
+        if (separator_ != ',' || std::ranges::any_of(cells, has_point)) return std::nullopt;
+        for (std::size_t i = 1; i < cells.size(); ++i) {
+            if (!number_in(cells[i - 1]) || !is_digits(cells[i])) continue;
+            Cells joined = cells;
+            joined.erase(joined.begin() + static_cast<std::ptrdiff_t>(i));
+            if (point_in(joined)) return cells[i - 1] + ',' + cells[i];
+        }
+        return std::nullopt;
+    }
+
     Entity read(Cells cells) {
         if (cells.size() > names_.size()) {
             detail::fail("the row has {} cells and the heading {}{}", cells.size(), names_.size(),
@@ -115,6 +159,9 @@ public:
         }
         cells.resize(names_.size());
         Entity entity{.at = {coordinate(cells, 0), coordinate(cells, 1), coordinate(cells, 2)}};
+        ++rows_read_;
+        sum_ = sum_ + entity.at;
+        sum_of_lengths_ += distance({}, entity.at);
         for (std::size_t column = 0; column < cells.size(); ++column) {
             const std::string& cell = cells[column];
             if (cell.empty() || std::ranges::count(axes_, column) > 0) continue;
@@ -136,6 +183,15 @@ private:
     [[nodiscard]] std::optional<double> number_in(std::string cell) const {
         if (separator_ == ';') std::ranges::replace(cell, ',', '.');
         return detail::parse_number(cell);
+    }
+
+    [[nodiscard]] std::optional<Vec3> point_in(const Cells& cells) const {
+        if (std::ranges::max(axes_) >= cells.size()) return std::nullopt;
+        const auto x = number_in(cells[axes_[0]]);
+        const auto y = number_in(cells[axes_[1]]);
+        const auto z = number_in(cells[axes_[2]]);
+        if (!x || !y || !z) return std::nullopt;
+        return Vec3{*x, *y, *z};
     }
 
     double coordinate(const Cells& cells, std::size_t axis) {
@@ -161,20 +217,54 @@ private:
     std::array<std::size_t, 3> axes_;
     std::size_t sublevel_;
     char decimal_mark_ = 0;
+    std::size_t rows_read_ = 0;
+    Vec3 sum_;
+    double sum_of_lengths_ = 0;
+};
+
+/// An unquoted decimal comma shows by making its row too long, unless rows may leave out their last cells.
+class DecimalCommaWatch {
+public:
+    void see(const EntityColumns& columns, const Cells& cells, const std::string& place) {
+        const bool is_short = columns.is_short(cells);
+        ragged_ = ragged_ || is_short;
+        std::string& first = is_short ? in_short_row_ : in_full_row_;
+        if (!first.empty()) return;
+        if (const auto pair = columns.split_decimal(cells))
+            first = fmt::format("{}: {}", place, detail::excerpt(*pair));
+    }
+
+    void conclude(const EntityColumns& columns) const {
+        const bool trust_full_rows = !ragged_ || columns.has_seen_decimals();
+        const std::string& doubt = trust_full_rows || !in_short_row_.empty() ? in_short_row_ : in_full_row_;
+        if (doubt.empty()) return;
+        detail::fail(
+            "{} may be one number or two; write decimals with a point, and give every row as many cells as the heading",
+            doubt);
+    }
+
+private:
+    bool ragged_ = false;
+    /// The place and the cells of the first doubt.
+    std::string in_short_row_;
+    std::string in_full_row_;
 };
 
 /// `rows` stands at the heading.
 std::vector<FileEntity> read_entity_rows(CsvRows& rows, EntityColumns& columns, const std::string& file) {
     std::vector<FileEntity> entities;
+    DecimalCommaWatch watch;
     const Result<> done = detail::guarded([&] {
         columns.check_names();
         while (rows.next()) {
             if (rows.unclosed()) detail::fail("a quote is not closed at the end of its cell");
-            if (columns.is_filler(rows.cells())) continue;
+            if (columns.is_filler(rows.cells()) || columns.is_total(rows.cells())) continue;
             entities.push_back({columns.read(rows.cells()), fmt::format("{}:{}", file, rows.line())});
+            watch.see(columns, rows.cells(), entities.back().place);
         }
     });
     if (!done) detail::fail("{}:{}: {}", file, rows.line(), done.error().message);
+    watch.conclude(columns);
     return entities;
 }
 

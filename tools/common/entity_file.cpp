@@ -1,12 +1,11 @@
 #include "common/entity_file.h"
 
-#include <map>
-
 #include "common/entity_csv.h"
 #include "common/entity_json.h"
 #include "common/world_options.h"
 #include "core/failure.h"
 #include "core/text.h"
+#include "world/entity_edits.h"
 #include "world/world_state.h"
 
 namespace nav::tools {
@@ -87,23 +86,39 @@ std::vector<FileEntity> read_entities_option(const Arguments& arguments) {
     return file ? read_entity_file(*file) : std::vector<FileEntity>();
 }
 
-void add_file_entities(World& world, const OpenOptions& options, const std::vector<FileEntity>& entities) {
-    if (entities.empty()) return;
-    std::map<std::string, bool> at_hand{{"", true}};
-    for (const FileEntity& each : entities) {
-        if (at_hand.contains(each.entity.sublevel)) continue;
-        const Result<bool> there = detail::guarded([&] { return is_at_hand(world, options, each.entity.sublevel); });
-        if (!there) detail::fail("{}: {}", each.place, there.error().message);
-        at_hand[each.entity.sublevel] = *there;
+FileEntities::FileEntities(std::vector<FileEntity> entities, World& world, const OpenOptions& options)
+    : entities_(std::move(entities)) {
+    const Snapshot opened = world.snapshot();
+    std::vector<std::string> at_hand;
+    for (const FileEntity& each : entities_) {
+        const std::string& sublevel = each.entity.sublevel;
+        const Result<> checked = detail::guarded([&] {
+            detail::check_entity(detail::Access::state(opened), each.entity);
+            const bool is_new = awaited_.insert(sublevel).second;
+            if (is_new && (sublevel.empty() || is_at_hand(world, options, sublevel))) at_hand.push_back(sublevel);
+        });
+        if (!checked) detail::fail("{}: {}", each.place, checked.error().message);
     }
-    const FileEntity* last = &entities.front();
-    const Result<> done = world.edit([&](Edit& edit) {
-        for (const FileEntity& each : entities) {
-            last = &each;
-            if (at_hand[each.entity.sublevel] && edit.add_entity(each.entity) == 0) return;
+    bring(world, at_hand);
+}
+
+void FileEntities::bring(World& world, const std::vector<std::string>& sublevels) {
+    std::set<std::string> arrived;
+    for (const std::string& sublevel : sublevels) arrived.insert(awaited_.extract(sublevel));
+    if (arrived.empty()) return;
+    detail::unwrap(world.edit([&](Edit& edit) {
+        for (const FileEntity& each : entities_) {
+            if (arrived.contains(each.entity.sublevel)) edit.add_entity(each.entity);
         }
-    });
-    if (!done) detail::fail("{}: {}", last->place, done.error().message);
+    }));
+}
+
+void FileEntities::note_unloaded(const std::vector<std::string>& sublevels) {
+    awaited_.insert(sublevels.begin(), sublevels.end());
+}
+
+void add_file_entities(World& world, const OpenOptions& options, const std::vector<FileEntity>& entities) {
+    const FileEntities added(entities, world, options);
 }
 
 }  // namespace nav::tools

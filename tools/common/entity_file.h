@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,8 +24,26 @@ Option entities_option();
 /// None when the option was not given.
 std::vector<FileEntity> read_entities_option(const Arguments& arguments);
 
-/// Adds them in order, as one change, to a world that was opened with `options`. Those of a sublevel that was not
-/// loaded are left out.
+/// Keeps a file's entities in one world while their sublevels are loaded.
+class FileEntities {
+public:
+    /// Checks them all, and adds those whose sublevels are there. `world` has just been opened with `options`.
+    FileEntities(std::vector<FileEntity> entities, World& world, const OpenOptions& options);
+
+    [[nodiscard]] const std::vector<FileEntity>& all() const { return entities_; }
+
+    /// Call after loading sublevels. Adds the entities of those that were not there before, in order, as one change.
+    void bring(World& world, const std::vector<std::string>& sublevels);
+    /// Call after unloading sublevels.
+    void note_unloaded(const std::vector<std::string>& sublevels);
+
+private:
+    std::vector<FileEntity> entities_;
+    /// The sublevels whose entities are not in the world.
+    std::set<std::string> awaited_;
+};
+
+/// For a world that does not stream.
 void add_file_entities(World& world, const OpenOptions& options, const std::vector<FileEntity>& entities);
 
 }  // namespace nav::tools

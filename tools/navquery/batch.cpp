@@ -107,8 +107,11 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
     const auto threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(1));
     Batch batch(operations);
     detail::Workers(threads).for_each(threads, [&](std::size_t) {
-        QueryContext context{
-            .world = shared.world, .source = shared.source, .flow_fields = shared.flow_fields, .json_output = true};
+        QueryContext context{.world = shared.world,
+                             .source = shared.source,
+                             .flow_fields = shared.flow_fields,
+                             .file_entities = shared.file_entities,
+                             .json_output = true};
         batch.serve(context);
     });
     return batch.conclude();
@@ -121,7 +124,8 @@ QueryContext open_context(const Arguments& arguments, bool json_output) {
                          .source = read_world_options(arguments),
                          .flow_fields = std::make_shared<FlowCache>(),
                          .json_output = json_output};
-    add_file_entities(*context.world, context.source.options, read_entities_option(arguments));
+    context.file_entities =
+        std::make_shared<FileEntities>(read_entities_option(arguments), *context.world, context.source.options);
     context.source.options.agent = context.world->snapshot().agent().name;
     return context;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/format.h"
+#include "core/text.h"
 #include "search/ends.h"
 
 namespace nav::tools {
@@ -70,6 +71,30 @@ EndReport examine_end(const Snapshot& world, const Vec3& point) {
     report.state = "blocked";
     report.blockage = detail::find_blockage(state, {&voxel, 1}, point);
     return report;
+}
+
+std::string describe_barrier(const detail::Barrier& barrier) {
+    using Kind = detail::Barrier::Kind;
+    const std::string name = detail::excerpt(barrier.name);
+    switch (barrier.kind) {
+        case Kind::no_rule:
+            return fmt::format("no rule leads from {}", barrier.name);
+        case Kind::one_way:
+            return fmt::format("the link {} leads only the other way", name);
+        case Kind::obstacle:
+            return fmt::format("obstacle {} is in the way", barrier.name);
+        case Kind::entity:
+            return fmt::format("entity {} is in the way", barrier.name);
+        case Kind::link_off:
+            return fmt::format("the link {} is switched off", name);
+        case Kind::area:
+            return fmt::format("the way leads through the excluded area {}", name);
+        case Kind::medium:
+            return fmt::format("the way leads through {}, which is not one of the traveller's mediums", name);
+        case Kind::ability:
+            break;
+    }
+    return fmt::format("the way needs the ability {}", name);
 }
 
 }  // namespace nav::tools

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "common/json.h"
+#include "diagnose/barriers.h"
 #include "diagnose/blockage.h"
 
 namespace nav::tools {
@@ -25,5 +26,8 @@ struct EndReport {
 };
 
 EndReport examine_end(const Snapshot& world, const Vec3& point);
+
+/// A clause in lower case, such as "the way needs the ability 'swim'".
+std::string describe_barrier(const detail::Barrier& barrier);
 
 }  // namespace nav::tools

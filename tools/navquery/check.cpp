@@ -28,13 +28,20 @@ std::string describe_ends(const CheckResult& result, const Snapshot& world, cons
     return faults.empty() ? std::string(to_string(result.path.status)) : join(faults, "; ");
 }
 
-void judge(CheckResult& result, const Snapshot& world, const Traveller& traveller) {
+std::string describe_parting(const Snapshot& world, const detail::Ends& ends) {
+    std::vector<std::string> causes;
+    for (const detail::Barrier& barrier : detail::find_barriers(detail::Access::state(world), ends)) {
+        causes.push_back(describe_barrier(barrier));
+    }
+    return causes.empty() ? "no free space joins the ends" : join(causes, "; ");
+}
+
+void judge(CheckResult& result, const Snapshot& world, const PathOptions& options) {
     const detail::LevelCheck& check = result.check;
     const Path& path = result.path;
     if (path.status == PathStatus::unreachable) {
         result.passed = !check.connect;
-        result.message = traveller == Traveller{} ? "no free space joins the ends"
-                                                  : "no way that the traveller may take joins the ends";
+        result.message = describe_parting(world, {check.from, check.to, options.snap, options.traveller});
     } else if (path.status == PathStatus::found) {
         const bool counts = !check.max_length || path.length <= *check.max_length;
         result.passed = counts == check.connect;
@@ -42,7 +49,7 @@ void judge(CheckResult& result, const Snapshot& world, const Traveller& travelle
             fmt::format("{} by a path of length {:.7g}", counts && !check.connect ? "leaks" : "joined", path.length);
         if (check.max_length) result.message += fmt::format(", {} {}", counts ? "within" : "over", *check.max_length);
     } else {
-        result.message = describe_ends(result, world, traveller);
+        result.message = describe_ends(result, world, options.traveller);
     }
     if (path.start_moved > 0) result.message += fmt::format("; the start moved {:.4g}", path.start_moved);
     if (path.goal_moved > 0) result.message += fmt::format("; the goal moved {:.4g}", path.goal_moved);
@@ -92,7 +99,7 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
             options.budget = 0;
             options.partial = false;
             result.path = detail::unwrap(query.find_path(world, result.check.from, result.check.to, options));
-            judge(result, world, options_at(world, result.check.from, options).traveller);
+            judge(result, world, options_at(world, result.check.from, options));
         }
     }
     return results;
@@ -110,8 +117,8 @@ void prepare_report(const Arguments& arguments) {
     std::filesystem::create_directories(file.parent_path(), ignored);
 }
 
-Reply check_reply(const WorldSource& source, const World* batch, const Arguments& arguments) {
-    const auto entities = batch == nullptr ? read_entities_option(arguments) : std::vector<FileEntity>();
+Reply check_reply(const WorldSource& source, const World* batch, const std::vector<FileEntity>& entities,
+                  const Arguments& arguments) {
     const auto results = run_checks(source, batch, entities, arguments.find<double>("snap"));
     if (const auto file = arguments.find<std::string>("junit")) write_output_file(*file, checks_junit(results));
     if (results.empty() && batch == nullptr) print_warning(source.folder + ": there are no checks to run");
@@ -132,12 +139,12 @@ Operation check_operation() {
         .answer =
             [](QueryContext& context, const Arguments& arguments) {
                 prepare_report(arguments);
-                return check_reply(context.source, context.world.get(), arguments);
+                return check_reply(context.source, context.world.get(), context.file_entities->all(), arguments);
             },
         .answer_alone =
             [](const Arguments& arguments) {
                 prepare_report(arguments);
-                return check_reply(read_world_options(arguments), nullptr, arguments);
+                return check_reply(read_world_options(arguments), nullptr, read_entities_option(arguments), arguments);
             }};
 }
 

@@ -203,6 +203,7 @@ Reply answer_nearest(QueryContext& context, const Arguments& arguments) {
                                      .path = read_search_options(arguments, world)}};
     answer.nearest = detail::unwrap(context.entity_query.nearest(world, answer.from, answer.options));
     Reply reply{nearest_json(answer), answer.nearest.status == PathStatus::found ? Exit::yes : Exit::no};
+    reply.warnings = unknown_name_warnings(answer.options.path.traveller, world);
     if (!by_region && answer.options.path.algorithm != Algorithm::portal) {
         reply.warnings.emplace_back("nearest searches over boxes, whatever the algorithm");
     }

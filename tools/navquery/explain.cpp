@@ -13,30 +13,6 @@
 namespace nav::tools {
 namespace {
 
-std::string describe_barrier(const detail::Barrier& barrier) {
-    using Kind = detail::Barrier::Kind;
-    const std::string name = detail::excerpt(barrier.name);
-    switch (barrier.kind) {
-        case Kind::no_rule:
-            return fmt::format("No rule leads from {}.", barrier.name);
-        case Kind::one_way:
-            return fmt::format("The link {} leads only the other way.", name);
-        case Kind::obstacle:
-            return fmt::format("Obstacle {} is in the way.", barrier.name);
-        case Kind::entity:
-            return fmt::format("Entity {} is in the way.", barrier.name);
-        case Kind::link_off:
-            return fmt::format("The link {} is switched off.", name);
-        case Kind::area:
-            return fmt::format("The way leads through the excluded area {}.", name);
-        case Kind::medium:
-            return fmt::format("The way leads through {}, which is not one of the traveller's mediums.", name);
-        case Kind::ability:
-            break;
-    }
-    return fmt::format("The way needs the ability {}.", name);
-}
-
 /// The same findings as JSON and as sentences.
 struct Explanation {
     Json json;
@@ -62,7 +38,8 @@ struct Explanation {
         Json::Array members;
         for (const detail::Barrier& barrier : barriers) {
             members.emplace_back(Json::Object{{"kind", to_string(barrier.kind)}, {"name", barrier.name}});
-            lines.push_back(describe_barrier(barrier));
+            std::string& line = lines.emplace_back(describe_barrier(barrier) + '.');
+            line.front() = static_cast<char>(line.front() - 'a' + 'A');
         }
         json.set("barriers", std::move(members));
     }

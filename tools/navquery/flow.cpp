@@ -77,7 +77,8 @@ void print_flow(const FlowAnswer& answer, PathStatus status) {
 Reply answer_flow(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
     const Vec3 to = arguments.get<Vec3>("to");
-    const FlowOptions options{arguments.find<double>("snap"), read_traveller(arguments)};
+    const PathOptions settings = read_reach_options(arguments, world);
+    const FlowOptions options{settings.snap, settings.traveller};
     FlowAnswer answer{world, to, options, detail::unwrap(context.flow_fields->acquire(world, to, options)),
                       arguments.get<std::vector<Vec3>>("from")};
     FlowField& field = answer.lease.field;
@@ -108,11 +109,10 @@ Operation flow_operation() {
     const Options own{
         {.name = "to", .type = Type::point, .help = "The goal", .required = true},
         {.name = "from", .type = Type::points, .help = "Where an agent is; give it once for each", .required = true},
-        {.name = "budget", .type = Type::integer, .help = "The most portals to look at (default: 0, no limit)"},
-        snap_option()};
+        {.name = "budget", .type = Type::integer, .help = "The most portals to look at (default: 0, no limit)"}};
     return {.name = "flow",
             .summary = "Gives many agents their headings to one goal, from one flow field.",
-            .options = own + traveller_options(),
+            .options = own + reach_options(),
             .examples = {"navquery flow baked --to 40,8,12 --from 0,1,0 --from -1.5,2,3",
                          "navquery flow baked --to 40,8,12 --from 0,1,0 --budget 5000 --json"},
             .answer = answer_flow,

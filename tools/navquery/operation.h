@@ -16,6 +16,8 @@ class FlowCache;
 
 namespace nav::tools {
 
+class FileEntities;
+
 /// What lasts from one request to the next.
 struct QueryContext {
     /// The threads of a batch share it, and have a context each.
@@ -23,8 +25,9 @@ struct QueryContext {
     /// Where `world` came from, with its agent named.
     WorldSource source;
     Query query;
-    /// Shared as `world` is.
+    // Shared as `world` is.
     std::shared_ptr<FlowCache> flow_fields;
+    std::shared_ptr<FileEntities> file_entities;
     EntityQuery entity_query;
     /// Standard output takes only JSON replies.
     bool json_output = false;

@@ -1,3 +1,4 @@
+#include "common/entity_file.h"
 #include "core/failure.h"
 #include "navquery/operation.h"
 
@@ -19,21 +20,32 @@ std::vector<std::string> chosen_sublevels(const World& world, const Arguments& a
     return arguments.get<std::vector<std::string>>("sublevels");
 }
 
-template <auto change>
-Reply answer_change(QueryContext& context, const Arguments& arguments) {
-    detail::unwrap(((*context.world).*change)(chosen_sublevels(*context.world, arguments)));
-    return {Json::Object{{"status", "ok"}, {"loaded", context.world->snapshot().sublevels()}}};
+Reply loaded_reply(const World& world) {
+    return {Json::Object{{"status", "ok"}, {"loaded", world.snapshot().sublevels()}}};
+}
+
+Reply answer_load(QueryContext& context, const Arguments& arguments) {
+    const std::vector<std::string> sublevels = chosen_sublevels(*context.world, arguments);
+    detail::unwrap(context.world->load(sublevels));
+    context.file_entities->bring(*context.world, sublevels);
+    return loaded_reply(*context.world);
+}
+
+Reply answer_unload(QueryContext& context, const Arguments& arguments) {
+    const std::vector<std::string> sublevels = chosen_sublevels(*context.world, arguments);
+    detail::unwrap(context.world->unload(sublevels));
+    context.file_entities->note_unloaded(sublevels);
+    return loaded_reply(*context.world);
 }
 
 }  // namespace
 
 Operation load_operation() {
-    return {.name = "load", .options = sublevel_choice(), .answer = answer_change<&World::load>, .changes_world = true};
+    return {.name = "load", .options = sublevel_choice(), .answer = answer_load, .changes_world = true};
 }
 
 Operation unload_operation() {
-    return {
-        .name = "unload", .options = sublevel_choice(), .answer = answer_change<&World::unload>, .changes_world = true};
+    return {.name = "unload", .options = sublevel_choice(), .answer = answer_unload, .changes_world = true};
 }
 
 }  // namespace nav::tools

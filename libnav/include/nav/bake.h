@@ -20,7 +20,7 @@ struct ChunkSettings {
     /// With any of these points, free space that none of them reaches is dropped, such as the inside of a hollow
     /// rock. Space that touches the border of the volumes or a box of `keep` stays: another sublevel may lead there.
     std::vector<Vec3> seeds;
-    /// Other sublevels' volumes. Used only with `seeds`.
+    /// Other sublevels' volumes, and the ends of links. Used only with `seeds`.
     std::vector<Bounds> keep;
 };
 
