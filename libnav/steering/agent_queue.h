@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "nav/agents.h"
+
+namespace nav::detail {
+
+/// First in, first out. Within its capacity it allocates nothing.
+class AgentQueue {
+public:
+    /// For this many at once.
+    void reserve(std::size_t count) { ids_.reserve(2 * count + 1); }
+    [[nodiscard]] bool empty() const { return first_ == ids_.size(); }
+    void push(AgentId id) { ids_.push_back(id); }
+    AgentId pop() {
+        const AgentId id = ids_[first_++];
+        if (2 * first_ >= ids_.size()) {
+            ids_.erase(ids_.begin(), ids_.begin() + static_cast<std::ptrdiff_t>(first_));
+            first_ = 0;
+        }
+        return id;
+    }
+
+private:
+    std::vector<AgentId> ids_;
+    std::size_t first_ = 0;
+};
+
+}  // namespace nav::detail

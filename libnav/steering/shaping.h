@@ -1,0 +1,33 @@
+#pragma once
+
+#include "steering/flight.h"
+#include "steering/groups.h"
+#include "steering/neighbours.h"
+
+namespace nav::detail {
+
+/// Turns an agent's neighbours and group into an urge, after Reynolds, "Steering Behaviors For Autonomous Characters"
+/// (1999). It moves nobody: `Flight` decides what there is room for.
+class Shaping {
+public:
+    /// `options` has its spacing filled in.
+    Shaping(const Airspace& space, const CrowdOptions& options);
+
+    /// Before anyone moves.
+    void begin_tick(std::span<const Agent> agents, double seconds);
+    /// For an agent that has a leg to fly. `party` may be null.
+    [[nodiscard]] Urge urge(Agent& agent, const Party* party) const;
+
+private:
+    void keep_apart(const Agent& agent, const Vec3& forward, Urge& urge) const;
+    void keep_formation(Agent& agent, const Party& party, const Vec3& forward, Urge& urge) const;
+
+    const Airspace* space_;
+    CrowdOptions options_;
+    double spacing_;
+    bool keeps_apart_;
+    double seconds_ = 0;
+    Neighbours neighbours_;
+};
+
+}  // namespace nav::detail
