@@ -46,7 +46,7 @@ Pursuer::Pursuer(NeedStage& stage, AgentId agent, std::shared_ptr<const NeedRule
 void Pursuer::tick(double seconds) {
     note_position();
     grow(seconds);
-    if (view_.need && is_outweighed()) cancel("another need weighs more");
+    if (view_.method && is_outweighed()) cancel("another need weighs more");
     action_step_ = seconds;
     action_age_ += seconds;
     if (!view_.need) begin_need();
@@ -71,8 +71,10 @@ void Pursuer::cancel(const std::string& reason) {
     if (!view_.need) return;
     note_position();
     reason_ = reason;
-    end_action(NeedOutcome::cancelled);
-    end_method(NeedOutcome::cancelled);
+    // A tick that ran out of memory may have stopped short of an action.
+    if (view_.action) end_action(NeedOutcome::cancelled);
+    if (view_.method) end_method(NeedOutcome::cancelled);
+    if (view_.need) end_need(NeedOutcome::cancelled);
 }
 
 void Pursuer::set_level(std::size_t need, double level) {

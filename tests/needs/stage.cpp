@@ -1,0 +1,112 @@
+#include "needs/stage.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bake/manifest/manifest.h"
+#include "bake/world_baker.h"
+#include "support/levels.h"
+
+namespace nav::test {
+namespace {
+
+std::filesystem::path bake_stage(const TempDir& folder) {
+    folder.write("wall.obj", box_obj_text({{7.9, -1, -1}, {8.1, 9, 12}}));
+    const auto manifest = folder.write("world.toml", R"(
+        agent = [{ name = "drone", radius = 0.5 }]
+        link = [{ name = "hatch", from = [2, 1, 9], to = [14, 1, 9], cost = 0, ability = "crawl" }]
+        [[sublevel]]
+        name = "west"
+        geometry = ["wall.obj"]
+        volumes = [{ min = [0, 0, 0], max = [16, 8, 16] }]
+        [[sublevel]]
+        name = "east"
+        volumes = [{ min = [16, 0, 0], max = [32, 8, 16] }]
+        entity = [{ at = [20, 4, 14], properties = { kind = "charger" } },
+                  { at = [28, 4, 14], properties = { kind = "charger" } }])");
+    detail::bake_world(detail::read_manifest(manifest).spec, folder / "baked", {.threads = 1});
+    return folder / "baked";
+}
+
+World open_stage() {
+    static const TempDir folder;
+    static const std::filesystem::path baked = bake_stage(folder);
+    return unwrap(World::open(baked));
+}
+
+}  // namespace
+
+Result<NeedSet> read_needs(std::string_view text, const NeedTypes& types) {
+    return NeedSet::read(TempDir().write("needs.toml", text), types);
+}
+
+std::string one_method(std::string_view actions, std::string_view requirements) {
+    return fmt::format(
+        "[[need]]\nname = 'n'\ncurve = [[0, 1]]\nretry = 1000\n[[need.method]]\naction = [{}]\nrequirement = [{}]\n",
+        actions, requirements);
+}
+
+NeedsStage::NeedsStage(std::string_view text, const NeedTypes& types, const NeedOptions& options)
+    : world(open_stage()),
+      crowd(unwrap(Crowd::create(world.snapshot()))),
+      needs(unwrap(read_needs(text, types))),
+      runner(unwrap(NeedRunner::create(world, crowd, options))) {}
+
+AgentId NeedsStage::spawn(const Vec3& at) {
+    const AgentId agent = unwrap(crowd.add({.position = at, .speed = 4}));
+    unwrap(runner->add(agent, needs));
+    return agent;
+}
+
+EntityId NeedsStage::put(const std::string& kind, const Vec3& at, const std::string& sublevel) {
+    return add(world, {.at = at, .properties = {{"kind", kind}}, .sublevel = sublevel});
+}
+
+void NeedsStage::remove(EntityId id) {
+    unwrap(world.edit([&](Edit& edit) { edit.remove_entity(id); }));
+}
+
+void NeedsStage::move(EntityId id, const Vec3& to) {
+    unwrap(world.edit([&](Edit& edit) { edit.move_entity(id, to); }));
+}
+
+void NeedsStage::tick(int count) {
+    for (; count > 0; --count) {
+        unwrap(runner->tick(step));
+        unwrap(crowd.tick(world.snapshot(), step));
+        for (const NeedEvent& event : runner->events()) {
+            std::string line = needs.needs()[event.need].name;
+            if (event.method) line += fmt::format(".{}", *event.method);
+            if (event.action) line += fmt::format(".{}", *event.action);
+            story.push_back(fmt::format("{} {}", line, to_string(event.outcome)));
+            if (!event.reason.empty()) reason = event.reason;
+        }
+    }
+}
+
+bool NeedsStage::run_until(const std::string& line) {
+    const std::size_t before = told(line);
+    for (int ticks = 0; ticks < 200 && told(line) == before; ++ticks) tick();
+    return told(line) > before;
+}
+
+Entity NeedsStage::entity(EntityId id) const {
+    const Snapshot now = world.snapshot();
+    const Entity* found = find_entity(now, id);
+    if (found == nullptr) detail::fail("there is no entity {}", id);
+    return *found;
+}
+
+std::vector<Entity> NeedsStage::all(const std::string& kind) const {
+    const Snapshot now = world.snapshot();
+    std::vector<Entity> entities;
+    for (const Entity* found : list_entities(now, {.where = {{"kind", kind}}})) entities.push_back(*found);
+    return entities;
+}
+
+std::size_t NeedsStage::told(const std::string& line) const {
+    return std::ranges::count(story, line);
+}
+
+}  // namespace nav::test
