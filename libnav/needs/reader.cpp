@@ -91,6 +91,7 @@ public:
 
     NeedRules read(const TomlValue& file) && {
         const std::span<const TomlValue> tables = file.only({"need"}).list("need");
+        if (tables.empty()) file.refuse("there is no [[need]] in the file");
         // Names first, since a need may refer to a later one.
         for (const TomlValue& table : tables) {
             Need need = read_need_outline(table);

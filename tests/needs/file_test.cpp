@@ -12,6 +12,7 @@ TEST_CASE("a mistake in a needs file is reported with its line and a suggestion"
     types.actions["dance"] = [](const Properties&) -> Result<std::unique_ptr<NeedAction>> { return Error{"no music"}; };
     const std::string need = "[[need]]\nname = 'hunger'\n";
     const auto [text, message] = GENERATE_COPY(table<std::string, std::string>({
+        {"# nothing", ":1: there is no [[need]] in the file"},
         {"[[needs]]", ":1: unknown key 'needs'; did you mean 'need'?"},
         {need + need, ":4: there is already a need 'hunger'"},
         {need + "max = 0", ":3: 'max', 0, must be above 'min', 0"},
