@@ -39,6 +39,7 @@ Command navquery() {
     operations.insert(operations.end(), {stale_operation(), load_operation(), unload_operation(), edit_operation()});
     std::ranges::copy(obstacle_operations(), std::back_inserter(operations));
     program.subcommands.push_back(batch_command(operations));
+    program.subcommands.push_back(simulate_command());
     return program;
 }
 

@@ -85,5 +85,6 @@ std::vector<Operation> entity_subcommands();
 std::vector<Operation> entity_operations();
 
 Command batch_command(std::vector<Operation> operations);
+Command simulate_command();
 
 }  // namespace nav::tools
