@@ -28,6 +28,8 @@ step "Dive into the flooded cistern" \
     navquery path $world --agent drone --from -50,27,0 --to -50,-14,4 --filter diver
 step "Run the manifest's level checks: every dock can be reached, and the vault is sealed" \
     navquery check $world
+step "Fly a squad through a corridor, and check the scenario's expectations" \
+    navquery simulate $world $sample/scenarios/squad.toml
 step "Time a set of routes, and check each against the triangles" \
     navbench paths $world --agent drone --scenarios $sample/routes.scen --verify
 step "See where the memory goes" \
