@@ -13,5 +13,6 @@ Command streaming_benchmark();
 Command obstacles_benchmark();
 Command flow_benchmark();
 Command entities_benchmark();
+Command agents_benchmark();
 
 }  // namespace nav::tools

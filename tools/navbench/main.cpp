@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
                               flow_benchmark(),
                               obstacles_benchmark(),
                               entities_benchmark(),
+                              agents_benchmark(),
                               load_benchmark(),
                               streaming_benchmark(),
                           }};

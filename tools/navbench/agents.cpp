@@ -1,0 +1,232 @@
+#include "nav/agents.h"
+
+#include "common/console.h"
+#include "common/format.h"
+#include "common/world_options.h"
+#include "core/failure.h"
+#include "core/stopwatch.h"
+#include "core/text.h"
+#include "navbench/benchmarks.h"
+#include "navbench/point_stream.h"
+#include "navbench/sample.h"
+#include "search/travel.h"
+#include "world/verify.h"
+
+namespace nav::tools {
+namespace {
+
+using detail::unwrap;
+
+constexpr double crowd_tick = 1.0 / 30;
+
+struct CrowdSetup {
+    std::uint64_t seed = 0;
+    /// How many different goals there are; 0 gives each agent its own.
+    std::uint64_t goals = 0;
+    Guide guide = Guide::path;
+    double speed = 0;
+    double seconds = 0;
+    CrowdOptions options;
+};
+
+/// Flies one crowd until every journey has ended.
+class CrowdRun {
+public:
+    CrowdRun(const Snapshot& world, const CrowdSetup& setup, std::size_t count)
+        : world_(world), crowd_(unwrap(Crowd::create(world, setup.options))) {
+        PointStream points(world, setup.seed);
+        std::vector<Vec3> goals;
+        while (flyers_.size() < count) {
+            const Vec3 start = points.next();
+            const bool new_goal = setup.goals == 0 || goals.size() < setup.goals;
+            const Vec3 goal = new_goal ? points.next() : goals[flyers_.size() % goals.size()];
+            if (!joined(start, goal)) continue;
+            if (new_goal) goals.push_back(goal);
+            flyers_.push_back({unwrap(crowd_.add({.position = start, .speed = setup.speed})), start, start});
+            unwrap(crowd_.go(flyers_.back().id, {.target = goal, .guide = setup.guide}));
+        }
+        while (static_cast<double>(ticks_) * crowd_tick < setup.seconds && tick()) ++ticks_;
+        for (Flyer& flyer : flyers_) end_stretch(flyer);
+        check_stretches();
+    }
+
+    [[nodiscard]] std::size_t count_in(JourneyState state) const {
+        return std::ranges::count(flyers_, state, [&](const Flyer& flyer) { return crowd_.agent(flyer.id)->state; });
+    }
+    [[nodiscard]] std::size_t strays() const { return std::ranges::count(flyers_, true, &Flyer::strayed); }
+    [[nodiscard]] bool passed() const {
+        return strays() == 0 && 100 * count_in(JourneyState::arrived) >= 99 * flyers_.size();
+    }
+
+    [[nodiscard]] Json json() const {
+        const auto ms = [](std::optional<double> seconds) { return seconds ? Json(*seconds * 1e3) : Json(); };
+        return Json::Object{{"agents", flyers_.size()},
+                            {"arrived", count_in(JourneyState::arrived)},
+                            {"stuck", count_in(JourneyState::stuck)},
+                            {"left_free_space", strays()},
+                            {"ticks", ticks_},
+                            {"tick_ms", ms(busy_.mean())},
+                            {"tick_p99_ms", ms(busy_.percentile(99))},
+                            {"steady_tick_ms", ms(steady_.median())}};
+    }
+
+    static void print_header() {
+        print_line(row, "agents", "arrived", "stuck", "left free space", "ticks", "mean tick", "p99", "steady");
+    }
+    void print() const {
+        const auto time = [](std::optional<double> seconds) { return seconds ? format_seconds(*seconds) : "-"; };
+        print_line(row, flyers_.size(), count_in(JourneyState::arrived), count_in(JourneyState::stuck), strays(),
+                   ticks_, time(busy_.mean()), time(busy_.percentile(99)), time(steady_.median()));
+    }
+
+private:
+    static constexpr std::string_view row = "{:>7} {:>8} {:>6} {:>16} {:>6} {:>10} {:>10} {:>10}";
+
+    struct Flyer {
+        AgentId id = 0;
+        /// The straight stretch that it is on.
+        Vec3 from;
+        Vec3 to;
+        Vec3 heading;
+        bool strayed = false;
+    };
+
+    struct Flown {
+        Flyer* flyer;
+        Vec3 from;
+        Vec3 to;
+    };
+
+    bool joined(const Vec3& start, const Vec3& goal) {
+        const detail::WorldState& state = detail::Access::state(world_);
+        const auto from = detail::locate(state, start);
+        const auto to = detail::locate(state, goal);
+        if (!from || !to) return false;
+        travel_.begin(state, {});
+        reach_.flood(travel_, from->box);
+        const bool found = reach_.contains(state.component_of(to->box));
+        misses_ = found ? 0 : misses_ + 1;
+        if (misses_ > 100'000) detail::fail("too few random starts reach their goals; try another --seed");
+        return found;
+    }
+
+    /// Returns whether anyone is still on the way.
+    bool tick() {
+        const detail::Stopwatch watch;
+        unwrap(crowd_.tick(world_, crowd_tick));
+        const double seconds = watch.seconds();
+        std::size_t flying = 0;
+        std::size_t waiting = 0;
+        for (Flyer& flyer : flyers_) {
+            const AgentView& view = *crowd_.agent(flyer.id);
+            if (view.speed > 0 && distance(view.heading, flyer.heading) > 1e-9) {
+                end_stretch(flyer);
+                flyer.heading = view.heading;
+            }
+            flyer.to = view.position;
+            if (view.action != nullptr) {
+                end_stretch(flyer);
+                flyer.from = flyer.to = view.action->transition.to;
+                crowd_.complete(*view.action);
+            }
+            flying += view.should_move() ? 1 : 0;
+            waiting += view.state == JourneyState::waiting ? 1 : 0;
+        }
+        // The ticks of the last few would flatter the averages.
+        if (2 * (flying + waiting) >= flyers_.size()) {
+            busy_.add(seconds);
+            if (waiting == 0) steady_.add(seconds);
+        }
+        if (flown_.size() > 1'000'000) check_stretches();
+        return flying + waiting > 0;
+    }
+
+    void end_stretch(Flyer& flyer) { flown_.push_back({&flyer, std::exchange(flyer.from, flyer.to), flyer.to}); }
+
+    /// Voxel by voxel, without the rays and boxes that steering goes by.
+    void check_stretches() {
+        const detail::WorldState& state = detail::Access::state(world_);
+        const double scale = state.agent.voxel_size;
+        for (const Flown& flown : flown_) {
+            if (!detail::keeps_to_free_voxels(state.cells, flown.from / scale, flown.to / scale)) {
+                flown.flyer->strayed = true;
+            }
+        }
+        flown_.clear();
+    }
+
+    Snapshot world_;
+    Crowd crowd_;
+    detail::Travel travel_;
+    detail::Reach reach_;
+    std::size_t misses_ = 0;
+    std::vector<Flyer> flyers_;
+    std::vector<Flown> flown_;
+    std::uint64_t ticks_ = 0;
+    Sample busy_;
+    Sample steady_;
+};
+
+std::vector<std::size_t> crowd_sizes(const Arguments& arguments) {
+    std::vector<std::size_t> sizes;
+    for (const std::string& word :
+         arguments.find<std::vector<std::string>>("count").value_or(std::vector<std::string>{"1000"})) {
+        const bool digits = word.size() <= 7 && word.find_first_not_of("0123456789") == std::string::npos;
+        sizes.push_back(digits && !word.empty() ? std::stoul(word) : 0);
+        if (sizes.back() == 0 || sizes.back() > 1'000'000) {
+            detail::fail("--count: expected whole numbers from 1 to 1000000, not {}", detail::excerpt(word));
+        }
+    }
+    return sizes;
+}
+
+Exit run_agents(const Arguments& arguments) {
+    const std::vector<std::size_t> sizes = crowd_sizes(arguments);
+    const Snapshot world = open_world(arguments).snapshot();
+    const bool fields = arguments.find<std::string>("guide") == "flow_field";
+    CrowdSetup setup{.seed = arguments.find<std::uint64_t>("seed").value_or(0),
+                     .goals = arguments.find<std::uint64_t>("goals").value_or(fields ? 5 : 0),
+                     .guide = fields ? Guide::flow_field : Guide::path,
+                     .speed = arguments.find<double>("speed").value_or(20 * world.agent().voxel_size),
+                     .seconds = arguments.find<double>("seconds").value_or(600)};
+    setup.options.work_per_tick = arguments.find<std::uint64_t>("work").value_or(setup.options.work_per_tick);
+    const bool json = arguments.flag("json");
+    if (!json) CrowdRun::print_header();
+    Json::Array runs;
+    bool passed = true;
+    for (const std::size_t size : sizes) {
+        const CrowdRun run(world, setup, size);
+        passed = passed && run.passed();
+        runs.push_back(run.json());
+        if (!json) run.print();
+    }
+    if (json) print_json(Json::Object{{"runs", std::move(runs)}});
+    return passed ? Exit::yes : Exit::no;
+}
+
+}  // namespace
+
+Command agents_benchmark() {
+    const Options own{
+        {.name = "count", .type = Type::names, .value_name = "N,M", .help = "The sizes of the crowds (default: 1000)"},
+        {.name = "guide",
+         .type = Type::text,
+         .help = "What guides them (default: path)",
+         .choices = {"path", "flow_field"}},
+        {.name = "goals",
+         .type = Type::integer,
+         .help = "How many goals they share (default: one each, or 5 with flow fields)",
+         .range = {1, 1e6}},
+        {.name = "speed", .type = Type::number, .help = "In units a second (default: 20 voxels)", .range = positive},
+        {.name = "seconds", .type = Type::number, .help = "The most simulated time (default: 600)", .range = positive},
+        {.name = "work", .type = Type::integer, .help = "The planning budget of a tick; 0 means no limit"},
+        seed_option(),
+        json_option()};
+    return {.name = "agents",
+            .summary = "Flies crowds to random goals, checks where they went, and times their ticks.",
+            .options = world_options() + own,
+            .examples = {"navbench agents baked --count 1000,10000", "navbench agents baked --guide flow_field --json"},
+            .run = run_agents};
+}
+
+}  // namespace nav::tools
