@@ -277,6 +277,7 @@ TEST_CASE("a scenario is read however it was saved, and its faults are given wit
     CHECK(number_at(simulate_text(rooms, widened(flier + "goal = 'random'\r\n", 2, false)), "arrived") == 1);
     for (const auto& [rest, message] : std::vector<std::pair<std::string, std::string>>{
              {"sped = 1", "s.toml:6: unknown key 'sped' in 'agents'; did you mean 'speed'?"},
+             {"filter = 'diver'", "s.toml:6: "},
              {"count = 0", "s.toml:6: 'count' must be 1 or more"},
              {"group = 'red'", "s.toml:6: there is no group 'red'"},
              {"needs = 'none.toml'", "s.toml:6: none.toml"},
@@ -298,6 +299,10 @@ TEST_CASE("a scenario is read however it was saved, and its faults are given wit
         CHECK(outcome.exit_code == 2);
         CHECK(mentions(outcome.err, message));
     }
+    rooms.folder.write("s.toml", "agent = 'tug'\nsublevels = ['north']\n" + flier);
+    CHECK(mentions(rooms.run("navquery simulate baked s.toml").err, "s.toml:1: the world has no agent"));
+    CHECK(mentions(rooms.run("navquery simulate baked s.toml --agent drone").err, "s.toml:2: "));
+    CHECK(rooms.run("navquery simulate baked s.toml --agent drone --sublevels west").exit_code == 0);
     rooms.folder.write("s.toml", flier);
     CHECK(rooms.run("navquery simulate baked s.toml --trace ./s.toml").exit_code == 2);
     CHECK(rooms.read("s.toml") == flier);

@@ -196,8 +196,12 @@ private:
 }  // namespace
 
 void choose_world(Scenario& scenario, const OpenOptions& chosen, const std::vector<FileEntity>& entities) {
+    const bool chooses_sublevels = chosen.sublevels || !chosen.load_set.empty();
+    std::erase_if(scenario.world_names, [&](const detail::TomlValue& name) {
+        return name.key == "agent" ? !chosen.agent.empty() : name.key != "filter" && chooses_sublevels;
+    });
     if (!chosen.agent.empty()) scenario.world.agent = chosen.agent;
-    if (chosen.sublevels || !chosen.load_set.empty()) {
+    if (chooses_sublevels) {
         scenario.world.sublevels = chosen.sublevels;
         scenario.world.load_set = chosen.load_set;
     }

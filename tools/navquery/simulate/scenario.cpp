@@ -117,6 +117,7 @@ Team read_team(const TomlValue& table, const TomlValue* usual_filter, Scenario& 
     if (const TomlValue* avoids = table.find("avoids")) team.avoids = avoids->boolean();
     if (const TomlValue* filter = table.find("filter") != nullptr ? table.find("filter") : usual_filter)
         team.filter = filter->text();
+    std::ranges::copy(table.list("filter"), std::back_inserter(scenario.world_names));
     if (const TomlValue* guide = table.find("guide"))
         team.guide = guide->choice({"path", "flow_field"}) == 0 ? Guide::path : Guide::flow_field;
     if (const TomlValue* near = table.find("arrival_distance")) team.arrival_distance = near->not_negative();
@@ -232,6 +233,8 @@ Scenario read_scenario(const std::filesystem::path& file) {
               "entity", "group", "agents", "event", "expect"});
     Scenario scenario{.file = file};
     read_world_choice(top, scenario.world);
+    for (const std::string_view key : {"agent", "set", "sublevels", "filter"})
+        std::ranges::copy(top.list(key), std::back_inserter(scenario.world_names));
     read_clock(top, scenario);
     if (const TomlValue* crowd = top.find("crowd")) scenario.crowd = read_crowd(*crowd);
     if (const TomlValue* actions = top.find("actions")) {

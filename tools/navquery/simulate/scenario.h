@@ -123,6 +123,8 @@ struct ActionTime {
 struct Scenario {
     std::filesystem::path file;
     OpenOptions world;
+    /// The names under `agent`, `set`, `sublevels` and `filter`, to look up with their lines.
+    std::vector<detail::TomlValue> world_names;
     double step = 0.05;
     double duration = 0;
     std::uint64_t seed = 0;

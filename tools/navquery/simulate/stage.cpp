@@ -9,6 +9,20 @@
 namespace nav::tools::simulate {
 namespace {
 
+World open_for(const Scenario& scenario, const std::filesystem::path& folder) {
+    const detail::Index index = detail::read_index(folder);
+    for (const TomlValue& name : scenario.world_names) {
+        const std::string& text = name.text();
+        blaming(name.origin, [&] {
+            if (name.key == "agent") detail::find_agent(index, text);
+            if (name.key == "set") detail::load_set_members(index, text);
+            if (name.key == "sublevels") detail::find_sublevel(index, text);
+            if (name.key == "filter" && !text.empty()) detail::find_filter(index, text);
+        });
+    }
+    return detail::unwrap(World::open(folder, scenario.world));
+}
+
 void check_event_names(const Scenario& scenario, const detail::Index& index) {
     std::vector<std::string> obstacles;
     for (const TimedEvent& event : scenario.events) {
@@ -45,7 +59,7 @@ void check_action_names(const Scenario& scenario, const Annotations& annotations
 }  // namespace
 
 Stage::Stage(const std::filesystem::path& folder, const Scenario& scenario)
-    : scenario_(&scenario), world_(detail::unwrap(World::open(folder, scenario.world))) {
+    : scenario_(&scenario), world_(open_for(scenario, folder)) {
     add_file_entities(world_, scenario.world, scenario.entities);
     const Snapshot world = snapshot();
     check_event_names(scenario, *detail::Access::state(world).index);
