@@ -9,23 +9,6 @@ namespace {
 
 constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
 
-/// The point within reach that is nearest to `wanted`.
-Place nearest_in_reach(const WorldState& world, const Reach& reach, const Place& member, const Vec3& wanted) {
-    Place best = member;
-    double least = distance(best.at, wanted);
-    world.cells.for_each([&](Slot slot) {
-        const Cell& cell = world.cells[slot];
-        if (distance(nearest_in(bounds_of(cell.node()), wanted), wanted) >= least) return;
-        for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
-            const Vec3 at = nearest_in(bounds_of(cell.box(box)).grown(-inset), wanted);
-            if (distance(at, wanted) >= least || !reach.contains(world.component_of({slot, box}))) continue;
-            least = distance(at, wanted);
-            best = {{slot, box}, at};
-        }
-    });
-    return best;
-}
-
 }  // namespace
 
 void PathJob::begin(const WorldState& world, const Vec3& from, const Vec3& to, const PathOptions& options,
@@ -45,28 +28,14 @@ void PathJob::begin(const WorldState& world, const Vec3& from, const Vec3& to, c
     task_.sees = &sees_;
     task_.observer = observer;
     goal_ = goal;
-    from_ = from;
-    to_ = to;
     force_filter(from);
     sees_.begin(world, task_.options.sight, outcome_.stats);
     travel_.begin(world, task_.options.traveller);
-    if (!settle_ends() || !settle_goal()) return;
-    short_cuts_.begin(travel_, [&](const Vec3& point) { return travel_.least_price(point, task_.goal.at); });
+    if (!ends_.settle(travel_, from, to, task_.options, outcome_)) return;
+    task_.start = ends_.start();
+    task_.goal = ends_.goal();
+    short_cuts_.begin(travel_, task_.start.at, task_.goal);
     if (!task_.options.straight_line || !try_straight_line()) start_search();
-}
-
-/// Returns false, with the status set, when there is nowhere to go.
-bool PathJob::settle_goal() {
-    const WorldState& world = *task_.world;
-    const std::uint32_t wanted = world.component_of(task_.goal.box);
-    stand_in_goal_ = false;
-    if (world.component_of(task_.start.box) == wanted) return true;
-    reach_.flood(travel_, task_.start.box);
-    if (reach_.contains(wanted)) return true;
-    outcome_.status = PathStatus::unreachable;
-    stand_in_goal_ = true;
-    if (task_.options.partial) task_.goal = nearest_in_reach(world, reach_, task_.start, task_.goal.at);
-    return task_.options.partial;
 }
 
 /// Returns whether that is the answer.
@@ -78,7 +47,8 @@ bool PathJob::try_straight_line() {
     sees_.keep_to(travel_, medium);
     if (task_.start.box != task_.goal.box && !sees_(start, goal)) return false;
     straight_cost_ = sees_.price(start, goal);
-    if (straight_cost_ > short_cuts_.best(start, travel_.least_price(start, goal)).remaining * (1 + 1e-9)) return false;
+    if (straight_cost_ > short_cuts_.best(start, task_.world->area_of(task_.start.box)).remaining * (1 + 1e-9))
+        return false;
     take_straight_line();
     return true;
 }
@@ -95,37 +65,6 @@ void PathJob::force_filter(const Vec3& from) {
     outcome_.forced_filter = filter->name;
 }
 
-/// Returns false, with the status set, when an end has no place.
-bool PathJob::settle_ends() {
-    const WorldState& world = *task_.world;
-    std::optional<Place> start = locate(world, from_);
-    std::optional<Place> goal = locate(world, to_);
-    const Whereabouts where = std::max(start ? Whereabouts::loaded : whereabouts(world, from_),
-                                       goal ? Whereabouts::loaded : whereabouts(world, to_));
-    if (where != Whereabouts::loaded) {
-        outcome_.status = where == Whereabouts::outside ? PathStatus::outside : PathStatus::not_loaded;
-        return false;
-    }
-    if (start && travel_.start_areas()[world.area_of(start->box)] == 0) start.reset();
-    const auto settle = [&](std::optional<Place>& place, Vec3& point, double& moved, AreaMask allowed) {
-        const auto snap = place ? std::nullopt : snapper_.snap(world, point, task_.options.snap, allowed);
-        if (!snap) return;
-        place = snap->place;
-        moved = distance(point, place->at * world.agent.voxel_size);
-        point = place->at * world.agent.voxel_size;
-        outcome_.snap_unchecked = outcome_.snap_unchecked || snap->unchecked;
-    };
-    settle(start, from_, outcome_.start_moved, travel_.start_areas());
-    if (start) settle(goal, to_, outcome_.goal_moved, travel_.open_areas());
-    if (!start || !goal) {
-        outcome_.status = start ? PathStatus::goal_blocked : PathStatus::start_blocked;
-        return false;
-    }
-    task_.start = *start;
-    task_.goal = *goal;
-    return true;
-}
-
 void PathJob::start_search() {
     patience_ = never;
     if (goal_ == Goal::path && task_.options.algorithm != Algorithm::portal && travel_.plain()) {
@@ -134,13 +73,15 @@ void PathJob::start_search() {
         switch_to(regions_);
     } else {
         if (task_.options.hierarchy == Hierarchy::automatic) patience_ = expansions_before_hierarchy(task_);
-        switch_to(box_finder());
+        switch_to(may_be_plain() ? static_cast<Finder&>(boxes_) : weighted_boxes_);
     }
 }
 
-Finder& PathJob::box_finder() {
-    if (travel_.plain()) return boxes_;
-    return weighted_boxes_;
+/// Most annotations are no concern of most queries. The plain search is faster, and gives up when one is.
+bool PathJob::may_be_plain() const {
+    const AreaId area = task_.world->area_of(task_.start.box);
+    return area == task_.world->area_of(task_.goal.box) && travel_.rate(area) == 1 &&
+           short_cuts_.by_short_cut(task_.start.at) >= distance(task_.start.at, task_.goal.at);
 }
 
 void PathJob::switch_to(Finder& finder) {
@@ -161,9 +102,7 @@ void PathJob::advance(std::uint64_t count, Step step) {
 bool PathJob::expand_next() {
     if (outcome_.stats.expanded == patience_) {
         patience_ = never;
-        // Should the budget end among the regions, this is the partial path.
-        if (task_.options.partial) box_finder().route(route_);
-        switch_to(regions_);
+        start_again_with(regions_);
     }
     const Finder::Next next = take_best();
     if (next == Finder::Next::exhausted) {
@@ -183,14 +122,24 @@ bool PathJob::expand_next() {
     return !done();
 }
 
-/// When the regions arrive, the boxes take over.
+void PathJob::start_again_with(Finder& finder) {
+    // Should the budget end before the new search gets as far, this is the partial path.
+    if (task_.options.partial) keep_best_partial();
+    switch_to(finder);
+}
+
+/// When the regions arrive, the boxes take over. So does the weighted search, when the plain one will not do.
 Finder::Next PathJob::take_best() {
     const Finder::Next next = finder_->take_best();
-    if (next != Finder::Next::arrived || finder_ != &regions_) return next;
-    finder_ = &box_finder();
-    if (travel_.plain()) {
+    if (next == Finder::Next::exhausted && finder_ == &boxes_ && !travel_.plain()) {
+        start_again_with(weighted_boxes_);
+    } else if (next != Finder::Next::arrived || finder_ != &regions_) {
+        return next;
+    } else if (travel_.plain()) {
+        finder_ = &boxes_;
         boxes_.begin(task_, &regions_);
     } else {
+        finder_ = &weighted_boxes_;
         weighted_boxes_.begin(task_, &regions_);
     }
     return finder_->take_best();
@@ -205,7 +154,8 @@ void PathJob::arrive() {
     }
     if (straight_cost_ != Travel::forbidden && straight_cost_ <= route_.cost(travel_) * (1 + 1e-9)) {
         take_straight_line();
-    } else if (finder_ == &weighted_boxes_ && goal_ == Goal::path && task_.options.algorithm != Algorithm::portal) {
+    } else if (finder_ != &legs_ && !travel_.plain() && goal_ == Goal::path &&
+               task_.options.algorithm != Algorithm::portal) {
         legs_.plan() = route_;
         route_.clear();
         patience_ = never;
@@ -233,7 +183,7 @@ void PathJob::keep_best_partial() {
 }
 
 void PathJob::conclude(PathStatus status) {
-    outcome_.status = status == PathStatus::found && stand_in_goal_ ? PathStatus::partial : status;
+    outcome_.status = status == PathStatus::found && ends_.goal_stands_in() ? PathStatus::partial : status;
     if (goal_ == Goal::path) builder_.finish(travel_, sees_, task_.options, route_);
     search_arrived_ = status == PathStatus::found && finder_ != nullptr;
     finder_ = nullptr;
@@ -257,15 +207,17 @@ AbstractPath PathJob::abstract_path() {
     Path path{outcome_};
     publish_route(route_, path);
     const double length = path.length;
+    const double cost = path.cost;
     if (!route_.points.empty() && search_arrived_) {
         pick_waypoints(travel_, route_, other_route_);
         publish_route(other_route_, path);
     }
-    return {static_cast<const PathOutcome&>(path), std::move(path.points), length};
+    return {static_cast<const PathOutcome&>(path), std::move(path.points), length, cost};
 }
 
 void PathJob::publish_route(const Route& route, Path& path) const {
-    publish(travel_, route, from_, path.status == PathStatus::found ? std::optional(to_) : std::nullopt, path);
+    publish(travel_, route, ends_.from(), path.status == PathStatus::found ? std::optional(ends_.to()) : std::nullopt,
+            path);
 }
 
 }  // namespace nav::detail

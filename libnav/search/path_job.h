@@ -4,6 +4,7 @@
 
 #include "search/finder.h"
 #include "search/octree/leg_search.h"
+#include "search/path_ends.h"
 #include "search/portal/portal_search.h"
 #include "search/portal/travel_search.h"
 
@@ -29,16 +30,15 @@ public:
 
 private:
     void force_filter(const Vec3& from);
-    bool settle_ends();
-    bool settle_goal();
     bool try_straight_line();
     void start_search();
+    [[nodiscard]] bool may_be_plain() const;
     void switch_to(Finder& finder);
+    void start_again_with(Finder& finder);
     bool expand_next();
     Finder::Next take_best();
     void arrive();
     void run_out();
-    [[nodiscard]] Finder& box_finder();
     void take_straight_line();
     void conclude(PathStatus status);
     void keep_best_partial();
@@ -46,11 +46,6 @@ private:
 
     SearchTask task_;
     Goal goal_ = Goal::path;
-    /// In world units, after snapping.
-    Vec3 from_;
-    Vec3 to_;
-    /// The goal cannot be reached, and the task's is the nearest point that can.
-    bool stand_in_goal_ = false;
     bool search_arrived_ = false;
     PathOutcome outcome_;
     Route route_;  ///< Once done.
@@ -64,9 +59,8 @@ private:
     /// The count of expansions at which a search over boxes alone gives way to the hierarchy.
     std::uint64_t patience_ = 0;
 
-    Snapper snapper_;
+    PathEnds ends_;
     Travel travel_;
-    Reach reach_;
     ShortCuts short_cuts_;
     SightTest sees_;
     PortalSearch boxes_;

@@ -8,14 +8,18 @@ namespace {
 double flying_cost(const Travel& travel, const Route& route) {
     double cost = 0;
     for (std::size_t number = 0; number <= route.steps.size(); ++number) {
-        const std::span<const Vec3> leg = route.leg(number);
-        const std::uint32_t medium = route.medium_of_leg(travel, number);
-        for (std::size_t i = 1; i < leg.size(); ++i) cost += travel.price(leg[i - 1], leg[i], medium);
+        cost += price_of(travel, route.leg(number), route.medium_of_leg(travel, number));
     }
     return cost;
 }
 
 }  // namespace
+
+double price_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium) {
+    double cost = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) cost += travel.price(points[i - 1], points[i], medium);
+    return cost;
+}
 
 void Route::add_leg(std::span<const Vec3> leg) {
     const bool stays = leg.size() == 2 && leg.front() == leg.back();
@@ -44,6 +48,7 @@ void publish(const Travel& travel, const Route& route, const Vec3& from, const s
     path.length = path.cost = 0;
     if (route.points.empty()) return;
     for (Vec3& point : path.points) point = point == route.points.front() ? from : point * world.agent.voxel_size;
+    path.transitions.reserve(route.steps.size());
     for (const Route::Step& step : route.steps) {
         const std::size_t i = step.point;
         path.transitions.push_back({step.jump == no_jump

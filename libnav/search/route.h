@@ -50,6 +50,9 @@ struct Route {
     [[nodiscard]] double cost(const Travel& travel) const;
 };
 
+/// The cost of flying from point to point within `medium`.
+double price_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium);
+
 /// Fills a path's points, transitions, length, cost and revision, in world units. `from`, and `to` if given, are the
 /// route's ends as the caller has them, which the path keeps to the last bit.
 void publish(const Travel& travel, const Route& route, const Vec3& from, const std::optional<Vec3>& to, Path& path);

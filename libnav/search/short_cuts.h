@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/travel.h"
+#include "search/flying_bound.h"
 
 namespace nav::detail {
 
@@ -9,34 +9,21 @@ namespace nav::detail {
 class ShortCuts {
 public:
     struct Aim {
-        /// The first jump of the way that looks cheapest, or `no_jump` when that is to fly.
-        std::uint32_t jump = no_jump;
-        /// Where that jump is taken.
+        /// Where the first jump of the way that looks cheapest is taken, or where to head when that way is to fly.
         Vec3 at;
         /// The bound, for the whole way from the point that was asked about.
         double remaining = 0;
     };
 
-    /// `flying(point)` is a lower bound of the cost left from a point when no link is taken. A search that runs
-    /// backwards takes each jump from its destination to its source. `travel` must outlive the use.
-    template <class Flying>
-    void begin(const Travel& travel, const Flying& flying, Reach::Direction direction = Reach::Direction::onwards) {
-        travel_ = &travel;
-        waiting_.clear();
-        for (const std::uint32_t number : travel.jumps()) {
-            const Jump& jump = travel.world().jumps.all()[number];
-            const bool onwards = direction == Reach::Direction::onwards;
-            const Vec3& in = onwards ? jump.from.at : jump.to.at;
-            const Vec3& out = onwards ? jump.to.at : jump.from.at;
-            waiting_.push_back({{number, in, jump.cost + flying(out)}, out, jump.cost, flying(in)});
-        }
-        settle();
-    }
+    /// For a search from `origin` to `target`. One that runs backwards takes each jump from its destination to its
+    /// source. `travel` must outlive the use.
+    void begin(const Travel& travel, const Vec3& origin, const Place& target,
+               Reach::Direction direction = Reach::Direction::onwards);
 
-    /// Whether no jump can beat flying, from anywhere.
-    [[nodiscard]] bool empty() const { return useful_.empty(); }
-    /// `flying` is the bound without links for `point`.
-    [[nodiscard]] Aim best(const Vec3& point, double flying) const;
+    /// `point` is in `area`.
+    [[nodiscard]] Aim best(const Vec3& point, AreaId area) const;
+    /// The bound for ways that pass a cheap area, or first take a jump that looks better than flying.
+    [[nodiscard]] double by_short_cut(const Vec3& point) const;
 
 private:
     struct Candidate {
@@ -48,8 +35,10 @@ private:
     };
 
     void settle();
+    void lower(double& bound, const Vec3& point, const Vec3& by, double remaining) const;
 
     const Travel* travel_ = nullptr;
+    FlyingBound flying_;
     std::vector<Candidate> waiting_;
     /// With the bound at their entrances, ascending.
     std::vector<Aim> useful_;

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "core/distance.h"
 #include "search/travel_reference.h"
 
@@ -70,7 +72,11 @@ TEST_CASE("Every finder agrees with a dense grid about areas, rules and links") 
     Query query;
     int unreachable = 0;
     int with_transitions = 0;
-    for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+    // The last four have a target behind a thin slab of a dear area, or a cheap area off to one side.
+    std::vector<std::uint64_t> seeds(30);
+    std::iota(seeds.begin(), seeds.end(), 1);
+    seeds.insert(seeds.end(), {64, 66, 174, 260});
+    for (const std::uint64_t seed : seeds) {
         Random random(seed);
         const Annotations annotations = random_annotations(random);
         const Snapshot world =
@@ -112,8 +118,9 @@ TEST_CASE("Every finder agrees with a dense grid about areas, rules and links") 
     for (std::size_t finder = 0; finder < finders.size(); ++finder) {
         CAPTURE(finder);
         const bool portal = finders[finder].algorithm == Algorithm::portal;
-        CHECK(excess[finder].sum / excess[finder].count < (portal ? 1 : 1.25));
-        if (portal) CHECK(excess[finder].worst < 1.06);
+        CHECK(excess[finder].sum / excess[finder].count < (portal ? 1 : 1.05));
+        // These hold for the seeds above, and are no bound for every world.
+        if (portal) CHECK(excess[finder].worst < 1.04);
     }
 }
 

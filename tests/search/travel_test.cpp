@@ -67,9 +67,32 @@ TEST_CASE("A path leaves the straight line for a cheap lane, or to get out of a 
                           CHECK(path.cost < (0.2 * 71 + 2 * 9.5 * std::sqrt(0.96)) * (portal ? 1.03 : 1.5));
                       });
     with_every_finder(hall_with({.modifiers = {{{hall.min, {40, 6, 8}}, 10}}}), west, {-5.5, 4.5, 4.5}, {},
-                      [](const Path& path, bool portal) {
-                          CHECK(path.cost < (30 + 2 * 1.5 * std::sqrt(99.0)) * (portal ? 1.03 : 1.7));
-                      });
+                      [](const Path& path, bool) { CHECK(path.cost < (30 + 2 * 1.5 * std::sqrt(99.0)) * 1.03); });
+}
+
+TEST_CASE("Areas and links that are no concern of a query leave its path and its work as they are") {
+    Triangles wall;
+    add_wall(wall, {{-20.3, -9, -9}, {-20.3, 40, 40}}, {{0, 14, 1}, {0, 22, 7}});
+    const Annotations far_off{.modifiers = {{{{20, 0, 0}, {30, 24, 8}}, 4}, {{{34, 0, 0}, hall.max}, 0.5}},
+                              .links = {{"beam", {25, 4, 4}, {38, 20, 4}, "beam", 0}}};
+    Query query;
+    const auto path_in = [&](const Annotations& annotations) {
+        return ask_path(query, bake_living_world(unit_agent(), {hall}, wall, annotations).snapshot(), west,
+                        {-10.5, 4.5, 4.5}, {});
+    };
+    const Path plain = path_in({});
+    const Path annotated = path_in(far_off);
+    CHECK(plain.stats.expanded > 0);
+    CHECK(annotated.points == plain.points);
+    CHECK(annotated.stats.expanded == plain.stats.expanded);
+}
+
+TEST_CASE("A straight line deep in a dear area needs no search") {
+    Query query;
+    const World world = hall_with({.modifiers = {{{hall.min, {40, 22, 8}}, 3}}});
+    const Path path = ask_path(query, world.snapshot(), west, {-5.5, 4.5, 4.5}, {});
+    CHECK(std::abs(path.cost - 90) < 1e-6);
+    CHECK(path.stats.expanded == 0);
 }
 
 TEST_CASE("Changing medium takes a rule that the traveller may use") {

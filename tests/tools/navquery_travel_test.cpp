@@ -72,6 +72,20 @@ TEST_CASE("the sublevels that would join two ends depend on links, and on the do
     CHECK(joined_by(" --abilities warp") == R"(["east"])");
 }
 
+TEST_CASE("a transition shows in every format of a path") {
+    const BakedRooms rooms;
+    flood_the_east(rooms);
+    const std::string hatch = "navquery path baked --from 5,6,4 --to 26,9,6";
+    CHECK(rooms.run(hatch + " --format csv").out ==
+          "x,y,z,transition,action,link\n5,6,4,0,,\n4,6,4,1,open,hatch\n26,9,6,0,,\n");
+    const std::string obj = rooms.run(hatch + " --format obj").out;
+    CHECK(mentions(obj, "v 5 6 4\nv 4 6 4\nv 26 9 6\n"));
+    CHECK(obj.ends_with("l 1 2\no transitions\nl 2 3\n"));
+    const tools::Json rough = rooms.json(hatch + " --abstract");
+    CHECK(number_at(rough, "length") == 1);
+    CHECK(number_at(rough, "cost") == 2);
+}
+
 TEST_CASE("a batch says when a path is stale, and which link or obstacle parts its ends") {
     const BakedRooms rooms;
     flood_the_east(rooms);

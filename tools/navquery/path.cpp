@@ -16,7 +16,7 @@ struct PathAnswer {
     Vec3 from;
     Vec3 to;
     PathOptions options;
-    /// The points are an abstract path's waypoints, and the length its estimate.
+    /// The points are an abstract path's waypoints, and the length and cost its estimates.
     bool abstract = false;
     bool timed = false;
     Path path;
@@ -42,7 +42,7 @@ std::string explain_status(const PathAnswer& answer) {
         case PathStatus::over_budget:
             return describe_over_budget(answer.world, answer.from);
     }
-    const bool priced = !answer.abstract && std::abs(path.cost - path.length) > 1e-9 * path.length;
+    const bool priced = std::abs(path.cost - path.length) > 1e-9 * path.length;
     return fmt::format("{} {:.7g}{}, {}, {} expanded", answer.abstract ? "estimated length" : "length", path.length,
                        priced ? fmt::format(", cost {:.7g}", path.cost) : "", format_count(path.points.size(), "point"),
                        format_count(path.stats.expanded, "node"));
@@ -102,7 +102,8 @@ PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
         if (trace_file || along) detail::fail("--abstract goes with neither --trace nor --position-at");
         const AbstractPath route =
             detail::unwrap(context.query.find_abstract_path(world, answer.from, answer.to, answer.options));
-        answer.path = {static_cast<const PathOutcome&>(route), route.waypoints, route.estimated_length};
+        answer.path = {static_cast<const PathOutcome&>(route), route.waypoints, route.estimated_length,
+                       route.estimated_cost};
     } else if (trace_file) {
         TracedPath traced = trace_search(world, answer.from, answer.to, answer.options);
         write_output_file(*trace_file, traced.trace);
@@ -126,7 +127,6 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
     Reply reply{.json = path_json(answer.path, answer.timed),
                 .exit = answer.path.status == PathStatus::found ? Exit::yes : Exit::no};
     if (answer.abstract) {
-        reply.json.set("cost", Json());
         reply.json.set("abstract", true);
         reply.json.set("keeps_clearance", false);
     }

@@ -93,6 +93,8 @@ struct AbstractPath : PathOutcome {
     /// The start, free points where the route enters regions, at least 16 voxels apart, and the goal; or none.
     std::vector<Vec3> waypoints;
     double estimated_length = 0;
+    /// As `Path::cost`, of the route that the waypoints lie on.
+    double estimated_cost = 0;
 
     [[nodiscard]] std::size_t legs() const { return waypoints.empty() ? 0 : waypoints.size() - 1; }
 };

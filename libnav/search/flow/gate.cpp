@@ -1,36 +1,8 @@
 #include "search/flow/gate.h"
 
+#include "search/portal/refraction.h"
+
 namespace nav::detail {
-namespace {
-
-/// The best point of the edge through `point`, which unfolding the two legs about that edge gives.
-template <int Along>
-Vec3 best_on_edge(const Bounds& opening, Vec3 point, const Vec3& a, const Vec3& b) {
-    Vec3 to_a = a - point;
-    Vec3 to_b = b - point;
-    to_a[Along] = to_b[Along] = 0;
-    const double share = length(to_a) / (length(to_a) + length(to_b) + 1e-300);
-    point[Along] = std::min(std::max(a[Along] + (b[Along] - a[Along]) * share, opening.min[Along]), opening.max[Along]);
-    return point;
-}
-
-template <int Across>
-Vec3 shortest_crossing(const Bounds& opening, const Vec3& a, const Vec3& b) {
-    constexpr int u = (Across + 1) % 3;
-    constexpr int v = (Across + 2) % 3;
-    const double height_a = std::abs(a[Across] - opening.min[Across]);
-    const double height_b = std::abs(b[Across] - opening.min[Across]);
-    const Vec3 straight = lerp(a, b, height_a / (height_a + height_b + 1e-300));
-    const Vec3 held = nearest_in(opening, straight);
-    if (held[u] == straight[u]) return held[v] == straight[v] ? held : best_on_edge<u>(opening, held, a, b);
-    const Vec3 first = best_on_edge<v>(opening, held, a, b);
-    if (held[v] == straight[v]) return first;
-    const Vec3 second = best_on_edge<u>(opening, held, a, b);
-    if (first == held || second == held) return first == held ? second : first;
-    return distance(a, first) + distance(first, b) <= distance(a, second) + distance(second, b) ? first : second;
-}
-
-}  // namespace
 
 FlowGate FlowGate::between(const VoxelBox& from, const VoxelBox& to) {
     const VoxelBox portal = from.clipped(to);
@@ -42,9 +14,7 @@ FlowGate FlowGate::between(const VoxelBox& from, const VoxelBox& to) {
 }
 
 Vec3 FlowGate::crossing(const Vec3& a, const Vec3& b) const {
-    if (across < 0) return opening.min;
-    if (across == 0) return shortest_crossing<0>(opening, a, b);
-    return across == 1 ? shortest_crossing<1>(opening, a, b) : shortest_crossing<2>(opening, a, b);
+    return across < 0 ? opening.min : best_point(opening, across, a, b);
 }
 
 Vec3 FlowGate::crossing(const Vec3& a, double rate_a, const Vec3& b, double rate_b) const {

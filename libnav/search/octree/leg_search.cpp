@@ -1,5 +1,7 @@
 #include "search/octree/leg_search.h"
 
+#include "core/distance.h"
+
 namespace nav::detail {
 
 void LegSearch::begin(const SearchTask& task) {
@@ -15,7 +17,7 @@ Finder::Next LegSearch::take_best() {
     while (!arrived_) {
         const Next next = search_.take_best();
         if (next != Next::arrived) return next;
-        add_stretch(flown_);
+        finish_stretch();
         begin_stretch();
     }
     return Next::arrived;
@@ -23,29 +25,49 @@ Finder::Next LegSearch::take_best() {
 
 void LegSearch::route(Route& route) {
     route = flown_;
-    if (!arrived_) add_stretch(route);
+    if (!arrived_) {
+        search_.route(stretch_);
+        route.points.pop_back();
+        route.add_leg(stretch_.points);
+    }
     route.close();
 }
 
+/// Goes on to the next stretch that needs a search, or arrives.
 void LegSearch::begin_stretch() {
-    while (step_leaves(until_)) {
-        flown_.add_step(plan_.steps[flown_.steps.size()]);
-        flown_.points.push_back(plan_.points[++until_]);
-    }
     const std::size_t last = plan_.points.size() - 1;
-    arrived_ = until_ == last;
-    if (arrived_) return;
-    // The octree finders go by points, and not by boxes.
-    task_.start = {.at = plan_.points[until_++]};
-    while (until_ < last && !step_leaves(until_) && !refracts_at(plan_.points[until_])) ++until_;
-    task_.goal = {.at = plan_.points[until_]};
-    search_.begin(task_);
+    while (until_ < last) {
+        since_ = until_++;
+        if (step_leaves(since_)) {
+            flown_.add_step(plan_.steps[flown_.steps.size()]);
+        } else {
+            while (until_ < last && !step_leaves(until_) && !refracts_at(plan_.points[until_])) ++until_;
+            if (until_ > since_ + 1 || !task_.options.straight_line) {
+                // The octree finders go by points, and not by boxes.
+                task_.start = {.at = plan_.points[since_]};
+                task_.goal = {.at = plan_.points[until_]};
+                arrived_ = false;
+                search_.begin(task_);
+                return;
+            }
+        }
+        flown_.points.push_back(plan_.points[until_]);
+    }
+    arrived_ = true;
 }
 
-void LegSearch::add_stretch(Route& route) {
+/// The centres of nodes can lead through a dear area that the plan goes round, or that it leaves by the shortest way.
+/// The plan's own points then stand. A detour in plain air is the finder's own, and stays.
+void LegSearch::finish_stretch() {
     search_.route(stretch_);
-    route.points.pop_back();
-    route.add_leg(stretch_.points);
+    const std::span<const Vec3> planned = std::span(plan_.points).subspan(since_, until_ - since_ + 1);
+    const std::uint32_t medium = plan_.medium_of_leg(*task_.travel, flown_.steps.size());
+    const auto price = [&](std::span<const Vec3> points) { return price_of(*task_.travel, points, medium); };
+    const double mean_rate = price(planned) / std::max(length_of(planned), touching);
+    const double detour = std::max(0.0, length_of(stretch_.points) - length_of(planned));
+    const double fair = price(planned) + std::min(1.0, mean_rate) * detour;
+    flown_.points.pop_back();
+    flown_.add_leg(price(stretch_.points) <= fair * (1 + 1e-6) ? stretch_.points : planned);
 }
 
 bool LegSearch::step_leaves(std::size_t point) const {

@@ -5,7 +5,8 @@
 namespace nav::detail {
 
 /// Flies a route again with an octree finder, whose nodes are too coarse to choose where to change medium or cost. It
-/// keeps the route's transitions and its points of refraction, and searches from each to the next.
+/// keeps the route's transitions and its points of refraction, and searches from each to the next. As for a whole
+/// query, a straight line that will do needs no search.
 class LegSearch final : public Finder {
 public:
     /// The route to follow, from the task's start to its goal. Set it before `begin`.
@@ -19,7 +20,7 @@ public:
 
 private:
     void begin_stretch();
-    void add_stretch(Route& route);
+    void finish_stretch();
     [[nodiscard]] bool step_leaves(std::size_t point) const;
     [[nodiscard]] bool refracts_at(const Vec3& point) const;
 
@@ -27,7 +28,8 @@ private:
     /// Up to where the stretch under way begins.
     Route flown_;
     Route stretch_;
-    /// The point of the plan at which that stretch ends.
+    /// The points of the plan at which that stretch begins and ends.
+    std::size_t since_ = 0;
     std::size_t until_ = 0;
     bool arrived_ = false;
     SearchTask task_;

@@ -14,6 +14,9 @@ void PortalSearch::begin(const SearchTask& task, const RegionSearch* guide) {
     frame_ = LocalFrame(task.start.at);
     goal_ = frame_.local(task.goal.at);
     scale_ = static_cast<float>(task.options.heuristic_scale.value_or(portal_heuristic_scale));
+    travel_ = task.travel->plain() ? nullptr : task.travel;
+    area_ = task.world->area_of(task.start.box);
+    passed_over_ = travel_ == nullptr ? unreached : static_cast<float>(task.short_cuts->by_short_cut(task.start.at));
 
     estimates_.assign(1, unreached);
     start_node_ = first_node_of(task.start.box.slot) + task.start.box.box;
@@ -33,6 +36,10 @@ Finder::Next PortalSearch::take_best() {
         ++task_->stats->iterations;
         current_ = open_.pop();
         if (estimates_[current_] < 0) continue;
+        if (estimates_[current_] > passed_over_) {
+            current_ = 0;
+            break;
+        }
         if (current_ != goal_node_) return Next::node;
         notify(SearchEvent::Kind::arrived, current_, ways_[current_], estimates_[current_]);
         return Next::arrived;
@@ -51,6 +58,7 @@ std::size_t PortalSearch::expand() {
     guide_ = *guide_in(here, ways_[current_].entry);
     inner_ = cell_->tile ? cell_->tile->neighbours(here.box) : std::span<const std::uint32_t>();
     links_ = cell_->links_of(here.box);
+    if (travel_ != nullptr) pass_over_jumps(here);
     return inner_.size() + links_.size();
 }
 
@@ -68,7 +76,8 @@ void PortalSearch::route(Route& route) {
 }
 
 void PortalSearch::rough_route(Route& route) {
-    route.assign(task_->start.at, task_->goal.at, 0);
+    route.assign(task_->start.at, task_->goal.at, task_->travel->medium_of(area_));
+    task_->sees->keep_to(*task_->travel, route.first_medium);
     pull_tight(route.points);
     cut_short(route.points, *task_->sees);
 }
@@ -129,6 +138,7 @@ void PortalSearch::examine_links(std::span<const BoxRef> links) {
     // Under a guide each region has its own aim, so a link is a batch by itself.
     if (regions_ != nullptr) relax_batch(guide_);
     for (const BoxRef& link : links) {
+        if (travel_ != nullptr && strays(link)) continue;
         const auto guide = guide_in(link, ways_[current_].entry);
         if (!guide) continue;
         const VoxelBox box = (*cells_)[link.slot].box(link.box);
@@ -136,6 +146,30 @@ void PortalSearch::examine_links(std::span<const BoxRef> links) {
         batch_slots_[batch_.size()] = link.slot;
         batch_.add(frame_.local(box.lo), frame_.local(box.hi));
         if (regions_ != nullptr || batch_.size() == PortalBatch::capacity) relax_batch(*guide);
+    }
+}
+
+/// Whether a neighbour is in another area. The way into it is then passed over.
+bool PortalSearch::strays(const BoxRef& box) {
+    const AreaId area = task_->world->area_of(box);
+    if (area == area_) return false;
+    const Way& way = ways_[current_];
+    const VoxelBox face = cell_->box(box_of(current_, way.slot).box).clipped((*cells_)[box.slot].box(box.box));
+    const LocalPoint at = portal_point(frame_.local(face.lo), frame_.local(face.hi), way.entry, goal_);
+    const auto toll = static_cast<float>(travel_->toll(area_, area));
+    passed_over_ = std::min(passed_over_, way.cost + span_of(way.entry, at) + toll + scale_ * span_of(at, goal_));
+    return true;
+}
+
+void PortalSearch::pass_over_jumps(const BoxRef& box) {
+    const WorldState& world = *task_->world;
+    const Way& way = ways_[current_];
+    for (const std::uint32_t number : world.jumps.leaving(box)) {
+        if (!travel_->may_take(number)) continue;
+        const Jump& jump = world.jumps.all()[number];
+        const double left = task_->short_cuts->best(jump.to.at, world.area_of(jump.to.box)).remaining;
+        const float there = way.cost + span_of(way.entry, frame_.local(jump.from.at));
+        passed_over_ = std::min(passed_over_, there + static_cast<float>(jump.cost + scale_ * left));
     }
 }
 

@@ -9,7 +9,10 @@
 namespace nav::detail {
 
 /// A* over boxes. It enters each box at the point of the portal that best lies between its predecessor's point and
-/// the goal, and pulls the path tight through the boxes that it found. It is for plain travel only.
+/// the goal, and pulls the path tight through the boxes that it found.
+///
+/// Unless travel is plain, it takes no jump and keeps to the area of the ends, which must be one whose rate is 1. It is
+/// then `exhausted` as soon as a way that it passed over looks better than its own.
 class PortalSearch final : public Finder {
 public:
     void begin(const SearchTask& task) override { begin(task, nullptr); }
@@ -37,6 +40,8 @@ private:
     [[nodiscard]] std::optional<RegionSearch::Guide> guide_in(const BoxRef& box, const LocalPoint& from) const;
     void examine_inner(std::span<const std::uint32_t> boxes);
     void examine_links(std::span<const BoxRef> links);
+    [[nodiscard]] bool strays(const BoxRef& box);
+    void pass_over_jumps(const BoxRef& box);
     void relax_batch(const RegionSearch::Guide& guide);
     void notify(SearchEvent::Kind kind, std::uint32_t node, const Way& way, float estimate) const;
 
@@ -48,6 +53,11 @@ private:
     float scale_ = 1;
     std::uint32_t start_node_ = 0;
     std::uint32_t goal_node_ = 0;
+    /// Null when travel is plain.
+    const Travel* travel_ = nullptr;
+    AreaId area_ = 0;
+    /// The least estimate of the ways that it passed over.
+    float passed_over_ = unreached;
 
     /// Each node's best estimate: infinite before it is reached, and below 0 once it is expanded.
     std::vector<float> estimates_;

@@ -7,25 +7,28 @@ namespace {
 
 /// The cheapest point of the line from `p` to `q`. The cost is convex along it, so halving finds where it is level.
 Vec3 cheapest_between(const Vec3& p, const Vec3& q, const Vec3& a, double before, const Vec3& b, double after) {
-    const Vec3 along = q - p;
-    if (before == after) {
-        const double squared = dot(along, along) + 1e-300;
-        const double foot_a = dot(a - p, along) / squared;
-        const double foot_b = dot(b - p, along) / squared;
-        const double from_a = distance(a, lerp(p, q, foot_a));
-        const double share = from_a / (from_a + distance(b, lerp(p, q, foot_b)) + 1e-300);
-        return lerp(p, q, std::clamp(foot_a + (foot_b - foot_a) * share, 0.0, 1.0));
+    const double span = distance(p, q);
+    if (span == 0) return p;
+    // Each end has a foot on the line, and a squared height above it.
+    const Vec3 along = (q - p) * (1 / span);
+    const double foot_a = dot(a - p, along);
+    const double foot_b = dot(b - p, along);
+    const double height_a = std::max(0.0, dot(a - p, a - p) - foot_a * foot_a);
+    const double height_b = std::max(0.0, dot(b - p, b - p) - foot_b * foot_b);
+    const double share = std::sqrt(height_a) / (std::sqrt(height_a) + std::sqrt(height_b) + 1e-300);
+    // Refraction draws the point from that of the shortest way towards the foot on the dearer side.
+    double shortest = std::clamp(foot_a + (foot_b - foot_a) * share, 0.0, span);
+    double drawn = before == after ? shortest : std::clamp(before > after ? foot_a : foot_b, 0.0, span);
+    while (std::abs(drawn - shortest) > 1.0 / 32) {
+        const double middle = (drawn + shortest) / 2;
+        const double run_a = (middle - foot_a) * (middle - foot_a);
+        const double run_b = (middle - foot_b) * (middle - foot_b);
+        const double pull = before * before * run_a * (run_b + height_b) - after * after * run_b * (run_a + height_a);
+        const bool further = pull * (before - after) > 0;
+        shortest = further ? middle : shortest;
+        drawn = further ? drawn : middle;
     }
-    double low = 0;
-    double high = 1;
-    for (const double span = length(along); (high - low) * span > 1.0 / 32;) {
-        const double middle = (low + high) / 2;
-        const Vec3 at = lerp(p, q, middle);
-        const double slope =
-            before * dot(at - a, along) * distance(at, b) + after * dot(at - b, along) * distance(at, a);
-        (slope > 0 ? high : low) = middle;
-    }
-    return low == 0 ? p : lerp(p, q, high);
+    return drawn == span ? q : p + along * drawn;
 }
 
 }  // namespace

@@ -41,10 +41,7 @@ void RegionSearch::begin(const SearchTask& task) {
     travel_ = task.travel->plain() ? nullptr : task.travel;
     first_gate_ = travel_ == nullptr ? 1 : first_jump + static_cast<std::uint32_t>(world.jumps.all().size());
     nodes_.resize(first_gate_);
-    if (travel_ != nullptr) {
-        const auto flying = [&](const Vec3& point) { return travel_->least_price(point, task.start.at); };
-        short_cuts_.begin(*travel_, flying, Reach::Direction::backwards);
-    }
+    if (travel_ != nullptr) short_cuts_.begin(*travel_, task.goal.at, task.start, Reach::Direction::backwards);
     touched_.push_back(components.region_number(slot, region));
     states_[touched_.back()].node_count = 1;
     open_.clear();
@@ -98,14 +95,14 @@ void RegionSearch::examine_jump(std::uint32_t number) {
     const float cost =
         here.cost + rate_in(here) * span_of(here.exit, frame_.local(jump.to.at)) + static_cast<float>(jump.cost);
     const BoxRef& box = jump.from.box;
-    offer(first_jump + number, {source, cost, cost + scale_ * left_from(source), current_, box.slot,
-                                task_->world->cells[box.slot].region_of(box.box), 0});
+    const std::uint32_t region = task_->world->cells[box.slot].region_of(box.box);
+    offer(first_jump + number,
+          {source, cost, cost + scale_ * left_from(source, box.slot, region), current_, box.slot, region, 0});
 }
 
-inline float RegionSearch::left_from(const LocalPoint& point) const {
+inline float RegionSearch::left_from(const LocalPoint& point, Slot slot, std::uint32_t region) const {
     if (travel_ == nullptr) return span_of(point, start_);
-    const Vec3 at = frame_.lattice(point);
-    return static_cast<float>(short_cuts_.best(at, travel_->least_price(at, task_->start.at)).remaining);
+    return static_cast<float>(short_cuts_.best(frame_.lattice(point), area_of(slot, region)).remaining);
 }
 
 void RegionSearch::examine_links(std::span<const RegionLink> links) {
@@ -132,8 +129,8 @@ void RegionSearch::examine_links(std::span<const RegionLink> links) {
             cell.tile ? link.opening.at(cell.origin) : cell.opening_of(link, cells[link.other_slot]);
         const LocalPoint exit = portal_point(frame_.local(opening.lo), frame_.local(opening.hi), here.exit, start_);
         const float cost = here.cost + rate * span_of(here.exit, exit) + rate * detour + static_cast<float>(toll);
-        offer(index, {exit, cost, cost + scale_ * left_from(exit), current_, link.other_slot, link.other_region,
-                      link.other_gate});
+        offer(index, {exit, cost, cost + scale_ * left_from(exit, link.other_slot, link.other_region), current_,
+                      link.other_slot, link.other_region, link.other_gate});
     }
 }
 

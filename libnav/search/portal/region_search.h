@@ -57,7 +57,7 @@ private:
     [[nodiscard]] float rate_in(const Node& node) const {
         return travel_ == nullptr ? 1 : static_cast<float>(travel_->rate(area_of(node.slot, node.region)));
     }
-    [[nodiscard]] float left_from(const LocalPoint& point) const;
+    [[nodiscard]] float left_from(const LocalPoint& point, Slot slot, std::uint32_t region) const;
     [[nodiscard]] bool is_jump(std::uint32_t index) const { return index >= first_jump && index < first_gate_; }
     std::uint32_t node_at(std::uint32_t number, const RegionLink& link);
     void notify(SearchEvent::Kind kind, std::uint32_t index, const Node& node) const;

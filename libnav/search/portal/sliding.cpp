@@ -79,6 +79,13 @@ private:
     double cost_ = 0;
 };
 
+/// Whether the segments either side of a bend differ in what a voxel costs.
+bool rate_changes_at(const Travel& travel, std::span<const Vec3> around, std::uint32_t medium) {
+    const double in = travel.price(around[0], around[1], medium) * distance(around[1], around[2]);
+    const double out = travel.price(around[1], around[2], medium) * distance(around[0], around[1]);
+    return std::abs(in - out) > 1e-6 * in;
+}
+
 }  // namespace
 
 bool slide_over_borders(const Travel& travel, SightTest& sees, Route& route) {
@@ -93,7 +100,9 @@ bool slide_over_borders(const Travel& travel, SightTest& sees, Route& route) {
     for (std::size_t number = 0; number <= route.steps.size(); ++number) {
         const std::uint32_t medium = route.medium_of_leg(travel, number);
         const std::size_t last = first + route.leg(number).size() - 1;
-        for (std::size_t i = first + 1; i < last; ++i) slide(i, 1, medium, medium);
+        for (std::size_t i = first + 1; i < last; ++i) {
+            if (rate_changes_at(travel, std::span(points).subspan(i - 1, 3), medium)) slide(i, 1, medium, medium);
+        }
         if (number < route.steps.size() && route.steps[number].jump == no_jump && last > first &&
             route.leg(number + 1).size() > 1) {
             slide(last, 2, medium, route.medium_of_leg(travel, number + 1));

@@ -5,6 +5,9 @@
 namespace nav::detail {
 namespace {
 
+/// Where a way enters a box matters when crossing that costs more than this share of the whole way.
+constexpr double large_box = 0.2;
+
 /// Between equal rates, the straight line held to the portal is nearly as good as the best point, and far quicker.
 Vec3 crossing_point(const Bounds& portal, int across, const Vec3& a, double before, const Vec3& b, double after) {
     if (before != after) return refraction_point(portal, across, a, before, b, after);
@@ -26,10 +29,17 @@ void TravelSearch::begin(const SearchTask& task, const RegionSearch* guide) {
     scale_ = task.options.heuristic_scale.value_or(portal_heuristic_scale);
 
     first_box_ = first_landing + static_cast<std::uint32_t>(world_->jumps.all().size());
-    first_way_.assign(first_box_, no_way);
+    nodes_.assign(first_box_, {Kind::simple});
+    if (first_way_.size() < first_box_) first_way_.resize(first_box_);
+    std::fill_n(first_way_.begin(), first_box_, no_way);
+    batch_.clear();
+    targets_.assign(1, task.goal.box);
+    for (const std::uint32_t number : travel_->jumps()) targets_.push_back(world_->jumps.all()[number].from.box);
     arrived_ = false;
     ahead_ = {};
-    ways_.assign(1, {.entry = {.box = task.start.box, .mark = {task.start.at}}});
+    ways_.assign(1,
+                 {.entry = {.box = task.start.box, .area = world_->area_of(task.start.box), .mark = {task.start.at}}});
+    ways_.front().ahead = outlook(ways_.front().entry).value_or(Outlook{});
     open_.clear();
     open_.push(0, 0);
     ++task.stats->visited;
@@ -54,10 +64,10 @@ std::size_t TravelSearch::expand() {
     notify(SearchEvent::Kind::expanded, current_, ways_[current_]);
     ways_[current_].closed = true;
     here_ = ways_[current_].entry;
-    ahead_.guided = false;
-    ahead_ = outlook(here_.box, here_.mark.at).value_or(ahead_);
+    ahead_ = ways_[current_].ahead;
+    if (Kind& kind = nodes_[ways_[current_].node].kind; kind == Kind::simple) kind = Kind::done;
     // A box's targets were tried when it was examined.
-    if (ways_[current_].node < first_box_) try_targets(here_);
+    if (ways_[current_].node < first_box_) try_targets(here_.box, [&](const Vec3&) { return here_; });
     const Cell& cell = world_->cells[here_.box.slot];
     inner_ = cell.tile ? cell.tile->neighbours(here_.box.box) : std::span<const std::uint32_t>();
     links_ = cell.links_of(here_.box.box);
@@ -65,51 +75,145 @@ std::size_t TravelSearch::expand() {
 }
 
 void TravelSearch::examine(std::size_t first, std::size_t last) {
-    for (std::size_t i = first; i < last; ++i) {
-        examine_box(i < inner_.size() ? BoxRef{here_.box.slot, inner_[i]} : links_[i - inner_.size()]);
+    const std::uint32_t first_node = node_of({here_.box.slot, 0});
+    for (std::size_t i = first; i < std::min(last, inner_.size()); ++i)
+        queue(first_node + inner_[i], {here_.box.slot, inner_[i]});
+    for (std::size_t i = std::max(first, inner_.size()); i < last; ++i) {
+        const BoxRef& box = links_[i - inner_.size()];
+        const AreaId area = world_->area_of(box);
+        if (area == here_.area) {
+            queue(node_of(box), box);
+        } else if (travel_->toll(here_.area, area) != Travel::forbidden) {
+            // Ways are numbered in the order of the neighbours, however many are examined at once.
+            examine_batch();
+            examine_box(node_of(box), box, area);
+        }
     }
+    examine_batch();
 }
 
-void TravelSearch::examine_box(const BoxRef& box) {
-    const std::uint32_t node = node_of(box);
-    const bool has_targets = box == task_->goal.box || !world_->jumps.leaving(box).empty();
-    if (is_settled(node) && !has_targets && !keeps_several_ways(box)) return;
-    const double toll = travel_->toll(world_->area_of(here_.box), world_->area_of(box));
-    if (toll == Travel::forbidden) return;
-    // Going back through the portal that it came by gains nothing.
-    if (here_.across >= 0 && ways_[ways_[current_].parent].entry.box == box && rate_in(here_.box) >= rate_in(box) &&
-        toll == 0)
-        return;
+void TravelSearch::classify(std::uint32_t node, const BoxRef& box, AreaId area) {
+    if (nodes_[node].kind != Kind::unseen) return;
+    const double rate = travel_->rate(area);
+    const auto differs = [&](const BoxRef& other) {
+        const double beyond = travel_->rate(world_->area_of(other));
+        if (beyond == rate || beyond == Travel::forbidden) return false;
+        const Bounds bounds = bounds_of(shape_of(box));
+        return std::max(rate, beyond) * distance(bounds.min, bounds.max) > large_box * ways_[current_].estimate;
+    };
+    const bool border =
+        !world_->areas->plain() && std::ranges::any_of(world_->cells[box.slot].links_of(box.box), differs);
+    nodes_[node].kind = border ? Kind::border : Kind::simple;
+    first_way_[node] = no_way;
+}
 
+inline void TravelSearch::queue(std::uint32_t node, const BoxRef& box) {
+    if (nodes_[node].kind == Kind::done && !nodes_[node].has_targets) return;
+    const VoxelBox shape = shape_of(box);
+    batch_boxes_[batch_.size()] = box;
+    batch_.add(frame_.local(shape.lo), frame_.local(shape.hi));
+    if (batch_.size() == PortalBatch::capacity) examine_batch();
+}
+
+/// Works out a rough way into each box. Most are beaten by a known one, and most others are good enough as they are.
+void TravelSearch::examine_batch() {
+    if (batch_.size() == 0) return;
+    const VoxelBox shape = shape_of(here_.box);
+    batch_.evaluate({frame_.local(shape.lo), frame_.local(shape.hi), frame_.local(here_.mark.at), 0,
+                     frame_.local(ahead_.aim), 0, 1});
+    const double rate = rate_in(here_);
+    const bool at_border =
+        (here_.across >= 0 && here_.rate_before != rate) || nodes_[ways_[current_].node].kind == Kind::border;
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+        const BoxRef& box = batch_boxes_[i];
+        const std::uint32_t node = first_node_[box.slot] + box.box;
+        classify(node, box, here_.area);
+        const Mark mark{frame_.lattice(batch_.entry(i)), here_.mark.cost + rate * batch_.cost(i)};
+        if (!nodes_[node].has_targets && is_beaten(node, mark)) continue;
+        if (at_border || nodes_[node].has_targets || nodes_[node].kind == Kind::border) {
+            examine_box(node, box, here_.area);
+            continue;
+        }
+        Entry entry = entry_into(box, here_.area);
+        entry.mark = mark;
+        offer(node, entry, box);
+    }
+    batch_.clear();
+}
+
+/// Whether a known way to a node in the current area is as good as one that enters at `mark`.
+inline bool TravelSearch::is_beaten(std::uint32_t node, const Mark& mark) const {
+    const double rate = rate_in(here_);
+    for (std::uint32_t number = first_way_[node]; number != no_way; number = ways_[number].next) {
+        const Way& known = ways_[number];
+        const Mark& rival = known.entry.mark;
+        const double behind = nodes_[node].kind == Kind::border
+                                  ? rate * distance(rival.at, mark.at)
+                                  : scale_ * rate * (distance(rival.at, ahead_.aim) - distance(mark.at, ahead_.aim));
+        if (rival.cost + behind > mark.cost) continue;
+        notify(SearchEvent::Kind::rejected, number, known);
+        return true;
+    }
+    return false;
+}
+
+/// The way from the current mark into a neighbour, but for its own mark.
+inline TravelSearch::Entry TravelSearch::entry_into(const BoxRef& box, AreaId area) const {
     const VoxelBox face = shape_of(here_.box).clipped(shape_of(box));
-    Entry entry{.box = box,
-                .rate_before = rate_in(here_.box),
-                .toll = toll,
-                .portal = bounds_of(face),
-                .across = flat_axis(face)};
-    // A dear area may soon end, so a way heads straight into it.
-    const double rate_after = std::min(rate_in(box), std::max(entry.rate_before, 1.0));
-    const auto cross_from = [&](const Vec3& point) {
-        return crossing_point(entry.portal, entry.across, point, entry.rate_before, ahead_.aim, rate_after);
-    };
-    Vec3 at = cross_from(here_.mark.at);
-    entry.before = entry_towards(here_, at);
-    if (distance(entry.before.at, here_.mark.at) > 1) at = cross_from(entry.before.at);
-    entry.mark = {at, entry.before.cost + entry.rate_before * distance(entry.before.at, at) + toll};
-    if (has_targets) try_targets(entry);
-    offer(node, entry, box);
+    return {.box = box,
+            .area = area,
+            .before = here_.mark,
+            .rate_before = rate_in(here_),
+            .toll = area == here_.area ? 0 : travel_->toll(here_.area, area),
+            .portal = bounds_of(face),
+            .across = flat_axis(face)};
 }
 
-/// Offers the goal and the jumps that are in the entry's box.
-void TravelSearch::try_targets(const Entry& entry) {
-    const auto land = [&](std::uint32_t node, const Place& place, double cost) {
-        offer(node, {.box = place.box, .mark = {place.at, cost}}, entry.box);
+void TravelSearch::examine_box(std::uint32_t node, const BoxRef& box, AreaId area) {
+    classify(node, box, area);
+    if (nodes_[node].kind == Kind::done && !nodes_[node].has_targets) return;
+    Entry entry = entry_into(box, area);
+    // Going back through the portal that it came by gains nothing.
+    if (here_.across >= 0 && ways_[ways_[current_].parent].entry.box == box && entry.rate_before >= rate_in(entry) &&
+        entry.toll == 0)
+        return;
+    // A dear area may soon end, so a way heads straight into it.
+    const double rate_after = std::min(rate_in(entry), std::max(entry.rate_before, 1.0));
+    if (nodes_[node].has_targets)
+        try_targets(box, [&](const Vec3& target) { return steered(entry, target, rate_in(entry)); });
+    if (nodes_[node].kind != Kind::done) offer(node, steered(entry, ahead_.aim, rate_after), box);
+}
+
+/// Chooses the points at which a way enters the current box and then a neighbour, to go on to `aim` at `rate_after`.
+TravelSearch::Entry TravelSearch::steered(Entry entry, const Vec3& aim, double rate_after) const {
+    const auto cross_from = [&](const Vec3& point) {
+        return crossing_point(entry.portal, entry.across, point, entry.rate_before, aim, rate_after);
     };
-    if (entry.box == task_->goal.box) land(goal_node, task_->goal, cost_to(entry, task_->goal.at));
-    for (const std::uint32_t number : world_->jumps.leaving(entry.box)) {
-        if (is_settled(first_landing + number) || !travel_->may_take(number)) continue;
+    Vec3 from = here_.mark.at;
+    Vec3 at = cross_from(from);
+    entry.before = entry_towards(here_, at);
+    // The two points pull at each other.
+    for (int round = 0; round < 2 && distance(entry.before.at, from) > 1; ++round) {
+        from = entry.before.at;
+        at = cross_from(from);
+        entry.before = entry_towards(here_, at);
+    }
+    entry.mark = {at, entry.before.cost + entry.rate_before * distance(entry.before.at, at) + entry.toll};
+    return entry;
+}
+
+/// Offers the goal and the jumps that are in a box. `entry_for(point)` is the way into it for a target.
+template <class EntryFor>
+void TravelSearch::try_targets(const BoxRef& box, const EntryFor& entry_for) {
+    const auto land = [&](std::uint32_t node, const Vec3& target, const Place& place, double cost) {
+        cost += cost_to(entry_for(target), target);
+        offer(node, {.box = place.box, .area = world_->area_of(place.box), .mark = {place.at, cost}}, box);
+    };
+    if (box == task_->goal.box) land(goal_node, task_->goal.at, task_->goal, 0);
+    for (const std::uint32_t number : world_->jumps.leaving(box)) {
+        if (nodes_[first_landing + number].kind == Kind::done || !travel_->may_take(number)) continue;
         const Jump& jump = world_->jumps.all()[number];
-        land(first_landing + number, jump.to, cost_to(entry, jump.from.at) + jump.cost);
+        land(first_landing + number, jump.from.at, jump.to, jump.cost);
     }
 }
 
@@ -117,20 +221,25 @@ void TravelSearch::try_targets(const Entry& entry) {
 TravelSearch::Mark TravelSearch::entry_towards(const Entry& entry, const Vec3& point) const {
     if (entry.across < 0) return entry.mark;
     const Vec3 at =
-        crossing_point(entry.portal, entry.across, entry.before.at, entry.rate_before, point, rate_in(entry.box));
+        crossing_point(entry.portal, entry.across, entry.before.at, entry.rate_before, point, rate_in(entry));
     return {at, entry.before.cost + entry.rate_before * distance(entry.before.at, at) + entry.toll};
 }
 
 double TravelSearch::cost_to(const Entry& entry, const Vec3& point) const {
     const Mark mark = entry_towards(entry, point);
-    return mark.cost + rate_in(entry.box) * distance(mark.at, point);
+    return mark.cost + rate_in(entry) * distance(mark.at, point);
 }
 
 void TravelSearch::offer(std::uint32_t node, const Entry& entry, const BoxRef& via) {
-    const auto ahead = node == goal_node ? Outlook{} : outlook(entry.box, entry.mark.at);
+    const auto ahead = node == goal_node ? Outlook{} : outlook(entry);
     if (!ahead) return;
-    Way way{
-        entry, node, current_, first_way_[node], via, static_cast<float>(entry.mark.cost + scale_ * ahead->remaining)};
+    Way way{entry,
+            *ahead,
+            node,
+            current_,
+            first_way_[node],
+            via,
+            static_cast<float>(entry.mark.cost + scale_ * ahead->remaining)};
     std::uint32_t number = rival_of(way);
     const bool opened = number == no_way;
     if (opened) {
@@ -148,17 +257,10 @@ void TravelSearch::offer(std::uint32_t node, const Entry& entry, const BoxRef& v
     notify(opened ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, number, way);
 }
 
-bool TravelSearch::keeps_several_ways(const BoxRef& box) const {
-    const Cell& cell = world_->cells[box.slot];
-    if (cell.areas.empty()) return false;
-    const double rate = rate_in(box);
-    return std::ranges::any_of(cell.links_of(box.box), [&](const BoxRef& other) { return rate_in(other) != rate; });
-}
-
 /// The known way to the same node that leaves no room for this one beside it, if any.
 std::uint32_t TravelSearch::rival_of(const Way& way) const {
     const std::uint32_t first = first_way_[way.node];
-    if (first == no_way || way.node < first_box_ || !keeps_several_ways(way.entry.box)) return first;
+    if (first == no_way || nodes_[way.node].kind != Kind::border) return first;
     // A gain of less than this share of the whole way is not worth the work.
     const double margin = 0.02 * way.estimate;
     const auto covers = [&](const Entry& a, const Entry& b) {
@@ -177,16 +279,18 @@ std::uint32_t TravelSearch::rival_of(const Way& way) const {
 }
 
 /// Nothing for a box to keep out of: one that the guide did not reach, while the guide leads.
-std::optional<TravelSearch::Outlook> TravelSearch::outlook(const BoxRef& box, const Vec3& from) const {
-    const ShortCuts::Aim bound = task_->short_cuts->best(from, travel_->least_price(from, task_->goal.at));
-    const Outlook unguided{bound.jump == no_jump ? task_->goal.at : bound.at, bound.remaining};
+std::optional<TravelSearch::Outlook> TravelSearch::outlook(const Entry& entry) const {
+    const BoxRef& box = entry.box;
+    const Vec3& from = entry.mark.at;
+    const ShortCuts::Aim bound = task_->short_cuts->best(from, entry.area);
+    const Outlook unguided{bound.at, bound.remaining};
     if (regions_ == nullptr) return unguided;
     const auto guide = regions_->guide(box.slot, world_->cells[box.slot].region_of(box.box), frame_.local(from));
     if (!guide) return ahead_.guided ? std::nullopt : std::optional(unguided);
     // The regions' costs can be out by the price of crossing a tile.
-    const double doubt = tile_size * std::max({1.0, rate_in(box), rate_in(task_->goal.box)});
+    const double doubt = tile_size * std::max({1.0, rate_in(entry), travel_->rate(world_->area_of(task_->goal.box))});
     const Vec3 aim = frame_.lattice(guide->aim);
-    const double remaining = rate_in(box) * distance(from, aim) + guide->remaining - doubt;
+    const double remaining = rate_in(entry) * distance(from, aim) + guide->remaining - doubt;
     return remaining > unguided.remaining ? Outlook{aim, remaining, true} : unguided;
 }
 
@@ -215,8 +319,12 @@ void TravelSearch::route(Route& route) {
 std::uint32_t TravelSearch::node_of(const BoxRef& box) {
     if (first_node_[box.slot] == 0) {
         touched_.push_back(box.slot);
-        first_node_[box.slot] = static_cast<std::uint32_t>(first_way_.size());
-        first_way_.resize(first_way_.size() + world_->cells[box.slot].box_count(), no_way);
+        first_node_[box.slot] = static_cast<std::uint32_t>(nodes_.size());
+        nodes_.resize(nodes_.size() + world_->cells[box.slot].box_count());
+        if (first_way_.size() < nodes_.size()) first_way_.resize(nodes_.size());
+        for (const BoxRef& target : targets_) {
+            if (target.slot == box.slot) nodes_[first_node_[box.slot] + target.box].has_targets = true;
+        }
     }
     return first_node_[box.slot] + box.box;
 }

@@ -4,15 +4,16 @@
 #include "search/finder.h"
 #include "search/portal/region_search.h"
 #include "search/portal/route_builder.h"
+#include "voxel/portal_batch.h"
 
 namespace nav::detail {
 
-/// A* over boxes, for a traveller to whom a cost is not simply a length. Next to `PortalSearch`, which is several times
-/// as fast for each box, it has rates, tolls and jumps, and takes more care over where a way crosses a portal:
+/// A* over boxes, for a traveller to whom a cost is not simply a length. Within an area it steps as `PortalSearch`
+/// does, in batches. It adds rates, tolls and jumps, and takes more care where they come in:
 /// - The start, the goal and each jump's landing are nodes of their own, so a way may come back to a box that it left.
 /// - The goal and the jumps are tried through every portal of their boxes.
-/// - The point at which a way entered a box is chosen again for each way out of it.
-/// - A box at a border between rates keeps each way that reaches some part of it more cheaply than the others.
+/// - A large box at a border between rates keeps each way that reaches some part of it more cheaply than the others.
+/// - At those borders, the point at which a way entered a box is chosen again for each way out of it.
 class TravelSearch final : public Finder {
 public:
     void begin(const SearchTask& task) override { begin(task, nullptr); }
@@ -31,6 +32,20 @@ private:
 
     static constexpr std::uint32_t no_way = std::numeric_limits<std::uint32_t>::max();
 
+    enum class Kind : std::uint8_t {
+        unseen,
+        /// It keeps one way, and then is `done` once that is expanded.
+        simple,
+        done,
+        /// It keeps several.
+        border
+    };
+    struct Node {
+        Kind kind = Kind::unseen;
+        /// It is the goal's box, or a jump's source.
+        bool has_targets = false;
+    };
+
     /// A point on a way, and the cost so far.
     struct Mark {
         Vec3 at;
@@ -39,6 +54,7 @@ private:
     /// A way into a box.
     struct Entry {
         BoxRef box;
+        AreaId area = 0;
         Mark mark;
         /// The way comes straight from `before`, at `rate_before`, through `portal`; unless that has no axis.
         Mark before;
@@ -47,8 +63,15 @@ private:
         Bounds portal;
         int across = -1;
     };
+    struct Outlook {
+        Vec3 aim;
+        double remaining = 0;
+        /// It comes from the regions, and not from the lower bound.
+        bool guided = false;
+    };
     struct Way {
         Entry entry;
+        Outlook ahead;
         std::uint32_t node = start_node;
         /// Positions in `ways_`: the way that it continues, and the next to the same node.
         std::uint32_t parent = 0;
@@ -58,26 +81,23 @@ private:
         float estimate = 0;
         bool closed = false;
     };
-    struct Outlook {
-        Vec3 aim;
-        double remaining = 0;
-        /// It comes from the regions, and not from the lower bound.
-        bool guided = false;
-    };
 
-    [[nodiscard]] double rate_in(const BoxRef& box) const { return travel_->rate(world_->area_of(box)); }
+    [[nodiscard]] double rate_in(const Entry& entry) const { return travel_->rate(entry.area); }
     [[nodiscard]] VoxelBox shape_of(const BoxRef& box) const { return world_->cells[box.slot].box(box.box); }
     std::uint32_t node_of(const BoxRef& box);
-    [[nodiscard]] std::optional<Outlook> outlook(const BoxRef& box, const Vec3& from) const;
+    [[nodiscard]] std::optional<Outlook> outlook(const Entry& entry) const;
     [[nodiscard]] Mark entry_towards(const Entry& entry, const Vec3& point) const;
     [[nodiscard]] double cost_to(const Entry& entry, const Vec3& point) const;
-    void examine_box(const BoxRef& box);
-    void try_targets(const Entry& entry);
+    void classify(std::uint32_t node, const BoxRef& box, AreaId area);
+    void queue(std::uint32_t node, const BoxRef& box);
+    void examine_batch();
+    [[nodiscard]] bool is_beaten(std::uint32_t node, const Mark& mark) const;
+    [[nodiscard]] Entry entry_into(const BoxRef& box, AreaId area) const;
+    void examine_box(std::uint32_t node, const BoxRef& box, AreaId area);
+    [[nodiscard]] Entry steered(Entry entry, const Vec3& aim, double rate_after) const;
+    template <class EntryFor>
+    void try_targets(const BoxRef& box, const EntryFor& entry_for);
     void offer(std::uint32_t node, const Entry& entry, const BoxRef& via);
-    [[nodiscard]] bool keeps_several_ways(const BoxRef& box) const;
-    [[nodiscard]] bool is_settled(std::uint32_t node) const {
-        return first_way_[node] != no_way && ways_[first_way_[node]].closed;
-    }
     [[nodiscard]] std::uint32_t rival_of(const Way& way) const;
     void notify(SearchEvent::Kind kind, std::uint32_t number, const Way& way) const;
 
@@ -89,7 +109,10 @@ private:
     double scale_ = 1;
     std::uint32_t first_box_ = 0;
 
-    /// For each node, a position in `ways_`.
+    /// The boxes that have targets.
+    std::vector<BoxRef> targets_;
+    std::vector<Node> nodes_;
+    /// For each node, a position in `ways_`. It is valid unless the node is unseen, so it is never cleared.
     std::vector<std::uint32_t> first_way_;
     /// The first is the start's.
     std::vector<Way> ways_;
@@ -104,6 +127,9 @@ private:
     Outlook ahead_;
     std::span<const std::uint32_t> inner_;
     std::span<const BoxRef> links_;
+    /// Neighbours in the current box's area.
+    PortalBatch batch_;
+    std::array<BoxRef, PortalBatch::capacity> batch_boxes_{};
 
     std::vector<Hop> hops_;
     RouteBuilder builder_;
