@@ -1,5 +1,6 @@
 #include "search/portal/portal_search.h"
 
+#include "search/portal/refraction.h"
 #include "search/portal/sliding.h"
 
 namespace nav::detail {
@@ -155,7 +156,9 @@ bool PortalSearch::strays(const BoxRef& box) {
     if (area == area_) return false;
     const Way& way = ways_[current_];
     const VoxelBox face = cell_->box(box_of(current_, way.slot).box).clipped((*cells_)[box.slot].box(box.box));
-    const LocalPoint at = portal_point(frame_.local(face.lo), frame_.local(face.hi), way.entry, goal_);
+    // A second call of `portal_point` in this file would keep the compiler from inlining and vectorising the batch's.
+    const LocalPoint at =
+        frame_.local(best_point(bounds_of(face), flat_axis(face), frame_.lattice(way.entry), task_->goal.at));
     const auto toll = static_cast<float>(travel_->toll(area_, area));
     passed_over_ = std::min(passed_over_, way.cost + span_of(way.entry, at) + toll + scale_ * span_of(at, goal_));
     return true;
