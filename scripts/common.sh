@@ -35,6 +35,13 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# What the pages' checks need, into node_modules/.
+install_node_packages() {
+    # Other builds of Node.js bring their own npm, and conflict with Debian's.
+    command -v npm >/dev/null || install_packages node
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --loglevel error
+}
+
 # configure FOLDER [CMAKE_OPTION...]: a folder that is already configured keeps its generator.
 configure() {
     local generator=(-G Ninja)

@@ -13,12 +13,13 @@ if (($# == 0)); then
     mapfile -t files < <(git ls-files --cached --others --exclude-standard | grep -vxFf <(git ls-files --deleted))
 fi
 
-cpp=() shell=() python=()
+cpp=() shell=() python=() script=()
 for file in "${files[@]}"; do
     case $file in
         *.cpp | *.h) cpp+=("$file") ;;
         *.sh | *.ci/run) shell+=("$file") ;;
         *.py) python+=("$file") ;;
+        *.ts | *.js) script+=("$file") ;;
     esac
 done
 
@@ -47,7 +48,8 @@ tidy() {
     configure $folder -DCMAKE_UNITY_BUILD=$unity -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 \
         -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCMAKE_BUILD_TYPE=Debug >/dev/null || return
     build $folder nav_schemas >/dev/null || return
-    (($#)) || mapfile -t units < <(sed -nE 's/^ *"file": "(.*)",?$/\1/p' $folder/compile_commands.json)
+    (($#)) || mapfile -t units < <(sed -nE 's/^ *"file": "(.*)",?$/\1/p' $folder/compile_commands.json |
+        grep -v /tools/pages/)
     printf '%s\0' "${units[@]}" |
         xargs -0 -n 1 -P "$cores" clang-tidy-16 -p $folder --config-file .clang-tidy --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
@@ -58,6 +60,11 @@ if ((${#python[@]})); then
     check "ruff format" ruff format --diff "${python[@]}"
     check "ruff check" ruff check "${python[@]}"
     check mypy mypy --strict --cache-dir .cache/mypy "${python[@]}"
+fi
+if ((${#script[@]})); then
+    install_node_packages
+    check eslint node_modules/.bin/eslint --config scripts/eslint.config.js --max-warnings 0 "${script[@]}"
+    check tsc node_modules/.bin/tsc --project tools/pages
 fi
 if ((${#cpp[@]})); then
     check layers scripts/check-layers.sh

@@ -2,6 +2,7 @@
 #include "common/entity_file.h"
 #include "common/world_options.h"
 #include "navquery/request.h"
+#include "navquery/view/view.h"
 
 namespace nav::tools {
 namespace {
@@ -40,6 +41,7 @@ Command navquery() {
     std::ranges::copy(obstacle_operations(), std::back_inserter(operations));
     program.subcommands.push_back(batch_command(operations));
     program.subcommands.push_back(simulate_command());
+    program.subcommands.push_back(view_command());
     return program;
 }
 

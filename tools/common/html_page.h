@@ -1,0 +1,15 @@
+#pragma once
+
+#include "common/json.h"
+#include "core/bytes.h"
+#include "pages/pages.h"
+
+namespace nav::tools {
+
+/// One self-contained page, which may load nothing from anywhere. Its script gets `data` from `pageData()`.
+std::string html_page(std::string_view title, const PageCode& code, const Json& data);
+
+/// For bulk numbers, which the script gets back from `bytesOf()`.
+std::string base64(detail::ByteView bytes);
+
+}  // namespace nav::tools

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+// The folders beside this file, bundled by the build.
+
+namespace nav::tools {
+
+struct PageCode {
+    std::string_view script;
+    std::string_view style;
+};
+
+PageCode viewer_page();
+/// For navmem and navbench.
+PageCode reports_page();
+
+}  // namespace nav::tools
