@@ -39,14 +39,9 @@ struct Headway {
 
 /// While its course is active and checked, the straight line to the end of the current leg can be flown. Whatever
 /// moves an agent keeps that true, so flying along the line takes no test.
-struct Agent {
+struct alignas(64) Agent {
     /// 0 when the record is not in use.
     AgentId id = 0;
-    AgentView view;
-    double top_speed = 0;
-    double arrival_distance = 0;
-    /// Until it next looks for its goal.
-    double look_in = 0;
     std::uint32_t medium = no_medium;
     bool avoids = true;
 
@@ -74,6 +69,12 @@ struct Agent {
     bool told_sight = false;
     bool told_guidance = false;
 
+    // A large crowd's tick is bound by memory, so what every tick reads comes first.
+    AgentView view;
+    double top_speed = 0;
+    double arrival_distance = 0;
+    /// Until it next looks for its goal.
+    double look_in = 0;
     Membership membership;
     Headway headway;
     Course course;

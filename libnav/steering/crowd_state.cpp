@@ -21,12 +21,14 @@ CrowdState::CrowdState(const Snapshot& world, const CrowdOptions& crowd_options)
 void CrowdState::tick(const Snapshot& world, double seconds) {
     note_world(world);
     groups.share_goals(roster, planner);
+    shaping_.begin_tick(roster.records().size(), seconds);
     for (Agent& agent : roster.records()) {
-        if (agent.id != 0) watch(agent, world, seconds);
+        if (agent.id == 0) continue;
+        watch(agent, world);
+        shaping_.note(agent);
     }
     planner.work(world, options.work_per_tick);
     groups.survey(roster, space);
-    shaping_.begin_tick(roster.records(), seconds);
     for (Agent& agent : roster.records()) move(agent, seconds);
     roster.publish();
 }
@@ -47,18 +49,13 @@ void CrowdState::note_world(const Snapshot& world) {
     }
 }
 
-void CrowdState::watch(Agent& agent, const Snapshot& world, double seconds) {
+void CrowdState::watch(Agent& agent, const Snapshot& world) {
     // During an action the game may take it anywhere.
     if (agent.unsettled && !agent.acting()) planner.settle(agent);
-    if (!agent.under_way()) return;
-    if (agent.tracks_entity && Sighting::target_of(agent, world) != agent.errand->aimed_at) {
+    if (agent.tracks_entity && agent.under_way() && Sighting::target_of(agent, world) != agent.errand->aimed_at) {
         agent.aim_outdated = true;
         planner.ask_review(agent);
     }
-    if (!agent.view.should_move()) return;
-    agent.look_in -= seconds;
-    if (agent.view.has_guidance && agent.look_in <= 0) planner.ask_review(agent);
-    watch_headway(agent);
 }
 
 void CrowdState::watch_headway(Agent& agent) {
@@ -77,9 +74,12 @@ void CrowdState::move(Agent& agent, double seconds) {
     agent.view.heading = {};
     agent.view.speed = 0;
     if (!agent.under_way()) return;
+    if (agent.view.should_move()) watch_headway(agent);
     if (flight_.prepare(agent) && agent.top_speed > 0) {
         roster.report_changes(agent);
         flight_.fly(agent, shaping_.urge(agent, groups.party_of(agent)), seconds);
+        agent.look_in -= seconds;
+        if (agent.view.has_guidance && agent.look_in <= 0) planner.ask_review(agent);
     }
     roster.report_changes(agent);
 }

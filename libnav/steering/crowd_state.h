@@ -21,7 +21,7 @@ public:
 
 private:
     void note_world(const Snapshot& world);
-    void watch(Agent& agent, const Snapshot& world, double seconds);
+    void watch(Agent& agent, const Snapshot& world);
     void watch_headway(Agent& agent);
     void move(Agent& agent, double seconds);
 

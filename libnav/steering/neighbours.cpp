@@ -1,21 +1,19 @@
 #include "steering/neighbours.h"
 
-#include <bit>
-#include <numeric>
-
 namespace nav::detail {
 
-void Neighbours::rebuild(std::span<const Agent> agents) {
-    first_.assign(std::bit_ceil(8 * agents.size() + 8) + 2, 0);
-    unsorted_.clear();
-    for (const Agent& agent : agents) {
-        if (agent.id == 0) continue;
-        unsorted_.push_back({agent.view.position, agent.velocity(), agent.id});
-        ++first_[bucket_of(cell_of(agent.view.position)) + 2];
-    }
-    std::partial_sum(first_.begin(), first_.end(), first_.begin());
-    entries_.resize(unsorted_.size());
-    for (const Entry& entry : unsorted_) entries_[first_[bucket_of(cell_of(entry.position)) + 1]++] = entry;
+void Neighbours::reset(std::size_t count) {
+    blocks_.assign(std::bit_ceil(8 * count + 8), 0);
+    buckets_.assign(std::bit_ceil(4 * count + 8), 0);
+    entries_.clear();
+}
+
+void Neighbours::add(const Agent& agent) {
+    const std::uint32_t key = key_of(cell_of(agent.view.position));
+    blocks_[key >> 3 & (blocks_.size() - 1)] |= static_cast<std::uint8_t>(1U << (key & 7));
+    std::uint32_t& first = buckets_[key & (buckets_.size() - 1)];
+    entries_.push_back({agent.view.position, agent.velocity(), agent.id, first});
+    first = static_cast<std::uint32_t>(entries_.size());
 }
 
 }  // namespace nav::detail

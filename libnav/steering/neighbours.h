@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <bit>
 #include <vector>
 
 #include "core/lattice.h"
@@ -8,18 +8,22 @@
 
 namespace nav::detail {
 
-/// Who is near whom at the start of a tick: a hashed grid (Teschner et al., 2003), filled by a counting sort.
+/// Who is near whom at the start of a tick: a hashed grid (Teschner et al., 2003) of blocks of eight cells.
 class Neighbours {
 public:
     struct Entry {
         Vec3 position;
         Vec3 velocity;
         AgentId id = 0;
+        /// The number, from 1, of the next in its bucket, or 0.
+        std::uint32_t next = 0;
     };
 
-    explicit Neighbours(double range) : range_(range) {}
+    explicit Neighbours(double range) : range_(range), cells_per_unit_(range > 0 ? 0.5 / range : 0) {}
 
-    void rebuild(std::span<const Agent> agents);
+    /// Empties it, and makes room for so many.
+    void reset(std::size_t count);
+    void add(const Agent& agent);
 
     /// Calls `visit(entry)` for the others within range. In a throng it takes only some, so its work is bounded.
     template <class Visit>
@@ -27,35 +31,46 @@ public:
         const Vec3& at = agent.view.position;
         // Cells are twice the range wide, so two along each axis cover it.
         const Voxel low = cell_of(at - Vec3{range_, range_, range_});
+        std::array<std::uint32_t, 8> keys{};
+        unsigned occupied = 0;
         for (int which = 0; which < 8; ++which) {
-            const std::size_t bucket =
-                bucket_of({low[0] + (which & 1), low[1] + (which >> 1 & 1), low[2] + (which >> 2)});
-            const std::uint32_t end = std::min(first_[bucket + 1], first_[bucket] + most_in_a_cell);
-            for (std::uint32_t i = first_[bucket]; i < end; ++i) {
-                const Vec3 apart = entries_[i].position - at;
-                if (dot(apart, apart) < range_ * range_ && entries_[i].id != agent.id) visit(entries_[i]);
+            const std::uint32_t key = key_of({low[0] + (which & 1), low[1] + (which >> 1 & 1), low[2] + (which >> 2)});
+            keys[which] = key;
+            occupied |= (blocks_[key >> 3 & (blocks_.size() - 1)] >> (key & 7) & 1U) << which;
+        }
+        for (; occupied != 0; occupied &= occupied - 1) {
+            std::uint32_t number = buckets_[keys[std::countr_zero(occupied)] & (buckets_.size() - 1)];
+            for (int taken = 0; number != 0 && taken < most_in_a_cell; ++taken) {
+                const Entry& entry = entries_[number - 1];
+                const Vec3 apart = entry.position - at;
+                if (entry.id != agent.id && dot(apart, apart) < range_ * range_) visit(entry);
+                number = entry.next;
             }
         }
     }
 
 private:
-    static constexpr std::uint32_t most_in_a_cell = 24;
+    static constexpr int most_in_a_cell = 24;
 
-    [[nodiscard]] Voxel cell_of(const Vec3& point) const { return voxel_at(point * (0.5 / range_)); }
-    /// The eight cells of a block of two by two by two never share a bucket, and are near in memory.
-    [[nodiscard]] std::size_t bucket_of(const Voxel& cell) const {
-        const auto half = [&](int axis) { return static_cast<std::uint32_t>(cell[axis] >> 1); };
-        const std::uint32_t block =
-            (half(0) * 73'856'093U ^ half(1) * 19'349'663U ^ half(2) * 83'492'791U) * 2'654'435'761U;
+    [[nodiscard]] Voxel cell_of(const Vec3& point) const { return voxel_at(point * cells_per_unit_); }
+    /// A hash of its block, then three bits for its place in that. So cells that touch never share a bucket.
+    static std::uint32_t key_of(const Voxel& cell) {
+        const auto part = [&](int axis, std::uint64_t factor) {
+            return static_cast<std::uint64_t>(cell[axis] >> 1) * factor;
+        };
+        const std::uint64_t block =
+            part(0, 0xd1b54a32d192ed03) + part(1, 0xabc98388fb8fac03) + part(2, 0x8cb92ba72f3d8dd7);
         const auto within = static_cast<std::uint32_t>((cell[0] & 1) | (cell[1] & 1) << 1 | (cell[2] & 1) << 2);
-        return (block >> 8 << 3 | within) & (first_.size() - 3);
+        return static_cast<std::uint32_t>(block >> 35) << 3 | within;
     }
 
     double range_;
-    /// For each of a power of two of buckets, its first entry; then two more.
-    std::vector<std::uint32_t> first_;
+    double cells_per_unit_;
+    /// A bit for each cell that may hold someone. Most are empty, and this says so without a branch or a cache miss.
+    std::vector<std::uint8_t> blocks_;
+    /// The number, from 1, of each one's first entry. Both tables' sizes are powers of two.
+    std::vector<std::uint32_t> buckets_;
     std::vector<Entry> entries_;
-    std::vector<Entry> unsorted_;
 };
 
 }  // namespace nav::detail

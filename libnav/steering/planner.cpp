@@ -130,7 +130,10 @@ void Planner::search_until(std::uint64_t limit) {
         Agent* agent = roster_->find(searcher_);
         const bool resumes = agent != nullptr && agent->searching;
         if (!resumes) agent = next_to_search();
-        if (agent == nullptr) return;
+        if (agent == nullptr) {
+            router_.abandon();
+            return;
+        }
         try {
             if (!resumes) router_.begin(*space_, *agent);
             spent_ += router_.advance(limit - spent_) + (resumes ? 0 : search_start_work);

@@ -85,12 +85,16 @@ void Router::conclude(PathStatus status) {
     world_.reset();
 }
 
+void Router::abandon() {
+    world_.reset();
+    field_.reset();
+}
+
 std::optional<Vec3> Router::finish() const {
     return legs_.empty() ? std::nullopt : std::optional(legs_.back().to);
 }
 
 Course Router::take_course(const Airspace& space, const Agent& agent) {
-    field_.reset();
     // First the cost of getting from each leg's end to the next, then the sums.
     std::uint32_t medium = agent.medium;
     auto transition = transitions_.begin();

@@ -33,6 +33,8 @@ public:
     /// From the start that it began with.
     Course take_course(const Airspace& space, const Agent& agent);
 
+    /// Lets go of the snapshot of a search that is no longer wanted.
+    void abandon();
     /// Lets go of the fields, and so of the sublevels that they keep in memory.
     void forget_fields() { fields_ = FlowCache(); }
 

@@ -36,9 +36,9 @@ Shaping::Shaping(const Airspace& space, const CrowdOptions& options)
       keeps_apart_(spacing_ > 0 && options.separation + options.avoidance > 0),
       neighbours_(spacing_ * (options.avoidance > 0 ? sight_range : 1)) {}
 
-void Shaping::begin_tick(std::span<const Agent> agents, double seconds) {
+void Shaping::begin_tick(std::size_t agents, double seconds) {
     seconds_ = seconds;
-    if (keeps_apart_) neighbours_.rebuild(agents);
+    if (keeps_apart_) neighbours_.reset(agents);
 }
 
 Urge Shaping::urge(Agent& agent, const Party* party) const {

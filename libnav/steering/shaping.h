@@ -13,8 +13,11 @@ public:
     /// `options` has its spacing filled in.
     Shaping(const Airspace& space, const CrowdOptions& options);
 
-    /// Before anyone moves.
-    void begin_tick(std::span<const Agent> agents, double seconds);
+    void begin_tick(std::size_t agents, double seconds);
+    /// For every agent, before anyone moves.
+    void note(const Agent& agent) {
+        if (keeps_apart_) neighbours_.add(agent);
+    }
     /// For an agent that has a leg to fly. `party` may be null.
     [[nodiscard]] Urge urge(Agent& agent, const Party* party) const;
 

@@ -1,10 +1,11 @@
 #include "nav/agents.h"
 
+#include <ctime>
+
 #include "common/console.h"
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"
-#include "core/stopwatch.h"
 #include "core/text.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
@@ -19,6 +20,14 @@ using detail::unwrap;
 
 constexpr double crowd_tick = 1.0 / 30;
 
+/// In processor time: on a busy machine a long tick is interrupted more often than a short one, which would skew
+/// their ratio.
+double timed_tick(Crowd& crowd, const Snapshot& world) {
+    const std::clock_t start = std::clock();
+    unwrap(crowd.tick(world, crowd_tick));
+    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
 struct CrowdSetup {
     std::uint64_t seed = 0;
     /// How many different goals there are; 0 gives each agent its own.
@@ -29,13 +38,16 @@ struct CrowdSetup {
     CrowdOptions options;
 };
 
-/// Flies one crowd until every journey has ended.
+/// Flies one crowd until every journey has ended, and then the same again to time it without planning.
 class CrowdRun {
+    using Trip = std::pair<Vec3, JourneyQuery>;
+
 public:
     CrowdRun(const Snapshot& world, const CrowdSetup& setup, std::size_t count)
         : world_(world), crowd_(unwrap(Crowd::create(world, setup.options))) {
         PointStream points(world, setup.seed);
         std::vector<Vec3> goals;
+        std::vector<Trip> trips;
         while (flyers_.size() < count) {
             const Vec3 start = points.next();
             const bool new_goal = setup.goals == 0 || goals.size() < setup.goals;
@@ -43,11 +55,13 @@ public:
             if (!joined(start, goal)) continue;
             if (new_goal) goals.push_back(goal);
             flyers_.push_back({unwrap(crowd_.add({.position = start, .speed = setup.speed})), start, start});
-            unwrap(crowd_.go(flyers_.back().id, {.target = goal, .guide = setup.guide}));
+            trips.emplace_back(start, JourneyQuery{.target = goal, .guide = setup.guide});
+            unwrap(crowd_.go(flyers_.back().id, trips.back().second));
         }
         while (static_cast<double>(ticks_) * crowd_tick < setup.seconds && tick()) ++ticks_;
         for (Flyer& flyer : flyers_) end_stretch(flyer);
         check_stretches();
+        time_steady_flight(setup, trips);
     }
 
     [[nodiscard]] std::size_t count_in(JourneyState state) const {
@@ -112,9 +126,7 @@ private:
 
     /// Returns whether anyone is still on the way.
     bool tick() {
-        const detail::Stopwatch watch;
-        unwrap(crowd_.tick(world_, crowd_tick));
-        const double seconds = watch.seconds();
+        const double seconds = timed_tick(crowd_, world_);
         std::size_t flying = 0;
         std::size_t waiting = 0;
         for (Flyer& flyer : flyers_) {
@@ -133,12 +145,28 @@ private:
             waiting += view.state == JourneyState::waiting ? 1 : 0;
         }
         // The ticks of the last few would flatter the averages.
-        if (2 * (flying + waiting) >= flyers_.size()) {
-            busy_.add(seconds);
-            if (waiting == 0) steady_.add(seconds);
-        }
+        if (2 * (flying + waiting) >= flyers_.size()) busy_.add(seconds);
         if (flown_.size() > 1'000'000) check_stretches();
         return flying + waiting > 0;
+    }
+
+    /// All get their guides in a first tick, which has no budget and is not timed.
+    void time_steady_flight(CrowdSetup setup, const std::vector<Trip>& trips) {
+        setup.options.work_per_tick = 0;
+        Crowd crowd = unwrap(Crowd::create(world_, setup.options));
+        for (const auto& [start, query] : trips) {
+            unwrap(crowd.go(unwrap(crowd.add({.position = start, .speed = setup.speed})), query));
+        }
+        std::size_t ended = 0;
+        for (std::uint64_t tick = 0; tick <= ticks_ && 2 * ended <= trips.size(); ++tick) {
+            const double seconds = timed_tick(crowd, world_);
+            if (tick > 0) steady_.add(seconds);
+            for (const AgentEvent& event : crowd.events()) {
+                ended += event.kind == AgentEvent::Kind::arrived ? 1 : 0;
+                if (event.kind != AgentEvent::Kind::action_pending) continue;
+                crowd.complete(*crowd.agent(event.journey.agent)->action);
+            }
+        }
     }
 
     void end_stretch(Flyer& flyer) { flown_.push_back({&flyer, std::exchange(flyer.from, flyer.to), flyer.to}); }

@@ -58,6 +58,7 @@ struct JourneyQuery {
     bool follows_target = true;
     /// A query that names a profile, or in `traveller` a start medium, is refused unless it is the agent's.
     std::optional<AgentProfile> profile;
+    /// Its `sight` is always the octree's.
     PathOptions options;
 };
 
@@ -81,8 +82,8 @@ struct Instruction {
 enum class JourneyState : std::uint8_t {
     idle,     ///< It has had no journey, or that was stopped.
     waiting,  ///< For a search, or for a lease to come free.
-    moving,
-    acting,  ///< At the source of a transition, with a pending instruction.
+    moving,   ///< Its heading may be zero while it lets its group catch up.
+    acting,   ///< At the source of a transition, with a pending instruction.
     arrived,
     stuck,
     /// There is no way now, and `AgentView::status` says why. It tries again when the world or its target changes.
@@ -155,8 +156,9 @@ struct Membership {
 struct CrowdOptions {
     /// The most agents that hold a guide at once; 0 means no limit. The others wait.
     std::size_t leases = 0;
-    /// The nodes that the searches of one tick may expand together. A longer search goes on in the next tick.
-    std::uint64_t work_per_tick = 5'000;
+    /// What one tick may spend on searches, flow fields, looking for goals and testing guides; 0 means no limit. A unit
+    /// is a node, a portal or a line, and takes a microsecond or two. The rest is done in later ticks, in order.
+    std::uint64_t work_per_tick = 2'000;
     /// An agent that gets no nearer for this long plans again, and after so many tries is stuck.
     double patience = 2;
     std::uint32_t tries = 3;
@@ -186,7 +188,8 @@ public:
 
     Result<AgentId> add(const AgentSettings& settings);
     bool remove(AgentId agent);
-    /// An agent that is put in blocked space is moved to the nearest free point on its side by the next tick.
+    /// An agent that is put in blocked space is moved to the nearest free point on its side by the next tick, and so
+    /// is one outside its medium. Where none is near it stays, and has `no_path`.
     Result<> place(AgentId agent, const Vec3& position);
     Result<> set_speed(AgentId agent, double speed);
 
@@ -202,7 +205,7 @@ public:
     Result<> join(AgentId agent, const Membership& membership);
     [[nodiscard]] std::optional<Membership> membership(AgentId agent) const;
 
-    /// `world` is the latest snapshot. An error means an invalid time, another profile or damaged collision triangles.
+    /// `world` is the latest snapshot. An error means an invalid time, another world or damaged collision triangles.
     Result<> tick(const Snapshot& world, double seconds);
 
     /// Valid, with all that it points to, until the crowd is next changed.
