@@ -6,7 +6,7 @@ namespace nav::detail {
 namespace {
 
 /// Each one slows every estimate.
-constexpr std::size_t most_lanes = 6;
+constexpr std::size_t lane_limit = 6;
 
 double gap_between(const Bounds& a, const Bounds& b) {
     const Vec3 near = nearest_in(a, b.min);
@@ -114,7 +114,7 @@ void FlyingBound::find_lanes() {
 void FlyingBound::add_to_lanes(const Bounds& piece) {
     const auto gap = [&](const Lane& lane) { return gap_between(lane.hull, piece); };
     const auto nearest = std::ranges::min_element(lanes_, {}, gap);
-    if (nearest == lanes_.end() || (gap(*nearest) > 0 && lanes_.size() < most_lanes)) {
+    if (nearest == lanes_.end() || (gap(*nearest) > 0 && lanes_.size() < lane_limit)) {
         lanes_.push_back({piece});
     } else {
         nearest->hull.add(piece);

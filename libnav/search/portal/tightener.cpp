@@ -10,10 +10,9 @@ constexpr int most_rounds = 4;
 
 /// The squared distance by which the segment misses the rectangle, measured where it is nearest to its plane.
 inline double miss(const Bounds& opening, int across, const Vec3& a, const Vec3& b) {
-    const double rise = b.*coordinates[across] - a.*coordinates[across];
+    const double rise = b.*vec3_axes[across] - a.*vec3_axes[across];
     const Vec3 point = lerp(
-        a, b,
-        rise == 0 ? 0.5 : std::clamp((opening.min.*coordinates[across] - a.*coordinates[across]) / rise, 0.0, 1.0));
+        a, b, rise == 0 ? 0.5 : std::clamp((opening.min.*vec3_axes[across] - a.*vec3_axes[across]) / rise, 0.0, 1.0));
     const Vec3 gap = point - nearest_in(opening, point);
     return dot(gap, gap);
 }
