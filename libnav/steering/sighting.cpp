@@ -61,9 +61,11 @@ bool Sighting::sees_goal(const Agent& agent) {
         if (price <= space_->price(agent, from, leg.to) + leg.rest + distance(goal, to)) return true;
     }
     const double scale = space_->voxel_size();
-    const auto flying = [&](const Vec3& point) { return travel.least_price(point, to / scale); };
-    short_cuts_.begin(travel, flying);
-    return price <= short_cuts_.best(from / scale, flying(from / scale)).remaining * scale;
+    const std::optional<Place> target = place_at(travel.world().cells, to / scale);
+    if (!target) return false;
+    short_cuts_.begin(travel, from / scale, *target);
+    const AreaId area = travel.world().areas->area_at(voxel_at(from / scale));
+    return price <= short_cuts_.best(from / scale, area).remaining * scale;
 }
 
 }  // namespace nav::detail
