@@ -120,8 +120,12 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
 }  // namespace
 
 QueryContext open_context(const Arguments& arguments, bool json_output) {
-    QueryContext context{.world = std::make_shared<World>(open_world(arguments)),
-                         .source = read_world_options(arguments),
+    return open_context(read_world_options(arguments), arguments, json_output);
+}
+
+QueryContext open_context(const WorldSource& source, const Arguments& arguments, bool json_output) {
+    QueryContext context{.world = std::make_shared<World>(detail::unwrap(World::open(source.folder, source.options))),
+                         .source = source,
                          .flow_fields = std::make_shared<FlowCache>(),
                          .json_output = json_output};
     context.file_entities =

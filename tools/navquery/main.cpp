@@ -29,17 +29,10 @@ Command as_subcommand(const Operation& operation) {
 }
 
 Command navquery() {
-    std::vector<Operation> operations{
-        path_operation(),   raycast_operation(), project_operation(), reachable_operation(), random_operation(),
-        locate_operation(), explain_operation(), check_operation(),   flow_operation(),
-    };
     Command program{.name = "navquery", .summary = "Answers queries on a baked world."};
-    for (const Operation& operation : operations) program.subcommands.push_back(as_subcommand(operation));
+    for (const Operation& operation : query_operations()) program.subcommands.push_back(as_subcommand(operation));
     for (const Operation& operation : entity_subcommands()) program.subcommands.push_back(as_subcommand(operation));
-    std::ranges::copy(entity_operations(), std::back_inserter(operations));
-    operations.insert(operations.end(), {stale_operation(), load_operation(), unload_operation(), edit_operation()});
-    std::ranges::copy(obstacle_operations(), std::back_inserter(operations));
-    program.subcommands.push_back(batch_command(operations));
+    program.subcommands.push_back(batch_command(batch_operations()));
     program.subcommands.push_back(simulate_command());
     program.subcommands.push_back(view_command());
     return program;

@@ -63,7 +63,7 @@ struct Operation {
     bool changes_world = false;
 };
 
-// To add a query, define it in a file of its own, declare it here and list it in main.cpp.
+// To add a query, define it in a file of its own, declare it here and list it in request.cpp.
 Operation path_operation();
 Operation raycast_operation();
 Operation project_operation();

@@ -8,16 +8,6 @@ namespace {
 
 constexpr std::string_view group_op = "edit";
 
-Arguments arguments_of(const Operation& operation, const Json& request) {
-    Json::Object members = *request.object();
-    std::erase_if(members, [](const Json::Member& member) { return member.key == "op"; });
-    for (const char* key : {"agent", "sublevels", "set", "entities"}) {
-        if (request.find(key) == nullptr || std::ranges::count(operation.options, key, &Option::name) > 0) continue;
-        detail::fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
-    }
-    return Arguments::from_json(operation.options, members);
-}
-
 Json answer_group(const std::vector<Operation>& operations, World& world, const Json& request) {
     const Json* edits = request.find("edits");
     if (edits == nullptr || edits->array() == nullptr || request.object()->size() != 2) {
@@ -36,6 +26,29 @@ Json answer_group(const std::vector<Operation>& operations, World& world, const 
 }
 
 }  // namespace
+
+std::vector<Operation> query_operations() {
+    return {path_operation(),   raycast_operation(), project_operation(), reachable_operation(), random_operation(),
+            locate_operation(), explain_operation(), check_operation(),   flow_operation()};
+}
+
+std::vector<Operation> batch_operations() {
+    std::vector<Operation> operations = query_operations();
+    std::ranges::copy(entity_operations(), std::back_inserter(operations));
+    operations.insert(operations.end(), {stale_operation(), load_operation(), unload_operation(), edit_operation()});
+    std::ranges::copy(obstacle_operations(), std::back_inserter(operations));
+    return operations;
+}
+
+Arguments arguments_of(const Operation& operation, const Json& request) {
+    Json::Object members = *request.object();
+    std::erase_if(members, [](const Json::Member& member) { return member.key == "op"; });
+    for (const char* key : {"agent", "sublevels", "set", "entities"}) {
+        if (request.find(key) == nullptr || std::ranges::count(operation.options, key, &Option::name) > 0) continue;
+        detail::fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
+    }
+    return Arguments::from_json(operation.options, members);
+}
 
 const Operation& find_operation(const std::vector<Operation>& operations, const Json& request) {
     const Json* op = request.find("op");

@@ -6,7 +6,15 @@
 
 namespace nav::tools {
 
+/// Those that are subcommands too.
+std::vector<Operation> query_operations();
+std::vector<Operation> batch_operations();
+
+/// Opens `source`, with the entities that the command line names.
+QueryContext open_context(const WorldSource& source, const Arguments& arguments, bool json_output);
+
 const Operation& find_operation(const std::vector<Operation>& operations, const Json& request);
+Arguments arguments_of(const Operation& operation, const Json& request);
 
 /// Whether it has to wait for every earlier request, and every later one for it.
 bool runs_alone(const Operation& operation, const Json& request);

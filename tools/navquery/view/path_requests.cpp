@@ -1,0 +1,155 @@
+#include "navquery/view/path_requests.h"
+
+#include <set>
+
+#include "common/console.h"
+#include "common/format.h"
+#include "core/failure.h"
+#include "core/text.h"
+#include "navquery/request.h"
+#include "navquery/status_text.h"
+
+namespace nav::tools {
+namespace {
+
+Algorithm algorithm_named(const std::string& name) {
+    const std::vector<std::string> names = algorithm_names();
+    return static_cast<Algorithm>(std::ranges::find(names, name) - names.begin());
+}
+
+class PathCollector {
+public:
+    PathCollector(const Arguments& flags, const WorldSource& source)
+        : context_(open_context(source, flags, true)),
+          finders_(flags.find<std::vector<std::string>>("algorithm").value_or(std::vector<std::string>())) {
+        if (const auto filter = flags.find<std::string>("filter"))
+            defaults_ = detail::unwrap(context_.world->snapshot().filter(*filter));
+        apply_tuning_options(flags, defaults_);
+    }
+
+    void add_ends(const Vec3& from, const Vec3& to) {
+        add_for_each({.world = context_.world->snapshot(), .from = from, .to = to, .options = defaults_}, finders_);
+    }
+
+    void add_batch(const std::string& file) {
+        const std::vector<Operation> operations = batch_operations();
+        const std::string text = detail::read_text(file);
+        for (detail::Lines lines(text); lines.next();) {
+            std::string_view line = lines.text();
+            // Files joined with `cat` have a mark on later lines too.
+            if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+            if (detail::trimmed(line).empty()) continue;
+            try {
+                add_line(operations, Json::parse(line), lines.number());
+            } catch (const detail::Failure& failure) {
+                detail::fail("{}:{}: {}", file, lines.number(), failure.what());
+            }
+        }
+        if (std::ranges::none_of(paths_, &RequestedPath::from_batch)) warnings_.insert(file + ": asks for no path");
+    }
+
+    std::vector<RequestedPath> finish() && {
+        for (const std::string& warning : warnings_) print_warning(warning);
+        return std::move(paths_);
+    }
+
+private:
+    void add_line(const std::vector<Operation>& operations, const Json& request, std::size_t number) {
+        const Operation& operation = find_operation(operations, request);
+        if (operation.changes_world || operation.edit != nullptr)
+            answer_request(operations, operation, context_, request);
+        if (operation.name != "path") return;
+
+        const Arguments keys = arguments_of(operation, request);
+        RequestedPath wanted{.name = fmt::format("line {}: ", number),
+                             .world = context_.world->snapshot(),
+                             .from = keys.get<Vec3>("from"),
+                             .to = keys.get<Vec3>("to"),
+                             .options = defaults_,
+                             .from_batch = true,
+                             .abstract = keys.flag("abstract")};
+        if (keys.has("filter")) wanted.options = read_search_options(keys, wanted.world);
+        apply_tuning_options(keys, wanted.options);
+        if (wanted.abstract) {
+            add(std::move(wanted));
+        } else {
+            add_for_each(wanted, keys.has("algorithm") ? std::vector{keys.get<std::string>("algorithm")} : finders_);
+        }
+    }
+
+    void add_for_each(RequestedPath wanted, const std::vector<std::string>& finders) {
+        if (finders.empty()) add(wanted);
+        const std::size_t first = paths_.size();
+        for (const std::string& finder : finders) {
+            wanted.options.algorithm = algorithm_named(finder);
+            // A forced filter makes one finder of them all.
+            if (paths_.size() > first && name_of(wanted) == paths_.back().name) continue;
+            add(wanted);
+        }
+    }
+
+    static std::string name_of(const RequestedPath& wanted) {
+        if (wanted.abstract) return wanted.name + "abstract";
+        return wanted.name + algorithm_name(options_at(wanted.world, wanted.from, wanted.options).algorithm);
+    }
+
+    void add(RequestedPath wanted) {
+        wanted.name = name_of(wanted);
+        Query& query = context_.query;
+        if (wanted.abstract) {
+            const AbstractPath route =
+                detail::unwrap(query.find_abstract_path(wanted.world, wanted.from, wanted.to, wanted.options));
+            wanted.path = {static_cast<const PathOutcome&>(route), route.waypoints, route.estimated_length,
+                           route.estimated_cost};
+        } else {
+            wanted.path = detail::unwrap(query.find_path(wanted.world, wanted.from, wanted.to, wanted.options));
+        }
+        if (const auto ignored = ignored_settings_warning(options_at(wanted.world, wanted.from, wanted.options)))
+            warnings_.insert(*ignored);
+        for (const std::string& warning : unknown_name_warnings(wanted.options.traveller, wanted.world))
+            warnings_.insert(warning);
+        paths_.push_back(std::move(wanted));
+    }
+
+    QueryContext context_;
+    std::vector<std::string> finders_;
+    PathOptions defaults_;
+    std::vector<RequestedPath> paths_;
+    std::set<std::string> warnings_;
+};
+
+Options path_setting_options() {
+    Options options = search_options();
+    Option& finders = *std::ranges::find(options, "algorithm", &Option::name);
+    finders.type = Type::names;
+    finders.help = "The finders to compare. Any of " + join(finders.choices);
+    return options;
+}
+
+}  // namespace
+
+Options path_request_options() {
+    return Options{{.name = "from", .type = Type::point, .help = "The start of a path"},
+                   {.name = "to", .type = Type::point, .help = "Its goal"},
+                   {.name = "batch",
+                    .type = Type::text,
+                    .value_name = "FILE",
+                    .help = "The paths of these batch requests, whose keys win over the flags"}} +
+           path_setting_options();
+}
+
+std::vector<RequestedPath> find_requested_paths(const Arguments& arguments, const WorldSource& source) {
+    if (arguments.has("from") != arguments.has("to")) detail::fail("give --from and --to together");
+    if (!arguments.has("from") && !arguments.has("batch")) {
+        for (const Option& option : path_setting_options()) {
+            if (arguments.has(option.name)) detail::fail("{} needs --from and --to, or --batch", spelling(option));
+        }
+        return {};
+    }
+    PathCollector collector(arguments, source);
+    if (arguments.has("from")) collector.add_ends(arguments.get<Vec3>("from"), arguments.get<Vec3>("to"));
+    if (const auto file = arguments.find<std::string>("batch")) collector.add_batch(*file);
+    return std::move(collector).finish();
+}
+
+}  // namespace nav::tools
