@@ -28,6 +28,8 @@ AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size)
     for (const Modifier& modifier : modifiers) paint(modifier, voxels_in(modifier.volume, voxel_size).clipped(lattice));
     std::erase_if(pieces_, [](const Piece& piece) { return piece.area == 0; });
     pieces_.shrink_to_fit();
+    // Only now, so that the order of the modifiers does not matter.
+    for (Area& area : areas_) area.cost = std::clamp(area.cost, 0.01, 1e6);
     hulls_.resize(pieces_.size());
     build_tree(0, pieces_.size());
 }
@@ -52,7 +54,7 @@ void AreaMap::paint(const Modifier& modifier, const VoxelBox& volume) {
 
 AreaId AreaMap::modified(AreaId area, const Modifier& modifier) {
     Area result = areas_[area];
-    result.cost = std::clamp(result.cost * modifier.cost, 0.01, 1e6);
+    result.cost *= modifier.cost;
     if (!modifier.medium.empty()) result.medium = position_of(modifier.medium, mediums_);
     if (!modifier.area.empty()) {
         const std::uint32_t name = position_of(modifier.area, names_);

@@ -49,6 +49,16 @@ TEST_CASE("a free voxel has the area that the modifiers over its centre make, an
     CHECK(wrong == 0);
 }
 
+TEST_CASE("overlapping costs multiply before they are held to their range") {
+    const Bounds volume{{0, 0, 0}, {8, 8, 8}};
+    const auto cost_of = [&](double a, double b, double c) {
+        const World world = bake_living_world(unit_agent(), {volume}, {}, {{{volume, a}, {volume, b}, {volume, c}}});
+        return detail::unwrap(locate(world.snapshot(), {4, 4, 4})).cost;
+    };
+    CHECK(cost_of(0.02, 0.02, 100) == Approx(0.04));
+    CHECK(cost_of(0.02, 0.02, 1) == 0.01);
+}
+
 TEST_CASE("a world refuses annotations that make no sense") {
     const auto problem = [](const Annotations& annotations) {
         const Result<World> world = World::create(unit_agent(), annotations);
