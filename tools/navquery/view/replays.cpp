@@ -1,0 +1,162 @@
+#include "navquery/view/replays.h"
+
+#include "common/console.h"
+#include "common/entity_file.h"
+#include "core/failure.h"
+#include "core/text.h"
+#include "navquery/path_file.h"
+#include "navquery/simulate/run.h"
+#include "navquery/view/search_replay.h"
+#include "navquery/view/simulation_replay.h"
+#include "world/world_state.h"
+
+namespace nav::tools {
+namespace {
+
+/// Shared evenly by a page's searches. Base64 makes 4 MB of it.
+constexpr std::size_t search_bytes = 3'000'000;
+constexpr std::size_t simulation_bytes = 30'000'000;
+
+struct TraceFile {
+    std::string file;
+    Json json;
+    bool is_search = false;
+};
+
+void refuse_output_over(const std::filesystem::path& input, const Arguments& arguments) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(input, arguments.get<std::string>("output"), absent))
+        detail::fail("{}: is an input of this page; give --output another file", input.string());
+}
+
+TraceFile read_trace_file(const std::string& file) {
+    const std::string text = detail::read_text(file);
+    TraceFile trace{file};
+    simulate::blaming(file, [&] {
+        trace.json = Json::parse(text);
+        const Json* format = trace.json.find("format");
+        const std::string name = format != nullptr && format->string() != nullptr ? *format->string() : "";
+        trace.is_search = name == "search-trace";
+        if (!trace.is_search && name != "navquery simulation")
+            detail::fail("is not a trace; write one with --trace of navquery path or navquery simulate");
+        const std::uint64_t version = JsonPlace(trace.json).member("version").natural();
+        if (version != 1) detail::fail("is a trace of version {}, and this program reads version 1", version);
+    });
+    return trace;
+}
+
+TraceFile trace_scenario(const std::string& file, const Arguments& arguments, const WorldSource& source) {
+    simulate::Scenario scenario = simulate::read_scenario(file);
+    for (const simulate::NeedsFile& needs : scenario.needs) refuse_output_over(needs.path, arguments);
+    simulate::choose_world(scenario, source.options, read_entities_option(arguments));
+    const simulate::Run run = simulate::run_scenario(source.folder, scenario, true);
+    for (const std::string& warning : run.record.warnings) print_warning(warning);
+    if (!run.passed()) print_warning(file + ": an expectation failed; navquery simulate says which");
+    return {file, Json::parse(run.trace)};
+}
+
+Json simulation_json(const JsonPlace& trace, WorldSource& source) {
+    const std::string& agent = trace.member("profile").member("name").text();
+    if (!source.options.agent.empty() && source.options.agent != agent)
+        detail::fail("was recorded with the agent {}; leave out --agent", detail::excerpt(agent));
+    source.options.agent = agent;
+    const World world =
+        detail::unwrap(World::open(source.folder, {.agent = agent, .sublevels = std::vector<std::string>()}));
+    const Snapshot unloaded = world.snapshot();
+    std::vector<std::string> sublevels;
+    for (const auto& sublevel : detail::Access::state(unloaded).index->sublevels) sublevels.push_back(sublevel.name);
+    check_simulation_trace(trace, sublevels);
+    return pack_simulation_trace(trace, simulation_bytes);
+}
+
+/// The parts of a path's reply that the page shows.
+Json shown_path(const std::string& name, const Vec3& from, const Vec3& to, const JsonPlace& reply) {
+    std::vector<Vec3> points;
+    for (const JsonPlace& point : reply.member("points").items()) points.push_back(point.point());
+    Json::Array transitions;
+    for (const JsonPlace& step : reply.items_of("transitions")) {
+        transitions.emplace_back(
+            Json::Object{{"point", step.member("point").index(std::max<std::size_t>(points.size(), 1) - 1)},
+                         {"action", step.member("action").text()}});
+    }
+    Json shown = Json::Object{{"name", name},     {"from", from},
+                              {"to", to},         {"status", reply.member("status").text()},
+                              {"points", points}, {"transitions", transitions}};
+    for (const char* key : {"length", "cost"}) shown.set(key, reply.member(key).number());
+    for (const char* key : {"expanded", "visited", "sight_tests"})
+        shown.set(key, reply.member("stats").member(key).natural());
+    return shown;
+}
+
+Json shown_path(const RequestedPath& wanted) {
+    const Json reply = path_json(wanted.path);
+    Json shown = shown_path(wanted.name, wanted.from, wanted.to, JsonPlace(reply));
+    shown.set("seconds", wanted.path.stats.seconds);
+    shown.set("abstract", wanted.abstract);
+    return shown;
+}
+
+std::vector<TraceFile> gather_traces(const Arguments& arguments, const WorldSource& source) {
+    if (const auto batch = arguments.find<std::string>("batch")) refuse_output_over(*batch, arguments);
+    std::vector<TraceFile> traces;
+    for (const std::string& file :
+         arguments.find<std::vector<std::string>>("replay").value_or(std::vector<std::string>())) {
+        refuse_output_over(file, arguments);
+        traces.push_back(read_trace_file(file));
+    }
+    const auto scenario = arguments.find<std::string>("scenario");
+    if (std::ranges::count(traces, false, &TraceFile::is_search) > (scenario ? 0 : 1))
+        detail::fail("a page replays one simulation; give one --scenario or one simulation's trace");
+    if (scenario) {
+        refuse_output_over(*scenario, arguments);
+        traces.push_back(trace_scenario(*scenario, arguments, source));
+    }
+    return traces;
+}
+
+}  // namespace
+
+Options replay_options() {
+    return path_request_options() +
+           Options{{.name = "scenario", .type = Type::text, .value_name = "FILE", .help = "Run this, and replay it"},
+                   {.name = "replay",
+                    .type = Type::texts,
+                    .value_name = "FILE",
+                    .help = "Replay a trace that navquery path or navquery simulate wrote"}};
+}
+
+Json replays_json(const Arguments& arguments, WorldSource& source) {
+    std::vector<TraceFile> traces = gather_traces(arguments, source);
+    Json simulation;
+    for (const TraceFile& trace : traces) {
+        if (trace.is_search) continue;
+        simulate::blaming(trace.file, [&] { simulation = simulation_json(JsonPlace(trace.json), source); });
+    }
+    std::erase_if(traces, [](const TraceFile& trace) { return !trace.is_search; });
+
+    const std::vector<RequestedPath> requested = find_requested_paths(arguments, source);
+    const auto recorded = static_cast<std::size_t>(std::ranges::count(requested, false, &RequestedPath::from_batch));
+    const std::size_t share = search_bytes / std::max<std::size_t>(recorded + traces.size(), 1);
+    Json::Array paths;
+    Json::Array searches;
+    for (const RequestedPath& wanted : requested) {
+        paths.push_back(shown_path(wanted));
+        if (!wanted.from_batch) searches.push_back(record_search(wanted, share));
+    }
+    for (const TraceFile& trace : traces) {
+        simulate::blaming(trace.file, [&] {
+            const JsonPlace root(trace.json);
+            const std::string name = std::filesystem::path(trace.file).filename().string();
+            paths.push_back(
+                shown_path(name, root.member("from").point(), root.member("to").point(), root.member("reply")));
+            searches.push_back(pack_search_trace(name, root, share));
+        });
+    }
+    Json replays = Json::Object();
+    replays.set("paths", std::move(paths));
+    replays.set("searches", std::move(searches));
+    replays.set("simulation", std::move(simulation));
+    return replays;
+}
+
+}  // namespace nav::tools

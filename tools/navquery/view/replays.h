@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/world_options.h"
+
+namespace nav::tools {
+
+/// Those of paths, `--scenario` and `--replay`.
+Options replay_options();
+
+/// The paths, searches and simulation that the command line asks for, as tools/pages/viewer/replays.ts takes them.
+/// A simulation puts its agent profile in `source`. Throws `Failure`.
+Json replays_json(const Arguments& arguments, WorldSource& source);
+
+}  // namespace nav::tools

@@ -1,0 +1,171 @@
+#include "navquery/view/simulation_replay.h"
+
+#include <set>
+
+#include "common/console.h"
+#include "common/obstacle_json.h"
+#include "core/failure.h"
+
+namespace nav::tools {
+namespace {
+
+class SimulationChecker {
+public:
+    SimulationChecker(const JsonPlace& trace, std::vector<std::string> sublevels) : sublevels_(std::move(sublevels)) {
+        trace.member("scenario").text();
+        trace.member("duration").number();
+        for (const char* key : {"radius", "voxel_size"}) trace.member("profile").member(key).number();
+        for (const JsonPlace& file : trace.member("needs_files").items()) add_needs_file(file);
+        for (const JsonPlace& agent : trace.member("agents").items()) {
+            agent.member("name").text();
+            agent.member("speed").number();
+            file_of_.push_back(agent.has("needs_file") ? 1 + agent.member("needs_file").index(files_.size() - 1) : 0);
+        }
+    }
+
+    void check_frame(const JsonPlace& frame) {
+        const double time = frame.member("time").number();
+        if (first_ ? time != 0 : time < time_) frame.member("time").refuse("times must start at 0 and never fall");
+        time_ = time;
+        check_agents(frame);
+        check_entities(frame);
+        for (const JsonPlace& name : frame.items_of("sublevels")) name.one_of(sublevels_);
+        for (const JsonPlace& name : frame.items_of("disabled_links")) name.text();
+        for (const JsonPlace& obstacle : frame.items_of("obstacles")) check_obstacle(obstacle);
+        for (const JsonPlace& event : frame.items_of("events")) {
+            check_event(event, "action");
+            event.member("event").text();
+        }
+        for (const JsonPlace& event : frame.items_of("need_events")) check_need_event(event);
+        first_ = false;
+    }
+
+private:
+    /// How many actions each method has.
+    using NeedShape = std::vector<std::size_t>;
+
+    void add_needs_file(const JsonPlace& file) {
+        file.member("file").text();
+        file.member("text").text();
+        std::vector<NeedShape>& needs = files_.emplace_back();
+        for (const JsonPlace& need : file.member("needs").items()) {
+            need.member("name").text();
+            need.member("min").number();
+            need.member("max").number();
+            NeedShape& methods = needs.emplace_back();
+            for (const JsonPlace& method : need.member("methods").items()) {
+                method.member("name").text();
+                methods.push_back(method.member("actions").items().size());
+            }
+        }
+    }
+
+    [[nodiscard]] const std::vector<NeedShape>& needs_of(const JsonPlace& agent) const {
+        return files_[file_of_[agent.index(file_of_.size())]];
+    }
+
+    /// `[key, x, y, z]`. Returns the key.
+    static JsonPlace check_move(const JsonPlace& move) {
+        const std::vector<JsonPlace> parts = move.items(4);
+        for (const JsonPlace& part : parts) part.number();
+        return parts[0];
+    }
+
+    static void check_obstacle(const JsonPlace& obstacle) {
+        const auto read = detail::guarded([&] { return obstacle_from_json(obstacle.json()); });
+        if (!read) obstacle.refuse(read.error().message);
+    }
+
+    void check_agents(const JsonPlace& frame) const {
+        std::set<std::size_t> placed;
+        for (const JsonPlace& move : frame.items_of("positions"))
+            placed.insert(check_move(move).index(file_of_.size()));
+        if (first_ && placed.size() < file_of_.size()) frame.refuse("the first frame must place every agent");
+        for (const JsonPlace& change : frame.items_of("states")) {
+            const std::vector<JsonPlace> pair = change.items(2);
+            pair[0].index(file_of_.size());
+            pair[1].one_of({"idle", "waiting", "moving", "acting", "arrived", "stuck", "no_path"});
+        }
+        for (const JsonPlace& change : frame.items_of("routes")) {
+            const std::vector<JsonPlace> pair = change.items(2);
+            pair[0].index(file_of_.size());
+            for (const JsonPlace& point : pair[1].items()) point.point();
+        }
+        for (const JsonPlace& change : frame.items_of("levels")) {
+            const std::vector<JsonPlace> pair = change.items(2);
+            for (const JsonPlace& level : pair[1].items(needs_of(pair[0]).size())) level.number();
+        }
+    }
+
+    void check_entities(const JsonPlace& frame) {
+        for (const JsonPlace& entity : frame.items_of("entities")) {
+            entities_.insert(entity.member("id").natural());
+            entity.member("at").point();
+            if (entity.has("obstacle")) check_obstacle(entity.member("obstacle"));
+            if (entity.has("holder")) entity.member("holder").index(file_of_.size() + 1);
+        }
+        for (const JsonPlace& move : frame.items_of("moved_entities")) {
+            if (!entities_.contains(check_move(move).natural())) move.refuse("no such entity exists then");
+        }
+        for (const JsonPlace& id : frame.items_of("removed_entities")) {
+            if (entities_.erase(id.natural()) == 0) id.refuse("no such entity exists then");
+        }
+    }
+
+    void check_event(const JsonPlace& event, std::string_view optional_text) const {
+        event.member("time").number();
+        event.member("agent").index(file_of_.size());
+        if (event.has(optional_text)) event.member(optional_text).text();
+    }
+
+    void check_need_event(const JsonPlace& event) const {
+        check_event(event, "reason");
+        event.member("outcome").one_of({"running", "succeeded", "failed", "cancelled"});
+        const std::vector<NeedShape>& needs = needs_of(event.member("agent"));
+        const NeedShape& methods = needs[event.member("need").index(needs.size())];
+        if (!event.has("method") && !event.has("action")) return;
+        const std::size_t actions = methods[event.member("method").index(methods.size())];
+        if (event.has("action")) event.member("action").index(actions);
+    }
+
+    std::vector<std::string> sublevels_;
+    /// The first stands for no file.
+    std::vector<std::vector<NeedShape>> files_{1};
+    std::vector<std::size_t> file_of_;
+    std::set<std::uint64_t> entities_;
+    double time_ = 0;
+    bool first_ = true;
+};
+
+}  // namespace
+
+void check_simulation_trace(const JsonPlace& trace, const std::vector<std::string>& sublevels) {
+    SimulationChecker checker(trace, sublevels);
+    const std::vector<JsonPlace> frames = trace.member("frames").items();
+    if (frames.empty()) trace.member("frames").refuse("must not be empty");
+    for (const JsonPlace& frame : frames) checker.check_frame(frame);
+}
+
+Json pack_simulation_trace(const JsonPlace& trace, std::size_t max_bytes) {
+    Json::Array frames;
+    std::size_t bytes = 0;
+    for (const JsonPlace& frame : trace.member("frames").items()) {
+        if (bytes >= max_bytes) {
+            print_warning(
+                fmt::format("{}: the page replays the run up to {} s of {} s; for all of it, lengthen the scenario's "
+                            "trace_interval",
+                            trace.member("scenario").text(), JsonPlace(frames.back()).member("time").number(),
+                            trace.member("duration").number()));
+            break;
+        }
+        bytes += frames.emplace_back(frame.json()).dump().size();
+    }
+    Json packed = Json::Object();
+    for (const char* key : {"scenario", "duration", "profile", "agents", "needs_files"})
+        packed.set(key, trace.member(key).json());
+    packed.set("cut", frames.size() < trace.member("frames").json().array()->size());
+    packed.set("frames", std::move(frames));
+    return packed;
+}
+
+}  // namespace nav::tools
