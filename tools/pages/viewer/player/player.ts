@@ -1,0 +1,79 @@
+import "./player.css";
+
+import { button, choice } from "../../shared/controls";
+import { html } from "../../shared/dom";
+import type { Stage } from "../stage";
+
+export interface Speeds {
+  /** In the player's units a second. */
+  values: number[];
+  names: string[];
+  chosen: number;
+}
+
+/** A position from 0 to an end, with the controls that move it. */
+export class Player {
+  /** Takes further buttons. */
+  readonly buttons: HTMLElement;
+  readonly scrubber: HTMLInputElement;
+  readonly readout = html("output");
+  private readonly toggle: HTMLButtonElement;
+  private now = 0;
+  private end = 0;
+  private playing = false;
+
+  /** `name` tells its scrubber from another player's. `show` is called for each new position. */
+  constructor(
+    private readonly stage: Stage,
+    name: string,
+    speeds: Speeds,
+    private readonly show: (position: number) => void,
+  ) {
+    let speed = speeds.values[speeds.chosen];
+    this.toggle = button("Play", () => {
+      if (!this.playing && this.now === this.end) this.move(0);
+      this.setPlaying(!this.playing);
+    });
+    this.toggle.classList.add("play");
+    this.buttons = html("span", { class: "row" }, button("Start", () => this.seek(0)), this.toggle);
+    this.buttons.append(button("End", () => this.seek(this.end)));
+    this.buttons.append(choice("Speed", speeds.names, speeds.chosen, (at) => (speed = speeds.values[at])));
+    this.scrubber = html("input", { type: "range", class: "scrubber", "aria-label": name, min: 0, step: "any" });
+    this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
+    stage.animations.push((seconds) => {
+      // A hidden tab gets no pictures, and should not leap on when it is shown again.
+      if (this.playing) this.move(this.now + Math.min(seconds, 1) * speed);
+      if (this.playing && this.now === this.end) this.setPlaying(false);
+      return this.playing;
+    });
+  }
+
+  get position(): number {
+    return this.now;
+  }
+
+  /** Starts afresh. */
+  load(end: number): void {
+    this.end = end;
+    this.scrubber.max = String(end);
+    this.seek(0);
+  }
+
+  /** Pauses there. */
+  seek(position: number): void {
+    this.setPlaying(false);
+    this.move(position);
+  }
+
+  private move(position: number): void {
+    this.now = Math.min(Math.max(position, 0), this.end);
+    this.scrubber.valueAsNumber = this.now;
+    this.show(this.now);
+  }
+
+  private setPlaying(playing: boolean): void {
+    this.playing = playing;
+    this.toggle.textContent = playing ? "Pause" : "Play";
+    this.stage.redraw();
+  }
+}

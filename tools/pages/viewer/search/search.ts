@@ -1,0 +1,85 @@
+import { button, checkbox, choice } from "../../shared/controls";
+import { html } from "../../shared/dom";
+import type { Layout } from "../layout";
+import { count, legend, measure } from "../marks/legend";
+import { Player } from "../player/player";
+import type { Stage } from "../stage";
+import { searchColours, SearchPicture } from "./picture";
+import { graphs, type Kind, type SearchData, SearchState } from "./trace";
+
+const stepsInWords: Record<Kind, string> = {
+  started: "started",
+  opened: "opened a neighbour",
+  improved: "improved a neighbour",
+  rejected: "rejected a neighbour",
+  expanded: "expanded a node",
+  arrived: "arrived",
+};
+
+function describe(state: SearchState): string {
+  if (state.length === 0) return "There was no search: the ends see each other, or the answer needed none.";
+  const [first, head] = [state.starts.at(-1), state.heads.at(-1)];
+  if (first === undefined || head === undefined) return "Play or step to watch the search.";
+  const closed = state.closed.subarray(first, state.reached).reduce((sum, flag) => sum + flag, 0);
+  const searches = state.data.graphs;
+  const which = searches.length > 1 ? `Search ${state.starts.length} of ${searches.length}, over` : "Over";
+  return (
+    `${which} ${graphs[searches[state.starts.length - 1]]}: ${count(state.reached - first - closed)} open, ` +
+    `${count(closed)} closed; cost ${measure(state.cost(head))}, estimate ${measure(state.estimate(head))}; ` +
+    `${stepsInWords[state.kindOf(state.taken - 1)]}.`
+  );
+}
+
+/** Replays one search at a time. */
+export function showSearches(searches: SearchData[], stage: Stage, layout: Layout): void {
+  const states = searches.map((search) => new SearchState(search));
+  const picture = new SearchPicture(stage);
+  const status = html("div", { role: "status" });
+  const cut = html("p", { class: "warning" });
+  let state = states.find((one) => one.length > 0) ?? states[0];
+  let withBoxes = true;
+
+  const values = [2, 10, 50, 250, 1000, 5000, 25000];
+  const middling = values.findIndex((value) => value * 30 >= state.length);
+  const names = values.map((value) => `${count(value)} steps/s`);
+  const chosen = middling < 0 ? values.length - 1 : middling;
+  const player = new Player(stage, "Step", { values, names, chosen }, (at) => {
+    state.seek(Math.floor(at));
+    picture.show(state, withBoxes);
+    status.textContent = describe(state);
+    player.readout.value = `Step ${count(state.taken)} of ${count(state.length)}`;
+  });
+  const choose = (at: number): void => {
+    state = states[at];
+    cut.hidden = state.length === state.data.total;
+    cut.textContent = `This long search is cut short: these are the first of its ${count(state.data.total)} steps.`;
+    player.load(state.length);
+  };
+  player.buttons.lastElementChild?.before(
+    button("Back", () => player.seek(state.taken - 1)),
+    button("Next neighbour", () => {
+      // Expanding a node examines nothing, so it goes with its first neighbour.
+      const expands = state.kindOf(state.taken) === "expanded" && state.afterNode() > state.taken + 1;
+      player.seek(state.taken + (expands ? 2 : 1));
+    }),
+    button("Next node", () => player.seek(state.afterNode())),
+  );
+  const finder = choice("Of", searches.map((search) => search.name), states.indexOf(state), choose);
+  const key = legend([
+    ["●", searchColours.open, "open"],
+    ["●", searchColours.closed, "closed"],
+    ["□", searchColours.current, "current"],
+    ["□", searchColours.rejected, "rejected"],
+    ["━", searchColours.best, "best path so far"],
+    ["●", searchColours.earlier, "earlier search"],
+  ]);
+  const boxes = checkbox("Outline the nodes", withBoxes, (checked) => {
+    withBoxes = checked;
+    picture.show(state, withBoxes);
+  });
+  key.append(boxes);
+  const part = html("details", { class: "docked", "aria-label": "Search", open: "" }, html("summary", {}, "Search"));
+  part.append(html("div", { class: "row" }, finder, player.buttons, player.readout), player.scrubber, status, cut, key);
+  layout.dock.append(part);
+  choose(states.indexOf(state));
+}

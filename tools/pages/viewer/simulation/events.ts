@@ -1,0 +1,117 @@
+import { html, svg } from "../../shared/dom";
+import { type Agent, lastUpTo, type NeedEvent, type Recording, type Track } from "./recording";
+
+const lanes = ["world", "progress", "success", "failure"] as const;
+type Lane = (typeof lanes)[number];
+
+interface Happening {
+  time: number;
+  lane: Lane;
+  text: string;
+  /** None for a change to the world. */
+  agent?: Agent;
+}
+
+function changesOf(track: Track<string[]>, added: string, removed: string): Happening[] {
+  return track.values.slice(1).flatMap((now, i) => {
+    const before = track.values[i];
+    const texts = [
+      ...now.filter((name) => !before.includes(name)).map((name) => `${name} ${added}`),
+      ...before.filter((name) => !now.includes(name)).map((name) => `${name} ${removed}`),
+    ];
+    return texts.map((text): Happening => ({ time: track.times[i + 1], lane: "world", text }));
+  });
+}
+
+function needHappening(agent: Agent, { time, need, outcome, reason }: NeedEvent): Happening {
+  const lane = outcome === "succeeded" ? "success" : outcome === "failed" ? "failure" : "progress";
+  const what = `${agent.needs?.needs[need].name} ${outcome === "running" ? "started" : outcome}`;
+  return { time, lane, agent, text: `${agent.name}: ${what}${reason ? ` (${reason})` : ""}` };
+}
+
+function happeningsOf(recording: Recording): Happening[] {
+  const journeys = recording.data.frames
+    .flatMap((frame) => frame.events ?? [])
+    .map(({ time, event, action, agent: index }): Happening => {
+      const agent = recording.agents[index];
+      const lane = event === "arrived" ? "success" : ["stuck", "no_path"].includes(event) ? "failure" : "progress";
+      return { time, lane, agent, text: `${agent.name}: ${event.replaceAll("_", " ")}${action ? ` (${action})` : ""}` };
+    });
+  return [
+    ...changesOf(recording.sublevels, "loaded", "unloaded"),
+    ...changesOf(recording.disabledLinks, "disabled", "enabled"),
+    ...recording.obstacles.times
+      .slice(1)
+      .map((time): Happening => ({ time, lane: "world", text: "obstacles changed" })),
+    ...journeys,
+    ...recording.agents.flatMap((agent) =>
+      agent.needEvents.filter((event) => (event.method ?? null) === null).map((event) => needHappening(agent, event)),
+    ),
+  ].sort((a, b) => a.time - b.time);
+}
+
+const columns = 300;
+const viewBox = `0 0 ${columns} ${lanes.length}`;
+const listed = 8;
+
+function inWords({ time, text }: Happening): string {
+  return `${time.toFixed(2)} s  ${text}`;
+}
+
+/** The marks on the timeline, and a list of the latest ones. */
+export class Events {
+  readonly strip = svg("svg", { class: "events", viewBox, preserveAspectRatio: "none" });
+  readonly key = lanes.map((lane) => html("span", {}, html("span", { class: `mark-symbol ${lane}` }, "▮"), lane));
+  readonly log = html("ol", { class: "event-log", "aria-label": "Latest events" });
+  private readonly all: Happening[];
+  private shown: Happening[] = [];
+  private times: number[] = [];
+  private latest: number | null = null;
+
+  constructor(
+    private readonly recording: Recording,
+    private readonly seek: (time: number) => void,
+  ) {
+    this.all = happeningsOf(recording);
+  }
+
+  /** Keeps to one agent's events and the world's, or with none shows them all. */
+  filter(agent: Agent | undefined): void {
+    this.shown = this.all.filter((one) => agent === undefined || (one.agent ?? agent) === agent);
+    this.times = this.shown.map((one) => one.time);
+    this.latest = null;
+    // Events that would overlap share a mark.
+    const marks = new Map<number, Happening[]>();
+    for (const one of this.shown) {
+      const column = Math.min(Math.floor((one.time / (this.recording.end || 1)) * columns), columns - 1);
+      const cell = lanes.indexOf(one.lane) * columns + column;
+      if (marks.get(cell)?.push(one) === undefined) marks.set(cell, [one]);
+    }
+    this.strip.replaceChildren(...[...marks].map(([cell, group]) => this.mark(cell, group)));
+  }
+
+  show(time: number): void {
+    const latest = lastUpTo(this.times, time);
+    if (latest === this.latest) return;
+    this.latest = latest;
+    const recent = this.shown.slice(Math.max(latest + 1 - listed, 0), latest + 1).reverse();
+    this.log.replaceChildren(...recent.map((one) => html("li", { class: one.lane }, inWords(one))));
+  }
+
+  after(time: number): number {
+    return this.times.find((then) => then > time) ?? this.recording.end;
+  }
+
+  before(time: number): number {
+    return this.times.filter((then) => then < time).at(-1) ?? 0;
+  }
+
+  private mark(cell: number, group: Happening[]): SVGElement {
+    const lines = group.slice(0, listed).map(inWords);
+    if (group.length > listed) lines.push(`and ${group.length - listed} more`);
+    const place = { x: cell % columns, y: Math.floor(cell / columns), width: 1, height: 0.85 };
+    const mark = svg("rect", { class: group[0].lane, ...place }, svg("title", {}, lines.join("\n")));
+    mark.addEventListener("click", () => this.seek(group[0].time));
+    return mark;
+  }
+}

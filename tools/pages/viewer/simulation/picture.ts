@@ -1,0 +1,120 @@
+import { Color, Line3, type Ray, Vector3 } from "three";
+
+import { edgesOf } from "../marks/boxes";
+import { Dots } from "../marks/dots";
+import { Ribbons } from "../marks/ribbons";
+import type { Point, Stage } from "../stage";
+import type { Agent, AgentState, Obstacle, Recording } from "./recording";
+
+export const stateColours: Record<AgentState, Color> = {
+  idle: new Color(0xc3cad4),
+  waiting: new Color(0xffd23f),
+  moving: new Color(0x35c8ff),
+  acting: new Color(0xc08cff),
+  arrived: new Color(0x5cf08a),
+  stuck: new Color(0xff8c3a),
+  no_path: new Color(0xff4545),
+};
+export const entityColour = new Color(0xff7ad0);
+export const obstacleColour = new Color(0xff6a4d);
+const selectionColour = new Color(0xffffff);
+const agentPixels = 6;
+
+/** A route is recorded once, so this drops what has been flown since. */
+function restOf(route: Vector3[], at: Vector3): Vector3[] {
+  const [segment, foot] = [new Line3(), new Vector3()];
+  let [next, least] = [1, Infinity];
+  for (let i = 1; i < route.length; ++i) {
+    const distance = segment.set(route[i - 1], route[i]).closestPointToPoint(at, true, foot).distanceToSquared(at);
+    if (distance < least) [next, least] = [i, distance];
+  }
+  return [at, ...route.slice(next)];
+}
+
+function circlesOf(centre: Vector3, radius: number): Vector3[][] {
+  const angles = Array.from({ length: 33 }, (_, i) => (i * Math.PI) / 16);
+  return [0, 1, 2].map((axis) =>
+    angles.map((angle) =>
+      new Vector3()
+        .setComponent(axis, radius * Math.cos(angle))
+        .setComponent((axis + 1) % 3, radius * Math.sin(angle))
+        .add(centre),
+    ),
+  );
+}
+
+export class SimulationPicture {
+  withRoutes = true;
+  private readonly lines: Ribbons;
+  private readonly dots: Dots;
+  private positions: Vector3[] = [];
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly recording: Recording,
+  ) {
+    this.lines = new Ribbons(stage, { hidden: 0.35, order: 5 });
+    this.dots = new Dots(stage, { hidden: 0.55, order: 9 });
+  }
+
+  show(time: number, selected: Agent | undefined): void {
+    this.lines.clear();
+    this.dots.clear();
+    this.positions = this.recording.agents.map((agent) =>
+      this.stage.place(this.recording.glide(time, 3 * agent.speed, (at) => agent.position.at(at))),
+    );
+    this.addWorld(time);
+    this.recording.agents.forEach((agent, i) => {
+      this.addAgent(agent, this.positions[i], time, agent === selected);
+    });
+  }
+
+  /** The agent that looks nearest to the ray, if the ray is on it or just beside it. */
+  agentOn(ray: Ray): Agent | undefined {
+    const { camera, renderer } = this.stage;
+    const pixel = (2 * Math.tan((camera.fov * Math.PI) / 360)) / renderer.domElement.clientHeight;
+    let [nearest, least] = [-1, 1];
+    this.positions.forEach((at, i) => {
+      const reach = Math.max(this.recording.data.profile.radius, 2 * agentPixels * pixel * at.distanceTo(ray.origin));
+      const miss = ray.distanceToPoint(at) / reach;
+      if (miss < least) [nearest, least] = [i, miss];
+    });
+    return this.recording.agents[nearest];
+  }
+
+  private addAgent(agent: Agent, at: Vector3, time: number, selected: boolean): void {
+    const colour = stateColours[agent.state.at(time)];
+    const { radius } = this.recording.data.profile;
+    const crowded = this.recording.agents.length > 100;
+    this.dots.add(at, { shape: "ball", colour, pixels: crowded ? 4 : agentPixels, radius });
+    if (selected) this.dots.add(at, { shape: "ring", colour: selectionColour, pixels: 14, radius: 2 * radius });
+    if (!selected && !this.withRoutes) return;
+    const route = restOf(agent.route.at(time).map((point) => this.stage.place(point)), at);
+    if (selected) this.lines.add(route, { colour: selectionColour, width: 4 });
+    else this.lines.add(route, { colour, width: crowded ? 1 : 2.5, opacity: crowded ? 0.15 : 0.8 });
+  }
+
+  private addWorld(time: number): void {
+    for (const obstacle of this.recording.obstacles.at(time)) this.addObstacle(obstacle, [0, 0, 0]);
+    for (const track of this.recording.entities.values()) {
+      const entity = track.at(time);
+      if (entity === null) continue;
+      const at = this.recording.glide(time, Infinity, (then) => (track.at(then) ?? entity).at);
+      this.dots.add(this.stage.place(at), { shape: "diamond", colour: entityColour, pixels: entity.holder ? 10 : 7 });
+      if (entity.obstacle) this.addObstacle(entity.obstacle, at);
+    }
+  }
+
+  private addObstacle({ min, max, centre, radius, voxel }: Obstacle, origin: Point): void {
+    const place = (point: Point): Vector3 => this.stage.place(origin).add(new Vector3(...point));
+    const size = this.recording.data.profile.voxel_size;
+    let lines: Vector3[][] = [];
+    if (min && max) lines = edgesOf(place(min), place(max));
+    if (centre) lines = circlesOf(place(centre), radius ?? 0);
+    if (voxel) {
+      const corner = voxel.map((value, axis) => Math.floor((value + origin[axis]) / size) * size) as Point;
+      lines = edgesOf(this.stage.place(corner), this.stage.place(corner).addScalar(size));
+    }
+    for (const line of lines) this.lines.add(line, { colour: obstacleColour, width: 2.5 });
+  }
+}

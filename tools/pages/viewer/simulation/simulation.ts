@@ -1,0 +1,128 @@
+import "./simulation.css";
+
+import { button, checkbox, choice } from "../../shared/controls";
+import { html } from "../../shared/dom";
+import type { Layout } from "../layout";
+import { shapes } from "../marks/dots";
+import { count, legend, type LegendEntry } from "../marks/legend";
+import { Player } from "../player/player";
+import type { Stage } from "../stage";
+import { Events } from "./events";
+import { AgentNeeds } from "./needs";
+import { entityColour, obstacleColour, SimulationPicture, stateColours } from "./picture";
+import { type Agent, lastUpTo, Recording, type SimulationData } from "./recording";
+
+const factors = [0.1, 0.25, 0.5, 1, 2, 5, 10, 50];
+const speeds = { values: factors, names: factors.map((factor) => `${factor}×`), chosen: factors.indexOf(1) };
+
+/** A run on a timeline, with one agent in detail. */
+export class Simulation {
+  private readonly recording: Recording;
+  private readonly picture: SimulationPicture;
+  private readonly player: Player;
+  private readonly events: Events;
+  private readonly list: HTMLElement;
+  private readonly census = html("div");
+  private readonly world = html("p", { class: "note" });
+  private readonly status = html("p", { role: "status" });
+  private readonly levels = html("div");
+  private readonly chart = html("details", { class: "docked needs-replay", "aria-label": "Agent's needs", open: "" });
+  private selected: Agent | undefined;
+  private needs: AgentNeeds | undefined;
+  private frame = -1;
+
+  /** `showSublevels` is told which are loaded, whenever that changes. */
+  constructor(
+    data: SimulationData,
+    stage: Stage,
+    layout: Layout,
+    private readonly showSublevels?: (names: string[]) => void,
+  ) {
+    this.recording = new Recording(data);
+    this.picture = new SimulationPicture(stage, this.recording);
+    this.player = new Player(stage, "Time", speeds, (time) => this.show(time));
+    this.events = new Events(this.recording, (time) => this.player.seek(time));
+    const { agents } = this.recording;
+    this.list = choice("Selected", ["none", ...agents.map(({ name }) => name)], 0, (at) => this.select(agents[at - 1]));
+    const routes = checkbox("Every agent's path", true, (checked) => {
+      this.picture.withRoutes = checked;
+      this.show(this.player.position);
+    });
+    const section = layout.section("Agents in the run");
+    section.append(this.census, this.world, routes, this.list, this.status, this.levels, this.events.log);
+    layout.dock.append(this.timeline(), this.chart);
+    stage.pickers.push(({ ray }) => {
+      const agent = this.picture.agentOn(ray);
+      // Agents show through everything, so they are picked through everything.
+      return agent === undefined ? null : { distance: 0, choose: () => this.select(agent) };
+    });
+    this.player.load(this.recording.end);
+    this.select(undefined);
+  }
+
+  private timeline(): HTMLElement {
+    const { player, events, recording } = this;
+    player.buttons.lastElementChild?.before(
+      button("Previous event", () => player.seek(events.before(player.position))),
+      button("Next event", () => player.seek(events.after(player.position))),
+    );
+    const key = html("span", { class: "mark-legend" }, ...events.key);
+    const cut = `This long run is cut short: it went on to ${recording.data.duration} s.`;
+    return html(
+      "details",
+      { class: "docked", "aria-label": "Simulation", open: "" },
+      html("summary", {}, `Simulation: ${recording.data.scenario}`),
+      html("div", { class: "row" }, player.buttons, key, player.readout),
+      player.scrubber,
+      events.strip,
+      ...(recording.data.cut ? [html("p", { class: "warning" }, cut)] : []),
+    );
+  }
+
+  private select(agent: Agent | undefined): void {
+    this.selected = agent;
+    const select = this.list.querySelector("select");
+    if (select) select.selectedIndex = agent === undefined ? 0 : this.recording.agents.indexOf(agent) + 1;
+    this.needs = agent?.needs && new AgentNeeds(agent, agent.needs);
+    this.levels.replaceChildren(this.needs?.levels ?? "");
+    this.chart.hidden = this.needs === undefined;
+    this.chart.replaceChildren(html("summary", {}, `Needs of ${agent?.name}`), this.needs?.chart ?? "");
+    this.events.filter(agent);
+    this.show(this.player.position);
+  }
+
+  private show(time: number): void {
+    this.picture.show(time, this.selected);
+    this.events.show(time);
+    this.needs?.show(time);
+    this.player.readout.value = `${time.toFixed(2)} s of ${this.recording.end.toFixed(2)} s`;
+    this.status.textContent = this.selected
+      ? `${this.selected.name}: ${this.selected.state.at(time).replace("_", " ")}`
+      : "Click an agent, or choose one.";
+    const { times, sublevels } = this.recording;
+    const frame = lastUpTo(times, time);
+    if (frame === this.frame) return;
+    const loaded = sublevels.at(time);
+    if (this.frame < 0 || loaded !== sublevels.at(times[this.frame])) this.showSublevels?.(loaded);
+    this.frame = frame;
+    this.showCounts(time);
+  }
+
+  private showCounts(time: number): void {
+    const { agents, sublevels, disabledLinks, entities, obstacles } = this.recording;
+    const states = agents.map((agent) => agent.state.at(time));
+    const present = [...entities.values()].flatMap((track) => track.at(time) ?? []);
+    const blockers = obstacles.at(time).length + present.filter((entity) => entity.obstacle).length;
+    const entries = Object.entries(stateColours).map(([state, colour]): LegendEntry => {
+      return [shapes.ball, colour, `${state.replace("_", " ")} ${count(states.filter((s) => s === state).length)}`];
+    });
+    entries.push([shapes.diamond, entityColour, `entities ${count(present.length)}`]);
+    entries.push(["□", obstacleColour, `obstacles ${count(blockers)}`]);
+    this.census.replaceChildren(legend(entries));
+    const inShort = (names: string[]): string => (names.length > 8 ? count(names.length) : names.join(", ") || "none");
+    const disabled = disabledLinks.at(time);
+    this.world.textContent =
+      `Sublevels loaded: ${inShort(sublevels.at(time))}.` +
+      (disabled.length > 0 ? ` Links disabled: ${inShort(disabled)}.` : "");
+  }
+}
