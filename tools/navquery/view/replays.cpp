@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "navquery/path_file.h"
 #include "navquery/simulate/run.h"
+#include "navquery/view/level.h"
 #include "navquery/view/search_replay.h"
 #include "navquery/view/simulation_replay.h"
 #include "world/world_state.h"
@@ -134,7 +135,7 @@ Json replays_json(const Arguments& arguments, WorldSource& source) {
     }
     std::erase_if(traces, [](const TraceFile& trace) { return !trace.is_search; });
 
-    const std::vector<RequestedPath> requested = find_requested_paths(arguments, source);
+    const std::vector<RequestedPath> requested = find_requested_paths(arguments, with_view_defaults(source));
     const auto recorded = static_cast<std::size_t>(std::ranges::count(requested, false, &RequestedPath::from_batch));
     const std::size_t share = search_bytes / std::max<std::size_t>(recorded + traces.size(), 1);
     Json::Array paths;

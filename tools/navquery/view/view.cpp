@@ -2,8 +2,9 @@
 
 #include "common/console.h"
 #include "common/entity_file.h"
+#include "common/format.h"
 #include "common/html_page.h"
-#include "navquery/request.h"
+#include "navquery/view/level.h"
 #include "navquery/view/replays.h"
 
 namespace nav::tools {
@@ -12,13 +13,23 @@ namespace {
 Exit run_view(const Arguments& arguments) {
     WorldSource source = read_world_options(arguments);
     Json replays = replays_json(arguments, source);
-    const QueryContext context = open_context(source, arguments, false);
-    const Bounds bounds = context.world->snapshot().bounds();
-    const std::string title = context.source.folder;
-    Json data = Json::Object{{"title", title}, {"frame", Json::Object{{"min", bounds.min}, {"max", bounds.max}}}};
+    const ViewedWorld world = open_viewed_world(source, arguments);
+    const std::string title = source.folder;
+    LevelView level = view_level(world, arguments);
+    Json data = Json::Object{{"title", title}, {"frame", level.frame}};
+    data.set("level", std::move(level.level));
     data.set("replays", std::move(replays));
 
-    write_output_file(arguments.get<std::string>("output"), html_page(title, viewer_page(), data));
+    const auto& file = arguments.get<std::string>("output");
+    const std::string page = html_page(title, viewer_page(), data);
+    write_output_file(file, page);
+    for (const std::string& note : level.notes) print_warning(note);
+    if (arguments.flag("json")) {
+        print_json(Json::Object{
+            {"file", file}, {"bytes", page.size()}, {"coarsened", level.coarsened}, {"left_out", world.left_out}});
+    } else {
+        print_line("wrote {} ({})", file, format_bytes(page.size()));
+    }
     return Exit::yes;
 }
 
@@ -33,8 +44,10 @@ Command view_command() {
                         .letter = 'o'};
     return {.name = "view",
             .summary = "Writes a page that shows the world in a browser, offline.",
-            .options = world_options() + Options{output, entities_option()} + replay_options(),
-            .examples = {"navquery view baked -o world.html"},
+            .options = world_options("Show only this agent (default: all, and paths are the first one's)") +
+                       Options{output, entities_option(), json_option()} + level_view_options() + replay_options(),
+            .examples = {"navquery view baked -o world.html",
+                         "navquery view baked -o hall.html --up z --bounds 0,0,0,80,60,20"},
             .run = run_view};
 }
 

@@ -4,7 +4,10 @@ import "../shared/theme.css";
 import "./style.css";
 
 import { pageData } from "../shared/data";
+import { CameraControls } from "./camera";
 import { Layout } from "./layout";
+import type { LevelData } from "./level/data";
+import { showLevel } from "./level/level";
 import { type ReplayData, showReplays } from "./replays";
 import { type Frame, Stage } from "./stage";
 
@@ -12,12 +15,14 @@ import { type Frame, Stage } from "./stage";
 interface ViewData {
   title: string;
   frame: Frame;
+  level: LevelData;
   replays: ReplayData;
 }
 
 const data = pageData() as ViewData;
 const layout = new Layout(data.title);
 const stage = new Stage(layout.stage, data.frame);
+showLevel(data.level, layout, stage, new CameraControls(stage, layout.stage));
 showReplays(data.replays, stage, layout);
 
 stage.redraw();

@@ -1,11 +1,17 @@
-import { Color, HemisphereLight, PerspectiveCamera, Raycaster, Scene, Vector3, WebGLRenderer } from "three";
+import { Color, HemisphereLight, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 
 /** In the level's own units and axes. */
 export type Point = [number, number, number];
 
-export interface Frame {
+export interface Extent {
   min: Point;
   max: Point;
+}
+
+export interface Frame extends Extent {
+  /** 0, 1 or 2. */
+  up: number;
+  leftHanded: boolean;
 }
 
 /** What a click may have meant. The nearest one is chosen. */
@@ -17,10 +23,12 @@ export interface Pick {
 /** The scene, its camera and its clock. It draws only when something has changed. */
 export class Stage {
   readonly scene = new Scene();
-  readonly camera = new PerspectiveCamera();
+  readonly camera = new PerspectiveCamera(45);
   readonly renderer = new WebGLRenderer({ antialias: true });
   /** The length of the frame's diagonal. */
   readonly size: number;
+  /** The scene has the level's axes times these: one is reversed for a left-handed level. */
+  readonly mirror = new Vector3(1, 1, 1);
   readonly pickers: ((ray: Raycaster) => Pick | null)[] = [];
   /** Called before each picture with the seconds since the one before. One that returns true wants another. */
   readonly animations: ((seconds: number) => boolean)[] = [];
@@ -28,16 +36,20 @@ export class Stage {
   private due = false;
   private lastTime: number | null = null;
 
-  constructor(host: HTMLElement, frame: Frame) {
+  constructor(
+    host: HTMLElement,
+    readonly frame: Frame,
+  ) {
     const [min, max] = [new Vector3(...frame.min), new Vector3(...frame.max)];
     this.origin = min.clone().lerp(max, 0.5);
     this.size = min.distanceTo(max) || 1;
+    if (frame.leftHanded) this.mirror.setComponent((frame.up + 2) % 3, -1);
+    this.camera.up.set(0, 0, 0).setComponent(frame.up, 1);
+    const light = new HemisphereLight(0xffffff, 0x404050);
+    light.position.copy(this.camera.up);
+    this.scene.add(light);
     this.scene.background = new Color(0x14171c);
-    this.scene.add(new HemisphereLight(0xffffff, 0x404050));
-    this.camera.near = this.size / 2000;
-    this.camera.far = this.size * 10;
-    this.camera.position.set(0.5, 0.6, 0.7).multiplyScalar(this.size);
-    this.camera.lookAt(0, 0, 0);
+    this.renderer.localClippingEnabled = true;
     this.renderer.setPixelRatio(devicePixelRatio);
     host.append(this.renderer.domElement);
     new ResizeObserver(() => {
@@ -50,7 +62,23 @@ export class Stage {
 
   /** The scene counts from the middle of the frame, so that floats serve far-off levels too. */
   place(point: Point): Vector3 {
-    return new Vector3(...point).sub(this.origin);
+    return new Vector3(...point).sub(this.origin).multiply(this.mirror);
+  }
+
+  /** The reverse of `place`. */
+  pointAt(position: Vector3): Point {
+    const { x, y, z } = position.clone().multiply(this.mirror).add(this.origin);
+    return [x, y, z];
+  }
+
+  /** What the pointer is on. */
+  pick(event: MouseEvent): Pick | null {
+    const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
+    const at = new Vector2((2 * (event.clientX - left)) / width - 1, 1 - (2 * (event.clientY - top)) / height);
+    const ray = new Raycaster();
+    ray.setFromCamera(at, this.camera);
+    const picks = this.pickers.flatMap((picker) => picker(ray) ?? []);
+    return picks.sort((a, b) => a.distance - b.distance).at(0) ?? null;
   }
 
   redraw(): void {

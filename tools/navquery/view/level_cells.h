@@ -1,0 +1,20 @@
+#pragma once
+
+#include "common/json.h"
+#include "nav/world.h"
+
+namespace nav::tools {
+
+/// An agent with more tiles than this loses its finest layer, and another for each four times as many.
+constexpr std::size_t most_viewed_tiles = 1024;
+
+struct PackedCells {
+    Json json;
+    /// Nodes of fewer than 2^finest_layer voxels a side are left out, and so are boxes that colour no larger node.
+    int finest_layer = 0;
+};
+
+/// One agent's octrees and boxes, as far as they touch `within`.
+PackedCells pack_cells(const Snapshot& snapshot, const Bounds& within);
+
+}  // namespace nav::tools

@@ -1,0 +1,134 @@
+#include "navquery/view/level_geometry.h"
+
+#include <map>
+
+#include "common/html_page.h"
+#include "world/world_state.h"
+
+namespace nav::tools {
+namespace {
+
+/// Distinct triangles, which it simplifies by clustering their corners (Rossignac and Borrel, 1993) to stay small.
+class ViewedTriangles {
+public:
+    using Corner = std::array<float, 3>;
+    struct Face {
+        /// Sorted, since both sides are drawn.
+        std::array<Corner, 3> corners{};
+        /// Of several chunks that have it, one whose volumes hold it comes first, and shows it.
+        bool outside = false;
+        std::uint32_t sublevel = 0;
+        /// Bit (agent % 32) for each that collides with it.
+        std::uint32_t agents = 0;
+
+        friend auto operator<=>(const Face&, const Face&) = default;
+    };
+
+    ViewedTriangles(const Bounds& within, double first_grid) : within_(within), first_grid_(first_grid) {}
+
+    void add(const detail::LoadedChunk& loaded, std::uint32_t sublevel, std::size_t agent) {
+        if (!loaded.collision) return;
+        const auto wanted = [&](const Bounds& box) { return box.overlaps(within_); };
+        loaded.collision->find(wanted, [&](const Triangle& triangle) {
+            Bounds box;
+            for (const Vec3& corner : {triangle.a, triangle.b, triangle.c}) box.add(corner);
+            if (!wanted(box)) return false;
+            const auto holds = [&](const Bounds& volume) { return volume.contains((box.min + box.max) / 2); };
+            Face face{{placed(triangle.a), placed(triangle.b), placed(triangle.c)},
+                      std::ranges::none_of(loaded.chunk.volumes, holds),
+                      sublevel,
+                      1U << (agent % 32)};
+            if (snap(face)) faces_.push_back(face);
+            if (faces_.size() > 2 * most_viewed_triangles) reduce();
+            return false;
+        });
+    }
+
+    void reduce() {
+        merge_repeats();
+        while (faces_.size() > most_viewed_triangles) {
+            grid_ = grid_ == 0 ? first_grid_ : 2 * grid_;
+            std::vector<Face> kept;
+            for (Face face : faces_) {
+                if (snap(face)) kept.push_back(face);
+            }
+            faces_ = std::move(kept);
+            merge_repeats();
+        }
+    }
+
+    [[nodiscard]] const std::vector<Face>& faces() const { return faces_; }
+    [[nodiscard]] double grid() const { return grid_; }
+
+private:
+    [[nodiscard]] Corner placed(const Vec3& point) const {
+        const Vec3 offset = point - (within_.min + within_.max) / 2;
+        return {static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)};
+    }
+
+    /// False when it collapses.
+    bool snap(Face& face) const {
+        for (Corner& corner : face.corners) {
+            if (grid_ == 0) break;
+            for (float& value : corner) value = static_cast<float>((std::floor(value / grid_) + 0.5) * grid_);
+        }
+        std::ranges::sort(face.corners);
+        return face.corners[0] != face.corners[1] && face.corners[1] != face.corners[2];
+    }
+
+    void merge_repeats() {
+        std::sort(faces_.begin(), faces_.end());
+        std::size_t count = 0;
+        for (const Face& face : faces_) {
+            if (count > 0 && faces_[count - 1].corners == face.corners) {
+                faces_[count - 1].agents |= face.agents;
+            } else {
+                faces_[count++] = face;
+            }
+        }
+        faces_.resize(count);
+    }
+
+    Bounds within_;
+    double first_grid_;
+    double grid_ = 0;
+    std::vector<Face> faces_;
+};
+
+Json indexed_triangles(const std::vector<ViewedTriangles::Face>& faces) {
+    std::vector<ViewedTriangles::Corner> corners;
+    for (const auto& face : faces) corners.insert(corners.end(), face.corners.begin(), face.corners.end());
+    std::sort(corners.begin(), corners.end());
+    corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
+
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::uint32_t>> groups;
+    for (const auto& face : faces) {
+        std::vector<std::uint32_t>& indices = groups[{face.sublevel, face.agents}];
+        for (const auto& corner : face.corners) {
+            const auto found = std::lower_bound(corners.begin(), corners.end(), corner);
+            indices.push_back(static_cast<std::uint32_t>(found - corners.begin()));
+        }
+    }
+    Json::Array parts;
+    for (const auto& [key, indices] : groups) {
+        parts.emplace_back(Json::Object{
+            {"sublevel", key.first}, {"agents", key.second}, {"indices", base64(std::as_bytes(std::span(indices)))}});
+    }
+    return Json::Object{{"corners", base64(std::as_bytes(std::span(corners)))}, {"parts", std::move(parts)}};
+}
+
+}  // namespace
+
+PackedGeometry pack_geometry(std::span<const Snapshot> agents, const Bounds& within) {
+    ViewedTriangles triangles(within, agents.front().agent().voxel_size / 4);
+    for (std::size_t agent = 0; agent < agents.size(); ++agent) {
+        const auto& chunks = detail::Access::state(agents[agent]).chunks;
+        for (std::uint32_t sublevel = 0; sublevel < chunks.size(); ++sublevel) {
+            triangles.add(*chunks[sublevel], sublevel, agent);
+        }
+    }
+    triangles.reduce();
+    return {indexed_triangles(triangles.faces()), triangles.grid()};
+}
+
+}  // namespace nav::tools

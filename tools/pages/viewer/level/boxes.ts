@@ -1,0 +1,29 @@
+import type { Extent, Point } from "../stage";
+import type { Box } from "./data";
+
+export function cube(x: number, y: number, z: number, size: number): Box {
+  return [x, y, z, x + size, y + size, z + size];
+}
+
+export function overlap(a: Box, b: Box): boolean {
+  return a[0] < b[3] && b[0] < a[3] && a[1] < b[4] && b[1] < a[4] && a[2] < b[5] && b[2] < a[5];
+}
+
+/** Null when they share no voxel. */
+export function common(a: Box, b: Box): Box | null {
+  return overlap(a, b) ? a.map((value, i) => (i < 3 ? Math.max(value, b[i]) : Math.min(value, b[i]))) : null;
+}
+
+export function holds(box: Box, voxel: number[]): boolean {
+  return voxel.every((value, axis) => box[axis] <= value && value < box[axis + 3]);
+}
+
+/** Adds `sign` times the lowest corner of `origin`. */
+export function moved(box: Box, origin: Box, sign = 1): Box {
+  return box.map((value, i) => value + sign * origin[i % 3]);
+}
+
+export function extentOf(box: Box, voxelSize: number): Extent {
+  const scaled = box.map((value) => value * voxelSize);
+  return { min: scaled.slice(0, 3) as Point, max: scaled.slice(3) as Point };
+}

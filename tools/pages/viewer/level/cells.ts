@@ -1,0 +1,158 @@
+import type { Raycaster } from "three";
+
+import { choice, slider } from "../../shared/controls";
+import { html } from "../../shared/dom";
+import type { Point, Stage } from "../stage";
+import { blockedColour, colourOf, freeColour, swatch } from "./colours";
+import type { Cut } from "./cut";
+import type { LevelData, Shown } from "./data";
+import { colourings, kinds, Mesher, type Style } from "./mesher";
+import { Quads } from "./quads";
+import { Space, tileLayer } from "./space";
+import { Surface } from "./surface";
+
+/** For each agent. Beyond it a coarser layer is drawn. */
+const mostFaces = 600_000;
+const longestLegend = 12;
+
+/** One agent's cells in the scene. */
+class AgentCells {
+  readonly space: Space;
+  /** What is drawn, which may be coarser than what was asked for. */
+  style: Style | null = null;
+  /** False when even that has too many faces, so that only the cut shows it. */
+  whole = true;
+  readonly body: Surface;
+  readonly cap: Surface;
+  private readonly origin: number[];
+
+  constructor(stage: Stage, cut: Cut, space: Space) {
+    const { voxelSize } = space.data;
+    this.space = space;
+    this.origin = stage.frame.min.map((value) => Math.round(value / voxelSize));
+    [this.body, this.cap] = [new Surface(stage, cut.planes, true), new Surface(stage, [], true)];
+    for (const { group } of [this.body, this.cap]) {
+      group.position.copy(stage.place(this.origin.map((value) => value * voxelSize) as Point));
+      group.scale.copy(stage.mirror).multiplyScalar(voxelSize);
+    }
+  }
+
+  mesh(wanted: Style | null): void {
+    this.body.show([]);
+    this.style = wanted && { ...wanted, layer: Math.max(wanted.layer, this.space.data.finestLayer) };
+    this.whole = true;
+    while (this.style) {
+      const quads = new Quads(this.origin);
+      if (new Mesher(this.space, this.style, quads).run(mostFaces)) return this.body.show([quads.geometry()]);
+      this.whole = this.style.kind !== "boxes" && this.style.layer < tileLayer;
+      if (!this.whole) return;
+      ++this.style.layer;
+    }
+  }
+
+  /** Closes the cells that the plane cuts open. */
+  meshCut({ axis, at: position, flipped }: Cut): void {
+    if (!this.style || axis === null) return this.cap.show([]);
+    const quads = new Quads(this.origin);
+    const at = position / this.space.data.voxelSize;
+    new Mesher(this.space, this.style, quads, { axis, at, voxel: flipped ? Math.floor(at) : Math.ceil(at) - 1 }).run();
+    this.cap.show([quads.geometry()]);
+  }
+}
+
+/** The cells of every agent, and their controls. */
+export class Cells {
+  readonly agents: AgentCells[];
+  private readonly style: Style;
+  private readonly legend = html("div", { class: "legend" });
+  private readonly note = html("div", { class: "note", role: "status" });
+  private readonly layers: HTMLElement;
+  private readonly colours: HTMLElement;
+  private readonly details: HTMLElement;
+
+  constructor(
+    private readonly stage: Stage,
+    host: HTMLElement,
+    private readonly level: LevelData,
+    private readonly shown: Shown,
+    private readonly cut: Cut,
+  ) {
+    this.agents = level.agents.map((data) => new AgentCells(stage, cut, new Space(data)));
+    const finest = Math.min(...level.agents.map((agent) => agent.finestLayer));
+    const kind = level.geometry.parts.length === 0 ? "blocked" : "none";
+    this.style = { kind, colouring: "state", layer: finest, sublevels: shown.sublevels };
+    const change = (changes: Partial<Style>): void => {
+      Object.assign(this.style, changes);
+      this.update();
+    };
+    const layers = ["voxels", "2 voxels", "leaves of 4 voxels", "8 voxels", "16 voxels", "32 voxels", "tiles of 64"];
+    const names = layers.map((name, layer) => `${layer}: ${name}`).slice(finest);
+    this.layers = choice("Layer", names, 0, (at) => change({ layer: finest + at }));
+    this.colours = choice("Colour by", [...colourings], 0, (at) => change({ colouring: colourings[at] }));
+    const opacity = slider("Cell opacity", { min: 0.05, max: 1, step: 0.05, value: 1 }, (value) => {
+      for (const { body, cap } of this.agents) for (const surface of [body, cap]) surface.setOpacity(value);
+      stage.redraw();
+    });
+    this.details = html("div", {}, this.layers, this.colours, opacity.element, this.legend, this.note);
+    host.append(choice("Cells", [...kinds], kinds.indexOf(kind), (at) => change({ kind: kinds[at] })), this.details);
+    cut.listeners.push(() => this.agents.forEach((agent) => agent.meshCut(cut)));
+  }
+
+  update(): void {
+    const { kind } = this.style;
+    this.offerColourings();
+    this.agents.forEach((agent, at) => {
+      agent.mesh(kind !== "none" && this.shown.agents[at] ? this.style : null);
+      agent.meshCut(this.cut);
+    });
+    this.details.hidden = kind === "none";
+    this.layers.hidden = kind === "boxes";
+    this.showLegend();
+    this.note.textContent = this.agents.flatMap((agent) => this.shortfall(agent)).join(" ");
+    this.stage.redraw();
+  }
+
+  /** The nearest agent's cells on a ray. */
+  cast(ray: Raycaster): { distance: number; agent: AgentCells } {
+    const hits = this.agents.map((agent) => ({ agent, distance: Math.min(agent.body.cast(ray), agent.cap.cast(ray)) }));
+    return hits.reduce((best, hit) => (hit.distance < best.distance ? hit : best));
+  }
+
+  /** Blocked cells have no region, component or area. */
+  private offerColourings(): void {
+    this.colours.querySelectorAll("option").forEach((option, at, options) => {
+      option.disabled = this.style.kind === "blocked" && !["state", "sublevel"].includes(colourings[at]);
+      if (option.disabled && option.selected) [options[0].selected, this.style.colouring] = [true, "state"];
+    });
+  }
+
+  private shortfall({ style, whole, space }: AgentCells): string[] {
+    if (!whole) return [`Too many faces for ${space.data.name}: only the cut shows them. Switch sublevels off.`];
+    if (!style || style.kind === "boxes" || style.layer === this.style.layer) return [];
+    return [`Too many faces for ${space.data.name}: layer ${style.layer} is shown instead.`];
+  }
+
+  private legendEntries(): [string, number][] {
+    const { kind, colouring } = this.style;
+    if (colouring === "state") return [kind === "blocked" ? ["has blocked voxels", blockedColour] : ["free", freeColour]];
+    if (colouring === "sublevel") {
+      return this.level.sublevels.flatMap(({ name }, at) => (this.shown.sublevels[at] ? [[name, colourOf(at)]] : []));
+    }
+    const spaces = this.agents.filter(({ style }) => style).map(({ space }) => space);
+    return spaces.flatMap(({ cells, data }) => {
+      const key = colouring === "region" ? "number" : colouring;
+      const numbers = new Set(cells.flatMap(({ regions }) => regions.map((region) => region[key])));
+      const owner = spaces.length > 1 ? `${data.name}: ` : "";
+      return [...numbers]
+        .sort((a, b) => a - b)
+        .map((number): [string, number] => [owner + (key === "area" ? data.areas[number] : number), colourOf(number)]);
+    });
+  }
+
+  private showLegend(): void {
+    const entries = this.legendEntries();
+    const keys = entries.slice(0, longestLegend).map(([name, colour]) => html("span", {}, swatch(colour), name));
+    const more = entries.length - keys.length;
+    this.legend.replaceChildren(...keys, ...(more > 0 ? [html("span", { class: "note" }, `and ${more} more`)] : []));
+  }
+}

@@ -1,0 +1,20 @@
+import { Color } from "three";
+
+import { html } from "../../shared/dom";
+
+export const blockedColour = 0xd9705a;
+export const freeColour = 0x58b4ff;
+
+const numbered: number[] = [];
+
+/** Near numbers get far hues. */
+export function colourOf(number: number): number {
+  const hue = (0.57 + number * 0.381966) % 1;
+  return (numbered[number] ??= new Color().setHSL(hue, 0.62, [0.62, 0.54, 0.7][number % 3]).getHex());
+}
+
+export function swatch(colour: number): HTMLElement {
+  const element = html("span", { class: "swatch" });
+  element.style.background = new Color(colour).getStyle();
+  return element;
+}

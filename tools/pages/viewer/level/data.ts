@@ -1,0 +1,52 @@
+// What tools/navquery/view/level.cpp writes.
+
+import type { Extent, Point } from "../stage";
+
+/** In voxels: the lowest x, y and z, then one past the highest of each. */
+export type Box = number[];
+
+export interface AgentData {
+  name: string;
+  voxelSize: number;
+  finestLayer: number;
+  areas: string[];
+  /** For each sublevel, the voxels of its volumes. */
+  coverage: Box[][];
+  /** Wholly blocked, and in no cell. */
+  solid: Box[];
+  cells: string;
+}
+
+export interface GeometryData {
+  /** Floats, counted from the middle of the frame. */
+  corners: string;
+  /** `agents` has bit (agent % 32) for each that collides with the part. */
+  parts: { sublevel: number; agents: number; indices: string }[];
+}
+
+export interface LinkData {
+  name: string;
+  from: Point;
+  to: Point;
+  action: string;
+  cost: number;
+  ability: string;
+  oneWay: boolean;
+  enabled: boolean;
+}
+
+export interface LevelData {
+  sublevels: { name: string; volumes: Extent[] }[];
+  agents: AgentData[];
+  geometry: GeometryData;
+  modifiers: { volume: Extent; cost: number; area: string; medium: string }[];
+  links: LinkData[];
+  entities: { id: number; at: Point; sublevel: string; collidable: boolean; properties: [string, string][] }[];
+  notes: string[];
+}
+
+/** What is switched on, by position. */
+export interface Shown {
+  sublevels: boolean[];
+  agents: boolean[];
+}

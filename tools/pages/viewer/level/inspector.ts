@@ -1,0 +1,72 @@
+import { button } from "../../shared/controls";
+import { html, table } from "../../shared/dom";
+import type { CameraControls } from "../camera";
+import type { Extent, Point, Stage } from "../stage";
+import { extentOf } from "./boxes";
+import type { LevelData } from "./data";
+import { edgesOf, Outlines } from "./outlines";
+import type { Space } from "./space";
+
+export interface Description {
+  title: string;
+  /** Those with no value are left out. */
+  rows: [string, string | number][];
+  extent: Extent;
+}
+
+/** `finest` is the layer to give for what is not free. `asBox` marks the voxel's box rather than its node. */
+export function describeCell(level: LevelData, space: Space, point: Point, finest: number, asBox = false): Description {
+  const { name, voxelSize, areas } = space.data;
+  const voxel = point.map((value) => Math.floor(value / voxelSize));
+  const found = space.locate(voxel, Math.max(finest, space.data.finestLayer));
+  if (!found) return { title: "Outside the volumes", rows: [["Point", point.join()]], extent: { min: point, max: point } };
+  const node = extentOf(found.node, voxelSize);
+  const box = found.home && extentOf(found.home.box, voxelSize);
+  const region = found.home?.region;
+  const rows: Description["rows"] = [
+    ["Agent", name],
+    ["Sublevels", space.sublevelsAt(voxel).map((at) => level.sublevels[at].name).join(", ")],
+    ["Layer", found.layer],
+    ["Address", found.address],
+    ["Min", node.min.join()],
+    ["Max", node.max.join()],
+    ["Voxel", voxel.join()],
+    ["Morton code", found.mortonCode],
+    ["Box", box ? `${box.min.join()} to ${box.max.join()}` : ""],
+    ["Region", region?.number ?? ""],
+    ["Component", region?.component ?? ""],
+    ["Area", region ? areas[region.area] : ""],
+  ];
+  return { title: `Cell: ${found.state}`, rows, extent: asBox && box ? box : node };
+}
+
+/** The card about what was picked, and its outline in the scene. */
+export class Inspector {
+  private readonly card = html("section", { id: "picked", "aria-label": "Picked", hidden: "" });
+  private readonly outline: Outlines;
+
+  constructor(
+    private readonly stage: Stage,
+    host: HTMLElement,
+    private readonly camera: CameraControls,
+  ) {
+    this.outline = new Outlines(stage, 0xffffff, 1, true);
+    host.append(this.card);
+  }
+
+  show({ title, rows, extent }: Description): void {
+    const middle = this.stage.place(extent.min).lerp(this.stage.place(extent.max), 0.5);
+    const buttons = [button("Zoom to", () => this.camera.focus(middle)), button("Close", () => this.close())];
+    const cells = rows.filter(([, value]) => value !== "").map(([name, value]) => [name, String(value)]);
+    this.card.replaceChildren(html("div", { class: "row" }, html("strong", {}, title), ...buttons), table([], cells));
+    this.card.hidden = false;
+    this.outline.show(edgesOf(this.stage, extent));
+    this.stage.redraw();
+  }
+
+  close(): void {
+    this.card.hidden = true;
+    this.outline.show([]);
+    this.stage.redraw();
+  }
+}

@@ -1,0 +1,115 @@
+import { type BufferGeometry, DoubleSide, Group, Mesh, type Plane, type Raycaster, ShaderMaterial, Vector3 } from "three";
+
+import type { Stage } from "../stage";
+
+const vertexShader = `
+  #include <clipping_planes_pars_vertex>
+  varying vec3 place;
+  #ifdef RULED
+    attribute vec2 grid;
+    attribute vec3 tint;
+    varying vec2 square;
+    varying vec3 paint;
+  #endif
+  void main() {
+    place = (modelMatrix * vec4(position, 1.0)).xyz;
+    #ifdef RULED
+      square = grid;
+      paint = tint;
+    #endif
+    vec4 mvPosition = modelViewMatrix * vec4(position, 1.0);
+    gl_Position = projectionMatrix * mvPosition;
+    #include <clipping_planes_vertex>
+  }`;
+
+// Each direction has its own brightness, and geometry is tinted by height, so that floors stand apart from above.
+const fragmentShader = `
+  #include <clipping_planes_pars_fragment>
+  uniform vec3 up;
+  uniform vec3 sun;
+  uniform float height;
+  uniform float opacity;
+  varying vec3 place;
+  #ifdef RULED
+    varying vec2 square;
+    varying vec3 paint;
+  #endif
+  void main() {
+    vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
+    float light = 0.56 + 0.22 * dot(normal, sun) + 0.1 * dot(normal, up)
+        + 0.2 * abs(dot(normal, normalize(cameraPosition - place)));
+    #ifdef RULED
+      vec2 pixel = max(fwidth(square), 1e-6);
+      vec2 line = (1.0 - min(abs(fract(square + 0.5) - 0.5) / pixel, 1.0)) * (1.0 - smoothstep(0.15, 0.5, pixel));
+      vec3 colour = paint * (1.0 - 0.55 * max(line.x, line.y));
+    #else
+      float level = clamp(dot(place, up) / height + 0.5, 0.0, 1.0);
+      vec3 colour = mix(vec3(0.42, 0.5, 0.62), vec3(0.98, 0.93, 0.84), sqrt(level));
+    #endif
+    #include <clipping_planes_fragment>
+    gl_FragColor = vec4(colour * light, opacity);
+  }`;
+
+/** Double-sided, shaded meshes. When they are translucent only the nearest face shows, which keeps them legible. */
+export class Surface {
+  readonly group = new Group();
+  private readonly paint: ShaderMaterial;
+  private readonly depth: ShaderMaterial;
+  private readonly meshes: Mesh[] = [];
+
+  /** Geometries that are `ruled` come from `Quads`. */
+  constructor(
+    stage: Stage,
+    private readonly planes: Plane[],
+    private readonly ruled: boolean,
+  ) {
+    const { min, max, up } = stage.frame;
+    const sun = new Vector3().setComponent(up, 0.6).setComponent((up + 1) % 3, 0.75);
+    const uniforms = {
+      up: { value: stage.camera.up },
+      sun: { value: sun.setComponent((up + 2) % 3, -0.3) },
+      height: { value: max[up] - min[up] || 1 },
+      opacity: { value: 1 },
+    };
+    const material = (colorWrite: boolean): ShaderMaterial => {
+      const made = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, defines: ruled ? { RULED: 1 } : {} });
+      made.setValues({ side: DoubleSide, clipping: true, clippingPlanes: planes, colorWrite, transparent: true });
+      // Where geometry lies on the lattice, cells win.
+      made.setValues({ polygonOffset: true, polygonOffsetFactor: ruled ? 0.5 : 1.5, polygonOffsetUnits: 1 });
+      made.extensions.derivatives = true;
+      return made;
+    };
+    [this.paint, this.depth] = [material(true), material(false)];
+    this.setOpacity(1);
+    stage.scene.add(this.group);
+  }
+
+  /** In place of those before. */
+  show(geometries: BufferGeometry[]): void {
+    for (const mesh of this.meshes.splice(0)) {
+      if (!geometries.includes(mesh.geometry as BufferGeometry)) mesh.geometry.dispose();
+    }
+    this.group.remove(...this.group.children);
+    for (const geometry of geometries) {
+      const [front, mesh] = [new Mesh(geometry, this.depth), new Mesh(geometry, this.paint)];
+      // After whatever else is translucent, so that it shows through.
+      front.renderOrder = this.ruled ? 0.3 : 0.1;
+      mesh.renderOrder = front.renderOrder + 0.1;
+      this.group.add(front, mesh);
+      this.meshes.push(mesh);
+    }
+  }
+
+  setOpacity(opacity: number): void {
+    this.paint.uniforms.opacity.value = opacity;
+    this.paint.transparent = this.depth.visible = opacity < 1;
+    this.group.visible = opacity > 0;
+  }
+
+  /** The distance to the first face that is drawn, or infinity. */
+  cast(ray: Raycaster): number {
+    const hits = this.group.visible ? ray.intersectObjects(this.meshes) : [];
+    const seen = hits.find(({ point }) => this.planes.every((plane) => plane.distanceToPoint(point) >= 0));
+    return seen?.distance ?? Infinity;
+  }
+}
