@@ -1,0 +1,85 @@
+// Edits of a needs file that take more than setting a key.
+
+import { allParts, curveOf, type CurvePoint, type Kind, needsOf, type Part, partsOf, titleOf, typeOf } from "./parts";
+import { builtInTypes, fieldsOf } from "./schema";
+import type { Pairs, TomlDocument } from "./toml/document";
+import { spellNumber, spellString } from "./toml/scalars";
+import { numberOf, type Path, samePath, stringOf, valueAt } from "./toml/tree";
+
+export function partAt(file: TomlDocument, path: Path): Part | undefined {
+  return allParts(file.root).find((part) => samePath(part.path, path));
+}
+
+export function unusedName(stem: string, taken: string[]): string {
+  let name = stem;
+  for (let number = 2; taken.includes(name); ++number) name = `${stem}_${number}`;
+  return name;
+}
+
+/** Adds a part that is valid as it stands. */
+export function addPart(file: TomlDocument, owner: Path, kind: Kind): TomlDocument {
+  const siblings = partsOf({ path: owner, value: file.get(owner) ?? file.root }, kind);
+  const name: Pairs = [["name", spellString(unusedName(kind, siblings.map(titleOf)))]];
+  const pairs: Record<Kind, Pairs> = {
+    need: [...name, ["rate", "1"]],
+    method: name,
+    action: Object.entries({ type: '"wait"', seconds: "1" }),
+    requirement: Object.entries({ type: '"level"', at_least: "0" }),
+    effect: [["change", "-50"]],
+  };
+  const added = file.appendTable([...owner, kind], pairs[kind]);
+  return kind === "method" ? addPart(added, [...owner, kind, siblings.length], "action") : added;
+}
+
+/** Effects and requirements follow, unless another need has the old name too. */
+export function renameNeed(file: TomlDocument, path: Path, name: string): TomlDocument {
+  const old = stringOf(file.get([...path, "name"]));
+  const renamed = file.set([...path, "name"], spellString(name));
+  if (old === undefined || needsOf(renamed.root).some((need) => titleOf(need) === old)) return renamed;
+  return allParts(file.root)
+    .filter((part) => fieldsOf(part).some((field) => field.form === "need"))
+    .filter((part) => stringOf(valueAt(part.value, "need")) === old)
+    .reduce((edited, part) => edited.set([...part.path, "need"], spellString(name)), renamed);
+}
+
+/** From one built-in type to another, keys that only the old one has are removed. Required ones are added. */
+export function changeType(file: TomlDocument, part: Part, type: string): TomlDocument {
+  const [old, fresh] = [typeOf(part), type].map((name) => builtInTypes[part.kind]?.get(name));
+  let edited = file.set([...part.path, "type"], spellString(type));
+  if (fresh === undefined) return edited;
+  for (const { key } of old ?? []) {
+    if (!fresh.some((field) => field.key === key)) edited = edited.remove([...part.path, key]);
+  }
+  for (const { key, initial } of fresh) {
+    const path = [...part.path, key];
+    if (initial !== undefined && edited.get(path) === undefined) edited = edited.set(path, initial);
+  }
+  return edited;
+}
+
+const spellPoint = (point: CurvePoint): string => `[${point.map(spellNumber).join(", ")}]`;
+
+/** Writes the default out where the file has no curve to edit. */
+function withCurve(file: TomlDocument, need: Path): TomlDocument {
+  const part = partAt(file, need);
+  if (part === undefined || (file.get([...need, "curve"]) !== undefined && curveOf(part).length > 0)) return file;
+  return file.set([...need, "curve"], `[${curveOf(part).map(spellPoint).join(", ")}]`);
+}
+
+export function movePoint(file: TomlDocument, need: Path, index: number, point: CurvePoint): TomlDocument {
+  return point.reduce((edited, number, axis) => {
+    const path = [...need, "curve", index, axis];
+    return numberOf(edited.get(path)) === number ? edited : edited.set(path, spellNumber(number));
+  }, withCurve(file, need));
+}
+
+export function insertPoint(file: TomlDocument, need: Path, index: number, point: CurvePoint): TomlDocument {
+  const path = [...need, "curve"];
+  const longer = withCurve(file, need).appendItem(path, spellPoint(point));
+  const curve = longer.get(path);
+  return curve?.kind === "list" ? longer.move(path, curve.items.length - 1, index) : longer;
+}
+
+export function removePoint(file: TomlDocument, need: Path, index: number): TomlDocument {
+  return withCurve(file, need).remove([...need, "curve", index]);
+}

@@ -1,0 +1,89 @@
+import type { TomlDocument } from "./toml/document";
+import type { Path } from "./toml/tree";
+
+export interface State {
+  file: TomlDocument;
+  name: string;
+  /** The path of the selected part, or an empty one. */
+  selected: Path;
+}
+
+export type Edit = (file: TomlDocument) => TomlDocument;
+
+/** The open file, and its history. */
+export class Session {
+  private readonly past: State[] = [];
+  private future: State[] = [];
+  private gesture?: object;
+
+  /** `onChange` is told whether a control is in mid-use, and so must not be rebuilt. */
+  constructor(
+    public state: State,
+    private readonly onChange: (inGesture: boolean) => void,
+  ) {}
+
+  get file(): TomlDocument {
+    return this.state.file;
+  }
+
+  get canUndo(): boolean {
+    return this.past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.future.length > 0;
+  }
+
+  select(selected: Path): void {
+    this.show({ ...this.state, selected });
+  }
+
+  /** One step to undo. */
+  commit(change: Partial<State>): void {
+    this.past.push(this.state);
+    this.future = [];
+    this.show({ ...this.state, ...change });
+  }
+
+  edit(edit: Edit, selected = this.state.selected): void {
+    this.commit({ file: edit(this.file), selected });
+  }
+
+  /**
+   * Typing in a field, or a drag. Each edit of one gesture replaces the one before, so that it is one step to undo
+   * and what was half typed leaves no trace.
+   */
+  editInGesture(gesture: object, edit: Edit): void {
+    const base = (gesture === this.gesture ? this.past.pop() : undefined) ?? this.state;
+    const file = edit(base.file);
+    const changed = file.text !== base.file.text;
+    if (changed) {
+      this.past.push(base);
+      this.future = [];
+    }
+    this.state = { ...base, file };
+    this.gesture = changed ? gesture : undefined;
+    this.onChange(true);
+  }
+
+  undo(): void {
+    this.step(this.past, this.future);
+  }
+
+  redo(): void {
+    this.step(this.future, this.past);
+  }
+
+  private step(from: State[], to: State[]): void {
+    const state = from.pop();
+    if (state === undefined) return;
+    to.push(this.state);
+    this.show(state);
+  }
+
+  private show(state: State): void {
+    this.state = state;
+    this.gesture = undefined;
+    this.onChange(false);
+  }
+}
