@@ -14,7 +14,7 @@ Json needs_file_data(const Arguments& arguments) {
     const auto file = arguments.find<std::string>("needs");
     if (!file) return {};
     detail::read_toml(*file);
-    const std::string bytes = detail::read_file(*file);
+    const std::string bytes(detail::as_text(detail::read_file(*file)));
     // The editor saves a UTF-8 file with its byte-order mark.
     const std::string mark = bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(0, 3) : "";
     return Json::Object{{"name", detail::valid_utf8(std::filesystem::path(*file).filename().string())},

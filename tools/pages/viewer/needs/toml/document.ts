@@ -22,14 +22,15 @@ function depthOf(statement: Statement): number {
 /** A TOML text. Each edit gives a new document, whose text differs only where it must. */
 export class TomlDocument {
   readonly root: Table;
-  private readonly newline: string;
   /** The text with its last line ended, so that no edit has to mind that. */
   private readonly ended: string;
 
   /** Throws `TomlError`. */
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    private readonly newline = lineEnd.exec(text)?.[0] ?? "\n",
+  ) {
     this.root = parse(text);
-    this.newline = lineEnd.exec(text)?.[0] ?? "\n";
     this.ended = /(?:^\ufeff?|[\r\n])$/.test(text) ? text : text + this.newline;
   }
 
@@ -136,7 +137,7 @@ export class TomlDocument {
       at = span.end;
     }
     text += this.ended.slice(at);
-    return new TomlDocument(this.ended === this.text ? text : text.replace(/(?:\r\n?|\n)$/, ""));
+    return new TomlDocument(this.ended === this.text ? text : text.replace(/(?:\r\n?|\n)$/, ""), this.newline);
   }
 
   private listAt(path: Path): List {

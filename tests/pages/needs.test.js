@@ -1,0 +1,129 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import { bakedSample, folder, run, sample, withPage } from "./harness.js";
+import { modules, seeded } from "./needs_support.js";
+
+const model = await modules("toml/document", "edits", "parts", "problems", "schema");
+const drones = readFileSync(path.join(sample, "needs.toml"), "utf8");
+const write = (name, content) => writeFileSync(path.join(folder, name), content);
+
+/** Runs one drone with these needs. Returns the report, or the message with which they are refused. */
+function simulate(needs, duration) {
+  write("tried.toml", needs);
+  const agents = '[[agents]]\nname = "a"\nat = [-12, 7, 0]\nneeds = "tried.toml"';
+  write("scenario.toml", `agent = "drone"\nsublevels = "hangar"\nduration = ${duration}\n${agents}`);
+  try {
+    return JSON.parse(run("navquery", "simulate", bakedSample(), "scenario.toml", "--json", "--no-collision"));
+  } catch (error) {
+    assert.match(error.stderr, /tried\.toml:\d/);
+    return error.stderr;
+  }
+}
+
+test("the editor finds a problem in just those files that simulate refuses", () => {
+  const { addPart, allParts, builtInTypes, changeType, fieldsOf, kindsWithin, problemsOf, TomlDocument } = model;
+  const { pick, below } = seeded(5);
+  const values = ["0", "-1", "200", "true", '""', '"idle"', '"PATH"', "[1, 2, 3]", "[[0, 2]]", "{ a = 1 }", "nan"];
+  const edited = (file) => {
+    const part = pick(allParts(file.root));
+    const key = [...part.path, pick([...fieldsOf(part).map((field) => field.key), "other"])];
+    const types = builtInTypes[part.kind];
+    if (types && below(2) === 0) return changeType(file, part, pick([...types.keys(), "mine"]));
+    const within = kindsWithin[part.kind];
+    if (within.length > 0 && below(3) === 0) return addPart(file, part.path, pick(within));
+    return below(4) === 0 ? file.remove(pick([key, key, part.path])) : file.set(key, pick(values));
+  };
+  let [file, refused] = [new TomlDocument(drones), 0];
+  const rounds = 120;
+  for (let round = 0; round < rounds; ++round) {
+    const next = edited(file);
+    const [problems, result] = [problemsOf(next.root), simulate(next.text, 0.05)];
+    assert.equal(problems.length > 0, typeof result === "string", `${next.text}\n${problems[0]?.message ?? result}`);
+    if (problems.length === 0) file = next;
+    else ++refused;
+  }
+  assert.ok(refused > rounds / 4 && refused < (3 * rounds) / 4);
+});
+
+test("renaming a need renames what refers to it, and no custom parameter", () => {
+  const text = (name) => `[[need]]
+name = ${name}
+method = { effect.need = ${name}, requirement = [{ type = "level", need = ${name} }, { type = "mine", need = "a" }] }`;
+  assert.equal(model.renameNeed(new model.TomlDocument(text('"a"')), ["need", 0], "b").text, text('"b"'));
+});
+
+test("a designer opens, edits and saves needs that simulate then runs", async () => {
+  const hostile = "</script><img src=x onerror=alert(1)>";
+  const original = `\ufeff${drones.replace("hover", hostile).replaceAll("\n", "\r\n")}`;
+  write("drones.toml", original);
+  run("navquery", "view", bakedSample(), "--agent", "drone", "--needs", "drones.toml", "-o", "needs.html");
+  await withPage("needs.html", async (page) => {
+    const editor = page.locator("#needs-editor");
+    const press = (name) => editor.locator(`button:text-is("${name}")`).last().dispatchEvent("click");
+    const select = (text) => editor.locator(".part", { hasText: text }).first().dispatchEvent("click");
+    const field = (name) => editor.getByLabel(name, { exact: true });
+    const open = (name, buffer) => editor.locator("[type=file]").setInputFiles({ name, mimeType: "", buffer });
+    const save = async () => {
+      const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
+      return readFileSync(await download.path(), "utf8");
+    };
+    await page.getByRole("button", { name: "Edit needs" }).click();
+    assert.equal(await editor.locator(".method b").last().textContent(), hostile);
+    assert.equal(await save(), original);
+
+    // A drag is one step to undo, and changes one point.
+    await select("charge");
+    const [from, to] = await Promise.all([1, 2].map((i) => editor.locator(".curve circle").nth(i).boundingBox()));
+    await page.mouse.move(from.x + from.width / 2, from.y + from.height / 2);
+    await page.mouse.down();
+    await page.mouse.move(from.x + from.width / 2, to.y + 20, { steps: 2 });
+    await page.mouse.up();
+    assert.equal(await save(), original.replace("[30, 0.8]", "[30, 0]"));
+    await page.keyboard.press("Control+z");
+    const plot = await editor.locator(".curve rect").boundingBox();
+    await page.mouse.click(plot.x + plot.width * 0.45, plot.y + plot.height / 2);
+    await field("Remove point 2").dispatchEvent("click");
+    let expected = original.replace("[30, 0.8]", "[45, 0.5]");
+
+    await press("+ need");
+    await field("name").fill("idle");
+    assert.match(await editor.getByRole("status").textContent(), /already a need 'idle'/);
+    await field("name").fill("rest");
+    await field("start").fill("1e2");
+    await press("+ method");
+    await press("+ action");
+    await field("type").selectOption("find");
+    await field("key").fill("sort");
+    await field("key").fill("__proto__");
+    await field("value").fill("9007199254740993");
+    await field("Remove key").dispatchEvent("click");
+    await press("Undo");
+    assert.match(await save(), /where = \{ __proto__ = 9007199254740993 \}/);
+    await field("type").selectOption("go_to");
+    assert.match(await editor.getByRole("status").textContent(), /rest › method › go_to: it has no item/);
+    await field("at").fill("-12, 7, .5");
+    await press("Earlier");
+    expected += `
+[[need]]\nname = "rest"\nrate = 1\nstart = 1e2\n\n[[need.method]]\nname = "method"\n
+[[need.method.action]]\ntype = "go_to"\nat = [-12, 7, 0.5]\n\n[[need.method.action]]\ntype = "wait"\nseconds = 1
+`.replaceAll("\n", "\r\n");
+
+    await open("broken.toml", Buffer.from("[[need]]\nname = hunger\n"));
+    await editor.getByText(/Cannot open broken\.toml: line 2/).waitFor();
+    await open("wide.toml", Buffer.from('\ufeffneed.name = "für"', "utf16le"));
+    await editor.getByText("für").waitFor();
+    await press("Undo");
+    const saved = await save();
+    assert.equal(saved, expected);
+    assert.ok(simulate(saved, 3).needs.rest.succeeded > 0);
+  });
+});
+
+test("--needs refuses what is not TOML, with its line", () => {
+  write("broken.toml", "[[need]]\nname = hunger\n");
+  const words = ["view", bakedSample(), "--agent", "drone", "--needs", "broken.toml", "-o", "broken.html"];
+  assert.throws(() => run("navquery", ...words), /broken\.toml:2: not valid TOML/);
+});
