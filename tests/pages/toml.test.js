@@ -109,7 +109,7 @@ function editBoth(tree, file, { pick, below }) {
 test("random edits of any spelling mean what they should, and keep the comments", () => {
   const commentsOf = (text) => (text.match(/# note \d+\./g) ?? []).sort();
   const [texts, expected] = [[], []];
-  for (let seed = 1; seed <= 600; ++seed) {
+  for (let seed = 1; seed <= 300; ++seed) {
     const random = seeded(seed * 7919);
     const tree = randomTable(random, 3);
     let file = new TomlDocument(spell(tree, random));

@@ -5,6 +5,7 @@
 #include "common/format.h"
 #include "common/html_page.h"
 #include "navquery/view/level.h"
+#include "navquery/view/needs_file.h"
 #include "navquery/view/replays.h"
 
 namespace nav::tools {
@@ -18,6 +19,7 @@ Exit run_view(const Arguments& arguments) {
     LevelView level = view_level(world, arguments);
     Json data = Json::Object{{"title", title}, {"frame", level.frame}};
     data.set("level", std::move(level.level));
+    data.set("needs_file", needs_file_data(arguments));
     data.set("replays", std::move(replays));
 
     const auto& file = arguments.get<std::string>("output");
@@ -45,7 +47,8 @@ Command view_command() {
     return {.name = "view",
             .summary = "Writes a page that shows the world in a browser, offline.",
             .options = world_options("Show only this agent (default: all, and paths are the first one's)") +
-                       Options{output, entities_option(), json_option()} + level_view_options() + replay_options(),
+                       Options{output, entities_option(), needs_file_option(), json_option()} + level_view_options() +
+                       replay_options(),
             .examples = {"navquery view baked -o world.html",
                          "navquery view baked -o hall.html --up z --bounds 0,0,0,80,60,20"},
             .run = run_view};

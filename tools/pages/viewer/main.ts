@@ -8,6 +8,7 @@ import { CameraControls } from "./camera";
 import { Layout } from "./layout";
 import type { LevelData } from "./level/data";
 import { showLevel } from "./level/level";
+import { addNeedsEditor, type NeedsFile } from "./needs/editor";
 import { type ReplayData, showReplays } from "./replays";
 import { type Frame, Stage } from "./stage";
 
@@ -16,6 +17,7 @@ interface ViewData {
   title: string;
   frame: Frame;
   level: LevelData;
+  needs_file: NeedsFile | null;
   replays: ReplayData;
 }
 
@@ -24,5 +26,6 @@ const layout = new Layout(data.title);
 const stage = new Stage(layout.stage, data.frame);
 showLevel(data.level, layout, stage, new CameraControls(stage, layout.stage));
 showReplays(data.replays, stage, layout);
+addNeedsEditor(layout, data.needs_file);
 
 stage.redraw();

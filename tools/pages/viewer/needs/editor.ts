@@ -67,8 +67,11 @@ class Editor {
   open({ name, text }: NeedsFile): void {
     try {
       const file = new TomlDocument(text);
+      // The file that the editor starts with is not worth going back to.
+      if (this.saved.size === 1 && !this.session.canUndo) this.session.show({ file, name, selected: [] });
+      else this.session.commit({ file, name, selected: [] });
       this.saved.add(text);
-      this.session.commit({ file, name, selected: [] });
+      this.render(true);
     } catch (error) {
       this.refuse(name, error);
     }

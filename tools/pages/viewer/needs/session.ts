@@ -81,7 +81,8 @@ export class Session {
     this.show(state);
   }
 
-  private show(state: State): void {
+  /** Leaves no step to undo. */
+  show(state: State): void {
     this.state = state;
     this.gesture = undefined;
     this.onChange(false);
