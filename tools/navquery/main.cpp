@@ -1,6 +1,7 @@
 #include "common/console.h"
 #include "common/entity_file.h"
 #include "common/world_options.h"
+#include "navquery/export/export.h"
 #include "navquery/request.h"
 #include "navquery/view/view.h"
 
@@ -35,6 +36,7 @@ Command navquery() {
     program.subcommands.push_back(batch_command(batch_operations()));
     program.subcommands.push_back(simulate_command());
     program.subcommands.push_back(view_command());
+    program.subcommands.push_back(export_command());
     return program;
 }
 

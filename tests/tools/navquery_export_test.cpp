@@ -1,0 +1,174 @@
+#include <set>
+
+#include "import/scene.h"
+#include "support/catch.h"
+#include "tools/fixture.h"
+#include "world/world_state.h"
+
+namespace nav::test {
+namespace {
+
+using detail::Voxel;
+using detail::VoxelBox;
+
+struct Solid {
+    double area = 0;
+    /// Negative when the faces look inwards, and arbitrary when the surface has a hole.
+    double volume = 0;
+    Bounds bounds;
+};
+
+Solid exported_solid(const BakedFolder& world, const std::string& file, const std::string& flags) {
+    const double written = number_at(world.json("navquery export baked -o " + file + ' ' + flags), "triangles");
+    const detail::Scene scene = detail::import_scene(world.folder / file);
+    const detail::SceneMeasures measures = detail::measure(scene);
+    CHECK(static_cast<double>(measures.triangles) == written);
+    std::vector<Triangle> triangles;
+    for (const detail::MeshInstance& instance : scene.instances)
+        detail::append_triangles(scene, instance, {}, triangles);
+    Solid solid{.area = measures.area, .bounds = measures.bounds};
+    for (const auto& [a, b, c] : triangles) solid.volume += dot(a - measures.bounds.min, cross(b - a, c - a)) / 6;
+    return solid;
+}
+
+template <class Visit>
+void for_each_voxel_of(const VoxelBox& box, const Visit& visit) {
+    for (int z = box.lo[2]; z < box.hi[2]; ++z) {
+        for (int y = box.lo[1]; y < box.hi[1]; ++y) {
+            for (int x = box.lo[0]; x < box.hi[0]; ++x) visit(Voxel{x, y, z});
+        }
+    }
+}
+
+/// Counts the blocked or the free cells of a world with one volume, voxel by voxel.
+Solid counted_solid(const Snapshot& world, bool blocked, int layer, const Bounds& bounds) {
+    const double size = world.agent().voxel_size;
+    const VoxelBox space = detail::voxels_in(world.bounds(), size);
+    const VoxelBox shown = space.clipped(detail::voxels_in(bounds, size));
+    const auto node_of = [&](const Voxel& v) { return Voxel{v[0] >> layer, v[1] >> layer, v[2] >> layer}; };
+    std::set<Voxel> blocked_nodes;
+    for_each_voxel_of(space, [&](const Voxel& v) {
+        if (!detail::Access::state(world).cells.is_free(v)) blocked_nodes.insert(node_of(v));
+    });
+    const auto inside = [&](const Voxel& v) {
+        return shown.contains(v) && blocked_nodes.contains(node_of(v)) == blocked;
+    };
+    Solid solid;
+    for_each_voxel_of(shown, [&](const Voxel& v) {
+        if (!inside(v)) return;
+        solid.volume += size * size * size;
+        solid.bounds.add({detail::corner_of(v) * size, (detail::corner_of(v) + Vec3{1, 1, 1}) * size});
+        for (int face = 0; face < 6; ++face) {
+            Voxel beside = v;
+            beside[face / 2] += face % 2 * 2 - 1;
+            if (!inside(beside)) solid.area += size * size;
+        }
+    });
+    return solid;
+}
+
+void check_same_solid(const Solid& found, const Solid& expected) {
+    CHECK(std::abs(found.area - expected.area) <= 1e-6 * expected.area);
+    CHECK(std::abs(found.volume - expected.volume) <= 1e-6 * expected.volume);
+    CHECK(distance(found.bounds.min, expected.bounds.min) < 1e-5);
+    CHECK(distance(found.bounds.max, expected.bounds.max) < 1e-5);
+}
+
+/// Slanted triangles across the corner where eight tiles meet, `offset` along x.
+struct BakedShards : BakedFolder {
+    explicit BakedShards(double offset = 0) {
+        std::string obj;
+        for (const Vec3& p : {Vec3{-5, -4, -3}, {5, 1, -2}, {0, 4, 4}, {-4, 3, 1}, {3, -4, 3}}) {
+            obj += fmt::format("v {} {} {}\n", p.x + offset, p.y, p.z);
+        }
+        folder.write("shards.obj", obj + "f 1 2 3\nf 2 4 5\n");
+        folder.write("world.toml", fmt::format("[[agent]]\nname = 'a'\nradius = 0.25\nvoxel_size = 0.5\n"
+                                               "[[sublevel]]\nname = 'a \"b\" #c'\ngeometry = ['shards.obj']\n"
+                                               "volumes = [{{ min = [{}, -5, -4.5], max = [{}, 5.5, 5] }}]\n",
+                                               offset - 6.5, offset + 40));
+        REQUIRE(run("navbake world.toml -o baked").exit_code == 0);
+    }
+
+    [[nodiscard]] Snapshot snapshot() const { return World::open(folder / "baked")->snapshot(); }
+};
+
+TEST_CASE("exported cells have the surface that a count of voxels gives") {
+    const BakedShards world;
+    const Snapshot snapshot = world.snapshot();
+    const int layer = GENERATE(0, 2, 6);
+    for (const bool blocked : {true, false}) {
+        CAPTURE(layer, blocked);
+        const std::string flags =
+            fmt::format("--show {} --layer {}", blocked ? "blocked" : "free --colour region", layer);
+        const Solid expected = counted_solid(snapshot, blocked, layer, snapshot.bounds());
+        check_same_solid(exported_solid(world, "cells.glb", flags), expected);
+        check_same_solid(exported_solid(world, "cells.obj", flags), expected);
+    }
+}
+
+TEST_CASE("an export keeps to its bounds") {
+    const BakedShards world;
+    const Bounds part{{-2, -3, -1.5}, {3.5, 9, 2}};
+    const std::string bounds = " --bounds=-2,-3,-1.5,3.5,9,2";
+    check_same_solid(exported_solid(world, "a.glb", "--layer 1" + bounds),
+                     counted_solid(world.snapshot(), true, 1, part));
+    const double free = counted_solid(world.snapshot(), false, 0, part).volume;
+    CHECK(std::abs(exported_solid(world, "a.obj", "--show boxes" + bounds).volume - free) < 1e-6);
+    CHECK(std::abs(exported_solid(world, "a.obj", "--show volumes" + bounds).volume - 5.5 * 8.5 * 3.5) < 1e-6);
+    CHECK(mentions(world.read("a.obj"), "mtllib a.mtl\no a_\"b\"__c_volumes\n"));
+}
+
+TEST_CASE("an export far from the origin keeps its precision") {
+    const BakedShards world(30'000'000);
+    check_same_solid(exported_solid(world, "far.glb", "--layer 0"),
+                     counted_solid(world.snapshot(), true, 0, world.snapshot().bounds()));
+}
+
+TEST_CASE("an export converts units and axes, and fronts stay fronts") {
+    const BakedShards world;
+    const double volume = 46.5 * 10.5 * 9.5;
+    const auto check = [&](const std::string& flags, const Bounds& expected, double scale) {
+        const Solid solid = exported_solid(world, "a.glb", "--show volumes " + flags);
+        CHECK(solid.bounds == expected);
+        CHECK(std::abs(solid.volume - volume * scale * scale * scale) < 1e-6);
+    };
+    check("--handedness left", {{-40, -5, -4.5}, {6.5, 5.5, 5}}, 1);
+    check("--up z", {{-6.5, -4.5, -5.5}, {40, 5, 5}}, 1);
+    check("--up z --handedness left --scale 2", {{-13, -9, -10}, {80, 10, 11}}, 2);
+}
+
+TEST_CASE("an export has an object for each sublevel and kind, and paths as lines or tubes") {
+    const BakedRooms world;
+    const std::string ends = " --from 4,6,4 --to 20,6,4";
+    const tools::Json path = world.json("navquery path baked" + ends);
+    const tools::Json reply = world.json("navquery export baked -o a.obj --show blocked,free --colour sublevel" + ends);
+    CHECK(member_at(reply, "objects").dump() == R"(["east free","west blocked","west free","path portal"])");
+    CHECK(number_at(reply, "lines") + 1 == static_cast<double>(array_at(path, "points").size()));
+    CHECK(mentions(world.read("a.obj"), "v 4 6 4\n"));
+    CHECK(mentions(world.read("a.mtl"), "newmtl free_sublevel_east\n"));
+
+    const double hexagon = 1.5 * std::sqrt(3.0) * 0.1 * 0.1;
+    const Solid tubes = exported_solid(world, "a.glb", "--show paths --tubes 0.1" + ends);
+    CHECK(std::abs(tubes.volume - hexagon * number_at(path, "length")) < 1e-3);
+}
+
+TEST_CASE("an export that cannot be made is refused, and the file is left") {
+    const BakedShards world;
+    world.folder.write("a.glb", "earlier");
+    const auto refusal = [&](const std::string& flags) {
+        const Outcome outcome = world.run("navquery export baked " + flags);
+        CHECK(outcome.exit_code == 2);
+        CHECK(world.read("a.glb") == "earlier");
+        return outcome.err;
+    };
+    CHECK(mentions(refusal("-o a.fbx"), "must end in .glb or .obj"));
+    CHECK(mentions(refusal("-o a.glb --bounds 90,0,0,99,9,9"), "nothing to export"));
+    CHECK(mentions(refusal("-o a.glb --colour area"), "is for free space"));
+    const std::string large = refusal("-o a.glb --max-triangles 300");
+    REQUIRE(mentions(large, "more than 300 triangles; give --layer "));
+    const std::string offered = large.substr(large.find("--layer "), 9);
+    CHECK(number_at(world.json("navquery export baked -o a.glb " + offered), "triangles") <= 300);
+}
+
+}  // namespace
+}  // namespace nav::test

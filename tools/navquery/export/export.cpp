@@ -1,0 +1,171 @@
+#include "navquery/export/export.h"
+
+#include "common/console.h"
+#include "common/entity_file.h"
+#include "common/format.h"
+#include "core/failure.h"
+#include "core/text.h"
+#include "navquery/export/formats.h"
+#include "navquery/export/world_model.h"
+#include "navquery/operation.h"
+#include "navquery/view/path_requests.h"
+
+namespace nav::tools {
+namespace {
+
+constexpr std::uint64_t default_triangle_limit = 2'000'000;
+constexpr int coarsest_export_layer = 16;
+
+/// In the order of `ColourBy`.
+std::vector<std::string> colouring_names() {
+    return {"kind", "region", "component", "area", "sublevel"};
+}
+
+std::vector<NamedRoute> routes_to_export(const Arguments& arguments, const WorldSource& source) {
+    std::vector<NamedRoute> routes;
+    for (const RequestedPath& each : find_requested_paths(arguments, source)) {
+        if (each.path.status != PathStatus::found) {
+            print_warning(fmt::format("path {}: {}", each.name, to_string(each.path.status)));
+        }
+        NamedRoute& route = routes.emplace_back(NamedRoute{"path " + each.name, each.path.points});
+        for (const PathTransition& step : each.path.transitions) route.transitions.push_back(step.point);
+    }
+    return routes;
+}
+
+ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& source) {
+    const auto kinds = arguments.find<std::vector<std::string>>("show").value_or(
+        std::vector<std::string>{"blocked", "links", "paths"});
+    const auto shown = [&](std::string_view kind) { return std::ranges::count(kinds, kind) > 0; };
+    const std::vector<std::string> colourings = colouring_names();
+    const std::string colour = arguments.find<std::string>("colour").value_or(colourings.front());
+    ModelChoice choice{
+        .blocked = shown("blocked"),
+        .free = shown("free"),
+        .boxes = shown("boxes"),
+        .volumes = shown("volumes"),
+        .links = shown("links"),
+        .layer = static_cast<int>(arguments.find<std::uint64_t>("layer").value_or(0)),
+        .colour = static_cast<ColourBy>(std::ranges::find(colourings, colour) - colourings.begin()),
+        .bounds = arguments.find<Bounds>("bounds"),
+        .routes = routes_to_export(arguments, source),
+        .tube_radius = arguments.find<double>("tubes"),
+        .most_triangles = arguments.find<std::uint64_t>("max-triangles").value_or(default_triangle_limit)};
+    if (choice.colour != ColourBy::kind && choice.colour != ColourBy::sublevel && !choice.free && !choice.boxes) {
+        detail::fail("--colour {} is for free space; add --show free or --show boxes", colour);
+    }
+    if (arguments.has("layer") && !choice.blocked && !choice.free) {
+        detail::fail("--layer is for cells; add blocked or free to --show");
+    }
+    return choice;
+}
+
+[[noreturn]] void refuse_large_model(const Snapshot& world, ModelChoice choice) {
+    std::string coarser;
+    while (coarser.empty() && (choice.blocked || choice.free) && ++choice.layer <= coarsest_export_layer) {
+        if (model_of_world(world, choice)) coarser = fmt::format("--layer {}, which fits, ", choice.layer);
+    }
+    detail::fail("the model would have more than {}; give {}--bounds around a part, or a higher --max-triangles",
+                 format_count(choice.most_triangles, "triangle"), coarser);
+}
+
+/// Returns the names of the files.
+std::vector<std::string> write_model(const Model& model, const std::filesystem::path& file, bool as_glb) {
+    if (as_glb) {
+        write_output_file(file, glb_file(model));
+        return {file.string()};
+    }
+    const std::string library = obj_word(file.stem().string()) + ".mtl";
+    write_output_file(file, obj_file(model, library));
+    write_output_file(file.parent_path() / library, mtl_file(model));
+    return {file.string(), (file.parent_path() / library).string()};
+}
+
+Exit run_export(const Arguments& arguments) {
+    const std::filesystem::path file = arguments.get<std::string>("output");
+    const std::string extension = detail::lower_case(file.extension().string());
+    if (extension != ".glb" && extension != ".obj")
+        detail::fail("{}: the name must end in .glb or .obj", file.string());
+    const QueryContext context = open_context(arguments, false);
+    const Snapshot world = context.world->snapshot();
+    const ModelChoice choice = read_model_choice(arguments, context.source);
+    std::optional<Model> model = model_of_world(world, choice);
+    if (!model) refuse_large_model(world, choice);
+    if (model->objects.empty()) detail::fail("there is nothing to export; check --show and --bounds");
+    convert_axes(*model, {.metres_per_unit = arguments.find<double>("scale").value_or(1),
+                          .z_up = arguments.find<std::string>("up") == "z",
+                          .left_handed = arguments.find<std::string>("handedness") == "left"});
+    const std::vector<std::string> files = write_model(*model, file, extension == ".glb");
+
+    if (arguments.flag("json")) {
+        Json::Array names;
+        for (const ModelObject& object : model->objects) names.emplace_back(object.name);
+        print_json(Json::Object{{"files", files},
+                                {"objects", names},
+                                {"triangles", model->triangle_count()},
+                                {"lines", model->line_count()}});
+    } else {
+        print_line("Wrote {}: {}, {}, {}.", join(files, " and "), format_count(model->objects.size(), "object"),
+                   format_count(model->triangle_count(), "triangle"), format_count(model->line_count(), "line"));
+    }
+    return Exit::yes;
+}
+
+Options model_content_options() {
+    return {{.name = "show",
+             .type = Type::names,
+             .help = "Any of blocked, free, boxes, volumes and links, or just paths. Default: blocked,links",
+             .choices = {"blocked", "free", "boxes", "volumes", "links", "paths"}},
+            {.name = "layer",
+             .type = Type::integer,
+             .help = "Cells of 2^N voxels a side. Default: 0",
+             .range = {.min = 0, .max = coarsest_export_layer}},
+            {.name = "colour",
+             .type = Type::text,
+             .help = "By kind (the default), region, component, area or sublevel",
+             .choices = colouring_names()},
+            {.name = "bounds", .type = Type::bounds, .help = "Only the cells, boxes, volumes and links in this box"},
+            {.name = "tubes",
+             .type = Type::number,
+             .value_name = "RADIUS",
+             .help = "Paths and links as tubes, for engines that drop lines",
+             .range = positive},
+            {.name = "max-triangles",
+             .type = Type::integer,
+             .help = "Refuse a larger model. Default: " + format_count(default_triangle_limit),
+             .range = {.min = 1}}};
+}
+
+Options world_axes_options() {
+    return {
+        {.name = "scale",
+         .type = Type::number,
+         .help = "Metres in one unit of the world. Default: 1",
+         .range = {.min = 1e-9, .max = 1e9}},
+        {.name = "up", .type = Type::text, .help = "The world's up axis: y (the default) or z", .choices = {"y", "z"}},
+        {.name = "handedness",
+         .type = Type::text,
+         .help = "The world's: right (the default) or left",
+         .choices = {"right", "left"}}};
+}
+
+}  // namespace
+
+Command export_command() {
+    const Option output{.name = "output",
+                        .type = Type::text,
+                        .value_name = "FILE",
+                        .help = "The .glb or .obj file to write",
+                        .required = true,
+                        .letter = 'o'};
+    return {.name = "export",
+            .summary = "Writes cells and paths as GLB or OBJ, for Blender or an engine.",
+            .options = Options{output} + model_content_options() + world_axes_options() + path_request_options() +
+                       world_options() + Options{entities_option(), json_option()},
+            .examples = {"navquery export baked -o blocked.glb",
+                         "navquery export baked -o free.glb --show free,volumes --layer 2 --colour component",
+                         "navquery export baked -o path.obj --show paths --from 4,2,4 --to 40,9,4 --tubes 0.1"},
+            .run = run_export};
+}
+
+}  // namespace nav::tools
