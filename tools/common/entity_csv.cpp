@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
+#include "common/entity_cells.h"
 #include "common/entity_json.h"
+#include "common/escape.h"
+#include "common/format.h"
+#include "common/obstacle_json.h"
 #include "core/failure.h"
 #include "core/text.h"
 
@@ -87,12 +92,6 @@ bool is_digits(std::string_view cell) {
     return !cell.empty() && cell.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-bool is_total_label(std::string_view cell) {
-    constexpr std::array<std::string_view, 5> labels{"total", "totals", "grand total", "subtotal", "sum"};
-    cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
-    return std::ranges::count(labels, detail::lower_case(cell)) > 0;
-}
-
 /// Turns the rows below a heading into entities. Its members throw `Failure` with the cause alone.
 class EntityColumns {
 public:
@@ -100,7 +99,8 @@ public:
         : names_(std::move(names)),
           separator_(separator),
           axes_{column_called(names_, "x"), column_called(names_, "y"), column_called(names_, "z")},
-          sublevel_(column_called(names_, "sublevel")) {}
+          sublevel_(column_called(names_, "sublevel")),
+          obstacle_(column_called(names_, "obstacle")) {}
 
     [[nodiscard]] bool has_axes() const { return std::ranges::max(axes_) < names_.size(); }
 
@@ -166,10 +166,11 @@ public:
             const std::string& cell = cells[column];
             if (cell.empty() || std::ranges::count(axes_, column) > 0) continue;
             if (column == sublevel_) {
-                entity.sublevel = cell;
+                entity.sublevel = name_in_cell(cell);
+            } else if (column == obstacle_ && cell.starts_with('{')) {
+                entity.obstacle = obstacle_from_json(Json::parse(cell));
             } else if (!names_[column].empty()) {
-                const auto number = cell.find(',') != std::string::npos ? number_in(cell) : std::nullopt;
-                entity.properties.emplace(names_[column], number ? PropertyValue(*number) : property_from_text(cell));
+                entity.properties.emplace(name_in_cell(names_[column]), property_in(cell));
             } else if (column > 0) {
                 // A first column without a name is a data frame's row numbers.
                 detail::fail("{} is in column {}, which has no name", detail::excerpt(cell), column + 1);
@@ -183,6 +184,12 @@ private:
     [[nodiscard]] std::optional<double> number_in(std::string cell) const {
         if (separator_ == ';') std::ranges::replace(cell, ',', '.');
         return detail::parse_number(cell);
+    }
+
+    [[nodiscard]] PropertyValue property_in(const std::string& cell) const {
+        if (auto marked = marked_value(cell)) return *std::move(marked);
+        const auto number = cell.find(',') != std::string::npos ? number_in(cell) : std::nullopt;
+        return number ? PropertyValue(*number) : property_from_text(cell);
     }
 
     [[nodiscard]] std::optional<Vec3> point_in(const Cells& cells) const {
@@ -216,6 +223,7 @@ private:
     char separator_;
     std::array<std::size_t, 3> axes_;
     std::size_t sublevel_;
+    std::size_t obstacle_;
     char decimal_mark_ = 0;
     std::size_t rows_read_ = 0;
     Vec3 sum_;
@@ -268,7 +276,35 @@ std::vector<FileEntity> read_entity_rows(CsvRows& rows, EntityColumns& columns, 
     return entities;
 }
 
+std::string property_heading(const std::string& name) {
+    constexpr std::array<std::string_view, 5> fields{"x", "y", "z", "sublevel", "obstacle"};
+    return std::ranges::count(fields, detail::lower_case(name)) > 0 ? marked_cell(name) : property_cell(name);
+}
+
 }  // namespace
+
+std::string entities_csv(std::span<const Entity* const> entities) {
+    std::set<std::string> names;
+    for (const Entity* entity : entities) {
+        for (const auto& [name, value] : entity->properties) names.insert(name);
+    }
+    std::string text = "x,y,z,sublevel,obstacle";
+    for (const std::string& name : names) text += ',' + property_heading(name);
+    text += '\n';
+    for (const Entity* entity : entities) {
+        text += fmt::format("{},{},{}", format_point(entity->at),
+                            entity->sublevel.empty() ? "" : property_cell(entity->sublevel),
+                            entity->obstacle ? csv_text(obstacle_json(*entity->obstacle).dump()) : "");
+        for (const std::string& name : names) {
+            const auto found = entity->properties.find(name);
+            text += ',' + (found != entity->properties.end() ? property_cell(found->second) : "");
+        }
+        text += '\n';
+    }
+    // Without the byte-order mark, Excel reads UTF-8 in the local code page.
+    const bool ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 128; });
+    return ascii ? text : "\xEF\xBB\xBF" + text;
+}
 
 std::vector<FileEntity> entities_from_csv(std::string_view text, const std::string& file) {
     for (detail::Lines lines(text); lines.next();) {

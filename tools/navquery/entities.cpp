@@ -3,8 +3,10 @@
 #include <map>
 
 #include "common/console.h"
+#include "common/entity_csv.h"
 #include "common/entity_json.h"
 #include "common/format.h"
+#include "common/output_guard.h"
 #include "core/failure.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
@@ -109,6 +111,10 @@ template <Asked How>
 Reply answer_entities(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
     std::vector<const Entity*> entities = list_entities(world, read_entity_filter(arguments, How, world));
+    if (const auto file = arguments.find<std::string>("csv")) {
+        if (How == Asked::on_command_line) refuse_overwriting(arguments, "csv", "entities");
+        write_output_file(*file, entities_csv(entities));
+    }
     const bool listed = !arguments.flag("counts-only");
     Json json = Json::Object{{"status", "ok"}, {"count", entities.size()}};
     if (listed) {
@@ -214,6 +220,11 @@ Reply answer_nearest(QueryContext& context, const Arguments& arguments) {
 template <Asked How>
 std::vector<Operation> entity_queries() {
     const Option from{.name = "from", .type = Type::point, .help = "Where to start", .required = true};
+    const Options listing{{.name = "counts-only", .help = "Leave out the list"},
+                          {.name = "csv",
+                           .type = Type::text,
+                           .value_name = "FILE",
+                           .help = "Also write them as a table that --entities reads"}};
     const Options ranking{
         {.name = "count",
          .type = Type::integer,
@@ -231,7 +242,7 @@ std::vector<Operation> entity_queries() {
         {.name = "path", .help = "Also give the path to each"}};
     return {{.name = "entities",
              .summary = "Lists entities, and counts them by sublevel and property.",
-             .options = entity_filter_options(How) + Options{{.name = "counts-only", .help = "Leave out the list"}},
+             .options = entity_filter_options(How) + listing,
              .examples = {"navquery entities baked --where kind=charger",
                           "navquery entities baked --entities pickups.csv --counts-only"},
              .answer = answer_entities<How>},
