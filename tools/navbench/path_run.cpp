@@ -37,12 +37,6 @@ struct RunRatios {
     Sample lengths;
 };
 
-std::optional<double> length_ratio(const TimedPath& query) {
-    const double reference = query.scenario.reference_length.value_or(0);
-    if (query.path.status != PathStatus::found || reference == 0) return std::nullopt;
-    return query.path.length / reference;
-}
-
 RunSummary summarise(const PathRun& run) {
     RunSummary summary;
     std::uint64_t violations = 0;
@@ -119,6 +113,12 @@ std::string_view csv_verdict(const PathRun& run, const TimedPath& query) {
 }
 
 }  // namespace
+
+std::optional<double> length_ratio(const TimedPath& query) {
+    const double reference = query.scenario.reference_length.value_or(0);
+    if (query.path.status != PathStatus::found || reference == 0) return std::nullopt;
+    return query.path.length / reference;
+}
 
 Json path_runs_json(const std::vector<PathRun>& runs) {
     Json::Array entries;

@@ -19,6 +19,9 @@ struct TimedPath {
     std::optional<detail::Violation> violation;
 };
 
+/// Length over reference length, for a found path with a reference above 0.
+std::optional<double> length_ratio(const TimedPath& query);
+
 /// One contender's answers to all scenarios.
 struct PathRun {
     Contender contender;

@@ -1,11 +1,12 @@
 #include "common/console.h"
 #include "common/format.h"
+#include "common/output_guard.h"
 #include "common/world_options.h"
 #include "core/failure.h"
 #include "core/stopwatch.h"
 #include "navbench/baseline.h"
 #include "navbench/benchmarks.h"
-#include "navbench/path_run.h"
+#include "navbench/path_page.h"
 
 namespace nav::tools {
 namespace {
@@ -72,11 +73,8 @@ Exit run_paths(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("scenarios");
     const auto csv = arguments.find<std::string>("csv");
     const auto baseline_file = arguments.find<std::string>("baseline");
-    if (std::error_code ignored; csv && std::filesystem::equivalent(*csv, file, ignored)) {
-        detail::fail("{}: --csv would overwrite the scenarios; name another file", *csv);
-    }
-    if (std::error_code ignored; csv && baseline_file && std::filesystem::equivalent(*csv, *baseline_file, ignored)) {
-        detail::fail("{}: --csv would overwrite the baseline; name another file", *csv);
+    for (const char* output : {"csv", "html"}) {
+        for (const char* input : {"scenarios", "baseline"}) refuse_overwriting(arguments, output, input);
     }
     if (arguments.has("tolerance") && !baseline_file) detail::fail("--tolerance needs --baseline");
     std::vector<Scenario> scenarios = read_scenarios(file);
@@ -118,6 +116,10 @@ Exit run_paths(const Arguments& arguments) {
     report.set("regressions", baseline ? Json(regressions) : Json());
 
     if (csv) write_output_file(*csv, path_runs_csv(runs));
+    if (const auto page = arguments.find<std::string>("html")) {
+        const std::string title = fmt::format("{} in {}", file, read_world_options(arguments).folder);
+        write_output_file(*page, path_runs_page(title, runs, report));
+    }
     if (arguments.flag("json")) {
         print_json(report);
     } else {
@@ -157,6 +159,10 @@ Command paths_benchmark() {
          .type = Type::text,
          .value_name = "FILE",
          .help = "Also write one row for each query to a file"},
+        {.name = "html",
+         .type = Type::text,
+         .value_name = "FILE",
+         .help = "Also write a page with the distributions of time and length"},
     };
     return {.name = "paths",
             .summary = "Times path queries and compares their lengths with references.",

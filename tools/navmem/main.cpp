@@ -1,5 +1,7 @@
 #include "common/command_line.h"
 #include "common/console.h"
+#include "common/html_page.h"
+#include "common/output_guard.h"
 #include "core/failure.h"
 #include "navmem/gates.h"
 #include "navmem/report.h"
@@ -11,12 +13,18 @@ Exit run_navmem(const Arguments& arguments) {
     if (arguments.has("max-growth") && !arguments.has("compare")) {
         detail::fail("--max-growth needs --compare, with an earlier bake or report");
     }
-    const WorldMemory memory = measure_memory(read_world_options(arguments), read_entities_option(arguments));
+    for (const char* input : {"compare", "entities"}) refuse_overwriting(arguments, "html", input);
+    const WorldSource source = read_world_options(arguments);
+    const WorldMemory memory = measure_memory(source, read_entities_option(arguments));
     Json report = memory_json(memory);
     std::vector<Verdict> verdicts = judge_budgets(report, arguments);
     if (arguments.has("compare")) verdicts.insert(verdicts.begin(), judge_growth(report, arguments));
+    for (const Verdict& verdict : verdicts) report.set(verdict.key, verdict.json);
+    if (const auto page = arguments.find<std::string>("html")) {
+        const Json data = Json::Object{{"kind", "memory"}, {"title", source.folder}, {"report", report}};
+        write_output_file(*page, html_page(source.folder, reports_page(), data));
+    }
     if (arguments.flag("json")) {
-        for (const Verdict& verdict : verdicts) report.set(verdict.key, verdict.json);
         print_json(report);
     } else {
         print_memory(memory);
@@ -29,10 +37,12 @@ Exit run_navmem(const Arguments& arguments) {
 }
 
 Command navmem() {
+    const Option page{
+        .name = "html", .type = Type::text, .value_name = "FILE", .help = "Also write a page with charts"};
     return {.name = "navmem",
             .summary = "Reports a baked world's size on disk and in memory, by chunk and by structure.",
             .options = world_options("Report only this agent") + Options{entities_option()} + budget_options() +
-                       compare_options() + Options{json_option()},
+                       compare_options() + Options{page, json_option()},
             .examples = {"navmem baked", "navmem baked --budget 8MB --chunk-budget 1MB --set-budget 3MB",
                          "navmem baked --compare last-night.json --max-growth 5%",
                          "navmem baked --agent drone --sublevels hangar,shaft --json"},
