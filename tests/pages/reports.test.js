@@ -23,9 +23,9 @@ test("navmem's page marks what is over its budget, and the exit code stays", asy
     const drawn = await chunks
       .locator(".bar svg")
       .evaluateAll((bars) =>
-        bars.map((bar) => [...bar.querySelectorAll("rect")].reduce((sum, r) => sum + parseFloat(r.getAttribute("width")), 0)),
+        bars.map((bar) => [...bar.querySelectorAll("rect")].reduce((sum, r) => sum + r.width.baseVal.value, 0)),
       );
-    drawn.forEach((percent, i) => assert.ok(Math.abs(percent - (100 * sizes[i]) / sizes[0]) < 0.1));
+    drawn.forEach((width, i) => assert.ok(Math.abs(width / drawn[0] - sizes[i] / sizes[0]) < 0.001));
   });
 });
 
@@ -64,7 +64,9 @@ test("navbench's page draws each finder, and agrees with the report", async () =
     assert.match(outcomes, new RegExp(`20 of 21[^]*line ${routes.trimEnd().split("\n").length}\\b`));
     for (const title of ["Time", "Length", "Length over reference"]) {
       assert.equal(await part(page, title).locator(".histogram").count(), 2);
-      const curves = await part(page, title).locator(".curve").evaluateAll((all) => all.map((c) => c.getAttribute("d")));
+      const curves = await part(page, title)
+        .locator(".curve")
+        .evaluateAll((all) => all.map((c) => c.getAttribute("d")));
       assert.notEqual(curves[0], curves[1]);
       assert.doesNotMatch(curves.join(), /NaN|Infinity/);
     }

@@ -142,7 +142,8 @@ TEST_CASE("an export has an object for each sublevel and kind, and paths as line
     const std::string ends = " --from 4,6,4 --to 20,6,4";
     const tools::Json path = world.json("navquery path baked" + ends);
     const tools::Json reply = world.json("navquery export baked -o a.obj --show blocked,free --colour sublevel" + ends);
-    CHECK(member_at(reply, "objects").dump() == R"(["east free","west blocked","west free","path portal"])");
+    CHECK(member_at(reply, "objects").dump() ==
+          R"(["east blocked","east free","west blocked","west free","path portal"])");
     CHECK(number_at(reply, "lines") + 1 == static_cast<double>(array_at(path, "points").size()));
     CHECK(mentions(world.read("a.obj"), "v 4 6 4\n"));
     CHECK(mentions(world.read("a.mtl"), "newmtl free_sublevel_east\n"));
@@ -150,6 +151,23 @@ TEST_CASE("an export has an object for each sublevel and kind, and paths as line
     const double hexagon = 1.5 * std::sqrt(3.0) * 0.1 * 0.1;
     const Solid tubes = exported_solid(world, "a.glb", "--show paths --tubes 0.1" + ends);
     CHECK(std::abs(tubes.volume - hexagon * number_at(path, "length")) < 1e-3);
+}
+
+TEST_CASE("an export has shared space once, names its areas, and draws links") {
+    const BakedFolder world;
+    world.folder.write("world.toml", R"(
+        agent = [{ name = "a", radius = 0.25, voxel_size = 1 }]
+        sublevel = [{ name = "a", volumes = [{ min = [0, 0, 0], max = [1000, 1000, 1000] }] },
+                    { name = "b", volumes = [{ min = [990, 990, 990], max = [1090, 1090, 1090] }] }]
+        modifier = [{ min = [0, 0, 0], max = [10, 10, 10], medium = "water", area = "pool" }]
+        link = [{ name = "lift", from = [20, 1, 1], to = [20, 9, 1], action = "ride" }])");
+    REQUIRE(world.run("navbake world.toml -o baked").exit_code == 0);
+    for (const std::string kind : {"free", "boxes"}) {
+        const Solid solid = exported_solid(world, "a.obj", "--colour area --show links," + kind);
+        CHECK(std::abs(solid.volume - (1e9 + 1e6 - 1e3)) < 1);
+        CHECK(mentions(world.read("a.obj"), "usemtl free_water,_pool\n"));
+        CHECK(mentions(world.read("a.obj"), "o links\nusemtl link\nv 20 1 1\nv 20 9 1\nl "));
+    }
 }
 
 TEST_CASE("an export that cannot be made is refused, and the file is left") {

@@ -150,12 +150,14 @@ export function memoryPage({ title, report }: MemoryData): HTMLElement {
 
   const total = section("Total", ...barRows([stacker.bar("resident", report.total)], report.budget?.bytes));
   if (report.has_variants) total.append(note("It counts every variant, though they cannot all be loaded together."));
-  const { triangles, resident_bytes: onDemand } = report.total.collision;
+  const { triangles, resident_bytes: size } = report.total.collision;
   if (triangles > 0) {
-    total.append(note(`Not counted: ${count(triangles)} collision triangles, up to ${bytes(onDemand)} read on demand.`));
+    total.append(note(`Not counted: ${count(triangles)} collision triangles, up to ${bytes(size)} read on demand.`));
   }
   const legend = stacker.legend();
-  if (report.budget ?? report.chunk_budget ?? report.set_budget) legend.append(html("span", { class: "mark" }, "budget"));
+  if (report.budget ?? report.chunk_budget ?? report.set_budget) {
+    legend.append(html("span", { class: "mark" }, "budget"));
+  }
   return html(
     "main",
     {},
