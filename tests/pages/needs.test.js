@@ -119,6 +119,17 @@ test("a designer opens, edits and saves needs that simulate then runs", async ()
     const saved = await save();
     assert.equal(saved, expected);
     assert.ok(simulate(saved, 3).needs.rest.succeeded > 0);
+
+    await press("New");
+    await field("weight 2").fill("0.5");
+    await field("iterator").selectOption("custom…");
+    await field("called").fill("nearest");
+    await press("+ key");
+    await field("value").fill("two words");
+    await field("rate").fill("fast");
+    assert.match(await editor.getByRole("status").textContent(), /'nearest' is a custom iterator/);
+    const need = 'rate = 1\ncurve = [[0, 0], [100, 0.5]]\niterator = { type = "nearest", key = "two words" }\n';
+    assert.ok((await save()).startsWith(`[[need]]\nname = "need"\n${need}`));
   });
 });
 

@@ -25,6 +25,7 @@ export class CurveEditor {
     html("legend", {}, "weight by level"),
     this.canvas,
     html("p", { class: "note" }, "Drag a point, press elsewhere to add one, or right-click to remove one."),
+    html("div", { class: "pair note" }, html("span", {}, "level"), html("span", {}, "weight")),
     this.rows,
   );
   private plot = new Plot([0, 1], size.width, size.height, size.margin);

@@ -40,6 +40,8 @@ class Editor {
   private readonly dialog = html("dialog", { id: "needs-editor", "aria-label": "Needs editor", tabindex: -1 });
   /** The texts that are in a file somewhere, or hold no work. */
   private readonly saved = new Set([this.session.file.text]);
+  /** The texts that other files have replaced, which only undoing brings back. */
+  private readonly replaced: string[] = [];
 
   constructor() {
     const picker = html("input", { type: "file", hidden: "" });
@@ -47,14 +49,14 @@ class Editor {
       const file = picker.files?.[0];
       if (file !== undefined) void this.read(file).then(() => (picker.value = ""));
     });
-    const fresh = button("New", () => this.session.commit(newFile()));
+    const fresh = button("New", () => this.replace(newFile()));
     const open = button("Open…", () => picker.click());
     const close = button("Close", () => this.dialog.close());
     const tools = html("header", { class: "row" }, this.title, fresh, open, this.save, this.undo, this.redo, close);
     this.dialog.append(tools, this.alert, this.chart, this.form.element, this.problems, picker);
     this.dialog.addEventListener("keydown", (event) => this.onKey(event));
     addEventListener("beforeunload", (event) => {
-      if (!this.saved.has(this.session.file.text)) event.preventDefault();
+      if ([this.session.file.text, ...this.replaced].some((text) => !this.saved.has(text))) event.preventDefault();
     });
     document.body.append(this.dialog);
     this.render(false);
@@ -68,13 +70,18 @@ class Editor {
     try {
       const file = new TomlDocument(text);
       // The file that the editor starts with is not worth going back to.
-      if (this.saved.size === 1 && !this.session.canUndo) this.session.show({ file, name, selected: [] });
-      else this.session.commit({ file, name, selected: [] });
+      const isFirst = this.saved.size === 1 && !this.session.canUndo;
       this.saved.add(text);
-      this.render(true);
+      if (isFirst) this.session.start({ file, name, selected: [] });
+      else this.replace({ file, name, selected: [] });
     } catch (error) {
       this.refuse(name, error);
     }
+  }
+
+  private replace(state: State): void {
+    this.replaced.push(this.session.file.text);
+    this.session.commit(state);
   }
 
   private async read(file: File): Promise<void> {

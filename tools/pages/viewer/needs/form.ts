@@ -82,8 +82,8 @@ export class Form {
       this.session.edit(to(types[chosen] ?? "custom"));
     });
     if (at >= 0) return [select];
-    const name = textInput(this.session, "custom name", type, asName(path));
-    return [select, html("label", { class: "field" }, html("span", {}, "custom name"), name)];
+    const name = textInput(this.session, "called", type, asName(path));
+    return [select, html("label", { class: "field" }, html("span", {}, "called"), name)];
   }
 
   private typeControls(part: Part): HTMLElement[] {
@@ -112,7 +112,7 @@ export class Form {
     switch (form) {
       case "name": {
         const rename = (typed: string): Edit => (file) => renameNeed(file, part.path, typed);
-        return [textField(session, path, fallback, part.kind === "need" ? rename : asName(path))];
+        return [textField(session, path, fallback, part.kind === "need" ? rename : asName(path), true)];
       }
       case "number":
       case "amount":

@@ -36,10 +36,11 @@ export function textInput(session: Session, label: string, text: string, read: R
   return input;
 }
 
-/** Emptying it removes the key. */
-export function textField(session: Session, path: Path, fallback: string, read: Reading): HTMLElement {
+/** Emptying it removes the key. Only a name is shown without its quotes. */
+export function textField(session: Session, path: Path, fallback: string, read: Reading, isName = false): HTMLElement {
   const value = session.file.get(path);
-  const text = value === undefined ? "" : (stringOf(value) ?? session.file.spell(value).replace(/^\[(.*)\]$/, "$1"));
+  const spelled = value === undefined ? "" : session.file.spell(value).replace(/^\[(.*)\]$/, "$1");
+  const text = isName ? (stringOf(value) ?? "") : spelled;
   const input = textInput(session, labelOf(path), text, (typed) =>
     typed.trim() === "" ? (file) => file.remove(path) : read(typed),
   );

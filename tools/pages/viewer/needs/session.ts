@@ -34,6 +34,12 @@ export class Session {
     return this.future.length > 0;
   }
 
+  /** Forgets the history. */
+  start(state: State): void {
+    this.past.length = this.future.length = 0;
+    this.show(state);
+  }
+
   select(selected: Path): void {
     this.show({ ...this.state, selected });
   }
@@ -81,8 +87,7 @@ export class Session {
     this.show(state);
   }
 
-  /** Leaves no step to undo. */
-  show(state: State): void {
+  private show(state: State): void {
     this.state = state;
     this.gesture = undefined;
     this.onChange(false);
