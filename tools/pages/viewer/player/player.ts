@@ -1,6 +1,6 @@
 import "./player.css";
 
-import { button, choice } from "../../shared/controls";
+import { button } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import type { Stage } from "../stage";
 
@@ -8,7 +8,6 @@ export interface Speeds {
   /** In the player's units a second. */
   values: number[];
   names: string[];
-  chosen: number;
 }
 
 /** A position from 0 to an end, with the controls that move it. */
@@ -18,6 +17,7 @@ export class Player {
   readonly scrubber: HTMLInputElement;
   readonly readout = html("output");
   private readonly toggle: HTMLButtonElement;
+  private readonly speedList: HTMLSelectElement;
   private now = 0;
   private end = 0;
   private playing = false;
@@ -29,7 +29,6 @@ export class Player {
     speeds: Speeds,
     private readonly show: (position: number) => void,
   ) {
-    let speed = speeds.values[speeds.chosen];
     this.toggle = button("Play", () => {
       if (!this.playing && this.now === this.end) this.move(0);
       this.setPlaying(!this.playing);
@@ -37,12 +36,13 @@ export class Player {
     this.toggle.classList.add("play");
     this.buttons = html("span", { class: "row" }, button("Start", () => this.seek(0)), this.toggle);
     this.buttons.append(button("End", () => this.seek(this.end)));
-    this.buttons.append(choice("Speed", speeds.names, speeds.chosen, (at) => (speed = speeds.values[at])));
+    this.speedList = html("select", { "aria-label": "Speed" }, ...speeds.names.map((text) => html("option", {}, text)));
+    this.buttons.append(html("label", { class: "field" }, html("span", {}, "Speed"), this.speedList));
     this.scrubber = html("input", { type: "range", class: "scrubber", "aria-label": name, min: 0, step: "any" });
     this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
     stage.animations.push((seconds) => {
       // A hidden tab gets no pictures, and should not leap on when it is shown again.
-      if (this.playing) this.move(this.now + Math.min(seconds, 1) * speed);
+      if (this.playing) this.move(this.now + Math.min(seconds, 1) * speeds.values[this.speedList.selectedIndex]);
       if (this.playing && this.now === this.end) this.setPlaying(false);
       return this.playing;
     });
@@ -52,8 +52,9 @@ export class Player {
     return this.now;
   }
 
-  /** Starts afresh. */
-  load(end: number): void {
+  /** Starts afresh, at one of its speeds. */
+  load(end: number, speed: number): void {
+    this.speedList.selectedIndex = speed;
     this.end = end;
     this.scrubber.max = String(end);
     this.seek(0);

@@ -40,10 +40,8 @@ export function showSearches(searches: SearchData[], stage: Stage, layout: Layou
   let withBoxes = true;
 
   const values = [2, 10, 50, 250, 1000, 5000, 25000];
-  const middling = values.findIndex((value) => value * 30 >= state.length);
   const names = values.map((value) => `${count(value)} steps/s`);
-  const chosen = middling < 0 ? values.length - 1 : middling;
-  const player = new Player(stage, "Step", { values, names, chosen }, (at) => {
+  const player = new Player(stage, "Step", { values, names }, (at) => {
     state.seek(Math.floor(at));
     picture.show(state, withBoxes);
     status.textContent = describe(state);
@@ -53,7 +51,8 @@ export function showSearches(searches: SearchData[], stage: Stage, layout: Layou
     state = states[at];
     cut.hidden = state.length === state.data.total;
     cut.textContent = `This long search is cut short: these are the first of its ${count(state.data.total)} steps.`;
-    player.load(state.length);
+    // The slowest speed that plays it all in half a minute.
+    player.load(state.length, values.slice(0, -1).filter((value) => value * 30 < state.length).length);
   };
   player.buttons.lastElementChild?.before(
     button("Back", () => player.seek(state.taken - 1)),

@@ -56,5 +56,15 @@ export class AgentNeeds {
     this.eventCount = events.length;
     this.flowchart?.clearOutcomes();
     for (const event of latestOf(events)) this.flowchart?.setOutcome(event, event.outcome, event.reason ?? "");
+    this.scrollToRunning();
+  }
+
+  /** Moves only the chart, where `scrollIntoView` would move the timeline from under the pointer too. */
+  private scrollToRunning(): void {
+    const chart = this.flowchart?.element;
+    const box = [...(chart?.querySelectorAll("[data-outcome=running]") ?? [])].at(-1)?.getBoundingClientRect();
+    if (chart === undefined || box === undefined) return;
+    const { top, bottom } = chart.getBoundingClientRect();
+    chart.scrollTop += Math.min(box.top - top - 8, 0) + Math.max(box.bottom - bottom + 8, 0);
   }
 }

@@ -100,20 +100,20 @@ export class SimulationPicture {
       const entity = track.at(time);
       if (entity === null) continue;
       const at = this.recording.glide(time, Infinity, (then) => (track.at(then) ?? entity).at);
-      this.dots.add(this.stage.place(at), { shape: "diamond", colour: entityColour, pixels: entity.holder ? 10 : 7 });
+      this.dots.add(this.stage.place(at), { shape: "diamond", colour: entityColour, pixels: 7 });
       if (entity.obstacle) this.addObstacle(entity.obstacle, at);
     }
   }
 
   private addObstacle({ min, max, centre, radius, voxel }: Obstacle, origin: Point): void {
-    const place = (point: Point): Vector3 => this.stage.place(origin).add(new Vector3(...point));
+    const place = (point: Point): Vector3 => this.stage.place(point.map((v, axis) => v + origin[axis]) as Point);
     const size = this.recording.data.profile.voxel_size;
     let lines: Vector3[][] = [];
     if (min && max) lines = edgesOf(place(min), place(max));
     if (centre) lines = circlesOf(place(centre), radius ?? 0);
     if (voxel) {
       const corner = voxel.map((value, axis) => Math.floor((value + origin[axis]) / size) * size) as Point;
-      lines = edgesOf(this.stage.place(corner), this.stage.place(corner).addScalar(size));
+      lines = edgesOf(this.stage.place(corner), this.stage.place(corner.map((value) => value + size) as Point));
     }
     for (const line of lines) this.lines.add(line, { colour: obstacleColour, width: 2.5 });
   }

@@ -7,10 +7,8 @@ export type Obstacle = Partial<{ min: Point; max: Point; centre: Point; radius: 
 export interface Entity {
   id: number;
   at: Point;
-  properties?: unknown;
   /** Counted from `at`. */
   obstacle?: Obstacle | null;
-  holder?: number | null;
 }
 
 export interface AgentEvent {

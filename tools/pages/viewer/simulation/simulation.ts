@@ -13,7 +13,7 @@ import { entityColour, obstacleColour, SimulationPicture, stateColours } from ".
 import { type Agent, lastUpTo, Recording, type SimulationData } from "./recording";
 
 const factors = [0.1, 0.25, 0.5, 1, 2, 5, 10, 50];
-const speeds = { values: factors, names: factors.map((factor) => `${factor}×`), chosen: factors.indexOf(1) };
+const speeds = { values: factors, names: factors.map((factor) => `${factor}×`) };
 
 /** A run on a timeline, with one agent in detail. */
 export class Simulation {
@@ -56,7 +56,7 @@ export class Simulation {
       // Agents show through everything, so they are picked through everything.
       return agent === undefined ? null : { distance: 0, choose: () => this.select(agent) };
     });
-    this.player.load(this.recording.end);
+    this.player.load(this.recording.end, factors.indexOf(1));
     this.select(undefined);
   }
 

@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import { assertChangesPicture, bakedSample, folder, run, sample, withPage } from "./harness.js";
+
+const ends = ["--agent", "drone", "--from", "-50,27,0", "--to", "84,10,-14"];
+const chargers = path.join(sample, "scenarios/chargers.toml");
+const hostile = "</script><img src=x onerror=alert(1)>";
+
+const write = (file, contents) => writeFileSync(path.join(folder, file), contents);
+const read = (file) => readFileSync(path.join(folder, file), "utf8");
+const view = (...words) => run("navquery", "view", bakedSample(), "-o", "page.html", ...words);
+const press = (part, name) => part.getByRole("button", { name, exact: true }).dispatchEvent("click");
+
+function replaysOf(...words) {
+  view(...words);
+  return JSON.parse(/id="data"[^>]*>(.*?)<\/script>/s.exec(read("page.html"))[1]).replays;
+}
+
+function scrub(page, label, position) {
+  return page.getByLabel(label, { exact: true }).evaluate((input, value) => {
+    input.value = value;
+    input.dispatchEvent(new Event("input"));
+  }, position);
+}
+
+function searchTrace() {
+  run("navquery", "path", bakedSample(), ...ends, "--trace", "search.json");
+  return JSON.parse(read("search.json"));
+}
+
+function simulationTrace() {
+  if (!existsSync(path.join(folder, "run.json")))
+    run("navquery", "simulate", bakedSample(), chargers, "--trace", "run.json");
+  return JSON.parse(read("run.json"));
+}
+
+test("a batch in UTF-16 gives its paths, after the changes before each", () => {
+  const wanted = { op: "path", from: [-50, 27, 0], to: [84, 10, -14] };
+  const requests = [wanted, { op: "unload", sublevel: "habitat" }, wanted, { op: "load", sublevel: "habitat" }];
+  requests.push({ ...wanted, algorithm: "astar", output: "unwanted.csv" });
+  write("batch.jsonl", Buffer.from(`\ufeff${requests.map((one) => JSON.stringify(one)).join("\r\n")}`, "utf16le"));
+  const { paths } = replaysOf("--agent", "drone", "--batch", "batch.jsonl");
+  assert.deepEqual(
+    paths.map(({ name, status }) => `${name} ${status}`),
+    ["line 1: portal found", "line 3: portal not_loaded", "line 5: astar found"],
+  );
+  assert.deepEqual(paths[0].points, JSON.parse(run("navquery", "path", bakedSample(), ...ends, "--json")).points);
+  assert.ok(!existsSync(path.join(folder, "unwanted.csv")));
+});
+
+test("a search is the same from flags and from its file, and a long one is cut", () => {
+  searchTrace();
+  const [live, filed] = replaysOf(...ends, "--replay", "search.json").searches;
+  assert.deepEqual({ ...filed, name: live.name }, live);
+  const [long] = replaysOf(...ends, "--algorithm", "astar", "--heuristic-scale", "0").searches;
+  assert.ok(Buffer.from(long.steps, "base64").length / 4 < long.total);
+  assert.ok(JSON.stringify(long).length < 4.01e6);
+});
+
+test("bad input is refused with its place and cause", () => {
+  const refused = (words, message) =>
+    assert.throws(() => view(...words), (error) => error.status === 2 && error.stderr.includes(message), message);
+  const damaged = (trace, damage, message) => {
+    damage(trace);
+    write("bad.json", JSON.stringify(trace));
+    refused(["--replay", "bad.json"], `bad.json: ${message}`);
+  };
+  refused(["--from", "0,0,0"], "--from and --to together");
+  refused(["--algorithm", "astar"], "--algorithm needs --from");
+  write("bad.jsonl", '\n{"op": "path", "from": [0, 0, 0]}');
+  refused(["--agent", "drone", "--batch", "bad.jsonl"], "bad.jsonl:2: the key 'to' is required");
+  damaged({}, () => {}, "is not a trace");
+  damaged(searchTrace(), (trace) => (trace.version = 2), "is a trace of version 2");
+  damaged(searchTrace(), (trace) => trace.events.shift(), "events[0]: the first event must be 'started'");
+  damaged(simulationTrace(), (trace) => (trace.frames[2].positions[0][0] = 99), "frames[2].positions[0][0]: is 99");
+  damaged(simulationTrace(), (trace) => (trace.frames[0].sublevels = ["attic"]), "frames[0].sublevels[0]: 'attic'");
+  write("bad.json", read("run.json").slice(0, 5000));
+  refused(["--replay", "bad.json"], "bad.json: ");
+  refused(["--replay", "run.json", "--scenario", chargers], "one simulation");
+  write("page.html", read("run.json"));
+  refused(["--replay", "page.html"], "is an input of this page");
+});
+
+test("paths switch off, and a search steps as its trace does", async () => {
+  const { events } = searchTrace();
+  view(...ends);
+  await withPage("page.html", async (page) => {
+    const search = page.getByLabel("Search", { exact: true });
+    const step = async () => Number(/[\d,]+/.exec(await search.locator("output").textContent())[0].replace(",", ""));
+    const expansions = events.flatMap((event, i) => (event.kind === "expanded" ? [i] : []));
+    await assertChangesPicture(page, () => page.getByRole("checkbox", { name: "portal" }).uncheck());
+    await press(search, "Next node");
+    await press(search, "Next node");
+    assert.equal(await step(), expansions[1]);
+    await press(search, "Next neighbour");
+    assert.equal(await step(), expansions[1] + 2);
+
+    await assertChangesPicture(page, () => press(search, "End"));
+    assert.equal(await step(), events.length);
+    const second = events.findLastIndex((event) => event.kind === "started");
+    assert.ok(second > 0);
+    for (const [first, taken] of [[second, events.length], [0, second - 1]]) {
+      await scrub(page, "Step", taken);
+      const closed = new Map();
+      for (const { kind, node } of events.slice(first, taken))
+        if (kind !== "rejected") closed.set(node, kind === "expanded" || kind === "arrived");
+      const count = (state) => [...closed.values()].filter((one) => one === state).length.toLocaleString("en");
+      const counts = RegExp(` ${count(false)} open, ${count(true)} closed`);
+      assert.match(await search.getByRole("status").textContent(), counts);
+    }
+
+    await press(search, "Start");
+    await press(search, "Play");
+    await search.locator("output", { hasText: /Step [1-9]/ }).waitFor();
+    await press(search, "Pause");
+  });
+});
+
+test("a scenario gives the replay that its trace does", () => {
+  simulationTrace();
+  assert.deepEqual(replaysOf("--scenario", chargers), replaysOf("--replay", "run.json"));
+});
+
+test("a simulation shows its sublevels, and an agent's levels and outcomes, under any name", async () => {
+  const trace = simulationTrace();
+  const events = trace.frames.flatMap((frame) => frame.need_events ?? []);
+  // The habitat unloads at 1 s, with the charger that this agent was flying to.
+  const failure = events.find(({ outcome, time }) => outcome === "failed" && time >= 1);
+  trace.agents[failure.agent].name = trace.scenario = trace.needs_files[0].needs[0].name = hostile;
+  write("named.json", JSON.stringify(trace));
+  view("--replay", "named.json");
+  await withPage("page.html", async (page) => {
+    const outcomes = () => page.locator(".part.need").evaluateAll((all) => all.map((box) => box.dataset.outcome));
+    await page.getByLabel("Selected", { exact: true }).selectOption({ label: hostile });
+    await assertChangesPicture(page, () => scrub(page, "Time", 2));
+    assert.equal((await outcomes())[0], "failed");
+    await page.getByText("Sublevels loaded: hangar.").waitFor();
+    const levels = trace.frames.filter(({ time }) => time <= 2).flatMap((frame) => frame.levels ?? []);
+    assert.deepEqual(
+      await page.locator(".need-levels meter").evaluateAll((all) => all.map((meter) => meter.value)),
+      levels.findLast(([agent]) => agent === failure.agent)[1],
+    );
+    await scrub(page, "Time", 40);
+    assert.equal((await outcomes())[0], "succeeded");
+    await scrub(page, "Time", 0.5);
+    assert.deepEqual(await outcomes(), ["running", undefined, undefined]);
+    assert.equal(await page.locator("img").count(), 0);
+    await press(page, "Edit needs.toml");
+    await page.getByRole("dialog").waitFor();
+  });
+});
