@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { assertChangesPicture, bakedSample, folder, run, sample, withPage } from "./harness.js";
+import { assertChangesPicture, bakedSample, folder, picture, run, sample, withPage } from "./harness.js";
 
 const ends = ["--agent", "drone", "--from", "-50,27,0", "--to", "84,10,-14"];
 const chargers = path.join(sample, "scenarios/chargers.toml");
@@ -109,7 +109,7 @@ test("paths switch off, and a search steps as its trace does", async () => {
         if (kind !== "rejected") closed.set(node, kind === "expanded" || kind === "arrived");
       const count = (state) => [...closed.values()].filter((one) => one === state).length.toLocaleString("en");
       const counts = RegExp(` ${count(false)} open, ${count(true)} closed`);
-      assert.match(await search.getByRole("status").textContent(), counts);
+      assert.match(await search.getByText(/ open, /).textContent(), counts);
     }
 
     await press(search, "Start");
@@ -137,7 +137,7 @@ test("a simulation shows its sublevels, and an agent's levels and outcomes, unde
     await page.getByLabel("Selected", { exact: true }).selectOption({ label: hostile });
     await assertChangesPicture(page, () => scrub(page, "Time", 2));
     assert.equal((await outcomes())[0], "failed");
-    await page.getByText("Sublevels loaded: hangar.").waitFor();
+    assert.ok(!(await page.getByRole("checkbox", { name: "habitat" }).isChecked()));
     const levels = trace.frames.filter(({ time }) => time <= 2).flatMap((frame) => frame.levels ?? []);
     assert.deepEqual(
       await page.locator(".need-levels meter").evaluateAll((all) => all.map((meter) => meter.value)),
@@ -145,6 +145,14 @@ test("a simulation shows its sublevels, and an agent's levels and outcomes, unde
     );
     await scrub(page, "Time", 40);
     assert.equal((await outcomes())[0], "succeeded");
+    assert.ok(await page.getByRole("checkbox", { name: "habitat" }).isChecked());
+
+    // Zooming puts the agent in the middle of the picture, where a click finds it again.
+    await press(page, "Zoom to agent");
+    await page.getByLabel("Selected", { exact: true }).selectOption("none");
+    await picture(page);
+    await page.locator("#stage canvas").click();
+    assert.equal(await page.getByLabel("Selected", { exact: true }).inputValue(), hostile);
     await scrub(page, "Time", 0.5);
     assert.deepEqual(await outcomes(), ["running", undefined, undefined]);
     assert.equal(await page.locator("img").count(), 0);

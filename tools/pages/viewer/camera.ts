@@ -1,4 +1,4 @@
-import { Vector3 } from "three";
+import { type Sphere, Vector3 } from "three";
 
 import { button, choice } from "../shared/controls";
 import { html } from "../shared/dom";
@@ -48,6 +48,13 @@ export class CameraControls {
   focus(position: Vector3): void {
     this.target.copy(position);
     this.distance /= 2;
+    this.update();
+  }
+
+  /** Comes near enough that a ball of the scene fills the picture, but goes no further off. */
+  frame({ center, radius }: Sphere): void {
+    this.target.copy(center);
+    this.distance = Math.min(this.distance, Math.max(2.4 * radius, this.stage.size / 50));
     this.update();
   }
 

@@ -24,8 +24,10 @@ interface ViewData {
 const data = pageData() as ViewData;
 const layout = new Layout(data.title);
 const stage = new Stage(layout.stage, data.frame);
-showLevel(data.level, layout, stage, new CameraControls(stage, layout.stage));
-showReplays(data.replays, stage, layout);
+// A simulation draws the entities itself, as they are at each moment.
+if (data.replays.simulation) data.level.entities = [];
+const level = showLevel(data.level, layout, stage, new CameraControls(stage, layout.stage));
+showReplays(data.replays, stage, layout, level);
 addNeedsEditor(layout, data.needs_file);
 
 stage.redraw();

@@ -1,10 +1,13 @@
+import { Box3, Sphere } from "three";
+
 import type { Layout } from "./layout";
+import type { LevelView } from "./level/level";
 import { type PathData, showPaths } from "./paths/paths";
 import { showSearches } from "./search/search";
 import type { SearchData } from "./search/trace";
 import type { SimulationData } from "./simulation/recording";
 import { Simulation } from "./simulation/simulation";
-import type { Stage } from "./stage";
+import type { Point, Stage } from "./stage";
 
 /** What tools/navquery/view/replays.cpp writes. */
 export interface ReplayData {
@@ -13,14 +16,19 @@ export interface ReplayData {
   simulation: SimulationData | null;
 }
 
-/** `showSublevels` is told which sublevels a simulation has loaded, whenever that changes. */
-export function showReplays(
-  data: ReplayData,
-  stage: Stage,
-  layout: Layout,
-  showSublevels?: (names: string[]) => void,
-): void {
+/** Where things happen. */
+function placesOf({ paths, simulation }: ReplayData): Point[] {
+  const moves = simulation?.frames.flatMap((frame) => frame.positions ?? []) ?? [];
+  return [...paths.flatMap((path) => [path.from, path.to, ...path.points]), ...moves.map(([, ...point]) => point)];
+}
+
+export function showReplays(data: ReplayData, stage: Stage, layout: Layout, level: LevelView): void {
   if (data.paths.length > 0) showPaths(data.paths, stage, layout);
-  if (data.searches.length > 0) showSearches(data.searches, stage, layout);
-  if (data.simulation) new Simulation(data.simulation, stage, layout, showSublevels);
+  if (data.searches.length > 0) showSearches(data.searches, stage, layout, level.camera);
+  if (data.simulation) new Simulation(data.simulation, stage, layout, level);
+
+  const world = new Box3().setFromPoints([stage.place(stage.frame.min), stage.place(stage.frame.max)]);
+  const box = new Box3();
+  for (const point of placesOf(data)) box.expandByPoint(stage.place(point));
+  if (!box.intersect(world).isEmpty()) level.camera.frame(box.getBoundingSphere(new Sphere()));
 }

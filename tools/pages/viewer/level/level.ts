@@ -47,8 +47,16 @@ function pointField(label: string, onEnter: (point: Point) => void): HTMLElement
   return html("label", { class: "field" }, html("span", {}, label), input);
 }
 
+/** What replays use of the level. */
+export interface LevelView {
+  camera: CameraControls;
+  inspector: Inspector;
+  /** Switches these on, and the others off. */
+  showSublevels: (names: string[]) => void;
+}
+
 /** Shows the level: its geometry, cells and markers. */
-export function showLevel(level: LevelData, layout: Layout, stage: Stage, camera: CameraControls): void {
+export function showLevel(level: LevelData, layout: Layout, stage: Stage, camera: CameraControls): LevelView {
   const shown: Shown = { sublevels: level.sublevels.map(() => true), agents: level.agents.map((_, at) => at === 0) };
   const section = layout.section("Level");
   if (level.notes.length > 0) section.before(html("div", { id: "notes" }, ...level.notes.map((n) => html("p", {}, n))));
@@ -97,4 +105,14 @@ export function showLevel(level: LevelData, layout: Layout, stage: Stage, camera
     if (names.length > 1) layout.section(title).append(...switches(names, shown[key], update));
   }
   update();
+
+  const showSublevels = (names: string[]): void => {
+    const wanted = level.sublevels.map(({ name }) => names.includes(name));
+    if (wanted.every((on, at) => on === shown.sublevels[at])) return;
+    const inputs = document.querySelectorAll<HTMLInputElement>('details[aria-label="Sublevels"] input');
+    inputs.forEach((input, at) => (input.checked = wanted[at]));
+    Object.assign(shown.sublevels, wanted);
+    update();
+  };
+  return { camera, inspector, showSublevels };
 }

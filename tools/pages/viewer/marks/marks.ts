@@ -64,7 +64,7 @@ export abstract class Marks {
   protected push(values: number[], colour: Color, opacity: number): void {
     if (this.count * stride === this.numbers.length) this.grow();
     const at = this.count++ * stride;
-    this.numbers.set(values, at);
+    for (let i = 0; i < 8; ++i) this.numbers[at + i] = values[i];
     colour.toArray(this.numbers, at + 8);
     this.numbers[at + 11] = opacity;
     this.geometry.maxInstancedCount = this.count;

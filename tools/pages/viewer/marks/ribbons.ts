@@ -1,4 +1,4 @@
-import type { Color, Vector3 } from "three";
+import { Color, type Vector3 } from "three";
 
 import type { Stage } from "../stage";
 import { Marks, square, type Style } from "./marks";
@@ -15,9 +15,11 @@ const vertex = `
   gl_Position = position.x < 0.0 ? a : b;
   vec2 offset = along * position.x * 0.5 + vec2(-along.y, along.x) * position.y;
   gl_Position.xy += offset * first.w / screen * gl_Position.w;
-  detail = vec3(position.x * 0.5 + 0.5, second.w, 0.0);`;
+  float pixels = position.x < 0.0 ? 0.0 : length(run) * 0.5;
+  detail = vec3(pixels * gl_Position.w, gl_Position.w, second.w);`;
 
-const fragment = "if (detail.y > 0.0 && fract(detail.x * detail.y) > 0.55) discard;";
+// Dividing by w undoes the perspective, so that dashes are even on the screen.
+const fragment = "if (detail.z > 0.5 && mod(detail.x / detail.y, 14.0) > 8.0) discard;";
 
 export interface Stroke {
   colour: Color;
@@ -25,7 +27,11 @@ export interface Stroke {
   width: number;
   opacity?: number;
   dashed?: boolean;
+  /** With dark edges, to stand out against pale walls. */
+  edged?: boolean;
 }
+
+export const edgeColour = new Color(0x0b0d10);
 
 /** Lines that are wider than WebGL's one pixel. */
 export class Ribbons extends Marks {
@@ -34,9 +40,10 @@ export class Ribbons extends Marks {
   }
 
   add(points: Vector3[], stroke: Stroke): void {
+    if (stroke.edged) this.add(points, { ...stroke, colour: edgeColour, width: stroke.width + 2, edged: false });
     for (let i = 1; i < points.length; ++i) {
       const [a, b] = [points[i - 1], points[i]];
-      const dashes = stroke.dashed ? 8.55 : 0;
+      const dashes = stroke.dashed ? 1 : 0;
       this.push([a.x, a.y, a.z, stroke.width, b.x, b.y, b.z, dashes], stroke.colour, stroke.opacity ?? 1);
     }
   }

@@ -7,7 +7,7 @@ import { html, table } from "../../shared/dom";
 import type { Layout } from "../layout";
 import { Dots, shapes } from "../marks/dots";
 import { count, legend, measure, symbol } from "../marks/legend";
-import { Ribbons } from "../marks/ribbons";
+import { edgeColour, Ribbons } from "../marks/ribbons";
 import type { Point, Stage } from "../stage";
 
 export interface PathData {
@@ -30,7 +30,6 @@ export interface PathData {
 const palette = [0xffd23f, 0xff5fc8, 0x35e0ff, 0x8cff5a, 0xff8c3a, 0xb69cff];
 const failure = new Color(0xff4545);
 const neutral = new Color(0xdde2ea);
-const outline = new Color(0x0b0d10);
 
 function colourOf(index: number): Color {
   return index < palette.length ? new Color(palette[index]) : new Color().setHSL((index * 0.381966) % 1, 0.85, 0.65);
@@ -57,8 +56,8 @@ class PathPicture {
   private readonly dots: Dots;
 
   constructor(private readonly stage: Stage) {
-    this.outlines = new Ribbons(stage, { hidden: 0, order: 3 });
-    this.lines = new Ribbons(stage, { hidden: 0.35, order: 4 });
+    this.outlines = new Ribbons(stage, { hidden: 0.2, order: 3 });
+    this.lines = new Ribbons(stage, { hidden: 0.45, order: 4 });
     this.dots = new Dots(stage, { hidden: 0.7, order: 8 });
   }
 
@@ -79,7 +78,7 @@ class PathPicture {
     for (let i = 0; i + 1 < points.length; ++i) {
       const segment = points.slice(i, i + 2);
       const dashed = jumps.has(i) || path.abstract === true;
-      if (!dashed) this.outlines.add(segment, { colour: outline, width: width + 2 });
+      this.outlines.add(segment, { colour: edgeColour, width: width + 2, dashed });
       this.lines.add(segment, { colour, width, dashed });
       if (jumps.has(i)) for (const end of segment) this.dots.add(end, { shape: "diamond", colour, pixels: 8 });
     }
@@ -90,7 +89,7 @@ class PathPicture {
       this.dots.add(last, { shape: "square", colour, pixels: 7 });
       return;
     }
-    this.lines.add([last, to], { colour, width: 1.5, dashed: true });
+    this.lines.add([last, to], { colour, width: 1.5, dashed: true, edged: true });
     if (path.status === "start_blocked") this.dots.add(to, { shape: "square", colour, pixels: 7 });
     else this.dots.add(to, { shape: "cross", colour: failure, pixels: 9 });
   }

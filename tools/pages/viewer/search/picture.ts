@@ -33,7 +33,8 @@ export class SearchPicture {
     state.heads.forEach((head, i) => {
       const way = state.wayBack(head).map((point) => this.stage.place(point));
       const latest = i === state.heads.length - 1;
-      this.lines.add(way, { colour: latest ? searchColours.best : searchColours.earlier, width: latest ? 3.5 : 2 });
+      const colour = latest ? searchColours.best : searchColours.earlier;
+      this.lines.add(way, { colour, width: latest ? 3.5 : 2, edged: true });
       if (latest) this.outline(state, head, searchColours.current, 2.5);
     });
     const [kind, node] = [state.kindOf(state.taken - 1), state.nodeOf(state.taken - 1)];

@@ -1,5 +1,6 @@
 import { button, checkbox, choice } from "../../shared/controls";
 import { html } from "../../shared/dom";
+import type { CameraControls } from "../camera";
 import type { Layout } from "../layout";
 import { count, legend, measure } from "../marks/legend";
 import { Player } from "../player/player";
@@ -31,19 +32,21 @@ function describe(state: SearchState): string {
 }
 
 /** Replays one search at a time. */
-export function showSearches(searches: SearchData[], stage: Stage, layout: Layout): void {
+export function showSearches(searches: SearchData[], stage: Stage, layout: Layout, camera: CameraControls): void {
   const states = searches.map((search) => new SearchState(search));
   const picture = new SearchPicture(stage);
   const status = html("div", { role: "status" });
   const cut = html("p", { class: "warning" });
   let state = states.find((one) => one.length > 0) ?? states[0];
   let withBoxes = true;
+  const zoom = button("Zoom to node", () => camera.focus(stage.place(state.point(state.heads.at(-1) ?? 0))));
 
   const values = [2, 10, 50, 250, 1000, 5000, 25000];
   const names = values.map((value) => `${count(value)} steps/s`);
   const player = new Player(stage, "Step", { values, names }, (at) => {
     state.seek(Math.floor(at));
     picture.show(state, withBoxes);
+    zoom.disabled = state.taken === 0;
     status.textContent = describe(state);
     player.readout.value = `Step ${count(state.taken)} of ${count(state.length)}`;
   });
@@ -76,7 +79,7 @@ export function showSearches(searches: SearchData[], stage: Stage, layout: Layou
     withBoxes = checked;
     picture.show(state, withBoxes);
   });
-  key.append(boxes);
+  key.append(boxes, zoom);
   const part = html("details", { class: "docked", "aria-label": "Search", open: "" }, html("summary", {}, "Search"));
   part.append(html("div", { class: "row" }, finder, player.buttons, player.readout), player.scrubber, status, cut, key);
   layout.dock.append(part);

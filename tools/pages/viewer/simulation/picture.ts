@@ -4,18 +4,18 @@ import { edgesOf } from "../marks/boxes";
 import { Dots } from "../marks/dots";
 import { Ribbons } from "../marks/ribbons";
 import type { Point, Stage } from "../stage";
-import type { Agent, AgentState, Obstacle, Recording } from "./recording";
+import type { Agent, AgentState, Entity, Obstacle, Recording } from "./recording";
 
 export const stateColours: Record<AgentState, Color> = {
   idle: new Color(0xc3cad4),
-  waiting: new Color(0xffd23f),
+  waiting: new Color(0xf5f08c),
   moving: new Color(0x35c8ff),
   acting: new Color(0xc08cff),
   arrived: new Color(0x5cf08a),
   stuck: new Color(0xff8c3a),
   no_path: new Color(0xff4545),
 };
-export const entityColour = new Color(0xff7ad0);
+export const entityColour = new Color(0xffd24a);
 export const obstacleColour = new Color(0xff6a4d);
 const selectionColour = new Color(0xffffff);
 const agentPixels = 6;
@@ -28,7 +28,7 @@ function restOf(route: Vector3[], at: Vector3): Vector3[] {
     const distance = segment.set(route[i - 1], route[i]).closestPointToPoint(at, true, foot).distanceToSquared(at);
     if (distance < least) [next, least] = [i, distance];
   }
-  return [at, ...route.slice(next)];
+  return [at].concat(route.slice(next));
 }
 
 function circlesOf(centre: Vector3, radius: number): Vector3[][] {
@@ -45,9 +45,13 @@ function circlesOf(centre: Vector3, radius: number): Vector3[][] {
 
 export class SimulationPicture {
   withRoutes = true;
+  /** In the scene. */
+  selectedAt = new Vector3();
   private readonly lines: Ribbons;
   private readonly dots: Dots;
+  private readonly placedRoutes = new Map<Point[], Vector3[]>();
   private positions: Vector3[] = [];
+  private entities: { entity: Entity; at: Vector3 }[] = [];
 
   constructor(
     private readonly stage: Stage,
@@ -69,17 +73,25 @@ export class SimulationPicture {
     });
   }
 
-  /** The agent that looks nearest to the ray, if the ray is on it or just beside it. */
   agentOn(ray: Ray): Agent | undefined {
+    return this.recording.agents[this.nearest(ray, this.positions, this.recording.data.profile.radius)];
+  }
+
+  entityOn(ray: Ray): Entity | undefined {
+    return this.entities[this.nearest(ray, this.entities.map(({ at }) => at), 0)]?.entity;
+  }
+
+  /** Which ball looks nearest to the ray, if the ray is on it or just beside it; or else -1. */
+  private nearest(ray: Ray, centres: Vector3[], radius: number): number {
     const { camera, renderer } = this.stage;
     const pixel = (2 * Math.tan((camera.fov * Math.PI) / 360)) / renderer.domElement.clientHeight;
     let [nearest, least] = [-1, 1];
-    this.positions.forEach((at, i) => {
-      const reach = Math.max(this.recording.data.profile.radius, 2 * agentPixels * pixel * at.distanceTo(ray.origin));
+    centres.forEach((at, i) => {
+      const reach = Math.max(radius, 1.5 * agentPixels * pixel * at.distanceTo(ray.origin));
       const miss = ray.distanceToPoint(at) / reach;
       if (miss < least) [nearest, least] = [i, miss];
     });
-    return this.recording.agents[nearest];
+    return nearest;
   }
 
   private addAgent(agent: Agent, at: Vector3, time: number, selected: boolean): void {
@@ -87,20 +99,30 @@ export class SimulationPicture {
     const { radius } = this.recording.data.profile;
     const crowded = this.recording.agents.length > 100;
     this.dots.add(at, { shape: "ball", colour, pixels: crowded ? 4 : agentPixels, radius });
+    if (selected) this.selectedAt = at;
     if (selected) this.dots.add(at, { shape: "ring", colour: selectionColour, pixels: 14, radius: 2 * radius });
     if (!selected && !this.withRoutes) return;
-    const route = restOf(agent.route.at(time).map((point) => this.stage.place(point)), at);
-    if (selected) this.lines.add(route, { colour: selectionColour, width: 4 });
-    else this.lines.add(route, { colour, width: crowded ? 1 : 2.5, opacity: crowded ? 0.15 : 0.8 });
+    const route = restOf(this.routeOf(agent, time), at);
+    if (selected) this.lines.add(route, { colour: selectionColour, width: 4, edged: true });
+    else this.lines.add(route, { colour, width: crowded ? 1 : 2.5, opacity: crowded ? 0.15 : 1, edged: !crowded });
+  }
+
+  private routeOf(agent: Agent, time: number): Vector3[] {
+    const points = agent.route.at(time);
+    const route = this.placedRoutes.get(points) ?? points.map((point) => this.stage.place(point));
+    this.placedRoutes.set(points, route);
+    return route;
   }
 
   private addWorld(time: number): void {
     for (const obstacle of this.recording.obstacles.at(time)) this.addObstacle(obstacle, [0, 0, 0]);
+    this.entities = [];
     for (const track of this.recording.entities.values()) {
       const entity = track.at(time);
       if (entity === null) continue;
       const at = this.recording.glide(time, Infinity, (then) => (track.at(then) ?? entity).at);
       this.dots.add(this.stage.place(at), { shape: "diamond", colour: entityColour, pixels: 7 });
+      this.entities.push({ entity, at: this.stage.place(at) });
       if (entity.obstacle) this.addObstacle(entity.obstacle, at);
     }
   }

@@ -9,6 +9,9 @@ export interface Entity {
   at: Point;
   /** Counted from `at`. */
   obstacle?: Obstacle | null;
+  properties?: object | null;
+  /** An agent's position plus 1. */
+  holder?: number | null;
 }
 
 export interface AgentEvent {
@@ -127,9 +130,10 @@ export class Recording {
     const frame = lastUpTo(this.times, time);
     const [start, stop] = [this.times[frame], this.times[frame + 1] ?? Infinity];
     const [from, to] = [pointAt(start), pointAt(stop)];
-    const step = to.map((value, axis) => value - from[axis]);
-    if (Math.hypot(...step) > speed * (stop - start)) return from;
-    return from.map((value, axis) => value + (step[axis] * (time - start)) / (stop - start)) as Point;
+    const [x, y, z] = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
+    if (Math.sqrt(x * x + y * y + z * z) > speed * (stop - start)) return from;
+    const share = (time - start) / (stop - start);
+    return [from[0] + x * share, from[1] + y * share, from[2] + z * share];
   }
 
   private addAgents({ time, ...frame }: Frame): void {

@@ -3,6 +3,7 @@ import "./simulation.css";
 import { button, checkbox, choice } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import type { Layout } from "../layout";
+import type { LevelView } from "../level/level";
 import { shapes } from "../marks/dots";
 import { count, legend, type LegendEntry } from "../marks/legend";
 import { Player } from "../player/player";
@@ -10,7 +11,7 @@ import type { Stage } from "../stage";
 import { Events } from "./events";
 import { AgentNeeds } from "./needs";
 import { entityColour, obstacleColour, SimulationPicture, stateColours } from "./picture";
-import { type Agent, lastUpTo, Recording, type SimulationData } from "./recording";
+import { type Agent, type Entity, lastUpTo, Recording, type SimulationData } from "./recording";
 
 const factors = [0.1, 0.25, 0.5, 1, 2, 5, 10, 50];
 const speeds = { values: factors, names: factors.map((factor) => `${factor}×`) };
@@ -22,21 +23,21 @@ export class Simulation {
   private readonly player: Player;
   private readonly events: Events;
   private readonly list: HTMLElement;
+  private readonly zoom: HTMLElement;
   private readonly census = html("div");
   private readonly world = html("p", { class: "note" });
-  private readonly status = html("p", { role: "status" });
+  private readonly status = html("span", { role: "status" });
   private readonly levels = html("div");
   private readonly chart = html("details", { class: "docked needs-replay", "aria-label": "Agent's needs", open: "" });
   private selected: Agent | undefined;
   private needs: AgentNeeds | undefined;
   private frame = -1;
 
-  /** `showSublevels` is told which are loaded, whenever that changes. */
   constructor(
     data: SimulationData,
     stage: Stage,
     layout: Layout,
-    private readonly showSublevels?: (names: string[]) => void,
+    private readonly level: LevelView,
   ) {
     this.recording = new Recording(data);
     this.picture = new SimulationPicture(stage, this.recording);
@@ -48,13 +49,17 @@ export class Simulation {
       this.picture.withRoutes = checked;
       this.show(this.player.position);
     });
+    this.zoom = button("Zoom to agent", () => level.camera.focus(this.picture.selectedAt));
+    const selection = html("div", { class: "row selection" }, this.status, this.zoom);
     const section = layout.section("Agents in the run");
-    section.append(this.census, this.world, routes, this.list, this.status, this.levels, this.events.log);
+    section.parentElement?.querySelector("details")?.before(section);
+    section.append(this.census, this.world, routes, this.list, selection, this.levels, this.events.log);
     layout.dock.append(this.timeline(), this.chart);
     stage.pickers.push(({ ray }) => {
-      const agent = this.picture.agentOn(ray);
-      // Agents show through everything, so they are picked through everything.
-      return agent === undefined ? null : { distance: 0, choose: () => this.select(agent) };
+      const [agent, entity] = [this.picture.agentOn(ray), this.picture.entityOn(ray)];
+      // They show through everything, so they are picked through everything.
+      if (agent) return { distance: 0, choose: () => this.select(agent) };
+      return entity ? { distance: 0, choose: () => this.inspect(entity) } : null;
     });
     this.player.load(this.recording.end, factors.indexOf(1));
     this.select(undefined);
@@ -79,8 +84,19 @@ export class Simulation {
     );
   }
 
+  private inspect({ id, at, holder, properties }: Entity): void {
+    const rows: [string, string][] = [
+      ["Time", `${this.player.position.toFixed(2)} s`],
+      ["At", at.join()],
+      ["Held by", holder ? this.recording.agents[holder - 1].name : ""],
+    ];
+    for (const [name, value] of Object.entries(properties ?? {})) rows.push([name, JSON.stringify(value)]);
+    this.level.inspector.show({ title: `Entity ${id}`, rows, extent: { min: at, max: at } });
+  }
+
   private select(agent: Agent | undefined): void {
     this.selected = agent;
+    this.zoom.hidden = agent === undefined;
     const select = this.list.querySelector("select");
     if (select) select.selectedIndex = agent === undefined ? 0 : this.recording.agents.indexOf(agent) + 1;
     this.needs = agent?.needs && new AgentNeeds(agent, agent.needs);
@@ -103,7 +119,7 @@ export class Simulation {
     const frame = lastUpTo(times, time);
     if (frame === this.frame) return;
     const loaded = sublevels.at(time);
-    if (this.frame < 0 || loaded !== sublevels.at(times[this.frame])) this.showSublevels?.(loaded);
+    if (this.frame < 0 || loaded !== sublevels.at(times[this.frame])) this.level.showSublevels(loaded);
     this.frame = frame;
     this.showCounts(time);
   }
