@@ -98,8 +98,20 @@ Target Cast::target_for(std::size_t agent, const Goal& goal) {
     return EntityTarget{nearest.entities.empty() ? matches.front() : nearest.entities.front().entity->id, offset};
 }
 
+/// What an agent can reach is not known while the world has closed in on it.
+bool Cast::must_put_off(std::size_t agent, const Goal& goal) const {
+    const auto* scatter = std::get_if<Scatter>(&goal.place);
+    return scatter != nullptr && !scatter->from &&
+           unwrap(locate(world_->snapshot(), view(agent).position)).status != PathStatus::found;
+}
+
 void Cast::send(std::size_t agent, const Goal& goal) {
     blaming(goal.origin, [&] {
+        if (must_put_off(agent, goal)) {
+            errands_[agent] = {.put_off = &goal};
+            crowd_.stop(view(agent).journey);
+            return;
+        }
         const auto* entity = std::get_if<EntityGoal>(&goal.place);
         errands_[agent] = {target_for(agent, goal), entity != nullptr && entity->follow};
         go(agent);
@@ -108,6 +120,7 @@ void Cast::send(std::size_t agent, const Goal& goal) {
 
 bool Cast::follow(std::size_t agent) {
     Errand& errand = errands_[agent];
+    if (errand.put_off != nullptr) send(agent, *errand.put_off);
     if (!errand.follows) return false;
     const std::optional<Vec3> before = std::exchange(errand.seen_at, goal_point(agent));
     if (!view(agent).arrived() || !errand.seen_at || errand.seen_at == before) return false;

@@ -17,8 +17,10 @@ public:
     Cast(const Cast&) = delete;
     Cast& operator=(const Cast&) = delete;
 
+    /// `goal` is one of the scenario's.
     void send(std::size_t agent, const Goal& goal);
-    /// Sends it off again if it has arrived at an entity that it follows, and that has moved. Returns whether it did.
+    /// Takes up a goal that was put off. Sends it off again if it has arrived at an entity that it follows, and that
+    /// has moved; returns whether it did that.
     bool follow(std::size_t agent);
 
     [[nodiscard]] Crowd& crowd() { return crowd_; }
@@ -41,8 +43,11 @@ private:
         bool follows = false;
         /// Where a followed entity was in the step before.
         std::optional<Vec3> seen_at;
+        /// A random goal, to be drawn when the agent is next in free space.
+        const Goal* put_off = nullptr;
     };
 
+    [[nodiscard]] bool must_put_off(std::size_t agent, const Goal& goal) const;
     void go(std::size_t agent);
     void add_team(const Team& team);
     std::vector<Vec3> starts_of(const Team& team, const PathOptions& options);
