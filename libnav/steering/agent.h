@@ -23,7 +23,9 @@ struct Errand {
     std::optional<Vec3> aimed_at;
     Vec3 goal;
     Instruction instruction;
-    /// A forced filter gave it a path through blocked voxels, which a flow field never does.
+    /// The world's revision when it asked for the plan that it wants.
+    std::uint64_t asked_in = 0;
+    /// A filter is forced on path searches from here that it cannot fly by. A flow field takes no filter.
     bool needs_field = false;
 };
 

@@ -13,6 +13,8 @@ public:
     void reserve(std::size_t count) { ids_.reserve(2 * count + 1); }
     [[nodiscard]] bool empty() const { return first_ == ids_.size(); }
     void push(AgentId id) { ids_.push_back(id); }
+    /// The one that `pop` would give, or 0.
+    [[nodiscard]] AgentId front() const { return empty() ? 0 : ids_[first_]; }
     AgentId pop() {
         const AgentId id = ids_[first_++];
         if (2 * first_ >= ids_.size()) {

@@ -46,10 +46,13 @@ void Airspace::set_medium(Agent& agent, std::uint32_t medium) const {
 void Airspace::set_terms(Agent& agent) {
     PathOptions& options = agent.errand->options;
     options = agent.errand->query.options;
-    if (const Filter* filter = filter_forced_at(*state_, agent.view.position)) filter->apply_to(options);
-    // The other kinds of sight pass through blocked voxels.
-    options.sight = Sight::octree;
     Traveller& traveller = options.traveller;
+    // The other kinds of sight pass through blocked voxels, and no query can choose the medium that an agent is in.
+    options.sight = Sight::octree;
+    traveller.medium = agent.view.medium;
+    if (const Filter* filter = filter_forced_at(*state_, agent.view.position)) filter->apply_to(options);
+    agent.errand->needs_field = options.sight != Sight::octree || traveller.medium != agent.view.medium;
+    options.sight = Sight::octree;
     traveller.medium.clear();
     if (!traveller.mediums.empty()) traveller.mediums.push_back(agent.errand->first_medium);
     auto known = std::ranges::find(terms_, traveller, &Terms::traveller);

@@ -173,7 +173,10 @@ bool Crowd::complete(const Instruction& instruction) {
 
 Result<> Crowd::join(AgentId agent, const Membership& membership) {
     return detail::guarded([&] {
-        require_point(membership.offset, "a place in a formation");
+        constexpr double farthest_place = 1e9;
+        if (!(length(membership.offset) <= farthest_place * impl_->space.voxel_size())) {
+            fail("a place in a formation must be within {} voxels of its centre", farthest_place);
+        }
         Agent& record = impl_->known(agent);
         impl_->groups.join(record, membership);
         record.aim_outdated = true;

@@ -8,6 +8,9 @@ namespace {
 /// An agent makes headway when it gains this share of what it could fly within the crowd's patience.
 constexpr double least_headway = 0.05;
 
+/// In records: how far ahead of its work a pass over all agents fetches them.
+constexpr std::size_t fetch_lead = 8;
+
 }  // namespace
 
 CrowdState::CrowdState(const Snapshot& world, const CrowdOptions& crowd_options)
@@ -22,14 +25,20 @@ void CrowdState::tick(const Snapshot& world, double seconds) {
     note_world(world);
     groups.share_goals(roster, planner);
     shaping_.begin_tick(roster.records().size(), seconds);
-    for (Agent& agent : roster.records()) {
+    const std::span<Agent> agents = roster.records();
+    for (std::size_t record = 0; record < agents.size(); ++record) {
+        roster.prefetch(record + fetch_lead, 2 * alignof(Agent));
+        Agent& agent = agents[record];
         if (agent.id == 0) continue;
         watch(agent, world);
         shaping_.note(agent);
     }
     planner.work(world, options.work_per_tick);
     groups.survey(roster, space);
-    for (Agent& agent : roster.records()) move(agent, seconds);
+    for (std::size_t record = 0; record < agents.size(); ++record) {
+        roster.prefetch(record + fetch_lead, 6 * alignof(Agent));
+        move(agents[record], seconds);
+    }
     roster.publish();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <span>
 #include <vector>
 
 #include "core/lattice.h"
@@ -11,7 +12,7 @@ namespace nav::detail {
 /// Who is near whom at the start of a tick: a hashed grid (Teschner et al., 2003) of blocks of eight cells.
 class Neighbours {
 public:
-    struct Entry {
+    struct alignas(64) Entry {
         Vec3 position;
         Vec3 velocity;
         AgentId id = 0;
@@ -38,8 +39,15 @@ public:
             keys[which] = key;
             occupied |= (blocks_[key >> 3 & (blocks_.size() - 1)] >> (key & 7) & 1U) << which;
         }
+        // All are asked for before any is read, so that their cache misses overlap.
+        std::array<std::uint32_t, 8> firsts{};
+        std::size_t lists = 0;
         for (; occupied != 0; occupied &= occupied - 1) {
-            std::uint32_t number = buckets_[keys[std::countr_zero(occupied)] & (buckets_.size() - 1)];
+            const std::uint32_t first = buckets_[keys[std::countr_zero(occupied)] & (buckets_.size() - 1)];
+            firsts[lists++] = first;
+            if (first != 0) __builtin_prefetch(&entries_[first - 1]);
+        }
+        for (std::uint32_t number : std::span(firsts).first(lists)) {
             for (int taken = 0; number != 0 && taken < most_in_a_cell; ++taken) {
                 const Entry& entry = entries_[number - 1];
                 const Vec3 apart = entry.position - at;
@@ -71,6 +79,8 @@ private:
     /// The number, from 1, of each one's first entry. Both tables' sizes are powers of two.
     std::vector<std::uint32_t> buckets_;
     std::vector<Entry> entries_;
+    /// How many of them are in use.
+    std::uint32_t count_ = 0;
 };
 
 }  // namespace nav::detail

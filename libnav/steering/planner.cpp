@@ -84,6 +84,7 @@ void Planner::work(const Snapshot& world, std::uint64_t budget) {
 void Planner::review_until(const Snapshot& world, std::uint64_t limit) {
     while (spent_ < limit && !reviews_.empty()) {
         Agent* agent = roster_->find(reviews_.pop());
+        roster_->prefetch(Roster::record_of(reviews_.front()), sizeof(Agent));
         if (agent == nullptr) continue;
         agent->in_review_queue = false;
         if (agent->under_way() && !agent->stranded) review(*agent, world);
@@ -112,16 +113,18 @@ void Planner::review(Agent& agent, const Snapshot& world) {
 void Planner::choose_course(Agent& agent) {
     const Course& course = agent.course;
     if (agent.view.sees_goal && course.leg().to == agent.view.destination) return;
+    // It is seldom in the cache, and can be on its way while the line is tested.
+    const Vec3& goal = agent.errand->goal;
+    __builtin_prefetch(&goal);
     if (sighting_.sees_goal(agent)) {
         roster_->fly_direct(agent);
         return;
     }
     agent.view.sees_goal = false;
-    const Vec3& goal = agent.errand->goal;
     const bool serves = (agent.view.has_guidance || course.on_detour()) &&
                         distance(course.goal(), goal) <= tolerated_drift * distance(agent.view.position, goal);
     if (serves || agent.searching) return;
-    agent.wants_plan = true;
+    if (!std::exchange(agent.wants_plan, true)) agent.errand->asked_in = space_->state().revision;
     if (!std::exchange(agent.in_plan_queue, true)) plans_.push(agent.id);
 }
 
@@ -177,10 +180,8 @@ void Planner::adopt(Agent& agent) {
         return;
     }
     Course course = router_.take_course(*space_, agent);
-    const bool doubtful = world_changed || router_.loose();
-    if (!board(agent, course) || (doubtful && !course.holds(*space_, agent.view.position, spent_))) {
+    if (!board(agent, course) || (world_changed && !course.holds(*space_, agent.view.position, spent_))) {
         // It holds still for the next search, which then starts where it is.
-        agent.errand->needs_field = agent.errand->needs_field || router_.loose();
         roster_->cancel_plan(agent);
         replan(agent);
         return;

@@ -1,19 +1,13 @@
 #include "steering/roster.h"
 
 namespace nav::detail {
-namespace {
-
-/// An id is its record's number, from 1, plus this for each agent that had the record before.
-constexpr AgentId id_generation = AgentId{1} << 32;
-
-}  // namespace
 
 Agent& Roster::add() {
     if (spare_ids_.empty()) {
         agents_.emplace_back();
         spare_ids_.push_back(agents_.size());
     }
-    Agent& agent = agents_[spare_ids_.back() % id_generation - 1];
+    Agent& agent = agents_[record_of(spare_ids_.back())];
     agent.id = spare_ids_.back();
     spare_ids_.pop_back();
     return agent;
@@ -26,7 +20,7 @@ void Roster::remove(Agent& agent) {
 }
 
 Agent* Roster::find(AgentId id) {
-    const AgentId record = id % id_generation - 1;
+    const std::size_t record = record_of(id);
     return record < agents_.size() && agents_[record].id == id ? &agents_[record] : nullptr;
 }
 

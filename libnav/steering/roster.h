@@ -18,8 +18,17 @@ public:
     void remove(Agent& agent);
     /// Null when there is none.
     [[nodiscard]] Agent* find(AgentId id);
+    /// Its position among the `records`.
+    [[nodiscard]] static std::size_t record_of(AgentId id) { return id % id_generation - 1; }
     /// With the records that are not in use.
     [[nodiscard]] std::span<Agent> records() { return agents_; }
+    /// A large crowd outgrows the processor's caches. This asks for the first bytes of a record, if there is such a
+    /// one.
+    void prefetch(std::size_t record, std::size_t bytes) const {
+        if (record >= agents_.size()) return;
+        const std::span all = std::as_bytes(std::span(agents_).subspan(record, 1));
+        for (std::size_t at = 0; at < bytes; at += alignof(Agent)) __builtin_prefetch(&all[at]);
+    }
 
     [[nodiscard]] bool has_free_lease() const { return lease_limit_ == 0 || leases_ < lease_limit_; }
     void take_lease(Agent& agent);
@@ -45,6 +54,9 @@ public:
     [[nodiscard]] std::span<const AgentEvent> events() const { return events_; }
 
 private:
+    /// An id is its record's number, from 1, plus this for each agent that had the record before.
+    static constexpr AgentId id_generation = AgentId{1} << 32;
+
     void release_unused_lease(Agent& agent);
 
     std::vector<Agent> agents_;

@@ -13,16 +13,37 @@ void Router::begin(const Airspace& space, const Agent& agent) {
     world_ = space.snapshot();
     revision_ = space.state().revision;
     goal_ = errand.goal;
-    done_ = loose_ = false;
+    done_ = false;
     field_.reset();
     legs_.clear();
     transitions_.clear();
     if (errand.needs_field || (errand.query.guide == Guide::flow_field && !errand.options.partial)) {
-        field_ = unwrap(fields_.acquire(space.snapshot(), goal_, {.traveller = errand.options.traveller})).field;
+        choose_field(space.snapshot(), agent);
         legs_.push_back({agent.view.position, CourseLeg::End::bend});
     } else {
         job_->begin(space.state(), agent.view.position, goal_, errand.options);
     }
+}
+
+/// An obstacle that keeps moving makes a field stale in every tick, and each agent in line would have to grow its own.
+/// So all keep to one snapshot, if that is no older than their asking: it gives what they would have got at once.
+void Router::choose_field(const Snapshot& latest, const Agent& agent) {
+    const FlowOptions options{.traveller = agent.errand->options.traveller};
+    if (!fields_world_ || fields_world_->revision() < agent.errand->asked_in) fields_world_ = latest;
+    field_ = unwrap(fields_.acquire(*fields_world_, goal_, options)).field;
+    if (fields_world_->revision() == revision_) return;
+    const PathStatus status = field_->sample(agent.view.position).status;
+    if (status == PathStatus::found || status == PathStatus::over_budget) {
+        revision_ = fields_world_->revision();
+    } else {
+        // Only the latest can tell that there is no way.
+        field_ = unwrap(FlowField::create(latest, goal_, options));
+    }
+}
+
+void Router::forget_fields() {
+    fields_ = FlowCache();
+    fields_world_.reset();
 }
 
 std::uint64_t Router::advance(std::uint64_t allowed) {
@@ -40,7 +61,6 @@ std::uint64_t Router::advance_path(std::uint64_t allowed) {
         legs_[step.point] = {step.from, CourseLeg::End::transition};
         transitions_.push_back(static_cast<const Transition&>(step));
     }
-    loose_ = path.sight != Sight::octree;
     conclude(path.status);
     return work + 1 + path.stats.sight_tests / 4;
 }
@@ -87,6 +107,7 @@ void Router::conclude(PathStatus status) {
 
 void Router::abandon() {
     world_.reset();
+    fields_world_.reset();
     field_.reset();
 }
 

@@ -26,8 +26,6 @@ public:
     [[nodiscard]] PathStatus status() const { return status_; }
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
     [[nodiscard]] const Vec3& goal() const { return goal_; }
-    /// A forced filter let it pass through blocked voxels.
-    [[nodiscard]] bool loose() const { return loose_; }
     /// Where it leads; nothing when there is no way.
     [[nodiscard]] std::optional<Vec3> finish() const;
     /// From the start that it began with.
@@ -36,9 +34,10 @@ public:
     /// Lets go of the snapshot of a search that is no longer wanted.
     void abandon();
     /// Lets go of the fields, and so of the sublevels that they keep in memory.
-    void forget_fields() { fields_ = FlowCache(); }
+    void forget_fields();
 
 private:
+    void choose_field(const Snapshot& latest, const Agent& agent);
     std::uint64_t advance_path(std::uint64_t allowed);
     std::uint64_t advance_field(FlowField& field, std::uint64_t allowed);
     void take_sample(const FlowSample& sample);
@@ -46,11 +45,12 @@ private:
 
     std::unique_ptr<PathJob> job_;
     FlowCache fields_;
+    /// What the fields are asked about while agents are in line.
+    std::optional<Snapshot> fields_world_;
     std::optional<Snapshot> world_;
     std::optional<FlowField> field_;
 
     bool done_ = true;
-    bool loose_ = false;
     PathStatus status_ = PathStatus::found;
     std::uint64_t revision_ = 0;
     Vec3 goal_;

@@ -38,16 +38,21 @@ Shaping::Shaping(const Airspace& space, const CrowdOptions& options)
 
 void Shaping::begin_tick(std::size_t agents, double seconds) {
     seconds_ = seconds;
-    if (keeps_apart_) neighbours_.reset(agents);
+    if (!keeps_apart_) return;
+    neighbours_.reset(agents);
+    reactions_.resize(agents);
+    askers_ = std::exchange(asked_, 0);
+    const std::size_t limit = options_.reactions_per_tick;
+    first_turn_ = askers_ > limit ? (first_turn_ + limit) % askers_ : 0;
 }
 
-Urge Shaping::urge(Agent& agent, const Party* party) const {
+Urge Shaping::urge(Agent& agent, const Party* party) {
     const Vec3 ahead = agent.course.leg().to - agent.view.position;
     const double left = length(ahead);
     Urge urge;
     if (!(left > 0)) return urge;
     const Vec3 forward = ahead / left;
-    if (keeps_apart_ && agent.avoids) keep_apart(agent, forward, urge);
+    if (keeps_apart_ && agent.avoids) urge = react(agent, forward);
     if (party != nullptr) keep_formation(agent, *party, forward, urge);
     urge.aside = across(urge.aside, forward);
     // The last stretch to a goal or a transition is flown straight, whoever else is there.
@@ -55,7 +60,21 @@ Urge Shaping::urge(Agent& agent, const Party* party) const {
     return urge;
 }
 
-void Shaping::keep_apart(const Agent& agent, const Vec3& forward, Urge& urge) const {
+/// Ten times the agents in one level have a hundred times the encounters, so a large crowd cannot look at all of them
+/// in every tick.
+Urge Shaping::react(const Agent& agent, const Vec3& forward) {
+    const std::size_t place = asked_++;
+    const std::size_t turn = place >= first_turn_ ? place - first_turn_ : place + askers_ - first_turn_;
+    Reaction& last = reactions_[Roster::record_of(agent.id)];
+    const std::size_t limit = options_.reactions_per_tick;
+    if (limit == 0 || turn < limit) last = {agent.id, keep_apart(agent, forward), spacing_};
+    if (last.agent != agent.id || last.range <= 0) return {};
+    last.range -= agent.top_speed * seconds_;
+    return last.urge;
+}
+
+Urge Shaping::keep_apart(const Agent& agent, const Vec3& forward) const {
+    Urge urge;
     const Vec3 velocity = forward * agent.top_speed;
     const double slight = 1e-6 * spacing_;
     Vec3 push;
@@ -78,6 +97,7 @@ void Shaping::keep_apart(const Agent& agent, const Vec3& forward, Urge& urge) co
     });
     urge.aside = urge.aside + push;
     urge.pace = std::clamp(1 + dot(push, forward), least_pace, 1.0);
+    return urge;
 }
 
 void Shaping::keep_formation(Agent& agent, const Party& party, const Vec3& forward, Urge& urge) const {

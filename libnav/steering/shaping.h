@@ -19,10 +19,19 @@ public:
         if (keeps_apart_) neighbours_.add(agent);
     }
     /// For an agent that has a leg to fly. `party` may be null.
-    [[nodiscard]] Urge urge(Agent& agent, const Party* party) const;
+    [[nodiscard]] Urge urge(Agent& agent, const Party* party);
 
 private:
-    void keep_apart(const Agent& agent, const Vec3& forward, Urge& urge) const;
+    /// What an agent made of its neighbours when it last looked at them.
+    struct Reaction {
+        AgentId agent = 0;
+        Urge urge;
+        /// How much further it may fly by it. One spacing is all that a dodge takes.
+        double range = 0;
+    };
+
+    Urge react(const Agent& agent, const Vec3& forward);
+    [[nodiscard]] Urge keep_apart(const Agent& agent, const Vec3& forward) const;
     void keep_formation(Agent& agent, const Party& party, const Vec3& forward, Urge& urge) const;
 
     const Airspace* space_;
@@ -31,6 +40,12 @@ private:
     bool keeps_apart_;
     double seconds_ = 0;
     Neighbours neighbours_;
+    /// By record.
+    std::vector<Reaction> reactions_;
+    // Those who fly take turns to look: how many asked in the last tick and in this one, and whose turn comes first.
+    std::size_t askers_ = 0;
+    std::size_t asked_ = 0;
+    std::size_t first_turn_ = 0;
 };
 
 }  // namespace nav::detail

@@ -177,6 +177,30 @@ TEST_CASE("A target that is swept up a wall is followed on a tiny budget") {
     }
 }
 
+TEST_CASE("An obstacle that keeps moving does not keep agents from sharing a flow field") {
+    const auto ticks_to_guide_all = [](bool moves) {
+        Random random(3);
+        Triangles scene = random_soup(random, {{50, 0, 0}, {75, 24, 16}}, 25, 5);
+        add_wall(scene, {{45.3, -9, -9}, {45.3, 16, 40}});
+        Rig rig(scene, {.work_per_tick = 100});
+        for (int i = 0; i < 20; ++i)
+            rig.send({4, 2 + 0.5 * i, 8}, {.target = Rig::east, .guide = Guide::flow_field}, 0);
+        const EntityId crate = unwrap(rig.world.edit([](Edit& edit) {
+            return edit.add_entity({.at = {86, 20, 1}, .obstacle = Obstacle::box({{0, 0, 0}, {1, 1, 1}})});
+        }));
+        int ticks = 0;
+        rig.run_until([&] {
+            ++ticks;
+            if (moves) {
+                unwrap(rig.world.edit([&](Edit& edit) { edit.move_entity(crate, {86, 20, 1.0 + ticks % 13}); }));
+            }
+            return std::ranges::all_of(rig.ids, [&](AgentId id) { return rig[id].has_guidance; });
+        });
+        return ticks;
+    };
+    CHECK(ticks_to_guide_all(true) <= 3 * ticks_to_guide_all(false));
+}
+
 TEST_CASE("No agent flies into a change that there was no budget to look at") {
     Rig rig({}, {.work_per_tick = 1});
     for (int i = 0; i < 12; ++i) rig.send({4, 2.0 + i, 8}, {.target = Vec3{85, 2.0 + i, 8}});

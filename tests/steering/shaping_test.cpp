@@ -32,6 +32,29 @@ TEST_CASE("Agents that meet head on pass each other") {
     CHECK(nearest_pass({.separation = 0, .avoidance = 0}) < 0.5);
 }
 
+TEST_CASE("Agents take turns to react, and none is left out") {
+    // Four pairs, far apart, that each meet head on. Returns the nearest pass, and the sum of all positions.
+    const auto meet = [](std::size_t reactions) {
+        Rig rig({}, {.reactions_per_tick = reactions});
+        for (const double y : {3.0, 9.0, 15.0, 21.0}) {
+            rig.send({30, y, 8}, {.target = Vec3{50, y, 8}}, 2);
+            rig.send({50, y, 8}, {.target = Vec3{30, y, 8}}, 2);
+        }
+        std::pair<double, double> outcome{99, 0};
+        rig.run_until([&] {
+            for (AgentId id = 1; id < 8; id += 2) {
+                outcome.first = std::min(outcome.first, distance(rig[id].position, rig[id + 1].position));
+                outcome.second += length(rig[id].position);
+            }
+            return rig.all_arrived();
+        });
+        return outcome;
+    };
+    CHECK(meet(8) == meet(0));
+    CHECK(meet(3) != meet(0));
+    CHECK(meet(3).first > 1);
+}
+
 TEST_CASE("A throng gets through clutter and one link, keeps out of what it must, and does so alike each time") {
     const Bounds lava{{20, 0, 0}, {26, 12, 16}};
     const auto fly = [&](std::uint64_t seed, Guide guide) {

@@ -241,6 +241,49 @@ arrived = 1)",
     CHECK(from_frames(Json::parse(rooms.read("t.json")), "removed_entities").size() == 2);
 }
 
+TEST_CASE("a random goal waits for an agent whose sublevel is unloaded") {
+    const Json report = simulate_text(BakedRooms(), std::string(lone_flier) + R"([[event]]
+time = 1
+unload = "west"
+[[event]]
+time = 2
+agents = "ann"
+goal = { radius = 8 }
+[[event]]
+time = 4
+load = "west"
+[[expect]]
+by = 4
+arrived = 0)");
+    CHECK(number_at(report, "last_arrival") > 4);
+}
+
+TEST_CASE("a forced filter does not change how agents see") {
+    const BakedRooms rooms;
+    for (const Sight sight : {Sight::ray, Sight::sphere}) {
+        rooms.edit_index([&](detail::Index& index) {
+            index.filters = {{"zone", {{detail::find_path_setting("sight"), static_cast<double>(sight)}}}};
+            index.filter_volumes = {{.bounds = {{0, 0, 0}, {32, 16, 16}}}};
+        });
+        for (const std::string flags : {"", " --no-collision"}) {
+            const Json report = simulate_text(rooms, std::string(lone_flier) + "goal = [20, 5, 2]", 0, flags);
+            CHECK(number_at(report, "arrived") == 1);
+            CHECK(number_at(report, "replans") == 0);
+        }
+    }
+}
+
+TEST_CASE("a forced filter does not change the medium that an agent is in") {
+    const BakedRooms rooms;
+    rooms.edit_index([&](detail::Index& index) {
+        const auto settings = detail::traveller_settings();
+        const auto medium = std::ranges::find(settings, "medium", &detail::TravellerSetting::name);
+        index.filters = {{"zone", {}, {{&*medium, {"water"}}}}};
+        index.filter_volumes = {{.bounds = {{0, 0, 0}, {32, 16, 16}}}};
+    });
+    CHECK(number_at(simulate_text(rooms, std::string(lone_flier) + "goal = [20, 5, 2]"), "arrived") == 1);
+}
+
 TEST_CASE("a scenario switches a link, and a crowd shares a flow field") {
     const Json report = simulate_text(simulated_sample(), R"(agent = "drone"
 set = "station"

@@ -218,6 +218,8 @@ Exit run_agents(const Arguments& arguments) {
                      .speed = arguments.find<double>("speed").value_or(20 * world.agent().voxel_size),
                      .seconds = arguments.find<double>("seconds").value_or(600)};
     setup.options.work_per_tick = arguments.find<std::uint64_t>("work").value_or(setup.options.work_per_tick);
+    setup.options.reactions_per_tick =
+        arguments.find<std::uint64_t>("reactions").value_or(setup.options.reactions_per_tick);
     const bool json = arguments.flag("json");
     if (!json) CrowdRun::print_header();
     Json::Array runs;
@@ -248,6 +250,7 @@ Command agents_benchmark() {
         {.name = "speed", .type = Type::number, .help = "In units a second (default: 20 voxels)", .range = positive},
         {.name = "seconds", .type = Type::number, .help = "The most simulated time (default: 600)", .range = positive},
         {.name = "work", .type = Type::integer, .help = "The planning budget of a tick; 0 means no limit"},
+        {.name = "reactions", .type = Type::integer, .help = "How many react to neighbours in a tick; 0 means all"},
         seed_option(),
         json_option()};
     return {.name = "agents",

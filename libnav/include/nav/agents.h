@@ -170,6 +170,9 @@ struct CrowdOptions {
     double avoidance = 1;
     double alignment = 1;
     double cohesion = 1;
+    /// The most agents that react afresh to their neighbours in one tick; 0 means no limit. When more are flying they
+    /// take turns, and each keeps to its last reaction in between.
+    std::size_t reactions_per_tick = 1'000;
 };
 
 /// Steers the agents of one world and profile. A tick moves each along its heading, and never out of free space. A game

@@ -38,10 +38,11 @@ void read_clock(const TomlValue& file, Scenario& scenario) {
 
 CrowdOptions read_crowd(const TomlValue& table) {
     table.only({"leases", "work_per_tick", "patience", "tries", "spacing", "separation", "avoidance", "alignment",
-                "cohesion"});
+                "cohesion", "reactions_per_tick"});
     CrowdOptions crowd;
     if (const TomlValue* leases = table.find("leases")) crowd.leases = read_count(*leases);
     if (const TomlValue* work = table.find("work_per_tick")) crowd.work_per_tick = read_count(*work, 1);
+    if (const TomlValue* most = table.find("reactions_per_tick")) crowd.reactions_per_tick = read_count(*most);
     if (const TomlValue* patience = table.find("patience")) crowd.patience = patience->positive();
     if (const TomlValue* tries = table.find("tries"))
         crowd.tries = static_cast<std::uint32_t>(read_count(*tries, 0, UINT32_MAX));
