@@ -167,6 +167,10 @@ test("an edit changes only what it touches", () => {
   }
 });
 
+test("a space that only looks like one is named", () => {
+  assert.throws(() => new TomlDocument("a = 1\nb =\u00a02"), /line 2: .*no-break/);
+});
+
 test("files are read in every encoding that the programs take", () => {
   const text = 'name = "é😀"\r\n';
   const utf16 = (words) => Buffer.from(words, "utf16le");

@@ -55,7 +55,8 @@ export const lineEnd = /\r\n|\r|\n/;
 
 export class TomlError extends Error {
   constructor(text: string, at: number, cause: string) {
-    super(`line ${text.slice(0, at).split(lineEnd).length}: ${cause}`);
+    const hint = /[^\S \t\r\n]/.test(text.charAt(at)) ? "; there is a special space here, such as a no-break one" : "";
+    super(`line ${text.slice(0, at).split(lineEnd).length}: ${cause}${hint}`);
   }
 }
 
