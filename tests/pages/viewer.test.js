@@ -1,11 +1,189 @@
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 
-import { bakedSample, picture, run, withPage } from "./harness.js";
+import { assertChangesPicture, bakedSample, folder, picture, run, withPage } from "./harness.js";
 
-test("the picture rests while nothing is touched", async () => {
-  run("navquery", "view", bakedSample(), "--agent", "drone", "-o", "view.html");
+const write = (name, text) => writeFileSync(path.join(folder, name), text);
+const read = (name) => readFileSync(path.join(folder, name), "utf8");
+const view = (...words) => JSON.parse(run("navquery", "view", ...words, "--json"));
+const levelOf = (file) => JSON.parse(read(file).match(/id="data"[^>]*>(.*?)<\/script>/s)[1]).level;
+const control = (page, label) => page.getByLabel(label, { exact: true });
+
+/** Bakes a manifest that may use floor.obj: two triangles from x = 0 to 16. */
+function bake(name, manifest) {
+  write("floor.obj", "v 0 1 0\nv 16 1 0\nv 16 1 8\nv 0 1 8\nf 1 2 3 4\n");
+  write(`${name}.toml`, `[[agent]]\nname = "a"\nradius = 0.5\n${manifest}`);
+  run("navbake", `${name}.toml`, "-o", name);
+  return name;
+}
+
+function sublevel(name, from, to, geometry = '"floor.obj"') {
+  const volumes = `[{ min = [${from}, 0, 0], max = [${to}, 8, 8] }]`;
+  return `[[sublevel]]\nname = '${name}'\ngeometry = [${geometry}]\nvolumes = ${volumes}\n`;
+}
+
+/** The card's title, and its rows by name. */
+function picked(page) {
+  return page.locator("#picked").evaluate((card) => ({
+    title: card.querySelector("strong").textContent,
+    ...Object.fromEntries([...card.querySelectorAll("tr")].map((row) => [...row.cells].map((c) => c.textContent))),
+  }));
+}
+
+async function clickMiddle(page, right = 0) {
+  const { x, y, width, height } = await page.locator("#stage canvas").boundingBox();
+  await page.mouse.click(x + width / 2 + right, y + height / 2);
+}
+
+function locate(world, at, ...words) {
+  try {
+    return JSON.parse(run("navquery", "locate", world, "--at", at, "--json", ...words));
+  } catch (error) {
+    return JSON.parse(error.stdout);
+  }
+}
+
+function assertSameCell(card, reply) {
+  assert.deepEqual(
+    [card.title, card.Address, card["Morton code"], card.Min, card.Max, card.Region, card.Component],
+    [
+      reply.status === "found" ? "Cell: free" : "Cell: blocked",
+      ...[reply.address, reply.morton_code, reply.min, reply.max, reply.region, reply.component].map((value) =>
+        value?.toString(),
+      ),
+    ],
+  );
+}
+
+test("every control changes the picture, which otherwise rests", async () => {
+  const report = view(bakedSample(), "-o", "view.html", "--bounds", "-60,-16,-14,-18,12,10");
+  assert.deepEqual(report, { ...report, bytes: Buffer.byteLength(read("view.html")), coarsened: null, left_out: [] });
   await withPage("view.html", async (page) => {
+    await page.setViewportSize({ width: 720, height: 400 });
     assert.ok((await picture(page)).equals(await picture(page)));
+    const changes = (act) => assertChangesPicture(page, act);
+    const choose = (label, index) => changes(() => control(page, label).selectOption({ index }));
+    for (const name of ["Volumes", "Octree bounds", "Modifiers", "Links", "Entities", "hangar"]) {
+      await changes(() => control(page, name).click());
+    }
+    await choose("Cut across", 3);
+    await changes(() => control(page, "Wall opacity").fill("0"));
+    await choose("Cells", 1);
+    await choose("Layer", 2);
+    await changes(() => control(page, "Cut at").fill("150"));
+    await changes(() => control(page, "tug").click());
+    await choose("Cells", 2);
+    await choose("Colour by", 3);
+    assert.match(await page.locator(".legend").first().textContent(), /water, cost 2/);
+    await choose("Cells", 3);
+    await changes(async () => {
+      await page.mouse.move(500, 150);
+      await page.mouse.down();
+      await page.mouse.move(560, 170);
+      await page.mouse.up();
+    });
+    await control(page, "Camera").selectOption("Fly");
+    await changes(async () => {
+      await page.keyboard.down("w");
+      await picture(page);
+      await page.keyboard.up("w");
+    });
+  });
+});
+
+test("a cell is described as navquery locate does", async () => {
+  view(bakedSample(), "--agent", "drone", "-o", "drone.html", "--bounds", "-56,-16,-8,8,8,12");
+  const points = ["-50.1,4.1,0.1", "-50.1,-14.1,4.1", "-30.1,-9.1,-7.1", "0.1,0.1,0.1", "5.2,3.3,1.1", "0.1,1.1,9.1"];
+  const replies = points.map((at) => locate("sample", at, "--agent", "drone"));
+  assert.equal(new Set(replies.map(({ status }) => status)).size, 2);
+  await withPage("drone.html", async (page) => {
+    await page.setViewportSize({ width: 720, height: 400 });
+    for (const [i, at] of points.entries()) {
+      await control(page, "Locate").fill(at);
+      await control(page, "Locate").press("Enter");
+      assertSameCell(await picked(page), replies[i]);
+    }
+    await control(page, "Modifiers").click();
+    await control(page, "Entities").click();
+    await control(page, "Cut across").selectOption("y");
+    await control(page, "Cut at").fill("360");
+    await control(page, "Locate").fill("0.1,0.1,0.1");
+    await control(page, "Locate").press("Enter");
+    await page.getByRole("button", { name: "Zoom to" }).click();
+    for (const [kind, title] of [["blocked", "Cell: blocked"], ["free", "Cell: free"]]) {
+      await page.getByRole("button", { name: "Close" }).click();
+      await control(page, "Cells").selectOption(kind);
+      await clickMiddle(page);
+      const card = await picked(page);
+      const middle = card.Voxel.split(",").map((voxel) => (Number(voxel) + 0.5) / 2);
+      assert.equal(card.title, title);
+      assertSameCell(card, locate("sample", middle.join(), "--agent", "drone"));
+    }
+  });
+});
+
+test("names stay text, and a left-handed world with z up can be picked", async () => {
+  const hostile = "</script><img src=x onerror=alert(1)>";
+  const entity = `[[sublevel.entity]]\nat = [10, 6, 6]\nproperties = { __proto__ = "x", '${hostile}' = '${hostile}' }\n`;
+  const modifier = `[[modifier]]\nmin = [0, 0, 0]\nmax = [2, 8, 2]\narea = '${hostile}'\n`;
+  bake("hostile", sublevel("__proto__", 0, 8) + sublevel("east", 8, 16) + entity + modifier);
+  view("hostile", "-o", "hostile.html", "--up", "z", "--handedness", "left");
+  await withPage("hostile.html", async (page) => {
+    await control(page, "Locate").fill("10,6,6");
+    await control(page, "Locate").press("Enter");
+    await page.getByRole("button", { name: "Zoom to" }).click();
+    await page.getByRole("button", { name: "Close" }).click();
+    await clickMiddle(page);
+    assert.ok((await picked(page))[hostile].includes(hostile));
+    await control(page, "Cells").selectOption("free");
+    await control(page, "Colour by").selectOption("area");
+    assert.ok((await page.locator(".legend").first().textContent()).includes(hostile));
+    assert.equal(await page.locator("img").count(), 0);
+  });
+});
+
+test("triangles that chunks share are sent once, and the same world gives the same page", () => {
+  view(bake("halves", sublevel("west", 0, 8) + sublevel("east", 8, 16, "")), "-o", "halves.html");
+  const { parts } = levelOf("halves.html").geometry;
+  assert.equal(Buffer.concat(parts.map(({ indices }) => Buffer.from(indices, "base64"))).length, 2 * 3 * 4);
+  view("halves", "-o", "again.html");
+  assert.equal(read("again.html"), read("halves.html"));
+});
+
+test("x runs to the right in a right-handed world, and to the left in a left-handed one", async () => {
+  bake("hands", sublevel("west", 0, 8) + sublevel("east", 8, 16, ""));
+  for (const [hand, onTheRight] of [["right", "east"], ["left", "west"]]) {
+    view("hands", "-o", "hands.html", "--handedness", hand);
+    await withPage("hands.html", async (page) => {
+      await picture(page);
+      await clickMiddle(page, 100);
+      assert.equal((await picked(page)).Sublevels, onTheRight);
+    });
+  }
+});
+
+test("of variants the first is shown", () => {
+  const sets = ["day", "night"].map((name) => `[[load_set]]\nname = "${name}"\nsublevels = ["${name}"]\n`);
+  bake("variants", sublevel("day", 0, 16) + sublevel("night", 0, 16) + sets.join(""));
+  assert.deepEqual(view("variants", "-o", "variants.html").left_out, ["night"]);
+  view("variants", "-o", "variants.html", "--set", "night");
+  assert.equal(levelOf("variants.html").sublevels[0].name, "night");
+});
+
+test("a large world is coarsened and says so, and --bounds shows a part in full", async () => {
+  const posts = Array.from({ length: 33 * 33 }, (_, i) => `${(i % 33) * 64 + 32} 4 ${Math.floor(i / 33) * 64 + 32}`);
+  write("posts.3dmap", `voxel 2112 8 2112\n${posts.join("\n")}\n`);
+  run("navbake", "posts.3dmap", "-o", "posts");
+  assert.equal(view("posts", "-o", "posts.html").coarsened.cells[0].finest_layer, 1);
+  assert.equal(view("posts", "-o", "part.html", "--bounds", "0,0,0,100,8,100").coarsened, null);
+  assert.throws(() => view("posts", "-o", "part.html", "--bounds", "-9,0,0,-5,8,8"), /misses the world/);
+  await withPage("posts.html", async (page) => {
+    assert.match(await page.locator("#notes").textContent(), /--bounds/);
+    assert.equal(await control(page, "Cells").inputValue(), "blocked");
+    await control(page, "Locate").fill("96.5,1.5,100.5");
+    await control(page, "Locate").press("Enter");
+    assertSameCell(await picked(page), locate("posts", "96.5,1.5,100.5"));
   });
 });

@@ -12,7 +12,8 @@ namespace {
 /// Writes what tools/pages/viewer/level/space.ts reads.
 class CellPacker {
 public:
-    CellPacker(const detail::WorldState& world, int finest_layer) : world_(world), finest_layer_(finest_layer) {}
+    CellPacker(const detail::WorldState& world, int finest_layer)
+        : world_(world), components_(world.cells, *world.areas), finest_layer_(finest_layer) {}
 
     void add(detail::Slot slot) {
         const detail::Cell& cell = world_.cells[slot];
@@ -77,13 +78,15 @@ private:
         }
         if (boxes.empty()) return;
         put(boxes.size());
-        put(world_.components.region_number(slot, region));
-        put(world_.components.of(slot, region));
+        put(components_.region_number(slot, region));
+        put(components_.of(slot, region));
         put(cell.area_of_region(region));
         for (const detail::VoxelBox& box : boxes) put_box(box);
     }
 
     const detail::WorldState& world_;
+    /// Numbered afresh, as `locate` does among obstacles.
+    detail::Components components_;
     int finest_layer_;
     detail::Bytes bytes_;
 };

@@ -1,4 +1,4 @@
-import { type Sphere, Vector3 } from "three";
+import { Box3, type Sphere, Vector3 } from "three";
 
 import { button, choice } from "../shared/controls";
 import { html } from "../shared/dom";
@@ -21,6 +21,9 @@ const clickSlack = 4;
 export class CameraControls {
   private readonly target = new Vector3();
   private readonly held = new Set<string>();
+  private subject: Vector3[] = [];
+  /** Null once the user has moved the camera. Until then the view follows the window's shape. */
+  private fittedAspect: number | null = null;
   private yaw = 0;
   private pitch = 0;
   private distance = 1;
@@ -40,7 +43,10 @@ export class CameraControls {
     host.append(html("div", { id: "camera" }, mode, reset, html("span", { class: "note" }, hint)));
     this.followPointer(stage.renderer.domElement);
     this.followKeys(stage.renderer.domElement);
-    stage.animations.push((seconds) => this.fly(seconds));
+    stage.animations.push((seconds) => {
+      if (this.fittedAspect !== null && this.fittedAspect !== stage.camera.aspect) this.reset();
+      return this.fly(seconds);
+    });
     this.reset();
   }
 
@@ -58,15 +64,30 @@ export class CameraControls {
     this.update();
   }
 
+  /** Positions in the scene, which the first view is to fit. With none it fits the frame. */
+  setSubject(positions: Vector3[]): void {
+    this.subject = positions;
+    this.reset();
+  }
+
   private reset(): void {
-    const { min, max, up } = this.stage.frame;
-    const side = (axis: number): number => max[axis % 3] - min[axis % 3];
-    this.target.set(0, 0, 0);
+    const { camera, frame, size } = this.stage;
+    const points = this.subject.length > 0 ? this.subject : [frame.min, frame.max].map((p) => this.stage.place(p));
+    const box = new Box3().setFromPoints(points);
+    const side = (turn: number): number => box.getSize(new Vector3()).getComponent((frame.up + turn) % 3);
+    box.getCenter(this.target);
     // The longer side lies across the picture.
-    this.yaw = side(up + 2) >= side(up + 1) ? 0.45 : Math.PI / 2 - 0.45;
-    this.pitch = 0.75;
-    this.distance = 1.2 * this.stage.size;
+    this.yaw = side(2) >= side(1) ? 0.45 : Math.PI / 2 - 0.45;
+    this.pitch = 0.8;
     this.update();
+    const toCamera = camera.quaternion.clone().conjugate();
+    const slope = 0.85 * Math.tan((camera.fov * Math.PI) / 360);
+    this.distance = points.reduce((least, point) => {
+      const { x, y, z } = point.clone().sub(this.target).applyQuaternion(toCamera);
+      return Math.max(least, z + Math.max(Math.abs(x) / camera.aspect, Math.abs(y)) / slope);
+    }, size / 20);
+    this.update();
+    this.fittedAspect = camera.aspect;
   }
 
   /** From the target towards the camera. */
@@ -80,6 +101,7 @@ export class CameraControls {
 
   private update(): void {
     const { camera, size } = this.stage;
+    this.fittedAspect = null;
     camera.position.copy(this.target).addScaledVector(this.backward(), this.distance);
     camera.lookAt(this.target);
     camera.near = Math.min(this.distance, size) / 500;

@@ -14,6 +14,19 @@ export function common(a: Box, b: Box): Box | null {
   return overlap(a, b) ? a.map((value, i) => (i < 3 ? Math.max(value, b[i]) : Math.min(value, b[i]))) : null;
 }
 
+/** Disjoint boxes with the voxels of `box` that are not in `hole`. */
+export function without(box: Box, hole: Box): Box[] {
+  const inner = common(box, hole);
+  if (!inner) return [box];
+  const rest = [...box];
+  return inner.flatMap((bound, side) => {
+    if (rest[side] === bound) return [];
+    const slab = [...rest];
+    slab[(side + 3) % 6] = rest[side] = bound;
+    return [slab];
+  });
+}
+
 export function holds(box: Box, voxel: number[]): boolean {
   return voxel.every((value, axis) => box[axis] <= value && value < box[axis + 3]);
 }

@@ -8,7 +8,7 @@ import type { Cut } from "./cut";
 import type { LevelData, Shown } from "./data";
 import { colourings, kinds, Mesher, type Style } from "./mesher";
 import { Quads } from "./quads";
-import { Space, tileLayer } from "./space";
+import { type Space, tileLayer } from "./space";
 import { Surface } from "./surface";
 
 /** For each agent. Beyond it a coarser layer is drawn. */
@@ -30,7 +30,7 @@ class AgentCells {
     const { voxelSize } = space.data;
     this.space = space;
     this.origin = stage.frame.min.map((value) => Math.round(value / voxelSize));
-    [this.body, this.cap] = [new Surface(stage, cut.planes, true), new Surface(stage, [], true)];
+    [this.body, this.cap] = [new Surface(stage, cut.planes, "cells"), new Surface(stage, [], "cap")];
     for (const { group } of [this.body, this.cap]) {
       group.position.copy(stage.place(this.origin.map((value) => value * voxelSize) as Point));
       group.scale.copy(stage.mirror).multiplyScalar(voxelSize);
@@ -74,25 +74,31 @@ export class Cells {
     private readonly stage: Stage,
     host: HTMLElement,
     private readonly level: LevelData,
+    spaces: Space[],
     private readonly shown: Shown,
     private readonly cut: Cut,
   ) {
-    this.agents = level.agents.map((data) => new AgentCells(stage, cut, new Space(data)));
+    this.agents = spaces.map((space) => new AgentCells(stage, cut, space));
     const finest = Math.min(...level.agents.map((agent) => agent.finestLayer));
     const kind = level.geometry.parts.length === 0 ? "blocked" : "none";
     this.style = { kind, colouring: "state", layer: finest, sublevels: shown.sublevels };
+    // Free space would hide the level inside it.
+    const opacities = { none: 1, blocked: 1, free: 0.65, boxes: 0.65 };
+    const fade = (value: number): void => {
+      opacity.input.valueAsNumber = opacities[this.style.kind] = value;
+      for (const { body, cap } of this.agents) for (const surface of [body, cap]) surface.setOpacity(value);
+      stage.redraw();
+    };
     const change = (changes: Partial<Style>): void => {
       Object.assign(this.style, changes);
+      fade(opacities[this.style.kind]);
       this.update();
     };
     const layers = ["voxels", "2 voxels", "leaves of 4 voxels", "8 voxels", "16 voxels", "32 voxels", "tiles of 64"];
     const names = layers.map((name, layer) => `${layer}: ${name}`).slice(finest);
     this.layers = choice("Layer", names, 0, (at) => change({ layer: finest + at }));
     this.colours = choice("Colour by", [...colourings], 0, (at) => change({ colouring: colourings[at] }));
-    const opacity = slider("Cell opacity", { min: 0.05, max: 1, step: 0.05, value: 1 }, (value) => {
-      for (const { body, cap } of this.agents) for (const surface of [body, cap]) surface.setOpacity(value);
-      stage.redraw();
-    });
+    const opacity = slider("Cell opacity", { min: 0.05, max: 1, step: 0.05, value: 1 }, fade);
     this.details = html("div", {}, this.layers, this.colours, opacity.element, this.legend, this.note);
     host.append(choice("Cells", [...kinds], kinds.indexOf(kind), (at) => change({ kind: kinds[at] })), this.details);
     cut.listeners.push(() => this.agents.forEach((agent) => agent.meshCut(cut)));
@@ -134,7 +140,10 @@ export class Cells {
 
   private legendEntries(): [string, number][] {
     const { kind, colouring } = this.style;
-    if (colouring === "state") return [kind === "blocked" ? ["has blocked voxels", blockedColour] : ["free", freeColour]];
+    if (colouring === "state") {
+      if (kind !== "blocked") return [["free", freeColour]];
+      return [[this.style.layer === 0 ? "blocked" : "has blocked voxels", blockedColour]];
+    }
     if (colouring === "sublevel") {
       return this.level.sublevels.flatMap(({ name }, at) => (this.shown.sublevels[at] ? [[name, colourOf(at)]] : []));
     }

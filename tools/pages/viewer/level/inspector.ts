@@ -19,7 +19,9 @@ export function describeCell(level: LevelData, space: Space, point: Point, fines
   const { name, voxelSize, areas } = space.data;
   const voxel = point.map((value) => Math.floor(value / voxelSize));
   const found = space.locate(voxel, Math.max(finest, space.data.finestLayer));
-  if (!found) return { title: "Outside the volumes", rows: [["Point", point.join()]], extent: { min: point, max: point } };
+  if (!found) {
+    return { title: "Outside the volumes", rows: [["Point", point.join()]], extent: { min: point, max: point } };
+  }
   const node = extentOf(found.node, voxelSize);
   const box = found.home && extentOf(found.home.box, voxelSize);
   const region = found.home?.region;

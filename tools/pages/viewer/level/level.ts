@@ -13,8 +13,9 @@ import type { LevelData, Shown } from "./data";
 import { Geometry } from "./geometry";
 import { describeCell, Inspector } from "./inspector";
 import { Markers } from "./markers";
-import type { Space } from "./space";
+import { Space } from "./space";
 import { Surface } from "./surface";
+import { Survey } from "./survey";
 
 /** A switch for each name, which writes to `states`. */
 function switches(names: string[], states: boolean[], onChange: () => void): HTMLElement[] {
@@ -62,18 +63,21 @@ export function showLevel(level: LevelData, layout: Layout, stage: Stage, camera
   if (level.notes.length > 0) section.before(html("div", { id: "notes" }, ...level.notes.map((n) => html("p", {}, n))));
 
   const geometry = new Geometry(level.geometry);
-  const cut = new Cut(stage, section, geometry.empty ? 0.5 : geometry.revealingCut(stage.frame));
-  const walls = new Surface(stage, cut.planes, false);
+  const spaces = level.agents.map((agent) => new Space(agent));
+  const survey = new Survey(stage.frame, geometry, spaces[0]);
+  const firstCut = survey.revealingCut();
+  camera.setSubject(survey.outline(firstCut).map((point) => stage.place(point)));
+  const cut = new Cut(stage, section, firstCut);
+  const walls = new Surface(stage, cut.planes, "walls");
   walls.group.scale.copy(stage.mirror);
-  const opacity = slider("Geometry", { min: 0, max: 1, step: 0.05, value: 1 }, (value) => {
+  const opacity = slider("Wall opacity", { min: 0, max: 1, step: 0.05, value: 1 }, (value) => {
     walls.setOpacity(value);
     stage.redraw();
   });
   if (!geometry.empty) section.append(opacity.element);
 
   const navigation = layout.section("Navigation");
-  const cells = new Cells(stage, navigation, level, shown, cut);
-  const spaces = cells.agents.map(({ space }) => space);
+  const cells = new Cells(stage, navigation, level, spaces, shown, cut);
   const markers = new Markers(stage, section, level, spaces, shown);
   const inspector = new Inspector(stage, layout.stage, camera);
   const firstShown = (): Space => spaces[Math.max(shown.agents.indexOf(true), 0)];

@@ -1,6 +1,6 @@
 // From an agent's octree to the faces that can be seen.
 
-import { common, moved, overlap } from "./boxes";
+import { common, moved, overlap, without } from "./boxes";
 import { blockedColour, colourOf, freeColour } from "./colours";
 import type { Box } from "./data";
 import type { Quads } from "./quads";
@@ -63,7 +63,8 @@ class Grid {
 
 /** Makes the surface of what `style` shows or, given a section, only the faces in that plane. */
 export class Mesher {
-  private readonly pieces: Piece[];
+  /** The shown volumes. Where they overlap, the first has the voxels. */
+  private readonly pieces: Piece[] = [];
   private readonly window: Box = [-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity];
   private readonly colours: Grid;
   private readonly grid: Grid;
@@ -75,9 +76,11 @@ export class Mesher {
     private readonly quads: Quads,
     private readonly section: Section | null = null,
   ) {
-    this.pieces = space.data.coverage.flatMap((boxes, sublevel) =>
-      style.sublevels[sublevel] ? boxes.map((box) => ({ box, sublevel })) : [],
-    );
+    space.data.coverage.forEach((boxes, sublevel) => {
+      if (!style.sublevels[sublevel]) return;
+      const own = this.pieces.reduce((left, taken) => left.flatMap((box) => without(box, taken.box)), boxes);
+      this.pieces.push(...own.map((box) => ({ box, sublevel })));
+    });
     if (section) [this.window[section.axis], this.window[section.axis + 3]] = [section.voxel, section.voxel + 1];
     [this.colours, this.grid] = [new Grid(style.layer), new Grid(style.layer)];
   }

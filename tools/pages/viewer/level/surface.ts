@@ -1,4 +1,5 @@
-import { type BufferGeometry, DoubleSide, Group, Mesh, type Plane, type Raycaster, ShaderMaterial, Vector3 } from "three";
+import type { BufferGeometry, Plane, Raycaster } from "three";
+import { DoubleSide, Group, Mesh, ShaderMaterial, Vector3 } from "three";
 
 import type { Stage } from "../stage";
 
@@ -22,13 +23,14 @@ const vertexShader = `
     #include <clipping_planes_vertex>
   }`;
 
-// Each direction has its own brightness, and geometry is tinted by height, so that floors stand apart from above.
+// Each direction has its own brightness, floors have their own tint, and walls are white where they are cut.
 const fragmentShader = `
   #include <clipping_planes_pars_fragment>
   uniform vec3 up;
   uniform vec3 sun;
   uniform float height;
   uniform float opacity;
+  uniform float whiten;
   varying vec3 place;
   #ifdef RULED
     varying vec2 square;
@@ -38,17 +40,25 @@ const fragmentShader = `
     vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
     float light = 0.56 + 0.22 * dot(normal, sun) + 0.1 * dot(normal, up)
         + 0.2 * abs(dot(normal, normalize(cameraPosition - place)));
+    float level = clamp(dot(place, up) / height + 0.5, 0.0, 1.0);
     #ifdef RULED
       vec2 pixel = max(fwidth(square), 1e-6);
       vec2 line = (1.0 - min(abs(fract(square + 0.5) - 0.5) / pixel, 1.0)) * (1.0 - smoothstep(0.15, 0.5, pixel));
-      vec3 colour = paint * (1.0 - 0.55 * max(line.x, line.y));
+      vec3 colour = mix(paint, vec3(1.0), whiten) * (0.8 + 0.3 * level) * (1.0 - 0.5 * max(line.x, line.y));
     #else
-      float level = clamp(dot(place, up) / height + 0.5, 0.0, 1.0);
-      vec3 colour = mix(vec3(0.42, 0.5, 0.62), vec3(0.98, 0.93, 0.84), sqrt(level));
+      float lying = smoothstep(0.5, 0.9, dot(normal, up));
+      vec3 colour = mix(vec3(0.86, 0.82, 0.75), vec3(0.5, 0.58, 0.68), lying) * (0.55 + 0.55 * sqrt(level));
+      #if NUM_CLIPPING_PLANES > 0
+        float gap = clippingPlanes[0].w - dot(vViewPosition, clippingPlanes[0].xyz);
+        colour = mix(vec3(1.0 / light), colour, smoothstep(0.8, 1.8, gap / max(fwidth(gap), 1e-9)));
+      #endif
     #endif
     #include <clipping_planes_fragment>
     gl_FragColor = vec4(colour * light, opacity);
   }`;
+
+/** When depth and colour are drawn: after whatever else is translucent, so that it shows through. */
+const orders = { walls: [0.1, 0.2], cells: [0.3, 0.4], cap: [0.3, 0.4] };
 
 /** Double-sided, shaded meshes. When they are translucent only the nearest face shows, which keeps them legible. */
 export class Surface {
@@ -57,12 +67,13 @@ export class Surface {
   private readonly depth: ShaderMaterial;
   private readonly meshes: Mesh[] = [];
 
-  /** Geometries that are `ruled` come from `Quads`. */
+  /** The geometries of all but walls come from `Quads`. */
   constructor(
     stage: Stage,
     private readonly planes: Plane[],
-    private readonly ruled: boolean,
+    private readonly look: keyof typeof orders,
   ) {
+    const ruled = look !== "walls";
     const { min, max, up } = stage.frame;
     const sun = new Vector3().setComponent(up, 0.6).setComponent((up + 1) % 3, 0.75);
     const uniforms = {
@@ -70,6 +81,7 @@ export class Surface {
       sun: { value: sun.setComponent((up + 2) % 3, -0.3) },
       height: { value: max[up] - min[up] || 1 },
       opacity: { value: 1 },
+      whiten: { value: look === "cap" ? 0.22 : 0 },
     };
     const material = (colorWrite: boolean): ShaderMaterial => {
       const made = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, defines: ruled ? { RULED: 1 } : {} });
@@ -92,9 +104,7 @@ export class Surface {
     this.group.remove(...this.group.children);
     for (const geometry of geometries) {
       const [front, mesh] = [new Mesh(geometry, this.depth), new Mesh(geometry, this.paint)];
-      // After whatever else is translucent, so that it shows through.
-      front.renderOrder = this.ruled ? 0.3 : 0.1;
-      mesh.renderOrder = front.renderOrder + 0.1;
+      [front.renderOrder, mesh.renderOrder] = orders[this.look];
       this.group.add(front, mesh);
       this.meshes.push(mesh);
     }
