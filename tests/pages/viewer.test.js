@@ -126,7 +126,8 @@ test("a cell is described as navquery locate does", async () => {
 
 test("names stay text, and a left-handed world with z up can be picked", async () => {
   const hostile = "</script><img src=x onerror=alert(1)>";
-  const entity = `[[sublevel.entity]]\nat = [10, 6, 6]\nproperties = { __proto__ = "x", '${hostile}' = '${hostile}' }\n`;
+  const properties = `{ __proto__ = "x", '${hostile}' = '${hostile}' }`;
+  const entity = `[[sublevel.entity]]\nat = [10, 6, 6]\nproperties = ${properties}\n`;
   const modifier = `[[modifier]]\nmin = [0, 0, 0]\nmax = [2, 8, 2]\narea = '${hostile}'\n`;
   bake("hostile", sublevel("__proto__", 0, 8) + sublevel("east", 8, 16) + entity + modifier);
   view("hostile", "-o", "hostile.html", "--up", "z", "--handedness", "left");

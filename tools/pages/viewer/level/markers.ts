@@ -161,7 +161,7 @@ export class Markers {
       modifiers.map((modifier) => modifierMarker(stage, modifier)),
     );
     add(links, { name: "Links", colour: 0xf078e0, on: true }, () => links.map((link) => linkMarker(stage, link)));
-    add(entities, { name: "Entities", colour: 0xffd24a, on: true }, () => {
+    add(entities, { name: "Entities", colour: 0x5ceaff, on: true }, () => {
       const hidden = new Set(sublevels.filter((_, at) => !shown.sublevels[at]).map(({ name }) => name));
       return entities.filter(({ sublevel }) => !hidden.has(sublevel)).map(entityMarker);
     });
