@@ -54,6 +54,13 @@ void check_journey(const JourneyQuery& query, const AgentProfile& profile, std::
     }
 }
 
+/// Neither a body with physics nor a game that keeps floats can hold the exact source of a transition.
+double placing_tolerance(const Agent& agent, const AgentProfile& profile) {
+    if (!agent.course.active() || agent.view.position != agent.course.leg().to) return 0;
+    const bool about_to_act = agent.course.leg().end == detail::CourseLeg::End::transition && !agent.acting();
+    return std::max(about_to_act ? profile.radius : 0, detail::inset * profile.voxel_size);
+}
+
 }  // namespace
 
 struct Crowd::Impl : detail::CrowdState {
@@ -115,9 +122,7 @@ Result<> Crowd::place(AgentId agent, const Vec3& position) {
         require_point(position, "an agent's position");
         Agent& record = impl_->known(agent);
         Vec3& at = record.view.position;
-        // A game that keeps floats cannot name the exact source of a transition.
-        const bool at_waypoint = record.course.active() && at == record.course.leg().to;
-        if (distance(at, position) <= (at_waypoint ? detail::inset * impl_->space.voxel_size() : 0)) return;
+        if (distance(at, position) <= placing_tolerance(record, impl_->space.state().agent)) return;
         record.headway.gain += dot(position - at, record.headway.wish);
         if (!record.displaced_from) record.displaced_from = at;
         record.unsettled = true;

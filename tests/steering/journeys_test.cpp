@@ -161,6 +161,17 @@ TEST_CASE("An agent with physics of its own arrives without planning again") {
     CHECK(rig.seen[EventKind::replanned] == 0);
 }
 
+TEST_CASE("A body that bobs about still gets its instruction, at the exact source") {
+    Rig rig({}, {}, {.links = {{"gate", {8, 4, 8}, {80, 4, 8}, "jump", 1}}});
+    const AgentId id = rig.send(Rig::west, {.target = Rig::east});
+    Random random(1);
+    rig.run_until([&] {
+        if (rig[id].action != nullptr) return true;
+        return unwrap(rig.crowd.place(id, rig[id].position + random.direction() * 0.1)), false;
+    });
+    CHECK(rig[id].position == Vec3{8, 4, 8});
+}
+
 TEST_CASE("A target that is swept up a wall is followed on a tiny budget") {
     for (const Guide guide : both_guides) {
         Rig rig(Rig::wall(), {.work_per_tick = 1});
