@@ -86,8 +86,10 @@ test("bad input is refused with its place and cause", () => {
 
 test("paths switch off, and a search steps as its trace does", async () => {
   const { events } = searchTrace();
-  view(...ends);
+  // With little of the level to draw, software WebGL keeps up.
+  view(...ends, "--bounds", "-60,20,-8,-44,32,8");
   await withPage("page.html", async (page) => {
+    await page.getByLabel("Outline the nodes").uncheck();
     const search = page.getByLabel("Search", { exact: true });
     const step = async () => Number(/[\d,]+/.exec(await search.locator("output").textContent())[0].replace(",", ""));
     const expansions = events.flatMap((event, i) => (event.kind === "expanded" ? [i] : []));
@@ -131,7 +133,7 @@ test("a simulation shows its sublevels, and an agent's levels and outcomes, unde
   const failure = events.find(({ outcome, time }) => outcome === "failed" && time >= 1);
   trace.agents[failure.agent].name = trace.scenario = trace.needs_files[0].needs[0].name = hostile;
   write("named.json", JSON.stringify(trace));
-  view("--replay", "named.json");
+  view("--replay", "named.json", "--bounds", "-40,0,-8,-8,12,8");
   await withPage("page.html", async (page) => {
     const outcomes = () => page.locator(".part.need").evaluateAll((all) => all.map((box) => box.dataset.outcome));
     await page.getByLabel("Selected", { exact: true }).selectOption({ label: hostile });

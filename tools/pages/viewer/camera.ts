@@ -60,7 +60,7 @@ export class CameraControls {
   /** Comes near enough that a ball of the scene fills the picture, but goes no further off. */
   frame({ center, radius }: Sphere): void {
     this.target.copy(center);
-    this.distance = Math.min(this.distance, Math.max(2.4 * radius, this.stage.size / 50));
+    this.distance = Math.min(this.distance, Math.max(2.8 * radius, this.stage.size / 50));
     this.update();
   }
 
