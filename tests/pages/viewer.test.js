@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { assertChangesPicture, bakedSample, folder, picture, run, withPage } from "./harness.js";
+import { bakedSample, folder, picture, run, withPage } from "./harness.js";
 
 const write = (name, text) => writeFileSync(path.join(folder, name), text);
 const read = (name) => readFileSync(path.join(folder, name), "utf8");
@@ -62,8 +62,14 @@ test("every control changes the picture, which otherwise rests", async () => {
   assert.deepEqual(report, { ...report, bytes: Buffer.byteLength(read("view.html")), coarsened: null, left_out: [] });
   await withPage("view.html", async (page) => {
     await page.setViewportSize({ width: 720, height: 400 });
-    assert.ok((await picture(page)).equals(await picture(page)));
-    const changes = (act) => assertChangesPicture(page, act);
+    let last = await picture(page);
+    assert.ok(last.equals(await picture(page)));
+    const changes = async (act) => {
+      const before = last;
+      await act();
+      last = await picture(page);
+      assert.ok(!before.equals(last), `the picture is the same after ${act}`);
+    };
     const choose = (label, index) => changes(() => control(page, label).selectOption({ index }));
     for (const name of ["Volumes", "Octree bounds", "Modifiers", "Links", "Entities", "hangar"]) {
       await changes(() => control(page, name).click());
@@ -85,6 +91,7 @@ test("every control changes the picture, which otherwise rests", async () => {
       await page.mouse.up();
     });
     await control(page, "Camera").selectOption("Fly");
+    last = await picture(page);
     await changes(async () => {
       await page.keyboard.down("w");
       await picture(page);
@@ -166,10 +173,10 @@ test("x runs to the right in a right-handed world, and to the left in a left-han
 });
 
 test("of variants the first is shown", () => {
-  const sets = ["day", "night"].map((name) => `[[load_set]]\nname = "${name}"\nsublevels = ["${name}"]\n`);
-  bake("variants", sublevel("day", 0, 16) + sublevel("night", 0, 16) + sets.join(""));
-  assert.deepEqual(view("variants", "-o", "variants.html").left_out, ["night"]);
-  view("variants", "-o", "variants.html", "--set", "night");
+  bake("variants", ["day", "night"].map((name) => `${sublevel(name, 0, 16)}occluders = []\n`).join(""));
+  const report = view("variants", "-o", "variants.html", "--from", "1,4,4", "--to", "9,4,4");
+  assert.deepEqual(report.left_out, ["night"]);
+  view("variants", "-o", "variants.html", "--sublevels", "night");
   assert.equal(levelOf("variants.html").sublevels[0].name, "night");
 });
 

@@ -81,7 +81,9 @@ export class Cells {
     this.agents = spaces.map((space) => new AgentCells(stage, cut, space));
     const finest = Math.min(...level.agents.map((agent) => agent.finestLayer));
     const kind = level.geometry.parts.length === 0 ? "blocked" : "none";
-    this.style = { kind, colouring: "state", layer: finest, sublevels: shown.sublevels };
+    // A large world's finest layer takes seconds to mesh.
+    const first = finest === 0 ? 0 : Math.min(finest + 1, tileLayer);
+    this.style = { kind, colouring: "state", layer: first, sublevels: shown.sublevels };
     // Free space would hide the level inside it.
     const opacities = { none: 1, blocked: 1, free: 0.65, boxes: 0.65 };
     const fade = (value: number): void => {
@@ -96,7 +98,7 @@ export class Cells {
     };
     const layers = ["voxels", "2 voxels", "leaves of 4 voxels", "8 voxels", "16 voxels", "32 voxels", "tiles of 64"];
     const names = layers.map((name, layer) => `${layer}: ${name}`).slice(finest);
-    this.layers = choice("Layer", names, 0, (at) => change({ layer: finest + at }));
+    this.layers = choice("Layer", names, first - finest, (at) => change({ layer: finest + at }));
     this.colours = choice("Colour by", [...colourings], 0, (at) => change({ colouring: colourings[at] }));
     const opacity = slider("Cell opacity", { min: 0.05, max: 1, step: 0.05, value: 1 }, fade);
     this.details = html("div", {}, this.layers, this.colours, opacity.element, this.legend, this.note);
