@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { assertChangesPicture, bakedSample, folder, picture, run, sample, withPage } from "./harness.js";
 
-const ends = ["--agent", "drone", "--from", "-50,27,0", "--to", "84,10,-14"];
+const ends = ["--agent", "drone", "--from", "-56,3.5,-24", "--to", "84,10,-14", "--hierarchy", "always"];
 const chargers = path.join(sample, "scenarios/chargers.toml");
 const hostile = "</script><img src=x onerror=alert(1)>";
 
@@ -38,7 +38,7 @@ function simulationTrace() {
 }
 
 test("a batch in UTF-16 gives its paths, after the changes before each", () => {
-  const wanted = { op: "path", from: [-50, 27, 0], to: [84, 10, -14] };
+  const wanted = { op: "path", from: [-56, 3.5, -24], to: [84, 10, -14], hierarchy: "always" };
   const requests = [wanted, { op: "unload", sublevel: "habitat" }, wanted, { op: "load", sublevel: "habitat" }];
   requests.push({ ...wanted, algorithm: "astar", output: "unwanted.csv" });
   write("batch.jsonl", Buffer.from(`\ufeff${requests.map((one) => JSON.stringify(one)).join("\r\n")}`, "utf16le"));
@@ -87,7 +87,7 @@ test("bad input is refused with its place and cause", () => {
 test("paths switch off, and a search steps as its trace does", async () => {
   const { events } = searchTrace();
   // With little of the level to draw, software WebGL keeps up.
-  view(...ends, "--bounds", "-60,20,-8,-44,32,8");
+  view(...ends, "--bounds", "-64,0,-32,-44,12,0");
   await withPage("page.html", async (page) => {
     await page.getByLabel("Outline the nodes").uncheck();
     const search = page.getByLabel("Search", { exact: true });
