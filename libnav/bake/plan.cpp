@@ -59,6 +59,7 @@ public:
     BakePlan plan() && {
         plan_.index.agents = spec_.agents;
         plan_.index.filters = spec_.filters;
+        plan_.index.frame = spec_.frame;
         for (std::uint32_t sublevel = 0; sublevel < spec_.sublevels.size(); ++sublevel) add_sublevel(sublevel);
         // The smallest comes first and so counts, which lets a volume make an exception inside another.
         std::ranges::stable_sort(plan_.index.filter_volumes, {}, [](const FilterVolume& volume) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bake/name_pattern.h"
+#include "core/frame.h"
 #include "core/path_settings.h"
 #include "core/transform.h"
 #include "nav/edit.h"
@@ -139,6 +140,8 @@ struct WorldSpec {
     std::vector<ModifierSpec> modifiers;
     std::vector<LinkSpec> links;
     std::vector<MediumRule> rules;
+    /// Only recorded: placements already convert to it.
+    Frame frame;
 };
 
 /// Whether the file is a Moving AI `.3dmap`, by its extension.

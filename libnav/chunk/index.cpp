@@ -147,6 +147,11 @@ std::vector<IndexedSublevel> decode_indexed_sublevels(const schema::WorldIndex& 
     return sublevels;
 }
 
+Frame decode_frame(const schema::WorldIndex& root) {
+    if (std::isnan(root.unit_micrometres()) || root.unit_micrometres() <= 0) fail("its unit is invalid");
+    return {root.unit_micrometres(), root.z_up(), root.left_handed()};
+}
+
 Index decode_index_payload(const Bytes& payload) {
     const auto* data = reinterpret_cast<const std::uint8_t*>(payload.data());
     // The usual limit of a million tables is too few for the properties of a large world's entities.
@@ -182,6 +187,7 @@ Index decode_index_payload(const Bytes& payload) {
         if (!check.filter.empty()) find_filter(index, check.filter);
     }
     decode_annotations(root, index);
+    index.frame = decode_frame(root);
     return index;
 }
 
@@ -231,9 +237,9 @@ Bytes encode_index(const Index& index) {
     }
 
     const StoredAnnotations more = encode_annotations(builder, index);
-    builder.Finish(schema::CreateWorldIndexDirect(builder, &agents, &sublevels, &chunks, &load_sets, &checks, &filters,
-                                                  &filter_volumes, &more.modifiers, &more.links, &more.rules,
-                                                  &more.entities));
+    builder.Finish(schema::CreateWorldIndexDirect(
+        builder, &agents, &sublevels, &chunks, &load_sets, &checks, &filters, &filter_volumes, &more.modifiers,
+        &more.links, &more.rules, &more.entities, index.frame.unit, index.frame.z_up, index.frame.left_handed));
     return pack_container(FileKind::index, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/bytes.h"
+#include "core/frame.h"
 #include "core/path_settings.h"
 #include "nav/edit.h"
 #include "nav/geometry.h"
@@ -75,6 +76,8 @@ struct Index {
     Annotations annotations;
     /// Each has a sublevel, and its position plus 1 as its id.
     std::vector<Entity> entities;
+    /// For showing the world. No query depends on it.
+    Frame frame;
 };
 
 Bytes encode_index(const Index& index);

@@ -24,6 +24,7 @@ Index sample_index() {
                        Obstacle::sphere({}, 1),
                        "hangar ❤",
                        1}};
+    index.frame = {.unit = 1e4, .z_up = true};
     return index;
 }
 
@@ -39,6 +40,7 @@ TEST_CASE("an index reads back as it was written") {
     const Index read = read_index(folder.path());
 
     CHECK(read.agents == written.agents);
+    CHECK(read.frame == written.frame);
     REQUIRE(read.sublevels.size() == 2);
     CHECK(read.sublevels[0].name == "hangar ❤");
     CHECK(read.sublevels[0].volumes == written.sublevels[0].volumes);

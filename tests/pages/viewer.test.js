@@ -172,6 +172,17 @@ test("x runs to the right in a right-handed world, and to the left in a left-han
   }
 });
 
+test("the axes are the manifest's, unless flags say otherwise", () => {
+  bake("unreal", `${sublevel("west", 0, 8)}[world]\nup = "z"\nhandedness = "left"\n`);
+  const axes = (...flags) => {
+    view("unreal", "-o", "unreal.html", ...flags);
+    return read("unreal.html").match(/"up":(\d),"leftHanded":(\w+)/).slice(1).join();
+  };
+  assert.equal(axes(), "2,true");
+  assert.equal(axes("--up", "y"), "1,true");
+  assert.equal(axes("--handedness", "right"), "2,false");
+});
+
 test("of variants the first is shown", () => {
   bake("variants", ["day", "night"].map((name) => `${sublevel(name, 0, 16)}occluders = []\n`).join(""));
   const report = view("variants", "-o", "variants.html", "--from", "1,4,4", "--to", "9,4,4");

@@ -137,6 +137,53 @@ TEST_CASE("an export converts units and axes, and fronts stay fronts") {
     check("--up z --handedness left --scale 2", {{-13, -9, -10}, {80, 10, 11}}, 2);
 }
 
+TEST_CASE("a GLB is converted from the manifest's unit and axes, and an OBJ is not") {
+    const BakedShards world;
+    world.folder.write("world.toml",
+                       "world = { unit = 2, up = 'z', handedness = 'left' }\n" + world.read("world.toml"));
+    REQUIRE(world.run("navbake world.toml -o baked").exit_code == 0);
+    const Bounds own = world.snapshot().bounds();
+    CHECK(exported_solid(world, "a.glb", "--show volumes").bounds == Bounds{{-13, -9, -10}, {80, 10, 11}});
+    CHECK(exported_solid(world, "a.obj", "--show volumes").bounds == own);
+    CHECK(exported_solid(world, "a.glb", "--show volumes --scale 1 --up y --handedness right").bounds == own);
+}
+
+TEST_CASE("an export has the paths of a batch, each in the world as it was then") {
+    const BakedRooms world;
+    const std::string path = R"({"op": "path", "from": [4, 6, 4], "to": [20, 6, 4]})"
+                             "\n";
+    world.folder.write("a.jsonl", path +
+                                      R"({"op": "unload", "sublevel": "east"})"
+                                      "\n" +
+                                      path);
+    const Outcome outcome = world.run("navquery export baked -o a.obj --batch a.jsonl");
+    CHECK(outcome.exit_code == 0);
+    CHECK(mentions(world.read("a.obj"), "o east_blocked\n"));
+    CHECK(mentions(world.read("a.obj"), "o path_line_1"));
+    CHECK(mentions(world.read("a.obj"), "v 20 6 4\n"));
+    CHECK(mentions(outcome.err, "path line 3"));
+    CHECK(!mentions(outcome.err, "path line 1"));
+}
+
+TEST_CASE("an export by component gives one colour to what is joined") {
+    const BakedFolder world;
+    world.folder.write("world.toml", R"(
+        agent = [{ name = "a", radius = 0.25, voxel_size = 1 }]
+        sublevel = [{ name = "a", volumes = [{ min = [0, 0, 0], max = [8, 8, 8] }] },
+                    { name = "b", volumes = [{ min = [8, 0, 0], max = [99, 8, 8] }] },
+                    { name = "c", volumes = [{ min = [0, 0, 20], max = [8, 8, 28] }] }])");
+    REQUIRE(world.run("navbake world.toml -o baked").exit_code == 0);
+    REQUIRE(world.run("navquery export baked -o a.obj --show free --colour component").exit_code == 0);
+    const std::string obj = world.read("a.obj");
+    const auto material_of = [&](const std::string& sublevel) {
+        const std::size_t start = obj.find("usemtl", obj.find("o " + sublevel + "_free\n"));
+        REQUIRE(start != std::string::npos);
+        return obj.substr(start, obj.find('\n', start) - start);
+    };
+    CHECK(material_of("a") == material_of("b"));
+    CHECK(material_of("a") != material_of("c"));
+}
+
 TEST_CASE("an export has an object for each sublevel and kind, and paths as lines or tubes") {
     const BakedRooms world;
     const std::string ends = " --from 4,6,4 --to 20,6,4";

@@ -217,6 +217,7 @@ private:
 
     void add_sublevels() {
         const WorldFrames frames = read_world_frames(single_table("world"), single_table("import"));
+        spec_.frame = frames.world.value_or(Frame{});
         std::vector<const TomlValue*> occluders;
         std::map<std::string, std::size_t> refinable;
         for (const Document& document : documents_) {

@@ -79,7 +79,7 @@ double micrometres_in(const TomlValue& unit) {
 
 Frame read_frame(const TomlValue& table, Frame frame) {
     if (const TomlValue* unit = table.find("unit")) {
-        frame.unit = unit->is_text() ? micrometres_in(*unit) : unit->positive() * 1e6;
+        frame.unit = unit->is_text() ? micrometres_in(*unit) : unit->positive() * Frame::metre;
     }
     if (const TomlValue* up = table.find("up")) frame.z_up = up->choice({"y", "z"}) == 1;
     if (const TomlValue* hand = table.find("handedness")) frame.left_handed = hand->choice({"right", "left"}) == 1;

@@ -69,6 +69,13 @@ ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& sou
                  format_count(choice.most_triangles, "triangle"), coarser);
 }
 
+detail::Frame read_world_axes(const Arguments& arguments, detail::Frame frame) {
+    if (const auto scale = arguments.find<double>("scale")) frame.unit = *scale * detail::Frame::metre;
+    if (const auto up = arguments.find<std::string>("up")) frame.z_up = *up == "z";
+    if (const auto hand = arguments.find<std::string>("handedness")) frame.left_handed = *hand == "left";
+    return frame;
+}
+
 /// Returns the names of the files.
 std::vector<std::string> write_model(const Model& model, const std::filesystem::path& file, bool as_glb) {
     if (as_glb) {
@@ -92,9 +99,9 @@ Exit run_export(const Arguments& arguments) {
     std::optional<Model> model = model_of_world(world, choice);
     if (!model) refuse_large_model(world, choice);
     if (model->objects.empty()) detail::fail("there is nothing to export; check --show and --bounds");
-    convert_axes(*model, {.metres_per_unit = arguments.find<double>("scale").value_or(1),
-                          .z_up = arguments.find<std::string>("up") == "z",
-                          .left_handed = arguments.find<std::string>("handedness") == "left"});
+    // As on import, a glTF has its standard's axes and an OBJ has the world's.
+    const detail::Frame usual = extension == ".glb" ? detail::Access::state(world).index->frame : detail::Frame{};
+    convert_axes(*model, read_world_axes(arguments, usual));
     const std::vector<std::string> files = write_model(*model, file, extension == ".glb");
 
     if (arguments.flag("json")) {
@@ -137,16 +144,18 @@ Options model_content_options() {
 }
 
 Options world_axes_options() {
-    return {
-        {.name = "scale",
-         .type = Type::number,
-         .help = "Metres in one unit of the world. Default: 1",
-         .range = {.min = 1e-9, .max = 1e9}},
-        {.name = "up", .type = Type::text, .help = "The world's up axis: y (the default) or z", .choices = {"y", "z"}},
-        {.name = "handedness",
-         .type = Type::text,
-         .help = "The world's: right (the default) or left",
-         .choices = {"right", "left"}}};
+    return {{.name = "scale",
+             .type = Type::number,
+             .help = "Metres in one unit of the world. Default: the manifest's for a GLB, else 1",
+             .range = {.min = 1e-9, .max = 1e9}},
+            {.name = "up",
+             .type = Type::text,
+             .help = "The world's up axis: y or z. Default: the manifest's for a GLB, else y",
+             .choices = {"y", "z"}},
+            {.name = "handedness",
+             .type = Type::text,
+             .help = "The world's: right or left. Default: the manifest's for a GLB, else right",
+             .choices = {"right", "left"}}};
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/frame.h"
 #include "nav/geometry.h"
 
 namespace nav::tools {
@@ -54,14 +55,7 @@ void add_box(Shapes& shapes, const Bounds& box);
 /// A closed tube of six sides. The segment has a length.
 void add_tube(Shapes& shapes, const Segment& segment, double radius);
 
-/// A world's unit and axes, as a manifest's `[world]` gives them.
-struct WorldAxes {
-    double metres_per_unit = 1;
-    bool z_up = false;
-    bool left_handed = false;
-};
-
-/// To metres, y up and right-handed. Fronts stay fronts.
-void convert_axes(Model& model, const WorldAxes& axes);
+/// From `axes` to metres, y up and right-handed. Fronts stay fronts.
+void convert_axes(Model& model, const detail::Frame& axes);
 
 }  // namespace nav::tools

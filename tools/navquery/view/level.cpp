@@ -151,11 +151,11 @@ Options level_view_options() {
             {.name = "up",
              .type = Type::text,
              .value_name = "AXIS",
-             .help = "The axis that points up: x, y or z (default: y)",
+             .help = "The axis that points up: x, y or z (default: the manifest's)",
              .choices = {"x", "y", "z"}},
             {.name = "handedness",
              .type = Type::text,
-             .help = "Of the world's axes: right or left (default: right)",
+             .help = "Of the world's axes: right or left (default: the manifest's)",
              .choices = {"right", "left"}}};
 }
 
@@ -191,8 +191,10 @@ LevelView view_level(const ViewedWorld& world, const Arguments& arguments) {
     const detail::WorldState& first = detail::Access::state(world.agents.front());
 
     LevelView view{.frame = viewed_box(bounds)};
-    view.frame.set("up", arguments.find<std::string>("up").value_or("y").front() - 'x');
-    view.frame.set("leftHanded", arguments.find<std::string>("handedness") == "left");
+    const detail::Frame& baked = first.index->frame;
+    const auto hand = arguments.find<std::string>("handedness");
+    view.frame.set("up", arguments.find<std::string>("up").value_or(baked.z_up ? "z" : "y").front() - 'x');
+    view.frame.set("leftHanded", hand ? *hand == "left" : baked.left_handed);
     if (!world.left_out.empty()) {
         view.notes.push_back(fmt::format(
             "the page leaves out {}, which cannot be loaded with the rest; choose with --sublevels or --set",

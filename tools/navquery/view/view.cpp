@@ -44,14 +44,14 @@ Command view_command() {
                         .help = "The page to write",
                         .required = true,
                         .letter = 'o'};
-    return {.name = "view",
-            .summary = "Writes a page that shows the world in a browser, offline.",
-            .options = world_options("Show only this agent (default: all, and paths are the first one's)") +
-                       Options{output, entities_option(), needs_file_option(), json_option()} + level_view_options() +
-                       replay_options(),
-            .examples = {"navquery view baked -o world.html",
-                         "navquery view baked -o hall.html --up z --bounds 0,0,0,80,60,20"},
-            .run = run_view};
+    return {
+        .name = "view",
+        .summary = "Writes a page that shows the world in a browser, offline.",
+        .options = world_options("Show only this agent (default: all, and paths are the first one's)") +
+                   Options{output, entities_option(), needs_file_option(), json_option()} + level_view_options() +
+                   replay_options(),
+        .examples = {"navquery view baked -o world.html", "navquery view baked -o hall.html --bounds 0,0,0,80,60,20"},
+        .run = run_view};
 }
 
 }  // namespace nav::tools
