@@ -51,6 +51,12 @@ test("a batch in UTF-16 gives its paths, after the changes before each", () => {
   assert.ok(!existsSync(path.join(folder, "unwanted.csv")));
 });
 
+test("a path with an end outside the world says which", () => {
+  const startFailed = (from, to) => replaysOf("--from", from, "--to", to).paths[0].start_failed;
+  assert.equal(startFailed("0,99,0", "84,10,-14"), true);
+  assert.equal(startFailed("84,10,-14", "0,99,0"), false);
+});
+
 test("a search is the same from flags and from its file, and a long one is cut", () => {
   searchTrace();
   const [live, filed] = replaysOf(...ends, "--replay", "search.json").searches;

@@ -183,6 +183,57 @@ test("the axes are the manifest's, unless flags say otherwise", () => {
   assert.equal(axes("--handedness", "right"), "2,false");
 });
 
+test("cells can be picked before they are first drawn, and their bounds read as decimals", async () => {
+  bake("fine", `voxel_size = 0.3\n${sublevel("west", 0, 16)}`);
+  view("fine", "-o", "fine.html");
+  await withPage("fine.html", async (page) => {
+    await picture(page);
+    await control(page, "Cells").evaluate((select) => {
+      const canvas = select.ownerDocument.querySelector("#stage canvas");
+      const { x, y, width, height } = canvas.getBoundingClientRect();
+      select.selectedIndex = 1;
+      select.dispatchEvent(new Event("change"));
+      const { MouseEvent } = select.ownerDocument.defaultView;
+      canvas.dispatchEvent(new MouseEvent("click", { clientX: x + width / 2, clientY: y + height / 2 }));
+    });
+    const early = await picked(page);
+    await picture(page);
+    await clickMiddle(page);
+    assert.deepEqual(early, await picked(page));
+    await control(page, "Locate").fill("1,1,1");
+    await control(page, "Locate").press("Enter");
+    assert.equal((await picked(page)).Min, "0.9,0.9,0.9");
+  });
+});
+
+test("an export has the page's colours", async () => {
+  const names = [..."abcde"];
+  bake("five", names.map((name, i) => sublevel(name, 3 * i, 3 * i + 3)).join(""));
+  view("five", "-o", "five.html");
+  const exported = (...flags) => {
+    run("navquery", "export", "five", "-o", "five.obj", ...flags);
+    const bytes = (linear) => linear.split(" ").map((value) => Math.round(255 * (1.055 * value ** (1 / 2.4) - 0.055)));
+    return [...read("five.mtl").matchAll(/Kd (.*)/g)].map(([, linear]) => `rgb(${bytes(linear).join(", ")})`);
+  };
+  await withPage("five.html", async (page) => {
+    const legend = () => page.locator(".legend .swatch").evaluateAll((all) => all.map((one) => one.style.background));
+    await control(page, "Cells").selectOption("blocked");
+    assert.deepEqual(exported(), await legend());
+    await control(page, "Colour by").selectOption("sublevel");
+    assert.deepEqual(exported("--colour", "sublevel"), await legend());
+  });
+});
+
+test("a page never replaces a file of another kind", () => {
+  bake("kept", sublevel("west", 0, 8));
+  write("needs.toml", "# mine");
+  for (const file of ["needs.toml", "kept/world.navindex"]) {
+    const before = read(file);
+    assert.throws(() => view("kept", "--needs", "needs.toml", "-o", file), /must end in .html/);
+    assert.equal(read(file), before);
+  }
+});
+
 test("of variants the first is shown", () => {
   bake("variants", ["day", "night"].map((name) => `${sublevel(name, 0, 16)}occluders = []\n`).join(""));
   const report = view("variants", "-o", "variants.html", "--from", "1,4,4", "--to", "9,4,4");

@@ -229,6 +229,7 @@ TEST_CASE("an export that cannot be made is refused, and the file is left") {
     CHECK(mentions(refusal("-o a.fbx"), "must end in .glb or .obj"));
     CHECK(mentions(refusal("-o a.glb --bounds 90,0,0,99,9,9"), "nothing to export"));
     CHECK(mentions(refusal("-o a.glb --colour area"), "is for free space"));
+    CHECK(mentions(refusal("-o a.glb --show paths"), "needs --from and --to"));
     const std::string large = refusal("-o a.glb --max-triangles 300");
     REQUIRE(mentions(large, "more than 300 triangles; give --layer "));
     const std::string offered = large.substr(large.find("--layer "), 9);

@@ -54,6 +54,9 @@ ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& sou
     if (choice.colour != ColourBy::kind && choice.colour != ColourBy::sublevel && !choice.free && !choice.boxes) {
         detail::fail("--colour {} is for free space; add --show free or --show boxes", colour);
     }
+    if (arguments.has("show") && shown("paths") && !arguments.has("from") && !arguments.has("batch")) {
+        detail::fail("--show paths needs --from and --to, or --batch");
+    }
     if (arguments.has("layer") && !choice.blocked && !choice.free) {
         detail::fail("--layer is for cells; add blocked or free to --show");
     }

@@ -2,24 +2,42 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace nav::tools {
 namespace {
 
-constexpr std::array<std::uint32_t, 12> distinct_colours{0x58b4ff, 0xf2c14e, 0x5cc98a, 0xf06a6a, 0xb48cf2, 0x4fd1d9,
-                                                         0xf2924e, 0xe87fc4, 0xb5d65a, 0x6f7ff0, 0xc49a7a, 0xdde2ea};
+/// Regions and components share these, so that a model has few materials.
+constexpr std::size_t shared_colours = 12;
+
+/// As `colourOf` in tools/pages/viewer/level/colours.ts.
+std::uint32_t distinct_colour(std::size_t number) {
+    const double hue = number == 0 ? 0.57 : 0.7 + 0.76 * std::fmod(static_cast<double>(number) * 0.381966, 1);
+    const double lightness = std::array{0.62, 0.54, 0.7}.at(number % 3);
+    const double swing = 0.62 * (1 - lightness);
+    std::uint32_t colour = 0;
+    for (const double offset : {0, 8, 4}) {
+        const double turn = std::fmod(offset + hue * 12, 12);
+        const double channel = lightness - swing * std::clamp(std::min(turn - 3, 9 - turn), -1.0, 1.0);
+        colour = colour << 8 | static_cast<std::uint32_t>(channel * 255);
+    }
+    return colour;
+}
 
 }  // namespace
 
-std::uint32_t distinct_colour(std::size_t number) {
-    return distinct_colours.at(number % distinct_colours.size());
+std::uint32_t path_colour(std::size_t number) {
+    constexpr std::array<std::uint32_t, 6> first{0xffd23f, 0xff5fc8, 0x35e0ff, 0x8cff5a, 0xff8c3a, 0xb69cff};
+    return first.at(number % first.size());
 }
 
 std::uint32_t Palette::blocked(std::size_t chunk) {
-    return model_.material(by_ == ColourBy::sublevel ? of_sublevel(chunk) : Material{"blocked", 0xd9785f});
+    return model_.material(by_ == ColourBy::sublevel ? of_sublevel(chunk) : Material{"blocked", 0xd9705a});
 }
 
 std::uint32_t Palette::volume(std::size_t chunk) {
-    const Material solid = by_ == ColourBy::sublevel ? of_sublevel(chunk) : Material{"sublevel", 0xdde2ea};
+    const Material solid = by_ == ColourBy::sublevel ? of_sublevel(chunk) : Material{"sublevel", 0x8fd6c8};
     return model_.material({"volume of " + solid.name, solid.srgb, 0.15});
 }
 
@@ -27,9 +45,9 @@ std::uint32_t Palette::free(std::size_t chunk, const detail::BoxRef& box) {
     const detail::Cell& cell = world_.cells[box.slot];
     std::size_t key = 0;
     if (by_ == ColourBy::region) {
-        key = world_.components.region_number(box.slot, cell.region_of(box.box)) % distinct_colours.size();
+        key = world_.components.region_number(box.slot, cell.region_of(box.box)) % shared_colours;
     }
-    if (by_ == ColourBy::component) key = world_.component_of(box) % distinct_colours.size();
+    if (by_ == ColourBy::component) key = world_.component_of(box) % shared_colours;
     if (by_ == ColourBy::area) key = world_.area_of(box);
     if (by_ == ColourBy::sublevel) key = chunk;
     const auto [entry, is_new] = free_materials_.try_emplace(key);
@@ -45,7 +63,7 @@ Material Palette::of_sublevel(std::size_t chunk) const {
 }
 
 Material Palette::of_free_space(std::size_t key) const {
-    if (by_ == ColourBy::kind) return {"space", distinct_colour(0)};
+    if (by_ == ColourBy::kind) return {"space", 0x58b4ff};
     if (by_ == ColourBy::sublevel) return of_sublevel(key);
     if (by_ != ColourBy::area) {
         return {fmt::format("{} colour {}", by_ == ColourBy::region ? "region" : "component", key + 1),

@@ -7,8 +7,8 @@ namespace nav::tools {
 
 enum class ColourBy : std::uint8_t { kind, region, component, area, sublevel };
 
-/// One of twelve colours that are told apart easily, as 0xRRGGBB.
-std::uint32_t distinct_colour(std::size_t number);
+/// One of the colours of the viewer's first six paths, as 0xRRGGBB.
+std::uint32_t path_colour(std::size_t number);
 
 /// Adds to a model the materials that its cells need. The model and the world must outlive it.
 class Palette {

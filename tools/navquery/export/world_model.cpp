@@ -51,7 +51,7 @@ public:
         ModelObject object{"links"};
         for (const Link& link : world_.index->annotations.links) {
             if (choice_.bounds && !choice_.bounds->contains(link.from) && !choice_.bounds->contains(link.to)) continue;
-            add_line(object, link.enabled ? Material{"link", 0xe87fc4} : Material{"link, off", 0x929cab},
+            add_line(object, link.enabled ? Material{"link", 0xf078e0} : Material{"link, off", 0x929cab},
                      {link.from, link.to});
         }
         keep(std::move(object));
@@ -59,7 +59,7 @@ public:
 
     void add_route(std::size_t number) {
         const NamedRoute& route = choice_.routes[number];
-        const std::uint32_t colour = distinct_colour(number + 1);
+        const std::uint32_t colour = path_colour(number);
         const Material flight{fmt::format("path #{:06x}", colour), colour};
         ModelObject object{route.name};
         for (std::size_t i = 0; i + 1 < route.points.size(); ++i) {

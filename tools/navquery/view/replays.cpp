@@ -94,6 +94,12 @@ Json shown_path(const RequestedPath& wanted) {
     Json shown = shown_path(wanted.name, wanted.from, wanted.to, JsonPlace(reply));
     shown.set("seconds", wanted.path.stats.seconds);
     shown.set("abstract", wanted.abstract);
+    if (const PathStatus status = wanted.path.status;
+        status == PathStatus::outside || status == PathStatus::not_loaded) {
+        // These do not say which end is at fault.
+        const Path stay = detail::unwrap(Query().find_path(wanted.world, wanted.from, wanted.from, wanted.options));
+        shown.set("start_failed", stay.status == status);
+    }
     return shown;
 }
 

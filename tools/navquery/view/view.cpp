@@ -4,6 +4,8 @@
 #include "common/entity_file.h"
 #include "common/format.h"
 #include "common/html_page.h"
+#include "core/failure.h"
+#include "core/text.h"
 #include "navquery/view/level.h"
 #include "navquery/view/needs_file.h"
 #include "navquery/view/replays.h"
@@ -12,6 +14,10 @@ namespace nav::tools {
 namespace {
 
 Exit run_view(const Arguments& arguments) {
+    const auto& file = arguments.get<std::string>("output");
+    // A browser needs the extension, and a slip then cannot replace a needs file or a part of the baked world.
+    const std::string extension = detail::lower_case(std::filesystem::path(file).extension().string());
+    if (extension != ".html" && extension != ".htm") detail::fail("{}: the page's name must end in .html", file);
     WorldSource source = read_world_options(arguments);
     Json replays = replays_json(arguments, source);
     const ViewedWorld world = open_viewed_world(source, arguments);
@@ -22,7 +28,6 @@ Exit run_view(const Arguments& arguments) {
     data.set("needs_file", needs_file_data(arguments));
     data.set("replays", std::move(replays));
 
-    const auto& file = arguments.get<std::string>("output");
     const std::string page = html_page(title, viewer_page(), data);
     write_output_file(file, page);
     for (const std::string& note : level.notes) print_warning(note);
@@ -41,7 +46,7 @@ Command view_command() {
     const Option output{.name = "output",
                         .type = Type::text,
                         .value_name = "FILE",
-                        .help = "The page to write",
+                        .help = "The .html file to write",
                         .required = true,
                         .letter = 'o'};
     return {

@@ -3,6 +3,11 @@ import { Color, HemisphereLight, PerspectiveCamera, Raycaster, Scene, Vector2, V
 /** In the level's own units and axes. */
 export type Point = [number, number, number];
 
+/** As the programs take a point, without the noise of floats. */
+export function pointText(point: Point): string {
+  return point.map((value) => Number(Math.abs(value) < 1000 ? value.toPrecision(7) : value.toFixed(4))).join();
+}
+
 export interface Extent {
   min: Point;
   max: Point;
@@ -76,6 +81,8 @@ export class Stage {
     const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
     const at = new Vector2((2 * (event.clientX - left)) / width - 1, 1 - (2 * (event.clientY - top)) / height);
     const ray = new Raycaster();
+    // Meshes made since the last picture have no place yet.
+    this.scene.updateMatrixWorld();
     ray.setFromCamera(at, this.camera);
     const picks = this.pickers.flatMap((picker) => picker(ray) ?? []);
     return picks.sort((a, b) => a.distance - b.distance).at(0) ?? null;

@@ -1,7 +1,7 @@
 import { button } from "../../shared/controls";
 import { html, table } from "../../shared/dom";
 import type { CameraControls } from "../camera";
-import type { Extent, Point, Stage } from "../stage";
+import { type Extent, type Point, pointText, type Stage } from "../stage";
 import { extentOf } from "./boxes";
 import type { LevelData } from "./data";
 import { edgesOf, Outlines } from "./outlines";
@@ -20,7 +20,7 @@ export function describeCell(level: LevelData, space: Space, point: Point, fines
   const voxel = point.map((value) => Math.floor(value / voxelSize));
   const found = space.locate(voxel, Math.max(finest, space.data.finestLayer));
   if (!found) {
-    return { title: "Outside the volumes", rows: [["Point", point.join()]], extent: { min: point, max: point } };
+    return { title: "Outside the volumes", rows: [["Point", pointText(point)]], extent: { min: point, max: point } };
   }
   const node = extentOf(found.node, voxelSize);
   const box = found.home && extentOf(found.home.box, voxelSize);
@@ -30,11 +30,11 @@ export function describeCell(level: LevelData, space: Space, point: Point, fines
     ["Sublevels", space.sublevelsAt(voxel).map((at) => level.sublevels[at].name).join(", ")],
     ["Layer", found.layer],
     ["Address", found.address],
-    ["Min", node.min.join()],
-    ["Max", node.max.join()],
+    ["Min", pointText(node.min)],
+    ["Max", pointText(node.max)],
     ["Voxel", voxel.join()],
     ["Morton code", found.mortonCode],
-    ["Box", box ? `${box.min.join()} to ${box.max.join()}` : ""],
+    ["Box", box ? `${pointText(box.min)} to ${pointText(box.max)}` : ""],
     ["Region", region?.number ?? ""],
     ["Component", region?.component ?? ""],
     ["Area", region ? areas[region.area] : ""],

@@ -4,7 +4,7 @@ import { BufferGeometry, Color, Points, type Raycaster, ShaderMaterial, type Vec
 
 import { checkbox } from "../../shared/controls";
 import { html } from "../../shared/dom";
-import type { Extent, Pick, Point, Stage } from "../stage";
+import { type Extent, type Pick, type Point, pointText, type Stage } from "../stage";
 import { extentOf, overlap } from "./boxes";
 import { swatch } from "./colours";
 import type { LevelData, LinkData, Shown } from "./data";
@@ -87,8 +87,8 @@ function linkMarker(stage: Stage, link: LinkData): Marker {
     return [tip, tip.clone().add(back).add(side), tip, tip.clone().add(back).sub(side)];
   };
   const rows: Description["rows"] = [
-    ["From", link.from.join()],
-    ["To", link.to.join()],
+    ["From", pointText(link.from)],
+    ["To", pointText(link.to)],
     ["Way", link.oneWay ? "one way" : "both ways"],
     ["Action", link.action],
     ["Ability", link.ability],
@@ -107,8 +107,8 @@ function modifierMarker(stage: Stage, { volume, area, medium, cost }: LevelData[
     ["Area", area],
     ["Medium", medium],
     ["Cost", cost],
-    ["Min", volume.min.join()],
-    ["Max", volume.max.join()],
+    ["Min", pointText(volume.min)],
+    ["Max", pointText(volume.max)],
   ];
   return {
     lines: edgesOf(stage, volume),
@@ -119,7 +119,7 @@ function modifierMarker(stage: Stage, { volume, area, medium, cost }: LevelData[
 
 function entityMarker({ id, at, sublevel, collidable, properties }: LevelData["entities"][number]): Marker {
   const rows: Description["rows"] = [
-    ["At", at.join()],
+    ["At", pointText(at)],
     ["Sublevel", sublevel],
     ["Obstacle", collidable ? "yes" : ""],
     ...properties.map(([name, value]): [string, string] => [name, value || '""']),

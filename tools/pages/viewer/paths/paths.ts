@@ -25,6 +25,8 @@ export interface PathData {
   sight_tests: number;
   seconds?: number;
   abstract?: boolean;
+  /** For a status that may be about either end. A trace does not say. */
+  start_failed?: boolean;
 }
 
 const palette = [0xffd23f, 0xff5fc8, 0x35e0ff, 0x8cff5a, 0xff8c3a, 0xb69cff];
@@ -83,14 +85,16 @@ class PathPicture {
       if (jumps.has(i)) for (const end of segment) this.dots.add(end, { shape: "diamond", colour, pixels: 8 });
     }
     const last = points.at(-1) ?? from;
-    if (path.status === "start_blocked") this.dots.add(from, { shape: "cross", colour: failure, pixels: 9 });
+    const eitherEnd = ["outside", "not_loaded"].includes(path.status);
+    const onlyStart = path.start_failed ?? path.status === "start_blocked";
+    if (path.start_failed ?? (onlyStart || eitherEnd)) this.dots.add(from, { shape: "cross", colour: failure, pixels: 9 });
     else this.dots.add(points[0] ?? from, { shape: "ring", colour, pixels: 9 });
     if (path.status === "found") {
       this.dots.add(last, { shape: "square", colour, pixels: 7 });
       return;
     }
     this.lines.add([last, to], { colour, width: 1.5, dashed: true, edged: true });
-    if (path.status === "start_blocked") this.dots.add(to, { shape: "square", colour, pixels: 7 });
+    if (onlyStart) this.dots.add(to, { shape: "square", colour, pixels: 7 });
     else this.dots.add(to, { shape: "cross", colour: failure, pixels: 9 });
   }
 }

@@ -7,7 +7,7 @@ import type { LevelView } from "../level/level";
 import { shapes } from "../marks/dots";
 import { count, legend, type LegendEntry } from "../marks/legend";
 import { Player } from "../player/player";
-import type { Stage } from "../stage";
+import { pointText, type Stage } from "../stage";
 import { Events } from "./events";
 import { AgentNeeds } from "./needs";
 import { entityColour, obstacleColour, SimulationPicture, stateColours } from "./picture";
@@ -87,7 +87,7 @@ export class Simulation {
   private inspect({ id, at, holder, properties }: Entity): void {
     const rows: [string, string][] = [
       ["Time", `${this.player.position.toFixed(2)} s`],
-      ["At", at.join()],
+      ["At", pointText(at)],
       ["Held by", holder ? this.recording.agents[holder - 1].name : ""],
     ];
     for (const [name, value] of Object.entries(properties ?? {})) rows.push([name, JSON.stringify(value)]);
