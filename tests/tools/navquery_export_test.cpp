@@ -150,7 +150,7 @@ TEST_CASE("a GLB is converted from the manifest's unit and axes, and an OBJ is n
 
 TEST_CASE("an export has the paths of a batch, each in the world as it was then") {
     const BakedRooms world;
-    const std::string path = R"({"op": "path", "from": [4, 6, 4], "to": [20, 6, 4]})"
+    const std::string path = R"({"op": "path", "from": [4, 6, 4], "to": [40, 6, 4]})"
                              "\n";
     world.folder.write("a.jsonl", path +
                                       R"({"op": "unload", "sublevel": "east"})"
@@ -160,7 +160,7 @@ TEST_CASE("an export has the paths of a batch, each in the world as it was then"
     CHECK(outcome.exit_code == 0);
     CHECK(mentions(world.read("a.obj"), "o east_blocked\n"));
     CHECK(mentions(world.read("a.obj"), "o path_line_1"));
-    CHECK(mentions(world.read("a.obj"), "v 20 6 4\n"));
+    CHECK(mentions(world.read("a.obj"), "v 40 6 4\n"));
     CHECK(mentions(outcome.err, "path line 3"));
     CHECK(!mentions(outcome.err, "path line 1"));
 }
