@@ -87,7 +87,8 @@ class PathPicture {
     const last = points.at(-1) ?? from;
     const eitherEnd = ["outside", "not_loaded"].includes(path.status);
     const onlyStart = path.start_failed ?? path.status === "start_blocked";
-    if (path.start_failed ?? (onlyStart || eitherEnd)) this.dots.add(from, { shape: "cross", colour: failure, pixels: 9 });
+    const startCrossed = path.start_failed ?? (onlyStart || eitherEnd);
+    if (startCrossed) this.dots.add(from, { shape: "cross", colour: failure, pixels: 9 });
     else this.dots.add(points[0] ?? from, { shape: "ring", colour, pixels: 9 });
     if (path.status === "found") {
       this.dots.add(last, { shape: "square", colour, pixels: 7 });
