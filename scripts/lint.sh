@@ -40,7 +40,7 @@ ruff() {
     "$program" "$@" --config scripts/ruff.toml --no-cache
 }
 
-# tidy [FILE...]: most of clang-tidy's time goes on other libraries' headers, so with no files it reads each target's
+# tidy [FILE...]: most of clang-tidy's time goes on parsing other libraries' headers, so with no files it reads each target's
 # sources as one unity translation unit.
 tidy() {
     local folder=build-lint/files unity=OFF units=("$@")
@@ -51,7 +51,7 @@ tidy() {
     (($#)) || mapfile -t units < <(sed -nE 's/^ *"file": "(.*)",?$/\1/p' $folder/compile_commands.json |
         grep -v /tools/pages/)
     printf '%s\0' "${units[@]}" |
-        xargs -0 -n 1 -P "$cores" clang-tidy-16 -p $folder --config-file .clang-tidy --quiet 2>&1 |
+        xargs -0 -n 1 -P "$cores" clang-tidy-22 -p $folder --config-file .clang-tidy --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

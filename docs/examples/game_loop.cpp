@@ -12,13 +12,16 @@
 
 namespace {
 
+void or_exit(const nav::Result<>& result) {
+    if (result) return;
+    std::cerr << result.error().message << '\n';
+    std::exit(2);
+}
+
 template <class T>
 T or_exit(nav::Result<T> result) {
-    if (!result) {
-        std::cerr << result.error().message << '\n';
-        std::exit(2);
-    }
-    if constexpr (!std::is_void_v<T>) return *std::move(result);
+    if (!result) or_exit(result.error());
+    return *std::move(result);
 }
 
 /// Slides the method's item along x, at 4 m/s. A door is collidable, so paths change as it moves.
@@ -51,7 +54,7 @@ private:
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-    if (argc != 3) or_exit<void>(nav::Error{"usage: game_loop DIR NEEDS.toml"});
+    if (argc != 3) or_exit(nav::Error{"usage: game_loop DIR NEEDS.toml"});
     nav::World world = or_exit(nav::World::open(argv[1], {.agent = "drone", .load_set = "station"}));
     nav::Crowd crowd = or_exit(nav::Crowd::create(world.snapshot()));
     nav::NeedRunner runner = or_exit(nav::NeedRunner::create(world, crowd, {.seed = 7}));
@@ -71,7 +74,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
             crowd.complete(*pending);
         }
         for (const nav::NeedEvent& event : runner.events()) {
-            if (event.outcome == nav::NeedOutcome::failed) or_exit<void>(nav::Error{event.reason});
+            if (event.outcome == nav::NeedOutcome::failed) or_exit(nav::Error{event.reason});
             if (event.outcome != nav::NeedOutcome::succeeded) continue;
             const nav::Need& need = needs.needs()[event.need];
             if (event.action) std::cout << "action: " << need.methods[*event.method].actions[*event.action] << '\n';

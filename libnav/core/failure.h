@@ -40,7 +40,10 @@ auto guarded(Body&& body) -> Result<decltype(body())> {
 template <class T>
 T unwrap(Result<T> result) {
     if (!result) throw Failure(result.error().message);
-    if constexpr (!std::is_void_v<T>) return *std::move(result);
+    return *std::move(result);
+}
+inline void unwrap(const Result<>& result) {
+    if (!result) throw Failure(result.error().message);
 }
 
 }  // namespace nav::detail

@@ -13,8 +13,8 @@ bool RegionOrder::run(const NearestTask& task) {
     queue_.clear();
     queued_.resize(std::max<std::size_t>(queued_.size(), task.world().components.region_limit()));
     enqueue(task.start.box);
-    for (std::size_t i = 0; i < queue_.size(); ++i) {
-        const Region region = queue_[i];
+    for (std::size_t done = 0; done < queue_.size();) {
+        const Region region = queue_[done++];
         gather(region);
         if (found_.size() == wanted_) break;
         if (task.out_of_budget()) return false;

@@ -216,6 +216,7 @@ PathService::PathService(Executor executor) : impl_(std::make_shared<Impl>()) {
     impl_->executor = executor ? std::move(executor) : [](const std::function<void()>& job) { job(); };
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws, and callbacks must not.
 PathService::~PathService() {
     impl_->stop();
 }

@@ -45,6 +45,7 @@ struct Project : test::TempDir {
         const WorldSpec spec = checked(manifest.spec);
         LevelStore store(spec, 0);
         std::vector<FileScan> scans;
+        scans.reserve(store.size());
         for (std::size_t file = 0; file < store.size(); ++file) {
             scans.push_back(decode_scan(encode_scan(LevelFile(store.path(file)).scan())).value());
         }

@@ -76,6 +76,7 @@ public:
     /// Dijkstra's search back from the goal, over the centres of voxels and their 26 neighbours.
     [[nodiscard]] std::vector<double> reference_costs() const {
         std::vector<double> rates;
+        rates.reserve(grid.size());
         for (std::size_t i = 0; i < grid.size(); ++i) rates.push_back(rate(grid.cell(i)));
         std::vector<double> costs(grid.size(), no_flow);
         std::priority_queue<std::pair<double, std::size_t>> open;

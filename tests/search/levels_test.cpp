@@ -24,6 +24,7 @@ LevelSettings read_level_settings(const std::filesystem::path& file) {
     std::getline(stream, line);
     LevelSettings s;
     auto& [low, high] = s.volume;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the count is checked.
     REQUIRE(std::sscanf(line.c_str(), "# radius %lf voxel %lf bounds %lf,%lf,%lf,%lf,%lf,%lf blocked %zu",
                         &s.agent.radius, &s.agent.voxel_size, &low.x, &low.y, &low.z, &high.x, &high.y, &high.z,
                         &s.blocked_by_exact_rule) == 9);

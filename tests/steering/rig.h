@@ -47,6 +47,7 @@ struct Rig {
     void tick(double seconds = 0.1) {
         const Snapshot now = world.snapshot();
         std::vector<Vec3> before;
+        before.reserve(ids.size());
         for (const AgentId id : ids) before.push_back((*this)[id].position);
         unwrap(crowd.tick(now, seconds));
         for (const AgentEvent& event : crowd.events()) ++seen[event.kind];

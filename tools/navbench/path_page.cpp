@@ -9,8 +9,8 @@ Json samples_json(const PathRun& run, const std::vector<PathRun>& runs) {
     Json::Array times;
     Json::Array lengths;
     Json::Array ratios;
-    for (std::size_t i = 0; i < run.queries.size(); ++i) {
-        const TimedPath& query = run.queries[i];
+    for (const TimedPath& query : run.queries) {
+        const std::size_t i = times.size();
         times.emplace_back(std::round(query.microseconds * 1000) / 1000);
         // Or else a run that gives up on long paths would seem to find short ones.
         const auto found = [&](const PathRun& each) { return each.queries[i].path.status == PathStatus::found; };

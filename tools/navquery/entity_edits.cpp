@@ -70,9 +70,8 @@ Reply answer_entity_edit(QueryContext& context, const Arguments& arguments) {
 }
 
 template <EntityEdit Change>
-Operation entity_edit_operation(std::string name, Options options) {
-    return {
-        .name = std::move(name), .options = std::move(options), .answer = answer_entity_edit<Change>, .edit = Change};
+Operation entity_edit_operation(const std::string& name, const Options& options) {
+    return {.name = name, .options = options, .answer = answer_entity_edit<Change>, .edit = Change};
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace {
 
 std::unique_ptr<draco::Mesh> unpack_draco(ByteView packed) {
     draco::DecoderBuffer buffer;
-    buffer.Init(as_text(packed).data(), packed.size());
+    buffer.Init(reinterpret_cast<const char*>(packed.data()), packed.size());
     try {
         auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
         if (!decoded.ok()) fail("its Draco data is damaged: {}", excerpt(decoded.status().error_msg_string()));

@@ -54,13 +54,13 @@ Json encounter_json(const Scenario& scenario, const Encounter& encounter) {
 Json agents_json(const Scenario& scenario, const RunRecord& record) {
     Json::Array agents;
     for (const AgentRecord& agent : record.agents) {
-        agents.push_back(Json::Object{{"name", scenario.agents[agents.size()].name},
-                                      {"state", to_string(agent.state)},
-                                      {"path_status", to_string(agent.status)},
-                                      {"at", agent.position},
-                                      {"arrival", agent.arrival()},
-                                      {"goal_distance", agent.goal_distance},
-                                      {"replans", agent.count(Occurrence::Kind::replanned)}});
+        agents.emplace_back(Json::Object{{"name", scenario.agents[agents.size()].name},
+                                         {"state", to_string(agent.state)},
+                                         {"path_status", to_string(agent.status)},
+                                         {"at", agent.position},
+                                         {"arrival", agent.arrival()},
+                                         {"goal_distance", agent.goal_distance},
+                                         {"replans", agent.count(Occurrence::Kind::replanned)}});
     }
     return agents;
 }
