@@ -35,11 +35,12 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# What the pages' checks need, into node_modules/.
+# What the pages' checks need, into tests/pages/node_modules/.
 install_node_packages() {
     # Other builds of Node.js bring their own npm, and conflict with Debian's.
     command -v npm >/dev/null || install_packages node
-    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts --loglevel error
+    [[ tests/pages/node_modules/.package-lock.json -nt tests/pages/package-lock.json ]] ||
+        npm ci --prefix tests/pages --ignore-scripts --loglevel error
 }
 
 # configure FOLDER [CMAKE_OPTION...]: a folder that is already configured keeps its generator.

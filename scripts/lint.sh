@@ -63,8 +63,9 @@ if ((${#python[@]})); then
 fi
 if ((${#script[@]})); then
     install_node_packages
-    check eslint node_modules/.bin/eslint --config scripts/eslint.config.js --max-warnings 0 "${script[@]}"
-    check tsc node_modules/.bin/tsc --project tools/pages
+    node_bin=tests/pages/node_modules/.bin
+    check eslint $node_bin/eslint --config tests/pages/eslint.config.js --max-warnings 0 "${script[@]}"
+    check tsc $node_bin/tsc --project tools/pages
 fi
 if ((${#cpp[@]})); then
     check layers scripts/check-layers.sh
