@@ -20,7 +20,8 @@ public:
         std::uint32_t next = 0;
     };
 
-    explicit Neighbours(double range) : range_(range), cells_per_unit_(range > 0 ? 0.5 / range : 0) {}
+    /// The range is held to where it and its inverse are finite, so that every point has a cell.
+    explicit Neighbours(double range) : range_(std::clamp(range, 1e-100, 1e100)), cells_per_unit_(0.5 / range_) {}
 
     /// Empties it, and makes room for so many.
     void reset(std::size_t count);
