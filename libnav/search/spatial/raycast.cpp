@@ -35,15 +35,21 @@ RayCast stopped_at(RayCast::Stop stop, const Vec3& from, const Vec3& to, double 
 }
 
 RayCast cast_through_octree(const WorldState& world, const Vec3& from, const Vec3& to) {
+    const Vec3 first = from / world.agent.voxel_size;
+    const Vec3 given_last = to / world.agent.voxel_size;
+    // A clear walk proves both ends free, so only a ray that stops needs them looked up.
+    std::optional<double> along = first_obstruction(world.cells, first, given_last);
+    if (!along) return {RayCast::Stop::none, to, distance(from, to)};
+
     const std::optional<Place> start = locate(world, from);
     if (!start) return {stop_for(whereabouts_past(world, from, {})), from};
     // An end on the very face of a free voxel is in it, as for a path.
     const std::optional<Place> end = locate(world, to);
-    Vec3 last = end ? end->at : to / world.agent.voxel_size;
+    Vec3 last = end ? end->at : given_last;
     for (int axis = 0; axis < 3; ++axis) {
         if (!end && from[axis] == to[axis]) last[axis] = start->at[axis];
     }
-    const std::optional<double> along = first_obstruction(world.cells, start->at, last);
+    if (start->at != first || last != given_last) along = first_obstruction(world.cells, start->at, last);
     if (!along) return {RayCast::Stop::none, to, distance(from, to)};
     const Vec3 reached = lerp(start->at, last, *along) * world.agent.voxel_size;
     return stopped_at(stop_for(whereabouts_past(world, reached, to - from)), from, to, *along);
