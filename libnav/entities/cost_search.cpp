@@ -63,9 +63,7 @@ void CostSearch::reset(const NearestTask& task) {
     wave_count_ = 0;
     targets_.clear();
     labels_.clear();
-    for (const Slot slot : touched_) first_box_[slot] = none;
-    touched_.clear();
-    if (first_box_.size() < world.cells.slot_limit()) first_box_.resize(world.cells.slot_limit(), none);
+    first_box_.reset(world.cells);
     first_label_.clear();
 }
 

@@ -8,6 +8,7 @@
 #include "entities/nearest_task.h"
 #include "search/portal/local_frame.h"
 #include "search/portal/route_builder.h"
+#include "search/slot_numbers.h"
 
 namespace nav::detail {
 
@@ -143,9 +144,8 @@ private:
     std::uint32_t wave_count_ = 0;
     std::vector<Target> targets_;
     std::vector<Label> labels_;
-    /// For each slot, or `none`: where its boxes begin in `first_label_`. `touched_` lists the entries to clear.
-    std::vector<std::uint32_t> first_box_;
-    std::vector<Slot> touched_;
+    /// Where each cell's boxes begin in `first_label_`.
+    SlotNumbers first_box_;
     std::vector<std::uint32_t> first_label_;
     /// For each target of the label being expanded, the least estimate of any way on from it.
     std::vector<float> floors_;

@@ -5,9 +5,7 @@
 namespace nav::detail {
 
 std::uint32_t& CostSearch::first_label(const BoxRef& box) {
-    if (first_box_[box.slot] == none) {
-        touched_.push_back(box.slot);
-        first_box_[box.slot] = static_cast<std::uint32_t>(first_label_.size());
+    if (first_box_.claim(box.slot, first_label_.size())) {
         first_label_.resize(first_label_.size() + task_->world().cells[box.slot].box_count(), none);
     }
     return first_label_[first_box_[box.slot] + box.box];

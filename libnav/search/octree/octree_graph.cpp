@@ -41,9 +41,7 @@ bool goes_by_octree(const Cell& cell) {
 
 void OctreeGraph::reset(const CellMap& cells) {
     cells_ = &cells;
-    for (const Slot slot : touched_) first_word_[slot] = unnumbered;
-    if (first_word_.size() < cells.slot_limit()) first_word_.resize(cells.slot_limit(), unnumbered);
-    touched_.clear();
+    first_word_.reset(cells);
     page_.clear();
     numbers_.clear();
     nodes_.clear();
@@ -144,13 +142,11 @@ void OctreeGraph::collect_below(const Probe& probe, const OctreeMasks& masks, st
 }
 
 std::uint32_t OctreeGraph::first_word_of(Slot slot) {
-    if (first_word_[slot] == unnumbered) {
+    if (first_word_.claim(slot, page_.size())) {
         const Cell& cell = (*cells_)[slot];
         const std::size_t words = goes_by_octree(cell)
                                       ? cell.tile->octree.bricks.size() + cell.tile->octree.leaves.size()
                                       : cell.box_count() / 64;
-        touched_.push_back(slot);
-        first_word_[slot] = static_cast<std::uint32_t>(page_.size());
         page_.resize(page_.size() + 1 + words, unnumbered);
     }
     return first_word_[slot];

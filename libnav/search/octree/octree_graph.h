@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "search/slot_numbers.h"
 #include "world/cell_map.h"
 
 namespace nav::detail {
@@ -49,8 +50,7 @@ private:
 
     // A node is a bit of a word of its cell's octree. Cells get their words, and words their page of 64 node numbers,
     // when they are first touched, so memory follows the search and not the world.
-    std::vector<std::uint32_t> first_word_;  ///< By slot.
-    std::vector<Slot> touched_;
+    SlotNumbers first_word_;
     std::vector<std::uint32_t> page_;  ///< By word: its first entry in `numbers_`.
     std::vector<std::uint32_t> numbers_;
 };

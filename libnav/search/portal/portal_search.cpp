@@ -9,9 +9,7 @@ void PortalSearch::begin(const SearchTask& task, const RegionSearch* guide) {
     task_ = &task;
     cells_ = &task.world->cells;
     regions_ = guide;
-    for (const Slot slot : touched_) first_node_[slot] = 0;
-    touched_.clear();
-    if (first_node_.size() < cells_->slot_limit()) first_node_.resize(cells_->slot_limit());
+    first_node_.reset(*cells_);
     frame_ = LocalFrame(task.start.at);
     goal_ = frame_.local(task.goal.at);
     scale_ = static_cast<float>(task.options.heuristic_scale.value_or(portal_heuristic_scale));
@@ -108,9 +106,7 @@ void PortalSearch::pull_tight(std::vector<Vec3>& points) {
 }
 
 std::uint32_t PortalSearch::first_node_of(Slot slot) {
-    if (first_node_[slot] == 0) {
-        touched_.push_back(slot);
-        first_node_[slot] = static_cast<std::uint32_t>(estimates_.size());
+    if (first_node_.claim(slot, estimates_.size())) {
         estimates_.resize(estimates_.size() + (*cells_)[slot].box_count(), unreached);
         if (ways_.size() < estimates_.size()) ways_.resize(estimates_.size());
     }

@@ -4,6 +4,7 @@
 #include "search/finder.h"
 #include "search/portal/region_search.h"
 #include "search/portal/tightener.h"
+#include "search/slot_numbers.h"
 #include "voxel/portal_batch.h"
 
 namespace nav::detail {
@@ -64,9 +65,7 @@ private:
     /// Valid for reached nodes only, so it is never cleared.
     std::vector<Way> ways_;
     OpenList open_;
-    /// For each slot, or 0. `touched_` lists the entries to clear.
-    std::vector<std::uint32_t> first_node_;
-    std::vector<Slot> touched_;
+    SlotNumbers first_node_;
 
     std::uint32_t current_ = 0;
     const Cell* cell_ = nullptr;

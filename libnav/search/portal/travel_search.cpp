@@ -22,9 +22,7 @@ void TravelSearch::begin(const SearchTask& task, const RegionSearch* guide) {
     world_ = task.world;
     travel_ = task.travel;
     regions_ = guide;
-    for (const Slot slot : touched_) first_node_[slot] = 0;
-    touched_.clear();
-    if (first_node_.size() < world_->cells.slot_limit()) first_node_.resize(world_->cells.slot_limit());
+    first_node_.reset(world_->cells);
     frame_ = LocalFrame(task.start.at);
     scale_ = task.options.heuristic_scale.value_or(portal_heuristic_scale);
 
@@ -317,9 +315,7 @@ void TravelSearch::route(Route& route) {
 }
 
 std::uint32_t TravelSearch::node_of(const BoxRef& box) {
-    if (first_node_[box.slot] == 0) {
-        touched_.push_back(box.slot);
-        first_node_[box.slot] = static_cast<std::uint32_t>(nodes_.size());
+    if (first_node_.claim(box.slot, nodes_.size())) {
         nodes_.resize(nodes_.size() + world_->cells[box.slot].box_count());
         if (first_way_.size() < nodes_.size()) first_way_.resize(nodes_.size());
         for (const BoxRef& target : targets_) {
