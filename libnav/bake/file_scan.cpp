@@ -1,5 +1,7 @@
 #include "bake/file_scan.h"
 
+#include "core/paths.h"
+
 #include <cstring>
 #include <type_traits>
 
@@ -21,7 +23,7 @@ struct ScanWriter {
         raw(&size, sizeof size);
     }
     void path(const std::filesystem::path& value) {
-        const std::string text = value.generic_string();
+        const std::string text = generic_utf8_of(value);
         length(text);
         raw(text.data(), text.size());
     }

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "core/failure.h"
+#include "core/paths.h"
 
 namespace nav::detail {
 
@@ -48,7 +49,7 @@ std::shared_ptr<const LevelFile> LevelStore::take(std::size_t file) {
         auto level = std::make_shared<const LevelFile>(slot.source.path, slot.source.project);
         // The plan and the chunks' keys rest on the scan, which has a digest of every triangle.
         if (hash_bytes(encode_scan(level->scan())) != slot.scan_hash) {
-            fail("{}: changed during the bake; bake again", slot.source.path.string());
+            fail("{}: changed during the bake; bake again", utf8_of(slot.source.path));
         }
         slot.level = std::move(level);
     }

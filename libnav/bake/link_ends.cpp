@@ -5,6 +5,7 @@
 
 #include "bake/planned_annotations.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
 #include "search/ends.h"
@@ -17,7 +18,7 @@ using FreeEnds = std::map<std::array<double, 3>, bool>;
 
 /// For each end, '1' when it is free in the chunk, or else '0'.
 std::string test_ends_in_chunk(const std::filesystem::path& file, std::span<const Vec3> ends) {
-    const auto loaded = std::make_shared<LoadedChunk>(LoadedChunk{decode_chunk(read_file(file), file.string())});
+    const auto loaded = std::make_shared<LoadedChunk>(LoadedChunk{decode_chunk(read_file(file), utf8_of(file))});
     const auto world = apply_change(empty_world(loaded->chunk.agent, std::make_shared<Index>()), {.load = {loaded}});
     std::string verdicts;
     for (const Vec3& end : ends) verdicts += locate(*world, end) ? '1' : '0';

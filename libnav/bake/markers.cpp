@@ -6,6 +6,7 @@
 
 #include "bake/part_filter.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 
 namespace nav::detail {
@@ -132,7 +133,7 @@ void add_marked(const WorldSpec& spec, const ScannedPlacement& placement, std::v
         volumes.push_back(box_around(boxes[node], placed.placement));
         for (const AgentProfile& agent : spec.agents) {
             if (const auto problem = volume_problem(volumes.back(), agent)) {
-                fail("{}: the volume of node {} {}", placed.file.string(), excerpt(scan.nodes[node].name), *problem);
+                fail("{}: the volume of node {} {}", utf8_of(placed.file), excerpt(scan.nodes[node].name), *problem);
             }
         }
     }

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 
 namespace nav::detail {
@@ -65,7 +66,7 @@ bool was_baked(const std::filesystem::path& folder, const std::string& name, con
 
 OutputFolder::OutputFolder(std::filesystem::path folder, const BakeListener& listener, FolderUse use)
     : folder_(std::move(folder)), listener_(&listener), use_(use) {
-    if (path_kind(folder_) == PathKind::file) fail("{}: is a file; a world is baked into a folder", folder_.string());
+    if (path_kind(folder_) == PathKind::file) fail("{}: is a file; a world is baked into a folder", utf8_of(folder_));
     if (use != FolderUse::read || path_kind(folder_) == PathKind::folder) make_and_lock();
 }
 
@@ -157,7 +158,7 @@ void OutputFolder::publish(const Index& index, const std::set<std::string>& cach
     assert(use_ == FolderUse::publish);
     std::set<std::string> wanted = file_names_in(index);
     for (const std::string& name : wanted) {
-        if (path_kind(folder_ / name) != PathKind::file) fail("{}: is missing; bake again", (folder_ / name).string());
+        if (path_kind(folder_ / name) != PathKind::file) fail("{}: is missing; bake again", utf8_of(folder_ / name));
     }
     wanted.insert(cached.begin(), cached.end());
     const std::vector<std::filesystem::path> unwanted = orphans(wanted, published_names());

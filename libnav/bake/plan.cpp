@@ -11,13 +11,14 @@
 #include "bake/planned_entities.h"
 #include "bake/volume_seams.h"
 #include "core/failure.h"
+#include "core/paths.h"
 
 namespace nav::detail {
 namespace {
 
 std::string label_of(const SublevelSpec& sublevel) {
     if (!sublevel.origin.empty()) return fmt::format("{}: sublevel \"{}\"", sublevel.origin, sublevel.name);
-    if (sublevel.geometry.size() == 1) return sublevel.geometry[0].file.string();
+    if (sublevel.geometry.size() == 1) return utf8_of(sublevel.geometry[0].file);
     return fmt::format("sublevel \"{}\"", sublevel.name);
 }
 

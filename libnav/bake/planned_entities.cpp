@@ -5,6 +5,7 @@
 #include "bake/part_filter.h"
 #include "core/annotations.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "import/properties.h"
 
@@ -42,7 +43,7 @@ void add_marked_entities(const ScannedPlacement& placement, const NamePatterns& 
             add_node_entities(node, boxes[number], matches_node(collidables, node), placement.placed->placement,
                               entities);
         } catch (const Failure& failure) {
-            fail("{}: node {}: {}", placement.placed->file.string(), excerpt(node.name), failure.what());
+            fail("{}: node {}: {}", utf8_of(placement.placed->file), excerpt(node.name), failure.what());
         }
     }
 }

@@ -7,6 +7,7 @@
 #include "bake/link_ends.h"
 #include "chunk/chunk.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/stopwatch.h"
 #include "core/system.h"
 
@@ -37,7 +38,7 @@ void refuse_incomplete(std::span<const Holding> holdings, const std::filesystem:
     fail(
         "{}: cannot link with {} of {} chunks out of date, such as sublevel \"{}\" for agent \"{}\": {}; bake them "
         "first, --check lists them",
-        folder.string(), std::ranges::count_if(holdings, is_due), holdings.size(), first->record.sublevel,
+        utf8_of(folder), std::ranges::count_if(holdings, is_due), holdings.size(), first->record.sublevel,
         first->record.agent, first->reason);
 }
 

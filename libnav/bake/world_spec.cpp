@@ -5,6 +5,7 @@
 
 #include "core/failure.h"
 #include "core/lattice.h"
+#include "core/paths.h"
 #include "core/profile.h"
 #include "core/text.h"
 
@@ -21,12 +22,12 @@ bool check_voxel_map(const WorldSpec& spec) {
         for (const PlacedFile& placed : sublevel.geometry) {
             if (!is_voxel_map(placed.file)) continue;
             if (spec.sublevels.size() > 1 || sublevel.geometry.size() > 1) {
-                fail("{}: a voxel map cannot share a world with other files; bake it alone", placed.file.string());
+                fail("{}: a voxel map cannot share a world with other files; bake it alone", utf8_of(placed.file));
             }
             const auto as_it_is = [](const AgentProfile& a) { return a.keep_out() == 0 && a.voxel_size == 1; };
             if (placed.placement != Transform{} || !std::ranges::all_of(spec.agents, as_it_is)) {
                 fail("{}: a voxel map is taken as it is, with voxel size 1; it takes no radius, clearance or placement",
-                     placed.file.string());
+                     utf8_of(placed.file));
             }
             return true;
         }
@@ -59,8 +60,8 @@ void check_volumes(const SublevelSpec& sublevel, std::span<const AgentProfile> a
 
 [[noreturn]] void refuse_namesakes(const SublevelSpec& first, const SublevelSpec& second) {
     if (first.geometry.empty() || second.geometry.empty()) fail("two sublevels are called \"{}\"", first.name);
-    const std::string one = first.geometry[0].file.string();
-    const std::string other = second.geometry[0].file.string();
+    const std::string one = utf8_of(first.geometry[0].file);
+    const std::string other = utf8_of(second.geometry[0].file);
     if (one == other) fail("{}: is given twice as sublevel \"{}\"", one, first.name);
     fail("{} and {}: two sublevels are called \"{}\"; rename one", one, other, first.name);
 }
@@ -68,7 +69,7 @@ void check_volumes(const SublevelSpec& sublevel, std::span<const AgentProfile> a
 }  // namespace
 
 bool is_voxel_map(const std::filesystem::path& file) {
-    return lower_case(file.extension().string()) == ".3dmap";
+    return lower_case(utf8_of(file.extension())) == ".3dmap";
 }
 
 AgentProfile voxel_map_agent() {
@@ -81,7 +82,7 @@ WorldSpec spec_of_levels(std::span<const std::filesystem::path> levels, const Ag
     for (const std::filesystem::path& level : levels) {
         // A path that ends in a slash has no stem, and its error is best left to the reader.
         const std::filesystem::path name = level.has_stem() ? level.stem() : level;
-        SublevelSpec sublevel{.name = valid_utf8(name.string()), .geometry = {{level, {}}}};
+        SublevelSpec sublevel{.name = valid_utf8(utf8_of(name)), .geometry = {{level, {}}}};
         if (bounds) {
             // Padding must not hide that the corners are the wrong way round.
             sublevel.volumes.push_back(bounds->empty() ? *bounds : padding.around(*bounds));
@@ -102,9 +103,9 @@ WorldSpec checked(WorldSpec spec) {
         if (i > 0 && spec.sublevels[i - 1].name == sublevel.name) refuse_namesakes(spec.sublevels[i - 1], sublevel);
         check_volumes(sublevel, spec.agents);
         for (auto& [file, to, name] : sublevel.geometry) {
-            if (name.empty()) name = valid_utf8(file.filename().string());
+            if (name.empty()) name = valid_utf8(utf8_of(file.filename()));
             if (!std::ranges::all_of(std::array{to.x, to.y, to.z, to.origin}, is_finite_point)) {
-                fail("{}: its placement in sublevel \"{}\" is not finite", file.string(), sublevel.name);
+                fail("{}: its placement in sublevel \"{}\" is not finite", utf8_of(file), sublevel.name);
             }
         }
     }

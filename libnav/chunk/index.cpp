@@ -10,6 +10,7 @@
 #include "chunk/schema_types.h"
 #include "core/distance.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/profile.h"
 #include "core/system.h"
 #include "core/text.h"
@@ -257,14 +258,14 @@ Index read_index(const std::filesystem::path& folder) {
     if (path_kind(file) == PathKind::missing) {
         switch (path_kind(folder)) {
             case PathKind::missing:
-                fail("{}: no such folder; give the folder that `navbake -o` wrote", folder.string());
+                fail("{}: no such folder; give the folder that `navbake -o` wrote", utf8_of(folder));
             case PathKind::file:
-                fail("{}: is a file; give the folder that `navbake -o` wrote", folder.string());
+                fail("{}: is a file; give the folder that `navbake -o` wrote", utf8_of(folder));
             case PathKind::folder:
-                fail("{}: not a baked world: it has no {}; run navbake first", folder.string(), index_file_name);
+                fail("{}: not a baked world: it has no {}; run navbake first", utf8_of(folder), index_file_name);
         }
     }
-    return decode_index(read_file(file), file.string());
+    return decode_index(read_file(file), utf8_of(file));
 }
 
 std::uint32_t find_agent(const Index& index, std::string_view name) {

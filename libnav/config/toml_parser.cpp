@@ -4,6 +4,7 @@
 
 #include "config/toml_value.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 
 namespace nav::detail {
@@ -73,7 +74,7 @@ TomlValue read_toml(const std::filesystem::path& file) {
     std::string text;
     for (Lines lines(saved); lines.next();) text.append(lines.text()) += '\n';
     try {
-        return converted(toml::parse(with_backslashes_escaped(text)), "", file.string());
+        return converted(toml::parse(with_backslashes_escaped(text)), "", utf8_of(file));
     } catch (const toml::parse_error& error) {
         const std::size_t number = error.source().begin.line;
         std::string shown;
@@ -85,7 +86,7 @@ TomlValue read_toml(const std::filesystem::path& file) {
         if (cause.find("inline table") != std::string::npos && cause.find("\\n") != std::string::npos) {
             cause += "; a table in { } must stay on one line";
         }
-        fail("{}:{}: not valid TOML{}: {}", file.string(), number, shown, cause);
+        fail("{}:{}: not valid TOML{}: {}", utf8_of(file), number, shown, cause);
     }
 }
 

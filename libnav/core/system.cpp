@@ -12,13 +12,14 @@
 #include <system_error>
 
 #include "core/failure.h"
+#include "core/paths.h"
 
 namespace nav::detail {
 namespace {
 
 [[noreturn]] void fail_with_errno(const std::filesystem::path& path, std::string_view action) {
     const int code = errno;
-    fail("{}: cannot {}: {}", path.string(), action, std::generic_category().message(code));
+    fail("{}: cannot {}: {}", utf8_of(path), action, std::generic_category().message(code));
 }
 
 class OpenFile {
@@ -41,7 +42,7 @@ private:
 std::size_t size_of(const OpenFile& file, const std::filesystem::path& path) {
     struct stat status {};
     if (::fstat(file.descriptor(), &status) != 0) fail_with_errno(path, "read");
-    if (S_ISDIR(status.st_mode)) fail("{}: is a folder, not a file", path.string());
+    if (S_ISDIR(status.st_mode)) fail("{}: is a folder, not a file", utf8_of(path));
     return static_cast<std::size_t>(status.st_size);
 }
 
@@ -126,8 +127,25 @@ FileStamp stamp_of(const std::filesystem::path& path) {
 std::filesystem::path absolute_path(const std::filesystem::path& path) {
     std::error_code error;
     std::filesystem::path whole = std::filesystem::absolute(path.empty() ? "." : path, error);
-    if (error) fail("{}: cannot find the working folder: {}", path.string(), error.message());
+    if (error) fail("{}: cannot find the working folder: {}", utf8_of(path), error.message());
     return whole;
+}
+
+std::filesystem::path real_path(const std::filesystem::path& path) {
+    std::error_code error;
+    std::filesystem::path real = std::filesystem::canonical(path.empty() ? "." : path, error);
+    if (error) fail("{}: cannot open: {}", utf8_of(path), error.message());
+    return real;
+}
+
+bool same_file(const std::filesystem::path& one, const std::filesystem::path& other) {
+    std::error_code absent;
+    return std::filesystem::equivalent(one, other, absent);
+}
+
+bool is_special_file(const std::filesystem::path& path) {
+    std::error_code absent;
+    return std::filesystem::is_other(path, absent);
 }
 
 std::optional<std::filesystem::path> own_program_path() {
@@ -140,7 +158,7 @@ std::optional<std::filesystem::path> own_program_path() {
 void make_folders(const std::filesystem::path& folder) {
     std::error_code error;
     std::filesystem::create_directories(folder, error);
-    if (error) fail("{}: cannot make the folder: {}", folder.string(), error.message());
+    if (error) fail("{}: cannot make the folder: {}", utf8_of(folder), error.message());
 }
 
 std::vector<std::string> list_folder(const std::filesystem::path& folder) {
@@ -148,15 +166,20 @@ std::vector<std::string> list_folder(const std::filesystem::path& folder) {
     std::error_code error;
     for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
          entry.increment(error)) {
-        names.push_back(entry->path().filename().string());
+        names.push_back(utf8_of(entry->path().filename()));
     }
-    if (error) fail("{}: cannot list the folder: {}", folder.string(), error.message());
+    if (error) fail("{}: cannot list the folder: {}", utf8_of(folder), error.message());
     std::sort(names.begin(), names.end());
     return names;
 }
 
 void remove_file(const std::filesystem::path& path) {
     if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail_with_errno(path, "remove");
+}
+
+void remove_if_ordinary_file(const std::filesystem::path& path) noexcept {
+    struct stat status {};
+    if (::lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) ::unlink(path.c_str());
 }
 
 void remove_folder_if_empty(const std::filesystem::path& folder) noexcept {
@@ -169,7 +192,7 @@ void overwrite_file(const std::filesystem::path& path, ByteView bytes) {
 
 void replace_file(const std::filesystem::path& path, ByteView bytes) {
     const std::filesystem::path temporary =
-        path.parent_path() / fmt::format(".{}.{:0{}x}{}", path.filename().string(), std::random_device()(),
+        path.parent_path() / fmt::format(".{}.{:0{}x}{}", utf8_of(path.filename()), std::random_device()(),
                                          temporary_digits, temporary_suffix);
     const OpenFile file(temporary, O_WRONLY | O_CREAT | O_EXCL, path, "write");
     try {

@@ -48,6 +48,15 @@ FileStamp stamp_of(const std::filesystem::path& path);
 
 std::filesystem::path absolute_path(const std::filesystem::path& path);
 
+/// Absolute, with links followed. The file or folder must exist.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// Whether both exist and are one file, under whatever names.
+bool same_file(const std::filesystem::path& one, const std::filesystem::path& other);
+
+/// Whether it is a device, a pipe or the like, whose reading may never end. Follows links.
+bool is_special_file(const std::filesystem::path& path);
+
 /// The file of the running program, where the system tells.
 std::optional<std::filesystem::path> own_program_path();
 
@@ -59,6 +68,9 @@ std::vector<std::string> list_folder(const std::filesystem::path& folder);
 
 /// A file that is already gone is no failure.
 void remove_file(const std::filesystem::path& path);
+
+/// Does nothing to a link, a device or what cannot be removed.
+void remove_if_ordinary_file(const std::filesystem::path& path) noexcept;
 
 /// Does nothing to a folder that holds anything or cannot be removed.
 void remove_folder_if_empty(const std::filesystem::path& folder) noexcept;

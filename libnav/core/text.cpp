@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/utf8.h"
 
@@ -165,7 +166,7 @@ std::string decode_text(std::string bytes, std::string_view source) {
 }
 
 std::string read_text(const std::filesystem::path& file) {
-    return decode_text(std::string(as_text(read_file(file))), file.string());
+    return decode_text(std::string(as_text(read_file(file))), utf8_of(file));
 }
 
 bool Lines::next() {

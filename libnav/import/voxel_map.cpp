@@ -1,6 +1,7 @@
 #include "import/voxel_map.h"
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
 #include "import/file_limits.h"
@@ -76,7 +77,7 @@ VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source) {
 }
 
 VoxelMap import_voxel_map(const std::filesystem::path& file) {
-    return parse_voxel_map(as_text(read_file(file)), file.string());
+    return parse_voxel_map(as_text(read_file(file)), utf8_of(file));
 }
 
 }  // namespace nav::detail

@@ -1,6 +1,7 @@
 #include "world/chunk_loading.h"
 
 #include "core/failure.h"
+#include "core/paths.h"
 
 namespace nav::detail {
 namespace {
@@ -21,14 +22,13 @@ std::shared_ptr<const LoadedChunk> load_indexed_chunk(const std::filesystem::pat
                                                       const IndexedChunk& entry, bool with_collision) {
     const std::filesystem::path path = folder / entry.chunk.name;
     const Bytes file = read_file(path);
-    const auto loaded = decode_for(index.agents[entry.agent], file, path.string());
+    const auto loaded = decode_for(index.agents[entry.agent], file, utf8_of(path));
     if (hash_bytes(file) != entry.chunk.hash || loaded->chunk.sublevel != index.sublevels[entry.sublevel].name) {
-        fail("{}: is not the chunk that {} names; bake again", path.string(), index_file_name);
+        fail("{}: is not the chunk that {} names; bake again", utf8_of(path), index_file_name);
     }
     const std::filesystem::path collision = folder / entry.collision.name;
-    std::error_code unknown;
-    if (with_collision && !entry.collision.name.empty() && (std::filesystem::exists(collision, unknown) || unknown)) {
-        loaded->collision = std::make_unique<Collision>(map_file(collision), entry.chunk.hash, collision.string());
+    if (with_collision && !entry.collision.name.empty() && path_kind(collision) != PathKind::missing) {
+        loaded->collision = std::make_unique<Collision>(map_file(collision), entry.chunk.hash, utf8_of(collision));
     }
     return loaded;
 }

@@ -5,6 +5,7 @@
 
 #include "core/annotations.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/profile.h"
 #include "core/text.h"
 #include "world/chunk_loading.h"
@@ -94,8 +95,8 @@ struct World::Impl {
             const auto now = detail::guarded([&] { return detail::read_index(folder); });
             const auto same = [&](const detail::IndexedChunk& chunk) { return chunk.chunk.hash == entry.chunk.hash; };
             if (now && std::ranges::none_of(now->chunks, same)) {
-                detail::fail("{}: was baked again after it was opened; open it again to load {}", folder.string(),
-                             detail::excerpt(index.sublevels[entry.sublevel].name));
+                detail::fail("{}: was baked again after it was opened; open it again to load {}",
+                             detail::utf8_of(folder), detail::excerpt(index.sublevels[entry.sublevel].name));
             }
         }
         return detail::unwrap(std::move(loaded));

@@ -2,11 +2,11 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <fstream>
 #include <system_error>
 
 #include "common/escape.h"
 #include "core/failure.h"
+#include "core/system.h"
 
 namespace nav::tools {
 namespace {
@@ -53,10 +53,7 @@ void print_note(std::string_view message) {
 }
 
 void write_output_file(const std::filesystem::path& path, std::string_view contents) {
-    std::ofstream file(path, std::ios::binary);
-    if (file) file.write(contents.data(), static_cast<std::streamsize>(contents.size()));
-    if (file) file.close();
-    if (!file) fail_to_write(path.string());
+    detail::overwrite_file(path, std::as_bytes(std::span(contents)));
 }
 
 }  // namespace nav::tools

@@ -5,6 +5,7 @@
 #include "bake/manifest/manifest.h"
 #include "common/console.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "navbake/depfile.h"
 #include "navbake/level_options.h"
@@ -29,7 +30,7 @@ public:
         if (manifest == levels_.end()) {
             spec_of_flags_ = spec_from_flags(levels_, arguments);
         } else if (levels_.size() > 1) {
-            detail::fail("{}: a manifest is baked alone; name the other files in it", manifest->string());
+            detail::fail("{}: a manifest is baked alone; name the other files in it", detail::utf8_of(*manifest));
         } else if (const std::vector<std::string> flags = level_words(arguments); !flags.empty()) {
             detail::fail("{}: is for bare level files; a manifest holds its own agents and volumes", flags[0]);
         }
@@ -104,13 +105,13 @@ private:
         const auto stamp = arguments_.find<std::string>("stamp");
         if (const auto depfile = arguments_.find<std::string>("depfile")) {
             const Paths made = products(report);
-            write_depfile(*depfile, stamp.value_or(made.empty() ? *depfile : made[0].string()), sources);
+            write_depfile(*depfile, stamp.value_or(made.empty() ? *depfile : detail::utf8_of(made[0])), sources);
         }
         if (stamp) write_depfile(*stamp, *stamp, products(report));
         if (const auto ninja = arguments_.find<std::string>("emit-ninja")) {
             std::vector<std::string> words = level_words(arguments_);
             if (arguments_.has("threads")) words.push_back(fmt::format("--threads={}", options_.threads));
-            for (const auto& level : levels_) words.push_back(detail::absolute_path(level).string());
+            for (const auto& level : levels_) words.push_back(detail::utf8_of(detail::absolute_path(level)));
             write_ninja_file(*ninja, folder_, words, sources, report);
         }
     }

@@ -1,6 +1,7 @@
 #include "navbake/depfile.h"
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
 
@@ -9,9 +10,10 @@ namespace {
 
 std::string make_word(const std::filesystem::path& path) {
     std::string word;
-    for (const char c : path.string()) {
+    for (const char c : detail::utf8_of(path)) {
         if (c == '\n' || c == '\r' || c == '\t') {
-            detail::fail("{}: a depfile cannot hold a line break or a tab; rename it", detail::excerpt(path.string()));
+            detail::fail("{}: a depfile cannot hold a line break or a tab; rename it",
+                         detail::excerpt(detail::utf8_of(path)));
         }
         if (c == ' ' || c == '#' || c == ':') word += '\\';
         if (c == '$') word += '$';

@@ -5,6 +5,7 @@
 #include "bake/level_file.h"
 #include "common/console.h"
 #include "common/format.h"
+#include "core/paths.h"
 #include "core/workers.h"
 
 namespace nav::tools {
@@ -68,13 +69,13 @@ void inspect_levels(std::span<const std::filesystem::path> levels, unsigned thre
     for (const std::string& warning : all.scan.warnings) print_warning(warning);
 
     if (!json) {
-        for (std::size_t i = 0; i < levels.size(); ++i) print_inspection(levels[i].string(), inspections[i]);
+        for (std::size_t i = 0; i < levels.size(); ++i) print_inspection(detail::utf8_of(levels[i]), inspections[i]);
         if (levels.size() > 1) print_inspection("Together", all);
         return;
     }
     Json::Array files;
     for (std::size_t i = 0; i < levels.size(); ++i) {
-        files.emplace_back(inspection_json(inspections[i])).set("file", levels[i].string());
+        files.emplace_back(inspection_json(inspections[i])).set("file", detail::utf8_of(levels[i]));
     }
     Json reply = inspection_json(all);
     reply.set("files", files);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
 
@@ -31,7 +32,7 @@ std::string ninja_escaped(std::string_view text, std::string_view special) {
 /// A bar has no escape, but may come from a variable.
 std::string ninja_path(const fs::path& path) {
     std::string escaped;
-    for (const char c : ninja_escaped(path.lexically_normal().string(), "$ :")) {
+    for (const char c : ninja_escaped(detail::utf8_of(path.lexically_normal()), "$ :")) {
         escaped += c == '|' ? std::string("${bar}") : std::string(1, c);
     }
     return escaped;
@@ -100,14 +101,14 @@ void write_ninja_file(const fs::path& file, const fs::path& folder, std::span<co
                       std::span<const fs::path> sources, const detail::WorldReport& report) {
     const fs::path self = detail::absolute_path(file);
     const fs::path baked = detail::absolute_path(folder);
-    const fs::path state = self.string() + ".state";
-    std::string command = ninja_shell_word(detail::own_program_path().value_or("navbake").string());
+    const fs::path state = detail::utf8_of(self) + ".state";
+    std::string command = ninja_shell_word(detail::utf8_of(detail::own_program_path().value_or("navbake")));
     for (const std::string& word : words) command += " " + ninja_shell_word(word);
 
     const std::string text = fmt::format(
         "# Written by navbake --emit-ninja, and again whenever a source changes.\n"
         "bar = |\nbuilddir = {}\nnavbake = {} -o {}\n{}{}{}",
-        ninja_path(state), command, ninja_shell_word(baked.string()), ninja_rules, plan_steps(file, sources),
+        ninja_path(state), command, ninja_shell_word(detail::utf8_of(baked)), ninja_rules, plan_steps(file, sources),
         bake_steps(self, baked, state, report));
     detail::make_folders(state);
     // In place and last: were its folder newer, and listed by a glob, Ninja would plan for ever.

@@ -4,6 +4,7 @@
 
 #include "common/console.h"
 #include "common/format.h"
+#include "core/paths.h"
 
 namespace nav::tools {
 namespace {
@@ -116,7 +117,7 @@ void print_totals(const detail::WorldReport& report, const std::filesystem::path
                format_seconds(seconds.import), format_seconds(seconds.voxelise), format_seconds(seconds.build),
                format_seconds(seconds.write));
     print_line(
-        "Output  {}: {} of {}{}", folder.string(), format_count(report.chunks.size(), "chunk"),
+        "Output  {}: {} of {}{}", detail::utf8_of(folder), format_count(report.chunks.size(), "chunk"),
         format_bytes(chunk_bytes),
         collision_bytes == 0 ? "" : fmt::format(", and {} of collision triangles", format_bytes(collision_bytes)));
 }
@@ -171,7 +172,7 @@ void print_bake_summary(const detail::WorldReport& report, const std::filesystem
 
 void print_brief_summary(const detail::WorldReport& report, const std::filesystem::path& folder, bool published) {
     print_reasons(report, "Baked");
-    print_line("{}: baked {} of {} in {}{}", folder.string(), format_count(count_with_reason(report)),
+    print_line("{}: baked {} of {} in {}{}", detail::utf8_of(folder), format_count(count_with_reason(report)),
                format_count(report.chunks.size(), "chunk"), format_seconds(report.seconds.total),
                published ? ", and published" : "; --link publishes them");
 }
@@ -180,11 +181,11 @@ void print_status(const detail::WorldReport& report, const std::filesystem::path
     print_reasons(report, "To bake");
     const std::string all = format_count(report.chunks.size(), "chunk");
     if (report.was_up_to_date) {
-        print_line("{}: up to date, with {}", folder.string(), all);
+        print_line("{}: up to date, with {}", detail::utf8_of(folder), all);
     } else if (const std::size_t due = count_with_reason(report); due > 0) {
-        print_line("{}: out of date: {} of {} to bake", folder.string(), format_count(due), all);
+        print_line("{}: out of date: {} of {} to bake", detail::utf8_of(folder), format_count(due), all);
     } else {
-        print_line("{}: out of date: every chunk is baked, but the index is not this world's", folder.string());
+        print_line("{}: out of date: every chunk is baked, but the index is not this world's", detail::utf8_of(folder));
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/bytes.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "navbench/rows.h"
 
@@ -147,7 +148,7 @@ Scenario read_scenario(const Row& row, const RowLayout& layout, const std::strin
 }  // namespace
 
 std::vector<Scenario> read_scenarios(const std::filesystem::path& file) {
-    const std::string name = file.string();
+    const std::string name = detail::utf8_of(file);
     const std::vector<Row> all_rows = split_rows(detail::read_text(file));
     std::span<const Row> rows = all_rows;
     const RowLayout layout = take_preamble(rows, name);

@@ -5,6 +5,8 @@
 #include "common/entity_file.h"
 #include "common/format.h"
 #include "core/failure.h"
+#include "core/paths.h"
+#include "core/system.h"
 #include "core/text.h"
 #include "navquery/blockage_report.h"
 #include "navquery/check_results.h"
@@ -109,12 +111,9 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
 void prepare_report(const Arguments& arguments) {
     const auto name = arguments.find<std::string>("junit");
     if (!name) return;
-    const std::filesystem::path file = *name;
-    // Writing the report tells of whatever goes wrong here.
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(std::filesystem::symlink_status(file, ignored)))
-        std::filesystem::remove(file, ignored);
-    std::filesystem::create_directories(file.parent_path(), ignored);
+    const std::filesystem::path file = detail::path_from_utf8(*name);
+    detail::remove_if_ordinary_file(file);
+    if (file.has_parent_path()) detail::make_folders(file.parent_path());
 }
 
 Reply check_reply(const WorldSource& source, const World* batch, const std::vector<FileEntity>& entities,

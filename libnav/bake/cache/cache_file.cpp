@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/version.h"
 
@@ -54,7 +55,7 @@ FieldReader::FieldReader(const std::filesystem::path& file) : bytes_(read_file(f
     constexpr std::size_t seal = sizeof(std::uint64_t);
     const ByteView all = bytes_;
     if (all.size() < seal || hash_bytes(all.first(all.size() - seal)) != number_in(all.last(seal))) {
-        fail("{}: is damaged", file.string());
+        fail("{}: is damaged", utf8_of(file));
     }
     bytes_.resize(all.size() - seal);
 }

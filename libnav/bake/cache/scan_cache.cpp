@@ -1,6 +1,7 @@
 #include "bake/cache/scan_cache.h"
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 
 namespace nav::detail {
@@ -49,7 +50,7 @@ SourceState state_of(const SourceFile& source, const Companions& companions) {
 
 /// Warnings start with the file's path, which an entry must not hold.
 CacheFile encode_entry(const SourceFile& source, FileScan scan, std::string name, std::uint64_t companions_hash) {
-    const std::string path = source.path.string();
+    const std::string path = utf8_of(source.path);
     for (std::string& warning : scan.warnings) {
         if (warning.starts_with(path)) warning.erase(0, path.size());
     }
@@ -68,7 +69,7 @@ std::optional<CachedScan> find_entry(const SourceFile& source, const std::filesy
     if (!scan) return std::nullopt;
     companions = scan->companions;
     if (hash_companions(source, companions) != companions_hash) return std::nullopt;
-    for (std::string& warning : scan->warnings) warning.insert(0, source.path.string());
+    for (std::string& warning : scan->warnings) warning.insert(0, utf8_of(source.path));
     return CachedScan{*scan, encode_entry(source, *scan, name, companions_hash)};
 }
 
@@ -90,7 +91,7 @@ CachedScan scan_with_cache(const SourceFile& source, const std::filesystem::path
         }
         companions = scan.companions;
     }
-    fail("{}: keeps changing while it is read; bake again once it is saved", source.path.string());
+    fail("{}: keeps changing while it is read; bake again once it is saved", utf8_of(source.path));
 }
 
 }  // namespace nav::detail

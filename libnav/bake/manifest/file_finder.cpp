@@ -4,6 +4,7 @@
 
 #include "bake/name_pattern.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
 
@@ -26,17 +27,17 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
     const PathKind kind = path_kind(opened(path));
     if (kind == PathKind::file) return {path};
     if (kind == PathKind::folder) {
-        written.refuse(fmt::format("{} is a folder; write {} for its files", opened(path).string(),
-                                   excerpt((written.path() / "*").generic_string())));
+        written.refuse(fmt::format("{} is a folder; write {} for its files", utf8_of(opened(path)),
+                                   excerpt(generic_utf8_of(written.path() / "*"))));
     }
-    if (!has_wildcard(written.path().string())) {
+    if (!has_wildcard(utf8_of(written.path()))) {
         sources_->files.push_back(opened(path));
-        written.refuse(fmt::format("{}: no such file{}", opened(path).string(), suggestion(path)));
+        written.refuse(fmt::format("{}: no such file{}", utf8_of(opened(path)), suggestion(path)));
     }
 
     Path start;
     Path rest = path;
-    for (; !rest.empty() && !has_wildcard(rest.begin()->string()); rest = without_first_step(rest))
+    for (; !rest.empty() && !has_wildcard(utf8_of(*rest.begin())); rest = without_first_step(rest))
         start /= *rest.begin();
     std::vector<Path> found;
     expand(written, start, rest, found);
@@ -44,7 +45,7 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
     if (found.empty()) {
         sources_->folders.push_back(opened(start));
         written.refuse(
-            fmt::format("{} matches no file that can be read here{}", opened(path).string(), suggestion(path)));
+            fmt::format("{} matches no file that can be read here{}", utf8_of(opened(path)), suggestion(path)));
     }
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
@@ -61,10 +62,10 @@ void FileFinder::expand(const TomlValue& written, const Path& at, const Path& re
     if (rest.empty() && kind == PathKind::file) found.push_back(at);
     if (rest.empty() || kind != PathKind::folder) return;
     if (std::distance(at.begin(), at.end()) > deepest_glob) {
-        written.refuse(fmt::format("{} is too deep; does a link lead back to a folder above it?", opened(at).string()));
+        written.refuse(fmt::format("{} is too deep; does a link lead back to a folder above it?", utf8_of(opened(at))));
     }
     sources_->folders.push_back(opened(at));
-    const std::string step = rest.begin()->string();
+    const std::string step = utf8_of(*rest.begin());
     const Path after = without_first_step(rest);
     if (step == "**") expand(written, at, after.empty() ? "*" : after, found);
     for (const std::string& name : list_folder(opened(at))) {
@@ -78,10 +79,10 @@ void FileFinder::expand(const TomlValue& written, const Path& at, const Path& re
 std::string FileFinder::suggestion(const Path& missing) const {
     Path at;
     for (const Path& step : missing) {
-        if (step.string().ends_with(':')) return "; write it relative to the manifest";
-        if (path_kind(opened(at)) != PathKind::folder || has_wildcard(step.string())) break;
+        if (utf8_of(step).ends_with(':')) return "; write it relative to the manifest";
+        if (path_kind(opened(at)) != PathKind::folder || has_wildcard(utf8_of(step))) break;
         if (path_kind(opened(at / step)) == PathKind::missing) {
-            const std::string hint = did_you_mean(step.string(), list_folder(opened(at)));
+            const std::string hint = did_you_mean(utf8_of(step), list_folder(opened(at)));
             return hint.empty() ? "; paths start at the folder of the manifest that holds them" : hint;
         }
         at /= step;

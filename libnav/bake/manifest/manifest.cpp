@@ -11,6 +11,7 @@
 #include "bake/manifest/sublevels.h"
 #include "core/annotations.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/profile.h"
 #include "core/text.h"
 
@@ -132,12 +133,12 @@ public:
         load(file_.filename());
         spec_.project = finder_.opened({});
         for (const TomlValue* table : tables("agent")) add_agent(*table);
-        if (spec_.agents.empty()) fail("{}: has no agent; add an [[agent]] with a name and a radius", file_.string());
+        if (spec_.agents.empty()) fail("{}: has no agent; add an [[agent]] with a name and a radius", utf8_of(file_));
         for (const TomlValue* table : tables("collision")) add_collision_patterns(*table, spec_.collision);
         for (const TomlValue* table : tables("markers")) add_markers(*table);
         for (const TomlValue* table : tables("filter")) add_filter(*table);
         add_sublevels();
-        if (spec_.sublevels.empty()) fail("{}: has no [[sublevel]]", file_.string());
+        if (spec_.sublevels.empty()) fail("{}: has no [[sublevel]]", utf8_of(file_));
         mediums_.mention(default_medium);
         for (const TomlValue* table : tables("modifier")) add_modifier(*table);
         for (const TomlValue* table : tables("link")) add_link(*table);
@@ -340,7 +341,7 @@ private:
 }  // namespace
 
 bool is_manifest(const std::filesystem::path& file) {
-    return lower_case(file.extension().string()) == ".toml";
+    return lower_case(utf8_of(file.extension())) == ".toml";
 }
 
 Manifest read_manifest(const std::filesystem::path& file, ManifestSources* tried) {

@@ -2,17 +2,18 @@
 
 #include "bake/manifest/annotation_tables.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 
 namespace nav::detail {
 namespace {
 
 bool is_obj_file(const std::filesystem::path& file) {
-    return lower_case(file.extension().string()) == ".obj";
+    return lower_case(utf8_of(file.extension())) == ".obj";
 }
 
 bool is_mesh_file(const std::filesystem::path& file) {
-    const std::string extension = lower_case(file.extension().string());
+    const std::string extension = lower_case(utf8_of(file.extension()));
     return extension == ".obj" || extension == ".gltf" || extension == ".glb";
 }
 
@@ -48,13 +49,13 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
         const TomlValue& written = entry.is_table() ? entry.at("file") : entry;
         for (const std::filesystem::path& file : finder.find(written, folder, is_mesh_file)) {
             if (!is_mesh_file(file)) {
-                written.refuse(finder.opened(file).string() +
+                written.refuse(utf8_of(finder.opened(file)) +
                                (is_voxel_map(file) ? ": a voxel map is baked alone, without a manifest"
                                                    : ": not a mesh file; export it as .obj, .gltf or .glb"));
             }
             const std::filesystem::path name = file.is_absolute() ? file.filename() : file;
             geometry.push_back(
-                {finder.opened(file), placement_of(entry, file, frames), valid_utf8(name.generic_string())});
+                {finder.opened(file), placement_of(entry, file, frames), valid_utf8(generic_utf8_of(name))});
         }
     }
     return geometry;
@@ -84,14 +85,14 @@ void read_volume(const TomlValue& entry, std::span<const AgentProfile> agents, S
 
 std::string name_after_file(const TomlValue* pattern, const PlacedFile& placed) {
     const std::filesystem::path file = placed.name;
-    if (pattern == nullptr) return file.stem().string();
+    if (pattern == nullptr) return utf8_of(file.stem());
     std::string name;
     for (std::string_view rest = pattern->name(); !rest.empty();) {
         const std::string_view word = rest.substr(0, rest[0] == '{' ? std::min(rest.find('}'), rest.size()) + 1 : 1);
         if (word == "{stem}") {
-            name += file.stem().string();
+            name += utf8_of(file.stem());
         } else if (word == "{folder}") {
-            name += file.parent_path().filename().string();
+            name += utf8_of(file.parent_path().filename());
         } else if (word[0] == '{') {
             pattern->refuse(fmt::format("unknown {} in 'name'; there are '{{stem}}' and '{{folder}}'", excerpt(word)));
         } else {
@@ -113,8 +114,8 @@ void expand_file_words(TomlValue& value, const std::filesystem::path& file) {
             text->replace(at, word.size(), meaning);
         }
     };
-    expand("{folder}", file.parent_path().filename().string());
-    expand("{stem}", file.stem().string());
+    expand("{folder}", utf8_of(file.parent_path().filename()));
+    expand("{stem}", utf8_of(file.stem()));
 }
 
 }  // namespace

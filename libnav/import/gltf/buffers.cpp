@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
 #include "import/file_limits.h"
@@ -34,7 +35,7 @@ fs::path relative_path_of(std::string name) {
     if (has_scheme || name.starts_with('/')) {
         fail("{} is remote or absolute; keep the buffer with the level and name it by a relative path", excerpt(name));
     }
-    return fs::path(std::u8string(name.begin(), name.end())).lexically_normal();
+    return path_from_utf8(name).lexically_normal();
 }
 
 /// The root of the file system is nobody's project.
@@ -43,21 +44,14 @@ bool lies_under(const fs::path& file, const fs::path& folder) {
     return folder.has_relative_path() && !way.empty() && *way.begin() != "..";
 }
 
-/// Absolute and without links, which is how the system will take a '..' that follows.
-fs::path real_folder(const fs::path& folder) {
-    std::error_code error;
-    fs::path real = fs::canonical(folder.empty() ? "." : folder, error);
-    if (error) fail("{}: cannot open: {}", folder.string(), error.message());
-    return real;
-}
-
 void refuse_escape(const fs::path& relative, const fs::path& folder, const fs::path& project) {
     if (*relative.begin() != "..") return;
-    const fs::path start = real_folder(folder);
+    // Without links, which is how the system will take a '..' that follows.
+    const fs::path start = real_path(folder);
     const fs::path target = (start / relative).lexically_normal();
     if (lies_under(target, start.parent_path())) return;
-    if (!project.empty() && lies_under(target, real_folder(project))) return;
-    fail("{} climbs out of the project; move the buffer nearer the level", excerpt(relative.generic_string()));
+    if (!project.empty() && lies_under(target, real_path(project))) return;
+    fail("{} climbs out of the project; move the buffer nearer the level", excerpt(generic_utf8_of(relative)));
 }
 
 std::vector<unsigned char> decode_data_uri(std::string_view uri) {
@@ -139,11 +133,10 @@ ByteView GltfBuffers::load_file(std::string_view uri) {
     const fs::path folder = file_.parent_path();
     refuse_escape(relative, folder, project_);
     const fs::path path = folder / relative;
-    std::error_code ignored;
     // Reading a pipe or a device might never end.
-    if (fs::is_other(path, ignored)) fail("{}: is not an ordinary file", path.string());
+    if (is_special_file(path)) fail("{}: is not an ordinary file", utf8_of(path));
     Bytes bytes = read_file(path);
-    refuse_lfs_pointer(as_text(bytes), path.string());
+    refuse_lfs_pointer(as_text(bytes), utf8_of(path));
     companions_.push_back(relative);
     return files_.emplace(std::move(relative), std::move(bytes)).first->second;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/paths.h"
 #include "core/text.h"
 #include "import/file_limits.h"
 #include "import/gltf/accessor.h"
@@ -216,7 +217,7 @@ private:
 }  // namespace
 
 Scene parse_gltf(std::string_view bytes, const std::filesystem::path& file, const std::filesystem::path& project) {
-    const std::string source = file.string();
+    const std::string source = utf8_of(file);
     const bool binary = bytes.starts_with("glTF");
     std::string storage;
     const std::string_view text = binary ? std::string_view() : decode_text(bytes, source, storage);

@@ -4,6 +4,7 @@
 #include "common/entity_file.h"
 #include "common/format.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "navquery/export/formats.h"
 #include "navquery/export/world_model.h"
@@ -83,19 +84,19 @@ detail::Frame read_world_axes(const Arguments& arguments, detail::Frame frame) {
 std::vector<std::string> write_model(const Model& model, const std::filesystem::path& file, bool as_glb) {
     if (as_glb) {
         write_output_file(file, glb_file(model));
-        return {file.string()};
+        return {detail::utf8_of(file)};
     }
-    const std::string library = obj_word(file.stem().string()) + ".mtl";
+    const std::string library = obj_word(detail::utf8_of(file.stem())) + ".mtl";
     write_output_file(file, obj_file(model, library));
     write_output_file(file.parent_path() / library, mtl_file(model));
-    return {file.string(), (file.parent_path() / library).string()};
+    return {detail::utf8_of(file), detail::utf8_of(file.parent_path() / library)};
 }
 
 Exit run_export(const Arguments& arguments) {
     const std::filesystem::path file = arguments.get<std::string>("output");
-    const std::string extension = detail::lower_case(file.extension().string());
+    const std::string extension = detail::lower_case(detail::utf8_of(file.extension()));
     if (extension != ".glb" && extension != ".obj")
-        detail::fail("{}: the name must end in .glb or .obj", file.string());
+        detail::fail("{}: the name must end in .glb or .obj", detail::utf8_of(file));
     const QueryContext context = open_context(arguments, false);
     const Snapshot world = context.world->snapshot();
     const ModelChoice choice = read_model_choice(arguments, context.source);

@@ -2,6 +2,7 @@
 
 #include "common/format.h"
 #include "common/world_options.h"
+#include "core/paths.h"
 #include "core/profile.h"
 #include "nav/spatial.h"
 #include "navquery/simulate/stage.h"
@@ -24,7 +25,8 @@ std::string_view fault_in_words(PathStatus status) {
 Cast::Cast(const Scenario& scenario, World& world)
     : scenario_(&scenario),
       world_(&world),
-      crowd_(blaming(scenario.file.string(), [&] { return unwrap(Crowd::create(world.snapshot(), scenario.crowd)); })),
+      crowd_(blaming(detail::utf8_of(scenario.file),
+                     [&] { return unwrap(Crowd::create(world.snapshot(), scenario.crowd)); })),
       needs_(unwrap(NeedRunner::create(world, crowd_, {.seed = scenario.seed}))),
       errands_(scenario.agents.size()) {
     for (const Team& team : scenario.teams) blaming(team.origin, [&] { add_team(team); });

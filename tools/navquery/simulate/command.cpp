@@ -1,4 +1,6 @@
 #include "common/console.h"
+#include "core/paths.h"
+#include "core/system.h"
 #include "navquery/operation.h"
 #include "navquery/simulate/report.h"
 
@@ -9,8 +11,7 @@ void refuse_overwriting(const std::string& trace, const Scenario& scenario, cons
     std::vector<std::filesystem::path> inputs{scenario.file, arguments.find<std::string>("entities").value_or("")};
     for (const NeedsFile& needs : scenario.needs) inputs.push_back(needs.path);
     for (const std::filesystem::path& input : inputs) {
-        std::error_code absent;
-        if (std::filesystem::equivalent(trace, input, absent))
+        if (detail::same_file(detail::path_from_utf8(trace), input))
             detail::fail("{}: is an input of this run; give --trace another file", trace);
     }
 }

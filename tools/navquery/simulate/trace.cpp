@@ -2,6 +2,7 @@
 
 #include "common/entity_json.h"
 #include "common/obstacle_json.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "navquery/simulate/values.h"
 #include "world/world_state.h"
@@ -34,7 +35,7 @@ Json needs_file_json(const NeedsFile& file) {
         needs.emplace_back(
             Json::Object{{"name", need.name}, {"min", need.min}, {"max", need.max}, {"methods", methods}});
     }
-    return Json::Object{{"file", file.path.filename().string()},
+    return Json::Object{{"file", detail::utf8_of(file.path.filename())},
                         {"text", detail::valid_utf8(detail::read_text(file.path))},
                         {"tree", toml_json(detail::read_toml(file.path))},
                         {"needs", needs}};
@@ -56,7 +57,7 @@ Json trace_header(const Scenario& scenario, const AgentProfile& profile) {
     for (const NeedsFile& file : scenario.needs) needs.push_back(needs_file_json(file));
     return Json::Object{{"format", "navquery simulation"},
                         {"version", 1},
-                        {"scenario", scenario.file.filename().string()},
+                        {"scenario", detail::utf8_of(scenario.file.filename())},
                         {"profile", Json::Object{{"name", profile.name},
                                                  {"radius", profile.radius},
                                                  {"clearance", profile.clearance},

@@ -1,6 +1,7 @@
 #include "navquery/view/needs_file.h"
 
 #include "config/toml_value.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
 
@@ -17,7 +18,7 @@ Json needs_file_data(const Arguments& arguments) {
     const std::string bytes(detail::as_text(detail::read_file(*file)));
     // The editor saves a UTF-8 file with its byte-order mark.
     const std::string mark = bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(0, 3) : "";
-    return Json::Object{{"name", detail::valid_utf8(std::filesystem::path(*file).filename().string())},
+    return Json::Object{{"name", detail::valid_utf8(detail::utf8_of(std::filesystem::path(*file).filename()))},
                         {"text", mark + detail::valid_utf8(detail::decode_text(bytes, *file))}};
 }
 

@@ -3,6 +3,8 @@
 #include "common/console.h"
 #include "common/entity_file.h"
 #include "core/failure.h"
+#include "core/paths.h"
+#include "core/system.h"
 #include "core/text.h"
 #include "navquery/path_file.h"
 #include "navquery/simulate/run.h"
@@ -25,9 +27,8 @@ struct TraceFile {
 };
 
 void refuse_output_over(const std::filesystem::path& input, const Arguments& arguments) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(input, arguments.get<std::string>("output"), absent))
-        detail::fail("{}: is an input of this page; give --output another file", input.string());
+    if (detail::same_file(input, detail::path_from_utf8(arguments.get<std::string>("output"))))
+        detail::fail("{}: is an input of this page; give --output another file", detail::utf8_of(input));
 }
 
 TraceFile read_trace_file(const std::string& file) {
@@ -153,7 +154,7 @@ Json replays_json(const Arguments& arguments, WorldSource& source) {
     for (const TraceFile& trace : traces) {
         simulate::blaming(trace.file, [&] {
             const JsonPlace root(trace.json);
-            const std::string name = std::filesystem::path(trace.file).filename().string();
+            const std::string name = detail::utf8_of(std::filesystem::path(trace.file).filename());
             paths.push_back(
                 shown_path(name, root.member("from").point(), root.member("to").point(), root.member("reply")));
             searches.push_back(pack_search_trace(name, root, share));

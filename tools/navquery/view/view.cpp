@@ -5,6 +5,7 @@
 #include "common/format.h"
 #include "common/html_page.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "navquery/view/level.h"
 #include "navquery/view/needs_file.h"
@@ -16,7 +17,7 @@ namespace {
 Exit run_view(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("output");
     // A browser needs the extension, and a slip then cannot replace a needs file or a part of the baked world.
-    const std::string extension = detail::lower_case(std::filesystem::path(file).extension().string());
+    const std::string extension = detail::lower_case(detail::utf8_of(std::filesystem::path(file).extension()));
     if (extension != ".html" && extension != ".htm") detail::fail("{}: the page's name must end in .html", file);
     WorldSource source = read_world_options(arguments);
     Json replays = replays_json(arguments, source);
