@@ -15,15 +15,19 @@ set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -
 
 add_custom_target(nav_programs)
 
-# One program for each folder, linked to any further arguments.
+# One program for each folder, linked to any further arguments. All but its main() is a library, for the fuzzer.
 function(nav_tool name)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/main.cpp)
-        add_executable(${name})
-        nav_target(${name} ${name})
-        nav_precompiled_headers(${name})
-        target_link_libraries(${name} PRIVATE nav_tools_common ${ARGN})
-        add_dependencies(nav_programs ${name})
-    endif()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(${name}_code STATIC ${sources})
+    add_executable(${name} ${name}/main.cpp)
+    foreach(target ${name}_code ${name})
+        nav_target(${target})
+        nav_precompiled_headers(${target})
+    endforeach()
+    target_link_libraries(${name}_code PUBLIC nav_tools_common ${ARGN})
+    target_link_libraries(${name} PRIVATE ${name}_code)
+    add_dependencies(nav_programs ${name})
 endfunction()
 
 if(NAV_BUILD_BAKE)

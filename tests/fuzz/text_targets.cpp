@@ -1,0 +1,9 @@
+#include "fuzz/targets.h"
+
+namespace nav::fuzz {
+
+Targets text_targets() {
+    return {};
+}
+
+}  // namespace nav::fuzz
