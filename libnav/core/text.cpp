@@ -165,8 +165,25 @@ std::string decode_text(std::string bytes, std::string_view source) {
     return bytes;
 }
 
-std::string read_text(const std::filesystem::path& file) {
-    return decode_text(std::string(as_text(read_file(file))), utf8_of(file));
+std::string read_text(const std::filesystem::path& file, std::size_t most_bytes) {
+    const std::string source = utf8_of(file);
+    const auto check_size = [&](std::uint64_t size) {
+        if (size > most_bytes) fail("{}: the file is larger than the limit of {} MiB", source, most_bytes >> 20);
+    };
+    const std::uint64_t size = stamp_of(file).bytes;
+    check_size(size);
+    std::string bytes;
+    bytes.reserve(size);
+    // A pipe has no size, and may have no end.
+    read_blocks(file, std::size_t{64} << 10, [&](ByteView block) {
+        check_size(bytes.size() + block.size());
+        bytes += as_text(block);
+    });
+    return decode_text(std::move(bytes), source);
+}
+
+std::string long_line_problem() {
+    return fmt::format("the line is longer than the limit of {} MiB", max_line_bytes >> 20);
 }
 
 bool Lines::next() {
@@ -178,6 +195,7 @@ bool Lines::next() {
     line_ = all_.substr(start_, end - start_);
     start_ = end + (end == next_return_ && end + 1 == next_feed_ ? 2 : 1);
     ++number_;
+    if (line_.size() > max_line_bytes && !source_.empty()) fail("{}:{}: {}", source_, number_, long_line_problem());
     return true;
 }
 

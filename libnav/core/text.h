@@ -12,6 +12,12 @@
 
 namespace nav::detail {
 
+/// The longest line of a format that is read by lines. An OBJ face of a million corners takes under half of it.
+constexpr std::size_t max_line_bytes = std::size_t{64} << 20;
+
+/// The largest text file that is not a level.
+constexpr std::size_t max_text_bytes = std::size_t{1} << 30;
+
 /// A text file's bytes without their byte-order mark, and UTF-16 or UTF-32 converted to UTF-8. Other bytes pass
 /// unchanged, so give names to `valid_utf8`. Throws `Failure`, naming `source`, on a Git LFS pointer or binary data.
 std::string decode_text(std::string bytes, std::string_view source);
@@ -19,20 +25,27 @@ std::string decode_text(std::string bytes, std::string_view source);
 /// `decode_text` without the copy: the result is a view of `bytes`, or of `storage` if they had to be converted.
 std::string_view decode_text(std::string_view bytes, std::string_view source, std::string& storage);
 
-/// Reads and decodes a file. Throws `Failure`.
-std::string read_text(const std::filesystem::path& file);
+/// Reads and decodes a file or pipe. Throws `Failure`, also when it has more than `most_bytes`.
+std::string read_text(const std::filesystem::path& file, std::size_t most_bytes = max_text_bytes);
+
+/// The cause, for a message, when a line is longer than `max_line_bytes`.
+std::string long_line_problem();
 
 /// Throws `Failure`, naming `source`, if the bytes are the pointer that Git LFS leaves in place of a file.
 void refuse_lfs_pointer(std::string_view bytes, std::string_view source);
 
-/// Walks the lines of a text, which may end in LF, CRLF or CR. The text must outlive it.
+/// Walks the lines of a text, which may end in LF, CRLF or CR. The text and `source` must outlive it.
 ///
-///     for (Lines lines(text); lines.next();) use(lines.number(), lines.text());
+///     for (Lines lines(text, source); lines.next();) use(lines.number(), lines.text());
 class Lines {
 public:
-    explicit Lines(std::string_view text) : all_(text), next_feed_(text.find('\n')), next_return_(text.find('\r')) {}
+    /// Takes lines of any length, for a format that is not read by lines.
+    explicit Lines(std::string_view text) : Lines(text, {}) {}
+    Lines(std::string_view text, std::string_view source)
+        : all_(text), source_(source), next_feed_(text.find('\n')), next_return_(text.find('\r')) {}
 
-    /// Moves to the next line, or returns false at the end.
+    /// Moves to the next line, or returns false at the end. Given a source, it throws `Failure` with that and the
+    /// line's number on a line longer than `max_line_bytes`.
     bool next();
 
     /// Without its line end.
@@ -42,6 +55,7 @@ public:
 
 private:
     std::string_view all_;
+    std::string_view source_;
     std::string_view line_;
     std::size_t start_ = 0;
     std::size_t number_ = 0;
