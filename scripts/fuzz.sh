@@ -20,6 +20,7 @@ done
 install_packages build
 install_packages sanitizers
 CXX=clang++-16 configure build-fuzz -DNAV_FUZZ=ON -DNAV_SANITIZE=address,undefined,float-cast-overflow \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=20 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-gline-tables-only -D_GLIBCXX_ASSERTIONS"
 build build-fuzz fuzz
 
