@@ -22,13 +22,19 @@ Collision::Collision(SharedBytes file, std::uint64_t chunk_hash, std::string nam
     const schema::Collision& table = *schema::GetCollision(payload.data());
     if (table.chunk_hash() != chunk_hash) fail("{}: belongs to another chunk; bake again", name_);
 
-    entries_.reserve(table.pages()->size());
-    for (const schema::CollisionPage& page : copy_of(*table.pages())) {
+    const auto add_entry = [&](const auto& page) -> Entry& {
         if (page.frame_bytes() > file_.view.size() - offset) fail("{}: cut off at byte {}", name_, file_.view.size());
-        entries_.push_back({from_schema(page.bounds()), file_.view.subspan(offset, page.frame_bytes()), page.hash(),
-                            page.vertices(), page.triangles()});
+        entries_.push_back({from_schema(page.bounds()), file_.view.subspan(offset, page.frame_bytes()), page.hash(), 0,
+                            page.triangles()});
         offset += page.frame_bytes();
-    }
+        return entries_.back();
+    };
+    const auto pages_in = [](const auto* stored) { return stored ? copy_of(*stored) : decltype(copy_of(*stored))(); };
+    for (const auto& page : pages_in(table.pages())) add_entry(page).vertices = page.vertices();
+    for (const auto& page : pages_in(table.copy_pages())) add_entry(page).copies = page.copies();
+    first_shape_ = entries_.size();
+    for (const auto& page : pages_in(table.shapes())) add_entry(page).vertices = page.vertices();
+    entries_.shrink_to_fit();
     if (offset != file_.view.size()) fail("{}: byte {}: damaged: more data follows its end", name_, offset);
     sources_.reserve(table.sources()->size());
     for (const schema::CollisionSource* source : *table.sources())
@@ -42,7 +48,7 @@ Collision::~Collision() {
 
 void Collision::for_each_sourced(const Bounds& box,
                                  const std::function<void(const Triangle&, const TriangleSource&)>& visit) const {
-    for (std::size_t index = 0; index < entries_.size(); ++index) {
+    for (std::size_t index = 0; index < first_shape_; ++index) {
         if (!entries_[index].bounds.overlaps(box)) continue;
         const Page& page = page_at(index);
         for (std::size_t i = 0; i < page.triangles.size(); ++i) {
@@ -59,7 +65,7 @@ void Collision::check() const {
 
 std::uint64_t Collision::triangle_count() const {
     std::uint64_t count = 0;
-    for (const Entry& entry : entries_) count += entry.triangles;
+    for (const Entry& entry : std::span(entries_).first(first_shape_)) count += entry.triangles;
     return count;
 }
 
@@ -83,33 +89,71 @@ const Collision::Page& Collision::page_at(std::size_t index) const {
 }
 
 Collision::Page Collision::decode(const Entry& entry) const {
-    std::vector<double> coordinates(3 * entry.vertices);
-    std::vector<std::uint16_t> corners(3 * entry.triangles);
+    Page page = entry.copies > 0 ? decode_copies(entry) : decode_triangles(entry);
+    if (page.triangles.size() != entry.triangles) fail_at(entry);
+    page.groups.resize((entry.triangles + group_size - 1) / group_size);
+    for (std::size_t i = 0; i < entry.triangles; ++i) {
+        const Triangle& triangle = page.triangles[i];
+        if (!is_finite(triangle.a) || !is_finite(triangle.b) || !is_finite(triangle.c)) fail_at(entry);
+        if (page.sources[i] >= sources_.size()) fail_at(entry);
+        page.groups[i / group_size].add(bounds_of(triangle));
+    }
+    return page;
+}
+
+Collision::Page Collision::decode_triangles(const Entry& entry) const {
+    std::vector<Vec3> vertices(entry.vertices);
+    std::vector<std::array<std::uint16_t, 3>> corners(entry.triangles);
     Page page{.sources = std::vector<std::uint32_t>(entry.triangles)};
-    Bytes raw(heap_bytes(coordinates) + heap_bytes(corners) + heap_bytes(page.sources));
-    if (corners.empty() || coordinates.empty() || hash_bytes(entry.frame) != entry.hash ||
+    unpack(entry, {std::as_writable_bytes(std::span(vertices)), std::as_writable_bytes(std::span(corners)),
+                   std::as_writable_bytes(std::span(page.sources))});
+    page.triangles.reserve(entry.triangles);
+    for (const auto& [a, b, c] : corners) {
+        if (std::max({a, b, c}) >= entry.vertices) fail_at(entry);
+        page.triangles.push_back({vertices[a], vertices[b], vertices[c]});
+    }
+    return page;
+}
+
+Collision::Page Collision::decode_copies(const Entry& entry) const {
+    std::vector<double> numbers(12 * entry.copies);
+    std::vector<std::uint32_t> shapes(entry.copies);
+    std::vector<std::uint32_t> sources(entry.copies);
+    unpack(entry, {std::as_writable_bytes(std::span(numbers)), std::as_writable_bytes(std::span(shapes)),
+                   std::as_writable_bytes(std::span(sources))});
+    Page page;
+    page.triangles.reserve(entry.triangles);
+    page.sources.reserve(entry.triangles);
+    for (std::size_t copy = 0; copy < entry.copies; ++copy) {
+        const auto image = [&](std::size_t column) {
+            const auto at = [&](std::size_t axis) { return numbers[(column + axis) * entry.copies + copy]; };
+            return Vec3{at(0), at(1), at(2)};
+        };
+        if (shapes[copy] >= entries_.size() - first_shape_) fail_at(entry);
+        const std::size_t shape = first_shape_ + shapes[copy];
+        if (entries_[shape].triangles > entry.triangles - page.triangles.size()) fail_at(entry);
+        append_copy(page_at(shape).triangles, {image(0), image(3), image(6), image(9)}, page.triangles);
+        page.sources.resize(page.triangles.size(), sources[copy]);
+    }
+    return page;
+}
+
+void Collision::unpack(const Entry& entry, std::initializer_list<std::span<std::byte>> columns) const {
+    std::size_t size = 0;
+    for (const std::span<std::byte> column : columns) {
+        if (column.empty()) fail_at(entry);
+        size += column.size();
+    }
+    Bytes raw(size);
+    if (hash_bytes(entry.frame) != entry.hash ||
         ZSTD_decompress(raw.data(), raw.size(), entry.frame.data(), entry.frame.size()) != raw.size()) {
         fail_at(entry);
     }
-    std::memcpy(coordinates.data(), raw.data(), heap_bytes(coordinates));
-    std::memcpy(corners.data(), raw.data() + heap_bytes(coordinates), heap_bytes(corners));
-    std::memcpy(page.sources.data(), raw.data() + raw.size() - heap_bytes(page.sources), heap_bytes(page.sources));
-    if (std::ranges::max(page.sources) >= sources_.size()) fail_at(entry);
-
-    const auto corner = [&](std::size_t which) {
-        const std::size_t vertex = corners[which];
-        if (vertex >= entry.vertices) fail_at(entry);
-        const Vec3 point{coordinates[3 * vertex], coordinates[3 * vertex + 1], coordinates[3 * vertex + 2]};
-        if (!is_finite(point)) fail_at(entry);
-        return point;
-    };
-    page.triangles.reserve(entry.triangles);
-    page.groups.resize((entry.triangles + group_size - 1) / group_size);
-    for (std::size_t i = 0; i < entry.triangles; ++i) {
-        page.triangles.push_back({corner(3 * i), corner(3 * i + 1), corner(3 * i + 2)});
-        page.groups[i / group_size].add(bounds_of(page.triangles.back()));
+    const std::byte* next = raw.data();
+    for (const std::span<std::byte> column : columns) {
+        std::memcpy(column.data(), next, column.size());
+        next += column.size();
     }
-    return page;
 }
 
 void Collision::fail_at(const Entry& entry) const {

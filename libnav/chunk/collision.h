@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "chunk/triangle_sources.h"
+#include "chunk/shape_copies.h"
 #include "core/distance.h"
 #include "core/system.h"
 #include "core/workers.h"
@@ -13,9 +13,10 @@
 namespace nav::detail {
 
 /// The bytes of a collision file with the `chosen` triangles, ascending, for the chunk file with hash `chunk_hash`.
-/// Coordinates are kept exactly.
+/// All of `copied` goes in too, not expanded. Coordinates are kept exactly.
 Bytes encode_collision(std::span<const Triangle> triangles, std::span<const std::uint32_t> chosen,
-                       const TriangleSources& sources, std::uint64_t chunk_hash, Workers& workers);
+                       const TriangleSources& sources, std::uint64_t chunk_hash, Workers& workers,
+                       const ShapeCopies& copied = {});
 
 /// The triangles that a chunk was baked against, in pages of near neighbours that are decoded on first use and then
 /// kept. Any number of threads may use it at once, without locks.
@@ -31,7 +32,7 @@ public:
     /// and returns whether it did. Throws `Failure` on a damaged page.
     template <class Wanted, class Visit>
     bool find(const Wanted& wanted, const Visit& visit) const {
-        for (std::size_t index = 0; index < entries_.size(); ++index) {
+        for (std::size_t index = 0; index < first_shape_; ++index) {
             if (!wanted(entries_[index].bounds)) continue;
             const Page& page = page_at(index);
             for (std::size_t group = 0; group < page.groups.size(); ++group) {
@@ -72,6 +73,8 @@ private:
         std::uint64_t hash = 0;
         std::size_t vertices = 0;
         std::size_t triangles = 0;
+        /// Above 0 in a page of copies, which has no vertices.
+        std::size_t copies = 0;
     };
     struct Page {
         std::vector<Triangle> triangles;
@@ -86,11 +89,17 @@ private:
 
     const Page& page_at(std::size_t index) const;
     [[nodiscard]] Page decode(const Entry& entry) const;
+    [[nodiscard]] Page decode_triangles(const Entry& entry) const;
+    [[nodiscard]] Page decode_copies(const Entry& entry) const;
+    /// Fills `columns`, in turn, with the page's bytes.
+    void unpack(const Entry& entry, std::initializer_list<std::span<std::byte>> columns) const;
     [[noreturn]] void fail_at(const Entry& entry) const;
 
     SharedBytes file_;
     std::string name_;
+    /// Pages of triangles, pages of copies, and from `first_shape_` on the shapes.
     std::vector<Entry> entries_;
+    std::size_t first_shape_ = 0;
     std::vector<TriangleSource> sources_;
     mutable std::vector<std::atomic<const Page*>> pages_;
 };

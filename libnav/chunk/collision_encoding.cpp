@@ -3,54 +3,21 @@
 
 #include <bit>
 #include <map>
+#include <numeric>
 
 #include "chunk/collision.h"
 #include "chunk/container.h"
 #include "chunk/schema_types.h"
 #include "core/failure.h"
-#include "core/morton.h"
+#include "core/spatial_order.h"
 
 namespace nav::detail {
 namespace {
 
-constexpr std::size_t page_triangles = 512;
+/// A page of copies is expanded whole when a query touches it, but small ones would compress badly.
+constexpr std::size_t copy_page_triangles = 4096;
 constexpr std::size_t pages_per_job = 16;
 constexpr int page_compression_level = 1;
-
-/// The chosen triangles' numbers, along a Morton curve through their centres. The few huge ones come last, where they
-/// cannot swell the bounds of pages of small ones.
-std::vector<std::uint32_t> spatial_order(std::span<const Triangle> triangles, std::span<const std::uint32_t> chosen) {
-    constexpr int digit_bits = 11;
-    constexpr double cells = 1023;
-    Bounds centres;
-    for (const std::uint32_t i : chosen) centres.add(centre_of(bounds_of(triangles[i])));
-    const auto longest_side = [](const Bounds& box) {
-        return std::max({box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z, 1e-30});
-    };
-    const double span = longest_side(centres);
-
-    std::vector<std::uint64_t> keyed;
-    keyed.reserve(chosen.size());
-    for (const std::uint32_t i : chosen) {
-        const Bounds box = bounds_of(triangles[i]);
-        const std::uint64_t huge = longest_side(box) > span / 16 ? 1 : 0;
-        keyed.push_back((huge << 30 | morton_code(voxel_at((centre_of(box) - centres.min) * (cells / span)))) << 32 |
-                        i);
-    }
-    // A radix sort: with a comparison sort, ordering would cost more than compressing.
-    std::vector<std::uint64_t> sorted(keyed.size());
-    for (int shift = 32; shift < 64; shift += digit_bits) {
-        const auto digit = [&](std::uint64_t key) { return key >> shift & ((1U << digit_bits) - 1); };
-        std::vector<std::uint32_t> next((1U << digit_bits) + 1);
-        for (const std::uint64_t key : keyed) ++next[digit(key) + 1];
-        for (std::size_t i = 1; i < next.size(); ++i) next[i] += next[i - 1];
-        for (const std::uint64_t key : keyed) sorted[next[digit(key)]++] = key;
-        keyed.swap(sorted);
-    }
-    std::vector<std::uint32_t> order(keyed.size());
-    std::ranges::transform(keyed, order.begin(), [](std::uint64_t key) { return static_cast<std::uint32_t>(key); });
-    return order;
-}
 
 /// Numbers a page's distinct vertices in order of first use.
 class PageVertices {
@@ -79,107 +46,192 @@ private:
     std::vector<Vec3> vertices_;
 };
 
-/// The sources that the chosen triangles have, each once, and each triangle's number among them.
-struct UsedSources {
-    std::vector<const TriangleSource*> distinct;
-    std::vector<std::uint32_t> of_triangle;
+/// Numbers the sources in order of first use, each once.
+class UsedSources {
+public:
+    /// The number of the source of each of the `chosen` items, which ascend.
+    std::vector<std::uint32_t> numbers_of(std::span<const std::uint32_t> chosen, const TriangleSources& sources) {
+        std::vector<std::uint32_t> of_chosen;
+        of_chosen.reserve(chosen.size());
+        auto next_run = sources.begin();
+        const TriangleSource* source = &unnamed_;
+        const TriangleSource* numbered = nullptr;
+        std::uint32_t number = 0;
+        for (const std::uint32_t i : chosen) {
+            for (; next_run != sources.end() && next_run->first <= i; ++next_run) source = &next_run->source;
+            if (source != numbered) {
+                const auto [found, added] = numbers_.try_emplace({source->part, source->file}, numbers_.size());
+                if (added) distinct_.push_back(source);
+                numbered = source;
+                number = found->second;
+            }
+            of_chosen.push_back(number);
+        }
+        return of_chosen;
+    }
+
+    [[nodiscard]] std::span<const TriangleSource* const> distinct() const { return distinct_; }
+
+private:
+    TriangleSource unnamed_;
+    std::map<std::pair<std::string_view, std::string_view>, std::uint32_t> numbers_;
+    std::vector<const TriangleSource*> distinct_;
 };
 
-UsedSources used_sources(std::size_t triangle_count, std::span<const std::uint32_t> chosen,
-                         const TriangleSources& sources, const TriangleSource& unnamed) {
-    UsedSources used{.of_triangle = std::vector<std::uint32_t>(triangle_count)};
-    std::map<std::pair<std::string_view, std::string_view>, std::uint32_t> numbers;
-    auto next_run = sources.begin();
-    const TriangleSource* source = &unnamed;
-    const TriangleSource* numbered = nullptr;
-    std::uint32_t number = 0;
-    for (const std::uint32_t i : chosen) {
-        for (; next_run != sources.end() && next_run->first <= i; ++next_run) source = &next_run->source;
-        if (source != numbered) {
-            const auto [found, added] = numbers.try_emplace({source->file, source->part}, numbers.size());
-            if (added) used.distinct.push_back(source);
-            numbered = source;
-            number = found->second;
-        }
-        used.of_triangle[i] = number;
-    }
-    return used;
-}
-
 struct EncodedPage {
-    schema::CollisionPage entry;
+    Bounds bounds;
+    /// Vertices or copies.
+    std::size_t rows = 0;
+    std::size_t triangles = 0;
     Bytes frame;
 };
 
-EncodedPage encode_page(std::span<const Triangle> triangles, std::span<const std::uint32_t> chosen,
-                        const UsedSources& used, ZSTD_CCtx* zstd) {
-    PageVertices vertices;
-    std::vector<std::uint16_t> corners;
-    corners.reserve(3 * chosen.size());
-    std::vector<std::uint32_t> sources;
-    sources.reserve(chosen.size());
-    for (const std::uint32_t index : chosen) {
-        sources.push_back(used.of_triangle[index]);
-        const Triangle& triangle = triangles[index];
-        for (const Vec3* corner : {&triangle.a, &triangle.b, &triangle.c})
-            corners.push_back(vertices.number_of(*corner));
-    }
-    Bounds bounds;
-    for (const Vec3& vertex : vertices.all()) bounds.add(vertex);
-
-    Bytes raw(vertices.all().size_bytes() + heap_bytes(corners) + heap_bytes(sources));
-    auto end = raw.begin();
-    for (const ByteView part :
-         {std::as_bytes(vertices.all()), std::as_bytes(std::span(corners)), std::as_bytes(std::span(sources))}) {
-        end = std::copy(part.begin(), part.end(), end);
-    }
-    raw.erase(end, raw.end());
+Bytes compress_columns(std::initializer_list<ByteView> columns, ZSTD_CCtx* zstd) {
+    Bytes raw;
+    for (const ByteView column : columns) raw.insert(raw.end(), column.begin(), column.end());
     Bytes frame(ZSTD_compressBound(raw.size()));
     const std::size_t size =
         ZSTD_compressCCtx(zstd, frame.data(), frame.size(), raw.data(), raw.size(), page_compression_level);
     if (ZSTD_isError(size) != 0) fail("cannot compress: {}", ZSTD_getErrorName(size));
     frame.resize(size);
     frame.shrink_to_fit();
-    return {{to_schema(bounds), hash_bytes(frame), static_cast<std::uint32_t>(size),
-             static_cast<std::uint16_t>(vertices.all().size()), static_cast<std::uint16_t>(chosen.size())},
-            std::move(frame)};
+    return frame;
+}
+
+/// A page with a triangle for each of `sources`.
+template <class TriangleAt>
+EncodedPage encode_triangles(const TriangleAt& triangle_at, std::span<const std::uint32_t> sources, ZSTD_CCtx* zstd) {
+    PageVertices vertices;
+    std::vector<std::uint16_t> corners;
+    corners.reserve(3 * sources.size());
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const Triangle& triangle = triangle_at(i);
+        for (const Vec3* corner : {&triangle.a, &triangle.b, &triangle.c})
+            corners.push_back(vertices.number_of(*corner));
+    }
+    Bounds bounds;
+    for (const Vec3& vertex : vertices.all()) bounds.add(vertex);
+    return {bounds, vertices.all().size(), sources.size(),
+            compress_columns({std::as_bytes(vertices.all()), std::as_bytes(std::span(corners)), std::as_bytes(sources)},
+                             zstd)};
+}
+
+EncodedPage encode_copies(const ShapeCopies& copied, std::span<const std::uint32_t> chosen,
+                          std::span<const std::uint32_t> source_of_copy, ZSTD_CCtx* zstd) {
+    EncodedPage page{.rows = chosen.size()};
+    std::vector<double> numbers(12 * chosen.size());
+    std::vector<std::uint32_t> positions(2 * chosen.size());
+    for (std::size_t row = 0; row < chosen.size(); ++row) {
+        const auto& [transform, shape] = copied.copies[chosen[row]];
+        std::size_t column = 0;
+        for (const Vec3& image : {transform.x, transform.y, transform.z, transform.origin}) {
+            for (int axis = 0; axis < 3; ++axis) numbers[column++ * chosen.size() + row] = image[axis];
+        }
+        positions[row] = shape;
+        positions[chosen.size() + row] = source_of_copy[chosen[row]];
+        page.bounds.add(copied.bounds(chosen[row]));
+        page.triangles += copied.shapes[shape].triangles.size();
+    }
+    page.frame = compress_columns({std::as_bytes(std::span(numbers)), std::as_bytes(std::span(positions))}, zstd);
+    return page;
+}
+
+std::vector<EncodedPage> encode_pages(std::size_t count, Workers& workers,
+                                      const std::function<EncodedPage(std::size_t, ZSTD_CCtx*)>& encode) {
+    std::vector<EncodedPage> pages(count);
+    workers.for_each((count + pages_per_job - 1) / pages_per_job, [&](std::size_t job) {
+        const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> zstd(ZSTD_createCCtx(), &ZSTD_freeCCtx);
+        if (!zstd) throw std::bad_alloc();
+        for (std::size_t i = job * pages_per_job; i < std::min(count, (job + 1) * pages_per_job); ++i) {
+            pages[i] = encode(i, zstd.get());
+        }
+    });
+    return pages;
+}
+
+std::vector<EncodedPage> pages_of_triangles(std::span<const Triangle> triangles, std::span<const std::uint32_t> chosen,
+                                            std::span<const std::uint32_t> source_of_chosen, Workers& workers) {
+    const auto order = spatial_order(chosen.size(), [&](std::size_t i) { return bounds_of(triangles[chosen[i]]); });
+    const std::size_t count = (order.size() + page_triangles - 1) / page_triangles;
+    return encode_pages(count, workers, [&](std::size_t page, ZSTD_CCtx* zstd) {
+        const auto rest = std::span(order).subspan(page * page_triangles);
+        std::vector<std::uint32_t> sources(std::min(page_triangles, rest.size()));
+        for (std::size_t i = 0; i < sources.size(); ++i) sources[i] = source_of_chosen[rest[i]];
+        return encode_triangles([&](std::size_t i) -> const Triangle& { return triangles[chosen[rest[i]]]; }, sources,
+                                zstd);
+    });
+}
+
+std::vector<EncodedPage> pages_of_copies(const ShapeCopies& copied, UsedSources& used, Workers& workers) {
+    if (copied.copies.empty()) return {};
+    std::vector<std::uint32_t> all(copied.copies.size());
+    std::iota(all.begin(), all.end(), 0U);
+    const std::vector<std::uint32_t> sources = used.numbers_of(all, copied.sources);
+    all = spatial_order(all.size(), [&](std::size_t copy) { return copied.bounds(copy); });
+    std::vector<std::span<const std::uint32_t>> runs;
+    for (auto end = all.begin(); end != all.end();) {
+        const auto start = end;
+        for (std::size_t triangles = 0; end != all.end() && triangles < copy_page_triangles; ++end) {
+            triangles += copied.shape_of(*end).size();
+        }
+        runs.emplace_back(start, end);
+    }
+    return encode_pages(runs.size(), workers, [&](std::size_t page, ZSTD_CCtx* zstd) {
+        return encode_copies(copied, runs[page], sources, zstd);
+    });
+}
+
+std::vector<EncodedPage> pages_of_shapes(std::span<const CopiedShape> shapes, Workers& workers) {
+    return encode_pages(shapes.size(), workers, [&](std::size_t shape, ZSTD_CCtx* zstd) {
+        const std::vector<Triangle>& triangles = shapes[shape].triangles;
+        return encode_triangles([&](std::size_t i) -> const Triangle& { return triangles[i]; },
+                                std::vector<std::uint32_t>(triangles.size()), zstd);
+    });
+}
+
+template <class Entry>
+std::vector<Entry> entries_of(std::span<const EncodedPage> pages) {
+    std::vector<Entry> entries;
+    entries.reserve(pages.size());
+    for (const EncodedPage& page : pages) {
+        entries.emplace_back(to_schema(page.bounds), hash_bytes(page.frame),
+                             static_cast<std::uint32_t>(page.frame.size()), static_cast<std::uint16_t>(page.rows),
+                             static_cast<std::uint16_t>(page.triangles));
+    }
+    return entries;
 }
 
 }  // namespace
 
 Bytes encode_collision(std::span<const Triangle> triangles, std::span<const std::uint32_t> chosen,
-                       const TriangleSources& sources, std::uint64_t chunk_hash, Workers& workers) {
-    const TriangleSource unnamed;
-    const UsedSources used = used_sources(triangles.size(), chosen, sources, unnamed);
-    const std::vector<std::uint32_t> order = spatial_order(triangles, chosen);
-    std::vector<EncodedPage> pages((order.size() + page_triangles - 1) / page_triangles);
-    workers.for_each((pages.size() + pages_per_job - 1) / pages_per_job, [&](std::size_t job) {
-        const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> zstd(ZSTD_createCCtx(), &ZSTD_freeCCtx);
-        if (!zstd) throw std::bad_alloc();
-        for (std::size_t i = job * pages_per_job; i < std::min(pages.size(), (job + 1) * pages_per_job); ++i) {
-            const auto rest = std::span(order).subspan(i * page_triangles);
-            pages[i] = encode_page(triangles, rest.first(std::min(page_triangles, rest.size())), used, zstd.get());
-        }
-    });
+                       const TriangleSources& sources, std::uint64_t chunk_hash, Workers& workers,
+                       const ShapeCopies& copied) {
+    UsedSources used;
+    const std::array sections{pages_of_triangles(triangles, chosen, used.numbers_of(chosen, sources), workers),
+                              pages_of_copies(copied, used, workers), pages_of_shapes(copied.shapes, workers)};
+    const auto pages = entries_of<schema::CollisionPage>(sections[0]);
+    const auto copy_pages = entries_of<schema::CollisionCopyPage>(sections[1]);
+    const auto shapes = entries_of<schema::CollisionPage>(sections[2]);
 
-    std::vector<schema::CollisionPage> entries;
-    entries.reserve(pages.size());
-    std::size_t frame_bytes = 0;
-    for (const EncodedPage& page : pages) {
-        entries.push_back(page.entry);
-        frame_bytes += page.frame.size();
-    }
     flatbuffers::FlatBufferBuilder builder;
     std::vector<flatbuffers::Offset<schema::CollisionSource>> names;
-    for (const TriangleSource* source : used.distinct) {
+    for (const TriangleSource* source : used.distinct()) {
         const auto file = builder.CreateSharedString(source->file);
         names.push_back(schema::CreateCollisionSource(builder, file, builder.CreateString(source->part)));
     }
-    schema::FinishCollisionBuffer(builder, schema::CreateCollisionDirect(builder, chunk_hash, &entries, &names));
+    schema::FinishCollisionBuffer(builder, schema::CreateCollisionDirect(builder, chunk_hash, &pages, &names,
+                                                                         copy_pages.empty() ? nullptr : &copy_pages,
+                                                                         shapes.empty() ? nullptr : &shapes));
     Bytes file =
         pack_container(FileKind::collision, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
-    file.reserve(file.size() + frame_bytes);
-    for (const EncodedPage& page : pages) file.insert(file.end(), page.frame.begin(), page.frame.end());
+    std::size_t size = file.size();
+    for (const std::vector<EncodedPage>& section : sections) {
+        for (const EncodedPage& page : section) size += page.frame.size();
+    }
+    file.reserve(size);
+    for (const std::vector<EncodedPage>& section : sections) {
+        for (const EncodedPage& page : section) file.insert(file.end(), page.frame.begin(), page.frame.end());
+    }
     return file;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "nav/geometry.h"
 
 namespace nav::detail {
@@ -22,5 +24,22 @@ struct Transform {
     }
     friend bool operator==(const Transform&, const Transform&) = default;
 };
+
+/// The box around a box that has been transformed. It holds `transform.point` of every point of `box`, rounding and
+/// all.
+inline Bounds box_around(const Bounds& box, const Transform& transform) {
+    Bounds around;
+    if (box.empty()) return around;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 row{transform.x[axis], transform.y[axis], transform.z[axis]};
+        const Vec3 one{row.x * box.min.x, row.y * box.min.y, row.z * box.min.z};
+        const Vec3 other{row.x * box.max.x, row.y * box.max.y, row.z * box.max.z};
+        around.min[axis] =
+            std::min(one.x, other.x) + std::min(one.y, other.y) + std::min(one.z, other.z) + transform.origin[axis];
+        around.max[axis] =
+            std::max(one.x, other.x) + std::max(one.y, other.y) + std::max(one.z, other.z) + transform.origin[axis];
+    }
+    return around;
+}
 
 }  // namespace nav::detail

@@ -29,17 +29,6 @@ Bounds vertex_bounds(const Mesh& mesh) {
     return bounds;
 }
 
-Bounds box_around(const Bounds& box, const Transform& transform) {
-    Bounds around;
-    if (box.empty()) return around;
-    for (const double x : {box.min.x, box.max.x}) {
-        for (const double y : {box.min.y, box.max.y}) {
-            for (const double z : {box.min.z, box.max.z}) around.add(transform.point({x, y, z}));
-        }
-    }
-    return around;
-}
-
 SceneMeasures measure(const Scene& scene) {
     std::vector<SceneMeasures> of_meshes;
     of_meshes.reserve(scene.meshes.size());

@@ -54,9 +54,6 @@ void append_triangles(const Scene& scene, const MeshInstance& instance, const Tr
 
 Bounds vertex_bounds(const Mesh& mesh);
 
-/// The box around a box that has been transformed.
-Bounds box_around(const Bounds& box, const Transform& transform);
-
 struct SceneMeasures {
     std::uint64_t triangles = 0;
     double area = 0;
