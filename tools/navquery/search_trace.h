@@ -8,7 +8,7 @@ namespace nav::tools {
 
 struct TracedPath {
     Path path;
-    /// One JSON object, in the format that docs/navquery.md gives.
+    /// One JSON object, in the format that docs/traces.md gives.
     std::string trace;
 };
 

@@ -9,7 +9,7 @@
 
 namespace nav::tools::simulate {
 
-/// Writes a run as JSON, in the format of docs/simulate.md. Each frame holds only what changed since the one before.
+/// Writes a run as JSON, in the format of docs/traces.md. Each frame holds only what changed since the one before.
 class Trace {
 public:
     /// Reads the needs files again, for their text. Throws `Failure`.

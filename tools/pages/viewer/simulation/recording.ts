@@ -50,7 +50,7 @@ interface Frame {
   need_events?: NeedEvent[];
 }
 
-/** A trace as docs/simulate.md gives it, checked by tools/navquery/view/simulation_replay.cpp. */
+/** A trace as docs/traces.md gives it, checked by tools/navquery/view/simulation_replay.cpp. */
 export interface SimulationData {
   scenario: string;
   duration: number;
