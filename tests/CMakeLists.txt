@@ -62,6 +62,9 @@ if(NAV_BUILD_TOOLS)
     set_tests_properties(examples/sample PROPERTIES FIXTURES_SETUP sample)
     set_tests_properties(examples/game_loop PROPERTIES FIXTURES_REQUIRED sample
         PASS_REGULAR_EXPRESSION "^action: find\naction: slide_door\ntransition: slide\naction: go_to\nneed met: leave\n$")
+    if(NOT NAV_SANITIZE)
+        add_test(NAME examples/docs COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-docs.py $<TARGET_FILE_DIR:navbake>)
+    endif()
 
     nav_tests(tools)
     target_link_libraries(test_tools PRIVATE nav_tools_common)
