@@ -256,7 +256,8 @@ Command agents_benchmark() {
     return {.name = "agents",
             .summary = "Flies crowds to random goals, checks where they went, and times their ticks.",
             .options = world_options() + own,
-            .examples = {"navbench agents baked --count 1000,10000", "navbench agents baked --guide flow_field --json"},
+            .examples = {"navbench agents baked --agent drone --count 1000,10000",
+                         "navbench agents baked --agent drone --guide flow_field --json"},
             .run = run_agents};
 }
 

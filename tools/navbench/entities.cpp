@@ -150,7 +150,8 @@ Command entities_benchmark() {
     return {.name = "entities",
             .summary = "Times finding, moving and reserving entities, against path queries.",
             .options = world_options() + own,
-            .examples = {"navbench entities baked", "navbench entities baked --count 100000 --queries 200 --json"},
+            .examples = {"navbench entities baked --agent drone",
+                         "navbench entities baked --agent drone --count 100000 --queries 200 --json"},
             .run = run_entities};
 }
 

@@ -138,7 +138,8 @@ Command flow_benchmark() {
     return {.name = "flow",
             .summary = "Times building and sampling flow fields, and compares their flights with paths.",
             .options = world_options() + own,
-            .examples = {"navbench flow baked", "navbench flow baked --goals 2 --agents 1000 --json"},
+            .examples = {"navbench flow baked --agent drone",
+                         "navbench flow baked --agent drone --goals 2 --agents 1000 --json"},
             .run = run_flow};
 }
 

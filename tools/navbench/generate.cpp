@@ -124,8 +124,8 @@ Command generate_command() {
     return {.name = "generate",
             .summary = "Writes a scenario file of random starts, each with a goal that it can reach.",
             .options = options + world_options() + Options{json_option()},
-            .examples = {"navbench generate baked -o routes.scen --count 300 --seed 7",
-                         "navbench generate baked --indoors --min-distance 200 --reference > long.scen"},
+            .examples = {"navbench generate baked --agent drone -o routes.scen --count 300 --seed 7",
+                         "navbench generate baked --agent drone --indoors --min-distance 50 --reference > long.scen"},
             .run = run_generate};
 }
 

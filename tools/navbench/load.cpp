@@ -54,7 +54,8 @@ Command load_benchmark() {
     return {.name = "load",
             .summary = "Times opening a world, from its files to ready to search.",
             .options = Options{repeat} + world_options() + Options{json_option()},
-            .examples = {"navbench load baked", "navbench load baked --sublevels hangar --repeat 20 --json"},
+            .examples = {"navbench load baked --agent drone",
+                         "navbench load baked --agent drone --sublevels hangar --repeat 20 --json"},
             .run = run_load};
 }
 

@@ -130,7 +130,8 @@ Command obstacles_benchmark() {
     return {.name = "obstacles",
             .summary = "Times adding, moving and removing a door-sized obstacle, against building every tile.",
             .options = world_options() + own,
-            .examples = {"navbench obstacles baked", "navbench obstacles level --beside world --size 1,2,0.1 --json"},
+            .examples = {"navbench obstacles baked --agent drone",
+                         "navbench obstacles baked --agent drone --size 1,2,0.1 --json"},
             .run = run_obstacles};
 }
 

@@ -167,12 +167,11 @@ Command paths_benchmark() {
     return {.name = "paths",
             .summary = "Times path queries and compares their lengths with references.",
             .options = options + contender_options() + world_options() + Options{json_option()},
-            .examples = {"navbench paths baked --scenarios routes.scen --verify",
-                         "navbench paths baked --scenarios routes.scen --algorithm portal,lazy-theta --repeat 3",
-                         "navbench paths baked --scenarios routes.scen --run hierarchy=never --run default",
-                         "navbench paths baked --scenarios routes.scen --baseline before.json",
-                         "navbench paths baked --scenarios A1.3dmap.3dscen --limit 1000 --json",
-                         "navbench paths baked --scenarios routes.csv --csv queries.csv"},
+            .examples = {"navbench paths baked --agent drone --scenarios routes.scen --verify --csv queries.csv",
+                         "navbench paths baked --agent drone --scenarios routes.scen --algorithm portal,lazy-theta",
+                         "navbench paths baked --agent drone --scenarios routes.scen --run smooth=8 --run default",
+                         "navbench paths baked --agent drone --scenarios routes.scen --json > before.json",
+                         "navbench paths baked --agent drone --scenarios routes.scen --baseline before.json"},
             .run = run_paths};
 }
 

@@ -100,7 +100,8 @@ Command rays_benchmark() {
     return {.name = "rays",
             .summary = "Times ray casts.",
             .options = options + world_options() + Options{json_option()},
-            .examples = {"navbench rays baked", "navbench rays baked --sight octree,ray,sphere --count 2000 --json"},
+            .examples = {"navbench rays baked --agent drone",
+                         "navbench rays baked --agent drone --sight octree,ray,sphere --count 2000 --json"},
             .run = run_rays};
 }
 

@@ -57,7 +57,8 @@ Command streaming_benchmark() {
     return {.name = "streaming",
             .summary = "Times loading each sublevel, alone and among the others, and unloading it.",
             .options = world_options() + Options{json_option()},
-            .examples = {"navbench streaming baked", "navbench streaming baked --set docks --json"},
+            .examples = {"navbench streaming baked --agent drone",
+                         "navbench streaming baked --agent drone --set station --json"},
             .run = run_streaming};
 }
 

@@ -39,14 +39,15 @@ Exit run_navmem(const Arguments& arguments) {
 Command navmem() {
     const Option page{
         .name = "html", .type = Type::text, .value_name = "FILE", .help = "Also write a page with charts"};
-    return {.name = "navmem",
-            .summary = "Reports a baked world's size on disk and in memory, by chunk and by structure.",
-            .options = world_options("Report only this agent") + Options{entities_option()} + budget_options() +
-                       compare_options() + Options{page, json_option()},
-            .examples = {"navmem baked", "navmem baked --budget 8MB --chunk-budget 1MB --set-budget 3MB",
-                         "navmem baked --compare last-night.json --max-growth 5%",
-                         "navmem baked --agent drone --sublevels hangar,shaft --json"},
-            .run = run_navmem};
+    return {
+        .name = "navmem",
+        .summary = "Reports a baked world's size on disk and in memory, by chunk and by structure.",
+        .options = world_options("Report only this agent") + Options{entities_option()} + budget_options() +
+                   compare_options() + Options{page, json_option()},
+        .examples = {"navmem baked", "navmem baked --budget 8MB --chunk-budget 1MB --set-budget 3MB",
+                     "navmem baked --json > last-night.json", "navmem baked --compare last-night.json --max-growth 5%",
+                     "navmem baked --agent drone --sublevels hangar,habitat --json"},
+        .run = run_navmem};
 }
 
 }  // namespace

@@ -135,19 +135,20 @@ QueryContext open_context(const WorldSource& source, const Arguments& arguments,
 }
 
 Command batch_command(std::vector<Operation> operations) {
-    return {.name = "batch",
-            .summary = "Answers one JSON request for each line of standard input.",
-            .options = world_options() + Options{entities_option(),
-                                                 {.name = "threads",
-                                                  .type = Type::integer,
-                                                  .help = "Changes the speed and never the replies (default: 1)",
-                                                  .range = {1, 256}},
-                                                 {.name = "json", .help = "Changes nothing: replies are always JSON"}},
-            .examples = {"navquery batch baked < requests.jsonl > replies.jsonl",
-                         R"(echo '{"op": "path", "from": [0, 1, 0], "to": [40, 8, 12]}' | navquery batch baked)"},
-            .run = [operations = std::move(operations)](const Arguments& arguments) {
-                return run_batch(operations, arguments);
-            }};
+    return {
+        .name = "batch",
+        .summary = "Answers one JSON request for each line of standard input.",
+        .options = world_options() + Options{entities_option(),
+                                             {.name = "threads",
+                                              .type = Type::integer,
+                                              .help = "Changes the speed and never the replies (default: 1)",
+                                              .range = {1, 256}},
+                                             {.name = "json", .help = "Changes nothing: replies are always JSON"}},
+        .examples = {"navquery batch baked --agent drone < requests.jsonl > replies.jsonl",
+                     R"(echo '{"op": "path", "from": [0, 9, 0], "to": [9, 9, 9]}' | navquery batch baked --agent tug)"},
+        .run = [operations = std::move(operations)](const Arguments& arguments) {
+            return run_batch(operations, arguments);
+        }};
 }
 
 }  // namespace nav::tools

@@ -243,14 +243,14 @@ std::vector<Operation> entity_queries() {
     return {{.name = "entities",
              .summary = "Lists entities, and counts them by sublevel and property.",
              .options = entity_filter_options(How) + listing,
-             .examples = {"navquery entities baked --where kind=charger",
-                          "navquery entities baked --entities pickups.csv --counts-only"},
+             .examples = {"navquery entities baked --agent drone --where kind=charger",
+                          "navquery entities baked --agent drone --entities pickups.csv --counts-only"},
              .answer = answer_entities<How>},
             {.name = "nearest",
              .summary = "Finds the matching entities that are cheapest to reach.",
              .options = Options{from} + entity_filter_options(How) + ranking + search_options(),
-             .examples = {"navquery nearest baked --from 4,2,4 --where kind=charger --path",
-                          "navquery nearest baked --from 4,2,4 --entities pickups.csv -k 3 --max-cost 40 --json"},
+             .examples = {"navquery nearest baked --agent drone --from -18,1.5,3 --where kind=charger --path",
+                          "navquery nearest baked --agent drone --from -18,1.5,3 --entities pickups.csv -k 3"},
              .answer = answer_nearest<How>}};
 }
 

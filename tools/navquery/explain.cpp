@@ -112,8 +112,9 @@ Operation explain_operation() {
                 Options{{.name = "from", .type = Type::point, .help = "The start, or the one point", .required = true},
                         {.name = "to", .type = Type::point, .help = "The goal"}} +
                 reach_options(),
-            .examples = {"navquery explain baked --from 0,1,0 --to 40,8,12", "navquery explain baked --from 4,0.1,2",
-                         "navquery explain baked --from 0,1,0 --to 40,8,12 --set docks --json"},
+            .examples = {"navquery explain baked --agent drone --from -50,27,0 --to -50,4,20",
+                         "navquery explain baked --agent drone --from -18,0,3",
+                         "navquery explain baked --agent drone --from -50,27,0 --to 84,10,-14 --set station --json"},
             .answer = answer_explain};
 }
 

@@ -113,8 +113,8 @@ Operation flow_operation() {
     return {.name = "flow",
             .summary = "Gives many agents their headings to one goal, from one flow field.",
             .options = own + reach_options(),
-            .examples = {"navquery flow baked --to 40,8,12 --from 0,1,0 --from -1.5,2,3",
-                         "navquery flow baked --to 40,8,12 --from 0,1,0 --budget 5000 --json"},
+            .examples = {"navquery flow baked --agent drone --to 84,10,-14 --from -50,27,0 --from -18,1.5,3",
+                         "navquery flow baked --agent drone --to 84,10,-14 --from -50,27,0 --filter cautious --json"},
             .answer = answer_flow,
             // It changes the cache, and later replies show that.
             .changes_world = true};

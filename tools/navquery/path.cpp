@@ -184,9 +184,9 @@ Operation path_operation() {
     return {.name = "path",
             .summary = "Finds a path that keeps clear of the geometry.",
             .options = ends + search_options() + outputs,
-            .examples = {"navquery path baked --from -1.5,2,3 --to 40,8,12",
-                         "navquery path baked --from 0,1,0 --to 40,8,12 --snap 0 --json",
-                         "navquery path baked --from 0,1,0 --to 40,8,12 --agent drone -o route.obj"},
+            .examples = {"navquery path baked --agent drone --from -50,27,0 --to 84,10,-14",
+                         "navquery path baked --agent drone --from -50,27,0 --to 84,10,-14 --snap 0 --json",
+                         "navquery path baked --agent tug --from -50,27,0 --to 84,10,-14 -o route.obj"},
             .answer = answer_path};
 }
 

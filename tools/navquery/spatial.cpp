@@ -155,7 +155,7 @@ Operation raycast_operation() {
         .name = "raycast",
         .summary = "Follows a straight line to the first thing in its way.",
         .options = {point_option("from", "The start"), point_option("to", "The end"), setting_option(sight_setting())},
-        .examples = {"navquery raycast baked --from 0,1,0 --to 40,8,12 --sight sphere"},
+        .examples = {"navquery raycast baked --agent drone --from -50,27,0 --to 84,10,-14 --sight sphere"},
         .answer = answer_raycast};
 }
 
@@ -168,7 +168,7 @@ Operation project_operation() {
                          .value_name = "DISTANCE",
                          .help = "Look no further than this",
                          .range = not_negative}},
-            .examples = {"navquery project baked --at 4,0.1,2"},
+            .examples = {"navquery project baked --agent drone --at -18,0,3"},
             .answer = answer_project};
 }
 
@@ -179,7 +179,7 @@ Operation reachable_operation() {
                 Options{point_option("from", "The start"),
                         {.name = "to", .type = Type::points, .help = "A target; give it for each", .required = true}} +
                 reach_options(),
-            .examples = {"navquery reachable baked --from 0,1,0 --to 40,8,12 --to 9,2,5"},
+            .examples = {"navquery reachable baked --agent drone --from -50,27,0 --to 84,10,-14 --to -21,2,7"},
             .answer = answer_reachable};
 }
 
@@ -197,7 +197,7 @@ Operation random_operation() {
                            {.name = "count", .type = Type::integer, .help = "How many (default: 1)", .range = {0, 1e6}},
                            {.name = "seed", .type = Type::integer, .help = "Chooses the points (default: 0)"}} +
                    reach_options(),
-        .examples = {"navquery random baked --from 0,1,0 --radius 20 --count 5 --seed 7"},
+        .examples = {"navquery random baked --agent drone --from -50,27,0 --radius 20 --count 5 --seed 7"},
         .answer = answer_random};
 }
 
@@ -205,7 +205,7 @@ Operation locate_operation() {
     return {.name = "locate",
             .summary = "Gives a point's sublevel, octree node, region, component, medium and areas.",
             .options = {point_option("at", "The point")},
-            .examples = {"navquery locate baked --at 0,1,0"},
+            .examples = {"navquery locate baked --agent drone --at -50,27,0"},
             .answer = answer_locate};
 }
 

@@ -175,9 +175,9 @@ Command export_command() {
             .summary = "Writes cells and paths as GLB or OBJ, for Blender or an engine.",
             .options = Options{output} + model_content_options() + world_axes_options() + path_request_options() +
                        world_options() + Options{entities_option(), json_option()},
-            .examples = {"navquery export baked -o blocked.glb",
-                         "navquery export baked -o free.glb --show free,volumes --layer 2 --colour component",
-                         "navquery export baked -o path.obj --show paths --from 4,2,4 --to 40,9,4 --tubes 0.1"},
+            .examples = {"navquery export baked --agent drone -o blocked.glb",
+                         "navquery export baked --agent drone -o free.glb --show free,volumes --colour area",
+                         "navquery export baked --agent drone -o path.obj --show paths --from -50,27,0 --to 0,9,0"},
             .run = run_export};
 }
 

@@ -61,8 +61,8 @@ Command simulate_command() {
     return {.name = "simulate",
             .summary = "Flies agents through a scenario, and checks its expectations.",
             .options = world_options("The agent profile, in place of the scenario's") + own,
-            .examples = {"navquery simulate baked squad.toml",
-                         "navquery simulate baked squad.toml --seed 7 --trace run.json"},
+            .examples = {"navquery simulate baked scenarios/squad.toml",
+                         "navquery simulate baked scenarios/squad.toml --seed 7 --trace run.json"},
             .run = simulate::run_simulate};
 }
 

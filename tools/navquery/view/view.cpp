@@ -50,14 +50,14 @@ Command view_command() {
                         .help = "The .html file to write",
                         .required = true,
                         .letter = 'o'};
-    return {
-        .name = "view",
-        .summary = "Writes a page that shows the world in a browser, offline.",
-        .options = world_options("Show only this agent (default: all, and paths are the first one's)") +
-                   Options{output, entities_option(), needs_file_option(), json_option()} + level_view_options() +
-                   replay_options(),
-        .examples = {"navquery view baked -o world.html", "navquery view baked -o hall.html --bounds 0,0,0,80,60,20"},
-        .run = run_view};
+    return {.name = "view",
+            .summary = "Writes a page that shows the world in a browser, offline.",
+            .options = world_options("Show only this agent (default: all, and paths are the first one's)") +
+                       Options{output, entities_option(), needs_file_option(), json_option()} + level_view_options() +
+                       replay_options(),
+            .examples = {"navquery view baked -o world.html",
+                         "navquery view baked -o hangar.html --bounds -26,-2,-40,34,26,40"},
+            .run = run_view};
 }
 
 }  // namespace nav::tools
