@@ -115,7 +115,7 @@ private:
     void fit_volume(std::uint32_t number, const Bounds& geometry, std::vector<Bounds>& volumes) {
         const SublevelSpec& sublevel = spec_.sublevels[number];
         if (geometry.empty()) {
-            fail("{}: has no triangles to take a volume from; give {} to bake empty space", label_of(sublevel),
+            fail("{}: has no triangles, so there is nothing to bake; give {} to bake empty space", label_of(sublevel),
                  sublevel.origin.empty() ? "--bounds" : "'min' and 'max'");
         }
         const Bounds volume = sublevel.fitted_volume->around(geometry);

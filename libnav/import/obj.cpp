@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "import/file_limits.h"
 #include "import/polygon.h"
+#include "import/unpack_budget.h"
 #include "import/vertex_picker.h"
 
 namespace nav::detail {
@@ -41,9 +42,22 @@ bool is_continued(std::string_view line) {
     return line.ends_with('\\') && line.find('#') == std::string_view::npos;
 }
 
+bool starts_geometry(std::string_view line) {
+    constexpr std::array<std::string_view, 5> keywords{"v", "f", "fo", "surf", "call"};
+    return std::ranges::count(keywords, lower_case(take_word(line))) != 0;
+}
+
+std::size_t count_words(std::string_view text) {
+    std::size_t count = 0;
+    while (!take_word(text).empty()) ++count;
+    return count;
+}
+
 class ObjParser {
 public:
-    ObjParser(std::string_view text, std::string_view source) : text_(text), source_(source), lines_(text) {}
+    ObjParser(std::string_view text, std::string_view source) : text_(text), source_(source), lines_(text, source) {
+        budget_.add_input(text.size());
+    }
 
     Scene run() {
         while (lines_.next()) {
@@ -60,6 +74,7 @@ public:
             fail("{}:{}: the face uses vertex {}, but the file has {}", source_, neediest_line_, vertices_needed_,
                  vertices_.size());
         }
+        check_ending();
         split_polygons();
         VertexPicker picker;
         for (std::uint32_t mesh = 0; mesh < scene_.meshes.size(); ++mesh) {
@@ -86,11 +101,14 @@ private:
         while (is_continued(lines_.text())) {
             joined_.resize(joined_.rfind('\\'));
             Lines ahead = lines_;
-            if (!ahead.next()) refuse("the file ends in the middle of a statement; it may be cut off");
+            // Line ends that were converted twice, to CR CR LF, put a blank line after each.
+            do {
+                if (!ahead.next()) refuse("the file ends in the middle of a statement; it may be cut off");
+            } while (ahead.text().empty());
             // A name that ends in a backslash must not swallow geometry.
-            std::string_view next = ahead.text();
-            if (const std::string_view keyword = take_word(next); keyword == "v" || keyword == "f") break;
+            if (starts_geometry(ahead.text())) break;
             lines_ = ahead;
+            if (joined_.size() + lines_.text().size() >= max_line_bytes) refuse(long_line_problem());
             joined_.append(" ").append(lines_.text());
         }
         return joined_;
@@ -99,7 +117,7 @@ private:
     void read_statement(std::string_view rest) {
         const std::string_view keyword = take_word(rest);
         if (keyword == "v" || keyword == "V") {
-            read_vertex(before_comment(rest));
+            read_vertex(rest);
         } else if (keyword == "f" || keyword == "F" || keyword == "fo") {
             read_face(rest);
         } else if (!keyword.empty() && keyword != "vt" && keyword != "vn" && keyword.front() != '#') {
@@ -134,7 +152,13 @@ private:
         }
     }
 
-    void read_vertex(std::string_view rest) {
+    void read_vertex(std::string_view line) {
+        std::string_view rest = before_comment(line);
+        // Microsoft's C library wrote NaN and infinity as 1.#QNAN or -1.#IND, which looks like 1 and a comment.
+        if (rest.ends_with("1.") && line.find_first_of("IJNQRS", rest.size()) == rest.size() + 1) {
+            line.remove_prefix(rest.find_last_of(" \t") + 1);
+            refuse(excerpt(take_word(line)) + " is not a finite number");
+        }
         Vec3 vertex;
         for (int axis = 0; axis < 3; ++axis) {
             const std::string_view word = take_word(rest);
@@ -157,7 +181,7 @@ private:
 
     void read_face(std::string_view rest) {
         const std::size_t first = corners_.size();
-        if (rest.data() + rest.size() == text_.data() + text_.size()) refuse_cut_face(before_comment(rest));
+        if (ends_text(rest)) refuse_cut_face(before_comment(rest));
         while (true) {
             while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
             if (rest.empty() || rest.front() == '#') break;
@@ -169,6 +193,7 @@ private:
         const auto count = static_cast<std::uint32_t>(corners_.size() - first);
         if (count < 3) refuse(fmt::format("a face needs at least three corners, but this has {}", count));
         triangle_count_ += count - 2;
+        vertices_at_last_face_ = vertices_.size();
         if (triangle_count_ > max_stored_triangles) {
             refuse(fmt::format("more than the limit of {} triangles; split the level", max_stored_triangles));
         }
@@ -184,12 +209,32 @@ private:
         }
     }
 
+    [[nodiscard]] bool ends_text(std::string_view part) const {
+        return part.data() + part.size() == text_.data() + text_.size();
+    }
+
+    /// Exporters write vertices before their faces and end each line, so to stop within one gives a cut away.
+    void check_ending() {
+        std::string_view rest = lines_.text();
+        if (!ends_text(rest) || rest.find('#') != std::string_view::npos) return;
+        const std::string keyword = lower_case(take_word(rest));
+        if ((keyword == "vn" && count_words(rest) < 3) || (keyword == "vt" && count_words(rest) == 0)) {
+            refuse("the file ends in the middle of a statement; it may be cut off");
+        }
+        const bool unused = vertices_.size() > std::max(vertices_needed_, vertices_at_last_face_);
+        if (triangle_count_ > 0 && unused && (keyword == "v" || keyword == "vt" || keyword == "vn")) {
+            scene_.warnings.push_back(
+                fmt::format("{}:{}: the file ends with vertices that no face uses; it may be cut off", source_, line_));
+        }
+    }
+
     /// OBJ has no end mark, but a last corner that is shorter than the first gives a cut away.
     void refuse_cut_face(std::string_view rest) const {
         const std::string_view first = take_word(rest);
         std::string_view last = first;
         for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) last = word;
-        if (std::ranges::count(last, '/') < std::ranges::count(first, '/')) {
+        if (std::ranges::count(last, '/') < std::ranges::count(first, '/') ||
+            (last.ends_with('/') && !first.ends_with('/'))) {
             refuse("the file ends in the middle of a face; it may be cut off");
         }
     }
@@ -226,6 +271,11 @@ private:
 
     std::uint32_t current_mesh() {
         if (!mesh_) {
+            // Names are written once, but each mesh and its key get a copy.
+            std::uint64_t name_bytes = object_.size() + material_.size();
+            for (const std::string& group : groups_) name_bytes += sizeof(std::string) + group.size();
+            if (const Result<> spent = guarded([&] { budget_.spend(2 * name_bytes); }); !spent)
+                refuse(spent.error().message);
             const auto [entry, added] = mesh_of_names_.try_emplace({object_, groups_, material_},
                                                                    static_cast<std::uint32_t>(scene_.meshes.size()));
             if (added) scene_.meshes.push_back({.object = object_, .groups = groups_, .material = material_});
@@ -235,13 +285,14 @@ private:
     }
 
     void split_polygons() {
+        TriangulationEffort effort;
         std::size_t crossed = 0;
         std::size_t first_crossed_line = 0;
         for (const Polygon& polygon : polygons_) {
             const std::span triangles(scene_.meshes[polygon.mesh].triangles);
             const bool exact =
                 triangulate(vertices_, std::span(corners_).subspan(polygon.first_corner, polygon.corner_count),
-                            triangles.subspan(polygon.first_triangle, polygon.corner_count - 2));
+                            triangles.subspan(polygon.first_triangle, polygon.corner_count - 2), effort);
             if (!exact && crossed++ == 0) first_crossed_line = polygon.line;
         }
         if (crossed == 0) return;
@@ -255,6 +306,7 @@ private:
     Lines lines_;
     std::size_t line_ = 0;  ///< Where the statement starts.
     std::string joined_;
+    UnpackBudget budget_;
 
     std::vector<Vec3> vertices_;
     std::vector<std::uint32_t> corners_;
@@ -262,6 +314,7 @@ private:
     std::uint64_t triangle_count_ = 0;
     std::uint64_t vertices_needed_ = 0;
     std::size_t neediest_line_ = 0;
+    std::uint64_t vertices_at_last_face_ = 0;
 
     std::string object_;
     std::vector<std::string> groups_;

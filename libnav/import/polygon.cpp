@@ -274,7 +274,7 @@ private:
 }  // namespace
 
 bool triangulate(std::span<const Vec3> vertices, std::span<const std::uint32_t> corners,
-                 std::span<std::array<std::uint32_t, 3>> triangles) {
+                 std::span<std::array<std::uint32_t, 3>> triangles, TriangulationEffort& effort) {
     // A larger fan is made of slivers that each cross the whole polygon, and are slow to voxelise.
     constexpr std::size_t largest_fan = 32;
     const FlatOutline outline(vertices, corners);
@@ -287,7 +287,9 @@ bool triangulate(std::span<const Vec3> vertices, std::span<const std::uint32_t> 
     for (std::uint32_t i = 0; i < outline.size(); ++i) box.add(outline[i]);
     const double extent = std::max(box.max[0] - box.min[0], box.max[1] - box.min[1]);
     // Without a bound, a huge tangled outline would take quadratic time.
-    std::int64_t budget = 100'000'000;
+    std::int64_t& budget = effort.left;
+    budget = std::min(std::max<std::int64_t>(budget, 0) + TriangulationEffort::per_corner * outline.size(),
+                      TriangulationEffort::most);
     const bool exact = std::ranges::any_of(std::array{0.0, 1e-8, 1e-6, 1e-4}, [&](double share) {
         return budget > 0 && EarClipper(outline, share * extent, budget, triangles).run();
     });

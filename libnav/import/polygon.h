@@ -8,6 +8,15 @@
 
 namespace nav::detail {
 
+/// The search that the polygons of one file share. Each adds to it by its size, so that many tangled ones cannot add
+/// up to more time than their file's size explains.
+struct TriangulationEffort {
+    static constexpr std::int64_t most = 100'000'000;
+    static constexpr std::int64_t per_corner = 1000;
+
+    std::int64_t left = most;
+};
+
 /// Splits a polygon of n >= 3 `corners`, which index `vertices`, into the n - 2 `triangles`, keeping its winding. It
 /// may be concave and touch itself, as it does along the bridge to a hole. One that is not flat is split as seen
 /// along its mean normal.
@@ -15,6 +24,6 @@ namespace nav::detail {
 /// Returns false if the outline was found to cross itself, or is too tangled to split in bounded time. The triangles
 /// then cover all it winds around, and more.
 bool triangulate(std::span<const Vec3> vertices, std::span<const std::uint32_t> corners,
-                 std::span<std::array<std::uint32_t, 3>> triangles);
+                 std::span<std::array<std::uint32_t, 3>> triangles, TriangulationEffort& effort);
 
 }  // namespace nav::detail

@@ -4,7 +4,7 @@
 #include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
-#include "import/file_limits.h"
+#include "import/unpack_budget.h"
 
 namespace nav::detail {
 namespace {
@@ -49,7 +49,7 @@ std::vector<Voxel> unlisted_voxels(const std::vector<Voxel>& listed, const Voxel
 
 VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source) {
     std::string storage;
-    Lines lines(decode_text(bytes, source, storage));
+    Lines lines(decode_text(bytes, source, storage), source);
     std::string_view row;
     const auto next_row = [&] {
         while (lines.next()) {
@@ -67,12 +67,24 @@ VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source) {
     }
     const Voxel size = read_map_triple(row, 1, {voxel_limit, voxel_limit, voxel_limit}, source, lines.number());
     const bool reversed = kind == "rev_voxel";
-    if (reversed && VoxelBox{{}, size}.volume() > static_cast<double>(max_reversed_voxels)) {
+    const double grid = VoxelBox{{}, size}.volume();
+    if (reversed && grid > static_cast<double>(max_map_voxels)) {
         fail("{}:{}: the grid is over the limit of {} voxels for a 'rev_voxel' map", source, lines.number(),
-             max_reversed_voxels);
+             max_map_voxels);
+    }
+    if (reversed) {
+        UnpackBudget budget;
+        budget.add_input(bytes.size());
+        const Result<> spent = guarded([&] { budget.spend(static_cast<std::uint64_t>(grid) * sizeof(Voxel)); });
+        if (!spent) fail("{}:{}: {}", source, lines.number(), spent.error().message);
     }
     std::vector<Voxel> listed;
-    while (next_row()) listed.push_back(read_map_triple(row, 0, size, source, lines.number()));
+    while (next_row()) {
+        if (listed.size() == max_map_voxels) {
+            fail("{}:{}: more than the limit of {} voxels are listed", source, lines.number(), max_map_voxels);
+        }
+        listed.push_back(read_map_triple(row, 0, size, source, lines.number()));
+    }
     return {size, reversed ? unlisted_voxels(listed, size) : std::move(listed)};
 }
 

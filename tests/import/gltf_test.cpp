@@ -4,8 +4,7 @@
 
 #include "core/bytes.h"
 #include "import/gltf/meshopt.h"
-#include "import/gltf/reader.h"
-#include "import/readers.h"
+#include "import/gltf_sample.h"
 #include "support/files.h"
 
 namespace nav::detail {
@@ -13,51 +12,9 @@ namespace {
 
 using namespace std::string_literals;
 using test::check_refusal;
+using test::packed;
 using test::placed_triangles;
-
-template <class T>
-std::string packed(std::initializer_list<T> values) {
-    return std::string(as_text(std::as_bytes(std::span(values))));
-}
-
-/// A unit square, with more accessors for tests to wire in.
-struct Sample {
-    std::string json = R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
-        "nodes": [{"mesh": 0}],
-        "meshes": [{"name": "floor", "primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "material": 0}]}],
-        "materials": [{"name": "stone"}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
-                      {"bufferView": 1, "componentType": 5121, "count": 6, "type": "SCALAR"},
-                      {"bufferView": 2, "componentType": 5120, "count": 1, "type": "VEC4", "normalized": true},
-                      {"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3", "byteOffset": 12}],
-        "bufferViews": [{"buffer": 0, "byteLength": 48}, {"buffer": 0, "byteOffset": 48, "byteLength": 6},
-                        {"buffer": 0, "byteOffset": 56, "byteLength": 4}],
-        "buffers": [{"byteLength": 60}]})";
-    std::string binary = packed<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0}) +
-                         packed<std::int8_t>({0, 1, 2, 1, 3, 2, 0, 0, 0, 0, -128, 0});
-
-    /// Replaces the first `from` in the JSON.
-    [[nodiscard]] Sample with(const std::string& from, const std::string& to) const {
-        Sample changed = *this;
-        changed.json.replace(json.find(from), from.size(), to);
-        return changed;
-    }
-    [[nodiscard]] Sample with_node(const std::string& members) const { return with(R"("mesh": 0)", members); }
-    [[nodiscard]] Sample with_instances(const std::string& attributes) const {
-        return with_node(R"("mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {)" + attributes +
-                         "}}}");
-    }
-    [[nodiscard]] Sample with_uri(const std::string& uri) const {
-        return with(R"("byteLength": 60)", R"("byteLength": 60, "uri": ")" + uri + "\"");
-    }
-    [[nodiscard]] std::string glb() const {
-        const auto word = [](std::size_t value) { return packed({static_cast<std::uint32_t>(value)}); };
-        const std::string chunks = word(json.size()) + "JSON" + json + word(binary.size()) + "BIN\0"s + binary;
-        return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
-    }
-    [[nodiscard]] Scene read() const { return parse_gltf(glb(), "a.glb"); }
-    [[nodiscard]] std::vector<Triangle> triangles() const { return placed_triangles(read()); }
-};
+using Sample = test::GltfSample;
 
 std::vector<Triangle> unit_square() {
     return {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{1, 0, 0}, {1, 1, 0}, {0, 1, 0}}};
@@ -71,6 +28,9 @@ TEST_CASE("what does not bear on geometry is no obstacle") {
         {R"("scene": 0, "scenes": [{"nodes": [0]}],)", ""},
         {R"("mesh": 0)", R"("mesh": 0.0)"},
         {R"("byteLength": 60})", R"("byteLength": 60}, {"byteLength": 9, "uri": "animation.bin"})"},
+        {R"("scene": 0)", R"("extensionsRequired": ["KHR_lights_punctual", "KHR_node_selectability", "MSFT_lod"])"},
+        {R"("2.0")", R"("2.1", "minVersion": "2.0")"},
+        {R"("mesh": 0)", R"("mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"_ID": 1}}})"},
         {"floor", "Latin-1 \xE9"},
     }));
     CAPTURE(to);
@@ -128,6 +88,13 @@ TEST_CASE("what is left out of a glTF is warned of") {
         {R"("mesh": 0)", R"("mesh": 0, "skin": 0)",
          "skins and morph weights are not applied; meshes keep their rest shape"},
         {R"("nodes": [0])", "", "left out 1 of 1 meshes, which the default scene does not use"},
+        {R"("mesh": 0)", R"("mesh": 0, "weights": [0, 0.5])",
+         "skins and morph weights are not applied; meshes keep their rest shape"},
+        {R"("mesh": 0)", R"("mesh": 0}, {"mesh": 0)",
+         "left out 1 of 2 nodes, which have meshes but are not in the default scene"},
+        {R"("scene": 0)", R"("extensionsUsed": ["KHR_materials_ior", "CESIUM_RTC"])",
+         "ignored the extension 'CESIUM_RTC'; if it adds or moves geometry, that is missed"},
+        {"2.0", "2.1", "read version '2.1' as glTF 2.0; geometry in newer forms is left out"},
         {"POSITION", "NORMAL", "meshes[0]: primitives[0] has no positions and is left out"},
     }));
     CHECK(Sample().with(from, to).read().warnings == std::vector{"a.glb: " + warning});
@@ -138,10 +105,15 @@ TEST_CASE("a bad glTF is refused with its place and cause") {
     const std::string mesh = R"("mesh": 0)";
     const auto row = GENERATE_COPY(table<std::string, std::string, std::string>({
         {"2.0", "1.0", "a.glb: glTF version '1.0' cannot be read"},
+        {R"("2.0")", R"("2.1", "minVersion": "2.1")", "asset.minVersion: it needs a reader of glTF '2.1'"},
+        {R"("scene": 0)", R"("extensionsRequired": ["KHR_materials_displacement"])", "'KHR_materials_displacement'"},
+        {R"("VEC4")", R"("VEC5")", "accessors[2]: there is no type 'VEC5'"},
+        {"5120", "7", "accessors[2]: there is no componentType 7"},
+        {R"("byteLength": 48)", R"("byteLength": 48, "byteStride": 13)", "bufferViews[0]: its byteStride of 13"},
         {"asset", "tessa", "a.glb: this is not a glTF file: 'asset' is missing"},
         {R"("scene": 0)", R"("extensionsRequired": ["ACME_bend"])", "the required extension 'ACME_bend'"},
         {R"("scene": 0)", R"("scene": 1)", "a.glb: scene: there is no scenes[1]; the file has 1"},
-        {R"("scene": 0)", R"("extras": )" + std::string(100'000, '['), "nested deeper than the limit"},
+        {R"("scene": 0)", R"("extras": )" + std::string(100'000, '['), "line 1, column 240: the JSON is nested deeper"},
         {"[0]", "[0, 0]", "nodes[0]: it is in the scene twice"},
         {mesh, R"("mesh": 1)", "nodes[0].mesh: there is no meshes[1]"},
         {mesh, R"("mesh": "0")", "nodes[0].mesh: expected a whole number"},
@@ -153,7 +125,7 @@ TEST_CASE("a bad glTF is refused with its place and cause") {
         {mesh, R"("children": [1]}, {"children": [2]}, {"children": [1])", "nodes[1]: it is a child of both"},
         {mesh, R"("translation": [1, null, 2])", "nodes[0].translation[1]: expected a number, but found 'null'"},
         {mesh, R"("translation": [1, 2])", "nodes[0].translation: expected 3 numbers, but found 2"},
-        {mesh, R"("translation": [1, 2, 1e999])", "a number that is too large"},
+        {mesh, R"("translation": [1, 2, 1e999])", "line 2, column 42: the number '1e999' is too large"},
         {mesh, R"("scale": [1, 2, 1e300])", "nodes[0]: it is moved or scaled beyond the limit"},
         {mesh, mesh + R"(, "scale": [1e12, 1, 1], "translation": [1e12, 0, 0])", "nodes[0]: it puts its mesh at"},
         {mesh, R"("rotation": [0, 0, 0, 0])", "nodes[0]: (0, 0, 0, 0) is not a rotation"},
@@ -204,6 +176,46 @@ TEST_CASE("bad instances and vertices are refused") {
                   "nodes[0]: instances[3]: ");
 }
 
+TEST_CASE("a restart value is refused, and does not join two strips") {
+    Sample sample = Sample().with(R"("indices": 1)", R"("indices": 1, "mode": 5)");
+    sample.binary[51] = '\xFF';
+    check_refusal([&] { return sample.read(); }, "index 3 is 255, but there are 4 vertices");
+}
+
+TEST_CASE("a GLB may have padding, chunks of other kinds and bytes after its end") {
+    Sample sample;
+    sample.json += "  \0\0"s;
+    sample.binary += "\0\0\0"s;
+    std::string bytes = sample.glb() + packed<std::uint32_t>({4, 0x45524F4D, 7});
+    bytes.replace(8, 4, packed({static_cast<std::uint32_t>(bytes.size())}));
+    CHECK(placed_triangles(parse_gltf(bytes + "\r\n", "a.glb")) == unit_square());
+}
+
+TEST_CASE("a data URI may be of any media type, in base64 or percent-encoded") {
+    const std::string base64 = "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAACAPwAAgD8AAAAAAAECAQMCAAAAAIAA";
+    std::string escaped;
+    for (const char c : Sample().binary) escaped += fmt::format("%{:02x}", static_cast<unsigned char>(c));
+    const std::string uri = GENERATE_COPY("data:application/gltf-buffer;base64," + base64,
+                                          " DATA:x/y;a=b;BASE64,\\r\\n" + base64 + "%3D", "data:," + escaped);
+    CHECK(placed_triangles(parse_gltf(Sample().with_uri(uri).json, "a.gltf")) == unit_square());
+}
+
+TEST_CASE("Draco's own counts hold, and its integers are normalised as the accessor says") {
+    // One face of three points, stored in sequence, with positions as bytes that are marked as normalised.
+    const std::string body = "\1\3\1\0\1\2"s + "\1\1\0\2\3\1\0\0"s + "\0\0\0\xFF\0\0\0\xFF\0"s;
+    const std::string metadata = "\1\0\1\1k\1v\0"s + "\0\2\1a\0\1\1b\0\0\1c\0\0"s;
+    const std::string stream = GENERATE_COPY("DRACO\2\2\1\0\0\0"s + body, "DRACO\2\2\1\0\0\x80"s + metadata + body);
+    const auto sample_of = [](const std::string& bytes) {
+        return Sample().with_draco(bytes).with("5126", R"(5121, "normalized": true)");
+    };
+    CHECK(sample_of(stream).triangles() == std::vector{unit_square()[0]});
+    CHECK(sample_of(stream).with(R"("count": 6)", R"("count": 0)").triangles() == std::vector{unit_square()[0]});
+    CHECK(measure(sample_of(stream).with("true", "false").read()).bounds.max == Vec3{255, 255, 0});
+    for (std::size_t size = 0; size < stream.size(); ++size) {
+        check_refusal([&] { return sample_of(stream.substr(0, size)).read(); }, "its Draco data is damaged");
+    }
+}
+
 TEST_CASE("a cut-off glTF or GLB is refused at every length") {
     for (const std::string& whole : {Sample().glb(), Sample().json}) {
         for (std::size_t size = 4; size < whole.size(); ++size) {
@@ -233,6 +245,8 @@ TEST_CASE("buffers are found within the project, and nowhere else") {
     for (const char* name : {"game/art/levels/a+b \xC3\xA9%.bin", "game/art/buffers/x.bin", "game/x.bin", "x.bin"})
         dir.write(name, sample.binary);
     CHECK(placed_triangles(read("a+b%20%C3%A9%.bin")) == unit_square());
+    dir.write("game/art/levels/50%25.bin", sample.binary);
+    CHECK(placed_triangles(read("50%25.bin")) == unit_square());
     CHECK(read("../buffers/x.bin").companions == std::vector<std::filesystem::path>{"../buffers/x.bin"});
     CHECK(placed_triangles(read(R"(.\\..\\buffers\\x.bin)")) == unit_square());
     CHECK(placed_triangles(read("../../x.bin", dir / "game")) == unit_square());

@@ -25,7 +25,8 @@ void check_tiling(const Outline& outline, const Place& place, double tolerance =
     std::vector<std::uint32_t> corners(size);
     std::iota(corners.begin(), corners.end(), 0U);
     std::vector<std::array<std::uint32_t, 3>> triangles(size - 2);
-    const bool exact = triangulate(placed, corners, triangles);
+    TriangulationEffort effort;
+    const bool exact = triangulate(placed, corners, triangles, effort);
 
     std::map<std::pair<std::uint32_t, std::uint32_t>, int> edges;
     const auto add_edge = [&](std::uint32_t a, std::uint32_t b) { edges[std::minmax(a, b)] += a < b ? 1 : -1; };
@@ -138,7 +139,8 @@ TEST_CASE("very large polygons are tiled") {
 TEST_CASE("a polygon that crosses itself is reported") {
     const Outline bow_tie{{0, 0}, {4, 4}, {4, 0}, {0, 2}};
     std::array<std::array<std::uint32_t, 3>, 2> triangles{};
-    CHECK(!triangulate(bow_tie, std::array<std::uint32_t, 4>{0, 1, 2, 3}, triangles));
+    TriangulationEffort effort;
+    CHECK(!triangulate(bow_tie, std::array<std::uint32_t, 4>{0, 1, 2, 3}, triangles, effort));
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ TEST_CASE("an OBJ reads the same however it was saved") {
     for (const char c : v + "f 1 2 3\r\n") utf16 += {c, '\0'};
     const std::string text =
         GENERATE_COPY(v + "f 1 2 3", "\xEF\xBB\xBF" + v + "f 1 2 3\n", utf16, v + "f -3 -2 -1\n", "f 1 2 3\n" + v,
-                      v + "f 1/1 2//2 +3/-3/3 # comment\n", v + "f 1 2 3#comment\n\x1A", v + "f 1 \\\r\n2\\ \n 3\n",
+                      v + "f 1/1 2//2 +3/-3/3 # comment\n", v + "f 1 \\\r\r\n2 3\r\r\n", v + "usemtl a\\\nF 1 2 3\n",
+                      v + "v 1. 1. 1.#note\nf 1 2 3\n", v + "f 1 2 3#comment\n\x1A", v + "f 1 \\\r\n2\\ \n 3\n",
                       "# from C:\\levels\\\n" + v + "f 1 2 3\n", "mtllib C:\\levels\\\n" + v + "f 1 2 3\n",
                       v + "v 9 9 9\nl 1 4\np 4\nvt 0 0\nvn 0 0 1\ns off\nf 1 2 3\n",
                       "v 0 0 0 1\rv +1.00000001e6 0 0 .5 .5 .5\r\r V\t0  \\\r.3\t0# c\rF 1 2 3\r"s);
@@ -59,6 +60,10 @@ TEST_CASE("a bad OBJ line is refused with its place and cause") {
         {"v 1 2\n", "a vertex needs three coordinates"},
         {"v 1,5 2 3\n", "'1,5' has a decimal comma"},
         {"v 1 nan 3\n", "'nan' is not a finite number"},
+        {"v 1 2 -1.#IND00\n", "'-1.#IND00' is not a finite number"},
+        {"v 1.#QNAN0 2 3\n", "'1.#QNAN0' is not a finite number"},
+        {"vn 0 0.", "the file ends in the middle of a statement"},
+        {"f 1//1 2//2 3//", "the file ends in the middle of a face"},
         {"v 1 2 1e39\n", "a coordinate is beyond the limit"},
         {"v 1 2 3 v 4 5 6\n", "'v' is not a number"},
         {"surf 0 1 0 1 1 2 3\n", "free-form surfaces are not supported"},
@@ -71,6 +76,21 @@ TEST_CASE("doubtful OBJ lines are warned of") {
     CHECK(scene.warnings == std::vector{"a.obj:5: ignored the unknown statement 'wobble'"s,
                                         "a.obj:6: the face is tangled, so it may block more than its outline"s});
     CHECK(measure(scene).triangles == 2);
+    CHECK(parse_obj(three_vertices + "f 1 2 3\nv 1 2 3."s, "a.obj").warnings ==
+          std::vector{"a.obj:5: the file ends with vertices that no face uses; it may be cut off"s});
+}
+
+TEST_CASE("an OBJ face may have very many corners") {
+    const int corners = test::sanitized() ? 1000 : 100'000;
+    // A saw, whose teeth make it concave.
+    std::string text = fmt::format("v {} -1 0\nv 0 -1 0\n", corners - 3);
+    for (int i = 0; i < corners - 2; ++i) text += fmt::format("v {} {} 0\n", i, i % 2);
+    text += 'f';
+    for (int i = 1; i <= corners; ++i) text += fmt::format(" {}{}", i, i % 100 == 1 ? " \\\n" : "");
+    const Scene scene = parse_obj(text, "a.obj");
+    CHECK(scene.warnings.empty());
+    CHECK(measure(scene).triangles == static_cast<std::uint64_t>(corners - 2));
+    CHECK(measure(scene).area == 1.5 * (corners - 3));
 }
 
 TEST_CASE("a file is read by its extension in any case, and must be what that says") {

@@ -68,6 +68,8 @@ GltfAccessor::GltfAccessor(const tinygltf::Model& model, GltfBuffers& buffers, i
                 part_of_view(buffers, accessor.bufferView, accessor.byteOffset, (size_ - 1) * stride_ + element_bytes_);
         }
         if (accessor.sparse.isSparse) read_sparse(accessor, buffers);
+        // Elements that are not stored take no room in the file, but do in the tables that index them.
+        if (accessor.bufferView < 0) buffers.budget().spend(size_ * sizeof(std::uint32_t));
     });
 }
 
@@ -77,6 +79,7 @@ void GltfAccessor::read_sparse(const tinygltf::Accessor& accessor, GltfBuffers& 
     const std::size_t index_bytes = unsigned_component_bytes(indices.componentType);
     const ByteView stored = part_of_view(buffers, indices.bufferView, indices.byteOffset, count * index_bytes);
     sparse_values_ = part_of_view(buffers, values.bufferView, values.byteOffset, count * element_bytes_);
+    buffers.budget().spend(count * sizeof(std::uint32_t));
     for (std::size_t i = 0; i < count; ++i) {
         const std::uint32_t element = stored_unsigned(&stored[i * index_bytes], index_bytes);
         if (element >= size_) fail("a sparse index is {}, but there are {} elements", element, size_);

@@ -54,16 +54,20 @@ void refuse_escape(const fs::path& relative, const fs::path& folder, const fs::p
     fail("{} climbs out of the project; move the buffer nearer the level", excerpt(generic_utf8_of(relative)));
 }
 
-std::vector<unsigned char> decode_data_uri(std::string_view uri) {
-    constexpr std::string_view marker = ";base64,";
-    const std::size_t start = uri.find(marker);
-    if (start == std::string_view::npos) fail("its data URI is not in base64");
+Bytes decode_data_uri(std::string_view uri) {
+    const std::size_t comma = uri.find(',');
+    if (comma == std::string_view::npos) fail("its data URI has no comma before the data");
+    const std::string_view stored = uri.substr(comma + 1);
+    std::string data = stored.find('%') == std::string_view::npos ? std::string(stored) : percent_decoded(stored);
+    const auto copy_of = [](ByteView bytes) { return Bytes(bytes.begin(), bytes.end()); };
+    if (!lower_case(uri.substr(0, comma)).ends_with(";base64")) return copy_of(as_bytes(data));
     // tinygltf knows only a few media types. It stops at a bad character, which leaves the buffer too short.
-    const std::string plain = "data:application/octet-stream" + std::string(uri.substr(start));
+    std::erase_if(data, is_blank);
+    data.insert(0, "data:application/octet-stream;base64,");
     std::vector<unsigned char> bytes;
     std::string media_type;
-    if (!tinygltf::DecodeDataURI(&bytes, media_type, plain, 0, false)) fail("its data URI is empty or damaged");
-    return bytes;
+    if (!tinygltf::DecodeDataURI(&bytes, media_type, data, 0, false)) fail("its data URI is empty or damaged");
+    return copy_of(std::as_bytes(std::span(bytes)));
 }
 
 }  // namespace
@@ -77,6 +81,14 @@ ByteView GltfBuffers::view(int index) {
         }
         return slice(described.buffer, described.byteOffset, described.byteLength);
     });
+}
+
+void GltfBuffers::reserve_decompressed(std::uint64_t bytes) {
+    decompressed_bytes_ += bytes;
+    if (decompressed_bytes_ > max_decompressed_bytes) {
+        fail("the file decompresses to more than the limit of {} bytes; split the level", max_decompressed_bytes);
+    }
+    budget_.spend(bytes);
 }
 
 ByteView GltfBuffers::slice(int buffer_index, std::uint64_t offset, std::uint64_t size) {
@@ -95,12 +107,9 @@ ByteView GltfBuffers::decompress(int index, const tinygltf::Value& meshopt) {
         .mode = meshopt.Get("mode").Get<std::string>(),
         .filter = meshopt.Has("filter") ? meshopt.Get("filter").Get<std::string>() : "NONE",
     };
-    decompressed_bytes_ += layout.count * layout.stride;
-    if (decompressed_bytes_ > max_decompressed_bytes) {
-        fail("the file decompresses to more than the limit of {} bytes; split the level", max_decompressed_bytes);
-    }
     const ByteView packed = slice(integer_member(meshopt, "buffer"), integer_member(meshopt, "byteOffset", 0),
                                   integer_member(meshopt, "byteLength"));
+    reserve_decompressed(layout.count * layout.stride);
     return decompressed_.emplace(index, decode_meshopt(packed, layout)).first->second;
 }
 
@@ -117,26 +126,37 @@ ByteView GltfBuffers::buffer(int index) {
 }
 
 ByteView GltfBuffers::load(int index) {
-    const std::string& uri = document_.buffers[index].uri;
+    const std::string_view uri = trimmed(document_.buffers[index].uri);
     if (uri.empty()) {
         if (index != 0 || !embedded_) fail("it has no 'uri', and no binary chunk is there for it");
         return *embedded_;
     }
     if (lower_case(uri.substr(0, 5)) != "data:") return load_file(uri);
     if (!data_uris_.contains(index)) data_uris_.emplace(index, decode_data_uri(uri));
-    return std::as_bytes(std::span(data_uris_.at(index)));
+    return data_uris_.at(index);
 }
 
 ByteView GltfBuffers::load_file(std::string_view uri) {
-    fs::path relative = relative_path_of(percent_decoded(uri));
-    if (const auto known = files_.find(relative); known != files_.end()) return known->second;
     const fs::path folder = file_.parent_path();
-    refuse_escape(relative, folder, project_);
+    const auto checked_path = [&](std::string name) {
+        fs::path way = relative_path_of(std::move(name));
+        refuse_escape(way, folder, project_);
+        return way;
+    };
+    fs::path relative = checked_path(percent_decoded(uri));
+    if (const auto known = files_.find(relative); known != files_.end()) return known->second;
+    // Some exporters encode nothing, so a name such as "50%25.bin" may be meant as it stands.
+    if (uri.find('%') != std::string_view::npos && path_kind(folder / relative) == PathKind::missing) {
+        fs::path literal = checked_path(std::string(uri));
+        if (const auto known = files_.find(literal); known != files_.end()) return known->second;
+        if (path_kind(folder / literal) == PathKind::file) relative = std::move(literal);
+    }
     const fs::path path = folder / relative;
     // Reading a pipe or a device might never end.
     if (is_special_file(path)) fail("{}: is not an ordinary file", utf8_of(path));
     Bytes bytes = read_file(path);
     refuse_lfs_pointer(as_text(bytes), utf8_of(path));
+    budget_.add_input(bytes.size());
     companions_.push_back(relative);
     return files_.emplace(std::move(relative), std::move(bytes)).first->second;
 }

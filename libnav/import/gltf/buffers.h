@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "import/gltf/document.h"
+#include "import/unpack_budget.h"
 
 namespace nav::detail {
 
@@ -18,6 +19,11 @@ public:
         : document_(document), embedded_(embedded), file_(file), project_(project) {}
 
     ByteView view(int index);
+
+    /// Grows with each file that is read.
+    UnpackBudget& budget() { return budget_; }
+    /// Throws `Failure` if that many more bytes are over the limit on decompressed data, or over the budget.
+    void reserve_decompressed(std::uint64_t bytes);
 
     /// The files read so far, relative to the glTF's folder.
     [[nodiscard]] const std::vector<std::filesystem::path>& companions() const { return companions_; }
@@ -33,10 +39,11 @@ private:
     std::optional<ByteView> embedded_;
     const std::filesystem::path& file_;
     const std::filesystem::path& project_;
-    std::map<int, std::vector<unsigned char>> data_uris_;
+    std::map<int, Bytes> data_uris_;
     std::map<std::filesystem::path, Bytes> files_;
     std::map<int, Bytes> decompressed_;
     std::uint64_t decompressed_bytes_ = 0;
+    UnpackBudget budget_;
     std::vector<std::filesystem::path> companions_;
 };
 

@@ -6,7 +6,8 @@
 
 #include "core/failure.h"
 #include "core/text.h"
-#include "import/file_limits.h"
+#include "import/gltf/json_text.h"
+#include "import/gltf/place.h"
 
 // tinygltf passes over a member of the wrong type, even a whole primitive, without a word, yet gives up on a bad
 // image or animation. So it is given only the members that bear on geometry, and only once they are known to be sound.
@@ -186,85 +187,94 @@ private:
     std::vector<Step> path_;
 };
 
-/// Writing JSON out is recursive, so nesting has to be limited before anything is.
-void refuse_deep_json(std::string_view text) {
-    int depth = 0;
-    bool in_string = false;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        if (c == '\\') ++i;
-        if (c == '"') in_string = !in_string;
-        if (in_string) continue;
-        if (c == ']' || c == '}') depth = std::max(depth - 1, 0);
-        if ((c == '[' || c == '{') && ++depth > max_json_depth) {
-            fail("the JSON is nested deeper than the limit of {}", max_json_depth);
-        }
-    }
-}
-
-Json parse_gltf_json(std::string_view text) {
-    refuse_deep_json(text);
-    try {
-        return Json::parse(text);
-    } catch (const Json::parse_error& error) {
-        if (error.byte > text.size()) fail("the JSON ends too early; the file may be cut off");
-        const std::string_view before = text.substr(0, error.byte - 1);
-        const std::size_t line_start = before.rfind('\n') + 1;
-        const std::string_view rest = text.substr(before.size());
-        fail("line {}, column {}: the JSON is not valid at {}", std::ranges::count(before, '\n') + 1,
-             error.byte - line_start, excerpt(rest.substr(0, rest.find_first_of("\r\n"))));
-    } catch (const Json::out_of_range&) {
-        fail("the JSON has a number that is too large");
-    }
-}
-
-bool is_extension_understood(std::string_view name) {
-    constexpr std::array<std::string_view, 5> decoded{gltf_draco, gltf_instancing, gltf_meshopt_ext, gltf_meshopt_khr,
-                                                      "KHR_mesh_quantization"};
-    // What follows the vendor's prefix in the families that move no vertex.
-    constexpr std::array<std::string_view, 12> harmless{"materials_",
-                                                        "texture_",
-                                                        "lights_",
-                                                        "techniques_webgl",
-                                                        "packing_",
-                                                        "audio",
-                                                        "xmp",
-                                                        "animation_pointer",
-                                                        "node_visibility",
-                                                        "mesh_features",
-                                                        "instance_features",
-                                                        "structural_metadata"};
-    const std::string_view subject = name.substr(name.find('_') + 1);
-    return std::ranges::count(decoded, name) != 0 ||
-           std::ranges::any_of(harmless, [&](std::string_view start) { return subject.starts_with(start); });
-}
-
 /// Comes before the other checks, which a file of another version or with an unknown extension may well fail.
-void refuse_foreign_gltf(const Json& root) {
-    if (const Json::json_pointer version("/asset/version"); root.contains(version)) {
-        const std::string text = root[version].is_string() ? root[version].get<std::string>() : root[version].dump();
-        if (text != "2" && !text.starts_with("2."))
-            fail("glTF version {} cannot be read; export glTF 2.0", excerpt(text));
+void check_gltf_features(const Json& root, std::vector<std::string>& warnings) {
+    const auto version_at = [&](const char* place) -> std::string {
+        const Json::json_pointer member(place);
+        if (!root.contains(member)) return "2.0";
+        return root[member].is_string() ? root[member].get<std::string>() : root[member].dump();
+    };
+    const auto is_known = [](const std::string& text) { return text == "2" || (text + ".").starts_with("2.0."); };
+    const std::string version = version_at("/asset/version");
+    if (!(version + ".").starts_with("2.")) fail("glTF version {} cannot be read; export glTF 2.0", excerpt(version));
+    if (const std::string least = version_at("/asset/minVersion"); !is_known(least)) {
+        fail("asset.minVersion: it needs a reader of glTF {}; export glTF 2.0", excerpt(least));
     }
-    const auto required = root.find("extensionsRequired");
-    if (required == root.end()) return;
-    for (const Json& name : *required) {
-        if (name.is_string() && !is_extension_understood(name.get<std::string>())) {
-            fail("the required extension {} is not supported and may change geometry; export without it",
-                 excerpt(name.get<std::string>()));
+    if (!is_known(version)) {
+        warnings.push_back(
+            fmt::format("read version {} as glTF 2.0; geometry in newer forms is left out", excerpt(version)));
+    }
+
+    const auto unknown_in = [&](const char* list) {
+        std::vector<std::string> unknown;
+        if (!root.contains(list)) return unknown;
+        for (const Json& name : root[list]) {
+            if (name.is_string() && !is_extension_understood(name.get<std::string>())) {
+                unknown.push_back(excerpt(name.get<std::string>()));
+            }
         }
+        return unknown;
+    };
+    if (const std::vector<std::string> required = unknown_in("extensionsRequired"); !required.empty()) {
+        fail("the required extension {} is not supported and may change geometry; export without it", required.front());
     }
+    for (const std::string& name : unknown_in("extensionsUsed")) {
+        warnings.push_back(fmt::format("ignored the extension {}; if it adds or moves geometry, that is missed", name));
+    }
+}
+
+/// Copies that differ only in an application's own attributes all lie where their node is.
+void drop_unplaced_instancing(Json& node) {
+    if (!node.contains("extensions")) return;
+    const Json::json_pointer place(fmt::format("/extensions/{}/attributes", gltf_instancing));
+    if (!node.contains(place)) return;
+    const Json& attributes = node[place];
+    if (!attributes.is_object() || attributes.empty()) return;
+    for (auto attribute = attributes.begin(); attribute != attributes.end(); ++attribute) {
+        if (!attribute.key().starts_with('_')) return;
+    }
+    node.erase("extensions");
+}
+
+/// What a shape cannot say, and tinygltf would pass over or refuse without a place.
+void check_gltf_values(Json& root) {
+    const auto check_each = [&](const char* list, const auto& check) {
+        for (std::size_t i = 0; i < root[list].size(); ++i) inside_element(list, i, [&] { check(root[list][i]); });
+    };
+    check_each("nodes", [](const Json& node) {
+        if (node.contains("matrix") &&
+            (node.contains("translation") || node.contains("rotation") || node.contains("scale"))) {
+            fail("it has both a matrix and a translation, rotation or scale");
+        }
+    });
+    check_each("bufferViews", [](const Json& view) {
+        if (const int stride = view.value("byteStride", 0); stride % 4 != 0) {
+            fail("its byteStride of {} is not a multiple of 4", stride);
+        }
+    });
+    check_each("accessors", [](const Json& accessor) {
+        constexpr std::array<std::string_view, 7> types{"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
+        const auto type = accessor["type"].get<std::string>();
+        if (std::ranges::count(types, type) == 0) fail("there is no type {}", excerpt(type));
+        const auto component = accessor["componentType"].get<int>();
+        if (component < TINYGLTF_COMPONENT_TYPE_BYTE || component > TINYGLTF_COMPONENT_TYPE_DOUBLE) {
+            fail("there is no componentType {}", component);
+        }
+    });
 }
 
 /// Moves what tinygltf is not to handle into `document`, and returns the rest as JSON.
 std::string sift_gltf_json(std::string_view text, GltfDocument& document) {
     Json root = parse_gltf_json(valid_utf8(text));
-    refuse_foreign_gltf(root);
+    check_gltf_features(root, document.warnings);
     if (const auto nodes = root.find("nodes"); nodes != root.end()) {
-        for (const Json& node : *nodes)
+        for (Json& node : *nodes) {
             document.node_extras.push_back(node.contains("extras") ? node["extras"].dump() : "");
+            drop_unplaced_instancing(node);
+        }
     }
     ShapeChecker(root).check(root, geometry_shape());
+    check_gltf_values(root);
 
     for (const Json& buffer : root["buffers"]) {
         document.buffers.push_back({buffer.value("uri", ""), buffer["byteLength"].get<std::uint64_t>()});
@@ -274,13 +284,6 @@ std::string sift_gltf_json(std::string_view text, GltfDocument& document) {
         for (Json& primitive : mesh["primitives"]) {
             if (primitive.contains("indices")) primitive["attributes"][gltf_indices_key] = primitive["indices"];
             primitive.erase("indices");
-        }
-    }
-    for (std::size_t i = 0; i < document.node_extras.size(); ++i) {
-        const Json& node = root["nodes"][i];
-        if (node.contains("matrix") &&
-            (node.contains("translation") || node.contains("rotation") || node.contains("scale"))) {
-            fail("nodes[{}]: it has both a matrix and a translation, rotation or scale", i);
         }
     }
     return root.dump();

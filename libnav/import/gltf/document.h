@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/bytes.h"
+#include "import/gltf/features.h"
 
 // The files of this folder throw `Failure` with a place such as "meshes[2].primitives[0]"; `parse_gltf` adds the file.
 
@@ -24,15 +25,11 @@ struct GltfDocument {
     tinygltf::Model model;
     std::vector<GltfBuffer> buffers;
     std::vector<std::string> node_extras;  ///< JSON, or empty.
+    std::vector<std::string> warnings;     ///< Without the file's name.
 };
 
 /// tinygltf refuses indices that have no buffer view, as Draco's and sparse ones do, but lets attributes pass.
 constexpr const char* gltf_indices_key = "indices";
-
-constexpr const char* gltf_draco = "KHR_draco_mesh_compression";
-constexpr const char* gltf_instancing = "EXT_mesh_gpu_instancing";
-constexpr const char* gltf_meshopt_ext = "EXT_meshopt_compression";
-constexpr const char* gltf_meshopt_khr = "KHR_meshopt_compression";
 
 GltfDocument parse_gltf_document(std::string_view json);
 

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "core/bytes.h"
 #include "import/scene.h"
 
 namespace nav::detail {
 
-/// The triangles of a Draco mesh, with the values of the attribute `position_id` as vertices. Indices are checked,
-/// but coordinates are not, and some vertices may be unused. Throws `Failure`.
-Mesh decode_draco(ByteView packed, std::uint32_t position_id);
+/// Told how many bytes a step will decompress to, and about how many it needs besides. It throws to refuse them.
+using DracoReserve = std::function<void(std::uint64_t decompressed, std::uint64_t working)>;
+
+/// The triangles of a Draco mesh, with the stored values of the attribute `position_id` as vertices. Indices are
+/// checked, but coordinates are not, and some vertices may be unused. Throws `Failure`.
+Mesh decode_draco(ByteView packed, std::uint32_t position_id, const DracoReserve& reserve);
 
 }  // namespace nav::detail

@@ -72,16 +72,17 @@ Transform composed_transform(const Vec3& translation, const std::array<double, 4
 
 GltfHierarchy default_scene_of(const GltfDocument& document) {
     const std::vector<tinygltf::Node>& nodes = document.model.nodes;
-    // A stack rather than recursion, so that depth needs no limit.
+    // A stack rather than recursion, since a thread's own may be small.
     struct Pending {
         int source;
         std::int32_t parent;
+        int depth;
     };
     std::vector<Pending> pending;
-    const auto push = [&](const std::vector<int>& children, std::int32_t parent) {
-        for (std::size_t i = children.size(); i-- > 0;) pending.push_back({children[i], parent});
+    const auto push = [&](const std::vector<int>& children, std::int32_t parent, int depth) {
+        for (std::size_t i = children.size(); i-- > 0;) pending.push_back({children[i], parent, depth});
     };
-    push(default_roots(document.model), -1);
+    push(default_roots(document.model), -1, 1);
 
     GltfHierarchy scene;
     std::vector<bool> placed(nodes.size());
@@ -91,6 +92,7 @@ GltfHierarchy default_scene_of(const GltfDocument& document) {
         const tinygltf::Node& node = nodes[next.source];
         inside_element("nodes", next.source, [&] {
             if (placed[next.source]) fail("it is in the scene twice");
+            if (next.depth > max_node_depth) fail("it is nested deeper than the limit of {} nodes", max_node_depth);
             placed[next.source] = true;
             Transform world = local_transform(node);
             if (next.parent >= 0) world = scene.nodes[next.parent].transform * world;
@@ -99,7 +101,7 @@ GltfHierarchy default_scene_of(const GltfDocument& document) {
             }
             scene.nodes.push_back({node.name, next.parent, world, document.node_extras[next.source]});
         });
-        push(node.children, static_cast<std::int32_t>(scene.sources.size()));
+        push(node.children, static_cast<std::int32_t>(scene.sources.size()), next.depth + 1);
         scene.sources.push_back(next.source);
     }
     return scene;

@@ -34,20 +34,31 @@ std::array<std::size_t, 3> corners_of_triangle(int mode, std::size_t i) {
     return {3 * i, 3 * i + 1, 3 * i + 2};
 }
 
+struct PlainPrimitive {
+    PlainPrimitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers)
+        : positions(filled_accessor(model, buffers, accessor_of(primitive, "POSITION"), TINYGLTF_TYPE_VEC3)) {
+        if (const int index = accessor_of(primitive, gltf_indices_key); index >= 0) {
+            indices = filled_accessor(model, buffers, index, TINYGLTF_TYPE_SCALAR);
+        }
+    }
+
+    [[nodiscard]] std::size_t corners() const { return indices ? indices->size() : positions.size(); }
+
+    GltfAccessor positions;
+    std::optional<GltfAccessor> indices;
+};
+
 Mesh read_plain_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers,
                           VertexPicker& picker) {
-    const GltfAccessor positions =
-        filled_accessor(model, buffers, accessor_of(primitive, "POSITION"), TINYGLTF_TYPE_VEC3);
-    std::optional<GltfAccessor> indices;
-    if (const int index = accessor_of(primitive, gltf_indices_key); index >= 0) {
-        indices = filled_accessor(model, buffers, index, TINYGLTF_TYPE_SCALAR);
-    }
-    const std::size_t corners = indices ? indices->size() : positions.size();
+    const PlainPrimitive plain(model, primitive, buffers);
+    const GltfAccessor& positions = plain.positions;
+    const std::size_t corners = plain.corners();
     if (primitive.mode == TINYGLTF_MODE_TRIANGLES ? corners % 3 != 0 : corners < 3) {
         fail("its {} corners do not make whole triangles", corners);
     }
     const auto vertex_of = [&](std::size_t corner) {
-        const std::uint32_t vertex = indices ? indices->integer(corner) : static_cast<std::uint32_t>(corner);
+        const std::uint32_t vertex =
+            plain.indices ? plain.indices->integer(corner) : static_cast<std::uint32_t>(corner);
         if (vertex >= positions.size())
             fail("index {} is {}, but there are {} vertices", corner, vertex, positions.size());
         return vertex;
@@ -67,7 +78,12 @@ Mesh read_draco_primitive(const tinygltf::Accessor& positions, const tinygltf::V
                           VertexPicker& picker) {
     const int id = draco.Has("attributes") ? integer_member(draco.Get("attributes"), "POSITION") : -1;
     if (id < 0) fail("its Draco data has no positions");
-    Mesh mesh = decode_draco(buffers.view(integer_member(draco, "bufferView")), id);
+    if (positions.sparse.isSparse && positions.bufferView < 0) fail("its Draco positions cannot also be sparse");
+    const auto reserve = [&](std::uint64_t decompressed, std::uint64_t working) {
+        buffers.reserve_decompressed(decompressed);
+        buffers.budget().spend(working);
+    };
+    Mesh mesh = decode_draco(buffers.view(integer_member(draco, "bufferView")), id, reserve);
     const std::vector<Vec3> stored = std::exchange(mesh.vertices, {});
     picker.pick(mesh, stored.size(), [&](std::uint32_t vertex) {
         Vec3 p = stored[vertex];
@@ -87,6 +103,18 @@ std::uint64_t declared_triangles(const tinygltf::Model& model, const tinygltf::P
     const std::uint64_t corners = model.accessors[indices >= 0 ? indices : positions].count;
     // Part of a triangle counts, so that it is read and refused.
     return primitive.mode == TINYGLTF_MODE_TRIANGLES || corners < 3 ? (corners + 2) / 3 : corners - 2;
+}
+
+bool has_surface(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
+    const bool compressed = primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.extensions.contains(gltf_draco);
+    return compressed ? accessor_of(primitive, "POSITION") >= 0 : declared_triangles(model, primitive) > 0;
+}
+
+void reserve_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers) {
+    if (primitive.extensions.contains(gltf_draco)) return;
+    const PlainPrimitive plain(model, primitive, buffers);
+    buffers.budget().spend(declared_triangles(model, primitive) * 3 * sizeof(std::uint32_t) +
+                           std::min(plain.corners(), plain.positions.size()) * sizeof(Vec3));
 }
 
 Mesh read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers,

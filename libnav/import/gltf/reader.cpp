@@ -1,52 +1,18 @@
 #include "import/gltf/reader.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/paths.h"
 #include "core/text.h"
 #include "import/file_limits.h"
 #include "import/gltf/accessor.h"
+#include "import/gltf/glb.h"
 #include "import/gltf/hierarchy.h"
 #include "import/gltf/place.h"
 #include "import/gltf/primitive.h"
 
 namespace nav::detail {
 namespace {
-
-struct GltfParts {
-    std::string_view json;
-    std::optional<ByteView> binary;
-};
-
-GltfParts split_glb(std::string_view bytes) {
-    constexpr std::size_t header_size = 12;
-    constexpr std::size_t chunk_header_size = 8;
-    const auto word_at = [&](std::size_t offset) {
-        std::uint32_t word = 0;
-        std::memcpy(&word, &bytes[offset], sizeof word);
-        return word;
-    };
-    if (bytes.size() < header_size) fail("the file ends inside its header; it may be cut off");
-    if (word_at(4) != 2) fail("GLB version {} cannot be read; export glTF 2.0", word_at(4));
-    const std::size_t size = word_at(8);
-    if (size > bytes.size()) fail("the file has {} of its {} bytes; it may be cut off", bytes.size(), size);
-
-    GltfParts parts;
-    for (std::size_t offset = header_size; offset + chunk_header_size <= size;) {
-        const std::size_t start = offset + chunk_header_size;
-        if (word_at(offset) > size - start) fail("the chunk at byte {} runs past the end of the file", offset);
-        const std::string_view type = bytes.substr(offset + 4, 4);
-        const std::string_view chunk = bytes.substr(start, word_at(offset));
-        if (type == "JSON" && offset == header_size) parts.json = chunk;
-        if (type == std::string_view("BIN\0", 4) && !parts.binary) parts.binary = as_bytes(chunk);
-        offset = start + chunk.size();
-    }
-    // Some exporters pad with zeros rather than spaces.
-    while (parts.json.ends_with('\0')) parts.json.remove_suffix(1);
-    if (parts.json.empty()) fail("the file does not start with a JSON chunk");
-    return parts;
-}
 
 /// The accessors that place the copies of a node's mesh, by name. Null if it is not instanced.
 const tinygltf::Value* instancing_of(const tinygltf::Node& node) {
@@ -56,6 +22,13 @@ const tinygltf::Value* instancing_of(const tinygltf::Node& node) {
     return &found->second.Get("attributes");
 }
 
+void add_within(std::uint64_t& total, std::uint64_t times, std::uint64_t each, std::uint64_t limit,
+                std::string_view what) {
+    if (each != 0 && times > (limit - total) / each)
+        fail("the file is over the limit of {} {}; split the level", limit, what);
+    total += times * each;
+}
+
 class GltfSceneReader {
 public:
     GltfSceneReader(const GltfDocument& document, GltfBuffers& buffers, std::string source)
@@ -63,14 +36,18 @@ public:
           buffers_(buffers),
           source_(std::move(source)),
           hierarchy_(default_scene_of(document)),
-          meshes_(model_.meshes.size()) {}
+          meshes_(model_.meshes.size()) {
+        for (const std::string& warning : document.warnings) warn(warning);
+    }
 
     Scene run() {
         // Counted from what the file declares, so that a file over a limit is refused before memory is spent.
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) { count(node); });
-        for (std::size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
-            if (meshes_[mesh].used) inside_element("meshes", mesh, [&] { read_mesh(mesh); });
-        }
+        for_each_used_mesh([&](std::size_t mesh) { reserve_mesh(model_.meshes[mesh]); });
+        for_each_used_mesh([&](std::size_t mesh) { read_mesh(mesh); });
+        // And again, now that Draco's true counts and the size of the buffers are known.
+        instances_ = placed_triangles_ = 0;
+        for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) { reserve_copies(node); });
         scene_.instances.reserve(instances_);
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t place) { place_copies(node, place); });
         warn_of_omissions();
@@ -85,9 +62,12 @@ private:
         bool used = false;
         std::uint64_t triangles = 0;
         std::uint64_t surfaces = 0;
+        std::uint64_t name_bytes = 0;  ///< Of all its parts.
         std::vector<std::uint32_t> parts;
         Bounds bounds;
     };
+
+    void warn(std::string_view cause) { scene_.warnings.push_back(fmt::format("{}: {}", source_, cause)); }
 
     template <class Visit>
     void for_each_mesh_node(const Visit& visit) {
@@ -95,6 +75,13 @@ private:
             const int source = hierarchy_.sources[place];
             const tinygltf::Node& node = model_.nodes[source];
             if (node.mesh >= 0) inside_element("nodes", source, [&] { visit(node, place); });
+        }
+    }
+
+    template <class Visit>
+    void for_each_used_mesh(const Visit& visit) {
+        for (std::size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
+            if (meshes_[mesh].used) inside_element("meshes", mesh, [&] { visit(mesh); });
         }
     }
 
@@ -113,43 +100,77 @@ private:
     }
 
     void count(const tinygltf::Node& node) {
-        const auto add = [](std::uint64_t& total, std::uint64_t times, std::uint64_t each, std::uint64_t limit,
-                            std::string_view what) {
-            if (each != 0 && times > (limit - total) / each) {
-                fail("the file is over the limit of {} {}; split the level", limit, what);
-            }
-            total += times * each;
-        };
         SourceMesh& mesh = meshes_[node.mesh];
         if (!std::exchange(mesh.used, true)) {
             for (const tinygltf::Primitive& primitive : model_.meshes[node.mesh].primitives) {
                 const std::uint64_t triangles = declared_triangles(model_, primitive);
-                add(stored_triangles_, 1, triangles, max_stored_triangles, "triangles");
+                add_within(stored_triangles_, 1, triangles, max_stored_triangles, "triangles");
                 mesh.triangles += triangles;
                 mesh.surfaces += triangles > 0 ? 1 : 0;
             }
         }
-        add(instances_, copies_of(node), mesh.surfaces, max_instances, "instances");
-        add(placed_triangles_, copies_of(node), mesh.triangles, max_placed_triangles, "triangles after instancing");
+        add_within(instances_, copies_of(node), mesh.surfaces, max_instances, "instances");
+        add_within(placed_triangles_, copies_of(node), mesh.triangles, max_placed_triangles,
+                   "triangles after instancing");
+    }
+
+    void reserve_mesh(const tinygltf::Mesh& source) {
+        for (std::size_t i = 0; i < source.primitives.size(); ++i) {
+            if (!has_surface(model_, source.primitives[i])) continue;
+            inside_element("primitives", i, [&] { reserve_primitive(model_, source.primitives[i], buffers_); });
+        }
     }
 
     void read_mesh(std::size_t index) {
         const tinygltf::Mesh& source = model_.meshes[index];
+        SourceMesh& whole = meshes_[index];
+        stored_triangles_ -= std::exchange(whole.triangles, 0);
         for (std::size_t i = 0; i < source.primitives.size(); ++i) {
             const tinygltf::Primitive& primitive = source.primitives[i];
             if (!primitive.attributes.contains("POSITION")) {
-                scene_.warnings.push_back(
-                    fmt::format("{}: meshes[{}]: primitives[{}] has no positions and is left out", source_, index, i));
+                warn(fmt::format("meshes[{}]: primitives[{}] has no positions and is left out", index, i));
             }
-            if (declared_triangles(model_, primitive) == 0) continue;
+            if (!has_surface(model_, primitive)) continue;
             Mesh mesh =
                 inside_element("primitives", i, [&] { return read_primitive(model_, primitive, buffers_, picker_); });
+            if (mesh.triangles.empty()) continue;
+            add_within(stored_triangles_, 1, mesh.triangles.size(), max_stored_triangles, "triangles");
             mesh.object = source.name;
             if (primitive.material >= 0) mesh.material = model_.materials[primitive.material].name;
-            meshes_[index].bounds.add(vertex_bounds(mesh));
-            meshes_[index].parts.push_back(static_cast<std::uint32_t>(scene_.meshes.size()));
+            buffers_.budget().spend(mesh.object.size() + mesh.material.size());
+            whole.name_bytes += mesh.object.size() + mesh.material.size();
+            whole.triangles += mesh.triangles.size();
+            whole.bounds.add(vertex_bounds(mesh));
+            whole.parts.push_back(static_cast<std::uint32_t>(scene_.meshes.size()));
             scene_.meshes.push_back(std::move(mesh));
         }
+        whole.surfaces = whole.parts.size();
+    }
+
+    void reserve_copies(const tinygltf::Node& node) {
+        const SourceMesh& mesh = meshes_[node.mesh];
+        if (mesh.parts.empty()) return;
+        // Opened first, since the budget grows with their buffers.
+        if (const tinygltf::Value* instancing = instancing_of(node)) static_cast<void>(open_placements(*instancing));
+        count(node);
+        UnpackBudget& budget = buffers_.budget();
+        // A bake keeps a record of each part of each node, with its names.
+        constexpr std::uint64_t record_bytes = 256;
+        budget.spend(mesh.surfaces * (copies_of(node) * sizeof(MeshInstance) + record_bytes) + mesh.name_bytes);
+        if (const std::uint64_t limit = max_placed_triangles_of(budget.input_bytes()); placed_triangles_ > limit) {
+            fail("{} bytes of level make {} triangles after instancing, over the limit of {} for that size",
+                 budget.input_bytes(), placed_triangles_, limit);
+        }
+    }
+
+    /// The translations, rotations and scales.
+    std::array<std::optional<GltfAccessor>, 3> open_placements(const tinygltf::Value& instancing) {
+        const auto open = [&](const char* name, int type) -> std::optional<GltfAccessor> {
+            if (!instancing.Has(name)) return std::nullopt;
+            return GltfAccessor(model_, buffers_, integer_member(instancing, name), type);
+        };
+        return {open("TRANSLATION", TINYGLTF_TYPE_VEC3), open("ROTATION", TINYGLTF_TYPE_VEC4),
+                open("SCALE", TINYGLTF_TYPE_VEC3)};
     }
 
     void place_copies(const tinygltf::Node& node, std::int32_t place) {
@@ -159,13 +180,7 @@ private:
         const tinygltf::Value* instancing = instancing_of(node);
         if (instancing == nullptr) return place_mesh(mesh, place, world);
 
-        const auto accessor = [&](const char* name, int type) -> std::optional<GltfAccessor> {
-            if (!instancing->Has(name)) return std::nullopt;
-            return GltfAccessor(model_, buffers_, integer_member(*instancing, name), type);
-        };
-        const std::optional<GltfAccessor> translations = accessor("TRANSLATION", TINYGLTF_TYPE_VEC3);
-        const std::optional<GltfAccessor> rotations = accessor("ROTATION", TINYGLTF_TYPE_VEC4);
-        const std::optional<GltfAccessor> scales = accessor("SCALE", TINYGLTF_TYPE_VEC3);
+        const auto [translations, rotations, scales] = open_placements(*instancing);
         for (std::size_t i = 0, copies = copies_of(node); i < copies; ++i) {
             std::array<double, 4> rotation{0, 0, 0, 1};
             for (std::size_t part = 0; part < 4 && rotations; ++part) rotation[part] = rotations->component(i, part);
@@ -188,17 +203,18 @@ private:
 
     void warn_of_omissions() {
         bool deformed = false;
+        std::ptrdiff_t absent = std::ranges::count_if(model_.nodes, [](const auto& node) { return node.mesh >= 0; });
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) {
+            --absent;
             const std::vector<double>& weights = node.weights.empty() ? model_.meshes[node.mesh].weights : node.weights;
             deformed = deformed || node.skin >= 0 || std::ranges::any_of(weights, [](double w) { return w != 0; });
         });
-        if (deformed) {
-            scene_.warnings.push_back(source_ +
-                                      ": skins and morph weights are not applied; meshes keep their rest shape");
-        }
+        if (deformed) warn("skins and morph weights are not applied; meshes keep their rest shape");
         if (const auto unused = std::ranges::count(meshes_, false, &SourceMesh::used); unused > 0) {
-            scene_.warnings.push_back(fmt::format("{}: left out {} of {} meshes, which the default scene does not use",
-                                                  source_, unused, meshes_.size()));
+            warn(fmt::format("left out {} of {} meshes, which the default scene does not use", unused, meshes_.size()));
+        } else if (absent > 0) {
+            warn(fmt::format("left out {} of {} nodes, which have meshes but are not in the default scene", absent,
+                             model_.nodes.size()));
         }
     }
 
@@ -226,6 +242,7 @@ Scene parse_gltf(std::string_view bytes, const std::filesystem::path& file, cons
         const GltfParts parts = binary ? split_glb(bytes) : GltfParts{text};
         const GltfDocument document = parse_gltf_document(parts.json);
         GltfBuffers buffers(document, parts.binary, file, project);
+        buffers.budget().add_input(bytes.size());
         return GltfSceneReader(document, buffers, source).run();
     } catch (const Failure& failure) {
         fail("{}: {}", source, failure.what());
