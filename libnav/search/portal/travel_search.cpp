@@ -1,19 +1,10 @@
 #include "search/portal/travel_search.h"
 
-#include "search/portal/refraction.h"
-
 namespace nav::detail {
 namespace {
 
 /// Where a way enters a box matters when crossing that costs more than this share of the whole way.
 constexpr double large_box = 0.2;
-
-/// Between equal rates, the straight line held to the portal is nearly as good as the best point, and far quicker.
-Vec3 crossing_point(const Bounds& portal, int across, const Vec3& a, double before, const Vec3& b, double after) {
-    if (before != after) return refraction_point(portal, across, a, before, b, after);
-    const double height = std::abs(a[across] - portal.min[across]);
-    return nearest_in(portal, lerp(a, b, height / (height + std::abs(b[across] - portal.min[across]) + 1e-9)));
-}
 
 }  // namespace
 
@@ -178,26 +169,8 @@ void TravelSearch::examine_box(std::uint32_t node, const BoxRef& box, AreaId are
     // A dear area may soon end, so a way heads straight into it.
     const double rate_after = std::min(rate_in(entry), std::max(entry.rate_before, 1.0));
     if (nodes_[node].has_targets)
-        try_targets(box, [&](const Vec3& target) { return steered(entry, target, rate_in(entry)); });
-    if (nodes_[node].kind != Kind::done) offer(node, steered(entry, ahead_.aim, rate_after), box);
-}
-
-/// Chooses the points at which a way enters the current box and then a neighbour, to go on to `aim` at `rate_after`.
-TravelSearch::Entry TravelSearch::steered(Entry entry, const Vec3& aim, double rate_after) const {
-    const auto cross_from = [&](const Vec3& point) {
-        return crossing_point(entry.portal, entry.across, point, entry.rate_before, aim, rate_after);
-    };
-    Vec3 from = here_.mark.at;
-    Vec3 at = cross_from(from);
-    entry.before = entry_towards(here_, at);
-    // The two points pull at each other.
-    for (int round = 0; round < 2 && distance(entry.before.at, from) > 1; ++round) {
-        from = entry.before.at;
-        at = cross_from(from);
-        entry.before = entry_towards(here_, at);
-    }
-    entry.mark = {at, entry.before.cost + entry.rate_before * distance(entry.before.at, at) + entry.toll};
-    return entry;
+        try_targets(box, [&](const Vec3& target) { return entry.steered(here_, target, rate_in(entry)); });
+    if (nodes_[node].kind != Kind::done) offer(node, entry.steered(here_, ahead_.aim, rate_after), box);
 }
 
 /// Offers the goal and the jumps that are in a box. `entry_for(point)` is the way into it for a target.
@@ -213,19 +186,6 @@ void TravelSearch::try_targets(const BoxRef& box, const EntryFor& entry_for) {
         const Jump& jump = world_->jumps.all()[number];
         land(first_landing + number, jump.from.at, jump.to, jump.cost);
     }
-}
-
-/// Where, and at what cost, the way best enters its box to go on to a point in that.
-TravelSearch::Mark TravelSearch::entry_towards(const Entry& entry, const Vec3& point) const {
-    if (entry.across < 0) return entry.mark;
-    const Vec3 at =
-        crossing_point(entry.portal, entry.across, entry.before.at, entry.rate_before, point, rate_in(entry));
-    return {at, entry.before.cost + entry.rate_before * distance(entry.before.at, at) + entry.toll};
-}
-
-double TravelSearch::cost_to(const Entry& entry, const Vec3& point) const {
-    const Mark mark = entry_towards(entry, point);
-    return mark.cost + rate_in(entry) * distance(mark.at, point);
 }
 
 void TravelSearch::offer(std::uint32_t node, const Entry& entry, const BoxRef& via) {

@@ -2,6 +2,7 @@
 
 #include "core/open_list.h"
 #include "search/finder.h"
+#include "search/portal/box_entry.h"
 #include "search/portal/region_search.h"
 #include "search/portal/route_builder.h"
 #include "search/slot_numbers.h"
@@ -47,23 +48,8 @@ private:
         bool has_targets = false;
     };
 
-    /// A point on a way, and the cost so far.
-    struct Mark {
-        Vec3 at;
-        double cost = 0;
-    };
-    /// A way into a box.
-    struct Entry {
-        BoxRef box;
-        AreaId area = 0;
-        Mark mark;
-        /// The way comes straight from `before`, at `rate_before`, through `portal`; unless that has no axis.
-        Mark before;
-        double rate_before = 1;
-        double toll = 0;
-        Bounds portal;
-        int across = -1;
-    };
+    using Entry = BoxEntry;
+    using Mark = BoxEntry::Mark;
     struct Outlook {
         Vec3 aim;
         double remaining = 0;
@@ -84,18 +70,18 @@ private:
     };
 
     [[nodiscard]] double rate_in(const Entry& entry) const { return travel_->rate(entry.area); }
+    [[nodiscard]] double cost_to(const Entry& entry, const Vec3& point) const {
+        return entry.cost_to(point, rate_in(entry));
+    }
     [[nodiscard]] VoxelBox shape_of(const BoxRef& box) const { return world_->cells[box.slot].box(box.box); }
     std::uint32_t node_of(const BoxRef& box);
     [[nodiscard]] std::optional<Outlook> outlook(const Entry& entry) const;
-    [[nodiscard]] Mark entry_towards(const Entry& entry, const Vec3& point) const;
-    [[nodiscard]] double cost_to(const Entry& entry, const Vec3& point) const;
     void classify(std::uint32_t node, const BoxRef& box, AreaId area);
     void queue(std::uint32_t node, const BoxRef& box);
     void examine_batch();
     [[nodiscard]] bool is_beaten(std::uint32_t node, const Mark& mark) const;
     [[nodiscard]] Entry entry_into(const BoxRef& box, AreaId area) const;
     void examine_box(std::uint32_t node, const BoxRef& box, AreaId area);
-    [[nodiscard]] Entry steered(Entry entry, const Vec3& aim, double rate_after) const;
     template <class EntryFor>
     void try_targets(const BoxRef& box, const EntryFor& entry_for);
     void offer(std::uint32_t node, const Entry& entry, const BoxRef& via);
