@@ -60,7 +60,6 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
 void Travel::choose_rules(const Traveller& traveller) {
     const std::vector<std::string>& mediums = world_->areas->mediums();
     rules_.assign(mediums.size() * mediums.size(), nullptr);
-    has_rules_ = false;
     for (const MediumRule& rule : world_->index->annotations.rules) {
         const auto from = static_cast<std::size_t>(std::ranges::find(mediums, rule.from) - mediums.begin());
         const auto to = static_cast<std::size_t>(std::ranges::find(mediums, rule.to) - mediums.begin());
@@ -70,7 +69,6 @@ void Travel::choose_rules(const Traveller& traveller) {
         };
         offer(rules_[from * mediums.size() + to]);
         if (!rule.one_way) offer(rules_[to * mediums.size() + from]);
-        has_rules_ = true;
     }
 }
 

@@ -19,8 +19,6 @@ public:
     [[nodiscard]] const WorldState& world() const { return *world_; }
     /// Whether every cost is a length: no areas, and no link to take.
     [[nodiscard]] bool plain() const { return world_->areas->plain() && jumps_.empty(); }
-    /// Whether there is any link or rule for this traveller.
-    [[nodiscard]] bool has_transitions() const { return !jumps_.empty() || has_rules_; }
 
     /// The cost of flying one voxel.
     [[nodiscard]] double rate(AreaId area) const { return open_[area] != 0 ? (*world_->areas)[area].cost : forbidden; }
@@ -64,7 +62,6 @@ private:
     Bounds cheap_;
     /// For each two mediums, the cheapest rule, or null.
     std::vector<const MediumRule*> rules_;
-    bool has_rules_ = false;
     std::vector<std::uint32_t> jumps_;
 };
 
