@@ -50,6 +50,7 @@ if(NAV_SANITIZE STREQUAL "thread")
     # Clang links a new and a delete of its own first, and they win. No test that counts the heap runs in this build.
     target_link_options(test_world PRIVATE $<$<CXX_COMPILER_ID:Clang>:LINKER:--allow-multiple-definition>)
 endif()
+target_include_directories(test_chunk SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/schemas)
 target_link_libraries(test_raster PRIVATE hwy::hwy)
 
 add_executable(game_loop ${PROJECT_SOURCE_DIR}/docs/examples/game_loop.cpp)

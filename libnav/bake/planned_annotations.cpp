@@ -8,6 +8,7 @@
 #include "core/failure.h"
 #include "core/lattice.h"
 #include "core/text.h"
+#include "world/area_map.h"
 
 namespace nav::detail {
 namespace {
@@ -86,6 +87,8 @@ Annotations plan_annotations(const WorldSpec& spec, std::span<const ScannedPlace
             listener.warning(label + " holds no voxel of any volume; check its place, and that it is not flat");
         }
     }
+    // What the loader would refuse is not published.
+    for (const AgentProfile& agent : index.agents) static_cast<void>(AreaMap(annotations.modifiers, agent.voxel_size));
     for (const LinkSpec& given : spec.links) {
         Link& link = annotations.links.emplace_back(given.link);
         link.from = single_point(spec, given.from, placements);

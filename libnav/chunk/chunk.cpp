@@ -31,7 +31,11 @@ Chunk empty_chunk(std::string sublevel, const AgentProfile& agent, std::vector<B
         }
         boxes.push_back(voxels_in(volume, chunk.agent.voxel_size));
     }
-    chunk.coverage = disjoint_cover(boxes);
+    try {
+        chunk.coverage = disjoint_cover(boxes);
+    } catch (const Failure& failure) {
+        fail("sublevel \"{}\": {}", chunk.sublevel, failure.what());
+    }
     return chunk;
 }
 

@@ -4,8 +4,9 @@
 
 #include "chunk/chunk.h"
 #include "chunk/container.h"
-#include "chunk/schema_types.h"
-#include "core/failure.h"
+#include "chunk/payload_reader.h"
+#include "chunk/upper_nodes.h"
+#include "voxel/portals.h"
 
 namespace nav::detail {
 namespace {
@@ -60,6 +61,35 @@ private:
     std::size_t next_detour_byte_ = 0;
 };
 
+/// Of a tile that has its portals. Boxes that overlap could have millions of those.
+bool any_overlap(const Tile& tile) {
+    // Up to so many, boxes that overlap are found as neighbours, and those are far quicker to test than the voxels.
+    if (tile.boxes.size() > most_boxes_for_bit_sets) {
+        TileBits covered;
+        double voxels = 0;
+        for (const TileBox& box : tile.boxes) {
+            covered.set(box.at());
+            voxels += box.at().volume();
+        }
+        return covered.count() != voxels;
+    }
+    const auto packed = [](const std::array<std::uint8_t, 3>& corner) -> std::uint64_t {
+        return corner[0] | corner[1] << 8 | corner[2] << 16;
+    };
+    for (std::uint32_t i = 1; i < tile.boxes.size(); ++i) {
+        const std::uint64_t lo = packed(tile.boxes[i].lo);
+        const std::uint64_t hi = packed(tile.boxes[i].hi) + 0x7f7f7f;
+        // The earlier ones come first.
+        for (const std::uint32_t other : tile.neighbours(i)) {
+            if (other > i) break;
+            const TileBox& box = tile.boxes[other];
+            // Three comparisons in one subtraction: a byte keeps its top bit when it does not have to borrow.
+            if (((hi - packed(box.lo)) & (packed(box.hi) + 0x7f7f7f - lo) & 0x808080) == 0x808080) return true;
+        }
+    }
+    return false;
+}
+
 /// Takes one tile after another from a chunk's flat vectors.
 class TileReader {
 public:
@@ -78,6 +108,7 @@ public:
         require(!extent.empty(), "a tile lies outside the volumes");
         Tile tile{.extent = TileBox::from(extent), .octree = next_octree(), .boxes = next_boxes(extent, box_count)};
         connect_boxes(tile);
+        require(!any_overlap(tile), "a tile's boxes overlap");
         tile.routes = routes_.next(route_count, tile.region_count());
         return tile;
     }
@@ -173,13 +204,12 @@ std::vector<ChunkBlock> read_blocks(const schema::Chunk& stored, std::span<const
         require(block.code >= first_unused, "two nodes overlap");
         first_unused = block.code + codes_in_node(block.shift);
     }
+    limit_upper_nodes(blocks);
     return blocks;
 }
 
 Chunk read_chunk(ByteView payload) {
-    flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size());
-    require(schema::VerifyChunkBuffer(verifier), "its FlatBuffer is malformed");
-    const schema::Chunk& stored = *schema::GetChunk(payload.data());
+    const auto& stored = PayloadReader(payload).root<schema::Chunk>(schema::VerifyChunkBuffer);
     require(stored.source() <= schema::Source::MAX, "its source is unknown");
     require(stored.agent()->voxel_size() > 0, "it has no voxel size");
 
@@ -199,7 +229,7 @@ Chunk decode_chunk(ByteView file, std::string_view name) {
     try {
         return read_chunk(payload);
     } catch (const Failure& failure) {
-        fail("{}: invalid chunk: {}; bake again", name, failure.what());
+        fail("{}: damaged: {}; bake again", name, failure.what());
     }
 }
 

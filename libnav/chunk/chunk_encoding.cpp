@@ -3,6 +3,7 @@
 #include "chunk/chunk.h"
 #include "chunk/container.h"
 #include "chunk/schema_types.h"
+#include "chunk/upper_nodes.h"
 #include "core/failure.h"
 
 namespace nav::detail {
@@ -85,6 +86,9 @@ FlatChunk flatten(const Chunk& chunk) {
 }  // namespace
 
 Bytes encode_chunk(const Chunk& chunk) {
+    if (const Result<> fits = guarded([&] { limit_upper_nodes(chunk.blocks); }); !fits) {
+        fail("sublevel \"{}\": {}; split it, or use larger voxels", chunk.sublevel, fits.error().message);
+    }
     const FlatChunk flat = flatten(chunk);
     const std::size_t bulk = 8 * (flat.leaves.size() + 2 * flat.mixed_masks.size()) + 2 * flat.box_sizes.size() +
                              16 * chunk.blocks.size() + 5 * flat.route_regions.size() + flat.route_gates.size() +

@@ -6,21 +6,68 @@
 #include <cstring>
 
 #include "chunk/container.h"
-#include "chunk/schema_types.h"
+#include "chunk/payload_reader.h"
 #include "core/failure.h"
 
 namespace nav::detail {
+namespace {
+
+constexpr std::size_t most_copied_page_triangles = 8192;
+
+/// Beyond all that the baker takes, yet products of a few coordinates stay well within a double.
+bool in_collision_space(const Vec3& point) {
+    return Bounds{{}, {}}.grown(1e30).contains(point);
+}
+
+bool has_sound_counts(const schema::CollisionPage& page) {
+    return page.triangles() <= page_triangles && page.vertices() > 0 && page.vertices() <= 3 * page.triangles();
+}
+bool has_sound_counts(const schema::CollisionCopyPage& page) {
+    return page.triangles() <= most_copied_page_triangles && page.copies() > 0 && page.copies() <= page.triangles();
+}
+
+template <class Page>
+std::vector<Page> checked_pages(const flatbuffers::Vector<const Page*>* stored) {
+    if (stored == nullptr) return {};
+    std::vector<Page> pages = copy_of(*stored);
+    for (const Page& page : pages) {
+        const Bounds bounds = from_schema(page.bounds());
+        if (!has_sound_counts(page) || !in_collision_space(bounds.min) || !in_collision_space(bounds.max)) {
+            fail("a page has impossible counts or bounds");
+        }
+    }
+    return pages;
+}
+
+struct CollisionTable {
+    std::uint64_t chunk_hash = 0;
+    std::vector<schema::CollisionPage> pages;
+    std::vector<schema::CollisionCopyPage> copy_pages;
+    std::vector<schema::CollisionPage> shapes;
+    std::vector<TriangleSource> sources;
+};
+
+CollisionTable read_collision_table(ByteView payload, std::string_view name) try {
+    PayloadReader reader(payload);
+    const auto& stored = reader.root<schema::Collision>(schema::VerifyCollisionBuffer);
+    CollisionTable table{stored.chunk_hash(), checked_pages(stored.pages()), checked_pages(stored.copy_pages()),
+                         checked_pages(stored.shapes())};
+    table.sources.reserve(stored.sources()->size());
+    for (const schema::CollisionSource* source : *stored.sources())
+        table.sources.push_back({reader.text(source->file()), reader.text(source->part())});
+    return table;
+} catch (const Failure& failure) {
+    fail("{}: damaged: {}; bake again", name, failure.what());
+}
+
+}  // namespace
 
 Collision::Collision(SharedBytes file, std::uint64_t chunk_hash, std::string name)
     : file_(std::move(file)), name_(std::move(name)) {
     std::size_t offset = container_length(FileKind::collision, file_.view, name_);
-    const Bytes payload = unpack_container(FileKind::collision, file_.view.first(offset), name_);
-    constexpr flatbuffers::uoffset_t depth_limit = 8;
-    flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size(), depth_limit,
-                                   static_cast<flatbuffers::uoffset_t>(payload.size()));
-    if (!schema::VerifyCollisionBuffer(verifier)) fail("{}: its table of pages is malformed; bake again", name_);
-    const schema::Collision& table = *schema::GetCollision(payload.data());
-    if (table.chunk_hash() != chunk_hash) fail("{}: belongs to another chunk; bake again", name_);
+    CollisionTable table =
+        read_collision_table(unpack_container(FileKind::collision, file_.view.first(offset), name_), name_);
+    if (table.chunk_hash != chunk_hash) fail("{}: belongs to another chunk; bake again", name_);
 
     const auto add_entry = [&](const auto& page) -> Entry& {
         if (page.frame_bytes() > file_.view.size() - offset) fail("{}: cut off at byte {}", name_, file_.view.size());
@@ -29,16 +76,13 @@ Collision::Collision(SharedBytes file, std::uint64_t chunk_hash, std::string nam
         offset += page.frame_bytes();
         return entries_.back();
     };
-    const auto pages_in = [](const auto* stored) { return stored ? copy_of(*stored) : decltype(copy_of(*stored))(); };
-    for (const auto& page : pages_in(table.pages())) add_entry(page).vertices = page.vertices();
-    for (const auto& page : pages_in(table.copy_pages())) add_entry(page).copies = page.copies();
+    for (const auto& page : table.pages) add_entry(page).vertices = page.vertices();
+    for (const auto& page : table.copy_pages) add_entry(page).copies = page.copies();
     first_shape_ = entries_.size();
-    for (const auto& page : pages_in(table.shapes())) add_entry(page).vertices = page.vertices();
+    for (const auto& page : table.shapes) add_entry(page).vertices = page.vertices();
     entries_.shrink_to_fit();
     if (offset != file_.view.size()) fail("{}: byte {}: damaged: more data follows its end", name_, offset);
-    sources_.reserve(table.sources()->size());
-    for (const schema::CollisionSource* source : *table.sources())
-        sources_.push_back({source->file()->str(), source->part()->str()});
+    sources_ = std::move(table.sources);
     pages_ = std::vector<std::atomic<const Page*>>(entries_.size());
 }
 
@@ -58,9 +102,7 @@ void Collision::for_each_sourced(const Bounds& box,
 }
 
 void Collision::check() const {
-    for (const Entry& entry : entries_) {
-        if (hash_bytes(entry.frame) != entry.hash) fail_at(entry);
-    }
+    for (const Entry& entry : entries_) static_cast<void>(decode(entry));
 }
 
 std::uint64_t Collision::triangle_count() const {
@@ -94,7 +136,7 @@ Collision::Page Collision::decode(const Entry& entry) const {
     page.groups.resize((entry.triangles + group_size - 1) / group_size);
     for (std::size_t i = 0; i < entry.triangles; ++i) {
         const Triangle& triangle = page.triangles[i];
-        if (!is_finite(triangle.a) || !is_finite(triangle.b) || !is_finite(triangle.c)) fail_at(entry);
+        if (!std::ranges::all_of(std::array{triangle.a, triangle.b, triangle.c}, in_collision_space)) fail_at(entry);
         if (page.sources[i] >= sources_.size()) fail_at(entry);
         page.groups[i / group_size].add(bounds_of(triangle));
     }
@@ -140,10 +182,7 @@ Collision::Page Collision::decode_copies(const Entry& entry) const {
 
 void Collision::unpack(const Entry& entry, std::initializer_list<std::span<std::byte>> columns) const {
     std::size_t size = 0;
-    for (const std::span<std::byte> column : columns) {
-        if (column.empty()) fail_at(entry);
-        size += column.size();
-    }
+    for (const std::span<std::byte> column : columns) size += column.size();
     Bytes raw(size);
     if (hash_bytes(entry.frame) != entry.hash ||
         ZSTD_decompress(raw.data(), raw.size(), entry.frame.data(), entry.frame.size()) != raw.size()) {

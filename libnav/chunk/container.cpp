@@ -2,8 +2,10 @@
 
 #include <zstd.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstring>
 #include <memory>
 
@@ -19,8 +21,8 @@ struct Header {
     std::array<char, 8> magic;
     std::uint32_t version;
     std::uint32_t payload_bytes;
-    std::uint64_t frame_bytes;
-    std::uint64_t frame_hash;
+    std::uint64_t body_bytes;
+    std::uint64_t checksum;
 };
 static_assert(sizeof(Header) == container_header_bytes);
 
@@ -32,6 +34,11 @@ constexpr std::array<KindNames, 3> kind_names{
     {{"NAVCHUNK", "a chunk"}, {"NAVCOLLI", "a collision file"}, {"NAVINDEX", "a world index"}}};
 
 constexpr int compression_level = 3;
+
+/// zstd's own checksum covers the content, but neither the header nor every bit of the frame.
+std::uint64_t checksum_of(ByteView container) {
+    return hash_bytes(container.first(offsetof(Header, checksum))) ^ hash_bytes(container.subspan(sizeof(Header)));
+}
 
 Header read_header(FileKind kind, ByteView file, std::string_view name) {
     const KindNames& expected = kind_names[static_cast<std::size_t>(kind)];
@@ -48,8 +55,8 @@ Header read_header(FileKind kind, ByteView file, std::string_view name) {
              header.version, format_version);
     }
     if (header.version == 0) fail("{}: byte 8: damaged: there is no format version 0", name);
-    if (header.frame_bytes > file.size() - sizeof header) {
-        fail("{}: cut off at byte {}: its header announces {} bytes of data", name, file.size(), header.frame_bytes);
+    if (header.body_bytes > file.size() - sizeof header) {
+        fail("{}: cut off at byte {}: its header announces {} bytes of data", name, file.size(), header.body_bytes);
     }
     return header;
 }
@@ -69,36 +76,50 @@ Bytes pack_container(FileKind kind, ByteView payload) {
     const std::size_t size = ZSTD_compress2(context.get(), room.data(), room.size(), payload.data(), payload.size());
     if (ZSTD_isError(size) != 0) fail("cannot compress: {}", ZSTD_getErrorName(size));
 
-    Header header{{}, format_version, static_cast<std::uint32_t>(payload.size()), size, hash_bytes(room.first(size))};
+    file.resize(sizeof(Header) + size);
+    const std::size_t body =
+        std::max(size, (payload.size() + container_expansion_limit - 1) / container_expansion_limit);
+    file.resize(sizeof(Header) + body);
+    file.shrink_to_fit();
+
+    Header header{{}, format_version, static_cast<std::uint32_t>(payload.size()), body, 0};
     kind_names[static_cast<std::size_t>(kind)].magic.copy(header.magic.data(), header.magic.size());
     std::memcpy(file.data(), &header, sizeof header);
-    file.resize(sizeof header + size);
-    file.shrink_to_fit();
+    seal_container(file);
     return file;
+}
+
+void seal_container(std::span<std::byte> file) {
+    const std::uint64_t checksum = checksum_of(file);
+    std::memcpy(&file[offsetof(Header, checksum)], &checksum, sizeof checksum);
 }
 
 Bytes unpack_container(FileKind kind, ByteView file, std::string_view name) {
     const Header header = read_header(kind, file, name);
-    const ByteView frame = file.subspan(sizeof header);
-    if (frame.size() != header.frame_bytes) {
-        fail("{}: byte {}: damaged: more data follows its end", name, sizeof header + header.frame_bytes);
+    const ByteView body = file.subspan(sizeof header);
+    if (body.size() != header.body_bytes) {
+        fail("{}: byte {}: damaged: more data follows its end", name, sizeof header + header.body_bytes);
     }
-    // zstd's own checksum covers the content, but not every bit of the frame.
-    if (hash_bytes(frame) != header.frame_hash) fail("{}: damaged: its checksum does not match; bake again", name);
-    if (header.payload_bytes > container_payload_limit ||
-        ZSTD_getFrameContentSize(frame.data(), frame.size()) != header.payload_bytes ||
-        ZSTD_findFrameCompressedSize(frame.data(), frame.size()) != frame.size()) {
+    if (checksum_of(file) != header.checksum) fail("{}: damaged: its checksum does not match; bake again", name);
+    const std::uint64_t most =
+        std::min<std::uint64_t>(container_payload_limit, container_expansion_limit * header.body_bytes);
+    if (header.payload_bytes > most) {
+        fail("{}: byte 12: it claims to unpack to {} bytes, and the limit for its size is {}; bake again", name,
+             header.payload_bytes, most);
+    }
+    const std::size_t frame_bytes = ZSTD_findFrameCompressedSize(body.data(), body.size());
+    if (ZSTD_isError(frame_bytes) != 0 || ZSTD_getFrameContentSize(body.data(), body.size()) != header.payload_bytes) {
         fail("{}: byte 12: damaged: its sizes are wrong; bake again", name);
     }
     Bytes payload(header.payload_bytes);
-    if (ZSTD_decompress(payload.data(), payload.size(), frame.data(), frame.size()) != payload.size()) {
+    if (ZSTD_decompress(payload.data(), payload.size(), body.data(), frame_bytes) != payload.size()) {
         fail("{}: damaged: it does not decompress; bake again", name);
     }
     return payload;
 }
 
 std::size_t container_length(FileKind kind, ByteView file, std::string_view name) {
-    return sizeof(Header) + read_header(kind, file, name).frame_bytes;
+    return sizeof(Header) + read_header(kind, file, name).body_bytes;
 }
 
 }  // namespace nav::detail

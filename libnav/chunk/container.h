@@ -14,8 +14,14 @@ constexpr std::size_t container_header_bytes = 32;
 /// Well below the 2 GiB at which FlatBuffers aborts.
 constexpr std::size_t container_payload_limit = std::size_t{1} << 30;
 
-/// Wraps a FlatBuffer as a header and one zstd frame.
+/// A payload is at most this many times the size of what holds it, so that a small file cannot ask for much memory.
+constexpr std::size_t container_expansion_limit = 256;
+
+/// Wraps a FlatBuffer as a header and one zstd frame, padded where it compresses too well.
 Bytes pack_container(FileKind kind, ByteView payload);
+
+/// Sets the checksum of a container that has all else.
+void seal_container(std::span<std::byte> file);
 
 /// The payload, aligned for a FlatBuffer and small enough for its verifier. Throws `Failure`, starting with `name`,
 /// when `file` is of another kind or a newer version, or differs in any bit from what was written.

@@ -12,6 +12,10 @@ namespace {
 
 using flatbuffers::FlatBufferBuilder;
 
+static_assert(static_cast<Obstacle::Shape>(schema::ObstacleShape::Box) == Obstacle::Shape::box &&
+              static_cast<Obstacle::Shape>(schema::ObstacleShape::Sphere) == Obstacle::Shape::sphere &&
+              static_cast<Obstacle::Shape>(schema::ObstacleShape::Voxel) == Obstacle::Shape::voxel);
+
 auto encode_modifier(FlatBufferBuilder& builder, const Modifier& modifier) {
     const schema::Extent volume = to_schema(modifier.volume);
     const auto area = builder.CreateString(modifier.area);
@@ -36,8 +40,14 @@ auto encode_rule(FlatBufferBuilder& builder, const MediumRule& rule) {
     return schema::CreateIndexMediumRule(builder, from, to, action, rule.cost, ability, rule.one_way);
 }
 
+/// Only short ones are shared, which keeps an index within what `PayloadReader` will copy.
+auto encode_text(FlatBufferBuilder& builder, const std::string& text) {
+    constexpr std::size_t longest_shared = 64;
+    return text.size() <= longest_shared ? builder.CreateSharedString(text) : builder.CreateString(text);
+}
+
 auto encode_property(FlatBufferBuilder& builder, const std::string& key, const PropertyValue& value) {
-    const auto name = builder.CreateSharedString(key);
+    const auto name = encode_text(builder, key);
     if (const auto* flag = std::get_if<bool>(&value)) {
         return schema::CreateIndexProperty(builder, name, schema::PropertyKind::Flag, *flag ? 1 : 0);
     }
@@ -45,7 +55,7 @@ auto encode_property(FlatBufferBuilder& builder, const std::string& key, const P
         return schema::CreateIndexProperty(builder, name, schema::PropertyKind::Number, *number);
     }
     const auto* json = std::get_if<JsonText>(&value);
-    const auto text = builder.CreateSharedString(json != nullptr ? json->text : std::get<std::string>(value));
+    const auto text = encode_text(builder, json != nullptr ? json->text : std::get<std::string>(value));
     const auto kind = json != nullptr ? schema::PropertyKind::Json : schema::PropertyKind::Text;
     return schema::CreateIndexProperty(builder, name, kind, 0, text);
 }
@@ -64,21 +74,22 @@ auto encode_entity(FlatBufferBuilder& builder, const Entity& entity, std::uint32
     return schema::CreateIndexEntityDirect(builder, &at, sublevel, &properties, obstacle);
 }
 
-PropertyValue decode_property(const schema::IndexProperty& stored) {
+PropertyValue decode_property(PayloadReader& reader, const schema::IndexProperty& stored) {
     if (stored.kind() == schema::PropertyKind::Flag) return stored.number() != 0;
     if (stored.kind() == schema::PropertyKind::Number) return stored.number();
-    if (stored.text() != nullptr && stored.kind() == schema::PropertyKind::Text) return stored.text()->str();
-    if (stored.text() != nullptr && stored.kind() == schema::PropertyKind::Json) return JsonText{stored.text()->str()};
-    fail("the property {} has no value", excerpt(stored.name()->string_view()));
+    if (stored.text() != nullptr && stored.kind() == schema::PropertyKind::Text) return reader.text(stored.text());
+    if (stored.text() != nullptr && stored.kind() == schema::PropertyKind::Json)
+        return JsonText{reader.text(stored.text())};
+    fail("the property {} has no value of a known kind", excerpt(stored.name()->string_view()));
 }
 
-Entity decode_entity(const schema::IndexEntity& stored, const Index& index) {
+Entity decode_entity(PayloadReader& reader, const schema::IndexEntity& stored, const Index& index) {
     if (stored.sublevel() >= index.sublevels.size()) fail("an entity belongs to no sublevel");
     Entity entity{.at = from_schema(*stored.at()),
-                  .sublevel = index.sublevels[stored.sublevel()].name,
+                  .sublevel = reader.text(index.sublevels[stored.sublevel()].name),
                   .id = index.entities.size() + 1};
     for (const schema::IndexProperty* property : *stored.properties()) {
-        if (!entity.properties.emplace(property->name()->str(), decode_property(*property)).second) {
+        if (!entity.properties.emplace(reader.text(property->name()), decode_property(reader, *property)).second) {
             fail("the property {} occurs twice", excerpt(property->name()->string_view()));
         }
     }
@@ -109,24 +120,24 @@ StoredAnnotations encode_annotations(FlatBufferBuilder& builder, const Index& in
     return stored;
 }
 
-void decode_annotations(const schema::WorldIndex& root, Index& index) {
+void decode_annotations(PayloadReader& reader, const schema::WorldIndex& root, Index& index) {
     auto& [modifiers, links, rules] = index.annotations;
-    for (const schema::IndexModifier* stored : tables_of(root.modifiers())) {
-        modifiers.push_back(
-            {from_schema(*stored->volume()), stored->cost(), stored->area()->str(), stored->medium()->str()});
+    for (const schema::IndexModifier* stored : *root.modifiers()) {
+        modifiers.push_back({from_schema(*stored->volume()), stored->cost(), reader.text(stored->area()),
+                             reader.text(stored->medium())});
     }
-    for (const schema::IndexLink* stored : tables_of(root.links())) {
-        links.push_back({stored->name()->str(), from_schema(*stored->from()), from_schema(*stored->to()),
-                         stored->action()->str(), stored->cost(), stored->ability()->str(), stored->one_way(),
-                         stored->enabled()});
+    for (const schema::IndexLink* stored : *root.links()) {
+        links.push_back({reader.text(stored->name()), from_schema(*stored->from()), from_schema(*stored->to()),
+                         reader.text(stored->action()), stored->cost(), reader.text(stored->ability()),
+                         stored->one_way(), stored->enabled()});
     }
-    for (const schema::IndexMediumRule* stored : tables_of(root.medium_rules())) {
-        rules.push_back({stored->from()->str(), stored->to()->str(), stored->action()->str(), stored->cost(),
-                         stored->ability()->str(), stored->one_way()});
+    for (const schema::IndexMediumRule* stored : *root.medium_rules()) {
+        rules.push_back({reader.text(stored->from()), reader.text(stored->to()), reader.text(stored->action()),
+                         stored->cost(), reader.text(stored->ability()), stored->one_way()});
     }
     validate(index.annotations);
-    for (const schema::IndexEntity* stored : tables_of(root.entities()))
-        index.entities.push_back(decode_entity(*stored, index));
+    for (const schema::IndexEntity* stored : *root.entities())
+        index.entities.push_back(decode_entity(reader, *stored, index));
 }
 
 }  // namespace nav::detail

@@ -3,6 +3,7 @@
 #include <index_generated.h>
 
 #include "chunk/index.h"
+#include "chunk/payload_reader.h"
 
 // The stored form of an index's modifiers, links, medium rules and entities.
 
@@ -18,12 +19,6 @@ struct StoredAnnotations {
 StoredAnnotations encode_annotations(flatbuffers::FlatBufferBuilder& builder, const Index& index);
 
 /// Fills in `annotations` and `entities` of an index that has its sublevels. Throws `Failure`.
-void decode_annotations(const schema::WorldIndex& root, Index& index);
-
-/// The tables of a list that a file may lack.
-template <class Table>
-std::vector<const Table*> tables_of(const flatbuffers::Vector<flatbuffers::Offset<Table>>* list) {
-    return list != nullptr ? std::vector<const Table*>(list->begin(), list->end()) : std::vector<const Table*>();
-}
+void decode_annotations(PayloadReader& reader, const schema::WorldIndex& root, Index& index);
 
 }  // namespace nav::detail

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/failure.h"
+
 namespace nav::detail {
 namespace {
 
@@ -134,6 +136,9 @@ void subtract(VoxelBox box, const VoxelBox& hole, std::vector<VoxelBox>& rest) {
 }
 
 std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes) {
+    // Slabs that cross one another fall into a number of pieces that grows with the cube of theirs.
+    constexpr std::size_t cut_limit = 8192;
+    std::size_t cuts = 0;
     std::vector<VoxelBox> cover;
     for (const VoxelBox& box : boxes) {
         if (box.empty()) continue;
@@ -142,6 +147,9 @@ std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes) {
             if (!taken.overlaps(box)) continue;
             std::vector<VoxelBox> rest;
             for (const VoxelBox& piece : pieces) subtract(piece, taken, rest);
+            cuts += rest.size() - std::min(rest.size(), pieces.size());
+            if (cuts > cut_limit)
+                fail("overlapping volumes cut one another into more than {} further pieces", cut_limit);
             pieces = std::move(rest);
         }
         for (VoxelBox piece : pieces) {

@@ -10,9 +10,6 @@ namespace {
 /// Above this many pairs, drawing one side into a grid is cheaper than trying them all.
 constexpr std::size_t crowded_pairs = 4096;
 
-/// Bit sets are several times faster than sorting faces into planes, but quadratic.
-constexpr std::size_t most_boxes_for_bit_sets = 4096;
-
 void match_by_grid(std::span<const BoxFace> low, std::span<const BoxFace> high, std::vector<BoxPair>& pairs) {
     constexpr std::uint32_t nothing = std::numeric_limits<std::uint32_t>::max();
     std::vector<std::uint32_t> grid(TileBits::row_count, nothing);

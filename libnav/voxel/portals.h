@@ -39,6 +39,10 @@ struct Adjacency {
     std::vector<std::uint32_t> neighbours;
 };
 
+/// Bit sets are several times faster than sorting faces into planes, but quadratic.
+constexpr std::size_t most_boxes_for_bit_sets = 4096;
+
+/// With up to `most_boxes_for_bit_sets` boxes, each one's neighbours ascend, and include any that overlap it.
 Adjacency find_portals(std::span<const TileBox> boxes);
 
 }  // namespace nav::detail

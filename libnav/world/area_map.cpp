@@ -2,10 +2,21 @@
 
 #include "core/annotations.h"
 #include "core/bytes.h"
+#include "core/failure.h"
 #include "core/morton.h"
 
 namespace nav::detail {
 namespace {
+
+// Modifiers that cross one another make pieces and areas with the cube of their number.
+constexpr std::size_t most_modifiers = 32'768;
+constexpr std::size_t most_area_pieces = 131'072;
+constexpr std::size_t most_areas = 4096;
+constexpr std::size_t most_mediums = 256;
+
+void limit_modifiers(std::size_t count, std::size_t limit, std::string_view what) {
+    if (count > limit) fail("the world's modifiers make more than {} {}; use fewer, or let fewer overlap", limit, what);
+}
 
 std::uint32_t position_of(const std::string& name, std::vector<std::string>& names) {
     const auto position = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
@@ -25,7 +36,14 @@ void subtract_from_all(std::vector<VoxelBox>& boxes, const VoxelBox& hole, std::
 AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size)
     : areas_(1), mediums_{std::string(default_medium)} {
     const VoxelBox lattice = VoxelBox::cube(root_origin, 1 << root_shift);
-    for (const Modifier& modifier : modifiers) paint(modifier, voxels_in(modifier.volume, voxel_size).clipped(lattice));
+    limit_modifiers(modifiers.size(), most_modifiers, "boxes");
+    std::size_t overlaps = 0;
+    for (const Modifier& modifier : modifiers) {
+        const VoxelBox volume = voxels_in(modifier.volume, voxel_size).clipped(lattice);
+        overlaps += std::ranges::count_if(pieces_, [&](const Piece& piece) { return piece.box.overlaps(volume); });
+        limit_modifiers(overlaps, most_area_pieces, "overlaps");
+        paint(modifier, volume);
+    }
     std::erase_if(pieces_, [](const Piece& piece) { return piece.area == 0; });
     pieces_.shrink_to_fit();
     // Only now, so that the order of the modifiers does not matter.
@@ -48,6 +66,7 @@ void AreaMap::paint(const Modifier& modifier, const VoxelBox& volume) {
         subtract(old.box, volume, rest);
         for (const VoxelBox& box : rest) pieces_.push_back({box, old.area});
         pieces_[i] = {old.box.clipped(volume), modified(old.area, modifier)};
+        limit_modifiers(pieces_.size() + bare.size(), most_area_pieces, "pieces");
     }
     for (const VoxelBox& box : bare) pieces_.push_back({box, over_air});
 }
@@ -68,6 +87,8 @@ AreaId AreaMap::modified(AreaId area, const Modifier& modifier) {
         result.kind = areas_[known].kind;
     }
     areas_.push_back(std::move(result));
+    limit_modifiers(areas_.size(), most_areas, "combinations of cost, medium and area");
+    limit_modifiers(mediums_.size(), most_mediums, "mediums");
     return static_cast<AreaId>(areas_.size() - 1);
 }
 

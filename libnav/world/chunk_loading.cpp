@@ -20,13 +20,15 @@ std::shared_ptr<LoadedChunk> decode_for(const AgentProfile& agent, ByteView file
 
 std::shared_ptr<const LoadedChunk> load_indexed_chunk(const std::filesystem::path& folder, const Index& index,
                                                       const IndexedChunk& entry, bool with_collision) {
-    const std::filesystem::path path = folder / entry.chunk.name;
+    const std::filesystem::path path = folder / path_from_utf8(entry.chunk.name);
     const Bytes file = read_file(path);
     const auto loaded = decode_for(index.agents[entry.agent], file, utf8_of(path));
-    if (hash_bytes(file) != entry.chunk.hash || loaded->chunk.sublevel != index.sublevels[entry.sublevel].name) {
+    const IndexedSublevel& sublevel = index.sublevels[entry.sublevel];
+    if (hash_bytes(file) != entry.chunk.hash || loaded->chunk.sublevel != sublevel.name ||
+        loaded->chunk.volumes != sublevel.volumes) {
         fail("{}: is not the chunk that {} names; bake again", utf8_of(path), index_file_name);
     }
-    const std::filesystem::path collision = folder / entry.collision.name;
+    const std::filesystem::path collision = folder / path_from_utf8(entry.collision.name);
     if (with_collision && !entry.collision.name.empty() && path_kind(collision) != PathKind::missing) {
         loaded->collision = std::make_unique<Collision>(map_file(collision), entry.chunk.hash, utf8_of(collision));
     }

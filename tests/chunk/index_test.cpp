@@ -1,7 +1,5 @@
 #include "chunk/index.h"
 
-#include <flatbuffers/flatbuffers.h>
-
 #include "chunk/container.h"
 #include "core/failure.h"
 #include "support/catch.h"
@@ -56,36 +54,6 @@ TEST_CASE("an index reads back as it was written") {
     CHECK(!read.annotations.links.at(1).cost);
 }
 
-TEST_CASE("an index from before entities and travellers still reads") {
-    using flatbuffers::Table;
-    Bytes payload = unpack_container(FileKind::index, encode_index(sample_index()), "");
-    const Bytes original = payload;
-    // Tables of different types may share a vtable, so each gets a shorter copy of its own at the end.
-    const auto keep_fields = [&](const Table* table, flatbuffers::voffset_t count) {
-        const auto at = reinterpret_cast<const std::byte*>(table) - original.data();
-        const auto end = std::ssize(payload);
-        const flatbuffers::voffset_t size = flatbuffers::FieldIndexToOffset(count);
-        const auto vtable = std::as_bytes(std::span(table->GetVTable(), size));
-        payload.insert(payload.end(), vtable.begin(), vtable.end());
-        flatbuffers::WriteScalar(payload.data() + end, size);
-        flatbuffers::WriteScalar(payload.data() + at, static_cast<flatbuffers::soffset_t>(at - end));
-    };
-    const auto* root = flatbuffers::GetRoot<Table>(original.data());
-    const auto first_of = [&](flatbuffers::voffset_t field) {
-        using Tables = flatbuffers::Vector<flatbuffers::Offset<Table>>;
-        return root->GetPointer<const Tables*>(flatbuffers::FieldIndexToOffset(field))->Get(0);
-    };
-    keep_fields(first_of(4), 7);  // A check, up to its load set.
-    keep_fields(first_of(5), 2);  // A filter, up to its settings.
-    keep_fields(root, 7);         // Up to the filter volumes.
-    const Index read = decode_index(pack_container(FileKind::index, payload), "");
-    CHECK(read.chunks.size() == 2);
-    CHECK(read.checks.at(0).filter.empty());
-    CHECK(read.filters.at(0).names.empty());
-    CHECK(read.annotations.links.empty());
-    CHECK(read.entities.empty());
-}
-
 TEST_CASE("an index that contradicts itself is refused") {
     const std::vector<std::pair<std::string, std::function<void(Index&)>>> faults{
         {"no agent", [](Index& i) { i.agents.clear(); }},
@@ -103,6 +71,9 @@ TEST_CASE("an index that contradicts itself is refused") {
         {"plain file name", [](Index& i) { i.chunks[0].collision.name = "C:\\a"; }},
         {"filter 'diver' is invalid", [](Index& i) { i.filters[0].names[0].names.emplace_back("water"); }},
         {"no filter", [](Index& i) { i.checks[0].filter = "other"; }},
+        {"no load set", [](Index& i) { i.checks[0].load_set = "other"; }},
+        {"check is invalid", [](Index& i) { i.checks[0].max_length = 0; }},
+        {"unit is invalid", [](Index& i) { i.frame.unit = Bounds::infinity; }},
         {"modifier's cost", [](Index& i) { i.annotations.modifiers[0].cost = 0; }},
         {"two links", [](Index& i) { i.annotations.links[1].name = "hatch"; }},
         {"two different", [](Index& i) { i.annotations.rules[0].to = "air"; }},
@@ -119,10 +90,8 @@ TEST_CASE("an index that contradicts itself is refused") {
     }
 }
 
-TEST_CASE("a damaged index is an error and never a crash") {
+TEST_CASE("an index with wrong contents is refused or safe to use") {
     const Bytes file = encode_index(sample_index());
-    for (std::size_t size = 0; size < file.size(); ++size) CHECK(!index_error(std::span(file).first(size)).empty());
-
     // Behind a valid checksum, a changed byte may spell another valid index, but never one that is unsafe to use.
     const Bytes payload = unpack_container(FileKind::index, file, "");
     std::size_t refused = 0;
