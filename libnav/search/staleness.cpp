@@ -16,13 +16,12 @@ bool can_fly(const WorldState& world, const Vec3& from, const Vec3& to, Sight si
     const Vec3 b = to / world.agent.voxel_size;
     if (!first_obstruction(world.cells, a, b) || keeps_to_free_voxels(world.cells, a, b)) return true;
     if (sight == Sight::octree) return false;
-    const Result<bool> clear = guarded([&] {
-        PathStats uncounted;
-        SightTest sees;
-        sees.begin(world, sight, uncounted);
-        return sees.cast_at_triangles(a, b, verify_tolerance);
-    });
-    return clear && *clear;
+    if (!std::ranges::all_of(world.chunks, [](const auto& loaded) { return loaded->collision != nullptr; }))
+        return false;
+    PathStats uncounted;
+    SightTest sees;
+    sees.begin(world, sight, uncounted);
+    return sees.cast_at_triangles(a, b, verify_tolerance);
 }
 
 }  // namespace
@@ -54,7 +53,10 @@ namespace nav {
 bool Path::stale(const Snapshot& world, std::size_t first) const {
     const detail::WorldState& state = detail::Access::state(world);
     if (state.revision == revision) return false;
-    return status != PathStatus::found || detail::first_break(state, *this, first).has_value();
+    if (status != PathStatus::found) return true;
+    // Triangles that are damaged vouch for nothing, and the search for a new path reports them.
+    const auto broken = detail::guarded([&] { return detail::first_break(state, *this, first); });
+    return !broken || broken->has_value();
 }
 
 }  // namespace nav

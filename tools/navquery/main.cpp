@@ -3,6 +3,7 @@
 #include "common/world_options.h"
 #include "navquery/export/export.h"
 #include "navquery/request.h"
+#include "navquery/validate.h"
 #include "navquery/view/view.h"
 
 namespace nav::tools {
@@ -37,6 +38,7 @@ Command navquery() {
     program.subcommands.push_back(simulate_command());
     program.subcommands.push_back(view_command());
     program.subcommands.push_back(export_command());
+    program.subcommands.push_back(validate_command());
     return program;
 }
 

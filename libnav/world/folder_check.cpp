@@ -1,0 +1,28 @@
+#include "world/folder_check.h"
+
+#include "core/failure.h"
+#include "core/paths.h"
+#include "world/chunk_loading.h"
+
+namespace nav::detail {
+
+FolderCheck check_folder(const std::filesystem::path& folder, bool with_collision) {
+    const Index index = read_index(folder);
+    FolderCheck read;
+    for (const IndexedChunk& entry : index.chunks) {
+        read.bytes += load_indexed_chunk(folder, index, entry, false)->file_bytes;
+        ++read.chunks;
+        if (!with_collision || entry.collision.name.empty()) continue;
+        const std::filesystem::path path = folder / path_from_utf8(entry.collision.name);
+        const SharedBytes file = map_file(path);
+        Collision(file, entry.chunk.hash, utf8_of(path)).check();
+        if (hash_bytes(file.view) != entry.collision.hash) {
+            fail("{}: is not the collision file that {} names; bake again", utf8_of(path), index_file_name);
+        }
+        read.bytes += file.view.size();
+        ++read.collision_files;
+    }
+    return read;
+}
+
+}  // namespace nav::detail
