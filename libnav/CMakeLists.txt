@@ -16,7 +16,7 @@ target_include_directories(nav_runtime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/sche
 target_link_libraries(nav_runtime PRIVATE fmt::fmt flatbuffers::flatbuffers zstd::libzstd_shared Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 # A file with options of its own stays out of unity builds, so a plain debug build gives none.
-set(hot_sources bake/chunk_baker.cpp raster/binning.cpp raster/rasteriser.cpp search/portal/portal_search.cpp
+set(hot_sources bake/tile_work.cpp raster/binning.cpp raster/rasteriser.cpp search/portal/portal_search.cpp
     search/portal/tightener.cpp voxel/boxes.cpp voxel/portals.cpp voxel/routes.cpp voxel/tile_bits.cpp
     voxel/tile_octree.cpp world/ray.cpp)
 if(NAV_SANITIZE)

@@ -32,6 +32,12 @@ struct ChunkBake {
 /// Told how many tiles are done, out of how many. Called from any worker, but by one at a time.
 using TileProgress = std::function<void(std::size_t done, std::size_t total)>;
 
+struct Obstruction;
+
+/// The common part of the next two, for a caller that knows the bake to fit. `sources` are those of its triangles.
+ChunkBake bake_obstruction(const ChunkSettings& settings, const Obstruction& obstruction,
+                           const TriangleSources& sources, Workers& workers, const TileProgress& progress);
+
 /// `nav::bake_chunk` on shared workers. Triangles out of reach of the volumes change no byte; the order of the others
 /// changes only the collision file. Throws `Failure`, naming the sublevel, on invalid settings or coordinates, and
 /// early on a bake that would be far too large.

@@ -9,7 +9,7 @@ namespace nav::detail {
 namespace {
 
 /// Raise it when `transfer` changes.
-constexpr std::uint64_t scan_layout = 2;
+constexpr std::uint64_t scan_layout = 3;
 
 struct ScanWriter {
     Bytes bytes;
@@ -49,7 +49,7 @@ struct ScanReader {
         std::string text;
         length(text);
         raw(text.data(), text.size());
-        value = text;
+        value = path_from_utf8(text);
     }
 };
 
@@ -59,11 +59,11 @@ void transfer(Stream& stream, Value& value) {
     using Type = std::remove_const_t<Value>;
     const auto fields = [&](auto&... field) { (transfer(stream, field), ...); };
     if constexpr (std::is_same_v<Type, FileScan>) {
-        fields(value.measures, value.companions, value.warnings, value.nodes, value.parts);
+        fields(value.measures, value.companions, value.warnings, value.nodes, value.parts, value.resident_bytes);
     } else if constexpr (std::is_same_v<Type, ScannedNode>) {
         fields(value.name, value.parent, value.transform, value.extras, value.instanced, value.copies);
     } else if constexpr (std::is_same_v<Type, ScannedPart>) {
-        fields(value.node, value.object, value.groups, value.material, value.bounds, value.digest);
+        fields(value.node, value.object, value.groups, value.material, value.bounds, value.digest, value.size);
     } else if constexpr (std::is_same_v<Type, std::filesystem::path>) {
         stream.path(value);
     } else if constexpr (std::is_trivially_copyable_v<Type>) {

@@ -31,6 +31,19 @@ struct ScannedNode {
     friend bool operator==(const ScannedNode&, const ScannedNode&) = default;
 };
 
+/// How much there is of a part, for estimates.
+struct PartSize {
+    std::uint64_t mesh = 0;       ///< A hash of its mesh.
+    std::uint64_t triangles = 0;  ///< Of one copy.
+    std::uint64_t copies = 0;
+    std::uint64_t voxels = 0;  ///< Of a voxel map.
+    /// Roughly, over all its triangles in the file's space: their shadows along the axes, and their boxes' sides.
+    double area = 0;
+    double edges = 0;
+
+    friend bool operator==(const PartSize&, const PartSize&) = default;
+};
+
 /// Triangles that share all their names, so that a filter takes or leaves them together.
 struct ScannedPart {
     std::int32_t node = -1;
@@ -40,6 +53,7 @@ struct ScannedPart {
     Bounds bounds;  ///< In the file's space.
     /// A hash of all that the part can give to a chunk: its triangles, and their source's name.
     std::uint64_t digest = 0;
+    PartSize size;
 
     friend bool operator==(const ScannedPart&, const ScannedPart&) = default;
 };
@@ -47,12 +61,14 @@ struct ScannedPart {
 /// All that planning knows of a file. It follows from the contents of the file and its companions alone, except that
 /// warnings start with the file's path.
 struct FileScan {
-    /// In the file's space. A voxel map has no triangles, its grid as its bounds, and one part.
+    /// In the file's space, and without the area. A voxel map has no triangles, its grid as its bounds, and one part.
     SceneMeasures measures;
     std::vector<std::filesystem::path> companions;
     std::vector<std::string> warnings;
     std::vector<ScannedNode> nodes;
     std::vector<ScannedPart> parts;
+    /// About how much memory the imported file holds, without this.
+    std::uint64_t resident_bytes = 0;
 };
 
 /// For a cache: the bytes have a checksum, and are no lasting format.

@@ -3,6 +3,8 @@
 #include <mutex>
 #include <utility>
 
+#include "bake/gathering.h"
+#include "bake/job_memory.h"
 #include "core/stopwatch.h"
 
 namespace nav::detail {
@@ -35,18 +37,9 @@ private:
 ChunkBake bake_inputs(const ChunkJob& job, LevelStore& store, Workers& workers, const TileProgress& progress,
                       double& import_seconds) {
     const Stopwatch watch;
-    const std::vector<Bounds> regions = regions_of(job.settings);
-    std::vector<Triangle> triangles;
-    TriangleSources sources;
-    for (const ChunkInput& input : job.inputs) {
-        const std::shared_ptr<const LevelFile> level = store.take(input.file);
-        if (const auto& map = level->voxel_map()) return bake_voxels(job.settings, map->blocked, workers, progress);
-        level->gather(input, regions, triangles, sources);
-    }
+    const ChunkGeometry geometry = gather(job, store, true);
     import_seconds = watch.seconds();
-    // Only a voxel map has no radius, and here its volume lies away from its grid.
-    if (job.settings.agent.radius == 0) return bake_voxels(job.settings, {}, workers, progress);
-    return bake_triangles(job.settings, triangles, workers, progress, sources);
+    return bake_obstruction(job.settings, geometry.obstruction(job.settings), geometry.sources, workers, progress);
 }
 
 StageSeconds run_job(const ChunkJob& job, ChunkRecord& record, LevelStore& store, Workers& workers,
@@ -82,22 +75,23 @@ StageSeconds share_out(double elapsed, std::span<const StageSeconds> spent) {
 }  // namespace
 
 StageSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<Holding> holdings, LevelStore& store, Workers& workers,
-                      OutputFolder& output, const BakeListener& listener) {
+                      const MemoryBudget& budget, OutputFolder& output, const BakeListener& listener) {
     const Stopwatch watch;
-    std::vector<std::size_t> due;
+    std::vector<const ChunkJob*> due;
     std::vector<std::size_t> uses(store.size());
     for (std::size_t job = 0; job < jobs.size(); ++job) {
         if (holdings[job].reason.empty()) continue;
-        due.push_back(job);
+        due.push_back(&jobs[job]);
         for (const ChunkInput& input : jobs[job].inputs) ++uses[input.file];
     }
     store.expect(uses);
+    const JobCosts costs = estimate_jobs(due, store, workers, budget);
 
     std::vector<StageSeconds> spent(due.size());
     ChunkProgress progress(due.size(), listener);
-    workers.for_each(due.size(), [&](std::size_t i) {
+    costs.budget.for_each(workers, costs.bytes, [&](std::size_t i) {
         // Encoding and writing count as one more tile.
-        spent[i] = run_job(jobs[due[i]], holdings[due[i]].record, store, workers, output,
+        spent[i] = run_job(*due[i], holdings[due[i] - jobs.data()].record, store, workers, output,
                            [&](std::size_t done, std::size_t total) { progress.set(i, done, total + 1); });
         progress.set(i, 1, 1);
     });

@@ -4,7 +4,9 @@
 #include <map>
 
 #include "bake/world_spec.h"
+#include "chunk/shape_copies.h"
 #include "core/failure.h"
+#include "core/process_memory.h"
 
 namespace nav::detail {
 namespace {
@@ -15,7 +17,7 @@ std::uint64_t hash_onto(std::uint64_t before, std::span<const T> values) {
     return hash_bytes(std::as_bytes(std::span(both)));
 }
 
-std::string source_name(const FileScan& scan, const ScannedPart& part) {
+std::string source_name_of(const FileScan& scan, const ScannedPart& part) {
     if (part.node >= 0) return scan.nodes[part.node].name;
     return part.object.empty() && !part.groups.empty() ? part.groups[0] : part.object;
 }
@@ -23,6 +25,7 @@ std::string source_name(const FileScan& scan, const ScannedPart& part) {
 /// Fills `named`, and returns for each node of the scene the one there that it is or hangs from, or -1.
 std::vector<std::int32_t> scan_nodes(const Scene& scene, std::vector<ScannedNode>& named) {
     std::vector<std::int32_t> owners;
+    named.reserve(std::ranges::count_if(scene.nodes, [](const SceneNode& node) { return !node.name.empty(); }));
     for (const SceneNode& node : scene.nodes) {
         const std::int32_t above = node.parent < 0 ? -1 : owners[node.parent];
         owners.push_back(node.name.empty() ? above : static_cast<std::int32_t>(named.size()));
@@ -54,6 +57,23 @@ void scan_copies(const Scene& scene, std::span<const std::int32_t> owners, std::
     }
 }
 
+/// Adds a triangle's share of `area` and `edges`, and returns its bounds.
+Bounds add_to_size(const Triangle& triangle, PartSize& size) {
+    const auto sum_of = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+    const Bounds box = bounds_of(triangle);
+    size.area += sum_of(normal_of(triangle)) / 2;
+    size.edges += sum_of(box.max - box.min);
+    return box;
+}
+
+template <class DigestAt>
+std::uint64_t digest_of(std::span<const std::uint32_t> parts, const DigestAt& digest_at) {
+    std::vector<std::uint64_t> digests;
+    digests.reserve(parts.size());
+    for (const std::uint32_t part : parts) digests.push_back(digest_at(part));
+    return hash_bytes(std::as_bytes(std::span(digests)));
+}
+
 }  // namespace
 
 LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::path& project) {
@@ -61,85 +81,132 @@ LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::p
         voxel_map_ = import_voxel_map(file);
         const Bounds grid{{}, corner_of(voxel_map_->size)};
         scan_.measures.bounds = grid;
-        scan_.parts.push_back({.bounds = grid, .digest = hash_onto<Voxel>(0, voxel_map_->blocked)});
+        scan_.parts.push_back({.bounds = grid,
+                               .digest = hash_onto<Voxel>(0, voxel_map_->blocked),
+                               .size = {.voxels = voxel_map_->blocked.size()}});
     } else {
         scene_ = import_scene(file, project);
+        // Their JSON leaves a heap of small freed blocks, which the scan's large ones cannot use.
+        if (scene_.nodes.size() + scene_.meshes.size() > 1000) return_freed_memory();
         scan_scene();
     }
+    scan_.resident_bytes = resident_bytes();
 }
 
 void LevelFile::scan_scene() {
-    scan_ = {measure(scene_), scene_.companions, scene_.warnings};
-    std::vector<std::uint64_t> mesh_digests;
+    scan_ = {{}, scene_.companions, scene_.warnings};
+    meshes_.reserve(scene_.meshes.size());
     for (const Mesh& mesh : scene_.meshes) {
-        mesh_bounds_.push_back(vertex_bounds(mesh));
-        mesh_digests.push_back(hash_onto(hash_onto<Vec3>(0, mesh.vertices), std::span(mesh.triangles)));
+        MeshSummary& summary = meshes_.emplace_back();
+        summary.size = {hash_onto(hash_onto<Vec3>(0, mesh.vertices), std::span(mesh.triangles)), mesh.triangles.size()};
+        summary.pieces.resize((mesh.triangles.size() + page_triangles - 1) / page_triangles);
+        for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+            const auto& [a, b, c] = mesh.triangles[i];
+            summary.pieces[i / page_triangles].add(
+                add_to_size({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, summary.size));
+        }
+        for (const Bounds& piece : summary.pieces) summary.bounds.add(piece);
     }
     const std::vector<std::int32_t> owners = scan_nodes(scene_, scan_.nodes);
     scan_copies(scene_, owners, scan_.nodes);
-    std::map<std::pair<std::int32_t, std::uint32_t>, std::size_t> positions;
-    for (std::uint32_t i = 0; i < scene_.instances.size(); ++i) {
+    scene_.nodes = std::vector<SceneNode>();
+    scan_parts(owners);
+    for (const ScannedPart& part : scan_.parts) {
+        scan_.measures.triangles += part.size.triangles * part.size.copies;
+        scan_.measures.bounds.add(part.bounds);
+        digests_.push_back(part.digest);
+    }
+    instances_ = BoxTree(scene_.instances.size(), [&](std::size_t i) {
+        return box_around(meshes_[scene_.instances[i].mesh].bounds, scene_.instances[i].transform);
+    });
+}
+
+void LevelFile::scan_parts(std::span<const std::int32_t> owners) {
+    // After so many, a turned mesh is taken to fill its box, so that no file makes its scan slow.
+    std::int64_t vertices_left = 200'000'000;
+    std::map<std::pair<std::int32_t, std::uint32_t>, std::uint32_t> positions;
+    part_of_instance_.reserve(scene_.instances.size());
+    for (const MeshInstance& instance : scene_.instances) {
+        const std::int32_t node = instance.node < 0 ? -1 : owners[instance.node];
+        part_of_instance_.push_back(positions.try_emplace({node, instance.mesh}, positions.size()).first->second);
+    }
+    scan_.parts.reserve(positions.size());
+    source_names_.reserve(positions.size());
+    for (std::size_t i = 0; i < scene_.instances.size(); ++i) {
         const MeshInstance& instance = scene_.instances[i];
         const Mesh& mesh = scene_.meshes[instance.mesh];
-        const std::int32_t node = instance.node < 0 ? -1 : owners[instance.node];
-        const auto [entry, is_new] = positions.try_emplace({node, instance.mesh}, scan_.parts.size());
-        if (is_new) {
-            ScannedPart part{node, mesh.object, mesh.groups, mesh.material};
-            part.digest = hash_onto<char>(mesh_digests[instance.mesh], source_name(scan_, part));
+        const MeshSummary& summary = meshes_[instance.mesh];
+        if (part_of_instance_[i] == scan_.parts.size()) {
+            ScannedPart part{instance.node < 0 ? -1 : owners[instance.node], mesh.object, mesh.groups, mesh.material};
+            part.digest = hash_onto<char>(summary.size.mesh, source_names_.emplace_back(source_name_of(scan_, part)));
+            part.size = {summary.size.mesh, summary.size.triangles};
             scan_.parts.push_back(std::move(part));
-            instances_of_parts_.emplace_back();
         }
-        instances_of_parts_[entry->second].push_back(i);
-        ScannedPart& part = scan_.parts[entry->second];
+        ScannedPart& part = scan_.parts[part_of_instance_[i]];
         part.digest = hash_onto<Transform>(part.digest, {&instance.transform, 1});
-        const Bounds around = box_around(mesh_bounds_[instance.mesh], instance.transform);
+        const double stretch = stretch_of(instance.transform);
+        ++part.size.copies;
+        part.size.area += summary.size.area * stretch * stretch;
+        part.size.edges += summary.size.edges * stretch;
+        const Bounds around = box_around(summary.bounds, instance.transform);
         if (part.bounds.contains(around.min) && part.bounds.contains(around.max)) continue;
+        vertices_left -= std::ssize(mesh.vertices);
+        if (vertices_left < 0) {
+            part.bounds.add(around);
+            continue;
+        }
         for (const Vec3& vertex : mesh.vertices) part.bounds.add(instance.transform.point(vertex));
     }
 }
 
-std::size_t LevelFile::resident_bytes() const {
-    std::size_t bytes = heap_bytes(scene_.meshes) + heap_bytes(scene_.nodes) + heap_bytes(scene_.instances) +
-                        heap_bytes(scan_.nodes) + heap_bytes(scan_.parts);
-    for (const Mesh& mesh : scene_.meshes) bytes += heap_bytes(mesh.vertices) + heap_bytes(mesh.triangles);
-    return bytes + (voxel_map_ ? heap_bytes(voxel_map_->blocked) : 0);
+/// From counts and round figures, since it goes into the cache, whose bytes are the same everywhere.
+std::uint64_t LevelFile::resident_bytes() const {
+    std::uint64_t bytes = scene_.meshes.size() * 400 + scene_.instances.size() * 120 + digests_.size() * 64;
+    for (const Mesh& mesh : scene_.meshes) bytes += mesh.vertices.size() * 28 + mesh.triangles.size() * 14;
+    return bytes + (voxel_map_ ? voxel_map_->blocked.size() * 12 : 0);
 }
 
-void LevelFile::gather(const ChunkInput& input, std::span<const Bounds> regions, std::vector<Triangle>& triangles,
-                       TriangleSources& sources) const {
-    const bool in_range = input.parts.empty() || input.parts.back() < instances_of_parts_.size();
-    if (!in_range || digest_of_parts(scan_, input.parts) != input.digest) {
+void LevelFile::for_each_piece(const ChunkInput& input, std::span<const Bounds> regions,
+                               const std::function<void(const PlacedPiece&)>& visit) const {
+    const bool in_range = input.parts.empty() || input.parts.back() < digests_.size();
+    if (!in_range || digest_of(input.parts, [&](std::uint32_t part) { return digests_[part]; }) != input.digest) {
         fail("{}: changed during the bake; bake again", input.name);
     }
-    const auto is_far = [&](const Triangle& triangle) {
-        Bounds box{triangle.a, triangle.a};
-        box.add(triangle.b);
-        box.add(triangle.c);
-        return !overlaps_any(box, regions);
+    const auto is_inside = [&](const Bounds& box) {
+        return std::ranges::any_of(regions,
+                                   [&](const Bounds& one) { return one.contains(box.min) && one.contains(box.max); });
     };
-    for (const std::uint32_t part : input.parts) {
-        const std::size_t start = triangles.size();
-        for (const std::uint32_t number : instances_of_parts_[part]) {
-            const MeshInstance& instance = scene_.instances[number];
-            const Bounds around = box_around(mesh_bounds_[instance.mesh], input.placement * instance.transform);
-            if (!overlaps_any(around, regions)) continue;
-            const auto first = static_cast<std::ptrdiff_t>(triangles.size());
-            append_triangles(scene_, instance, input.placement, triangles);
-            triangles.erase(std::remove_if(triangles.begin() + first, triangles.end(), is_far), triangles.end());
+    std::vector<std::uint32_t> numbers = instances_.near(input.placement, regions);
+    std::erase_if(numbers, [&](auto i) { return !std::ranges::binary_search(input.parts, part_of_instance_[i]); });
+    std::ranges::stable_sort(numbers, {}, [&](std::uint32_t i) { return part_of_instance_[i]; });
+    for (const std::uint32_t number : numbers) {
+        const MeshInstance& instance = scene_.instances[number];
+        const MeshSummary& summary = meshes_[instance.mesh];
+        PlacedPiece piece{.mesh = &scene_.meshes[instance.mesh],
+                          .mesh_digest = summary.size.mesh,
+                          .transform = input.placement * instance.transform,
+                          .part = part_of_instance_[number]};
+        const Bounds around = box_around(summary.bounds, piece.transform);
+        if (!overlaps_any(around, regions)) continue;
+        const bool all_inside = is_inside(around);
+        for (std::size_t i = 0; i < summary.pieces.size(); ++i) {
+            const Bounds box = all_inside ? around : box_around(summary.pieces[i], piece.transform);
+            if (!all_inside && !overlaps_any(box, regions)) continue;
+            piece.first = i * page_triangles;
+            piece.count = std::min(page_triangles, piece.mesh->triangles.size() - piece.first);
+            piece.inside = all_inside || is_inside(box);
+            visit(piece);
         }
-        if (triangles.size() > start) sources.push_back({start, {input.name, source_name(scan_, scan_.parts[part])}});
     }
 }
 
 std::uint64_t digest_of_parts(const FileScan& scan, std::span<const std::uint32_t> parts) {
-    std::vector<std::uint64_t> digests;
-    digests.reserve(parts.size());
-    for (const std::uint32_t part : parts) digests.push_back(scan.parts[part].digest);
-    return hash_bytes(std::as_bytes(std::span(digests)));
+    return digest_of(parts, [&](std::uint32_t part) { return scan.parts[part].digest; });
 }
 
-bool overlaps_any(const Bounds& box, std::span<const Bounds> regions) {
-    return std::ranges::any_of(regions, [&](const Bounds& region) { return region.overlaps(box); });
+double stretch_of(const Transform& transform) {
+    const auto& [x, y, z, origin] = transform;
+    return std::sqrt(std::max({dot(x, x), dot(y, y), dot(z, z)}));
 }
 
 }  // namespace nav::detail

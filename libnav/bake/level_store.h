@@ -1,7 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <filesystem>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -10,7 +10,10 @@
 
 #include "bake/cache/scan_cache.h"
 #include "bake/level_file.h"
+#include "bake/listener.h"
+#include "bake/memory_budget.h"
 #include "bake/world_spec.h"
+#include "import/estimate.h"
 
 namespace nav::detail {
 
@@ -27,33 +30,61 @@ public:
     /// The number of one of the spec's files.
     [[nodiscard]] std::size_t number_of(const std::filesystem::path& path) const;
 
-    /// Measures a file, importing it unless the cache knows it. Safe on many threads. Throws `Failure`.
-    FileScan scan(std::size_t file);
-    /// What the cache should hold for a file that has been scanned.
-    [[nodiscard]] const CacheFile& cache_entry(std::size_t file) const { return slots_[file]->entry; }
+    /// Measures every file, importing those that the cache does not know, and passes on their warnings. Throws
+    /// `Failure`, before any import when one cannot fit the budget.
+    std::vector<FileScan> scan(Workers& workers, const MemoryBudget& budget, const BakeListener& listener);
+    /// What the cache should hold for a file that has been scanned. Only the first call has the bytes.
+    CacheFile take_cache_entry(std::size_t file);
+
+    /// What an imported file holds, once it has been scanned.
+    [[nodiscard]] double resident_bytes(std::size_t file) const { return slots_[file]->resident_bytes; }
+    /// For each of `files`, the most that its import takes. Throws `Failure` on one that cannot fit the budget.
+    std::vector<double> import_bytes(std::span<const std::size_t> files, Workers& workers, const MemoryBudget& budget);
 
     /// States, after the scan, how often each file will be taken. Those that will not be are released at once.
     void expect(std::span<const std::size_t> uses);
+    /// From now on it keeps at most `bytes` of imports between uses, and the one that was used last.
+    void keep_at_most(double bytes);
 
-    /// Makes one of the expected uses, importing the file if need be. Safe on many threads. Throws `Failure`, also
-    /// when the file is no longer the one that was scanned.
+    /// Imports the file if need be. Safe on many threads. Throws `Failure`, also when the file is no longer the one
+    /// that was scanned.
+    std::shared_ptr<const LevelFile> borrow(std::size_t file);
+    /// The same, as one of the expected uses.
     std::shared_ptr<const LevelFile> take(std::size_t file);
 
 private:
     struct Slot {
         SourceFile source;
+        /// Held while the file is imported.
         std::mutex mutex;
-        std::shared_ptr<const LevelFile> level;
+        std::weak_ptr<const LevelFile> level;
+        std::optional<ImportEstimate> estimate;
+        double resident_bytes = 0;
         std::uint64_t scan_hash = 0;
         CacheFile entry;
         std::size_t uses_left = 0;
     };
+    using Kept = std::pair<std::size_t, std::shared_ptr<const LevelFile>>;
+
+    /// These two need `mutex_`. The second spares none or one of the imports used last.
+    void release(std::size_t file);
+    void release_oldest(std::size_t spared);
 
     std::vector<std::unique_ptr<Slot>> slots_;
     std::map<std::filesystem::path, std::size_t> numbers_;
     std::filesystem::path baked_;
-    std::size_t keep_bytes_;
-    std::atomic<std::size_t> scanned_bytes_ = 0;
+    double scan_keep_bytes_;
+
+    /// Guards what follows, and the slots' `uses_left`.
+    std::mutex mutex_;
+    /// The one used last is at the back.
+    std::list<Kept> kept_;
+    double kept_bytes_ = 0;
+    double keep_limit_ = std::numeric_limits<double>::infinity();
 };
+
+/// What importing each of `files` would take. Throws `Failure` on the first that cannot fit a given budget.
+std::vector<ImportEstimate> estimate_imports(std::span<const std::filesystem::path> files, Workers& workers,
+                                             const MemoryBudget& budget);
 
 }  // namespace nav::detail

@@ -80,11 +80,11 @@ void report_sources(const WorldSpec& spec, const LevelStore& store, std::span<co
     }
 }
 
-std::set<std::string> cache_names_of(const LevelStore& store, std::span<const ChunkReport> chunks,
+std::set<std::string> cache_names_of(LevelStore& store, std::span<const ChunkReport> chunks,
                                      std::span<const CacheFile> others) {
     std::set<std::string> names;
     for (const CacheFile& entry : others) names.insert(entry.name);
-    for (std::size_t file = 0; file < store.size(); ++file) names.insert(store.cache_entry(file).name);
+    for (std::size_t file = 0; file < store.size(); ++file) names.insert(store.take_cache_entry(file).name);
     for (const ChunkReport& chunk : chunks) names.insert(record_name(chunk.record.recipe));
     return names;
 }
@@ -97,24 +97,26 @@ WorldReport bake_world(WorldSpec spec, const std::filesystem::path& folder, cons
     const bool bakes = options.mode == BakeMode::whole || options.mode == BakeMode::part;
     const FolderUse use = folder_use_of(options.mode);
     spec = checked(std::move(spec));
-    Workers workers(options.threads);
+    const MemoryBudget budget(options.max_memory, options.threads);
+    Workers workers(budget.threads());
     LevelStore store(spec, bakes ? options.keep_bytes : 0, options.force ? std::filesystem::path() : folder);
-    const std::vector<FileScan> scans = scan_files(store, workers, listener);
+    std::vector<FileScan> scans = store.scan(workers, budget, listener);
     BakePlan plan = plan_bake(spec, store, scans, listener);
     const std::vector<ChunkJob> jobs = chosen_jobs(std::move(plan.jobs), plan.index, options);
     WorldReport report{.index = std::move(plan.index)};
     report_sources(spec, store, scans, report);
+    scans.clear();
     double import_seconds = whole.seconds();
 
     OutputFolder output(folder, listener, use);
     Stopwatch stage;
-    std::vector<Holding> holdings = find_holdings(jobs, output, options.force, workers);
+    std::vector<Holding> holdings = find_holdings(jobs, output, options.force, workers, budget);
     if (options.mode == BakeMode::link) refuse_incomplete(holdings, folder);
     if (use != FolderUse::read) {
-        workers.for_each(store.size(), [&](std::size_t file) { output.add_to_cache(store.cache_entry(file)); });
+        workers.for_each(store.size(), [&](std::size_t file) { output.add_to_cache(store.take_cache_entry(file)); });
     }
     import_seconds += stage.lap();
-    if (bakes) report.seconds = run_jobs(jobs, holdings, store, workers, output, listener);
+    if (bakes) report.seconds = run_jobs(jobs, holdings, store, workers, budget, output, listener);
 
     stage.lap();
     bool all_reused = options.mode != BakeMode::part;

@@ -36,6 +36,8 @@ struct WorldBakeOptions {
     /// `BakeMode::part` takes this shard of the chunks of the sublevels in `only`, or of all when that is empty.
     std::vector<std::string> only;
     Shard shard;
+    /// As for `MemoryBudget`. Changes no baked byte.
+    std::optional<std::uint64_t> max_memory;
 };
 
 struct ChunkReport {

@@ -3,16 +3,23 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <random>
 #include <system_error>
 
 #include "core/failure.h"
 #include "core/paths.h"
+#include "core/process_memory.h"
 
 namespace nav::detail {
 namespace {
@@ -230,6 +237,39 @@ std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, Loc
         if (errno != EINTR) fail_with_errno(folder, "lock");
     }
     return file;
+}
+
+std::uint64_t usable_memory() {
+    std::uint64_t bytes = UINT64_MAX;
+    if (const long pages = ::sysconf(_SC_PHYS_PAGES); pages > 0) {
+        bytes = static_cast<std::uint64_t>(pages) * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+    }
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+        rlimit limit{};
+        if (::getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
+    }
+    for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        const Result<Bytes> read = guarded([&] { return read_file(file); });
+        const std::string_view text = read ? as_text(*read) : "";
+        std::uint64_t limit = UINT64_MAX;
+        std::from_chars(text.data(), text.data() + text.size(), limit);
+        bytes = std::min(bytes, limit);
+    }
+    return bytes;
+}
+
+void return_freed_memory() {
+#if defined(__GLIBC__)
+    ::malloc_trim(0);
+#endif
+}
+
+void keep_little_freed_memory() {
+#if defined(__GLIBC__)
+    // Left alone, the two thresholds rise with each large block that is freed, to 32 and 64 MiB for every thread.
+    ::mallopt(M_MMAP_THRESHOLD, 512 << 10);
+    ::mallopt(M_TRIM_THRESHOLD, 512 << 10);
+#endif
 }
 
 bool standard_error_is_terminal() {

@@ -14,6 +14,6 @@ target_link_libraries(nav_bake PRIVATE nav_import)
 # of its own that was built with other settings.
 target_compile_definitions(nav_import PRIVATE tinygltf=nav_tinygltf
     TINYGLTF_NO_FS TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
-set_source_files_properties(gltf/tinygltf.cpp gltf/document.cpp gltf/json_text.cpp properties.cpp
+set_source_files_properties(gltf/tinygltf.cpp gltf/document.cpp estimate.cpp gltf/json_text.cpp properties.cpp
     PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_source_files_properties(gltf/tinygltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

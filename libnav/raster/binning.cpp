@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 #include "core/distance.h"
 #include "core/morton.h"
@@ -14,18 +15,20 @@ class BinCollector {
 public:
     explicit BinCollector(std::size_t expected) { entries_.reserve(expected + expected / 2); }
 
-    /// Adds `item` to the tile that holds `voxel`.
+    /// Adds `item` to the tile that holds `voxel`, unless it is the last that was added there.
     void add(const Voxel& voxel, std::uint32_t item) {
         const Voxel tile{voxel[0] >> tile_shift, voxel[1] >> tile_shift, voxel[2] >> tile_shift};
         // Items come in runs over a few neighbouring tiles, so a small cache spares most look-ups.
         Recent& recent = recent_[(tile[0] & 3) | (tile[1] & 3) << 2 | (tile[2] & 3) << 4];
         if (recent.tile[0] != tile[0] || recent.tile[1] != tile[1] || recent.tile[2] != tile[2]) {
             const auto [found, added] =
-                bin_of_.try_emplace(tile_code(voxel), static_cast<std::uint32_t>(sizes_.size()));
-            if (added) sizes_.push_back(0);
+                bin_of_.try_emplace(tile_code(voxel), static_cast<std::uint32_t>(tallies_.size()));
+            if (added) tallies_.emplace_back();
             recent = {tile, found->second};
         }
-        ++sizes_[recent.bin];
+        Tally& tally = tallies_[recent.bin];
+        if (std::exchange(tally.last_item, item) == item) return;
+        ++tally.size;
         entries_.push_back({recent.bin, item});
     }
 
@@ -37,7 +40,7 @@ public:
         for (const auto& [code, bin] : order) {
             next[bin] = bins.first.back();
             bins.codes.push_back(code);
-            bins.first.push_back(next[bin] + sizes_[bin]);
+            bins.first.push_back(next[bin] + tallies_[bin].size);
         }
         bins.items.resize(entries_.size());
         for (const Entry& entry : entries_) bins.items[next[entry.bin]++] = entry.item;
@@ -49,6 +52,10 @@ private:
         Voxel tile{voxel_limit, voxel_limit, voxel_limit};
         std::uint32_t bin = 0;
     };
+    struct Tally {
+        std::uint32_t size = 0;
+        std::uint32_t last_item = UINT32_MAX;
+    };
     struct Entry {
         std::uint32_t bin;
         std::uint32_t item;
@@ -56,7 +63,7 @@ private:
 
     std::array<Recent, 64> recent_;
     std::unordered_map<std::uint64_t, std::uint32_t> bin_of_;
-    std::vector<std::size_t> sizes_;
+    std::vector<Tally> tallies_;
     std::vector<Entry> entries_;
 };
 
@@ -103,10 +110,37 @@ private:
     BinCollector& bins_;
 };
 
+void bin_copies(const ShapeCopies& copied, std::uint32_t first_item, const AgentProfile& agent,
+                std::span<const VoxelBox> coverage, BinCollector& bins) {
+    const VoxelBox hull = hull_of(coverage);
+    TriangleBinner binner(coverage, agent, bins);
+    std::vector<Triangle> placed;
+    for (std::uint32_t copy = 0; copy < copied.copies.size(); ++copy) {
+        const VoxelBox near = voxels_near(copied.bounds(copy), agent, hull);
+        if (near.empty()) continue;
+        if (const int axis = near.longest_axis(); near.hi[axis] - near.lo[axis] <= tile_size) {
+            // It is in no tiles but those of its corners.
+            for (const VoxelBox& volume : coverage) {
+                const VoxelBox box = near.clipped(volume);
+                for (int corner = 0; corner < 8 && !box.empty(); ++corner) {
+                    const auto end = [&](int i) { return (corner >> i & 1) == 0 ? box.lo[i] : box.hi[i] - 1; };
+                    bins.add({end(0), end(1), end(2)}, first_item + copy);
+                }
+            }
+            continue;
+        }
+        placed.clear();
+        append_copy(copied.shape_of(copy), copied.copies[copy].transform, placed);
+        for (const Triangle& triangle : placed) {
+            binner.add(triangle, first_item + copy, voxels_near(bounds_of(triangle), agent, hull));
+        }
+    }
+}
+
 }  // namespace
 
-TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage) {
-    BinCollector bins(set.triangles.size());
+TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage, const ShapeCopies& copied) {
+    BinCollector bins(set.triangles.size() + copied.copies.size());
     TriangleBinner binner(coverage, set.agent, bins);
     for (std::uint32_t i = 0; i < set.triangles.size(); ++i) {
         const VoxelBox& near = set.near[i];
@@ -120,6 +154,7 @@ TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverag
             binner.add(set.triangles[i], i, near);
         }
     }
+    bin_copies(copied, static_cast<std::uint32_t>(set.triangles.size()), set.agent, coverage, bins);
     return bins.sorted();
 }
 

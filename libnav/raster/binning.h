@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "chunk/shape_copies.h"
 #include "raster/triangle_set.h"
 
 namespace nav::detail {
@@ -20,8 +21,9 @@ struct TileBins {
 };
 
 /// Lists each triangle in the tiles where it may block a voxel of `coverage`. The work follows the tiles that a
-/// triangle touches, not those of its bounding box.
-TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage);
+/// triangle touches, not those of its bounding box. Copies are listed whole, numbered on from the triangles, and each
+/// tile's items ascend.
+TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage, const ShapeCopies& copied = {});
 
 /// Lists each voxel that is in `coverage` in its tile.
 TileBins bin_voxels(std::span<const Voxel> voxels, std::span<const VoxelBox> coverage);

@@ -37,10 +37,10 @@ TEST_CASE("collision filters go by node, object, group and material") {
             filter);
         std::string names;
         for (const ChunkInput& input : plan.jobs.at(0).inputs) {
-            std::vector<Triangle> triangles;
-            TriangleSources sources;
-            LevelFile(project / input.name).gather(input, regions_of(plan.jobs[0].settings), triangles, sources);
-            for (const SourceRun& run : sources) names += run.source.file + ":" + run.source.part + " ";
+            const LevelFile level(project / input.name);
+            level.for_each_piece(input, regions_of(plan.jobs[0].settings), [&](const PlacedPiece& piece) {
+                names += input.name + ":" + level.source_name(piece.part) + " ";
+            });
         }
         return names;
     };

@@ -59,7 +59,7 @@ TEST_CASE("a world's bytes do not depend on threads, memory, order or place") {
     WorldSpec reversed = row_of_soups(there, all);
     std::ranges::reverse(reversed.sublevels);
     std::vector<BakeProgress> steps;
-    bake_world(reversed, there / "a/b", {.threads = 8, .keep_bytes = 0},
+    bake_world(reversed, there / "a/b", {.threads = 8, .keep_bytes = 0, .max_memory = 130'000'000},
                {.progress = [&](const BakeProgress& step) { steps.push_back(step); }});
 
     CHECK((test::folder_contents(here / "out") == test::folder_contents(there / "a/b")));
@@ -76,7 +76,7 @@ TEST_CASE("a chunk reads only the files near it") {
     const WorldSpec spec = checked(spec_of_levels(levels, {.radius = 0.5}));
     LevelStore store(spec, 0);
     Workers workers(1);
-    const BakePlan plan = plan_bake(spec, store, scan_files(store, workers, {}), {});
+    const BakePlan plan = plan_bake(spec, store, store.scan(workers, {{}, 1}, {}), {});
     REQUIRE(plan.jobs.size() == 3);
     CHECK(plan.jobs[0].inputs.size() == 2);
     CHECK(plan.jobs[1].inputs.size() == 2);
@@ -90,7 +90,8 @@ TEST_CASE("an import is shared, and released after its last use") {
     const WorldSpec spec = spec_of_levels(levels, {.radius = 0.5});
     const bool keep = GENERATE(true, false);
     LevelStore store(spec, keep ? 1 : 0);
-    store.scan(0);
+    Workers workers(1);
+    store.scan(workers, {{}, 1}, {});
     store.expect(std::vector<std::size_t>{2});
 
     SECTION("as it was scanned") {

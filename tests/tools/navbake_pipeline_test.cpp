@@ -205,6 +205,20 @@ TEST_CASE("navbake --link refuses chunks that are stale or damaged") {
     CHECK(test::mentions(project.bake("--link", 2).err, "its chunk file is damaged"));
 }
 
+TEST_CASE("--max-memory reaches Ninja's steps, rebuilds nothing, and refuses what cannot fit") {
+    const Project project;
+    project.bake("--max-memory 64MiB --emit-ninja build.ninja && ninja");
+    CHECK(test::mentions(project.shell("ninja -t commands").out, "'--max-memory=67108864'"));
+    project.bake("--max-memory 1GB --check");
+    CHECK(test::mentions(project.bake("--max-memory 500", 2).err, "needs a unit"));
+    project.write("grid.3dmap", "rev_voxel 500 500 500\n");
+    for (const std::string flags : {"--inspect", "-o out"}) {
+        const std::string error = project.shell("navbake grid.3dmap --max-memory 1GB " + flags, 2).err;
+        CHECK(test::mentions(error, "grid.3dmap: reading it would take an estimated 1.6 GB"));
+    }
+    project.bake("--check");
+}
+
 TEST_CASE("Ninja follows geometry that moves into a neighbour's volume") {
     const Project project;
     project.bake("--emit-ninja 'the build/$1.ninja'");

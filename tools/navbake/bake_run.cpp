@@ -6,6 +6,7 @@
 #include "common/console.h"
 #include "core/failure.h"
 #include "core/paths.h"
+#include "core/process_memory.h"
 #include "core/system.h"
 #include "navbake/depfile.h"
 #include "navbake/level_options.h"
@@ -54,6 +55,7 @@ public:
             const detail::WorldReport report = bake(status, read);
             read.insert(folder_ / detail::index_file_name);
             options_.force = false;
+            detail::return_freed_memory();
             for (const std::string& warning : status.warnings()) {
                 if (std::ranges::count(last_warnings, warning) == 0) print_warning(warning);
             }
@@ -111,6 +113,7 @@ private:
         if (const auto ninja = arguments_.find<std::string>("emit-ninja")) {
             std::vector<std::string> words = level_words(arguments_);
             if (arguments_.has("threads")) words.push_back(fmt::format("--threads={}", options_.threads));
+            if (options_.max_memory) words.push_back(fmt::format("--max-memory={}", *options_.max_memory));
             for (const auto& level : levels_) words.push_back(detail::utf8_of(detail::absolute_path(level)));
             write_ninja_file(*ninja, folder_, words, sources, report);
         }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/level_file.h"
+#include "bake/level_store.h"
 #include "common/console.h"
 #include "common/format.h"
 #include "core/paths.h"
@@ -57,11 +57,16 @@ void print_inspection(std::string_view title, const Inspection& inspection) {
 
 }  // namespace
 
-void inspect_levels(std::span<const std::filesystem::path> levels, unsigned threads, bool json) {
+void inspect_levels(std::span<const std::filesystem::path> levels, const detail::MemoryBudget& budget, bool json) {
     std::vector<Inspection> inspections(levels.size());
-    detail::Workers(threads).for_each(levels.size(), [&](std::size_t i) {
+    detail::Workers workers(budget.threads());
+    std::vector<double> costs(levels.size());
+    if (budget.is_given() || levels.size() > 1) {
+        std::ranges::transform(estimate_imports(levels, workers, budget), costs.begin(), &detail::ImportEstimate::peak);
+    }
+    budget.for_each(workers, costs, [&](std::size_t i) {
         const detail::LevelFile level(levels[i]);
-        inspections[i].scan = level.scan();
+        inspections[i].scan = {level.measures(), {}, level.scan().warnings};
         if (const auto& map = level.voxel_map()) inspections[i].blocked_voxels = count_distinct(map->blocked);
     });
     Inspection all;

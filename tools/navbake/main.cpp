@@ -3,6 +3,7 @@
 #include "common/console.h"
 #include "common/format.h"
 #include "core/failure.h"
+#include "core/process_memory.h"
 #include "navbake/bake_run.h"
 #include "navbake/inspect.h"
 #include "navbake/level_options.h"
@@ -24,6 +25,7 @@ void run_clean(const std::string& folder, bool json) {
 
 Exit run_navbake(const Arguments& arguments) {
     const detail::WorldBakeOptions options = read_pipeline_options(arguments);
+    if (options.max_memory) detail::keep_little_freed_memory();
     if (!arguments.has("level") && !arguments.flag("clean")) {
         detail::fail("LEVEL is required: a manifest, or level files; see 'navbake --help'");
     }
@@ -34,7 +36,7 @@ Exit run_navbake(const Arguments& arguments) {
         if (detail::is_manifest(levels[0])) {
             detail::fail("{}: --inspect takes level files; --check tries a manifest and writes nothing", words[0]);
         }
-        inspect_levels(levels, options.threads, arguments.flag("json"));
+        inspect_levels(levels, {options.max_memory, options.threads}, arguments.flag("json"));
         return Exit::yes;
     }
 

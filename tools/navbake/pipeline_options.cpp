@@ -8,6 +8,9 @@
 namespace nav::tools {
 namespace {
 
+/// The program itself takes most of it.
+constexpr std::uint64_t least_max_memory = 20'000'000;
+
 detail::Shard parse_shard(std::string_view text) {
     constexpr std::int64_t most_shards = 1'000'000;
     const std::size_t slash = text.find('/');
@@ -60,6 +63,9 @@ Options pipeline_options() {
          .value_name = "N",
          .help = "Changes the speed and never the files (default: 8)",
          .range = {1, 1024}},
+        {.name = "max-memory",
+         .type = Type::size,
+         .help = "Do less at once to stay within this, such as 2GB, and refuse what cannot. Never changes the files"},
         {.name = "force", .help = "Bake even the chunks that are up to date"},
         {.name = "check", .help = "Write nothing, and exit with 1 if DIR is out of date"},
         {.name = "clean", .help = "Remove what navbake wrote in DIR, and bake nothing"},
@@ -90,6 +96,11 @@ detail::WorldBakeOptions read_pipeline_options(const Arguments& arguments) {
     refuse_conflicts(arguments);
     detail::WorldBakeOptions options{.mode = mode_of(arguments), .force = arguments.flag("force")};
     options.threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(options.threads));
+    options.max_memory = arguments.find<std::uint64_t>("max-memory");
+    if (options.max_memory && *options.max_memory < least_max_memory) {
+        detail::fail("--max-memory: must be at least {}MB, and needs a unit, as in 500MB or 2GB",
+                     least_max_memory / 1'000'000);
+    }
     if (arguments.has("only")) options.only = arguments.get<std::vector<std::string>>("only");
     if (arguments.has("shard")) options.shard = parse_shard(arguments.get<std::string>("shard"));
     return options;

@@ -46,9 +46,11 @@ FieldWriter& FieldWriter::text(std::string_view value) {
 }
 
 Bytes FieldWriter::sealed() const {
-    FieldWriter whole = *this;
-    const ByteView bytes = as_bytes(whole.number(hash()).fields_);
-    return {bytes.begin(), bytes.end()};
+    const std::uint64_t seal = hash();
+    Bytes bytes(fields_.size() + sizeof seal);
+    std::memcpy(bytes.data(), fields_.data(), fields_.size());
+    std::memcpy(bytes.data() + fields_.size(), &seal, sizeof seal);
+    return bytes;
 }
 
 FieldReader::FieldReader(const std::filesystem::path& file) : bytes_(read_file(file)) {
@@ -57,7 +59,6 @@ FieldReader::FieldReader(const std::filesystem::path& file) : bytes_(read_file(f
     if (all.size() < seal || hash_bytes(all.first(all.size() - seal)) != number_in(all.last(seal))) {
         fail("{}: is damaged", utf8_of(file));
     }
-    bytes_.resize(all.size() - seal);
 }
 
 std::uint64_t FieldReader::number() {
@@ -65,11 +66,11 @@ std::uint64_t FieldReader::number() {
 }
 
 std::string FieldReader::text() {
-    return std::string(as_text(take(number())));
+    return std::string(as_text(bytes()));
 }
 
 ByteView FieldReader::take(std::uint64_t count) {
-    if (count > bytes_.size() - position_) fail("a cache file is cut off");
+    if (count > bytes_.size() - sizeof(std::uint64_t) - position_) fail("a cache file is cut off");
     position_ += count;
     return ByteView(bytes_).subspan(position_ - count, count);
 }

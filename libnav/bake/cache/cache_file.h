@@ -49,6 +49,10 @@ public:
 
     std::uint64_t number();
     std::string text();
+    /// A field of text, without a copy.
+    ByteView bytes() { return take(number()); }
+    /// The whole file.
+    [[nodiscard]] Bytes sealed() && { return std::move(bytes_); }
 
 private:
     ByteView take(std::uint64_t count);

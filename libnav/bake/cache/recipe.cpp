@@ -6,7 +6,7 @@
 #include <map>
 
 #include "bake/cache/cache_file.h"
-#include "bake/plan.h"
+#include "bake/chunk_job.h"
 
 namespace nav::detail {
 namespace {

@@ -8,12 +8,12 @@ namespace {
 
 constexpr std::string_view never_baked = "it has no earlier bake";
 
+/// By the records alone.
 Holding holding_for(const ChunkJob& job, const std::filesystem::path& folder, bool force) {
     ChunkRecord wanted{job.settings.sublevel, job.settings.agent.name, recipe_of(job)};
     if (force) return {"--force was given", std::move(wanted)};
     std::optional<ChunkRecord> found = read_record(folder, record_name(wanted.recipe));
     if (!found) return {std::string(never_baked), std::move(wanted)};
-    if (auto fault = fault_in_files(folder, *found)) return {std::move(*fault), std::move(wanted)};
     return {{}, std::move(*found)};
 }
 
@@ -38,9 +38,21 @@ void explain_changes(std::span<Holding> holdings, const OutputFolder& folder) {
 }  // namespace
 
 std::vector<Holding> find_holdings(std::span<const ChunkJob> jobs, const OutputFolder& folder, bool force,
-                                   Workers& workers) {
+                                   Workers& workers, const MemoryBudget& budget) {
     std::vector<Holding> holdings(jobs.size());
     workers.for_each(jobs.size(), [&](std::size_t i) { holdings[i] = holding_for(jobs[i], folder.path(), force); });
+    std::vector<double> mapped;
+    mapped.reserve(holdings.size());
+    for (const auto& [reason, record] : holdings) {
+        mapped.push_back(static_cast<double>(std::max(record.chunk.bytes, record.collision.bytes)));
+    }
+    budget.for_each(workers, mapped, [&](std::size_t i) {
+        ChunkRecord& record = holdings[i].record;
+        if (!holdings[i].reason.empty()) return;
+        if (auto fault = fault_in_files(folder.path(), record)) {
+            holdings[i] = {std::move(*fault), {record.sublevel, record.agent, record.recipe}};
+        }
+    });
     if (std::ranges::any_of(holdings, [](const Holding& holding) { return holding.reason == never_baked; })) {
         explain_changes(holdings, folder);
     }

@@ -20,6 +20,6 @@ struct Holding {
 
 /// One for each job. It reads every file that it vouches for. With `force` it vouches for none.
 std::vector<Holding> find_holdings(std::span<const ChunkJob> jobs, const OutputFolder& folder, bool force,
-                                   Workers& workers);
+                                   Workers& workers, const MemoryBudget& budget);
 
 }  // namespace nav::detail

@@ -49,45 +49,47 @@ SourceState state_of(const SourceFile& source, const Companions& companions) {
 }
 
 /// Warnings start with the file's path, which an entry must not hold.
-CacheFile encode_entry(const SourceFile& source, FileScan scan, std::string name, std::uint64_t companions_hash) {
+CachedScan with_entry(const SourceFile& source, FileScan scan, std::string name, std::uint64_t companions_hash) {
     const std::string path = utf8_of(source.path);
+    std::vector<std::string> warnings = scan.warnings;
     for (std::string& warning : scan.warnings) {
         if (warning.starts_with(path)) warning.erase(0, path.size());
     }
-    return {std::move(name), FieldWriter().number(companions_hash).text(as_text(encode_scan(scan))).sealed()};
+    FieldWriter fields;
+    fields.number(companions_hash).text(as_text(encode_scan(scan)));
+    scan.warnings = std::move(warnings);
+    return {std::move(scan), {std::move(name), fields.sealed()}};
 }
 
-/// Also leaves in `companions` those of an entry that is out of date.
-std::optional<CachedScan> find_entry(const SourceFile& source, const std::filesystem::path& folder,
-                                     Companions& companions) {
+}  // namespace
+
+std::optional<CachedScan> find_scan(const SourceFile& source, const std::filesystem::path& folder,
+                                    Companions& companions) {
     if (folder.empty() || path_kind(folder / cache_folder_name) != PathKind::folder) return std::nullopt;
     const std::string name = entry_name(source);
     Result<FieldReader> fields = guarded([&] { return FieldReader(folder / cache_folder_name / name); });
     if (!fields) return std::nullopt;
     const std::uint64_t companions_hash = fields->number();
-    std::optional<FileScan> scan = decode_scan(as_bytes(fields->text()));
+    std::optional<FileScan> scan = decode_scan(fields->bytes());
     if (!scan) return std::nullopt;
     companions = scan->companions;
     if (hash_companions(source, companions) != companions_hash) return std::nullopt;
     for (std::string& warning : scan->warnings) warning.insert(0, utf8_of(source.path));
-    return CachedScan{*scan, encode_entry(source, *scan, name, companions_hash)};
+    return CachedScan{std::move(*scan), {name, std::move(*fields).sealed()}};
 }
 
-}  // namespace
-
-CachedScan scan_with_cache(const SourceFile& source, const std::filesystem::path& folder) {
-    Companions companions;
-    if (auto cached = find_entry(source, folder, companions)) return std::move(*cached);
-
+CachedScan scan_afresh(const SourceFile& source, Companions companions) {
     // An entry ties a scan to hashes, so both must be of the same bytes: the files are hashed on either side of the
     // import. Companions are known only from an import, so a file that has new ones takes a second.
     constexpr int attempts = 4;
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const SourceState before = state_of(source, companions);
-        const auto level = std::make_shared<const LevelFile>(source.path, source.project);
-        const FileScan& scan = level->scan();
+        const auto level = std::make_shared<LevelFile>(source.path, source.project);
+        FileScan scan = level->take_scan();
         if (scan.companions == companions && state_of(source, companions) == before) {
-            return {scan, encode_entry(source, scan, before.entry_name, before.companions_hash), level};
+            CachedScan scanned = with_entry(source, std::move(scan), before.entry_name, before.companions_hash);
+            scanned.level = level;
+            return scanned;
         }
         companions = scan.companions;
     }

@@ -23,8 +23,12 @@ struct CachedScan {
     std::shared_ptr<const LevelFile> level;
 };
 
-/// Takes a file's scan from the cache of the baked `folder` when the file and its companions hash as they did, and
-/// else imports it. An empty `folder` has no cache. Writes nothing. Throws `Failure`.
-CachedScan scan_with_cache(const SourceFile& source, const std::filesystem::path& folder);
+/// A file's scan from the cache of the baked `folder`, when the file and its companions hash as they did. Else it
+/// leaves in `companions` those that the file had, if that is known. An empty `folder` has no cache. Throws `Failure`.
+std::optional<CachedScan> find_scan(const SourceFile& source, const std::filesystem::path& folder,
+                                    std::vector<std::filesystem::path>& companions);
+
+/// Imports a file, which is quicker when `companions` are its own. Writes nothing. Throws `Failure`.
+CachedScan scan_afresh(const SourceFile& source, std::vector<std::filesystem::path> companions);
 
 }  // namespace nav::detail
