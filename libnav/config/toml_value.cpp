@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
+#include "core/written.h"
 
 namespace nav::detail {
 namespace {
@@ -26,6 +28,11 @@ std::string value_in_words(const TomlValue& value) {
 bool is_compound(const TomlValue& value, TomlValue::Compound kind) {
     const auto* compound = std::get_if<TomlValue::Compound>(&value.content);
     return compound != nullptr && *compound == kind;
+}
+
+double coordinate_of(const TomlValue& value) {
+    if (const auto problem = coordinate_problem(value.number())) value.refuse(excerpt(value.key) + ": " + *problem);
+    return value.number();
 }
 
 }  // namespace
@@ -77,21 +84,15 @@ const std::string& TomlValue::text() const {
 
 const std::string& TomlValue::name() const {
     if (text().empty()) refuse(excerpt(key) + " is empty");
+    if (text().size() > max_name_bytes) expected(fmt::format("at most {} bytes long", max_name_bytes));
     return text();
 }
 
 std::filesystem::path TomlValue::path() const {
-    // "props\tree.obj" is valid TOML with a tab in it, which nobody means.
-    constexpr std::string_view controls = "\b\t\n\f\r";
-    constexpr std::string_view letters = "btnfr";
-    std::string written;
-    for (const char c : name()) {
-        if (c == '\0') expected("a path");
-        const std::size_t control = controls.find(c);
-        written += c == '\\' || control != std::string_view::npos ? '/' : c;
-        if (control != std::string_view::npos) written += letters[control];
-    }
-    return written;
+    if (text().empty()) refuse(excerpt(key) + " is empty");
+    const std::optional<std::string> written = written_path(text());
+    if (!written) expected("a path");
+    return path_from_utf8(*written);
 }
 
 std::size_t TomlValue::choice(Words words) const {
@@ -129,8 +130,15 @@ double TomlValue::not_negative() const {
 }
 
 Vec3 TomlValue::point() const {
-    if (!is_array() || members.size() != 3) expected("[x, y, z]");
-    return {members[0].number(), members[1].number(), members[2].number()};
+    if (!is_array() || members.size() != 3) {
+        const bool may_have_commas = is_array() && members.size() > 3 && members.size() <= 6;
+        expected(may_have_commas ? "[x, y, z], with points for decimal commas" : "[x, y, z]");
+    }
+    return {coordinate_of(members[0]), coordinate_of(members[1]), coordinate_of(members[2])};
+}
+
+Vec3 TomlValue::along_axes() const {
+    return is_array() ? point() : Vec3{1, 1, 1} * coordinate_of(*this);
 }
 
 void TomlValue::refuse(std::string_view problem) const {

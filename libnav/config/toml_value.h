@@ -13,6 +13,8 @@
 
 namespace nav::detail {
 
+constexpr std::size_t max_toml_bytes = std::size_t{128} << 20;
+
 /// A value of a TOML file that knows where it was written. Each accessor checks the type, and throws `Failure` with
 /// the file, the line and what was expected.
 ///
@@ -46,7 +48,7 @@ struct TomlValue {
     [[nodiscard]] std::span<const TomlValue> items() const;
 
     [[nodiscard]] const std::string& text() const;
-    /// Text that is not empty.
+    /// Text that is neither empty nor longer than `max_name_bytes`.
     [[nodiscard]] const std::string& name() const;
     /// With forward slashes, whichever were written.
     [[nodiscard]] std::filesystem::path path() const;
@@ -58,8 +60,10 @@ struct TomlValue {
     [[nodiscard]] double number() const;
     [[nodiscard]] double positive() const;
     [[nodiscard]] double not_negative() const;
-    /// `[x, y, z]`.
+    /// `[x, y, z]`, within the limit on coordinates.
     [[nodiscard]] Vec3 point() const;
+    /// A `point`, or one such number for all three axes.
+    [[nodiscard]] Vec3 along_axes() const;
 
     /// Fails with "file:line: `problem`".
     [[noreturn]] void refuse(std::string_view problem) const;

@@ -1,7 +1,6 @@
 #include "core/workers.h"
 
 #include <exception>
-#include <system_error>
 
 namespace nav::detail {
 
@@ -17,8 +16,8 @@ struct Workers::Loop {
 Workers::Workers(unsigned threads) {
     try {
         for (unsigned i = 1; i < threads; ++i) threads_.emplace_back([this] { serve(); });
-    } catch (const std::system_error&) {
-        // The system allows no more threads. Results never depend on their number, so go on with fewer.
+    } catch (const std::exception&) {
+        // No more threads, or no memory for one. Results never depend on their number, so go on with fewer.
         return;
     }
 }

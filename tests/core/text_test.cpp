@@ -50,6 +50,16 @@ TEST_CASE("lines end in LF, CRLF or CR") {
     CHECK(lines_of("").empty());
 }
 
+TEST_CASE("a line and a file have limits") {
+    const std::string text = "\n" + std::string(max_line_bytes + 1, 'x');
+    CHECK(Lines(std::string_view(text).substr(2), "a.txt").next());
+    CHECK(Lines(std::string_view(text).substr(1)).next());
+    Lines lines(text, "a.txt");
+    lines.next();
+    CHECK_THROWS_WITH(lines.next(), "a.txt:2: the line is longer than the limit of 64 MiB");
+    CHECK_THROWS_WITH(read_text("/dev/zero", 1 << 20), "/dev/zero: the file is larger than the limit of 1 MiB");
+}
+
 TEST_CASE("words are split at any white space") {
     std::string_view text = " a\t bc ";
     CHECK(trimmed(text) == "a\t bc");

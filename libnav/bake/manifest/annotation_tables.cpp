@@ -45,7 +45,7 @@ Obstacle read_obstacle(const TomlValue& table) {
 Padding read_padding(const TomlValue& table) {
     const TomlValue* value = table.find("padding");
     if (value == nullptr) return {};
-    const Vec3 each_side = value->is_array() ? value->point() : Vec3{1, 1, 1} * value->number();
+    const Vec3 each_side = value->along_axes();
     return {each_side, each_side};
 }
 

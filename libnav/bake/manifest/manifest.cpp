@@ -1,13 +1,14 @@
 #include "bake/manifest/manifest.h"
 
 #include <algorithm>
-#include <deque>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include "bake/manifest/annotation_tables.h"
+#include "bake/manifest/defined_names.h"
 #include "bake/manifest/filters.h"
+#include "bake/manifest/manifest_files.h"
+#include "bake/manifest/pattern_tables.h"
 #include "bake/manifest/sublevels.h"
 #include "core/annotations.h"
 #include "core/failure.h"
@@ -18,97 +19,13 @@
 namespace nav::detail {
 namespace {
 
-/// The names of one kind of thing, each with the place that gave it.
-class DefinedNames {
-public:
-    explicit DefinedNames(std::string_view kind) : kind_(kind) {}
-
-    const std::string& add(const std::string& name, const TomlValue& table) {
-        const auto [first, is_new] = origins_.emplace(name, table.origin);
-        if (is_new) return first->first;
-        if (table.find("each") != nullptr && first->second == table.origin) {
-            table.refuse(fmt::format("two files give the name {}; try name = \"{{folder}}-{{stem}}\"", excerpt(name)));
-        }
-        table.refuse(fmt::format("{} {} is already defined at {}", kind_, excerpt(name), first->second));
-    }
-
-    /// For the kinds that exist by being mentioned, any number of times. An empty name is none.
-    void mention(std::string_view name) {
-        if (!name.empty()) origins_.emplace(name, "");
-    }
-
-    /// What is wrong with the name, or empty when it is defined.
-    [[nodiscard]] std::string problem(const std::string& wanted) const {
-        if (origins_.contains(wanted)) return {};
-        std::vector<std::string_view> names;
-        names.reserve(origins_.size());
-        for (const auto& [name, origin] : origins_) names.push_back(name);
-        return fmt::format("there is no {} {}{}", kind_, excerpt(wanted), did_you_mean(wanted, names));
-    }
-
-    [[nodiscard]] const std::string& exactly(const TomlValue& written) const {
-        if (const std::string fault = problem(written.name()); !fault.empty()) written.refuse(fault);
-        return written.name();
-    }
-
-    void require(std::span<const TomlValue> names) const {
-        for (const TomlValue& name : names) std::ignore = exactly(name);
-    }
-
-    /// An unknown name is an error, and a wildcard that matches nothing a warning.
-    std::vector<std::string> matching(std::span<const TomlValue> patterns, std::vector<std::string>& warnings) const {
-        std::vector<std::string> found;
-        for (const TomlValue& pattern : patterns) {
-            if (!has_wildcard(pattern.name()) || origins_.contains(pattern.name())) {
-                found.push_back(exactly(pattern));
-                continue;
-            }
-            const std::size_t before = found.size();
-            for (const auto& [name, origin] : origins_) {
-                if (wildcard_match(pattern.name(), name)) found.push_back(name);
-            }
-            if (found.size() > before) continue;
-            warnings.push_back(fmt::format("{}: {} matches no {}", pattern.origin, excerpt(pattern.name()), kind_));
-        }
-        return found;
-    }
-
-private:
-    std::string_view kind_;
-    std::map<std::string, std::string> origins_;
-};
-
-void add_name_patterns(std::span<const TomlValue> entries, NameKind kind, NamePatterns& patterns) {
-    for (const TomlValue& entry : entries) {
-        if (kind != NameKind::any || !entry.is_table()) {
-            patterns.push_back({entry.name(), kind, entry.origin});
-            continue;
-        }
-        entry.only({"node", "object", "group", "material"});
-        if (entry.members.size() != 1) entry.refuse("a pattern has one of 'node', 'object', 'group' and 'material'");
-        add_name_patterns(entry.list("node"), NameKind::node, patterns);
-        add_name_patterns(entry.list("object"), NameKind::object, patterns);
-        add_name_patterns(entry.list("group"), NameKind::group, patterns);
-        add_name_patterns(entry.list("material"), NameKind::material, patterns);
-    }
-}
-
-void add_collision_patterns(const TomlValue& table, CollisionFilter& filter) {
-    table.only({"include", "exclude"});
-    add_name_patterns(table.list("include"), NameKind::any, filter.include);
-    add_name_patterns(table.list("exclude"), NameKind::any, filter.exclude);
-}
-
-/// TOML gives a key at the end of a file to the last table, where this one would be unknown or taken for a filter.
-void refuse_misplaced_include(const TomlValue& root) {
-    for (const TomlValue& member : root.members) {
-        for (const TomlValue& table : member.items()) {
-            if (!table.is_table()) continue;
-            for (const TomlValue& entry : table.list("include")) {
-                if (entry.is_text() && is_manifest(entry.text())) entry.refuse("move 'include' above the first table");
-            }
-        }
-    }
+/// Baked files are named after sublevels and agents. Their names are made safe, but a build script's may not be.
+void refuse_climbing_name(std::string_view kind, std::string name, const TomlValue& table) {
+    const std::string shown = excerpt(name);
+    std::ranges::replace(name, '\\', '/');
+    const bool absolute = name.starts_with('/') || name.find(":/") == 1;
+    if (!absolute && ('/' + name + '/').find("/../") == std::string::npos) return;
+    table.refuse(fmt::format("the {} name {} would lead out of the output folder; give a plain name", kind, shown));
 }
 
 /// Replaces what `table`, from which `given` was read, has a key for.
@@ -126,26 +43,25 @@ void refine_sublevel(SublevelSpec& sublevel, SublevelSpec given, const TomlValue
 class ManifestReader {
 public:
     ManifestReader(const std::filesystem::path& file, ManifestSources& sources)
-        : file_(file), sources_(sources), finder_(file.parent_path(), sources) {}
+        : file_(file), sources_(sources), finder_(file.parent_path(), sources), files_(file.filename(), finder_) {}
 
     /// Each kind of table is read from all files before the next, so that none has to be written before its use.
     Manifest read() && {
-        load(file_.filename());
         spec_.project = finder_.opened({});
-        for (const TomlValue* table : tables("agent")) add_agent(*table);
+        for (const TomlValue* table : files_.tables("agent")) add_agent(*table);
         if (spec_.agents.empty()) fail("{}: has no agent; add an [[agent]] with a name and a radius", utf8_of(file_));
-        for (const TomlValue* table : tables("collision")) add_collision_patterns(*table, spec_.collision);
-        for (const TomlValue* table : tables("markers")) add_markers(*table);
-        for (const TomlValue* table : tables("filter")) add_filter(*table);
+        for (const TomlValue* table : files_.tables("collision")) add_collision_patterns(*table, spec_.collision);
+        for (const TomlValue* table : files_.tables("markers")) add_marker_patterns(*table, spec_.markers);
+        for (const TomlValue* table : files_.tables("filter")) add_filter(*table);
         add_sublevels();
         if (spec_.sublevels.empty()) fail("{}: has no [[sublevel]]", utf8_of(file_));
         mediums_.mention(default_medium);
-        for (const TomlValue* table : tables("modifier")) add_modifier(*table);
-        for (const TomlValue* table : tables("link")) add_link(*table);
-        for (const TomlValue* table : tables("medium_rule")) add_medium_rule(*table);
-        for (const TomlValue* table : tables("filter")) check_traveller(*table);
-        for (const TomlValue* table : tables("load_set")) add_load_set(*table);
-        for (const TomlValue* table : tables("check")) add_check(*table);
+        for (const TomlValue* table : files_.tables("modifier")) add_modifier(*table);
+        for (const TomlValue* table : files_.tables("link")) add_link(*table);
+        for (const TomlValue* table : files_.tables("medium_rule")) add_medium_rule(*table);
+        for (const TomlValue* table : files_.tables("filter")) check_traveller(*table);
+        for (const TomlValue* table : files_.tables("load_set")) add_load_set(*table);
+        for (const TomlValue* table : files_.tables("check")) add_check(*table);
         for (auto* paths : {&sources_.files, &sources_.folders}) {
             std::ranges::sort(*paths);
             paths->erase(std::unique(paths->begin(), paths->end()), paths->end());
@@ -154,45 +70,10 @@ public:
     }
 
 private:
-    struct Document {
-        std::filesystem::path folder;
-        TomlValue root;
-    };
-
-    /// A file is read once however often it is included, so that a glob may match the file that holds it.
-    void load(const std::filesystem::path& file) {
-        if (!loaded_.insert(file).second) return;
-        sources_.files.push_back(finder_.opened(file));
-        const Document& document =
-            documents_.emplace_back(Document{file.parent_path(), read_toml(finder_.opened(file))});
-        if (const TomlValue* entity = document.root.find("entity")) {
-            entity->refuse("an entity belongs to a sublevel; write [[sublevel.entity]] below its [[sublevel]]");
-        }
-        document.root.only({"include", "world", "import", "collision", "markers", "agent", "sublevel", "load_set",
-                            "check", "filter", "modifier", "link", "medium_rule"});
-        refuse_misplaced_include(document.root);
-        for (const TomlValue& written : document.root.list("include")) {
-            for (const auto& found : finder_.find(written, document.folder, is_manifest)) load(found);
-        }
-    }
-
-    [[nodiscard]] std::vector<const TomlValue*> tables(std::string_view key) const {
-        std::vector<const TomlValue*> found;
-        for (const Document& document : documents_) {
-            for (const TomlValue& table : document.root.list(key)) found.push_back(&table);
-        }
-        return found;
-    }
-
-    [[nodiscard]] const TomlValue* single_table(std::string_view key) const {
-        const std::vector<const TomlValue*> found = tables(key);
-        if (found.size() > 1) found[1]->refuse(fmt::format("[{}] is already given at {}", key, found[0]->origin));
-        return found.empty() ? nullptr : found[0];
-    }
-
     void add_agent(const TomlValue& table) {
         table.only({"name", "radius", "clearance", "voxel_size", "collision"});
         AgentProfile agent{agents_.add(table.at("name").name(), table), table.at("radius").positive()};
+        refuse_climbing_name("agent", agent.name, table);
         if (const TomlValue* clearance = table.find("clearance")) agent.clearance = clearance->not_negative();
         if (const TomlValue* size = table.find("voxel_size")) agent.voxel_size = size->positive();
         if (const TomlValue* own = table.find("collision"))
@@ -202,33 +83,26 @@ private:
         spec_.agents.push_back(*whole);
     }
 
-    void add_markers(const TomlValue& table) {
-        table.only({"volumes", "seeds", "points", "entities", "collidables"});
-        add_name_patterns(table.list("volumes"), NameKind::node, spec_.markers.volumes);
-        add_name_patterns(table.list("seeds"), NameKind::node, spec_.markers.seeds);
-        add_name_patterns(table.list("points"), NameKind::node, spec_.markers.points);
-        add_name_patterns(table.list("entities"), NameKind::node, spec_.markers.entities);
-        add_name_patterns(table.list("collidables"), NameKind::node, spec_.markers.collidables);
-    }
-
     void add_filter(const TomlValue& table) {
         filters_.add(table.at("name").name(), table);
         spec_.filters.push_back(read_filter(table));
     }
 
     void add_sublevels() {
-        const WorldFrames frames = read_world_frames(single_table("world"), single_table("import"));
+        const WorldFrames frames = read_world_frames(files_.single_table("world"), files_.single_table("import"));
         spec_.frame = frames.world.value_or(Frame{});
+        SublevelReader reader(finder_, frames, spec_.agents);
         std::vector<const TomlValue*> occluders;
         std::map<std::string, std::size_t> refinable;
-        for (const Document& document : documents_) {
+        for (const ManifestFile& document : files_.all()) {
             for (const TomlValue& table : document.root.list("sublevel")) {
-                for (SublevelSpec& sublevel : read_sublevels(table, document.folder, finder_, frames, spec_.agents)) {
+                for (SublevelSpec& sublevel : reader.read(table, document.folder)) {
                     if (sublevel.name.find(',') != std::string::npos) {
                         table.refuse(
                             fmt::format("sublevel {} has a comma in its name, which --sublevels could not select",
                                         excerpt(sublevel.name)));
                     }
+                    refuse_climbing_name("sublevel", sublevel.name, table);
                     if (table.find("each") != nullptr) {
                         refinable[sublevel.name] = spec_.sublevels.size();
                     } else if (const auto generated = refinable.extract(sublevel.name)) {
@@ -323,8 +197,7 @@ private:
     std::filesystem::path file_;
     ManifestSources& sources_;
     FileFinder finder_;
-    std::set<std::filesystem::path> loaded_;
-    std::deque<Document> documents_;
+    ManifestFiles files_;
     DefinedNames agents_{"agent"};
     DefinedNames sublevels_{"sublevel"};
     DefinedNames load_sets_{"load set"};

@@ -53,7 +53,7 @@ Transform read_rotation(const TomlValue& value) {
 }
 
 Transform read_scale(const TomlValue& value) {
-    const Vec3 by = value.is_array() ? value.point() : Vec3{1, 1, 1} * value.number();
+    const Vec3 by = value.along_axes();
     if (by.x == 0 || by.y == 0 || by.z == 0) value.refuse("a 'scale' of 0 flattens the file; 1 leaves it as it is");
     return scaling(by);
 }
@@ -80,6 +80,9 @@ double micrometres_in(const TomlValue& unit) {
 Frame read_frame(const TomlValue& table, Frame frame) {
     if (const TomlValue* unit = table.find("unit")) {
         frame.unit = unit->is_text() ? micrometres_in(*unit) : unit->positive() * Frame::metre;
+        constexpr double most = 1e12;
+        const double metres = frame.unit / Frame::metre;
+        if (metres > most || metres < 1 / most) unit->expected("from 1e-12 to 1e12 metres");
     }
     if (const TomlValue* up = table.find("up")) frame.z_up = up->choice({"y", "z"}) == 1;
     if (const TomlValue* hand = table.find("handedness")) frame.left_handed = hand->choice({"right", "left"}) == 1;

@@ -4,6 +4,7 @@
 #include "core/failure.h"
 #include "core/paths.h"
 #include "core/text.h"
+#include "core/written.h"
 
 namespace nav::detail {
 namespace {
@@ -32,7 +33,7 @@ Transform placement_of(const TomlValue& entry, const std::filesystem::path& file
 }
 
 std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const std::filesystem::path& folder,
-                                      const FileFinder& finder, const WorldFrames& frames) {
+                                      FileFinder& finder, const WorldFrames& frames) {
     std::vector<PlacedFile> geometry;
     for (const TomlValue& entry : entries) {
         if (!entry.is_text() && !entry.is_table()) entry.expected("a file's name in quotes, or { file = ... }");
@@ -100,6 +101,9 @@ std::string name_after_file(const TomlValue* pattern, const PlacedFile& placed) 
         }
         rest.remove_prefix(word.size());
     }
+    if (name.size() > max_name_bytes) {
+        pattern->refuse(fmt::format("'name' is longer than {} bytes for {}", max_name_bytes, placed.name));
+    }
     if (name.empty()) pattern->refuse(fmt::format("'name' is empty for {}", placed.name));
     return name;
 }
@@ -109,13 +113,23 @@ void expand_file_words(TomlValue& value, const std::filesystem::path& file) {
     for (TomlValue& member : value.members) expand_file_words(member, file);
     auto* text = std::get_if<std::string>(&value.content);
     if (text == nullptr) return;
+    if (text->size() > max_path_bytes) value.expected("a path");
     const auto expand = [&](std::string_view word, const std::string& meaning) {
         for (auto at = text->find(word); at != std::string::npos; at = text->find(word, at + meaning.size())) {
             text->replace(at, word.size(), meaning);
         }
     };
-    expand("{folder}", utf8_of(file.parent_path().filename()));
+    const std::string folder = utf8_of(file.parent_path().filename());
+    // For a file beside the manifest, "{folder}/a.obj" must not start at the root.
+    if (folder.empty() && (text->starts_with("{folder}/") || text->starts_with("{folder}\\"))) text->insert(0, ".");
+    expand("{folder}", folder);
     expand("{stem}", utf8_of(file.stem()));
+}
+
+std::uint64_t written_bytes(const TomlValue& value) {
+    std::uint64_t bytes = value.key.size() + 4 + (value.is_text() ? value.text().size() : 0);
+    for (const TomlValue& member : value.members) bytes += written_bytes(member);
+    return bytes;
 }
 
 }  // namespace
@@ -137,12 +151,10 @@ WorldFrames read_world_frames(const TomlValue* world, const TomlValue* import) {
     return frames;
 }
 
-std::vector<SublevelSpec> read_sublevels(const TomlValue& table, const std::filesystem::path& folder,
-                                         const FileFinder& finder, const WorldFrames& frames,
-                                         std::span<const AgentProfile> agents) {
+std::vector<SublevelSpec> SublevelReader::read(const TomlValue& table, const std::filesystem::path& folder) {
     table.only({"name", "each", "geometry", "volumes", "seeds", "occluders", "entity"});
     SublevelSpec shared{.origin = table.origin};
-    for (const TomlValue& volume : table.list("volumes")) read_volume(volume, agents, shared);
+    for (const TomlValue& volume : table.list("volumes")) read_volume(volume, agents_, shared);
     for (const TomlValue& seed : table.list("seeds")) {
         if (!seed.is_array()) seed.expected("a list of points, such as [[0, 2, 0]]");
         shared.seeds.push_back(seed.point());
@@ -150,17 +162,23 @@ std::vector<SublevelSpec> read_sublevels(const TomlValue& table, const std::file
     for (const TomlValue& entity : table.list("entity")) shared.entities.push_back(read_entity(entity));
     if (table.find("each") == nullptr) {
         shared.name = table.at("name").name();
-        shared.geometry = read_geometry(table.list("geometry"), folder, finder, frames);
+        shared.geometry = read_geometry(table.list("geometry"), folder, *finder_, *frames_);
         return {shared};
     }
+    const std::vector<PlacedFile> files = read_geometry(table.list("each"), folder, *finder_, *frames_);
+    generated_bytes_ += files.size() * (written_bytes(table) - written_bytes(table.at("each")));
+    if (generated_bytes_ > max_toml_bytes) {
+        table.refuse(fmt::format("written out for each of its {} files, the manifest passes the limit of {} MiB",
+                                 files.size(), max_toml_bytes >> 20));
+    }
     std::vector<SublevelSpec> sublevels;
-    for (const PlacedFile& placed : read_geometry(table.list("each"), folder, finder, frames)) {
+    for (const PlacedFile& placed : files) {
         SublevelSpec& sublevel = sublevels.emplace_back(shared);
         sublevel.name = name_after_file(table.find("name"), placed);
         if (const TomlValue* written = table.find("geometry")) {
             TomlValue geometry = *written;
             expand_file_words(geometry, placed.name);
-            sublevel.geometry = read_geometry(geometry.items(), folder, finder, frames);
+            sublevel.geometry = read_geometry(geometry.items(), folder, *finder_, *frames_);
         }
         sublevel.geometry.insert(sublevel.geometry.begin(), placed);
     }

@@ -20,10 +20,22 @@ struct WorldFrames {
 /// Either table may be null.
 WorldFrames read_world_frames(const TomlValue* world, const TomlValue* import);
 
-/// The sublevel of a `[[sublevel]]` table, or one for every file of its `each`, without their occluders. `folder` is
-/// that of the table's manifest.
-std::vector<SublevelSpec> read_sublevels(const TomlValue& table, const std::filesystem::path& folder,
-                                         const FileFinder& finder, const WorldFrames& frames,
-                                         std::span<const AgentProfile> agents);
+class SublevelReader {
+public:
+    /// The arguments must outlive it.
+    SublevelReader(FileFinder& finder, const WorldFrames& frames, std::span<const AgentProfile> agents)
+        : finder_(&finder), frames_(&frames), agents_(agents) {}
+
+    /// The sublevel of a `[[sublevel]]` table, or one for every file of its `each`, without their occluders. `folder`
+    /// is that of the table's manifest. Throws `Failure`.
+    std::vector<SublevelSpec> read(const TomlValue& table, const std::filesystem::path& folder);
+
+private:
+    FileFinder* finder_;
+    const WorldFrames* frames_;
+    std::span<const AgentProfile> agents_;
+    /// About the size that the tables with `each` would have, written out for every file.
+    std::uint64_t generated_bytes_ = 0;
+};
 
 }  // namespace nav::detail
