@@ -2,6 +2,7 @@
 
 #include "common/escape.h"
 #include "common/format.h"
+#include "common/json_file.h"
 #include "common/options.h"
 #include "support/catch.h"
 #include "support/scenes.h"
@@ -50,6 +51,38 @@ TEST_CASE("JSON keeps its order and refuses what is doubtful") {
     }
 }
 
+TEST_CASE("a slip in JSON is named") {
+    for (const auto& [text, cause] :
+         std::vector<std::pair<std::string, std::string>>{{R"({"a": 0,5})", "decimal comma"},
+                                                          {R"({"a": 10,25, "b": 1})", "decimal comma"},
+                                                          {R"({"a": "art\oak"})", "write / in paths"},
+                                                          {"[1,\n]", "remove the comma"},
+                                                          {"// note\n[]", "no comments"},
+                                                          {"[nan]", "finite"},
+                                                          {"[-Infinity]", "finite"},
+                                                          {"[1e999]", "too large"},
+                                                          {"{\u201Ca\u201D: 1}", "straight quotes"},
+                                                          {"[1,\u00A02]", "no-break space"},
+                                                          {"[True]", "at 'True]'"},
+                                                          {"{", "on one line"}}) {
+        CHECK_THROWS_WITH(Json::parse(text), Catch::Contains(cause));
+    }
+}
+
+TEST_CASE("a JSON file is read however it was saved, and its faults have lines") {
+    const TempDir folder;
+    const auto read = [&](const std::string& bytes) {
+        return tools::read_json_file(folder.write("a.json", bytes)).dump();
+    };
+    const std::string text = "[\r\n\"caf\\u00e9\"\r\n]\r\n";
+    for (const std::string& saved :
+         {text, "\xEF\xBB\xBF" + text, widened(text, 2, false), std::string("[\"caf\xE9\"]")}) {
+        CHECK(read(saved) == "[\"caf\xC3\xA9\"]");
+    }
+    CHECK_THROWS_WITH(read("[\r1,\r?]"), Catch::Contains("a.json:3: invalid JSON"));
+    CHECK_THROWS_WITH(read(""), Catch::Contains("a.json:1: invalid JSON: it is empty"));
+}
+
 TEST_CASE("names stay text in every output") {
     CHECK(tools::printable("a\x1b[2J\n\xc2\x9b\xff é") == R"(a\x1b[2J\x0a\u009b\xff é)");
     CHECK(tools::json_string("a\"\\\n\xff") == R"("a\"\\\u000a\ufffd")");
@@ -86,7 +119,7 @@ TEST_CASE("option values are read strictly") {
         {Type::number, {"", "nan", "inf", "1e999", "1,5", "0x10", "2m"}},
         {Type::integer, {"-1", "1.5", "18446744073709551616"}},
         {Type::size, {"MB", "-1kB", "3M", "1,000", "1e30"}},
-        {Type::point, {"1,2", "1,2,3,", "1,,3", "1 2 3", "1,2,nan"}},
+        {Type::point, {"1,2", "1,2,3,", "1,,3", "1 2 3", "1,2,nan", "1,5;2,5;3", "1,2,1e13"}},
         {Type::bounds, {"0,0,0,1,1", "0,0,0,1,0,1", "2,0,0,1,1,1"}},
         {Type::names, {"", "a,,b", "a,a"}},
         {Type::object, {"[]", "{"}}};
@@ -144,6 +177,16 @@ TEST_CASE("bad usage exits with 2 and names the cause") {
         CHECK(outcome.out.empty());
         CHECK(mentions(outcome.err, cause));
     }
+}
+
+TEST_CASE("running out of memory exits with 2") {
+    if (sanitized()) return;
+    const BakedRooms world;
+    const Outcome outcome = run(
+        {"sh", "-c", R"(ulimit -v 150000 && exec "$0" entities baked --entities /dev/zero)", program_path("navquery")},
+        {}, {.folder = world.folder.path()});
+    CHECK(outcome.exit_code == 2);
+    CHECK(outcome.err == "error: out of memory\n");
 }
 
 TEST_CASE("output that cannot be written is an error") {

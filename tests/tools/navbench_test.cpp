@@ -236,7 +236,8 @@ TEST_CASE("scenarios are read as people and spreadsheets save them") {
              "4.5\t6\t4\t8\t6\t-4\t4.25\r\n1\t2\t3\t4\t5\t6\t\r\n", "\t4.5 6 4\t\t8 6 -4\t4.25\n\t1 2 3\t4 5 6\n",
              "\"# made, by hand\",,,,,,\n\"4.5\",6,4,8,6,-4,4.25\n,,,,,,\n1,2,3,4,5,6,\n",
              "sep=;\nsx;sy;sz;gx;gy;gz;reference_length\n4,5;6;4;8;6;-4;4,25\n1;2;3;4;5;6;\n",
-             "4,5 6 4 8 6 -4 4,25\n1 2 3 4 5 6\n",
+             "4,5 6 4 8 6 -4 4,25\n1 2 3 4 5 6\n", "Routes of level 2\n" + plain,
+             "X1,Y1,Z1,X2,Y2,Z2,Reference\n\"4,5\",6,4,8,6,\u22124,\"4,25\"\n1,2,3,4,5,6\n",
              ("Routes for 2 drones\n\nName,Goal X,Goal Y,Goal Z,Start X,Start Y,Start Z,Reference\n"
               "the long way,8,6,-4,4.5,6,4,4.25\nroute #2,4,5,6,1,2,3\n")}) {
         CAPTURE(contents);
@@ -257,6 +258,8 @@ TEST_CASE("a doubtful scenario is refused with its line") {
              {"#REF!,2,3,4,5,6\n", "sx: '#REF!'"},
              {"1,200 2 3 4 5 6\n", "sx: '1,200'"},
              {"1,5;2.500;3;4;5;6\n", "sx: '1,5'"},
+             {"1 2 3 4 5 1e300\n", "gz: 1e+300 is beyond the limit"},
+             {"a 2 3\n1 2 3 4 5 6\n", "routes.scen:1: expected sx"},
              {"1 2 3 4 5 6 -1\n", "cannot be negative"},
              {"id,a,b,c,d,e,f\n1,1,2,3,4,5,6\n", "a header that names sx"},
              {"version 3\nmap\n1 2 3 4 5 6 7 1\n", "routes.scen:1: expected 'version 1'"},

@@ -117,6 +117,8 @@ TEST_CASE("a table of entities reads the same however it was saved") {
         widened(plain, 2, false),
         "[Draft] 6\" pickups,,\n\n" + plain + ",,,\n# end",
         "sep=;\r\nname;X;Y;Z;charge;on\r\n\"a, \"\"b\"\"; c\";1,5;-2;3;0,5;TRUE\r\n\r\n007; 4; 5; 6\r\n",
+        "name\tx\ty\tz\tcharge\ton\r\na, \"b\"; c\t1,5\t\u22122\t3\t0,5\tTRUE\t\r\n007\t4\t5\t6\t\t\t\r\n",
+        "name,x,y,z,charge,on\n\"a, \"\"b\"\"; c\",\"1,5\",\"-2\",3,\"0,5\",true,\n007,4,5,6,,\n",
         "\tname\tx\ty\tz\tcharge\ton\r0\ta, \"b\"; c\t1.5\t-2\t3\t.5\tTrue\r1\t007\t4\t5\t6\t\t"};
     for (const std::string& text : texts) {
         CAPTURE(text);
@@ -127,8 +129,14 @@ TEST_CASE("a table of entities reads the same however it was saved") {
 TEST_CASE("a bad file of entities is refused with the place and the cause") {
     const auto [name, text, message] = GENERATE(table<std::string, std::string, std::string>({
         {"e.csv", "x,y,z,kind\n1,5,2,3,\n", "e.csv:2: the row has 5 cells"},
-        {"e.csv", "x,y,z\n\"1,5\",2,3\n", "e.csv:2: x: '1,5' has a decimal comma"},
-        {"e.csv", "x;y;z\n1,5;2;3\n1.500;2;3\n", "e.csv:3: x: '1.500' has another decimal mark"},
+        {"e.csv", "x,y,z\n\"1,500\",2,3\n", "e.csv:2: x: '1,500' is ambiguous"},
+        {"e.csv", "x;y;z\n1,5;2;3\n1.500;2;3\n", "e.csv:2: x: '1,5' has a decimal comma, and other numbers a point"},
+        {"e.csv", "x,y,z,a\n1.5,2,3,\"0,5\"\n", "e.csv:2: 'a': '0,5' has a decimal comma"},
+        {"e.csv", "x,y,z,a\n1,2,3,\"1,2\"\n", "if it is text, write '\"1,2\""},
+        {"e.csv", "x;y;z;a\n1,5;2;3;1.500\n", "e.csv:2: 'a': '1.500' is ambiguous"},
+        {"e.csv", "x;y;z;a\n1,5;2;3;1.200,5\n", "do not group digits"},
+        {"e.csv", "x,y,z\n1,2,-1e13\n", "e.csv:2: z: -10000000000000 is beyond the limit"},
+        {"e.csv", "x,y,z\n1,2,3" + std::string(20'000, ','), "e.csv:2: the row has more than 16384 cells"},
         {"e.csv", "x,y,z,a\n1,2,3,\"two\nlines\"\n#N/A,2,3\n", "e.csv:4: x: "},
         {"e.csv", "x,y,z,a\n1,2,3,\"open\n4,5,6,\"b\"\n", "e.csv:2: a quote is not closed"},
         {"e.csv", "x,y,z,a,b\n1,5,2,3\n", "e.csv:2: '1,5' may be one number or two"},
@@ -148,11 +156,13 @@ TEST_CASE("a property that is printed can be typed into --where") {
                                 {"b", 42.0},
                                 {"c", JsonText{"9007199254740993"}},
                                 {"d", std::string(" x")},
+                                {"g", std::string("0,5")},
                                 {"e", JsonText{"null"}},
                                 {"f", JsonText{R"({"k":[1]})"}}};
     std::vector<std::string> words;
     for (const auto& [name, value] : properties) words.push_back(name + '=' + tools::format_property(value));
     CHECK(tools::properties_from_words(words) == properties);
+    CHECK_THROWS_WITH(tools::properties_from_words({"a=0,5"}), Catch::Contains("decimal comma"));
     CHECK(tools::properties_from_words({"a=[-0.0,1.0]"}) == tools::properties_from_words({"a=[0,1]"}));
 }
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include "core/text.h"
 
 #include "chunk/index.h"
 #include "common/format.h"
@@ -132,10 +133,31 @@ TEST_CASE("navquery batch reads requests however they were saved") {
     CHECK(world.run("navquery batch baked", R"({"op":"path","from":[4,6,4],"to":[26,9,6]})").exit_code == 0);
 }
 
+TEST_CASE("navquery batch takes Windows paths") {
+    const BakedRooms world;
+    world.folder.write("out/notes.txt", "");
+    const std::string start = R"({"op": "path", "from": [4, 6, 4], "to": [6, 6, 4], "output": )";
+    const std::string input = start + R"("out\\a.csv"})" + '\n' + start + R"("out\trip.csv"})";
+    CHECK(world.run("navquery batch baked", input).exit_code == 0);
+    CHECK(world.read("out/a.csv") == world.read("out/trip.csv"));
+}
+
+TEST_CASE("navquery batch refuses an endless line before it ends, and goes on") {
+    if (sanitized()) return;
+    const BakedRooms world;
+    Process batch({"navquery", "batch", "baked"}, {.folder = world.folder.path()});
+    batch.write(std::string(detail::max_line_bytes + 1, ' '));
+    CHECK(mentions(batch.read_line(), "line 1: the line is longer than the limit of 64 MiB"));
+    batch.write(std::string("the rest\r\n") + hole_request + "\n?\n");
+    CHECK(mentions(batch.read_line(), "found"));
+    CHECK(mentions(batch.read_line(), "line 3: "));
+    CHECK(batch.finish().exit_code == 2);
+}
+
 TEST_CASE("navquery batch goes on after a bad line, and ends with 2") {
     const std::vector<std::pair<std::string, std::string>> faults{
         {R"({"op": "path", )", "invalid JSON"},
-        {"\"\xff\"", "invalid JSON"},
+        {"{\"op\": \"caf\xE9\"}", "unknown op 'caf\xC3\xA9'"},
         {"[1]", "'op'"},
         {R"({"op": "paht"})", "did you mean 'path'?"},
         {R"({"op": "path", "from": [1, 1, 1]})", "'to' is required"},

@@ -4,7 +4,11 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <new>
+#include <stdexcept>
 
 #include "common/console.h"
 #include "core/failure.h"
@@ -149,15 +153,38 @@ Exit run_command(const Command& command, const std::string& invocation, Words wo
     return command.run(Arguments::from_words(command.options, given));
 }
 
+/// It allocates nothing.
+void report_lack_of_memory() {
+    static_cast<void>(std::fputs("error: out of memory\n", stderr));
+}
+
+/// Memory may also run out where no exception can pass: in a destructor, or at the top of a thread.
+void exit_on_lack_of_memory() {
+    static const std::terminate_handler usual = std::set_terminate([] {
+        try {
+            if (std::current_exception()) throw;
+        } catch (const std::bad_alloc&) {
+            report_lack_of_memory();
+            std::_Exit(static_cast<int>(Exit::error));
+        } catch (...) {
+            usual();
+        }
+        usual();
+    });
+}
+
 }  // namespace
 
 int run_program(const Command& program, int argc, const char* const* argv) {
+    exit_on_lack_of_memory();
     try {
         const Exit exit = run_command(program, program.name, Words(argv + std::min(argc, 1), argv + argc));
         flush_output();
         return static_cast<int>(exit);
     } catch (const std::bad_alloc&) {
-        print_error("out of memory");
+        report_lack_of_memory();
+    } catch (const std::length_error&) {
+        report_lack_of_memory();
     } catch (const std::exception& error) {
         print_error(error.what());
     }

@@ -4,6 +4,7 @@
 
 #include "common/entity_json.h"
 #include "common/escape.h"
+#include "common/table_numbers.h"
 #include "core/failure.h"
 #include "core/text.h"
 
@@ -12,7 +13,8 @@ namespace {
 
 bool reads_back_as_text(const std::string& text) {
     return !text.empty() && detail::trimmed(text) == text && printable(text) == text && !marked_value(text) &&
-           !detail::parse_number(text) && !is_total_label(text) && property_from_text(text) == PropertyValue(text);
+           !detail::parse_number(text) && !is_local_number(text) && !is_total_label(text) &&
+           property_from_text(text) == PropertyValue(text);
 }
 
 }  // namespace

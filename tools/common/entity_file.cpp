@@ -2,6 +2,7 @@
 
 #include "common/entity_csv.h"
 #include "common/entity_json.h"
+#include "common/json_file.h"
 #include "common/world_options.h"
 #include "core/failure.h"
 #include "core/text.h"
@@ -16,20 +17,6 @@ bool looks_like_json(std::string_view text, const std::string& file) {
     const std::string name = detail::lower_case(file);
     const std::string_view start = detail::trimmed(text);
     return name.ends_with(".json") || (!name.ends_with(".csv") && (start.starts_with('[') || start.starts_with('{')));
-}
-
-Json parse_entity_json(std::string_view text, const std::string& file) {
-    Result<Json> json = detail::guarded([&] { return Json::parse(text); });
-    if (json) return *std::move(json);
-    // The parser counts bytes, and people count lines.
-    constexpr std::string_view lead = "invalid JSON at byte ";
-    const std::string_view message = json.error().message;
-    if (!message.starts_with(lead)) detail::fail("{}: {}", file, message);
-    const std::size_t colon = message.find(':');
-    const auto byte = detail::parse_integer(message.substr(lead.size(), colon - lead.size())).value_or(0);
-    std::size_t line = 1;
-    for (detail::Lines lines(text.substr(0, static_cast<std::size_t>(byte))); lines.next();) line = lines.number();
-    detail::fail("{}:{}: invalid JSON{}", file, line, message.substr(colon));
 }
 
 Entity entity_from_json(const Json& json) {
@@ -72,7 +59,7 @@ bool is_at_hand(World& world, const OpenOptions& options, const std::string& sub
 
 std::vector<FileEntity> read_entity_file(const std::string& file) {
     const std::string text = detail::valid_utf8(detail::read_text(file));
-    return looks_like_json(text, file) ? entities_from_json(parse_entity_json(text, file), file)
+    return looks_like_json(text, file) ? entities_from_json(parse_json_file(text, file), file)
                                        : entities_from_csv(text, file);
 }
 

@@ -6,6 +6,7 @@
 #include "common/obstacle_json.h"
 #include "core/failure.h"
 #include "core/text.h"
+#include "core/written.h"
 
 namespace nav::tools {
 namespace {
@@ -83,7 +84,11 @@ Properties properties_from_words(const std::vector<std::string>& words) {
         const std::size_t equals = word.find('=');
         if (equals == std::string_view::npos) detail::fail("{} is not of the form name=value", detail::excerpt(word));
         const std::string_view name = detail::trimmed(word.substr(0, equals));
-        if (!properties.emplace(name, property_from_word(detail::trimmed(word.substr(equals + 1)))).second) {
+        const std::string_view value = detail::trimmed(word.substr(equals + 1));
+        if (detail::has_decimal_comma(value)) {
+            detail::fail("{}: {}, or put text in double quotes", detail::excerpt(name), detail::number_problem(value));
+        }
+        if (!properties.emplace(name, property_from_word(value)).second) {
             detail::fail("the property {} is given twice, and no entity has two values for one", detail::excerpt(name));
         }
     }
@@ -125,7 +130,8 @@ Json entity_json(const Entity& entity) {
 
 std::string format_property(const PropertyValue& value) {
     const auto* text = std::get_if<std::string>(&value);
-    const bool is_plain = text != nullptr && !text->empty() && property_from_word(detail::trimmed(*text)) == value;
+    const bool is_plain = text != nullptr && !text->empty() && !detail::has_decimal_comma(*text) &&
+                          property_from_word(detail::trimmed(*text)) == value;
     return is_plain ? *text : property_json(value).dump();
 }
 

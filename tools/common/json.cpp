@@ -20,7 +20,9 @@ Json::Json(std::string text) : value_(std::move(text)) {}
 Json::Json(const Vec3& point) : value_(Array{point.x, point.y, point.z}) {}
 Json::Json(Array elements) : value_(std::move(elements)) {}
 Json::Json(Object members) : value_(std::move(members)) {}
-Json::Json(const Json& other) = default;
+// In GCC 12's library, this variant's own copy constructor crashes when memory runs out in it.
+Json::Json(const Json& other)
+    : value_(std::visit([](const auto& held) { return decltype(value_)(held); }, other.value_)) {}
 Json::Json(Json&& other) noexcept = default;
 Json& Json::operator=(const Json& other) = default;
 Json& Json::operator=(Json&& other) noexcept = default;

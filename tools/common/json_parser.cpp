@@ -1,15 +1,47 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "common/json.h"
+#include "common/json_file.h"
 #include "core/failure.h"
+#include "core/paths.h"
+#include "core/text.h"
+#include "core/written.h"
 
 namespace nav::tools {
 namespace {
 
+/// What people write that JSON does not allow. The parser stopped at the byte `at`.
+std::string json_hint(std::string_view text, std::size_t at) {
+    if (std::string hint = detail::slip_hint(text, at); !hint.empty()) return hint;
+    const std::string_view before = detail::trimmed(text.substr(0, at));
+    const std::string rest = detail::lower_case(text.substr(at, 3));
+    if (rest.empty()) return {};
+    if (before.ends_with(',') && (rest[0] == ']' || rest[0] == '}')) return "; remove the comma before it";
+    if (rest[0] == '#' || rest[0] == '/') return "; JSON has no comments";
+    if (rest[0] == '\'') return "; put text in double quotes";
+    if (rest == "nan" || rest == "inf" || (before.ends_with('n') && rest.starts_with("an"))) {
+        return "; numbers must be finite";
+    }
+    // The parser may be some letters into the word.
+    const std::size_t start = at == 0 ? 0 : text.find_last_of(" \t\r\n,:[{", at - 1) + 1;
+    const std::string_view from_word = text.substr(start, 24);
+    return ", at " + detail::excerpt(from_word.substr(0, from_word.find_first_of("\r\n")));
+}
+
 /// Builds a `Json` from the events of nlohmann-json's parser.
 class JsonBuilder {
 public:
+    /// Messages start with the file and the line, or without a file give the byte. The arguments must outlive it.
+    JsonBuilder(std::string_view text, std::string_view file) : text_(text), file_(file) {}
+
+    Json parse() && {
+        // The parser would take a zero byte for the end, and ignore the rest.
+        if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos)
+            refuse_at(zero + 1, "a zero byte");
+        nlohmann::json::sax_parse(text_, this);
+        return std::move(root_);
+    }
+
     bool null() { return add({}); }
     bool boolean(bool value) { return add(value); }
     bool number_integer(std::int64_t value) { return add(value); }
@@ -23,33 +55,50 @@ public:
     bool end_array() { return close(std::move(open_.back().elements)); }
 
     bool key(std::string& name) {
-        if (!open_.back().keys.insert(name).second) detail::fail("the key '{}' is given twice", name);
+        if (!open_.back().keys.insert(name).second)
+            refuse(fmt::format("the key {} is given twice", detail::excerpt(name)));
         open_.back().members.push_back({std::move(name), {}});
         return true;
     }
 
-    static bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& error) {
+    [[noreturn]] bool parse_error(std::size_t position, const std::string& /*token*/,
+                                  const std::exception& error) const {
         // The library's text reads "[id] place and context - cause; last read: 'input'".
         std::string_view cause = error.what();
         const std::size_t dash = cause.find(" - ");
         cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find(' ') + 1);
-        detail::fail("invalid JSON at byte {}: {}", position, cause.substr(0, cause.find("; last read")));
+        cause = cause.substr(0, cause.find("; last read"));
+        if (cause.starts_with("number overflow")) cause = "a number is too large";
+        if (cause.ends_with("after backslash")) cause = "a backslash starts no escape; write / in paths, or double it";
+        if (cause.starts_with("unexpected end of input")) {
+            cause = file_.empty() ? "it ends too soon; write it all on one line" : "it is empty or cut off";
+        }
+        refuse_at(position, cause);
     }
 
-    Json take() { return std::move(root_); }
-
 private:
-    /// Values are written and destroyed by recursion.
-    static constexpr std::size_t max_depth = 100;
-
     struct Container {
         Json::Array elements;
         Json::Object members;
         std::set<std::string> keys;
     };
 
+    [[noreturn]] void refuse(std::string_view cause) const {
+        detail::fail("{}{}{}", file_, file_.empty() ? "" : ": ", cause);
+    }
+
+    /// `position` is from 1.
+    [[noreturn]] void refuse_at(std::size_t position, std::string_view cause) const {
+        const std::string hint = json_hint(text_, std::min(position - 1, text_.size()));
+        if (file_.empty()) detail::fail("invalid JSON at byte {}: {}{}", position, cause, hint);
+        std::size_t line = 1;
+        for (detail::Lines lines(text_.substr(0, position)); lines.next();) line = lines.number();
+        detail::fail("{}:{}: invalid JSON: {}{}", file_, line, cause, hint);
+    }
+
     bool open() {
-        if (open_.size() == max_depth) detail::fail("the JSON is nested more than {} deep", max_depth);
+        if (open_.size() == detail::max_nesting)
+            refuse(fmt::format("the JSON is nested more than {} deep", detail::max_nesting));
         open_.emplace_back();
         return true;
     }
@@ -70,6 +119,8 @@ private:
         return true;
     }
 
+    std::string_view text_;
+    std::string_view file_;
     std::vector<Container> open_;
     Json root_;
 };
@@ -77,13 +128,15 @@ private:
 }  // namespace
 
 Json Json::parse(std::string_view text) {
-    // The parser would take a zero byte for the end, and ignore the rest.
-    if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
-        detail::fail("invalid JSON at byte {}: a zero byte", zero + 1);
-    }
-    JsonBuilder builder;
-    nlohmann::json::sax_parse(text, &builder);
-    return builder.take();
+    return JsonBuilder(text, {}).parse();
+}
+
+Json parse_json_file(std::string_view text, const std::string& file) {
+    return JsonBuilder(text, file).parse();
+}
+
+Json read_json_file(const std::string& file) {
+    return parse_json_file(detail::valid_utf8(detail::read_text(detail::path_from_utf8(file))), file);
 }
 
 }  // namespace nav::tools

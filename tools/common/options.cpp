@@ -4,11 +4,13 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <set>
 #include <stdexcept>
 
 #include "common/format.h"
 #include "core/failure.h"
 #include "core/text.h"
+#include "core/written.h"
 
 // A command line's words are first turned into the JSON that a batch request would hold, so that one set of rules
 // judges both. Helpers throw a bare cause, and `labelled` puts the option's name in front.
@@ -54,8 +56,9 @@ Json typed_integer(std::string_view word) {
 
 Json typed_coordinates(const Option& option, std::string_view word) {
     const Names parts = split_commas(word);
-    if (parts.size() != (option.type == Type::bounds ? 6 : 3)) {
-        fail("expected {}, with commas between the numbers, not {}", placeholder(option), excerpt(word));
+    if (parts.size() != (option.type == Type::bounds ? 6 : 3) || word.find(';') != std::string_view::npos) {
+        fail("expected {}, with commas between the numbers and points for decimals, not {}", placeholder(option),
+             excerpt(word));
     }
     Json::Array numbers;
     for (const std::string& part : parts) numbers.emplace_back(typed_number(part));
@@ -117,7 +120,9 @@ std::uint64_t checked_size(const Json& value) {
     const std::string text = detail::lower_case(detail::trimmed(*value.string()));
     const auto& [unit, factor] = *std::find_if(units.begin(), units.end(),
                                                [&](const auto& candidate) { return text.ends_with(candidate.first); });
-    const auto number = detail::parse_number(detail::trimmed(text.substr(0, text.size() - unit.size())));
+    const std::string_view digits = detail::trimmed(std::string_view(text).substr(0, text.size() - unit.size()));
+    const auto number = detail::parse_number(digits);
+    if (detail::has_decimal_comma(digits)) fail("{}", detail::number_problem(digits));
     if (!number || *number < 0 || *number * factor >= 0x1p63) {
         fail("{} is not a size; write bytes, or a number with kB, MB, GB, KiB, MiB or GiB", excerpt(*value.string()));
     }
@@ -125,9 +130,14 @@ std::uint64_t checked_size(const Json& value) {
 }
 
 std::vector<double> checked_coordinates(const Json& value, std::size_t count, std::string_view shape) {
-    if (value.array() == nullptr || value.array()->size() != count) mismatch(shape, value);
+    const std::size_t given = value.array() != nullptr ? value.array()->size() : 0;
+    if (given > count && given <= 2 * count) mismatch(fmt::format("{}, with points for decimal commas", shape), value);
+    if (given != count) mismatch(shape, value);
     std::vector<double> numbers;
-    for (const Json& element : *value.array()) numbers.push_back(checked_number({}, element));
+    for (const Json& element : *value.array()) {
+        numbers.push_back(checked_number({}, element));
+        if (const auto problem = detail::coordinate_problem(numbers.back())) fail("{}", *problem);
+    }
     return numbers;
 }
 
@@ -167,9 +177,10 @@ std::string checked_text(const Option& option, const Json& value) {
 Names checked_texts(const Option& option, const Json& value) {
     if (value.array() == nullptr) mismatch("an array of text", value);
     Names texts;
+    std::set<std::string> seen;
     for (const Json& element : *value.array()) {
         std::string text = checked_text(option, element);
-        if (option.type == Type::names && std::count(texts.begin(), texts.end(), text) > 0) {
+        if (option.type == Type::names && !seen.insert(text).second) {
             fail("{} is listed twice", excerpt(text));
         }
         texts.push_back(std::move(text));
@@ -204,6 +215,14 @@ Arguments::Value checked_value(const Option& option, const Json& value) {
     }
     if (value.object() == nullptr) mismatch("a JSON object", value);
     return value;
+}
+
+/// A shell has its own rules for paths, but a request may come from another system.
+Arguments::Value checked_member(const Option& option, const Json& value) {
+    if (option.type != Type::text || option.value_name != "FILE") return checked_value(option, value);
+    const std::optional<std::string> path = detail::written_path(checked_text(option, value));
+    if (!path) mismatch("a path", value);
+    return *path;
 }
 
 }  // namespace
@@ -242,7 +261,7 @@ Arguments Arguments::from_json(const Options& options, const Json::Object& membe
         if (key == keys.end()) fail("unknown key {}{}", excerpt(member.key), hint(member.key, keys));
         if (member.value.is_null()) continue;
         const Option& option = options[key - keys.begin()];
-        arguments.values_[option.name] = labelled(*key, [&] { return checked_value(option, member.value); });
+        arguments.values_[option.name] = labelled(*key, [&] { return checked_member(option, member.value); });
     }
     for (std::size_t i = 0; i < options.size(); ++i) {
         if (options[i].required && !arguments.has(options[i].name)) fail("the key '{}' is required", keys[i]);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/format.h"
+#include "common/json_file.h"
 #include "core/failure.h"
 #include "core/text.h"
 
@@ -41,11 +42,7 @@ std::optional<std::string> lost_paths(const Json& before, const Json& now) {
 }  // namespace
 
 Baseline::Baseline(std::string file, const std::string& scenarios_hash, const std::vector<std::string>& run_names)
-    : file_(std::move(file)) {
-    const std::string text = detail::read_text(file_);
-    const Result<Json> parsed = detail::guarded([&] { return Json::parse(text); });
-    if (!parsed) detail::fail("{}: {}", file_, parsed.error().message);
-    report_ = *parsed;
+    : file_(std::move(file)), report_(read_json_file(file_)) {
     const Json* runs = report_.find("runs");
     const Json* hash = report_.find("scenarios_hash");
     if (runs == nullptr || runs->array() == nullptr || hash == nullptr || hash->string() == nullptr) refuse_shape();

@@ -50,7 +50,7 @@ Exit run_load(const Arguments& arguments) {
 
 Command load_benchmark() {
     const Option repeat{
-        .name = "repeat", .type = Type::integer, .help = "Open the world N times. Default: 5", .range = {.min = 1}};
+        .name = "repeat", .type = Type::integer, .help = "Open the world N times. Default: 5", .range = {1, 1e6}};
     return {.name = "load",
             .summary = "Times opening a world, from its files to ready to search.",
             .options = Options{repeat} + world_options() + Options{json_option()},

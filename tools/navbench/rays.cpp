@@ -95,7 +95,7 @@ Command rays_benchmark() {
          .value_name = "FILE",
          .help = "Cast from this file's starts to its goals instead"},
         {.name = "sight", .type = Type::names, .help = "The casts to compare, of: " + join(sights), .choices = sights},
-        {.name = "repeat", .type = Type::integer, .help = "Keep the best of N passes. Default: 3", .range = {.min = 1}},
+        {.name = "repeat", .type = Type::integer, .help = "Keep the best of N passes. Default: 3", .range = {1, 1e6}},
     };
     return {.name = "rays",
             .summary = "Times ray casts.",

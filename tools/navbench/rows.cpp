@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "common/csv_rows.h"
+#include "core/failure.h"
 #include "core/text.h"
 
 namespace nav::tools {
@@ -17,8 +19,9 @@ bool starts_comment(std::string_view text) {
 
 /// Whether the `#` at `at` belongs to a label such as "route #2".
 bool numbers_label(std::string_view line, std::size_t at) {
-    const std::string before = detail::lower_case(detail::trimmed(line.substr(0, at)));
-    const bool after_letter = !before.empty() && before.back() >= 'a' && before.back() <= 'z';
+    const std::size_t before = at == 0 ? line.npos : line.find_last_not_of(" \t\v\f", at - 1);
+    const char last = before == line.npos ? ' ' : line[before];
+    const bool after_letter = (last >= 'a' && last <= 'z') || (last >= 'A' && last <= 'Z');
     return after_letter && at + 1 < line.size() && !detail::is_blank(line[at + 1]);
 }
 
@@ -55,7 +58,7 @@ char find_separator(std::string_view masked) {
     return has_tab && (has_words || inner.find(' ') == std::string_view::npos) ? '\t' : ' ';
 }
 
-Row split_row(std::string_view line, std::size_t number) {
+Row split_row(std::string_view line, std::size_t number, const std::string& file) {
     const std::string masked = mask_quoted(line);
     Row row{.line = number, .separator = find_separator(masked)};
     const std::string separators = row.separator == ' ' ? " \t\v\f" : std::string(1, row.separator);
@@ -68,6 +71,8 @@ Row split_row(std::string_view line, std::size_t number) {
             cell = detail::trimmed(cell.substr(1, cell.size() - 2));
         }
         if (starts_comment(cell)) break;
+        if (row.cells.size() == max_columns)
+            detail::fail("{}:{}: the row has more than {} cells", file, number, max_columns);
         row.cells.emplace_back(cell);
     }
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
@@ -76,12 +81,12 @@ Row split_row(std::string_view line, std::size_t number) {
 
 }  // namespace
 
-std::vector<Row> split_rows(std::string_view text) {
+std::vector<Row> split_rows(std::string_view text, const std::string& file) {
     std::vector<Row> rows;
-    for (detail::Lines lines(text); lines.next();) {
+    for (detail::Lines lines(text, file); lines.next();) {
         // Excel's note of the separator.
         if (lines.number() == 1 && lines.text().starts_with("sep=")) continue;
-        Row row = split_row(lines.text(), lines.number());
+        Row row = split_row(lines.text(), lines.number(), file);
         if (!row.cells.empty()) rows.push_back(std::move(row));
     }
     return rows;

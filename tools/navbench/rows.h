@@ -15,7 +15,8 @@ struct Row {
     char separator = ' ';
 };
 
-/// Splits a table as people type it or spreadsheets save it, leaving out `#` comments and empty rows.
-std::vector<Row> split_rows(std::string_view text);
+/// Splits a table as people type it or spreadsheets save it, leaving out `#` comments and empty rows. Throws
+/// `Failure`, naming `file`, on a row that is too long.
+std::vector<Row> split_rows(std::string_view text, const std::string& file);
 
 }  // namespace nav::tools

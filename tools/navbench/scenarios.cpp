@@ -5,10 +5,12 @@
 #include <cmath>
 #include <span>
 
+#include "common/table_numbers.h"
 #include "core/bytes.h"
 #include "core/failure.h"
 #include "core/paths.h"
 #include "core/text.h"
+#include "core/written.h"
 #include "navbench/rows.h"
 
 namespace nav::tools {
@@ -29,7 +31,7 @@ struct RowLayout {
     std::size_t most_cells = field_names.size();
     std::string_view shape = "sx sy sz gx gy gz [reference_length]";
     bool voxel_indices = false;
-    bool decimal_comma = false;
+    TableNumbers numbers;
 };
 
 /// The field that a heading names, in any case and with any punctuation, or `no_column`.
@@ -37,11 +39,12 @@ std::size_t field_of_heading(std::string_view heading) {
     std::string name = detail::lower_case(heading);
     std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
     if (name == "referencelength" || name == "reference") return coordinate_count;
+    if (name.size() == 2 && (name[1] == '1' || name[1] == '2')) name = {name[1] == '1' ? 's' : 'g', name[0]};
     if (name.empty() || name.back() < 'x') return no_column;
     const std::size_t axis = name.back() - 'x';
     name.pop_back();
     if (name == "s" || name == "start" || name == "from") return axis;
-    if (name == "g" || name == "goal" || name == "to") return 3 + axis;
+    if (name == "g" || name == "goal" || name == "end" || name == "to") return 3 + axis;
     return no_column;
 }
 
@@ -59,28 +62,26 @@ std::optional<Columns> header_columns(const Row& row, const std::string& file) {
     return columns;
 }
 
-std::optional<double> cell_number(std::string cell, bool decimal_comma) {
-    if (decimal_comma) std::replace(cell.begin(), cell.end(), ',', '.');
-    return detail::parse_number(cell);
-}
-
 std::size_t count_numbers(const Row& row) {
-    return std::count_if(row.cells.begin(), row.cells.end(), [](const auto& cell) { return cell_number(cell, true); });
+    return std::count_if(row.cells.begin(), row.cells.end(), [](const auto& cell) { return loose_number(cell); });
 }
 
-/// Commas are decimal marks when no number has a point, and they cannot all be separating thousands.
-bool uses_decimal_comma(std::span<const Row> rows, const Columns& columns) {
-    bool certain = false;
+TableNumbers survey_numbers(std::span<const Row> rows, const Columns& columns) {
+    TableNumbers numbers;
     for (const Row& row : rows) {
+        numbers.see_separator(row.separator);
         for (const std::size_t column : columns) {
-            if (column >= row.cells.size()) continue;
-            const std::string& cell = row.cells[column];
-            if (cell.find('.') != std::string::npos) return false;
-            const std::size_t comma = cell.find(',');
-            certain |= comma != std::string::npos && (row.separator == ';' || cell.size() - comma != 4);
+            if (column < row.cells.size()) numbers.see(row.cells[column]);
         }
     }
-    return certain;
+    return numbers;
+}
+
+/// Words that cannot be the headings of the columns, nor a damaged row.
+bool is_title(const Row& row) {
+    const std::size_t cells = row.cells.size();
+    const bool fits_columns = cells >= coordinate_count && (cells <= field_names.size() || row.separator != ' ');
+    return !fits_columns && 2 * count_numbers(row) <= cells && !loose_number(row.cells.front());
 }
 
 /// Removes what stands before the first scenario from `rows`.
@@ -109,7 +110,8 @@ RowLayout take_preamble(std::span<const Row>& rows, const std::string& file) {
             break;
         }
     }
-    layout.decimal_comma = uses_decimal_comma(rows, layout.columns);
+    while (layout.least_cells != 0 && rows.size() > 1 && is_title(rows.front())) rows = rows.subspan(1);
+    layout.numbers = survey_numbers(rows, layout.columns);
     return layout;
 }
 
@@ -128,16 +130,15 @@ Scenario read_scenario(const Row& row, const RowLayout& layout, const std::strin
             fail("{}:{}: {}: {}", file, row.line, field_names[field], cause);
         };
         if (field == coordinate_count && cell.empty()) break;
-        const double number = cell_number(cell, layout.decimal_comma).value_or(std::nan(""));
-        if (std::isnan(number) && cell_number(cell, true)) {
-            refuse(detail::excerpt(cell) + " is ambiguous; write decimal points throughout, and no thousands marks");
-        }
-        if (std::isnan(number)) refuse(detail::number_problem(cell));
+        const Result<double> read = detail::guarded([&] { return layout.numbers.read(cell); });
+        if (!read) refuse(read.error().message);
+        const double number = *read;
         if (field == coordinate_count) {
             if (number < 0) refuse("a length cannot be negative");
             scenario.reference_length = number;
             break;
         }
+        if (const auto problem = detail::coordinate_problem(number)) refuse(*problem);
         if (layout.voxel_indices && number != std::floor(number)) refuse(detail::excerpt(cell) + " is no voxel index");
         (field < 3 ? scenario.start : scenario.goal)[static_cast<int>(field % 3)] =
             layout.voxel_indices ? number + 0.5 : number;
@@ -149,7 +150,7 @@ Scenario read_scenario(const Row& row, const RowLayout& layout, const std::strin
 
 std::vector<Scenario> read_scenarios(const std::filesystem::path& file) {
     const std::string name = detail::utf8_of(file);
-    const std::vector<Row> all_rows = split_rows(detail::read_text(file));
+    const std::vector<Row> all_rows = split_rows(detail::read_text(file), name);
     std::span<const Row> rows = all_rows;
     const RowLayout layout = take_preamble(rows, name);
     if (rows.empty()) fail("{}: there are no scenarios; write rows of {}", name, RowLayout{}.shape);

@@ -1,5 +1,6 @@
 #include "common/console.h"
 #include "common/format.h"
+#include "common/json_file.h"
 #include "core/failure.h"
 #include "core/system.h"
 #include "core/text.h"
@@ -57,9 +58,8 @@ Figures earlier_figures(const std::string& path, const Json& report, const Argum
         return figures_of(memory_json(
             measure_memory({path, read_world_options(arguments).options}, read_entities_option(arguments))));
     }
-    const std::string text = detail::read_text(path);
+    const Json earlier = read_json_file(path);
     try {
-        const Json earlier = Json::parse(text);
         Figures figures = figures_of(earlier);
         const Json* selection = earlier.find("selection");
         if (selection != nullptr && !same_selection(*selection, *report.find("selection"))) {

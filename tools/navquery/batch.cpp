@@ -90,7 +90,7 @@ private:
     std::atomic<bool> ended_ = false;
 
     std::mutex input_;
-    InputLines lines_;
+    InputLines lines_{stdin, "standard input"};
     bool input_ended_ = false;
 
     std::mutex output_;

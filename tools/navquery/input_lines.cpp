@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 #include "core/failure.h"
 #include "core/text.h"
@@ -14,10 +15,10 @@ using namespace std::string_view_literals;
 
 void InputLines::fill(std::size_t count) {
     while (waiting_.size() < count) {
-        const int byte = std::getchar();
+        const int byte = std::getc(stream_);
         if (byte == EOF) {
-            if (std::ferror(stdin) == 0) return;
-            detail::fail("standard input: cannot read: {}", std::generic_category().message(errno));
+            if (std::ferror(stream_) == 0) return;
+            detail::fail("{}: cannot read: {}", source_, std::generic_category().message(errno));
         }
         waiting_ += static_cast<char>(byte);
     }
@@ -43,28 +44,36 @@ bool InputLines::next() {
     if (number_++ == 0) detect_encoding();
     const std::string line_feed = encoded('\n');
     const std::string carriage_return = encoded('\r');
+    bool passing_over = std::exchange(too_long_, false);
     line_.clear();
     for (fill(unit_bytes_); !waiting_.empty(); fill(unit_bytes_)) {
         const bool is_feed = waiting_.starts_with(line_feed);
         const bool ends_crlf = is_feed && after_return_;
         after_return_ = waiting_.starts_with(carriage_return);
-        if (!is_feed && !after_return_) line_.append(waiting_, 0, unit_bytes_);
+        const bool ends_line = after_return_ || (is_feed && !ends_crlf);
+        const bool kept = !is_feed && !after_return_ && !passing_over;
+        too_long_ = kept && line_.size() == detail::max_line_bytes;
+        if (kept && !too_long_) {
+            for (const char byte : std::string_view(waiting_).substr(0, unit_bytes_)) line_.push_back(byte);
+        }
         waiting_.erase(0, unit_bytes_);
-        if (after_return_ || (is_feed && !ends_crlf)) return true;
+        if (too_long_ || (ends_line && !passing_over)) return true;
+        passing_over = passing_over && !ends_line;
     }
     return !line_.empty();
 }
 
 std::string InputLines::text() const {
-    std::string text = line_;
+    if (too_long_) detail::fail("{}", detail::long_line_problem());
+    std::string text(line_.begin(), line_.end());
     if (unit_bytes_ > 1) {
         std::string mark("\xFF\xFE\0\0"sv.substr(0, unit_bytes_));
         if (big_endian_) std::reverse(mark.begin(), mark.end());
-        text = detail::decode_text(mark + line_, "standard input");
+        text = detail::decode_text(mark + text, source_);
     }
     // Files joined with `cat` have a mark on later lines too.
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return text;
+    return detail::valid_utf8(text);
 }
 
 }  // namespace nav::tools

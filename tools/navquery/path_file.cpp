@@ -4,6 +4,7 @@
 #include "common/format.h"
 #include "core/failure.h"
 #include "core/text.h"
+#include "core/written.h"
 
 namespace nav::tools {
 namespace {
@@ -51,6 +52,10 @@ Vec3 point_from_json(const Json& value) {
     const auto is_number = [](const Json& element) { return element.number().has_value(); };
     if (numbers == nullptr || numbers->size() != 3 || !std::ranges::all_of(*numbers, is_number)) {
         detail::fail("each of the path's 'points' must be [x, y, z]");
+    }
+    for (const Json& number : *numbers) {
+        if (const auto problem = detail::coordinate_problem(*number.number()))
+            detail::fail("the path's 'points': {}", *problem);
     }
     return {*(*numbers)[0].number(), *(*numbers)[1].number(), *(*numbers)[2].number()};
 }

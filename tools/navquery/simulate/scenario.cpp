@@ -10,6 +10,8 @@ namespace nav::tools::simulate {
 namespace {
 
 constexpr std::uint64_t most_agents = 1'000'000;
+/// Of agents by events and expectations, each of which keeps a list of those that it concerns.
+constexpr std::uint64_t most_mentions = 20'000'000;
 constexpr double most_ticks = 1e7;
 
 void read_world_choice(const TomlValue& file, OpenOptions& world) {
@@ -245,10 +247,23 @@ Scenario read_scenario(const std::filesystem::path& file) {
     }
     for (const TomlValue& table : top.list("entity")) scenario.entities.push_back(read_scenario_entity(table));
     read_agents_and_groups(top, scenario);
-    for (const TomlValue& table : top.list("event")) scenario.events.push_back(read_event(table, scenario));
+    std::uint64_t mentions = 0;
+    const auto count_mentions = [&](const std::vector<std::size_t>& agents, const TomlValue& table) {
+        mentions += agents.size();
+        if (mentions > most_mentions)
+            table.refuse("events and expectations concern more than 20 million agents in all");
+    };
+    for (const TomlValue& table : top.list("event")) {
+        const TimedEvent& event = scenario.events.emplace_back(read_event(table, scenario));
+        if (const auto* order = std::get_if<NewGoal>(&event.change)) count_mentions(order->agents, table);
+    }
     std::ranges::stable_sort(scenario.events, {}, &TimedEvent::time);
-    for (const TomlValue& table : top.list("expect"))
-        std::ranges::move(read_expectations(table, scenario), std::back_inserter(scenario.expectations));
+    for (const TomlValue& table : top.list("expect")) {
+        for (Expectation& expectation : read_expectations(table, scenario)) {
+            count_mentions(expectation.agents, table);
+            scenario.expectations.push_back(std::move(expectation));
+        }
+    }
     return scenario;
 }
 

@@ -1,5 +1,6 @@
 #include "navquery/simulate/values.h"
 
+#include <array>
 #include <set>
 
 #include "common/obstacle_json.h"
@@ -7,6 +8,17 @@
 #include "core/text.h"
 
 namespace nav::tools::simulate {
+namespace {
+
+/// Its own, its team's and its group's.
+std::array<const std::string*, 3> names_of_agent(const Scenario& scenario, std::size_t index) {
+    const ScenarioAgent& agent = scenario.agents[index];
+    const std::string& team = scenario.teams[agent.team].name;
+    const GroupId group = agent.membership.group;
+    return {&agent.name, &team, group == 0 ? &team : &scenario.groups[group - 1].name};
+}
+
+}  // namespace
 
 Json toml_json(const TomlValue& value) {
     if (value.is_text()) return value.text();
@@ -81,21 +93,26 @@ double read_time(const TomlValue& value, const Scenario& scenario) {
 
 std::vector<std::size_t> read_agents(const TomlValue& value, const Scenario& scenario) {
     if (value.items().empty()) value.expected("one name or more");
-    std::set<std::size_t> chosen;
+    std::set<std::string> wanted;
+    for (const TomlValue& item : value.items()) wanted.insert(item.name());
+    std::set<std::string> missing = wanted;
+    std::vector<std::size_t> chosen;
+    for (std::size_t i = 0; i < scenario.agents.size(); ++i) {
+        for (const std::string* name : names_of_agent(scenario, i)) {
+            if (!wanted.contains(*name)) continue;
+            missing.erase(*name);
+            if (chosen.empty() || chosen.back() != i) chosen.push_back(i);
+        }
+    }
     for (const TomlValue& item : value.items()) {
+        if (!missing.contains(item.name())) continue;
         std::set<std::string> known;
         for (std::size_t i = 0; i < scenario.agents.size(); ++i) {
-            const ScenarioAgent& agent = scenario.agents[i];
-            const std::string& team = scenario.teams[agent.team].name;
-            const GroupId group = agent.membership.group;
-            for (const std::string& name : {agent.name, team, group == 0 ? team : scenario.groups[group - 1].name}) {
-                if (name == item.name()) chosen.insert(i);
-                known.insert(name);
-            }
+            for (const std::string* name : names_of_agent(scenario, i)) known.insert(*name);
         }
         position_among({known.begin(), known.end()}, item.name(), "agent or group", item.origin);
     }
-    return {chosen.begin(), chosen.end()};
+    return chosen;
 }
 
 std::size_t position_among(const std::vector<std::string>& known, const std::string& name, std::string_view noun,

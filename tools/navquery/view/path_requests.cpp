@@ -33,8 +33,8 @@ public:
 
     void add_batch(const std::string& file) {
         const std::vector<Operation> operations = batch_operations();
-        const std::string text = detail::read_text(file);
-        for (detail::Lines lines(text); lines.next();) {
+        const std::string text = detail::valid_utf8(detail::read_text(file));
+        for (detail::Lines lines(text, file); lines.next();) {
             std::string_view line = lines.text();
             // Files joined with `cat` have a mark on later lines too.
             if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);

@@ -2,6 +2,7 @@
 
 #include "common/console.h"
 #include "common/entity_file.h"
+#include "common/json_file.h"
 #include "core/failure.h"
 #include "core/paths.h"
 #include "core/system.h"
@@ -32,10 +33,8 @@ void refuse_output_over(const std::filesystem::path& input, const Arguments& arg
 }
 
 TraceFile read_trace_file(const std::string& file) {
-    const std::string text = detail::read_text(file);
-    TraceFile trace{file};
+    TraceFile trace{file, read_json_file(file)};
     simulate::blaming(file, [&] {
-        trace.json = Json::parse(text);
         const Json* format = trace.json.find("format");
         const std::string name = format != nullptr && format->string() != nullptr ? *format->string() : "";
         trace.is_search = name == "search-trace";

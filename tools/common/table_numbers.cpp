@@ -1,0 +1,72 @@
+#include "common/table_numbers.h"
+
+#include <algorithm>
+
+#include "core/failure.h"
+#include "core/text.h"
+#include "core/written.h"
+
+namespace nav::tools {
+namespace {
+
+/// Like `-1,200`, but not `0,125` or `1234,500`.
+bool may_group_thousands(std::string_view number, char mark) {
+    if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+    const std::size_t at = number.find(mark);
+    return at >= 1 && at <= 3 && number[0] != '0' && number.size() == at + 4 &&
+           number.find_first_of("eE") == std::string_view::npos;
+}
+
+/// With the minus of ASCII for that of typography, which spreadsheets write in some locales.
+std::string with_plain_minus(std::string_view cell) {
+    constexpr std::string_view minus = "\xE2\x88\x92";
+    return cell.starts_with(minus) ? '-' + std::string(cell.substr(minus.size())) : std::string(cell);
+}
+
+/// Like `1.200,5` or `1,200.5`.
+bool is_grouped_decimal(std::string_view cell) {
+    const std::size_t last = cell.find_last_of(".,");
+    if (last == std::string_view::npos || last < 5) return false;
+    const char group = cell[last] == '.' ? ',' : '.';
+    std::string ungrouped(cell);
+    std::erase(ungrouped, group);
+    return cell[last - 4] == group && loose_number(ungrouped);
+}
+
+}  // namespace
+
+std::optional<double> loose_number(std::string_view cell) {
+    std::string plain = with_plain_minus(cell);
+    if (detail::has_decimal_comma(plain)) std::ranges::replace(plain, ',', '.');
+    return detail::parse_number(plain);
+}
+
+bool is_local_number(std::string_view cell) {
+    return !detail::parse_number(cell) && (loose_number(cell) || is_grouped_decimal(cell));
+}
+
+void TableNumbers::see(std::string_view cell) {
+    if (!loose_number(cell)) return;
+    points_ = points_ || cell.find('.') != std::string_view::npos;
+    commas_ =
+        commas_ || (cell.find(',') != std::string_view::npos && !may_group_thousands(with_plain_minus(cell), ','));
+}
+
+double TableNumbers::read(std::string_view cell) const {
+    const std::optional<double> number = loose_number(cell);
+    if (!number) {
+        detail::fail("{}{}", detail::number_problem(cell), is_grouped_decimal(cell) ? "; do not group digits" : "");
+    }
+    const bool has_comma = cell.find(',') != std::string_view::npos;
+    if (has_comma && points_) {
+        detail::fail("{} has a decimal comma, and other numbers a point; use one mark, and do not group digits",
+                     detail::excerpt(cell));
+    }
+    if (has_comma ? !commas_ && !semicolons_ : commas_ && may_group_thousands(with_plain_minus(cell), '.')) {
+        detail::fail("{} is ambiguous; write points for decimal commas throughout, and do not group digits",
+                     detail::excerpt(cell));
+    }
+    return *number;
+}
+
+}  // namespace nav::tools
