@@ -8,6 +8,7 @@
 #include "core/failure.h"
 #include "core/text.h"
 #include "import/file_limits.h"
+#include "import/obj_statements.h"
 #include "import/polygon.h"
 #include "import/unpack_budget.h"
 #include "import/vertex_picker.h"
@@ -37,16 +38,6 @@ std::string_view before_comment(std::string_view text) {
     return text.substr(0, text.find('#'));
 }
 
-bool is_continued(std::string_view line) {
-    while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
-    return line.ends_with('\\') && line.find('#') == std::string_view::npos;
-}
-
-bool starts_geometry(std::string_view line) {
-    constexpr std::array<std::string_view, 5> keywords{"v", "f", "fo", "surf", "call"};
-    return std::ranges::count(keywords, lower_case(take_word(line))) != 0;
-}
-
 std::size_t count_words(std::string_view text) {
     std::size_t count = 0;
     while (!take_word(text).empty()) ++count;
@@ -55,15 +46,12 @@ std::size_t count_words(std::string_view text) {
 
 class ObjParser {
 public:
-    ObjParser(std::string_view text, std::string_view source) : text_(text), source_(source), lines_(text, source) {
+    ObjParser(std::string_view text, std::string_view source) : source_(source), statements_(text, source) {
         budget_.add_input(text.size());
     }
 
     Scene run() {
-        while (lines_.next()) {
-            line_ = lines_.number();
-            read_statement(is_continued(lines_.text()) ? joined_lines() : lines_.text());
-        }
+        while (statements_.next()) read_statement(statements_.text());
         if (unknown_line_ != 0) {
             if (vertices_.empty() && scene_.meshes.empty())
                 fail("{}: this is not an OBJ file: it has no vertex", source_);
@@ -94,25 +82,7 @@ private:
         std::size_t line = 0;
     };
 
-    [[noreturn]] void refuse(std::string_view cause) const { fail("{}:{}: {}", source_, line_, cause); }
-
-    std::string_view joined_lines() {
-        joined_ = lines_.text();
-        while (is_continued(lines_.text())) {
-            joined_.resize(joined_.rfind('\\'));
-            Lines ahead = lines_;
-            // Line ends that were converted twice, to CR CR LF, put a blank line after each.
-            do {
-                if (!ahead.next()) refuse("the file ends in the middle of a statement; it may be cut off");
-            } while (ahead.text().empty());
-            // A name that ends in a backslash must not swallow geometry.
-            if (starts_geometry(ahead.text())) break;
-            lines_ = ahead;
-            if (joined_.size() + lines_.text().size() >= max_line_bytes) refuse(long_line_problem());
-            joined_.append(" ").append(lines_.text());
-        }
-        return joined_;
-    }
+    [[noreturn]] void refuse(std::string_view cause) const { statements_.refuse(cause); }
 
     void read_statement(std::string_view rest) {
         const std::string_view keyword = take_word(rest);
@@ -147,7 +117,7 @@ private:
             // It may be a mangled vertex or face, and to skip either would leave a hole.
             refuse(excerpt(word) + " is not an OBJ statement");
         } else if (unknown_line_ == 0) {
-            unknown_line_ = line_;
+            unknown_line_ = statements_.line();
             unknown_keyword_ = word;
         }
     }
@@ -181,7 +151,7 @@ private:
 
     void read_face(std::string_view rest) {
         const std::size_t first = corners_.size();
-        if (ends_text(rest)) refuse_cut_face(before_comment(rest));
+        if (statements_.is_unended()) refuse_cut_face(before_comment(rest));
         while (true) {
             while (!rest.empty() && is_blank(rest.front())) rest.remove_prefix(1);
             if (rest.empty() || rest.front() == '#') break;
@@ -203,28 +173,25 @@ private:
             triangles.push_back({corners_[first], corners_[first + 1], corners_[first + 2]});
             corners_.resize(first);
         } else {
-            polygons_.push_back(
-                {mesh, static_cast<std::uint32_t>(triangles.size()), static_cast<std::uint32_t>(first), count, line_});
+            polygons_.push_back({mesh, static_cast<std::uint32_t>(triangles.size()), static_cast<std::uint32_t>(first),
+                                 count, statements_.line()});
             triangles.resize(triangles.size() + count - 2);
         }
     }
 
-    [[nodiscard]] bool ends_text(std::string_view part) const {
-        return part.data() + part.size() == text_.data() + text_.size();
-    }
-
     /// Exporters write vertices before their faces and end each line, so to stop within one gives a cut away.
     void check_ending() {
-        std::string_view rest = lines_.text();
-        if (!ends_text(rest) || rest.find('#') != std::string_view::npos) return;
+        std::string_view rest = statements_.text();
+        if (!statements_.is_unended() || rest.find('#') != std::string_view::npos) return;
         const std::string keyword = lower_case(take_word(rest));
         if ((keyword == "vn" && count_words(rest) < 3) || (keyword == "vt" && count_words(rest) == 0)) {
-            refuse("the file ends in the middle of a statement; it may be cut off");
+            statements_.refuse_as_cut();
         }
         const bool unused = vertices_.size() > std::max(vertices_needed_, vertices_at_last_face_);
         if (triangle_count_ > 0 && unused && (keyword == "v" || keyword == "vt" || keyword == "vn")) {
             scene_.warnings.push_back(
-                fmt::format("{}:{}: the file ends with vertices that no face uses; it may be cut off", source_, line_));
+                fmt::format("{}:{}: the file ends with vertices that no face uses; it may be cut off", source_,
+                            statements_.line()));
         }
     }
 
@@ -264,7 +231,7 @@ private:
         }
         if (number > vertices_needed_) {
             vertices_needed_ = number;
-            neediest_line_ = line_;
+            neediest_line_ = statements_.line();
         }
         return static_cast<std::uint32_t>(number - 1);
     }
@@ -301,11 +268,8 @@ private:
                                               crossed > 1 ? fmt::format(" ({} such faces)", crossed) : ""));
     }
 
-    std::string_view text_;
     std::string_view source_;
-    Lines lines_;
-    std::size_t line_ = 0;  ///< Where the statement starts.
-    std::string joined_;
+    ObjStatements statements_;
     UnpackBudget budget_;
 
     std::vector<Vec3> vertices_;

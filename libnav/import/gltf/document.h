@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/bytes.h"
-#include "import/gltf/features.h"
+#include "import/gltf/extensions.h"
 
 // The files of this folder throw `Failure` with a place such as "meshes[2].primitives[0]"; `parse_gltf` adds the file.
 

@@ -1,4 +1,4 @@
-#include "import/gltf/features.h"
+#include "import/gltf/extensions.h"
 
 #include <algorithm>
 #include <array>
