@@ -1,5 +1,7 @@
 #include "import/voxel_map.h"
 
+#include <algorithm>
+
 #include "core/failure.h"
 #include "core/paths.h"
 #include "core/system.h"
@@ -28,19 +30,22 @@ Voxel read_map_triple(std::string_view rest, std::int32_t least, const Voxel& en
 }
 
 std::vector<Voxel> unlisted_voxels(const std::vector<Voxel>& listed, const Voxel& size) {
-    const auto place_of = [&](const Voxel& v) {
-        return (static_cast<std::size_t>(v[2]) * size[1] + v[1]) * size[0] + v[0];
-    };
-    std::vector<bool> is_listed(place_of({0, 0, size[2]}));
-    for (const Voxel& voxel : listed) is_listed[place_of(voxel)] = true;
-    std::vector<Voxel> others;
-    others.reserve(is_listed.size() - std::min(is_listed.size(), listed.size()));
-    for (std::int32_t z = 0; z < size[2]; ++z) {
-        for (std::int32_t y = 0; y < size[1]; ++y) {
-            for (std::int32_t x = 0; x < size[0]; ++x) {
-                if (!is_listed[place_of({x, y, z})]) others.push_back({x, y, z});
-            }
-        }
+    const auto place_of = [&](const Voxel& v) { return (v[2] * size[1] + v[1]) * size[0] + v[0]; };
+    static_assert(max_map_voxels <= INT32_MAX);
+    // The blocked voxels are the runs between the listed ones. The end of the grid ends the last.
+    std::vector<std::int32_t> places{place_of({0, 0, size[2]})};
+    for (const Voxel& voxel : listed) places.push_back(place_of(voxel));
+    std::sort(places.begin(), places.end());
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+
+    std::vector<Voxel> others(places.back() + 1 - places.size());
+    Voxel* next = others.data();
+    const std::int32_t width = size[0];
+    const std::int32_t height = size[1];
+    std::int32_t place = 0;
+    for (const std::int32_t end : places) {
+        for (; place < end; ++place) *next++ = {place % width, place / width % height, place / width / height};
+        ++place;
     }
     return others;
 }
