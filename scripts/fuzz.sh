@@ -25,11 +25,12 @@ CXX=clang++-16 configure build-fuzz -DNAV_FUZZ=ON -DNAV_SANITIZE=address,undefin
 build build-fuzz fuzz
 
 # The corpus grows from run to run. The inputs in testdata/ are only read.
+# The entropic schedule is off: on a target as large as glTF, its bookkeeping takes most of the time.
 fuzz_one() {
     local work=build-fuzz/runs/$2
     mkdir -p "$work/corpus"
     if build-fuzz/bin/fuzz --target="$2" -max_total_time="$1" -timeout=20 -rss_limit_mb=4096 -print_final_stats=1 \
-        -artifact_prefix="$work/" "$work/corpus" "testdata/fuzz/$2" >"$work/log" 2>&1; then
+        -entropic=0 -artifact_prefix="$work/" "$work/corpus" "testdata/fuzz/$2" >"$work/log" 2>&1; then
         echo "$2: nothing found. $(grep '^Done' "$work/log")"
     else
         tail -n 40 "$work/log"
