@@ -3,6 +3,7 @@
 #include <limits>
 #include <numeric>
 
+#include "chunk/chunk_limits.h"
 #include "core/failure.h"
 #include "core/profile.h"
 #include "core/stopwatch.h"
@@ -13,7 +14,6 @@ namespace {
 
 /// Within this many voxels of the origin, doubles place a triangle to well within the verification tolerance.
 constexpr double coordinate_limit = 1e10;
-constexpr double keep_out_voxel_limit = 64;
 
 }  // namespace
 

@@ -3,9 +3,9 @@
 #include <cstring>
 
 #include "chunk/chunk.h"
+#include "chunk/chunk_limits.h"
 #include "chunk/container.h"
 #include "chunk/payload_reader.h"
-#include "chunk/upper_nodes.h"
 #include "voxel/portals.h"
 
 namespace nav::detail {
@@ -204,7 +204,6 @@ std::vector<ChunkBlock> read_blocks(const schema::Chunk& stored, std::span<const
         require(block.code >= first_unused, "two nodes overlap");
         first_unused = block.code + codes_in_node(block.shift);
     }
-    limit_upper_nodes(blocks);
     return blocks;
 }
 
@@ -217,6 +216,8 @@ Chunk read_chunk(ByteView payload) {
     volumes.reserve(stored.volumes()->size());
     for (const schema::Extent& volume : copy_of(*stored.volumes())) volumes.push_back(from_schema(volume));
     Chunk chunk = empty_chunk(stored.sublevel()->str(), from_schema(*stored.agent()), std::move(volumes));
+    require(chunk.agent.keep_out() <= keep_out_voxel_limit * chunk.agent.voxel_size,
+            "its agent is too large for its voxels");
     chunk.from_triangles = stored.source() == schema::Source::Triangles;
     chunk.blocks = read_blocks(stored, chunk.coverage);
     return chunk;
@@ -227,7 +228,9 @@ Chunk read_chunk(ByteView payload) {
 Chunk decode_chunk(ByteView file, std::string_view name) {
     const Bytes payload = unpack_container(FileKind::chunk, file, name);
     try {
-        return read_chunk(payload);
+        Chunk chunk = read_chunk(payload);
+        require(file.size() >= least_chunk_bytes(chunk.blocks), "its octree has too many nodes for its size");
+        return chunk;
     } catch (const Failure& failure) {
         fail("{}: damaged: {}; bake again", name, failure.what());
     }

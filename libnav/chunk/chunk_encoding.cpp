@@ -1,9 +1,9 @@
 #include <chunk_generated.h>
 
 #include "chunk/chunk.h"
+#include "chunk/chunk_limits.h"
 #include "chunk/container.h"
 #include "chunk/schema_types.h"
-#include "chunk/upper_nodes.h"
 #include "core/failure.h"
 
 namespace nav::detail {
@@ -86,9 +86,8 @@ FlatChunk flatten(const Chunk& chunk) {
 }  // namespace
 
 Bytes encode_chunk(const Chunk& chunk) {
-    if (const Result<> fits = guarded([&] { limit_upper_nodes(chunk.blocks); }); !fits) {
-        fail("sublevel \"{}\": {}; split it, or use larger voxels", chunk.sublevel, fits.error().message);
-    }
+    const Result<std::size_t> least = guarded([&] { return least_chunk_bytes(chunk.blocks); });
+    if (!least) fail("sublevel \"{}\": {}; split it, or use larger voxels", chunk.sublevel, least.error().message);
     const FlatChunk flat = flatten(chunk);
     const std::size_t bulk = 8 * (flat.leaves.size() + 2 * flat.mixed_masks.size()) + 2 * flat.box_sizes.size() +
                              16 * chunk.blocks.size() + 5 * flat.route_regions.size() + flat.route_gates.size() +
@@ -110,7 +109,8 @@ Bytes encode_chunk(const Chunk& chunk) {
                                            &flat.leaves, &flat.box_counts, &flat.box_corners, &flat.box_sizes,
                                            &flat.route_counts, &flat.route_regions, &flat.route_gate_counts,
                                            &flat.route_gates, &flat.route_detours));
-    return pack_container(FileKind::chunk, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
+    return pack_container(FileKind::chunk, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())),
+                          *least);
 }
 
 }  // namespace nav::detail

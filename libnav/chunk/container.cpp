@@ -63,7 +63,7 @@ Header read_header(FileKind kind, ByteView file, std::string_view name) {
 
 }  // namespace
 
-Bytes pack_container(FileKind kind, ByteView payload) {
+Bytes pack_container(FileKind kind, ByteView payload, std::size_t least_bytes) {
     if (payload.size() > container_payload_limit)
         fail("{} bytes are too many for one file; split the sublevel", payload.size());
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
@@ -77,12 +77,11 @@ Bytes pack_container(FileKind kind, ByteView payload) {
     if (ZSTD_isError(size) != 0) fail("cannot compress: {}", ZSTD_getErrorName(size));
 
     file.resize(sizeof(Header) + size);
-    const std::size_t body =
-        std::max(size, (payload.size() + container_expansion_limit - 1) / container_expansion_limit);
-    file.resize(sizeof(Header) + body);
+    const std::size_t least_body = (payload.size() + container_expansion_limit - 1) / container_expansion_limit;
+    file.resize(std::max({file.size(), sizeof(Header) + least_body, least_bytes}));
     file.shrink_to_fit();
 
-    Header header{{}, format_version, static_cast<std::uint32_t>(payload.size()), body, 0};
+    Header header{{}, format_version, static_cast<std::uint32_t>(payload.size()), file.size() - sizeof(Header), 0};
     kind_names[static_cast<std::size_t>(kind)].magic.copy(header.magic.data(), header.magic.size());
     std::memcpy(file.data(), &header, sizeof header);
     seal_container(file);

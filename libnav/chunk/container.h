@@ -17,8 +17,8 @@ constexpr std::size_t container_payload_limit = std::size_t{1} << 30;
 /// A payload is at most this many times the size of what holds it, so that a small file cannot ask for much memory.
 constexpr std::size_t container_expansion_limit = 256;
 
-/// Wraps a FlatBuffer as a header and one zstd frame, padded where it compresses too well.
-Bytes pack_container(FileKind kind, ByteView payload);
+/// Wraps a FlatBuffer as a header and one zstd frame, padded where it compresses too well, and to `least_bytes`.
+Bytes pack_container(FileKind kind, ByteView payload, std::size_t least_bytes = 0);
 
 /// Sets the checksum of a container that has all else.
 void seal_container(std::span<std::byte> file);

@@ -63,9 +63,18 @@ TEST_CASE("a chunk that would grow out of all proportion at load is refused") {
         chunk.volumes.resize(1025, chunk.volumes.front());
         check_refusal("more than the limit of 1024", read);
     }
+    SECTION("an agent that would make any obstacle vast") {
+        chunk.agent.radius = 5000;
+        check_refusal("agent is too large", read);
+    }
     SECTION("scattered nodes") {
         for (std::uint64_t i = 0; i < 40'000; ++i) chunk.blocks.push_back({i << 45});
         check_refusal("nodes above the tiles", read);
+        chunk.blocks.resize(2000);
+        CHECK_NOTHROW(read());
+        const Bytes unpadded =
+            pack_container(FileKind::chunk, unpack_container(FileKind::chunk, encode_chunk(chunk), "a"));
+        check_refusal("too many nodes for its size", [&] { return decode_chunk(unpadded, "a"); });
     }
     SECTION("boxes that overlap") {
         const auto tile = std::make_shared<Tile>();
