@@ -1,7 +1,6 @@
 #include "chunk/collision.h"
 
 #include <collision_generated.h>
-#include <zstd.h>
 
 #include <cstring>
 
@@ -184,8 +183,7 @@ void Collision::unpack(const Entry& entry, std::initializer_list<std::span<std::
     std::size_t size = 0;
     for (const std::span<std::byte> column : columns) size += column.size();
     Bytes raw(size);
-    if (hash_bytes(entry.frame) != entry.hash ||
-        ZSTD_decompress(raw.data(), raw.size(), entry.frame.data(), entry.frame.size()) != raw.size()) {
+    if (hash_bytes(entry.frame) != entry.hash || !decompress_exactly(entry.frame, raw)) {
         fail_at(entry);
     }
     const std::byte* next = raw.data();

@@ -1,6 +1,7 @@
 #include "chunk/container.h"
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <array>
@@ -93,6 +94,12 @@ void seal_container(std::span<std::byte> file) {
     std::memcpy(&file[offsetof(Header, checksum)], &checksum, sizeof checksum);
 }
 
+bool decompress_exactly(ByteView frame, std::span<std::byte> room) {
+    const std::size_t size = ZSTD_decompress(room.data(), room.size(), frame.data(), frame.size());
+    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+    return size == room.size();
+}
+
 Bytes unpack_container(FileKind kind, ByteView file, std::string_view name) {
     const Header header = read_header(kind, file, name);
     const ByteView body = file.subspan(sizeof header);
@@ -111,7 +118,7 @@ Bytes unpack_container(FileKind kind, ByteView file, std::string_view name) {
         fail("{}: byte 12: damaged: its sizes are wrong; bake again", name);
     }
     Bytes payload(header.payload_bytes);
-    if (ZSTD_decompress(payload.data(), payload.size(), body.data(), frame_bytes) != payload.size()) {
+    if (!decompress_exactly(body.first(frame_bytes), payload)) {
         fail("{}: damaged: it does not decompress; bake again", name);
     }
     return payload;

@@ -27,6 +27,9 @@ void seal_container(std::span<std::byte> file);
 /// when `file` is of another kind or a newer version, or differs in any bit from what was written.
 Bytes unpack_container(FileKind kind, ByteView file, std::string_view name);
 
+/// Whether a zstd frame unpacks to exactly `room`. Throws `std::bad_alloc` when memory runs out, which is no damage.
+bool decompress_exactly(ByteView frame, std::span<std::byte> room);
+
 /// How many bytes of `file` its leading container takes, for files that go on after one. Throws as above.
 std::size_t container_length(FileKind kind, ByteView file, std::string_view name);
 
