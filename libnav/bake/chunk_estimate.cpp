@@ -108,7 +108,7 @@ TileBytes bytes_of_tile(const Tile& tile, bool searched) {
 
 TileBytes sample_tiles(const TileWork& work, bool searched, Workers& workers) {
     constexpr double bytes_per_bin = 160;
-    std::vector<TileBytes> samples(std::min<std::size_t>(work.size(), 128));
+    std::vector<TileBytes> samples(std::min(work.size(), std::clamp<std::size_t>(work.size() / 8, 24, 128)));
     workers.for_each(samples.size(), [&](std::size_t i) {
         // One from each run of tiles, and not the first of each, which would all lie in one layer.
         const std::size_t first = i * work.size() / samples.size();

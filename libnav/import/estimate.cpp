@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t estimate_block_bytes = std::size_t{64} << 10;
 constexpr double scan_bytes_per_name = 400;
 /// A scan is held, encoded and sealed at once.
-constexpr double scan_copies = 2;
+constexpr double scans_at_once = 2;
 
 struct LineCounts {
     double lines = 0;
@@ -119,7 +119,7 @@ public:
         const double scene = meshes + instances * 104 + static_cast<double>(nodes_.size()) * 200;
         const double parsing = file_bytes + 2 * json_bytes + tree_bytes_ + 1.5 * model_bytes_;
         const double reading = file_bytes + 2 * uri_bytes_ + buffer_bytes_ + model_bytes_ + scene + largest;
-        return {std::max({parsing, reading, scene + instances * 32 + scan * scan_copies}), scan};
+        return {std::max({parsing, reading, scene + instances * 32 + scan * scans_at_once}), scan};
     }
 
     bool null() override { return value(); }

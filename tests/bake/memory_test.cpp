@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "bake/chunk_baker.h"
+#include "bake/chunk_estimate.h"
 #include "bake/project.h"
 #include "chunk/collision.h"
 #include "world/verify.h"
@@ -147,17 +148,20 @@ TEST_CASE("what cannot fit is refused with an estimate, and the earlier bake sta
         check_mentions(message, "above the --max-memory of 50 MB; raise --max-memory, or use larger voxels");
     }
     SECTION("a chunk, by its triangles after instancing") {
-        write_forest(project, random_tree(50'000), std::vector(30'000, plantings_in_rows(1)[0]), false);
+        write_forest(project, random_tree(50'000), std::vector(30'000, plantings_in_rows(3)[2]), false);
         check_mentions(refusal(forest, std::nullopt), "sublevel \"trees\": its 15000000");
     }
 }
 
 TEST_CASE("a bake whose ceiling is over the budget is tried, and passes when it fits") {
-    const Project project;
-    write_forest(project, random_tree(40), plantings_in_rows(512), false);
-    const WorldSpec spec = checked(
-        project.read("[[sublevel]]\nname = 'trees'\ngeometry = ['forest.gltf']\nvolumes = { fit = true }\n").spec);
+    Project project;
+    write_forest(project, random_tree(300), plantings_in_rows(256), false);
+    const std::string tables = "[[sublevel]]\nname = 'trees'\ngeometry = ['forest.gltf']\nvolumes = { fit = true }\n";
     const WorldBakeOptions tight{.threads = 1, .max_memory = 22 * megabyte};
+    const ChunkJob job = project.plan(tables).jobs.at(0);
+    REQUIRE(ceiling_for(job.settings, job.most, job.most_surface_voxels, false).peak >
+            MemoryBudget(tight.max_memory, 1).room());
+    const WorldSpec spec = project.read(tables).spec;
     CHECK(bake_world(spec, project / "out", tight).chunks.at(0).rebuilt);
     CHECK(bake_world(spec, project / "out").was_up_to_date);
 }
