@@ -56,7 +56,7 @@ public:
     void for_each_sourced(const Bounds& box,
                           const std::function<void(const Triangle&, const TriangleSource&)>& visit) const;
 
-    /// Checks every page's checksum, without decoding any. Throws `Failure`.
+    /// Reads every page, and keeps only the shapes. Throws `Failure`.
     void check() const;
 
     [[nodiscard]] std::uint64_t triangle_count() const;

@@ -46,7 +46,7 @@ std::vector<TileBox> merge_into_boxes(TileBits& free);
 /// Appends what is left of `box` without `hole`.
 void subtract(VoxelBox box, const VoxelBox& hole, std::vector<VoxelBox>& rest);
 
-/// Disjoint boxes that cover the same voxels as `boxes`, joined where two make one. For short lists.
+/// Disjoint boxes that cover the same voxels as `boxes`, joined where two make one. Throws `Failure` on too many.
 std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes);
 
 }  // namespace nav::detail

@@ -27,7 +27,7 @@ public:
         AreaId area = 0;
     };
 
-    /// The modifiers must be valid.
+    /// The modifiers must be valid. Throws `Failure` when they are too many, or overlap too much.
     AreaMap(std::span<const Modifier> modifiers, double voxel_size);
 
     [[nodiscard]] bool plain() const { return pieces_.empty(); }
