@@ -58,8 +58,9 @@ public:
         Path found = detail::unwrap(query_.find_path(world, from, to, options));
         const bool leads = found.status == PathStatus::found || found.status == PathStatus::partial;
         expect(leads ? found.points.size() >= 2 : found.points.empty(), "a path has points exactly when it leads on");
-        expect(std::ranges::all_of(found.points, detail::is_finite) && std::isfinite(found.length + found.cost),
-               "a path is finite");
+        expect(std::ranges::all_of(found.points, detail::is_finite) && std::isfinite(found.length), "a path is finite");
+        // Where an octree is free and no box is, a path may cross a forbidden area, and its cost is then infinite.
+        expect(found.cost >= 0, "a path has a cost");
         for (const PathTransition& step : found.transitions)
             expect(step.point + 1 < found.points.size(), "a transition joins two points");
         return found;
