@@ -205,7 +205,7 @@ TEST_CASE("navbake --link refuses chunks that are stale or damaged") {
     CHECK(test::mentions(project.bake("--link", 2).err, "its chunk file is damaged"));
 }
 
-TEST_CASE("--max-memory reaches Ninja's steps, rebuilds nothing, and refuses what cannot fit") {
+TEST_CASE("a memory budget reaches Ninja's steps, rebuilds nothing, and refuses what cannot fit") {
     const Project project;
     project.bake("--max-memory 64MiB --emit-ninja build.ninja && ninja");
     CHECK(test::mentions(project.shell("ninja -t commands").out, "'--max-memory=67108864'"));
