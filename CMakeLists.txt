@@ -1,14 +1,36 @@
 cmake_minimum_required(VERSION 3.22)
 project(libnav VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "3D navigation for games: baking, queries and agents")
 
-option(NAV_BUILD_AGENTS "Build nav::agents, which needs toml++" ON)
-option(NAV_BUILD_BAKE "Build nav::bake, which needs the mesh readers" ON)
+# In another project's build, a library above the runtime is there only if what it needs is installed.
+function(nav_library_option name help)
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT NAV_BUILD_TOOLS AND NOT DEFINED ${name})
+        foreach(package IN LISTS ARGN)
+            find_package(${package} QUIET)
+            if(NOT ${package}_FOUND)
+                message(STATUS "libnav: ${package} was not found, so ${name} is off")
+                # Not cached, so that the next configuration looks again.
+                set(${name} OFF PARENT_SCOPE)
+                return()
+            endif()
+        endforeach()
+    endif()
+    option(${name} "${help}" ON)
+endfunction()
+nav_library_option(NAV_BUILD_AGENTS "Build nav::agents, which needs toml++" tomlplusplus)
+nav_library_option(NAV_BUILD_BAKE "Build nav::bake, which needs the mesh readers"
+    tomlplusplus hwy draco meshoptimizer nlohmann_json TinyGLTF)
 option(NAV_BUILD_TOOLS "Build navbake, navquery, navbench and navmem" ${PROJECT_IS_TOP_LEVEL})
-option(NAV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(NAV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} "NAV_BUILD_AGENTS;NAV_BUILD_BAKE" OFF)
+option(NAV_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(NAV_FUZZ "Instrument for libFuzzer; see scripts/fuzz.sh" OFF)
 option(NAV_WERROR "Treat compiler warnings as errors" OFF)
 option(NAV_X86_64_V2 "On x86-64, assume SSE4.2 and POPCNT, which processors have had since 2008" ON)
 set(NAV_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" OR MSVC)
+    message(FATAL_ERROR "libnav needs GCC or Clang, with their own command lines; see docs/install.md")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -28,61 +50,29 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-# Gives a target of this project its compiler settings, the private headers, and every source in the named folders.
-function(nav_target target)
-    foreach(folder IN LISTS ARGN)
-        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-        target_sources(${target} PRIVATE ${sources})
-    endforeach()
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/libnav)
-    # Fused multiply-add would make bakes and paths depend on the instruction set. The other two flags change no
-    # result; they let loops with square roots and comparisons vectorise.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math
-        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
-        $<$<BOOL:${NAV_WERROR}>:-Werror>)
-    if(NAV_X86_64_V2 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-        target_compile_options(${target} PRIVATE -msse4.2 -mpopcnt)
-    endif()
-    if(NAV_SANITIZE)
-        target_compile_options(${target} PRIVATE
-            -fsanitize=${NAV_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-        target_link_options(${target} PUBLIC -fsanitize=${NAV_SANITIZE})
-    endif()
-    if(NAV_FUZZ)
-        target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
-    endif()
-endfunction()
+include(scripts/cmake/targets.cmake)
 
-# For the targets whose inner loops would make the tests crawl in an unoptimised build under AddressSanitizer.
-function(nav_optimise_under_asan target)
-    if(NAV_SANITIZE MATCHES "address")
-        target_compile_options(${target} PRIVATE -O1)
-        set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-    endif()
-endfunction()
-
-# The standard headers take longer to parse than most sources take to compile, so targets share one precompiled copy.
-# A target that calls this must not add compile options or definitions of its own.
-function(nav_precompiled_headers target)
-    if(PROJECT_IS_TOP_LEVEL)
-        target_precompile_headers(${target} REUSE_FROM nav_precompiled)
-    endif()
-endfunction()
-if(PROJECT_IS_TOP_LEVEL)
-    file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-    add_library(nav_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
-    nav_target(nav_precompiled)
-    target_precompile_headers(nav_precompiled PRIVATE <algorithm> <array> <atomic> <cmath> <condition_variable>
-        <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <string> <thread>
-        <unordered_map> <variant> <vector>)
+if(PROJECT_IS_TOP_LEVEL OR NAV_INSTALL)
+    add_subdirectory(schemas)
+    add_subdirectory(libnav)
+else()
+    # A game compiles only the libraries that it links.
+    add_subdirectory(schemas EXCLUDE_FROM_ALL)
+    add_subdirectory(libnav EXCLUDE_FROM_ALL)
 endif()
 
-add_subdirectory(schemas)
-add_subdirectory(libnav)
+# The programs and tests build in half the time as unity files. The libraries' speed is measured without.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+endif()
 if(NAV_BUILD_TOOLS)
     add_subdirectory(tools)
 endif()
 if(NAV_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(NAV_INSTALL)
+    include(scripts/cmake/install.cmake)
 endif()

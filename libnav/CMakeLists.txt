@@ -13,7 +13,9 @@ add_dependencies(nav_runtime nav_schemas)
 target_compile_features(nav_runtime PUBLIC cxx_std_20)
 target_include_directories(nav_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(nav_runtime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/schemas ${XXHASH_INCLUDE_DIR})
-target_link_libraries(nav_runtime PRIVATE fmt::fmt flatbuffers::flatbuffers zstd::libzstd_shared Threads::Threads)
+# Only the headers of FlatBuffers are used, so an installed runtime does without it.
+target_link_libraries(nav_runtime PRIVATE
+    fmt::fmt $<BUILD_INTERFACE:flatbuffers::flatbuffers> zstd::libzstd_shared Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 # A file with options of its own stays out of unity builds, so a plain debug build gives none.
 set(hot_sources bake/tile_work.cpp raster/binning.cpp raster/rasteriser.cpp search/portal/portal_search.cpp

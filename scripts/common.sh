@@ -56,6 +56,14 @@ build() {
     cmake --build "$1" --parallel "$cores" --target "${targets[@]:-all}"
 }
 
+# build_with_clang PRESET: into build-PRESET/.
+build_with_clang() {
+    install_packages build
+    install_packages sanitizers
+    cmake --preset "$1" --log-level=WARNING >/dev/null
+    cmake --build --preset "$1" --parallel "$cores"
+}
+
 # run_tests FOLDER
 run_tests() {
     ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error --progress --timeout 300

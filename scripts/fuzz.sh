@@ -17,12 +17,7 @@ for target in "${targets[@]}"; do
     [[ -d testdata/fuzz/$target ]] || { echo "No target is named $target; see testdata/fuzz/." >&2 && exit 2; }
 done
 
-install_packages build
-install_packages sanitizers
-CXX=clang++-16 configure build-fuzz -DNAV_FUZZ=ON -DNAV_SANITIZE=address,undefined,float-cast-overflow \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=20 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
-    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG="-gline-tables-only -D_GLIBCXX_ASSERTIONS"
-build build-fuzz fuzz
+build_with_clang fuzz
 
 # The corpus grows from run to run. The inputs in testdata/ are only read.
 # The entropic schedule is off: on a target as large as glTF, its bookkeeping takes most of the time.

@@ -8,7 +8,7 @@ nav_target(nav_import .)
 target_include_directories(nav_import SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
 target_link_libraries(nav_import PRIVATE
     nav::runtime fmt::fmt draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
-target_link_libraries(nav_bake PRIVATE nav_import)
+target_link_libraries(nav_bake PRIVATE $<BUILD_INTERFACE:nav_import> draco::draco meshoptimizer::meshoptimizer)
 
 # tinygltf is compiled here without images or file access. Its namespace is renamed, so that a game can link a copy
 # of its own that was built with other settings.

@@ -1,0 +1,57 @@
+# What `cmake --install` installs, and `cpack` packs.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# One export file for each library, so that a game can take one without finding what the others need.
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/libnav)
+foreach(library runtime config agents bake)
+    if(TARGET nav_${library})
+        set_target_properties(nav_${library} PROPERTIES EXPORT_NAME ${library})
+        install(TARGETS nav_${library} EXPORT nav_${library} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+        install(EXPORT nav_${library} NAMESPACE nav:: FILE ${library}Targets.cmake DESTINATION ${config_folder})
+    endif()
+endforeach()
+install(DIRECTORY libnav/include/nav TYPE INCLUDE)
+# No release breaks a program that was written against an earlier one.
+write_basic_package_version_file(libnavConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES scripts/cmake/libnavConfig.cmake ${PROJECT_BINARY_DIR}/libnavConfigVersion.cmake
+    DESTINATION ${config_folder})
+
+foreach(program navbake navquery navbench navmem)
+    if(TARGET ${program})
+        install(TARGETS ${program})
+    endif()
+endforeach()
+
+# Laid out as in the checkout, so that the pages' links and commands hold.
+set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/libnav)
+install(FILES README.md DESTINATION ${doc_folder})
+install(DIRECTORY docs DESTINATION ${doc_folder})
+install(DIRECTORY testdata/sample DESTINATION ${doc_folder}/testdata PATTERN generator EXCLUDE)
+
+# The notices of the code that is compiled in or linked, where the system keeps them as Debian does.
+foreach(package libcli11-dev libdraco-dev libflatbuffers-dev libfmt-dev libhwy-dev libjs-three libmeshoptimizer-dev
+        libtinygltf-dev libtomlplusplus-dev libxxhash-dev libzstd-dev nlohmann-json3-dev)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_folder}/licences RENAME ${package} OPTIONAL)
+endforeach()
+install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${doc_folder}/licences OPTIONAL)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR DEB TGZ)
+    set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+    set(CPACK_PACKAGE_VENDOR "The libnav maintainers")
+    set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
+    set(CPACK_PACKAGE_DESCRIPTION "Bakes OBJ and glTF levels into sparse voxel octrees, and finds paths through them.
+Holds navbake, navquery, navbench, navmem and the C++20 libraries.")
+    string(TOLOWER libnav-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libzstd-dev")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libtomlplusplus-dev, libhwy-dev, libdraco-dev, draco, libmeshoptimizer-dev")
+    # Not through the umask of whoever packs.
+    set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+        OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+    include(CPack)
+endif()
