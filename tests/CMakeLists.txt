@@ -57,6 +57,12 @@ add_executable(game_loop ${PROJECT_SOURCE_DIR}/docs/examples/game_loop.cpp)
 nav_target(game_loop)
 target_link_libraries(game_loop PRIVATE nav::agents)
 
+# scripts/test-package.sh builds these. They are named here for the linter.
+add_library(nav_package_test OBJECT EXCLUDE_FROM_ALL package/bake_wall.cpp package/flight.cpp package/fly.cpp)
+nav_target(nav_package_test)
+set_target_properties(nav_package_test PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(nav_package_test PRIVATE nav::runtime)
+
 if(NAV_BUILD_TOOLS)
     add_test(NAME examples/sample COMMAND navbake ${PROJECT_SOURCE_DIR}/testdata/sample/world.toml -o sample)
     add_test(NAME examples/game_loop COMMAND game_loop sample ${PROJECT_SOURCE_DIR}/docs/examples/game_loop.toml)

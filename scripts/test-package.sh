@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and packs a .deb and a .tar.gz into build/packages/. Then, outside the checkout, it
+# unpacks them, bakes and flies the sample world with their programs, and builds a game against libnav in each way.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+install_packages build
+install_packages package
+configure build
+build build nav_programs
+rm -rf build/packages
+cpack --config build/CPackConfig.cmake
+
+checkout=$PWD
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+cd "$outside"
+
+refuse() {
+    echo "$1" >&2
+    exit 1
+}
+
+heading "The three ways to install give the same files"
+cmake --install "$checkout/build" --strip --prefix "$outside/installed" >/dev/null
+mkdir tar
+tar -xf "$checkout"/build/packages/*.tar.gz --strip-components 1 -C tar
+dpkg-deb --extract "$checkout"/build/packages/*.deb deb
+diff -r installed tar
+diff -r installed deb/usr
+apt-get install --simulate --quiet "$checkout"/build/packages/*.deb | grep '^Inst libnav'
+! grep -rlF "$checkout" installed || refuse "These files name the checkout."
+# Moved, to show that it depends on no prefix, and under a name that careless code would break.
+prefix="$outside/Spiel für 日本"
+mv deb/usr "$prefix"
+rm -r installed tar
+
+heading "The installed programs bake and fly the sample world"
+PATH=$prefix/bin:$PATH
+sample=$prefix/share/doc/libnav/testdata/sample
+world="$outside/Welt ü"
+navbake "$sample/world.toml" -o "$world"
+navquery path "$world" --agent drone --from -50,27,0 --to 84,10,-14
+navquery check "$world"
+navquery simulate "$world" "$sample/scenarios/squad.toml"
+navquery view "$world" --agent drone -o world.html
+navbench paths "$world" --agent drone --scenarios "$sample/routes.scen" --verify
+navmem "$world"
+
+cp -r "$checkout/tests/package" game
+cp "$prefix"/share/doc/libnav/docs/examples/game_loop.* game
+
+# game FOLDER [CMAKE_OPTION...]: builds the game, and flies it.
+game() {
+    cmake -S game -B "$1" -G Ninja --log-level=WARNING --no-warn-unused-cli "${@:2}"
+    cmake --build "$1" --parallel "$cores"
+    "$1/fly" "$world"
+}
+
+# without PACKAGE...: the options that make CMake act as if they were not installed.
+without() {
+    printf -- '-DCMAKE_DISABLE_FIND_PACKAGE_%s=ON\n' "$@"
+}
+mapfile -t no_readers < <(without draco meshoptimizer TinyGLTF hwy nlohmann_json tomlplusplus CLI11 Catch2)
+
+needs_no_readers() {
+    ! grep -E '^ *LINK_LIBRARIES.*(draco|meshopt|hwy|nav_bake)' "$1/build.ninja" || refuse "$1 links the baker."
+}
+
+heading "find_package, with every library"
+game whole -DCMAKE_PREFIX_PATH="$prefix"
+whole/game_loop "$world" game/game_loop.toml | grep -x 'need met: leave'
+whole/bake_wall
+
+heading "find_package, without the mesh readers"
+game runtime -DCMAKE_PREFIX_PATH="$prefix" "${no_readers[@]}" "$(without FlatBuffers)"
+needs_no_readers runtime
+! cmake runtime -DLIBNAV_COMPONENTS=bake >refusal 2>&1 || refuse "nav::bake was found without its readers."
+grep 'nav::bake needs' refusal
+
+heading "FetchContent, without the mesh readers"
+# The working tree, since that is what is under test, committed or not.
+mkdir repository
+git -C "$checkout" ls-files -z --cached --others --exclude-standard |
+    tar -C "$checkout" --null --ignore-failed-read -T - -c | tar -x -C repository
+git init --quiet --initial-branch main repository
+git -C repository add --all
+git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m Test
+game fetched -DLIBNAV_URL="file://$outside/repository" "${no_readers[@]}" \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24
+needs_no_readers fetched
