@@ -25,7 +25,8 @@ function(nav_target target)
         target_link_options(${target} PUBLIC -fsanitize=${NAV_SANITIZE})
     endif()
     if(NAV_FUZZ)
-        target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+        # Each exception leaks frames of ASan's fake stack, and once that is full a run is tens of times slower.
+        target_compile_options(${target} PRIVATE -O1 -fsanitize=fuzzer-no-link -fsanitize-address-use-after-return=never)
     endif()
 endfunction()
 
