@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Checks that includes point one way: a folder of libnav/ uses only the public headers, itself and the layers below it.
+# Also that what is shipped calls the operating system from one file.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -35,4 +36,14 @@ for folder in libnav/*/; do
         fi
     done < <(grep -rnoP --include='*.h' --include='*.cpp' '^\s*#\s*include\s*["<][^/">]+(?=/)' "$folder")
 done
+
+headers='<(sys/.*|unistd|fcntl|dirent|malloc|pthread|sched|signal|spawn|poll|dlfcn|termios|windows)\.h>|<csignal>'
+calls='\b(filesystem|fs)::(exists|is_\w+|\w*status|\w*canonical|absolute|relative|equivalent|current_path|copy\w*'
+calls+='|remove\w*|rename|create_\w+|read_symlink|file_size|last_write_time|\w*directory_(iterator|path))\b'
+calls+='|\b([io]?fstream|fopen|popen|getenv)\b[ (]'
+if grep -rnP --include='*.h' --include='*.cpp' --exclude-dir=bench-peers "^(?!\s*//).*($headers|$calls)" libnav tools |
+    grep -v '^libnav/core/system.cpp:' >&2; then
+    echo "These belong in libnav/core/system.cpp." >&2
+    status=1
+fi
 exit $status

@@ -51,7 +51,8 @@ tidy() {
     (($#)) || mapfile -t units < <(sed -nE 's/^ *"file": "(.*)",?$/\1/p' $folder/compile_commands.json |
         grep -v /tools/pages/)
     printf '%s\0' "${units[@]}" |
-        xargs -0 -n 1 -P "$cores" clang-tidy-22 -p $folder --config-file .clang-tidy --quiet 2>&1 |
+        xargs -0 -n 1 -P "$cores" clang-tidy-22 -p $folder --config-file .clang-tidy --quiet \
+            --experimental-custom-checks 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

@@ -55,11 +55,11 @@ bool was_baked(const std::filesystem::path& folder, const std::string& name, con
         return *target == index_file_name || !baked_extension(*target).empty();
     }
     const std::string_view extension = baked_extension(name);
-    if (extension.empty() || path_kind(folder / name) != PathKind::file) return false;
+    if (extension.empty() || path_kind(file_in(folder, name)) != PathKind::file) return false;
     if (published.contains(name)) return true;
     const std::size_t dash = name.rfind('-');
     return dash != std::string::npos &&
-           name == tagged_name(name.substr(0, dash), hash_bytes(map_file(folder / name).view), extension);
+           name == tagged_name(name.substr(0, dash), hash_bytes(map_file(file_in(folder, name)).view), extension);
 }
 
 }  // namespace
@@ -91,7 +91,7 @@ OutputFolder::~OutputFolder() {
         // What cannot be removed now is an orphan for the next bake.
         static_cast<void>(guarded([&] { remove_file(file); }));
     }
-    remove_folder_if_empty(folder_ / cache_folder_name);
+    remove_folder_if_empty(cache_folder(folder_));
     for (const std::filesystem::path& folder : made_folders_) remove_folder_if_empty(folder);
 }
 
@@ -104,15 +104,15 @@ IndexedFile OutputFolder::add_collision(const ChunkSettings& settings, ByteView 
 }
 
 void OutputFolder::add_to_cache(const CacheFile& file) {
-    make_folders(folder_ / cache_folder_name);
-    add_file(folder_ / cache_folder_name / file.name, file.bytes);
+    make_folders(cache_folder(folder_));
+    add_file(file_in(cache_folder(folder_), file.name), file.bytes);
 }
 
 IndexedFile OutputFolder::add(const ChunkSettings& settings, std::string_view extension, ByteView bytes) {
     const std::uint64_t hash = hash_bytes(bytes);
     const std::string label = safe_label(settings.sublevel) + "-" + safe_label(settings.agent.name);
     IndexedFile file{tagged_name(label, hash, extension), bytes.size(), hash};
-    add_file(folder_ / file.name, bytes);
+    add_file(file_in(folder_, file.name), bytes);
     return file;
 }
 
@@ -127,7 +127,7 @@ void OutputFolder::add_file(const std::filesystem::path& path, ByteView bytes) {
 }
 
 bool OutputFolder::has_published(const Index& index) const {
-    return file_holds(folder_ / index_file_name, encode_index(index));
+    return file_holds(index_file(folder_), encode_index(index));
 }
 
 std::set<std::string> OutputFolder::published_names() const {
@@ -142,13 +142,13 @@ std::vector<std::filesystem::path> OutputFolder::orphans(const std::set<std::str
         if (kept.contains(name)) continue;
         // A file that cannot be read cannot be shown to be a bake's.
         const Result<bool> baked = guarded([&] { return was_baked(folder_, name, published); });
-        if (baked && *baked) files.push_back(folder_ / name);
+        if (baked && *baked) files.push_back(file_in(folder_, name));
     }
-    const std::filesystem::path cache = folder_ / cache_folder_name;
+    const std::filesystem::path cache = cache_folder(folder_);
     if (path_kind(cache) != PathKind::folder) return files;
     for (const std::string& name : list_folder(cache)) {
         if (!kept.contains(name) && is_cache_file_name(target_of_temporary(name).value_or(name))) {
-            files.push_back(cache / name);
+            files.push_back(file_in(cache, name));
         }
     }
     return files;
@@ -158,7 +158,8 @@ void OutputFolder::publish(const Index& index, const std::set<std::string>& cach
     assert(use_ == FolderUse::publish);
     std::set<std::string> wanted = file_names_in(index);
     for (const std::string& name : wanted) {
-        if (path_kind(folder_ / name) != PathKind::file) fail("{}: is missing; bake again", utf8_of(folder_ / name));
+        if (path_kind(file_in(folder_, name)) != PathKind::file)
+            fail("{}: is missing; bake again", utf8_of(file_in(folder_, name)));
     }
     wanted.insert(cached.begin(), cached.end());
     const std::vector<std::filesystem::path> unwanted = orphans(wanted, published_names());
@@ -167,7 +168,7 @@ void OutputFolder::publish(const Index& index, const std::set<std::string>& cach
     if (is_new) {
         // In this order, not even a power cut leaves an index that names a missing file.
         sync_folder(folder_);
-        replace_file(folder_ / index_file_name, encode_index(index));
+        replace_file(index_file(folder_), encode_index(index));
     }
     unpublished_.clear();
     if (is_new || !unwanted.empty()) sync_folder(folder_);
@@ -181,7 +182,7 @@ void OutputFolder::publish(const Index& index, const std::set<std::string>& cach
 std::size_t OutputFolder::clean() {
     assert(use_ == FolderUse::publish);
     std::vector<std::filesystem::path> files = orphans({}, published_names());
-    const std::filesystem::path index = folder_ / index_file_name;
+    const std::filesystem::path index = index_file(folder_);
     if (path_kind(index) == PathKind::file) files.insert(files.begin(), index);
     for (const std::filesystem::path& file : files) remove_file(file);
     return files.size();

@@ -21,7 +21,7 @@ const Named& find_named(const std::vector<Named>& all, std::string_view name, st
 }  // namespace
 
 Index read_index(const std::filesystem::path& folder) {
-    const std::filesystem::path file = folder / index_file_name;
+    const std::filesystem::path file = index_file(folder);
     if (path_kind(file) == PathKind::missing) {
         switch (path_kind(folder)) {
             case PathKind::missing:

@@ -9,6 +9,7 @@
 #include "core/bytes.h"
 #include "core/frame.h"
 #include "core/path_settings.h"
+#include "core/paths.h"
 #include "nav/edit.h"
 #include "nav/geometry.h"
 #include "nav/profile.h"
@@ -16,6 +17,10 @@
 namespace nav::detail {
 
 constexpr std::string_view index_file_name = "world.navindex";
+
+inline std::filesystem::path index_file(const std::filesystem::path& folder) {
+    return file_in(folder, index_file_name);
+}
 
 struct IndexedFile {
     std::string name;  ///< Relative to the world's folder, and never outside it.

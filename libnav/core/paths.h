@@ -13,6 +13,10 @@ inline std::filesystem::path path_from_utf8(std::string_view text) {
     return std::u8string(text.begin(), text.end());
 }
 
+inline std::filesystem::path file_in(const std::filesystem::path& folder, std::string_view name) {
+    return folder / path_from_utf8(name);
+}
+
 inline std::string utf8_of(const std::filesystem::path& path) {
     const std::u8string text = path.u8string();
     return {text.begin(), text.end()};

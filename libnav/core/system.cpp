@@ -199,8 +199,8 @@ void overwrite_file(const std::filesystem::path& path, ByteView bytes) {
 
 void replace_file(const std::filesystem::path& path, ByteView bytes) {
     const std::filesystem::path temporary =
-        path.parent_path() / fmt::format(".{}.{:0{}x}{}", utf8_of(path.filename()), std::random_device()(),
-                                         temporary_digits, temporary_suffix);
+        file_in(path.parent_path(), fmt::format(".{}.{:0{}x}{}", utf8_of(path.filename()), std::random_device()(),
+                                                temporary_digits, temporary_suffix));
     const OpenFile file(temporary, O_WRONLY | O_CREAT | O_EXCL, path, "write");
     try {
         write_and_flush(file, bytes, path);
@@ -249,7 +249,7 @@ std::uint64_t usable_memory() {
         if (::getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
     }
     for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-        const Result<Bytes> read = guarded([&] { return read_file(file); });
+        const Result<Bytes> read = guarded([&] { return read_file(path_from_utf8(file)); });
         const std::string_view text = read ? as_text(*read) : "";
         std::uint64_t limit = UINT64_MAX;
         std::from_chars(text.data(), text.data() + text.size(), limit);

@@ -131,7 +131,7 @@ Result<World> World::open(const std::filesystem::path& folder, const OpenOptions
         world.impl_->agent = detail::find_agent(*index, options.agent);
         world.impl_->with_collision = options.collision;
         auto empty = detail::guarded([&] { return detail::empty_world(index->agents[world.impl_->agent], index); });
-        if (!empty) detail::fail("{}: {}", detail::utf8_of(folder / detail::index_file_name), empty.error().message);
+        if (!empty) detail::fail("{}: {}", detail::utf8_of(detail::index_file(folder)), empty.error().message);
         world.impl_->state = std::make_shared<detail::WorldState>(*std::move(empty));
         world.impl_->ids.entity = index->entities.size();
         detail::unwrap(world.load(first_sublevels(*index, options)));

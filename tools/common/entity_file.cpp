@@ -5,6 +5,7 @@
 #include "common/json_file.h"
 #include "common/world_options.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "world/entity_edits.h"
 #include "world/world_state.h"
@@ -58,7 +59,7 @@ bool is_at_hand(World& world, const OpenOptions& options, const std::string& sub
 }  // namespace
 
 std::vector<FileEntity> read_entity_file(const std::string& file) {
-    const std::string text = detail::valid_utf8(detail::read_text(file));
+    const std::string text = detail::valid_utf8(detail::read_text(detail::path_from_utf8(file)));
     return looks_like_json(text, file) ? entities_from_json(parse_json_file(text, file), file)
                                        : entities_from_csv(text, file);
 }

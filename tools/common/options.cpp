@@ -9,6 +9,7 @@
 
 #include "common/format.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "core/written.h"
 
@@ -267,6 +268,21 @@ Arguments Arguments::from_json(const Options& options, const Json::Object& membe
         if (options[i].required && !arguments.has(options[i].name)) fail("the key '{}' is required", keys[i]);
     }
     return arguments;
+}
+
+std::filesystem::path Arguments::get_path(std::string_view name) const {
+    return detail::path_from_utf8(get<std::string>(name));
+}
+
+std::optional<std::filesystem::path> Arguments::find_path(std::string_view name) const {
+    if (!has(name)) return std::nullopt;
+    return get_path(name);
+}
+
+std::vector<std::filesystem::path> Arguments::get_paths(std::string_view name) const {
+    std::vector<std::filesystem::path> paths;
+    for (const std::string& word : get<std::vector<std::string>>(name)) paths.push_back(detail::path_from_utf8(word));
+    return paths;
 }
 
 const Arguments::Value& Arguments::value(std::string_view name) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <map>
 #include <optional>
@@ -91,6 +92,11 @@ public:
         if (!has(name)) return std::nullopt;
         return get<T>(name);
     }
+
+    /// A text option as a path, and a repeated one as paths.
+    [[nodiscard]] std::filesystem::path get_path(std::string_view name) const;
+    [[nodiscard]] std::optional<std::filesystem::path> find_path(std::string_view name) const;
+    [[nodiscard]] std::vector<std::filesystem::path> get_paths(std::string_view name) const;
 
 private:
     [[nodiscard]] const Value& value(std::string_view name) const;

@@ -57,7 +57,7 @@ Options world_options(std::string agent_help) {
 
 WorldSource read_world_options(const Arguments& arguments) {
     if (arguments.has("sublevels") && arguments.has("set")) detail::fail("give --sublevels or --set, not both");
-    return {arguments.get<std::string>("world"),
+    return {arguments.get_path("world"),
             {.agent = arguments.find<std::string>("agent").value_or(""),
              .sublevels = arguments.find<std::vector<std::string>>("sublevels"),
              .load_set = arguments.find<std::string>("set").value_or(""),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ namespace nav::tools {
 Options world_options(std::string agent_help = "The agent to use, when the world has several");
 
 struct WorldSource {
-    std::string folder;
+    std::filesystem::path folder;
     OpenOptions options;
 };
 

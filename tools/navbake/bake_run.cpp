@@ -24,9 +24,8 @@ using Paths = std::vector<std::filesystem::path>;
 class BakeRun {
 public:
     BakeRun(const Arguments& arguments, detail::WorldBakeOptions options)
-        : arguments_(arguments), options_(std::move(options)), folder_(arguments.get<std::string>("output")) {
-        const auto& words = arguments.get<std::vector<std::string>>("level");
-        levels_.assign(words.begin(), words.end());
+        : arguments_(arguments), options_(std::move(options)), folder_(arguments.get_path("output")) {
+        levels_ = arguments.get_paths("level");
         const auto manifest = std::ranges::find_if(levels_, detail::is_manifest);
         if (manifest == levels_.end()) {
             spec_of_flags_ = spec_from_flags(levels_, arguments);
@@ -53,7 +52,7 @@ public:
         watch([&](WatchedPaths& read, bool must_report) {
             StatusLine status(true);
             const detail::WorldReport report = bake(status, read);
-            read.insert(folder_ / detail::index_file_name);
+            read.insert(detail::index_file(folder_));
             options_.force = false;
             detail::return_freed_memory();
             for (const std::string& warning : status.warnings()) {
@@ -94,23 +93,24 @@ private:
     [[nodiscard]] Paths products(const detail::WorldReport& report) const {
         Paths files;
         if (options_.mode == BakeMode::scan) return files;
-        if (options_.mode != BakeMode::part) files.push_back(folder_ / detail::index_file_name);
+        if (options_.mode != BakeMode::part) files.push_back(detail::index_file(folder_));
         for (const detail::ChunkReport& chunk : report.chunks) {
-            files.push_back(folder_ / chunk.record.chunk.name);
-            if (!chunk.record.collision.name.empty()) files.push_back(folder_ / chunk.record.collision.name);
-            files.push_back(folder_ / detail::cache_folder_name / detail::record_name(chunk.record.recipe));
+            files.push_back(detail::file_in(folder_, chunk.record.chunk.name));
+            if (!chunk.record.collision.name.empty())
+                files.push_back(detail::file_in(folder_, chunk.record.collision.name));
+            files.push_back(detail::file_in(detail::cache_folder(folder_), detail::record_name(chunk.record.recipe)));
         }
         return files;
     }
 
     void write_build_files(const detail::WorldReport& report, const Paths& sources) const {
-        const auto stamp = arguments_.find<std::string>("stamp");
-        if (const auto depfile = arguments_.find<std::string>("depfile")) {
+        const auto stamp = arguments_.find_path("stamp");
+        if (const auto depfile = arguments_.find_path("depfile")) {
             const Paths made = products(report);
-            write_depfile(*depfile, stamp.value_or(made.empty() ? *depfile : detail::utf8_of(made[0])), sources);
+            write_depfile(*depfile, stamp.value_or(made.empty() ? *depfile : made[0]), sources);
         }
         if (stamp) write_depfile(*stamp, *stamp, products(report));
-        if (const auto ninja = arguments_.find<std::string>("emit-ninja")) {
+        if (const auto ninja = arguments_.find_path("emit-ninja")) {
             std::vector<std::string> words = level_words(arguments_);
             if (arguments_.has("threads")) words.push_back(fmt::format("--threads={}", options_.threads));
             if (options_.max_memory) words.push_back(fmt::format("--max-memory={}", *options_.max_memory));

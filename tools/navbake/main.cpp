@@ -3,6 +3,7 @@
 #include "common/console.h"
 #include "common/format.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/process_memory.h"
 #include "navbake/bake_run.h"
 #include "navbake/inspect.h"
@@ -15,7 +16,7 @@ namespace {
 
 void run_clean(const std::string& folder, bool json) {
     StatusLine status;
-    const std::size_t removed = detail::clean_folder(folder, status.listener());
+    const std::size_t removed = detail::clean_folder(detail::path_from_utf8(folder), status.listener());
     if (json) {
         print_json(Json::Object{{"removed", removed}});
     } else {
@@ -31,10 +32,10 @@ Exit run_navbake(const Arguments& arguments) {
     }
     if (arguments.flag("inspect")) {
         if (arguments.has("output")) print_warning("--inspect writes nothing, so -o is ignored");
-        const auto& words = arguments.get<std::vector<std::string>>("level");
-        const std::vector<std::filesystem::path> levels(words.begin(), words.end());
+        const std::vector<std::filesystem::path> levels = arguments.get_paths("level");
         if (detail::is_manifest(levels[0])) {
-            detail::fail("{}: --inspect takes level files; --check tries a manifest and writes nothing", words[0]);
+            detail::fail("{}: --inspect takes level files; --check tries a manifest and writes nothing",
+                         detail::utf8_of(levels[0]));
         }
         inspect_levels(levels, {options.max_memory, options.threads}, arguments.flag("json"));
         return Exit::yes;

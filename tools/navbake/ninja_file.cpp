@@ -85,13 +85,14 @@ std::string bake_steps(const fs::path& file, const fs::path& folder, const fs::p
     std::string text = "\n";
     std::string stamps;
     for (const auto& [sublevel, key] : keys) {
-        const fs::path stamp = state / fmt::format("{:016x}.stamp", detail::hash_bytes(detail::as_bytes(sublevel)));
+        const fs::path stamp =
+            detail::file_in(state, fmt::format("{:016x}.stamp", detail::hash_bytes(detail::as_bytes(sublevel))));
         text += fmt::format("build {}: bake\n  name = {}\n  only = {}\n  key = {:016x}\n  stamp = {}\n",
                             ninja_path(stamp), ninja_escaped(sublevel, "$"), ninja_shell_word("--only=" + sublevel),
                             key.hash(), ninja_path(stamp));
         stamps += " $\n    " + ninja_path(stamp);
     }
-    return text + fmt::format("\nbuild {0}: link {1}{2}\n\ndefault {0}\n", ninja_path(folder / detail::index_file_name),
+    return text + fmt::format("\nbuild {0}: link {1}{2}\n\ndefault {0}\n", ninja_path(detail::index_file(folder)),
                               ninja_path(file), stamps);
 }
 
@@ -101,7 +102,7 @@ void write_ninja_file(const fs::path& file, const fs::path& folder, std::span<co
                       std::span<const fs::path> sources, const detail::WorldReport& report) {
     const fs::path self = detail::absolute_path(file);
     const fs::path baked = detail::absolute_path(folder);
-    const fs::path state = detail::utf8_of(self) + ".state";
+    const fs::path state = fs::path(self) += ".state";
     std::string command = ninja_shell_word(detail::utf8_of(detail::own_program_path().value_or("navbake")));
     for (const std::string& word : words) command += " " + ninja_shell_word(word);
 

@@ -2,6 +2,7 @@
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "nav/spatial.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
@@ -89,7 +90,7 @@ Exit run_generate(const Arguments& arguments) {
         write_output(text);
         return Exit::yes;
     }
-    write_output_file(*file, text);
+    write_output_file(detail::path_from_utf8(*file), text);
     if (arguments.flag("json")) {
         print_json(Json::Object{{"file", *file}, {"scenarios", count}});
     } else {

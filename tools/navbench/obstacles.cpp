@@ -2,6 +2,7 @@
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/stopwatch.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
@@ -100,9 +101,11 @@ private:
 Exit run_obstacles(const Arguments& arguments) {
     const WorldSource source = read_world_options(arguments);
     std::vector<DoorRun> runs;
-    runs.emplace_back(source.folder, open_world(arguments), arguments);
+    runs.emplace_back(detail::utf8_of(source.folder), open_world(arguments), arguments);
     if (const auto other = arguments.find<std::string>("beside")) {
-        runs.emplace_back(*other, detail::unwrap(World::open(*other, {.agent = source.options.agent})), arguments);
+        runs.emplace_back(*other,
+                          detail::unwrap(World::open(detail::path_from_utf8(*other), {.agent = source.options.agent})),
+                          arguments);
     }
     for (std::uint64_t left = arguments.find<std::uint64_t>("count").value_or(500); left > 0; --left) {
         for (DoorRun& run : runs) run.measure_one();

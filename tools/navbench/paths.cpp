@@ -1,3 +1,4 @@
+#include "core/paths.h"
 #include "common/console.h"
 #include "common/format.h"
 #include "common/output_guard.h"
@@ -77,7 +78,7 @@ Exit run_paths(const Arguments& arguments) {
         for (const char* input : {"scenarios", "baseline"}) refuse_overwriting(arguments, output, input);
     }
     if (arguments.has("tolerance") && !baseline_file) detail::fail("--tolerance needs --baseline");
-    std::vector<Scenario> scenarios = read_scenarios(file);
+    std::vector<Scenario> scenarios = read_scenarios(detail::path_from_utf8(file));
     if (const auto limit = arguments.find<std::uint64_t>("limit"); limit && *limit < scenarios.size()) {
         scenarios.resize(*limit);
     }
@@ -115,10 +116,10 @@ Exit run_paths(const Arguments& arguments) {
     report.set("scenarios_hash", hash);
     report.set("regressions", baseline ? Json(regressions) : Json());
 
-    if (csv) write_output_file(*csv, path_runs_csv(runs));
+    if (csv) write_output_file(detail::path_from_utf8(*csv), path_runs_csv(runs));
     if (const auto page = arguments.find<std::string>("html")) {
-        const std::string title = fmt::format("{} in {}", file, read_world_options(arguments).folder);
-        write_output_file(*page, path_runs_page(title, runs, report));
+        const std::string title = fmt::format("{} in {}", file, arguments.get<std::string>("world"));
+        write_output_file(detail::path_from_utf8(*page), path_runs_page(title, runs, report));
     }
     if (arguments.flag("json")) {
         print_json(report);

@@ -2,6 +2,7 @@
 #include "common/format.h"
 #include "common/json_file.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 #include "core/text.h"
 #include "navmem/figures.h"
@@ -54,7 +55,7 @@ bool same_selection(const Json& earlier, const Json& now) {
 }
 
 Figures earlier_figures(const std::string& path, const Json& report, const Arguments& arguments) {
-    if (detail::path_kind(path) == detail::PathKind::folder) {
+    if (detail::path_kind(detail::path_from_utf8(path)) == detail::PathKind::folder) {
         return figures_of(memory_json(
             measure_memory({path, read_world_options(arguments).options}, read_entities_option(arguments))));
     }

@@ -3,6 +3,7 @@
 #include "common/html_page.h"
 #include "common/output_guard.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "navmem/gates.h"
 #include "navmem/report.h"
 
@@ -21,8 +22,9 @@ Exit run_navmem(const Arguments& arguments) {
     if (arguments.has("compare")) verdicts.insert(verdicts.begin(), judge_growth(report, arguments));
     for (const Verdict& verdict : verdicts) report.set(verdict.key, verdict.json);
     if (const auto page = arguments.find<std::string>("html")) {
-        const Json data = Json::Object{{"kind", "memory"}, {"title", source.folder}, {"report", report}};
-        write_output_file(*page, html_page(source.folder, reports_page(), data));
+        const std::string title = detail::utf8_of(source.folder);
+        const Json data = Json::Object{{"kind", "memory"}, {"title", title}, {"report", report}};
+        write_output_file(detail::path_from_utf8(*page), html_page(title, reports_page(), data));
     }
     if (arguments.flag("json")) {
         print_json(report);

@@ -119,8 +119,9 @@ void prepare_report(const Arguments& arguments) {
 Reply check_reply(const WorldSource& source, const World* batch, const std::vector<FileEntity>& entities,
                   const Arguments& arguments) {
     const auto results = run_checks(source, batch, entities, arguments.find<double>("snap"));
-    if (const auto file = arguments.find<std::string>("junit")) write_output_file(*file, checks_junit(results));
-    if (results.empty() && batch == nullptr) print_warning(source.folder + ": there are no checks to run");
+    if (const auto file = arguments.find_path("junit")) write_output_file(*file, checks_junit(results));
+    if (results.empty() && batch == nullptr)
+        print_warning(detail::utf8_of(source.folder) + ": there are no checks to run");
     return {checks_json(results), count_failures(results) == 0 ? Exit::yes : Exit::no,
             [results] { print_checks(results); }};
 }

@@ -8,6 +8,7 @@
 #include "common/format.h"
 #include "common/output_guard.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
 #include "navquery/status_text.h"
@@ -113,7 +114,7 @@ Reply answer_entities(QueryContext& context, const Arguments& arguments) {
     std::vector<const Entity*> entities = list_entities(world, read_entity_filter(arguments, How, world));
     if (const auto file = arguments.find<std::string>("csv")) {
         if (How == Asked::on_command_line) refuse_overwriting(arguments, "csv", "entities");
-        write_output_file(*file, entities_csv(entities));
+        write_output_file(detail::path_from_utf8(*file), entities_csv(entities));
     }
     const bool listed = !arguments.flag("counts-only");
     Json json = Json::Object{{"status", "ok"}, {"count", entities.size()}};

@@ -2,6 +2,7 @@
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
 #include "navquery/search_trace.h"
@@ -106,7 +107,7 @@ PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
                        route.estimated_cost};
     } else if (trace_file) {
         TracedPath traced = trace_search(world, answer.from, answer.to, answer.options);
-        write_output_file(*trace_file, traced.trace);
+        write_output_file(detail::path_from_utf8(*trace_file), traced.trace);
         answer.path = std::move(traced.path);
     } else {
         answer.path = detail::unwrap(context.query.find_path(world, answer.from, answer.to, answer.options));
@@ -140,7 +141,7 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
     if (const auto ignored = ignored_settings_warning(options_in_effect(answer))) reply.warnings.push_back(*ignored);
     std::ranges::copy(unknown_name_warnings(answer.options.traveller, answer.world),
                       std::back_inserter(reply.warnings));
-    if (file) write_output_file(*file, encoded);
+    if (file) write_output_file(detail::path_from_utf8(*file), encoded);
 
     if (file || format.empty()) {
         reply.print = [answer = std::move(answer)] { print_path(answer); };

@@ -12,7 +12,10 @@
 
 namespace nav::detail {
 
-constexpr std::string_view cache_folder_name = "navbake-cache";
+inline std::filesystem::path cache_folder(const std::filesystem::path& baked) {
+    return baked / "navbake-cache";
+}
+
 constexpr std::string_view scan_extension = ".navscan";
 constexpr std::string_view record_extension = ".navrecord";
 constexpr std::string_view ends_extension = ".navends";

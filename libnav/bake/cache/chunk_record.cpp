@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/system.h"
 
 namespace nav::detail {
@@ -32,8 +33,8 @@ ChunkRecord decode_record(FieldReader fields) {
 
 std::optional<std::string> fault_in_file(const std::filesystem::path& folder, const IndexedFile& file,
                                          std::string_view noun) {
-    if (path_kind(folder / file.name) != PathKind::file) return fmt::format("its {} is missing", noun);
-    const Result<std::uint64_t> hash = guarded([&] { return hash_bytes(map_file(folder / file.name).view); });
+    if (path_kind(file_in(folder, file.name)) != PathKind::file) return fmt::format("its {} is missing", noun);
+    const Result<std::uint64_t> hash = guarded([&] { return hash_bytes(map_file(file_in(folder, file.name)).view); });
     if (!hash || *hash != file.hash) return fmt::format("its {} is damaged", noun);
     return std::nullopt;
 }
@@ -60,15 +61,16 @@ CacheFile encode_record(const ChunkRecord& record) {
 }
 
 std::optional<ChunkRecord> read_record(const std::filesystem::path& folder, const std::string& name) {
-    Result<ChunkRecord> record = guarded([&] { return decode_record(FieldReader(folder / cache_folder_name / name)); });
+    Result<ChunkRecord> record =
+        guarded([&] { return decode_record(FieldReader(file_in(cache_folder(folder), name))); });
     if (!record || record_name(record->recipe) != name) return std::nullopt;
     return *std::move(record);
 }
 
 std::vector<ChunkRecord> read_records(const std::filesystem::path& folder) {
     std::vector<ChunkRecord> records;
-    if (path_kind(folder / cache_folder_name) != PathKind::folder) return records;
-    for (const std::string& name : list_folder(folder / cache_folder_name)) {
+    if (path_kind(cache_folder(folder)) != PathKind::folder) return records;
+    for (const std::string& name : list_folder(cache_folder(folder))) {
         if (!name.ends_with(record_extension)) continue;
         if (auto record = read_record(folder, name)) records.push_back(std::move(*record));
     }

@@ -65,9 +65,9 @@ CachedScan with_entry(const SourceFile& source, FileScan scan, std::string name,
 
 std::optional<CachedScan> find_scan(const SourceFile& source, const std::filesystem::path& folder,
                                     Companions& companions) {
-    if (folder.empty() || path_kind(folder / cache_folder_name) != PathKind::folder) return std::nullopt;
+    if (folder.empty() || path_kind(cache_folder(folder)) != PathKind::folder) return std::nullopt;
     const std::string name = entry_name(source);
-    Result<FieldReader> fields = guarded([&] { return FieldReader(folder / cache_folder_name / name); });
+    Result<FieldReader> fields = guarded([&] { return FieldReader(file_in(cache_folder(folder), name)); });
     if (!fields) return std::nullopt;
     const std::uint64_t companions_hash = fields->number();
     std::optional<FileScan> scan = decode_scan(fields->bytes());

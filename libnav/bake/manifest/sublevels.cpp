@@ -85,7 +85,7 @@ void read_volume(const TomlValue& entry, std::span<const AgentProfile> agents, S
 }
 
 std::string name_after_file(const TomlValue* pattern, const PlacedFile& placed) {
-    const std::filesystem::path file = placed.name;
+    const std::filesystem::path file = path_from_utf8(placed.name);
     if (pattern == nullptr) return utf8_of(file.stem());
     std::string name;
     for (std::string_view rest = pattern->name(); !rest.empty();) {
@@ -177,7 +177,7 @@ std::vector<SublevelSpec> SublevelReader::read(const TomlValue& table, const std
         sublevel.name = name_after_file(table.find("name"), placed);
         if (const TomlValue* written = table.find("geometry")) {
             TomlValue geometry = *written;
-            expand_file_words(geometry, placed.name);
+            expand_file_words(geometry, path_from_utf8(placed.name));
             sublevel.geometry = read_geometry(geometry.items(), folder, *finder_, *frames_);
         }
         sublevel.geometry.insert(sublevel.geometry.begin(), placed);

@@ -88,12 +88,12 @@ std::vector<std::string> write_model(const Model& model, const std::filesystem::
     }
     const std::string library = obj_word(detail::utf8_of(file.stem())) + ".mtl";
     write_output_file(file, obj_file(model, library));
-    write_output_file(file.parent_path() / library, mtl_file(model));
-    return {detail::utf8_of(file), detail::utf8_of(file.parent_path() / library)};
+    write_output_file(detail::file_in(file.parent_path(), library), mtl_file(model));
+    return {detail::utf8_of(file), detail::utf8_of(detail::file_in(file.parent_path(), library))};
 }
 
 Exit run_export(const Arguments& arguments) {
-    const std::filesystem::path file = arguments.get<std::string>("output");
+    const std::filesystem::path file = arguments.get_path("output");
     const std::string extension = detail::lower_case(detail::utf8_of(file.extension()));
     if (extension != ".glb" && extension != ".obj")
         detail::fail("{}: the name must end in .glb or .obj", detail::utf8_of(file));

@@ -8,7 +8,7 @@ namespace nav::tools::simulate {
 namespace {
 
 void refuse_overwriting(const std::string& trace, const Scenario& scenario, const Arguments& arguments) {
-    std::vector<std::filesystem::path> inputs{scenario.file, arguments.find<std::string>("entities").value_or("")};
+    std::vector<std::filesystem::path> inputs{scenario.file, arguments.find_path("entities").value_or("")};
     for (const NeedsFile& needs : scenario.needs) inputs.push_back(needs.path);
     for (const std::filesystem::path& input : inputs) {
         if (detail::same_file(detail::path_from_utf8(trace), input))
@@ -18,7 +18,7 @@ void refuse_overwriting(const std::string& trace, const Scenario& scenario, cons
 
 Exit run_simulate(const Arguments& arguments) {
     const WorldSource source = read_world_options(arguments);
-    Scenario scenario = read_scenario(arguments.get<std::string>("scenario"));
+    Scenario scenario = read_scenario(arguments.get_path("scenario"));
     choose_world(scenario, source.options, read_entities_option(arguments));
     scenario.seed = arguments.find<std::uint64_t>("seed").value_or(scenario.seed);
     scenario.trace_interval = arguments.find<double>("trace-interval").value_or(scenario.trace_interval);
@@ -26,7 +26,7 @@ Exit run_simulate(const Arguments& arguments) {
     if (trace) refuse_overwriting(*trace, scenario, arguments);
 
     const Run run = run_scenario(source.folder, scenario, trace.has_value());
-    if (trace) write_output_file(*trace, run.trace);
+    if (trace) write_output_file(detail::path_from_utf8(*trace), run.trace);
     if (arguments.flag("json")) {
         print_json(report_json(scenario, run));
     } else {

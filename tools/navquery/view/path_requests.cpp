@@ -5,6 +5,7 @@
 #include "common/console.h"
 #include "common/format.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/text.h"
 #include "navquery/request.h"
 #include "navquery/status_text.h"
@@ -33,7 +34,7 @@ public:
 
     void add_batch(const std::string& file) {
         const std::vector<Operation> operations = batch_operations();
-        const std::string text = detail::valid_utf8(detail::read_text(file));
+        const std::string text = detail::valid_utf8(detail::read_text(detail::path_from_utf8(file)));
         for (detail::Lines lines(text, file); lines.next();) {
             std::string_view line = lines.text();
             // Files joined with `cat` have a mark on later lines too.

@@ -47,7 +47,7 @@ TraceFile read_trace_file(const std::string& file) {
 }
 
 TraceFile trace_scenario(const std::string& file, const Arguments& arguments, const WorldSource& source) {
-    simulate::Scenario scenario = simulate::read_scenario(file);
+    simulate::Scenario scenario = simulate::read_scenario(detail::path_from_utf8(file));
     for (const simulate::NeedsFile& needs : scenario.needs) refuse_output_over(needs.path, arguments);
     simulate::choose_world(scenario, source.options, read_entities_option(arguments));
     const simulate::Run run = simulate::run_scenario(source.folder, scenario, true);
@@ -104,18 +104,18 @@ Json shown_path(const RequestedPath& wanted) {
 }
 
 std::vector<TraceFile> gather_traces(const Arguments& arguments, const WorldSource& source) {
-    if (const auto batch = arguments.find<std::string>("batch")) refuse_output_over(*batch, arguments);
+    if (const auto batch = arguments.find_path("batch")) refuse_output_over(*batch, arguments);
     std::vector<TraceFile> traces;
     for (const std::string& file :
          arguments.find<std::vector<std::string>>("replay").value_or(std::vector<std::string>())) {
-        refuse_output_over(file, arguments);
+        refuse_output_over(detail::path_from_utf8(file), arguments);
         traces.push_back(read_trace_file(file));
     }
     const auto scenario = arguments.find<std::string>("scenario");
     if (std::ranges::count(traces, false, &TraceFile::is_search) > (scenario ? 0 : 1))
         detail::fail("a page replays one simulation; give one --scenario or one simulation's trace");
     if (scenario) {
-        refuse_output_over(*scenario, arguments);
+        refuse_output_over(detail::path_from_utf8(*scenario), arguments);
         traces.push_back(trace_scenario(*scenario, arguments, source));
     }
     return traces;
@@ -153,7 +153,7 @@ Json replays_json(const Arguments& arguments, WorldSource& source) {
     for (const TraceFile& trace : traces) {
         simulate::blaming(trace.file, [&] {
             const JsonPlace root(trace.json);
-            const std::string name = detail::utf8_of(std::filesystem::path(trace.file).filename());
+            const std::string name = detail::utf8_of(detail::path_from_utf8(trace.file).filename());
             paths.push_back(
                 shown_path(name, root.member("from").point(), root.member("to").point(), root.member("reply")));
             searches.push_back(pack_search_trace(name, root, share));

@@ -17,12 +17,12 @@ namespace {
 Exit run_view(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("output");
     // A browser needs the extension, and a slip then cannot replace a needs file or a part of the baked world.
-    const std::string extension = detail::lower_case(detail::utf8_of(std::filesystem::path(file).extension()));
+    const std::string extension = detail::lower_case(detail::utf8_of(detail::path_from_utf8(file).extension()));
     if (extension != ".html" && extension != ".htm") detail::fail("{}: the page's name must end in .html", file);
     WorldSource source = read_world_options(arguments);
     Json replays = replays_json(arguments, source);
     const ViewedWorld world = open_viewed_world(source, arguments);
-    const std::string title = source.folder;
+    const std::string title = detail::utf8_of(source.folder);
     LevelView level = view_level(world, arguments);
     Json data = Json::Object{{"title", title}, {"frame", level.frame}};
     data.set("level", std::move(level.level));
@@ -30,7 +30,7 @@ Exit run_view(const Arguments& arguments) {
     data.set("replays", std::move(replays));
 
     const std::string page = html_page(title, viewer_page(), data);
-    write_output_file(file, page);
+    write_output_file(detail::path_from_utf8(file), page);
     for (const std::string& note : level.notes) print_warning(note);
     if (arguments.flag("json")) {
         print_json(Json::Object{
