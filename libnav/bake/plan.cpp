@@ -9,6 +9,8 @@
 #include "bake/planned_jobs.h"
 #include "bake/volume_seams.h"
 #include "core/failure.h"
+#include "core/paths.h"
+#include "core/text.h"
 
 namespace nav::detail {
 namespace {
@@ -24,6 +26,25 @@ std::vector<ScannedPlacement> placements_of(const WorldSpec& spec, const LevelSt
         }
     }
     return placements;
+}
+
+/// An OBJ can give nothing but triangles, and reads as one without any when it is cut off among its vertices.
+void check_files_without_triangles(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
+                                   const BakeListener& listener) {
+    // A bare level is a sublevel of its own, whose volume decides.
+    if (spec.project.empty()) return;
+    const auto is_marker = [lists = spec.markers.all()](const ScannedNode& node) {
+        return std::ranges::any_of(lists, [&](const NamePatterns* patterns) { return matches_node(*patterns, node); });
+    };
+    for (std::size_t file = 0; file < scans.size(); ++file) {
+        if (!scans[file].parts.empty() || std::ranges::any_of(scans[file].nodes, is_marker)) continue;
+        const std::string name = utf8_of(store.path(file));
+        if (lower_case(name).ends_with(".obj")) {
+            fail("{}: has no triangles, so there is nothing to bake; if it is not cut off, take it out of the manifest",
+                 name);
+        }
+        listener.warning(name + ": has no triangles and no markers, so there is nothing to bake from it");
+    }
 }
 
 [[noreturn]] void refuse_world_without_volume(const WorldSpec& spec, std::span<const PlannedSublevel> sublevels) {
@@ -96,6 +117,7 @@ void add_load_set(const LoadSetSpec& set, Index& index) {
 
 BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
                    const BakeListener& listener) {
+    check_files_without_triangles(spec, store, scans, listener);
     warn_of_idle_patterns(spec, scans, listener);
     const std::vector<ScannedPlacement> placements = placements_of(spec, store, scans);
     Index index;

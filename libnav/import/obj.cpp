@@ -13,6 +13,8 @@
 #include "import/unpack_budget.h"
 #include "import/vertex_picker.h"
 
+// TinyOBJLoader will not do: it reads a bad number as 0, and does not round good ones correctly.
+
 namespace nav::detail {
 namespace {
 
@@ -90,9 +92,17 @@ private:
             read_vertex(rest);
         } else if (keyword == "f" || keyword == "F" || keyword == "fo") {
             read_face(rest);
-        } else if (!keyword.empty() && keyword != "vt" && keyword != "vn" && keyword.front() != '#') {
+        } else if (keyword == "vt" || keyword == "vn" || keyword == "s") {
+            refuse_joined_statement(rest);
+        } else if (!keyword.empty() && keyword.front() != '#') {
             read_other(keyword, rest);
         }
+    }
+
+    /// A lost line end would hide a face or a vertex behind a statement that is skipped.
+    void refuse_joined_statement(std::string_view rest) const {
+        if (rest.find('f') == std::string_view::npos && rest.find('v') == std::string_view::npos) return;
+        if (count_words(before_comment(rest)) > 3) refuse("the line holds two statements; a line end may be lost");
     }
 
     void read_other(std::string_view word, std::string_view rest) {
@@ -188,7 +198,7 @@ private:
             statements_.refuse_as_cut();
         }
         const bool unused = vertices_.size() > std::max(vertices_needed_, vertices_at_last_face_);
-        if (triangle_count_ > 0 && unused && (keyword == "v" || keyword == "vt" || keyword == "vn")) {
+        if (unused && (keyword == "v" || keyword == "vt" || keyword == "vn")) {
             scene_.warnings.push_back(
                 fmt::format("{}:{}: the file ends with vertices that no face uses; it may be cut off", source_,
                             statements_.line()));

@@ -24,6 +24,24 @@ TEST_CASE("wall just outside: paths keep their distance from a neighbour's wall"
     CHECK(test::path_between(query, without, from, to).points.size() == 2);
 }
 
+TEST_CASE("a manifest's file that gives nothing does not pass unseen") {
+    Project project;
+    const auto room_with = [](const std::string& file) {
+        return "[markers]\nentities = 'Dock*'\n[[sublevel]]\nname = 's'\ngeometry = ['room.obj', '" + file +
+               "']\nvolumes = { fit = true }\n";
+    };
+    project.write("cut.OBJ", "v 0 0 0\nv 1 0 0\nv 0 1 0\n");
+    check_mentions(project.error(room_with("cut.OBJ")), "cut.OBJ: has no triangles, so there is nothing to bake");
+
+    project.write_gltf("lights.gltf", R"({"name": "Sun"})");
+    project.plan(room_with("lights.gltf"));
+    check_mentions(project.warnings.at(0), "lights.gltf: has no triangles and no markers");
+
+    project.write_gltf("docks.gltf", R"({"name": "Dock", "translation": [5, 5, 5]})");
+    project.plan(room_with("docks.gltf"));
+    CHECK(project.warnings.empty());
+}
+
 TEST_CASE("seeds drop a sealed room unless another volume reaches into it") {
     const Project project;
     const std::string text =

@@ -66,6 +66,9 @@ TEST_CASE("a bad OBJ line is refused with its place and cause") {
         {"f 1//1 2//2 3//", "the file ends in the middle of a face"},
         {"v 1 2 1e39\n", "a coordinate is beyond the limit"},
         {"v 1 2 3 v 4 5 6\n", "'v' is not a number"},
+        {"vn 0 0 1f 1 2 3\n", "the line holds two statements"},
+        {"vt 0 1v 1 2 3\n", "the line holds two statements"},
+        {"s off f 1 2 3\n", "the line holds two statements"},
         {"surf 0 1 0 1 1 2 3\n", "free-form surfaces are not supported"},
     }));
     check_refusal([&] { parse_obj(three_vertices + std::get<0>(row), "a.obj"); }, "a.obj:4: " + std::get<1>(row));
@@ -78,6 +81,7 @@ TEST_CASE("doubtful OBJ lines are warned of") {
     CHECK(measure(scene).triangles == 2);
     CHECK(parse_obj(three_vertices + "f 1 2 3\nv 1 2 3."s, "a.obj").warnings ==
           std::vector{"a.obj:5: the file ends with vertices that no face uses; it may be cut off"s});
+    CHECK(parse_obj(three_vertices + "v 1 2 3."s, "a.obj").warnings.size() == 1);
 }
 
 TEST_CASE("an OBJ face may have very many corners") {
