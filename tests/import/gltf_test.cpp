@@ -29,6 +29,8 @@ TEST_CASE("what does not bear on geometry is no obstacle") {
         {R"("mesh": 0)", R"("mesh": 0.0)"},
         {R"("byteLength": 60})", R"("byteLength": 60}, {"byteLength": 9, "uri": "animation.bin"})"},
         {R"("scene": 0)", R"("extensionsRequired": ["KHR_lights_punctual", "KHR_node_selectability", "MSFT_lod"])"},
+        {R"("scene": 0)",
+         R"("extensionsRequired": ["EPIC_blend_modes", "EPIC_hdri_backdrops", "OMI_environment_sky"])"},
         {R"("2.0")", R"("2.1", "minVersion": "2.0")"},
         {R"("mesh": 0)", R"("mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"_ID": 1}}})"},
         {"floor", "Latin-1 \xE9"},
@@ -101,6 +103,25 @@ TEST_CASE("what is left out of a glTF is warned of") {
     CHECK(Sample().read().warnings.empty());
 }
 
+TEST_CASE("a buffer that is partly zeros, or of another export, is warned of") {
+    const std::string primitive = R"({"attributes": {"POSITION": 0}, "indices": 1}, )";
+    Sample sample = Sample().with(R"("primitives": [)", R"("primitives": [)" + test::repeated(primitive, 7));
+    CHECK(sample.read().warnings.empty());
+    const auto [first, count] = GENERATE(table<std::size_t, std::size_t>({{0, 48}, {48, 6}}));
+    sample.binary.replace(first, count, count, '\0');
+    CHECK(sample.read().warnings ==
+          std::vector{"a.glb: 16 of 16 triangles have collapsed to a point; a buffer may be partly zeros"s});
+
+    const test::TempDir dir;
+    const auto warnings_with = [&](std::size_t extra) {
+        dir.write("a.bin", Sample().binary + std::string(extra, '\0'));
+        return parse_gltf(Sample().with_uri("a.bin").json, dir / "a.gltf").warnings;
+    };
+    CHECK(warnings_with(4).empty());
+    CHECK(warnings_with(40).at(0).ends_with("'a.bin' has 100 bytes, not 60; it may be from another export"));
+    check_refusal([] { parse_gltf("Kaydara FBX Binary  \0"s, "a.GLB"); }, "a.GLB: this is not a GLB file");
+}
+
 TEST_CASE("a bad glTF is refused with its place and cause") {
     const std::string mesh = R"("mesh": 0)";
     const auto row = GENERATE_COPY(table<std::string, std::string, std::string>({
@@ -115,6 +136,7 @@ TEST_CASE("a bad glTF is refused with its place and cause") {
         {R"("scene": 0)", R"("scene": 1)", "a.glb: scene: there is no scenes[1]; the file has 1"},
         {R"("scene": 0)", R"("extras": )" + std::string(100'000, '['), "line 1, column 240: the JSON is nested deeper"},
         {"[0]", "[0, 0]", "nodes[0]: it is in the scene twice"},
+        {mesh, mesh + R"(}, {"children": [0])", "nodes[0]: it is both a root of the scene and a child of nodes[1]"},
         {mesh, R"("mesh": 1)", "nodes[0].mesh: there is no meshes[1]"},
         {mesh, R"("mesh": "0")", "nodes[0].mesh: expected a whole number"},
         {mesh, R"("mesh": -1)", "nodes[0].mesh: expected a whole number"},

@@ -121,6 +121,11 @@ ByteView GltfBuffers::buffer(int index) {
             fail("{} has {} bytes, not {}; it may be cut off",
                  described.uri.empty() ? "the binary chunk" : excerpt(described.uri), bytes.size(), described.size);
         }
+        constexpr std::size_t most_padding = 15;
+        if (!described.uri.empty() && bytes.size() > described.size + most_padding) {
+            warnings_.insert(fmt::format("buffers[{}]: {} has {} bytes, not {}; it may be from another export", index,
+                                         excerpt(described.uri), bytes.size(), described.size));
+        }
         return bytes.first(described.size);
     });
 }

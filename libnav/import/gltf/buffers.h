@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "import/gltf/document.h"
 #include "import/unpack_budget.h"
@@ -27,6 +28,8 @@ public:
 
     /// The files read so far, relative to the glTF's folder.
     [[nodiscard]] const std::vector<std::filesystem::path>& companions() const { return companions_; }
+    /// Of the files read so far, without the glTF's name.
+    [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
 
 private:
     ByteView buffer(int index);
@@ -45,6 +48,7 @@ private:
     std::uint64_t decompressed_bytes_ = 0;
     UnpackBudget budget_;
     std::vector<std::filesystem::path> companions_;
+    std::set<std::string> warnings_;
 };
 
 }  // namespace nav::detail

@@ -11,9 +11,9 @@ bool is_extension_understood(std::string_view name) {
     if (std::ranges::count(decoded, name) != 0) return true;
 
     // What follows the vendor's prefix: whole families, and then single extensions.
-    constexpr auto families =
-        std::to_array<std::string_view>({"materials_", "texture_", "image_", "packing_", "lights_", "lightmap",
-                                         "technique", "displaymapping", "audio", "xmp", "animation_"});
+    constexpr auto families = std::to_array<std::string_view>(
+        {"materials_", "texture_", "image_", "packing_", "lights_", "lightmap", "technique", "blend_", "hdri_",
+         "environment_", "displaymapping", "audio", "xmp", "animation_"});
     constexpr auto singles = std::to_array<std::string_view>(
         {"blend", "lod", "single_root", "interactivity", "node_visibility", "node_hoverability", "node_selectability",
          "primitive_outline", "mesh_primitive_edge_visibility", "mesh_manifold", "mesh_features", "instance_features",

@@ -50,7 +50,15 @@ std::vector<int> checked_parents(const std::vector<tinygltf::Node>& nodes) {
 /// A file without scenes is taken to mean all its nodes.
 std::vector<int> default_roots(const tinygltf::Model& model) {
     const std::vector<int> parents = checked_parents(model.nodes);
-    if (!model.scenes.empty()) return model.scenes[std::max(model.defaultScene, 0)].nodes;
+    if (!model.scenes.empty()) {
+        const std::vector<int>& listed = model.scenes[std::max(model.defaultScene, 0)].nodes;
+        for (const int node : listed) {
+            if (parents[node] < 0) continue;
+            fail("nodes[{}]: it is both a root of the scene and a child of nodes[{}], so its place is in doubt", node,
+                 parents[node]);
+        }
+        return listed;
+    }
     std::vector<int> roots;
     for (int node = 0; node < std::ssize(parents); ++node) {
         if (parents[node] < 0) roots.push_back(node);

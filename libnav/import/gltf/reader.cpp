@@ -29,6 +29,14 @@ void add_within(std::uint64_t& total, std::uint64_t times, std::uint64_t each, s
     total += times * each;
 }
 
+/// Those that indices or positions of zero make.
+std::uint64_t count_zeroed_triangles(const Mesh& mesh) {
+    const auto at_origin = [&](std::uint32_t vertex) { return mesh.vertices[vertex] == Vec3{}; };
+    return std::ranges::count_if(mesh.triangles, [&](const auto& corners) {
+        return (corners[0] == corners[1] && corners[1] == corners[2]) || std::ranges::all_of(corners, at_origin);
+    });
+}
+
 class GltfSceneReader {
 public:
     GltfSceneReader(const GltfDocument& document, GltfBuffers& buffers, std::string source)
@@ -51,6 +59,7 @@ public:
         scene_.instances.reserve(instances_);
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t place) { place_copies(node, place); });
         warn_of_omissions();
+        warn_of_damage();
         scene_.nodes = std::move(hierarchy_.nodes);
         scene_.companions = buffers_.companions();
         return std::move(scene_);
@@ -218,6 +227,18 @@ private:
         }
     }
 
+    /// A copy that was interrupted can have its whole length, and zeros for the rest.
+    void warn_of_damage() {
+        for (const std::string& warning : buffers_.warnings()) warn(warning);
+        // An optimiser leaves a few.
+        constexpr std::uint64_t most_innocent = 15;
+        std::uint64_t zeroed = 0;
+        for (const Mesh& mesh : scene_.meshes) zeroed += count_zeroed_triangles(mesh);
+        if (zeroed <= most_innocent) return;
+        warn(fmt::format("{} of {} triangles have collapsed to a point; a buffer may be partly zeros", zeroed,
+                         stored_triangles_));
+    }
+
     const tinygltf::Model& model_;
     GltfBuffers& buffers_;
     std::string source_;
@@ -235,6 +256,9 @@ private:
 Scene parse_gltf(std::string_view bytes, const std::filesystem::path& file, const std::filesystem::path& project) {
     const std::string source = utf8_of(file);
     const bool binary = bytes.starts_with("glTF");
+    if (!binary && lower_case(source).ends_with(".glb") && bytes.find('\0') != std::string_view::npos) {
+        fail("{}: this is not a GLB file: it does not start with 'glTF'", source);
+    }
     std::string storage;
     const std::string_view text = binary ? std::string_view() : decode_text(bytes, source, storage);
     try {
