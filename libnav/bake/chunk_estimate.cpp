@@ -186,7 +186,7 @@ void refuse_chunk(const ChunkSettings& settings, const ChunkLoad& load, const Ch
         chunk.sublevel, load.triangles + load.copied_triangles, sides.x, sides.y, sides.z, chunk.agent.voxel_size,
         excess,
         suspect ? fmt::format("the radius ({}) is probably in other units than the level, such as metres for a level "
-                              "in centimetres; if not, ",
+                              "in centimetres, or a vertex has strayed; if not, ",
                               chunk.agent.radius)
                 : "",
         may_raise ? "raise --max-memory, or " : "", for_voxels ? "use larger voxels, or " : "");

@@ -77,7 +77,7 @@ private:
         }
         if (!fits(job, estimate)) {
             const std::string excess = budget_.excess(counted_of(job, estimate));
-            refuse_chunk(job.settings, load, estimate, tried ? excess : "at least " + excess, true);
+            refuse_chunk(job.settings, load, estimate, tried ? excess : "at least " + excess, budget_.may_be_raised());
         }
         return_freed_memory();
         return cost_of(job, estimate);

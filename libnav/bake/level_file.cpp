@@ -6,6 +6,7 @@
 #include "bake/world_spec.h"
 #include "chunk/shape_copies.h"
 #include "core/failure.h"
+#include "core/paths.h"
 #include "core/process_memory.h"
 
 namespace nav::detail {
@@ -76,7 +77,7 @@ std::uint64_t digest_of(std::span<const std::uint32_t> parts, const DigestAt& di
 
 }  // namespace
 
-LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::path& project) {
+LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::path& project) try {
     if (is_voxel_map(file)) {
         voxel_map_ = import_voxel_map(file);
         const Bounds grid{{}, corner_of(voxel_map_->size)};
@@ -91,6 +92,8 @@ LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::p
         scan_scene();
     }
     scan_.resident_bytes = resident_bytes();
+} catch (const std::bad_alloc&) {
+    fail("{}: out of memory while reading it; split the file, or allow more memory", utf8_of(file));
 }
 
 void LevelFile::scan_scene() {

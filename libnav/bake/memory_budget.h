@@ -21,6 +21,8 @@ public:
     MemoryBudget(std::optional<std::uint64_t> given, unsigned threads);
 
     [[nodiscard]] bool is_given() const { return given_; }
+    /// Whether `chunk_room()` is less than the system would allow, so that `--max-memory` can raise it.
+    [[nodiscard]] bool may_be_raised() const { return given_ || room() >= default_chunk_bytes; }
     /// Fewer than were asked for when their scratch memory would crowd out the work.
     [[nodiscard]] unsigned threads() const { return threads_; }
     /// What is left for work.

@@ -16,4 +16,8 @@ void return_freed_memory();
 /// calls it, before it starts threads.
 void keep_little_freed_memory();
 
+/// Under a cap on address space, keeps the allocator from using it up on reservations for threads. Likewise only for a
+/// program to call.
+void spare_capped_address_space();
+
 }  // namespace nav::detail

@@ -272,6 +272,14 @@ void keep_little_freed_memory() {
 #endif
 }
 
+void spare_capped_address_space() {
+#if defined(__GLIBC__)
+    // Each further arena reserves 64 MiB.
+    rlimit limit{};
+    if (::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) ::mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 bool standard_error_is_terminal() {
     return ::isatty(STDERR_FILENO) == 1;
 }

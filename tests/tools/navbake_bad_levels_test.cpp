@@ -165,5 +165,23 @@ TEST_CASE("navbake refuses a level over a limit before it spends the memory") {
     check_bad_levels(levels);
 }
 
+TEST_CASE("under a cap on address space, a bake that fits passes, and a file that does not is named") {
+    if (test::sanitized()) SKIP("sanitizers reserve terabytes");
+    const test::TempDir dir;
+    const auto navbake = [&](int kilobytes, const std::string& level) {
+        return test::run({"sh", "-c", fmt::format(R"(ulimit -v {} && exec "$@")", kilobytes), "sh",
+                          test::program_path("navbake"), level, "-o", "out", "--force", "--radius", "0.01"},
+                         {}, {.folder = dir / "."});
+    };
+    // Whether a thread's reservation leaves too little depends on the cap.
+    dir.write("a.obj", good_triangle + repeated("f 1 2 3\n", 20'000));
+    for (int kilobytes = 150'000; kilobytes < 500'000; kilobytes += 11'000) {
+        CAPTURE(kilobytes);
+        CHECK(navbake(kilobytes, "a.obj").exit_code == 0);
+    }
+    dir.write("b.obj", repeated("v 0 0 0\n", 3'000'000));
+    CHECK(test::mentions(navbake(80'000, "b.obj").err, "b.obj: out of memory"));
+}
+
 }  // namespace
 }  // namespace nav::tools

@@ -12,6 +12,7 @@
 
 #include "common/console.h"
 #include "core/failure.h"
+#include "core/process_memory.h"
 #include "core/version.h"
 
 namespace nav::tools {
@@ -177,6 +178,7 @@ void exit_on_lack_of_memory() {
 
 int run_program(const Command& program, int argc, const char* const* argv) {
     exit_on_lack_of_memory();
+    detail::spare_capped_address_space();
     try {
         const Exit exit = run_command(program, program.name, Words(argv + std::min(argc, 1), argv + argc));
         flush_output();
