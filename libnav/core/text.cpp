@@ -23,6 +23,13 @@ void append_utf8(char32_t code, std::string& text) {
     for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
 }
 
+/// The five bytes that Windows-1252 leaves undefined keep their value.
+char32_t from_windows_1252(char byte) {
+    constexpr std::u16string_view from_0x80 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
+    const auto code = static_cast<unsigned char>(byte);
+    return code >= 0x80 && code < 0xA0 ? from_0x80[code - 0x80] : code;
+}
+
 struct TextEncoding {
     std::size_t unit = 1;  ///< Bytes.
     bool big_endian = false;
@@ -274,7 +281,7 @@ std::string valid_utf8(std::string_view text) {
     valid.reserve(text.size());
     while (!text.empty()) {
         const auto [code, size] = first_sequence(text);
-        append_utf8(size == 0 ? static_cast<unsigned char>(text.front()) : code, valid);
+        append_utf8(size == 0 ? from_windows_1252(text.front()) : code, valid);
         text.remove_prefix(std::max<std::size_t>(size, 1));
     }
     return valid;

@@ -99,7 +99,7 @@ std::string integer_problem(std::string_view word);
 /// Users' text for a message: in single quotes, cut short if long, with control characters and bad bytes escaped.
 std::string excerpt(std::string_view text);
 
-/// The text with every byte that is not part of a UTF-8 sequence read as Latin-1, so that such names stay distinct.
+/// The text with every byte that is not part of a UTF-8 sequence read as Windows-1252. Such names stay distinct.
 std::string valid_utf8(std::string_view text);
 
 /// "; did you mean 'radius'?" if one of the names is a likely meaning of `word`, to end a message with. Else empty.

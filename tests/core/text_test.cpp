@@ -127,11 +127,12 @@ TEST_CASE("an excerpt is short, valid and shows what is invisible") {
     CHECK(excerpt(std::string(79, 'x') + "\xC3\xA9y") == "'" + std::string(79, 'x') + "\xC3\xA9...'");
 }
 
-TEST_CASE("bytes outside UTF-8 are taken as Latin-1") {
+TEST_CASE("bytes outside UTF-8 are taken as Windows-1252") {
     CHECK(valid_utf8("caf\xC3\xA9 \xF0\x9F\x9A\x80") == "caf\xC3\xA9 \xF0\x9F\x9A\x80");
     CHECK(valid_utf8("caf\xE9") == "caf\xC3\xA9");
     CHECK(valid_utf8("\xC0\xAF") == "\xC3\x80\xC2\xAF");
-    CHECK(valid_utf8("\xED\xA0\x80") == "\xC3\xAD\xC2\xA0\xC2\x80");
+    CHECK(valid_utf8("\xED\xA0\x80") == "\xC3\xAD\xC2\xA0€");
+    CHECK(valid_utf8("\x80 \x8C \x8D \x8E \x92 \x96 \x9F \xA0") == "€ Œ \xC2\x8D Ž ’ – Ÿ \xC2\xA0");
 }
 
 TEST_CASE("only a likely name is suggested") {

@@ -180,6 +180,7 @@ test("files are read in every encoding that the programs take", () => {
   for (const bytes of [Buffer.from(text), ...wide]) assert.equal(decodeText(bytes), text);
   assert.equal(decodeText(Buffer.from(marked)), marked);
   assert.equal(decodeText(Buffer.concat([Buffer.from("é", "latin1"), Buffer.from(" é")])), "é é");
+  assert.equal(decodeText(Buffer.from([0x80, 0x20, 0x92, 0x9f, 0xed, 0xa0, 0x80])), "€ ’Ÿí\xa0€");
   assert.throws(() => decodeText(utf16(marked).subarray(0, 9)), /UTF-16 text is damaged/);
   assert.throws(() => decodeText(Buffer.from("a = 1\n\0")), /line 2: there is a zero byte/);
 });

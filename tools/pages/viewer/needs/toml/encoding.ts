@@ -28,15 +28,22 @@ function decodeWide(bytes: Uint8Array, unit: number, littleEndian: boolean): str
   }
 }
 
-/** Bytes that are not part of a UTF-8 sequence are read as Latin-1. */
+/** Only the bytes from 0x80 to 0x9f differ from Latin-1. */
+function fromWindows1252(latin1: string): string {
+  const from0x80 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+  return latin1.replace(/[\x80-\x9f]/g, (byte) => from0x80.charAt(byte.charCodeAt(0) - 0x80));
+}
+
+/** Bytes that are not part of a UTF-8 sequence are read as Windows-1252. */
 function decodeNarrow(bytes: Uint8Array): string {
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   const latin1 = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return latin1.replace(/[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g, (run, at) => {
+  const runs = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\x9f]/g;
+  return latin1.replace(runs, (run, at: number) => {
     try {
       return decoder.decode(bytes.subarray(at, at + run.length));
     } catch {
-      return run;
+      return fromWindows1252(run);
     }
   });
 }
