@@ -243,6 +243,8 @@ TEST_CASE("scenarios are read as people and spreadsheets save them") {
         CAPTURE(contents);
         CHECK(scenarios_read(world, contents) == "4.5,6,4,8,6,-4,4.25;1,2,3,4,5,6,;");
     }
+    CHECK(scenarios_read(world, "Flights 2031-05-06 07:08:09\n4,6,4,8,6,4,5\n1,2,3,4,5,6,\n") ==
+          "4,6,4,8,6,4,5;1,2,3,4,5,6,;");
     CHECK(scenarios_read(world, "version 1\r\nmy map.3dmap\r\n4 6 4 8 6 4 4.0 1.000\r\n") ==
           "4.5,6.5,4.5,8.5,6.5,4.5,4;");
 }
@@ -258,6 +260,10 @@ TEST_CASE("a doubtful scenario is refused with its line") {
              {"#REF!,2,3,4,5,6\n", "sx: '#REF!'"},
              {"1,200 2 3 4 5 6\n", "sx: '1,200'"},
              {"1,5;2.500;3;4;5;6\n", "sx: '1,5'"},
+             {"1,5,3,6,7,3,6\n1,3,6,7,3,6\n", "routes.scen:1: the row has more values than line 2"},
+             {"sx,sy,sz,gx,gy,gz,note\n1,3,6,7,3,6\n1,5,3,6,7,3,6\n", "routes.scen:3: the row has more values"},
+             {"(1.5,3,6) (7,3,6)\n1 2 3 4 5 6\n", "routes.scen:1: expected"},
+             {"1m 3m 6m 7m 3m\n1 2 3 4 5 6\n", "routes.scen:1: expected"},
              {"1 2 3 4 5 1e300\n", "gz: 1e+300 is beyond the limit"},
              {"a 2 3\n1 2 3 4 5 6\n", "routes.scen:1: expected sx"},
              {"1 2 3 4 5 6 -1\n", "cannot be negative"},

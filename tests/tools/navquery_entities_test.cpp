@@ -133,6 +133,7 @@ TEST_CASE("a bad file of entities is refused with the place and the cause") {
         {"e.csv", "x;y;z\n1,5;2;3\n1.500;2;3\n", "e.csv:2: x: '1,5' has a decimal comma, and other numbers a point"},
         {"e.csv", "x,y,z,a\n1.5,2,3,\"0,5\"\n", "e.csv:2: 'a': '0,5' has a decimal comma"},
         {"e.csv", "x,y,z,a\n1,2,3,\"1,2\"\n", "if it is text, write '\"1,2\""},
+        {"e.csv", "x;y;z\n1.200;350;-2.400\n", "e.csv:2: x: '1.200' is ambiguous"},
         {"e.csv", "x;y;z;a\n1,5;2;3;1.500\n", "e.csv:2: 'a': '1.500' is ambiguous"},
         {"e.csv", "x;y;z;a\n1,5;2;3;1.200,5\n", "do not group digits"},
         {"e.csv", "x,y,z\n1,2,-1e13\n", "e.csv:2: z: -10000000000000 is beyond the limit"},

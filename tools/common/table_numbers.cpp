@@ -47,7 +47,10 @@ bool is_local_number(std::string_view cell) {
 
 void TableNumbers::see(std::string_view cell) {
     if (!loose_number(cell)) return;
-    points_ = points_ || cell.find('.') != std::string_view::npos;
+    if (cell.find('.') != std::string_view::npos) {
+        points_ = true;
+        decimal_points_ = decimal_points_ || !may_group_thousands(with_plain_minus(cell), '.');
+    }
     commas_ =
         commas_ || (cell.find(',') != std::string_view::npos && !may_group_thousands(with_plain_minus(cell), ','));
 }
@@ -62,9 +65,11 @@ double TableNumbers::read(std::string_view cell) const {
         detail::fail("{} has a decimal comma, and other numbers a point; use one mark, and do not group digits",
                      detail::excerpt(cell));
     }
-    if (has_comma ? !commas_ && !semicolons_ : commas_ && may_group_thousands(with_plain_minus(cell), '.')) {
-        detail::fail("{} is ambiguous; write points for decimal commas throughout, and do not group digits",
-                     detail::excerpt(cell));
+    const bool points_may_group = commas_ || (semicolons_ && points_ && !decimal_points_);
+    if (has_comma ? !commas_ && !semicolons_ : points_may_group && may_group_thousands(with_plain_minus(cell), '.')) {
+        detail::fail("{} is ambiguous; {}, and do not group digits", detail::excerpt(cell),
+                     has_comma || commas_ ? "write points for decimal commas throughout"
+                                          : "separate the cells by commas if its point is a decimal one");
     }
     return *number;
 }

@@ -28,7 +28,9 @@ public:
 private:
     bool semicolons_ = false;
     bool points_ = false;
-    /// Some comma cannot be grouping thousands.
+    /// Some point cannot be grouping thousands.
+    bool decimal_points_ = false;
+    /// Nor can some comma.
     bool commas_ = false;
 };
 

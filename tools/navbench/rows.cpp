@@ -75,6 +75,7 @@ Row split_row(std::string_view line, std::size_t number, const std::string& file
             detail::fail("{}:{}: the row has more than {} cells", file, number, max_columns);
         row.cells.emplace_back(cell);
     }
+    row.width = row.cells.size() + (detail::trimmed(masked).ends_with(row.separator) ? 1 : 0);
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     return row;
 }

@@ -11,6 +11,8 @@ struct Row {
     std::size_t line = 0;  ///< From 1.
     /// Unquoted and trimmed. The last is never empty.
     std::vector<std::string> cells;
+    /// How many there were, with the empty ones at the end.
+    std::size_t width = 0;
     /// A semicolon, a comma, a tab, or a space for any run of white space.
     char separator = ' ';
 };

@@ -77,11 +77,29 @@ TableNumbers survey_numbers(std::span<const Row> rows, const Columns& columns) {
     return numbers;
 }
 
+/// Like `(1,3,6) (7,3,6)`: many numbers, and no word.
+bool is_misspelt_row(const Row& row) {
+    std::size_t numbers = 0;
+    for (const std::string& cell : row.cells) {
+        std::size_t letters = 0;
+        bool in_number = false;
+        for (const char c : detail::lower_case(cell)) {
+            letters = (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80 ? letters + 1 : 0;
+            if (letters > 2) return false;
+            const bool is_digit = c >= '0' && c <= '9';
+            numbers += is_digit && !in_number ? 1 : 0;
+            in_number = is_digit;
+        }
+    }
+    return numbers >= coordinate_count - 1;
+}
+
 /// Words that cannot be the headings of the columns, nor a damaged row.
 bool is_title(const Row& row) {
     const std::size_t cells = row.cells.size();
     const bool fits_columns = cells >= coordinate_count && (cells <= field_names.size() || row.separator != ' ');
-    return !fits_columns && 2 * count_numbers(row) <= cells && !loose_number(row.cells.front());
+    return !fits_columns && 2 * count_numbers(row) <= cells && !loose_number(row.cells.front()) &&
+           !is_misspelt_row(row);
 }
 
 /// Removes what stands before the first scenario from `rows`.
@@ -146,6 +164,21 @@ Scenario read_scenario(const Row& row, const RowLayout& layout, const std::strin
     return scenario;
 }
 
+/// Between commas, all that shows of an unquoted decimal comma is that its row is longer than another.
+void refuse_split_decimals(std::span<const Row> rows, const RowLayout& layout, const std::string& file) {
+    if (layout.numbers.has_seen_decimals() || layout.voxel_indices) return;
+    const Row& shortest = *std::ranges::min_element(rows, {}, &Row::width);
+    for (const Row& row : rows) {
+        if (row.separator != ',' || row.cells.size() <= shortest.width || count_numbers(row) <= coordinate_count)
+            continue;
+        fail(
+            "{}:{}: the row has more values than line {}, so a comma may be a decimal one; write decimals with a "
+            "point, "
+            "and give every row as many cells",
+            file, row.line, shortest.line);
+    }
+}
+
 }  // namespace
 
 std::vector<Scenario> read_scenarios(const std::filesystem::path& file) {
@@ -157,6 +190,7 @@ std::vector<Scenario> read_scenarios(const std::filesystem::path& file) {
     std::vector<Scenario> scenarios;
     scenarios.reserve(rows.size());
     for (const Row& row : rows) scenarios.push_back(read_scenario(row, layout, name));
+    refuse_split_decimals(rows, layout, name);
     return scenarios;
 }
 
