@@ -10,8 +10,8 @@ FolderCheck check_folder(const std::filesystem::path& folder, bool with_collisio
     const Index index = read_index(folder);
     FolderCheck read;
     for (const IndexedChunk& entry : index.chunks) {
-        read.bytes += load_indexed_chunk(folder, index, entry, false)->file_bytes;
-        ++read.chunks;
+        read.chunk_bytes += load_indexed_chunk(folder, index, entry, false)->file_bytes;
+        ++read.chunk_files;
         if (!with_collision || entry.collision.name.empty()) continue;
         const std::filesystem::path path = folder / path_from_utf8(entry.collision.name);
         const SharedBytes file = map_file(path);
@@ -19,7 +19,7 @@ FolderCheck check_folder(const std::filesystem::path& folder, bool with_collisio
         if (hash_bytes(file.view) != entry.collision.hash) {
             fail("{}: is not the collision file that {} names; bake again", utf8_of(path), index_file_name);
         }
-        read.bytes += file.view.size();
+        read.collision_bytes += file.view.size();
         ++read.collision_files;
     }
     return read;

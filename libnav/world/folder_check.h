@@ -7,9 +7,10 @@ namespace nav::detail {
 
 /// What was read.
 struct FolderCheck {
-    std::uint64_t chunks = 0;
+    std::uint64_t chunk_files = 0;
+    std::uint64_t chunk_bytes = 0;
     std::uint64_t collision_files = 0;
-    std::uint64_t bytes = 0;  ///< Of those two kinds.
+    std::uint64_t collision_bytes = 0;
 };
 
 /// Reads all of a baked folder, one chunk at a time: every agent's, and every page of their collision files. Throws

@@ -44,7 +44,12 @@ TEST_CASE("a damaged baked file is an error that names it and the cause") {
 
 TEST_CASE("a damaged page of triangles is an error in each command that reads it") {
     const BakedRooms rooms;
-    CHECK(number_at(rooms.json("navquery validate baked"), "collision_files") == 2);
+    const auto read = rooms.json("navquery validate baked");
+    const auto memory = rooms.json("navmem baked");
+    CHECK(number_at(read, "chunk_files") == 2);
+    CHECK(number_at(read, "collision_files") == 2);
+    CHECK(number_at(read, "chunk_bytes") == number_at(memory, "total/file_bytes"));
+    CHECK(number_at(read, "collision_bytes") == number_at(memory, "total/collision/file_bytes"));
     const std::string name = detail::read_index(rooms.folder / "baked").chunks.at(1).collision.name;
     std::string bytes = rooms.read("baked/" + name);
     bytes.back() ^= 1;

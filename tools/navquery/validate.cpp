@@ -3,23 +3,23 @@
 #include "common/console.h"
 #include "common/format.h"
 #include "common/world_options.h"
-#include "core/paths.h"
 #include "world/folder_check.h"
 
 namespace nav::tools {
 namespace {
 
 Exit run_validate(const Arguments& arguments) {
-    const detail::FolderCheck read = detail::check_folder(detail::path_from_utf8(arguments.get<std::string>("world")),
-                                                          !arguments.flag("no-collision"));
+    const detail::FolderCheck read = detail::check_folder(arguments.get_path("world"), !arguments.flag("no-collision"));
     if (arguments.flag("json")) {
         print_json(Json::Object{{"status", "ok"},
-                                {"chunks", read.chunks},
+                                {"chunk_files", read.chunk_files},
+                                {"chunk_bytes", read.chunk_bytes},
                                 {"collision_files", read.collision_files},
-                                {"file_bytes", read.bytes}});
+                                {"collision_bytes", read.collision_bytes}});
     } else {
-        print_line("The index, {} and {} are intact ({}).", format_count(read.chunks, "chunk"),
-                   format_count(read.collision_files, "collision file"), format_bytes(read.bytes));
+        print_line("The index, {} and {} are intact ({}).", format_count(read.chunk_files, "chunk"),
+                   format_count(read.collision_files, "collision file"),
+                   format_bytes(read.chunk_bytes + read.collision_bytes));
     }
     return Exit::yes;
 }

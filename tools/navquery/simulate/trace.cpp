@@ -55,7 +55,7 @@ Json trace_header(const Scenario& scenario, const AgentProfile& profile) {
         groups.emplace_back(Json::Object{{"name", group.name}, {"members", group.members}, {"offsets", group.offsets}});
     Json::Array needs;
     for (const NeedsFile& file : scenario.needs) needs.push_back(needs_file_json(file));
-    return Json::Object{{"format", "navquery simulation"},
+    return Json::Object{{"format", "simulation-trace"},
                         {"version", 1},
                         {"scenario", detail::utf8_of(scenario.file.filename())},
                         {"profile", Json::Object{{"name", profile.name},

@@ -38,7 +38,7 @@ TraceFile read_trace_file(const std::string& file) {
         const Json* format = trace.json.find("format");
         const std::string name = format != nullptr && format->string() != nullptr ? *format->string() : "";
         trace.is_search = name == "search-trace";
-        if (!trace.is_search && name != "navquery simulation")
+        if (!trace.is_search && name != "simulation-trace")
             detail::fail("is not a trace; write one with --trace of navquery path or navquery simulate");
         const std::uint64_t version = JsonPlace(trace.json).member("version").natural();
         if (version != 1) detail::fail("is a trace of version {}, and this program reads version 1", version);
