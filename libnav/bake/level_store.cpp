@@ -11,8 +11,8 @@ namespace {
 
 void refuse_import(const std::filesystem::path& file, double bytes, const MemoryBudget& budget) {
     if (!budget.is_given() || bytes <= budget.room()) return;
-    fail("{}: reading it, before any bake, would take {}; raise --max-memory, or split the file", utf8_of(file),
-         budget.excess(bytes));
+    fail("{}: reading it would take {}, and baking it perhaps more; raise --max-memory, or split the file",
+         utf8_of(file), budget.excess(bytes));
 }
 
 /// About what a scan and its entry hold.
