@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "bake/chunk_estimate.h"
 #include "bake/chunk_seeds.h"
+#include "bake/memory/chunk_estimate.h"
 #include "bake/tile_work.h"
 #include "chunk/collision.h"
 #include "core/failure.h"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "bake/gathering.h"
-#include "bake/job_memory.h"
+#include "bake/memory/job_memory.h"
 #include "core/stopwatch.h"
 
 namespace nav::detail {

@@ -11,7 +11,7 @@
 #include "bake/cache/scan_cache.h"
 #include "bake/level_file.h"
 #include "bake/listener.h"
-#include "bake/memory_budget.h"
+#include "bake/memory/memory_budget.h"
 #include "bake/world_spec.h"
 #include "import/estimate.h"
 

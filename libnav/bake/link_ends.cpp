@@ -3,7 +3,7 @@
 #include <array>
 #include <map>
 
-#include "bake/planned_annotations.h"
+#include "bake/plan/planned_annotations.h"
 #include "core/failure.h"
 #include "core/paths.h"
 #include "core/system.h"

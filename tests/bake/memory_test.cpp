@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "bake/chunk_baker.h"
-#include "bake/chunk_estimate.h"
+#include "bake/memory/chunk_estimate.h"
 #include "bake/project.h"
 #include "chunk/collision.h"
 #include "world/verify.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/manifest/manifest.h"
-#include "bake/plan.h"
+#include "bake/plan/plan.h"
 #include "bake/world_baker.h"
 #include "core/failure.h"
 #include "core/system.h"

@@ -1,6 +1,6 @@
 #include "bake/world_baker.h"
 
-#include "bake/plan.h"
+#include "bake/plan/plan.h"
 #include "core/failure.h"
 #include "core/system.h"
 #include "support/catch.h"

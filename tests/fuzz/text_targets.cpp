@@ -5,7 +5,7 @@
 
 #include "bake/manifest/manifest.h"
 #include "bake/world_baker.h"
-#include "common/entity_csv.h"
+#include "common/entities/entity_csv.h"
 #include "common/json_file.h"
 #include "core/distance.h"
 #include "core/paths.h"

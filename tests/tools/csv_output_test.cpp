@@ -1,4 +1,4 @@
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "support/catch.h"
 #include "tools/fixture.h"
 

@@ -1,5 +1,5 @@
-#include "common/entity_file.h"
-#include "common/entity_json.h"
+#include "common/entities/entity_file.h"
+#include "common/entities/entity_json.h"
 #include "core/failure.h"
 #include "core/system.h"
 #include "nav/entities.h"

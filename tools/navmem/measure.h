@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "common/world_options.h"
 #include "world/memory_report.h"
 

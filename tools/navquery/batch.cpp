@@ -3,7 +3,7 @@
 #include <map>
 
 #include "common/console.h"
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"

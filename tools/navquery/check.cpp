@@ -2,7 +2,7 @@
 #include <map>
 
 #include "common/console.h"
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "common/format.h"
 #include "core/failure.h"
 #include "core/paths.h"

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "common/console.h"
-#include "common/entity_csv.h"
-#include "common/entity_json.h"
+#include "common/entities/entity_csv.h"
+#include "common/entities/entity_json.h"
 #include "common/format.h"
 #include "common/output_guard.h"
 #include "core/failure.h"

@@ -1,6 +1,6 @@
 // The batch ops that get and change one entity. Alone, a change replies with the entity, and in a group with its id.
 
-#include "common/entity_json.h"
+#include "common/entities/entity_json.h"
 #include "core/failure.h"
 #include "navquery/operation.h"
 

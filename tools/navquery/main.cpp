@@ -1,5 +1,5 @@
 #include "common/console.h"
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "common/world_options.h"
 #include "navquery/export/export.h"
 #include "navquery/request.h"

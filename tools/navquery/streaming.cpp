@@ -1,4 +1,4 @@
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "core/failure.h"
 #include "navquery/operation.h"
 

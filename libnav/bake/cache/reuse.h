@@ -6,7 +6,7 @@
 
 #include "bake/cache/chunk_record.h"
 #include "bake/output_folder.h"
-#include "bake/plan.h"
+#include "bake/plan/plan.h"
 
 namespace nav::detail {
 

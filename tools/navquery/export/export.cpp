@@ -1,7 +1,7 @@
 #include "navquery/export/export.h"
 
 #include "common/console.h"
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "common/format.h"
 #include "core/failure.h"
 #include "core/paths.h"

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "core/failure.h"
 #include "core/path_settings.h"
 #include "nav/needs.h"

@@ -1,6 +1,6 @@
 #include "navquery/simulate/stage.h"
 
-#include "common/entity_json.h"
+#include "common/entities/entity_json.h"
 #include "core/text.h"
 #include "nav/entities.h"
 #include "navquery/simulate/values.h"

@@ -1,6 +1,6 @@
 #include "navquery/simulate/trace.h"
 
-#include "common/entity_json.h"
+#include "common/entities/entity_json.h"
 #include "common/obstacle_json.h"
 #include "core/paths.h"
 #include "core/text.h"

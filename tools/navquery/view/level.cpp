@@ -1,7 +1,7 @@
 #include "navquery/view/level.h"
 
-#include "common/entity_file.h"
-#include "common/entity_json.h"
+#include "common/entities/entity_file.h"
+#include "common/entities/entity_json.h"
 #include "common/format.h"
 #include "core/failure.h"
 #include "navquery/view/level_cells.h"

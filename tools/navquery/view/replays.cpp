@@ -1,7 +1,7 @@
 #include "navquery/view/replays.h"
 
 #include "common/console.h"
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "common/json_file.h"
 #include "core/failure.h"
 #include "core/paths.h"

@@ -1,7 +1,7 @@
 #include "navquery/view/view.h"
 
 #include "common/console.h"
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 #include "common/format.h"
 #include "common/html_page.h"
 #include "core/failure.h"

@@ -1,11 +1,11 @@
-#include "common/entity_columns.h"
+#include "common/entities/entity_columns.h"
 
 #include <algorithm>
 #include <functional>
 #include <set>
 
-#include "common/entity_cells.h"
-#include "common/entity_json.h"
+#include "common/entities/entity_cells.h"
+#include "common/entities/entity_json.h"
 #include "common/obstacle_json.h"
 #include "core/failure.h"
 #include "core/text.h"

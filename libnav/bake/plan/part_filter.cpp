@@ -1,4 +1,4 @@
-#include "bake/part_filter.h"
+#include "bake/plan/part_filter.h"
 
 #include <algorithm>
 

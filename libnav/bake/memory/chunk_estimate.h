@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/chunk_job.h"
-#include "bake/memory_budget.h"
+#include "bake/memory/memory_budget.h"
 #include "bake/tile_work.h"
 
 // The memory that baking one chunk takes, in bytes.

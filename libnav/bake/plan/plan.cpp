@@ -1,13 +1,13 @@
-#include "bake/plan.h"
+#include "bake/plan/plan.h"
 
 #include <algorithm>
 #include <set>
 
-#include "bake/part_filter.h"
-#include "bake/planned_annotations.h"
-#include "bake/planned_entities.h"
-#include "bake/planned_jobs.h"
-#include "bake/volume_seams.h"
+#include "bake/plan/part_filter.h"
+#include "bake/plan/planned_annotations.h"
+#include "bake/plan/planned_entities.h"
+#include "bake/plan/planned_jobs.h"
+#include "bake/plan/volume_seams.h"
 #include "core/failure.h"
 #include "core/paths.h"
 #include "core/text.h"

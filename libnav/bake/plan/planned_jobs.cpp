@@ -1,11 +1,11 @@
-#include "bake/planned_jobs.h"
+#include "bake/plan/planned_jobs.h"
 
 #include <algorithm>
 
-#include "bake/chunk_estimate.h"
 #include "bake/level_file.h"
-#include "bake/part_filter.h"
-#include "bake/planned_annotations.h"
+#include "bake/memory/chunk_estimate.h"
+#include "bake/plan/part_filter.h"
+#include "bake/plan/planned_annotations.h"
 
 namespace nav::detail {
 namespace {

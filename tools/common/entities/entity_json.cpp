@@ -1,4 +1,4 @@
-#include "common/entity_json.h"
+#include "common/entities/entity_json.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 
 namespace nav::tools {
 

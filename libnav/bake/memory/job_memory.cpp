@@ -1,9 +1,9 @@
-#include "bake/job_memory.h"
+#include "bake/memory/job_memory.h"
 
 #include <algorithm>
 
-#include "bake/chunk_estimate.h"
 #include "bake/gathering.h"
+#include "bake/memory/chunk_estimate.h"
 #include "core/failure.h"
 #include "core/process_memory.h"
 

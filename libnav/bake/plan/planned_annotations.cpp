@@ -1,9 +1,9 @@
-#include "bake/planned_annotations.h"
+#include "bake/plan/planned_annotations.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "bake/part_filter.h"
+#include "bake/plan/part_filter.h"
 #include "core/annotations.h"
 #include "core/failure.h"
 #include "core/lattice.h"

@@ -1,10 +1,10 @@
-#include "bake/markers.h"
+#include "bake/plan/markers.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "bake/part_filter.h"
+#include "bake/plan/part_filter.h"
 #include "core/failure.h"
 #include "core/paths.h"
 #include "core/text.h"

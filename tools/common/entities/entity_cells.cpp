@@ -1,8 +1,8 @@
-#include "common/entity_cells.h"
+#include "common/entities/entity_cells.h"
 
 #include <array>
 
-#include "common/entity_json.h"
+#include "common/entities/entity_json.h"
 #include "common/escape.h"
 #include "common/table_numbers.h"
 #include "core/failure.h"

@@ -1,7 +1,7 @@
-#include "common/entity_file.h"
+#include "common/entities/entity_file.h"
 
-#include "common/entity_csv.h"
-#include "common/entity_json.h"
+#include "common/entities/entity_csv.h"
+#include "common/entities/entity_json.h"
 #include "common/json_file.h"
 #include "common/world_options.h"
 #include "core/failure.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/markers.h"
+#include "bake/plan/markers.h"
 
 namespace nav::detail {
 

@@ -1,8 +1,8 @@
-#include "bake/planned_entities.h"
+#include "bake/plan/planned_entities.h"
 
 #include <algorithm>
 
-#include "bake/part_filter.h"
+#include "bake/plan/part_filter.h"
 #include "core/annotations.h"
 #include "core/failure.h"
 #include "core/paths.h"

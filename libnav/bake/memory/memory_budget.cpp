@@ -1,4 +1,4 @@
-#include "bake/memory_budget.h"
+#include "bake/memory/memory_budget.h"
 
 #include <fmt/core.h>
 

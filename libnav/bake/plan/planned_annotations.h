@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/listener.h"
-#include "bake/markers.h"
+#include "bake/plan/markers.h"
 
 namespace nav::detail {
 

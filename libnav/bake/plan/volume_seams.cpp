@@ -1,4 +1,4 @@
-#include "bake/volume_seams.h"
+#include "bake/plan/volume_seams.h"
 
 #include <algorithm>
 #include <cmath>

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bake/markers.h"
+#include "bake/plan/markers.h"
 
 namespace nav::detail {
 

@@ -1,9 +1,9 @@
-#include "bake/planned_volumes.h"
+#include "bake/plan/planned_volumes.h"
 
 #include <algorithm>
 
-#include "bake/part_filter.h"
-#include "bake/volume_seams.h"
+#include "bake/plan/part_filter.h"
+#include "bake/plan/volume_seams.h"
 #include "core/failure.h"
 #include "core/paths.h"
 

@@ -1,4 +1,4 @@
-#include "bake/chunk_estimate.h"
+#include "bake/memory/chunk_estimate.h"
 
 #include <numeric>
 

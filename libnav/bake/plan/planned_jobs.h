@@ -4,7 +4,7 @@
 #include <set>
 
 #include "bake/chunk_job.h"
-#include "bake/planned_volumes.h"
+#include "bake/plan/planned_volumes.h"
 
 namespace nav::detail {
 

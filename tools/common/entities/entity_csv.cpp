@@ -1,11 +1,11 @@
-#include "common/entity_csv.h"
+#include "common/entities/entity_csv.h"
 
 #include <algorithm>
 #include <array>
 #include <set>
 
-#include "common/entity_cells.h"
-#include "common/entity_columns.h"
+#include "common/entities/entity_cells.h"
+#include "common/entities/entity_columns.h"
 #include "common/escape.h"
 #include "common/format.h"
 #include "common/obstacle_json.h"
