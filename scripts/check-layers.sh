@@ -37,6 +37,13 @@ for folder in libnav/*/; do
     done < <(grep -rnoP --include='*.h' --include='*.cpp' '^\s*#\s*include\s*["<][^/">]+(?=/)' "$folder")
 done
 
+for layer in include $runtime; do
+    if grep -rnP '#\s*include\s*<(draco/|hwy/|nlohmann/|toml|CLI/|tiny_gltf|meshoptimizer)' "libnav/$layer" >&2; then
+        echo "The runtime must build without these." >&2
+        status=1
+    fi
+done
+
 headers='<(sys/.*|unistd|fcntl|dirent|malloc|pthread|sched|signal|spawn|poll|dlfcn|termios|windows)\.h>|<csignal>'
 calls='\b(filesystem|fs)::(exists|is_\w+|\w*status|\w*canonical|absolute|relative|equivalent|current_path|copy\w*'
 calls+='|remove\w*|rename|create_\w+|read_symlink|file_size|last_write_time|\w*directory_(iterator|path))\b'

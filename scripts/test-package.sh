@@ -29,8 +29,12 @@ tar -xf "$checkout"/build/packages/*.tar.gz --strip-components 1 -C tar
 dpkg-deb --extract "$checkout"/build/packages/*.deb deb
 diff -r installed tar
 diff -r installed deb/usr
-apt-get install --simulate --quiet "$checkout"/build/packages/*.deb | grep '^Inst libnav'
-! grep -rlF "$checkout" installed || refuse "These files name the checkout."
+apt-get install --reinstall --simulate --quiet "$checkout"/build/packages/*.deb | grep '^Inst libnav'
+! grep -rlF -e "$checkout/build" -e "$checkout/libnav/" -e "$checkout/tools/" installed ||
+    refuse "These files name the checkout."
+for library in $(dpkg-deb --field "$checkout"/build/packages/*.deb Depends | grep -oP '\blib(?!c6|gcc|stdc)[\w.+-]+'); do
+    grep -qw "$library" "$checkout/docs/install.md" || refuse "docs/install.md does not list $library."
+done
 # Moved, to show that it depends on no prefix, and under a name that careless code would break.
 prefix="$outside/Spiel für 日本"
 mv deb/usr "$prefix"
@@ -65,6 +69,7 @@ without() {
 mapfile -t no_readers < <(without draco meshoptimizer TinyGLTF hwy nlohmann_json tomlplusplus CLI11 Catch2)
 
 needs_no_readers() {
+    grep -qE '^ *LINK_LIBRARIES.*nav_runtime' "$1/build.ninja" || refuse "$1 does not link the runtime."
     ! grep -E '^ *LINK_LIBRARIES.*(draco|meshopt|hwy|nav_bake)' "$1/build.ninja" || refuse "$1 links the baker."
 }
 
@@ -90,3 +95,7 @@ git -C repository -c user.name=test -c user.email=test@example.invalid -c commit
 game fetched -DLIBNAV_URL="file://$outside/repository" "${no_readers[@]}" \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24
 needs_no_readers fetched
+
+heading "FetchContent offers the other libraries where their readers are installed"
+cmake -S game -B offered -G Ninja --log-level=WARNING -DLIBNAV_URL="file://$outside/repository"
+ninja -C offered -t commands bake_wall game_loop >/dev/null

@@ -49,7 +49,7 @@ Holds navbake, navquery, navbench, navmem and the C++20 libraries.")
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libzstd-dev")
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libtomlplusplus-dev, libhwy-dev, libdraco-dev, draco, libmeshoptimizer-dev")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libtomlplusplus-dev, libhwy-dev, libdraco-dev, libmeshoptimizer-dev")
     # Not through the umask of whoever packs.
     set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
         OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

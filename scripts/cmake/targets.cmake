@@ -7,6 +7,8 @@ function(nav_target target)
         target_sources(${target} PRIVATE ${sources})
     endforeach()
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/libnav)
+    # Inside a game's build, these undo its own flags. Fast math would drop the tests for NaN, and void clearance.
+    target_compile_options(${target} PRIVATE -fexceptions -frtti -fno-fast-math)
     # Fused multiply-add would make bakes and paths depend on the instruction set. The other two flags change no
     # result; they let loops with square roots and comparisons vectorise.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math

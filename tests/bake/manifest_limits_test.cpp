@@ -1,8 +1,10 @@
 #include <clocale>
+#include <cstdlib>
 #include <locale>
 #include <set>
 
 #include "project.h"
+#include "support/program.h"
 
 namespace nav::detail {
 namespace {
@@ -81,11 +83,16 @@ TEST_CASE("the folder of a file beside the manifest is not the root") {
     CHECK(manifest.spec.sublevels.at(0).geometry.at(1).name == "room.obj");
 }
 
-/// Sets a locale with decimal commas for C++ and, where the system has one, for C.
+/// Sets a locale with decimal commas for C++ and for C.
 class CommaLocale {
 public:
     CommaLocale() : before_(std::locale::global(std::locale(std::locale::classic(), new Punctuation))) {
-        static_cast<void>(std::setlocale(LC_ALL, "de_DE.UTF-8"));
+        REQUIRE(test::run({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder_ / "commas"}).exit_code == 0);
+        ::setenv("LOCPATH", (folder_ / "").c_str(), 1);
+        const bool is_set = std::setlocale(LC_NUMERIC, "commas") != nullptr;
+        ::unsetenv("LOCPATH");
+        REQUIRE(is_set);
+        REQUIRE(*std::localeconv()->decimal_point == ',');
     }
     CommaLocale(const CommaLocale&) = delete;
     CommaLocale& operator=(const CommaLocale&) = delete;
@@ -98,6 +105,7 @@ private:
         std::string do_grouping() const override { return "\3"; }
     };
 
+    test::TempDir folder_;
     std::locale before_;
 };
 

@@ -3,6 +3,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(game LANGUAGES CXX)
 
+# Engines often compile everything so.
+add_compile_options(-fno-exceptions -fno-rtti -ffast-math)
+
 if(LIBNAV_URL)
     include(FetchContent)
     FetchContent_Declare(libnav GIT_REPOSITORY ${LIBNAV_URL} GIT_TAG main)
@@ -11,10 +14,9 @@ else()
     find_package(libnav 0.1 REQUIRED COMPONENTS ${LIBNAV_COMPONENTS})
 endif()
 
-# Engines load a game's code as a shared library, and often compile it without exceptions or type information.
+# Engines load a game's code as a shared library.
 add_library(flight SHARED flight.cpp)
 target_link_libraries(flight PRIVATE nav::runtime)
-target_compile_options(flight PRIVATE -fno-exceptions -fno-rtti)
 target_link_options(flight PRIVATE LINKER:--no-undefined)
 add_executable(fly fly.cpp)
 target_link_libraries(fly PRIVATE flight)
