@@ -25,7 +25,7 @@ same() {
 same testdata/sample/world.toml
 data=${NAV_DATA_DIR:-../shared/data}
 if [[ -d $data ]]; then
-    for level in dungeon.obj undulating.obj house.glb dream-apartment.meshopt.glb; do
+    for level in dungeon.obj undulating.obj zdm2.glb dream-apartment.meshopt.glb; do
         same "$data/levels/$level" --radius 0.21 --clearance 0.03
     done
 elif [[ -n ${CI:-} ]]; then

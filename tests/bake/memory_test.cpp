@@ -136,7 +136,7 @@ TEST_CASE("what cannot fit is refused with an estimate, and the earlier bake sta
         write_forest(project, random_tree(2), plantings_in_rows(test::sanitized() ? 6000 : 20000), true);
         const std::string message = refusal(forest, 20 * megabyte);
         check_mentions(message, "forest.gltf: reading it would take");
-        check_mentions(message, "above the --max-memory of 20 MB; raise --max-memory");
+        check_mentions(message, "above the --max-memory of 20 MB, and baking it perhaps more; raise --max-memory");
     }
     SECTION("a chunk, by its voxels") {
         test::Triangles slope;
@@ -148,7 +148,9 @@ TEST_CASE("what cannot fit is refused with an estimate, and the earlier bake sta
         check_mentions(message, "above the --max-memory of 50 MB; raise --max-memory, or use larger voxels");
     }
     SECTION("a chunk, by its triangles after instancing") {
-        write_forest(project, random_tree(50'000), std::vector(30'000, plantings_in_rows(3)[2]), false);
+        // The scan visits the vertices of turned copies, up to a limit that takes minutes when instrumented.
+        const Planting planting = test::sanitized() ? Planting{{}, {0, 0, 0, 1}, {1, 1, 1}} : plantings_in_rows(3)[2];
+        write_forest(project, random_tree(50'000), std::vector(30'000, planting), false);
         check_mentions(refusal(forest, std::nullopt), "sublevel \"trees\": its 15000000");
     }
 }
