@@ -67,7 +67,7 @@ TEST_CASE("a damaged page of triangles is an error in each command that reads it
 
     detail::remove_file(rooms.folder / "baked" / name);
     check_names_damage(rooms.run("navquery validate baked"), name, "cannot");
-    CHECK(number_at(rooms.json("navquery validate baked --no-collision"), "chunks") == 2);
+    CHECK(number_at(rooms.json("navquery validate baked --no-collision"), "chunk_files") == 2);
 }
 
 }  // namespace

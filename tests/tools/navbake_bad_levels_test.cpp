@@ -165,22 +165,27 @@ TEST_CASE("navbake refuses a level over a limit before it spends the memory") {
     check_bad_levels(levels);
 }
 
-TEST_CASE("under a cap on address space, a bake that fits passes, and a file that does not is named") {
-    if (test::sanitized()) SKIP("sanitizers reserve terabytes");
+TEST_CASE("under a cap on address space, threads reserve no heaps, and a file that does not fit is named") {
+    if (test::sanitized()) {
+        WARN("SKIPPED: the sanitizers reserve terabytes");
+        return;
+    }
     const test::TempDir dir;
-    const auto navbake = [&](int kilobytes, const std::string& level) {
-        return test::run({"sh", "-c", fmt::format(R"(ulimit -v {} && exec "$@")", kilobytes), "sh",
-                          test::program_path("navbake"), level, "-o", "out", "--force", "--radius", "0.01"},
+    const auto traced_bake = [&](const std::string& kilobytes, const std::string& level) {
+        const std::string capped = "ulimit -v " + kilobytes + R"( && exec strace -f -e trace=mmap "$@")";
+        return test::run({"sh", "-c", capped, "sh", test::program_path("navbake"), level, "-o", "out", "--force",
+                          "--radius", "0.005"},
                          {}, {.folder = dir / "."});
     };
-    // Whether a thread's reservation leaves too little depends on the cap.
-    dir.write("a.obj", good_triangle + repeated("f 1 2 3\n", 20'000));
-    for (int kilobytes = 150'000; kilobytes < 500'000; kilobytes += 11'000) {
-        CAPTURE(kilobytes);
-        CHECK(navbake(kilobytes, "a.obj").exit_code == 0);
-    }
+    // Whether those reservations, of 64 MiB each, leave too little is down to chance, so look for them directly.
+    dir.write("a.obj", good_triangle);
+    const test::Outcome capped = traced_bake("2000000", "a.obj");
+    CHECK(capped.exit_code == 0);
+    CHECK(!test::mentions(capped.err, "MAP_NORESERVE"));
+    CHECK(test::mentions(traced_bake("unlimited", "a.obj").err, "MAP_NORESERVE"));
+
     dir.write("b.obj", repeated("v 0 0 0\n", 3'000'000));
-    CHECK(test::mentions(navbake(80'000, "b.obj").err, "b.obj: out of memory"));
+    CHECK(test::mentions(traced_bake("80000", "b.obj").err, "b.obj: out of memory"));
 }
 
 }  // namespace
