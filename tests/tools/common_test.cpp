@@ -67,6 +67,7 @@ TEST_CASE("a slip in JSON is named") {
                                                           {"{", "on one line"}}) {
         CHECK_THROWS_WITH(Json::parse(text), Catch::Contains(cause));
     }
+    CHECK_THROWS_WITH(Json::parse("[1,2"), Catch::EndsWith("on one line"));
 }
 
 TEST_CASE("a JSON file is read however it was saved, and its faults have lines") {

@@ -89,7 +89,7 @@ private:
 
     /// `position` is from 1.
     [[noreturn]] void refuse_at(std::size_t position, std::string_view cause) const {
-        const std::string hint = json_hint(text_, std::min(position - 1, text_.size()));
+        const std::string hint = position > text_.size() ? "" : json_hint(text_, position - 1);
         if (file_.empty()) detail::fail("invalid JSON at byte {}: {}{}", position, cause, hint);
         std::size_t line = 1;
         for (detail::Lines lines(text_.substr(0, position)); lines.next();) line = lines.number();
