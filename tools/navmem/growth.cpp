@@ -55,9 +55,9 @@ bool same_selection(const Json& earlier, const Json& now) {
 }
 
 Figures earlier_figures(const std::string& path, const Json& report, const Arguments& arguments) {
-    if (detail::path_kind(detail::path_from_utf8(path)) == detail::PathKind::folder) {
+    if (const auto folder = detail::path_from_utf8(path); detail::path_kind(folder) == detail::PathKind::folder) {
         return figures_of(memory_json(
-            measure_memory({path, read_world_options(arguments).options}, read_entities_option(arguments))));
+            measure_memory({folder, read_world_options(arguments).options}, read_entities_option(arguments))));
     }
     const Json earlier = read_json_file(path);
     try {
