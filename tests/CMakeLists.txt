@@ -49,6 +49,8 @@ nav_tests(import)
 if(NAV_SANITIZE STREQUAL "thread")
     # Clang links a new and a delete of its own first, and they win. No test that counts the heap runs in this build.
     target_link_options(test_world PRIVATE $<$<CXX_COMPILER_ID:Clang>:LINKER:--allow-multiple-definition>)
+    # Code in the same unity file would call the losing pair directly.
+    set_source_files_properties(world/heap_count.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 target_include_directories(test_chunk SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/schemas)
 target_link_libraries(test_raster PRIVATE hwy::hwy)
