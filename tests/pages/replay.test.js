@@ -83,8 +83,9 @@ test("bad input is refused with its place and cause", () => {
   damaged(searchTrace(), (trace) => trace.events.shift(), "events[0]: the first event must be 'started'");
   damaged(simulationTrace(), (trace) => (trace.frames[2].positions[0][0] = 99), "frames[2].positions[0][0]: is 99");
   damaged(simulationTrace(), (trace) => (trace.frames[0].sublevels = ["attic"]), "frames[0].sublevels[0]: 'attic'");
-  write("bad.json", read("run.json").slice(0, 5000));
-  refused(["--replay", "bad.json"], "bad.json:1: invalid JSON");
+  const cut = read("run.json").slice(0, 5000).trimEnd();
+  write("bad.json", cut);
+  refused(["--replay", "bad.json"], `bad.json:${cut.split("\n").length}: invalid JSON`);
   refused(["--replay", "run.json", "--scenario", chargers], "one simulation");
   write("page.html", read("run.json"));
   refused(["--replay", "page.html"], "is an input of this page");
