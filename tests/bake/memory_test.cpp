@@ -149,7 +149,8 @@ TEST_CASE("what cannot fit is refused with an estimate, and the earlier bake sta
     }
     SECTION("a chunk, by its triangles after instancing") {
         // The scan visits the vertices of turned copies, up to a limit that takes minutes when instrumented.
-        const Planting planting = test::sanitized() ? Planting{{}, {0, 0, 0, 1}, {1, 1, 1}} : plantings_in_rows(3)[2];
+        const Planting planting =
+            test::sanitized() ? Planting{{24, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}} : plantings_in_rows(3)[2];
         write_forest(project, random_tree(50'000), std::vector(30'000, planting), false);
         check_mentions(refusal(forest, std::nullopt), "sublevel \"trees\": its 15000000");
     }
