@@ -158,8 +158,8 @@ void OutputFolder::publish(const Index& index, const std::set<std::string>& cach
     assert(use_ == FolderUse::publish);
     std::set<std::string> wanted = file_names_in(index);
     for (const std::string& name : wanted) {
-        if (path_kind(file_in(folder_, name)) != PathKind::file)
-            fail("{}: is missing; bake again", utf8_of(file_in(folder_, name)));
+        const std::filesystem::path file = file_in(folder_, name);
+        if (path_kind(file) != PathKind::file) fail("{}: is missing; bake again", utf8_of(file));
     }
     wanted.insert(cached.begin(), cached.end());
     const std::vector<std::filesystem::path> unwanted = orphans(wanted, published_names());

@@ -69,7 +69,7 @@ void check_volumes(const SublevelSpec& sublevel, std::span<const AgentProfile> a
 }  // namespace
 
 bool is_voxel_map(const std::filesystem::path& file) {
-    return lower_case(utf8_of(file.extension())) == ".3dmap";
+    return extension_of(file) == ".3dmap";
 }
 
 AgentProfile voxel_map_agent() {

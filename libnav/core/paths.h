@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/text.h"
+
 // A path that is held as text is UTF-8 on every system. `path::string()` and `path(std::string)` go through the code
 // page on Windows, so the linter refuses them. Elsewhere, bytes that are not UTF-8 pass through these unchanged.
 
@@ -20,6 +22,11 @@ inline std::filesystem::path file_in(const std::filesystem::path& folder, std::s
 inline std::string utf8_of(const std::filesystem::path& path) {
     const std::u8string text = path.u8string();
     return {text.begin(), text.end()};
+}
+
+/// In lower case, with its dot: what tells a file's kind.
+inline std::string extension_of(const std::filesystem::path& file) {
+    return lower_case(utf8_of(file.extension()));
 }
 
 /// With forward slashes on every system, for what is stored or compared.

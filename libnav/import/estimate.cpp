@@ -273,7 +273,7 @@ ImportEstimate estimate_import(const std::filesystem::path& file, double trifle,
     constexpr double most_per_obj_byte = 24;
     if (is_special_file(file)) return {};
     const auto size = static_cast<double>(stamp_of(file).bytes);
-    const std::string extension = lower_case(utf8_of(file.extension()));
+    const std::string extension = extension_of(file);
     const Result<ImportEstimate> estimate = guarded([&]() -> ImportEstimate {
         if (extension == ".gltf" || extension == ".glb") return estimate_gltf(file, size, room);
         if (extension == ".3dmap") return estimate_voxel_map(count_lines(file), size);

@@ -3,14 +3,13 @@
 #include "core/failure.h"
 #include "core/paths.h"
 #include "core/system.h"
-#include "core/text.h"
 #include "import/gltf/reader.h"
 #include "import/obj.h"
 
 namespace nav::detail {
 
 Scene import_scene(const std::filesystem::path& file, const std::filesystem::path& project) {
-    const std::string extension = lower_case(utf8_of(file.extension()));
+    const std::string extension = extension_of(file);
     if (extension == ".obj") return parse_obj(as_text(read_file(file)), utf8_of(file));
     if (extension == ".gltf" || extension == ".glb") return parse_gltf(as_text(read_file(file)), file, project);
     fail("{}: not a kind of mesh file that can be read; export it as .obj, .gltf or .glb", utf8_of(file));

@@ -20,7 +20,7 @@ std::shared_ptr<LoadedChunk> decode_for(const AgentProfile& agent, ByteView file
 
 std::shared_ptr<const LoadedChunk> load_indexed_chunk(const std::filesystem::path& folder, const Index& index,
                                                       const IndexedChunk& entry, bool with_collision) {
-    const std::filesystem::path path = folder / path_from_utf8(entry.chunk.name);
+    const std::filesystem::path path = file_in(folder, entry.chunk.name);
     const Bytes file = read_file(path);
     const auto loaded = decode_for(index.agents[entry.agent], file, utf8_of(path));
     const IndexedSublevel& sublevel = index.sublevels[entry.sublevel];
@@ -28,7 +28,7 @@ std::shared_ptr<const LoadedChunk> load_indexed_chunk(const std::filesystem::pat
         loaded->chunk.volumes != sublevel.volumes) {
         fail("{}: is not the chunk that {} names; bake again", utf8_of(path), index_file_name);
     }
-    const std::filesystem::path collision = folder / path_from_utf8(entry.collision.name);
+    const std::filesystem::path collision = file_in(folder, entry.collision.name);
     if (with_collision && !entry.collision.name.empty() && path_kind(collision) != PathKind::missing) {
         loaded->collision = std::make_unique<Collision>(map_file(collision), entry.chunk.hash, utf8_of(collision));
     }

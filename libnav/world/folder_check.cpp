@@ -13,7 +13,7 @@ FolderCheck check_folder(const std::filesystem::path& folder, bool with_collisio
         read.chunk_bytes += load_indexed_chunk(folder, index, entry, false)->file_bytes;
         ++read.chunk_files;
         if (!with_collision || entry.collision.name.empty()) continue;
-        const std::filesystem::path path = folder / path_from_utf8(entry.collision.name);
+        const std::filesystem::path path = file_in(folder, entry.collision.name);
         const SharedBytes file = map_file(path);
         Collision(file, entry.chunk.hash, utf8_of(path)).check();
         if (hash_bytes(file.view) != entry.collision.hash) {

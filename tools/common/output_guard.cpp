@@ -7,10 +7,10 @@
 namespace nav::tools {
 
 void refuse_overwriting(const Arguments& arguments, std::string_view output, std::string_view input) {
-    const auto written = arguments.find<std::string>(output);
-    const auto read = arguments.find<std::string>(input);
-    if (written && read && detail::same_file(detail::path_from_utf8(*written), detail::path_from_utf8(*read))) {
-        detail::fail("{}: --{} would overwrite the {}; name another file", *written, output,
+    const auto written = arguments.find_path(output);
+    const auto read = arguments.find_path(input);
+    if (written && read && detail::same_file(*written, *read)) {
+        detail::fail("{}: --{} would overwrite the {}; name another file", detail::utf8_of(*written), output,
                      input == "compare" ? "earlier report" : input);
     }
 }

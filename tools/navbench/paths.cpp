@@ -1,4 +1,3 @@
-#include "core/paths.h"
 #include "common/console.h"
 #include "common/format.h"
 #include "common/output_guard.h"
@@ -72,13 +71,13 @@ bool verify_run(const Snapshot& world, const std::string& file, PathRun& run) {
 
 Exit run_paths(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("scenarios");
-    const auto csv = arguments.find<std::string>("csv");
+    const auto csv = arguments.find_path("csv");
     const auto baseline_file = arguments.find<std::string>("baseline");
     for (const char* output : {"csv", "html"}) {
         for (const char* input : {"scenarios", "baseline"}) refuse_overwriting(arguments, output, input);
     }
     if (arguments.has("tolerance") && !baseline_file) detail::fail("--tolerance needs --baseline");
-    std::vector<Scenario> scenarios = read_scenarios(detail::path_from_utf8(file));
+    std::vector<Scenario> scenarios = read_scenarios(arguments.get_path("scenarios"));
     if (const auto limit = arguments.find<std::uint64_t>("limit"); limit && *limit < scenarios.size()) {
         scenarios.resize(*limit);
     }
@@ -116,10 +115,10 @@ Exit run_paths(const Arguments& arguments) {
     report.set("scenarios_hash", hash);
     report.set("regressions", baseline ? Json(regressions) : Json());
 
-    if (csv) write_output_file(detail::path_from_utf8(*csv), path_runs_csv(runs));
-    if (const auto page = arguments.find<std::string>("html")) {
+    if (csv) write_output_file(*csv, path_runs_csv(runs));
+    if (const auto page = arguments.find_path("html")) {
         const std::string title = fmt::format("{} in {}", file, arguments.get<std::string>("world"));
-        write_output_file(detail::path_from_utf8(*page), path_runs_page(title, runs, report));
+        write_output_file(*page, path_runs_page(title, runs, report));
     }
     if (arguments.flag("json")) {
         print_json(report);

@@ -2,7 +2,6 @@
 #include "common/format.h"
 #include "common/world_options.h"
 #include "core/failure.h"
-#include "core/paths.h"
 #include "core/stopwatch.h"
 #include "nav/spatial.h"
 #include "navbench/benchmarks.h"
@@ -19,10 +18,10 @@ struct RayPass {
 };
 
 std::vector<Scenario> rays_to_cast(const Arguments& arguments, const Snapshot& world) {
-    if (const auto file = arguments.find<std::string>("scenarios")) {
+    if (const auto file = arguments.find_path("scenarios")) {
         if (arguments.has("count") || arguments.has("seed"))
             detail::fail("give --scenarios, or --count and --seed, not both");
-        return read_scenarios(detail::path_from_utf8(*file));
+        return read_scenarios(*file);
     }
     PointStream points(world, arguments.find<std::uint64_t>("seed").value_or(0));
     std::vector<Scenario> rays(arguments.find<std::uint64_t>("count").value_or(10'000));

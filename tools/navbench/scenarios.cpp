@@ -173,8 +173,7 @@ void refuse_split_decimals(std::span<const Row> rows, const RowLayout& layout, c
             continue;
         fail(
             "{}:{}: the row has more values than line {}, so a comma may be a decimal one; write decimals with a "
-            "point, "
-            "and give every row as many cells",
+            "point, and give every row as many cells",
             file, row.line, shortest.line);
     }
 }

@@ -21,10 +21,10 @@ Exit run_navmem(const Arguments& arguments) {
     std::vector<Verdict> verdicts = judge_budgets(report, arguments);
     if (arguments.has("compare")) verdicts.insert(verdicts.begin(), judge_growth(report, arguments));
     for (const Verdict& verdict : verdicts) report.set(verdict.key, verdict.json);
-    if (const auto page = arguments.find<std::string>("html")) {
+    if (const auto page = arguments.find_path("html")) {
         const std::string title = detail::utf8_of(source.folder);
         const Json data = Json::Object{{"kind", "memory"}, {"title", title}, {"report", report}};
-        write_output_file(detail::path_from_utf8(*page), html_page(title, reports_page(), data));
+        write_output_file(*page, html_page(title, reports_page(), data));
     }
     if (arguments.flag("json")) {
         print_json(report);

@@ -109,11 +109,10 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
 
 /// A run that ends in an error must not leave an earlier report to be taken for its own.
 void prepare_report(const Arguments& arguments) {
-    const auto name = arguments.find<std::string>("junit");
-    if (!name) return;
-    const std::filesystem::path file = detail::path_from_utf8(*name);
-    detail::remove_if_ordinary_file(file);
-    if (file.has_parent_path()) detail::make_folders(file.parent_path());
+    const auto file = arguments.find_path("junit");
+    if (!file) return;
+    detail::remove_if_ordinary_file(*file);
+    if (file->has_parent_path()) detail::make_folders(file->parent_path());
 }
 
 Reply check_reply(const WorldSource& source, const World* batch, const std::vector<FileEntity>& entities,

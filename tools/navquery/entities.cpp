@@ -8,7 +8,6 @@
 #include "common/format.h"
 #include "common/output_guard.h"
 #include "core/failure.h"
-#include "core/paths.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
 #include "navquery/status_text.h"
@@ -112,9 +111,9 @@ template <Asked How>
 Reply answer_entities(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
     std::vector<const Entity*> entities = list_entities(world, read_entity_filter(arguments, How, world));
-    if (const auto file = arguments.find<std::string>("csv")) {
+    if (const auto file = arguments.find_path("csv")) {
         if (How == Asked::on_command_line) refuse_overwriting(arguments, "csv", "entities");
-        write_output_file(detail::path_from_utf8(*file), entities_csv(entities));
+        write_output_file(*file, entities_csv(entities));
     }
     const bool listed = !arguments.flag("counts-only");
     Json json = Json::Object{{"status", "ok"}, {"count", entities.size()}};

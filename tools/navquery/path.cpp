@@ -97,7 +97,7 @@ PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
                       .options = read_search_options(arguments, world),
                       .abstract = arguments.flag("abstract"),
                       .timed = arguments.flag("time")};
-    const auto trace_file = arguments.find<std::string>("trace");
+    const auto trace_file = arguments.find_path("trace");
     const auto along = arguments.find<double>("position-at");
     if (answer.abstract) {
         if (trace_file || along) detail::fail("--abstract goes with neither --trace nor --position-at");
@@ -107,7 +107,7 @@ PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
                        route.estimated_cost};
     } else if (trace_file) {
         TracedPath traced = trace_search(world, answer.from, answer.to, answer.options);
-        write_output_file(detail::path_from_utf8(*trace_file), traced.trace);
+        write_output_file(*trace_file, traced.trace);
         answer.path = std::move(traced.path);
     } else {
         answer.path = detail::unwrap(context.query.find_path(world, answer.from, answer.to, answer.options));

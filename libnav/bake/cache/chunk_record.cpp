@@ -33,8 +33,9 @@ ChunkRecord decode_record(FieldReader fields) {
 
 std::optional<std::string> fault_in_file(const std::filesystem::path& folder, const IndexedFile& file,
                                          std::string_view noun) {
-    if (path_kind(file_in(folder, file.name)) != PathKind::file) return fmt::format("its {} is missing", noun);
-    const Result<std::uint64_t> hash = guarded([&] { return hash_bytes(map_file(file_in(folder, file.name)).view); });
+    const std::filesystem::path path = file_in(folder, file.name);
+    if (path_kind(path) != PathKind::file) return fmt::format("its {} is missing", noun);
+    const Result<std::uint64_t> hash = guarded([&] { return hash_bytes(map_file(path).view); });
     if (!hash || *hash != file.hash) return fmt::format("its {} is damaged", noun);
     return std::nullopt;
 }

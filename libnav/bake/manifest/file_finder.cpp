@@ -77,8 +77,7 @@ void FileFinder::expand(Glob& glob, const Path& at, std::size_t step) {
         for (const std::string& name : names_in(at, written)) {
             // Editors and macOS leave hidden files beside levels, with the levels' extensions.
             if (name.starts_with('.') && !pattern.starts_with('.')) continue;
-            if (wildcard_match(pattern, name))
-                expand(glob, at / path_from_utf8(name), pattern == "**" ? step : step + 1);
+            if (wildcard_match(pattern, name)) expand(glob, file_in(at, name), pattern == "**" ? step : step + 1);
         }
         if (pattern != "**") break;
     }

@@ -214,7 +214,7 @@ private:
 }  // namespace
 
 bool is_manifest(const std::filesystem::path& file) {
-    return lower_case(utf8_of(file.extension())) == ".toml";
+    return extension_of(file) == ".toml";
 }
 
 Manifest read_manifest(const std::filesystem::path& file, ManifestSources* tried) {

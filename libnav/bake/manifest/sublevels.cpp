@@ -10,11 +10,11 @@ namespace nav::detail {
 namespace {
 
 bool is_obj_file(const std::filesystem::path& file) {
-    return lower_case(utf8_of(file.extension())) == ".obj";
+    return extension_of(file) == ".obj";
 }
 
 bool is_mesh_file(const std::filesystem::path& file) {
-    const std::string extension = lower_case(utf8_of(file.extension()));
+    const std::string extension = extension_of(file);
     return extension == ".obj" || extension == ".gltf" || extension == ".glb";
 }
 

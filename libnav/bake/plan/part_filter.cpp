@@ -58,14 +58,17 @@ bool matches_node(const NamePatterns& patterns, const ScannedNode& node) {
     return matches_name(patterns, NameKind::node, node.name);
 }
 
+bool is_marker(const ScannedNode& node, std::span<const NamePatterns* const> markers) {
+    return std::ranges::any_of(markers, [&](const NamePatterns* patterns) { return matches_node(*patterns, node); });
+}
+
 std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSpec& spec,
                                              const CollisionFilter& agent_filter) {
     const std::vector<const NamePatterns*> markers = spec.markers.all();
     std::vector<std::uint32_t> parts;
     for (std::uint32_t part = 0; part < scan.parts.size(); ++part) {
         const std::int32_t node = scan.parts[part].node;
-        const auto marks = [&](const NamePatterns* patterns) { return matches_node(*patterns, scan.nodes[node]); };
-        if (node < 0 || std::ranges::none_of(markers, marks)) parts.push_back(part);
+        if (node < 0 || !is_marker(scan.nodes[node], markers)) parts.push_back(part);
     }
     const auto keep_if = [&](const NamePatterns& patterns, bool wanted) {
         if (patterns.empty()) return;

@@ -12,6 +12,9 @@ namespace nav::detail {
 /// Whether one of the patterns matches the node's own name.
 bool matches_node(const NamePatterns& patterns, const ScannedNode& node);
 
+/// Whether any of the lists, which are `spec.markers.all()`, matches the node's own name.
+bool is_marker(const ScannedNode& node, std::span<const NamePatterns* const> markers);
+
 /// The positions of the parts that are no marker's and pass both the world's filter and `agent_filter`, ascending.
 std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSpec& spec,
                                              const CollisionFilter& agent_filter);

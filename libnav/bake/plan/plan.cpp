@@ -10,7 +10,6 @@
 #include "bake/plan/volume_seams.h"
 #include "core/failure.h"
 #include "core/paths.h"
-#include "core/text.h"
 
 namespace nav::detail {
 namespace {
@@ -33,13 +32,11 @@ void check_files_without_triangles(const WorldSpec& spec, const LevelStore& stor
                                    const BakeListener& listener) {
     // A bare level is a sublevel of its own, whose volume decides.
     if (spec.project.empty()) return;
-    const auto is_marker = [lists = spec.markers.all()](const ScannedNode& node) {
-        return std::ranges::any_of(lists, [&](const NamePatterns* patterns) { return matches_node(*patterns, node); });
-    };
+    const auto marks = [markers = spec.markers.all()](const ScannedNode& node) { return is_marker(node, markers); };
     for (std::size_t file = 0; file < scans.size(); ++file) {
-        if (!scans[file].parts.empty() || std::ranges::any_of(scans[file].nodes, is_marker)) continue;
+        if (!scans[file].parts.empty() || std::ranges::any_of(scans[file].nodes, marks)) continue;
         const std::string name = utf8_of(store.path(file));
-        if (lower_case(name).ends_with(".obj")) {
+        if (extension_of(store.path(file)) == ".obj") {
             fail("{}: has no triangles, so there is nothing to bake; if it is not cut off, take it out of the manifest",
                  name);
         }

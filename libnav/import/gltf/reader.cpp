@@ -256,7 +256,7 @@ private:
 Scene parse_gltf(std::string_view bytes, const std::filesystem::path& file, const std::filesystem::path& project) {
     const std::string source = utf8_of(file);
     const bool binary = bytes.starts_with("glTF");
-    if (!binary && lower_case(source).ends_with(".glb") && bytes.find('\0') != std::string_view::npos) {
+    if (!binary && extension_of(file) == ".glb" && bytes.find('\0') != std::string_view::npos) {
         fail("{}: this is not a GLB file: it does not start with 'glTF'", source);
     }
     std::string storage;

@@ -5,7 +5,6 @@
 #include "common/format.h"
 #include "core/failure.h"
 #include "core/paths.h"
-#include "core/text.h"
 #include "navquery/export/formats.h"
 #include "navquery/export/world_model.h"
 #include "navquery/operation.h"
@@ -88,13 +87,14 @@ std::vector<std::string> write_model(const Model& model, const std::filesystem::
     }
     const std::string library = obj_word(detail::utf8_of(file.stem())) + ".mtl";
     write_output_file(file, obj_file(model, library));
-    write_output_file(detail::file_in(file.parent_path(), library), mtl_file(model));
-    return {detail::utf8_of(file), detail::utf8_of(detail::file_in(file.parent_path(), library))};
+    const std::filesystem::path materials = detail::file_in(file.parent_path(), library);
+    write_output_file(materials, mtl_file(model));
+    return {detail::utf8_of(file), detail::utf8_of(materials)};
 }
 
 Exit run_export(const Arguments& arguments) {
     const std::filesystem::path file = arguments.get_path("output");
-    const std::string extension = detail::lower_case(detail::utf8_of(file.extension()));
+    const std::string extension = detail::extension_of(file);
     if (extension != ".glb" && extension != ".obj")
         detail::fail("{}: the name must end in .glb or .obj", detail::utf8_of(file));
     const QueryContext context = open_context(arguments, false);

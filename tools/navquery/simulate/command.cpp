@@ -7,12 +7,12 @@
 namespace nav::tools::simulate {
 namespace {
 
-void refuse_overwriting(const std::string& trace, const Scenario& scenario, const Arguments& arguments) {
+void refuse_overwriting(const std::filesystem::path& trace, const Scenario& scenario, const Arguments& arguments) {
     std::vector<std::filesystem::path> inputs{scenario.file, arguments.find_path("entities").value_or("")};
     for (const NeedsFile& needs : scenario.needs) inputs.push_back(needs.path);
     for (const std::filesystem::path& input : inputs) {
-        if (detail::same_file(detail::path_from_utf8(trace), input))
-            detail::fail("{}: is an input of this run; give --trace another file", trace);
+        if (detail::same_file(trace, input))
+            detail::fail("{}: is an input of this run; give --trace another file", detail::utf8_of(trace));
     }
 }
 
@@ -22,11 +22,11 @@ Exit run_simulate(const Arguments& arguments) {
     choose_world(scenario, source.options, read_entities_option(arguments));
     scenario.seed = arguments.find<std::uint64_t>("seed").value_or(scenario.seed);
     scenario.trace_interval = arguments.find<double>("trace-interval").value_or(scenario.trace_interval);
-    const auto trace = arguments.find<std::string>("trace");
+    const auto trace = arguments.find_path("trace");
     if (trace) refuse_overwriting(*trace, scenario, arguments);
 
     const Run run = run_scenario(source.folder, scenario, trace.has_value());
-    if (trace) write_output_file(detail::path_from_utf8(*trace), run.trace);
+    if (trace) write_output_file(*trace, run.trace);
     if (arguments.flag("json")) {
         print_json(report_json(scenario, run));
     } else {

@@ -28,7 +28,7 @@ struct TraceFile {
 };
 
 void refuse_output_over(const std::filesystem::path& input, const Arguments& arguments) {
-    if (detail::same_file(input, detail::path_from_utf8(arguments.get<std::string>("output"))))
+    if (detail::same_file(input, arguments.get_path("output")))
         detail::fail("{}: is an input of this page; give --output another file", detail::utf8_of(input));
 }
 

@@ -6,7 +6,6 @@
 #include "common/html_page.h"
 #include "core/failure.h"
 #include "core/paths.h"
-#include "core/text.h"
 #include "navquery/view/level.h"
 #include "navquery/view/needs_file.h"
 #include "navquery/view/replays.h"
@@ -16,8 +15,9 @@ namespace {
 
 Exit run_view(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("output");
+    const std::filesystem::path path = arguments.get_path("output");
     // A browser needs the extension, and a slip then cannot replace a needs file or a part of the baked world.
-    const std::string extension = detail::lower_case(detail::utf8_of(detail::path_from_utf8(file).extension()));
+    const std::string extension = detail::extension_of(path);
     if (extension != ".html" && extension != ".htm") detail::fail("{}: the page's name must end in .html", file);
     WorldSource source = read_world_options(arguments);
     Json replays = replays_json(arguments, source);
@@ -30,7 +30,7 @@ Exit run_view(const Arguments& arguments) {
     data.set("replays", std::move(replays));
 
     const std::string page = html_page(title, viewer_page(), data);
-    write_output_file(detail::path_from_utf8(file), page);
+    write_output_file(path, page);
     for (const std::string& note : level.notes) print_warning(note);
     if (arguments.flag("json")) {
         print_json(Json::Object{
