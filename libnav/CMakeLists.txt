@@ -6,7 +6,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(nav_runtime STATIC)
 add_library(nav::runtime ALIAS nav_runtime)
-nav_target(nav_runtime core voxel chunk world search diagnose entities)
+nav_target(nav_runtime base platform geometry voxel format world query inspect)
 nav_precompiled_headers(nav_runtime)
 nav_optimise_under_asan(nav_runtime)
 add_dependencies(nav_runtime nav_schemas)
@@ -16,11 +16,11 @@ target_include_directories(nav_runtime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/sche
 # Only the headers of FlatBuffers are used, so an installed runtime does without it.
 target_link_libraries(nav_runtime PRIVATE
     fmt::fmt $<BUILD_INTERFACE:flatbuffers::flatbuffers> zstd::libzstd_shared Threads::Threads)
-set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 # A file with options of its own stays out of unity builds, so a plain debug build gives none.
-set(hot_sources bake/tile_work.cpp raster/binning.cpp raster/rasteriser.cpp search/portal/portal_search.cpp
-    search/portal/tightener.cpp voxel/boxes.cpp voxel/portals.cpp voxel/routes.cpp voxel/tile_bits.cpp
-    voxel/tile_octree.cpp world/ray.cpp)
+set(hot_sources authoring/bake/tile_work.cpp query/path/portal/portal_search.cpp query/path/portal/tightener.cpp
+    raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/portals.cpp voxel/routes.cpp voxel/tile_bits.cpp
+    voxel/tile_octree.cpp world/graph/ray.cpp)
 if(NAV_SANITIZE)
     set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
 elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
@@ -29,21 +29,22 @@ endif()
 # Highway includes the rasteriser's source again for each instruction set.
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-if(NAV_BUILD_AGENTS OR NAV_BUILD_BAKE)
+if(NAV_BUILD_AGENTS OR NAV_BUILD_BAKE OR NAV_BUILD_TOOLS)
     find_package(tomlplusplus REQUIRED)
 
-    # Reads TOML for the libraries above the runtime, which itself needs none.
-    add_library(nav_config STATIC)
-    nav_target(nav_config config)
-    target_link_libraries(nav_config PRIVATE nav::runtime fmt::fmt tomlplusplus::tomlplusplus)
+    # Reads the text that people write, for the libraries above the runtime. The runtime reads only baked files.
+    add_library(nav_text STATIC)
+    add_library(nav::text ALIAS nav_text)
+    nav_target(nav_text authoring/text)
+    target_link_libraries(nav_text PUBLIC nav::runtime PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 endif()
 
 if(NAV_BUILD_AGENTS)
     add_library(nav_agents STATIC)
     add_library(nav::agents ALIAS nav_agents)
-    nav_target(nav_agents steering needs)
+    nav_target(nav_agents agents authoring/needs)
     nav_precompiled_headers(nav_agents)
-    target_link_libraries(nav_agents PUBLIC nav::runtime PRIVATE nav_config fmt::fmt)
+    target_link_libraries(nav_agents PUBLIC nav::text PRIVATE fmt::fmt)
 endif()
 
 if(NAV_BUILD_BAKE)
@@ -51,8 +52,8 @@ if(NAV_BUILD_BAKE)
 
     add_library(nav_bake STATIC)
     add_library(nav::bake ALIAS nav_bake)
-    nav_target(nav_bake raster bake)
+    nav_target(nav_bake raster authoring/manifest authoring/bake)
     nav_precompiled_headers(nav_bake)
-    target_link_libraries(nav_bake PUBLIC nav::runtime PRIVATE nav_config fmt::fmt hwy::hwy)
-    add_subdirectory(import)
+    target_link_libraries(nav_bake PUBLIC nav::text PRIVATE fmt::fmt hwy::hwy)
+    add_subdirectory(authoring/import)
 endif()

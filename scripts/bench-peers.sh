@@ -15,7 +15,7 @@ if [[ ! -d $NAV_DATA_DIR ]]; then
 fi
 
 {
-    install_packages build
+    install_build_packages
     install_packages peers
     configure $folder -DCMAKE_BUILD_TYPE=Release -DNAV_BUILD_PEERS=ON -DNAV_BUILD_TESTS=OFF
     build $folder bench-peers

@@ -35,10 +35,16 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# What the pages' checks need, into tests/pages/node_modules/.
-install_node_packages() {
+# Installs all that a build of everything needs.
+install_build_packages() {
+    install_packages build
     # Other builds of Node.js bring their own npm, and conflict with Debian's.
-    command -v npm >/dev/null || install_packages node
+    command -v npm >/dev/null || ! command -v apt-get >/dev/null || install_packages node
+}
+
+# Installs what the pages' checks need into tests/pages/node_modules/.
+install_node_packages() {
+    install_build_packages
     [[ tests/pages/node_modules/.package-lock.json -nt tests/pages/package-lock.json ]] ||
         npm ci --prefix tests/pages --ignore-scripts --loglevel error
 }
@@ -58,7 +64,7 @@ build() {
 
 # build_with_clang PRESET: into build-PRESET/.
 build_with_clang() {
-    install_packages build
+    install_build_packages
     install_packages sanitizers
     cmake --preset "$1" --log-level=WARNING >/dev/null
     cmake --build --preset "$1" --parallel "$cores"

@@ -11,7 +11,7 @@ step() {
     "build/bin/$2" "${@:3}"
 }
 
-install_packages build
+install_build_packages
 heading "Building"
 configure build
 build build navbake navquery navbench navmem

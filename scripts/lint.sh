@@ -7,7 +7,7 @@ files=()
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-install_packages build
+install_build_packages
 install_packages lint
 if (($# == 0)); then
     mapfile -t files < <(git ls-files --cached --others --exclude-standard | grep -vxFf <(git ls-files --deleted))
@@ -69,7 +69,7 @@ if ((${#script[@]})); then
     check tsc $node_bin/tsc --project tools/pages
 fi
 if ((${#cpp[@]})); then
-    check layers scripts/check-layers.sh
+    check layers scripts/check-layers.py
     check clang-format clang-format-16 --dry-run --Werror "${cpp[@]}"
     if (($#)); then check clang-tidy tidy "${cpp[@]}"; else check clang-tidy tidy; fi
 fi

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/distance.h"
-#include "core/morton.h"
+#include "geometry/distance.h"
+#include "geometry/morton.h"
 #include "raster/slabs.h"
 
 namespace nav::detail {

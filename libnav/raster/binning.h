@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "chunk/shape_copies.h"
+#include "geometry/shape_copies.h"
 #include "raster/triangle_set.h"
 
 namespace nav::detail {

@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "core/distance.h"
-#include "core/lattice.h"
+#include "geometry/distance.h"
+#include "geometry/lattice.h"
 #include "nav/profile.h"
 
 // A voxel is free when some axis separates its cube from a triangle by at least the keep-out distance. Each axis

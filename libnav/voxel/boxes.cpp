@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/failure.h"
+#include "base/failure.h"
 
 namespace nav::detail {
 namespace {
@@ -149,7 +149,8 @@ std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes) {
             for (const VoxelBox& piece : pieces) subtract(piece, taken, rest);
             cuts += rest.size() - std::min(rest.size(), pieces.size());
             if (cuts > cut_limit)
-                fail("overlapping volumes cut one another into more than {} further pieces", cut_limit);
+                fail(ErrorCode::limit_exceeded, "overlapping volumes cut one another into more than {} further pieces",
+                     cut_limit);
             pieces = std::move(rest);
         }
         for (VoxelBox piece : pieces) {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/lattice.h"
+#include "geometry/lattice.h"
 
 namespace nav::detail {
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <limits>
 
-#include "core/open_list.h"
+#include "base/open_list.h"
 #include "voxel/portal_batch.h"
 #include "voxel/tile.h"
 

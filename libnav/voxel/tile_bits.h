@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/lattice.h"
+#include "geometry/lattice.h"
 
 namespace nav::detail {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/morton.h"
+#include "geometry/morton.h"
 #include "voxel/tile_bits.h"
 
 namespace nav::detail {

@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 
 # One export file for each library, so that a game can take one without finding what the others need.
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/libnav)
-foreach(library runtime config agents bake)
+foreach(library runtime text agents bake)
     if(TARGET nav_${library})
         set_target_properties(nav_${library} PROPERTIES EXPORT_NAME ${library})
         install(TARGETS nav_${library} EXPORT nav_${library} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

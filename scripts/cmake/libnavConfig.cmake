@@ -31,10 +31,10 @@ endmacro()
 
 _libnav_component(runtime)
 if(NOT libnav_FIND_COMPONENTS OR "agents" IN_LIST libnav_FIND_COMPONENTS)
-    _libnav_component(agents PACKAGES tomlplusplus LIBRARIES config agents)
+    _libnav_component(agents PACKAGES tomlplusplus LIBRARIES text agents)
 endif()
 if(NOT libnav_FIND_COMPONENTS OR "bake" IN_LIST libnav_FIND_COMPONENTS)
-    _libnav_component(bake PACKAGES tomlplusplus hwy draco meshoptimizer LIBRARIES config bake)
+    _libnav_component(bake PACKAGES tomlplusplus hwy draco meshoptimizer LIBRARIES text bake)
 endif()
 
 foreach(_libnav_name IN ITEMS runtime ${libnav_FIND_COMPONENTS})

@@ -2,11 +2,11 @@
 
 #include <thread>
 
-#include "bake/chunk_baker.h"
-#include "bake/memory/chunk_estimate.h"
+#include "authoring/bake/chunk_baker.h"
+#include "authoring/bake/memory/chunk_estimate.h"
 #include "bake/project.h"
-#include "chunk/collision.h"
-#include "world/verify.h"
+#include "format/collision.h"
+#include "inspect/verify.h"
 
 namespace nav::detail {
 namespace {

@@ -1,9 +1,9 @@
-#include "bake/output_folder.h"
+#include "authoring/bake/output_folder.h"
 
 #include <future>
 
-#include "core/failure.h"
-#include "core/system.h"
+#include "base/failure.h"
+#include "platform/files.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/levels.h"

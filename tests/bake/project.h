@@ -1,10 +1,10 @@
 #pragma once
 
-#include "bake/manifest/manifest.h"
-#include "bake/plan/plan.h"
-#include "bake/world_baker.h"
-#include "core/failure.h"
-#include "core/system.h"
+#include "authoring/bake/plan/plan.h"
+#include "authoring/bake/world_baker.h"
+#include "authoring/manifest/manifest.h"
+#include "base/failure.h"
+#include "platform/files.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/levels.h"

@@ -1,4 +1,4 @@
-#include "core/failure.h"
+#include "base/failure.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 

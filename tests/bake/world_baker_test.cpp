@@ -1,8 +1,8 @@
-#include "bake/world_baker.h"
+#include "authoring/bake/world_baker.h"
 
-#include "bake/plan/plan.h"
-#include "core/failure.h"
-#include "core/system.h"
+#include "authoring/bake/plan/plan.h"
+#include "base/failure.h"
+#include "platform/files.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/levels.h"

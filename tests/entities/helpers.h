@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/failure.h"
+#include "base/failure.h"
 #include "nav/entities.h"
 #include "support/worlds.h"
 

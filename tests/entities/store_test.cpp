@@ -1,10 +1,10 @@
 #include <map>
 
 #include "entities/helpers.h"
-#include "entities/nearby.h"
+#include "inspect/memory_report.h"
+#include "query/nearest/nearby.h"
 #include "support/catch.h"
-#include "world/memory_report.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::test {
 namespace {

@@ -4,11 +4,11 @@
 #include <collision_generated.h>
 #include <zstd.h>
 
-#include "chunk/container.h"
-#include "chunk/payload_reader.h"
-#include "core/paths.h"
+#include "format/container.h"
+#include "format/payload_reader.h"
 #include "fuzz/exercise.h"
 #include "fuzz/targets.h"
+#include "platform/paths.h"
 
 namespace nav::fuzz {
 namespace {
@@ -39,7 +39,7 @@ Bytes sealed_file(FileKind kind, std::string_view input) {
     const ByteView bytes = as_bytes(input);
     if (!input.starts_with("NAV")) return pack_container(kind, bytes);
     Bytes file(bytes.begin(), bytes.end());
-    seal_container(std::span(file).first(container_length(kind, file, "fuzz")));
+    seal_container(std::span(file).first(container_length(kind, file, file.size(), "fuzz")));
     return file;
 }
 

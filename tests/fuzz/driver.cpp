@@ -7,10 +7,10 @@
 #include <random>
 #include <span>
 
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/system.h"
+#include "base/failure.h"
 #include "fuzz/targets.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 
 namespace nav::fuzz {
 namespace {
@@ -104,7 +104,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
 /// Usage: fuzz FOLDER, which holds a folder of inputs for each target.
 int main(int argc, char** argv) try {
     using namespace nav;
-    if (argc != 2) detail::fail("usage: fuzz testdata/fuzz");
+    if (argc != 2) detail::fail_input("usage: fuzz testdata/fuzz");
     const std::filesystem::path root = detail::path_from_utf8(argv[1]);
     const fuzz::Targets all = fuzz::all_targets();
     fuzz::require(detail::list_folder(root).size() == all.size(), "every folder of inputs has a target");

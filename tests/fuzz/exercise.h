@@ -2,16 +2,16 @@
 
 #include <stdexcept>
 
-#include "core/distance.h"
-#include "core/failure.h"
-#include "core/split_mix.h"
-#include "diagnose/barriers.h"
-#include "diagnose/gap.h"
+#include "base/failure.h"
+#include "base/split_mix.h"
+#include "geometry/distance.h"
+#include "inspect/barriers.h"
+#include "inspect/gap.h"
+#include "inspect/memory_report.h"
+#include "inspect/verify.h"
 #include "nav/entities.h"
 #include "nav/flow_field.h"
 #include "nav/spatial.h"
-#include "world/memory_report.h"
-#include "world/verify.h"
 
 namespace nav::fuzz {
 

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/bytes.h"
-#include "core/text.h"
+#include "authoring/import/file_limits.h"
+#include "authoring/import/gltf/reader.h"
+#include "authoring/import/obj.h"
+#include "authoring/import/properties.h"
+#include "authoring/import/voxel_map.h"
+#include "authoring/text/text.h"
+#include "base/bytes.h"
 #include "fuzz/targets.h"
-#include "import/file_limits.h"
-#include "import/gltf/reader.h"
-#include "import/obj.h"
-#include "import/properties.h"
-#include "import/voxel_map.h"
 
 namespace nav::fuzz {
 namespace {

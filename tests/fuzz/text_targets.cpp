@@ -3,16 +3,15 @@
 #include <cstdio>
 #include <memory>
 
-#include "bake/manifest/manifest.h"
-#include "bake/world_baker.h"
+#include "authoring/bake/world_baker.h"
+#include "authoring/manifest/manifest.h"
+#include "authoring/text/text.h"
+#include "authoring/text/written.h"
 #include "common/entities/entity_csv.h"
 #include "common/json_file.h"
-#include "core/distance.h"
-#include "core/paths.h"
-#include "core/text.h"
-#include "core/written.h"
 #include "fuzz/targets.h"
 #include "fuzz/text_world.h"
+#include "geometry/distance.h"
 #include "navbench/baseline.h"
 #include "navbench/scenarios.h"
 #include "navmem/figures.h"
@@ -21,6 +20,7 @@
 #include "navquery/simulate/run.h"
 #include "navquery/view/search_replay.h"
 #include "navquery/view/simulation_replay.h"
+#include "platform/paths.h"
 
 namespace nav::fuzz {
 namespace {
@@ -134,7 +134,7 @@ void fuzz_batch(std::string_view bytes) {
         });
         answered = answered || done;
     }
-    if (!answered) detail::fail("no request was answered");
+    if (!answered) detail::fail_input("no request was answered");
 }
 
 /// A subcommand, and then a line of "flag value" for each flag.
@@ -145,7 +145,7 @@ void fuzz_flags(std::string_view bytes) {
         return all;
     }();
     const auto operation = std::ranges::find(operations, take_until('\n', bytes), &tools::Operation::name);
-    if (operation == operations.end()) detail::fail("no such command");
+    if (operation == operations.end()) detail::fail_input("no such command");
     std::vector<std::vector<std::string>> words(operation->options.size());
     while (!bytes.empty()) {
         std::string_view line = take_until('\n', bytes);

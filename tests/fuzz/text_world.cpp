@@ -1,10 +1,10 @@
 #include "fuzz/text_world.h"
 
-#include "bake/manifest/manifest.h"
-#include "bake/world_baker.h"
-#include "config/toml_value.h"
-#include "core/failure.h"
-#include "core/written.h"
+#include "authoring/bake/world_baker.h"
+#include "authoring/manifest/manifest.h"
+#include "authoring/text/toml_value.h"
+#include "authoring/text/written.h"
+#include "base/failure.h"
 #include "fuzz/targets.h"
 
 namespace nav::fuzz {
@@ -38,7 +38,7 @@ void refuse_wandering_text(const detail::TomlValue& value) {
     for (auto at = path.find(word); at != std::string::npos; at = path.find(word)) path.erase(at, word.size());
     if (path.starts_with('/') || path.starts_with("!/") || path.find("..") != std::string::npos ||
         path.find(":/") != std::string::npos) {
-        detail::fail("it might lead out of the scratch folder");
+        detail::fail_input("it might lead out of the scratch folder");
     }
 }
 

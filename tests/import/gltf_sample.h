@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "core/bytes.h"
-#include "import/gltf/reader.h"
+#include "authoring/import/gltf/reader.h"
+#include "base/bytes.h"
 #include "import/readers.h"
 
 namespace nav::test {

@@ -2,8 +2,8 @@
 #include <limits>
 #include <random>
 
-#include "core/bytes.h"
-#include "import/gltf/meshopt.h"
+#include "authoring/import/gltf/meshopt.h"
+#include "base/bytes.h"
 #include "import/gltf_sample.h"
 #include "support/files.h"
 

@@ -1,4 +1,4 @@
-#include "import/polygon.h"
+#include "authoring/import/polygon.h"
 
 #include <algorithm>
 #include <map>

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "core/failure.h"
-#include "import/scene.h"
+#include "authoring/import/scene.h"
+#include "base/failure.h"
 #include "support/catch.h"
 
 namespace nav::test {

@@ -1,8 +1,8 @@
 #include <sstream>
 
-#include "core/text.h"
+#include "authoring/import/voxel_map.h"
+#include "authoring/text/text.h"
 #include "import/readers.h"
-#include "import/voxel_map.h"
 #include "support/files.h"
 
 namespace nav::detail {

@@ -1,6 +1,6 @@
-#include "import/obj.h"
+#include "authoring/import/obj.h"
+#include "authoring/import/voxel_map.h"
 #include "import/readers.h"
-#include "import/voxel_map.h"
 #include "support/files.h"
 
 namespace nav::detail {

@@ -1,7 +1,7 @@
-#include "bake/manifest/manifest.h"
-#include "bake/world_baker.h"
-#include "config/properties.h"
-#include "import/properties.h"
+#include "authoring/bake/world_baker.h"
+#include "authoring/import/properties.h"
+#include "authoring/manifest/manifest.h"
+#include "authoring/text/properties.h"
 #include "needs/stage.h"
 
 namespace nav::test {

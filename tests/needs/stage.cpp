@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "bake/manifest/manifest.h"
-#include "bake/world_baker.h"
+#include "authoring/bake/world_baker.h"
+#include "authoring/manifest/manifest.h"
 #include "support/levels.h"
 
 namespace nav::test {
@@ -94,7 +94,7 @@ bool NeedsStage::run_until(const std::string& line) {
 Entity NeedsStage::entity(EntityId id) const {
     const Snapshot now = world.snapshot();
     const Entity* found = find_entity(now, id);
-    if (found == nullptr) detail::fail("there is no entity {}", id);
+    if (found == nullptr) detail::fail_input("there is no entity {}", id);
     return *found;
 }
 

@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "core/distance.h"
-#include "core/morton.h"
+#include "geometry/distance.h"
+#include "geometry/morton.h"
 #include "raster/binning.h"
 #include "raster/slabs.h"
 #include "support/catch.h"

@@ -1,6 +1,6 @@
 #include "nav/follower.h"
 
-#include "core/failure.h"
+#include "base/failure.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 

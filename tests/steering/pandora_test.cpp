@@ -1,7 +1,7 @@
 #include "nav/spatial.h"
 #include "steering/rig.h"
 #include "support/files.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::test {
 

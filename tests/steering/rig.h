@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "core/failure.h"
+#include "base/failure.h"
+#include "inspect/verify.h"
 #include "nav/agents.h"
 #include "support/catch.h"
 #include "support/worlds.h"
-#include "world/verify.h"
 
 namespace nav::test {
 

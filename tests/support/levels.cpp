@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/system.h"
+#include "platform/files.h"
 #include "support/scenes.h"
 
 namespace nav::test {

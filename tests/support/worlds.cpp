@@ -3,9 +3,9 @@
 #include <fstream>
 #include <sstream>
 
-#include "bake/chunk_baker.h"
-#include "core/failure.h"
-#include "import/scene.h"
+#include "authoring/bake/chunk_baker.h"
+#include "authoring/import/scene.h"
+#include "base/failure.h"
 #include "support/catch.h"
 
 namespace nav {

@@ -1,4 +1,4 @@
-#include "core/system.h"
+#include "platform/files.h"
 #include "support/catch.h"
 #include "tools/fixture.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "bake/world_baker.h"
-#include "core/system.h"
+#include "authoring/bake/world_baker.h"
+#include "platform/files.h"
 #include "support/levels.h"
 #include "support/scenes.h"
 

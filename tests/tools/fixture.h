@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "chunk/index.h"
 #include "common/json.h"
+#include "format/index.h"
 #include "support/files.h"
 #include "support/program.h"
 

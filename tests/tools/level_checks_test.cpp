@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "chunk/index.h"
-#include "diagnose/gap.h"
+#include "format/index.h"
+#include "inspect/gap.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 #include "tools/fixture.h"

@@ -1,9 +1,9 @@
 #include <limits>
 #include <map>
 
-#include "core/system.h"
-#include "core/text.h"
+#include "authoring/text/text.h"
 #include "import/gltf_sample.h"
+#include "platform/files.h"
 #include "tools/fixture.h"
 
 namespace nav::tools {

@@ -2,10 +2,10 @@
 
 #include <csignal>
 
-#include "chunk/index.h"
 #include "common/json.h"
-#include "core/system.h"
+#include "format/index.h"
 #include "nav/world.h"
+#include "platform/files.h"
 #include "support/catch.h"
 #include "support/levels.h"
 #include "tools/fixture.h"

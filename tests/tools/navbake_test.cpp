@@ -1,5 +1,5 @@
-#include "chunk/index.h"
 #include "common/json.h"
+#include "format/index.h"
 #include "nav/query.h"
 #include "support/catch.h"
 #include "support/files.h"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "chunk/collision.h"
-#include "chunk/index.h"
 #include "common/format.h"
+#include "format/collision.h"
+#include "format/index.h"
 #include "support/catch.h"
 #include "support/scenes.h"
 #include "tools/fixture.h"

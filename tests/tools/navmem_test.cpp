@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "chunk/index.h"
+#include "format/index.h"
 #include "support/catch.h"
 #include "tools/fixture.h"
 

@@ -1,8 +1,8 @@
+#include "base/failure.h"
 #include "common/entities/entity_file.h"
 #include "common/entities/entity_json.h"
-#include "core/failure.h"
-#include "core/system.h"
 #include "nav/entities.h"
+#include "platform/files.h"
 #include "support/catch.h"
 #include "tools/batch_replies.h"
 

@@ -1,9 +1,9 @@
 #include <set>
 
-#include "import/scene.h"
+#include "authoring/import/scene.h"
 #include "support/catch.h"
 #include "tools/fixture.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <map>
 #include <set>
 
-#include "chunk/collision.h"
+#include "format/collision.h"
 #include "support/catch.h"
 #include "support/reference.h"
 #include "support/scenes.h"

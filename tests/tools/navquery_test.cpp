@@ -1,8 +1,8 @@
 #include <fmt/format.h>
-#include "core/text.h"
+#include "authoring/text/text.h"
 
-#include "chunk/index.h"
 #include "common/format.h"
+#include "format/index.h"
 #include "support/catch.h"
 #include "support/scenes.h"
 #include "tools/fixture.h"

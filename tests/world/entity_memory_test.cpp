@@ -1,8 +1,8 @@
-#include "core/failure.h"
+#include "base/failure.h"
 #include "heap_count.h"
+#include "inspect/memory_report.h"
 #include "support/catch.h"
 #include "support/worlds.h"
-#include "world/memory_report.h"
 
 namespace nav::test {
 

@@ -1,7 +1,7 @@
 #include "heap_count.h"
+#include "inspect/memory_report.h"
 #include "support/catch.h"
 #include "support/worlds.h"
-#include "world/memory_report.h"
 
 namespace nav::test {
 namespace {

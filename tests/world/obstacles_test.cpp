@@ -1,12 +1,12 @@
 #include <map>
 #include <thread>
 
-#include "bake/chunk_baker.h"
-#include "core/failure.h"
+#include "authoring/bake/chunk_baker.h"
+#include "base/failure.h"
 #include "nav/spatial.h"
 #include "support/catch.h"
 #include "support/worlds.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::test {
 namespace {

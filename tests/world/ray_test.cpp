@@ -1,11 +1,11 @@
-#include "world/ray.h"
+#include "world/graph/ray.h"
 
-#include "bake/chunk_baker.h"
-#include "core/failure.h"
+#include "authoring/bake/chunk_baker.h"
+#include "base/failure.h"
+#include "inspect/verify.h"
 #include "support/catch.h"
 #include "support/scenes.h"
-#include "world/verify.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::detail {
 namespace {

@@ -3,14 +3,14 @@
 #include <future>
 #include <map>
 
-#include "bake/world_baker.h"
-#include "chunk/index.h"
-#include "core/failure.h"
+#include "authoring/bake/world_baker.h"
+#include "base/failure.h"
+#include "format/index.h"
+#include "inspect/memory_report.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/levels.h"
 #include "support/worlds.h"
-#include "world/memory_report.h"
 
 namespace nav::test {
 namespace {

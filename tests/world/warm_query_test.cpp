@@ -1,5 +1,5 @@
 #include "heap_count.h"
-#include "search/finders.h"
+#include "query/finders.h"
 
 namespace nav::test {
 

@@ -10,10 +10,10 @@
 #include <new>
 #include <stdexcept>
 
+#include "base/version.h"
 #include "common/console.h"
-#include "core/failure.h"
-#include "core/process_memory.h"
-#include "core/version.h"
+#include "common/failure.h"
+#include "common/files.h"
 
 namespace nav::tools {
 namespace {
@@ -87,7 +87,7 @@ void reject_unknown_options(const Command& command, const Words& extras) {
             if (!option.positional) known.push_back(spelling(option));
         }
         const std::string name = word.substr(0, word.find('='));
-        detail::fail("unknown option '{}'{}", name, hint(name, known));
+        fail("unknown option '{}'{}", name, hint(name, known));
     }
 }
 
@@ -95,7 +95,7 @@ Words words_given(const CLI::Option& option) {
     for (const std::string& word : option.results()) {
         // CLI11 takes any next word for the value, so that `--from -1,2,3` works.
         if (!option.get_positional() && word.starts_with("--")) {
-            detail::fail("{}: a value must come before '{}'", option.get_name(), word);
+            fail("{}: a value must come before '{}'", option.get_name(), word);
         }
     }
     return option.results();
@@ -110,7 +110,7 @@ Exit run_command(const Command& command, const std::string& invocation, Words wo
         subcommand_names.push_back(subcommand.name);
     }
     if (!command.run && !words.empty() && !words.front().starts_with('-')) {
-        detail::fail("unknown command '{}'{}", words.front(), hint(words.front(), subcommand_names));
+        fail("unknown command '{}'{}", words.front(), hint(words.front(), subcommand_names));
     }
 
     CLI::App app;
@@ -127,7 +127,7 @@ Exit run_command(const Command& command, const std::string& invocation, Words wo
         std::reverse(words.begin(), words.end());
         app.parse(words);
     } catch (const CLI::ParseError& error) {
-        detail::fail("{}; see '{} --help'", error.what(), invocation);
+        fail("{}; see '{} --help'", error.what(), invocation);
     }
 
     if (help->count() > 0) {
@@ -139,17 +139,17 @@ Exit run_command(const Command& command, const std::string& invocation, Words wo
         print_line("{} {} (format {})", program, detail::release(), detail::format_version);
         return Exit::yes;
     }
-    if (!command.run) detail::fail("a command must come first{}", hint("", subcommand_names));
+    if (!command.run) fail("a command must come first{}", hint("", subcommand_names));
     if (bare) {
         print_note(usage_line(command, invocation));
-        detail::fail("no arguments; see '{} --help'", invocation);
+        fail("no arguments; see '{} --help'", invocation);
     }
     reject_unknown_options(command, app.remaining());
     std::vector<Words> given;
     given.reserve(declared.size());
     for (const CLI::Option* option : declared) given.push_back(words_given(*option));
     for (const std::string& word : app.remaining()) {
-        if (word != "--") detail::fail("unexpected argument '{}'; see '{} --help'", word, invocation);
+        if (word != "--") fail("unexpected argument '{}'; see '{} --help'", word, invocation);
     }
     return command.run(Arguments::from_words(command.options, given));
 }
@@ -178,7 +178,7 @@ void exit_on_lack_of_memory() {
 
 int run_program(const Command& program, int argc, const char* const* argv) {
     exit_on_lack_of_memory();
-    detail::spare_capped_address_space();
+    spare_capped_address_space();
     try {
         const Exit exit = run_command(program, program.name, Words(argv + std::min(argc, 1), argv + argc));
         flush_output();

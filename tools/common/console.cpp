@@ -5,14 +5,14 @@
 #include <system_error>
 
 #include "common/escape.h"
-#include "core/failure.h"
-#include "core/system.h"
+#include "common/failure.h"
+#include "common/files.h"
 
 namespace nav::tools {
 namespace {
 
 [[noreturn]] void fail_to_write(std::string_view target) {
-    detail::fail("{}: cannot write: {}", target, std::generic_category().message(errno));
+    fail("{}: cannot write: {}", target, std::generic_category().message(errno));
 }
 
 void write_diagnostic(std::string_view label, std::string_view message) {
@@ -53,7 +53,7 @@ void print_note(std::string_view message) {
 }
 
 void write_output_file(const std::filesystem::path& path, std::string_view contents) {
-    detail::overwrite_file(path, std::as_bytes(std::span(contents)));
+    overwrite_file(path, std::as_bytes(std::span(contents)));
 }
 
 }  // namespace nav::tools

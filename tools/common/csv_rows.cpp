@@ -1,7 +1,7 @@
 #include "common/csv_rows.h"
 
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/failure.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -19,7 +19,7 @@ bool CsvRows::next() {
         if (cells_.size() == max_columns) fault_ = fmt::format("the row has more than {} cells", max_columns);
         cells_.push_back(take_cell());
     } while (fault_.empty() && take(separator_));
-    if (fault_.empty() && size - rest_.size() > detail::max_line_bytes) fault_ = detail::long_line_problem();
+    if (fault_.empty() && size - rest_.size() > max_line_bytes) fault_ = long_line_problem();
     take('\r');
     take('\n');
     ++next_line_;
@@ -38,8 +38,8 @@ std::string CsvRows::take_cell() {
     const std::string inside = quoted ? take_quoted() : "";
     const std::string_view bare = rest_.substr(0, rest_.find_first_of(std::string{separator_, '\r', '\n'}));
     rest_.remove_prefix(bare.size());
-    if (quoted && !detail::trimmed(bare).empty()) fault_ = unclosed_quote;
-    return std::string(detail::trimmed(quoted ? inside : bare));
+    if (quoted && !trimmed(bare).empty()) fault_ = unclosed_quote;
+    return std::string(trimmed(quoted ? inside : bare));
 }
 
 std::string CsvRows::take_quoted() {

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "common/text.h"
+
 namespace nav::tools {
 namespace {
 
@@ -16,7 +18,7 @@ struct Character {
 
 /// Removes the first character from `text`, which is not empty.
 Character take_character(std::string_view& text) {
-    const auto [code, size] = detail::first_sequence(text);
+    const auto [code, size] = first_sequence(text);
     const Character character = size == 0 ? Character{text.substr(0, 1), static_cast<unsigned char>(text.front())}
                                           : Character{text.substr(0, size), code, true};
     text.remove_prefix(character.bytes.size());
@@ -29,7 +31,7 @@ std::string printable(std::string_view text) {
     std::string out;
     while (!text.empty()) {
         const Character character = take_character(text);
-        if (character.valid && !detail::steers_terminal(character.code)) {
+        if (character.valid && !steers_terminal(character.code)) {
             out += character.bytes;
         } else if (character.bytes.size() == 1) {
             out += fmt::format("\\x{:02x}", character.code);

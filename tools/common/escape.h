@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/utf8.h"
+#include "common/text.h"
 
 // Users' names may hold any bytes. These keep them text in each kind of output.
 

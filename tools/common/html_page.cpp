@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "common/escape.h"
+#include "common/text.h"
+#include "common/failure.h"
 
 namespace nav::tools {
 namespace {
@@ -18,6 +20,7 @@ std::string within_script_element(std::string_view json) {
 }  // namespace
 
 std::string html_page(std::string_view title, const PageCode& code, const Json& data) {
+    if (code.script.empty()) fail("this build has no HTML pages; install Node.js and build it again");
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -39,7 +42,7 @@ std::string html_page(std::string_view title, const PageCode& code, const Json& 
                        xml_text(title), code.style, within_script_element(data.dump()), code.script);
 }
 
-std::string base64(detail::ByteView bytes) {
+std::string base64(ByteView bytes) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::string out;
     out.reserve((bytes.size() + 2) / 3 * 4);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/json.h"
-#include "core/bytes.h"
+#include "common/text.h"
 #include "pages/pages.h"
 
 namespace nav::tools {
@@ -10,6 +10,6 @@ namespace nav::tools {
 std::string html_page(std::string_view title, const PageCode& code, const Json& data);
 
 /// For bulk numbers, which the script gets back from `bytesOf()`.
-std::string base64(detail::ByteView bytes);
+std::string base64(ByteView bytes);
 
 }  // namespace nav::tools

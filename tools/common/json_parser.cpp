@@ -1,20 +1,19 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/json_file.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/text.h"
-#include "core/written.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
 
 /// What people write that JSON does not allow. The parser stopped at the byte `at`.
 std::string json_hint(std::string_view text, std::size_t at) {
-    if (std::string hint = detail::slip_hint(text, at); !hint.empty()) return hint;
-    const std::string_view before = detail::trimmed(text.substr(0, at));
-    const std::string rest = detail::lower_case(text.substr(at, 3));
+    if (std::string hint = slip_hint(text, at); !hint.empty()) return hint;
+    const std::string_view before = trimmed(text.substr(0, at));
+    const std::string rest = lower_case(text.substr(at, 3));
     if (rest.empty()) return {};
     if (before.ends_with(',') && (rest[0] == ']' || rest[0] == '}')) return "; remove the comma before it";
     if (rest[0] == '#' || rest[0] == '/') return "; JSON has no comments";
@@ -25,7 +24,7 @@ std::string json_hint(std::string_view text, std::size_t at) {
     // The parser may be some letters into the word.
     const std::size_t start = at == 0 ? 0 : text.find_last_of(" \t\r\n,:[{", at - 1) + 1;
     const std::string_view from_word = text.substr(start, 24);
-    return ", at " + detail::excerpt(from_word.substr(0, from_word.find_first_of("\r\n")));
+    return ", at " + excerpt(from_word.substr(0, from_word.find_first_of("\r\n")));
 }
 
 /// Builds a `Json` from the events of nlohmann-json's parser.
@@ -55,8 +54,7 @@ public:
     bool end_array() { return close(std::move(open_.back().elements)); }
 
     bool key(std::string& name) {
-        if (!open_.back().keys.insert(name).second)
-            refuse(fmt::format("the key {} is given twice", detail::excerpt(name)));
+        if (!open_.back().keys.insert(name).second) refuse(fmt::format("the key {} is given twice", excerpt(name)));
         open_.back().members.push_back({std::move(name), {}});
         return true;
     }
@@ -83,22 +81,19 @@ private:
         std::set<std::string> keys;
     };
 
-    [[noreturn]] void refuse(std::string_view cause) const {
-        detail::fail("{}{}{}", file_, file_.empty() ? "" : ": ", cause);
-    }
+    [[noreturn]] void refuse(std::string_view cause) const { fail("{}{}{}", file_, file_.empty() ? "" : ": ", cause); }
 
     /// `position` is from 1.
     [[noreturn]] void refuse_at(std::size_t position, std::string_view cause) const {
         const std::string hint = position > text_.size() ? "" : json_hint(text_, position - 1);
-        if (file_.empty()) detail::fail("invalid JSON at byte {}: {}{}", position, cause, hint);
+        if (file_.empty()) fail("invalid JSON at byte {}: {}{}", position, cause, hint);
         std::size_t line = 1;
-        for (detail::Lines lines(text_.substr(0, position)); lines.next();) line = lines.number();
-        detail::fail("{}:{}: invalid JSON: {}{}", file_, line, cause, hint);
+        for (Lines lines(text_.substr(0, position)); lines.next();) line = lines.number();
+        fail("{}:{}: invalid JSON: {}{}", file_, line, cause, hint);
     }
 
     bool open() {
-        if (open_.size() == detail::max_nesting)
-            refuse(fmt::format("the JSON is nested more than {} deep", detail::max_nesting));
+        if (open_.size() == max_nesting) refuse(fmt::format("the JSON is nested more than {} deep", max_nesting));
         open_.emplace_back();
         return true;
     }
@@ -136,7 +131,7 @@ Json parse_json_file(std::string_view text, const std::string& file) {
 }
 
 Json read_json_file(const std::string& file) {
-    return parse_json_file(detail::valid_utf8(detail::read_text(detail::path_from_utf8(file))), file);
+    return parse_json_file(valid_utf8(read_text(path_from_utf8(file))), file);
 }
 
 }  // namespace nav::tools

@@ -1,7 +1,7 @@
 #include "common/obstacle_json.h"
 
-#include "core/annotations.h"
-#include "core/failure.h"
+#include "common/failure.h"
+#include "format/annotations.h"
 
 namespace nav::tools {
 
@@ -24,14 +24,14 @@ Obstacle read_obstacle(const Arguments& arguments) {
     } else if (keys == "voxel ") {
         obstacle = Obstacle::voxel(arguments.get<Vec3>("voxel"));
     } else {
-        detail::fail("an obstacle has the keys 'min' and 'max', or 'centre' and 'radius', or 'voxel'");
+        fail("an obstacle has the keys 'min' and 'max', or 'centre' and 'radius', or 'voxel'");
     }
     detail::validate(obstacle);
     return obstacle;
 }
 
 Obstacle obstacle_from_json(const Json& json) {
-    if (json.object() == nullptr) detail::fail("an obstacle must be a JSON object");
+    if (json.object() == nullptr) fail("an obstacle must be a JSON object");
     return read_obstacle(Arguments::from_json(obstacle_options(), *json.object()));
 }
 

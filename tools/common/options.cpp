@@ -7,11 +7,10 @@
 #include <set>
 #include <stdexcept>
 
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/text.h"
-#include "core/written.h"
+#include "common/text.h"
 
 // A command line's words are first turned into the JSON that a batch request would hold, so that one set of rules
 // judges both. Helpers throw a bare cause, and `labelled` puts the option's name in front.
@@ -19,15 +18,13 @@
 namespace nav::tools {
 namespace {
 
-using detail::excerpt;
-using detail::fail;
 using Names = std::vector<std::string>;
 
 template <class Body>
 Arguments::Value labelled(std::string_view label, const Body& body) {
     try {
         return body();
-    } catch (const detail::Failure& failure) {
+    } catch (const Failure& failure) {
         fail("{}: {}", label, failure.what());
     }
 }
@@ -36,15 +33,15 @@ Names split_commas(std::string_view text) {
     Names parts;
     for (std::size_t start = 0; start <= text.size();) {
         const std::size_t end = std::min(text.find(',', start), text.size());
-        parts.emplace_back(detail::trimmed(text.substr(start, end - start)));
+        parts.emplace_back(trimmed(text.substr(start, end - start)));
         start = end + 1;
     }
     return parts;
 }
 
 double typed_number(std::string_view word) {
-    if (const auto number = detail::parse_number(word)) return *number;
-    fail("{}", detail::number_problem(word));
+    if (const auto number = parse_number(word)) return *number;
+    fail("{}", number_problem(word));
 }
 
 /// Exact up to 2^64 - 1, which a double is not.
@@ -78,9 +75,9 @@ Json typed_value(const Option& option, const Names& words) {
     const std::string& word = words.front();
     switch (option.type) {
         case Type::number:
-            return typed_number(detail::trimmed(word));
+            return typed_number(trimmed(word));
         case Type::integer:
-            return typed_integer(detail::trimmed(word));
+            return typed_integer(trimmed(word));
         case Type::point:
         case Type::bounds:
             return typed_coordinates(option, word);
@@ -118,12 +115,12 @@ std::uint64_t checked_size(const Json& value) {
     if (value.string() == nullptr) return checked_integer(not_negative, value);
     constexpr std::array<std::pair<std::string_view, double>, 8> units{
         {{"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}, {"kb", 1e3}, {"mb", 1e6}, {"gb", 1e9}, {"b", 1}, {"", 1}}};
-    const std::string text = detail::lower_case(detail::trimmed(*value.string()));
+    const std::string text = lower_case(trimmed(*value.string()));
     const auto& [unit, factor] = *std::find_if(units.begin(), units.end(),
                                                [&](const auto& candidate) { return text.ends_with(candidate.first); });
-    const std::string_view digits = detail::trimmed(std::string_view(text).substr(0, text.size() - unit.size()));
-    const auto number = detail::parse_number(digits);
-    if (detail::has_decimal_comma(digits)) fail("{}", detail::number_problem(digits));
+    const std::string_view digits = trimmed(std::string_view(text).substr(0, text.size() - unit.size()));
+    const auto number = parse_number(digits);
+    if (has_decimal_comma(digits)) fail("{}", number_problem(digits));
     if (!number || *number < 0 || *number * factor >= 0x1p63) {
         fail("{} is not a size; write bytes, or a number with kB, MB, GB, KiB, MiB or GiB", excerpt(*value.string()));
     }
@@ -137,7 +134,7 @@ std::vector<double> checked_coordinates(const Json& value, std::size_t count, st
     std::vector<double> numbers;
     for (const Json& element : *value.array()) {
         numbers.push_back(checked_number({}, element));
-        if (const auto problem = detail::coordinate_problem(numbers.back())) fail("{}", *problem);
+        if (const auto problem = coordinate_problem(numbers.back())) fail("{}", *problem);
     }
     return numbers;
 }
@@ -221,7 +218,7 @@ Arguments::Value checked_value(const Option& option, const Json& value) {
 /// A shell has its own rules for paths, but a request may come from another system.
 Arguments::Value checked_member(const Option& option, const Json& value) {
     if (option.type != Type::text || option.value_name != "FILE") return checked_value(option, value);
-    const std::optional<std::string> path = detail::written_path(checked_text(option, value));
+    const std::optional<std::string> path = written_path(checked_text(option, value));
     if (!path) mismatch("a path", value);
     return *path;
 }
@@ -271,7 +268,7 @@ Arguments Arguments::from_json(const Options& options, const Json::Object& membe
 }
 
 std::filesystem::path Arguments::get_path(std::string_view name) const {
-    return detail::path_from_utf8(get<std::string>(name));
+    return path_from_utf8(get<std::string>(name));
 }
 
 std::optional<std::filesystem::path> Arguments::find_path(std::string_view name) const {
@@ -281,7 +278,7 @@ std::optional<std::filesystem::path> Arguments::find_path(std::string_view name)
 
 std::vector<std::filesystem::path> Arguments::get_paths(std::string_view name) const {
     std::vector<std::filesystem::path> paths;
-    for (const std::string& word : get<std::vector<std::string>>(name)) paths.push_back(detail::path_from_utf8(word));
+    for (const std::string& word : get<std::vector<std::string>>(name)) paths.push_back(path_from_utf8(word));
     return paths;
 }
 
@@ -320,7 +317,7 @@ std::string spelling(const Option& option) {
 
 std::string hint(std::string_view word, const Names& known) {
     constexpr std::size_t most_listed = 30;
-    std::string suggestion = detail::did_you_mean(word, known);
+    std::string suggestion = did_you_mean(word, known);
     if (!suggestion.empty() || known.empty() || known.size() > most_listed) return suggestion;
     return "; choose from " + join(known);
 }

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "core/failure.h"
-#include "core/text.h"
-#include "core/written.h"
+#include "common/failure.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -37,12 +36,12 @@ bool is_grouped_decimal(std::string_view cell) {
 
 std::optional<double> loose_number(std::string_view cell) {
     std::string plain = with_plain_minus(cell);
-    if (detail::has_decimal_comma(plain)) std::ranges::replace(plain, ',', '.');
-    return detail::parse_number(plain);
+    if (has_decimal_comma(plain)) std::ranges::replace(plain, ',', '.');
+    return parse_number(plain);
 }
 
 bool is_local_number(std::string_view cell) {
-    return !detail::parse_number(cell) && (loose_number(cell) || is_grouped_decimal(cell));
+    return !parse_number(cell) && (loose_number(cell) || is_grouped_decimal(cell));
 }
 
 void TableNumbers::see(std::string_view cell) {
@@ -58,18 +57,17 @@ void TableNumbers::see(std::string_view cell) {
 double TableNumbers::read(std::string_view cell) const {
     const std::optional<double> number = loose_number(cell);
     if (!number) {
-        detail::fail("{}{}", detail::number_problem(cell), is_grouped_decimal(cell) ? "; do not group digits" : "");
+        fail("{}{}", number_problem(cell), is_grouped_decimal(cell) ? "; do not group digits" : "");
     }
     const bool has_comma = cell.find(',') != std::string_view::npos;
     if (has_comma && points_) {
-        detail::fail("{} has a decimal comma, and other numbers a point; use one mark, and do not group digits",
-                     detail::excerpt(cell));
+        fail("{} has a decimal comma, and other numbers a point; use one mark, and do not group digits", excerpt(cell));
     }
     const bool points_may_group = commas_ || (semicolons_ && points_ && !decimal_points_);
     if (has_comma ? !commas_ && !semicolons_ : points_may_group && may_group_thousands(with_plain_minus(cell), '.')) {
-        detail::fail("{} is ambiguous; {}, and do not group digits", detail::excerpt(cell),
-                     has_comma || commas_ ? "write points for decimal commas throughout"
-                                          : "separate the cells by commas if its point is a decimal one");
+        fail("{} is ambiguous; {}, and do not group digits", excerpt(cell),
+             has_comma || commas_ ? "write points for decimal commas throughout"
+                                  : "separate the cells by commas if its point is a decimal one");
     }
     return *number;
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/text.h"
-#include "world/world_state.h"
+#include "common/text.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
@@ -56,7 +56,7 @@ Options world_options(std::string agent_help) {
 }
 
 WorldSource read_world_options(const Arguments& arguments) {
-    if (arguments.has("sublevels") && arguments.has("set")) detail::fail("give --sublevels or --set, not both");
+    if (arguments.has("sublevels") && arguments.has("set")) fail("give --sublevels or --set, not both");
     return {arguments.get_path("world"),
             {.agent = arguments.find<std::string>("agent").value_or(""),
              .sublevels = arguments.find<std::vector<std::string>>("sublevels"),
@@ -66,7 +66,7 @@ WorldSource read_world_options(const Arguments& arguments) {
 
 World open_world(const Arguments& arguments) {
     const WorldSource source = read_world_options(arguments);
-    return detail::unwrap(World::open(source.folder, source.options));
+    return unwrap(World::open(source.folder, source.options));
 }
 
 std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& index, const OpenOptions& options) {
@@ -142,8 +142,7 @@ std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const
                            const std::vector<std::string>& known) {
         for (const std::string& name : names) {
             if (name.empty() || std::ranges::count(known, name) > 0) continue;
-            warnings.push_back(
-                fmt::format("{} {}{}", lack, detail::excerpt(name), known.empty() ? "" : hint(name, known)));
+            warnings.push_back(fmt::format("{} {}{}", lack, excerpt(name), known.empty() ? "" : hint(name, known)));
         }
     };
     check("the world has no medium", {traveller.medium}, state.areas->mediums());
@@ -171,7 +170,7 @@ void apply_tuning_options(const Arguments& arguments, PathOptions& options) {
         if (&setting == &algorithm_setting()) continue;
         std::optional<double> value = read_setting(arguments, setting);
         if (setting.kind == PathSetting::Kind::flag && arguments.flag("no-" + flag_name(setting))) {
-            if (value == 1) detail::fail("give --{0} or --no-{0}, not both", flag_name(setting));
+            if (value == 1) fail("give --{0} or --no-{0}, not both", flag_name(setting));
             value = 0;
         }
         if (value) setting.set(options, *value);
@@ -185,7 +184,7 @@ Options reach_options() {
 
 PathOptions read_reach_options(const Arguments& arguments, const Snapshot& world) {
     PathOptions options;
-    if (const auto filter = arguments.find<std::string>("filter")) options = detail::unwrap(world.filter(*filter));
+    if (const auto filter = arguments.find<std::string>("filter")) options = unwrap(world.filter(*filter));
     if (const auto snap = arguments.find<double>("snap")) options.snap = snap;
     options.traveller = read_traveller(arguments, options.traveller);
     return options;
@@ -197,7 +196,7 @@ Options search_options() {
 
 PathOptions read_search_options(const Arguments& arguments, const Snapshot& world) {
     PathOptions options;
-    if (const auto filter = arguments.find<std::string>("filter")) options = detail::unwrap(world.filter(*filter));
+    if (const auto filter = arguments.find<std::string>("filter")) options = unwrap(world.filter(*filter));
     if (const auto algorithm = read_setting(arguments, algorithm_setting()))
         algorithm_setting().set(options, *algorithm);
     apply_tuning_options(arguments, options);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "chunk/index.h"
 #include "common/options.h"
+#include "format/index.h"
 #include "nav/query.h"
 #include "nav/world.h"
 

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "bake/manifest/manifest.h"
+#include "authoring/manifest/manifest.h"
 #include "common/console.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/process_memory.h"
-#include "core/system.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "navbake/depfile.h"
 #include "navbake/level_options.h"
 #include "navbake/ninja_file.h"
@@ -30,9 +28,9 @@ public:
         if (manifest == levels_.end()) {
             spec_of_flags_ = spec_from_flags(levels_, arguments);
         } else if (levels_.size() > 1) {
-            detail::fail("{}: a manifest is baked alone; name the other files in it", detail::utf8_of(*manifest));
+            fail("{}: a manifest is baked alone; name the other files in it", utf8_of(*manifest));
         } else if (const std::vector<std::string> flags = level_words(arguments); !flags.empty()) {
-            detail::fail("{}: is for bare level files; a manifest holds its own agents and volumes", flags[0]);
+            fail("{}: is for bare level files; a manifest holds its own agents and volumes", flags[0]);
         }
     }
 
@@ -67,11 +65,11 @@ private:
     detail::WorldSpec read_spec(const detail::BakeListener& listener, WatchedPaths& read) const {
         if (spec_of_flags_) return *spec_of_flags_;
         detail::ManifestSources tried;
-        Result<detail::Manifest> manifest = detail::guarded([&] { return detail::read_manifest(levels_[0], &tried); });
+        Result<detail::Manifest> manifest = guarded([&] { return detail::read_manifest(levels_[0], &tried); });
         const detail::ManifestSources& sources = manifest ? manifest->sources : tried;
         read.insert(sources.files.begin(), sources.files.end());
         for (const std::filesystem::path& folder : sources.folders) read.insert(folder.empty() ? "." : folder);
-        detail::Manifest whole = detail::unwrap(std::move(manifest));
+        detail::Manifest whole = unwrap(std::move(manifest));
         for (const std::string& warning : whole.warnings) listener.warning(warning);
         return std::move(whole.spec);
     }
@@ -95,10 +93,9 @@ private:
         if (options_.mode == BakeMode::scan) return files;
         if (options_.mode != BakeMode::part) files.push_back(detail::index_file(folder_));
         for (const detail::ChunkReport& chunk : report.chunks) {
-            files.push_back(detail::file_in(folder_, chunk.record.chunk.name));
-            if (!chunk.record.collision.name.empty())
-                files.push_back(detail::file_in(folder_, chunk.record.collision.name));
-            files.push_back(detail::file_in(detail::cache_folder(folder_), detail::record_name(chunk.record.recipe)));
+            files.push_back(file_in(folder_, chunk.record.chunk.name));
+            if (!chunk.record.collision.name.empty()) files.push_back(file_in(folder_, chunk.record.collision.name));
+            files.push_back(file_in(detail::cache_folder(folder_), detail::record_name(chunk.record.recipe)));
         }
         return files;
     }
@@ -114,7 +111,7 @@ private:
             std::vector<std::string> words = level_words(arguments_);
             if (arguments_.has("threads")) words.push_back(fmt::format("--threads={}", options_.threads));
             if (options_.max_memory) words.push_back(fmt::format("--max-memory={}", *options_.max_memory));
-            for (const auto& level : levels_) words.push_back(detail::utf8_of(detail::absolute_path(level)));
+            for (const auto& level : levels_) words.push_back(utf8_of(absolute_path(level)));
             write_ninja_file(*ninja, folder_, words, sources, report);
         }
     }

@@ -1,19 +1,17 @@
 #include "navbake/depfile.h"
 
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/system.h"
-#include "core/text.h"
+#include "common/failure.h"
+#include "common/files.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
 
 std::string make_word(const std::filesystem::path& path) {
     std::string word;
-    for (const char c : detail::utf8_of(path)) {
+    for (const char c : utf8_of(path)) {
         if (c == '\n' || c == '\r' || c == '\t') {
-            detail::fail("{}: a depfile cannot hold a line break or a tab; rename it",
-                         detail::excerpt(detail::utf8_of(path)));
+            fail("{}: a depfile cannot hold a line break or a tab; rename it", excerpt(utf8_of(path)));
         }
         if (c == ' ' || c == '#' || c == ':') word += '\\';
         if (c == '$') word += '$';
@@ -30,8 +28,8 @@ void write_depfile(const std::filesystem::path& file, const std::filesystem::pat
     for (const std::filesystem::path& input : inputs) text += " \\\n  " + make_word(input);
     text += '\n';
     for (const std::filesystem::path& input : inputs) text += make_word(input) + ":\n";
-    if (file.has_parent_path()) detail::make_folders(file.parent_path());
-    detail::overwrite_file(file, detail::as_bytes(text));
+    if (file.has_parent_path()) make_folders(file.parent_path());
+    overwrite_file(file, as_bytes(text));
 }
 
 }  // namespace nav::tools

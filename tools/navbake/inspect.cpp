@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "bake/level_store.h"
+#include "authoring/bake/level_store.h"
+#include "base/workers.h"
 #include "common/console.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "core/paths.h"
-#include "core/workers.h"
 
 namespace nav::tools {
 namespace {
@@ -74,13 +74,13 @@ void inspect_levels(std::span<const std::filesystem::path> levels, const detail:
     for (const std::string& warning : all.scan.warnings) print_warning(warning);
 
     if (!json) {
-        for (std::size_t i = 0; i < levels.size(); ++i) print_inspection(detail::utf8_of(levels[i]), inspections[i]);
+        for (std::size_t i = 0; i < levels.size(); ++i) print_inspection(utf8_of(levels[i]), inspections[i]);
         if (levels.size() > 1) print_inspection("Together", all);
         return;
     }
     Json::Array files;
     for (std::size_t i = 0; i < levels.size(); ++i) {
-        files.emplace_back(inspection_json(inspections[i])).set("file", detail::utf8_of(levels[i]));
+        files.emplace_back(inspection_json(inspections[i])).set("file", utf8_of(levels[i]));
     }
     Json reply = inspection_json(all);
     reply.set("files", files);

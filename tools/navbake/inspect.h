@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "bake/memory/memory_budget.h"
+#include "authoring/bake/memory/memory_budget.h"
 
 namespace nav::tools {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -13,16 +13,16 @@ detail::Padding parse_padding(std::string_view text) {
     std::vector<double> sides;
     for (std::size_t start = 0; start <= text.size();) {
         const std::size_t end = std::min(text.find(',', start), text.size());
-        const std::string_view word = detail::trimmed(text.substr(start, end - start));
-        const std::optional<double> side = detail::parse_number(word);
-        if (!side) detail::fail("--padding: {}", detail::number_problem(word));
-        if (*side < 0) detail::fail("--padding: must be at least 0, not {}", *side);
+        const std::string_view word = trimmed(text.substr(start, end - start));
+        const std::optional<double> side = parse_number(word);
+        if (!side) fail("--padding: {}", number_problem(word));
+        if (*side < 0) fail("--padding: must be at least 0, not {}", *side);
         sides.push_back(*side);
         start = end + 1;
     }
     if (sides.size() != 1 && sides.size() != 3 && sides.size() != 6) {
-        detail::fail("--padding: {} has {} numbers; give one for all sides, x,y,z or x0,y0,z0,x1,y1,z1",
-                     detail::excerpt(text), sides.size());
+        fail("--padding: {} has {} numbers; give one for all sides, x,y,z or x0,y0,z0,x1,y1,z1", excerpt(text),
+             sides.size());
     }
     const auto side = [&](std::size_t i) { return sides[i % sides.size()]; };
     return {{side(0), side(1), side(2)}, {side(3), side(4), side(5)}};
@@ -31,11 +31,10 @@ detail::Padding parse_padding(std::string_view text) {
 AgentProfile agent_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments) {
     const bool voxel_map = std::ranges::any_of(levels, detail::is_voxel_map);
     if (!voxel_map && !arguments.has("radius")) {
-        detail::fail(
-            "--radius is required: the agent's radius, in the level's units; --inspect shows the level's size");
+        fail("--radius is required: the agent's radius, in the level's units; --inspect shows the level's size");
     }
     AgentProfile agent = voxel_map ? detail::voxel_map_agent() : AgentProfile{};
-    agent.name = detail::valid_utf8(arguments.find<std::string>("agent").value_or(agent.name));
+    agent.name = valid_utf8(arguments.find<std::string>("agent").value_or(agent.name));
     agent.radius = arguments.find<double>("radius").value_or(agent.radius);
     agent.clearance = arguments.find<double>("clearance").value_or(agent.clearance);
     agent.voxel_size = arguments.find<double>("voxel-size").value_or(agent.voxel_size);

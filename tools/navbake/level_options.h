@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "bake/world_spec.h"
+#include "authoring/manifest/world_spec.h"
 #include "common/options.h"
 
 namespace nav::tools {

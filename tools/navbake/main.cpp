@@ -1,10 +1,9 @@
-#include "bake/manifest/manifest.h"
+#include "authoring/manifest/manifest.h"
 #include "common/command_line.h"
 #include "common/console.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/process_memory.h"
 #include "navbake/bake_run.h"
 #include "navbake/inspect.h"
 #include "navbake/level_options.h"
@@ -16,7 +15,7 @@ namespace {
 
 void run_clean(const std::string& folder, bool json) {
     StatusLine status;
-    const std::size_t removed = detail::clean_folder(detail::path_from_utf8(folder), status.listener());
+    const std::size_t removed = detail::clean_folder(path_from_utf8(folder), status.listener());
     if (json) {
         print_json(Json::Object{{"removed", removed}});
     } else {
@@ -26,22 +25,21 @@ void run_clean(const std::string& folder, bool json) {
 
 Exit run_navbake(const Arguments& arguments) {
     const detail::WorldBakeOptions options = read_pipeline_options(arguments);
-    if (options.max_memory) detail::keep_little_freed_memory();
+    if (options.max_memory) keep_little_freed_memory();
     if (!arguments.has("level") && !arguments.flag("clean")) {
-        detail::fail("LEVEL is required: a manifest, or level files; see 'navbake --help'");
+        fail("LEVEL is required: a manifest, or level files; see 'navbake --help'");
     }
     if (arguments.flag("inspect")) {
         if (arguments.has("output")) print_warning("--inspect writes nothing, so -o is ignored");
         const std::vector<std::filesystem::path> levels = arguments.get_paths("level");
         if (detail::is_manifest(levels[0])) {
-            detail::fail("{}: --inspect takes level files; --check tries a manifest and writes nothing",
-                         detail::utf8_of(levels[0]));
+            fail("{}: --inspect takes level files; --check tries a manifest and writes nothing", utf8_of(levels[0]));
         }
         inspect_levels(levels, {options.max_memory, options.threads}, arguments.flag("json"));
         return Exit::yes;
     }
 
-    if (!arguments.has("output")) detail::fail("-o DIR is required: the folder to bake into");
+    if (!arguments.has("output")) fail("-o DIR is required: the folder to bake into");
     if (!arguments.flag("clean")) return run_bake(arguments, options);
     run_clean(arguments.get<std::string>("output"), arguments.flag("json"));
     return Exit::yes;

@@ -3,10 +3,9 @@
 #include <map>
 #include <set>
 
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/system.h"
-#include "core/text.h"
+#include "common/failure.h"
+#include "common/files.h"
+#include "common/text.h"
 
 // Which files a sublevel needs changes as geometry moves, so no bake step lists any. Instead, a change to any source
 // rewrites the Ninja file, and each step's command holds the key of its chunks: Ninja reruns those whose command
@@ -19,7 +18,7 @@ namespace fs = std::filesystem;
 
 std::string ninja_escaped(std::string_view text, std::string_view special) {
     if (text.find_first_of("\r\n") != std::string_view::npos) {
-        detail::fail("{}: a Ninja file cannot hold a line break; rename it", detail::excerpt(text));
+        fail("{}: a Ninja file cannot hold a line break; rename it", excerpt(text));
     }
     std::string escaped;
     for (const char c : text) {
@@ -32,7 +31,7 @@ std::string ninja_escaped(std::string_view text, std::string_view special) {
 /// A bar has no escape, but may come from a variable.
 std::string ninja_path(const fs::path& path) {
     std::string escaped;
-    for (const char c : ninja_escaped(detail::utf8_of(path.lexically_normal()), "$ :")) {
+    for (const char c : ninja_escaped(utf8_of(path.lexically_normal()), "$ :")) {
         escaped += c == '|' ? std::string("${bar}") : std::string(1, c);
     }
     return escaped;
@@ -61,9 +60,9 @@ rule link
 
 std::string plan_steps(const fs::path& file, std::span<const fs::path> sources) {
     std::set<std::string> inputs;
-    for (const fs::path& source : sources) inputs.insert(ninja_path(detail::absolute_path(source)));
-    if (const auto program = detail::own_program_path()) inputs.insert(ninja_path(*program));
-    const std::string self = ninja_path(detail::absolute_path(file));
+    for (const fs::path& source : sources) inputs.insert(ninja_path(absolute_path(source)));
+    if (const auto program = own_program_path()) inputs.insert(ninja_path(*program));
+    const std::string self = ninja_path(absolute_path(file));
 
     std::string text = fmt::format("\nbuild {}: plan", self);
     for (const std::string& input : inputs) text += " $\n    " + input;
@@ -85,8 +84,7 @@ std::string bake_steps(const fs::path& file, const fs::path& folder, const fs::p
     std::string text = "\n";
     std::string stamps;
     for (const auto& [sublevel, key] : keys) {
-        const fs::path stamp =
-            detail::file_in(state, fmt::format("{:016x}.stamp", detail::hash_bytes(detail::as_bytes(sublevel))));
+        const fs::path stamp = file_in(state, fmt::format("{:016x}.stamp", hash_bytes(as_bytes(sublevel))));
         text += fmt::format("build {}: bake\n  name = {}\n  only = {}\n  key = {:016x}\n  stamp = {}\n",
                             ninja_path(stamp), ninja_escaped(sublevel, "$"), ninja_shell_word("--only=" + sublevel),
                             key.hash(), ninja_path(stamp));
@@ -100,20 +98,20 @@ std::string bake_steps(const fs::path& file, const fs::path& folder, const fs::p
 
 void write_ninja_file(const fs::path& file, const fs::path& folder, std::span<const std::string> words,
                       std::span<const fs::path> sources, const detail::WorldReport& report) {
-    const fs::path self = detail::absolute_path(file);
-    const fs::path baked = detail::absolute_path(folder);
+    const fs::path self = absolute_path(file);
+    const fs::path baked = absolute_path(folder);
     const fs::path state = fs::path(self) += ".state";
-    std::string command = ninja_shell_word(detail::utf8_of(detail::own_program_path().value_or("navbake")));
+    std::string command = ninja_shell_word(utf8_of(own_program_path().value_or("navbake")));
     for (const std::string& word : words) command += " " + ninja_shell_word(word);
 
     const std::string text = fmt::format(
         "# Written by navbake --emit-ninja, and again whenever a source changes.\n"
         "bar = |\nbuilddir = {}\nnavbake = {} -o {}\n{}{}{}",
-        ninja_path(state), command, ninja_shell_word(detail::utf8_of(baked)), ninja_rules, plan_steps(file, sources),
+        ninja_path(state), command, ninja_shell_word(utf8_of(baked)), ninja_rules, plan_steps(file, sources),
         bake_steps(self, baked, state, report));
-    detail::make_folders(state);
+    make_folders(state);
     // In place and last: were its folder newer, and listed by a glob, Ninja would plan for ever.
-    detail::overwrite_file(file, detail::as_bytes(text));
+    overwrite_file(file, as_bytes(text));
 }
 
 }  // namespace nav::tools

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "bake/world_baker.h"
+#include "authoring/bake/world_baker.h"
 
 namespace nav::tools {
 

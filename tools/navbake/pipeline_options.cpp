@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/failure.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -14,11 +14,10 @@ constexpr std::uint64_t least_max_memory = 20'000'000;
 detail::Shard parse_shard(std::string_view text) {
     constexpr std::int64_t most_shards = 1'000'000;
     const std::size_t slash = text.find('/');
-    const auto index = detail::parse_integer(text.substr(0, slash));
-    const auto count = slash == std::string_view::npos ? std::nullopt : detail::parse_integer(text.substr(slash + 1));
+    const auto index = parse_integer(text.substr(0, slash));
+    const auto count = slash == std::string_view::npos ? std::nullopt : parse_integer(text.substr(slash + 1));
     if (!index || !count || *index < 1 || *index > *count || *count > most_shards) {
-        detail::fail("--shard: {} is not I/N with I from 1 to N, such as 2/8, and N at most {}", detail::excerpt(text),
-                     most_shards);
+        fail("--shard: {} is not I/N with I from 1 to N, such as 2/8, and N at most {}", excerpt(text), most_shards);
     }
     return {static_cast<std::size_t>(*index - 1), static_cast<std::size_t>(*count)};
 }
@@ -40,7 +39,7 @@ void refuse_conflicts(const Arguments& arguments) {
         if (!arguments.has(name)) continue;
         for (const std::string_view earlier : given) {
             if (!friends.contains(earlier) || std::ranges::count(friends.at(earlier), name) == 0) {
-                detail::fail("--{} and --{} do not go together", earlier, name);
+                fail("--{} and --{} do not go together", earlier, name);
             }
         }
         given.push_back(name);
@@ -98,8 +97,7 @@ detail::WorldBakeOptions read_pipeline_options(const Arguments& arguments) {
     options.threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(options.threads));
     options.max_memory = arguments.find<std::uint64_t>("max-memory");
     if (options.max_memory && *options.max_memory < least_max_memory) {
-        detail::fail("--max-memory: must be at least {}MB, and needs a unit, as in 500MB or 2GB",
-                     least_max_memory / 1'000'000);
+        fail("--max-memory: must be at least {}MB, and needs a unit, as in 500MB or 2GB", least_max_memory / 1'000'000);
     }
     if (arguments.has("only")) options.only = arguments.get<std::vector<std::string>>("only");
     if (arguments.has("shard")) options.shard = parse_shard(arguments.get<std::string>("shard"));

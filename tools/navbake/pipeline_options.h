@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/world_baker.h"
+#include "authoring/bake/world_baker.h"
 #include "common/options.h"
 
 namespace nav::tools {

@@ -4,13 +4,12 @@
 #include <cstdio>
 
 #include "common/console.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "core/system.h"
 
 namespace nav::tools {
 
-StatusLine::StatusLine(bool hold_warnings)
-    : terminal_(detail::standard_error_is_terminal()), hold_warnings_(hold_warnings) {}
+StatusLine::StatusLine(bool hold_warnings) : terminal_(standard_error_is_terminal()), hold_warnings_(hold_warnings) {}
 
 detail::BakeListener StatusLine::listener() {
     return {.progress = [this](const detail::BakeProgress& progress) { show(progress); },

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "bake/listener.h"
-#include "core/stopwatch.h"
+#include "authoring/bake/listener.h"
+#include "common/stopwatch.h"
 
 namespace nav::tools {
 
@@ -30,7 +30,7 @@ private:
     bool hold_warnings_;
     std::size_t width_ = 0;
     detail::BakeStage stage_ = detail::BakeStage::scan;
-    detail::Stopwatch since_shown_;
+    Stopwatch since_shown_;
     std::vector<std::string> warnings_;
 };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "common/console.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "core/paths.h"
 
 namespace nav::tools {
 namespace {
@@ -117,7 +117,7 @@ void print_totals(const detail::WorldReport& report, const std::filesystem::path
                format_seconds(seconds.import), format_seconds(seconds.voxelise), format_seconds(seconds.build),
                format_seconds(seconds.write));
     print_line(
-        "Output  {}: {} of {}{}", detail::utf8_of(folder), format_count(report.chunks.size(), "chunk"),
+        "Output  {}: {} of {}{}", utf8_of(folder), format_count(report.chunks.size(), "chunk"),
         format_bytes(chunk_bytes),
         collision_bytes == 0 ? "" : fmt::format(", and {} of collision triangles", format_bytes(collision_bytes)));
 }
@@ -172,7 +172,7 @@ void print_bake_summary(const detail::WorldReport& report, const std::filesystem
 
 void print_brief_summary(const detail::WorldReport& report, const std::filesystem::path& folder, bool published) {
     print_reasons(report, "Baked");
-    print_line("{}: baked {} of {} in {}{}", detail::utf8_of(folder), format_count(count_with_reason(report)),
+    print_line("{}: baked {} of {} in {}{}", utf8_of(folder), format_count(count_with_reason(report)),
                format_count(report.chunks.size(), "chunk"), format_seconds(report.seconds.total),
                published ? ", and published" : "; --link publishes them");
 }
@@ -181,11 +181,11 @@ void print_status(const detail::WorldReport& report, const std::filesystem::path
     print_reasons(report, "To bake");
     const std::string all = format_count(report.chunks.size(), "chunk");
     if (report.was_up_to_date) {
-        print_line("{}: up to date, with {}", detail::utf8_of(folder), all);
+        print_line("{}: up to date, with {}", utf8_of(folder), all);
     } else if (const std::size_t due = count_with_reason(report); due > 0) {
-        print_line("{}: out of date: {} of {} to bake", detail::utf8_of(folder), format_count(due), all);
+        print_line("{}: out of date: {} of {} to bake", utf8_of(folder), format_count(due), all);
     } else {
-        print_line("{}: out of date: every chunk is baked, but the index is not this world's", detail::utf8_of(folder));
+        print_line("{}: out of date: every chunk is baked, but the index is not this world's", utf8_of(folder));
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "bake/world_baker.h"
+#include "authoring/bake/world_baker.h"
 #include "common/json.h"
 
 namespace nav::tools {

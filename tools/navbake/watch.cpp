@@ -6,9 +6,9 @@
 #include <thread>
 
 #include "common/console.h"
-#include "core/failure.h"
-#include "core/stopwatch.h"
-#include "core/system.h"
+#include "common/failure.h"
+#include "common/files.h"
+#include "common/stopwatch.h"
 
 namespace nav::tools {
 namespace {
@@ -26,7 +26,7 @@ Stamps stamps_of(const WatchedPaths& paths) {
 
 /// Returns once the stamps differ from `seen` and hold still, or after `patience` seconds.
 void await_change(const WatchedPaths& paths, const Stamps& seen, double patience) {
-    const detail::Stopwatch waited;
+    const Stopwatch waited;
     for (Stamps last = stamps_of(paths);;) {
         std::this_thread::sleep_for(poll_interval);
         Stamps now = stamps_of(paths);
@@ -44,9 +44,9 @@ void watch(const std::function<void(WatchedPaths&, bool)>& bake) {
         // Taken first, so that a save during the bake counts. A path that only the bake reveals has no stamp here, and
         // so brings one more, idle, round.
         const Stamps seen = stamps_of(paths);
-        const detail::Stopwatch attempt;
+        const Stopwatch attempt;
         WatchedPaths read;
-        const Result<> baked = detail::guarded([&] { bake(read, must_report); });
+        const Result<> baked = guarded([&] { bake(read, must_report); });
         flush_output();
 
         double patience = std::numeric_limits<double>::infinity();

@@ -3,20 +3,18 @@
 #include <ctime>
 
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/text.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/text.h"
+#include "inspect/verify.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
 #include "navbench/sample.h"
-#include "search/travel.h"
-#include "world/verify.h"
+#include "query/graph/travel.h"
 
 namespace nav::tools {
 namespace {
-
-using detail::unwrap;
 
 constexpr double crowd_tick = 1.0 / 30;
 
@@ -120,7 +118,7 @@ private:
         reach_.flood(travel_, from->box);
         const bool found = reach_.contains(state.component_of(to->box));
         misses_ = found ? 0 : misses_ + 1;
-        if (misses_ > 100'000) detail::fail("too few random starts reach their goals; try another --seed");
+        if (misses_ > 100'000) fail("too few random starts reach their goals; try another --seed");
         return found;
     }
 
@@ -202,7 +200,7 @@ std::vector<std::size_t> crowd_sizes(const Arguments& arguments) {
         const bool digits = word.size() <= 7 && word.find_first_not_of("0123456789") == std::string::npos;
         sizes.push_back(digits && !word.empty() ? std::stoul(word) : 0);
         if (sizes.back() == 0 || sizes.back() > 1'000'000) {
-            detail::fail("--count: expected whole numbers from 1 to 1000000, not {}", detail::excerpt(word));
+            fail("--count: expected whole numbers from 1 to 1000000, not {}", excerpt(word));
         }
     }
     return sizes;

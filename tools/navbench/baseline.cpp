@@ -4,10 +4,10 @@
 #include <array>
 #include <set>
 
+#include "common/failure.h"
 #include "common/format.h"
 #include "common/json_file.h"
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -47,8 +47,7 @@ Baseline::Baseline(std::string file, const std::string& scenarios_hash, const st
     const Json* hash = report_.find("scenarios_hash");
     if (runs == nullptr || runs->array() == nullptr || hash == nullptr || hash->string() == nullptr) refuse_shape();
     if (*hash->string() != scenarios_hash) {
-        detail::fail("{}: was measured on other scenarios; give the same file and --limit, or save a new baseline",
-                     file_);
+        fail("{}: was measured on other scenarios; give the same file and --limit, or save a new baseline", file_);
     }
     for (const std::string& name : run_names) {
         if (!has_gated_members(run_named(name))) refuse_shape();
@@ -79,11 +78,11 @@ const Json& Baseline::run_named(const std::string& name) const {
         if (*own->string() == name) return run;
         names.push_back(*own->string());
     }
-    detail::fail("{}: has no run {}, only: {}", file_, detail::excerpt(name), join(names));
+    fail("{}: has no run {}, only: {}", file_, excerpt(name), join(names));
 }
 
 void Baseline::refuse_shape() const {
-    detail::fail("{}: is not what 'navbench paths --json' prints", file_);
+    fail("{}: is not what 'navbench paths --json' prints", file_);
 }
 
 }  // namespace nav::tools

@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/text.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/text.h"
 
 namespace nav::tools {
 namespace {
 
-using detail::fail;
 using detail::PathSetting;
 using Words = std::vector<std::string>;
 
@@ -24,16 +23,16 @@ double typed_setting(const PathSetting& setting, const std::string& word) {
     if (setting.kind != PathSetting::Kind::flag) {
         return read_setting(Arguments::from_words({setting_option(setting)}, {{word}}), setting).value();
     }
-    if (word != "true" && word != "false") fail("{} is true or false, not {}", setting.name, detail::excerpt(word));
+    if (word != "true" && word != "false") fail("{} is true or false, not {}", setting.name, excerpt(word));
     return word == "true" ? 1 : 0;
 }
 
 void add_run_setting(std::string_view entry, RunSettings& run) {
     const std::size_t equals = entry.find('=');
-    if (equals == std::string_view::npos) fail("expected SETTING=VALUE or 'default', not {}", detail::excerpt(entry));
-    std::string key(detail::trimmed(entry.substr(0, equals)));
+    if (equals == std::string_view::npos) fail("expected SETTING=VALUE or 'default', not {}", excerpt(entry));
+    std::string key(trimmed(entry.substr(0, equals)));
     std::ranges::replace(key, '-', '_');
-    const std::string word(detail::trimmed(entry.substr(equals + 1)));
+    const std::string word(trimmed(entry.substr(equals + 1)));
     if (key == "filter") {
         if (run.filter) fail("filter is given twice");
         run.filter = word;
@@ -43,7 +42,7 @@ void add_run_setting(std::string_view entry, RunSettings& run) {
     if (setting == nullptr) {
         Words known{"filter"};
         for (const PathSetting& candidate : detail::path_settings()) known.emplace_back(candidate.name);
-        fail("unknown setting {}{}", detail::excerpt(key), hint(key, known));
+        fail("unknown setting {}{}", excerpt(key), hint(key, known));
     }
     if (std::ranges::count(run.settings.values, setting, &detail::Filter::Value::setting) > 0) {
         fail("{} is given twice", key);
@@ -61,8 +60,8 @@ RunSettings read_run(std::string_view text) try {
         start = end + 1;
     }
     return run;
-} catch (const detail::Failure& failure) {
-    fail("--run {}: {}", detail::excerpt(text), failure.what());
+} catch (const Failure& failure) {
+    fail("--run {}: {}", excerpt(text), failure.what());
 }
 
 /// `filter` and `algorithm` are empty when they were not given.
@@ -70,7 +69,7 @@ Contender combine(const Arguments& arguments, const Snapshot& world, const RunSe
                   const std::string& algorithm) {
     const PathSetting& finder = *detail::find_path_setting("algorithm");
     filter = run.filter.value_or(filter);
-    PathOptions options = filter.empty() && !run.filter ? PathOptions{} : detail::unwrap(world.filter(filter));
+    PathOptions options = filter.empty() && !run.filter ? PathOptions{} : unwrap(world.filter(filter));
     if (!algorithm.empty()) finder.set(options, typed_setting(finder, algorithm));
     apply_tuning_options(arguments, options);
     run.settings.apply_to(options);

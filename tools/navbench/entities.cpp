@@ -1,10 +1,10 @@
 #include "nav/entities.h"
 
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/stopwatch.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/stopwatch.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
 #include "navbench/sample.h"
@@ -19,7 +19,7 @@ class EntityRun {
 public:
     explicit EntityRun(const Arguments& arguments)
         : world_(open_world(arguments)), points_(world_.snapshot(), arguments.find<std::uint64_t>("seed").value_or(0)) {
-        detail::unwrap(world_.edit([&](Edit& edit) {
+        unwrap(world_.edit([&](Edit& edit) {
             for (std::uint64_t i = 0; i < arguments.find<std::uint64_t>("count").value_or(10'000); ++i) {
                 Entity entity{.at = points_.next(), .properties = wanting("any").where};
                 if (i % 10 == 0) entity.properties.merge(wanting("tenth").where);
@@ -38,21 +38,21 @@ public:
         const Snapshot world = world_.snapshot();
         const Vec3 from = points_.next();
         const Vec3 to = points_.next();
-        detail::Stopwatch watch;
+        Stopwatch watch;
         // A path that does not exist takes no search, and would flatter the paths.
-        if (detail::unwrap(paths_.find_path(world, from, to)).status != PathStatus::found) return;
+        if (unwrap(paths_.find_path(world, from, to)).status != PathStatus::found) return;
         path_.add(watch.lap());
 
         double best = Bounds::infinity;
         for (const Entity* entity : list_entities(world, wanting("rare"))) {
-            const Path path = detail::unwrap(paths_.find_path(world, from, entity->at));
+            const Path path = unwrap(paths_.find_path(world, from, entity->at));
             if (path.status == PathStatus::found) best = std::min(best, path.cost);
         }
         each_.add(watch.lap());
 
         for (Row& row : rows_) {
             watch.lap();
-            const Nearest answer = detail::unwrap(query_.nearest(world, from, row.options));
+            const Nearest answer = unwrap(query_.nearest(world, from, row.options));
             row.seconds.add(watch.lap());
             if (row.name != "nearest_rare" || answer.entities.empty() || best == 0) continue;
             cost_ratios_.add(answer.entities.front().cost / best);
@@ -62,16 +62,16 @@ public:
     void measure_edits(std::size_t round) {
         const EntityId id = ids_[round * 7919 % ids_.size()];
         const Vec3 to = points_.next();
-        detail::Stopwatch watch;
-        detail::unwrap(world_.edit([&](Edit& edit) { edit.move_entity(id, to); }));
+        Stopwatch watch;
+        unwrap(world_.edit([&](Edit& edit) { edit.move_entity(id, to); }));
         move_.add(watch.lap());
-        detail::unwrap(world_.edit([&](Edit& edit) { return edit.reserve(id, 1); }));
+        unwrap(world_.edit([&](Edit& edit) { return edit.reserve(id, 1); }));
         reserve_.add(watch.lap());
     }
 
     void report(bool as_json) const {
         const double path = path_.median().value_or(0);
-        if (path == 0) detail::fail("no two of the random points are joined; ask for more --queries");
+        if (path == 0) fail("no two of the random points are joined; ask for more --queries");
         Table table({"operation", "median", "p99", "median / path"});
         Json::Array runs;
         const auto add = [&](const std::string& name, const Sample& seconds) {

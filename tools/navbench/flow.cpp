@@ -1,8 +1,8 @@
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/stopwatch.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/stopwatch.h"
 #include "nav/flow_field.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
@@ -18,8 +18,8 @@ public:
 
     void measure_goal(std::uint64_t agents) {
         const Vec3 goal = points_.next();
-        const detail::Stopwatch watch;
-        FlowField field = detail::unwrap(FlowField::create(world_, goal));
+        const Stopwatch watch;
+        FlowField field = unwrap(FlowField::create(world_, goal));
         const std::uint64_t work = field.grow();
         const double seconds = watch.seconds();
         const std::uint64_t before = flights_;
@@ -32,7 +32,7 @@ public:
     }
 
     [[nodiscard]] Exit report(bool json) const {
-        if (flights_ == 0) detail::fail("no start reached its goal; try more --goals or --agents");
+        if (flights_ == 0) fail("no start reached its goal; try more --goals or --agents");
         const auto mean = [](const Sample& sample) { return sample.mean().value_or(0); };
         const double sample = mean(flight_) / mean(samples_);
         const double saved = mean(path_) - mean(flight_);
@@ -66,8 +66,8 @@ public:
 
 private:
     void measure_agent(const FlowField& field, const Vec3& start) {
-        detail::Stopwatch watch;
-        const Path path = detail::unwrap(query_.find_path(world_, start, field.goal()));
+        Stopwatch watch;
+        const Path path = unwrap(query_.find_path(world_, start, field.goal()));
         const double path_seconds = watch.lap();
         const bool arrived = fly(field, start);
         const double flight_seconds = watch.lap();

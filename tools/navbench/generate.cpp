@@ -1,8 +1,8 @@
 #include "common/console.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/paths.h"
 #include "nav/spatial.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
@@ -16,7 +16,7 @@ bool is_indoors(const Snapshot& world, const Bounds& bounds, const Vec3& point) 
         for (const double end : {bounds.max[axis], bounds.min[axis]}) {
             Vec3 to = point;
             to[axis] = end;
-            if (detail::unwrap(raycast(world, point, to)).stop != RayCast::Stop::geometry) return false;
+            if (unwrap(raycast(world, point, to)).stop != RayCast::Stop::geometry) return false;
         }
     }
     return true;
@@ -46,13 +46,13 @@ private:
             const Vec3 point = points_.next();
             if (!indoors_ || is_indoors(world_, bounds_, point)) return point;
         }
-        detail::fail("no two of {} random points were {}joined and at least {:g} apart; the world's diagonal is {:g}",
-                     format_count(most_draws), indoors_ ? "indoors, " : "", least_distance_,
-                     distance(bounds_.min, bounds_.max));
+        fail("no two of {} random points were {}joined and at least {:g} apart; the world's diagonal is {:g}",
+             format_count(most_draws), indoors_ ? "indoors, " : "", least_distance_,
+             distance(bounds_.min, bounds_.max));
     }
 
     [[nodiscard]] bool joined(const Vec3& start, const Vec3& goal) const {
-        return detail::unwrap(reachable(world_, start, {&goal, 1}, 0)).front() == PathStatus::found;
+        return unwrap(reachable(world_, start, {&goal, 1}, 0)).front() == PathStatus::found;
     }
 
     Snapshot world_;
@@ -65,7 +65,7 @@ private:
 
 double reference_length(Query& query, const Snapshot& world, const Vec3& start, const Vec3& goal) {
     const Path path =
-        detail::unwrap(query.find_path(world, start, goal, {.heuristic_scale = 1, .hierarchy = Hierarchy::never}));
+        unwrap(query.find_path(world, start, goal, {.heuristic_scale = 1, .hierarchy = Hierarchy::never}));
     // A volume's filter may set a budget. 0 stands for no reference.
     return path.status == PathStatus::found ? path.length : 0;
 }
@@ -75,7 +75,7 @@ Exit run_generate(const Arguments& arguments) {
     const std::uint64_t count = arguments.find<std::uint64_t>("count").value_or(1000);
     const bool with_reference = arguments.flag("reference");
     const auto file = arguments.find<std::string>("output");
-    if (arguments.flag("json") && !file) detail::fail("--json needs --output, because the scenarios are not JSON");
+    if (arguments.flag("json") && !file) fail("--json needs --output, because the scenarios are not JSON");
 
     PairDrawer pairs(world, arguments);
     Query query;
@@ -90,7 +90,7 @@ Exit run_generate(const Arguments& arguments) {
         write_output(text);
         return Exit::yes;
     }
-    write_output_file(detail::path_from_utf8(*file), text);
+    write_output_file(path_from_utf8(*file), text);
     if (arguments.flag("json")) {
         print_json(Json::Object{{"file", *file}, {"scenarios", count}});
     } else {

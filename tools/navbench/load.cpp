@@ -1,11 +1,11 @@
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/stopwatch.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/stopwatch.h"
+#include "inspect/memory_report.h"
 #include "navbench/benchmarks.h"
 #include "navbench/sample.h"
-#include "world/memory_report.h"
 
 namespace nav::tools {
 namespace {
@@ -18,8 +18,8 @@ Exit run_load(const Arguments& arguments) {
     double best = Bounds::infinity;
     detail::MemoryReport memory;
     for (std::uint64_t round = 0; round < rounds; ++round) {
-        const detail::Stopwatch stopwatch;
-        const World world = detail::unwrap(World::open(source.folder, source.options));
+        const Stopwatch stopwatch;
+        const World world = unwrap(World::open(source.folder, source.options));
         const double seconds = stopwatch.seconds();
         times.add(seconds);
         best = std::min(best, seconds);

@@ -1,13 +1,13 @@
 #include "common/console.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
+#include "common/stopwatch.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/stopwatch.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
 #include "navbench/sample.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
@@ -24,7 +24,7 @@ double seconds_to_build(const Snapshot& world) {
                 detail::TileBits bits;
                 block.tile->octree.expand_into(bits);
                 coverage.restrict(bits);
-                const detail::Stopwatch watch;
+                const Stopwatch watch;
                 detail::build_tile(bits, coverage);
                 seconds += watch.seconds();
             }
@@ -48,12 +48,12 @@ public:
         const auto door_at = [&](const Vec3& centre) {
             return Obstacle::box({centre - size_ / 2, centre + size_ / 2});
         };
-        detail::Stopwatch watch;
-        const ObstacleId id = detail::unwrap(world_.edit([&](Edit& edit) { return edit.block(door_at(at)); }));
+        Stopwatch watch;
+        const ObstacleId id = unwrap(world_.edit([&](Edit& edit) { return edit.block(door_at(at)); }));
         block_.add(watch.lap());
-        detail::unwrap(world_.edit([&](Edit& edit) { edit.move_obstacle(id, door_at(at + Vec3{size_.x, 0, 0})); }));
+        unwrap(world_.edit([&](Edit& edit) { edit.move_obstacle(id, door_at(at + Vec3{size_.x, 0, 0})); }));
         move_.add(watch.lap());
-        detail::unwrap(world_.edit([&](Edit& edit) { edit.unblock(id); }));
+        unwrap(world_.edit([&](Edit& edit) { edit.unblock(id); }));
         unblock_.add(watch.lap());
     }
 
@@ -101,10 +101,9 @@ private:
 Exit run_obstacles(const Arguments& arguments) {
     const WorldSource source = read_world_options(arguments);
     std::vector<DoorRun> runs;
-    runs.emplace_back(detail::utf8_of(source.folder), open_world(arguments), arguments);
+    runs.emplace_back(utf8_of(source.folder), open_world(arguments), arguments);
     if (const auto other = arguments.find<std::string>("beside")) {
-        runs.emplace_back(*other,
-                          detail::unwrap(World::open(detail::path_from_utf8(*other), {.agent = source.options.agent})),
+        runs.emplace_back(*other, unwrap(World::open(path_from_utf8(*other), {.agent = source.options.agent})),
                           arguments);
     }
     for (std::uint64_t left = arguments.find<std::uint64_t>("count").value_or(500); left > 0; --left) {

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "common/json.h"
+#include "inspect/verify.h"
 #include "nav/query.h"
 #include "navbench/contenders.h"
 #include "navbench/scenarios.h"
-#include "world/verify.h"
 
 namespace nav::tools {
 

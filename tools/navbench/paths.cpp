@@ -1,9 +1,9 @@
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
 #include "common/output_guard.h"
+#include "common/stopwatch.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/stopwatch.h"
 #include "navbench/baseline.h"
 #include "navbench/benchmarks.h"
 #include "navbench/path_page.h"
@@ -14,10 +14,10 @@ namespace {
 /// Answers one scenario, and keeps the least time that it has taken.
 void time_path(Query& query, const Snapshot& world, const PathOptions& options, const std::string& file,
                TimedPath& timed) {
-    const detail::Stopwatch stopwatch;
+    const Stopwatch stopwatch;
     Result<Path> path = query.find_path(world, timed.scenario.start, timed.scenario.goal, options);
     timed.microseconds = std::min(timed.microseconds, stopwatch.seconds() * 1e6);
-    if (!path) detail::fail("{}:{}: {}", file, timed.scenario.line, path.error().message);
+    if (!path) fail("{}:{}: {}", file, timed.scenario.line, path.error().message);
     timed.path = *std::move(path);
 }
 
@@ -76,7 +76,7 @@ Exit run_paths(const Arguments& arguments) {
     for (const char* output : {"csv", "html"}) {
         for (const char* input : {"scenarios", "baseline"}) refuse_overwriting(arguments, output, input);
     }
-    if (arguments.has("tolerance") && !baseline_file) detail::fail("--tolerance needs --baseline");
+    if (arguments.has("tolerance") && !baseline_file) fail("--tolerance needs --baseline");
     std::vector<Scenario> scenarios = read_scenarios(arguments.get_path("scenarios"));
     if (const auto limit = arguments.find<std::uint64_t>("limit"); limit && *limit < scenarios.size()) {
         scenarios.resize(*limit);

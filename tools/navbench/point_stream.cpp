@@ -1,7 +1,7 @@
 #include "navbench/point_stream.h"
 
-#include "core/bytes.h"
-#include "core/failure.h"
+#include "common/failure.h"
+#include "common/text.h"
 #include "nav/spatial.h"
 
 namespace nav::tools {
@@ -13,9 +13,9 @@ Option seed_option() {
 Vec3 PointStream::next() {
     if (batch_.empty()) {
         // Hashed, so that neighbouring seeds share no batch.
-        const std::uint64_t seed = detail::hash_bytes(detail::as_bytes(fmt::format("{} {}", seed_, batches_++)));
-        batch_ = detail::unwrap(random_points(world_, {.count = 16384, .seed = seed})).points;
-        if (batch_.empty()) detail::fail("the loaded sublevels have no free space");
+        const std::uint64_t seed = hash_bytes(as_bytes(fmt::format("{} {}", seed_, batches_++)));
+        batch_ = unwrap(random_points(world_, {.count = 16384, .seed = seed})).points;
+        if (batch_.empty()) fail("the loaded sublevels have no free space");
     }
     const Vec3 point = batch_.back();
     batch_.pop_back();

@@ -1,8 +1,8 @@
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/stopwatch.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/stopwatch.h"
 #include "nav/spatial.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
@@ -19,8 +19,7 @@ struct RayPass {
 
 std::vector<Scenario> rays_to_cast(const Arguments& arguments, const Snapshot& world) {
     if (const auto file = arguments.find_path("scenarios")) {
-        if (arguments.has("count") || arguments.has("seed"))
-            detail::fail("give --scenarios, or --count and --seed, not both");
+        if (arguments.has("count") || arguments.has("seed")) fail("give --scenarios, or --count and --seed, not both");
         return read_scenarios(*file);
     }
     PointStream points(world, arguments.find<std::uint64_t>("seed").value_or(0));
@@ -32,9 +31,9 @@ std::vector<Scenario> rays_to_cast(const Arguments& arguments, const Snapshot& w
 /// A ray takes too little time to clock by itself.
 RayPass cast_all(const Snapshot& world, const std::vector<Scenario>& rays, Sight sight) {
     RayPass pass;
-    const detail::Stopwatch stopwatch;
+    const Stopwatch stopwatch;
     for (const Scenario& ray : rays) {
-        const RayCast cast = detail::unwrap(raycast(world, ray.start, ray.goal, sight));
+        const RayCast cast = unwrap(raycast(world, ray.start, ray.goal, sight));
         pass.hits += cast.hit() ? 1 : 0;
         pass.distance += cast.distance;
     }

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "common/csv_rows.h"
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/failure.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -22,7 +22,7 @@ bool numbers_label(std::string_view line, std::size_t at) {
     const std::size_t before = at == 0 ? line.npos : line.find_last_not_of(" \t\v\f", at - 1);
     const char last = before == line.npos ? ' ' : line[before];
     const bool after_letter = (last >= 'a' && last <= 'z') || (last >= 'A' && last <= 'Z');
-    return after_letter && at + 1 < line.size() && !detail::is_blank(line[at + 1]);
+    return after_letter && at + 1 < line.size() && !is_blank(line[at + 1]);
 }
 
 /// The line up to its comment, with what stands between quotes replaced by a letter, so that it has no separators.
@@ -39,13 +39,13 @@ std::string mask_quoted(std::string_view line) {
 
 char find_separator(std::string_view masked) {
     if (masked.find(';') != std::string_view::npos) return ';';
-    const std::string_view inner = detail::trimmed(masked);
+    const std::string_view inner = trimmed(masked);
     const bool has_tab = inner.find('\t') != std::string_view::npos;
     std::size_t words = 0;
     bool has_decimal_comma = false;
     bool has_comma_between = false;
     bool has_words = false;
-    for (std::string_view rest = inner, word; !(word = detail::take_word(rest)).empty(); ++words) {
+    for (std::string_view rest = inner, word; !(word = take_word(rest)).empty(); ++words) {
         const auto commas = std::count(word.begin(), word.end(), ',');
         const std::size_t comma = word.find(',');
         const auto is_digit = [&](std::size_t i) { return i < word.size() && word[i] >= '0' && word[i] <= '9'; };
@@ -64,18 +64,17 @@ Row split_row(std::string_view line, std::size_t number, const std::string& file
     const std::string separators = row.separator == ' ' ? " \t\v\f" : std::string(1, row.separator);
     for (std::size_t start = 0; start < masked.size();) {
         const std::size_t end = std::min(masked.find_first_of(separators, start), masked.size());
-        std::string_view cell = detail::trimmed(line.substr(start, end - start));
+        std::string_view cell = trimmed(line.substr(start, end - start));
         start = end + 1;
         if (cell.empty() && row.separator == ' ') continue;
         if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') {
-            cell = detail::trimmed(cell.substr(1, cell.size() - 2));
+            cell = trimmed(cell.substr(1, cell.size() - 2));
         }
         if (starts_comment(cell)) break;
-        if (row.cells.size() == max_columns)
-            detail::fail("{}:{}: the row has more than {} cells", file, number, max_columns);
+        if (row.cells.size() == max_columns) fail("{}:{}: the row has more than {} cells", file, number, max_columns);
         row.cells.emplace_back(cell);
     }
-    row.width = row.cells.size() + (detail::trimmed(masked).ends_with(row.separator) ? 1 : 0);
+    row.width = row.cells.size() + (trimmed(masked).ends_with(row.separator) ? 1 : 0);
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     return row;
 }
@@ -84,7 +83,7 @@ Row split_row(std::string_view line, std::size_t number, const std::string& file
 
 std::vector<Row> split_rows(std::string_view text, const std::string& file) {
     std::vector<Row> rows;
-    for (detail::Lines lines(text, file); lines.next();) {
+    for (Lines lines(text, file); lines.next();) {
         // Excel's note of the separator.
         if (lines.number() == 1 && lines.text().starts_with("sep=")) continue;
         Row row = split_row(lines.text(), lines.number(), file);

@@ -5,18 +5,14 @@
 #include <cmath>
 #include <span>
 
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/table_numbers.h"
-#include "core/bytes.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/text.h"
-#include "core/written.h"
+#include "common/text.h"
 #include "navbench/rows.h"
 
 namespace nav::tools {
 namespace {
-
-using detail::fail;
 
 constexpr std::array<std::string_view, 7> field_names{"sx", "sy", "sz", "gx", "gy", "gz", "reference_length"};
 constexpr std::size_t coordinate_count = 6;
@@ -36,7 +32,7 @@ struct RowLayout {
 
 /// The field that a heading names, in any case and with any punctuation, or `no_column`.
 std::size_t field_of_heading(std::string_view heading) {
-    std::string name = detail::lower_case(heading);
+    std::string name = lower_case(heading);
     std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
     if (name == "referencelength" || name == "reference") return coordinate_count;
     if (name.size() == 2 && (name[1] == '1' || name[1] == '2')) name = {name[1] == '1' ? 's' : 'g', name[0]};
@@ -83,7 +79,7 @@ bool is_misspelt_row(const Row& row) {
     for (const std::string& cell : row.cells) {
         std::size_t letters = 0;
         bool in_number = false;
-        for (const char c : detail::lower_case(cell)) {
+        for (const char c : lower_case(cell)) {
             letters = (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80 ? letters + 1 : 0;
             if (letters > 2) return false;
             const bool is_digit = c >= '0' && c <= '9';
@@ -105,7 +101,7 @@ bool is_title(const Row& row) {
 /// Removes what stands before the first scenario from `rows`.
 RowLayout take_preamble(std::span<const Row>& rows, const std::string& file) {
     RowLayout layout;
-    if (!rows.empty() && detail::lower_case(rows.front().cells.front()).starts_with("version")) {
+    if (!rows.empty() && lower_case(rows.front().cells.front()).starts_with("version")) {
         const Row& first = rows.front();
         const char version = first.cells.back().back();
         if (first.cells.size() > 2 || (version != '1' && version != '2')) {
@@ -114,7 +110,7 @@ RowLayout take_preamble(std::span<const Row>& rows, const std::string& file) {
         const bool names_map = rows.size() > 1 && count_numbers(rows[1]) < coordinate_count;
         rows = rows.subspan(names_map ? 2 : 1);
         layout = {.least_cells = 7, .most_cells = 9, .shape = "sx sy sz gx gy gz length ratio", .voxel_indices = true};
-    } else if (!rows.empty() && detail::lower_case(file).ends_with(".3dscen")) {
+    } else if (!rows.empty() && lower_case(file).ends_with(".3dscen")) {
         fail("{}:{}: a .3dscen file starts with 'version 1'", file, rows.front().line);
     }
     // Titles may stand above a header.
@@ -136,7 +132,7 @@ RowLayout take_preamble(std::span<const Row>& rows, const std::string& file) {
 Scenario read_scenario(const Row& row, const RowLayout& layout, const std::string& file) {
     if (count_numbers(row) == 0) {
         fail("{}:{}: expected numbers, a header that names sx, sy, sz, gx, gy and gz, or a # comment, not {}", file,
-             row.line, detail::excerpt(row.cells.front()));
+             row.line, excerpt(row.cells.front()));
     }
     if (row.cells.size() < layout.least_cells || row.cells.size() > layout.most_cells) {
         fail("{}:{}: expected {}, but the row has {} values", file, row.line, layout.shape, row.cells.size());
@@ -148,7 +144,7 @@ Scenario read_scenario(const Row& row, const RowLayout& layout, const std::strin
             fail("{}:{}: {}: {}", file, row.line, field_names[field], cause);
         };
         if (field == coordinate_count && cell.empty()) break;
-        const Result<double> read = detail::guarded([&] { return layout.numbers.read(cell); });
+        const Result<double> read = guarded([&] { return layout.numbers.read(cell); });
         if (!read) refuse(read.error().message);
         const double number = *read;
         if (field == coordinate_count) {
@@ -156,8 +152,8 @@ Scenario read_scenario(const Row& row, const RowLayout& layout, const std::strin
             scenario.reference_length = number;
             break;
         }
-        if (const auto problem = detail::coordinate_problem(number)) refuse(*problem);
-        if (layout.voxel_indices && number != std::floor(number)) refuse(detail::excerpt(cell) + " is no voxel index");
+        if (const auto problem = coordinate_problem(number)) refuse(*problem);
+        if (layout.voxel_indices && number != std::floor(number)) refuse(excerpt(cell) + " is no voxel index");
         (field < 3 ? scenario.start : scenario.goal)[static_cast<int>(field % 3)] =
             layout.voxel_indices ? number + 0.5 : number;
     }
@@ -181,8 +177,8 @@ void refuse_split_decimals(std::span<const Row> rows, const RowLayout& layout, c
 }  // namespace
 
 std::vector<Scenario> read_scenarios(const std::filesystem::path& file) {
-    const std::string name = detail::utf8_of(file);
-    const std::vector<Row> all_rows = split_rows(detail::read_text(file), name);
+    const std::string name = utf8_of(file);
+    const std::vector<Row> all_rows = split_rows(read_text(file), name);
     std::span<const Row> rows = all_rows;
     const RowLayout layout = take_preamble(rows, name);
     if (rows.empty()) fail("{}: there are no scenarios; write rows of {}", name, RowLayout{}.shape);
@@ -198,7 +194,7 @@ std::string hash_scenarios(const std::vector<Scenario>& scenarios) {
     for (const auto& [line, from, to, reference] : scenarios) {
         text += fmt::format("{} {} {} {} {} {} {}\n", from.x, from.y, from.z, to.x, to.y, to.z, reference.value_or(0));
     }
-    return fmt::format("{:016x}", detail::hash_bytes(detail::as_bytes(text)));
+    return fmt::format("{:016x}", hash_bytes(as_bytes(text)));
 }
 
 }  // namespace nav::tools

@@ -1,8 +1,8 @@
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/stopwatch.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/stopwatch.h"
 #include "navbench/benchmarks.h"
 
 namespace nav::tools {
@@ -17,10 +17,10 @@ struct StreamingSeconds {
 StreamingSeconds time_streaming(World& world, const std::string& sublevel) {
     StreamingSeconds best;
     for (int round = 0; round < 3; ++round) {
-        detail::Stopwatch watch;
-        detail::unwrap(world.unload({sublevel}));
+        Stopwatch watch;
+        unwrap(world.unload({sublevel}));
         best.unload = std::min(best.unload, watch.lap());
-        detail::unwrap(world.load({sublevel}));
+        unwrap(world.load({sublevel}));
         best.load = std::min(best.load, watch.lap());
     }
     return best;
@@ -34,7 +34,7 @@ Exit run_streaming(const Arguments& arguments) {
     Table table({"sublevel", "load alone", "load", "unload"});
     for (const std::string& sublevel : world.snapshot().sublevels()) {
         source.options.sublevels = {sublevel};
-        World alone = detail::unwrap(World::open(source.folder, source.options));
+        World alone = unwrap(World::open(source.folder, source.options));
         const double load_alone = time_streaming(alone, sublevel).load;
         const auto [load, unload] = time_streaming(world, sublevel);
         rows.emplace_back(Json::Object{{"sublevel", sublevel},

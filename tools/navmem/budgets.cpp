@@ -1,6 +1,6 @@
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
 #include "navmem/figures.h"
 #include "navmem/gates.h"
 
@@ -20,8 +20,7 @@ Verdict judge_budget(const Figures& figures, Item::Kind kind, std::string key, s
                                     format_bytes(bytes - budget)));
     }
     if (!largest && kind == Item::Kind::load_set) {
-        detail::fail(
-            "--set-budget: there is no load set to hold to it; list some in the manifest, and omit --sublevels");
+        fail("--set-budget: there is no load set to hold to it; list some in the manifest, and omit --sublevels");
     }
     if (over.empty()) {
         const char* subject = kind == Item::Kind::chunk ? "largest chunk" : "largest load set";

@@ -2,13 +2,13 @@
 
 #include <array>
 
-#include "core/failure.h"
+#include "common/failure.h"
 
 namespace nav::tools {
 namespace {
 
 [[noreturn]] void not_a_report(std::string_view place, std::string_view key, std::string_view type) {
-    detail::fail("{} has no {} '{}'; give a baked folder, or what navmem --json wrote", place, type, key);
+    fail("{} has no {} '{}'; give a baked folder, or what navmem --json wrote", place, type, key);
 }
 
 std::uint64_t resident_in(const Json& object, std::string_view place) {

@@ -1,10 +1,9 @@
 #include "common/console.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
 #include "common/json_file.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/system.h"
-#include "core/text.h"
+#include "common/text.h"
 #include "navmem/figures.h"
 #include "navmem/gates.h"
 #include "navmem/report.h"
@@ -41,8 +40,8 @@ GrowthLimit read_growth_limit(const std::string& text) {
         const Arguments size = Arguments::from_words({{.name = "max-growth", .type = Type::size}}, {{text}});
         return {static_cast<double>(size.get<std::uint64_t>("max-growth"))};
     }
-    const auto percent = detail::parse_number(detail::trimmed(std::string_view(text).substr(0, text.size() - 1)));
-    if (!percent || *percent < 0) detail::fail("--max-growth: {} is not a share such as 2.5%", detail::excerpt(text));
+    const auto percent = parse_number(trimmed(std::string_view(text).substr(0, text.size() - 1)));
+    if (!percent || *percent < 0) fail("--max-growth: {} is not a share such as 2.5%", excerpt(text));
     return {*percent, true};
 }
 
@@ -55,7 +54,7 @@ bool same_selection(const Json& earlier, const Json& now) {
 }
 
 Figures earlier_figures(const std::string& path, const Json& report, const Arguments& arguments) {
-    if (const auto folder = detail::path_from_utf8(path); detail::path_kind(folder) == detail::PathKind::folder) {
+    if (const auto folder = path_from_utf8(path); path_kind(folder) == PathKind::folder) {
         return figures_of(memory_json(
             measure_memory({folder, read_world_options(arguments).options}, read_entities_option(arguments))));
     }
@@ -64,11 +63,11 @@ Figures earlier_figures(const std::string& path, const Json& report, const Argum
         Figures figures = figures_of(earlier);
         const Json* selection = earlier.find("selection");
         if (selection != nullptr && !same_selection(*selection, *report.find("selection"))) {
-            detail::fail("it reports on {}; give the same --agent, --sublevels and --set", selection->dump());
+            fail("it reports on {}; give the same --agent, --sublevels and --set", selection->dump());
         }
         return figures;
-    } catch (const detail::Failure& failure) {
-        detail::fail("{}: {}", path, failure.what());
+    } catch (const Failure& failure) {
+        fail("{}: {}", path, failure.what());
     }
 }
 

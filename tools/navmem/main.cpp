@@ -1,9 +1,9 @@
 #include "common/command_line.h"
 #include "common/console.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/html_page.h"
 #include "common/output_guard.h"
-#include "core/failure.h"
-#include "core/paths.h"
 #include "navmem/gates.h"
 #include "navmem/report.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 Exit run_navmem(const Arguments& arguments) {
     if (arguments.has("max-growth") && !arguments.has("compare")) {
-        detail::fail("--max-growth needs --compare, with an earlier bake or report");
+        fail("--max-growth needs --compare, with an earlier bake or report");
     }
     for (const char* input : {"compare", "entities"}) refuse_overwriting(arguments, "html", input);
     const WorldSource source = read_world_options(arguments);
@@ -22,7 +22,7 @@ Exit run_navmem(const Arguments& arguments) {
     if (arguments.has("compare")) verdicts.insert(verdicts.begin(), judge_growth(report, arguments));
     for (const Verdict& verdict : verdicts) report.set(verdict.key, verdict.json);
     if (const auto page = arguments.find_path("html")) {
-        const std::string title = detail::utf8_of(source.folder);
+        const std::string title = utf8_of(source.folder);
         const Json data = Json::Object{{"kind", "memory"}, {"title", title}, {"report", report}};
         write_output_file(*page, html_page(title, reports_page(), data));
     }

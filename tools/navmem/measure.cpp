@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "core/failure.h"
-#include "diagnose/missing_sublevels.h"
+#include "common/failure.h"
+#include "inspect/missing_sublevels.h"
 
 namespace nav::tools {
 namespace {
@@ -57,7 +57,7 @@ detail::MemoryReport measure_groups(const WorldSource& source, const std::string
     std::map<std::string, detail::MemoryUse> chunks;
     for (const std::vector<std::string>& group : groups) {
         const OpenOptions options{.agent = agent, .sublevels = group, .collision = source.options.collision};
-        World world = detail::unwrap(World::open(source.folder, options));
+        World world = unwrap(World::open(source.folder, options));
         add_file_entities(world, options, entities);
         const auto report = detail::report_memory(world.snapshot());
         for (const auto& [sublevel, use] : report.chunks) chunks.try_emplace(sublevel, use);

@@ -5,7 +5,7 @@
 
 #include "common/entities/entity_file.h"
 #include "common/world_options.h"
-#include "world/memory_report.h"
+#include "inspect/memory_report.h"
 
 namespace nav::tools {
 

@@ -2,13 +2,13 @@
 #include <atomic>
 #include <map>
 
+#include "base/workers.h"
 #include "common/console.h"
 #include "common/entities/entity_file.h"
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/text.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/text.h"
-#include "core/workers.h"
 #include "nav/flow_field.h"
 #include "navquery/input_lines.h"
 #include "navquery/request.h"
@@ -55,7 +55,7 @@ private:
         Answer answer;
         try {
             const std::string line = lines_.text();
-            if (!detail::trimmed(line).empty()) {
+            if (!trimmed(line).empty()) {
                 const Json request = Json::parse(line);
                 const Operation& operation = find_operation(operations_, request);
                 if (runs_alone(operation, request)) {
@@ -66,7 +66,7 @@ private:
                 }
                 answer.line = answer_request(operations_, operation, context, request).dump() + '\n';
             }
-        } catch (const detail::Failure& failure) {
+        } catch (const Failure& failure) {
             answer.error = fmt::format("line {}: {}", number, failure.what());
             answer.line = Json(Json::Object{{"status", "error"}, {"message", answer.error}}).dump() + '\n';
         }
@@ -124,7 +124,7 @@ QueryContext open_context(const Arguments& arguments, bool json_output) {
 }
 
 QueryContext open_context(const WorldSource& source, const Arguments& arguments, bool json_output) {
-    QueryContext context{.world = std::make_shared<World>(detail::unwrap(World::open(source.folder, source.options))),
+    QueryContext context{.world = std::make_shared<World>(unwrap(World::open(source.folder, source.options))),
                          .source = source,
                          .flow_fields = std::make_shared<FlowCache>(),
                          .json_output = json_output};

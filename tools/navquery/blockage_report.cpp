@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "common/format.h"
-#include "core/text.h"
-#include "search/ends.h"
+#include "common/text.h"
+#include "query/graph/ends.h"
 
 namespace nav::tools {
 
@@ -75,7 +75,7 @@ EndReport examine_end(const Snapshot& world, const Vec3& point) {
 
 std::string describe_barrier(const detail::Barrier& barrier) {
     using Kind = detail::Barrier::Kind;
-    const std::string name = detail::excerpt(barrier.name);
+    const std::string name = excerpt(barrier.name);
     switch (barrier.kind) {
         case Kind::no_rule:
             return fmt::format("no rule leads from {}", barrier.name);

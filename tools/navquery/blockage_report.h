@@ -3,8 +3,8 @@
 #include <string>
 
 #include "common/json.h"
-#include "diagnose/barriers.h"
-#include "diagnose/blockage.h"
+#include "inspect/barriers.h"
+#include "inspect/blockage.h"
 
 namespace nav::tools {
 

@@ -3,11 +3,10 @@
 
 #include "common/console.h"
 #include "common/entities/entity_file.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/system.h"
-#include "core/text.h"
+#include "common/text.h"
 #include "navquery/blockage_report.h"
 #include "navquery/check_results.h"
 #include "navquery/operation.h"
@@ -67,7 +66,7 @@ Snapshot world_for(const CheckResult& result, WorldSource source, const World* b
         source.options.load_set = result.check.load_set;
     }
     Result<World> world = World::open(source.folder, source.options);
-    if (!world) detail::fail("check {}: {}", detail::excerpt(result.check.name), world.error().message);
+    if (!world) fail("check {}: {}", excerpt(result.check.name), world.error().message);
     add_file_entities(*world, source.options, entities);
     return world->snapshot();
 }
@@ -95,12 +94,12 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
         for (const std::size_t member : members) {
             CheckResult& result = results[member];
             PathOptions options =
-                result.check.filter.empty() ? PathOptions() : detail::unwrap(world.filter(result.check.filter));
+                result.check.filter.empty() ? PathOptions() : unwrap(world.filter(result.check.filter));
             options.snap = snap.value_or(options.snap.value_or(0));
             // A check needs the whole answer.
             options.budget = 0;
             options.partial = false;
-            result.path = detail::unwrap(query.find_path(world, result.check.from, result.check.to, options));
+            result.path = unwrap(query.find_path(world, result.check.from, result.check.to, options));
             judge(result, world, options_at(world, result.check.from, options));
         }
     }
@@ -111,16 +110,15 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
 void prepare_report(const Arguments& arguments) {
     const auto file = arguments.find_path("junit");
     if (!file) return;
-    detail::remove_if_ordinary_file(*file);
-    if (file->has_parent_path()) detail::make_folders(file->parent_path());
+    remove_if_ordinary_file(*file);
+    if (file->has_parent_path()) make_folders(file->parent_path());
 }
 
 Reply check_reply(const WorldSource& source, const World* batch, const std::vector<FileEntity>& entities,
                   const Arguments& arguments) {
     const auto results = run_checks(source, batch, entities, arguments.find<double>("snap"));
     if (const auto file = arguments.find_path("junit")) write_output_file(*file, checks_junit(results));
-    if (results.empty() && batch == nullptr)
-        print_warning(detail::utf8_of(source.folder) + ": there are no checks to run");
+    if (results.empty() && batch == nullptr) print_warning(utf8_of(source.folder) + ": there are no checks to run");
     return {checks_json(results), count_failures(results) == 0 ? Exit::yes : Exit::no,
             [results] { print_checks(results); }};
 }

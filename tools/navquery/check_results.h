@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "chunk/index.h"
 #include "common/json.h"
+#include "format/index.h"
 #include "nav/query.h"
 
 namespace nav::tools {

@@ -5,13 +5,13 @@
 #include "common/console.h"
 #include "common/entities/entity_csv.h"
 #include "common/entities/entity_json.h"
+#include "common/failure.h"
 #include "common/format.h"
 #include "common/output_guard.h"
-#include "core/failure.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
 #include "navquery/status_text.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
@@ -207,7 +207,7 @@ Reply answer_nearest(QueryContext& context, const Arguments& arguments) {
                                      .order = by_region ? NearestOrder::region : NearestOrder::cost,
                                      .with_paths = arguments.flag("path"),
                                      .path = read_search_options(arguments, world)}};
-    answer.nearest = detail::unwrap(context.entity_query.nearest(world, answer.from, answer.options));
+    answer.nearest = unwrap(context.entity_query.nearest(world, answer.from, answer.options));
     Reply reply{nearest_json(answer), answer.nearest.status == PathStatus::found ? Exit::yes : Exit::no};
     reply.warnings = unknown_name_warnings(answer.options.path.traveller, world);
     if (!by_region && answer.options.path.algorithm != Algorithm::portal) {

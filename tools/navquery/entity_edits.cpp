@@ -1,7 +1,7 @@
 // The batch ops that get and change one entity. Alone, a change replies with the entity, and in a group with its id.
 
 #include "common/entities/entity_json.h"
-#include "core/failure.h"
+#include "common/failure.h"
 #include "navquery/operation.h"
 
 namespace nav::tools {
@@ -19,7 +19,7 @@ Json id_reply(EntityId id) {
 
 Reply entity_reply(const Snapshot& world, EntityId id) {
     const Entity* entity = find_entity(world, id);
-    if (entity == nullptr) detail::fail("there is no entity {}", id);
+    if (entity == nullptr) fail("there is no entity {}", id);
     Json::Object members = *entity_json(*entity).object();
     members.insert(members.begin(), {"status", "ok"});
     return {members};
@@ -64,7 +64,7 @@ Reply answer_get_entity(QueryContext& context, const Arguments& arguments) {
 template <EntityEdit Change>
 Reply answer_entity_edit(QueryContext& context, const Arguments& arguments) {
     const Snapshot before = context.world->snapshot();
-    detail::unwrap(context.world->edit([&](Edit& edit) { Change(edit, arguments); }));
+    unwrap(context.world->edit([&](Edit& edit) { Change(edit, arguments); }));
     const Snapshot after = context.world->snapshot();
     return entity_reply(find_entity(after, entity_id(arguments)) != nullptr ? after : before, entity_id(arguments));
 }

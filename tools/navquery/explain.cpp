@@ -1,14 +1,14 @@
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
+#include "common/text.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/text.h"
-#include "diagnose/barriers.h"
-#include "diagnose/gap.h"
+#include "inspect/barriers.h"
+#include "inspect/gap.h"
 #include "navquery/blockage_report.h"
 #include "navquery/operation.h"
 #include "navquery/status_text.h"
-#include "search/travel.h"
+#include "query/graph/travel.h"
 
 namespace nav::tools {
 namespace {
@@ -62,9 +62,9 @@ Reply answer_explain(QueryContext& context, const Arguments& arguments) {
     const Vec3 from = arguments.get<Vec3>("from");
     const PathOptions options = options_at(world, from, read_reach_options(arguments, world));
     const detail::Ends ends{from, arguments.find<Vec3>("to").value_or(from), options.snap, options.traveller};
-    const PathStatus status = detail::unwrap(context.query.find_path(world, ends.from, ends.to,
-                                                                     {.snap = ends.snap, .traveller = ends.traveller}))
-                                  .status;
+    const PathStatus status =
+        unwrap(context.query.find_path(world, ends.from, ends.to, {.snap = ends.snap, .traveller = ends.traveller}))
+            .status;
 
     Explanation explanation{
         Json::Object{{"status", to_string(status)}, {"from", Json()}, {"to", Json()}, {"gap", Json()}}};

@@ -1,6 +1,6 @@
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
 #include "nav/flow_field.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
@@ -79,7 +79,7 @@ Reply answer_flow(QueryContext& context, const Arguments& arguments) {
     const Vec3 to = arguments.get<Vec3>("to");
     const PathOptions settings = read_reach_options(arguments, world);
     const FlowOptions options{settings.snap, settings.traveller};
-    FlowAnswer answer{world, to, options, detail::unwrap(context.flow_fields->acquire(world, to, options)),
+    FlowAnswer answer{world, to, options, unwrap(context.flow_fields->acquire(world, to, options)),
                       arguments.get<std::vector<Vec3>>("from")};
     FlowField& field = answer.lease.field;
     answer.work = field.grow(arguments.find<std::uint64_t>("budget").value_or(0), answer.starts);

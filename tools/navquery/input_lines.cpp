@@ -6,8 +6,8 @@
 #include <system_error>
 #include <utility>
 
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/failure.h"
+#include "common/text.h"
 
 namespace nav::tools {
 
@@ -18,7 +18,7 @@ void InputLines::fill(std::size_t count) {
         const int byte = std::getc(stream_);
         if (byte == EOF) {
             if (std::ferror(stream_) == 0) return;
-            detail::fail("{}: cannot read: {}", source_, std::generic_category().message(errno));
+            fail("{}: cannot read: {}", source_, std::generic_category().message(errno));
         }
         waiting_ += static_cast<char>(byte);
     }
@@ -52,7 +52,7 @@ bool InputLines::next() {
         after_return_ = waiting_.starts_with(carriage_return);
         const bool ends_line = after_return_ || (is_feed && !ends_crlf);
         const bool kept = !is_feed && !after_return_ && !passing_over;
-        too_long_ = kept && line_.size() == detail::max_line_bytes;
+        too_long_ = kept && line_.size() == max_line_bytes;
         if (kept && !too_long_) {
             for (const char byte : std::string_view(waiting_).substr(0, unit_bytes_)) line_.push_back(byte);
         }
@@ -64,16 +64,16 @@ bool InputLines::next() {
 }
 
 std::string InputLines::text() const {
-    if (too_long_) detail::fail("{}", detail::long_line_problem());
+    if (too_long_) fail("{}", long_line_problem());
     std::string text(line_.begin(), line_.end());
     if (unit_bytes_ > 1) {
         std::string mark("\xFF\xFE\0\0"sv.substr(0, unit_bytes_));
         if (big_endian_) std::reverse(mark.begin(), mark.end());
-        text = detail::decode_text(mark + text, source_);
+        text = decode_text(mark + text, source_);
     }
     // Files joined with `cat` have a mark on later lines too.
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return detail::valid_utf8(text);
+    return valid_utf8(text);
 }
 
 }  // namespace nav::tools

@@ -1,8 +1,8 @@
 #include "common/console.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/paths.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
 #include "navquery/search_trace.h"
@@ -100,9 +100,9 @@ PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
     const auto trace_file = arguments.find_path("trace");
     const auto along = arguments.find<double>("position-at");
     if (answer.abstract) {
-        if (trace_file || along) detail::fail("--abstract goes with neither --trace nor --position-at");
+        if (trace_file || along) fail("--abstract goes with neither --trace nor --position-at");
         const AbstractPath route =
-            detail::unwrap(context.query.find_abstract_path(world, answer.from, answer.to, answer.options));
+            unwrap(context.query.find_abstract_path(world, answer.from, answer.to, answer.options));
         answer.path = {static_cast<const PathOutcome&>(route), route.waypoints, route.estimated_length,
                        route.estimated_cost};
     } else if (trace_file) {
@@ -110,7 +110,7 @@ PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
         write_output_file(*trace_file, traced.trace);
         answer.path = std::move(traced.path);
     } else {
-        answer.path = detail::unwrap(context.query.find_path(world, answer.from, answer.to, answer.options));
+        answer.path = unwrap(context.query.find_path(world, answer.from, answer.to, answer.options));
     }
     if (along && !answer.path.points.empty()) answer.position = answer.path.position_at(*along);
     return answer;
@@ -121,7 +121,7 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
     std::string format = arguments.find<std::string>("format").value_or("");
     if (file && format.empty()) format = path_format_of(*file);
     if (!file && !format.empty() && format != "json" && context.json_output) {
-        detail::fail("the format '{}' needs an output file, because the reply is JSON", format);
+        fail("the format '{}' needs an output file, because the reply is JSON", format);
     }
 
     PathAnswer answer = search_for(context, arguments);
@@ -141,7 +141,7 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
     if (const auto ignored = ignored_settings_warning(options_in_effect(answer))) reply.warnings.push_back(*ignored);
     std::ranges::copy(unknown_name_warnings(answer.options.traveller, answer.world),
                       std::back_inserter(reply.warnings));
-    if (file) write_output_file(detail::path_from_utf8(*file), encoded);
+    if (file) write_output_file(path_from_utf8(*file), encoded);
 
     if (file || format.empty()) {
         reply.print = [answer = std::move(answer)] { print_path(answer); };

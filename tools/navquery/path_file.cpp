@@ -1,10 +1,9 @@
 #include "navquery/path_file.h"
 
 #include "common/escape.h"
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/text.h"
-#include "core/written.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -51,11 +50,10 @@ Vec3 point_from_json(const Json& value) {
     const Json::Array* numbers = value.array();
     const auto is_number = [](const Json& element) { return element.number().has_value(); };
     if (numbers == nullptr || numbers->size() != 3 || !std::ranges::all_of(*numbers, is_number)) {
-        detail::fail("each of the path's 'points' must be [x, y, z]");
+        fail("each of the path's 'points' must be [x, y, z]");
     }
     for (const Json& number : *numbers) {
-        if (const auto problem = detail::coordinate_problem(*number.number()))
-            detail::fail("the path's 'points': {}", *problem);
+        if (const auto problem = coordinate_problem(*number.number())) fail("the path's 'points': {}", *problem);
     }
     return {*(*numbers)[0].number(), *(*numbers)[1].number(), *(*numbers)[2].number()};
 }
@@ -64,12 +62,12 @@ PathTransition transition_from_json(const Json& value, const std::vector<Vec3>& 
     const Json* point = value.find("point");
     const auto number = point != nullptr ? point->natural() : std::nullopt;
     if (!number || *number >= points.size() - 1) {
-        detail::fail("each of the path's 'transitions' needs a 'point' from 0 to {}", points.size() - 2);
+        fail("each of the path's 'transitions' needs a 'point' from 0 to {}", points.size() - 2);
     }
     PathTransition step{{.from = points[*number], .to = points[*number + 1]}, *number};
     const Json* link = value.find("link");
     if (link == nullptr || link->is_null()) return step;
-    if (link->string() == nullptr) detail::fail("a transition's 'link' must be a name, or null");
+    if (link->string() == nullptr) fail("a transition's 'link' must be a name, or null");
     step.link = *link->string();
     return step;
 }
@@ -115,20 +113,20 @@ Json transition_json(const Transition& transition) {
 Path path_from_json(const Json& reply) {
     const Json* points = reply.find("points");
     if (points == nullptr || points->array() == nullptr || points->array()->size() < 2) {
-        detail::fail("the path needs 'points': an array of at least two");
+        fail("the path needs 'points': an array of at least two");
     }
     Path path;
     for (const Json& point : *points->array()) path.points.push_back(point_from_json(point));
     const Json* transitions = reply.find("transitions");
     if (transitions == nullptr || transitions->is_null()) return path;
-    if (transitions->array() == nullptr) detail::fail("the path's 'transitions' must be an array");
+    if (transitions->array() == nullptr) fail("the path's 'transitions' must be an array");
     for (const Json& step : *transitions->array()) path.transitions.push_back(transition_from_json(step, path.points));
     return path;
 }
 
 std::string describe_transition(const Transition& transition) {
     std::string text = transition.action.empty() ? "transition" : transition.action;
-    if (!transition.link.empty()) text += " by the link " + detail::excerpt(transition.link);
+    if (!transition.link.empty()) text += " by the link " + excerpt(transition.link);
     if (transition.from_medium != transition.to_medium)
         text += fmt::format(" from {} to {}", transition.from_medium, transition.to_medium);
     return fmt::format("{}, cost {:.7g}", text, transition.cost);
@@ -140,9 +138,9 @@ std::vector<std::string> path_formats() {
 
 std::string path_format_of(const std::string& file) {
     for (const std::string& format : path_formats()) {
-        if (detail::lower_case(file).ends_with('.' + format)) return format;
+        if (lower_case(file).ends_with('.' + format)) return format;
     }
-    detail::fail("{}: the extension names no format; use one of {}, or give --format", file, join(path_formats()));
+    fail("{}: the extension names no format; use one of {}, or give --format", file, join(path_formats()));
 }
 
 std::string encode_path(const Path& path, std::string_view format, const std::vector<std::string>& caveats) {

@@ -1,7 +1,7 @@
 #include "navquery/request.h"
 
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/failure.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -11,17 +11,17 @@ constexpr std::string_view group_op = "edit";
 Json answer_group(const std::vector<Operation>& operations, World& world, const Json& request) {
     const Json* edits = request.find("edits");
     if (edits == nullptr || edits->array() == nullptr || request.object()->size() != 2) {
-        detail::fail("the op 'edit' has one key, 'edits': an array of requests");
+        fail("the op 'edit' has one key, 'edits': an array of requests");
     }
     Json::Array replies;
     const Result<> done = world.edit([&](Edit& edit) {
         for (const Json& part : *edits->array()) {
             const Operation& operation = find_operation(operations, part);
-            if (operation.edit == nullptr) detail::fail("the op '{}' cannot be part of a group", operation.name);
+            if (operation.edit == nullptr) fail("the op '{}' cannot be part of a group", operation.name);
             replies.push_back(operation.edit(edit, arguments_of(operation, part)));
         }
     });
-    if (!done) detail::fail("{}; none of the edits was made", done.error().message);
+    if (!done) fail("{}; none of the edits was made", done.error().message);
     return Json::Object{{"status", "ok"}, {"replies", replies}};
 }
 
@@ -45,7 +45,7 @@ Arguments arguments_of(const Operation& operation, const Json& request) {
     std::erase_if(members, [](const Json::Member& member) { return member.key == "op"; });
     for (const char* key : {"agent", "sublevels", "set", "entities"}) {
         if (request.find(key) == nullptr || std::ranges::count(operation.options, key, &Option::name) > 0) continue;
-        detail::fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
+        fail("'{0}' holds for a whole batch; give --{0} to navquery", key);
     }
     return Arguments::from_json(operation.options, members);
 }
@@ -58,8 +58,8 @@ const Operation& find_operation(const std::vector<Operation>& operations, const 
         if (name != nullptr && operation.name == *name) return operation;
         names.push_back(operation.name);
     }
-    if (name == nullptr) detail::fail("a request is a JSON object whose key 'op' names a query{}", hint("", names));
-    detail::fail("unknown op {}{}", detail::excerpt(*name), hint(*name, names));
+    if (name == nullptr) fail("a request is a JSON object whose key 'op' names a query{}", hint("", names));
+    fail("unknown op {}{}", excerpt(*name), hint(*name, names));
 }
 
 /// Two requests may name the same file, so those that write one keep their order too.
@@ -75,7 +75,7 @@ Json answer_request(const std::vector<Operation>& operations, const Operation& o
     if (operation.name == group_op) return answer_group(operations, *context.world, request);
     const Arguments arguments = arguments_of(operation, request);
     if (operation.answer != nullptr) return operation.answer(context, arguments).json;
-    return detail::unwrap(context.world->edit([&](Edit& edit) { return operation.edit(edit, arguments); }));
+    return unwrap(context.world->edit([&](Edit& edit) { return operation.edit(edit, arguments); }));
 }
 
 Operation edit_operation() {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/failure.h"
+#include "common/failure.h"
 #include "nav/stepped_search.h"
 #include "navquery/path_file.h"
 
@@ -31,11 +31,11 @@ Json event_json(const SearchEvent& event) {
 TracedPath trace_search(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options) {
     std::string events;
     SteppedSearch search;
-    detail::unwrap(search.begin(world, from, to, options, [&](const SearchEvent& event) {
+    unwrap(search.begin(world, from, to, options, [&](const SearchEvent& event) {
         events += (events.empty() ? "\n" : ",\n") + event_json(event).dump();
     }));
-    detail::unwrap(search.advance(std::numeric_limits<std::uint64_t>::max()));
-    Path path = detail::unwrap(search.path());
+    unwrap(search.advance(std::numeric_limits<std::uint64_t>::max()));
+    Path path = unwrap(search.path());
     std::string trace =
         fmt::format(R"({{"format":"search-trace","version":1,"from":{},"to":{},"reply":{},"events":[{}]}})",
                     Json(from).dump(), Json(to).dump(), path_json(path).dump(), events);

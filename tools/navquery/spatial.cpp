@@ -1,8 +1,8 @@
 #include "nav/spatial.h"
 
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
 #include "navquery/operation.h"
 #include "navquery/status_text.h"
 
@@ -27,8 +27,8 @@ Reply answer_raycast(QueryContext& context, const Arguments& arguments) {
                                                              "hit: it is out of the volumes",
                                                              "hit: it meets a sublevel that is not loaded"};
     const auto sight = static_cast<Sight>(static_cast<int>(read_setting(arguments, sight_setting()).value_or(0)));
-    const RayCast ray = detail::unwrap(
-        raycast(context.world->snapshot(), arguments.get<Vec3>("from"), arguments.get<Vec3>("to"), sight));
+    const RayCast ray =
+        unwrap(raycast(context.world->snapshot(), arguments.get<Vec3>("from"), arguments.get<Vec3>("to"), sight));
     const auto stop = static_cast<std::size_t>(ray.stop);
     return {Json::Object{{"status", "ok"},
                          {"hit", ray.hit()},
@@ -44,8 +44,8 @@ Reply answer_raycast(QueryContext& context, const Arguments& arguments) {
 
 Reply answer_project(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
-    const Projection moved = detail::unwrap(
-        project(world, arguments.get<Vec3>("at"), arguments.find<double>("within").value_or(Bounds::infinity)));
+    const Projection moved =
+        unwrap(project(world, arguments.get<Vec3>("at"), arguments.find<double>("within").value_or(Bounds::infinity)));
     const bool found = moved.status == PathStatus::found;
     return {Json::Object{{"status", to_string(moved.status)},
                          {"point", found ? Json(moved.point) : Json()},
@@ -68,7 +68,7 @@ Reply answer_reachable(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
     const PathOptions options = read_reach_options(arguments, world);
     const std::vector<PathStatus> statuses =
-        detail::unwrap(reachable(world, arguments.get<Vec3>("from"), targets, options.snap, options.traveller));
+        unwrap(reachable(world, arguments.get<Vec3>("from"), targets, options.snap, options.traveller));
     Json::Array each;
     PathStatus overall = PathStatus::found;
     for (std::size_t i = 0; i < targets.size(); ++i) {
@@ -95,7 +95,7 @@ Reply answer_random(QueryContext& context, const Arguments& arguments) {
                                 .reachable = !arguments.flag("anywhere"),
                                 .snap = reach.snap,
                                 .traveller = reach.traveller};
-    const RandomPoints drawn = detail::unwrap(random_points(world, options));
+    const RandomPoints drawn = unwrap(random_points(world, options));
     return {Json::Object{{"status", to_string(drawn.status)}, {"points", drawn.points}}, exit_for(drawn.status),
             [=] {
                 for (const Vec3& point : drawn.points) write_line(format_point(point));
@@ -113,7 +113,7 @@ Reply answer_random(QueryContext& context, const Arguments& arguments) {
 }
 
 Reply answer_locate(QueryContext& context, const Arguments& arguments) {
-    const Location place = detail::unwrap(locate(context.world->snapshot(), arguments.get<Vec3>("at")));
+    const Location place = unwrap(locate(context.world->snapshot(), arguments.get<Vec3>("at")));
     const bool free = place.status == PathStatus::found;
     const bool in_octree = free || place.status == PathStatus::start_blocked;
     const auto only_if = [](bool known, Json value) { return known ? std::move(value) : Json(); };

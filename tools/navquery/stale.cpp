@@ -1,7 +1,7 @@
-#include "core/failure.h"
+#include "common/failure.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
-#include "search/staleness.h"
+#include "query/path/staleness.h"
 
 namespace nav::tools {
 namespace {
@@ -11,7 +11,7 @@ Reply answer_stale(QueryContext& context, const Arguments& arguments) {
     const detail::PathSetting& sight = *detail::find_path_setting("sight");
     path.sight = static_cast<Sight>(static_cast<int>(read_setting(arguments, sight).value_or(0)));
     const std::uint64_t first = arguments.find<std::uint64_t>("first").value_or(0);
-    if (first >= path.points.size()) detail::fail("'first' must be below {}, the number of points", path.points.size());
+    if (first >= path.points.size()) fail("'first' must be below {}, the number of points", path.points.size());
     const Snapshot world = context.world->snapshot();
     const auto broken = detail::first_break(detail::Access::state(world), path, first);
     return {Json::Object{{"status", "ok"}, {"stale", broken.has_value()}, {"point", broken}}};

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "common/format.h"
-#include "core/text.h"
-#include "search/ends.h"
-#include "search/forced_filter.h"
+#include "common/text.h"
+#include "query/graph/ends.h"
+#include "query/graph/forced_filter.h"
 
 namespace nav::tools {
 namespace {
@@ -66,17 +66,15 @@ std::optional<std::string> describe_forbidden(const Snapshot& world, const Vec3&
     const detail::Area& area = (*state.areas)[state.area_of(place->box)];
     for (const std::uint32_t number : area.names) {
         const std::string& name = state.areas->names()[number];
-        if (std::ranges::count(traveller.exclude_areas, name) > 0)
-            return "in the excluded area " + detail::excerpt(name);
+        if (std::ranges::count(traveller.exclude_areas, name) > 0) return "in the excluded area " + excerpt(name);
     }
     const std::string& medium = state.areas->mediums()[area.medium];
     if (medium == traveller.medium) return std::nullopt;
     if (is_start && !traveller.medium.empty()) {
-        return fmt::format("in {}, and not in the start medium {}", detail::excerpt(medium),
-                           detail::excerpt(traveller.medium));
+        return fmt::format("in {}, and not in the start medium {}", excerpt(medium), excerpt(traveller.medium));
     }
     if (traveller.mediums.empty() || std::ranges::count(traveller.mediums, medium) > 0) return std::nullopt;
-    return fmt::format("in {}, which is not one of the traveller's mediums", detail::excerpt(medium));
+    return fmt::format("in {}, which is not one of the traveller's mediums", excerpt(medium));
 }
 
 PathOptions options_at(const Snapshot& world, const Vec3& start, PathOptions options) {

@@ -1,5 +1,5 @@
 #include "common/entities/entity_file.h"
-#include "core/failure.h"
+#include "common/failure.h"
 #include "navquery/operation.h"
 
 namespace nav::tools {
@@ -13,10 +13,10 @@ Options sublevel_choice() {
 
 std::vector<std::string> chosen_sublevels(const World& world, const Arguments& arguments) {
     if (std::ranges::count_if(sublevel_choice(), [&](const Option& o) { return arguments.has(o.name); }) != 1) {
-        detail::fail("give exactly one of the keys 'sublevel', 'sublevels' and 'set'");
+        fail("give exactly one of the keys 'sublevel', 'sublevels' and 'set'");
     }
     if (const auto name = arguments.find<std::string>("sublevel")) return {*name};
-    if (const auto set = arguments.find<std::string>("set")) return detail::unwrap(world.load_set(*set));
+    if (const auto set = arguments.find<std::string>("set")) return unwrap(world.load_set(*set));
     return arguments.get<std::vector<std::string>>("sublevels");
 }
 
@@ -26,14 +26,14 @@ Reply loaded_reply(const World& world) {
 
 Reply answer_load(QueryContext& context, const Arguments& arguments) {
     const std::vector<std::string> sublevels = chosen_sublevels(*context.world, arguments);
-    detail::unwrap(context.world->load(sublevels));
+    unwrap(context.world->load(sublevels));
     context.file_entities->bring(*context.world, sublevels);
     return loaded_reply(*context.world);
 }
 
 Reply answer_unload(QueryContext& context, const Arguments& arguments) {
     const std::vector<std::string> sublevels = chosen_sublevels(*context.world, arguments);
-    detail::unwrap(context.world->unload(sublevels));
+    unwrap(context.world->unload(sublevels));
     context.file_entities->note_unloaded(sublevels);
     return loaded_reply(*context.world);
 }

@@ -3,7 +3,7 @@
 #include "common/console.h"
 #include "common/format.h"
 #include "common/world_options.h"
-#include "world/folder_check.h"
+#include "inspect/folder_check.h"
 
 namespace nav::tools {
 namespace {

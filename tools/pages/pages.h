@@ -6,6 +6,7 @@
 
 namespace nav::tools {
 
+/// Both are empty in a build that was made without Node.js.
 struct PageCode {
     std::string_view script;
     std::string_view style;

@@ -20,7 +20,7 @@ namespace nav {
 struct EntityTarget {
     EntityId entity = 0;
     /// Added to its position.
-    Vec3 offset;
+    Vec3 offset{};
 
     friend bool operator==(const EntityTarget&, const EntityTarget&) = default;
 };
@@ -33,10 +33,10 @@ using AgentId = std::uint64_t;
 using GroupId = std::uint64_t;
 
 struct AgentSettings {
-    Vec3 position;
+    Vec3 position{};
     double speed = 1;
     /// Empty means whichever holds its position when it first sets off.
-    std::string medium;
+    std::string medium{};
     /// Whether it keeps apart from other agents. They keep apart from it either way.
     bool avoids = true;
 };
@@ -50,16 +50,16 @@ enum class Guide : std::uint8_t {
 
 /// Where an agent is to go, and how.
 struct JourneyQuery {
-    Target target;
+    Target target{};
     /// It has arrived when it is this near to its goal and sees it. Unset means the agents' radius.
-    std::optional<double> arrival_distance;
+    std::optional<double> arrival_distance{};
     Guide guide = Guide::path;
     /// For an entity: aim again as it moves, instead of going to where it was.
     bool follows_target = true;
     /// A query that names a profile, or in `traveller` a start medium, is refused unless it is the agent's.
-    std::optional<AgentProfile> profile;
+    std::optional<AgentProfile> profile{};
     /// Its `sight` is always the octree's.
-    PathOptions options;
+    PathOptions options{};
 };
 
 /// One journey of one agent. It means nothing once that has ended.
@@ -74,7 +74,7 @@ struct Journey {
 struct Instruction {
     AgentId agent = 0;
     std::uint64_t serial = 0;
-    Transition transition;
+    Transition transition{};
 
     friend bool operator==(const Instruction&, const Instruction&) = default;
 };
@@ -92,20 +92,20 @@ enum class JourneyState : std::uint8_t {
 
 /// An agent as of the last call that changed it.
 struct AgentView {
-    Vec3 position;
+    Vec3 position{};
     /// Of the last tick: a unit vector and a speed, or zero. `position` is already that far on.
-    Vec3 heading;
+    Vec3 heading{};
     double speed = 0;
-    std::string_view medium;
+    std::string_view medium{};
 
-    Journey journey;
+    Journey journey{};
     JourneyState state = JourneyState::idle;
     /// Of its last plan.
     PathStatus status = PathStatus::found;
     /// Null when idle.
     const JourneyQuery* query = nullptr;
     /// Where its target is, moved into free space.
-    Vec3 destination;
+    Vec3 destination{};
     /// Null unless it is `acting`, and then the heading is zero.
     const Instruction* action = nullptr;
     /// The straight line is clear, in one medium and no dearer than a route.
@@ -137,7 +137,7 @@ struct AgentEvent {
     };
 
     Kind kind = Kind::started_moving;
-    Journey journey;
+    Journey journey{};
 };
 
 // The enumerators' own names.
@@ -148,7 +148,7 @@ std::string_view to_string(AgentEvent::Kind kind);
 struct Membership {
     GroupId group = 0;
     /// Its place in the formation, from the group's centre, along the world's axes.
-    Vec3 offset;
+    Vec3 offset{};
 
     friend bool operator==(const Membership&, const Membership&) = default;
 };
@@ -164,7 +164,7 @@ struct CrowdOptions {
     std::uint32_t tries = 3;
 
     /// How far apart agents like their centres to be. Unset means three times the radius.
-    std::optional<double> spacing;
+    std::optional<double> spacing{};
     // Weights from 0, for none, to 10. Alignment and cohesion act within a group.
     double separation = 1;
     double avoidance = 1;

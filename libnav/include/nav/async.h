@@ -31,8 +31,8 @@ private:
 };
 
 struct FuturePath {
-    PathRequest request;
-    std::future<Result<Path>> path;
+    PathRequest request{};
+    std::future<Result<Path>> path{};
 };
 
 /// Finds paths in the background, starting them in the order asked, with the very answers of `Query`. A request keeps

@@ -26,7 +26,7 @@ struct Obstacle {
 
     Shape shape = Shape::box;
     /// Of a box; for the other shapes, a single point.
-    Bounds bounds;
+    Bounds bounds{};
     double radius = 0;
 
     friend bool operator==(const Obstacle&, const Obstacle&) = default;
@@ -38,7 +38,7 @@ using EntityId = std::uint64_t;
 
 /// A list, an object, null or a whole number too large for a double, as compact JSON with sorted keys.
 struct JsonText {
-    std::string text;
+    std::string text{};
 
     friend auto operator<=>(const JsonText&, const JsonText&) = default;
 };
@@ -48,12 +48,12 @@ using Properties = std::map<std::string, PropertyValue, std::less<>>;
 
 /// A thing in the world that queries can look for.
 struct Entity {
-    Vec3 at;
-    Properties properties;
+    Vec3 at{};
+    Properties properties{};
     /// Makes it collidable. Counted from `at`, so it moves along.
-    std::optional<Obstacle> obstacle;
+    std::optional<Obstacle> obstacle{};
     /// It goes when this sublevel is unloaded. Empty means that it stays.
-    std::string sublevel;
+    std::string sublevel{};
 
     // The world sets these.
     EntityId id = 0;

@@ -21,9 +21,9 @@ class NearestJob;
 /// The default one matches every entity.
 struct EntityFilter {
     /// An entity must have each of these, with an equal value of the same type.
-    Properties where;
+    Properties where{};
     /// Unset means any, and empty means those of no sublevel.
-    std::optional<std::string> sublevel;
+    std::optional<std::string> sublevel{};
     /// Leave out the reserved ones, except those that `holder` has.
     bool skip_reserved = false;
     std::uint64_t holder = 0;
@@ -44,26 +44,26 @@ enum class NearestOrder : std::uint8_t {
 };
 
 struct NearestOptions {
-    EntityFilter filter;
+    EntityFilter filter{};
     /// The most entities to give; at least 1.
     std::size_t count = 1;
     /// Leave out those that cost more to reach.
-    std::optional<double> max_cost;
+    std::optional<double> max_cost{};
     NearestOrder order = NearestOrder::cost;
     bool with_paths = false;
     /// The search goes by `traveller`, `snap`, `heuristic_scale`, `sight` and `budget`, and paths by `smooth` too.
-    PathOptions path;
+    PathOptions path{};
 };
 
 struct FoundEntity {
     const Entity* entity = nullptr;
     /// Where to fly to: its position or, when that is blocked, the nearest free point on its side of any surface.
-    Vec3 approach;
+    Vec3 approach{};
     /// Of the way there, before any smoothing.
     double length = 0;
     double cost = 0;
     /// It has no points unless paths were asked for.
-    Path path;
+    Path path{};
 };
 
 struct Nearest {
@@ -71,12 +71,12 @@ struct Nearest {
     /// ones may have been missed. The others concern the start.
     PathStatus status = PathStatus::unreachable;
     /// Nearest first, and of equal ones the lowest id.
-    std::vector<FoundEntity> entities;
+    std::vector<FoundEntity> entities{};
     /// How far snapping moved the start.
     double start_moved = 0;
     /// The start or an approach was moved without collision triangles, so it may have passed through a thin surface.
     bool snap_unchecked = false;
-    PathStats stats;
+    PathStats stats{};
 };
 
 /// Scratch memory for finding entities. Use one for each thread and keep it. It serves any snapshot, and no answer

@@ -15,9 +15,9 @@ struct SharedFlow;
 
 struct FlowOptions {
     /// How far a blocked goal may move, as `PathOptions::snap`.
-    std::optional<double> snap;
+    std::optional<double> snap{};
     /// A field serves agents in every medium that this may use, whichever it names as its start.
-    Traveller traveller;
+    Traveller traveller{};
 
     friend bool operator==(const FlowOptions&, const FlowOptions&) = default;
 };
@@ -37,16 +37,16 @@ struct FlowSample {
     /// The straight line to it is in free space and in one medium. It may be very near, just round a corner.
     /// Flying to each waypoint in turn always arrives. Sampling on the way there is safe, but not sure to make
     /// progress.
-    Vec3 waypoint;
+    Vec3 waypoint{};
     /// Of length 1, or 0 when the point is the goal or the transition's source.
-    Vec3 heading;
+    Vec3 heading{};
     /// An estimate of what remains, as `Path::cost`. It falls from each waypoint to the next.
     double cost = 0;
     /// The next one on the way, or null. It lives as long as the field. All uses of a rule share one, so take its ends
     /// from the two members below, which for a rule are provisional until it is the target.
     const Transition* transition = nullptr;
-    Vec3 transition_from;
-    Vec3 transition_to;
+    Vec3 transition_from{};
+    Vec3 transition_to{};
 
     friend bool operator==(const FlowSample&, const FlowSample&) = default;
 };

@@ -14,14 +14,14 @@ namespace nav {
 struct FollowerOptions {
     double speed = 1;
     /// From the game's object to the point that follows the path, such as from its feet to its centre.
-    Vec3 offset;
+    Vec3 offset{};
     /// It stops this far before the end of its path, measured along it, but never before a transition.
     double arrival_distance = 0;
     /// It plans again once the target is farther than this from where it was. Unset means a voxel.
-    std::optional<double> replan_distance;
+    std::optional<double> replan_distance{};
     /// Both ends are projected into free space, as far as it takes unless `snap` is set. With `budget` and `partial`
     /// it flies each partial path to its end, and plans on from there.
-    PathOptions path;
+    PathOptions path{};
 };
 
 /// Moves one object along a path, in `nav::agents`. It knows nothing of other agents, and passes through transitions at

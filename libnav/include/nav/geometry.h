@@ -61,9 +61,9 @@ struct Bounds {
 
 /// Obstructs from both sides. Seen from its front, the corners run anticlockwise.
 struct Triangle {
-    Vec3 a;
-    Vec3 b;
-    Vec3 c;
+    Vec3 a{};
+    Vec3 b{};
+    Vec3 c{};
 
     friend constexpr bool operator==(const Triangle&, const Triangle&) = default;
 };

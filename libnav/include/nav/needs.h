@@ -33,22 +33,22 @@ std::string_view to_string(NeedOutcome outcome);
 /// The outline of a need: what it takes to label its state.
 struct Need {
     struct Method {
-        std::string name;
+        std::string name{};
         /// Their types.
-        std::vector<std::string> actions;
+        std::vector<std::string> actions{};
     };
 
-    std::string name;
+    std::string name{};
     double min = 0;
     double max = 100;
-    std::vector<Method> methods;
+    std::vector<Method> methods{};
 };
 
 /// One need of one agent. The outcomes are those of its current or last pursuit.
 struct NeedState {
     struct Method {
         NeedOutcome outcome = NeedOutcome::untried;
-        std::vector<NeedOutcome> actions;
+        std::vector<NeedOutcome> actions{};
     };
 
     double level = 0;
@@ -57,21 +57,21 @@ struct NeedState {
     /// After a failure, the time until it may be pursued again.
     double retry_in = 0;
     NeedOutcome outcome = NeedOutcome::untried;
-    std::vector<Method> methods;
+    std::vector<Method> methods{};
 };
 
 struct NeedsView {
-    std::vector<NeedState> needs;
+    std::vector<NeedState> needs{};
     /// What is running. Between ticks, all three are set or none is.
-    std::optional<std::size_t> need;
-    std::optional<std::size_t> method;
-    std::optional<std::size_t> action;
+    std::optional<std::size_t> need{};
+    std::optional<std::size_t> method{};
+    std::optional<std::size_t> action{};
     /// The action has done its work, and waits for its requirements.
     bool held_back = false;
     /// The entity that the method has found, or 0.
     EntityId item = 0;
     /// It is out of the world until it is dropped.
-    std::optional<Entity> carried;
+    std::optional<Entity> carried{};
 };
 
 /// A need, one of its methods or one of their actions has started (`running`) or ended.
@@ -79,14 +79,14 @@ struct NeedEvent {
     AgentId agent = 0;
     std::size_t need = 0;
     /// Unset in an event of the need itself.
-    std::optional<std::size_t> method;
+    std::optional<std::size_t> method{};
     /// Unset in an event of a need or a method.
-    std::optional<std::size_t> action;
+    std::optional<std::size_t> action{};
     NeedOutcome outcome = NeedOutcome::running;
     /// The method's item at the time, or 0.
     EntityId item = 0;
     /// Why it failed or was cancelled, for people.
-    std::string reason;
+    std::string reason{};
 };
 
 /// What custom actions, requirements and iterators act on. Valid only during the call that is given it.
@@ -135,9 +135,9 @@ struct NeedTypes {
     template <class Made>
     using Makers = std::map<std::string, std::function<Result<Made>(const Properties&)>, std::less<>>;
 
-    Makers<std::unique_ptr<NeedAction>> actions;
-    Makers<NeedRequirement> requirements;
-    Makers<MethodIterator> iterators;
+    Makers<std::unique_ptr<NeedAction>> actions{};
+    Makers<NeedRequirement> requirements{};
+    Makers<MethodIterator> iterators{};
 };
 
 /// The needs of one file. It never changes, is cheap to copy, and serves any number of agents and runners.

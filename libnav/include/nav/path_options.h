@@ -41,11 +41,11 @@ enum class Hierarchy : std::uint8_t {
 struct PathOptions {
     /// How far a blocked end may move to reach free space, in world units; 0 forbids it. Unset means
     /// 2 (radius + clearance + voxel size) where collision triangles are at hand, and 0 where they are not.
-    std::optional<double> snap;
+    std::optional<double> snap{};
 
     Algorithm algorithm = Algorithm::portal;
     /// From 0 to 100. Higher is faster and gives longer paths. Unset means 1, or 1.1 for the portal finder.
-    std::optional<double> heuristic_scale;
+    std::optional<double> heuristic_scale{};
     Hierarchy hierarchy = Hierarchy::automatic;
 
     // For the octree finders.
@@ -68,7 +68,7 @@ struct PathOptions {
     /// In place of `over_budget` or `unreachable`, give a `partial` path that ends as near to the goal as it got.
     bool partial = false;
 
-    Traveller traveller;
+    Traveller traveller{};
 };
 
 }  // namespace nav

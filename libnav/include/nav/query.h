@@ -61,17 +61,19 @@ struct PathOutcome {
     /// An end was moved without collision triangles, so it may have passed through a thin surface.
     bool snap_unchecked = false;
     /// The filter that the start's volume put over the options, or empty.
-    std::string forced_filter;
-    PathStats stats;
+    std::string forced_filter{};
+    PathStats stats{};
     /// In order.
-    std::vector<PathTransition> transitions;
+    std::vector<PathTransition> transitions{};
     /// Of the snapshot that it was found in.
     std::uint64_t revision = 0;
+    /// Identifies the `World` that the route was found in, for `Path::stale`. It does not keep that world alive.
+    std::weak_ptr<const void> found_in{};
 };
 
 struct Path : PathOutcome {
     /// Both ends and the bends between them: at least two points, or none when there is no path.
-    std::vector<Vec3> points;
+    std::vector<Vec3> points{};
     /// What is flown: transitions add nothing.
     double length = 0;
     /// Each stretch's length times its area's cost, and the transitions' costs.
@@ -83,7 +85,8 @@ struct Path : PathOutcome {
     [[nodiscard]] Vec3 position_at(double along) const;
     /// Whether, in another snapshot of its world, the path from point number `first` on is blocked, unloaded or cut by
     /// a link that no longer works. A new short cut does not make it stale. An answer that is not `found` is stale
-    /// after any change to space or links.
+    /// after any change to space or links. Every path is stale in another `World`, such as the same folder opened
+    /// again. A path that the game has filled in itself has no `found_in`, and its segments are tested in any.
     [[nodiscard]] bool stale(const Snapshot& world, std::size_t first = 0) const;
 };
 
@@ -91,7 +94,7 @@ struct Path : PathOutcome {
 /// `Query::refine_leg`.
 struct AbstractPath : PathOutcome {
     /// The start, free points where the route enters regions, at least 16 voxels apart, and the goal; or none.
-    std::vector<Vec3> waypoints;
+    std::vector<Vec3> waypoints{};
     double estimated_length = 0;
     /// As `Path::cost`, of the route that the waypoints lie on.
     double estimated_cost = 0;

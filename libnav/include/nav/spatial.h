@@ -25,7 +25,7 @@ struct RayCast {
 
     Stop stop = Stop::none;
     /// Where it stopped or ended; for a sphere, its centre. One that cannot leave its start stops there.
-    Vec3 point;
+    Vec3 point{};
     double distance = 0;
 
     [[nodiscard]] bool hit() const { return stop != Stop::none; }
@@ -37,7 +37,7 @@ Result<RayCast> raycast(const Snapshot& world, const Vec3& from, const Vec3& to,
 struct Projection {
     /// `found`; or why not: `start_blocked`, `outside` or `not_loaded`.
     PathStatus status = PathStatus::found;
-    Vec3 point;
+    Vec3 point{};
     double distance = 0;
     /// It moved without collision triangles, so it may have passed through a thin surface.
     bool unchecked = false;
@@ -56,22 +56,22 @@ struct RandomOptions {
     /// The same seed gives the same points on every platform, and a higher count only adds to them.
     std::uint64_t seed = 0;
     /// Unset means anywhere in the loaded world. The options below need it.
-    std::optional<Vec3> from;
+    std::optional<Vec3> from{};
     /// In a straight line from `from`, as it was given.
     double radius = Bounds::infinity;
     /// Only points that a path from `from` can reach.
     bool reachable = true;
     /// As in `PathOptions`, for a blocked `from`.
-    std::optional<double> snap;
+    std::optional<double> snap{};
     /// Who is to reach them.
-    Traveller traveller;
+    Traveller traveller{};
 };
 
 struct RandomPoints {
     /// `found`; `unreachable` when no free space qualifies; or what is wrong with `from` as the start of a path.
     PathStatus status = PathStatus::found;
     /// As many as were asked for, or none. Each is a valid start with no snapping.
-    std::vector<Vec3> points;
+    std::vector<Vec3> points{};
 };
 
 /// Free points, uniform by volume.
@@ -82,21 +82,21 @@ struct Location {
     /// `found` in free space, and else `start_blocked`, `outside` or `not_loaded`.
     PathStatus status = PathStatus::found;
     /// Those whose volumes hold the point or its voxel, loaded or not, sorted.
-    std::vector<std::string> sublevels;
+    std::vector<std::string> sublevels{};
 
     // Set when it is `found` or `start_blocked`. The node is the largest with no geometry, or the blocked voxel.
     std::array<std::int32_t, 3> voxel{};
     /// The node has 2^layer voxels a side: 0 is a voxel, 2 a leaf and 6 a tile.
     int layer = 0;
-    Bounds node;
+    Bounds node{};
     /// The child taken at each layer from the root down, a digit each: the node's whole Morton code, in octal.
-    std::string address;
+    std::string address{};
     /// Of the voxel within its tile, with x in the lowest bit.
     std::uint32_t morton_code = 0;
 
     // Set when it is `found`. The numbers hold while the same sublevels and obstacles are there.
-    std::string medium;
-    std::vector<std::string> areas;
+    std::string medium{};
+    std::vector<std::string> areas{};
     /// The multiplier.
     double cost = 1;
     std::uint32_t region = 0;

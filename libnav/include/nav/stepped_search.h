@@ -27,9 +27,9 @@ struct SearchEvent {
     /// The first node is its own parent.
     std::uint32_t parent = 0;
     /// In world units, like the rest. For a region, the bounds of its tile.
-    Bounds bounds;
+    Bounds bounds{};
     /// Where the way passes through the node.
-    Vec3 point;
+    Vec3 point{};
     double cost = 0;
     /// `cost` and the scaled heuristic.
     double estimate = 0;

@@ -13,27 +13,27 @@ namespace nav {
 /// Changes the voxels whose centres it holds. Where several overlap, costs multiply, every area name applies, and the
 /// last that names a medium decides it.
 struct Modifier {
-    Bounds volume;
+    Bounds volume{};
     /// Multiplies the cost of flying here; from 0.01 to 1,000,000.
     double cost = 1;
     /// A name that `Traveller::exclude_areas` can refer to, or empty.
-    std::string area;
+    std::string area{};
     /// Empty leaves it as it is. Space is "air" unless a modifier says otherwise.
-    std::string medium;
+    std::string medium{};
 };
 
 /// An authored way between two exact points, such as a hatch or a teleporter. It works while both are in free space.
 struct Link {
     /// Unique within the world.
-    std::string name;
-    Vec3 from;
-    Vec3 to;
+    std::string name{};
+    Vec3 from{};
+    Vec3 to{};
     /// What the game is to do at `from`.
-    std::string action;
+    std::string action{};
     /// 0 or more. Unset means the distance between its ends.
-    std::optional<double> cost;
+    std::optional<double> cost{};
     /// Only travellers with this ability may take it. Empty means all.
-    std::string ability;
+    std::string ability{};
     bool one_way = false;
     /// At first; `Edit::set_link` switches it.
     bool enabled = true;
@@ -41,32 +41,32 @@ struct Link {
 
 /// Lets travellers pass from one medium to another wherever the two touch.
 struct MediumRule {
-    std::string from;
-    std::string to;
-    std::string action;
+    std::string from{};
+    std::string to{};
+    std::string action{};
     /// 0 or more.
     double cost = 0;
     /// Only travellers with this ability may use it. Empty means all.
-    std::string ability;
+    std::string ability{};
     bool one_way = false;
 };
 
 /// A world's areas and transitions. They hold wherever sublevels are loaded.
 struct Annotations {
-    std::vector<Modifier> modifiers;
-    std::vector<Link> links;
+    std::vector<Modifier> modifiers{};
+    std::vector<Link> links{};
     /// Of several that apply, a traveller uses the cheapest.
-    std::vector<MediumRule> rules;
+    std::vector<MediumRule> rules{};
 };
 
 /// Where a query may go. Names that the world does not have are no error, so one traveller serves every level.
 struct Traveller {
     /// The medium that it starts in. Empty means whichever holds the start.
-    std::string medium;
+    std::string medium{};
     /// The mediums that it may use, besides a named start medium. Empty means all.
-    std::vector<std::string> mediums;
-    std::vector<std::string> abilities;
-    std::vector<std::string> exclude_areas;
+    std::vector<std::string> mediums{};
+    std::vector<std::string> abilities{};
+    std::vector<std::string> exclude_areas{};
 
     friend bool operator==(const Traveller&, const Traveller&) = default;
 };
@@ -74,13 +74,13 @@ struct Traveller {
 /// A step that the game performs instead of flying it: a link, or a change of medium by a rule.
 struct Transition {
     /// Empty for a rule.
-    std::string link;
-    std::string action;
+    std::string link{};
+    std::string action{};
     /// For a rule, they are just either side of the border.
-    Vec3 from;
-    Vec3 to;
-    std::string from_medium;
-    std::string to_medium;
+    Vec3 from{};
+    Vec3 to{};
+    std::string from_medium{};
+    std::string to_medium{};
     double cost = 0;
 
     friend bool operator==(const Transition&, const Transition&) = default;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "nav/edit.h"
+#include "nav/file_source.h"
 #include "nav/geometry.h"
 #include "nav/path_options.h"
 #include "nav/profile.h"
@@ -49,11 +50,11 @@ private:
 
 struct OpenOptions {
     /// May be empty when the world has only one agent.
-    std::string agent;
+    std::string agent{};
     /// The sublevels to load at once. Unset means all; an empty list means none.
-    std::optional<std::vector<std::string>> sublevels;
+    std::optional<std::vector<std::string>> sublevels{};
     /// A load set of the manifest, to load in place of `sublevels`.
-    std::string load_set;
+    std::string load_set{};
     /// Whether to use the collision files that are there. Their triangles are read only when a query needs them.
     bool collision = true;
 };
@@ -64,7 +65,11 @@ class World {
 public:
     /// Opens a folder that `navbake` wrote.
     static Result<World> open(const std::filesystem::path& folder, const OpenOptions& options = {});
-    /// A world with no folder and no sublevels, to fill with `load_chunk`.
+    /// Opens the same files from the game's own storage, with the same result. The world and its snapshots keep
+    /// `source`, to load sublevels and to read collision triangles.
+    static Result<World> open_source(std::shared_ptr<const FileSource> source, const OpenOptions& options = {});
+    /// A world with no sublevels, to fill with chunks from `bake_chunk`. It has nothing of a bake's index, such as
+    /// entities or filters, so use `open_source` for what `navbake` wrote.
     static Result<World> create(const AgentProfile& agent, const Annotations& annotations = {});
 
     World(World&& other) noexcept;
@@ -75,8 +80,8 @@ public:
 
     [[nodiscard]] Snapshot snapshot() const;
 
-    /// Loads sublevels from the world's folder, as one change. Those already loaded stay as they are. It is an error to
-    /// have two loaded of which one was baked without the other, as variants of one place are.
+    /// Loads sublevels from the world's folder or source, as one change. Those already loaded stay as they are. It is
+    /// an error to have two loaded of which one was baked without the other, as variants of one place are.
     Result<> load(const std::vector<std::string>& sublevels);
     /// Loads the bytes of a chunk file and, optionally, of its collision file, in place of any loaded sublevel of the
     /// same name. The bytes are not needed after the call.

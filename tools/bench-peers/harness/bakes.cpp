@@ -2,9 +2,9 @@
 #include "bench-peers/harness/heap.h"
 #include "bench-peers/harness/system.h"
 #include "bench-peers/peers/peers.h"
-#include "chunk/chunk.h"
+#include "format/chunk.h"
+#include "inspect/memory_report.h"
 #include "navbench/sample.h"
-#include "world/memory_report.h"
 
 namespace nav::peers {
 namespace {

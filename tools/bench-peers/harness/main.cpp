@@ -2,9 +2,9 @@
 #include "bench-peers/harness/targets.h"
 #include "common/command_line.h"
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/system.h"
+#include "platform/files.h"
 
 namespace nav::peers {
 namespace {
@@ -35,10 +35,10 @@ public:
         // Whatever is missing shows now, and not after minutes of measuring.
         for (const std::string& name : maps) is_voxel_map_name(data_, name);
         if (wants({"threads"}) && !arguments_.has("grid")) {
-            detail::fail("the row 'threads' needs --grid; give it, or leave the row out with --rows");
+            tools::fail("the row 'threads' needs --grid; give it, or leave the row out with --rows");
         }
         if (wants({"stages", "threads"}) && detail::path_kind(navbake_) != detail::PathKind::file) {
-            detail::fail("{}: no such file; give --navbake", navbake_);
+            tools::fail("{}: no such file; give --navbake", navbake_);
         }
 
         for (const std::string& name : maps) {
@@ -52,7 +52,7 @@ public:
             measure_threads(std::filesystem::path(arguments_.get<std::string>("grid")) / "world.toml", navbake_,
                             number("rounds", 2), report_);
         }
-        if (report_.empty()) detail::fail("none of those rows is measured on those maps");
+        if (report_.empty()) tools::fail("none of those rows is measured on those maps");
         add_measures(report_);
         return std::move(report_);
     }

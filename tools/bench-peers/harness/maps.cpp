@@ -1,13 +1,13 @@
 #include "bench-peers/harness/maps.h"
 
+#include "authoring/import/scene.h"
+#include "authoring/import/voxel_map.h"
+#include "authoring/text/text.h"
+#include "common/failure.h"
 #include "common/options.h"
-#include "core/failure.h"
-#include "core/system.h"
-#include "core/text.h"
-#include "import/scene.h"
-#include "import/voxel_map.h"
-#include "search/ends.h"
-#include "world/world_state.h"
+#include "platform/files.h"
+#include "query/graph/ends.h"
+#include "world/graph/world_state.h"
 
 namespace nav::peers {
 namespace {
@@ -30,7 +30,7 @@ ChunkSettings settings_in_header(const std::filesystem::path& file) {
         if (field != fields.end()) words[field - fields.begin()].emplace_back(detail::take_word(rest));
     }
     const auto given = detail::guarded([&] { return tools::Arguments::from_words(fields, words); });
-    if (!given) detail::fail("{}:1: expected '# radius R voxel V bounds X0,Y0,Z0,X1,Y1,Z1'", file.string());
+    if (!given) tools::fail("{}:1: expected '# radius R voxel V bounds X0,Y0,Z0,X1,Y1,Z1'", file.string());
     return {.sublevel = "level",
             .agent = {.radius = given->get<double>("radius"), .voxel_size = given->get<double>("voxel")},
             .volumes = {given->get<Bounds>("bounds")}};
@@ -76,7 +76,7 @@ std::vector<GridIndex> blocked_voxels(const Snapshot& world, const detail::Voxel
 bool is_voxel_map_name(const std::filesystem::path& data, const std::string& name) {
     if (detail::path_kind(voxel_map_path(data, name)) == detail::PathKind::file) return true;
     if (detail::path_kind(level_path(data, name)) == detail::PathKind::file) return false;
-    detail::fail("there is neither {} nor {}", voxel_map_path(data, name).string(), level_path(data, name).string());
+    tools::fail("there is neither {} nor {}", voxel_map_path(data, name).string(), level_path(data, name).string());
 }
 
 std::filesystem::path level_path(const std::filesystem::path& data, const std::string& name) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "bake/chunk_baker.h"
+#include "authoring/bake/chunk_baker.h"
 #include "bench-peers/peers/inputs.h"
 #include "nav/world.h"
 #include "navbench/scenarios.h"

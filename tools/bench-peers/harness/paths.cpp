@@ -2,7 +2,7 @@
 #include "bench-peers/harness/heap.h"
 #include "bench-peers/harness/system.h"
 #include "bench-peers/peers/peers.h"
-#include "core/failure.h"
+#include "common/failure.h"
 #include "nav/query.h"
 #include "navbench/sample.h"
 
@@ -34,7 +34,7 @@ Racer our_racer(const Map& map, Query& query, Algorithm algorithm) {
         const Path path =
             detail::unwrap(query.find_path(map.world, scenario.start, scenario.goal, {.algorithm = algorithm}));
         if (path.status == PathStatus::found) return path.length;
-        detail::fail("{}: the scenario on line {} is {}", map.name, scenario.line, to_string(path.status));
+        tools::fail("{}: the scenario on line {} is {}", map.name, scenario.line, to_string(path.status));
     }};
 }
 
@@ -108,7 +108,7 @@ void measure_lengths(const Map& map, std::size_t count, Report& report) {
     Racer ours = our_racer(map, query, Algorithm::portal);
     const std::vector<Scenario> sample = even_sample(map, count);
     race({&ours, 1}, sample);
-    if (!ours.length_ratios.mean()) detail::fail("{}: its scenarios have no reference lengths", map.name);
+    if (!ours.length_ratios.mean()) tools::fail("{}: its scenarios have no reference lengths", map.name);
     report.add_row("lengths", {{"map", map.name},
                                {"queries", sample.size()},
                                {"mean", ours.length_ratios.mean()},

@@ -1,6 +1,6 @@
+#include "authoring/text/text.h"
 #include "bench-peers/harness/comparisons.h"
 #include "bench-peers/harness/system.h"
-#include "core/text.h"
 
 namespace nav::peers {
 namespace {

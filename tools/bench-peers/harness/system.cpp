@@ -10,21 +10,21 @@
 #include <cstring>
 #include <ctime>
 
+#include "base/stopwatch.h"
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/stopwatch.h"
 
 namespace nav::peers {
 
 double thread_seconds() {
     timespec now{};
-    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) != 0) detail::fail("there is no clock of a thread's time");
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) != 0) tools::fail("there is no clock of a thread's time");
     return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
 }
 
 ScratchFolder::ScratchFolder() {
     std::string name = (std::filesystem::temp_directory_path() / "bench-peers-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) detail::fail("{}: {}", name, std::strerror(errno));
+    if (mkdtemp(name.data()) == nullptr) tools::fail("{}: {}", name, std::strerror(errno));
     path_ = name;
 }
 
@@ -43,11 +43,11 @@ ProcessSeconds run_process(std::vector<std::string> command, const std::filesyst
     pid_t child = 0;
     const int error = posix_spawn(&child, words[0], &actions, nullptr, words.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) detail::fail("{}: {}", command[0], std::strerror(error));
+    if (error != 0) tools::fail("{}: {}", command[0], std::strerror(error));
 
     int status = 0;
     rusage usage{};
-    if (wait4(child, &status, 0, &usage) != child || status != 0) detail::fail("failed: {}", tools::join(command, " "));
+    if (wait4(child, &status, 0, &usage) != child || status != 0) tools::fail("failed: {}", tools::join(command, " "));
     const auto seconds = [](const timeval& t) {
         return static_cast<double>(t.tv_sec) + static_cast<double>(t.tv_usec) * 1e-6;
     };

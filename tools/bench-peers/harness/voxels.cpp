@@ -1,9 +1,9 @@
 #include "bench-peers/harness/comparisons.h"
 #include "bench-peers/harness/system.h"
 #include "bench-peers/peers/peers.h"
-#include "core/failure.h"
+#include "common/failure.h"
+#include "inspect/memory_report.h"
 #include "nav/spatial.h"
-#include "world/memory_report.h"
 
 namespace nav::peers {
 
@@ -11,7 +11,7 @@ void compare_rays(const Map& map, Report& report) {
     constexpr std::uint32_t count = 40'000;
     constexpr std::uint32_t turn_length = 4000;
     const std::vector<Vec3> points = detail::unwrap(random_points(map.world, {.count = 2 * count, .seed = 1})).points;
-    if (points.empty()) detail::fail("{}: has no free space", map.name);
+    if (points.empty()) tools::fail("{}: has no free space", map.name);
     std::vector<Point> their_points;
     their_points.reserve(points.size());
     for (const Vec3& point : points) their_points.push_back(map.in_grid(point));

@@ -4,16 +4,16 @@
 
 #include "common/entities/entity_json.h"
 #include "common/escape.h"
+#include "common/failure.h"
 #include "common/table_numbers.h"
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
 
 bool reads_back_as_text(const std::string& text) {
-    return !text.empty() && detail::trimmed(text) == text && printable(text) == text && !marked_value(text) &&
-           !detail::parse_number(text) && !is_local_number(text) && !is_total_label(text) &&
+    return !text.empty() && trimmed(text) == text && printable(text) == text && !marked_value(text) &&
+           !parse_number(text) && !is_local_number(text) && !is_total_label(text) &&
            property_from_text(text) == PropertyValue(text);
 }
 
@@ -24,7 +24,7 @@ std::optional<PropertyValue> marked_value(std::string_view cell) {
     cell.remove_prefix(1);
     if (cell.find_first_of("=+-@") == 0) return std::string(cell);
     if (cell != "null" && !cell.starts_with('"')) return std::nullopt;
-    const Result<Json> json = detail::guarded([&] { return Json::parse(cell); });
+    const Result<Json> json = guarded([&] { return Json::parse(cell); });
     return json ? std::optional(property_from_json(*json)) : std::nullopt;
 }
 
@@ -37,7 +37,7 @@ std::string name_in_cell(std::string_view cell) {
 bool is_total_label(std::string_view cell) {
     constexpr std::array<std::string_view, 5> labels{"total", "totals", "grand total", "subtotal", "sum"};
     cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
-    return std::ranges::count(labels, detail::lower_case(cell)) > 0;
+    return std::ranges::count(labels, lower_case(cell)) > 0;
 }
 
 std::string property_cell(const PropertyValue& value) {

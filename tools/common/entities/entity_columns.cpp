@@ -6,16 +6,15 @@
 
 #include "common/entities/entity_cells.h"
 #include "common/entities/entity_json.h"
+#include "common/failure.h"
 #include "common/obstacle_json.h"
-#include "core/failure.h"
-#include "core/text.h"
-#include "core/written.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
 
 std::size_t column_called(const Cells& names, std::string_view name) {
-    return static_cast<std::size_t>(std::ranges::find(names, name, detail::lower_case) - names.begin());
+    return static_cast<std::size_t>(std::ranges::find(names, name, lower_case) - names.begin());
 }
 
 bool is_digits(std::string_view cell) {
@@ -40,10 +39,10 @@ bool EntityColumns::has_axes() const {
 void EntityColumns::check_names() const {
     std::set<std::string_view> seen;
     for (const std::string& name : names_) {
-        if (name.size() > detail::max_name_bytes) {
-            detail::fail("the name {} is longer than {} bytes", detail::excerpt(name), detail::max_name_bytes);
+        if (name.size() > max_name_bytes) {
+            fail("the name {} is longer than {} bytes", excerpt(name), max_name_bytes);
         }
-        if (!name.empty() && !seen.insert(name).second) detail::fail("two columns are named {}", detail::excerpt(name));
+        if (!name.empty() && !seen.insert(name).second) fail("two columns are named {}", excerpt(name));
     }
 }
 
@@ -70,8 +69,7 @@ bool EntityColumns::is_total(const Cells& cells) const {
     // The cells show rounded numbers.
     if (rows_read_ > 1 && distance(*point, sum_) <= 0.01 * sum_of_lengths_) return true;
     if (!leads) return false;
-    detail::fail("the row {} is not the sum of those above; remove it or, if it is an entity, rename it",
-                 detail::excerpt(*label));
+    fail("the row {} is not the sum of those above; remove it or, if it is an entity, rename it", excerpt(*label));
 }
 
 std::optional<std::string> EntityColumns::split_decimal(const Cells& cells) const {
@@ -92,8 +90,8 @@ Entity EntityColumns::read(const Cells& cells) {
         std::all_of(cells.begin() + static_cast<std::ptrdiff_t>(std::min(cells.size(), names_.size())), cells.end(),
                     std::mem_fn(&std::string::empty));
     if (cells.size() > names_.size() && (!only_padded || split_decimal(cells).has_value())) {
-        detail::fail("the row has {} cells and the heading {}{}", cells.size(), names_.size(),
-                     separator_ == ',' ? "; write decimals with a point, and put text with commas in quotes" : "");
+        fail("the row has {} cells and the heading {}{}", cells.size(), names_.size(),
+             separator_ == ',' ? "; write decimals with a point, and put text with commas in quotes" : "");
     }
     Entity entity{.at = {coordinate(cells, 0), coordinate(cells, 1), coordinate(cells, 2)}};
     ++rows_read_;
@@ -110,7 +108,7 @@ Entity EntityColumns::read(const Cells& cells) {
             entity.properties.emplace(name_in_cell(names_[column]), property_in(cells, column));
         } else if (column > 0) {
             // A first column without a name is a data frame's row numbers.
-            detail::fail("{} is in column {}, which has no name", detail::excerpt(cell), column + 1);
+            fail("{} is in column {}, which has no name", excerpt(cell), column + 1);
         }
     }
     return entity;
@@ -121,9 +119,9 @@ PropertyValue EntityColumns::property_in(const Cells& cells, std::size_t column)
     if (auto marked = marked_value(cell)) return *std::move(marked);
     PropertyValue value = property_from_text(cell);
     if (!std::holds_alternative<double>(value) && !is_local_number(cell)) return value;
-    const Result<double> number = detail::guarded([&] { return numbers_.read(cell); });
+    const Result<double> number = guarded([&] { return numbers_.read(cell); });
     if (number) return *number;
-    detail::fail("{}: {}; if it is text, write '\"{}\"", detail::excerpt(names_[column]), number.error().message, cell);
+    fail("{}: {}; if it is text, write '\"{}\"", excerpt(names_[column]), number.error().message, cell);
 }
 
 std::optional<Vec3> EntityColumns::point_in(const Cells& cells, std::size_t skipped) const {
@@ -139,10 +137,10 @@ std::optional<Vec3> EntityColumns::point_in(const Cells& cells, std::size_t skip
 
 double EntityColumns::coordinate(const Cells& cells, std::size_t axis) const {
     const std::size_t column = axes_.at(axis);
-    if (column >= cells.size() || cells[column].empty()) detail::fail("{} is missing", names_[column]);
-    const Result<double> number = detail::guarded([&] { return numbers_.read(cells[column]); });
-    const auto problem = number ? detail::coordinate_problem(*number) : number.error().message;
-    if (problem) detail::fail("{}: {}", names_[column], *problem);
+    if (column >= cells.size() || cells[column].empty()) fail("{} is missing", names_[column]);
+    const Result<double> number = guarded([&] { return numbers_.read(cells[column]); });
+    const auto problem = number ? coordinate_problem(*number) : number.error().message;
+    if (problem) fail("{}: {}", names_[column], *problem);
     return *number;
 }
 

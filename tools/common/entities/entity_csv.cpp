@@ -7,10 +7,10 @@
 #include "common/entities/entity_cells.h"
 #include "common/entities/entity_columns.h"
 #include "common/escape.h"
+#include "common/failure.h"
 #include "common/format.h"
 #include "common/obstacle_json.h"
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -23,15 +23,14 @@ public:
         ragged_ = ragged_ || is_short;
         std::string& first = is_short ? in_short_row_ : in_full_row_;
         if (!first.empty()) return;
-        if (const auto pair = columns.split_decimal(cells))
-            first = fmt::format("{}: {}", place, detail::excerpt(*pair));
+        if (const auto pair = columns.split_decimal(cells)) first = fmt::format("{}: {}", place, excerpt(*pair));
     }
 
     void conclude(const EntityColumns& columns) const {
         const bool trust_full_rows = !ragged_ || columns.has_seen_decimals();
         const std::string& doubt = trust_full_rows || !in_short_row_.empty() ? in_short_row_ : in_full_row_;
         if (doubt.empty()) return;
-        detail::fail(
+        fail(
             "{} may be one number or two; write decimals with a point, and give every row as many cells as the heading",
             doubt);
     }
@@ -47,25 +46,25 @@ private:
 std::vector<FileEntity> read_entity_rows(CsvRows& rows, EntityColumns& columns, const std::string& file) {
     std::vector<FileEntity> entities;
     DecimalCommaWatch watch;
-    const Result<> done = detail::guarded([&] {
-        if (!rows.fault().empty()) detail::fail("{}", rows.fault());
+    const Result<> done = guarded([&] {
+        if (!rows.fault().empty()) fail("{}", rows.fault());
         columns.check_names();
         for (CsvRows ahead = rows; ahead.next();) columns.survey(ahead.cells());
         while (rows.next()) {
-            if (!rows.fault().empty()) detail::fail("{}", rows.fault());
+            if (!rows.fault().empty()) fail("{}", rows.fault());
             if (columns.is_filler(rows.cells()) || columns.is_total(rows.cells())) continue;
             entities.push_back({columns.read(rows.cells()), fmt::format("{}:{}", file, rows.line())});
             watch.see(columns, rows.cells(), entities.back().place);
         }
     });
-    if (!done) detail::fail("{}:{}: {}", file, rows.line(), done.error().message);
+    if (!done) fail("{}:{}: {}", file, rows.line(), done.error().message);
     watch.conclude(columns);
     return entities;
 }
 
 std::string property_heading(const std::string& name) {
     constexpr std::array<std::string_view, 5> fields{"x", "y", "z", "sublevel", "obstacle"};
-    return std::ranges::count(fields, detail::lower_case(name)) > 0 ? marked_cell(name) : property_cell(name);
+    return std::ranges::count(fields, lower_case(name)) > 0 ? marked_cell(name) : property_cell(name);
 }
 
 }  // namespace
@@ -94,7 +93,7 @@ std::string entities_csv(std::span<const Entity* const> entities) {
 }
 
 std::vector<FileEntity> entities_from_csv(std::string_view text, const std::string& file) {
-    for (detail::Lines lines(text, file); lines.next();) {
+    for (Lines lines(text, file); lines.next();) {
         for (const char separator : {',', ';', '\t'}) {
             CsvRows heading(lines.text(), separator, lines.number());
             if (!heading.next()) continue;
@@ -106,7 +105,7 @@ std::vector<FileEntity> entities_from_csv(std::string_view text, const std::stri
             return read_entity_rows(rows, columns, file);
         }
     }
-    detail::fail("{}: no row names the columns x, y and z; give a CSV file with such a heading, or a JSON list", file);
+    fail("{}: no row names the columns x, y and z; give a CSV file with such a heading, or a JSON list", file);
 }
 
 }  // namespace nav::tools

@@ -2,26 +2,26 @@
 
 #include "common/entities/entity_csv.h"
 #include "common/entities/entity_json.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/json_file.h"
+#include "common/text.h"
 #include "common/world_options.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/text.h"
-#include "world/entity_edits.h"
-#include "world/world_state.h"
+#include "world/edit/entity_edits.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
 
 /// A table's title may start with a bracket too.
 bool looks_like_json(std::string_view text, const std::string& file) {
-    const std::string name = detail::lower_case(file);
-    const std::string_view start = detail::trimmed(text);
+    const std::string name = lower_case(file);
+    const std::string_view start = trimmed(text);
     return name.ends_with(".json") || (!name.ends_with(".csv") && (start.starts_with('[') || start.starts_with('{')));
 }
 
 Entity entity_from_json(const Json& json) {
-    if (json.object() == nullptr) detail::fail("an entity must be a JSON object with the key 'at'");
+    if (json.object() == nullptr) fail("an entity must be a JSON object with the key 'at'");
     // The world sets these, but they are in what `navquery entities --json` writes.
     Json::Object members = *json.object();
     std::erase_if(members, [](const Json::Member& member) { return member.key == "id" || member.key == "holder"; });
@@ -31,13 +31,13 @@ Entity entity_from_json(const Json& json) {
 std::vector<FileEntity> entities_from_json(const Json& json, const std::string& file) {
     const Json* list = json.object() != nullptr ? json.find("entities") : &json;
     if (list == nullptr || list->array() == nullptr) {
-        detail::fail("{}: must be a list of entities, or an object with such a list as 'entities'", file);
+        fail("{}: must be a list of entities, or an object with such a list as 'entities'", file);
     }
     std::vector<FileEntity> entities;
     for (const Json& element : *list->array()) {
         const std::string place = fmt::format("{}: entity {}", file, entities.size() + 1);
-        Result<Entity> entity = detail::guarded([&] { return entity_from_json(element); });
-        if (!entity) detail::fail("{}: {}", place, entity.error().message);
+        Result<Entity> entity = guarded([&] { return entity_from_json(element); });
+        if (!entity) fail("{}: {}", place, entity.error().message);
         entities.push_back({*std::move(entity), place});
     }
     return entities;
@@ -52,14 +52,14 @@ bool is_at_hand(World& world, const OpenOptions& options, const std::string& sub
         return state.loaded(sublevel) != nullptr;
     const auto selected = selected_sublevels(index, options);
     if (selected && std::ranges::count(*selected, sublevel) == 0) return false;
-    detail::unwrap(world.load({sublevel}));
+    unwrap(world.load({sublevel}));
     return true;
 }
 
 }  // namespace
 
 std::vector<FileEntity> read_entity_file(const std::string& file) {
-    const std::string text = detail::valid_utf8(detail::read_text(detail::path_from_utf8(file)));
+    const std::string text = valid_utf8(read_text(path_from_utf8(file)));
     return looks_like_json(text, file) ? entities_from_json(parse_json_file(text, file), file)
                                        : entities_from_csv(text, file);
 }
@@ -80,12 +80,12 @@ FileEntities::FileEntities(std::vector<FileEntity> entities, World& world, const
     std::vector<std::string> at_hand;
     for (const FileEntity& each : entities_) {
         const std::string& sublevel = each.entity.sublevel;
-        const Result<> checked = detail::guarded([&] {
+        const Result<> checked = guarded([&] {
             detail::check_entity(detail::Access::state(opened), each.entity);
             const bool is_new = awaited_.insert(sublevel).second;
             if (is_new && (sublevel.empty() || is_at_hand(world, options, sublevel))) at_hand.push_back(sublevel);
         });
-        if (!checked) detail::fail("{}: {}", each.place, checked.error().message);
+        if (!checked) fail("{}: {}", each.place, checked.error().message);
     }
     bring(world, at_hand);
 }
@@ -94,7 +94,7 @@ void FileEntities::bring(World& world, const std::vector<std::string>& sublevels
     std::set<std::string> arrived;
     for (const std::string& sublevel : sublevels) arrived.insert(awaited_.extract(sublevel));
     if (arrived.empty()) return;
-    detail::unwrap(world.edit([&](Edit& edit) {
+    unwrap(world.edit([&](Edit& edit) {
         for (const FileEntity& each : entities_) {
             if (arrived.contains(each.entity.sublevel)) edit.add_entity(each.entity);
         }

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
+#include "common/failure.h"
 #include "common/format.h"
 #include "common/obstacle_json.h"
-#include "core/failure.h"
-#include "core/text.h"
-#include "core/written.h"
+#include "common/text.h"
 
 namespace nav::tools {
 namespace {
@@ -39,7 +38,7 @@ bool is_long_integer(std::string_view number) {
 }
 
 std::optional<Json> try_json(std::string_view text) {
-    Result<Json> json = detail::guarded([&] { return Json::parse(text); });
+    Result<Json> json = guarded([&] { return Json::parse(text); });
     return json ? std::optional(*std::move(json)) : std::nullopt;
 }
 
@@ -59,11 +58,11 @@ PropertyValue property_from_json(const Json& json) {
 }
 
 PropertyValue property_from_text(std::string_view text) {
-    const std::string lower = detail::lower_case(text);
+    const std::string lower = lower_case(text);
     if (lower == "true" || lower == "false") return lower == "true";
     const std::string_view digits = without_sign(text);
     const bool is_label = digits.size() > 1 && digits[0] == '0' && digits[1] >= '0' && digits[1] <= '9';
-    if (const auto number = detail::parse_number(text); number && !is_label && !is_long_integer(text)) return *number;
+    if (const auto number = parse_number(text); number && !is_label && !is_long_integer(text)) return *number;
     if (text.starts_with('[') || text.starts_with('{') || is_long_integer(text)) {
         // A whole number beyond 64 bits keeps its digits only as text.
         const auto json = try_json(text);
@@ -82,14 +81,14 @@ Properties properties_from_words(const std::vector<std::string>& words) {
     Properties properties;
     for (const std::string_view word : words) {
         const std::size_t equals = word.find('=');
-        if (equals == std::string_view::npos) detail::fail("{} is not of the form name=value", detail::excerpt(word));
-        const std::string_view name = detail::trimmed(word.substr(0, equals));
-        const std::string_view value = detail::trimmed(word.substr(equals + 1));
-        if (detail::has_decimal_comma(value)) {
-            detail::fail("{}: {}, or put text in double quotes", detail::excerpt(name), detail::number_problem(value));
+        if (equals == std::string_view::npos) fail("{} is not of the form name=value", excerpt(word));
+        const std::string_view name = trimmed(word.substr(0, equals));
+        const std::string_view value = trimmed(word.substr(equals + 1));
+        if (has_decimal_comma(value)) {
+            fail("{}: {}, or put text in double quotes", excerpt(name), number_problem(value));
         }
         if (!properties.emplace(name, property_from_word(value)).second) {
-            detail::fail("the property {} is given twice, and no entity has two values for one", detail::excerpt(name));
+            fail("the property {} is given twice, and no entity has two values for one", excerpt(name));
         }
     }
     return properties;
@@ -130,8 +129,8 @@ Json entity_json(const Entity& entity) {
 
 std::string format_property(const PropertyValue& value) {
     const auto* text = std::get_if<std::string>(&value);
-    const bool is_plain = text != nullptr && !text->empty() && !detail::has_decimal_comma(*text) &&
-                          property_from_word(detail::trimmed(*text)) == value;
+    const bool is_plain =
+        text != nullptr && !text->empty() && !has_decimal_comma(*text) && property_from_word(trimmed(*text)) == value;
     return is_plain ? *text : property_json(value).dump();
 }
 

@@ -2,9 +2,9 @@
 
 #include "common/console.h"
 #include "common/entities/entity_file.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/paths.h"
 #include "navquery/export/formats.h"
 #include "navquery/export/world_model.h"
 #include "navquery/operation.h"
@@ -52,13 +52,13 @@ ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& sou
         .tube_radius = arguments.find<double>("tubes"),
         .most_triangles = arguments.find<std::uint64_t>("max-triangles").value_or(default_triangle_limit)};
     if (choice.colour != ColourBy::kind && choice.colour != ColourBy::sublevel && !choice.free && !choice.boxes) {
-        detail::fail("--colour {} is for free space; add --show free or --show boxes", colour);
+        fail("--colour {} is for free space; add --show free or --show boxes", colour);
     }
     if (arguments.has("show") && shown("paths") && !arguments.has("from") && !arguments.has("batch")) {
-        detail::fail("--show paths needs --from and --to, or --batch");
+        fail("--show paths needs --from and --to, or --batch");
     }
     if (arguments.has("layer") && !choice.blocked && !choice.free) {
-        detail::fail("--layer is for cells; add blocked or free to --show");
+        fail("--layer is for cells; add blocked or free to --show");
     }
     return choice;
 }
@@ -68,12 +68,12 @@ ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& sou
     while (coarser.empty() && (choice.blocked || choice.free) && ++choice.layer <= coarsest_export_layer) {
         if (model_of_world(world, choice)) coarser = fmt::format("--layer {}, which fits, ", choice.layer);
     }
-    detail::fail("the model would have more than {}; give {}--bounds around a part, or a higher --max-triangles",
-                 format_count(choice.most_triangles, "triangle"), coarser);
+    fail("the model would have more than {}; give {}--bounds around a part, or a higher --max-triangles",
+         format_count(choice.most_triangles, "triangle"), coarser);
 }
 
-detail::Frame read_world_axes(const Arguments& arguments, detail::Frame frame) {
-    if (const auto scale = arguments.find<double>("scale")) frame.unit = *scale * detail::Frame::metre;
+Frame read_world_axes(const Arguments& arguments, Frame frame) {
+    if (const auto scale = arguments.find<double>("scale")) frame.unit = *scale * Frame::metre;
     if (const auto up = arguments.find<std::string>("up")) frame.z_up = *up == "z";
     if (const auto hand = arguments.find<std::string>("handedness")) frame.left_handed = *hand == "left";
     return frame;
@@ -83,28 +83,27 @@ detail::Frame read_world_axes(const Arguments& arguments, detail::Frame frame) {
 std::vector<std::string> write_model(const Model& model, const std::filesystem::path& file, bool as_glb) {
     if (as_glb) {
         write_output_file(file, glb_file(model));
-        return {detail::utf8_of(file)};
+        return {utf8_of(file)};
     }
-    const std::string library = obj_word(detail::utf8_of(file.stem())) + ".mtl";
+    const std::string library = obj_word(utf8_of(file.stem())) + ".mtl";
     write_output_file(file, obj_file(model, library));
-    const std::filesystem::path materials = detail::file_in(file.parent_path(), library);
+    const std::filesystem::path materials = file_in(file.parent_path(), library);
     write_output_file(materials, mtl_file(model));
-    return {detail::utf8_of(file), detail::utf8_of(materials)};
+    return {utf8_of(file), utf8_of(materials)};
 }
 
 Exit run_export(const Arguments& arguments) {
     const std::filesystem::path file = arguments.get_path("output");
-    const std::string extension = detail::extension_of(file);
-    if (extension != ".glb" && extension != ".obj")
-        detail::fail("{}: the name must end in .glb or .obj", detail::utf8_of(file));
+    const std::string extension = extension_of(file);
+    if (extension != ".glb" && extension != ".obj") fail("{}: the name must end in .glb or .obj", utf8_of(file));
     const QueryContext context = open_context(arguments, false);
     const Snapshot world = context.world->snapshot();
     const ModelChoice choice = read_model_choice(arguments, context.source);
     std::optional<Model> model = model_of_world(world, choice);
     if (!model) refuse_large_model(world, choice);
-    if (model->objects.empty()) detail::fail("there is nothing to export; check --show and --bounds");
+    if (model->objects.empty()) fail("there is nothing to export; check --show and --bounds");
     // As on import, a glTF has its standard's axes and an OBJ has the world's.
-    const detail::Frame usual = extension == ".glb" ? detail::Access::state(world).index->frame : detail::Frame{};
+    const Frame usual = extension == ".glb" ? detail::Access::state(world).index->frame : Frame{};
     convert_axes(*model, read_world_axes(arguments, usual));
     const std::vector<std::string> files = write_model(*model, file, extension == ".glb");
 

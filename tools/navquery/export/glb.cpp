@@ -1,7 +1,7 @@
 #include <bit>
 
+#include "common/failure.h"
 #include "common/json.h"
-#include "core/failure.h"
 #include "navquery/export/formats.h"
 
 namespace nav::tools {
@@ -32,7 +32,7 @@ struct GlbBuffer {
             for (int axis = 0; axis < 3; ++axis) {
                 const auto rounded = static_cast<float>(vector[axis]);
                 if (!std::isfinite(rounded))
-                    detail::fail("the model is too large for 32-bit numbers; check --scale and --tubes");
+                    fail("the model is too large for 32-bit numbers; check --scale and --tubes");
                 append_word(bytes, std::bit_cast<std::uint32_t>(rounded));
                 vector[axis] = rounded;
             }
@@ -110,7 +110,7 @@ std::string glb_container(std::string json, const std::string& binary) {
     constexpr std::size_t header_bytes = 12 + 8 + 8;
     json.append((4 - json.size() % 4) % 4, ' ');
     const std::size_t size = header_bytes + json.size() + binary.size();
-    if (size > std::numeric_limits<std::uint32_t>::max()) detail::fail("a GLB holds at most 4 GiB; export less");
+    if (size > std::numeric_limits<std::uint32_t>::max()) fail("a GLB holds at most 4 GiB; export less");
     std::string file = "glTF";
     file.reserve(size);
     for (const std::size_t word : {std::size_t{2}, size, json.size()}) append_word(file, word);

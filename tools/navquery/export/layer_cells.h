@@ -1,7 +1,7 @@
 #pragma once
 
 #include "navquery/export/outer_faces.h"
-#include "world/cell_map.h"
+#include "world/graph/cell_map.h"
 
 namespace nav::tools {
 

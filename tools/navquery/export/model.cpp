@@ -79,8 +79,8 @@ void add_tube(Shapes& shapes, const Segment& segment, double radius) {
     }
 }
 
-void convert_axes(Model& model, const detail::Frame& axes) {
-    const double metres = axes.unit / detail::Frame::metre;
+void convert_axes(Model& model, const Frame& axes) {
+    const double metres = axes.unit / Frame::metre;
     const double mirror = axes.left_handed ? -1 : 1;
     const auto convert = [&](Vec3& p) {
         p = (axes.z_up ? Vec3{p.x, p.z, -mirror * p.y} : Vec3{mirror * p.x, p.y, p.z}) * metres;

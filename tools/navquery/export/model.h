@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/frame.h"
+#include "nav/contents.h"
 #include "nav/geometry.h"
 
 namespace nav::tools {
@@ -56,6 +56,6 @@ void add_box(Shapes& shapes, const Bounds& box);
 void add_tube(Shapes& shapes, const Segment& segment, double radius);
 
 /// From `axes` to metres, y up and right-handed. Fronts stay fronts.
-void convert_axes(Model& model, const detail::Frame& axes);
+void convert_axes(Model& model, const Frame& axes);
 
 }  // namespace nav::tools

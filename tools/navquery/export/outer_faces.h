@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/lattice.h"
+#include "geometry/lattice.h"
 
 namespace nav::tools {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "navquery/export/model.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 

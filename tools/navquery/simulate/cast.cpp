@@ -1,15 +1,14 @@
 #include "navquery/simulate/cast.h"
 
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
 #include "common/world_options.h"
-#include "core/paths.h"
-#include "core/profile.h"
 #include "nav/spatial.h"
 #include "navquery/simulate/stage.h"
+#include "voxel/profile.h"
 
 namespace nav::tools::simulate {
-
-using detail::unwrap;
 
 namespace {
 
@@ -25,8 +24,7 @@ std::string_view fault_in_words(PathStatus status) {
 Cast::Cast(const Scenario& scenario, World& world)
     : scenario_(&scenario),
       world_(&world),
-      crowd_(blaming(detail::utf8_of(scenario.file),
-                     [&] { return unwrap(Crowd::create(world.snapshot(), scenario.crowd)); })),
+      crowd_(blaming(utf8_of(scenario.file), [&] { return unwrap(Crowd::create(world.snapshot(), scenario.crowd)); })),
       needs_(unwrap(NeedRunner::create(world, crowd_, {.seed = scenario.seed}))),
       errands_(scenario.agents.size()) {
     for (const Team& team : scenario.teams) blaming(team.origin, [&] { add_team(team); });
@@ -60,8 +58,7 @@ std::vector<Vec3> Cast::starts_of(const Team& team, const PathOptions& options) 
     const Snapshot world = world_->snapshot();
     const Vec3& point = std::get<Vec3>(team.start);
     const Projection centre = unwrap(project(world, point, options.snap.value_or(2 * detail::reach_of(world.agent()))));
-    if (centre.status != PathStatus::found)
-        detail::fail("the start {} {}", format_point(point), fault_in_words(centre.status));
+    if (centre.status != PathStatus::found) fail("the start {} {}", format_point(point), fault_in_words(centre.status));
     std::vector<Vec3> starts;
     for (std::size_t i = 0; i < team.count; ++i) {
         // A formation starts folded up where it has no room.
@@ -81,8 +78,8 @@ std::vector<Vec3> Cast::draw(const Scatter& scatter, std::size_t count, const Pa
                                                                     .snap = options.snap,
                                                                     .traveller = options.traveller}));
     if (random.status == PathStatus::found) return std::move(random.points);
-    detail::fail("there are no random points: {} {}", scatter.from ? format_point(*scatter.from) : "the world",
-                 fault_in_words(random.status));
+    fail("there are no random points: {} {}", scatter.from ? format_point(*scatter.from) : "the world",
+         fault_in_words(random.status));
 }
 
 Target Cast::target_for(std::size_t agent, const Goal& goal) {

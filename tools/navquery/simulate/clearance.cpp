@@ -1,8 +1,8 @@
 #include "navquery/simulate/clearance.h"
 
-#include "world/ray.h"
-#include "world/verify.h"
-#include "world/world_state.h"
+#include "inspect/verify.h"
+#include "world/graph/ray.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools::simulate {
 namespace {

@@ -1,6 +1,6 @@
 #include "common/console.h"
-#include "core/paths.h"
-#include "core/system.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "navquery/operation.h"
 #include "navquery/simulate/report.h"
 
@@ -11,8 +11,7 @@ void refuse_overwriting(const std::filesystem::path& trace, const Scenario& scen
     std::vector<std::filesystem::path> inputs{scenario.file, arguments.find_path("entities").value_or("")};
     for (const NeedsFile& needs : scenario.needs) inputs.push_back(needs.path);
     for (const std::filesystem::path& input : inputs) {
-        if (detail::same_file(trace, input))
-            detail::fail("{}: is an input of this run; give --trace another file", detail::utf8_of(trace));
+        if (same_file(trace, input)) fail("{}: is an input of this run; give --trace another file", utf8_of(trace));
     }
 }
 

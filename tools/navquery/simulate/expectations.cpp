@@ -1,7 +1,7 @@
 #include "navquery/simulate/expectations.h"
 
 #include "common/format.h"
-#include "core/text.h"
+#include "common/text.h"
 #include "navquery/simulate/values.h"
 
 namespace nav::tools::simulate {
@@ -25,7 +25,7 @@ void read_range(const TomlValue& value, Expectation& expectation) {
         if (figure != Figure::clearance) expectation.max = bound(value);
         return;
     }
-    if (value.only({"min", "max"}).members.empty()) value.refuse(detail::excerpt(value.key) + " needs 'min' or 'max'");
+    if (value.only({"min", "max"}).members.empty()) value.refuse(excerpt(value.key) + " needs 'min' or 'max'");
     if (const TomlValue* min = value.find("min")) expectation.min = bound(*min);
     if (const TomlValue* max = value.find("max")) expectation.max = bound(*max);
     if (expectation.min > expectation.max) value.refuse("'min' is above 'max'");

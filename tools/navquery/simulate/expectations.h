@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "config/toml_value.h"
+#include "authoring/text/toml_value.h"
 #include "navquery/simulate/record.h"
 
 namespace nav::tools::simulate {

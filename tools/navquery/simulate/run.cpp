@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "common/failure.h"
 #include "navquery/simulate/cast.h"
 #include "navquery/simulate/clearance.h"
 #include "navquery/simulate/stage.h"
@@ -55,10 +56,10 @@ private:
             if (cast_.follow(agent)) note(agent, Occurrence::Kind::new_goal);
         }
         ++tick_;
-        detail::unwrap(cast_.needs().tick(scenario_.step));
+        unwrap(cast_.needs().tick(scenario_.step));
         const Snapshot world = stage_.snapshot();
         meter_.begin_tick(world, now());
-        detail::unwrap(cast_.crowd().tick(world, scenario_.step));
+        unwrap(cast_.crowd().tick(world, scenario_.step));
         record_crowd_events();
         record_need_events();
         for (std::size_t agent = 0; agent < cast_.size(); ++agent) {

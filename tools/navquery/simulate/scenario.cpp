@@ -2,8 +2,9 @@
 
 #include <set>
 
-#include "config/properties.h"
-#include "core/text.h"
+#include "authoring/text/properties.h"
+#include "common/failure.h"
+#include "common/text.h"
 #include "navquery/simulate/values.h"
 
 namespace nav::tools::simulate {
@@ -77,7 +78,7 @@ void read_team_needs(const TomlValue& table, Team& team, Scenario& scenario) {
     const std::filesystem::path path = (scenario.file.parent_path() / written.path()).lexically_normal();
     const std::size_t file = std::ranges::find(scenario.needs, path, &NeedsFile::path) - scenario.needs.begin();
     if (file == scenario.needs.size())
-        scenario.needs.push_back({path, blaming(written.origin, [&] { return detail::unwrap(NeedSet::read(path)); })});
+        scenario.needs.push_back({path, blaming(written.origin, [&] { return unwrap(NeedSet::read(path)); })});
     team.needs = file;
 
     const TomlValue* levels = table.find("levels");
@@ -131,7 +132,7 @@ Team read_team(const TomlValue& table, const TomlValue* usual_filter, Scenario& 
 
 void read_formation(const TomlValue& table, Group& group) {
     const std::size_t count = group.members.size();
-    if (count == 0) table.refuse(fmt::format("no agents are in the group {}", detail::excerpt(group.name)));
+    if (count == 0) table.refuse(fmt::format("no agents are in the group {}", excerpt(group.name)));
     const TomlValue* line = table.find("line");
     const TomlValue* offsets = table.find("offsets");
     if (line != nullptr && offsets != nullptr) line->refuse("give 'line' or 'offsets', not both");
@@ -147,7 +148,7 @@ void read_formation(const TomlValue& table, Group& group) {
 void read_agents_and_groups(const TomlValue& file, Scenario& scenario) {
     std::set<std::string> taken;
     const auto claim = [&](const std::string& name, const TomlValue& table) {
-        if (!taken.insert(name).second) table.refuse(fmt::format("the name {} is taken", detail::excerpt(name)));
+        if (!taken.insert(name).second) table.refuse(fmt::format("the name {} is taken", excerpt(name)));
     };
     std::vector<std::string> groups;
     for (const TomlValue& table : file.list("group")) {
@@ -182,7 +183,7 @@ NewGoal read_new_goal(const TomlValue& table, const Scenario& scenario) {
     for (const std::size_t index : order.agents) {
         const ScenarioAgent& agent = scenario.agents[index];
         if (scenario.teams[agent.team].needs)
-            table.refuse(fmt::format("{} has needs, which choose its goals", detail::excerpt(agent.name)));
+            table.refuse(fmt::format("{} has needs, which choose its goals", excerpt(agent.name)));
     }
     return order;
 }

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "common/entities/entity_file.h"
-#include "core/failure.h"
-#include "core/path_settings.h"
+#include "common/failure.h"
+#include "format/path_settings.h"
 #include "nav/needs.h"
 #include "navquery/simulate/expectations.h"
 
@@ -151,9 +151,9 @@ Scenario read_scenario(const std::filesystem::path& file);
 /// Calls `body`, and puts `origin` before the message of any `Failure`.
 template <class Body>
 auto blaming(const std::string& origin, const Body& body) {
-    auto result = detail::guarded(body);
-    if (!result) detail::fail("{}: {}", origin, result.error().message);
-    return detail::unwrap(std::move(result));
+    auto result = guarded(body);
+    if (!result) fail("{}: {}", origin, result.error().message);
+    return unwrap(std::move(result));
 }
 
 }  // namespace nav::tools::simulate

@@ -1,10 +1,11 @@
 #include "navquery/simulate/stage.h"
 
 #include "common/entities/entity_json.h"
-#include "core/text.h"
+#include "common/failure.h"
+#include "common/text.h"
 #include "nav/entities.h"
 #include "navquery/simulate/values.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools::simulate {
 namespace {
@@ -20,7 +21,7 @@ World open_for(const Scenario& scenario, const std::filesystem::path& folder) {
             if (name.key == "filter" && !text.empty()) detail::find_filter(index, text);
         });
     }
-    return detail::unwrap(World::open(folder, scenario.world));
+    return unwrap(World::open(folder, scenario.world));
 }
 
 void check_event_names(const Scenario& scenario, const detail::Index& index) {
@@ -68,7 +69,7 @@ Stage::Stage(const std::filesystem::path& folder, const Scenario& scenario)
 
 void Stage::apply(const Streaming& change) {
     if (!change.load) {
-        detail::unwrap(world_.unload(change.sublevels));
+        unwrap(world_.unload(change.sublevels));
         return;
     }
     // The world brings back the baked entities, and those of the scenario should come with them.
@@ -82,12 +83,12 @@ void Stage::apply(const Streaming& change) {
             returning.push_back(each);
         }
     }
-    detail::unwrap(world_.load(change.sublevels));
+    unwrap(world_.load(change.sublevels));
     add_file_entities(world_, {}, returning);
 }
 
 void Stage::apply(const Blocking& change) {
-    detail::unwrap(world_.edit([&](Edit& edit) {
+    unwrap(world_.edit([&](Edit& edit) {
         if (change.obstacle) {
             obstacles_.emplace(change.name, edit.block(*change.obstacle));
             return;
@@ -98,7 +99,7 @@ void Stage::apply(const Blocking& change) {
 
 void Stage::apply(const EntityMove& change) {
     const std::vector<EntityId> entities = matching_entities(snapshot(), change.where);
-    detail::unwrap(world_.edit([&](Edit& edit) {
+    unwrap(world_.edit([&](Edit& edit) {
         for (const EntityId id : entities) {
             moves_[id] = change;
             if (change.speed == Bounds::infinity) edit.move_entity(id, change.to);
@@ -108,13 +109,13 @@ void Stage::apply(const EntityMove& change) {
 
 void Stage::apply(const EntityRemoval& change) {
     const std::vector<EntityId> entities = matching_entities(snapshot(), change.where);
-    detail::unwrap(world_.edit([&](Edit& edit) {
+    unwrap(world_.edit([&](Edit& edit) {
         for (const EntityId id : entities) edit.remove_entity(id);
     }));
 }
 
 void Stage::apply(const LinkSwitch& change) {
-    detail::unwrap(world_.edit([&](Edit& edit) { edit.set_link(change.name, change.enabled); }));
+    unwrap(world_.edit([&](Edit& edit) { edit.set_link(change.name, change.enabled); }));
 }
 
 void Stage::advance(double seconds) {
@@ -124,7 +125,7 @@ void Stage::advance(double seconds) {
         return entity == nullptr || entity->at == move.second.to;
     });
     if (moves_.empty()) return;
-    detail::unwrap(world_.edit([&](Edit& edit) {
+    unwrap(world_.edit([&](Edit& edit) {
         for (const auto& [id, move] : moves_) {
             const Vec3& at = find_entity(before, id)->at;
             const double part = move.speed * seconds / distance(at, move.to);
@@ -144,8 +145,7 @@ std::vector<EntityId> matching_entities(const Snapshot& world, const Properties&
         if (other != entity->properties.end() && other->second != value)
             others.push_back(format_property(other->second));
     }
-    detail::fail("no entity has {} at that time{}", format_properties(where),
-                 detail::did_you_mean(format_property(value), others));
+    fail("no entity has {} at that time{}", format_properties(where), did_you_mean(format_property(value), others));
 }
 
 }  // namespace nav::tools::simulate

@@ -1,11 +1,12 @@
 #include "navquery/simulate/trace.h"
 
 #include "common/entities/entity_json.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/obstacle_json.h"
-#include "core/paths.h"
-#include "core/text.h"
+#include "common/text.h"
 #include "navquery/simulate/values.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools::simulate {
 namespace {
@@ -35,8 +36,8 @@ Json needs_file_json(const NeedsFile& file) {
         needs.emplace_back(
             Json::Object{{"name", need.name}, {"min", need.min}, {"max", need.max}, {"methods", methods}});
     }
-    return Json::Object{{"file", detail::utf8_of(file.path.filename())},
-                        {"text", detail::valid_utf8(detail::read_text(file.path))},
+    return Json::Object{{"file", utf8_of(file.path.filename())},
+                        {"text", valid_utf8(read_text(file.path))},
                         {"tree", toml_json(detail::read_toml(file.path))},
                         {"needs", needs}};
 }
@@ -57,7 +58,7 @@ Json trace_header(const Scenario& scenario, const AgentProfile& profile) {
     for (const NeedsFile& file : scenario.needs) needs.push_back(needs_file_json(file));
     return Json::Object{{"format", "simulation-trace"},
                         {"version", 1},
-                        {"scenario", detail::utf8_of(scenario.file.filename())},
+                        {"scenario", utf8_of(scenario.file.filename())},
                         {"profile", Json::Object{{"name", profile.name},
                                                  {"radius", profile.radius},
                                                  {"clearance", profile.clearance},
@@ -101,7 +102,7 @@ Json::Object space_of(const Snapshot& world) {
     }
     Json::Array disabled;
     for (const Link& link : world.annotations().links) {
-        if (!detail::unwrap(world.link_enabled(link.name))) disabled.emplace_back(link.name);
+        if (!unwrap(world.link_enabled(link.name))) disabled.emplace_back(link.name);
     }
     return {{"sublevels", world.sublevels()}, {"obstacles", obstacles}, {"disabled_links", disabled}};
 }

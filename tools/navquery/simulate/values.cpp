@@ -3,9 +3,10 @@
 #include <array>
 #include <set>
 
+#include "authoring/text/properties.h"
+#include "common/failure.h"
 #include "common/obstacle_json.h"
-#include "config/properties.h"
-#include "core/text.h"
+#include "common/text.h"
 
 namespace nav::tools::simulate {
 namespace {
@@ -62,7 +63,7 @@ Properties read_entity_choice(const TomlValue& value) {
 
 std::variant<Vec3, Scatter> read_place(const TomlValue& value) {
     if (value.is_array()) return value.point();
-    if (value.is_text() && detail::lower_case(value.text()) == "random") return Scatter{};
+    if (value.is_text() && lower_case(value.text()) == "random") return Scatter{};
     if (!value.is_table()) value.expected("[x, y, z], \"random\" or a table");
     Scatter scatter;
     if (const TomlValue* from = value.only({"from", "radius"}).find("from")) scatter.from = from->point();
@@ -121,8 +122,8 @@ std::size_t position_among(const std::vector<std::string>& known, const std::str
     if (found != known.end()) return found - known.begin();
     constexpr std::size_t most_listed = 12;
     const bool listed = !known.empty() && known.size() <= most_listed;
-    detail::fail("{}: there is no {} {}{}", origin, noun, detail::excerpt(name),
-                 listed ? hint(name, known) : detail::did_you_mean(name, known));
+    fail("{}: there is no {} {}{}", origin, noun, excerpt(name),
+         listed ? hint(name, known) : did_you_mean(name, known));
 }
 
 }  // namespace nav::tools::simulate

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/toml_value.h"
+#include "authoring/text/toml_value.h"
 #include "navquery/simulate/scenario.h"
 
 // The kinds of value that several tables of a scenario take. Each function throws `Failure`, with the line.

@@ -1,8 +1,8 @@
 #include "navquery/view/json_place.h"
 
+#include "common/failure.h"
 #include "common/options.h"
-#include "core/failure.h"
-#include "core/text.h"
+#include "common/text.h"
 
 namespace nav::tools {
 
@@ -60,7 +60,7 @@ const std::string& JsonPlace::text() const {
 
 std::size_t JsonPlace::one_of(const std::vector<std::string>& names) const {
     const auto found = std::ranges::find(names, text());
-    if (found == names.end()) refuse(fmt::format("{} is unknown{}", detail::excerpt(text()), hint(text(), names)));
+    if (found == names.end()) refuse(fmt::format("{} is unknown{}", excerpt(text()), hint(text(), names)));
     return static_cast<std::size_t>(found - names.begin());
 }
 
@@ -70,7 +70,7 @@ Vec3 JsonPlace::point() const {
 }
 
 void JsonPlace::refuse(std::string_view cause) const {
-    detail::fail("{}{}{}", place_, place_.empty() ? "" : ": ", cause);
+    fail("{}{}{}", place_, place_.empty() ? "" : ": ", cause);
 }
 
 }  // namespace nav::tools

@@ -2,12 +2,12 @@
 
 #include "common/entities/entity_file.h"
 #include "common/entities/entity_json.h"
+#include "common/failure.h"
 #include "common/format.h"
-#include "core/failure.h"
 #include "navquery/view/level_cells.h"
 #include "navquery/view/level_geometry.h"
-#include "world/entity_table.h"
-#include "world/world_state.h"
+#include "world/entities/entity_table.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
@@ -41,11 +41,11 @@ std::vector<std::string> leave_out_variants(const detail::Index& index, OpenOpti
 Bounds viewed_bounds(const ViewedWorld& world, const std::optional<Bounds>& asked) {
     Bounds bounds;
     for (const Snapshot& agent : world.agents) bounds.add(agent.bounds());
-    if (bounds.empty()) detail::fail("no loaded sublevel has a volume, so there is nothing to show");
+    if (bounds.empty()) fail("no loaded sublevel has a volume, so there is nothing to show");
     if (!asked) return bounds;
     if (!asked->overlaps(bounds)) {
-        detail::fail("--bounds misses the world, which reaches from {} to {}", format_point(bounds.min),
-                     format_point(bounds.max));
+        fail("--bounds misses the world, which reaches from {} to {}", format_point(bounds.min),
+             format_point(bounds.max));
     }
     for (int axis = 0; axis < 3; ++axis) {
         bounds.min[axis] = std::max(bounds.min[axis], asked->min[axis]);
@@ -176,7 +176,7 @@ ViewedWorld open_viewed_world(WorldSource source, const Arguments& arguments) {
     }
     for (const std::string& name : names) {
         source.options.agent = name;
-        World world = detail::unwrap(World::open(source.folder, source.options));
+        World world = unwrap(World::open(source.folder, source.options));
         add_file_entities(world, source.options, entities);
         viewed.agents.push_back(world.snapshot());
     }
@@ -191,7 +191,7 @@ LevelView view_level(const ViewedWorld& world, const Arguments& arguments) {
     const detail::WorldState& first = detail::Access::state(world.agents.front());
 
     LevelView view{.frame = viewed_box(bounds)};
-    const detail::Frame& baked = first.index->frame;
+    const Frame& baked = first.index->frame;
     const auto hand = arguments.find<std::string>("handedness");
     view.frame.set("up", arguments.find<std::string>("up").value_or(baked.z_up ? "z" : "y").front() - 'x');
     view.frame.set("leftHanded", hand ? *hand == "left" : baked.left_handed);

@@ -4,7 +4,8 @@
 
 #include "common/format.h"
 #include "common/html_page.h"
-#include "world/world_state.h"
+#include "common/text.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
@@ -88,7 +89,7 @@ private:
     /// Numbered afresh, as `locate` does among obstacles.
     detail::Components components_;
     int finest_layer_;
-    detail::Bytes bytes_;
+    Bytes bytes_;
 };
 
 Json voxel_box_json(const detail::VoxelBox& box) {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "common/html_page.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {

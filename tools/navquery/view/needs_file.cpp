@@ -1,9 +1,8 @@
 #include "navquery/view/needs_file.h"
 
-#include "config/toml_value.h"
-#include "core/paths.h"
-#include "core/system.h"
-#include "core/text.h"
+#include "authoring/text/toml_value.h"
+#include "common/files.h"
+#include "common/text.h"
 
 namespace nav::tools {
 
@@ -15,11 +14,11 @@ Json needs_file_data(const Arguments& arguments) {
     const auto file = arguments.find_path("needs");
     if (!file) return {};
     detail::read_toml(*file);
-    const std::string bytes(detail::as_text(detail::read_file(*file)));
+    const std::string bytes(as_text(read_file(*file)));
     // The editor saves a UTF-8 file with its byte-order mark.
     const std::string mark = bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(0, 3) : "";
-    return Json::Object{{"name", detail::valid_utf8(detail::utf8_of(file->filename()))},
-                        {"text", mark + detail::valid_utf8(detail::decode_text(bytes, detail::utf8_of(*file)))}};
+    return Json::Object{{"name", valid_utf8(utf8_of(file->filename()))},
+                        {"text", mark + valid_utf8(decode_text(bytes, utf8_of(*file)))}};
 }
 
 }  // namespace nav::tools

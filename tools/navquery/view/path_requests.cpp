@@ -3,10 +3,10 @@
 #include <set>
 
 #include "common/console.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/text.h"
+#include "common/text.h"
 #include "navquery/request.h"
 #include "navquery/status_text.h"
 
@@ -24,7 +24,7 @@ public:
         : context_(open_context(source, flags, true)),
           finders_(flags.find<std::vector<std::string>>("algorithm").value_or(std::vector<std::string>())) {
         if (const auto filter = flags.find<std::string>("filter"))
-            defaults_ = detail::unwrap(context_.world->snapshot().filter(*filter));
+            defaults_ = unwrap(context_.world->snapshot().filter(*filter));
         apply_tuning_options(flags, defaults_);
     }
 
@@ -34,16 +34,16 @@ public:
 
     void add_batch(const std::string& file) {
         const std::vector<Operation> operations = batch_operations();
-        const std::string text = detail::valid_utf8(detail::read_text(detail::path_from_utf8(file)));
-        for (detail::Lines lines(text, file); lines.next();) {
+        const std::string text = valid_utf8(read_text(path_from_utf8(file)));
+        for (Lines lines(text, file); lines.next();) {
             std::string_view line = lines.text();
             // Files joined with `cat` have a mark on later lines too.
             if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-            if (detail::trimmed(line).empty()) continue;
+            if (trimmed(line).empty()) continue;
             try {
                 add_line(operations, Json::parse(line), lines.number());
-            } catch (const detail::Failure& failure) {
-                detail::fail("{}:{}: {}", file, lines.number(), failure.what());
+            } catch (const Failure& failure) {
+                fail("{}:{}: {}", file, lines.number(), failure.what());
             }
         }
         if (std::ranges::none_of(paths_, &RequestedPath::from_batch)) warnings_.insert(file + ": asks for no path");
@@ -99,11 +99,11 @@ private:
         Query& query = context_.query;
         if (wanted.abstract) {
             const AbstractPath route =
-                detail::unwrap(query.find_abstract_path(wanted.world, wanted.from, wanted.to, wanted.options));
+                unwrap(query.find_abstract_path(wanted.world, wanted.from, wanted.to, wanted.options));
             wanted.path = {static_cast<const PathOutcome&>(route), route.waypoints, route.estimated_length,
                            route.estimated_cost};
         } else {
-            wanted.path = detail::unwrap(query.find_path(wanted.world, wanted.from, wanted.to, wanted.options));
+            wanted.path = unwrap(query.find_path(wanted.world, wanted.from, wanted.to, wanted.options));
         }
         if (const auto ignored = ignored_settings_warning(options_at(wanted.world, wanted.from, wanted.options)))
             warnings_.insert(*ignored);
@@ -140,10 +140,10 @@ Options path_request_options() {
 }
 
 std::vector<RequestedPath> find_requested_paths(const Arguments& arguments, const WorldSource& source) {
-    if (arguments.has("from") != arguments.has("to")) detail::fail("give --from and --to together");
+    if (arguments.has("from") != arguments.has("to")) fail("give --from and --to together");
     if (!arguments.has("from") && !arguments.has("batch")) {
         for (const Option& option : path_setting_options()) {
-            if (arguments.has(option.name)) detail::fail("{} needs --from and --to, or --batch", spelling(option));
+            if (arguments.has(option.name)) fail("{} needs --from and --to, or --batch", spelling(option));
         }
         return {};
     }

@@ -2,17 +2,16 @@
 
 #include "common/console.h"
 #include "common/entities/entity_file.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/json_file.h"
-#include "core/failure.h"
-#include "core/paths.h"
-#include "core/system.h"
-#include "core/text.h"
+#include "common/text.h"
 #include "navquery/path_file.h"
 #include "navquery/simulate/run.h"
 #include "navquery/view/level.h"
 #include "navquery/view/search_replay.h"
 #include "navquery/view/simulation_replay.h"
-#include "world/world_state.h"
+#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
@@ -28,8 +27,8 @@ struct TraceFile {
 };
 
 void refuse_output_over(const std::filesystem::path& input, const Arguments& arguments) {
-    if (detail::same_file(input, arguments.get_path("output")))
-        detail::fail("{}: is an input of this page; give --output another file", detail::utf8_of(input));
+    if (same_file(input, arguments.get_path("output")))
+        fail("{}: is an input of this page; give --output another file", utf8_of(input));
 }
 
 TraceFile read_trace_file(const std::string& file) {
@@ -39,15 +38,15 @@ TraceFile read_trace_file(const std::string& file) {
         const std::string name = format != nullptr && format->string() != nullptr ? *format->string() : "";
         trace.is_search = name == "search-trace";
         if (!trace.is_search && name != "simulation-trace")
-            detail::fail("is not a trace; write one with --trace of navquery path or navquery simulate");
+            fail("is not a trace; write one with --trace of navquery path or navquery simulate");
         const std::uint64_t version = JsonPlace(trace.json).member("version").natural();
-        if (version != 1) detail::fail("is a trace of version {}, and this program reads version 1", version);
+        if (version != 1) fail("is a trace of version {}, and this program reads version 1", version);
     });
     return trace;
 }
 
 TraceFile trace_scenario(const std::string& file, const Arguments& arguments, const WorldSource& source) {
-    simulate::Scenario scenario = simulate::read_scenario(detail::path_from_utf8(file));
+    simulate::Scenario scenario = simulate::read_scenario(path_from_utf8(file));
     for (const simulate::NeedsFile& needs : scenario.needs) refuse_output_over(needs.path, arguments);
     simulate::choose_world(scenario, source.options, read_entities_option(arguments));
     const simulate::Run run = simulate::run_scenario(source.folder, scenario, true);
@@ -59,10 +58,9 @@ TraceFile trace_scenario(const std::string& file, const Arguments& arguments, co
 Json simulation_json(const JsonPlace& trace, WorldSource& source) {
     const std::string& agent = trace.member("profile").member("name").text();
     if (!source.options.agent.empty() && source.options.agent != agent)
-        detail::fail("was recorded with the agent {}; leave out --agent", detail::excerpt(agent));
+        fail("was recorded with the agent {}; leave out --agent", excerpt(agent));
     source.options.agent = agent;
-    const World world =
-        detail::unwrap(World::open(source.folder, {.agent = agent, .sublevels = std::vector<std::string>()}));
+    const World world = unwrap(World::open(source.folder, {.agent = agent, .sublevels = std::vector<std::string>()}));
     const Snapshot unloaded = world.snapshot();
     std::vector<std::string> sublevels;
     for (const auto& sublevel : detail::Access::state(unloaded).index->sublevels) sublevels.push_back(sublevel.name);
@@ -97,7 +95,7 @@ Json shown_path(const RequestedPath& wanted) {
     if (const PathStatus status = wanted.path.status;
         status == PathStatus::outside || status == PathStatus::not_loaded) {
         // These do not say which end is at fault.
-        const Path stay = detail::unwrap(Query().find_path(wanted.world, wanted.from, wanted.from, wanted.options));
+        const Path stay = unwrap(Query().find_path(wanted.world, wanted.from, wanted.from, wanted.options));
         shown.set("start_failed", stay.status == status);
     }
     return shown;
@@ -108,14 +106,14 @@ std::vector<TraceFile> gather_traces(const Arguments& arguments, const WorldSour
     std::vector<TraceFile> traces;
     for (const std::string& file :
          arguments.find<std::vector<std::string>>("replay").value_or(std::vector<std::string>())) {
-        refuse_output_over(detail::path_from_utf8(file), arguments);
+        refuse_output_over(path_from_utf8(file), arguments);
         traces.push_back(read_trace_file(file));
     }
     const auto scenario = arguments.find<std::string>("scenario");
     if (std::ranges::count(traces, false, &TraceFile::is_search) > (scenario ? 0 : 1))
-        detail::fail("a page replays one simulation; give one --scenario or one simulation's trace");
+        fail("a page replays one simulation; give one --scenario or one simulation's trace");
     if (scenario) {
-        refuse_output_over(detail::path_from_utf8(*scenario), arguments);
+        refuse_output_over(path_from_utf8(*scenario), arguments);
         traces.push_back(trace_scenario(*scenario, arguments, source));
     }
     return traces;
@@ -153,7 +151,7 @@ Json replays_json(const Arguments& arguments, WorldSource& source) {
     for (const TraceFile& trace : traces) {
         simulate::blaming(trace.file, [&] {
             const JsonPlace root(trace.json);
-            const std::string name = detail::utf8_of(detail::path_from_utf8(trace.file).filename());
+            const std::string name = utf8_of(path_from_utf8(trace.file).filename());
             paths.push_back(
                 shown_path(name, root.member("from").point(), root.member("to").point(), root.member("reply")));
             searches.push_back(pack_search_trace(name, root, share));

@@ -4,8 +4,9 @@
 #include <unordered_map>
 
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/html_page.h"
-#include "core/failure.h"
+#include "common/text.h"
 #include "nav/stepped_search.h"
 
 namespace nav::tools {
@@ -50,13 +51,13 @@ private:
     /// For a node that was never opened. A float holds it exactly.
     static constexpr std::uint32_t no_node = 0xFFFFFF;
 
-    static void put_word(detail::Bytes& bytes, std::uint32_t word) {
+    static void put_word(Bytes& bytes, std::uint32_t word) {
         for (unsigned shift = 0; shift < 32; shift += 8) bytes.push_back(static_cast<std::byte>(word >> shift));
     }
-    static void put_float(detail::Bytes& bytes, double value) {
+    static void put_float(Bytes& bytes, double value) {
         put_word(bytes, std::bit_cast<std::uint32_t>(static_cast<float>(std::clamp(value, -1e30, 1e30))));
     }
-    void put_point(detail::Bytes& bytes, const Vec3& point) const {
+    void put_point(Bytes& bytes, const Vec3& point) const {
         const Vec3 offset = point - origin_;
         for (const double value : {offset.x, offset.y, offset.z}) put_float(bytes, value);
     }
@@ -72,9 +73,9 @@ private:
     /// From the numbers of the search under way to the page's, which run on through all searches.
     std::unordered_map<std::uint32_t, std::uint32_t> numbers_;
     Json::Array graphs_;
-    detail::Bytes steps_;
-    detail::Bytes ways_;
-    detail::Bytes boxes_;
+    Bytes steps_;
+    Bytes ways_;
+    Bytes boxes_;
 };
 
 SearchEvent read_search_event(const JsonPlace& place) {
@@ -102,9 +103,9 @@ SearchEvent read_search_event(const JsonPlace& place) {
 Json record_search(const RequestedPath& wanted, std::size_t max_bytes) {
     SearchPacker packer(wanted.from, max_bytes);
     SteppedSearch search;
-    detail::unwrap(search.begin(wanted.world, wanted.from, wanted.to, wanted.options,
-                                [&](const SearchEvent& event) { packer.add(event); }));
-    detail::unwrap(search.advance(std::numeric_limits<std::uint64_t>::max()));
+    unwrap(search.begin(wanted.world, wanted.from, wanted.to, wanted.options,
+                        [&](const SearchEvent& event) { packer.add(event); }));
+    unwrap(search.advance(std::numeric_limits<std::uint64_t>::max()));
     return packer.finish(wanted.name);
 }
 

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/obstacle_json.h"
-#include "core/failure.h"
 
 namespace nav::tools {
 namespace {
@@ -72,7 +72,7 @@ private:
     }
 
     static void check_obstacle(const JsonPlace& obstacle) {
-        const auto read = detail::guarded([&] { return obstacle_from_json(obstacle.json()); });
+        const auto read = guarded([&] { return obstacle_from_json(obstacle.json()); });
         if (!read) obstacle.refuse(read.error().message);
     }
 

@@ -2,10 +2,10 @@
 
 #include "common/console.h"
 #include "common/entities/entity_file.h"
+#include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
 #include "common/html_page.h"
-#include "core/failure.h"
-#include "core/paths.h"
 #include "navquery/view/level.h"
 #include "navquery/view/needs_file.h"
 #include "navquery/view/replays.h"
@@ -17,12 +17,12 @@ Exit run_view(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("output");
     const std::filesystem::path path = arguments.get_path("output");
     // A browser needs the extension, and a slip then cannot replace a needs file or a part of the baked world.
-    const std::string extension = detail::extension_of(path);
-    if (extension != ".html" && extension != ".htm") detail::fail("{}: the page's name must end in .html", file);
+    const std::string extension = extension_of(path);
+    if (extension != ".html" && extension != ".htm") fail("{}: the page's name must end in .html", file);
     WorldSource source = read_world_options(arguments);
     Json replays = replays_json(arguments, source);
     const ViewedWorld world = open_viewed_world(source, arguments);
-    const std::string title = detail::utf8_of(source.folder);
+    const std::string title = utf8_of(source.folder);
     LevelView level = view_level(world, arguments);
     Json data = Json::Object{{"title", title}, {"frame", level.frame}};
     data.set("level", std::move(level.level));

@@ -1,0 +1,130 @@
+#include "agents/needs/pursuer.h"
+#include "base/failure.h"
+#include "format/path_settings.h"
+
+namespace nav {
+
+struct NeedRunner::Impl {
+    using Agents = std::map<AgentId, detail::Pursuer>;
+
+    /// Marks the time in which custom types may be called, and so may call back.
+    class Busy {
+    public:
+        explicit Busy(Impl& runner) : runner_(runner) { runner_.busy = true; }
+        Busy(const Busy&) = delete;
+        Busy& operator=(const Busy&) = delete;
+        ~Busy() { runner_.busy = false; }
+
+    private:
+        Impl& runner_;
+    };
+
+    Impl(World& world, Crowd& crowd, const NeedOptions& options)
+        : stage{world, crowd, options, detail::ItemSearch(options.work_per_tick)} {}
+    Impl(const Impl&) = delete;
+    Impl& operator=(const Impl&) = delete;
+    ~Impl() {
+        const Busy working(*this);
+        for (auto& [id, agent] : agents) agent.leave();
+    }
+
+    void refuse_if_busy() const {
+        if (busy) detail::fail_argument("a custom type may not add agents to its runner or tick it");
+    }
+
+    void tick(double seconds) {
+        const Busy working(*this);
+        // First, so that what they held is free for the others in this tick.
+        for (auto at = agents.begin(); at != agents.end();) {
+            const bool gone = stage.crowd.agent(at->first) == nullptr;
+            if (gone) at->second.leave();
+            at = gone ? agents.erase(at) : std::next(at);
+        }
+        stage.search.begin_tick();
+        auto at = agents.lower_bound(std::exchange(first_in_line, 0));
+        for (std::size_t left = agents.size(); left > 0; --left, ++at) {
+            if (at == agents.end()) at = agents.begin();
+            at->second.tick(seconds);
+            if (first_in_line == 0 && stage.search.turned_away()) first_in_line = at->first;
+        }
+        events.swap(stage.events);
+        stage.events.clear();
+    }
+
+    detail::NeedStage stage;
+    Agents agents;
+    std::vector<NeedEvent> events;
+    /// The first whose search the last tick had no work left for, or 0.
+    AgentId first_in_line = 0;
+    bool busy = false;
+};
+
+NeedRunner::NeedRunner(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+NeedRunner::NeedRunner(NeedRunner&& other) noexcept = default;
+NeedRunner& NeedRunner::operator=(NeedRunner&& other) noexcept = default;
+NeedRunner::~NeedRunner() = default;
+
+Result<NeedRunner> NeedRunner::create(World& world, Crowd& crowd, const NeedOptions& options) {
+    if (options.work_per_tick == 0)
+        return Error{"the work for each tick must be at least 1", ErrorCode::invalid_argument};
+    return NeedRunner(std::make_unique<Impl>(world, crowd, options));
+}
+
+Result<> NeedRunner::add(AgentId agent, const NeedSet& needs, const PathOptions& options) {
+    return detail::guarded([&] {
+        impl_->refuse_if_busy();
+        if (impl_->stage.crowd.agent(agent) == nullptr)
+            detail::fail(ErrorCode::unknown_name, "there is no agent {} in the crowd", agent);
+        if (impl_->agents.contains(agent)) detail::fail_argument("agent {} has needs already", agent);
+        if (impl_->stage.options.holder_base + agent < agent)
+            detail::fail_argument("the base for holders is too large");
+        detail::validate(options);
+        impl_->agents.try_emplace(agent, impl_->stage, agent, needs.rules_, options);
+    });
+}
+
+bool NeedRunner::remove(AgentId agent) {
+    const auto found = impl_->agents.find(agent);
+    if (impl_->busy || found == impl_->agents.end()) return false;
+    const Impl::Busy working(*impl_);
+    found->second.leave();
+    impl_->agents.erase(found);
+    return true;
+}
+
+bool NeedRunner::interrupt(AgentId agent) {
+    const auto found = impl_->agents.find(agent);
+    if (impl_->busy || found == impl_->agents.end()) return false;
+    const Impl::Busy working(*impl_);
+    found->second.cancel("it was interrupted");
+    return true;
+}
+
+Result<> NeedRunner::set_level(AgentId agent, std::string_view need, double level) {
+    return detail::guarded([&] {
+        const auto found = impl_->agents.find(agent);
+        if (found == impl_->agents.end()) detail::fail(ErrorCode::unknown_name, "agent {} has no needs", agent);
+        if (std::isnan(level)) detail::fail_argument("a level must be a number");
+        found->second.set_level(found->second.rules().number_of(need), level);
+    });
+}
+
+Result<> NeedRunner::tick(double seconds) {
+    return detail::guarded([&] {
+        impl_->refuse_if_busy();
+        if (!std::isfinite(seconds) || seconds < 0)
+            detail::fail_argument("a tick's time must be finite, and 0 or more");
+        impl_->tick(seconds);
+    });
+}
+
+const NeedsView* NeedRunner::agent(AgentId agent) const {
+    const auto found = impl_->agents.find(agent);
+    return found == impl_->agents.end() ? nullptr : &found->second.view();
+}
+
+std::span<const NeedEvent> NeedRunner::events() const {
+    return impl_->events;
+}
+
+}  // namespace nav

@@ -1,0 +1,221 @@
+#include "agents/steering/crowd_state.h"
+#include "base/failure.h"
+#include "base/message.h"
+#include "format/path_settings.h"
+#include "geometry/distance.h"
+
+namespace nav {
+namespace {
+
+using detail::Agent;
+using detail::fail;
+using detail::fail_argument;
+
+void require_amount(double value, std::string_view name) {
+    if (!std::isfinite(value) || value < 0) fail_argument("{} must be finite and 0 or more, not {}", name, value);
+}
+
+void require_point(const Vec3& point, std::string_view name) {
+    if (!detail::is_finite(point)) fail_argument("{} must be finite", name);
+}
+
+CrowdOptions resolved_crowd_options(CrowdOptions options, const AgentProfile& profile) {
+    const double spacing = options.spacing.value_or(3 * profile.radius);
+    require_amount(spacing, "spacing");
+    options.spacing = spacing;
+    if (!std::isfinite(options.patience) || options.patience <= 0) {
+        fail_argument("patience must be finite and positive, not {}", options.patience);
+    }
+    const auto require_weight = [](double weight, std::string_view name) {
+        if (!(weight >= 0 && weight <= 10)) fail_argument("{} must be from 0 to 10, not {}", name, weight);
+    };
+    require_weight(options.separation, "separation");
+    require_weight(options.avoidance, "avoidance");
+    require_weight(options.alignment, "alignment");
+    require_weight(options.cohesion, "cohesion");
+    return options;
+}
+
+void check_journey(const JourneyQuery& query, const AgentProfile& profile, std::string_view medium) {
+    const auto* entity = std::get_if<EntityTarget>(&query.target);
+    require_point(entity != nullptr ? entity->offset : std::get<Vec3>(query.target), "the target");
+    require_amount(query.arrival_distance.value_or(0), "the arrival distance");
+    detail::validate(query.options);
+    if (query.profile) {
+        AgentProfile named = *query.profile;
+        if (named.voxel_size == 0) named.voxel_size = 2 * named.radius;
+        if (named != profile) {
+            fail(ErrorCode::incompatible, "the query's profile, {}, differs from the agent's, {}",
+                 detail::excerpt(named.name), detail::excerpt(profile.name));
+        }
+    }
+    const std::string& start = query.options.traveller.medium;
+    if (!start.empty() && start != medium) {
+        fail_argument("the query starts in {}, but the agent is in {}", detail::excerpt(start),
+                      detail::excerpt(medium));
+    }
+}
+
+/// Neither a body with physics nor a game that keeps floats can hold the exact source of a transition.
+double placing_tolerance(const Agent& agent, const AgentProfile& profile) {
+    if (!agent.course.active() || agent.view.position != agent.course.leg().to) return 0;
+    const bool about_to_act = agent.course.leg().end == detail::CourseLeg::End::transition && !agent.acting();
+    return std::max(about_to_act ? profile.radius : 0, detail::inset * profile.voxel_size);
+}
+
+}  // namespace
+
+struct Crowd::Impl : detail::CrowdState {
+    using CrowdState::CrowdState;
+
+    Agent& known(AgentId id) {
+        Agent* agent = roster.find(id);
+        if (agent == nullptr) fail(ErrorCode::unknown_name, "there is no agent {}", id);
+        return *agent;
+    }
+
+    bool end(const Journey& journey, JourneyState state) {
+        Agent* agent = roster.find(journey.agent);
+        if (agent == nullptr || agent->view.journey != journey || !agent->under_way()) return false;
+        roster.end_journey(*agent, state);
+        agent->view.heading = {};
+        agent->view.speed = 0;
+        groups.note_journey(*agent);
+        return true;
+    }
+};
+
+Crowd::Crowd(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Crowd::Crowd(Crowd&& other) noexcept = default;
+Crowd& Crowd::operator=(Crowd&& other) noexcept = default;
+Crowd::~Crowd() = default;
+
+Result<Crowd> Crowd::create(const Snapshot& world, const CrowdOptions& options) {
+    return detail::guarded(
+        [&] { return Crowd(std::make_unique<Impl>(world, resolved_crowd_options(options, world.agent()))); });
+}
+
+Result<AgentId> Crowd::add(const AgentSettings& settings) {
+    return detail::guarded([&] {
+        require_point(settings.position, "an agent's position");
+        require_amount(settings.speed, "an agent's speed");
+        const bool named = !settings.medium.empty();
+        const std::uint32_t medium = impl_->space.medium_named(settings.medium);
+        if (named && medium == detail::no_medium)
+            fail(ErrorCode::unknown_name, "the world has no medium {}", detail::excerpt(settings.medium));
+        Agent& agent = impl_->roster.add();
+        agent.view.position = agent.view.destination = settings.position;
+        agent.top_speed = settings.speed;
+        agent.avoids = settings.avoids;
+        if (named) impl_->space.set_medium(agent, medium);
+        return agent.id;
+    });
+}
+
+bool Crowd::remove(AgentId agent) {
+    Agent* record = impl_->roster.find(agent);
+    if (record == nullptr) return false;
+    impl_->groups.join(*record, {});
+    impl_->roster.remove(*record);
+    return true;
+}
+
+Result<> Crowd::place(AgentId agent, const Vec3& position) {
+    return detail::guarded([&] {
+        require_point(position, "an agent's position");
+        Agent& record = impl_->known(agent);
+        Vec3& at = record.view.position;
+        if (distance(at, position) <= placing_tolerance(record, impl_->space.state().agent)) return;
+        record.headway.gain += dot(position - at, record.headway.wish);
+        if (!record.displaced_from) record.displaced_from = at;
+        record.unsettled = true;
+        at = position;
+    });
+}
+
+Result<> Crowd::set_speed(AgentId agent, double speed) {
+    return detail::guarded([&] {
+        require_amount(speed, "an agent's speed");
+        impl_->known(agent).top_speed = speed;
+    });
+}
+
+Result<Journey> Crowd::go(AgentId agent, const JourneyQuery& query) {
+    return detail::guarded([&] {
+        Agent& record = impl_->known(agent);
+        const detail::WorldState& world = impl_->space.state();
+        const std::uint32_t medium =
+            record.medium != detail::no_medium ? record.medium : impl_->space.medium_at(record.view.position);
+        check_journey(query, world.agent, world.areas->mediums()[medium]);
+        impl_->space.set_medium(record, medium);
+        record.arrival_distance = query.arrival_distance.value_or(world.agent.radius);
+        impl_->roster.begin_journey(record, query);
+        impl_->planner.ask_review(record);
+        impl_->groups.note_journey(record);
+        return record.view.journey;
+    });
+}
+
+bool Crowd::stop(const Journey& journey) {
+    return impl_->end(journey, JourneyState::idle);
+}
+
+bool Crowd::arrive(const Journey& journey) {
+    return impl_->end(journey, JourneyState::arrived);
+}
+
+bool Crowd::complete(const Instruction& instruction) {
+    Agent* agent = impl_->roster.find(instruction.agent);
+    if (agent == nullptr || agent->view.action == nullptr || *agent->view.action != instruction) return false;
+    agent->view.position = instruction.transition.to;
+    impl_->space.set_medium(*agent, impl_->space.medium_named(instruction.transition.to_medium));
+    agent->displaced_from.reset();
+    agent->headway = {};
+    agent->course.advance();
+    agent->view.action = nullptr;
+    agent->view.state = JourneyState::moving;
+    impl_->roster.report(*agent, AgentEvent::Kind::action_completed);
+    impl_->planner.ask_review(*agent);
+    return true;
+}
+
+Result<> Crowd::join(AgentId agent, const Membership& membership) {
+    return detail::guarded([&] {
+        constexpr double farthest_place = 1e9;
+        if (!(length(membership.offset) <= farthest_place * impl_->space.voxel_size())) {
+            fail_argument("a place in a formation must be within {} voxels of its centre", farthest_place);
+        }
+        Agent& record = impl_->known(agent);
+        impl_->groups.join(record, membership);
+        record.aim_outdated = true;
+        impl_->planner.ask_review(record);
+    });
+}
+
+std::optional<Membership> Crowd::membership(AgentId agent) const {
+    const Agent* record = impl_->roster.find(agent);
+    return record != nullptr && record->membership.group != 0 ? std::optional(record->membership) : std::nullopt;
+}
+
+Result<> Crowd::tick(const Snapshot& world, double seconds) {
+    return detail::guarded([&] {
+        require_amount(seconds, "a tick's time");
+        impl_->tick(world, seconds);
+    });
+}
+
+const AgentView* Crowd::agent(AgentId agent) const {
+    const Agent* record = impl_->roster.find(agent);
+    return record != nullptr ? &record->view : nullptr;
+}
+
+std::vector<Vec3> Crowd::route(AgentId agent) const {
+    const Agent* record = impl_->roster.find(agent);
+    return record != nullptr ? record->course.points(record->view.position) : std::vector<Vec3>();
+}
+
+std::span<const AgentEvent> Crowd::events() const {
+    return impl_->roster.events();
+}
+
+}  // namespace nav

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "agents/steering/agent.h"
+
+namespace nav::detail {
+
+/// A crowd's agents, the leases that they hold, and the events of their changes of state.
+class Roster {
+public:
+    /// 0 means no limit.
+    explicit Roster(std::size_t leases) : lease_limit_(leases) {}
+
+    /// Invalidates references to agents.
+    Agent& add();
+    void remove(Agent& agent);
+    /// Null when there is none.
+    [[nodiscard]] Agent* find(AgentId id);
+    /// Its position among the `records`.
+    [[nodiscard]] static std::size_t record_of(AgentId id) { return id % id_generation - 1; }
+    /// With the records that are not in use.
+    [[nodiscard]] std::span<Agent> records() { return agents_; }
+    /// A large crowd outgrows the processor's caches. This asks for the first bytes of a record, if there is such a
+    /// one.
+    void prefetch(std::size_t record, std::size_t bytes) const {
+        if (record >= agents_.size()) return;
+        const std::span all = std::as_bytes(std::span(agents_).subspan(record, 1));
+        for (std::size_t at = 0; at < bytes; at += alignof(Agent)) __builtin_prefetch(&all[at]);
+    }
+
+    [[nodiscard]] bool has_free_lease() const { return lease_limit_ == 0 || leases_ < lease_limit_; }
+    void take_lease(Agent& agent);
+
+    void begin_journey(Agent& agent, const JourneyQuery& query);
+    /// `state` is idle, arrived or stuck.
+    void end_journey(Agent& agent, JourneyState state);
+    /// Until the world or its target changes.
+    void give_up(Agent& agent, PathStatus status);
+    /// Leaves it waiting, without any pending action. A search under way goes on.
+    void drop_course(Agent& agent);
+    void cancel_plan(Agent& agent);
+    /// Sends it straight to its destination, which it must see.
+    void fly_direct(Agent& agent);
+    /// At the source of its next transition.
+    void begin_action(Agent& agent);
+
+    void report(const Agent& agent, AgentEvent::Kind kind) { log_.push_back({kind, agent.view.journey}); }
+    /// Reports how its movement, sight and guidance differ from what was last reported.
+    void report_changes(Agent& agent);
+    /// Makes all that was reported since the last call the `events`.
+    void publish();
+    [[nodiscard]] std::span<const AgentEvent> events() const { return events_; }
+
+private:
+    /// An id is its record's number, from 1, plus this for each agent that had the record before.
+    static constexpr AgentId id_generation = AgentId{1} << 32;
+
+    void release_unused_lease(Agent& agent);
+
+    std::vector<Agent> agents_;
+    /// The next id of each record that is not in use.
+    std::vector<AgentId> spare_ids_;
+    std::size_t lease_limit_;
+    std::size_t leases_ = 0;
+    std::uint64_t serial_ = 0;
+    std::vector<AgentEvent> log_;
+    std::vector<AgentEvent> events_;
+};
+
+}  // namespace nav::detail

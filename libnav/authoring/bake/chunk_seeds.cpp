@@ -1,0 +1,130 @@
+#include "authoring/bake/chunk_seeds.h"
+
+#include "base/failure.h"
+#include "query/graph/ends.h"
+#include "world/edit/world_change.h"
+
+namespace nav::detail {
+namespace {
+
+bool touches_border(const VoxelBox& box, std::span<const VoxelBox> coverage) {
+    for (int axis = 0; axis < 3; ++axis) {
+        VoxelBox longer = box;
+        --longer.lo[axis];
+        ++longer.hi[axis];
+        double covered = 0;
+        for (const VoxelBox& volume : coverage) covered += volume.clipped(longer).volume();
+        if (covered < longer.volume()) return true;
+    }
+    return false;
+}
+
+/// The corners of a cube that is a little larger than the rounding of floats.
+std::vector<Vec3> points_around(const Vec3& point, double voxel_size) {
+    const double step = std::clamp(2e-6 * length(point), 1e-4 * voxel_size, voxel_size / 32);
+    std::vector<Vec3> points;
+    for (const double x : {-step, step}) {
+        for (const double y : {-step, step}) {
+            for (const double z : {-step, step}) points.push_back(point + Vec3{x, y, z});
+        }
+    }
+    return points;
+}
+
+/// Marks the components that another sublevel may lead into.
+void keep_entered(const WorldState& world, const Chunk& chunk, std::span<const Bounds> keep, std::vector<bool>& kept) {
+    world.cells.for_each([&](Slot slot) {
+        const Cell& cell = world.cells[slot];
+        if (!touches_border(cell.node(), chunk.coverage)) return;
+        for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
+            if (touches_border(cell.box(box), chunk.coverage)) kept[world.component_of({slot, box})] = true;
+        }
+    });
+    for (const Bounds& bounds : keep) {
+        const VoxelBox touched = voxels_in(bounds.grown(chunk.agent.voxel_size), chunk.agent.voxel_size);
+        world.cells.for_each_in(touched, [&](Slot slot) {
+            for (std::uint32_t box = 0; box < world.cells[slot].box_count(); ++box) {
+                if (world.cells[slot].box(box).overlaps(touched)) kept[world.component_of({slot, box})] = true;
+            }
+        });
+    }
+}
+
+/// The tile without the `dropped` boxes, or null when no others are left.
+std::shared_ptr<const Tile> without(const Cell& cell, std::span<const std::uint32_t> dropped, const Chunk& chunk) {
+    if (dropped.size() == cell.box_count()) return nullptr;
+    TileBits blocked;
+    cell.tile->octree.expand_into(blocked);
+    for (const std::uint32_t box : dropped) blocked.set(cell.tile->boxes[box].at());
+    const TileCoverage coverage(chunk.coverage, cell.origin);
+    coverage.restrict(blocked);
+    return std::make_shared<Tile>(build_tile(blocked, coverage));
+}
+
+/// Returns how many voxels it dropped.
+double drop_components(const WorldState& world, const std::vector<bool>& kept, Chunk& chunk) {
+    double voxels = 0;
+    std::vector<ChunkBlock> solid;
+    world.cells.for_each([&](Slot slot) {
+        const Cell& cell = world.cells[slot];
+        std::vector<std::uint32_t> dropped;
+        for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
+            if (kept[world.component_of({slot, box})]) continue;
+            dropped.push_back(box);
+            voxels += cell.box(box).volume();
+        }
+        if (dropped.empty()) return;
+        const std::uint64_t code = tile_code(cell.origin);
+        if (cell.tile) {
+            std::ranges::lower_bound(chunk.blocks, code, {}, &ChunkBlock::code)->tile = without(cell, dropped, chunk);
+        } else {
+            // An open cell that does not touch the border is a whole cube, so it goes as one.
+            solid.push_back({code, cell.shift, nullptr});
+        }
+    });
+    chunk.blocks.insert(chunk.blocks.end(), solid.begin(), solid.end());
+    std::ranges::sort(chunk.blocks, {}, &ChunkBlock::code);
+    return voxels;
+}
+
+}  // namespace
+
+void drop_unseeded(Chunk& chunk, const ChunkSettings& settings, const std::function<Bytes()>& collision,
+                   BakedChunk& baked) {
+    if (settings.seeds.empty()) return;
+    const auto loaded = std::make_shared<LoadedChunk>(LoadedChunk{chunk});
+    const auto world = apply_change(empty_world(chunk.agent, std::make_shared<Index>()), {.load = {loaded}});
+
+    std::vector<bool> kept(world->components.limit());
+    Snapper snapper;
+    Bytes triangles;
+    for (std::size_t i = 0; i < settings.seeds.size(); ++i) {
+        if (!is_finite(settings.seeds[i]))
+            fail_argument("sublevel \"{}\": seed {} is not finite", chunk.sublevel, i + 1);
+        std::optional<Place> place = locate(*world, settings.seeds[i]);
+        if (!place) {
+            if (chunk.from_triangles && !loaded->collision) {
+                triangles = collision();
+                loaded->collision = std::make_unique<Collision>(SharedBytes{triangles}, 0, chunk.sublevel);
+            }
+            if (const auto snap = snapper.snap(*world, settings.seeds[i], std::nullopt)) place = snap->place;
+            // Which way a surface faces says little about which side is meant, so a seed on one keeps both.
+            for (const Vec3& beside : points_around(settings.seeds[i], chunk.agent.voxel_size)) {
+                const auto snap = snapper.snap(*world, beside, std::nullopt);
+                if (!snap) continue;
+                kept[world->component_of(snap->place.box)] = true;
+                if (!place) place = snap->place;
+            }
+        }
+        if (place) {
+            kept[world->component_of(place->box)] = true;
+        } else {
+            baked.blocked_seeds.push_back(i);
+        }
+    }
+    if (baked.blocked_seeds.size() == settings.seeds.size()) return;
+    keep_entered(*world, chunk, settings.keep, kept);
+    baked.dropped_voxels = static_cast<std::uint64_t>(drop_components(*world, kept, chunk));
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,101 @@
+#include "authoring/bake/job_runner.h"
+
+#include <mutex>
+#include <utility>
+
+#include "authoring/bake/gathering.h"
+#include "authoring/bake/memory/job_memory.h"
+#include "base/stopwatch.h"
+
+namespace nav::detail {
+namespace {
+
+/// Sums the progress of chunks that are baked at the same time.
+class ChunkProgress {
+public:
+    ChunkProgress(std::size_t chunks, const BakeListener& listener) : shares_(chunks), listener_(&listener) {
+        listener.progress({BakeStage::bake, 0, chunks});
+    }
+
+    void set(std::size_t chunk, std::size_t done, std::size_t total) {
+        const std::size_t share = total == 0 ? 0 : steps * done / total;
+        const std::lock_guard lock(mutex_);
+        if (share <= shares_[chunk]) return;
+        sum_ += share - std::exchange(shares_[chunk], share);
+        listener_->progress({BakeStage::bake, static_cast<double>(sum_) / steps, shares_.size()});
+    }
+
+private:
+    static constexpr std::size_t steps = 256;
+
+    std::mutex mutex_;
+    std::vector<std::size_t> shares_;
+    std::size_t sum_ = 0;
+    const BakeListener* listener_;
+};
+
+ChunkBake bake_inputs(const ChunkJob& job, LevelStore& store, Workers& workers, const TileProgress& progress,
+                      double& import_seconds) {
+    const Stopwatch watch;
+    const ChunkGeometry geometry = gather(job, store, true);
+    import_seconds = watch.seconds();
+    return bake_obstruction(job.settings, geometry.obstruction(job.settings), geometry.sources, workers, progress);
+}
+
+StageSeconds run_job(const ChunkJob& job, ChunkRecord& record, LevelStore& store, Workers& workers,
+                     OutputFolder& output, const TileProgress& progress) {
+    double import_seconds = 0;
+    const auto [baked, stats] = bake_inputs(job, store, workers, progress, import_seconds);
+    record.triangles = baked.triangles;
+    record.blocked_voxels = baked.blocked_voxels;
+    record.dropped_voxels = baked.dropped_voxels;
+    record.blocked_seeds = baked.blocked_seeds;
+    record.stats = stats;
+
+    const Stopwatch watch;
+    record.chunk = output.add_chunk(job.settings, baked.chunk);
+    if (!baked.collision.empty()) record.collision = output.add_collision(job.settings, baked.collision);
+    output.add_to_cache(encode_record(record));
+    return {import_seconds, stats.voxelise_seconds, stats.build_seconds, stats.encode_seconds + watch.seconds()};
+}
+
+StageSeconds share_out(double elapsed, std::span<const StageSeconds> spent) {
+    StageSeconds sum;
+    for (const StageSeconds& job : spent) {
+        sum.import += job.import;
+        sum.voxelise += job.voxelise;
+        sum.build += job.build;
+        sum.write += job.write;
+    }
+    const double all = sum.import + sum.voxelise + sum.build + sum.write;
+    const double scale = all > 0 ? elapsed / all : 0;
+    return {sum.import * scale, sum.voxelise * scale, sum.build * scale, sum.write * scale};
+}
+
+}  // namespace
+
+StageSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<Holding> holdings, LevelStore& store, Workers& workers,
+                      const MemoryBudget& budget, OutputFolder& output, const BakeListener& listener) {
+    const Stopwatch watch;
+    std::vector<const ChunkJob*> due;
+    std::vector<std::size_t> uses(store.size());
+    for (std::size_t job = 0; job < jobs.size(); ++job) {
+        if (holdings[job].reason.empty()) continue;
+        due.push_back(&jobs[job]);
+        for (const ChunkInput& input : jobs[job].inputs) ++uses[input.file];
+    }
+    store.expect(uses);
+    const JobCosts costs = estimate_jobs(due, store, workers, budget);
+
+    std::vector<StageSeconds> spent(due.size());
+    ChunkProgress progress(due.size(), listener);
+    costs.budget.for_each(workers, costs.bytes, [&](std::size_t i) {
+        // Encoding and writing count as one more tile.
+        spent[i] = run_job(*due[i], holdings[due[i] - jobs.data()].record, store, workers, output,
+                           [&](std::size_t done, std::size_t total) { progress.set(i, done, total + 1); });
+        progress.set(i, 1, 1);
+    });
+    return share_out(watch.seconds(), spent);
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,104 @@
+#include "authoring/bake/plan/part_filter.h"
+
+#include <algorithm>
+
+#include "base/failure.h"
+#include "base/message.h"
+
+namespace nav::detail {
+namespace {
+
+bool looks_at(const NamePattern& pattern, NameKind kind) {
+    return pattern.kind == NameKind::any || pattern.kind == kind;
+}
+
+bool matches_name(const NamePatterns& patterns, NameKind kind, std::string_view name) {
+    return !name.empty() && std::ranges::any_of(patterns, [&](const NamePattern& pattern) {
+        return looks_at(pattern, kind) && wildcard_match(pattern.text, name);
+    });
+}
+
+/// For each part, whether a pattern matches one of its names or a node above it.
+std::vector<bool> matched_parts(const FileScan& scan, const NamePatterns& patterns) {
+    std::vector<bool> nodes;
+    nodes.reserve(scan.nodes.size());
+    for (const ScannedNode& node : scan.nodes) {
+        nodes.push_back((node.parent >= 0 && nodes[node.parent]) || matches_node(patterns, node));
+    }
+    const auto matches_group = [&](const std::string& name) { return matches_name(patterns, NameKind::group, name); };
+    std::vector<bool> parts;
+    parts.reserve(scan.parts.size());
+    for (const ScannedPart& part : scan.parts) {
+        parts.push_back((part.node >= 0 && nodes[part.node]) || matches_name(patterns, NameKind::object, part.object) ||
+                        matches_name(patterns, NameKind::material, part.material) ||
+                        std::ranges::any_of(part.groups, matches_group));
+    }
+    return parts;
+}
+
+std::vector<std::string_view> names_seen_by(const NamePattern& pattern, std::span<const FileScan> scans) {
+    std::vector<std::string_view> names;
+    const auto add = [&](NameKind kind, std::string_view name) {
+        if (!name.empty() && looks_at(pattern, kind)) names.push_back(name);
+    };
+    for (const FileScan& scan : scans) {
+        for (const ScannedNode& node : scan.nodes) add(NameKind::node, node.name);
+        for (const ScannedPart& part : scan.parts) {
+            add(NameKind::object, part.object);
+            add(NameKind::material, part.material);
+            for (const std::string& group : part.groups) add(NameKind::group, group);
+        }
+    }
+    return names;
+}
+
+}  // namespace
+
+bool matches_node(const NamePatterns& patterns, const ScannedNode& node) {
+    return matches_name(patterns, NameKind::node, node.name);
+}
+
+bool is_marker(const ScannedNode& node, std::span<const NamePatterns* const> markers) {
+    return std::ranges::any_of(markers, [&](const NamePatterns* patterns) { return matches_node(*patterns, node); });
+}
+
+std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSpec& spec,
+                                             const CollisionFilter& agent_filter) {
+    const std::vector<const NamePatterns*> markers = spec.markers.all();
+    std::vector<std::uint32_t> parts;
+    for (std::uint32_t part = 0; part < scan.parts.size(); ++part) {
+        const std::int32_t node = scan.parts[part].node;
+        if (node < 0 || !is_marker(scan.nodes[node], markers)) parts.push_back(part);
+    }
+    const auto keep_if = [&](const NamePatterns& patterns, bool wanted) {
+        if (patterns.empty()) return;
+        const std::vector<bool> matched = matched_parts(scan, patterns);
+        std::erase_if(parts, [&](std::uint32_t part) { return matched[part] != wanted; });
+    };
+    for (const CollisionFilter* filter : {&spec.collision, &agent_filter}) {
+        keep_if(filter->include, true);
+        keep_if(filter->exclude, false);
+    }
+    return parts;
+}
+
+void warn_of_idle_patterns(const WorldSpec& spec, std::span<const FileScan> scans, const BakeListener& listener) {
+    constexpr std::array kinds{"node, object, group or material", "node", "object", "group", "material"};
+    std::vector<const NamePatterns*> lists = spec.markers.all();
+    lists.insert(lists.end(), {&spec.collision.include, &spec.collision.exclude});
+    for (const auto& [agent, filter] : spec.agent_collision) {
+        lists.push_back(&filter.include);
+        lists.push_back(&filter.exclude);
+    }
+    for (const NamePatterns* patterns : lists) {
+        for (const NamePattern& pattern : *patterns) {
+            const std::vector<std::string_view> names = names_seen_by(pattern, scans);
+            if (std::ranges::any_of(names, [&](auto name) { return wildcard_match(pattern.text, name); })) continue;
+            listener.warning(fmt::format("{}: {} matches no {}{}", pattern.origin, excerpt(pattern.text),
+                                         kinds[static_cast<std::size_t>(pattern.kind)],
+                                         did_you_mean(pattern.text, names)));
+        }
+    }
+}
+
+}  // namespace nav::detail

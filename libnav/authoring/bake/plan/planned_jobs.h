@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "authoring/bake/chunk_job.h"
+#include "authoring/bake/plan/planned_volumes.h"
+
+namespace nav::detail {
+
+struct PlannedJobs {
+    /// By sublevel and then by agent.
+    std::vector<ChunkJob> jobs;
+    /// By sublevel: whether any chunk is baked against it.
+    std::vector<bool> obstructs;
+    /// For each sublevel without `occluders`, the others that it is baked against.
+    std::map<std::uint32_t, std::set<std::uint32_t>> unlisted_occluders;
+};
+
+/// Finds what each chunk is baked against, and notes in `index` which sublevels are incompatible. `index` has the
+/// sublevels and the links.
+PlannedJobs plan_jobs(const WorldSpec& spec, std::span<const FileScan> scans,
+                      std::span<const ScannedPlacement> placements, std::span<const PlannedSublevel> sublevels,
+                      Index& index);
+
+}  // namespace nav::detail

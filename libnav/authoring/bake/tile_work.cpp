@@ -1,0 +1,128 @@
+#include "authoring/bake/tile_work.h"
+
+#include <limits>
+#include <numeric>
+
+#include "base/failure.h"
+#include "base/stopwatch.h"
+#include "format/chunk_limits.h"
+#include "raster/rasteriser.h"
+#include "voxel/profile.h"
+
+namespace nav::detail {
+namespace {
+
+/// Within this many voxels of the origin, doubles place a triangle to well within the verification tolerance.
+constexpr double coordinate_limit = 1e10;
+
+}  // namespace
+
+Chunk start_chunk(const ChunkSettings& settings, const Obstruction& obstruction) {
+    if (settings.sublevel.empty() || settings.sublevel.find('\0') != std::string::npos) {
+        fail_argument("a sublevel needs a name, without NUL characters");
+    }
+    const std::size_t items =
+        obstruction.triangles.size() + obstruction.copied.copies.size() + obstruction.voxels.size();
+    if (items > std::numeric_limits<std::int32_t>::max()) {
+        fail(ErrorCode::limit_exceeded, "sublevel \"{}\": {} triangles or voxels are too many for one chunk",
+             settings.sublevel, items);
+    }
+    Chunk chunk = empty_chunk(settings.sublevel, settings.agent, settings.volumes);
+    const AgentProfile& agent = chunk.agent;
+    if (chunk.coverage.empty()) {
+        fail_argument("sublevel \"{}\": no volume holds the centre of a voxel of size {}, so there is nothing to bake",
+                      chunk.sublevel, agent.voxel_size);
+    }
+    chunk.from_triangles = obstruction.from_triangles;
+    if (!chunk.from_triangles) return chunk;
+    if (agent.radius == 0) fail_argument("agent \"{}\": the radius must be above 0", agent.name);
+    if (agent.keep_out() > keep_out_voxel_limit * agent.voxel_size) {
+        fail_argument(
+            "sublevel \"{}\": radius + clearance ({}) is more than {} voxels of size {}; use a larger voxel size",
+            chunk.sublevel, agent.keep_out(), keep_out_voxel_limit, agent.voxel_size);
+    }
+    return chunk;
+}
+
+TileWork::TileWork(const Chunk& chunk, const Obstruction& obstruction)
+    : chunk_(chunk),
+      obstruction_(obstruction),
+      hull_(hull_of(chunk.coverage)),
+      set_{obstruction.triangles, chunk.agent} {
+    measure_triangles();
+    bins_ = chunk.from_triangles ? bin_triangles(set_, chunk.coverage, obstruction.copied)
+                                 : bin_voxels(obstruction.voxels, chunk.coverage);
+}
+
+void TileWork::measure_triangles() {
+    const std::span<const Triangle> all = set_.triangles;
+    set_.near.reserve(all.size());
+    near_.reserve(all.size());
+    std::vector<Bounds> reach = chunk_.volumes;
+    for (Bounds& volume : reach) volume = volume.grown(reach_of(chunk_.agent));
+    const Bounds allowed = Bounds{{}, {}}.grown(coordinate_limit * chunk_.agent.voxel_size);
+    const auto refuse_far = [&](const Bounds& box, std::string_view noun, std::size_t number) {
+        if (allowed.contains(box.min) && allowed.contains(box.max)) return;
+        fail(ErrorCode::limit_exceeded,
+             "sublevel \"{}\": {} {} reaches more than {:g} voxels from the origin; check the units", chunk_.sublevel,
+             noun, number, coordinate_limit);
+    };
+    for (std::uint32_t i = 0; i < all.size(); ++i) {
+        if (!is_finite(all[i].a + all[i].b + all[i].c)) {
+            fail_argument("sublevel \"{}\": triangle {} has a coordinate that is not finite", chunk_.sublevel, i);
+        }
+        const Bounds box = bounds_of(all[i]);
+        set_.measure_next(box, hull_);
+        if (std::ranges::none_of(reach, [&](const Bounds& volume) { return volume.overlaps(box); })) continue;
+        refuse_far(box, "triangle", i);
+        near_.push_back(i);
+    }
+    const ShapeCopies& copied = obstruction_.copied;
+    for (std::size_t i = 0; i < copied.copies.size(); ++i) refuse_far(copied.bounds(i), "instance", i);
+}
+
+void TileWork::fill(std::span<const std::uint32_t> items, const Voxel& origin, TileBits& blocked) const {
+    if (!chunk_.from_triangles) {
+        for (const std::uint32_t i : items) {
+            const Voxel& voxel = obstruction_.voxels[i];
+            blocked.set(Voxel{voxel[0] - origin[0], voxel[1] - origin[1], voxel[2] - origin[2]});
+        }
+        return;
+    }
+    const auto copies = std::ranges::lower_bound(items, set_.triangles.size());
+    rasterise(set_, {items.begin(), copies}, origin, blocked);
+    if (copies == items.end()) return;
+
+    std::vector<std::uint32_t> all(page_triangles);
+    std::iota(all.begin(), all.end(), 0U);
+    std::vector<Triangle> placed;
+    TriangleSet set{{}, chunk_.agent};
+    for (const std::uint32_t item : std::span(copies, items.end())) {
+        const std::size_t copy = item - set_.triangles.size();
+        placed.clear();
+        append_copy(obstruction_.copied.shape_of(copy), obstruction_.copied.copies[copy].transform, placed);
+        set.triangles = placed;
+        set.near.clear();
+        for (const Triangle& triangle : placed) set.measure_next(bounds_of(triangle), hull_);
+        rasterise(set, std::span(all).first(placed.size()), origin, blocked);
+    }
+}
+
+BuiltTile TileWork::build(std::size_t tile) const {
+    Stopwatch watch;
+    const Voxel origin = tile_origin(bins_.codes[tile]);
+    const TileCoverage coverage(chunk_.coverage, origin);
+    TileBits blocked;
+    fill(bins_.in(tile), origin, blocked);
+    // Nothing is filled beyond the hull of the volumes.
+    if (chunk_.coverage.size() > 1) coverage.restrict(blocked);
+    BuiltTile built{.blocked_voxels = blocked.count(), .voxelise_seconds = watch.lap()};
+    if (built.blocked_voxels > 0) {
+        Tile whole = build_tile(blocked, coverage);
+        if (!whole.boxes.empty()) built.tile = std::make_shared<Tile>(std::move(whole));
+    }
+    built.build_seconds = watch.lap();
+    return built;
+}
+
+}  // namespace nav::detail

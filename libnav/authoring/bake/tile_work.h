@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "format/chunk.h"
+#include "geometry/shape_copies.h"
+#include "nav/bake.h"
+#include "raster/binning.h"
+
+namespace nav::detail {
+
+/// What a chunk is baked against: triangles and copies, or else voxels.
+struct Obstruction {
+    std::span<const Triangle> triangles;
+    const ShapeCopies& copied;
+    std::span<const Voxel> voxels;
+    bool from_triangles = true;
+};
+
+/// A chunk with no blocks yet. Throws `Failure`, naming the sublevel, on invalid settings.
+Chunk start_chunk(const ChunkSettings& settings, const Obstruction& obstruction);
+
+struct BuiltTile {
+    /// Null when it has no blocked voxel, or no free one.
+    std::shared_ptr<Tile> tile;
+    std::uint32_t blocked_voxels = 0;
+    double voxelise_seconds = 0;
+    double build_seconds = 0;
+};
+
+/// A chunk's geometry, sorted into the tiles that it may block. A copy is expanded only while one of its tiles is
+/// built.
+class TileWork {
+public:
+    /// Both must outlive it. Throws `Failure` on invalid coordinates.
+    TileWork(const Chunk& chunk, const Obstruction& obstruction);
+
+    [[nodiscard]] std::size_t size() const { return bins_.codes.size(); }
+    [[nodiscard]] std::uint64_t code(std::size_t tile) const { return bins_.codes[tile]; }
+    /// How many times an item is listed in a tile.
+    [[nodiscard]] std::size_t entries() const { return bins_.items.size(); }
+    /// Safe on many threads.
+    [[nodiscard]] BuiltTile build(std::size_t tile) const;
+
+    /// The numbers of the triangles in reach of the chunk's volumes.
+    std::vector<std::uint32_t> take_near() { return std::move(near_); }
+
+private:
+    void measure_triangles();
+    void fill(std::span<const std::uint32_t> items, const Voxel& origin, TileBits& blocked) const;
+
+    const Chunk& chunk_;
+    const Obstruction& obstruction_;
+    VoxelBox hull_;
+    TriangleSet set_;
+    std::vector<std::uint32_t> near_;
+    TileBins bins_;
+};
+
+}  // namespace nav::detail

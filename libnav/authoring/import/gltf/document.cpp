@@ -1,0 +1,311 @@
+#include "authoring/import/gltf/document.h"
+
+#include <algorithm>
+#include <climits>
+#include <nlohmann/json.hpp>
+
+#include "authoring/import/gltf/json_text.h"
+#include "authoring/import/gltf/place.h"
+#include "authoring/text/text.h"
+#include "base/ascii.h"
+#include "base/failure.h"
+#include "base/message.h"
+
+// tinygltf passes over a member of the wrong type, even a whole primitive, without a word, yet gives up on a bad
+// image or animation. So it is given only the members that bear on geometry, and only once they are known to be sound.
+
+namespace nav::detail {
+namespace {
+
+using Json = nlohmann::json;
+
+/// What one JSON value must be.
+struct Shape {
+    enum class Kind : std::uint8_t { object, list, text, flag, number, whole, reference };
+
+    Kind kind = Kind::object;
+    std::string_view name;
+    bool required = false;
+    std::uint64_t limit = 0;   ///< A whole number's greatest value, or a list's only length if not 0.
+    std::string_view target;   ///< The top-level list that a reference indexes.
+    std::vector<Shape> parts;  ///< An object's members, or a list's element.
+};
+
+Shape geometry_shape() {
+    using enum Shape::Kind;
+    using Name = std::string_view;
+    using Parts = std::vector<Shape>;
+    const auto need = [](Shape shape) {
+        shape.required = true;
+        return shape;
+    };
+    const auto record = [](Name name, Parts parts) { return Shape{object, name, false, 0, {}, std::move(parts)}; };
+    const auto list_of = [](Name name, Shape part) { return Shape{list, name, false, 0, {}, {std::move(part)}}; };
+    const auto records = [&](Name name, Parts parts) { return list_of(name, record({}, std::move(parts))); };
+    const auto numbers = [](Name name, std::uint64_t count) { return Shape{list, name, false, count, {}, {{number}}}; };
+    const auto index = [](Name name, Name target) { return Shape{reference, name, false, 0, target}; };
+    const auto up_to = [](Name name, std::uint64_t most = INT_MAX) { return Shape{whole, name, false, most}; };
+    const auto size = [&](Name name) { return up_to(name, std::uint64_t{1} << 53); };
+    const auto meshopt = [&](Name name) {
+        return record(name, {need(index("buffer", "buffers")),
+                             up_to("byteOffset"),
+                             need(up_to("byteLength")),
+                             need(up_to("byteStride", 256)),
+                             need(up_to("count")),
+                             need({text, "mode"}),
+                             {text, "filter"}});
+    };
+    const Shape name{text, "name"};
+    const Shape view = index("bufferView", "bufferViews");
+    const Shape component = need(up_to("componentType"));
+
+    const Shape sparse =
+        record("sparse", {need(up_to("count")), need(record("indices", {need(view), up_to("byteOffset"), component})),
+                          need(record("values", {need(view), up_to("byteOffset")}))});
+    const Shape draco = record(gltf_draco, {need(view), need(record("attributes", {up_to("POSITION")}))});
+    const Shape primitives =
+        records("primitives", {need(record("attributes", {index("POSITION", "accessors")})),
+                               index("indices", "accessors"), index("material", "materials"),
+                               up_to("mode", TINYGLTF_MODE_TRIANGLE_FAN), record("extensions", {draco})});
+    const Shape placements = record(
+        "attributes", {index("TRANSLATION", "accessors"), index("ROTATION", "accessors"), index("SCALE", "accessors")});
+    return record(
+        {}, {
+                need(record("asset", {need({text, "version"})})),
+                list_of("extensionsRequired", {text}),
+                records("buffers", {{text, "uri"}, need(size("byteLength"))}),
+                records("bufferViews", {need(index("buffer", "buffers")), size("byteOffset"), need(size("byteLength")),
+                                        up_to("byteStride", 252),
+                                        record("extensions", {meshopt(gltf_meshopt_ext), meshopt(gltf_meshopt_khr)})}),
+                records("accessors", {view,
+                                      size("byteOffset"),
+                                      component,
+                                      {flag, "normalized"},
+                                      need(size("count")),
+                                      need({text, "type"}),
+                                      sparse}),
+                records("materials", {name}),
+                records("meshes", {name, need(primitives), numbers("weights", 0)}),
+                records("nodes",
+                        {name, index("mesh", "meshes"), up_to("skin"), list_of("children", index({}, "nodes")),
+                         numbers("matrix", 16), numbers("translation", 3), numbers("rotation", 4), numbers("scale", 3),
+                         numbers("weights", 0), record("extensions", {record(gltf_instancing, {need(placements)})})}),
+                records("scenes", {list_of("nodes", index({}, "nodes"))}),
+                index("scene", "scenes"),
+            });
+}
+
+/// Holds a document to a shape, and removes the members that the shape does not name.
+class ShapeChecker {
+public:
+    explicit ShapeChecker(const Json& root) : root_(root) {}
+
+    void check(Json& value, const Shape& shape) {
+        switch (shape.kind) {
+            case Shape::Kind::object:
+                return check_object(value, shape);
+            case Shape::Kind::list:
+                return check_list(value, shape);
+            case Shape::Kind::text:
+                return expect(value.is_string(), value, "text");
+            case Shape::Kind::flag:
+                return expect(value.is_boolean(), value, "true or false");
+            case Shape::Kind::number:
+                return expect(value.is_number(), value, "a number");
+            case Shape::Kind::whole:
+                return check_whole(value, shape.limit);
+            case Shape::Kind::reference:
+                return check_reference(value, shape.target);
+        }
+    }
+
+private:
+    struct Step {
+        std::string_view member;  ///< Empty in a list.
+        std::size_t element = 0;
+    };
+
+    [[noreturn]] void refuse(std::string_view cause) const {
+        std::string place;
+        for (const auto& [member, element] : path_) {
+            place +=
+                member.empty() ? fmt::format("[{}]", element) : fmt::format("{}{}", place.empty() ? "" : ".", member);
+        }
+        fail_input("{}: {}", place.empty() ? "this is not a glTF file" : place, cause);
+    }
+
+    void expect(bool met, const Json& value, std::string_view wanted) const {
+        if (!met) refuse(fmt::format("expected {}, but found {}", wanted, excerpt(value.dump())));
+    }
+
+    void check_object(Json& value, const Shape& shape) {
+        expect(value.is_object(), value, "an object");
+        for (auto member = value.begin(); member != value.end();) {
+            const auto part = std::ranges::find(shape.parts, std::string_view(member.key()), &Shape::name);
+            if (part == shape.parts.end()) {
+                member = value.erase(member);
+                continue;
+            }
+            path_.push_back({part->name});
+            check(*member++, *part);
+            path_.pop_back();
+        }
+        for (const Shape& part : shape.parts) {
+            if (part.required && !value.contains(part.name)) refuse(fmt::format("'{}' is missing", part.name));
+        }
+    }
+
+    void check_list(Json& value, const Shape& shape) {
+        expect(value.is_array(), value, "a list");
+        if (shape.limit != 0 && value.size() != shape.limit) {
+            refuse(fmt::format("expected {} numbers, but found {}", shape.limit, value.size()));
+        }
+        for (std::size_t i = 0; i < value.size(); ++i) {
+            path_.push_back({{}, i});
+            check(value[i], shape.parts.front());
+            path_.pop_back();
+        }
+    }
+
+    /// glTF lets a whole number be written as 3.0, which tinygltf would skip.
+    void check_whole(Json& value, std::uint64_t most) const {
+        const double number = value.is_number() ? value.get<double>() : -1;
+        if (number < 0 || number > static_cast<double>(most) || number != std::floor(number)) {
+            expect(false, value, fmt::format("a whole number from 0 to {}", most));
+        }
+        value = static_cast<std::uint64_t>(number);
+    }
+
+    void check_reference(Json& value, std::string_view target) const {
+        check_whole(value, INT_MAX);
+        const auto list = root_.find(target);
+        const std::size_t count = list == root_.end() ? 0 : list->size();
+        if (const auto index = value.get<std::size_t>(); index >= count) {
+            refuse(fmt::format("there is no {}[{}]; the file has {}", target, index, count));
+        }
+    }
+
+    const Json& root_;
+    std::vector<Step> path_;
+};
+
+/// Comes before the other checks, which a file of another version or with an unknown extension may well fail.
+void check_gltf_features(const Json& root, std::vector<std::string>& warnings) {
+    const auto version_at = [&](const char* place) -> std::string {
+        const Json::json_pointer member(place);
+        if (!root.contains(member)) return "2.0";
+        return root[member].is_string() ? root[member].get<std::string>() : root[member].dump();
+    };
+    const auto is_known = [](const std::string& text) { return text == "2" || (text + ".").starts_with("2.0."); };
+    const std::string version = version_at("/asset/version");
+    if (!(version + ".").starts_with("2."))
+        fail_input("glTF version {} cannot be read; export glTF 2.0", excerpt(version));
+    if (const std::string least = version_at("/asset/minVersion"); !is_known(least)) {
+        fail_input("asset.minVersion: it needs a reader of glTF {}; export glTF 2.0", excerpt(least));
+    }
+    if (!is_known(version)) {
+        warnings.push_back(
+            fmt::format("read version {} as glTF 2.0; geometry in newer forms is left out", excerpt(version)));
+    }
+
+    const auto unknown_in = [&](const char* list) {
+        std::vector<std::string> unknown;
+        if (!root.contains(list)) return unknown;
+        for (const Json& name : root[list]) {
+            if (name.is_string() && !is_extension_understood(name.get<std::string>())) {
+                unknown.push_back(excerpt(name.get<std::string>()));
+            }
+        }
+        return unknown;
+    };
+    if (const std::vector<std::string> required = unknown_in("extensionsRequired"); !required.empty()) {
+        fail_input("the required extension {} is not supported and may change geometry; export without it",
+                   required.front());
+    }
+    for (const std::string& name : unknown_in("extensionsUsed")) {
+        warnings.push_back(fmt::format("ignored the extension {}; if it adds or moves geometry, that is missed", name));
+    }
+}
+
+/// Copies that differ only in an application's own attributes all lie where their node is.
+void drop_unplaced_instancing(Json& node) {
+    if (!node.contains("extensions")) return;
+    const Json::json_pointer place(fmt::format("/extensions/{}/attributes", gltf_instancing));
+    if (!node.contains(place)) return;
+    const Json& attributes = node[place];
+    if (!attributes.is_object() || attributes.empty()) return;
+    for (auto attribute = attributes.begin(); attribute != attributes.end(); ++attribute) {
+        if (!attribute.key().starts_with('_')) return;
+    }
+    node.erase("extensions");
+}
+
+/// What a shape cannot say, and tinygltf would pass over or refuse without a place.
+void check_gltf_values(Json& root) {
+    const auto check_each = [&](const char* list, const auto& check) {
+        for (std::size_t i = 0; i < root[list].size(); ++i) inside_element(list, i, [&] { check(root[list][i]); });
+    };
+    check_each("nodes", [](const Json& node) {
+        if (node.contains("matrix") &&
+            (node.contains("translation") || node.contains("rotation") || node.contains("scale"))) {
+            fail_input("it has both a matrix and a translation, rotation or scale");
+        }
+    });
+    check_each("bufferViews", [](const Json& view) {
+        if (const int stride = view.value("byteStride", 0); stride % 4 != 0) {
+            fail_input("its byteStride of {} is not a multiple of 4", stride);
+        }
+    });
+    check_each("accessors", [](const Json& accessor) {
+        constexpr std::array<std::string_view, 7> types{"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
+        const auto type = accessor["type"].get<std::string>();
+        if (std::ranges::count(types, type) == 0) fail_input("there is no type {}", excerpt(type));
+        const auto component = accessor["componentType"].get<int>();
+        if (component < TINYGLTF_COMPONENT_TYPE_BYTE || component > TINYGLTF_COMPONENT_TYPE_DOUBLE) {
+            fail_input("there is no componentType {}", component);
+        }
+    });
+}
+
+/// Moves what tinygltf is not to handle into `document`, and returns the rest as JSON.
+std::string sift_gltf_json(std::string_view text, GltfDocument& document) {
+    Json root = parse_gltf_json(valid_utf8(text));
+    check_gltf_features(root, document.warnings);
+    if (const auto nodes = root.find("nodes"); nodes != root.end()) {
+        for (Json& node : *nodes) {
+            document.node_extras.push_back(node.contains("extras") ? node["extras"].dump() : "");
+            drop_unplaced_instancing(node);
+        }
+    }
+    ShapeChecker(root).check(root, geometry_shape());
+    check_gltf_values(root);
+
+    for (const Json& buffer : root["buffers"]) {
+        document.buffers.push_back({buffer.value("uri", ""), buffer["byteLength"].get<std::uint64_t>()});
+    }
+    root.erase("buffers");
+    for (Json& mesh : root["meshes"]) {
+        for (Json& primitive : mesh["primitives"]) {
+            if (primitive.contains("indices")) primitive["attributes"][gltf_indices_key] = primitive["indices"];
+            primitive.erase("indices");
+        }
+    }
+    return root.dump();
+}
+
+}  // namespace
+
+GltfDocument parse_gltf_document(std::string_view json) {
+    GltfDocument document;
+    const std::string sifted = sift_gltf_json(json, document);
+    if (sifted.size() > UINT_MAX) fail_input("the JSON is over the limit of 4 GiB");
+    std::string error;
+    std::string warning;
+    if (!tinygltf::TinyGLTF().LoadASCIIFromString(&document.model, &error, &warning, sifted.data(),
+                                                  static_cast<unsigned>(sifted.size()), "")) {
+        fail_input("the glTF is not valid: {}", excerpt(trimmed(error)));
+    }
+    return document;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,174 @@
+#include "authoring/import/gltf/draco.h"
+
+#include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
+#include <draco/compression/mesh/mesh_sequential_decoder.h>
+
+#include "base/failure.h"
+#include "base/message.h"
+
+// Draco allocates whatever its stream asks for. So the counts are read here first, as the Draco Bitstream
+// Specification 2.2 lays them out, and the library is kept from the parts that geometry does not need.
+
+namespace nav::detail {
+namespace {
+
+class DracoCursor {
+public:
+    explicit DracoCursor(std::string_view bytes) : rest_(bytes) {}
+
+    [[nodiscard]] std::string_view rest() const { return rest_; }
+
+    std::string_view take(std::uint64_t count) {
+        if (count > rest_.size()) fail_input("its Draco data is damaged: it ends too early");
+        const std::string_view taken = rest_.substr(0, count);
+        rest_.remove_prefix(count);
+        return taken;
+    }
+
+    std::uint64_t byte() { return static_cast<unsigned char>(take(1).front()); }
+
+    std::uint64_t varint() {
+        std::uint64_t value = 0;
+        for (int shift = 0; shift < 35; shift += 7) {
+            const std::uint64_t part = byte();
+            value |= (part & 0x7F) << shift;
+            if (part < 0x80) return value;
+        }
+        fail_input("its Draco data is damaged: a count is too large");
+    }
+
+    void skip_metadata() {
+        for (std::uint64_t attributes = varint(); attributes > 0; --attributes) {
+            varint();
+            skip_tree();
+        }
+        skip_tree();
+    }
+
+private:
+    /// A table of named values, followed by its named subtrees.
+    void skip_tree() {
+        for (std::uint64_t pending = 0;; --pending) {
+            for (std::uint64_t entries = varint(); entries > 0; --entries) {
+                take(byte());
+                take(varint());
+            }
+            pending += varint();
+            if (pending == 0) return;
+            take(byte());
+        }
+    }
+
+    std::string_view rest_;
+};
+
+/// Decodes attributes only as far as the positions, and only once their size is allowed.
+template <class Decoder>
+class PositionDecoder : public Decoder {
+public:
+    PositionDecoder(std::uint32_t position_id, const DracoReserve& reserve)
+        : position_id_(position_id), reserve_(reserve) {}
+
+protected:
+    bool DecodeAllAttributes() override {  // NOLINT(readability-identifier-naming)
+        const draco::PointCloud& cloud = *this->point_cloud();
+        const int positions = cloud.GetAttributeIdByUniqueId(position_id_);
+        if (positions < 0) fail_input("its Draco data has no positions");
+        bool found = false;
+        for (int i = 0; i < this->num_attributes_decoders() && !found; ++i) {
+            // The decoder is this object's own, but the base class hands it out as a constant.
+            auto& group = const_cast<draco::AttributesDecoderInterface&>(*this->attributes_decoder(i));
+            for (int j = 0; j < group.GetNumAttributes(); ++j) {
+                const auto stride = static_cast<std::uint64_t>(cloud.attribute(group.GetAttributeId(j))->byte_stride());
+                reserve_(stride * cloud.num_points(), (4 * stride + 8) * cloud.num_points());
+                found = found || group.GetAttributeId(j) == positions;
+            }
+            if (!group.DecodeAttributes(this->buffer())) return false;
+        }
+        return found;
+    }
+
+private:
+    std::uint32_t position_id_;
+    const DracoReserve& reserve_;
+};
+
+template <class Decoder>
+std::unique_ptr<draco::Mesh> run_draco(std::string_view stream, std::uint32_t position_id,
+                                       const DracoReserve& reserve) {
+    draco::DecoderBuffer buffer;
+    buffer.Init(stream.data(), stream.size());
+    auto mesh = std::make_unique<draco::Mesh>();
+    try {
+        const draco::Status status = PositionDecoder<Decoder>(position_id, reserve).Decode({}, &buffer, mesh.get());
+        if (!status.ok()) fail_input("its Draco data is damaged: {}", excerpt(status.error_msg_string()));
+    } catch (const std::length_error&) {
+        fail_input("its Draco data is damaged");
+    }
+    return mesh;
+}
+
+std::unique_ptr<draco::Mesh> unpack_draco(ByteView packed, std::uint32_t position_id, const DracoReserve& reserve) {
+    DracoCursor cursor(as_text(packed));
+    if (cursor.take(5) != "DRACO") fail_input("its Draco data is damaged: it does not start with 'DRACO'");
+    const std::uint64_t major = cursor.byte();
+    const std::uint64_t minor = cursor.byte();
+    if (cursor.byte() != draco::TRIANGULAR_MESH) fail_input("its Draco data holds no triangles");
+    if (major != 2 || minor != 2) fail_input("its Draco data is of version {}.{}, but glTF uses 2.2", major, minor);
+    const std::uint64_t method = cursor.byte();
+    std::string stream(as_text(packed).substr(0, packed.size() - cursor.rest().size()));
+    cursor.byte();
+    const bool has_metadata = (cursor.byte() << 8 & METADATA_FLAG_MASK) != 0;
+    if (has_metadata) cursor.skip_metadata();
+    stream.append(2, '\0').append(cursor.rest());
+
+    constexpr std::uint64_t face_bytes = sizeof(draco::Mesh::Face);
+    if (method == draco::MESH_SEQUENTIAL_ENCODING) {
+        const std::uint64_t faces = cursor.varint();
+        reserve(face_bytes * faces, 3 * face_bytes * faces + sizeof(Vec3) * cursor.varint());
+        return run_draco<draco::MeshSequentialDecoder>(stream, position_id, reserve);
+    }
+    if (method != draco::MESH_EDGEBREAKER_ENCODING)
+        fail_input("its Draco data is damaged: there is no method {}", method);
+    cursor.byte();
+    const std::uint64_t vertices = cursor.varint();
+    const std::uint64_t faces = cursor.varint();
+    // Each attribute with seams of its own has tables of all corners, as the positions have.
+    const std::uint64_t tables = 2 + cursor.byte();
+    reserve(face_bytes * faces, tables * 3 * face_bytes * faces + sizeof(Vec3) * vertices);
+    return run_draco<draco::MeshEdgebreakerDecoder>(stream, position_id, reserve);
+}
+
+}  // namespace
+
+Mesh decode_draco(ByteView packed, std::uint32_t position_id, const DracoReserve& reserve) {
+    const std::unique_ptr<draco::Mesh> source = unpack_draco(packed, position_id, reserve);
+    draco::PointAttribute* positions = source->attribute(source->GetAttributeIdByUniqueId(position_id));
+    if (positions->num_components() != 3) fail_input("its Draco data has no positions");
+    // The accessor says whether integers are normalised, and Draco would do it a second time.
+    positions->set_normalized(false);
+
+    Mesh mesh;
+    mesh.vertices.reserve(positions->size());
+    for (std::uint32_t i = 0; i < positions->size(); ++i) {
+        std::array<double, 3> value{};
+        if (!positions->ConvertValue(draco::AttributeValueIndex(i), 3, value.data())) {
+            fail_input("vertex {} of its Draco data is damaged", i);
+        }
+        mesh.vertices.push_back({value[0], value[1], value[2]});
+    }
+    const auto vertex_of = [&](draco::PointIndex point) {
+        if (point.value() >= source->num_points() || positions->mapped_index(point).value() >= positions->size()) {
+            fail_input("its Draco data has an index out of range");
+        }
+        return positions->mapped_index(point).value();
+    };
+    mesh.triangles.reserve(source->num_faces());
+    for (std::uint32_t i = 0; i < source->num_faces(); ++i) {
+        const draco::Mesh::Face& face = source->face(draco::FaceIndex(i));
+        mesh.triangles.push_back({vertex_of(face[0]), vertex_of(face[1]), vertex_of(face[2])});
+    }
+    return mesh;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,53 @@
+#include "authoring/import/obj_statements.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/ascii.h"
+#include "base/failure.h"
+
+namespace nav::detail {
+namespace {
+
+bool is_continued(std::string_view line) {
+    while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
+    return line.ends_with('\\') && line.find('#') == std::string_view::npos;
+}
+
+bool starts_geometry(std::string_view line) {
+    constexpr std::array<std::string_view, 5> keywords{"v", "f", "fo", "surf", "call"};
+    return std::ranges::count(keywords, lower_case(take_word(line))) != 0;
+}
+
+}  // namespace
+
+bool ObjStatements::next() {
+    if (!lines_.next()) return false;
+    line_ = lines_.number();
+    statement_ = is_continued(lines_.text()) ? joined_lines() : lines_.text();
+    return true;
+}
+
+void ObjStatements::refuse(std::string_view cause) const {
+    fail_input("{}:{}: {}", source_, line_, cause);
+}
+
+std::string_view ObjStatements::joined_lines() {
+    joined_ = lines_.text();
+    while (is_continued(lines_.text())) {
+        joined_.resize(joined_.rfind('\\'));
+        Lines ahead = lines_;
+        // Line ends that were converted twice, to CR CR LF, put a blank line after each.
+        do {
+            if (!ahead.next()) refuse_as_cut();
+        } while (ahead.text().empty());
+        // A name that ends in a backslash must not swallow geometry.
+        if (starts_geometry(ahead.text())) break;
+        lines_ = ahead;
+        if (joined_.size() + lines_.text().size() >= max_line_bytes) refuse(long_line_problem());
+        joined_.append(" ").append(lines_.text());
+    }
+    return joined_;
+}
+
+}  // namespace nav::detail

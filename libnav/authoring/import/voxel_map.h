@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "geometry/lattice.h"
+
+namespace nav::detail {
+
+/// A Moving AI `.3dmap`: a grid from the origin up to `size`.
+struct VoxelMap {
+    Voxel size{};
+    std::vector<Voxel> blocked;  ///< All inside the grid; may repeat.
+};
+
+/// Throws `Failure`.
+VoxelMap import_voxel_map(const std::filesystem::path& file);
+
+/// The same, from a file's bytes. Messages name `source`.
+VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source);
+
+}  // namespace nav::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "authoring/text/toml_value.h"
+
+namespace nav::detail {
+
+/// The names of one kind of thing in a manifest, each with the place that gave it. Members throw `Failure`.
+class DefinedNames {
+public:
+    /// `kind` must outlive it.
+    explicit DefinedNames(std::string_view kind) : kind_(kind) {}
+
+    /// Refuses a name that is already defined.
+    const std::string& add(const std::string& name, const TomlValue& table);
+    /// For the kinds that exist by being mentioned, any number of times. An empty name is none.
+    void mention(std::string_view name);
+
+    /// What is wrong with the name, or empty when it is defined.
+    [[nodiscard]] std::string problem(const std::string& wanted) const;
+    [[nodiscard]] const std::string& exactly(const TomlValue& written) const;
+    void require(std::span<const TomlValue> names) const;
+    /// Each name once. An unknown name is an error, and a wildcard that matches nothing a warning.
+    std::vector<std::string> matching(std::span<const TomlValue> patterns, std::vector<std::string>& warnings) const;
+
+private:
+    std::string_view kind_;
+    std::map<std::string, std::string> origins_;
+};
+
+}  // namespace nav::detail

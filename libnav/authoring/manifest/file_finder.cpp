@@ -1,0 +1,110 @@
+#include "authoring/manifest/file_finder.h"
+
+#include <algorithm>
+
+#include "authoring/manifest/name_pattern.h"
+#include "base/failure.h"
+#include "base/message.h"
+#include "platform/files.h"
+#include "platform/paths.h"
+
+namespace nav::detail {
+namespace {
+
+constexpr std::ptrdiff_t deepest_glob = 32;
+constexpr std::size_t most_glob_matches = 500'000;
+constexpr std::size_t most_glob_folders = 100'000;
+
+}  // namespace
+
+std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const Path& folder,
+                                               bool (*wanted)(const Path&)) {
+    const Path path = (folder / written.path()).lexically_normal();
+    const Result<PathKind> known = guarded([&] { return path_kind(opened(path)); });
+    if (!known) written.refuse(known.error().message);
+    const PathKind kind = *known;
+    if (kind == PathKind::file) {
+        if (is_special_file(opened(path))) written.refuse(utf8_of(opened(path)) + " is a device or a pipe, not a file");
+        return {path};
+    }
+    if (kind == PathKind::folder) {
+        written.refuse(fmt::format("{} is a folder; write {} for its files", utf8_of(opened(path)),
+                                   excerpt(generic_utf8_of(written.path() / "*"))));
+    }
+    if (!has_wildcard(utf8_of(written.path()))) {
+        note_source(path);
+        written.refuse(fmt::format("{}: no such file{}", utf8_of(opened(path)), suggestion(path)));
+    }
+
+    Path start;
+    Glob glob{&written, wanted};
+    for (const Path& step : path) {
+        if (glob.steps.empty() && !has_wildcard(utf8_of(step))) {
+            start /= step;
+        } else if (step != "**" || glob.steps.empty() || glob.steps.back() != "**") {
+            glob.steps.push_back(utf8_of(step));
+        }
+    }
+    if (!glob.steps.empty() && glob.steps.back() == "**") glob.steps.emplace_back("*");
+    expand(glob, start, 0);
+    if (glob.found.empty()) {
+        sources_->folders.push_back(opened(start));
+        written.refuse(
+            fmt::format("{} matches no file that can be read here{}", utf8_of(opened(path)), suggestion(path)));
+    }
+    return {glob.found.begin(), glob.found.end()};
+}
+
+FileFinder::Path FileFinder::opened(const Path& file) const {
+    if (file.empty()) return project_.empty() ? "." : project_;
+    return project_ / file;
+}
+
+void FileFinder::expand(Glob& glob, const Path& at, std::size_t step) {
+    const TomlValue& written = *glob.written;
+    if (step == glob.steps.size()) {
+        if (!glob.wanted(at) || path_kind(opened(at)) != PathKind::file || !glob.found.insert(at).second) return;
+        if (++matches_ <= most_glob_matches) return;
+        written.refuse(fmt::format("the globs match more than {} files in all", most_glob_matches));
+    }
+    if (path_kind(opened(at)) != PathKind::folder) return;
+    if (std::distance(at.begin(), at.end()) > deepest_glob) {
+        written.refuse(fmt::format("{} is too deep; does a link lead back to a folder above it?", utf8_of(opened(at))));
+    }
+    // `**` may stand for no folder, so the step after it applies here too.
+    for (; glob.visited.emplace(at, step).second; ++step) {
+        const std::string& pattern = glob.steps[step];
+        for (const std::string& name : names_in(at, written)) {
+            // Editors and macOS leave hidden files beside levels, with the levels' extensions.
+            if (name.starts_with('.') && !pattern.starts_with('.')) continue;
+            if (wildcard_match(pattern, name)) expand(glob, file_in(at, name), pattern == "**" ? step : step + 1);
+        }
+        if (pattern != "**") break;
+    }
+}
+
+const std::vector<std::string>& FileFinder::names_in(const Path& folder, const TomlValue& written) {
+    if (const auto known = listings_.find(folder); known != listings_.end()) return known->second;
+    if (listings_.size() == most_glob_folders) {
+        written.refuse(fmt::format("the globs look into more than {} folders", most_glob_folders));
+    }
+    sources_->folders.push_back(opened(folder));
+    return listings_[folder] = list_folder(opened(folder));
+}
+
+/// For the first step of the path that is not there.
+std::string FileFinder::suggestion(const Path& missing) const {
+    Path at;
+    for (const Path& step : missing) {
+        if (utf8_of(step).ends_with(':')) return "; write it relative to the manifest";
+        if (path_kind(opened(at)) != PathKind::folder || has_wildcard(utf8_of(step))) break;
+        if (path_kind(opened(at / step)) == PathKind::missing) {
+            const std::string hint = did_you_mean(utf8_of(step), list_folder(opened(at)));
+            return hint.empty() ? "; paths start at the folder of the manifest that holds them" : hint;
+        }
+        at /= step;
+    }
+    return {};
+}
+
+}  // namespace nav::detail

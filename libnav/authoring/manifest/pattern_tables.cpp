@@ -1,0 +1,38 @@
+#include "authoring/manifest/pattern_tables.h"
+
+namespace nav::detail {
+namespace {
+
+void add_name_patterns(std::span<const TomlValue> entries, NameKind kind, NamePatterns& patterns) {
+    for (const TomlValue& entry : entries) {
+        if (kind != NameKind::any || !entry.is_table()) {
+            patterns.push_back({entry.name(), kind, entry.origin});
+            continue;
+        }
+        entry.only({"node", "object", "group", "material"});
+        if (entry.members.size() != 1) entry.refuse("a pattern has one of 'node', 'object', 'group' and 'material'");
+        add_name_patterns(entry.list("node"), NameKind::node, patterns);
+        add_name_patterns(entry.list("object"), NameKind::object, patterns);
+        add_name_patterns(entry.list("group"), NameKind::group, patterns);
+        add_name_patterns(entry.list("material"), NameKind::material, patterns);
+    }
+}
+
+}  // namespace
+
+void add_collision_patterns(const TomlValue& table, CollisionFilter& filter) {
+    table.only({"include", "exclude"});
+    add_name_patterns(table.list("include"), NameKind::any, filter.include);
+    add_name_patterns(table.list("exclude"), NameKind::any, filter.exclude);
+}
+
+void add_marker_patterns(const TomlValue& table, Markers& markers) {
+    table.only({"volumes", "seeds", "points", "entities", "collidables"});
+    add_name_patterns(table.list("volumes"), NameKind::node, markers.volumes);
+    add_name_patterns(table.list("seeds"), NameKind::node, markers.seeds);
+    add_name_patterns(table.list("points"), NameKind::node, markers.points);
+    add_name_patterns(table.list("entities"), NameKind::node, markers.entities);
+    add_name_patterns(table.list("collidables"), NameKind::node, markers.collidables);
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,85 @@
+#include "base/message.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "base/ascii.h"
+#include "base/utf8.h"
+
+namespace nav::detail {
+namespace {
+
+/// Control characters, and those that take no room or reorder a line.
+constexpr bool is_invisible(char32_t code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0xA0) || (code >= 0x200B && code <= 0x200F) ||
+           (code >= 0x2028 && code <= 0x202F) || (code >= 0x2060 && code <= 0x2069) || code == 0xFEFF;
+}
+
+/// Insertions, deletions, changes and swaps of neighbours (optimal string alignment).
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> table((a.size() + 1) * (b.size() + 1));
+    const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& { return table[i * (b.size() + 1) + j]; };
+    for (std::size_t i = 0; i <= a.size(); ++i) {
+        for (std::size_t j = 0; j <= b.size(); ++j) {
+            if (i == 0 || j == 0) {
+                at(i, j) = i + j;
+                continue;
+            }
+            at(i, j) =
+                std::min({at(i - 1, j) + 1, at(i, j - 1) + 1, at(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            if (swapped) at(i, j) = std::min(at(i, j), at(i - 2, j - 2) + 1);
+        }
+    }
+    return table.back();
+}
+
+}  // namespace
+
+std::string excerpt(std::string_view text) {
+    constexpr int most_characters = 80;
+    std::string shown = "'";
+    for (int count = 0; count < most_characters && !text.empty(); ++count) {
+        const auto [code, size] = first_sequence(text);
+        if (size == 0 || (size == 1 && is_invisible(code))) {
+            shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+        } else if (is_invisible(code)) {
+            shown += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
+        } else {
+            shown += text.substr(0, size);
+        }
+        text.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+    return shown + (text.empty() ? "'" : "...'");
+}
+
+std::string did_you_mean(std::string_view word, std::span<const std::string_view> names) {
+    constexpr std::size_t longest_word = 200;
+    if (word.empty() || word.size() > longest_word) return {};
+    const std::string typed = lower_case(word);
+    const std::size_t most_edits = (typed.size() + 1) / 3;
+    const std::string_view* best = nullptr;
+    std::size_t least_edits = most_edits + 2;
+    for (const std::string_view& name : names) {
+        if (name.size() > longest_word) continue;
+        const std::string candidate = lower_case(name);
+        const std::size_t edits = edit_distance(typed, candidate);
+        // The start of a name, such as 'voxel' for 'voxel_size', ranks behind every near miss.
+        const bool shortened = typed.size() >= 3 && candidate.starts_with(typed);
+        if (edits > most_edits && !shortened) continue;
+        if (const std::size_t rank = std::min(edits, most_edits + 1); rank < least_edits) {
+            least_edits = rank;
+            best = &name;
+        }
+    }
+    return best == nullptr ? std::string() : fmt::format("; did you mean {}?", excerpt(*best));
+}
+
+std::string did_you_mean(std::string_view word, std::span<const std::string> names) {
+    return did_you_mean(word, std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+}  // namespace nav::detail

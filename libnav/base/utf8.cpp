@@ -1,0 +1,43 @@
+#include "base/utf8.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace nav::detail {
+
+Utf8Sequence first_sequence(std::string_view text) {
+    constexpr std::array<char32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
+    const auto lead = static_cast<unsigned char>(text.front());
+    if (lead < 0x80) return {lead, 1};
+    const std::size_t size = lead < 0xC0 || lead >= 0xF8 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (size == 0 || size > text.size()) return {};
+    char32_t code = lead & (0x7FU >> size);
+    for (const char byte : text.substr(1, size - 1)) {
+        if ((byte & 0xC0) != 0x80) return {};
+        code = code << 6 | (byte & 0x3F);
+    }
+    if (code < least_code[size] || !is_scalar_value(code)) return {};
+    return {code, size};
+}
+
+std::string json_string(std::string_view text) {
+    std::string out = "\"";
+    while (!text.empty()) {
+        const auto [code, size] = first_sequence(text);
+        if (size == 0) {
+            out += "\\ufffd";
+        } else if (steers_terminal(code)) {
+            out += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
+        } else {
+            if (code == '"' || code == '\\') out += '\\';
+            out += text.substr(0, size);
+        }
+        text.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+    return out + '"';
+}
+
+}  // namespace nav::detail

@@ -1,9 +1,0 @@
-#include "core/version.h"
-
-namespace nav::detail {
-
-std::string_view release() {
-    return NAV_RELEASE;
-}
-
-}  // namespace nav::detail

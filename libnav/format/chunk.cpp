@@ -1,0 +1,43 @@
+#include "format/chunk.h"
+
+#include "base/failure.h"
+#include "geometry/distance.h"
+#include "voxel/profile.h"
+
+namespace nav::detail {
+namespace {
+
+constexpr std::size_t volume_limit = 1024;
+
+}  // namespace
+
+Chunk empty_chunk(std::string sublevel, const AgentProfile& agent, std::vector<Bounds> volumes) {
+    Chunk chunk{.sublevel = std::move(sublevel), .agent = resolved(agent), .volumes = std::move(volumes)};
+    if (chunk.volumes.size() > volume_limit) {
+        fail(ErrorCode::limit_exceeded, "sublevel \"{}\": {} volumes are more than the limit of {}", chunk.sublevel,
+             chunk.volumes.size(), volume_limit);
+    }
+    const double reach = (voxel_limit - 1) * chunk.agent.voxel_size;
+    const Bounds lattice{{-reach, -reach, -reach}, {reach, reach, reach}};
+    std::vector<VoxelBox> boxes;
+    for (const Bounds& volume : chunk.volumes) {
+        if (!is_finite(volume.min) || !is_finite(volume.max) || volume.empty()) {
+            fail_argument("sublevel \"{}\": volume {} needs finite corners, with min below max", chunk.sublevel,
+                          boxes.size() + 1);
+        }
+        if (!lattice.contains(volume.min) || !lattice.contains(volume.max)) {
+            fail(ErrorCode::limit_exceeded,
+                 "sublevel \"{}\": volume {} reaches more than {} voxels of size {} from the origin; check the units",
+                 chunk.sublevel, boxes.size() + 1, voxel_limit - 1, chunk.agent.voxel_size);
+        }
+        boxes.push_back(voxels_in(volume, chunk.agent.voxel_size));
+    }
+    try {
+        chunk.coverage = disjoint_cover(boxes);
+    } catch (const Failure& failure) {
+        fail_argument("sublevel \"{}\": {}", chunk.sublevel, failure.what());
+    }
+    return chunk;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.h"
+#include "nav/profile.h"
+#include "voxel/tile.h"
+
+namespace nav::detail {
+
+/// A node of the octree, at least a tile large, that is not wholly free.
+struct ChunkBlock {
+    std::uint64_t code = 0;  ///< Of its first tile.
+    int shift = tile_shift;
+    std::shared_ptr<const Tile> tile;  ///< Null when the node has no free voxel.
+};
+
+/// One sublevel, baked for one agent.
+struct Chunk {
+    std::string sublevel;
+    AgentProfile agent;
+    std::vector<Bounds> volumes;
+    /// The volumes' voxels, as disjoint boxes.
+    std::vector<VoxelBox> coverage;
+    /// Whether it was baked from triangles, and so has a collision file.
+    bool from_triangles = true;
+    /// Disjoint, and sorted by code, which makes them the octree's upper layers. All other space is free.
+    std::vector<ChunkBlock> blocks;
+};
+
+/// A chunk with no blocks yet. Throws `Failure` on an invalid agent, and on a volume that is not finite, is inside
+/// out or leaves the lattice.
+Chunk empty_chunk(std::string sublevel, const AgentProfile& agent, std::vector<Bounds> volumes);
+
+Bytes encode_chunk(const Chunk& chunk);
+
+/// Validates every count and index, so that no chunk can take a query out of bounds, and works out the portals and
+/// regions. Throws `Failure`, starting with `name`.
+Chunk decode_chunk(ByteView file, std::string_view name);
+
+}  // namespace nav::detail

@@ -1,0 +1,119 @@
+#include <chunk_generated.h>
+
+#include "base/failure.h"
+#include "format/chunk.h"
+#include "format/chunk_limits.h"
+#include "format/container.h"
+#include "format/schema_types.h"
+
+namespace nav::detail {
+namespace {
+
+struct FlatChunk {
+    std::vector<std::uint64_t> tile_codes;
+    std::vector<std::uint64_t> solid_codes;
+    std::vector<std::uint8_t> solid_shifts;
+    std::vector<std::uint64_t> mixed_masks;
+    std::vector<std::uint64_t> solid_masks;
+    std::vector<std::uint64_t> leaves;
+    std::vector<std::uint32_t> box_counts;
+    std::vector<std::uint8_t> box_corners;
+    std::vector<std::uint8_t> box_sizes;
+    std::vector<std::uint32_t> route_counts;
+    std::vector<std::uint32_t> route_regions;
+    std::vector<std::uint8_t> route_gate_counts;
+    std::vector<std::uint8_t> route_gates;
+    std::vector<std::uint16_t> route_detours;
+};
+
+void add_routes(const TileRoutes& routes, FlatChunk& flat) {
+    flat.route_counts.push_back(static_cast<std::uint32_t>(routes.regions.size()));
+    for (const TileRoutes::Region& region : routes.regions) {
+        flat.route_regions.push_back(region.region);
+        flat.route_gate_counts.push_back(static_cast<std::uint8_t>(region.gate_count));
+    }
+    for (const TileBox& gate : routes.gates) {
+        for (const auto& corner : {gate.lo, gate.hi}) {
+            for (const std::uint8_t coordinate : corner) flat.route_gates.push_back(coordinate);
+        }
+    }
+    flat.route_detours.insert(flat.route_detours.end(), routes.detours.begin(), routes.detours.end());
+}
+
+FlatChunk flatten(const Chunk& chunk) {
+    FlatChunk flat;
+    const auto add_masks = [&](const OctreeMasks& masks) {
+        flat.mixed_masks.push_back(masks.mixed);
+        flat.solid_masks.push_back(masks.solid);
+    };
+    std::size_t box_count = 0;
+    for (const ChunkBlock& block : chunk.blocks) {
+        if (!block.tile) {
+            flat.solid_codes.push_back(block.code);
+            flat.solid_shifts.push_back(static_cast<std::uint8_t>(block.shift));
+            continue;
+        }
+        const TileOctree& octree = block.tile->octree;
+        flat.tile_codes.push_back(block.code);
+        add_masks(octree.root);
+        for (const OctreeMasks& brick : octree.bricks) add_masks(brick);
+        flat.leaves.insert(flat.leaves.end(), octree.leaves.begin(), octree.leaves.end());
+        flat.box_counts.push_back(static_cast<std::uint32_t>(block.tile->boxes.size()));
+        box_count += block.tile->boxes.size();
+        add_routes(block.tile->routes, flat);
+    }
+    // Like values side by side compress far better than whole boxes, and boxes come in scan order, so
+    // the steps between their corners are small.
+    flat.box_corners.resize(3 * box_count);
+    flat.box_sizes.resize(3 * box_count);
+    std::size_t next = 0;
+    TileBox last;
+    for (const ChunkBlock& block : chunk.blocks) {
+        if (!block.tile) continue;
+        for (const TileBox& box : block.tile->boxes) {
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                flat.box_corners[axis * box_count + next] =
+                    static_cast<std::uint8_t>((box.lo[axis] - last.lo[axis]) & (tile_size - 1));
+                flat.box_sizes[axis * box_count + next] = static_cast<std::uint8_t>(box.hi[axis] - box.lo[axis]);
+            }
+            last = box;
+            ++next;
+        }
+    }
+    return flat;
+}
+
+}  // namespace
+
+Bytes encode_chunk(const Chunk& chunk) {
+    const Result<std::size_t> least = guarded([&] { return least_chunk_bytes(chunk.blocks); });
+    if (!least)
+        fail(ErrorCode::limit_exceeded, "sublevel \"{}\": {}; split it, or use larger voxels", chunk.sublevel,
+             least.error().message);
+    const FlatChunk flat = flatten(chunk);
+    const std::size_t bulk = 8 * (flat.leaves.size() + 2 * flat.mixed_masks.size()) + 2 * flat.box_sizes.size() +
+                             16 * chunk.blocks.size() + 5 * flat.route_regions.size() + flat.route_gates.size() +
+                             2 * flat.route_detours.size();
+    if (bulk > container_payload_limit) {
+        fail(ErrorCode::limit_exceeded,
+             "sublevel \"{}\": {} bytes are too many for one chunk; split it, or use larger voxels", chunk.sublevel,
+             bulk);
+    }
+    std::vector<schema::Extent> volumes;
+    volumes.reserve(chunk.volumes.size());
+    for (const Bounds& volume : chunk.volumes) volumes.push_back(to_schema(volume));
+
+    flatbuffers::FlatBufferBuilder builder(bulk + 4096);
+    const auto agent = to_schema(builder, chunk.agent);
+    const schema::Source source = chunk.from_triangles ? schema::Source::Triangles : schema::Source::Voxels;
+    schema::FinishChunkBuffer(
+        builder, schema::CreateChunkDirect(builder, chunk.sublevel.c_str(), agent, &volumes, source, &flat.tile_codes,
+                                           &flat.solid_codes, &flat.solid_shifts, &flat.mixed_masks, &flat.solid_masks,
+                                           &flat.leaves, &flat.box_counts, &flat.box_corners, &flat.box_sizes,
+                                           &flat.route_counts, &flat.route_regions, &flat.route_gate_counts,
+                                           &flat.route_gates, &flat.route_detours));
+    return pack_container(FileKind::chunk, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())),
+                          *least);
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <bit>
+#include <span>
+
+#include "base/failure.h"
+#include "format/chunk.h"
+
+namespace nav::detail {
+
+/// The most voxels that radius + clearance may span. The work of each triangle and obstacle grows with it.
+constexpr double keep_out_voxel_limit = 64;
+
+/// Loading splits each node of the octree that has a block below it into eight cells or nodes, so a few scattered
+/// blocks can stand for a great deal. Returns the least size of a file with these, which are sorted. Throws `Failure`
+/// when there are too many such nodes for any.
+inline std::size_t least_chunk_bytes(std::span<const ChunkBlock> blocks) {
+    constexpr std::size_t limit = 1 << 19;
+    constexpr std::size_t free_nodes = 1024;
+    constexpr std::size_t bytes_per_node = 8;
+    std::size_t nodes = 0;
+    for (std::size_t i = 1; i < blocks.size(); ++i) {
+        // Each block adds the nodes between itself and the one that it shares with the block before.
+        const auto levels = static_cast<int>(std::bit_width(blocks[i - 1].code ^ blocks[i].code) + 2) / 3;
+        nodes += std::max(0, tile_shift + levels - 1 - blocks[i].shift);
+    }
+    if (nodes > limit)
+        fail(ErrorCode::limit_exceeded, "its octree has {} nodes above the tiles, and the limit is {}", nodes, limit);
+    return bytes_per_node * (std::max(nodes, free_nodes) - free_nodes);
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,203 @@
+#include "format/collision.h"
+
+#include <collision_generated.h>
+
+#include <cstring>
+
+#include "base/failure.h"
+#include "format/container.h"
+#include "format/payload_reader.h"
+
+namespace nav::detail {
+namespace {
+
+constexpr std::size_t most_copied_page_triangles = 8192;
+
+/// Beyond all that the baker takes, yet products of a few coordinates stay well within a double.
+bool in_collision_space(const Vec3& point) {
+    return Bounds{{}, {}}.grown(1e30).contains(point);
+}
+
+bool has_sound_counts(const schema::CollisionPage& page) {
+    return page.triangles() <= page_triangles && page.vertices() > 0 && page.vertices() <= 3 * page.triangles();
+}
+bool has_sound_counts(const schema::CollisionCopyPage& page) {
+    return page.triangles() <= most_copied_page_triangles && page.copies() > 0 && page.copies() <= page.triangles();
+}
+
+template <class Page>
+std::vector<Page> checked_pages(const flatbuffers::Vector<const Page*>* stored) {
+    if (stored == nullptr) return {};
+    std::vector<Page> pages = copy_of(*stored);
+    for (const Page& page : pages) {
+        const Bounds bounds = from_schema(page.bounds());
+        if (!has_sound_counts(page) || !in_collision_space(bounds.min) || !in_collision_space(bounds.max)) {
+            fail_damaged("a page has impossible counts or bounds");
+        }
+    }
+    return pages;
+}
+
+struct CollisionTable {
+    std::uint64_t chunk_hash = 0;
+    std::vector<schema::CollisionPage> pages;
+    std::vector<schema::CollisionCopyPage> copy_pages;
+    std::vector<schema::CollisionPage> shapes;
+    std::vector<TriangleSource> sources;
+};
+
+CollisionTable read_collision_table(ByteView payload, std::string_view name) try {
+    PayloadReader reader(payload);
+    const auto& stored = reader.root<schema::Collision>(schema::VerifyCollisionBuffer);
+    CollisionTable table{stored.chunk_hash(), checked_pages(stored.pages()), checked_pages(stored.copy_pages()),
+                         checked_pages(stored.shapes())};
+    table.sources.reserve(stored.sources()->size());
+    for (const schema::CollisionSource* source : *stored.sources())
+        table.sources.push_back({reader.text(source->file()), reader.text(source->part())});
+    return table;
+} catch (const Failure& failure) {
+    fail_damaged("{}: damaged: {}; bake again", name, failure.what());
+}
+
+}  // namespace
+
+Collision::Collision(std::shared_ptr<const ReadableFile> file, std::uint64_t chunk_hash, std::string name)
+    : file_(std::move(file)), name_(std::move(name)) {
+    const std::uint64_t size = file_->size();
+    const Bytes header = read_range(*file_, 0, std::min<std::uint64_t>(size, container_header_bytes), name_);
+    std::uint64_t offset = container_length(FileKind::collision, header, size, name_);
+    CollisionTable table =
+        read_collision_table(unpack_container(FileKind::collision, read_range(*file_, 0, offset, name_), name_), name_);
+    if (table.chunk_hash != chunk_hash)
+        fail(ErrorCode::incompatible, "{}: belongs to another chunk; bake again", name_);
+
+    const auto add_entry = [&](const auto& page) -> Entry& {
+        if (page.frame_bytes() > size - offset) fail_damaged("{}: cut off at byte {}", name_, size);
+        entries_.push_back({from_schema(page.bounds()), offset, page.frame_bytes(), page.hash(), 0, page.triangles()});
+        offset += page.frame_bytes();
+        return entries_.back();
+    };
+    for (const auto& page : table.pages) add_entry(page).vertices = page.vertices();
+    for (const auto& page : table.copy_pages) add_entry(page).copies = page.copies();
+    first_shape_ = entries_.size();
+    for (const auto& page : table.shapes) add_entry(page).vertices = page.vertices();
+    entries_.shrink_to_fit();
+    if (offset != size) fail_damaged("{}: byte {}: damaged: more data follows its end", name_, offset);
+    sources_ = std::move(table.sources);
+    pages_ = std::vector<std::atomic<const Page*>>(entries_.size());
+}
+
+Collision::~Collision() {
+    for (const std::atomic<const Page*>& page : pages_) delete page.load();
+}
+
+void Collision::for_each_sourced(const Bounds& box,
+                                 const std::function<void(const Triangle&, const TriangleSource&)>& visit) const {
+    for (std::size_t index = 0; index < first_shape_; ++index) {
+        if (!entries_[index].bounds.overlaps(box)) continue;
+        const Page& page = page_at(index);
+        for (std::size_t i = 0; i < page.triangles.size(); ++i) {
+            if (bounds_of(page.triangles[i]).overlaps(box)) visit(page.triangles[i], sources_[page.sources[i]]);
+        }
+    }
+}
+
+void Collision::check() const {
+    for (const Entry& entry : entries_) static_cast<void>(decode(entry));
+}
+
+std::uint64_t Collision::triangle_count() const {
+    std::uint64_t count = 0;
+    for (const Entry& entry : std::span(entries_).first(first_shape_)) count += entry.triangles;
+    return count;
+}
+
+std::uint64_t Collision::resident_bytes() const {
+    std::uint64_t bytes = sizeof(Collision) + name_.capacity() + heap_bytes(entries_) + heap_bytes(pages_);
+    for (const TriangleSource& source : sources_) bytes += sizeof source + source.file.size() + source.part.size();
+    for (const Entry& entry : entries_) {
+        const std::size_t groups = (entry.triangles + group_size - 1) / group_size;
+        bytes += sizeof(Page) + entry.triangles * (sizeof(Triangle) + sizeof(std::uint32_t)) + groups * sizeof(Bounds);
+    }
+    return bytes;
+}
+
+const Collision::Page& Collision::page_at(std::size_t index) const {
+    const Page* page = pages_[index].load(std::memory_order_acquire);
+    if (page != nullptr) return *page;
+    // Two threads may both decode it; the slower one throws its copy away.
+    auto decoded = std::make_unique<const Page>(decode(entries_[index]));
+    if (!pages_[index].compare_exchange_strong(page, decoded.get(), std::memory_order_acq_rel)) return *page;
+    return *decoded.release();
+}
+
+Collision::Page Collision::decode(const Entry& entry) const {
+    Page page = entry.copies > 0 ? decode_copies(entry) : decode_triangles(entry);
+    if (page.triangles.size() != entry.triangles) fail_at(entry);
+    page.groups.resize((entry.triangles + group_size - 1) / group_size);
+    for (std::size_t i = 0; i < entry.triangles; ++i) {
+        const Triangle& triangle = page.triangles[i];
+        if (!std::ranges::all_of(std::array{triangle.a, triangle.b, triangle.c}, in_collision_space)) fail_at(entry);
+        if (page.sources[i] >= sources_.size()) fail_at(entry);
+        page.groups[i / group_size].add(bounds_of(triangle));
+    }
+    return page;
+}
+
+Collision::Page Collision::decode_triangles(const Entry& entry) const {
+    std::vector<Vec3> vertices(entry.vertices);
+    std::vector<std::array<std::uint16_t, 3>> corners(entry.triangles);
+    Page page{.sources = std::vector<std::uint32_t>(entry.triangles)};
+    unpack(entry, {std::as_writable_bytes(std::span(vertices)), std::as_writable_bytes(std::span(corners)),
+                   std::as_writable_bytes(std::span(page.sources))});
+    page.triangles.reserve(entry.triangles);
+    for (const auto& [a, b, c] : corners) {
+        if (std::max({a, b, c}) >= entry.vertices) fail_at(entry);
+        page.triangles.push_back({vertices[a], vertices[b], vertices[c]});
+    }
+    return page;
+}
+
+Collision::Page Collision::decode_copies(const Entry& entry) const {
+    std::vector<double> numbers(12 * entry.copies);
+    std::vector<std::uint32_t> shapes(entry.copies);
+    std::vector<std::uint32_t> sources(entry.copies);
+    unpack(entry, {std::as_writable_bytes(std::span(numbers)), std::as_writable_bytes(std::span(shapes)),
+                   std::as_writable_bytes(std::span(sources))});
+    Page page;
+    page.triangles.reserve(entry.triangles);
+    page.sources.reserve(entry.triangles);
+    for (std::size_t copy = 0; copy < entry.copies; ++copy) {
+        const auto image = [&](std::size_t column) {
+            const auto at = [&](std::size_t axis) { return numbers[(column + axis) * entry.copies + copy]; };
+            return Vec3{at(0), at(1), at(2)};
+        };
+        if (shapes[copy] >= entries_.size() - first_shape_) fail_at(entry);
+        const std::size_t shape = first_shape_ + shapes[copy];
+        if (entries_[shape].triangles > entry.triangles - page.triangles.size()) fail_at(entry);
+        append_copy(page_at(shape).triangles, {image(0), image(3), image(6), image(9)}, page.triangles);
+        page.sources.resize(page.triangles.size(), sources[copy]);
+    }
+    return page;
+}
+
+void Collision::unpack(const Entry& entry, std::initializer_list<std::span<std::byte>> columns) const {
+    std::size_t size = 0;
+    for (const std::span<std::byte> column : columns) size += column.size();
+    Bytes raw(size);
+    const Bytes frame = read_range(*file_, entry.offset, entry.frame_bytes, name_);
+    if (hash_bytes(frame) != entry.hash || !decompress_exactly(frame, raw)) {
+        fail_at(entry);
+    }
+    const std::byte* next = raw.data();
+    for (const std::span<std::byte> column : columns) {
+        std::memcpy(column.data(), next, column.size());
+        next += column.size();
+    }
+}
+
+void Collision::fail_at(const Entry& entry) const {
+    fail_damaged("{}: byte {}: a page of triangles is damaged; bake again", name_, entry.offset);
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,132 @@
+#include "inspect/barriers.h"
+
+#include <fmt/core.h>
+
+#include "base/enum_name.h"
+#include "world/edit/world_change.h"
+
+namespace nav::detail {
+namespace {
+
+using Kind = Barrier::Kind;
+
+/// Lifts all that might be in the way, and puts back as much as leaves the ends joined.
+class BarrierHunt {
+public:
+    BarrierHunt(const WorldState& world, const Ends& ends) : world_(world), ends_(ends) {
+        list_of_world();
+        list_of_traveller();
+    }
+
+    std::vector<Barrier> run() {
+        std::vector<Barrier> barriers;
+        if (suspects_.empty() || !joined()) return barriers;
+        put_back(suspects_);
+        for (const Suspect& suspect : suspects_) {
+            if (suspect.lifted) barriers.push_back(suspect.barrier);
+        }
+        return barriers;
+    }
+
+private:
+    struct Suspect {
+        Barrier barrier;
+        /// A position in the links, the obstacles, or the pairs of mediums.
+        std::size_t number = 0;
+        bool lifted = true;
+    };
+
+    void add(Kind kind, std::string name, std::size_t number = 0) {
+        suspects_.push_back({{kind, std::move(name)}, number});
+    }
+
+    void list_of_world() {
+        const std::vector<std::string>& mediums = world_.areas->mediums();
+        for (std::size_t pair = 0; pair < mediums.size() * mediums.size(); ++pair) {
+            const MediumRule rule = rule_for(pair);
+            if (rule.from != rule.to) add(Kind::no_rule, rule.from + " to " + rule.to, pair);
+        }
+        const std::vector<Link>& links = world_.index->annotations.links;
+        for (std::size_t i = 0; i < links.size(); ++i) {
+            if (links[i].one_way) add(Kind::one_way, links[i].name, i);
+        }
+        for (std::size_t i = 0; i < world_.obstacles->size(); ++i) {
+            const ObstacleKey key = (*world_.obstacles)[i].key();
+            add(key.carried ? Kind::entity : Kind::obstacle, std::to_string(key.id), i);
+        }
+        for (std::size_t i = 0; i < links.size(); ++i) {
+            if (!world_.links_enabled[i]) add(Kind::link_off, links[i].name, i);
+        }
+    }
+
+    void list_of_traveller() {
+        const Traveller& traveller = ends_.traveller;
+        for (const std::string& area : traveller.exclude_areas) add(Kind::area, area);
+        for (const std::string& medium : world_.areas->mediums()) {
+            if (!traveller.mediums.empty()) add(Kind::medium, medium);
+        }
+        std::vector<std::string> abilities;
+        for (const Link& link : world_.index->annotations.links) abilities.push_back(link.ability);
+        for (const MediumRule& rule : world_.index->annotations.rules) abilities.push_back(rule.ability);
+        std::ranges::sort(abilities);
+        abilities.erase(std::unique(abilities.begin(), abilities.end()), abilities.end());
+        for (const std::string& ability : abilities) {
+            if (!ability.empty()) add(Kind::ability, ability);
+        }
+    }
+
+    [[nodiscard]] MediumRule rule_for(std::size_t pair) const {
+        const std::vector<std::string>& mediums = world_.areas->mediums();
+        return {.from = mediums[pair / mediums.size()], .to = mediums[pair % mediums.size()], .one_way = true};
+    }
+
+    /// By halves, so that a thousand obstacles take few trials.
+    void put_back(std::span<Suspect> some) {
+        for (Suspect& suspect : some) suspect.lifted = false;
+        if (joined()) return;
+        for (Suspect& suspect : some) suspect.lifted = true;
+        if (some.size() == 1) return;
+        put_back(some.first(some.size() / 2));
+        put_back(some.subspan(some.size() / 2));
+    }
+
+    [[nodiscard]] bool joined() const {
+        Ends ends = ends_;
+        const auto index = std::make_shared<Index>(*world_.index);
+        const auto obstacles = std::make_shared<Obstacles>();
+        WorldChange change{.obstacles = obstacles};
+        std::vector<bool> enabled = world_.links_enabled;
+        for (const auto& [barrier, number, lifted] : suspects_) {
+            const bool blocks = barrier.kind == Kind::obstacle || barrier.kind == Kind::entity;
+            if (blocks && !lifted) obstacles->push_back((*world_.obstacles)[number]);
+            if (!lifted) continue;
+            if (blocks) change.obstructed.push_back((*world_.obstacles)[number].voxels());
+            if (barrier.kind == Kind::no_rule) index->annotations.rules.push_back(rule_for(number));
+            if (barrier.kind == Kind::one_way) index->annotations.links[number].one_way = false;
+            if (barrier.kind == Kind::link_off) enabled[number] = true;
+            if (barrier.kind == Kind::area) std::erase(ends.traveller.exclude_areas, barrier.name);
+            if (barrier.kind == Kind::medium) ends.traveller.mediums.push_back(barrier.name);
+            if (barrier.kind == Kind::ability) ends.traveller.abilities.push_back(barrier.name);
+        }
+        const auto trial = std::make_shared<WorldState>(*apply_change(world_, change));
+        trial->index = index;
+        trial->jumps = Jumps(trial->cells, index->annotations.links, enabled, trial->agent.voxel_size);
+        return joins(trial, ends);
+    }
+
+    const WorldState& world_;
+    const Ends& ends_;
+    std::vector<Suspect> suspects_;
+};
+
+}  // namespace
+
+std::string_view to_string(Barrier::Kind kind) {
+    return enum_name(kind, {"no_rule", "one_way", "obstacle", "entity", "link_off", "area", "medium", "ability"});
+}
+
+std::vector<Barrier> find_barriers(const WorldState& world, const Ends& ends) {
+    return BarrierHunt(world, ends).run();
+}
+
+}  // namespace nav::detail

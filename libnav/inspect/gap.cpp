@@ -1,0 +1,138 @@
+#include "inspect/gap.h"
+
+namespace nav::detail {
+namespace {
+
+/// For each component, whether borders and links, taken either way, lead to it from `box`.
+std::vector<bool> joined_components(const WorldState& world, const BoxRef& box) {
+    std::vector<bool> joined(world.components.limit());
+    std::vector<std::uint32_t> waiting{world.component_of(box)};
+    while (!waiting.empty()) {
+        const std::uint32_t here = waiting.back();
+        waiting.pop_back();
+        if (joined[here]) continue;
+        joined[here] = true;
+        for (const Components::Border& border : world.components.borders_of(here)) waiting.push_back(border.to);
+        for (const Jump& jump : world.jumps.all()) {
+            const std::array ends{world.component_of(jump.from.box), world.component_of(jump.to.box)};
+            if (ends[0] == here || ends[1] == here) waiting.push_back(ends[ends[0] == here ? 1 : 0]);
+        }
+    }
+    return joined;
+}
+
+/// A hierarchy over some components' boxes. A node is split when a search first enters it, so the parts of a large
+/// component that are far from the other are never sorted.
+class BoxTree {
+public:
+    struct Node {
+        std::span<VoxelBox> boxes;
+        VoxelBox hull = hull_of(boxes);
+        std::vector<Node> halves;
+    };
+
+    BoxTree(const WorldState& world, const std::vector<bool>& components) {
+        world.cells.for_each([&](Slot slot) {
+            for (std::uint32_t box = 0; box < world.cells[slot].box_count(); ++box) {
+                if (components[world.component_of({slot, box})]) boxes_.push_back(world.cells[slot].box(box));
+            }
+        });
+    }
+
+    Node root() { return {boxes_}; }
+
+    static std::vector<Node>& split(Node& node) {
+        if (!node.halves.empty()) return node.halves;
+        const Voxel sides = node.hull.relative_to(node.hull.lo).hi;
+        const auto axis = std::ranges::max_element(sides) - sides.begin();
+        const std::size_t half = node.boxes.size() / 2;
+        std::ranges::nth_element(node.boxes, node.boxes.begin() + static_cast<std::ptrdiff_t>(half), {},
+                                 [&](const VoxelBox& box) { return box.lo[axis] + box.hi[axis]; });
+        node.halves = {Node{node.boxes.first(half)}, Node{node.boxes.subspan(half)}};
+        return node.halves;
+    }
+
+private:
+    std::vector<VoxelBox> boxes_;
+};
+
+/// Branch and bound over pairs of nodes.
+class ClosestBoxes {
+public:
+    ClosestBoxes(const Vec3& start, const Vec3& goal) : start_(start), goal_(goal) {}
+
+    void search(BoxTree::Node& a, BoxTree::Node& b) {
+        const Rank rank = rank_of(a.hull, b.hull);
+        if (rank >= best_) return;
+        if (a.boxes.size() == 1 && b.boxes.size() == 1) {
+            best_ = rank;
+            boxes_ = {a.hull, b.hull};
+            return;
+        }
+        const bool split_a = b.boxes.size() == 1 || (a.boxes.size() > 1 && a.hull.volume() > b.hull.volume());
+        std::vector<BoxTree::Node>& halves = BoxTree::split(split_a ? a : b);
+        const auto rank_half = [&](int half) {
+            return split_a ? rank_of(halves[half].hull, b.hull) : rank_of(a.hull, halves[half].hull);
+        };
+        const int first = rank_half(1) < rank_half(0) ? 1 : 0;
+        for (const int half : {first, 1 - first}) search(split_a ? halves[half] : a, split_a ? b : halves[half]);
+    }
+
+    /// The nearest voxels of the best pair.
+    [[nodiscard]] std::array<Voxel, 2> voxels() const {
+        const auto& [a, b] = boxes_;
+        Voxel in_a = voxel_at(lerp(start_, goal_, 0.5));
+        Voxel in_b{};
+        for (int axis = 0; axis < 3; ++axis) {
+            in_a[axis] = std::clamp(in_a[axis], b.lo[axis], b.hi[axis] - 1);
+            in_a[axis] = std::clamp(in_a[axis], a.lo[axis], a.hi[axis] - 1);
+            in_b[axis] = std::clamp(in_a[axis], b.lo[axis], b.hi[axis] - 1);
+        }
+        return {in_a, in_b};
+    }
+
+private:
+    /// The squared distance between the nearest voxels, then the distance from the ends. Neither falls as a box
+    /// shrinks.
+    using Rank = std::pair<double, double>;
+
+    [[nodiscard]] Rank rank_of(const VoxelBox& a, const VoxelBox& b) const {
+        const VoxelBox common = a.clipped(b);
+        Vec3 apart;
+        for (int axis = 0; axis < 3; ++axis) apart[axis] = std::max(0, common.lo[axis] - common.hi[axis] + 1);
+        return {dot(apart, apart),
+                distance(start_, nearest_in(bounds_of(a), start_)) + distance(goal_, nearest_in(bounds_of(b), goal_))};
+    }
+
+    Vec3 start_;
+    Vec3 goal_;
+    Rank best_{Bounds::infinity, 0};
+    std::array<VoxelBox, 2> boxes_;
+};
+
+}  // namespace
+
+std::optional<Gap> find_gap(const WorldState& world, const Place& start, const Place& goal) {
+    const std::vector<bool> start_side = joined_components(world, start.box);
+    if (start_side[world.component_of(goal.box)]) return std::nullopt;
+    BoxTree start_tree(world, start_side);
+    BoxTree goal_tree(world, joined_components(world, goal.box));
+    BoxTree::Node start_root = start_tree.root();
+    BoxTree::Node goal_root = goal_tree.root();
+    ClosestBoxes closest(start.at, goal.at);
+    closest.search(start_root, goal_root);
+    const auto [a, b] = closest.voxels();
+
+    // No step from either voxel towards the other is free, or it would be a closer one of the same component.
+    std::vector<Voxel> between;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (a[axis] == b[axis]) continue;
+        const int step = a[axis] < b[axis] ? 1 : -1;
+        between.emplace_back(a)[axis] += step;
+        between.emplace_back(b)[axis] -= step;
+    }
+    const auto centre = [&](const Voxel& v) { return (corner_of(v) + Vec3{0.5, 0.5, 0.5}) * world.agent.voxel_size; };
+    return Gap{centre(a), centre(b), find_blockage(world, between, lerp(centre(a), centre(b), 0.5))};
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,188 @@
+#include "inspect/memory_report.h"
+
+#include "world/entities/entity_table.h"
+#include "world/graph/world_state.h"
+
+namespace nav::detail {
+namespace {
+
+enum Structure : std::uint8_t {
+    upper,
+    layer_64,
+    layer_32,
+    layer_16,
+    layer_8,
+    leaves,
+    boxes,
+    portals,
+    regions,
+    entities,
+    tables
+};
+
+constexpr std::array<const char*, tables + 1> structure_names{"octree_upper", "octree_64", "octree_32", "octree_16",
+                                                              "octree_8",     "leaves",    "boxes",     "portals",
+                                                              "regions",      "entities",  "tables"};
+
+MemoryUse no_use() {
+    MemoryUse use;
+    for (const char* name : structure_names) use.structures.push_back({name});
+    return use;
+}
+
+void add_to(MemoryUse& use, std::size_t structure, std::uint64_t count, std::uint64_t bytes) {
+    use.structures[structure].count += count;
+    use.structures[structure].bytes += bytes;
+    use.resident_bytes += bytes;
+}
+
+/// The children of a node that are not wholly free.
+std::uint64_t occupied_children(const OctreeMasks& masks) {
+    std::uint64_t count = 0;
+    for (int child = 0; child < 8; ++child) count += ((masks.mixed | masks.solid) >> (8 * child) & 255) != 0 ? 1 : 0;
+    return count;
+}
+
+/// A layer's bytes are its nodes' child masks, and for the 16-voxel layer the offsets of their leaves.
+void add_tile(MemoryUse& use, const Tile& tile) {
+    const TileOctree& octree = tile.octree;
+    std::uint64_t nodes_of_8 = 0;
+    for (const OctreeMasks& brick : octree.bricks) nodes_of_8 += occupied_children(brick);
+    add_to(use, layer_64, 1, shared_bytes<Tile> - sizeof octree.root);
+    add_to(use, layer_32, occupied_children(octree.root), sizeof octree.root);
+    add_to(use, layer_16, octree.bricks.size(), heap_bytes(octree.first_leaf));
+    add_to(use, layer_8, nodes_of_8, heap_bytes(octree.bricks));
+    add_to(use, leaves, octree.leaves.size(), heap_bytes(octree.leaves));
+    add_to(use, boxes, tile.boxes.size(), heap_bytes(tile.boxes));
+    add_to(use, portals, tile.portals.size(), heap_bytes(tile.portals) + heap_bytes(tile.first_portal));
+    add_to(use, regions, tile.region_count(),
+           heap_bytes(tile.first_box) + heap_bytes(tile.routes.regions) + heap_bytes(tile.routes.gates) +
+               heap_bytes(tile.routes.detours));
+}
+
+void add_cell(MemoryUse& use, const Cell& cell) {
+    add_to(use, cell.shift == tile_shift ? layer_64 : upper, cell.tile ? 0 : 1, shared_bytes<Cell>);
+    add_to(use, boxes, cell.open_boxes.size(), heap_bytes(cell.open_boxes));
+    add_to(use, portals, cell.links.size(), heap_bytes(cell.links) + heap_bytes(cell.first_link));
+    add_to(use, regions, cell.open_boxes.size(), heap_bytes(cell.region_links) + heap_bytes(cell.areas));
+}
+
+MemoryUse use_of(const LoadedChunk& loaded) {
+    const Chunk& chunk = loaded.chunk;
+    MemoryUse use = no_use();
+    use.file_bytes = loaded.file_bytes;
+    add_to(use, layer_64, 0, heap_bytes(chunk.blocks));
+    add_to(use, tables, 1,
+           shared_bytes<LoadedChunk> + heap_bytes(chunk.sublevel) + heap_bytes(chunk.agent.name) +
+               heap_bytes(chunk.volumes) + heap_bytes(chunk.coverage));
+    for (const ChunkBlock& block : chunk.blocks) {
+        if (block.tile) add_tile(use, *block.tile);
+    }
+    if (loaded.collision) {
+        use.collision_triangles = loaded.collision->triangle_count();
+        use.collision_file_bytes = loaded.collision->file_bytes();
+        use.collision_resident_bytes = loaded.collision->resident_bytes();
+    }
+    return use;
+}
+
+std::uint64_t annotation_bytes(const Annotations& annotations) {
+    std::uint64_t bytes =
+        heap_bytes(annotations.modifiers) + heap_bytes(annotations.links) + heap_bytes(annotations.rules);
+    for (const Modifier& modifier : annotations.modifiers)
+        bytes += heap_bytes(modifier.area) + heap_bytes(modifier.medium);
+    for (const Link& link : annotations.links) {
+        bytes += heap_bytes(link.name) + heap_bytes(link.action) + heap_bytes(link.ability);
+    }
+    for (const MediumRule& rule : annotations.rules) {
+        bytes += heap_bytes(rule.from) + heap_bytes(rule.to) + heap_bytes(rule.action) + heap_bytes(rule.ability);
+    }
+    return bytes;
+}
+
+/// The live ones, and the index's originals of all that were baked.
+std::uint64_t entity_bytes(const WorldState& world) {
+    std::uint64_t bytes = world.entities->heap_bytes() + heap_bytes(world.index->entities);
+    for (const Entity& entity : world.index->entities) bytes += heap_bytes(entity);
+    return bytes;
+}
+
+std::uint64_t index_bytes(const Index& index) {
+    std::uint64_t bytes =
+        shared_bytes<Index> + heap_bytes(index.agents) + heap_bytes(index.sublevels) + heap_bytes(index.chunks);
+    for (const IndexedSublevel& sublevel : index.sublevels) {
+        bytes += heap_bytes(sublevel.name) + heap_bytes(sublevel.volumes) + heap_bytes(sublevel.incompatible);
+    }
+    bytes += heap_bytes(index.filters) + heap_bytes(index.filter_volumes) + annotation_bytes(index.annotations);
+    for (const Filter& filter : index.filters) bytes += heap_bytes(filter.name) + heap_bytes(filter.values);
+    bytes += heap_bytes(index.load_sets) + heap_bytes(index.checks);
+    for (const LoadSet& set : index.load_sets) bytes += heap_bytes(set.name) + heap_bytes(set.sublevels);
+    for (const LevelCheck& check : index.checks) {
+        bytes += heap_bytes(check.name) + heap_bytes(check.load_set) + heap_bytes(check.agents);
+    }
+    for (const IndexedChunk& chunk : index.chunks)
+        bytes += heap_bytes(chunk.chunk.name) + heap_bytes(chunk.collision.name);
+    return bytes;
+}
+
+void add_use(MemoryUse& total, const MemoryUse& part) {
+    for (std::size_t i = 0; i < part.structures.size(); ++i) {
+        add_to(total, i, part.structures[i].count, part.structures[i].bytes);
+    }
+    total.file_bytes += part.file_bytes;
+    total.collision_triangles += part.collision_triangles;
+    total.collision_file_bytes += part.collision_file_bytes;
+    total.collision_resident_bytes += part.collision_resident_bytes;
+}
+
+/// For each slot, the one chunk that covers its cell, or the number of chunks when several do.
+std::vector<std::size_t> find_owners(const WorldState& world) {
+    const std::size_t several = world.chunks.size();
+    const std::size_t none = several + 1;
+    std::vector<std::size_t> owners(world.cells.slot_limit(), none);
+    for (std::size_t i = 0; i < world.chunks.size(); ++i) {
+        for (const VoxelBox& volume : world.chunks[i]->chunk.coverage) {
+            world.cells.for_each_in(
+                volume, [&](Slot slot) { owners[slot] = owners[slot] == none || owners[slot] == i ? i : several; });
+        }
+    }
+    return owners;
+}
+
+/// Whether the cell has the chunk's own tile, and not one that obstacles or areas have changed.
+bool is_baked(const Chunk& chunk, const Cell& cell) {
+    const auto block = std::ranges::lower_bound(chunk.blocks, tile_code(cell.origin), {}, &ChunkBlock::code);
+    return block != chunk.blocks.end() && block->tile == cell.tile;
+}
+
+}  // namespace
+
+MemoryReport report_memory(const Snapshot& world) {
+    const WorldState& state = Access::state(world);
+    MemoryReport report{.shared = no_use(), .total = no_use()};
+    for (const auto& loaded : state.chunks) report.chunks.push_back({loaded->chunk.sublevel, use_of(*loaded)});
+
+    const std::vector<std::size_t> owners = find_owners(state);
+    state.cells.for_each([&](Slot slot) {
+        const Cell& cell = state.cells[slot];
+        const bool shared = owners[slot] >= report.chunks.size();
+        add_cell(shared ? report.shared : report.chunks[owners[slot]].use, cell);
+        if (cell.tile && shared) add_tile(report.shared, *cell.tile);
+        if (cell.tile && !shared && !is_baked(state.chunks[owners[slot]]->chunk, cell)) {
+            add_tile(report.chunks[owners[slot]].use, *cell.tile);
+        }
+    });
+    add_to(
+        report.shared, tables, 0,
+        state.cells.heap_bytes() + state.areas->heap_bytes() + state.jumps.heap_bytes() + heap_bytes(*state.obstacles));
+    add_to(report.shared, entities, state.entities->records().size(), entity_bytes(state));
+    add_to(report.shared, regions, 0, state.components.heap_bytes());
+    add_to(report.shared, tables, 0,
+           shared_bytes<WorldState> + shared_bytes<EntityTable> + heap_bytes(state.chunks) + index_bytes(*state.index));
+
+    for (const ChunkMemory& chunk : report.chunks) add_use(report.total, chunk.use);
+    add_use(report.total, report.shared);
+    return report;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,143 @@
+#include "inspect/missing_sublevels.h"
+
+#include "base/failure.h"
+#include "nav/spatial.h"
+#include "world/edit/entity_edits.h"
+#include "world/stream/chunk_loading.h"
+
+namespace nav::detail {
+namespace {
+
+struct Unloaded {
+    const IndexedChunk* entry = nullptr;
+    /// From the start to its nearest volume, and from there to the goal.
+    double detour = Bounds::infinity;
+    std::shared_ptr<const LoadedChunk> chunk;  ///< Null until it is needed.
+};
+
+using Choice = std::vector<Unloaded*>;
+
+/// The chunks that could be loaded as well, nearest first.
+std::vector<Unloaded> loadable_chunks(const WorldState& world, const Ends& ends) {
+    const Index& index = *world.index;
+    std::vector<std::uint32_t> loaded;
+    for (std::uint32_t i = 0; i < index.sublevels.size(); ++i) {
+        if (world.loaded(index.sublevels[i].name) != nullptr) loaded.push_back(i);
+    }
+    std::vector<Unloaded> chunks;
+    for (const IndexedChunk& entry : index.chunks) {
+        const auto excludes = [&](std::uint32_t i) {
+            return i == entry.sublevel || are_variants(index, i, entry.sublevel);
+        };
+        if (index.agents[entry.agent].name != world.agent.name || std::ranges::any_of(loaded, excludes)) continue;
+        Unloaded chunk{&entry};
+        for (const Bounds& volume : index.sublevels[entry.sublevel].volumes) {
+            const auto away = [&](const Vec3& point) { return distance(point, nearest_in(volume, point)); };
+            chunk.detour = std::min(chunk.detour, away(ends.from) + away(ends.to));
+        }
+        chunks.push_back(chunk);
+    }
+    std::ranges::stable_sort(chunks, {}, &Unloaded::detour);
+    return chunks;
+}
+
+/// Adds the ways to leave out variants from `all`. The choices between the nearest variants change fastest.
+void add_choices(const Index& index, const Choice& all, std::vector<Choice>& choices) {
+    constexpr std::size_t most_choices = 64;
+    if (choices.size() == most_choices) return;
+    for (auto far = all.rbegin(); far != all.rend(); ++far) {
+        const auto conflicts = [&](const Unloaded* other) {
+            return other != *far && are_variants(index, (*far)->entry->sublevel, other->entry->sublevel);
+        };
+        if (std::ranges::none_of(all, conflicts)) continue;
+        Choice without = all;
+        std::erase(without, *far);
+        add_choices(index, without, choices);
+        Choice with = all;
+        std::erase_if(with, conflicts);
+        add_choices(index, with, choices);
+        return;
+    }
+    choices.push_back(all);
+}
+
+// A sublevel's collidable entities come and go with it, and may close the way that it opens.
+
+std::shared_ptr<const WorldState> with_sublevels(const WorldState& world, const Choice& choice) {
+    IdCounters ids;
+    Draft draft(world, ids, {});
+    std::vector<std::string> names;
+    for (const Unloaded* chosen : choice) {
+        draft.change().load.push_back(chosen->chunk);
+        names.push_back(chosen->chunk->chunk.sublevel);
+    }
+    std::ranges::sort(names);
+    bring_entities(draft, names);
+    return apply_change(world, draft.change());
+}
+
+std::shared_ptr<const WorldState> without_sublevel(const WorldState& world, const std::string& name) {
+    IdCounters ids;
+    Draft draft(world, ids, {});
+    draft.change().unload = {name};
+    drop_entities(draft, name);
+    return apply_change(world, draft.change());
+}
+
+/// Unloads from `joined` all of `choice` that the ends can do without, farthest first, and names the rest.
+std::vector<std::string> needed_of(const Choice& choice, std::shared_ptr<const WorldState> joined, const Ends& ends) {
+    std::vector<std::string> needed;
+    for (std::size_t far = choice.size(); far-- > 0;) {
+        const std::string& name = choice[far]->chunk->chunk.sublevel;
+        if (auto fewer = without_sublevel(*joined, name); joins(fewer, ends)) {
+            joined = std::move(fewer);
+        } else {
+            needed.push_back(name);
+        }
+    }
+    std::ranges::sort(needed);
+    return needed;
+}
+
+}  // namespace
+
+std::optional<Place> settle_end(const WorldState& world, const Vec3& point, std::optional<double> snap,
+                                AreaMask allowed) {
+    const auto place = locate(world, point);
+    if (place && (allowed.empty() || allowed[world.area_of(place->box)] != 0)) return place;
+    if (whereabouts(world, point) != Whereabouts::loaded) return std::nullopt;
+    const auto moved = Snapper().snap(world, point, snap, allowed);
+    return moved ? std::optional(moved->place) : std::nullopt;
+}
+
+bool joins(std::shared_ptr<const WorldState> world, const Ends& ends) {
+    const Snapshot snapshot = Access::snapshot(std::move(world));
+    return unwrap(reachable(snapshot, ends.from, {&ends.to, 1}, ends.snap, ends.traveller)).front() ==
+           PathStatus::found;
+}
+
+bool are_variants(const Index& index, std::uint32_t a, std::uint32_t b) {
+    return std::ranges::count(index.sublevels[a].incompatible, b) > 0 ||
+           std::ranges::count(index.sublevels[b].incompatible, a) > 0;
+}
+
+std::vector<std::string> find_missing_sublevels(const WorldState& world, const std::filesystem::path& folder,
+                                                bool with_collision, const Ends& ends) {
+    std::vector<Unloaded> chunks = loadable_chunks(world, ends);
+    for (Choice nearest; nearest.size() < chunks.size();) {
+        const std::size_t count = std::min(2 * nearest.size() + 2, chunks.size());
+        while (nearest.size() < count) {
+            Unloaded& next = *nearest.emplace_back(&chunks[nearest.size()]);
+            next.chunk = load_indexed_chunk(folder_source(folder), *world.index, *next.entry, with_collision);
+        }
+        std::vector<Choice> choices;
+        add_choices(*world.index, nearest, choices);
+        for (const Choice& choice : choices) {
+            if (const auto trial = with_sublevels(world, choice); joins(trial, ends))
+                return needed_of(choice, trial, ends);
+        }
+    }
+    return {};
+}
+
+}  // namespace nav::detail

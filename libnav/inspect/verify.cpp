@@ -1,0 +1,82 @@
+#include "inspect/verify.h"
+
+#include "base/failure.h"
+#include "world/graph/world_state.h"
+
+namespace nav::detail {
+namespace {
+
+std::optional<Violation> check_clearance(const WorldState& world, const Vec3& a, const Vec3& b) {
+    const double least = world.agent.keep_out() - verify_tolerance * world.agent.voxel_size;
+    std::optional<Violation> worst;
+    for (const auto& loaded : world.chunks) {
+        if (!loaded->collision) continue;
+        loaded->collision->find_along(a, b, world.agent.keep_out(), [&](const Triangle& triangle) {
+            if (!clip_segment(a, b, bounds_of(triangle).grown(world.agent.keep_out()))) return false;
+            const Approach approach = closest_approach(a, b, triangle);
+            if (approach.distance < (worst ? worst->distance : least)) {
+                worst = {Violation::Kind::clearance, 0, lerp(a, b, approach.along), approach.distance};
+            }
+            return false;
+        });
+    }
+    return worst;
+}
+
+std::optional<Violation> check_voxels(const WorldState& world, const Vec3& a, const Vec3& b, Sight sight) {
+    const Vec3 from = a / world.agent.voxel_size;
+    const Vec3 to = b / world.agent.voxel_size;
+    std::vector<Stretch> covered;
+    if (sight == Sight::octree) {
+        covered = free_stretches(world.cells, from, to);
+    } else {
+        for (const auto& loaded : world.chunks) {
+            for (const VoxelBox& volume : loaded->chunk.coverage) {
+                const auto inside = clip_segment(from, to, bounds_of(volume).grown(verify_tolerance));
+                if (inside) covered.push_back(*inside);
+            }
+        }
+    }
+    const auto gap = first_gap(covered);
+    if (!gap) return std::nullopt;
+    return Violation{Violation::Kind::voxel, 0, lerp(a, b, (gap->from + gap->to) / 2)};
+}
+
+}  // namespace
+
+std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points, Sight sight) {
+    const WorldState& state = Access::state(world);
+    for (const auto& loaded : state.chunks) {
+        if (loaded->chunk.from_triangles && !loaded->collision) {
+            fail(ErrorCode::needs_collision, "sublevel \"{}\": paths cannot be verified without its collision file",
+                 loaded->chunk.sublevel);
+        }
+    }
+    for (std::size_t i = 0; i + 1 < points.size(); ++i) {
+        if (!is_finite(points[i]) || !is_finite(points[i + 1])) return Violation{Violation::Kind::voxel, i, points[i]};
+        auto violation = check_clearance(state, points[i], points[i + 1]);
+        if (!violation) violation = check_voxels(state, points[i], points[i + 1], sight);
+        if (violation) {
+            violation->segment = i;
+            return violation;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Violation> verify_path(const Snapshot& world, const Path& path) {
+    std::size_t first = 0;
+    for (std::size_t leg = 0; leg <= path.transitions.size() && first < path.points.size(); ++leg) {
+        const std::size_t end = leg < path.transitions.size() ? path.transitions[leg].point + 1 : path.points.size();
+        const std::array stay{path.points[first], path.points[first]};
+        const std::span<const Vec3> points = std::span(path.points).subspan(first, end - first);
+        if (auto violation = verify_path(world, points.size() > 1 ? points : std::span<const Vec3>(stay), path.sight)) {
+            violation->segment += first;
+            return violation;
+        }
+        first = end;
+    }
+    return std::nullopt;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,201 @@
+#include "nav/flow_field.h"
+
+#include <atomic>
+#include <mutex>
+#include <shared_mutex>
+
+#include "base/failure.h"
+#include "format/path_settings.h"
+#include "query/flow/guidance.h"
+#include "query/flow/wavefront.h"
+
+namespace nav {
+namespace detail {
+namespace {
+
+PathStatus why_no_place(const WorldState& world, const Vec3& point, PathStatus blocked) {
+    const Whereabouts where = whereabouts(world, point);
+    if (where == Whereabouts::loaded) return blocked;
+    return where == Whereabouts::outside ? PathStatus::outside : PathStatus::not_loaded;
+}
+
+}  // namespace
+
+struct FlowGoal {
+    PathStatus status = PathStatus::found;
+    Vec3 point;  ///< In world units.
+    bool unchecked = false;
+    Place place;
+
+    FlowGoal(const Travel& travel, const Vec3& wanted, std::optional<double> snap) : point(wanted) {
+        const WorldState& world = travel.world();
+        const std::optional<Place> own = locate(world, wanted);
+        if (own && travel.rate(world.area_of(own->box)) != Travel::forbidden) {
+            place = *own;
+            return;
+        }
+        status = own ? PathStatus::goal_blocked : why_no_place(world, wanted, PathStatus::goal_blocked);
+        if (status != PathStatus::goal_blocked) return;
+        const std::optional<Snap> moved = Snapper().snap(world, wanted, snap, travel.open_areas());
+        if (!moved) return;
+        status = PathStatus::found;
+        place = moved->place;
+        point = place.at * world.agent.voxel_size;
+        unchecked = moved->unchecked;
+    }
+};
+
+struct SharedFlow {
+    static constexpr std::uint64_t no_revision = std::numeric_limits<std::uint64_t>::max();
+
+    SharedFlow(Snapshot snapshot, const Vec3& goal_wanted, FlowOptions flow_options)
+        : wanted(goal_wanted),
+          options(std::move(flow_options)),
+          areas(Access::state(snapshot).areas),
+          world(std::move(snapshot)),
+          travel(travel_in(world)),
+          goal(travel, wanted, options.snap),
+          front(travel),
+          fresh_at(world.revision()) {
+        if (goal.status != PathStatus::found) return;
+        reach.flood(travel, goal.place.box, Reach::Direction::backwards);
+        front.begin(goal.place);
+        bytes = front.heap_bytes();
+    }
+
+    [[nodiscard]] Travel travel_in(const Snapshot& snapshot) const {
+        Travel made;
+        made.begin(Access::state(snapshot), options.traveller);
+        return made;
+    }
+
+    /// `found` when a way leads from the point, whether or not the field has got there.
+    PathStatus place_start(const Vec3& point, Place& place) const {
+        if (goal.status != PathStatus::found) return goal.status;
+        if (!is_finite(point)) return PathStatus::outside;
+        const WorldState& state = travel.world();
+        const std::optional<Place> own = locate(state, point);
+        if (!own) return why_no_place(state, point, PathStatus::start_blocked);
+        place = {own->box, well_within(state.cells[own->box.slot].box(own->box.box), own->at)};
+        if (front.ways().first_of(place.box) != no_way) return PathStatus::found;
+        if (travel.rate(state.area_of(place.box)) == Travel::forbidden) return PathStatus::start_blocked;
+        return reach.contains(state.component_of(place.box)) ? PathStatus::found : PathStatus::unreachable;
+    }
+
+    /// Takes the work that it does from `left`.
+    void cover(const Vec3& point, std::uint64_t& left) {
+        Place place;
+        if (place_start(point, place) != PathStatus::found) return;
+        const Ways& ways = front.ways();
+        double cost = ways.best(place.box, place.at).cost;
+        for (; left > 0 && cost > front.frontier(); --left) {
+            const WayId next = ways.size();
+            front.step();
+            if (ways.size() > next && ways[next].box == place.box) {
+                cost = std::min(cost, ways.estimate(ways[next], place.at));
+            }
+        }
+    }
+
+    /// Whether the field holds in another snapshot, to which it moves if that is newer.
+    bool follow(const Snapshot& other) {
+        Travel next = travel_in(other);
+        if (!front.holds_for(next)) return false;
+        const Result<FlowGoal> same = guarded([&] { return FlowGoal(next, wanted, options.snap); });
+        if (!same || same->status != goal.status || same->point != goal.point) return false;
+        if (other.revision() < world.revision()) return true;
+        world = other;
+        travel = std::move(next);
+        if (goal.status == PathStatus::found) reach.flood(travel, goal.place.box, Reach::Direction::backwards);
+        front.rebind_links();
+        return true;
+    }
+
+    const Vec3 wanted;
+    const FlowOptions options;
+    /// Tells its world from others.
+    const std::shared_ptr<const AreaMap> areas;
+
+    mutable std::shared_mutex mutex;
+    Snapshot world;
+    Travel travel;
+    const FlowGoal goal;
+    Reach reach;
+    Wavefront front;
+
+    /// The revision of `world`, and the last one that was found to differ.
+    std::atomic<std::uint64_t> fresh_at;
+    std::atomic<std::uint64_t> stale_at = no_revision;
+    std::atomic<std::size_t> bytes = 0;
+};
+
+}  // namespace detail
+
+Result<FlowField> FlowField::create(const Snapshot& world, const Vec3& goal, const FlowOptions& options) {
+    return detail::guarded([&] {
+        if (!detail::is_finite(goal)) detail::fail_argument("the goal of a flow field must be finite");
+        detail::validate(PathOptions{.snap = options.snap});
+        return FlowField(std::make_shared<detail::SharedFlow>(world, goal, options));
+    });
+}
+
+PathStatus FlowField::status() const {
+    return shared_->goal.status;
+}
+
+Vec3 FlowField::goal() const {
+    return shared_->goal.point;
+}
+
+bool FlowField::snap_unchecked() const {
+    return shared_->goal.unchecked;
+}
+
+std::uint64_t FlowField::grow(std::uint64_t budget, std::span<const Vec3> until) {
+    detail::SharedFlow& flow = *shared_;
+    const std::unique_lock lock(flow.mutex);
+    const std::uint64_t allowed = budget == 0 ? std::numeric_limits<std::uint64_t>::max() : budget;
+    std::uint64_t left = allowed;
+    for (; until.empty() && left > 0 && !flow.front.complete(); --left) flow.front.step();
+    for (std::size_t i = 0; i < until.size() && left > 0 && !flow.front.complete(); ++i) flow.cover(until[i], left);
+    flow.bytes = flow.front.heap_bytes();
+    return allowed - left;
+}
+
+bool FlowField::complete() const {
+    const std::shared_lock lock(shared_->mutex);
+    return shared_->front.complete();
+}
+
+FlowSample FlowField::sample(const Vec3& point) const {
+    const detail::SharedFlow& flow = *shared_;
+    const std::shared_lock lock(flow.mutex);
+    detail::Place place;
+    const PathStatus status = flow.place_start(point, place);
+    if (status != PathStatus::found) return {.status = status};
+    const detail::Ways::Choice choice = flow.front.ways().best(place.box, place.at);
+    if (choice.cost > flow.front.frontier()) return {.status = PathStatus::over_budget};
+    // Only a chunk whose boxes contradict its regions has no way here.
+    if (choice.way == detail::no_way) return {.status = PathStatus::unreachable};
+    return detail::guide(flow.travel, flow.front.ways(), point, place, choice, flow.goal.point);
+}
+
+bool FlowField::stale(const Snapshot& world) {
+    detail::SharedFlow& flow = *shared_;
+    const detail::WorldState& state = detail::Access::state(world);
+    if (state.areas != flow.areas) return true;
+    if (state.revision == flow.fresh_at) return false;
+    if (state.revision == flow.stale_at) return true;
+    const std::unique_lock lock(flow.mutex);
+    if (state.revision == flow.fresh_at) return false;
+    const bool holds = flow.follow(world);
+    flow.fresh_at = flow.world.revision();
+    if (!holds) flow.stale_at = state.revision;
+    return !holds;
+}
+
+std::size_t FlowField::heap_bytes() const {
+    return sizeof(detail::SharedFlow) + shared_->bytes;
+}
+
+}  // namespace nav

@@ -1,0 +1,69 @@
+#include "query/graph/route.h"
+
+#include "geometry/distance.h"
+
+namespace nav::detail {
+namespace {
+
+double flying_cost(const Travel& travel, const Route& route) {
+    double cost = 0;
+    for (std::size_t number = 0; number <= route.steps.size(); ++number) {
+        cost += price_of(travel, route.leg(number), route.medium_of_leg(travel, number));
+    }
+    return cost;
+}
+
+}  // namespace
+
+double price_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium) {
+    double cost = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) cost += travel.price(points[i - 1], points[i], medium);
+    return cost;
+}
+
+void Route::add_leg(std::span<const Vec3> leg) {
+    const bool stays = leg.size() == 2 && leg.front() == leg.back();
+    points.insert(points.end(), leg.begin(), leg.end() - (stays ? 1 : 0));
+}
+
+std::span<const Vec3> Route::leg(std::size_t number) const {
+    const std::size_t first = number == 0 ? 0 : steps[number - 1].point + 1;
+    const std::size_t end = number == steps.size() ? points.size() : steps[number].point + 1;
+    return std::span(points).subspan(first, end - first);
+}
+
+double Route::cost(const Travel& travel) const {
+    double cost = flying_cost(travel, *this);
+    for (const Step& step : steps) {
+        cost += step.jump == no_jump ? travel.toll(step.from, step.to) : travel.world().jumps.all()[step.jump].cost;
+    }
+    return cost;
+}
+
+void publish(const Travel& travel, const Route& route, const Vec3& from, const std::optional<Vec3>& to, Path& path) {
+    const WorldState& world = travel.world();
+    world.stamp(path);
+    path.points = route.points;
+    path.transitions.clear();
+    path.length = path.cost = 0;
+    if (route.points.empty()) return;
+    for (Vec3& point : path.points) point = point == route.points.front() ? from : point * world.agent.voxel_size;
+    path.transitions.reserve(route.steps.size());
+    for (const Route::Step& step : route.steps) {
+        const std::size_t i = step.point;
+        path.transitions.push_back({step.jump == no_jump
+                                        ? travel.describe(step.from, step.to, route.points[i], route.points[i + 1])
+                                        : travel.describe(world.jumps.all()[step.jump]),
+                                    i});
+        path.points[i] = path.transitions.back().from;
+        path.points[i + 1] = path.transitions.back().to;
+        path.cost += path.transitions.back().cost;
+    }
+    path.points.front() = from;
+    if (to) path.points.back() = *to;
+    for_each_flown(path.points.size(), path.transitions,
+                   [&](std::size_t i) { path.length += distance(path.points[i], path.points[i + 1]); });
+    path.cost += world.areas->plain() ? path.length : flying_cost(travel, route) * world.agent.voxel_size;
+}
+
+}  // namespace nav::detail

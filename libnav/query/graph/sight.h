@@ -1,0 +1,43 @@
+#pragma once
+
+#include "nav/query.h"
+#include "world/graph/world_state.h"
+
+namespace nav::detail {
+
+class Travel;
+
+/// Tests and counts lines of sight. It keeps its scratch memory between queries.
+class SightTest {
+public:
+    /// Throws `Failure` when `sight` needs collision triangles that a loaded chunk lacks.
+    void begin(const WorldState& world, Sight sight, PathStats& stats);
+    /// From now on, a line must stay in `medium` and in the traveller's open areas, and is priced by them.
+    void keep_to(const Travel& travel, std::uint32_t medium);
+    /// Whether a line's price can differ from its length.
+    [[nodiscard]] bool weighs() const { return travel_ != nullptr; }
+    /// The cost of flying straight, whatever is in the way.
+    [[nodiscard]] double price(const Vec3& a, const Vec3& b) const;
+    /// Whether the straight line costs no more than the way by `bend`.
+    [[nodiscard]] bool no_dearer(const Vec3& a, const Vec3& bend, const Vec3& b) const {
+        return !weighs() || price(a, b) <= (price(a, bend) + price(bend, b)) * (1 + 1e-9);
+    }
+
+    /// Whether an agent can fly straight from `a` to `b`, in lattice units. No kind of sight leaves the volumes.
+    bool operator()(const Vec3& a, const Vec3& b);
+    /// The test of a ray or a sphere alone, which may come `slack` voxels too near.
+    bool cast_at_triangles(const Vec3& from, const Vec3& to, double slack = 0);
+
+private:
+    const WorldState* world_ = nullptr;
+    const Travel* travel_ = nullptr;
+    std::uint32_t medium_ = 0;
+    Sight sight_ = Sight::octree;
+    PathStats* stats_ = nullptr;
+    std::vector<Stretch> covered_;
+};
+
+/// Removes each point whose neighbours see each other by a line that is no dearer, from the start onwards.
+void cut_short(std::vector<Vec3>& points, SightTest& sees);
+
+}  // namespace nav::detail

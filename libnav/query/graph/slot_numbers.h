@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "world/graph/cell_map.h"
+
+namespace nav::detail {
+
+/// Where each cell's nodes begin in a search's own arrays. A cell gets its number when the search first touches it, so
+/// the work of starting again follows the last search and not the world.
+class SlotNumbers {
+public:
+    /// Forgets all numbers, and keeps their memory.
+    void reset(const CellMap& cells) {
+        for (const Slot slot : touched_) first_[slot] = unset;
+        touched_.clear();
+        if (first_.size() < cells.slot_limit()) first_.resize(cells.slot_limit(), unset);
+    }
+
+    /// Gives a cell the number `first`, unless it has one. Returns whether it did.
+    bool claim(Slot slot, std::size_t first) {
+        if (first_[slot] != unset) return false;
+        touched_.push_back(slot);
+        first_[slot] = static_cast<std::uint32_t>(first);
+        return true;
+    }
+
+    /// Of a cell that has one.
+    std::uint32_t operator[](Slot slot) const { return first_[slot]; }
+
+private:
+    static constexpr std::uint32_t unset = std::numeric_limits<std::uint32_t>::max();
+
+    std::vector<std::uint32_t> first_;
+    std::vector<Slot> touched_;
+};
+
+}  // namespace nav::detail

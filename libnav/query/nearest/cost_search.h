@@ -1,0 +1,159 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <tuple>
+
+#include "base/open_list.h"
+#include "query/graph/local_frame.h"
+#include "query/graph/slot_numbers.h"
+#include "query/nearest/nearest_task.h"
+#include "query/path/portal/route_builder.h"
+
+namespace nav::detail {
+
+/// Finds the entities that are cheapest to reach, with one A* over boxes that heads for whichever target is most
+/// promising. Entities become targets in order of straight distance, as the search's estimate rises to theirs
+/// (Papadias and others, "Query Processing in Spatial Network Databases", 2003). One in plain sight needs no search.
+///
+/// The start of a link is a target too. Reaching it sets off a further wave from its other end, which may cross boxes
+/// that earlier waves have closed. So the heuristic is always a straight line, however cheap the links are.
+///
+/// Targets are ranked by their finished routes, not by the search's zigzag through portals. Points and costs are in
+/// lattice units. It keeps its memory between searches.
+class CostSearch {
+public:
+    /// Cost, id and the candidate's number.
+    using Ranking = std::set<std::tuple<double, EntityId, std::uint32_t>>;
+
+    /// The cheapest route that was finished for a candidate, among the answers or not.
+    struct Attempt {
+        double cost = Bounds::infinity;
+        /// No route is cheaper than this.
+        double bound = 0;
+    };
+
+    /// Returns false when the budget ran out.
+    bool run(const NearestTask& task);
+    [[nodiscard]] const Ranking& found() const { return found_; }
+    /// By candidate.
+    [[nodiscard]] std::span<const Attempt> attempts() const { return attempts_; }
+    [[nodiscard]] const Route& route_to(std::uint32_t candidate) const { return routes_[candidate]; }
+
+private:
+    static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+
+    /// What an entry of the open list stands for. At equal estimates, the earlier kinds come first.
+    enum class Event : std::uint8_t { arrival, widening, label };
+
+    /// Spreads from the start, or from the end of a link.
+    struct Wave {
+        Place origin;
+        double cost = 0;
+        /// To the origin. Its last leg is still to be added.
+        Route route;
+        Nearby entities;
+        /// Those that are not targets yet, with the least cost of taking each; the cheapest last.
+        std::vector<std::pair<double, std::uint32_t>> jumps;
+        std::vector<std::uint32_t> targets;
+        std::vector<std::uint32_t> labels;
+    };
+
+    /// A candidate or the start of a jump, for one wave.
+    struct Target {
+        std::uint32_t wave = 0;
+        std::uint32_t candidate = none;
+        std::uint32_t jump = none;
+        Place place;
+        LocalPoint at{};
+        /// The jump's own cost, which all costs below include.
+        double fare = 0;
+        /// No way of this wave is cheaper.
+        double bound = 0;
+        /// The best way so far: its cost, and its label in the target's box or in the one before.
+        float cost = unreached;
+        std::uint32_t via = none;
+        bool retired = false;
+    };
+
+    /// How a wave gets into a box.
+    struct Label {
+        BoxRef box;
+        std::uint32_t wave = 0;
+        /// A wave's first label is its own parent.
+        std::uint32_t parent = 0;
+        /// That of another wave in the same box.
+        std::uint32_t next = none;
+        LocalPoint portal_lo{};
+        LocalPoint portal_hi{};
+        float toll = 0;
+        float rate = 1;
+        // These follow from the target that it heads for.
+        std::uint32_t aim = none;
+        LocalPoint entry{};
+        float cost = 0;
+        float estimate = unreached;
+        bool closed = false;
+    };
+
+    void reset(const NearestTask& task);
+    void schedule(Event event, std::size_t number, double estimate);
+    [[nodiscard]] double limit() const;
+
+    void start_wave(const Place& origin, double cost, const Route& route);
+    [[nodiscard]] double entity_bound(const Wave& wave) const;
+    void schedule_widening(std::uint32_t wave);
+    void widen(std::uint32_t wave);
+    void add_target(Target target);
+    [[nodiscard]] double best_cost(const Target& target) const;
+    [[nodiscard]] bool is_worthwhile(const Target& target, double estimate) const;
+    void retire(std::uint32_t target);
+    void arrive(std::uint32_t number);
+    void offer(const Target& target, const Route& way);
+
+    std::uint32_t& first_label(const BoxRef& box);
+    std::uint32_t find_label(const BoxRef& box, std::uint32_t wave);
+    void add_label(Label label);
+    bool try_aim(Label& label, std::uint32_t target) const;
+    void aim_anew(std::uint32_t label);
+    bool is_due(std::uint32_t label, float estimate);
+    void expand(std::uint32_t label);
+    void relax(Label next, const VoxelBox& from_box, const VoxelBox& box);
+    void touch(std::uint32_t target, Label way);
+
+    const NearestTask* task_ = nullptr;
+    LocalFrame frame_;
+    double least_rate_ = 1;
+    /// The heuristic for each voxel of distance.
+    float pull_ = 1;
+    /// How far an estimate may be above the cost of the route that comes of it, as a factor.
+    double margin_ = 1;
+    double max_cost_ = 0;
+    std::size_t wanted_ = 0;
+
+    Ranking found_;
+    std::vector<Attempt> attempts_;
+    /// The best so far, by candidate and by jump.
+    std::vector<double> costs_;
+    std::vector<Route> routes_;
+    std::vector<double> jump_costs_;
+
+    OpenList open_;
+    /// Only the first `wave_count_` are in use.
+    std::deque<Wave> waves_;
+    std::uint32_t wave_count_ = 0;
+    std::vector<Target> targets_;
+    std::vector<Label> labels_;
+    /// Where each cell's boxes begin in `first_label_`.
+    SlotNumbers first_box_;
+    std::vector<std::uint32_t> first_label_;
+    /// For each target of the label being expanded, the least estimate of any way on from it.
+    std::vector<float> floors_;
+
+    std::vector<Hop> hops_;
+    Route way_;
+    Route whole_;
+    RouteBuilder builder_;
+};
+
+}  // namespace nav::detail

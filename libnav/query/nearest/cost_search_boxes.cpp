@@ -1,0 +1,133 @@
+// The walk over boxes of `CostSearch`.
+
+#include "query/nearest/cost_search.h"
+
+namespace nav::detail {
+
+std::uint32_t& CostSearch::first_label(const BoxRef& box) {
+    if (first_box_.claim(box.slot, first_label_.size())) {
+        first_label_.resize(first_label_.size() + task_->world().cells[box.slot].box_count(), none);
+    }
+    return first_label_[first_box_[box.slot] + box.box];
+}
+
+std::uint32_t CostSearch::find_label(const BoxRef& box, std::uint32_t wave) {
+    std::uint32_t label = first_label(box);
+    while (label != none && labels_[label].wave != wave) label = labels_[label].next;
+    return label;
+}
+
+void CostSearch::add_label(Label label) {
+    const auto number = static_cast<std::uint32_t>(labels_.size());
+    label.next = std::exchange(first_label(label.box), number);
+    labels_.push_back(label);
+    waves_[label.wave].labels.push_back(number);
+    ++task_->stats->visited;
+}
+
+/// Heads the label for a target, if that lowers its estimate.
+bool CostSearch::try_aim(Label& label, std::uint32_t target) const {
+    const Label& parent = labels_[label.parent];
+    const Target& aim = targets_[target];
+    const LocalPoint entry = portal_point(label.portal_lo, label.portal_hi, parent.entry, aim.at);
+    const float cost = parent.cost + parent.rate * span_of(parent.entry, entry) + label.toll;
+    const float estimate = cost + pull_ * span_of(entry, aim.at) + static_cast<float>(aim.fare);
+    if (estimate >= label.estimate) return false;
+    label.aim = target;
+    label.entry = entry;
+    label.cost = cost;
+    label.estimate = estimate;
+    return true;
+}
+
+/// With no target left, it waits until the wave has another.
+void CostSearch::aim_anew(std::uint32_t label) {
+    Label& own = labels_[label];
+    own.aim = none;
+    own.estimate = unreached;
+    for (const std::uint32_t target : waves_[own.wave].targets) try_aim(own, target);
+    if (own.aim != none) schedule(Event::label, label, own.estimate);
+}
+
+/// Whether a label that the open list gave at this estimate is to be expanded now.
+bool CostSearch::is_due(std::uint32_t label, float estimate) {
+    const Label& own = labels_[label];
+    if (own.closed || own.estimate != estimate) return false;
+    if (is_worthwhile(targets_[own.aim], estimate)) return true;
+    retire(own.aim);
+    aim_anew(label);
+    return false;
+}
+
+void CostSearch::expand(std::uint32_t label) {
+    ++task_->stats->expanded;
+    labels_[label].closed = true;
+    const Label here = labels_[label];
+    const auto least = std::min(pull_, static_cast<float>(least_rate_));
+    floors_.clear();
+    for (const std::uint32_t target : waves_[here.wave].targets) {
+        floors_.push_back(here.cost + least * span_of(here.entry, targets_[target].at));
+    }
+
+    const WorldState& world = task_->world();
+    const Cell& cell = world.cells[here.box.slot];
+    const VoxelBox box = cell.box(here.box.box);
+    Label next{.wave = here.wave, .parent = label, .rate = here.rate};
+    for (const std::uint32_t inner :
+         cell.tile ? cell.tile->neighbours(here.box.box) : std::span<const std::uint32_t>()) {
+        next.box = {here.box.slot, inner};
+        relax(next, box, cell.box(inner));
+    }
+    const AreaId area = cell.area_of(here.box.box);
+    for (const BoxRef& link : cell.links_of(here.box.box)) {
+        const AreaId beyond = world.area_of(link);
+        const double toll = task_->travel->toll(area, beyond);
+        if (toll == Travel::forbidden) continue;
+        next.box = link;
+        next.toll = static_cast<float>(toll);
+        next.rate = static_cast<float>(task_->travel->rate(beyond));
+        relax(next, box, world.cells[link.slot].box(link.box));
+    }
+}
+
+void CostSearch::relax(Label next, const VoxelBox& from_box, const VoxelBox& box) {
+    const VoxelBox portal = box.clipped(from_box);
+    next.portal_lo = frame_.local(portal.lo);
+    next.portal_hi = frame_.local(portal.hi);
+    const std::vector<std::uint32_t>& targets = waves_[next.wave].targets;
+    // A box that is closed for the search may still have a better way in for a target that lies in it.
+    for (const std::uint32_t target : targets) {
+        if (targets_[target].place.box == next.box) touch(target, next);
+    }
+
+    const std::uint32_t known = find_label(next.box, next.wave);
+    if (known != none) {
+        if (labels_[known].closed) return;
+        if (labels_[known].aim == none || targets_[labels_[known].aim].retired) aim_anew(known);
+        next.estimate = labels_[known].estimate;
+    }
+    const std::uint32_t same_aim = labels_[next.parent].aim;
+    try_aim(next, same_aim);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        if (floors_[i] < next.estimate && targets[i] != same_aim) try_aim(next, targets[i]);
+    }
+    if (next.aim == none) return;
+    schedule(Event::label, known == none ? labels_.size() : known, next.estimate);
+    if (known == none) return add_label(next);
+    next.next = labels_[known].next;
+    labels_[known] = next;
+}
+
+/// Notes a way into the box of a target.
+void CostSearch::touch(std::uint32_t target, Label way) {
+    Target& own = targets_[target];
+    way.estimate = unreached;
+    try_aim(way, target);
+    const float cost = way.cost + way.rate * span_of(way.entry, own.at) + static_cast<float>(own.fare);
+    if (cost >= own.cost) return;
+    own.cost = cost;
+    own.via = way.parent;
+    schedule(Event::arrival, target, cost);
+}
+
+}  // namespace nav::detail

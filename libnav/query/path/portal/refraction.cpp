@@ -1,0 +1,58 @@
+#include "query/path/portal/refraction.h"
+
+#include "geometry/distance.h"
+
+namespace nav::detail {
+namespace {
+
+/// The cheapest point of the line from `p` to `q`. The cost is convex along it, so halving finds where it is level.
+Vec3 cheapest_between(const Vec3& p, const Vec3& q, const Vec3& a, double before, const Vec3& b, double after) {
+    const double span = distance(p, q);
+    if (span == 0) return p;
+    // Each end has a foot on the line, and a squared height above it.
+    const Vec3 along = (q - p) * (1 / span);
+    const double foot_a = dot(a - p, along);
+    const double foot_b = dot(b - p, along);
+    const double height_a = std::max(0.0, dot(a - p, a - p) - foot_a * foot_a);
+    const double height_b = std::max(0.0, dot(b - p, b - p) - foot_b * foot_b);
+    const double share = std::sqrt(height_a) / (std::sqrt(height_a) + std::sqrt(height_b) + 1e-300);
+    // Refraction draws the point from that of the shortest way towards the foot on the dearer side.
+    double shortest = std::clamp(foot_a + (foot_b - foot_a) * share, 0.0, span);
+    double drawn = before == after ? shortest : std::clamp(before > after ? foot_a : foot_b, 0.0, span);
+    while (std::abs(drawn - shortest) > 1.0 / 32) {
+        const double middle = (drawn + shortest) / 2;
+        const double run_a = (middle - foot_a) * (middle - foot_a);
+        const double run_b = (middle - foot_b) * (middle - foot_b);
+        const double pull = before * before * run_a * (run_b + height_b) - after * after * run_b * (run_a + height_a);
+        const bool further = pull * (before - after) > 0;
+        shortest = further ? middle : shortest;
+        drawn = further ? drawn : middle;
+    }
+    return drawn == span ? q : p + along * drawn;
+}
+
+}  // namespace
+
+Vec3 refraction_point(const Bounds& opening, int across, const Vec3& a, double before, const Vec3& b, double after) {
+    Vec3 foot_a = a;
+    Vec3 foot_b = b;
+    foot_a[across] = foot_b[across] = opening.min[across];
+    const Vec3 unbounded = cheapest_between(foot_a, foot_b, a, before, b, after);
+    const Vec3 held = nearest_in(opening, unbounded);
+
+    // Otherwise the best point is on an edge beyond which that one lies.
+    Vec3 best = held;
+    double least = Bounds::infinity;
+    for (int side = 0; side < 3; ++side) {
+        if (side == across || held[side] == unbounded[side]) continue;
+        Bounds edge = opening;
+        edge.min[side] = edge.max[side] = held[side];
+        const Vec3 point = cheapest_between(nearest_in(edge, a), nearest_in(edge, b), a, before, b, after);
+        const double cost = before * distance(a, point) + after * distance(point, b);
+        if (cost < least) best = nearest_in(edge, point);
+        least = std::min(least, cost);
+    }
+    return best;
+}
+
+}  // namespace nav::detail

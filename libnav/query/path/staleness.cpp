@@ -1,0 +1,64 @@
+#include "query/path/staleness.h"
+
+#include "base/failure.h"
+#include "query/graph/sight.h"
+#include "world/graph/free_segment.h"
+#include "world/graph/ray.h"
+
+namespace nav::detail {
+namespace {
+
+/// A path may graze a blocked voxel, and its points have been rounded since it was found. So a line that fails the
+/// exact test gets a second, which allows for that.
+bool can_fly(const WorldState& world, const Vec3& from, const Vec3& to, Sight sight) {
+    if (!is_finite(from) || !is_finite(to)) return false;
+    const Vec3 a = from / world.agent.voxel_size;
+    const Vec3 b = to / world.agent.voxel_size;
+    if (!first_obstruction(world.cells, a, b) || keeps_to_free_voxels(world.cells, a, b)) return true;
+    if (sight == Sight::octree) return false;
+    if (!std::ranges::all_of(world.chunks, [](const auto& loaded) { return loaded->collision != nullptr; }))
+        return false;
+    PathStats uncounted;
+    SightTest sees;
+    sees.begin(world, sight, uncounted);
+    return sees.cast_at_triangles(a, b, verify_tolerance);
+}
+
+}  // namespace
+
+bool still_works(const WorldState& world, const Transition& transition) {
+    if (transition.link.empty()) return can_fly(world, transition.from, transition.to, Sight::octree);
+    return std::ranges::any_of(world.jumps.all(), [&](const Jump& jump) {
+        const Link& link = world.index->annotations.links[jump.link];
+        return link.name == transition.link && (jump.back ? link.to : link.from) == transition.from;
+    });
+}
+
+std::optional<std::size_t> first_break(const WorldState& world, const Path& path, std::size_t first) {
+    if (first >= path.points.size()) return std::nullopt;
+    for (std::size_t i = first; i + 1 < path.points.size(); ++i) {
+        const auto step = std::ranges::find(path.transitions, i, &PathTransition::point);
+        const bool open = step != path.transitions.end()
+                              ? still_works(world, *step)
+                              : can_fly(world, path.points[i], path.points[i + 1], path.sight);
+        if (!open) return i;
+    }
+    return std::nullopt;
+}
+
+}  // namespace nav::detail
+
+namespace nav {
+
+bool Path::stale(const Snapshot& world, std::size_t first) const {
+    const detail::WorldState& state = detail::Access::state(world);
+    const bool made_by_game = detail::same_world(found_in, {});
+    if (!made_by_game && !detail::same_world(found_in, state.identity())) return true;
+    if (status != PathStatus::found) return state.revision != revision;
+    if (!made_by_game && state.revision == revision) return false;
+    // Triangles that are damaged vouch for nothing, and the search for a new path reports them.
+    const auto broken = detail::guarded([&] { return detail::first_break(state, *this, first); });
+    return !broken || broken->has_value();
+}
+
+}  // namespace nav

@@ -1,0 +1,78 @@
+#include "world/edit/draft.h"
+
+#include "format/annotations.h"
+#include "world/entities/entity_table.h"
+
+namespace nav::detail {
+namespace {
+
+/// Each tile along an obstacle's surface has to be built. This many take about ten seconds.
+constexpr double most_surface_tiles = 100'000;
+
+double surface_tiles(const VoxelBox& box) {
+    if (box.empty()) return 0;
+    const Vec3 sides = corner_of(box.relative_to(box.lo).hi) / tile_size + Vec3{1, 1, 1};
+    return 2 * (sides.x * sides.y + sides.y * sides.z + sides.z * sides.x);
+}
+
+void refuse_if_vast(const PlacedObstacle& obstacle, const WorldState& world) {
+    if (surface_tiles(obstacle.voxels()) <= most_surface_tiles) return;
+    VoxelBox known;
+    for (const IndexedSublevel& sublevel : world.index->sublevels) {
+        for (const Bounds& volume : sublevel.volumes) known = known.joined(voxels_in(volume, world.agent.voxel_size));
+    }
+    const double tiles = surface_tiles(known.empty() ? obstacle.voxels() : obstacle.voxels().clipped(known));
+    if (tiles > most_surface_tiles) {
+        fail(ErrorCode::limit_exceeded,
+             "the obstacle's surface crosses about {:.0f} tiles, and the limit is {:.0f}; are its units the level's?",
+             tiles, most_surface_tiles);
+    }
+}
+
+}  // namespace
+
+bool Draft::has_obstacle(ObstacleKey key) const {
+    return std::ranges::binary_search(obstacles(), key, {}, &PlacedObstacle::key);
+}
+
+void Draft::put_obstacle(ObstacleKey key, const Obstacle& obstacle) {
+    validate(obstacle);
+    const auto old = std::ranges::lower_bound(obstacles(), key, {}, &PlacedObstacle::key);
+    if (old != obstacles().end() && old->key() == key && old->given() == obstacle) return;
+    const PlacedObstacle placed(key, obstacle, before_.agent);
+    refuse_if_vast(placed, before_);
+    change_.obstructed.push_back(placed.voxels());
+    Obstacles& all = own_obstacles();
+    const auto place = std::ranges::lower_bound(all, key, {}, &PlacedObstacle::key);
+    if (place != all.end() && place->key() == key) {
+        change_.obstructed.push_back(std::exchange(*place, placed).voxels());
+    } else {
+        all.insert(place, placed);
+    }
+}
+
+void Draft::take_obstacle(ObstacleKey key) {
+    if (!has_obstacle(key)) return;
+    Obstacles& all = own_obstacles();
+    const auto place = std::ranges::lower_bound(all, key, {}, &PlacedObstacle::key);
+    change_.obstructed.push_back(place->voxels());
+    all.erase(place);
+}
+
+void Draft::set_link(const std::string& name, bool enabled) {
+    const std::size_t link = find_link(*before_.index, name);
+    if (!change_.links_enabled) change_.links_enabled = before_.links_enabled;
+    (*change_.links_enabled)[link] = enabled;
+}
+
+EntityTable& Draft::entities() {
+    if (!entities_) change_.entities = entities_ = std::make_shared<EntityTable>(*before_.entities);
+    return *entities_;
+}
+
+Obstacles& Draft::own_obstacles() {
+    if (!obstacles_) change_.obstacles = obstacles_ = std::make_shared<Obstacles>(*before_.obstacles);
+    return *obstacles_;
+}
+
+}  // namespace nav::detail

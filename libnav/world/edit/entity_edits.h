@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "world/edit/draft.h"
+
+namespace nav::detail {
+
+/// Adds the baked entities of sublevels that were not loaded before. `sublevels` is sorted.
+void bring_entities(Draft& draft, const std::vector<std::string>& sublevels);
+
+/// Throws the `Failure` that adding it would, were its sublevel loaded.
+void check_entity(const WorldState& world, const Entity& entity);
+
+/// Removes every entity of a sublevel.
+void drop_entities(Draft& draft, const std::string& sublevel);
+
+}  // namespace nav::detail

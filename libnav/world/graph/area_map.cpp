@@ -1,0 +1,142 @@
+#include "world/graph/area_map.h"
+
+#include "base/bytes.h"
+#include "base/failure.h"
+#include "format/annotations.h"
+#include "geometry/morton.h"
+
+namespace nav::detail {
+namespace {
+
+// Modifiers that cross one another make pieces and areas with the cube of their number.
+constexpr std::size_t most_modifiers = 32'768;
+constexpr std::size_t most_area_pieces = 131'072;
+constexpr std::size_t most_areas = 4096;
+constexpr std::size_t most_mediums = 256;
+
+void limit_modifiers(std::size_t count, std::size_t limit, std::string_view what) {
+    if (count > limit)
+        fail(ErrorCode::limit_exceeded, "the world's modifiers make more than {} {}; use fewer, or let fewer overlap",
+             limit, what);
+}
+
+std::uint32_t position_of(const std::string& name, std::vector<std::string>& names) {
+    const auto position = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
+    if (position == names.size()) names.push_back(name);
+    return position;
+}
+
+/// Takes `hole` out of each box. `spare` is scratch memory.
+void subtract_from_all(std::vector<VoxelBox>& boxes, const VoxelBox& hole, std::vector<VoxelBox>& spare) {
+    spare.clear();
+    for (const VoxelBox& box : boxes) subtract(box, hole, spare);
+    boxes.swap(spare);
+}
+
+}  // namespace
+
+AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size)
+    : areas_(1), mediums_{std::string(default_medium)} {
+    const VoxelBox lattice = VoxelBox::cube(root_origin, 1 << root_shift);
+    limit_modifiers(modifiers.size(), most_modifiers, "boxes");
+    std::size_t overlaps = 0;
+    for (const Modifier& modifier : modifiers) {
+        const VoxelBox volume = voxels_in(modifier.volume, voxel_size).clipped(lattice);
+        overlaps += std::ranges::count_if(pieces_, [&](const Piece& piece) { return piece.box.overlaps(volume); });
+        limit_modifiers(overlaps, most_area_pieces, "overlaps");
+        paint(modifier, volume);
+    }
+    std::erase_if(pieces_, [](const Piece& piece) { return piece.area == 0; });
+    pieces_.shrink_to_fit();
+    // Only now, so that the order of the modifiers does not matter.
+    for (Area& area : areas_) area.cost = std::clamp(area.cost, 0.01, 1e6);
+    hulls_.resize(pieces_.size());
+    build_tree(0, pieces_.size());
+}
+
+void AreaMap::paint(const Modifier& modifier, const VoxelBox& volume) {
+    // Its names count even when it holds no voxel, so that they are the same for every agent.
+    const AreaId over_air = modified(0, modifier);
+    if (volume.empty()) return;
+    std::vector<VoxelBox> bare{volume};
+    std::vector<VoxelBox> rest;
+    for (std::size_t i = 0, count = pieces_.size(); i < count; ++i) {
+        const Piece old = pieces_[i];
+        if (!old.box.overlaps(volume)) continue;
+        subtract_from_all(bare, old.box, rest);
+        rest.clear();
+        subtract(old.box, volume, rest);
+        for (const VoxelBox& box : rest) pieces_.push_back({box, old.area});
+        pieces_[i] = {old.box.clipped(volume), modified(old.area, modifier)};
+        limit_modifiers(pieces_.size() + bare.size(), most_area_pieces, "pieces");
+    }
+    for (const VoxelBox& box : bare) pieces_.push_back({box, over_air});
+}
+
+AreaId AreaMap::modified(AreaId area, const Modifier& modifier) {
+    Area result = areas_[area];
+    result.cost *= modifier.cost;
+    if (!modifier.medium.empty()) result.medium = position_of(modifier.medium, mediums_);
+    if (!modifier.area.empty()) {
+        const std::uint32_t name = position_of(modifier.area, names_);
+        const auto place = std::ranges::lower_bound(result.names, name);
+        if (place == result.names.end() || *place != name) result.names.insert(place, name);
+    }
+    result.kind = static_cast<std::uint32_t>(areas_.size());
+    for (AreaId known = 0; known < areas_.size(); ++known) {
+        if (areas_[known].medium != result.medium || areas_[known].names != result.names) continue;
+        if (areas_[known].cost == result.cost) return known;
+        result.kind = areas_[known].kind;
+    }
+    areas_.push_back(std::move(result));
+    limit_modifiers(areas_.size(), most_areas, "combinations of cost, medium and area");
+    limit_modifiers(mediums_.size(), most_mediums, "mediums");
+    return static_cast<AreaId>(areas_.size() - 1);
+}
+
+void AreaMap::build_tree(std::size_t first, std::size_t end) {
+    if (first == end) return;
+    const auto range = std::span(pieces_).subspan(first, end - first);
+    VoxelBox hull;
+    for (const Piece& piece : range) hull = hull.joined(piece.box);
+    const int axis = hull.longest_axis();
+    std::sort(range.begin(), range.end(), [&](const Piece& a, const Piece& b) {
+        const std::int32_t ahead = (a.box.lo[axis] + a.box.hi[axis]) - (b.box.lo[axis] + b.box.hi[axis]);
+        return ahead != 0 ? ahead < 0 : a.box < b.box;
+    });
+    const std::size_t middle = (first + end) / 2;
+    hulls_[middle] = hull;
+    build_tree(first, middle);
+    build_tree(middle + 1, end);
+}
+
+AreaId AreaMap::area_at(const Voxel& voxel) const {
+    AreaId area = 0;
+    find([&](const VoxelBox& box) { return box.contains(voxel); }, [&](const Piece& piece) { area = piece.area; });
+    return area;
+}
+
+std::size_t AreaMap::heap_bytes() const {
+    std::size_t bytes = shared_bytes<AreaMap> + detail::heap_bytes(areas_) + detail::heap_bytes(mediums_) +
+                        detail::heap_bytes(names_) + detail::heap_bytes(pieces_) + detail::heap_bytes(hulls_);
+    for (const Area& area : areas_) bytes += detail::heap_bytes(area.names);
+    return bytes;
+}
+
+std::vector<AreaMap::Piece> split_by_area(std::span<const VoxelBox> boxes, std::span<const AreaMap::Piece> pieces) {
+    std::vector<AreaMap::Piece> parts;
+    std::vector<VoxelBox> bare;
+    std::vector<VoxelBox> spare;
+    for (const VoxelBox& box : boxes) {
+        bare.assign(1, box);
+        for (const AreaMap::Piece& piece : pieces) {
+            if (!piece.box.overlaps(box)) continue;
+            parts.push_back({box.clipped(piece.box), piece.area});
+            subtract_from_all(bare, piece.box, spare);
+        }
+        for (const VoxelBox& rest : bare) parts.push_back({rest, 0});
+    }
+    return parts;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nav/travel.h"
+#include "world/graph/cell.h"
+
+namespace nav::detail {
+
+/// What the modifiers over a voxel come to.
+struct Area {
+    double cost = 1;
+    /// Positions in the map's `mediums` and `names`.
+    std::uint32_t medium = 0;
+    std::vector<std::uint32_t> names;
+    /// Areas that differ only in cost share this number. Whoever may enter one of them may enter all.
+    std::uint32_t kind = 0;
+};
+
+/// A world's modifiers, as disjoint boxes of the lattice with one area each. All other space has area 0: plain air.
+class AreaMap {
+public:
+    struct Piece {
+        VoxelBox box;
+        AreaId area = 0;
+    };
+
+    /// The modifiers must be valid. Throws `Failure` when they are too many, or overlap too much.
+    AreaMap(std::span<const Modifier> modifiers, double voxel_size);
+
+    [[nodiscard]] bool plain() const { return pieces_.empty(); }
+    [[nodiscard]] std::span<const Area> areas() const { return areas_; }
+    const Area& operator[](AreaId area) const { return areas_[area]; }
+    /// The first is air.
+    [[nodiscard]] const std::vector<std::string>& mediums() const { return mediums_; }
+    [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+    [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
+
+    [[nodiscard]] AreaId area_at(const Voxel& voxel) const;
+
+    /// Calls `visit(piece)` for each piece whose box passes `test`, which must pass any box around such a box too.
+    template <class Test, class Visit>
+    void find(const Test& test, const Visit& visit) const {
+        find_among(0, pieces_.size(), test, visit);
+    }
+
+    [[nodiscard]] std::size_t heap_bytes() const;
+
+private:
+    void paint(const Modifier& modifier, const VoxelBox& volume);
+    AreaId modified(AreaId area, const Modifier& modifier);
+    void build_tree(std::size_t first, std::size_t end);
+
+    template <class Test, class Visit>
+    void find_among(std::size_t first, std::size_t end, const Test& test, const Visit& visit) const {
+        const std::size_t middle = (first + end) / 2;
+        if (first == end || !test(hulls_[middle])) return;
+        find_among(first, middle, test, visit);
+        if (end - first == 1 || test(pieces_[middle].box)) visit(pieces_[middle]);
+        find_among(middle + 1, end, test, visit);
+    }
+
+    std::vector<Area> areas_;
+    std::vector<std::string> mediums_;
+    std::vector<std::string> names_;
+    /// An implicit tree: the middle piece of a range is its root, and the hull at that place encloses the range.
+    std::vector<Piece> pieces_;
+    std::vector<VoxelBox> hulls_;
+};
+
+/// Cuts boxes where `pieces`, which are disjoint, begin and end. All in the same coordinates.
+std::vector<AreaMap::Piece> split_by_area(std::span<const VoxelBox> boxes, std::span<const AreaMap::Piece> pieces);
+
+}  // namespace nav::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/shared_array.h"
+#include "world/graph/area_map.h"
+#include "world/graph/cell_map.h"
+
+namespace nav::detail {
+
+/// The cells that a change took away, by their slots before it, and those that it made. A slot may be in both.
+struct CellChanges {
+    std::vector<Slot> removed;
+    std::vector<Slot> added;
+};
+
+/// The connected pieces of a world's free space, each within one kind of area. After `update` the numbers of regions
+/// and components depend on the edits that were made, so they may only be compared and used as indices.
+class Components {
+public:
+    static constexpr std::uint32_t no_region = std::numeric_limits<std::uint32_t>::max();
+
+    /// Two components that touch.
+    struct Border {
+        std::uint32_t from = 0;
+        std::uint32_t to = 0;
+        /// Any area of each.
+        AreaId from_area = 0;
+        AreaId to_area = 0;
+    };
+
+    Components() = default;
+    /// Labels the whole world, numbering regions and components in Morton order of their cells.
+    Components(const CellMap& cells, const AreaMap& areas);
+
+    /// Follows a change from `before`, which these labels are of, to `after`, and forgets the dead ends. The work is
+    /// local, unless the change cuts a loop or a component: it then grows with the loop, or the smaller part.
+    void update(const CellMap& before, const CellMap& after, const CellChanges& changes, const AreaMap& areas);
+    /// Finds them anew. No region that holds an `exit` or borders another area is in one.
+    void find_dead_ends(const CellMap& cells, std::span<const BoxRef> exits);
+
+    /// Every component's number is below this, as every region's is below the next.
+    [[nodiscard]] std::uint32_t limit() const { return limit_; }
+    [[nodiscard]] std::uint32_t region_limit() const { return static_cast<std::uint32_t>(label_.size()); }
+    /// A cell's region, numbered across the world.
+    [[nodiscard]] std::uint32_t region_number(Slot slot, std::uint32_t region) const {
+        return first_region_[slot] + region;
+    }
+    [[nodiscard]] std::uint32_t of(Slot slot, std::uint32_t region) const {
+        const std::uint32_t label = label_[region_number(slot, region)];
+        return merged_.empty() ? label : resolve(label);
+    }
+    /// For a region in a dead end, the one neighbour by which all routes leave it; otherwise `no_region`. A search
+    /// need not enter a dead end that does not hold its target. Both are region numbers.
+    [[nodiscard]] std::uint32_t way_out(std::uint32_t number) const {
+        return way_out_ ? (*way_out_)[number] : no_region;
+    }
+    /// One for each component that touches `component`.
+    [[nodiscard]] std::span<const Border> borders_of(std::uint32_t component) const;
+
+    [[nodiscard]] std::size_t heap_bytes() const;
+
+private:
+    friend class ComponentUpdate;
+
+    [[nodiscard]] std::uint32_t resolve(std::uint32_t label) const;
+    void find_borders(const CellMap& cells, const AreaMap& areas);
+
+    SharedArray<std::uint32_t, 256> first_region_;  ///< By slot.
+    SharedArray<std::uint32_t, 256> label_;         ///< By region number.
+    /// Labels that now mean another component, with its label. Sorted.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> merged_;
+    std::uint32_t limit_ = 0;
+    /// As of the last labelling of the whole world.
+    std::uint32_t regions_at_first_ = 0;
+    std::shared_ptr<const std::vector<std::uint32_t>> way_out_;
+
+    /// Of any two cells whose components touch, at least one is here.
+    std::vector<Slot> border_cells_;
+    std::vector<Border> borders_;
+};
+
+/// Whether a link of `cell` stays within one kind of area.
+inline bool within_kind(const CellMap& cells, const AreaMap& areas, const Cell& cell, const RegionLink& link) {
+    return areas.plain() || areas[cell.area_of_region(link.region)].kind ==
+                                areas[cells[link.other_slot].area_of_region(link.other_region)].kind;
+}
+
+}  // namespace nav::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "world/graph/world_state.h"
+
+// Each function throws `Failure` when a file is damaged, or was baked for an agent of another size.
+
+namespace nav::detail {
+
+/// Reads a chunk that an index names, and holds it to that. A collision file that is absent is no error.
+std::shared_ptr<const LoadedChunk> load_indexed_chunk(const std::shared_ptr<const FileSource>& source,
+                                                      const Index& index, const IndexedChunk& entry,
+                                                      bool with_collision);
+
+/// `collision` may be empty.
+std::shared_ptr<const LoadedChunk> load_chunk_bytes(ByteView chunk, ByteView collision, const AgentProfile& agent);
+
+}  // namespace nav::detail
