@@ -95,16 +95,16 @@ TEST_CASE("a link's end keeps its room from being dropped by seeds") {
     Project project;
     const std::string text =
         "[[sublevel]]\neach = 'room.obj'\nvolumes = { fit = true, padding = 3 }\nseeds = [[-2, 5, 5]]\n";
-    CHECK(project.report(text).chunks.at(0).record.dropped_voxels > 0);
-    const WorldReport linked = project.report(text + "[[link]]\nname = 'in'\nfrom = [-2, 5, 5]\nto = [5, 5, 5]\n");
+    CHECK(project.report(text).chunks.at(0).dropped_voxels > 0);
+    const BakeReport linked = project.report(text + "[[link]]\nname = 'in'\nfrom = [-2, 5, 5]\nto = [5, 5, 5]\n");
     CHECK(linked.chunks.at(0).reason == "the link ends changed");
-    CHECK(linked.chunks.at(0).record.dropped_voxels == 0);
+    CHECK(linked.chunks.at(0).dropped_voxels == 0);
 }
 
 TEST_CASE("a link's end that no agent can use is a warning, whether or not anything is baked") {
     Project project;
     const std::string text = room_sublevel + "[[link]]\nname = 'bad'\nfrom = [5, 0.1, 5]\nto = [50, 5, 5]\n";
-    for (const BakeMode mode : {BakeMode::whole, BakeMode::whole, BakeMode::check, BakeMode::link}) {
+    for (const BakeMode mode : {BakeMode::whole, BakeMode::whole, BakeMode::check, BakeMode::publish}) {
         project.report(text, mode);
         REQUIRE(project.warnings.size() == 2);
         check_mentions(project.warnings[0],

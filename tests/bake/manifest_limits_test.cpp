@@ -15,7 +15,7 @@ std::string repeated_text(std::string_view text, int times) {
     return all;
 }
 
-TEST_CASE("a manifest past a limit, or with a slip of the keyboard, is refused with its line") {
+TEST_CASE("a manifest past a limit, or with a typo, is refused with its line") {
     Project project;
     const std::string sublevel = "[[sublevel]]\nname = 's'\n";
     const std::vector<std::array<std::string, 2>> cases{

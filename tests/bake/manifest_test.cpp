@@ -66,16 +66,16 @@ TEST_CASE("globs and includes find files from the manifest that names them") {
         project.write(std::string("art/") + name, "");
     project.write("parts/one.toml",
                   "include = '../*.toml'\n[[sublevel]]\neach = '../art/**/*'\nname = '{folder}-{stem}'");
-    const Manifest manifest =
-        read_manifest(project.write("world.toml", "include = ['parts/*']\n[[agent]]\nname = 'drone'\nradius = 1"));
+    BakeInputs inputs;
+    const Manifest manifest = read_manifest(
+        project.write("world.toml", "include = ['parts/*']\n[[agent]]\nname = 'drone'\nradius = 1"), &inputs);
     Strings found;
     for (const SublevelSpec& sublevel : manifest.spec.sublevels) {
         found.push_back(sublevel.name + " " + sublevel.geometry.at(0).name);
     }
     CHECK(found == Strings{"art-b art/b.obj", "er-a art/deep/er/a.obj"});
-    CHECK(manifest.sources.files == std::vector{project / "parts/one.toml", project / "world.toml"});
-    CHECK(manifest.sources.folders == std::vector{project.path(), project / "art", project / "art/deep",
-                                                  project / "art/deep/er", project / "parts"});
+    CHECK(inputs.paths() == std::vector{project.path(), project / "art", project / "art/deep", project / "art/deep/er",
+                                        project / "parts", project / "parts/one.toml", project / "world.toml"});
 }
 
 TEST_CASE("a manifest may be saved as Windows saves it") {

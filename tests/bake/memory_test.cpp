@@ -83,7 +83,8 @@ TEST_CASE("a forest bakes to the voxels and the triangles of its expansion, whol
                    "[[sublevel]]\nname = 'east'\nvolumes = [{ min = [36, 1, -9], max = [99, 6, 99] }]\n"
                  : "volumes = [{ min = [-9, -2, -9], max = [99, 40, 99] }]\n";
     const WorldSpec spec = project.read("[[sublevel]]\nname = 'trees'\ngeometry = ['forest.gltf']\n" + volumes).spec;
-    const WorldReport report = bake_world(spec, project / "out", {.threads = 3});
+    bake_world(spec, project / "out", {.threads = 3});
+    const Index index = read_index(project / "out");
     bake_world(spec, project / "tight", {.threads = 1, .max_memory = 40 * megabyte});
     CHECK((test::folder_contents(project / "out") == test::folder_contents(project / "tight")));
 
@@ -92,10 +93,10 @@ TEST_CASE("a forest bakes to the voxels and the triangles of its expansion, whol
         return triangles;
     };
     Workers workers(2);
-    for (const IndexedChunk& chunk : report.index.chunks) {
-        const IndexedSublevel& sublevel = report.index.sublevels[chunk.sublevel];
+    for (const IndexedChunk& chunk : index.chunks) {
+        const IndexedSublevel& sublevel = index.sublevels[chunk.sublevel];
         const BakedChunk expanded =
-            bake_triangles({sublevel.name, report.index.agents[0], sublevel.volumes}, all, workers).baked;
+            bake_triangles({sublevel.name, index.agents[0], sublevel.volumes}, all, workers).baked;
         CHECK(chunk.chunk.hash == hash_bytes(expanded.chunk));
         CHECK(chunk.collision.bytes < expanded.collision.size() / 4);
         const auto within_volume = [&](const Bytes& file, std::string_view part) {
@@ -156,13 +157,13 @@ TEST_CASE("what cannot fit is refused with an estimate, and the earlier bake sta
     }
 }
 
-TEST_CASE("a bake whose ceiling is over the budget is tried, and passes when it fits") {
+TEST_CASE("a bake whose upper bound is over the budget is tried, and passes when it fits") {
     Project project;
     write_forest(project, random_tree(300), plantings_in_rows(256), false);
     const std::string tables = "[[sublevel]]\nname = 'trees'\ngeometry = ['forest.gltf']\nvolumes = { fit = true }\n";
-    const WorldBakeOptions tight{.threads = 1, .max_memory = 22 * megabyte};
+    const BakeOptions tight{.threads = 1, .max_memory = 22 * megabyte};
     const ChunkJob job = project.plan(tables).jobs.at(0);
-    REQUIRE(ceiling_for(job.settings, job.most, job.most_surface_voxels, false).peak >
+    REQUIRE(upper_bound_for(job.settings, job.max_counts, job.max_surface_voxels, false).peak >
             MemoryBudget(tight.max_memory, 1).room());
     const WorldSpec spec = project.read(tables).spec;
     CHECK(bake_world(spec, project / "out", tight).chunks.at(0).rebuilt);

@@ -1,4 +1,4 @@
-#include "authoring/bake/output_folder.h"
+#include "authoring/bake/output/output_folder.h"
 
 #include <future>
 

@@ -59,11 +59,12 @@ struct Project : test::TempDir {
     }
 
     /// Bakes into "out", and leaves the warnings in `warnings`.
-    WorldReport report(const std::string& rest, BakeMode mode = BakeMode::whole) {
+    BakeReport report(const std::string& rest, BakeMode mode = BakeMode::whole) {
         const Manifest manifest = read(rest);
         warnings = manifest.warnings;
-        return bake_world(manifest.spec, *this / "out", {.threads = 2, .mode = mode},
-                          {.warning = [&](const std::string& text) { warnings.push_back(text); }});
+        return bake_world(
+            manifest.spec, *this / "out",
+            {.threads = 2, .mode = mode, .on_warning = [&](const std::string& text) { warnings.push_back(text); }});
     }
 
     Snapshot bake(const std::string& rest, const OpenOptions& options = {}) const {

@@ -7,8 +7,8 @@ TEST_CASE("the sample world bakes without a warning, and its checks hold") {
     const test::TempDir folder;
     const Manifest manifest = read_manifest(test::source_dir() / "testdata/sample/world.toml");
     Strings warnings = manifest.warnings;
-    bake_world(manifest.spec, folder.path(), {.threads = 2},
-               {.warning = [&](const std::string& text) { warnings.push_back(text); }});
+    bake_world(manifest.spec, folder.path(),
+               {.threads = 2, .on_warning = [&](const std::string& text) { warnings.push_back(text); }});
     CHECK(warnings.empty());
     const Index index = read_index(folder.path());
     REQUIRE(index.checks.size() == 11);

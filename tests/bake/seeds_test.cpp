@@ -25,7 +25,7 @@ constexpr Vec3 in_first_rock{15, 10, 10};
 constexpr Vec3 in_second_rock{64, 10, 10};
 constexpr Vec3 in_the_open{2, 2, 2};
 
-/// The second lies across a tile boundary.
+/// The second box lies across a tile boundary.
 Triangles two_rocks() {
     Triangles scene;
     add_box(scene, {{10, 5, 5}, {20, 15, 15}});

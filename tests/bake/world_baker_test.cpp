@@ -31,7 +31,7 @@ WorldSpec row_of_soups(const test::TempDir& folder, test::Triangles& all) {
 TEST_CASE("each chunk of a world is that of a bake against all its triangles") {
     const test::TempDir folder;
     test::Triangles all;
-    const WorldReport report = bake_world(row_of_soups(folder, all), folder / "out");
+    const BakeReport report = bake_world(row_of_soups(folder, all), folder / "out");
     const Index index = read_index(folder / "out");
     REQUIRE(index.chunks.size() == 8);
     CHECK(report.triangles == all.size());
@@ -47,7 +47,7 @@ TEST_CASE("each chunk of a world is that of a bake against all its triangles") {
         CHECK(chunk.chunk.hash == hash_bytes(alone.chunk));
         CHECK(chunk.collision.bytes == alone.collision.size());
     }
-    const StageSeconds& seconds = report.seconds;
+    const BakeSeconds& seconds = report.seconds;
     CHECK(seconds.import + seconds.voxelise + seconds.build + seconds.write <= seconds.total);
 }
 
@@ -59,8 +59,11 @@ TEST_CASE("a world's bytes do not depend on threads, memory, order or place") {
     WorldSpec reversed = row_of_soups(there, all);
     std::ranges::reverse(reversed.sublevels);
     std::vector<BakeProgress> steps;
-    bake_world(reversed, there / "a/b", {.threads = 8, .keep_bytes = 0, .max_memory = 130'000'000},
-               {.progress = [&](const BakeProgress& step) { steps.push_back(step); }});
+    bake_world(reversed, there / "a/b",
+               {.threads = 8,
+                .max_memory = 130'000'000,
+                .on_progress = [&](const BakeProgress& step) { steps.push_back(step); }},
+               /*keep_bytes=*/0);
 
     CHECK((test::folder_contents(here / "out") == test::folder_contents(there / "a/b")));
     CHECK(std::ranges::is_sorted(steps, {}, [](const BakeProgress& s) { return std::pair(s.stage, s.done); }));
@@ -121,10 +124,10 @@ TEST_CASE("a reused chunk reports its seeds as the bake did") {
     if (lost) spec.agents[0] = {.radius = 5, .voxel_size = 0.5};
     for (const bool first : {true, false}) {
         std::string warnings;
-        const WorldReport report =
-            bake_world(spec, folder / "out", {}, {.warning = [&](const std::string& text) { warnings += text; }});
+        const BakeReport report =
+            bake_world(spec, folder / "out", {.on_warning = [&](const std::string& text) { warnings += text; }});
         CHECK(report.chunks.at(0).rebuilt == first);
-        CHECK(report.chunks.at(0).record.dropped_voxels == (lost ? 0 : 8 * 8 * 8));
+        CHECK(report.chunks.at(0).dropped_voxels == (lost ? 0 : 8 * 8 * 8));
         CHECK((warnings.find("the seed at 5,5,5 has no free space") != std::string::npos) == lost);
     }
 }

@@ -60,7 +60,7 @@ void fuzz_manifest(std::string_view bytes) {
         require(std::ranges::all_of(sublevel.seeds, is_allowed_point), "seeds are within the limit");
     }
     // This plans the bake, and writes nothing.
-    detail::bake_world(manifest.spec, file.parent_path() / "out", {.threads = 1, .mode = detail::BakeMode::check});
+    detail::bake_world(manifest.spec, file.parent_path() / "out", {.threads = 1, .mode = BakeMode::check});
 }
 
 void fuzz_simulation(std::string_view bytes) {

@@ -3,11 +3,12 @@
 #include <filesystem>
 #include <span>
 
-#include "authoring/bake/memory/memory_budget.h"
+#include "nav/bake_world.h"
 
 namespace nav::tools {
 
-/// Prints what level files hold, each and together. Throws `Failure`.
-void inspect_levels(std::span<const std::filesystem::path> levels, const detail::MemoryBudget& budget, bool json);
+/// Prints what each level file holds, and their sum. `summaries` has one entry for each of `levels`.
+void print_level_summaries(std::span<const std::filesystem::path> levels, std::span<const LevelSummary> summaries,
+                           bool json);
 
 }  // namespace nav::tools

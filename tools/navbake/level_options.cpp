@@ -9,7 +9,7 @@
 namespace nav::tools {
 namespace {
 
-detail::Padding parse_padding(std::string_view text) {
+Padding parse_padding(std::string_view text) {
     std::vector<double> sides;
     for (std::size_t start = 0; start <= text.size();) {
         const std::size_t end = std::min(text.find(',', start), text.size());
@@ -29,11 +29,10 @@ detail::Padding parse_padding(std::string_view text) {
 }
 
 AgentProfile agent_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments) {
-    const bool voxel_map = std::ranges::any_of(levels, detail::is_voxel_map);
-    if (!voxel_map && !arguments.has("radius")) {
+    if (!arguments.has("radius") && std::ranges::none_of(levels, is_voxel_map)) {
         fail("--radius is required: the agent's radius, in the level's units; --inspect shows the level's size");
     }
-    AgentProfile agent = voxel_map ? detail::voxel_map_agent() : AgentProfile{};
+    AgentProfile agent;
     agent.name = valid_utf8(arguments.find<std::string>("agent").value_or(agent.name));
     agent.radius = arguments.find<double>("radius").value_or(agent.radius);
     agent.clearance = arguments.find<double>("clearance").value_or(agent.clearance);
@@ -69,10 +68,12 @@ Options level_options() {
     };
 }
 
-detail::WorldSpec spec_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments) {
+LevelList levels_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments) {
     const auto padding = arguments.find<std::string>("padding");
-    return detail::spec_of_levels(levels, agent_from_flags(levels, arguments), arguments.find<Bounds>("bounds"),
-                                  padding ? parse_padding(*padding) : detail::Padding{});
+    return {{levels.begin(), levels.end()},
+            agent_from_flags(levels, arguments),
+            arguments.find<Bounds>("bounds"),
+            padding ? parse_padding(*padding) : Padding{}};
 }
 
 std::vector<std::string> level_words(const Arguments& arguments) {

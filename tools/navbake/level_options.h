@@ -3,18 +3,18 @@
 #include <filesystem>
 #include <span>
 
-#include "authoring/manifest/world_spec.h"
 #include "common/options.h"
+#include "nav/bake_world.h"
 
 namespace nav::tools {
 
-/// The flags that describe a world made of bare level files.
+/// Returns the flags that describe a world of level files without a manifest.
 Options level_options();
 
-/// The world that those flags describe. Throws `Failure`.
-detail::WorldSpec spec_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments);
+/// Returns the world that `levels` and those flags describe. Throws `Failure`.
+LevelList levels_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments);
 
-/// Those of the flags that were given, as words for another command line.
+/// Returns the level flags that were given, as words for another command line.
 std::vector<std::string> level_words(const Arguments& arguments);
 
 }  // namespace nav::tools

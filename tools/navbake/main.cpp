@@ -1,4 +1,3 @@
-#include "authoring/manifest/manifest.h"
 #include "common/command_line.h"
 #include "common/console.h"
 #include "common/failure.h"
@@ -15,7 +14,7 @@ namespace {
 
 void run_clean(const std::string& folder, bool json) {
     StatusLine status;
-    const std::size_t removed = detail::clean_folder(path_from_utf8(folder), status.listener());
+    const std::size_t removed = unwrap(clean_baked_folder(path_from_utf8(folder), status.attached_to({})));
     if (json) {
         print_json(Json::Object{{"removed", removed}});
     } else {
@@ -24,7 +23,7 @@ void run_clean(const std::string& folder, bool json) {
 }
 
 Exit run_navbake(const Arguments& arguments) {
-    const detail::WorldBakeOptions options = read_pipeline_options(arguments);
+    const BakeOptions options = read_pipeline_options(arguments);
     if (options.max_memory) keep_little_freed_memory();
     if (!arguments.has("level") && !arguments.flag("clean")) {
         fail("LEVEL is required: a manifest, or level files; see 'navbake --help'");
@@ -32,10 +31,10 @@ Exit run_navbake(const Arguments& arguments) {
     if (arguments.flag("inspect")) {
         if (arguments.has("output")) print_warning("--inspect writes nothing, so -o is ignored");
         const std::vector<std::filesystem::path> levels = arguments.get_paths("level");
-        if (detail::is_manifest(levels[0])) {
+        if (is_manifest(levels[0])) {
             fail("{}: --inspect takes level files; --check tries a manifest and writes nothing", utf8_of(levels[0]));
         }
-        inspect_levels(levels, {options.max_memory, options.threads}, arguments.flag("json"));
+        print_level_summaries(levels, unwrap(inspect_levels(levels, options)), arguments.flag("json"));
         return Exit::yes;
     }
 

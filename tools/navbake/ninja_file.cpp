@@ -28,7 +28,7 @@ std::string ninja_escaped(std::string_view text, std::string_view special) {
     return escaped;
 }
 
-/// A bar has no escape, but may come from a variable.
+/// Ninja has no escape for a vertical bar, so the bar comes from a variable.
 std::string ninja_path(const fs::path& path) {
     std::string escaped;
     for (const char c : ninja_escaped(utf8_of(path.lexically_normal()), "$ :")) {
@@ -75,29 +75,26 @@ std::string plan_steps(const fs::path& file, std::span<const fs::path> sources) 
     return text;
 }
 
-std::string bake_steps(const fs::path& file, const fs::path& folder, const fs::path& state,
-                       const detail::WorldReport& report) {
-    std::map<std::string, detail::FieldWriter> keys;
-    for (const detail::ChunkReport& chunk : report.chunks) {
-        keys[chunk.record.sublevel].number(detail::key_of(chunk.record.recipe));
-    }
+std::string bake_steps(const fs::path& file, const fs::path& folder, const fs::path& state, const BakeReport& report) {
+    std::map<std::string, std::vector<std::uint64_t>> keys;
+    for (const BakeReport::Chunk& chunk : report.chunks) keys[chunk.sublevel].push_back(chunk.key);
     std::string text = "\n";
     std::string stamps;
-    for (const auto& [sublevel, key] : keys) {
+    for (const auto& [sublevel, chunk_keys] : keys) {
         const fs::path stamp = file_in(state, fmt::format("{:016x}.stamp", hash_bytes(as_bytes(sublevel))));
         text += fmt::format("build {}: bake\n  name = {}\n  only = {}\n  key = {:016x}\n  stamp = {}\n",
                             ninja_path(stamp), ninja_escaped(sublevel, "$"), ninja_shell_word("--only=" + sublevel),
-                            key.hash(), ninja_path(stamp));
+                            hash_bytes(std::as_bytes(std::span(chunk_keys))), ninja_path(stamp));
         stamps += " $\n    " + ninja_path(stamp);
     }
-    return text + fmt::format("\nbuild {0}: link {1}{2}\n\ndefault {0}\n", ninja_path(detail::index_file(folder)),
+    return text + fmt::format("\nbuild {0}: link {1}{2}\n\ndefault {0}\n", ninja_path(baked_index_path(folder)),
                               ninja_path(file), stamps);
 }
 
 }  // namespace
 
 void write_ninja_file(const fs::path& file, const fs::path& folder, std::span<const std::string> words,
-                      std::span<const fs::path> sources, const detail::WorldReport& report) {
+                      std::span<const fs::path> sources, const BakeReport& report) {
     const fs::path self = absolute_path(file);
     const fs::path baked = absolute_path(folder);
     const fs::path state = fs::path(self) += ".state";
@@ -110,7 +107,7 @@ void write_ninja_file(const fs::path& file, const fs::path& folder, std::span<co
         ninja_path(state), command, ninja_shell_word(utf8_of(baked)), ninja_rules, plan_steps(file, sources),
         bake_steps(self, baked, state, report));
     make_folders(state);
-    // In place and last: were its folder newer, and listed by a glob, Ninja would plan for ever.
+    // The file is written last and in place. If its folder were newer and listed by a glob, Ninja would plan for ever.
     overwrite_file(file, as_bytes(text));
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "authoring/bake/world_baker.h"
+#include "nav/bake_world.h"
 
 namespace nav::tools {
 
@@ -12,6 +12,6 @@ namespace nav::tools {
 /// changes. `words` are the arguments that describe the world, with absolute paths. Throws `Failure`.
 void write_ninja_file(const std::filesystem::path& file, const std::filesystem::path& folder,
                       std::span<const std::string> words, std::span<const std::filesystem::path> sources,
-                      const detail::WorldReport& report);
+                      const BakeReport& report);
 
 }  // namespace nav::tools

@@ -1,6 +1,7 @@
 #include "navbake/pipeline_options.h"
 
 #include <algorithm>
+#include <map>
 
 #include "common/failure.h"
 #include "common/text.h"
@@ -8,37 +9,38 @@
 namespace nav::tools {
 namespace {
 
-/// The program itself takes most of it.
-constexpr std::uint64_t least_max_memory = 20'000'000;
+/// The program itself takes most of this much memory.
+constexpr std::uint64_t smallest_max_memory = 20'000'000;
 
-detail::Shard parse_shard(std::string_view text) {
-    constexpr std::int64_t most_shards = 1'000'000;
+void read_shard(std::string_view text, BakeOptions& options) {
+    constexpr std::int64_t max_shards = 1'000'000;
     const std::size_t slash = text.find('/');
     const auto index = parse_integer(text.substr(0, slash));
     const auto count = slash == std::string_view::npos ? std::nullopt : parse_integer(text.substr(slash + 1));
-    if (!index || !count || *index < 1 || *index > *count || *count > most_shards) {
-        fail("--shard: {} is not I/N with I from 1 to N, such as 2/8, and N at most {}", excerpt(text), most_shards);
+    if (!index || !count || *index < 1 || *index > *count || *count > max_shards) {
+        fail("--shard: {} is not I/N with I from 1 to N, such as 2/8, and N at most {}", excerpt(text), max_shards);
     }
-    return {static_cast<std::size_t>(*index - 1), static_cast<std::size_t>(*count)};
+    options.shard_index = static_cast<std::size_t>(*index - 1);
+    options.shard_count = static_cast<std::size_t>(*count);
 }
 
 void refuse_conflicts(const Arguments& arguments) {
     using Names = std::vector<std::string_view>;
     const Names all{"inspect", "clean", "check", "watch", "emit-ninja", "scan",
                     "link",    "only",  "shard", "force", "depfile",    "stamp"};
-    // Each flag with the later ones that it goes with.
-    const std::map<std::string_view, Names> friends{{"watch", {"force"}},
-                                                    {"scan", {"force", "depfile", "stamp"}},
-                                                    {"link", {"depfile", "stamp"}},
-                                                    {"only", {"shard", "force", "depfile", "stamp"}},
-                                                    {"shard", {"force", "depfile", "stamp"}},
-                                                    {"force", {"depfile", "stamp"}},
-                                                    {"depfile", {"stamp"}}};
+    // Each flag maps to the later flags of `all` that may be given with it.
+    const std::map<std::string_view, Names> compatible{{"watch", {"force"}},
+                                                       {"scan", {"force", "depfile", "stamp"}},
+                                                       {"link", {"depfile", "stamp"}},
+                                                       {"only", {"shard", "force", "depfile", "stamp"}},
+                                                       {"shard", {"force", "depfile", "stamp"}},
+                                                       {"force", {"depfile", "stamp"}},
+                                                       {"depfile", {"stamp"}}};
     Names given;
     for (const std::string_view name : all) {
         if (!arguments.has(name)) continue;
         for (const std::string_view earlier : given) {
-            if (!friends.contains(earlier) || std::ranges::count(friends.at(earlier), name) == 0) {
+            if (!compatible.contains(earlier) || std::ranges::count(compatible.at(earlier), name) == 0) {
                 fail("--{} and --{} do not go together", earlier, name);
             }
         }
@@ -46,11 +48,11 @@ void refuse_conflicts(const Arguments& arguments) {
     }
 }
 
-detail::BakeMode mode_of(const Arguments& arguments) {
-    if (arguments.flag("check")) return detail::BakeMode::check;
-    if (arguments.flag("link")) return detail::BakeMode::link;
-    if (arguments.flag("scan") || arguments.has("emit-ninja")) return detail::BakeMode::scan;
-    return arguments.has("only") || arguments.has("shard") ? detail::BakeMode::part : detail::BakeMode::whole;
+BakeMode mode_of(const Arguments& arguments) {
+    if (arguments.flag("check")) return BakeMode::check;
+    if (arguments.flag("link")) return BakeMode::publish;
+    if (arguments.flag("scan") || arguments.has("emit-ninja")) return BakeMode::scan;
+    return arguments.has("only") || arguments.has("shard") ? BakeMode::part : BakeMode::whole;
 }
 
 }  // namespace
@@ -91,16 +93,17 @@ Options pipeline_options() {
     };
 }
 
-detail::WorldBakeOptions read_pipeline_options(const Arguments& arguments) {
+BakeOptions read_pipeline_options(const Arguments& arguments) {
     refuse_conflicts(arguments);
-    detail::WorldBakeOptions options{.mode = mode_of(arguments), .force = arguments.flag("force")};
+    BakeOptions options{.mode = mode_of(arguments), .force = arguments.flag("force")};
     options.threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(options.threads));
     options.max_memory = arguments.find<std::uint64_t>("max-memory");
-    if (options.max_memory && *options.max_memory < least_max_memory) {
-        fail("--max-memory: must be at least {}MB, and needs a unit, as in 500MB or 2GB", least_max_memory / 1'000'000);
+    if (options.max_memory && *options.max_memory < smallest_max_memory) {
+        fail("--max-memory: must be at least {}MB, and needs a unit, as in 500MB or 2GB",
+             smallest_max_memory / 1'000'000);
     }
     if (arguments.has("only")) options.only = arguments.get<std::vector<std::string>>("only");
-    if (arguments.has("shard")) options.shard = parse_shard(arguments.get<std::string>("shard"));
+    if (arguments.has("shard")) read_shard(arguments.get<std::string>("shard"), options);
     return options;
 }
 

@@ -9,27 +9,25 @@
 
 namespace nav::tools {
 
-StatusLine::StatusLine(bool hold_warnings) : terminal_(standard_error_is_terminal()), hold_warnings_(hold_warnings) {}
+StatusLine::StatusLine() : terminal_(standard_error_is_terminal()) {}
 
-detail::BakeListener StatusLine::listener() {
-    return {.progress = [this](const detail::BakeProgress& progress) { show(progress); },
-            .warning =
-                [this](const std::string& warning) {
-                    warnings_.push_back(warning);
-                    if (hold_warnings_) return;
-                    erase();
-                    print_warning(warning);
-                }};
+BakeOptions StatusLine::attached_to(BakeOptions options) {
+    options.on_progress = [this](const BakeProgress& progress) { show(progress); };
+    options.on_warning = [this](const std::string& warning) {
+        erase();
+        print_warning(warning);
+    };
+    return options;
 }
 
-// Spaces and carriage returns alone, so that every terminal understands it.
+// Erasing uses only spaces and carriage returns, which every terminal understands.
 void StatusLine::erase() noexcept {
     if (width_ > 0) static_cast<void>(std::fprintf(stderr, "\r%*s\r", static_cast<int>(width_), ""));
     width_ = 0;
 }
 
-void StatusLine::show(const detail::BakeProgress& progress) {
-    if (progress.stage == detail::BakeStage::wait) {
+void StatusLine::show(const BakeProgress& progress) {
+    if (progress.stage == BakeStage::wait) {
         erase();
         print_note("waiting for another navbake that writes to this folder");
         return;
@@ -39,7 +37,7 @@ void StatusLine::show(const detail::BakeProgress& progress) {
     if (!terminal_) return;
     if (width_ > 0 && progress.stage == stage_ && since_shown_.seconds() < seconds_between_updates) return;
 
-    const bool scanning = progress.stage == detail::BakeStage::scan;
+    const bool scanning = progress.stage == BakeStage::scan;
     const double share = progress.total == 0 ? 1 : progress.done / static_cast<double>(progress.total);
     const std::string bar(static_cast<std::size_t>(share * bar_width), '#');
     const std::string line =

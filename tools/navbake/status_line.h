@@ -1,37 +1,29 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "authoring/bake/listener.h"
 #include "common/stopwatch.h"
+#include "nav/bake_world.h"
 
 namespace nav::tools {
 
 /// Shows a bake on standard error: warnings always, and on a terminal a progress bar that is erased at the end.
 class StatusLine {
 public:
-    /// With `hold_warnings`, it only collects them.
-    explicit StatusLine(bool hold_warnings = false);
+    StatusLine();
     StatusLine(const StatusLine&) = delete;
     StatusLine& operator=(const StatusLine&) = delete;
     ~StatusLine() { erase(); }
 
-    /// Valid as long as this object.
-    detail::BakeListener listener();
-    void erase() noexcept;
-
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    /// Returns `options` with callbacks that show the bake here. They must not outlive this object.
+    BakeOptions attached_to(BakeOptions options);
 
 private:
-    void show(const detail::BakeProgress& progress);
+    void erase() noexcept;
+    void show(const BakeProgress& progress);
 
     bool terminal_;
-    bool hold_warnings_;
     std::size_t width_ = 0;
-    detail::BakeStage stage_ = detail::BakeStage::scan;
+    BakeStage stage_ = BakeStage::scan;
     Stopwatch since_shown_;
-    std::vector<std::string> warnings_;
 };
 
 }  // namespace nav::tools

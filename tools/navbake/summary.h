@@ -2,19 +2,19 @@
 
 #include <filesystem>
 
-#include "authoring/bake/world_baker.h"
 #include "common/json.h"
+#include "nav/bake_world.h"
 
 namespace nav::tools {
 
-Json bake_json(const detail::WorldReport& report, const std::vector<std::string>& warnings);
-/// For a run that bakes nothing: what is out of date.
-Json status_json(const detail::WorldReport& report, const std::vector<std::string>& warnings);
+Json bake_json(const BakeReport& report);
+/// Says what is out of date, for a run that bakes nothing.
+Json status_json(const BakeReport& report);
 
-// For people, on standard output.
-void print_bake_summary(const detail::WorldReport& report, const std::filesystem::path& folder);
-/// For runs that come by the dozen.
-void print_brief_summary(const detail::WorldReport& report, const std::filesystem::path& folder, bool published);
-void print_status(const detail::WorldReport& report, const std::filesystem::path& folder);
+// These functions print for people, on standard output.
+void print_bake_summary(const BakeReport& report, const std::filesystem::path& folder);
+/// Prints a line for each baked chunk and a total, for runs that are repeated often.
+void print_brief_summary(const BakeReport& report, const std::filesystem::path& folder, bool published);
+void print_status(const BakeReport& report, const std::filesystem::path& folder);
 
 }  // namespace nav::tools

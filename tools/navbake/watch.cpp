@@ -2,67 +2,56 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <thread>
 
 #include "common/console.h"
 #include "common/failure.h"
-#include "common/files.h"
 #include "common/stopwatch.h"
 
 namespace nav::tools {
 namespace {
 
-// Polling also works on network shares and in containers, and when an editor saves by renaming.
+// Polling also works on network shares, in containers, and when an editor saves by renaming.
 constexpr std::chrono::milliseconds poll_interval{100};
 
-using Stamps = std::map<std::filesystem::path, detail::FileStamp>;
-
-Stamps stamps_of(const WatchedPaths& paths) {
-    Stamps stamps;
-    for (const std::filesystem::path& path : paths) stamps[path] = detail::stamp_of(path);
-    return stamps;
-}
-
-/// Returns once the stamps differ from `seen` and hold still, or after `patience` seconds.
-void await_change(const WatchedPaths& paths, const Stamps& seen, double patience) {
+/// Returns once the inputs hold still after a change, or after `timeout_seconds`.
+void await_change(BakeInputs& inputs, double timeout_seconds) {
     const Stopwatch waited;
-    for (Stamps last = stamps_of(paths);;) {
+    for (bool changed = inputs.poll_changes();;) {
         std::this_thread::sleep_for(poll_interval);
-        Stamps now = stamps_of(paths);
-        if (now == last && (now != seen || waited.seconds() > patience)) return;
-        last = std::move(now);
+        if (inputs.poll_changes()) {
+            changed = true;
+        } else if (changed || waited.seconds() > timeout_seconds) {
+            return;
+        }
     }
 }
 
 }  // namespace
 
-void watch(const std::function<void(WatchedPaths&, bool)>& bake) {
-    WatchedPaths paths;
+void watch(const std::function<void(BakeInputs&, bool)>& bake) {
+    BakeInputs inputs;
     std::string last_error;
     for (bool must_report = true;;) {
-        // Taken first, so that a save during the bake counts. A path that only the bake reveals has no stamp here, and
-        // so brings one more, idle, round.
-        const Stamps seen = stamps_of(paths);
         const Stopwatch attempt;
-        WatchedPaths read;
+        BakeInputs read;
         const Result<> baked = guarded([&] { bake(read, must_report); });
         flush_output();
 
-        double patience = std::numeric_limits<double>::infinity();
+        double retry_seconds = std::numeric_limits<double>::infinity();
         if (baked) {
             if (must_report) print_note("watching for changes; press Ctrl-C to stop");
-            paths = std::move(read);
             last_error.clear();
         } else {
             if (baked.error().message != last_error) print_error(baked.error().message);
-            paths.merge(read);
             last_error = baked.error().message;
-            // The remedy may lie outside the known paths: a file that is missing, or room on the disk.
-            patience = std::max(1.0, 10 * attempt.seconds());
+            for (const std::filesystem::path& path : inputs.paths()) read.add(path);
+            // The fix may touch no known input: a missing file may appear, or the disk may get room.
+            retry_seconds = std::max(1.0, 10 * attempt.seconds());
         }
+        inputs = std::move(read);
         must_report = !baked;
-        await_change(paths, seen, patience);
+        await_change(inputs, retry_seconds);
     }
 }
 

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
-#include <set>
+
+#include "nav/bake_world.h"
 
 namespace nav::tools {
 
-using WatchedPaths = std::set<std::filesystem::path>;
-
-/// Calls `bake`, and again whenever a watched file or folder has changed and come to rest, until the process is ended.
-/// `bake` adds what it reads to its argument as it learns of it, and is told whether to speak even if it finds nothing
-/// to do. Its `Failure` is printed and outlived.
-[[noreturn]] void watch(const std::function<void(WatchedPaths&, bool must_report)>& bake);
+/// Calls `bake`, and calls it again whenever one of its inputs has been saved, until the process is ended. `bake` fills
+/// in its inputs, and with `must_report` it prints a report even if it had nothing to do. If it throws `Failure`, the
+/// error is printed and watching goes on.
+[[noreturn]] void watch(const std::function<void(BakeInputs&, bool must_report)>& bake);
 
 }  // namespace nav::tools

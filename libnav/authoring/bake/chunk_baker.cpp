@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include "authoring/bake/chunk_seeds.h"
+#include "authoring/bake/chunk/seeds.h"
+#include "authoring/bake/chunk/tile_work.h"
 #include "authoring/bake/memory/chunk_estimate.h"
-#include "authoring/bake/tile_work.h"
 #include "base/failure.h"
 #include "base/stopwatch.h"
 #include "format/collision.h"
@@ -20,7 +20,7 @@ void build_blocks(Chunk& chunk, const TileWork& work, bool keep_portals, Workers
     std::size_t done = 0;
     workers.for_each(tiles.size(), [&](std::size_t index) {
         tiles[index] = work.build(index);
-        // They are most of a tile's memory, and no file holds them.
+        // Portals take most of a tile's memory, and no file stores them.
         if (Tile* tile = tiles[index].tile.get(); tile != nullptr && !keep_portals) {
             tile->portals = std::vector<std::uint32_t>();
             tile->first_portal = std::vector<std::uint32_t>();

@@ -13,14 +13,14 @@ namespace nav::detail {
 
 struct ChunkStats {
     std::uint64_t tiles = 0;
-    /// Octree layers above the leaves that it takes to span the volumes.
+    /// The number of octree layers above the leaves that it takes to span the volumes.
     std::uint32_t layers = 0;
     std::uint64_t leaves = 0;
     std::uint64_t boxes = 0;
     std::uint64_t regions = 0;
     double voxelise_seconds = 0;
     double build_seconds = 0;
-    /// Encoding and compressing both files.
+    /// The time spent encoding and compressing the chunk file and the collision file.
     double encode_seconds = 0;
 };
 
@@ -29,18 +29,18 @@ struct ChunkBake {
     ChunkStats stats;
 };
 
-/// Told how many tiles are done, out of how many. Called from any worker, but by one at a time.
+/// Receives the number of finished tiles. Any worker may call it, but only one does at a time.
 using TileProgress = std::function<void(std::size_t done, std::size_t total)>;
 
 struct Obstruction;
 
-/// The common part of the next two, for a caller that knows the bake to fit. `sources` are those of its triangles.
+/// Bakes one chunk without checking that it fits in memory. `sources` names the obstruction's triangles.
 ChunkBake bake_obstruction(const ChunkSettings& settings, const Obstruction& obstruction,
                            const TriangleSources& sources, Workers& workers, const TileProgress& progress);
 
-/// `nav::bake_chunk` on shared workers. Triangles out of reach of the volumes change no byte; the order of the others
-/// changes only the collision file. Throws `Failure`, naming the sublevel, on invalid settings or coordinates, and
-/// early on a bake that would be far too large.
+/// Does what `nav::bake_chunk` does, on shared workers. Triangles out of reach of the volumes change no byte, and the
+/// order of the others changes only the collision file. Throws `Failure` on invalid settings or coordinates, and on a
+/// bake that would be far too large.
 ChunkBake bake_triangles(const ChunkSettings& settings, std::span<const Triangle> triangles, Workers& workers,
                          const TileProgress& progress = {}, const TriangleSources& sources = {});
 

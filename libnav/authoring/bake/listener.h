@@ -1,30 +1,23 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <string>
+#include "base/failure.h"
+#include "nav/bake_world.h"
 
 namespace nav::detail {
 
-enum class BakeStage : std::uint8_t {
-    scan,  ///< Counts files.
-    wait,  ///< Another process is writing to the folder. Counts nothing.
-    bake,  ///< Counts chunks.
-};
-
-struct BakeProgress {
-    BakeStage stage = BakeStage::scan;
-    /// Never falls within a stage. Chunks under way add their share of tiles.
-    double done = 0;
-    std::size_t total = 0;
-};
-
-/// How a bake talks to its host. Both are called from any worker, but by one at a time.
+/// How the steps of a bake talk to the host. It holds the callbacks of `BakeOptions`, none of which is empty here.
 struct BakeListener {
+    /// Callers on different threads must take turns.
     std::function<void(const BakeProgress&)> progress = [](const BakeProgress&) {};
-    /// Worded like a `Failure`. The order of warnings does not depend on the threads.
+    /// Only the thread that started the bake may warn.
     std::function<void(const std::string&)> warning = [](const std::string&) {};
+    /// Any thread may call this, before it reads a file.
+    std::function<void(const std::filesystem::path&)> input = [](const std::filesystem::path&) {};
+    const std::atomic<bool>* cancel = nullptr;
+
+    void fail_if_cancelled() const {
+        if (cancel != nullptr && *cancel) fail(ErrorCode::cancelled, "cancelled");
+    }
 };
 
 }  // namespace nav::detail

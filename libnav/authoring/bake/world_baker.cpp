@@ -1,29 +1,42 @@
 #include "authoring/bake/world_baker.h"
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 
-#include "authoring/bake/job_runner.h"
-#include "authoring/bake/link_ends.h"
+#include "authoring/bake/chunk/job_runner.h"
+#include "authoring/bake/memory/chunk_estimate.h"
+#include "authoring/bake/output/link_ends.h"
 #include "base/failure.h"
 #include "base/stopwatch.h"
-#include "format/chunk.h"
-#include "platform/files.h"
 #include "platform/paths.h"
 
 namespace nav::detail {
 namespace {
 
-/// A shard is a run of chunks, since those that follow one another tend to share files.
-std::vector<ChunkJob> chosen_jobs(std::vector<ChunkJob> jobs, const Index& index, const WorldBakeOptions& options) {
+BakeListener listener_for(const BakeOptions& options) {
+    BakeListener listener{.cancel = options.cancel};
+    if (options.on_progress) listener.progress = options.on_progress;
+    if (options.on_warning) listener.warning = options.on_warning;
+    if (options.inputs != nullptr) {
+        listener.input = [inputs = options.inputs, mutex = std::make_shared<std::mutex>()](const auto& path) {
+            const std::lock_guard lock(*mutex);
+            inputs->add(path);
+        };
+    }
+    return listener;
+}
+
+/// A shard is a run of consecutive chunks, because those tend to share files.
+std::vector<ChunkJob> chosen_jobs(std::vector<ChunkJob> jobs, const Index& index, const BakeOptions& options) {
     if (options.mode != BakeMode::part) return jobs;
     std::set<std::uint32_t> only;
     for (const std::string& name : options.only) only.insert(find_sublevel(index, name));
     if (!only.empty()) std::erase_if(jobs, [&](const ChunkJob& job) { return !only.contains(job.sublevel); });
     const auto start_of = [&](std::size_t shard) {
-        return jobs.begin() + static_cast<std::ptrdiff_t>(shard * jobs.size() / options.shard.count);
+        return jobs.begin() + static_cast<std::ptrdiff_t>(shard * jobs.size() / options.shard_count);
     };
-    return {start_of(options.shard.index), start_of(options.shard.index + 1)};
+    return {start_of(options.shard_index), start_of(options.shard_index + 1)};
 }
 
 FolderUse folder_use_of(BakeMode mode) {
@@ -31,14 +44,14 @@ FolderUse folder_use_of(BakeMode mode) {
     return mode == BakeMode::part || mode == BakeMode::scan ? FolderUse::add : FolderUse::publish;
 }
 
-void refuse_incomplete(std::span<const Holding> holdings, const std::filesystem::path& folder) {
-    const auto is_due = [](const Holding& holding) { return !holding.reason.empty(); };
-    const auto first = std::ranges::find_if(holdings, is_due);
-    if (first == holdings.end()) return;
-    fail_input(
+void refuse_incomplete(std::span<const CacheLookup> lookups, const std::filesystem::path& folder) {
+    const auto is_due = [](const CacheLookup& lookup) { return !lookup.reason.empty(); };
+    const auto first = std::ranges::find_if(lookups, is_due);
+    if (first == lookups.end()) return;
+    fail_argument(
         "{}: cannot link with {} of {} chunks out of date, such as sublevel \"{}\" for agent \"{}\": {}; bake them "
         "first, --check lists them",
-        utf8_of(folder), std::ranges::count_if(holdings, is_due), holdings.size(), first->record.sublevel,
+        utf8_of(folder), std::ranges::count_if(lookups, is_due), lookups.size(), first->record.sublevel,
         first->record.agent, first->reason);
 }
 
@@ -50,11 +63,7 @@ void warn_of_chunk(const ChunkSettings& settings, const ChunkRecord& chunk, cons
             "sublevel \"{}\": the seed at {},{},{} has no free space near it for agent \"{}\"{}", settings.sublevel,
             seed.x, seed.y, seed.z, settings.agent.name, all ? ", so nothing is dropped" : ""));
     }
-    double voxels = 0;
-    for (const VoxelBox& box : empty_chunk(settings.sublevel, settings.agent, settings.volumes).coverage) {
-        voxels += box.volume();
-    }
-    if (static_cast<double>(chunk.blocked_voxels) >= voxels) {
+    if (static_cast<double>(chunk.blocked_voxels) >= voxels_to_bake(settings)) {
         listener.warning(
             fmt::format("sublevel \"{}\": has no free space for agent \"{}\"; enlarge its volume, or check that the "
                         "radius is in the level's units",
@@ -65,86 +74,121 @@ void warn_of_chunk(const ChunkSettings& settings, const ChunkRecord& chunk, cons
     }
 }
 
-void report_sources(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
-                    WorldReport& report) {
+BakeReport report_of_plan(const WorldSpec& spec, const Index& index, const LevelStore& store,
+                          std::span<const FileScan> scans) {
+    BakeReport report{.agents = index.agents,
+                      .entities = index.entities.size(),
+                      .modifiers = index.annotations.modifiers.size(),
+                      .links = index.annotations.links.size(),
+                      .medium_rules = index.annotations.rules.size()};
+    for (const IndexedSublevel& sublevel : index.sublevels)
+        report.sublevels.push_back({sublevel.name, sublevel.volumes});
     for (const SublevelSpec& sublevel : spec.sublevels) {
         for (const PlacedFile& placed : sublevel.geometry) {
             report.triangles += scans[store.number_of(placed.file)].measures.triangles;
         }
     }
-    for (std::size_t file = 0; file < store.size(); ++file) {
-        report.sources.push_back(store.path(file));
-        for (const std::filesystem::path& companion : scans[file].companions) {
-            report.sources.push_back(store.path(file).parent_path() / companion);
-        }
-    }
+    return report;
 }
 
-std::set<std::string> cache_names_of(LevelStore& store, std::span<const ChunkReport> chunks,
+BakeReport::Chunk report_of_chunk(const CacheLookup& lookup, bool bakes) {
+    const ChunkRecord& record = lookup.record;
+    return {.sublevel = record.sublevel,
+            .agent = record.agent,
+            .rebuilt = bakes && !lookup.reason.empty(),
+            .reason = lookup.reason,
+            .key = key_of(record.recipe),
+            .file = record.chunk.name,
+            .bytes = record.chunk.bytes,
+            .collision_file = record.collision.name,
+            .collision_bytes = record.collision.bytes,
+            .triangles = record.triangles,
+            .blocked_voxels = record.blocked_voxels,
+            .dropped_voxels = record.dropped_voxels,
+            .layers = record.stats.layers,
+            .tiles = record.stats.tiles,
+            .leaves = record.stats.leaves,
+            .boxes = record.stats.boxes,
+            .regions = record.stats.regions};
+}
+
+std::vector<std::filesystem::path> outputs_of(BakeMode mode, std::span<const CacheLookup> lookups,
+                                              const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> files;
+    if (mode == BakeMode::scan || mode == BakeMode::check) return files;
+    if (mode != BakeMode::part) files.push_back(index_file(folder));
+    for (const auto& [reason, record] : lookups) {
+        files.push_back(file_in(folder, record.chunk.name));
+        if (!record.collision.name.empty()) files.push_back(file_in(folder, record.collision.name));
+        files.push_back(file_in(cache_folder(folder), record_name(record.recipe)));
+    }
+    return files;
+}
+
+std::set<std::string> cache_names_of(LevelStore& store, std::span<const CacheLookup> lookups,
                                      std::span<const CacheFile> others) {
     std::set<std::string> names;
     for (const CacheFile& entry : others) names.insert(entry.name);
     for (std::size_t file = 0; file < store.size(); ++file) names.insert(store.take_cache_entry(file).name);
-    for (const ChunkReport& chunk : chunks) names.insert(record_name(chunk.record.recipe));
+    for (const CacheLookup& lookup : lookups) names.insert(record_name(lookup.record.recipe));
     return names;
 }
 
 }  // namespace
 
-WorldReport bake_world(WorldSpec spec, const std::filesystem::path& folder, const WorldBakeOptions& options,
-                       const BakeListener& listener) {
+BakeReport bake_world(WorldSpec spec, const std::filesystem::path& folder, const BakeOptions& options,
+                      std::size_t keep_bytes) {
     const Stopwatch whole;
+    const BakeListener listener = listener_for(options);
     const bool bakes = options.mode == BakeMode::whole || options.mode == BakeMode::part;
     const FolderUse use = folder_use_of(options.mode);
     spec = checked(std::move(spec));
     const MemoryBudget budget(options.max_memory, options.threads);
     Workers workers(budget.threads());
-    LevelStore store(spec, bakes ? options.keep_bytes : 0, options.force ? std::filesystem::path() : folder);
+    LevelStore store(spec, bakes ? keep_bytes : 0, options.force ? std::filesystem::path() : folder);
     std::vector<FileScan> scans = store.scan(workers, budget, listener);
-    BakePlan plan = plan_bake(spec, store, scans, listener);
-    const std::vector<ChunkJob> jobs = chosen_jobs(std::move(plan.jobs), plan.index, options);
-    WorldReport report{.index = std::move(plan.index)};
-    report_sources(spec, store, scans, report);
+    auto [index, all_jobs] = plan_bake(spec, store, scans, listener);
+    const std::vector<ChunkJob> jobs = chosen_jobs(std::move(all_jobs), index, options);
+    BakeReport report = report_of_plan(spec, index, store, scans);
     scans.clear();
     double import_seconds = whole.seconds();
 
     OutputFolder output(folder, listener, use);
+    listener.fail_if_cancelled();
     Stopwatch stage;
-    std::vector<Holding> holdings = find_holdings(jobs, output, options.force, workers, budget);
-    if (options.mode == BakeMode::link) refuse_incomplete(holdings, folder);
+    std::vector<CacheLookup> lookups = look_up_chunks(jobs, output, options.force, workers, budget);
+    if (options.mode == BakeMode::publish) refuse_incomplete(lookups, folder);
     if (use != FolderUse::read) {
         workers.for_each(store.size(), [&](std::size_t file) { output.add_to_cache(store.take_cache_entry(file)); });
     }
     import_seconds += stage.lap();
-    if (bakes) report.seconds = run_jobs(jobs, holdings, store, workers, budget, output, listener);
+    if (bakes) report.seconds = run_jobs(jobs, lookups, store, workers, budget, output, listener);
 
     stage.lap();
     bool all_reused = options.mode != BakeMode::part;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-        auto& [reason, record] = holdings[i];
-        const bool reused = reason.empty();
+        const ChunkRecord& record = lookups[i].record;
+        const bool reused = lookups[i].reason.empty();
         all_reused = all_reused && reused;
         if (reused || bakes) warn_of_chunk(jobs[i].settings, record, listener);
-        report.index.chunks.push_back({jobs[i].sublevel, jobs[i].agent, record.chunk, record.collision});
-        report.chunks.push_back({bakes && !reused, std::move(reason), std::move(record)});
+        index.chunks.push_back({jobs[i].sublevel, jobs[i].agent, record.chunk, record.collision});
+        report.chunks.push_back(report_of_chunk(lookups[i], bakes));
     }
-    report.was_up_to_date = all_reused && output.has_published(report.index);
+    report.was_up_to_date = all_reused && output.has_published(index);
     std::vector<CacheFile> link_entries;
     if (use == FolderUse::publish || all_reused) {
-        link_entries = warn_of_link_ends(spec.links, report.index, folder, options.force, listener);
+        link_entries = warn_of_link_ends(spec.links, index, folder, options.force, listener);
     }
+    listener.fail_if_cancelled();
     if (use == FolderUse::publish) {
         for (const CacheFile& entry : link_entries) output.add_to_cache(entry);
-        output.publish(report.index, cache_names_of(store, report.chunks, link_entries));
+        output.publish(index, cache_names_of(store, lookups, link_entries));
     }
+    report.outputs = outputs_of(options.mode, lookups, folder);
     report.seconds.import += import_seconds;
     report.seconds.write += stage.lap();
     report.seconds.total = whole.seconds();
     return report;
-}
-
-std::size_t clean_folder(const std::filesystem::path& folder, const BakeListener& listener) {
-    return path_kind(folder) == PathKind::missing ? 0 : OutputFolder(folder, listener).clean();
 }
 
 }  // namespace nav::detail

@@ -3,17 +3,17 @@
 #include "authoring/manifest/world_spec.h"
 #include "authoring/text/toml_value.h"
 
-// The tables that say what space means and what is in it. Whether names refer to something is left to the caller.
+// Reads the tables of modifiers, links, medium rules and entities. The caller checks that names refer to something.
 
 namespace nav::detail {
 
-/// A table's `padding`, if it has any.
+/// Returns the table's `padding`, or zero if it has none.
 Padding read_padding(const TomlValue& table);
 
-/// Without its `nodes`.
+/// The caller fills in the result's `nodes`.
 ModifierSpec read_modifier(const TomlValue& table);
 
-/// Without its ends.
+/// The caller fills in the link's ends.
 Link read_link(const TomlValue& table);
 
 MediumRule read_medium_rule(const TomlValue& table);

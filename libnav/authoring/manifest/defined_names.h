@@ -12,19 +12,19 @@ namespace nav::detail {
 /// The names of one kind of thing in a manifest, each with the place that gave it. Members throw `Failure`.
 class DefinedNames {
 public:
-    /// `kind` must outlive it.
+    /// `kind` must outlive this object.
     explicit DefinedNames(std::string_view kind) : kind_(kind) {}
 
     /// Refuses a name that is already defined.
     const std::string& add(const std::string& name, const TomlValue& table);
-    /// For the kinds that exist by being mentioned, any number of times. An empty name is none.
+    /// Defines a name of a kind that needs no table, such as a medium. Repeats and empty names are ignored.
     void mention(std::string_view name);
 
-    /// What is wrong with the name, or empty when it is defined.
+    /// Returns an error message for an unknown name, and an empty string for a defined one.
     [[nodiscard]] std::string problem(const std::string& wanted) const;
     [[nodiscard]] const std::string& exactly(const TomlValue& written) const;
     void require(std::span<const TomlValue> names) const;
-    /// Each name once. An unknown name is an error, and a wildcard that matches nothing a warning.
+    /// Returns each matching name once. An unknown name is an error, and a wildcard that matches nothing is a warning.
     std::vector<std::string> matching(std::span<const TomlValue> patterns, std::vector<std::string>& warnings) const;
 
 private:

@@ -11,9 +11,9 @@
 namespace nav::detail {
 namespace {
 
-constexpr std::ptrdiff_t deepest_glob = 32;
-constexpr std::size_t most_glob_matches = 500'000;
-constexpr std::size_t most_glob_folders = 100'000;
+constexpr std::ptrdiff_t max_glob_depth = 32;
+constexpr std::size_t max_glob_matches = 500'000;
+constexpr std::size_t max_glob_folders = 100'000;
 
 }  // namespace
 
@@ -21,7 +21,7 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
                                                bool (*wanted)(const Path&)) {
     const Path path = (folder / written.path()).lexically_normal();
     const Result<PathKind> known = guarded([&] { return path_kind(opened(path)); });
-    if (!known) written.refuse(known.error().message);
+    if (!known) fail(known.error().code, "{}: {}", written.origin, known.error().message);
     const PathKind kind = *known;
     if (kind == PathKind::file) {
         if (is_special_file(opened(path))) written.refuse(utf8_of(opened(path)) + " is a device or a pipe, not a file");
@@ -32,8 +32,9 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
                                    excerpt(generic_utf8_of(written.path() / "*"))));
     }
     if (!has_wildcard(utf8_of(written.path()))) {
-        note_source(path);
-        written.refuse(fmt::format("{}: no such file{}", utf8_of(opened(path)), suggestion(path)));
+        note_input(path);
+        fail(ErrorCode::file_missing, "{}: {}: no such file{}", written.origin, utf8_of(opened(path)),
+             suggestion(path));
     }
 
     Path start;
@@ -48,9 +49,9 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
     if (!glob.steps.empty() && glob.steps.back() == "**") glob.steps.emplace_back("*");
     expand(glob, start, 0);
     if (glob.found.empty()) {
-        sources_->folders.push_back(opened(start));
-        written.refuse(
-            fmt::format("{} matches no file that can be read here{}", utf8_of(opened(path)), suggestion(path)));
+        note_input(start);
+        fail(ErrorCode::file_missing, "{}: {} matches no file that can be read here{}", written.origin,
+             utf8_of(opened(path)), suggestion(path));
     }
     return {glob.found.begin(), glob.found.end()};
 }
@@ -64,12 +65,14 @@ void FileFinder::expand(Glob& glob, const Path& at, std::size_t step) {
     const TomlValue& written = *glob.written;
     if (step == glob.steps.size()) {
         if (!glob.wanted(at) || path_kind(opened(at)) != PathKind::file || !glob.found.insert(at).second) return;
-        if (++matches_ <= most_glob_matches) return;
-        written.refuse(fmt::format("the globs match more than {} files in all", most_glob_matches));
+        if (++matches_ <= max_glob_matches) return;
+        fail(ErrorCode::limit_exceeded, "{}: the globs match more than {} files in all", written.origin,
+             max_glob_matches);
     }
     if (path_kind(opened(at)) != PathKind::folder) return;
-    if (std::distance(at.begin(), at.end()) > deepest_glob) {
-        written.refuse(fmt::format("{} is too deep; does a link lead back to a folder above it?", utf8_of(opened(at))));
+    if (std::distance(at.begin(), at.end()) > max_glob_depth) {
+        fail(ErrorCode::limit_exceeded, "{}: {} is too deep; does a link lead back to a folder above it?",
+             written.origin, utf8_of(opened(at)));
     }
     // `**` may stand for no folder, so the step after it applies here too.
     for (; glob.visited.emplace(at, step).second; ++step) {
@@ -85,14 +88,15 @@ void FileFinder::expand(Glob& glob, const Path& at, std::size_t step) {
 
 const std::vector<std::string>& FileFinder::names_in(const Path& folder, const TomlValue& written) {
     if (const auto known = listings_.find(folder); known != listings_.end()) return known->second;
-    if (listings_.size() == most_glob_folders) {
-        written.refuse(fmt::format("the globs look into more than {} folders", most_glob_folders));
+    if (listings_.size() == max_glob_folders) {
+        fail(ErrorCode::limit_exceeded, "{}: the globs look into more than {} folders", written.origin,
+             max_glob_folders);
     }
-    sources_->folders.push_back(opened(folder));
+    note_input(folder);
     return listings_[folder] = list_folder(opened(folder));
 }
 
-/// For the first step of the path that is not there.
+/// Returns a hint about the first component of the path that does not exist.
 std::string FileFinder::suggestion(const Path& missing) const {
     Path at;
     for (const Path& step : missing) {

@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
-#include "authoring/manifest/manifest.h"
 #include "authoring/text/toml_value.h"
+#include "nav/bake_world.h"
 
 namespace nav::detail {
 
@@ -16,25 +16,26 @@ class FileFinder {
 public:
     using Path = std::filesystem::path;
 
-    /// Notes in `sources`, which must outlive it, the folders that it lists and the files that it misses.
-    FileFinder(Path project, ManifestSources& sources) : project_(std::move(project)), sources_(&sources) {}
+    /// Adds the folders that it lists and the files that it misses to `inputs`, unless that is null.
+    FileFinder(Path project, BakeInputs* inputs) : project_(std::move(project)), inputs_(inputs) {}
 
-    /// The file that `written` names from `folder`, or those of its glob that are `wanted`, sorted. Throws `Failure`
-    /// when there is none, or when globs have found more than their limit in all.
+    /// Returns the file that `written` names from `folder`, or the sorted matches of its glob that are `wanted`. Throws
+    /// `Failure` when there is none, or when all globs together have passed their limit.
     [[nodiscard]] std::vector<Path> find(const TomlValue& written, const Path& folder, bool (*wanted)(const Path&));
 
-    /// The path by which to open a file.
+    /// Returns the path by which to open a file.
     [[nodiscard]] Path opened(const Path& file) const;
 
-    /// Adds a file to the sources.
-    void note_source(const Path& file) { sources_->files.push_back(opened(file)); }
+    void note_input(const Path& path) {
+        if (inputs_ != nullptr) inputs_->add(opened(path));
+    }
 
 private:
     struct Glob {
         const TomlValue* written;
         bool (*wanted)(const Path&);
         std::vector<std::string> steps;
-        /// Folders, each with a step. Several `**` reach the same pair in very many ways.
+        /// The pairs of folder and step that have been tried. Several `**` can reach the same pair very many times.
         std::set<std::pair<Path, std::size_t>> visited;
         std::set<Path> found;
     };
@@ -44,7 +45,7 @@ private:
     [[nodiscard]] std::string suggestion(const Path& missing) const;
 
     Path project_;
-    ManifestSources* sources_;
+    BakeInputs* inputs_;
     std::map<Path, std::vector<std::string>> listings_;
     std::size_t matches_ = 0;
 };

@@ -5,7 +5,7 @@
 
 namespace nav::detail {
 
-/// A `[[filter]]` table: its `name` and any of the path and traveller settings.
+/// Reads a `[[filter]]` table, which has a `name` and any of the path and traveller settings.
 Filter read_filter(const TomlValue& table);
 
 }  // namespace nav::detail

@@ -16,11 +16,15 @@
 #include "platform/paths.h"
 #include "voxel/profile.h"
 
+bool nav::is_manifest(const std::filesystem::path& file) {
+    return detail::extension_of(file) == ".toml";
+}
+
 namespace nav::detail {
 namespace {
 
-/// Baked files are named after sublevels and agents. Their names are made safe, but a build script's may not be.
-void refuse_climbing_name(std::string_view kind, std::string name, const TomlValue& table) {
+/// Baked files are named after sublevels and agents. The baker makes such names safe, but a build script may not.
+void refuse_escaping_name(std::string_view kind, std::string name, const TomlValue& table) {
     const std::string shown = excerpt(name);
     std::ranges::replace(name, '\\', '/');
     const bool absolute = name.starts_with('/') || name.find(":/") == 1;
@@ -28,7 +32,7 @@ void refuse_climbing_name(std::string_view kind, std::string name, const TomlVal
     table.refuse(fmt::format("the {} name {} would lead out of the output folder; give a plain name", kind, shown));
 }
 
-/// Replaces what `table`, from which `given` was read, has a key for.
+/// Overrides a generated sublevel with the keys that `table` has. `given` was read from `table`.
 void refine_sublevel(SublevelSpec& sublevel, SublevelSpec given, const TomlValue& table) {
     sublevel.origin = given.origin;
     if (table.find("geometry") != nullptr) sublevel.geometry = std::move(given.geometry);
@@ -42,10 +46,10 @@ void refine_sublevel(SublevelSpec& sublevel, SublevelSpec given, const TomlValue
 
 class ManifestReader {
 public:
-    ManifestReader(const std::filesystem::path& file, ManifestSources& sources)
-        : file_(file), sources_(sources), finder_(file.parent_path(), sources), files_(file.filename(), finder_) {}
+    ManifestReader(const std::filesystem::path& file, BakeInputs* inputs)
+        : file_(file), finder_(file.parent_path(), inputs), files_(file.filename(), finder_) {}
 
-    /// Each kind of table is read from all files before the next, so that none has to be written before its use.
+    /// Each kind of table is read from all files before the next kind, so that a name may be used above its definition.
     Manifest read() && {
         spec_.project = finder_.opened({});
         for (const TomlValue* table : files_.tables("agent")) add_agent(*table);
@@ -63,18 +67,14 @@ public:
         for (const TomlValue* table : files_.tables("filter")) check_traveller(*table);
         for (const TomlValue* table : files_.tables("load_set")) add_load_set(*table);
         for (const TomlValue* table : files_.tables("check")) add_check(*table);
-        for (auto* paths : {&sources_.files, &sources_.folders}) {
-            std::ranges::sort(*paths);
-            paths->erase(std::unique(paths->begin(), paths->end()), paths->end());
-        }
-        return {std::move(spec_), std::move(warnings_), sources_};
+        return {std::move(spec_), std::move(warnings_)};
     }
 
 private:
     void add_agent(const TomlValue& table) {
         table.only({"name", "radius", "clearance", "voxel_size", "collision"});
         AgentProfile agent{agents_.add(table.at("name").name(), table), table.at("radius").positive()};
-        refuse_climbing_name("agent", agent.name, table);
+        refuse_escaping_name("agent", agent.name, table);
         if (const TomlValue* clearance = table.find("clearance")) agent.clearance = clearance->not_negative();
         if (const TomlValue* size = table.find("voxel_size")) agent.voxel_size = size->positive();
         if (const TomlValue* own = table.find("collision"))
@@ -103,7 +103,7 @@ private:
                             fmt::format("sublevel {} has a comma in its name, which --sublevels could not select",
                                         excerpt(sublevel.name)));
                     }
-                    refuse_climbing_name("sublevel", sublevel.name, table);
+                    refuse_escaping_name("sublevel", sublevel.name, table);
                     if (table.find("each") != nullptr) {
                         refinable[sublevel.name] = spec_.sublevels.size();
                     } else if (const auto generated = refinable.extract(sublevel.name)) {
@@ -196,7 +196,6 @@ private:
     }
 
     std::filesystem::path file_;
-    ManifestSources& sources_;
     FileFinder finder_;
     ManifestFiles files_;
     DefinedNames agents_{"agent"};
@@ -214,15 +213,8 @@ private:
 
 }  // namespace
 
-bool is_manifest(const std::filesystem::path& file) {
-    return extension_of(file) == ".toml";
-}
-
-Manifest read_manifest(const std::filesystem::path& file, ManifestSources* tried) {
-    ManifestSources own;
-    ManifestSources& sources = tried != nullptr ? *tried : own;
-    sources = {};
-    return ManifestReader(file, sources).read();
+Manifest read_manifest(const std::filesystem::path& file, BakeInputs* inputs) {
+    return ManifestReader(file, inputs).read();
 }
 
 }  // namespace nav::detail

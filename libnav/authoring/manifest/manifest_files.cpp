@@ -7,7 +7,7 @@
 namespace nav::detail {
 namespace {
 
-/// TOML gives a key at the end of a file to the last table, where this one would be unknown or taken for a filter.
+/// TOML assigns a key at the end of a file to the last table, where `include` would be unknown or a collision rule.
 void refuse_misplaced_include(const TomlValue& root) {
     for (const TomlValue& member : root.members) {
         for (const TomlValue& table : member.items()) {
@@ -25,7 +25,7 @@ void refuse_misplaced_include(const TomlValue& root) {
 void ManifestFiles::load(const std::filesystem::path& file, FileFinder& finder, std::size_t depth) {
     // A file is read once however often it is included, so that a glob may match the file that holds it.
     if (!loaded_.insert(file).second) return;
-    finder.note_source(file);
+    finder.note_input(file);
     const ManifestFile& added = files_.emplace_back(ManifestFile{file.parent_path(), read_toml(finder.opened(file))});
     if (const TomlValue* entity = added.root.find("entity")) {
         entity->refuse("an entity belongs to a sublevel; write [[sublevel.entity]] below its [[sublevel]]");
@@ -34,7 +34,8 @@ void ManifestFiles::load(const std::filesystem::path& file, FileFinder& finder, 
                      "filter", "modifier", "link", "medium_rule"});
     refuse_misplaced_include(added.root);
     for (const TomlValue& written : added.root.list("include")) {
-        if (depth == max_nesting) written.refuse(fmt::format("includes are nested more than {} deep", max_nesting));
+        if (depth == max_nesting)
+            fail(ErrorCode::limit_exceeded, "{}: includes are nested more than {} deep", written.origin, max_nesting);
         for (const auto& found : finder.find(written, added.folder, is_manifest)) load(found, finder, depth + 1);
     }
 }

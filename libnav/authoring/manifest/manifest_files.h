@@ -8,7 +8,7 @@
 namespace nav::detail {
 
 struct ManifestFile {
-    /// Relative to the project.
+    /// The file's folder, relative to the project.
     std::filesystem::path folder;
     TomlValue root;
 };
@@ -20,9 +20,9 @@ public:
     ManifestFiles(const std::filesystem::path& file, FileFinder& finder) { load(file, finder, 0); }
 
     [[nodiscard]] const std::deque<ManifestFile>& all() const { return files_; }
-    /// The tables of one kind from all of them.
+    /// Returns the tables of one kind from all the files.
     [[nodiscard]] std::vector<const TomlValue*> tables(std::string_view key) const;
-    /// For a kind that may be given once. Null when it is not.
+    /// Returns the table of a kind that may be given only once, or null if it is absent.
     [[nodiscard]] const TomlValue* single_table(std::string_view key) const;
 
 private:

@@ -7,7 +7,7 @@ bool wildcard_match(std::string_view pattern, std::string_view name) {
         for (++at; at < name.size() && (static_cast<unsigned char>(name[at]) & 0xC0) == 0x80;) ++at;
         return at;
     };
-    // After a mismatch only the last star takes more text: whatever an earlier one could take, it can too.
+    // After a mismatch only the last star takes more text, because it can match whatever an earlier star could.
     std::size_t star = std::string_view::npos;
     std::size_t star_end = 0;
     std::size_t next = 0;

@@ -7,7 +7,7 @@
 
 namespace nav::detail {
 
-/// `*` stands for any text and `?` for one character. All else stands for itself, in its own case.
+/// In the pattern, `*` matches any text and `?` matches one character. Matching is case-sensitive.
 bool wildcard_match(std::string_view pattern, std::string_view name);
 
 inline bool has_wildcard(std::string_view text) {
@@ -19,7 +19,7 @@ enum class NameKind : std::uint8_t { any, node, object, group, material };
 struct NamePattern {
     std::string text;
     NameKind kind = NameKind::any;
-    /// Where it was written, such as "world.toml:12", to start a message with.
+    /// Where the pattern was written, such as "world.toml:12". Messages start with it.
     std::string origin;
 };
 

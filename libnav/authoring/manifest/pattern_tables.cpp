@@ -20,10 +20,10 @@ void add_name_patterns(std::span<const TomlValue> entries, NameKind kind, NamePa
 
 }  // namespace
 
-void add_collision_patterns(const TomlValue& table, CollisionFilter& filter) {
+void add_collision_patterns(const TomlValue& table, CollisionRule& rule) {
     table.only({"include", "exclude"});
-    add_name_patterns(table.list("include"), NameKind::any, filter.include);
-    add_name_patterns(table.list("exclude"), NameKind::any, filter.exclude);
+    add_name_patterns(table.list("include"), NameKind::any, rule.include);
+    add_name_patterns(table.list("exclude"), NameKind::any, rule.exclude);
 }
 
 void add_marker_patterns(const TomlValue& table, Markers& markers) {

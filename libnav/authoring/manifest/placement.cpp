@@ -8,7 +8,7 @@
 namespace nav::detail {
 namespace {
 
-/// Where glTF's axes go, as the importers of Blender, Unreal and Unity send them.
+/// Maps glTF's axes to those of `frame`, as the importers of Blender, Unreal and Unity do.
 Transform axes_from_gltf(const Frame& frame) {
     if (frame.z_up) return {{1, 0, 0}, {0, 0, 1}, {0, frame.left_handed ? 1.0 : -1.0, 0}};
     return {.x = {frame.left_handed ? -1.0 : 1.0, 0, 0}};

@@ -6,13 +6,13 @@
 
 namespace nav::detail {
 
-/// `frame` with the table's `unit`, `up` and `handedness`, where it has them.
+/// Returns `frame`, overridden by whichever of `unit`, `up` and `handedness` the table has.
 Frame read_frame(const TomlValue& table, Frame frame);
 
-/// Keeps sizes, keeps up up, and mirrors nothing as the eye sees it.
+/// Returns the transform between two frames. It keeps real sizes and the up direction, and nothing looks mirrored.
 Transform conversion(const Frame& from, const Frame& to);
 
-/// The table's `scale`, then `rotate`, then `translate`.
+/// Returns the transform that applies the table's `scale`, then `rotate`, then `translate`.
 Transform read_placement(const TomlValue& table);
 
 }  // namespace nav::detail

@@ -169,8 +169,9 @@ std::vector<SublevelSpec> SublevelReader::read(const TomlValue& table, const std
     const std::vector<PlacedFile> files = read_geometry(table.list("each"), folder, *finder_, *frames_);
     generated_bytes_ += files.size() * (written_bytes(table) - written_bytes(table.at("each")));
     if (generated_bytes_ > max_toml_bytes) {
-        table.refuse(fmt::format("written out for each of its {} files, the manifest passes the limit of {} MiB",
-                                 files.size(), max_toml_bytes >> 20));
+        fail(ErrorCode::limit_exceeded,
+             "{}: written out for each of its {} files, the manifest passes the limit of {} MiB", table.origin,
+             files.size(), max_toml_bytes >> 20);
     }
     std::vector<SublevelSpec> sublevels;
     for (const PlacedFile& placed : files) {

@@ -11,7 +11,7 @@ namespace nav::detail {
 
 /// What `[world]` and `[import]` say.
 struct WorldFrames {
-    /// Nothing is converted without it.
+    /// Without a `[world]` table, files are not converted.
     std::optional<Frame> world;
     Frame gltf;
     Frame obj;
@@ -22,12 +22,12 @@ WorldFrames read_world_frames(const TomlValue* world, const TomlValue* import);
 
 class SublevelReader {
 public:
-    /// The arguments must outlive it.
+    /// The arguments must outlive this object.
     SublevelReader(FileFinder& finder, const WorldFrames& frames, std::span<const AgentProfile> agents)
         : finder_(&finder), frames_(&frames), agents_(agents) {}
 
-    /// The sublevel of a `[[sublevel]]` table, or one for every file of its `each`, without their occluders. `folder`
-    /// is that of the table's manifest. Throws `Failure`.
+    /// Returns the sublevel of a `[[sublevel]]` table, or one for every file of its `each`, without their occluders.
+    /// `folder` is the folder of the table's manifest. Throws `Failure`.
     std::vector<SublevelSpec> read(const TomlValue& table, const std::filesystem::path& folder);
 
 private:

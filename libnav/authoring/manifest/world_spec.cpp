@@ -9,6 +9,10 @@
 #include "platform/paths.h"
 #include "voxel/profile.h"
 
+bool nav::is_voxel_map(const std::filesystem::path& file) {
+    return detail::extension_of(file) == ".3dmap";
+}
+
 namespace nav::detail {
 namespace {
 
@@ -16,18 +20,19 @@ bool is_finite_point(const Vec3& p) {
     return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
 }
 
-/// A voxel map has no triangles with which to obstruct a neighbour, and cannot be moved or inflated.
+/// Returns whether the world is a voxel map. A map has no triangles to obstruct a neighbour, and cannot be moved or
+/// inflated, so it must be alone.
 bool check_voxel_map(const WorldSpec& spec) {
     for (const SublevelSpec& sublevel : spec.sublevels) {
         for (const PlacedFile& placed : sublevel.geometry) {
             if (!is_voxel_map(placed.file)) continue;
             if (spec.sublevels.size() > 1 || sublevel.geometry.size() > 1) {
-                fail_input("{}: a voxel map cannot share a world with other files; bake it alone",
-                           utf8_of(placed.file));
+                fail_argument("{}: a voxel map cannot share a world with other files; bake it alone",
+                              utf8_of(placed.file));
             }
             const auto as_it_is = [](const AgentProfile& a) { return a.keep_out() == 0 && a.voxel_size == 1; };
             if (placed.placement != Transform{} || !std::ranges::all_of(spec.agents, as_it_is)) {
-                fail_input(
+                fail_argument(
                     "{}: a voxel map is taken as it is, with voxel size 1; it takes no radius, clearance or placement",
                     utf8_of(placed.file));
             }
@@ -38,14 +43,14 @@ bool check_voxel_map(const WorldSpec& spec) {
 }
 
 void check_agents(WorldSpec& spec) {
-    if (spec.agents.empty()) fail(ErrorCode::unknown_name, "the world has no agent");
+    if (spec.agents.empty()) fail_argument("the world has no agent");
     const bool voxel_map = check_voxel_map(spec);
     std::set<std::string> names;
     for (AgentProfile& agent : spec.agents) {
-        if (agent.name.empty()) fail_input("an agent has no name");
-        if (!names.insert(agent.name).second) fail_input("two agents are called \"{}\"", agent.name);
+        if (agent.name.empty()) fail_argument("an agent has no name");
+        if (!names.insert(agent.name).second) fail_argument("two agents are called \"{}\"", agent.name);
         agent = resolved(agent);
-        if (agent.radius == 0 && !voxel_map) fail_input("agent \"{}\": the radius must be above 0", agent.name);
+        if (agent.radius == 0 && !voxel_map) fail_argument("agent \"{}\": the radius must be above 0", agent.name);
     }
 }
 
@@ -53,36 +58,30 @@ void check_volumes(const SublevelSpec& sublevel, std::span<const AgentProfile> a
     for (const Bounds& volume : sublevel.volumes) {
         for (const AgentProfile& agent : agents) {
             if (const auto problem = volume_problem(volume, agent)) {
-                fail_input("sublevel \"{}\": the volume from {},{},{} to {},{},{} {}", sublevel.name, volume.min.x,
-                           volume.min.y, volume.min.z, volume.max.x, volume.max.y, volume.max.z, *problem);
+                fail_argument("sublevel \"{}\": the volume from {},{},{} to {},{},{} {}", sublevel.name, volume.min.x,
+                              volume.min.y, volume.min.z, volume.max.x, volume.max.y, volume.max.z, *problem);
             }
         }
     }
 }
 
-[[noreturn]] void refuse_namesakes(const SublevelSpec& first, const SublevelSpec& second) {
-    if (first.geometry.empty() || second.geometry.empty()) fail_input("two sublevels are called \"{}\"", first.name);
+[[noreturn]] void refuse_duplicate_sublevel(const SublevelSpec& first, const SublevelSpec& second) {
+    if (first.geometry.empty() || second.geometry.empty()) fail_argument("two sublevels are called \"{}\"", first.name);
     const std::string one = utf8_of(first.geometry[0].file);
     const std::string other = utf8_of(second.geometry[0].file);
-    if (one == other) fail_input("{}: is given twice as sublevel \"{}\"", one, first.name);
-    fail_input("{} and {}: two sublevels are called \"{}\"; rename one", one, other, first.name);
+    if (one == other) fail_argument("{}: is given twice as sublevel \"{}\"", one, first.name);
+    fail_argument("{} and {}: two sublevels are called \"{}\"; rename one", one, other, first.name);
 }
 
 }  // namespace
 
-bool is_voxel_map(const std::filesystem::path& file) {
-    return extension_of(file) == ".3dmap";
-}
-
-AgentProfile voxel_map_agent() {
-    return {.voxel_size = 1};
-}
-
 WorldSpec spec_of_levels(std::span<const std::filesystem::path> levels, const AgentProfile& agent,
                          const std::optional<Bounds>& bounds, const Padding& padding) {
+    if (levels.empty()) fail_argument("there is no level file to bake");
     WorldSpec spec{.agents = {agent}};
+    if (agent.voxel_size == 0 && std::ranges::any_of(levels, is_voxel_map)) spec.agents[0].voxel_size = 1;
     for (const std::filesystem::path& level : levels) {
-        // A path that ends in a slash has no stem, and its error is best left to the reader.
+        // A path that ends in a slash has no stem. The level reader reports that error better.
         const std::filesystem::path name = level.has_stem() ? level.stem() : level;
         SublevelSpec sublevel{.name = valid_utf8(utf8_of(name)), .geometry = {{level, {}}}};
         if (bounds) {
@@ -101,13 +100,14 @@ WorldSpec checked(WorldSpec spec) {
     std::ranges::stable_sort(spec.sublevels, {}, &SublevelSpec::name);
     for (std::size_t i = 0; i < spec.sublevels.size(); ++i) {
         SublevelSpec& sublevel = spec.sublevels[i];
-        if (sublevel.name.empty()) fail_input("a sublevel has no name");
-        if (i > 0 && spec.sublevels[i - 1].name == sublevel.name) refuse_namesakes(spec.sublevels[i - 1], sublevel);
+        if (sublevel.name.empty()) fail_argument("a sublevel has no name");
+        if (i > 0 && spec.sublevels[i - 1].name == sublevel.name)
+            refuse_duplicate_sublevel(spec.sublevels[i - 1], sublevel);
         check_volumes(sublevel, spec.agents);
         for (auto& [file, to, name] : sublevel.geometry) {
             if (name.empty()) name = valid_utf8(utf8_of(file.filename()));
             if (!std::ranges::all_of(std::array{to.x, to.y, to.z, to.origin}, is_finite_point)) {
-                fail_input("{}: its placement in sublevel \"{}\" is not finite", utf8_of(file), sublevel.name);
+                fail_argument("{}: its placement in sublevel \"{}\" is not finite", utf8_of(file), sublevel.name);
             }
         }
     }

@@ -10,32 +10,25 @@
 #include "authoring/manifest/name_pattern.h"
 #include "format/path_settings.h"
 #include "geometry/transform.h"
+#include "nav/bake_world.h"
 #include "nav/contents.h"
 #include "nav/edit.h"
 #include "nav/geometry.h"
 #include "nav/profile.h"
 #include "nav/travel.h"
 
-// What to bake, as plain data that says nothing of where it was written down.
+// A description of the world to bake, as plain data. It comes from a manifest or from a list of level files.
 
 namespace nav::detail {
 
 struct PlacedFile {
-    /// As it is opened. It reaches no baked byte.
+    /// The path by which the file is opened. No baked byte depends on it.
     std::filesystem::path file;
-    /// From the file's space to the world's.
+    /// Maps the file's space to the world's.
     Transform placement;
-    /// For keys, triangle sources and reports: relative to the project, and the same wherever that is checked out.
-    /// Empty means the file's name alone.
+    /// The name in cache keys, triangle sources and reports. It is relative to the project, so it is the same in every
+    /// checkout. Empty means the last component of `file`.
     std::string name;
-};
-
-/// World units added to a volume at the low and at the high end of each axis.
-struct Padding {
-    Vec3 low;
-    Vec3 high;
-
-    [[nodiscard]] Bounds around(const Bounds& box) const { return {box.min - low, box.max + high}; }
 };
 
 /// A filter for the queries that start in a volume.
@@ -53,28 +46,28 @@ struct SublevelSpec {
     /// When set, the padded bounding box of `geometry`, less markers and what the world excludes, is one more volume.
     std::optional<Padding> fitted_volume;
     std::vector<Vec3> seeds;
-    /// When set, the only other sublevels that it is baked against.
+    /// When set, the sublevel is baked against these other sublevels only.
     std::optional<std::vector<std::string>> occluders;
-    /// Where it was written, such as "world.toml:12", to start a message with. May be empty.
+    /// Where the sublevel was written, such as "world.toml:12". It is empty without a manifest.
     std::string origin;
     std::vector<ForcedFilter> forced_filters;
-    /// Without their sublevel and id.
+    /// Planning fills in each entity's sublevel and id.
     std::vector<Entity> entities;
 };
 
-/// Passes a part that matches `include`, unless that is empty, and does not match `exclude`.
-struct CollisionFilter {
+/// A part passes the rule if it matches `include`, or that is empty, and does not match `exclude`.
+struct CollisionRule {
     NamePatterns include;
     NamePatterns exclude;
 };
 
-/// Nodes that mark a place. Their own meshes obstruct nothing.
+/// Patterns for the nodes that stand for a place. The meshes of those nodes obstruct nothing.
 struct Markers {
     NamePatterns volumes;
     NamePatterns seeds;
     NamePatterns points;
     NamePatterns entities;
-    /// Entities whose boxes are obstacles.
+    /// These nodes become entities whose boxes are obstacles.
     NamePatterns collidables;
 
     [[nodiscard]] std::vector<const NamePatterns*> all() const {
@@ -117,22 +110,23 @@ struct ModifierSpec {
 };
 
 struct LinkSpec {
-    /// Without its ends.
+    /// Planning fills in the link's ends.
     Link link;
     PointSpec from;
     PointSpec to;
     std::string origin;
 };
 
-/// The order of the sublevels changes no baked byte. Whoever fills it in makes sure that names refer to something.
+/// The order of the sublevels changes no baked byte. Whoever fills in a spec makes sure that its names refer to
+/// something.
 struct WorldSpec {
     std::vector<AgentProfile> agents;
     std::vector<SublevelSpec> sublevels;
-    /// The manifest's folder, for `import_scene`. Empty without a manifest.
+    /// The manifest's folder, for `import_scene`. It is empty without a manifest.
     std::filesystem::path project;
-    /// A part obstructs an agent when it passes both the world's filter and the agent's, which is found by name.
-    CollisionFilter collision;
-    std::map<std::string, CollisionFilter> agent_collision;
+    /// A part obstructs an agent when it passes both the world's rule and the rule under the agent's name.
+    CollisionRule collision;
+    std::map<std::string, CollisionRule> agent_collision;
     Markers markers;
     std::vector<LoadSetSpec> load_sets;
     std::vector<CheckSpec> checks;
@@ -140,25 +134,25 @@ struct WorldSpec {
     std::vector<ModifierSpec> modifiers;
     std::vector<LinkSpec> links;
     std::vector<MediumRule> rules;
-    /// Only recorded: placements already convert to it.
+    /// The frame is only recorded in the index, because the placements already convert to it.
     Frame frame;
+
+    [[nodiscard]] CollisionRule collision_of(const AgentProfile& agent) const {
+        const auto found = agent_collision.find(agent.name);
+        return found == agent_collision.end() ? CollisionRule{} : found->second;
+    }
 };
 
-/// Whether the file is a Moving AI `.3dmap`, by its extension.
-bool is_voxel_map(const std::filesystem::path& file);
-
-/// The only profile that a voxel map is baked for: voxel size 1 and nothing inflated.
-AgentProfile voxel_map_agent();
-
-/// One sublevel for each file, named after it. Its volume is `bounds`, or else its bounding box, with `padding`.
+/// Returns one sublevel for each file, named after it. Its volume is `bounds`, or else its bounding box, with
+/// `padding`.
 WorldSpec spec_of_levels(std::span<const std::filesystem::path> levels, const AgentProfile& agent,
                          const std::optional<Bounds>& bounds = {}, const Padding& padding = {});
 
-/// The spec with voxel sizes and files' names filled in and sublevels sorted by name. Throws `Failure` on all that is
-/// wrong with it and shows without reading a file.
+/// Returns the spec with voxel sizes and file names filled in, and with sublevels sorted by name. Throws `Failure` on
+/// any fault that shows without reading a file.
 WorldSpec checked(WorldSpec spec);
 
-/// Why `volume` is of no use to `agent`, such as "is flat along y", or nothing when it holds a voxel.
+/// Returns why `volume` is of no use to `agent`, such as "is flat along y", or nothing when it holds a voxel.
 std::optional<std::string> volume_problem(const Bounds& volume, const AgentProfile& agent);
 
 }  // namespace nav::detail

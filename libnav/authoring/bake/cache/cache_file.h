@@ -21,14 +21,14 @@ constexpr std::string_view record_extension = ".navrecord";
 constexpr std::string_view ends_extension = ".navends";
 
 struct CacheFile {
-    std::string name;  ///< In the cache folder.
+    std::string name;  ///< The file's name within the cache folder.
     Bytes bytes;
 };
 
 std::string cache_file_name(std::uint64_t key, std::string_view extension);
 bool is_cache_file_name(std::string_view name);
 
-/// Names this baker. Every key includes it, so nothing that another version wrote is ever used.
+/// Returns a text that names this version of the baker. Every key includes it, so no other version's entry is used.
 std::string baker_identity();
 
 /// Joins fields so that different lists never give the same bytes.
@@ -38,23 +38,23 @@ public:
     FieldWriter& text(std::string_view value);
 
     [[nodiscard]] std::uint64_t hash() const { return hash_bytes(as_bytes(fields_)); }
-    /// The fields and their checksum.
+    /// Returns the fields, followed by their checksum.
     [[nodiscard]] Bytes sealed() const;
 
 private:
     std::string fields_;
 };
 
-/// Reads what `FieldWriter::sealed` gave. Everything throws `Failure` on a missing or damaged file.
+/// Reads a file that holds the result of `FieldWriter::sealed`. Members throw `Failure` on a missing or damaged file.
 class FieldReader {
 public:
     explicit FieldReader(const std::filesystem::path& file);
 
     std::uint64_t number();
     std::string text();
-    /// A field of text, without a copy.
+    /// Reads a text field without copying it.
     ByteView bytes() { return take(number()); }
-    /// The whole file.
+    /// Moves out the bytes of the whole file.
     [[nodiscard]] Bytes sealed() && { return std::move(bytes_); }
 
 private:

@@ -9,7 +9,7 @@
 namespace nav::detail {
 namespace {
 
-/// In their stored order.
+/// Returns pointers to the record's counts, in the order in which they are stored.
 template <class Record>
 auto counts_in(Record& record) {
     return std::array{&record.triangles,    &record.blocked_voxels, &record.dropped_voxels, &record.stats.tiles,

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "authoring/bake/cache/cache_file.h"
-#include "authoring/bake/chunk_job.h"
+#include "authoring/bake/plan/chunk_job.h"
 
 namespace nav::detail {
 namespace {
@@ -57,10 +57,10 @@ std::string describe_change(const Recipe& before, const Recipe& now) {
     for (const auto& removed : old_groups) changes.push_back(removed.first + " was removed");
     if (changes.empty()) return "the order of its geometry changed";
 
-    constexpr std::size_t most_named = 4;
+    constexpr std::size_t max_named = 4;
     std::string text = changes[0];
-    for (std::size_t i = 1; i < std::min(changes.size(), most_named); ++i) text += ", " + changes[i];
-    if (changes.size() > most_named) text += fmt::format(", and {} more", changes.size() - most_named);
+    for (std::size_t i = 1; i < std::min(changes.size(), max_named); ++i) text += ", " + changes[i];
+    if (changes.size() > max_named) text += fmt::format(", and {} more", changes.size() - max_named);
     return text;
 }
 

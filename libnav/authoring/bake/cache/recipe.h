@@ -10,9 +10,9 @@ struct ChunkJob;
 
 /// One thing that a chunk's bytes depend on.
 struct Ingredient {
-    std::string label;  ///< For people, such as "the volumes" or "hangar.glb". Never an absolute path.
+    std::string label;  ///< A name for people, such as "the volumes" or "hangar.glb". It is never an absolute path.
     std::uint64_t hash = 0;
-    std::uint64_t placement = 0;  ///< Of a file; also a hash.
+    std::uint64_t placement = 0;  ///< A hash of the placement, if the ingredient is a file.
 };
 
 /// All that a chunk's bytes depend on. Equal recipes bake to equal bytes.
@@ -22,7 +22,7 @@ Recipe recipe_of(const ChunkJob& job);
 
 std::uint64_t key_of(const Recipe& recipe);
 
-/// How two recipes differ, such as "hangar.glb changed, crate.obj was added".
+/// Returns how two recipes differ, such as "hangar.glb changed, crate.obj was added".
 std::string describe_change(const Recipe& before, const Recipe& now);
 
 }  // namespace nav::detail

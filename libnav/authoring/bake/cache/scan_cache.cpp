@@ -10,7 +10,7 @@ namespace {
 using Companions = std::vector<std::filesystem::path>;
 
 std::uint64_t hash_source(const std::filesystem::path& file) {
-    // Small enough to be hashed straight from the processor's cache.
+    // A block is small enough to be hashed straight from the processor's cache.
     constexpr std::size_t block_bytes = std::size_t{64} << 10;
     FieldWriter blocks;
     read_blocks(file, block_bytes, [&](ByteView block) { blocks.number(hash_bytes(block)); });
@@ -23,17 +23,19 @@ std::string entry_name(const SourceFile& source) {
     return cache_file_name(key, scan_extension);
 }
 
-std::uint64_t hash_companions(const SourceFile& source, const Companions& companions) {
+std::uint64_t hash_companions(const SourceFile& source, const Companions& companions, const BakeListener& listener) {
     FieldWriter hashes;
     for (const std::filesystem::path& companion : companions) {
-        // One that cannot be read matches no entry, and the import will say why if it is still needed.
-        const auto hash = guarded([&] { return hash_source(source.path.parent_path() / companion); });
+        const std::filesystem::path file = source.path.parent_path() / companion;
+        listener.input(file);
+        // A companion that cannot be read matches no entry. The import then reports the error, if it needs the file.
+        const auto hash = guarded([&] { return hash_source(file); });
         hashes.number(hash ? *hash : 0);
     }
     return hashes.hash();
 }
 
-/// Stamps catch a file that was saved again with the same bytes, and was half written in between.
+/// Identifies a version of a file. The stamps catch a file that was half written and then saved with the same bytes.
 struct SourceState {
     std::vector<FileStamp> stamps;
     std::string entry_name;
@@ -42,13 +44,13 @@ struct SourceState {
     friend bool operator==(const SourceState&, const SourceState&) = default;
 };
 
-SourceState state_of(const SourceFile& source, const Companions& companions) {
+SourceState state_of(const SourceFile& source, const Companions& companions, const BakeListener& listener) {
     std::vector<FileStamp> stamps{stamp_of(source.path)};
     for (const auto& companion : companions) stamps.push_back(stamp_of(source.path.parent_path() / companion));
-    return {std::move(stamps), entry_name(source), hash_companions(source, companions)};
+    return {std::move(stamps), entry_name(source), hash_companions(source, companions, listener)};
 }
 
-/// Warnings start with the file's path, which an entry must not hold.
+/// Makes the scan's cache entry. Warnings lose their leading path there, so that the folder can be moved.
 CachedScan with_entry(const SourceFile& source, FileScan scan, std::string name, std::uint64_t companions_hash) {
     const std::string path = utf8_of(source.path);
     std::vector<std::string> warnings = scan.warnings;
@@ -64,7 +66,7 @@ CachedScan with_entry(const SourceFile& source, FileScan scan, std::string name,
 }  // namespace
 
 std::optional<CachedScan> find_scan(const SourceFile& source, const std::filesystem::path& folder,
-                                    Companions& companions) {
+                                    Companions& companions, const BakeListener& listener) {
     if (folder.empty() || path_kind(cache_folder(folder)) != PathKind::folder) return std::nullopt;
     const std::string name = entry_name(source);
     Result<FieldReader> fields = guarded([&] { return FieldReader(file_in(cache_folder(folder), name)); });
@@ -73,20 +75,20 @@ std::optional<CachedScan> find_scan(const SourceFile& source, const std::filesys
     std::optional<FileScan> scan = decode_scan(fields->bytes());
     if (!scan) return std::nullopt;
     companions = scan->companions;
-    if (hash_companions(source, companions) != companions_hash) return std::nullopt;
+    if (hash_companions(source, companions, listener) != companions_hash) return std::nullopt;
     for (std::string& warning : scan->warnings) warning.insert(0, utf8_of(source.path));
     return CachedScan{std::move(*scan), {name, std::move(*fields).sealed()}};
 }
 
-CachedScan scan_afresh(const SourceFile& source, Companions companions) {
-    // An entry ties a scan to hashes, so both must be of the same bytes: the files are hashed on either side of the
-    // import. Companions are known only from an import, so a file that has new ones takes a second.
+CachedScan scan_by_importing(const SourceFile& source, Companions companions, const BakeListener& listener) {
+    // A cache entry ties a scan to hashes, so both must come from the same bytes: the files are hashed before and after
+    // the import. Only an import reveals the companions, so a file with new companions is imported twice.
     constexpr int attempts = 4;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-        const SourceState before = state_of(source, companions);
+        const SourceState before = state_of(source, companions, listener);
         const auto level = std::make_shared<LevelFile>(source.path, source.project);
         FileScan scan = level->take_scan();
-        if (scan.companions == companions && state_of(source, companions) == before) {
+        if (scan.companions == companions && state_of(source, companions, listener) == before) {
             CachedScan scanned = with_entry(source, std::move(scan), before.entry_name, before.companions_hash);
             scanned.level = level;
             return scanned;

@@ -12,32 +12,33 @@
 namespace nav::detail {
 namespace {
 
-/// What a chunk's tiles take.
+/// The memory that a chunk's tiles take.
 struct TileBytes {
-    double stored = 0;  ///< In the chunk's FlatBuffer.
-    double held = 0;    ///< Until that is made.
+    double stored = 0;  ///< The bytes in the chunk's FlatBuffer.
+    double held = 0;    ///< The bytes held until the FlatBuffer is made.
     double entries = 0;
 };
 
-/// The tiles, their flat copy, the FlatBuffer and the room to compress it into.
+/// Encoding holds the tiles, a flat copy of them, the FlatBuffer and the room to compress it into.
 double with_encoding(const TileBytes& tiles) {
     return tiles.held + 3.2 * tiles.stored;
 }
 
-ChunkEstimate sum_up(const ChunkLoad& load, const TileBytes& tiles, double page_bytes_per_triangle) {
-    const double geometry = (load.triangles + load.shape_triangles) * sizeof(Triangle) +
-                            load.copies * sizeof(ShapeCopy) + load.sources * (sizeof(SourceRun) + 32);
-    const double items = load.triangles + load.copies + load.map_voxels;
-    const double voxelising = load.triangles * 28 + std::max(tiles.entries, items) * 16 + tiles.held;
+ChunkEstimate sum_up(const GeometryCounts& counts, const TileBytes& tiles, double page_bytes_per_triangle) {
+    const double geometry = (counts.triangles + counts.shape_triangles) * sizeof(Triangle) +
+                            counts.copies * sizeof(ShapeCopy) + counts.sources * (sizeof(SourceRun) + 32);
+    const double items = counts.triangles + counts.copies + counts.map_voxels;
+    const double voxelising = counts.triangles * 28 + std::max(tiles.entries, items) * 16 + tiles.held;
     // Pages are held twice while they are joined.
-    const double collision = (load.triangles + load.shape_triangles) * std::max(28.0, 4 + 2 * page_bytes_per_triangle) +
-                             load.copies * 160 + load.sources * 240 + tiles.held;
+    const double collision =
+        (counts.triangles + counts.shape_triangles) * std::max(28.0, 4 + 2 * page_bytes_per_triangle) +
+        counts.copies * 160 + counts.sources * 240 + tiles.held;
     // A vector that grows is held twice for a moment.
-    const double rest = std::max({geometry, voxelising, with_encoding(tiles) + load.triangles * 4, collision});
+    const double rest = std::max({geometry, voxelising, with_encoding(tiles) + counts.triangles * 4, collision});
     return {geometry, with_encoding(tiles), geometry + rest};
 }
 
-/// About what a flat surface takes within `box`. The length of `normal` is twice its area.
+/// Returns about how many bytes a flat surface takes within `box`. The length of `normal` is twice the surface's area.
 double surface_bytes(const Vec3& normal, const VoxelBox& box, double voxel_size) {
     constexpr double bytes_per_box = 26;
     constexpr double bytes_per_surface_voxel = 2.5;
@@ -57,7 +58,7 @@ double surface_bytes(const Vec3& normal, const VoxelBox& box, double voxel_size)
 }
 
 /// However many triangles overlap, a voxel takes no more than this.
-constexpr double most_bytes_per_voxel = 8;
+constexpr double max_bytes_per_voxel = 8;
 
 double voxels_of(const Chunk& chunk) {
     double voxels = 0;
@@ -65,7 +66,7 @@ double voxels_of(const Chunk& chunk) {
     return voxels;
 }
 
-/// What the tiles take, to within a small factor unless surfaces crowd each other. It needs no memory.
+/// Estimates the tiles' bytes without allocating. It is right within a small factor unless surfaces crowd each other.
 double tile_bytes_by_area(const Chunk& chunk, const Obstruction& obstruction) {
     const VoxelBox hull = hull_of(chunk.coverage);
     const auto bytes_of = [&](std::span<const Triangle> triangles) {
@@ -82,7 +83,8 @@ double tile_bytes_by_area(const Chunk& chunk, const Obstruction& obstruction) {
     };
     double bytes = bytes_of(obstruction.triangles);
     const ShapeCopies& copied = obstruction.copied;
-    // Small copies are many and alike, so one stands for several. Any large one may be the one that is too large.
+    // Small copies are many and alike, so they are sampled. Every large copy is measured, since one alone may be too
+    // large.
     const std::size_t stride = (copied.copies.size() / 4096) | 1;
     std::vector<Triangle> placed;
     for (std::size_t copy = 0; copy < copied.copies.size(); ++copy) {
@@ -91,9 +93,9 @@ double tile_bytes_by_area(const Chunk& chunk, const Obstruction& obstruction) {
         if (small && copy % stride != 0) continue;
         placed.clear();
         append_copy(copied.shape_of(copy), copied.copies[copy].transform, placed);
-        bytes += std::min(bytes_of(placed), voxels * most_bytes_per_voxel) * static_cast<double>(small ? stride : 1);
+        bytes += std::min(bytes_of(placed), voxels * max_bytes_per_voxel) * static_cast<double>(small ? stride : 1);
     }
-    return std::min(bytes, voxels_of(chunk) * most_bytes_per_voxel);
+    return std::min(bytes, voxels_of(chunk) * max_bytes_per_voxel);
 }
 
 TileBytes bytes_of_tile(const Tile& tile, bool searched) {
@@ -110,14 +112,15 @@ TileBytes sample_tiles(const TileWork& work, bool searched, Workers& workers) {
     constexpr double bytes_per_bin = 160;
     std::vector<TileBytes> samples(std::min(work.size(), std::clamp<std::size_t>(work.size() / 8, 24, 128)));
     workers.for_each(samples.size(), [&](std::size_t i) {
-        // One from each run of tiles, and not the first of each, which would all lie in one layer.
+        // A random tile is taken from each run of tiles, because the first tiles of the runs would all lie in one
+        // layer.
         const std::size_t first = i * work.size() / samples.size();
         const std::size_t count = (i + 1) * work.size() / samples.size() - first;
         const BuiltTile built = work.build(first + SplitMix(i).next_bits() % count);
         const TileBytes one = built.tile ? bytes_of_tile(*built.tile, searched) : TileBytes{};
         samples[i] = {one.stored * static_cast<double>(count), (one.held + bytes_per_bin) * static_cast<double>(count)};
     });
-    // For the luck of the draw.
+    // The margin allows for sampling error.
     const double margin = samples.size() < work.size() ? 1.15 : 1;
     TileBytes sum{.entries = static_cast<double>(work.entries())};
     for (const TileBytes& sample : samples) {
@@ -127,7 +130,7 @@ TileBytes sample_tiles(const TileWork& work, bool searched, Workers& workers) {
     return sum;
 }
 
-/// What a triangle takes in the collision file, from a few runs of them.
+/// Estimates the bytes of a triangle in the collision file, by encoding a few runs of triangles.
 double sample_pages(std::span<const Triangle> triangles, Workers& workers) {
     const std::size_t stride = std::max(page_triangles, triangles.size() / 16);
     std::vector<std::uint32_t> chosen;
@@ -142,8 +145,12 @@ double sample_pages(std::span<const Triangle> triangles, Workers& workers) {
 
 }  // namespace
 
-ChunkEstimate least_for(const ChunkLoad& load) {
-    return sum_up(load, {}, 0);
+double voxels_to_bake(const ChunkSettings& settings) {
+    return voxels_of(empty_chunk(settings.sublevel, settings.agent, settings.volumes));
+}
+
+ChunkEstimate lower_bound_for(const GeometryCounts& counts) {
+    return sum_up(counts, {}, 0);
 }
 
 double surface_voxels_of(double triangles, double area, double edges, const AgentProfile& agent) {
@@ -152,39 +159,40 @@ double surface_voxels_of(double triangles, double area, double edges, const Agen
            (edges / agent.voxel_size + triangles * thickness) * thickness;
 }
 
-ChunkEstimate ceiling_for(const ChunkSettings& settings, const ChunkLoad& load, double surface_voxels, bool searched) {
+ChunkEstimate upper_bound_for(const ChunkSettings& settings, const GeometryCounts& counts, double surface_voxels,
+                              bool searched) {
     constexpr double stored_per_surface_voxel = 4;
-    constexpr double most_page_bytes = sizeof(Triangle) + 10;
-    const double voxels = voxels_of(empty_chunk(settings.sublevel, settings.agent, settings.volumes));
-    const double stored = std::min(surface_voxels * stored_per_surface_voxel, voxels * most_bytes_per_voxel / 4);
-    const double entries = 2 * (load.triangles + load.copies) + surface_voxels / tile_size;
-    return sum_up(load, {stored, stored * (searched ? 10 : 1.5), entries}, most_page_bytes);
+    constexpr double max_page_bytes = sizeof(Triangle) + 10;
+    const double voxels = voxels_to_bake(settings);
+    const double stored = std::min(surface_voxels * stored_per_surface_voxel, voxels * max_bytes_per_voxel / 4);
+    const double entries = 2 * (counts.triangles + counts.copies) + surface_voxels / tile_size;
+    return sum_up(counts, {stored, stored * (searched ? 10 : 1.5), entries}, max_page_bytes);
 }
 
-ChunkEstimate try_chunk(const ChunkSettings& settings, const Obstruction& obstruction, const ChunkLoad& load,
-                        bool searched, double room, Workers& workers) {
+ChunkEstimate estimate_by_sampling(const ChunkSettings& settings, const Obstruction& obstruction,
+                                   const GeometryCounts& counts, bool searched, double room, Workers& workers) {
     const Chunk chunk = start_chunk(settings, obstruction);
-    // Even to list the tiles of a level in the wrong unit would take too long and too much.
+    // For a level in the wrong unit, even listing the tiles would take too much time and memory.
     if (const double rough = tile_bytes_by_area(chunk, obstruction); rough > 4 * std::max(room, 250e6)) {
-        return sum_up(load, {rough / 4.5, rough / 3.5}, 0);
+        return sum_up(counts, {rough / 4.5, rough / 3.5}, 0);
     }
     const TileBytes tiles = sample_tiles(TileWork(chunk, obstruction), searched, workers);
-    return sum_up(load, tiles, sample_pages(obstruction.triangles, workers));
+    return sum_up(counts, tiles, sample_pages(obstruction.triangles, workers));
 }
 
-void refuse_chunk(const ChunkSettings& settings, const ChunkLoad& load, const ChunkEstimate& estimate,
+void refuse_chunk(const ChunkSettings& settings, const GeometryCounts& counts, const ChunkEstimate& estimate,
                   std::string_view excess, bool may_raise) {
     const Chunk chunk = empty_chunk(settings.sublevel, settings.agent, settings.volumes);
     const VoxelBox hull = hull_of(chunk.coverage);
     const Vec3 sides = corner_of(hull.hi) - corner_of(hull.lo);
-    const bool for_voxels = estimate.tiles > estimate.peak / 2 && load.map_voxels == 0;
-    // A level that is this wide is more often a slip than meant.
+    const bool for_voxels = estimate.tiles > estimate.peak / 2 && counts.map_voxels == 0;
+    // A level that is this wide is usually a mistake.
     const bool suspect = for_voxels && std::max({sides.x, sides.y, sides.z}) > 10'000;
     fail(
         ErrorCode::limit_exceeded,
         "sublevel \"{}\": its {:.0f} triangles in {} x {} x {} voxels of size {} would take {}; {}{}{}cut the sublevel "
         "into smaller ones",
-        chunk.sublevel, load.triangles + load.copied_triangles, sides.x, sides.y, sides.z, chunk.agent.voxel_size,
+        chunk.sublevel, counts.triangles + counts.copied_triangles, sides.x, sides.y, sides.z, chunk.agent.voxel_size,
         excess,
         suspect ? fmt::format("the radius ({}) is probably in other units than the level, such as metres for a level "
                               "in centimetres, or a vertex has strayed; if not, ",
@@ -194,7 +202,7 @@ void refuse_chunk(const ChunkSettings& settings, const ChunkLoad& load, const Ch
 }
 
 void refuse_oversized(const ChunkSettings& settings, const Obstruction& obstruction, Workers& workers) {
-    const ChunkLoad load{.triangles = static_cast<double>(obstruction.triangles.size())};
+    const GeometryCounts counts{.triangles = static_cast<double>(obstruction.triangles.size())};
     double area = 0;
     double edges = 0;
     for (const Triangle& triangle : obstruction.triangles) {
@@ -204,11 +212,12 @@ void refuse_oversized(const ChunkSettings& settings, const Obstruction& obstruct
         edges += sides.x + sides.y + sides.z;
     }
     const bool searched = !settings.seeds.empty();
-    const double surface = surface_voxels_of(load.triangles, area, edges, start_chunk(settings, obstruction).agent);
-    if (ceiling_for(settings, load, surface, searched).peak <= default_chunk_bytes) return;
-    const ChunkEstimate estimate = try_chunk(settings, obstruction, load, searched, default_chunk_bytes, workers);
+    const double surface = surface_voxels_of(counts.triangles, area, edges, start_chunk(settings, obstruction).agent);
+    if (upper_bound_for(settings, counts, surface, searched).peak <= default_chunk_bytes) return;
+    const ChunkEstimate estimate =
+        estimate_by_sampling(settings, obstruction, counts, searched, default_chunk_bytes, workers);
     if (estimate.peak <= default_chunk_bytes) return;
-    refuse_chunk(settings, load, estimate,
+    refuse_chunk(settings, counts, estimate,
                  fmt::format("an estimated {}, above the limit of {} GB for a chunk", estimate_text(estimate.peak),
                              default_chunk_bytes / 1e9),
                  false);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "authoring/bake/chunk_job.h"
+#include "authoring/bake/chunk/tile_work.h"
 #include "authoring/bake/memory/memory_budget.h"
-#include "authoring/bake/tile_work.h"
+#include "authoring/bake/plan/chunk_job.h"
 
-// The memory that baking one chunk takes, in bytes.
+// Estimates of the memory that baking one chunk takes, in bytes.
 
 namespace nav::detail {
 
-/// The most triangles of one chunk, after instancing. Copies take little memory, but each takes its time.
+/// The limit on one chunk's triangles, after instancing. Copies take little memory, but each takes time to bake.
 constexpr double chunk_triangle_limit = 1e9;
 
 struct ChunkEstimate {
@@ -16,29 +16,33 @@ struct ChunkEstimate {
     double geometry = 0;
     /// The finished tiles, and their encoding.
     double tiles = 0;
-    /// Of the whole bake.
+    /// The most that the chunk's bake holds at one time.
     double peak = 0;
 };
 
-/// The least that a load takes, whatever its tiles turn out to be.
-ChunkEstimate least_for(const ChunkLoad& load);
+/// Returns the number of voxels in the volumes.
+double voxels_to_bake(const ChunkSettings& settings);
 
-/// Far too high for most levels, but it needs no geometry. `surface_voxels` is a ceiling too.
-ChunkEstimate ceiling_for(const ChunkSettings& settings, const ChunkLoad& load, double surface_voxels, bool searched);
+/// Returns the least that this much geometry takes, whatever its tiles turn out to be.
+ChunkEstimate lower_bound_for(const GeometryCounts& counts);
 
-/// A ceiling on the voxels along surfaces of this size, in world units as in `PartSize`.
+/// Returns a bound that is far too high for most levels, but needs no geometry. `surface_voxels` is an upper bound too.
+ChunkEstimate upper_bound_for(const ChunkSettings& settings, const GeometryCounts& counts, double surface_voxels,
+                              bool searched);
+
+/// Returns an upper bound on the voxels along surfaces of this size. `area` and `edges` are those of `PartSize`.
 double surface_voxels_of(double triangles, double area, double edges, const AgentProfile& agent);
 
-/// A close estimate, from baking a sample of the tiles. One that is sure to be far above `room` is rougher, and quick.
-/// Throws `Failure` as a bake would.
-ChunkEstimate try_chunk(const ChunkSettings& settings, const Obstruction& obstruction, const ChunkLoad& load,
-                        bool searched, double room, Workers& workers);
+/// Returns a close estimate, by baking a sample of the tiles. A chunk that is sure to be far above `room` gets a quick,
+/// rough one. Throws `Failure` where a bake would.
+ChunkEstimate estimate_by_sampling(const ChunkSettings& settings, const Obstruction& obstruction,
+                                   const GeometryCounts& counts, bool searched, double room, Workers& workers);
 
 /// Throws `Failure`, with the likely cause and the remedy. `excess` is as from `MemoryBudget::excess`.
-[[noreturn]] void refuse_chunk(const ChunkSettings& settings, const ChunkLoad& load, const ChunkEstimate& estimate,
-                               std::string_view excess, bool may_raise);
+[[noreturn]] void refuse_chunk(const ChunkSettings& settings, const GeometryCounts& counts,
+                               const ChunkEstimate& estimate, std::string_view excess, bool may_raise);
 
-/// For a bake outside a world: throws `Failure` when it would take more than `default_chunk_bytes`.
+/// Throws `Failure` when a chunk that is baked on its own would take more than `default_chunk_bytes`.
 void refuse_oversized(const ChunkSettings& settings, const Obstruction& obstruction, Workers& workers);
 
 }  // namespace nav::detail

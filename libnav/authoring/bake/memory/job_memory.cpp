@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "authoring/bake/gathering.h"
+#include "authoring/bake/chunk/gathering.h"
 #include "authoring/bake/memory/chunk_estimate.h"
 #include "base/failure.h"
 #include "platform/process_memory.h"
@@ -30,14 +30,15 @@ public:
     }
 
     double estimate(const ChunkJob& job) {
-        const ChunkEstimate ceiling = ceiling_for(job.settings, job.most, job.most_surface_voxels, job.searched);
-        const bool few = job.most.triangles + job.most.copied_triangles <= chunk_triangle_limit;
-        return few && fits(job, ceiling) ? cost_of(job, ceiling) : survey(job);
+        const ChunkEstimate upper_bound =
+            upper_bound_for(job.settings, job.max_counts, job.max_surface_voxels, job.searched);
+        const bool few = job.max_counts.triangles + job.max_counts.copied_triangles <= chunk_triangle_limit;
+        return few && fits(job, upper_bound) ? cost_of(job, upper_bound) : estimate_closely(job);
     }
 
-    /// How much the store may keep beside the one file that it always does, when the dearest job takes `dearest`.
-    [[nodiscard]] double keep_beside(double dearest) const {
-        return std::clamp(std::min(budget_.room() - dearest, budget_.room() / 3), 0.0, all_resident_);
+    /// Returns how much the store may keep, besides its last import, when the largest job takes `largest_cost`.
+    [[nodiscard]] double keep_beside(double largest_cost) const {
+        return std::clamp(std::min(budget_.room() - largest_cost, budget_.room() / 3), 0.0, all_resident_);
     }
 
 private:
@@ -51,33 +52,34 @@ private:
         return std::max(importing, largest_resident_ + estimate.peak);
     }
 
-    [[nodiscard]] double counted_of(const ChunkJob& job, const ChunkEstimate& estimate) const {
+    [[nodiscard]] double budgeted_cost_of(const ChunkJob& job, const ChunkEstimate& estimate) const {
         return budget_.is_given() ? cost_of(job, estimate) : estimate.peak;
     }
     [[nodiscard]] bool fits(const ChunkJob& job, const ChunkEstimate& estimate) const {
-        return counted_of(job, estimate) <= budget_.chunk_room();
+        return budgeted_cost_of(job, estimate) <= budget_.chunk_room();
     }
 
-    double survey(const ChunkJob& job) {
+    double estimate_closely(const ChunkJob& job) {
         store_.keep_at_most(keep_beside(cost_of(job, {})));
-        const ChunkLoad load = count_geometry(job, store_);
-        if (const double triangles = load.triangles + load.copied_triangles; triangles > chunk_triangle_limit) {
-            fail_input(
-                "sublevel \"{}\": its {:.0f} triangles after instancing, an estimated {} when expanded, are over the "
-                "limit of {:.0f} for a chunk; cut the sublevel into smaller ones, or use simpler meshes",
-                job.settings.sublevel, triangles, estimate_text(triangles * sizeof(Triangle)), chunk_triangle_limit);
+        const GeometryCounts counts = count_geometry(job, store_);
+        if (const double triangles = counts.triangles + counts.copied_triangles; triangles > chunk_triangle_limit) {
+            fail(ErrorCode::limit_exceeded,
+                 "sublevel \"{}\": its {:.0f} triangles after instancing, an estimated {} when expanded, are over the "
+                 "limit of {:.0f} for a chunk; cut the sublevel into smaller ones, or use simpler meshes",
+                 job.settings.sublevel, triangles, estimate_text(triangles * sizeof(Triangle)), chunk_triangle_limit);
         }
-        ChunkEstimate estimate = least_for(load);
+        ChunkEstimate estimate = lower_bound_for(counts);
         const bool tried = fits(job, estimate);
         if (tried) {
             store_.keep_at_most(keep_beside(cost_of(job, estimate)));
             const ChunkGeometry geometry = gather(job, store_, false);
-            estimate = try_chunk(job.settings, geometry.obstruction(job.settings), load, job.searched,
-                                 budget_.chunk_room(), workers_);
+            estimate = estimate_by_sampling(job.settings, geometry.obstruction(job.settings), counts, job.searched,
+                                            budget_.chunk_room(), workers_);
         }
         if (!fits(job, estimate)) {
-            const std::string excess = budget_.excess(counted_of(job, estimate));
-            refuse_chunk(job.settings, load, estimate, tried ? excess : "at least " + excess, budget_.may_be_raised());
+            const std::string excess = budget_.excess(budgeted_cost_of(job, estimate));
+            refuse_chunk(job.settings, counts, estimate, tried ? excess : "at least " + excess,
+                         budget_.may_be_raised());
         }
         return_freed_memory();
         return cost_of(job, estimate);
@@ -86,7 +88,7 @@ private:
     LevelStore& store_;
     Workers& workers_;
     const MemoryBudget& budget_;
-    /// By file.
+    /// The peak memory of importing each file.
     std::vector<double> import_bytes_;
     double all_resident_ = 0;
     double largest_resident_ = 0;
@@ -95,14 +97,17 @@ private:
 }  // namespace
 
 JobCosts estimate_jobs(std::span<const ChunkJob* const> jobs, LevelStore& store, Workers& workers,
-                       const MemoryBudget& budget) {
+                       const MemoryBudget& budget, const BakeListener& listener) {
     JobEstimator estimator(jobs, store, workers, budget);
     std::vector<double> bytes;
-    double dearest = 0;
-    for (const ChunkJob* job : jobs) dearest = std::max(dearest, bytes.emplace_back(estimator.estimate(*job)));
-    const double keep = estimator.keep_beside(dearest);
+    double largest_cost = 0;
+    for (const ChunkJob* job : jobs) {
+        listener.fail_if_cancelled();
+        largest_cost = std::max(largest_cost, bytes.emplace_back(estimator.estimate(*job)));
+    }
+    const double keep = estimator.keep_beside(largest_cost);
     store.keep_at_most(keep);
-    return {std::move(bytes), budget.holding(keep)};
+    return {std::move(bytes), budget.reserving(keep)};
 }
 
 }  // namespace nav::detail

@@ -12,9 +12,9 @@
 namespace nav::detail {
 namespace {
 
-/// The program, its libraries and a plan.
+/// The memory of the program, its libraries and the plan.
 constexpr double program_bytes = 12e6;
-/// A stack, a tile under construction and a compressor.
+/// The memory of a thread's stack, its tile under construction and its compressor.
 constexpr double thread_bytes = 2e6;
 
 /// Runs the bodies from `first` to `end`, at most `lanes` at a time.
@@ -45,7 +45,7 @@ MemoryBudget::MemoryBudget(std::optional<std::uint64_t> given, unsigned threads)
       threads_(static_cast<unsigned>(std::clamp<double>(total_ / 8 / thread_bytes, 1, std::max(threads, 1U)))),
       held_(program_bytes + threads_ * thread_bytes) {}
 
-MemoryBudget MemoryBudget::holding(double bytes) const {
+MemoryBudget MemoryBudget::reserving(double bytes) const {
     MemoryBudget rest = *this;
     rest.held_ += bytes;
     return rest;
@@ -60,7 +60,7 @@ std::string MemoryBudget::excess(double bytes) const {
                     ? fmt::format("the {} that this system leaves for a bake", total)
                     : fmt::format("the {} GB that a chunk may take without --max-memory", default_chunk_bytes / 1e9);
     }
-    // A larger budget runs more threads, and the estimate should do as that budget.
+    // The figure should work as the next budget, so it allows for the extra threads that a larger budget runs.
     return fmt::format("an estimated {}, above {}",
                        estimate_text(held_ + bytes + std::min(bytes / 7, 8 * thread_bytes)), limit);
 }
@@ -75,7 +75,8 @@ void MemoryBudget::for_each(Workers& workers, std::span<const double> costs,
         // Each thread's heap would otherwise stay as large as its largest work.
         if (costs[i] > room() / 64) return_freed_memory();
     };
-    // A run of bodies goes as wide as its dearest allows, and ends before one that could go twice or half as wide.
+    // Consecutive bodies form a batch, which runs as many at once as its largest allows. A batch ends before a body
+    // that would allow twice or half as many.
     for (std::size_t first = 0, end = 0; first < costs.size(); first = end) {
         std::size_t fewest = lanes_for(costs[first]);
         std::size_t most = fewest;

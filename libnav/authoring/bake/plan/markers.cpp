@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "authoring/bake/plan/part_filter.h"
+#include "authoring/bake/plan/part_selection.h"
 #include "base/failure.h"
 #include "base/message.h"
 #include "platform/paths.h"
@@ -16,8 +16,9 @@ std::string_view without_copy_number(std::string_view name) {
     return name.substr(0, name.find_last_not_of("0123456789._- ()") + 1);
 }
 
-/// Whether a node was placed as a marker itself: it is stretched, or is moved or scaled and `child` is its copy.
-bool marks_beside_child(const FileScan& scan, const ScannedNode& node, const ScannedNode& child) {
+/// Returns whether a node is a marker itself and not just a group: it is stretched, or it is moved or scaled and
+/// `child` is named as a copy of it.
+bool is_marker_beside_child(const FileScan& scan, const ScannedNode& node, const ScannedNode& child) {
     const Transform& own = node.transform;
     const Transform above = node.parent < 0 ? Transform{} : scan.nodes[node.parent].transform;
     if (own.x == above.x && own.y == above.y && own.z == above.z && own.origin == above.origin) return false;
@@ -27,11 +28,11 @@ bool marks_beside_child(const FileScan& scan, const ScannedNode& node, const Sca
 
 struct NamedPoint {
     Vec3 at;
-    /// Empty unless a wildcard found it.
+    /// The name is empty unless a wildcard found the point.
     std::string name;
 };
 
-/// Naming a node never changes what is baked, so it cannot itself take a mesh away.
+/// Referring to a node never changes what is baked, so a node with a solid mesh would block its own point.
 void refuse_solid_node(const WorldSpec& spec, const PointSpec& end, const ScannedPlacement& placement,
                        std::int32_t node) {
     const FileScan& scan = *placement.scan;
@@ -67,7 +68,7 @@ std::string name_of_pair(const std::string& check, const NamedPoint& from, const
 
 }  // namespace
 
-std::vector<std::int32_t> marking_nodes(const FileScan& scan, const NamePatterns& patterns) {
+std::vector<std::int32_t> marker_nodes(const FileScan& scan, const NamePatterns& patterns) {
     std::vector<std::int32_t> nodes;
     std::set<std::int32_t> groups;
     for (std::int32_t node = 0; node < std::ssize(scan.nodes); ++node) {
@@ -77,7 +78,7 @@ std::vector<std::int32_t> marking_nodes(const FileScan& scan, const NamePatterns
     }
     for (const std::int32_t node : nodes) {
         const std::int32_t parent = scan.nodes[node].parent;
-        if (parent >= 0 && marks_beside_child(scan, scan.nodes[parent], scan.nodes[node])) groups.erase(parent);
+        if (parent >= 0 && is_marker_beside_child(scan, scan.nodes[parent], scan.nodes[node])) groups.erase(parent);
     }
     if (nodes.empty()) return nodes;
     for (const ScannedPart& part : scan.parts) groups.erase(part.node);
@@ -85,7 +86,7 @@ std::vector<std::int32_t> marking_nodes(const FileScan& scan, const NamePatterns
     return nodes;
 }
 
-std::vector<Bounds> marked_boxes(const FileScan& scan) {
+std::vector<Bounds> marker_boxes(const FileScan& scan) {
     std::vector<Bounds> boxes(scan.nodes.size());
     for (const ScannedPart& part : scan.parts) {
         if (part.node >= 0) boxes[part.node].add(part.bounds);
@@ -103,7 +104,7 @@ std::vector<FoundNode> find_nodes(const WorldSpec& spec, const PointSpec& wanted
     for (const ScannedPlacement& placement : placements) {
         if (!wanted.sublevel.empty() && wanted.sublevel != spec.sublevels[placement.sublevel].name) continue;
         for (const ScannedNode& scanned : placement.scan->nodes) names.push_back(scanned.name);
-        for (const std::int32_t node : marking_nodes(*placement.scan, {{wanted.node}}))
+        for (const std::int32_t node : marker_nodes(*placement.scan, {{wanted.node}}))
             found.push_back({&placement, node});
     }
     if (found.empty())
@@ -120,16 +121,16 @@ Vec3 single_point(const WorldSpec& spec, const PointSpec& wanted, std::span<cons
     return points_of(spec, wanted, placements).front().at;
 }
 
-void add_marked(const WorldSpec& spec, const ScannedPlacement& placement, std::vector<Bounds>& volumes,
-                std::vector<Vec3>& seeds) {
+void add_marker_volumes_and_seeds(const WorldSpec& spec, const ScannedPlacement& placement,
+                                  std::vector<Bounds>& volumes, std::vector<Vec3>& seeds) {
     const PlacedFile& placed = *placement.placed;
     const FileScan& scan = *placement.scan;
-    for (const std::int32_t node : marking_nodes(scan, spec.markers.seeds)) {
+    for (const std::int32_t node : marker_nodes(scan, spec.markers.seeds)) {
         seeds.push_back(placed.placement.point(scan.nodes[node].transform.origin));
     }
     if (spec.markers.volumes.empty()) return;
-    const std::vector<Bounds> boxes = marked_boxes(scan);
-    for (const std::int32_t node : marking_nodes(scan, spec.markers.volumes)) {
+    const std::vector<Bounds> boxes = marker_boxes(scan);
+    for (const std::int32_t node : marker_nodes(scan, spec.markers.volumes)) {
         volumes.push_back(box_around(boxes[node], placed.placement));
         for (const AgentProfile& agent : spec.agents) {
             if (const auto problem = volume_problem(volumes.back(), agent)) {

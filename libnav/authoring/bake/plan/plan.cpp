@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "authoring/bake/plan/part_filter.h"
+#include "authoring/bake/plan/part_selection.h"
 #include "authoring/bake/plan/planned_annotations.h"
 #include "authoring/bake/plan/planned_entities.h"
 #include "authoring/bake/plan/planned_jobs.h"
@@ -14,7 +14,7 @@
 namespace nav::detail {
 namespace {
 
-/// In the order of their sublevels.
+/// Returns the placements in the order of their sublevels.
 std::vector<ScannedPlacement> placements_of(const WorldSpec& spec, const LevelStore& store,
                                             std::span<const FileScan> scans) {
     std::vector<ScannedPlacement> placements;
@@ -27,14 +27,16 @@ std::vector<ScannedPlacement> placements_of(const WorldSpec& spec, const LevelSt
     return placements;
 }
 
-/// An OBJ can give nothing but triangles, and reads as one without any when it is cut off among its vertices.
+/// An OBJ file that is cut off among its vertices reads as one without triangles, and it can hold nothing else of use.
 void check_files_without_triangles(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
                                    const BakeListener& listener) {
-    // A bare level is a sublevel of its own, whose volume decides.
+    // Without a manifest, each file is a sublevel, and `fit_volume` reports an empty one.
     if (spec.project.empty()) return;
-    const auto marks = [markers = spec.markers.all()](const ScannedNode& node) { return is_marker(node, markers); };
+    const auto is_marker_node = [markers = spec.markers.all()](const ScannedNode& node) {
+        return is_marker(node, markers);
+    };
     for (std::size_t file = 0; file < scans.size(); ++file) {
-        if (!scans[file].parts.empty() || std::ranges::any_of(scans[file].nodes, marks)) continue;
+        if (!scans[file].parts.empty() || std::ranges::any_of(scans[file].nodes, is_marker_node)) continue;
         const std::string name = utf8_of(store.path(file));
         if (extension_of(store.path(file)) == ".obj") {
             fail_input(
@@ -54,7 +56,7 @@ void check_files_without_triangles(const WorldSpec& spec, const LevelStore& stor
     fail_input("no sublevel has a volume, so there is nothing to navigate; give one 'volumes'");
 }
 
-/// A flat floor or a small prop is of use beside other sublevels, but not alone.
+/// A flat floor or a small prop has no volume. It is of use only if it obstructs another sublevel.
 void warn_of_sublevels_without_volume(const WorldSpec& spec, const Index& index,
                                       std::span<const PlannedSublevel> sublevels, const PlannedJobs& planned,
                                       const BakeListener& listener) {
@@ -116,7 +118,7 @@ void add_load_set(const LoadSetSpec& set, Index& index) {
 BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
                    const BakeListener& listener) {
     check_files_without_triangles(spec, store, scans, listener);
-    warn_of_idle_patterns(spec, scans, listener);
+    warn_of_unmatched_patterns(spec, scans, listener);
     const std::vector<ScannedPlacement> placements = placements_of(spec, store, scans);
     Index index;
     index.agents = spec.agents;

@@ -3,23 +3,23 @@
 #include <span>
 #include <vector>
 
-#include "authoring/bake/chunk_job.h"
-#include "authoring/bake/level_store.h"
 #include "authoring/bake/listener.h"
+#include "authoring/bake/plan/chunk_job.h"
+#include "authoring/bake/scan/level_store.h"
 #include "authoring/manifest/world_spec.h"
 #include "format/index.h"
 
 namespace nav::detail {
 
 struct BakePlan {
-    /// Whole, but for its chunks.
+    /// The index is complete except for its chunks.
     Index index;
-    /// By sublevel and then by agent, so that the chunks that share files are baked close together.
+    /// Jobs are ordered by sublevel and then by agent, so that chunks that share files are baked close together.
     std::vector<ChunkJob> jobs;
 };
 
-/// Settles the volumes and finds what each chunk is baked against. It reads no file. `spec` is `checked`, and `scans`
-/// follow the store's numbers. Throws `Failure` when there is nothing to navigate.
+/// Settles the volumes and finds what each chunk is baked against, without reading a file. `spec` must come from
+/// `checked`, and `scans` must follow the store's numbers. Throws `Failure` when there is nothing to navigate.
 BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
                    const BakeListener& listener);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "authoring/bake/plan/part_filter.h"
+#include "authoring/bake/plan/part_selection.h"
 #include "base/failure.h"
 #include "base/message.h"
 #include "format/annotations.h"
@@ -25,14 +25,12 @@ bool holds_navigable_voxel(const Bounds& box, const Index& index) {
     return false;
 }
 
-/// For each node, whether its mesh obstructs every agent.
+/// Returns, for each node, whether its mesh obstructs every agent.
 std::vector<bool> nodes_solid_to_all(const WorldSpec& spec, const FileScan& scan) {
     std::vector<bool> all(scan.nodes.size(), true);
     for (const AgentProfile& agent : spec.agents) {
-        const auto own = spec.agent_collision.find(agent.name);
-        const CollisionFilter filter = own == spec.agent_collision.end() ? CollisionFilter{} : own->second;
         std::vector<bool> still(all.size());
-        for (const std::uint32_t part : obstructing_parts(scan, spec, filter)) {
+        for (const std::uint32_t part : obstructing_parts(scan, spec, spec.collision_of(agent))) {
             if (const std::int32_t node = scan.parts[part].node; node >= 0) still[node] = all[node];
         }
         all = std::move(still);
@@ -42,7 +40,7 @@ std::vector<bool> nodes_solid_to_all(const WorldSpec& spec, const FileScan& scan
 
 struct ModifierBox {
     Bounds box;
-    /// To start a message with.
+    /// Messages about the modifier start with this label.
     std::string label;
 };
 
@@ -55,7 +53,7 @@ std::vector<ModifierBox> boxes_of_modifier(const WorldSpec& spec, const Modifier
     std::vector<bool> solid;
     for (const auto& [placement, node] : find_nodes(spec, given.nodes, placements)) {
         if (std::exchange(scan, placement->scan) != placement->scan) {
-            boxes = marked_boxes(*scan);
+            boxes = marker_boxes(*scan);
             solid = nodes_solid_to_all(spec, *scan);
         }
         result.push_back({box_around(boxes[node], placement->placed->placement),
@@ -87,7 +85,7 @@ Annotations plan_annotations(const WorldSpec& spec, std::span<const ScannedPlace
             listener.warning(label + " holds no voxel of any volume; check its place, and that it is not flat");
         }
     }
-    // What the loader would refuse is not published.
+    // Building each area map fails on modifiers that the loader would refuse, so that they are never published.
     for (const AgentProfile& agent : index.agents) static_cast<void>(AreaMap(annotations.modifiers, agent.voxel_size));
     for (const LinkSpec& given : spec.links) {
         Link& link = annotations.links.emplace_back(given.link);

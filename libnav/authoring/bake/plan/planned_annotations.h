@@ -5,12 +5,12 @@
 
 namespace nav::detail {
 
-/// The spec's modifiers, links and rules in their order, with nodes looked up. `index` has the agents and the
-/// sublevels. Warns of modifiers that can have no effect. Throws `Failure`.
+/// Returns the spec's modifiers, links and medium rules in their order, with nodes looked up. `index` must have its
+/// agents and sublevels. Warns of modifiers that can have no effect. Throws `Failure`.
 Annotations plan_annotations(const WorldSpec& spec, std::span<const ScannedPlacement> placements, const Index& index,
                              const BakeListener& listener);
 
-/// The ends of links that may be in a voxel of the volumes.
+/// Returns the ends of links that may be in a voxel of the volumes.
 std::vector<Vec3> link_ends_near(std::span<const Link> links, std::span<const Bounds> volumes, double voxel_size);
 
 }  // namespace nav::detail

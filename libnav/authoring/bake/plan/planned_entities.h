@@ -4,8 +4,9 @@
 
 namespace nav::detail {
 
-/// The entities of the manifest and of marked nodes, with their ids: by sublevel, and within one those of the manifest
-/// first, then by placement and by node. `placements` are in the order of their sublevels. Throws `Failure`.
+/// Returns the entities of the manifest and of marker nodes, with their ids. They are ordered by sublevel; within one,
+/// the manifest's come first, and the others by placement and node. `placements` must be in the order of their
+/// sublevels. Throws `Failure`.
 std::vector<Entity> plan_entities(const WorldSpec& spec, std::span<const ScannedPlacement> placements);
 
 }  // namespace nav::detail

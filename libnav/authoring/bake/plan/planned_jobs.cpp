@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "authoring/bake/level_file.h"
 #include "authoring/bake/memory/chunk_estimate.h"
-#include "authoring/bake/plan/part_filter.h"
+#include "authoring/bake/plan/part_selection.h"
 #include "authoring/bake/plan/planned_annotations.h"
+#include "authoring/bake/scan/level_file.h"
 
 namespace nav::detail {
 namespace {
 
-/// With fewer copies or fewer triangles in all, a mesh is expanded: that is quicker to bake and to query.
-constexpr std::uint64_t least_copies = 16;
-constexpr std::uint64_t least_copied_triangles = 16384;
+/// A mesh with fewer copies, or fewer triangles in all, is expanded, which is quicker to bake and to query.
+constexpr std::uint64_t min_copies = 16;
+constexpr std::uint64_t min_copied_triangles = 16384;
 
-/// Settles which meshes stay copies, and the job's ceilings.
-void weigh(ChunkJob& job, std::span<const FileScan> scans) {
+/// Decides which meshes stay copies, and sets the upper bounds on the job's geometry.
+void set_upper_bounds(ChunkJob& job, std::span<const FileScan> scans) {
     std::map<std::uint64_t, PartSize> meshes;
     for (const ChunkInput& input : job.inputs) {
         const double stretch = stretch_of(input.placement);
@@ -25,25 +25,25 @@ void weigh(ChunkJob& job, std::span<const FileScan> scans) {
             sum.triangles = size.triangles;
             sum.copies += size.copies;
             const auto placed = static_cast<double>(size.triangles * size.copies);
-            job.most.sources += 1;
-            job.most.map_voxels += static_cast<double>(size.voxels);
-            job.most_surface_voxels +=
+            job.max_counts.sources += 1;
+            job.max_counts.map_voxels += static_cast<double>(size.voxels);
+            job.max_surface_voxels +=
                 surface_voxels_of(placed, size.area * stretch * stretch, size.edges * stretch, job.settings.agent);
         }
     }
     // A lone voxel splits free space on all its six faces.
-    job.most_surface_voxels += 6 * job.most.map_voxels;
+    job.max_surface_voxels += 6 * job.max_counts.map_voxels;
     for (const auto& [digest, size] : meshes) {
         const std::uint64_t placed = size.triangles * size.copies;
-        if (size.copies < least_copies || placed < least_copied_triangles) {
-            job.most.triangles += static_cast<double>(placed);
+        if (size.copies < min_copies || placed < min_copied_triangles) {
+            job.max_counts.triangles += static_cast<double>(placed);
             continue;
         }
         job.copied_meshes.push_back(digest);
         const std::uint64_t pieces = (size.triangles + page_triangles - 1) / page_triangles;
-        job.most.copies += static_cast<double>(size.copies * pieces);
-        job.most.copied_triangles += static_cast<double>(placed);
-        job.most.shape_triangles += static_cast<double>(size.triangles);
+        job.max_counts.copies += static_cast<double>(size.copies * pieces);
+        job.max_counts.copied_triangles += static_cast<double>(placed);
+        job.max_counts.shape_triangles += static_cast<double>(size.triangles);
     }
 }
 
@@ -60,12 +60,11 @@ public:
             parts_.emplace_back(scan.parts.size(), [&](std::size_t part) { return scan.parts[part].bounds; });
         }
         for (const AgentProfile& agent : spec.agents) {
-            const auto own = spec.agent_collision.find(agent.name);
-            const CollisionFilter filter = own == spec.agent_collision.end() ? CollisionFilter{} : own->second;
             auto& of_files = is_solid_.emplace_back();
             for (const FileScan& scan : scans) {
                 std::vector<bool>& solid = of_files.emplace_back(scan.parts.size());
-                for (const std::uint32_t part : obstructing_parts(scan, spec, filter)) solid[part] = true;
+                for (const std::uint32_t part : obstructing_parts(scan, spec, spec.collision_of(agent)))
+                    solid[part] = true;
             }
         }
     }
@@ -77,15 +76,15 @@ public:
             link_ends_near(index_.annotations.links, indexed.volumes, job.settings.agent.voxel_size);
         job.searched = !seeds.empty() || !link_ends.empty();
         if (!seeds.empty()) {
-            // Where an agent may arrive without passing a seed. A link's end is a box of no size.
+            // An agent may arrive at these boxes without passing a seed. A link's end is a box of no size.
             job.settings.keep = neighbouring_volumes(job);
             for (const Vec3& end : link_ends) job.settings.keep.push_back({end, end});
         }
-        const std::vector<Bounds> regions = regions_of(job.settings);
+        const std::vector<Bounds> reach_boxes = reach_boxes_of(job.settings);
         const auto& occluders = spec_.sublevels[sublevel].occluders;
         for (std::size_t i = 0; i < placements_.size(); ++i) {
-            if (!overlaps_any(placed_bounds_[i], regions)) continue;
-            ChunkInput input = input_within(placements_[i], agent, regions);
+            if (!overlaps_any(placed_bounds_[i], reach_boxes)) continue;
+            ChunkInput input = input_within(placements_[i], agent, reach_boxes);
             if (input.parts.empty()) continue;
             const std::uint32_t owner = placements_[i].sublevel;
             if (owner == sublevel || !occluders || std::ranges::count(*occluders, spec_.sublevels[owner].name) > 0) {
@@ -96,7 +95,7 @@ public:
                 indexed.incompatible.insert(std::ranges::upper_bound(indexed.incompatible, owner), owner);
             }
         }
-        weigh(job, scans_);
+        set_upper_bounds(job, scans_);
         planned_.jobs.push_back(std::move(job));
     }
 
@@ -104,17 +103,18 @@ public:
 
 private:
     [[nodiscard]] ChunkInput input_within(const ScannedPlacement& placement, std::uint32_t agent,
-                                          std::span<const Bounds> regions) const {
+                                          std::span<const Bounds> reach_boxes) const {
         ChunkInput input{placement.file, placement.placed->name, placement.placed->placement};
-        for (const std::uint32_t part : parts_[placement.file].near(input.placement, regions)) {
+        for (const std::uint32_t part : parts_[placement.file].near(input.placement, reach_boxes)) {
             const Bounds bounds = box_around(placement.scan->parts[part].bounds, input.placement);
-            if (is_solid_[agent][placement.file][part] && overlaps_any(bounds, regions)) input.parts.push_back(part);
+            if (is_solid_[agent][placement.file][part] && overlaps_any(bounds, reach_boxes))
+                input.parts.push_back(part);
         }
         input.digest = digest_of_parts(*placement.scan, input.parts);
         return input;
     }
 
-    /// Cut down to the job's surroundings, so that moving the far end of a neighbour changes nothing.
+    /// The volumes are clipped to the job's surroundings, so that moving a neighbour's far end does not change the key.
     [[nodiscard]] std::vector<Bounds> neighbouring_volumes(const ChunkJob& job) const {
         std::vector<Bounds> pieces;
         for (const Bounds& own : job.settings.volumes) {
@@ -138,9 +138,9 @@ private:
     std::span<const ScannedPlacement> placements_;
     Index& index_;
     std::vector<Bounds> placed_bounds_;
-    /// By file.
+    /// Each file has one tree of its parts.
     std::vector<BoxTree> parts_;
-    /// By agent, file and part.
+    /// This table is indexed by agent, file and part.
     std::vector<std::vector<std::vector<bool>>> is_solid_;
     PlannedJobs planned_;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "authoring/bake/plan/part_filter.h"
+#include "authoring/bake/plan/part_selection.h"
 #include "authoring/bake/plan/volume_seams.h"
 #include "base/failure.h"
 #include "platform/paths.h"
@@ -36,7 +36,7 @@ PlannedSublevel plan_sublevel(const WorldSpec& spec, std::uint32_t number, std::
     double offset = 0;
     for (const ScannedPlacement& placement :
          std::ranges::equal_range(placements, number, {}, &ScannedPlacement::sublevel)) {
-        add_marked(spec, placement, volumes, planned.seeds);
+        add_marker_volumes_and_seeds(spec, placement, volumes, planned.seeds);
         const Vec3& moved = placement.placed->placement.origin;
         offset = std::max({offset, std::abs(moved.x), std::abs(moved.y), std::abs(moved.z)});
         if (!sublevel.fitted_volume) continue;
@@ -66,7 +66,8 @@ std::vector<PlannedSublevel> plan_volumes(const WorldSpec& spec, std::span<const
     for (std::uint32_t number = 0; number < spec.sublevels.size(); ++number) {
         planned.push_back(plan_sublevel(spec, number, placements, index));
     }
-    // The smallest comes first and so counts, which lets a volume make an exception inside another.
+    // The first volume that holds a start decides, so sorting by size lets a volume make an exception inside a larger
+    // one.
     std::ranges::stable_sort(index.filter_volumes, {}, [](const FilterVolume& volume) {
         const Vec3 size = volume.bounds.max - volume.bounds.min;
         return size.x * size.y * size.z;

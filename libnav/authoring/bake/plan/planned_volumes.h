@@ -12,16 +12,16 @@ namespace nav::detail {
 /// What planning knows of a sublevel beyond its entry in the index.
 struct PlannedSublevel {
     std::vector<Vec3> seeds;
-    /// Why its fitted volume holds no voxel, if so.
+    /// If the sublevel's fitted volume holds no voxel, this says why.
     std::optional<std::string> unfitted;
 };
 
-/// Fills in the sublevels of `index`, with their volumes, and its filter volumes. `index` has the filters, and
-/// `placements` are in the order of their sublevels. Throws `Failure`.
+/// Fills in the sublevels and the filter volumes of `index`, which must have its filters. `placements` must be in the
+/// order of their sublevels. Throws `Failure`.
 std::vector<PlannedSublevel> plan_volumes(const WorldSpec& spec, std::span<const ScannedPlacement> placements,
                                           Index& index);
 
-/// To start a message with.
+/// Returns the words with which a message about the sublevel starts.
 std::string label_of(const SublevelSpec& sublevel);
 
 }  // namespace nav::detail

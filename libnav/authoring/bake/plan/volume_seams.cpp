@@ -17,7 +17,7 @@ double past_near_centre(double upper_face, double rounding, double voxel_size) {
     return centre > upper_face && centre - upper_face <= slack ? centre + slack : upper_face;
 }
 
-/// The space between the two, if `high` faces `low` along `axis` across a narrow gap that holds voxels.
+/// Returns the space between two volumes, if `high` faces `low` along `axis` across a narrow gap that holds voxels.
 std::optional<Bounds> narrow_gap(const Bounds& low, const Bounds& high, int axis, double voxel_size) {
     const double width = high.min[axis] - low.max[axis];
     if (width <= 0 || width >= 2 * voxel_size) return std::nullopt;

@@ -1,4 +1,4 @@
-#include "authoring/bake/plan/part_filter.h"
+#include "authoring/bake/plan/part_selection.h"
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ bool matches_name(const NamePatterns& patterns, NameKind kind, std::string_view 
     });
 }
 
-/// For each part, whether a pattern matches one of its names or a node above it.
+/// Returns, for each part, whether a pattern matches one of its names or a node above it.
 std::vector<bool> matched_parts(const FileScan& scan, const NamePatterns& patterns) {
     std::vector<bool> nodes;
     nodes.reserve(scan.nodes.size());
@@ -63,7 +63,7 @@ bool is_marker(const ScannedNode& node, std::span<const NamePatterns* const> mar
 }
 
 std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSpec& spec,
-                                             const CollisionFilter& agent_filter) {
+                                             const CollisionRule& agent_rule) {
     const std::vector<const NamePatterns*> markers = spec.markers.all();
     std::vector<std::uint32_t> parts;
     for (std::uint32_t part = 0; part < scan.parts.size(); ++part) {
@@ -75,20 +75,20 @@ std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSp
         const std::vector<bool> matched = matched_parts(scan, patterns);
         std::erase_if(parts, [&](std::uint32_t part) { return matched[part] != wanted; });
     };
-    for (const CollisionFilter* filter : {&spec.collision, &agent_filter}) {
-        keep_if(filter->include, true);
-        keep_if(filter->exclude, false);
+    for (const CollisionRule* rule : {&spec.collision, &agent_rule}) {
+        keep_if(rule->include, true);
+        keep_if(rule->exclude, false);
     }
     return parts;
 }
 
-void warn_of_idle_patterns(const WorldSpec& spec, std::span<const FileScan> scans, const BakeListener& listener) {
+void warn_of_unmatched_patterns(const WorldSpec& spec, std::span<const FileScan> scans, const BakeListener& listener) {
     constexpr std::array kinds{"node, object, group or material", "node", "object", "group", "material"};
     std::vector<const NamePatterns*> lists = spec.markers.all();
     lists.insert(lists.end(), {&spec.collision.include, &spec.collision.exclude});
-    for (const auto& [agent, filter] : spec.agent_collision) {
-        lists.push_back(&filter.include);
-        lists.push_back(&filter.exclude);
+    for (const auto& [agent, rule] : spec.agent_collision) {
+        lists.push_back(&rule.include);
+        lists.push_back(&rule.exclude);
     }
     for (const NamePatterns* patterns : lists) {
         for (const NamePattern& pattern : *patterns) {

@@ -16,7 +16,7 @@ namespace nav::detail {
 
 enum class FolderUse : std::uint8_t {
     read,     ///< Changes nothing, and does not make the folder.
-    add,      ///< Adds files for a later writer to publish, beside others that do the same.
+    add,      ///< Adds files for a later writer to publish. Several writers may do this at once.
     publish,  ///< Has the folder to itself, since another writer's unpublished files would look like orphans.
 };
 
@@ -30,33 +30,34 @@ public:
     OutputFolder(std::filesystem::path folder, const BakeListener& listener, FolderUse use = FolderUse::publish);
     OutputFolder(const OutputFolder&) = delete;
     OutputFolder& operator=(const OutputFolder&) = delete;
-    /// If it was to publish and did not, removes the files and folders that it added.
+    /// If this writer was to publish and did not, the destructor removes the files and folders that it added.
     ~OutputFolder();
 
     [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
 
-    /// Each writes one file, unless the folder has it already. Safe on many threads. Throws `Failure`.
+    /// Each of these writes one file, unless the folder has it already. They are safe on many threads, and throw
+    /// `Failure`.
     IndexedFile add_chunk(const ChunkSettings& settings, ByteView bytes);
     IndexedFile add_collision(const ChunkSettings& settings, ByteView bytes);
     void add_to_cache(const CacheFile& file);
 
-    /// Whether this is the published index.
+    /// Returns whether the folder's published index equals `index`.
     [[nodiscard]] bool has_published(const Index& index) const;
-    /// The chunk and collision files of the published world. Empty when there is none.
+    /// Returns the names of the published world's chunk and collision files. It is empty when no world is published.
     [[nodiscard]] std::set<std::string> published_names() const;
 
     /// Replaces the index, then removes the files that earlier bakes wrote and neither `index` nor `cached` names.
     /// Throws `Failure` when a file of `index` is missing or the index cannot be written; the old world then stands.
     void publish(const Index& index, const std::set<std::string>& cached = {});
 
-    /// Removes the index, then all else that bakes wrote. Returns how many files went. Throws `Failure`.
+    /// Removes the index, then all else that bakes wrote. Returns the number of files removed. Throws `Failure`.
     std::size_t clean();
 
 private:
     void make_and_lock();
     IndexedFile add(const ChunkSettings& settings, std::string_view extension, ByteView bytes);
     void add_file(const std::filesystem::path& path, ByteView bytes);
-    /// The files that bakes wrote and `kept` does not name, the index aside.
+    /// Returns the files, other than the index, that bakes wrote and that `kept` does not name.
     [[nodiscard]] std::vector<std::filesystem::path> orphans(const std::set<std::string>& kept,
                                                              const std::set<std::string>& published) const;
 
@@ -66,7 +67,7 @@ private:
     std::shared_ptr<const void> lock_;
     std::mutex mutex_;
     std::vector<std::filesystem::path> unpublished_;
-    /// Innermost first.
+    /// The innermost folder comes first.
     std::vector<std::filesystem::path> made_folders_;
 };
 

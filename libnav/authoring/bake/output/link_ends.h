@@ -11,8 +11,8 @@
 
 namespace nav::detail {
 
-/// Warns of each end of a link that is free in no chunk. `links` are those of `index`, whose chunks are in `folder`.
-/// Returns what the cache should hold for a later call to read no chunk; with `force` it uses none of that itself.
+/// Warns of each end of a link that is free in no chunk. `links` describes the links of `index`, whose chunks are in
+/// `folder`. Returns cache entries that spare a later call from reading the chunks; `force` ignores such entries.
 /// Throws `Failure`.
 std::vector<CacheFile> warn_of_link_ends(std::span<const LinkSpec> links, const Index& index,
                                          const std::filesystem::path& folder, bool force, const BakeListener& listener);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "authoring/bake/level_store.h"
-#include "authoring/bake/tile_work.h"
+#include "authoring/bake/chunk/tile_work.h"
+#include "authoring/bake/scan/level_store.h"
 
 namespace nav::detail {
 
@@ -10,7 +10,7 @@ struct ChunkGeometry {
     std::vector<Triangle> triangles;
     TriangleSources sources;
     ShapeCopies copied;
-    /// In place of all the above, when it is a voxel map.
+    /// A voxel map takes the place of all the members above.
     std::shared_ptr<const LevelFile> map;
 
     [[nodiscard]] Obstruction obstruction(const ChunkSettings& settings) const {
@@ -21,11 +21,11 @@ struct ChunkGeometry {
     }
 };
 
-/// The triangles and copies of the job's inputs whose bounding boxes meet its regions. With `is_use`, it makes one of
-/// the store's expected uses of each input. Throws `Failure`.
-ChunkGeometry gather(const ChunkJob& job, LevelStore& store, bool is_use);
+/// Collects the triangles and copies of the job's inputs whose bounding boxes meet its reach boxes. With
+/// `counts_as_use`, it spends one of the store's expected uses of each input. Throws `Failure`.
+ChunkGeometry gather(const ChunkJob& job, LevelStore& store, bool counts_as_use);
 
-/// How much `gather` would give, without the memory. Throws `Failure`.
-ChunkLoad count_geometry(const ChunkJob& job, LevelStore& store);
+/// Counts what `gather` would collect, without holding it in memory. Throws `Failure`.
+GeometryCounts count_geometry(const ChunkJob& job, LevelStore& store);
 
 }  // namespace nav::detail

@@ -1,4 +1,4 @@
-#include "authoring/bake/chunk_job.h"
+#include "authoring/bake/plan/chunk_job.h"
 
 #include <fmt/core.h>
 
@@ -46,13 +46,13 @@ std::vector<JobFact> describe(const ChunkInput& input) {
             {"geometry", fmt::format("{:016x}", input.digest)}};
 }
 
-std::vector<Bounds> regions_of(const ChunkSettings& settings) {
-    // A little more than the baker's reach, so that its own test decides and the rounding of placed bounds does not.
+std::vector<Bounds> reach_boxes_of(const ChunkSettings& settings) {
+    // The boxes are a little larger than the baker's reach, so that rounding in placed bounds loses no triangle.
     const double reach = reach_of(settings.agent) * (1 + 1e-3);
-    std::vector<Bounds> regions;
-    regions.reserve(settings.volumes.size());
-    for (const Bounds& volume : settings.volumes) regions.push_back(volume.grown(reach));
-    return regions;
+    std::vector<Bounds> reach_boxes;
+    reach_boxes.reserve(settings.volumes.size());
+    for (const Bounds& volume : settings.volumes) reach_boxes.push_back(volume.grown(reach));
+    return reach_boxes;
 }
 
 }  // namespace nav::detail

@@ -1,9 +1,9 @@
-#include "authoring/bake/job_runner.h"
+#include "authoring/bake/chunk/job_runner.h"
 
 #include <mutex>
 #include <utility>
 
-#include "authoring/bake/gathering.h"
+#include "authoring/bake/chunk/gathering.h"
 #include "authoring/bake/memory/job_memory.h"
 #include "base/stopwatch.h"
 
@@ -18,6 +18,7 @@ public:
     }
 
     void set(std::size_t chunk, std::size_t done, std::size_t total) {
+        listener_->fail_if_cancelled();
         const std::size_t share = total == 0 ? 0 : steps * done / total;
         const std::lock_guard lock(mutex_);
         if (share <= shares_[chunk]) return;
@@ -42,8 +43,8 @@ ChunkBake bake_inputs(const ChunkJob& job, LevelStore& store, Workers& workers, 
     return bake_obstruction(job.settings, geometry.obstruction(job.settings), geometry.sources, workers, progress);
 }
 
-StageSeconds run_job(const ChunkJob& job, ChunkRecord& record, LevelStore& store, Workers& workers,
-                     OutputFolder& output, const TileProgress& progress) {
+BakeSeconds run_job(const ChunkJob& job, ChunkRecord& record, LevelStore& store, Workers& workers, OutputFolder& output,
+                    const TileProgress& progress) {
     double import_seconds = 0;
     const auto [baked, stats] = bake_inputs(job, store, workers, progress, import_seconds);
     record.triangles = baked.triangles;
@@ -59,9 +60,9 @@ StageSeconds run_job(const ChunkJob& job, ChunkRecord& record, LevelStore& store
     return {import_seconds, stats.voxelise_seconds, stats.build_seconds, stats.encode_seconds + watch.seconds()};
 }
 
-StageSeconds share_out(double elapsed, std::span<const StageSeconds> spent) {
-    StageSeconds sum;
-    for (const StageSeconds& job : spent) {
+BakeSeconds divide_elapsed(double elapsed, std::span<const BakeSeconds> spent) {
+    BakeSeconds sum;
+    for (const BakeSeconds& job : spent) {
         sum.import += job.import;
         sum.voxelise += job.voxelise;
         sum.build += job.build;
@@ -74,28 +75,29 @@ StageSeconds share_out(double elapsed, std::span<const StageSeconds> spent) {
 
 }  // namespace
 
-StageSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<Holding> holdings, LevelStore& store, Workers& workers,
-                      const MemoryBudget& budget, OutputFolder& output, const BakeListener& listener) {
+BakeSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<CacheLookup> lookups, LevelStore& store,
+                     Workers& workers, const MemoryBudget& budget, OutputFolder& output, const BakeListener& listener) {
     const Stopwatch watch;
     std::vector<const ChunkJob*> due;
     std::vector<std::size_t> uses(store.size());
     for (std::size_t job = 0; job < jobs.size(); ++job) {
-        if (holdings[job].reason.empty()) continue;
+        if (lookups[job].reason.empty()) continue;
         due.push_back(&jobs[job]);
         for (const ChunkInput& input : jobs[job].inputs) ++uses[input.file];
     }
     store.expect(uses);
-    const JobCosts costs = estimate_jobs(due, store, workers, budget);
+    const JobCosts costs = estimate_jobs(due, store, workers, budget, listener);
 
-    std::vector<StageSeconds> spent(due.size());
+    std::vector<BakeSeconds> spent(due.size());
     ChunkProgress progress(due.size(), listener);
     costs.budget.for_each(workers, costs.bytes, [&](std::size_t i) {
+        listener.fail_if_cancelled();
         // Encoding and writing count as one more tile.
-        spent[i] = run_job(*due[i], holdings[due[i] - jobs.data()].record, store, workers, output,
+        spent[i] = run_job(*due[i], lookups[due[i] - jobs.data()].record, store, workers, output,
                            [&](std::size_t done, std::size_t total) { progress.set(i, done, total + 1); });
         progress.set(i, 1, 1);
     });
-    return share_out(watch.seconds(), spent);
+    return divide_elapsed(watch.seconds(), spent);
 }
 
 }  // namespace nav::detail

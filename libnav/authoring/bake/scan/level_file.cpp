@@ -1,4 +1,4 @@
-#include "authoring/bake/level_file.h"
+#include "authoring/bake/scan/level_file.h"
 
 #include <algorithm>
 #include <map>
@@ -23,7 +23,8 @@ std::string source_name_of(const FileScan& scan, const ScannedPart& part) {
     return part.object.empty() && !part.groups.empty() ? part.groups[0] : part.object;
 }
 
-/// Fills `named`, and returns for each node of the scene the one there that it is or hangs from, or -1.
+/// Fills `named`. For each node of the scene, returns the position there of itself or its nearest named ancestor, or
+/// -1.
 std::vector<std::int32_t> scan_nodes(const Scene& scene, std::vector<ScannedNode>& named) {
     std::vector<std::int32_t> owners;
     named.reserve(std::ranges::count_if(scene.nodes, [](const SceneNode& node) { return !node.name.empty(); }));
@@ -87,7 +88,7 @@ LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::p
                                .size = {.voxels = voxel_map_->blocked.size()}});
     } else {
         scene_ = import_scene(file, project);
-        // Their JSON leaves a heap of small freed blocks, which the scan's large ones cannot use.
+        // The JSON of many nodes leaves small freed blocks behind, which the scan's large allocations cannot reuse.
         if (scene_.nodes.size() + scene_.meshes.size() > 1000) return_freed_memory();
         scan_scene();
     }
@@ -126,7 +127,7 @@ void LevelFile::scan_scene() {
 }
 
 void LevelFile::scan_parts(std::span<const std::int32_t> owners) {
-    // After so many, a turned mesh is taken to fill its box, so that no file makes its scan slow.
+    // After this many vertices, a rotated mesh is taken to fill its box, so that no file can make its scan slow.
     std::int64_t vertices_left = 200'000'000;
     std::map<std::pair<std::int32_t, std::uint32_t>, std::uint32_t> positions;
     part_of_instance_.reserve(scene_.instances.size());
@@ -163,24 +164,25 @@ void LevelFile::scan_parts(std::span<const std::int32_t> owners) {
     }
 }
 
-/// From counts and round figures, since it goes into the cache, whose bytes are the same everywhere.
+/// The estimate uses round figures and not `sizeof`, because the cache stores it and must be the same on every
+/// platform.
 std::uint64_t LevelFile::resident_bytes() const {
     std::uint64_t bytes = scene_.meshes.size() * 400 + scene_.instances.size() * 120 + digests_.size() * 64;
     for (const Mesh& mesh : scene_.meshes) bytes += mesh.vertices.size() * 28 + mesh.triangles.size() * 14;
     return bytes + (voxel_map_ ? voxel_map_->blocked.size() * 12 : 0);
 }
 
-void LevelFile::for_each_piece(const ChunkInput& input, std::span<const Bounds> regions,
+void LevelFile::for_each_piece(const ChunkInput& input, std::span<const Bounds> reach_boxes,
                                const std::function<void(const PlacedPiece&)>& visit) const {
     const bool in_range = input.parts.empty() || input.parts.back() < digests_.size();
     if (!in_range || digest_of(input.parts, [&](std::uint32_t part) { return digests_[part]; }) != input.digest) {
         fail(ErrorCode::changed, "{}: changed during the bake; bake again", input.name);
     }
     const auto is_inside = [&](const Bounds& box) {
-        return std::ranges::any_of(regions,
+        return std::ranges::any_of(reach_boxes,
                                    [&](const Bounds& one) { return one.contains(box.min) && one.contains(box.max); });
     };
-    std::vector<std::uint32_t> numbers = instances_.near(input.placement, regions);
+    std::vector<std::uint32_t> numbers = instances_.near(input.placement, reach_boxes);
     std::erase_if(numbers, [&](auto i) { return !std::ranges::binary_search(input.parts, part_of_instance_[i]); });
     std::ranges::stable_sort(numbers, {}, [&](std::uint32_t i) { return part_of_instance_[i]; });
     for (const std::uint32_t number : numbers) {
@@ -191,11 +193,11 @@ void LevelFile::for_each_piece(const ChunkInput& input, std::span<const Bounds> 
                           .transform = input.placement * instance.transform,
                           .part = part_of_instance_[number]};
         const Bounds around = box_around(summary.bounds, piece.transform);
-        if (!overlaps_any(around, regions)) continue;
+        if (!overlaps_any(around, reach_boxes)) continue;
         const bool all_inside = is_inside(around);
         for (std::size_t i = 0; i < summary.pieces.size(); ++i) {
             const Bounds box = all_inside ? around : box_around(summary.pieces[i], piece.transform);
-            if (!all_inside && !overlaps_any(box, regions)) continue;
+            if (!all_inside && !overlaps_any(box, reach_boxes)) continue;
             piece.first = i * page_triangles;
             piece.count = std::min(page_triangles, piece.mesh->triangles.size() - piece.first);
             piece.inside = all_inside || is_inside(box);

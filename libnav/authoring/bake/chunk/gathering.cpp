@@ -1,4 +1,4 @@
-#include "authoring/bake/gathering.h"
+#include "authoring/bake/chunk/gathering.h"
 
 #include <map>
 
@@ -8,20 +8,20 @@ namespace {
 /// Turns the pieces of one job into triangles, or into the numbers of shapes.
 class PieceExpander {
 public:
-    explicit PieceExpander(const ChunkJob& job) : job_(job), regions_(regions_of(job.settings)) {}
+    explicit PieceExpander(const ChunkJob& job) : job_(job), reach_boxes_(reach_boxes_of(job.settings)) {}
 
-    [[nodiscard]] std::span<const Bounds> regions() const { return regions_; }
+    [[nodiscard]] std::span<const Bounds> reach_boxes() const { return reach_boxes_; }
     [[nodiscard]] bool is_copied(const PlacedPiece& piece) const {
         return std::ranges::binary_search(job_.copied_meshes, piece.mesh_digest);
     }
 
-    /// Shapes are numbered in order of first use. Also says whether this is that.
+    /// Returns the number of the piece's shape, and whether this is its first use. Shapes are numbered by first use.
     std::pair<std::uint32_t, bool> shape_of(const PlacedPiece& piece) {
         const auto [found, added] = shapes_.try_emplace({piece.mesh_digest, piece.first}, shapes_.size());
         return {found->second, added};
     }
 
-    /// Valid until the next call of this or of `placed`.
+    /// Returns the piece's triangles in its mesh's space. They last until the next call of `own` or `placed`.
     const std::vector<Triangle>& own(const PlacedPiece& piece) {
         const std::vector<Vec3>& vertices = piece.mesh->vertices;
         own_.clear();
@@ -31,19 +31,19 @@ public:
         return own_;
     }
 
-    /// Those that meet a region.
+    /// Returns the piece's triangles that meet a reach box, in the world's space.
     const std::vector<Triangle>& placed(const PlacedPiece& piece) {
         placed_.clear();
         append_copy(own(piece), piece.transform, placed_);
         if (!piece.inside) {
-            std::erase_if(placed_, [&](const Triangle& one) { return !overlaps_any(bounds_of(one), regions_); });
+            std::erase_if(placed_, [&](const Triangle& one) { return !overlaps_any(bounds_of(one), reach_boxes_); });
         }
         return placed_;
     }
 
 private:
     const ChunkJob& job_;
-    std::vector<Bounds> regions_;
+    std::vector<Bounds> reach_boxes_;
     std::map<std::pair<std::uint64_t, std::size_t>, std::uint32_t> shapes_;
     std::vector<Triangle> own_;
     std::vector<Triangle> placed_;
@@ -59,14 +59,15 @@ void add_copy(const PlacedPiece& piece, PieceExpander& expander, ShapeCopies& co
 
 }  // namespace
 
-ChunkGeometry gather(const ChunkJob& job, LevelStore& store, bool is_use) {
+ChunkGeometry gather(const ChunkJob& job, LevelStore& store, bool counts_as_use) {
     ChunkGeometry geometry;
     PieceExpander expander(job);
     for (const ChunkInput& input : job.inputs) {
-        const std::shared_ptr<const LevelFile> level = is_use ? store.take(input.file) : store.borrow(input.file);
+        const std::shared_ptr<const LevelFile> level =
+            counts_as_use ? store.take(input.file) : store.borrow(input.file);
         if (level->voxel_map()) return {.map = level};
         std::optional<std::uint32_t> named;
-        level->for_each_piece(input, expander.regions(), [&](const PlacedPiece& piece) {
+        level->for_each_piece(input, expander.reach_boxes(), [&](const PlacedPiece& piece) {
             const auto name_from = [&](std::size_t first, TriangleSources& sources) {
                 if (std::exchange(named, piece.part) == piece.part) return;
                 sources.push_back({first, {input.name, level->source_name(piece.part)}});
@@ -83,23 +84,23 @@ ChunkGeometry gather(const ChunkJob& job, LevelStore& store, bool is_use) {
     return geometry;
 }
 
-ChunkLoad count_geometry(const ChunkJob& job, LevelStore& store) {
-    ChunkLoad load{.sources = job.most.sources, .map_voxels = job.most.map_voxels};
-    if (load.map_voxels > 0) return load;
+GeometryCounts count_geometry(const ChunkJob& job, LevelStore& store) {
+    GeometryCounts counts{.sources = job.max_counts.sources, .map_voxels = job.max_counts.map_voxels};
+    if (counts.map_voxels > 0) return counts;
     PieceExpander expander(job);
     for (const ChunkInput& input : job.inputs) {
-        store.borrow(input.file)->for_each_piece(input, expander.regions(), [&](const PlacedPiece& piece) {
+        store.borrow(input.file)->for_each_piece(input, expander.reach_boxes(), [&](const PlacedPiece& piece) {
             const auto count = static_cast<double>(piece.count);
             if (expander.is_copied(piece)) {
-                load.copies += 1;
-                load.copied_triangles += count;
-                load.shape_triangles += expander.shape_of(piece).second ? count : 0;
+                counts.copies += 1;
+                counts.copied_triangles += count;
+                counts.shape_triangles += expander.shape_of(piece).second ? count : 0;
             } else {
-                load.triangles += piece.inside ? count : static_cast<double>(expander.placed(piece).size());
+                counts.triangles += piece.inside ? count : static_cast<double>(expander.placed(piece).size());
             }
         });
     }
-    return load;
+    return counts;
 }
 
 }  // namespace nav::detail

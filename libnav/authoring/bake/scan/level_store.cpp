@@ -1,4 +1,4 @@
-#include "authoring/bake/level_store.h"
+#include "authoring/bake/scan/level_store.h"
 
 #include <cassert>
 
@@ -16,7 +16,7 @@ void refuse_import(const std::filesystem::path& file, double bytes, const Memory
          utf8_of(file), budget.excess(bytes));
 }
 
-/// About what a scan and its entry hold.
+/// Returns about how much memory a scan and its cache entry hold.
 double held_by(const CachedScan& scanned) {
     return static_cast<double>(heap_bytes(scanned.scan.nodes) + heap_bytes(scanned.scan.parts) +
                                heap_bytes(scanned.entry.bytes));
@@ -40,6 +40,7 @@ std::size_t LevelStore::number_of(const std::filesystem::path& path) const {
 }
 
 std::vector<FileScan> LevelStore::scan(Workers& workers, const MemoryBudget& budget, const BakeListener& listener) {
+    for (const auto& slot : slots_) listener.input(slot->source.path);
     std::vector<FileScan> scans(size());
     BakeProgress progress{BakeStage::scan, 0, size()};
     listener.progress(progress);
@@ -65,27 +66,30 @@ std::vector<FileScan> LevelStore::scan(Workers& workers, const MemoryBudget& bud
 
     std::vector<std::vector<std::filesystem::path>> companions(size());
     workers.for_each(size(), [&](std::size_t file) {
-        if (auto cached = find_scan(slots_[file]->source, baked_, companions[file])) note(file, std::move(*cached));
+        listener.fail_if_cancelled();
+        auto cached = find_scan(slots_[file]->source, baked_, companions[file], listener);
+        if (cached) note(file, std::move(*cached));
     });
     std::vector<std::size_t> unknown;
     for (std::size_t file = 0; file < size(); ++file) {
         if (slots_[file]->entry.name.empty()) unknown.push_back(file);
     }
 
-    std::vector<double> costs = import_bytes(unknown, workers, budget.holding(held));
+    std::vector<double> costs = import_bytes(unknown, workers, budget.reserving(held));
     for (const std::size_t file : unknown) held += slots_[file]->estimate->scan;
-    const MemoryBudget beside_scans = budget.holding(held);
-    double dearest = 0;
+    const MemoryBudget beside_scans = budget.reserving(held);
+    double largest_cost = 0;
     for (std::size_t i = 0; i < unknown.size(); ++i) {
         costs[i] -= slots_[unknown[i]]->estimate->scan;
         refuse_import(path(unknown[i]), costs[i], beside_scans);
-        dearest = std::max(dearest, costs[i]);
+        largest_cost = std::max(largest_cost, costs[i]);
     }
-    // A lone import is in nobody's way.
-    const double keep = std::clamp(beside_scans.room() - dearest, 0.0, std::max(0.0, beside_scans.room() / 3));
+    // A single import competes with no other for memory, so it is always kept.
+    const double keep = std::clamp(beside_scans.room() - largest_cost, 0.0, std::max(0.0, beside_scans.room() / 3));
     spare = unknown.size() == 1 ? std::numeric_limits<double>::infinity() : keep;
-    beside_scans.holding(keep).for_each(workers, costs, [&](std::size_t i) {
-        note(unknown[i], scan_afresh(slots_[unknown[i]]->source, companions[unknown[i]]));
+    beside_scans.reserving(keep).for_each(workers, costs, [&](std::size_t i) {
+        listener.fail_if_cancelled();
+        note(unknown[i], scan_by_importing(slots_[unknown[i]]->source, companions[unknown[i]], listener));
     });
     for (const FileScan& scan : scans) {
         for (const std::string& warning : scan.warnings) listener.warning(warning);
@@ -101,7 +105,7 @@ std::vector<double> LevelStore::import_bytes(std::span<const std::size_t> files,
                                              const MemoryBudget& budget) {
     std::vector<std::filesystem::path> paths;
     for (const std::size_t file : files) {
-        // With no budget to refuse it by and no other file to make room for, an estimate would be wasted.
+        // An estimate is of no use when there is no budget to check and no other file to make room for.
         if (!budget.is_given() && size() == 1) slots_[file]->estimate.emplace();
         if (!slots_[file]->estimate) paths.push_back(path(file));
     }
@@ -147,7 +151,7 @@ std::shared_ptr<const LevelFile> LevelStore::borrow(std::size_t file) {
             release_oldest(0);
         }
         auto imported = std::make_shared<LevelFile>(slot.source.path, slot.source.project);
-        // The plan and the chunks' keys rest on the scan, which has a digest of every triangle.
+        // The plan and the chunks' keys were made from the scan, which has a digest of every triangle.
         if (hash_bytes(encode_scan(imported->take_scan())) != slot.scan_hash) {
             fail(ErrorCode::changed, "{}: changed during the bake; bake again", utf8_of(slot.source.path));
         }
@@ -177,7 +181,7 @@ std::vector<ImportEstimate> estimate_imports(std::span<const std::filesystem::pa
     for (const std::filesystem::path& file : files) costs.push_back(3 * static_cast<double>(stamp_of(file).bytes));
     std::vector<ImportEstimate> estimates(files.size());
     budget.for_each(workers, costs, [&](std::size_t i) {
-        estimates[i] = estimate_import(files[i], budget.trifle(), budget.room());
+        estimates[i] = estimate_import(files[i], budget.negligible_bytes(), budget.room());
         refuse_import(files[i], estimates[i].peak, budget);
     });
     return estimates;

@@ -1,4 +1,4 @@
-#include "authoring/bake/link_ends.h"
+#include "authoring/bake/output/link_ends.h"
 
 #include <array>
 #include <map>
@@ -16,7 +16,7 @@ namespace {
 
 using FreeEnds = std::map<std::array<double, 3>, bool>;
 
-/// For each end, '1' when it is free in the chunk, or else '0'.
+/// Returns one character for each end: '1' when the end is free in the chunk, or else '0'.
 std::string test_ends_in_chunk(const std::filesystem::path& file, std::span<const Vec3> ends) {
     const auto loaded = std::make_shared<LoadedChunk>(LoadedChunk{decode_chunk(read_file(file), utf8_of(file))});
     const auto world = apply_change(empty_world(loaded->chunk.agent, std::make_shared<Index>()), {.load = {loaded}});

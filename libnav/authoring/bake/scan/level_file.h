@@ -7,23 +7,23 @@
 #include <string>
 #include <vector>
 
-#include "authoring/bake/box_tree.h"
-#include "authoring/bake/chunk_job.h"
-#include "authoring/bake/file_scan.h"
+#include "authoring/bake/plan/chunk_job.h"
+#include "authoring/bake/scan/box_tree.h"
+#include "authoring/bake/scan/file_scan.h"
 #include "authoring/import/scene.h"
 #include "authoring/import/voxel_map.h"
 
 namespace nav::detail {
 
-/// Up to `page_triangles` triangles that follow one another in a mesh, where one instance puts them.
+/// Up to `page_triangles` consecutive triangles of a mesh, as one instance places them.
 struct PlacedPiece {
     const Mesh* mesh = nullptr;
     std::uint64_t mesh_digest = 0;
     std::size_t first = 0;
     std::size_t count = 0;
-    Transform transform;  ///< From the mesh's space to the world's.
+    Transform transform;  ///< Maps the mesh's space to the world's.
     std::uint32_t part = 0;
-    /// Whether all of it is sure to be within one of the regions asked for.
+    /// Whether the whole piece is sure to be inside one of the reach boxes.
     bool inside = false;
 };
 
@@ -34,26 +34,26 @@ public:
     explicit LevelFile(const std::filesystem::path& file, const std::filesystem::path& project = {});
 
     [[nodiscard]] const FileScan& scan() const { return scan_; }
-    /// Leaves `scan` empty: it can be larger than the geometry, and nothing else here needs it.
+    /// Moves the scan out. It can be larger than the geometry, and `for_each_piece` does not need it.
     FileScan take_scan() { return std::exchange(scan_, {}); }
-    /// Exact, and with the area, so it may take a look at every placed triangle.
+    /// Returns exact measures, with the area, which may take a pass over every placed triangle.
     [[nodiscard]] SceneMeasures measures() const { return voxel_map_ ? scan_.measures : measure(scene_); }
-    /// Set for a voxel map.
+    /// Returns nothing unless the file is a voxel map.
     [[nodiscard]] const std::optional<VoxelMap>& voxel_map() const { return voxel_map_; }
 
-    /// Visits, part by part, the pieces of the input's parts whose bounding boxes meet one of `regions`. Throws
-    /// `Failure` when the parts are no longer those that the input was planned from.
-    void for_each_piece(const ChunkInput& input, std::span<const Bounds> regions,
+    /// Visits, part by part, the pieces of the input's parts whose bounding boxes meet one of `reach_boxes`. Throws
+    /// `Failure` when the parts differ from those that the input was planned from.
+    void for_each_piece(const ChunkInput& input, std::span<const Bounds> reach_boxes,
                         const std::function<void(const PlacedPiece&)>& visit) const;
-    /// What `navquery explain` calls a part.
+    /// Returns the name by which explanations refer to a part.
     [[nodiscard]] const std::string& source_name(std::uint32_t part) const { return source_names_[part]; }
 
 private:
     struct MeshSummary {
         Bounds bounds;
-        /// Of its pieces.
+        /// The bounds of each piece.
         std::vector<Bounds> pieces;
-        /// Of one copy, in its own space.
+        /// The size of one copy, in the mesh's own space.
         PartSize size;
     };
 
@@ -61,22 +61,22 @@ private:
     void scan_parts(std::span<const std::int32_t> owners);
     [[nodiscard]] std::uint64_t resident_bytes() const;
 
-    /// Without its nodes.
+    /// The scene's nodes are dropped once they have been scanned.
     Scene scene_;
     FileScan scan_;
     std::vector<MeshSummary> meshes_;
     BoxTree instances_;
     std::vector<std::uint32_t> part_of_instance_;
-    /// These two are by part.
+    /// These two vectors have one entry for each part.
     std::vector<std::uint64_t> digests_;
     std::vector<std::string> source_names_;
     std::optional<VoxelMap> voxel_map_;
 };
 
-/// The `digest` of an input that takes these parts.
+/// Returns the `ChunkInput::digest` of an input that takes these parts.
 std::uint64_t digest_of_parts(const FileScan& scan, std::span<const std::uint32_t> parts);
 
-/// The factor by which a transform lengthens the axis that it lengthens most.
+/// Returns the largest factor by which a transform lengthens an axis.
 double stretch_of(const Transform& transform);
 
 }  // namespace nav::detail

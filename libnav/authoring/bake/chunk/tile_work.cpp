@@ -1,4 +1,4 @@
-#include "authoring/bake/tile_work.h"
+#include "authoring/bake/chunk/tile_work.h"
 
 #include <limits>
 #include <numeric>
@@ -37,9 +37,9 @@ Chunk start_chunk(const ChunkSettings& settings, const Obstruction& obstruction)
     if (!chunk.from_triangles) return chunk;
     if (agent.radius == 0) fail_argument("agent \"{}\": the radius must be above 0", agent.name);
     if (agent.keep_out() > keep_out_voxel_limit * agent.voxel_size) {
-        fail_argument(
-            "sublevel \"{}\": radius + clearance ({}) is more than {} voxels of size {}; use a larger voxel size",
-            chunk.sublevel, agent.keep_out(), keep_out_voxel_limit, agent.voxel_size);
+        fail(ErrorCode::limit_exceeded,
+             "sublevel \"{}\": radius + clearance ({}) is more than {} voxels of size {}; use a larger voxel size",
+             chunk.sublevel, agent.keep_out(), keep_out_voxel_limit, agent.voxel_size);
     }
     return chunk;
 }
@@ -114,7 +114,7 @@ BuiltTile TileWork::build(std::size_t tile) const {
     const TileCoverage coverage(chunk_.coverage, origin);
     TileBits blocked;
     fill(bins_.in(tile), origin, blocked);
-    // Nothing is filled beyond the hull of the volumes.
+    // `fill` stays within the hull of the volumes, so a single volume needs no further clipping.
     if (chunk_.coverage.size() > 1) coverage.restrict(blocked);
     BuiltTile built{.blocked_voxels = blocked.count(), .voxelise_seconds = watch.lap()};
     if (built.blocked_voxels > 0) {

@@ -18,39 +18,40 @@ struct ScannedCopy {
     friend bool operator==(const ScannedCopy&, const ScannedCopy&) = default;
 };
 
-/// A glTF node that has a name. What hangs from a node without one belongs to the nearest named node above it.
+/// A glTF node that has a name. The meshes and children of an unnamed node belong to its nearest named ancestor.
 struct ScannedNode {
     std::string name;
     std::int32_t parent = -1;  ///< An earlier node, or -1.
-    Transform transform;       ///< From the node's space to the file's.
-    std::string extras;        ///< As JSON, or empty.
+    Transform transform;       ///< Maps the node's space to the file's.
+    std::string extras;        ///< The node's `extras` as JSON, or empty.
     bool instanced = false;
-    /// Only with `extras`, so that a forest does not swell the scan.
+    /// Copies are listed only for a node with `extras`, so that a forest does not swell the scan.
     std::vector<ScannedCopy> copies;
 
     friend bool operator==(const ScannedNode&, const ScannedNode&) = default;
 };
 
-/// How much there is of a part, for estimates.
+/// The size of a part, for memory estimates.
 struct PartSize {
-    std::uint64_t mesh = 0;       ///< A hash of its mesh.
-    std::uint64_t triangles = 0;  ///< Of one copy.
+    std::uint64_t mesh = 0;       ///< A hash of the part's mesh.
+    std::uint64_t triangles = 0;  ///< The triangles of one copy.
     std::uint64_t copies = 0;
-    std::uint64_t voxels = 0;  ///< Of a voxel map.
-    /// Roughly, over all its triangles in the file's space: their shadows along the axes, and their boxes' sides.
+    std::uint64_t voxels = 0;  ///< The blocked voxels of a voxel map.
+    /// These are rough sums over all placed triangles, in the file's space. `area` sums their projections along the
+    /// axes, and `edges` sums the sides of their bounding boxes.
     double area = 0;
     double edges = 0;
 
     friend bool operator==(const PartSize&, const PartSize&) = default;
 };
 
-/// Triangles that share all their names, so that a filter takes or leaves them together.
+/// Triangles that share all their names, so that a collision rule takes or leaves them together.
 struct ScannedPart {
     std::int32_t node = -1;
     std::string object;
     std::vector<std::string> groups;
     std::string material;
-    Bounds bounds;  ///< In the file's space.
+    Bounds bounds;  ///< The bounds are in the file's space.
     /// A hash of all that the part can give to a chunk: its triangles, and their source's name.
     std::uint64_t digest = 0;
     PartSize size;
@@ -58,23 +59,24 @@ struct ScannedPart {
     friend bool operator==(const ScannedPart&, const ScannedPart&) = default;
 };
 
-/// All that planning knows of a file. It follows from the contents of the file and its companions alone, except that
-/// warnings start with the file's path.
+/// All that planning knows of a file. It depends only on the contents of the file and of its companions, such as a
+/// glTF's buffers, except that warnings start with the file's path.
 struct FileScan {
-    /// In the file's space, and without the area. A voxel map has no triangles, its grid as its bounds, and one part.
+    /// The measures are in the file's space and lack the area. A voxel map has no triangles, and its grid as its
+    /// bounds.
     SceneMeasures measures;
     std::vector<std::filesystem::path> companions;
     std::vector<std::string> warnings;
     std::vector<ScannedNode> nodes;
     std::vector<ScannedPart> parts;
-    /// About how much memory the imported file holds, without this.
+    /// About how much memory the imported file holds, not counting this scan.
     std::uint64_t resident_bytes = 0;
 };
 
-/// For a cache: the bytes have a checksum, and are no lasting format.
+/// Encodes a scan, with a checksum, for the cache. The layout may change in any release.
 Bytes encode_scan(const FileScan& scan);
 
-/// Nothing when the bytes are damaged or of another layout.
+/// Returns nothing when the bytes are damaged or have another layout.
 std::optional<FileScan> decode_scan(ByteView bytes);
 
 }  // namespace nav::detail

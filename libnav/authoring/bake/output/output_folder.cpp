@@ -1,4 +1,4 @@
-#include "authoring/bake/output_folder.h"
+#include "authoring/bake/output/output_folder.h"
 
 #include <algorithm>
 #include <cassert>
@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view chunk_extension = ".navchunk";
 constexpr std::string_view collision_extension = ".navcollision";
 
-/// A reminder of the name that every file system, shell and archive takes. It need not be unique.
+/// Returns a form of the name that every file system, shell and archive accepts. It need not be unique.
 std::string safe_label(std::string_view name) {
     constexpr std::size_t longest = 48;
     std::string label(name.substr(0, longest));
@@ -24,14 +24,14 @@ std::string safe_label(std::string_view name) {
     return label;
 }
 
-/// The tag covers the label as well as the contents, so a file proves by itself that a bake gave it its name, and a
-/// user's copy under another name does not.
+/// The tag is a hash of both the label and the contents. So a file's name proves that a bake wrote it, and a user's
+/// copy under another name is never removed.
 std::string tagged_name(std::string_view label, std::uint64_t content_hash, std::string_view extension) {
     const std::uint64_t tag = hash_bytes(as_bytes(fmt::format("{}-{:016x}", label, content_hash)));
     return fmt::format("{}-{:016x}{}", label, tag, extension);
 }
 
-/// Empty for any file but a chunk or a collision file.
+/// Returns the extension of a chunk or collision file, and an empty string for any other file.
 std::string_view baked_extension(std::string_view name) {
     if (name.ends_with(chunk_extension)) return chunk_extension;
     return name.ends_with(collision_extension) ? collision_extension : std::string_view();
@@ -73,7 +73,8 @@ OutputFolder::OutputFolder(std::filesystem::path folder, const BakeListener& lis
 
 void OutputFolder::make_and_lock() {
     const LockMode mode = use_ == FolderUse::publish ? LockMode::exclusive : LockMode::shared;
-    // The writer in the way may fail and remove the folder that it made, leaving this one a lock on nothing.
+    // The writer that held the lock may have failed and removed the folder. The folder must then be made and locked
+    // again.
     for (bool locked = false; !locked;) {
         for (auto above = folder_; !above.empty() && path_kind(above) == PathKind::missing;
              above = above.parent_path()) {
@@ -89,7 +90,7 @@ void OutputFolder::make_and_lock() {
 OutputFolder::~OutputFolder() {
     if (use_ != FolderUse::publish) return;
     for (const std::filesystem::path& file : unpublished_) {
-        // What cannot be removed now is an orphan for the next bake.
+        // A file that cannot be removed now is an orphan, which the next bake removes.
         static_cast<void>(guarded([&] { remove_file(file); }));
     }
     remove_folder_if_empty(cache_folder(folder_));
@@ -141,7 +142,7 @@ std::vector<std::filesystem::path> OutputFolder::orphans(const std::set<std::str
     std::vector<std::filesystem::path> files;
     for (const std::string& name : list_folder(folder_)) {
         if (kept.contains(name)) continue;
-        // A file that cannot be read cannot be shown to be a bake's.
+        // A file that cannot be read is left alone, because nothing proves that a bake wrote it.
         const Result<bool> baked = guarded([&] { return was_baked(folder_, name, published); });
         if (baked && *baked) files.push_back(file_in(folder_, name));
     }
@@ -168,7 +169,7 @@ void OutputFolder::publish(const Index& index, const std::set<std::string>& cach
 
     const bool is_new = !has_published(index);
     if (is_new) {
-        // In this order, not even a power cut leaves an index that names a missing file.
+        // Syncing first ensures that not even a power cut leaves an index that names a missing file.
         sync_folder(folder_);
         replace_file(index_file(folder_), encode_index(index));
     }

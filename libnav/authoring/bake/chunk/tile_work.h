@@ -18,11 +18,11 @@ struct Obstruction {
     bool from_triangles = true;
 };
 
-/// A chunk with no blocks yet. Throws `Failure`, naming the sublevel, on invalid settings.
+/// Returns a chunk that has no blocks yet. Throws `Failure`, naming the sublevel, on invalid settings.
 Chunk start_chunk(const ChunkSettings& settings, const Obstruction& obstruction);
 
 struct BuiltTile {
-    /// Null when it has no blocked voxel, or no free one.
+    /// The tile is null when it has no blocked voxel, or no free one.
     std::shared_ptr<Tile> tile;
     std::uint32_t blocked_voxels = 0;
     double voxelise_seconds = 0;
@@ -33,17 +33,17 @@ struct BuiltTile {
 /// built.
 class TileWork {
 public:
-    /// Both must outlive it. Throws `Failure` on invalid coordinates.
+    /// Both arguments must outlive this object. Throws `Failure` on invalid coordinates.
     TileWork(const Chunk& chunk, const Obstruction& obstruction);
 
     [[nodiscard]] std::size_t size() const { return bins_.codes.size(); }
     [[nodiscard]] std::uint64_t code(std::size_t tile) const { return bins_.codes[tile]; }
-    /// How many times an item is listed in a tile.
+    /// Returns the number of triangles, copies or voxels, counting each once for every tile that lists it.
     [[nodiscard]] std::size_t entries() const { return bins_.items.size(); }
-    /// Safe on many threads.
+    /// Several threads may build tiles at once.
     [[nodiscard]] BuiltTile build(std::size_t tile) const;
 
-    /// The numbers of the triangles in reach of the chunk's volumes.
+    /// Moves out the numbers of the triangles that are in reach of the chunk's volumes.
     std::vector<std::uint32_t> take_near() { return std::move(near_); }
 
 private:

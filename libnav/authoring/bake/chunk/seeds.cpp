@@ -1,4 +1,4 @@
-#include "authoring/bake/chunk_seeds.h"
+#include "authoring/bake/chunk/seeds.h"
 
 #include "base/failure.h"
 #include "query/graph/ends.h"
@@ -19,7 +19,7 @@ bool touches_border(const VoxelBox& box, std::span<const VoxelBox> coverage) {
     return false;
 }
 
-/// The corners of a cube that is a little larger than the rounding of floats.
+/// Returns the corners of a cube around `point` that is a little larger than the rounding error of a float.
 std::vector<Vec3> points_around(const Vec3& point, double voxel_size) {
     const double step = std::clamp(2e-6 * length(point), 1e-4 * voxel_size, voxel_size / 32);
     std::vector<Vec3> points;
@@ -31,7 +31,7 @@ std::vector<Vec3> points_around(const Vec3& point, double voxel_size) {
     return points;
 }
 
-/// Marks the components that another sublevel may lead into.
+/// Sets `kept` for the components that another sublevel or a link may lead into.
 void keep_entered(const WorldState& world, const Chunk& chunk, std::span<const Bounds> keep, std::vector<bool>& kept) {
     world.cells.for_each([&](Slot slot) {
         const Cell& cell = world.cells[slot];
@@ -50,7 +50,7 @@ void keep_entered(const WorldState& world, const Chunk& chunk, std::span<const B
     }
 }
 
-/// The tile without the `dropped` boxes, or null when no others are left.
+/// Returns the tile with the `dropped` boxes blocked, or null when no box is left.
 std::shared_ptr<const Tile> without(const Cell& cell, std::span<const std::uint32_t> dropped, const Chunk& chunk) {
     if (dropped.size() == cell.box_count()) return nullptr;
     TileBits blocked;
@@ -78,7 +78,7 @@ double drop_components(const WorldState& world, const std::vector<bool>& kept, C
         if (cell.tile) {
             std::ranges::lower_bound(chunk.blocks, code, {}, &ChunkBlock::code)->tile = without(cell, dropped, chunk);
         } else {
-            // An open cell that does not touch the border is a whole cube, so it goes as one.
+            // An open cell that does not touch the border is a whole cube, so it becomes one solid block.
             solid.push_back({code, cell.shift, nullptr});
         }
     });
@@ -108,7 +108,7 @@ void drop_unseeded(Chunk& chunk, const ChunkSettings& settings, const std::funct
                 loaded->collision = std::make_unique<Collision>(SharedBytes{triangles}, 0, chunk.sublevel);
             }
             if (const auto snap = snapper.snap(*world, settings.seeds[i], std::nullopt)) place = snap->place;
-            // Which way a surface faces says little about which side is meant, so a seed on one keeps both.
+            // The direction that a surface faces does not say which side is meant, so a seed on a surface keeps both.
             for (const Vec3& beside : points_around(settings.seeds[i], chunk.agent.voxel_size)) {
                 const auto snap = snapper.snap(*world, beside, std::nullopt);
                 if (!snap) continue;

@@ -1,14 +1,14 @@
-#include "authoring/bake/file_scan.h"
-
-#include "platform/paths.h"
+#include "authoring/bake/scan/file_scan.h"
 
 #include <cstring>
 #include <type_traits>
 
+#include "platform/paths.h"
+
 namespace nav::detail {
 namespace {
 
-/// Raise it when `transfer` changes.
+/// Raise this number whenever `transfer` changes.
 constexpr std::uint64_t scan_layout = 3;
 
 struct ScanWriter {
@@ -53,7 +53,7 @@ struct ScanReader {
     }
 };
 
-/// Writes or reads, so that the two cannot disagree.
+/// One function both writes and reads a scan, so that the two directions cannot disagree.
 template <class Stream, class Value>
 void transfer(Stream& stream, Value& value) {
     using Type = std::remove_const_t<Value>;
