@@ -18,7 +18,7 @@ function(nav_library_option name help)
 endfunction()
 nav_library_option(NAV_BUILD_AGENTS "Build nav::agents, which needs toml++" tomlplusplus)
 nav_library_option(NAV_BUILD_BAKE "Build nav::bake, which needs the mesh readers"
-    tomlplusplus hwy draco meshoptimizer nlohmann_json TinyGLTF)
+    tomlplusplus hwy draco meshoptimizer nlohmann_json TinyGLTF tinyobjloader)
 option(NAV_BUILD_TOOLS "Build navbake, navquery, navbench and navmem" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
 cmake_dependent_option(NAV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} "NAV_BUILD_AGENTS;NAV_BUILD_BAKE" OFF)

@@ -66,11 +66,11 @@ game() {
 without() {
     printf -- '-DCMAKE_DISABLE_FIND_PACKAGE_%s=ON\n' "$@"
 }
-mapfile -t no_readers < <(without draco meshoptimizer TinyGLTF hwy nlohmann_json tomlplusplus CLI11 Catch2)
+mapfile -t no_readers < <(without draco meshoptimizer TinyGLTF tinyobjloader hwy nlohmann_json tomlplusplus CLI11 Catch2)
 
 needs_no_readers() {
     grep -qE '^ *LINK_LIBRARIES.*nav_runtime' "$1/build.ninja" || refuse "$1 does not link the runtime."
-    ! grep -E '^ *LINK_LIBRARIES.*(draco|meshopt|hwy|nav_bake)' "$1/build.ninja" || refuse "$1 links the baker."
+    ! grep -E '^ *LINK_LIBRARIES.*(draco|meshopt|tinyobj|hwy|nav_bake)' "$1/build.ninja" || refuse "$1 links the baker."
 }
 
 heading "find_package, with every library"

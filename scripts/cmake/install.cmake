@@ -32,7 +32,7 @@ install(DIRECTORY testdata/sample DESTINATION ${doc_folder}/testdata PATTERN gen
 
 # The notices of the code that is compiled in or linked, where the system keeps them as Debian does.
 foreach(package libcli11-dev libdraco-dev libflatbuffers-dev libfmt-dev libhwy-dev libjs-three libmeshoptimizer-dev
-        libtinygltf-dev libtomlplusplus-dev libxxhash-dev libzstd-dev nlohmann-json3-dev)
+        libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev libzstd-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_folder}/licences RENAME ${package} OPTIONAL)
 endforeach()
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${doc_folder}/licences OPTIONAL)
@@ -49,7 +49,8 @@ Holds navbake, navquery, navbench, navmem and the C++20 libraries.")
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libzstd-dev")
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libtomlplusplus-dev, libhwy-dev, libdraco-dev, libmeshoptimizer-dev")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+        "libtomlplusplus-dev, libhwy-dev, libdraco-dev, libmeshoptimizer-dev, libtinyobjloader-dev")
     # Not through the umask of whoever packs.
     set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
         OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

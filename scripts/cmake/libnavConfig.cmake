@@ -34,7 +34,7 @@ if(NOT libnav_FIND_COMPONENTS OR "agents" IN_LIST libnav_FIND_COMPONENTS)
     _libnav_component(agents PACKAGES tomlplusplus LIBRARIES text agents)
 endif()
 if(NOT libnav_FIND_COMPONENTS OR "bake" IN_LIST libnav_FIND_COMPONENTS)
-    _libnav_component(bake PACKAGES tomlplusplus hwy draco meshoptimizer LIBRARIES text bake)
+    _libnav_component(bake PACKAGES tomlplusplus hwy draco meshoptimizer tinyobjloader LIBRARIES text bake)
 endif()
 
 foreach(_libnav_name IN ITEMS runtime ${libnav_FIND_COMPONENTS})

@@ -3,7 +3,7 @@
 
 #include "authoring/import/file_limits.h"
 #include "authoring/import/gltf/reader.h"
-#include "authoring/import/obj.h"
+#include "authoring/import/obj/reader.h"
 #include "authoring/import/properties.h"
 #include "authoring/import/voxel_map.h"
 #include "authoring/text/text.h"

@@ -1,5 +1,7 @@
-#include "authoring/import/obj.h"
+#include "authoring/import/estimate.h"
+#include "authoring/import/obj/reader.h"
 #include "authoring/import/voxel_map.h"
+#include "base/workers.h"
 #include "import/readers.h"
 #include "support/files.h"
 
@@ -95,6 +97,50 @@ TEST_CASE("an OBJ face may have very many corners") {
     CHECK(scene.warnings.empty());
     CHECK(measure(scene).triangles == static_cast<std::uint64_t>(corners - 2));
     CHECK(measure(scene).area == 1.5 * (corners - 3));
+}
+
+TEST_CASE("OBJ names keep what TinyOBJLoader might take for a comment or a separator") {
+    const Scene scene = parse_obj(three_vertices + "o #1\ta\ng #2\vb\nusemtl #3\nf 1 2 3\no\nusemtl\nf 1 2 3\n"s, "a");
+    REQUIRE(scene.meshes.size() == 2);
+    CHECK(scene.meshes[0].object == "#1\ta");
+    CHECK(scene.meshes[0].material == "#3");
+    CHECK(scene.meshes[1].groups == std::vector{"#2"s, "b"s});
+    CHECK((scene.meshes[1].object + scene.meshes[1].material).empty());
+}
+
+TEST_CASE("an OBJ of many parts has the same triangles, names and first fault on any number of threads") {
+    // The comments are long, and of many lengths, so that parts end at every kind of statement.
+    std::string text;
+    std::vector<Triangle> expected;
+    const auto add = [&](const std::string& statement) {
+        text += statement + " # " + std::string(text.size() % 997, 'x') + "\r\n";
+    };
+    while (text.size() < obj_part_bytes * (obj_parts_at_once + 3)) {
+        const double x = static_cast<double>(expected.size()) / 7;
+        add(fmt::format("o {}", expected.size()));
+        for (const char* rest : {"0 0", "1 0", "0 1"}) add(fmt::format("v {} {}", x, rest));
+        add("f -3 \\\r\n-2 -1");
+        expected.push_back({{x, 0, 0}, {x, 1, 0}, {x, 0, 1}});
+    }
+    Workers workers(GENERATE(1U, 4U));
+    const Scene scene = parse_obj(text, "a.obj", &workers);
+    CHECK((placed_triangles(scene) == expected));
+    REQUIRE(scene.meshes.size() == expected.size());
+    for (std::size_t i = 0; i < expected.size(); ++i) REQUIRE(scene.meshes[i].object == std::to_string(i));
+
+    const std::string later_faults = "v nan 0 0\n" + text.substr(0, text.find('\n', 2 * obj_part_bytes)) + "\nf 1 \\\n";
+    check_refusal([&] { parse_obj(text + "f 0 1 2\n" + later_faults, "a.obj", &workers); },
+                  fmt::format("a.obj:{}: the face uses vertex 0", 6 * expected.size() + 1));
+}
+
+TEST_CASE("a glTF's estimate follows what it declares, and leaves faults to the reader") {
+    const test::TempDir dir;
+    const auto peak = [&](const std::string& json) { return estimate_import(dir.write("a.gltf", json), 0, 1e9).peak; };
+    const std::string mesh = R"("accessors": [{"count": 3000000}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}])";
+    CHECK(peak("{" + mesh + R"(, "nodes": [{"mesh": 0}]})") > 84e6);
+    CHECK(peak("{" + mesh + R"(, "nodes": [{"mesh": 1}, {"mesh": "0"}, {"mesh": -1}, 7]})") < 1e5);
+    CHECK(peak("{" + mesh) < 1e5);
 }
 
 TEST_CASE("a file is read by its extension in any case, and must be what that says") {

@@ -19,7 +19,7 @@ constexpr std::uint64_t max_polygon_corners = 1'000'000;
 constexpr std::uint64_t max_decompressed_bytes = std::uint64_t{1} << 31;
 constexpr int max_json_depth = 200;
 constexpr int max_node_depth = 10'000;
-/// That a voxel map lists, and in the grid of a `rev_voxel` map, whose blocked voxels have to be listed.
+/// The most voxels that a map may list, or that the grid of a `rev_voxel` map may have.
 constexpr std::uint64_t max_map_voxels = 250'000'000;
 
 /// The memory that a level of `size` bytes may ask for.
@@ -33,7 +33,7 @@ constexpr std::uint64_t max_placed_triangles_of(std::uint64_t size) {
     return std::min(5'000'000 + quarter * quarter, max_placed_triangles);
 }
 
-/// False for NaN.
+/// A point with a NaN is not within the limit.
 inline bool within_coordinate_limit(const Vec3& p) {
     return std::abs(p.x) <= max_coordinate && std::abs(p.y) <= max_coordinate && std::abs(p.z) <= max_coordinate;
 }

@@ -78,7 +78,7 @@ struct FlatBox {
     }
 };
 
-/// Anticlockwise.
+/// A triangle whose corners run anticlockwise.
 using FlatTriangle = std::array<FlatPoint, 3>;
 
 bool may_touch(const FlatBox& box, const FlatTriangle& triangle) {
@@ -192,7 +192,7 @@ private:
         FlatPoint point{};
         std::uint32_t previous = 0;
         std::uint32_t next = 0;
-        std::uint32_t ticket = 0;  ///< Only its latest entry in the queue counts.
+        std::uint32_t ticket = 0;  ///< Only the queue's entry with this ticket counts.
         bool clipped = false;
     };
 
@@ -218,7 +218,8 @@ private:
         }
     }
 
-    /// Folds go first, since they hide which side is inside. Others go last, which keeps triangles small.
+    /// Folds are clipped first, since they hide which side is inside. Other ears join the back of the queue,
+    /// which keeps triangles small.
     void enqueue(std::uint32_t corner) {
         const auto [a, b, c] = ear_at(corner);
         queue_.emplace(folds_back(a, b, c, slack_) ? queue_.begin() : queue_.end(), corner, ++ring_[corner].ticket);
@@ -242,7 +243,7 @@ private:
         const std::array sides = sides_of(corner.point);
         if (std::ranges::min(sides) < 0) return false;
         if (sides[0] > 0 && sides[1] > 0) return true;
-        // It lies on the outline's own two edges, as the far side of a bridge does: see where its edges lead.
+        // The corner is on the ear's two outline edges, as the far side of a bridge is, so its own edges decide.
         const auto leads_inside = [&](std::uint32_t neighbour) {
             const std::array beyond = sides_of(ring_[neighbour].point);
             return (sides[0] > 0 || beyond[0] > 0) && (sides[1] > 0 || beyond[1] > 0) &&

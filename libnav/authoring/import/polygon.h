@@ -8,8 +8,8 @@
 
 namespace nav::detail {
 
-/// The search that the polygons of one file share. Each adds to it by its size, so that many tangled ones cannot add
-/// up to more time than their file's size explains.
+/// The budget of corner tests that the polygons of one file share. Each polygon adds to it in proportion to its size,
+/// so that the time for many tangled ones stays in proportion to the file's size.
 struct TriangulationEffort {
     static constexpr std::int64_t most = 100'000'000;
     static constexpr std::int64_t per_corner = 1000;

@@ -9,7 +9,7 @@
 namespace nav::detail {
 namespace {
 
-/// Unlike `dump`, it writes 1.0 as 1 and -0.0 as 0, so that equal values are equal text.
+/// nlohmann's `dump` would change baked bytes: it writes 1.0 and -0.0 where this writes 1 and 0.
 std::string compact_json(const nlohmann::json& value, int depth) {
     if (value.is_number_float()) return fmt::format("{}", value.get<double>() + 0.0);
     if (value.is_string()) return json_string(value.get<std::string>());

@@ -6,8 +6,8 @@
 
 namespace nav::detail {
 
-/// The members of a JSON object. Any other value but null becomes the property "extras". Throws `Failure` with the
-/// cause alone.
+/// Returns the members of a JSON object as properties. Any other value but null becomes the property "extras". Throws
+/// `Failure` with the cause alone.
 Properties properties_of_json(std::string_view json);
 
 }  // namespace nav::detail

@@ -1,19 +1,27 @@
 #include "authoring/import/scene.h"
 
-#include "authoring/import/gltf/reader.h"
-#include "authoring/import/obj.h"
-#include "base/failure.h"
-#include "platform/files.h"
-#include "platform/paths.h"
-
 namespace nav::detail {
+namespace {
 
-Scene import_scene(const std::filesystem::path& file, const std::filesystem::path& project) {
-    const std::string extension = extension_of(file);
-    if (extension == ".obj") return parse_obj(as_text(read_file(file)), utf8_of(file));
-    if (extension == ".gltf" || extension == ".glb") return parse_gltf(as_text(read_file(file)), file, project);
-    fail_input("{}: not a kind of mesh file that can be read; export it as .obj, .gltf or .glb", utf8_of(file));
+double placed_area(const Mesh& mesh, const Transform& transform) {
+    double doubled = 0;
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const Vec3& first = mesh.vertices[a];
+        doubled +=
+            length(cross(transform.direction(mesh.vertices[b] - first), transform.direction(mesh.vertices[c] - first)));
+    }
+    return doubled / 2;
 }
+
+/// Whether the transform scales all lengths by one factor, to within rounding.
+bool keeps_shape(const Transform& t) {
+    const double scale = dot(t.x, t.x);
+    const double worst = std::max({std::abs(dot(t.y, t.y) - scale), std::abs(dot(t.z, t.z) - scale),
+                                   std::abs(dot(t.x, t.y)), std::abs(dot(t.y, t.z)), std::abs(dot(t.z, t.x))});
+    return worst <= 1e-9 * scale;
+}
+
+}  // namespace
 
 void append_triangles(const Scene& scene, const MeshInstance& instance, const Transform& placement,
                       std::vector<Triangle>& triangles) {
@@ -25,6 +33,33 @@ void append_triangles(const Scene& scene, const MeshInstance& instance, const Tr
                              transform.point(mesh.vertices[corners[second]]),
                              transform.point(mesh.vertices[corners[3 - second]])});
     }
+}
+
+Bounds vertex_bounds(const Mesh& mesh) {
+    Bounds bounds;
+    for (const Vec3& vertex : mesh.vertices) bounds.add(vertex);
+    return bounds;
+}
+
+SceneMeasures measure(const Scene& scene) {
+    std::vector<SceneMeasures> of_meshes;
+    of_meshes.reserve(scene.meshes.size());
+    for (const Mesh& mesh : scene.meshes) {
+        of_meshes.push_back({mesh.triangles.size(), placed_area(mesh, {}), vertex_bounds(mesh)});
+    }
+    // An instance's triangles are visited only if it is distorted, and its vertices only if it may widen the bounds.
+    SceneMeasures total;
+    for (const MeshInstance& instance : scene.instances) {
+        const Mesh& mesh = scene.meshes[instance.mesh];
+        const SceneMeasures& own = of_meshes[instance.mesh];
+        const Transform& transform = instance.transform;
+        total.triangles += own.triangles;
+        total.area += keeps_shape(transform) ? own.area * dot(transform.x, transform.x) : placed_area(mesh, transform);
+        const Bounds around = box_around(own.bounds, transform);
+        if (total.bounds.contains(around.min) && total.bounds.contains(around.max)) continue;
+        for (const Vec3& vertex : mesh.vertices) total.bounds.add(transform.point(vertex));
+    }
+    return total;
 }
 
 }  // namespace nav::detail

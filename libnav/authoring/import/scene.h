@@ -11,9 +11,11 @@
 
 namespace nav::detail {
 
+class Workers;
+
 /// Triangles that share one set of names. Every index is valid and every coordinate finite.
 struct Mesh {
-    std::vector<Vec3> vertices;  ///< Only those that triangles use.
+    std::vector<Vec3> vertices;  ///< Only vertices that a triangle uses.
     std::vector<std::array<std::uint32_t, 3>> triangles;
     std::string object;               ///< An OBJ object or a glTF mesh.
     std::vector<std::string> groups;  ///< OBJ groups.
@@ -44,11 +46,16 @@ struct Scene {
     std::vector<std::string> warnings;
 };
 
-/// Reads an OBJ, glTF or GLB file, by its extension in any case. Throws `Failure`. Safe on many threads at once.
-/// A glTF's buffers may be anywhere under the folder above its own, or under `project` if that is given.
-Scene import_scene(const std::filesystem::path& file, const std::filesystem::path& project = {});
+/// Whether the file's extension, in any case, is that of a mesh format in the table of formats.cpp.
+bool is_scene_file(const std::filesystem::path& file);
 
-/// Appends an instance's triangles, moved by `placement` after its own transform. Fronts stay fronts in a mirror.
+/// Reads a mesh file in the format of its extension. Throws `Failure`. It may be called on many threads at once.
+/// A glTF's buffers may be anywhere under the folder above its own, or under `project` if that is given.
+/// A large file is parsed on `workers`, or on this thread if that is null; the result is the same.
+Scene import_scene(const std::filesystem::path& file, const std::filesystem::path& project = {},
+                   Workers* workers = nullptr);
+
+/// Appends an instance's triangles, moved by `placement` after its own transform. A mirror keeps their front sides.
 void append_triangles(const Scene& scene, const MeshInstance& instance, const Transform& placement,
                       std::vector<Triangle>& triangles);
 
@@ -60,7 +67,7 @@ struct SceneMeasures {
     Bounds bounds;
 };
 
-/// Of all instances, as placed in the file.
+/// Measures all instances, as they are placed in the file.
 SceneMeasures measure(const Scene& scene);
 
 }  // namespace nav::detail

@@ -15,13 +15,13 @@ public:
     void add_input(std::uint64_t bytes) { input_bytes_ += bytes; }
     [[nodiscard]] std::uint64_t input_bytes() const { return input_bytes_; }
 
-    /// Throws `Failure`, with the cause alone, when the budget does not reach.
+    /// Throws `Failure`, with the cause alone, when that many more bytes are over the budget.
     void spend(std::uint64_t bytes) {
         const std::uint64_t limit = max_unpacked_bytes(input_bytes_);
         if (bytes > limit - spent_) {
-            fail_input(
-                "{} bytes of level would unpack to {}, over the limit of {} for that size; the file may be damaged",
-                input_bytes_, spent_ + bytes, limit);
+            fail(ErrorCode::limit_exceeded,
+                 "{} bytes of level would unpack to {}, over the limit of {} for that size; the file may be damaged",
+                 input_bytes_, spent_ + bytes, limit);
         }
         spent_ += bytes;
     }

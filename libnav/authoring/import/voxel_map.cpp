@@ -13,7 +13,7 @@
 namespace nav::detail {
 namespace {
 
-/// Three whole numbers, each from `least` up to but not including its `end`, and nothing else.
+/// Reads a line of exactly three whole numbers, each from `least` up to but not including its `end`.
 Voxel read_map_triple(std::string_view rest, std::int32_t least, const Voxel& end, std::string_view source,
                       std::size_t line) {
     Voxel triple{};
@@ -35,7 +35,7 @@ Voxel read_map_triple(std::string_view rest, std::int32_t least, const Voxel& en
 std::vector<Voxel> unlisted_voxels(const std::vector<Voxel>& listed, const Voxel& size) {
     const auto place_of = [&](const Voxel& v) { return (v[2] * size[1] + v[1]) * size[0] + v[0]; };
     static_assert(max_map_voxels <= INT32_MAX);
-    // The blocked voxels are the runs between the listed ones. The end of the grid ends the last.
+    // The blocked voxels are the runs between the listed ones. The last run stops at the end of the grid.
     std::vector<std::int32_t> places{place_of({0, 0, size[2]})};
     for (const Voxel& voxel : listed) places.push_back(place_of(voxel));
     std::sort(places.begin(), places.end());
@@ -77,14 +77,14 @@ VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source) {
     const bool reversed = kind == "rev_voxel";
     const double grid = VoxelBox{{}, size}.volume();
     if (reversed && grid > static_cast<double>(max_map_voxels)) {
-        fail_input("{}:{}: the grid is over the limit of {} voxels for a 'rev_voxel' map", source, lines.number(),
-                   max_map_voxels);
+        fail(ErrorCode::limit_exceeded, "{}:{}: the grid is over the limit of {} voxels for a 'rev_voxel' map", source,
+             lines.number(), max_map_voxels);
     }
     if (reversed) {
         UnpackBudget budget;
         budget.add_input(bytes.size());
         const Result<> spent = guarded([&] { budget.spend(static_cast<std::uint64_t>(grid) * sizeof(Voxel)); });
-        if (!spent) fail_input("{}:{}: {}", source, lines.number(), spent.error().message);
+        if (!spent) fail(spent.error().code, "{}:{}: {}", source, lines.number(), spent.error().message);
     }
     std::vector<Voxel> listed;
     while (next_row()) {

@@ -11,13 +11,13 @@ namespace nav::detail {
 /// A Moving AI `.3dmap`: a grid from the origin up to `size`.
 struct VoxelMap {
     Voxel size{};
-    std::vector<Voxel> blocked;  ///< All inside the grid; may repeat.
+    std::vector<Voxel> blocked;  ///< All are inside the grid, and some may repeat.
 };
 
-/// Throws `Failure`.
+/// Reads a `.3dmap` file. Throws `Failure`.
 VoxelMap import_voxel_map(const std::filesystem::path& file);
 
-/// The same, from a file's bytes. Messages name `source`.
+/// Reads the bytes of a `.3dmap` file. Throws `Failure`, naming `source` and the line.
 VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source);
 
 }  // namespace nav::detail

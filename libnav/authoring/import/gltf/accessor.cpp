@@ -52,7 +52,8 @@ GltfAccessor::GltfAccessor(const tinygltf::Model& model, GltfBuffers& buffers, i
         if (accessor.type != type)
             fail_input("its type must be {}", scalar ? "SCALAR" : fmt::format("VEC{}", components));
         if (accessor.count > max_stored_vertices) {
-            fail_input("its count of {} is over the limit of {}", accessor.count, max_stored_vertices);
+            fail(ErrorCode::limit_exceeded, "its count of {} is over the limit of {}", accessor.count,
+                 max_stored_vertices);
         }
         size_ = accessor.count;
         component_type_ = accessor.componentType;

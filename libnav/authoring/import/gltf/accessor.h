@@ -21,7 +21,7 @@ public:
 
 private:
     void read_sparse(const tinygltf::Accessor& accessor, GltfBuffers& buffers);
-    /// Null where the element is zero and not stored.
+    /// Returns null where the element is zero and not stored.
     [[nodiscard]] const std::byte* find(std::size_t element) const;
 
     std::size_t size_ = 0;

@@ -41,15 +41,15 @@ fs::path relative_path_of(std::string name) {
     return path_from_utf8(name).lexically_normal();
 }
 
-/// The root of the file system is nobody's project.
+/// The root of the file system never counts as a project's folder, since that would allow every file.
 bool lies_under(const fs::path& file, const fs::path& folder) {
-    const fs::path way = file.lexically_relative(folder);
-    return folder.has_relative_path() && !way.empty() && *way.begin() != "..";
+    const fs::path relative = file.lexically_relative(folder);
+    return folder.has_relative_path() && !relative.empty() && *relative.begin() != "..";
 }
 
 void refuse_escape(const fs::path& relative, const fs::path& folder, const fs::path& project) {
     if (*relative.begin() != "..") return;
-    // Without links, which is how the system will take a '..' that follows.
+    // Symbolic links are resolved first, as the system does before it follows a '..'.
     const fs::path start = real_path(folder);
     const fs::path target = (start / relative).lexically_normal();
     if (lies_under(target, start.parent_path())) return;

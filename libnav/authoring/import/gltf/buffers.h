@@ -11,7 +11,7 @@
 namespace nav::detail {
 
 /// The bytes behind a glTF's buffer views. Only those asked for are read and decompressed, so a missing file of
-/// textures or animation is no obstacle. The arguments must outlive it, and so must it the views it returns.
+/// textures or animation is no obstacle. The arguments must outlive it, and it must outlive its views.
 class GltfBuffers {
 public:
     /// `embedded` is a GLB's binary chunk. `import_scene` describes `project`.
@@ -21,14 +21,14 @@ public:
 
     ByteView view(int index);
 
-    /// Grows with each file that is read.
+    /// The budget grows with each file that is read.
     UnpackBudget& budget() { return budget_; }
     /// Throws `Failure` if that many more bytes are over the limit on decompressed data, or over the budget.
     void reserve_decompressed(std::uint64_t bytes);
 
     /// The files read so far, relative to the glTF's folder.
     [[nodiscard]] const std::vector<std::filesystem::path>& companions() const { return companions_; }
-    /// Of the files read so far, without the glTF's name.
+    /// Warnings about the files read so far, without the glTF's name in front.
     [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
 
 private:

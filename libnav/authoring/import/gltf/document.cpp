@@ -95,7 +95,7 @@ Shape geometry_shape() {
             });
 }
 
-/// Holds a document to a shape, and removes the members that the shape does not name.
+/// Checks a document against a shape, and removes the members that the shape does not name.
 class ShapeChecker {
 public:
     explicit ShapeChecker(const Json& root) : root_(root) {}
@@ -189,7 +189,8 @@ private:
     std::vector<Step> path_;
 };
 
-/// Comes before the other checks, which a file of another version or with an unknown extension may well fail.
+/// Checks the version and the extensions. This comes before the other checks,
+/// which a file of another version or with an unknown extension may well fail.
 void check_gltf_features(const Json& root, std::vector<std::string>& warnings) {
     const auto version_at = [&](const char* place) -> std::string {
         const Json::json_pointer member(place);
@@ -240,7 +241,7 @@ void drop_unplaced_instancing(Json& node) {
     node.erase("extensions");
 }
 
-/// What a shape cannot say, and tinygltf would pass over or refuse without a place.
+/// Checks the rules that a `Shape` cannot express, which tinygltf would ignore or report without a place.
 void check_gltf_values(Json& root) {
     const auto check_each = [&](const char* list, const auto& check) {
         for (std::size_t i = 0; i < root[list].size(); ++i) inside_element(list, i, [&] { check(root[list][i]); });
@@ -298,7 +299,7 @@ std::string sift_gltf_json(std::string_view text, GltfDocument& document) {
 GltfDocument parse_gltf_document(std::string_view json) {
     GltfDocument document;
     const std::string sifted = sift_gltf_json(json, document);
-    if (sifted.size() > UINT_MAX) fail_input("the JSON is over the limit of 4 GiB");
+    if (sifted.size() > UINT_MAX) fail(ErrorCode::limit_exceeded, "the JSON is over the limit of 4 GiB");
     std::string error;
     std::string warning;
     if (!tinygltf::TinyGLTF().LoadASCIIFromString(&document.model, &error, &warning, sifted.data(),

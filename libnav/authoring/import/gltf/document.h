@@ -21,11 +21,11 @@ struct GltfBuffer {
 /// The parts of a glTF file that bear on geometry. Every member has its proper type, and every reference from one
 /// part to another is in range; byte ranges are not checked yet.
 struct GltfDocument {
-    /// Without buffers and extras. A primitive's `indices` is among its attributes, as `gltf_indices_key`.
+    /// The model has no buffers or extras. A primitive's `indices` is among its attributes, as `gltf_indices_key`.
     tinygltf::Model model;
     std::vector<GltfBuffer> buffers;
     std::vector<std::string> node_extras;  ///< JSON, or empty.
-    std::vector<std::string> warnings;     ///< Without the file's name.
+    std::vector<std::string> warnings;     ///< These lack the file's name in front.
 };
 
 /// tinygltf refuses indices that have no buffer view, as Draco's and sparse ones do, but lets attributes pass.

@@ -7,7 +7,7 @@
 
 namespace nav::detail {
 
-/// Told how many bytes a step will decompress to, and about how many it needs besides. It throws to refuse them.
+/// Is called with the bytes that a step will decompress to, and about how many it needs besides. It throws to refuse.
 using DracoReserve = std::function<void(std::uint64_t decompressed, std::uint64_t working)>;
 
 /// The triangles of a Draco mesh, with the stored values of the attribute `position_id` as vertices. Indices are

@@ -22,7 +22,7 @@ Transform local_transform(const tinygltf::Node& node) {
                               node.scale.empty() ? Vec3{1, 1, 1} : vector_at(node.scale, 0));
 }
 
-/// Each node's parent, or -1.
+/// Returns each node's parent, or -1 for a root.
 std::vector<int> checked_parents(const std::vector<tinygltf::Node>& nodes) {
     const auto count = static_cast<int>(nodes.size());
     std::vector<int> parents(count, -1);
@@ -81,7 +81,7 @@ Transform composed_transform(const Vec3& translation, const std::array<double, 4
 
 GltfHierarchy default_scene_of(const GltfDocument& document) {
     const std::vector<tinygltf::Node>& nodes = document.model.nodes;
-    // A stack rather than recursion, since a thread's own may be small.
+    // The walk keeps its own stack, since recursion could overflow a thread's.
     struct Pending {
         int source;
         std::int32_t parent;
@@ -102,12 +102,12 @@ GltfHierarchy default_scene_of(const GltfDocument& document) {
         inside_element("nodes", next.source, [&] {
             if (placed[next.source]) fail_input("it is in the scene twice");
             if (next.depth > max_node_depth)
-                fail_input("it is nested deeper than the limit of {} nodes", max_node_depth);
+                fail(ErrorCode::limit_exceeded, "it is nested deeper than the limit of {} nodes", max_node_depth);
             placed[next.source] = true;
             Transform world = local_transform(node);
             if (next.parent >= 0) world = scene.nodes[next.parent].transform * world;
             if (!std::ranges::all_of(std::array{world.x, world.y, world.z, world.origin}, within_coordinate_limit)) {
-                fail_input("it is moved or scaled beyond the limit of {:g}", max_coordinate);
+                fail(ErrorCode::limit_exceeded, "it is moved or scaled beyond the limit of {:g}", max_coordinate);
             }
             scene.nodes.push_back({node.name, next.parent, world, document.node_extras[next.source]});
         });

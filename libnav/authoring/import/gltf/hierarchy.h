@@ -8,7 +8,7 @@ namespace nav::detail {
 /// The nodes of a glTF's default scene, depth first.
 struct GltfHierarchy {
     std::vector<SceneNode> nodes;
-    std::vector<int> sources;  ///< Where each of them is in the document.
+    std::vector<int> sources;  ///< Each node's index in the document.
 };
 
 /// Throws `Failure` unless the nodes form trees.

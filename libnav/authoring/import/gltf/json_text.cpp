@@ -16,7 +16,7 @@ std::string line_and_column(std::string_view text, std::size_t offset) {
     return fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1, offset - line_start + 1);
 }
 
-/// Writing JSON out is recursive, so nesting has to be limited before anything is.
+/// Writing JSON out is recursive, so nesting is limited before any value can be written.
 void refuse_deep_json(std::string_view text) {
     int depth = 0;
     bool in_string = false;
@@ -27,7 +27,8 @@ void refuse_deep_json(std::string_view text) {
         if (in_string) continue;
         if (c == ']' || c == '}') depth = std::max(depth - 1, 0);
         if ((c == '[' || c == '{') && ++depth > max_json_depth) {
-            fail_input("{}: the JSON is nested deeper than the limit of {}", line_and_column(text, i), max_json_depth);
+            fail(ErrorCode::limit_exceeded, "{}: the JSON is nested deeper than the limit of {}",
+                 line_and_column(text, i), max_json_depth);
         }
     }
 }

@@ -121,7 +121,7 @@ private:
     std::vector<Column> deltas_;
 };
 
-/// meshoptimizer asserts all this.
+/// Refuses the layouts on which meshoptimizer would fail an assertion.
 bool is_valid_layout(const MeshoptLayout& layout) {
     const auto& [count, stride, mode, filter] = layout;
     if (mode == "TRIANGLES" || mode == "INDICES") {

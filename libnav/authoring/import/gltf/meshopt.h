@@ -6,7 +6,7 @@
 
 namespace nav::detail {
 
-/// As the EXT_meshopt_compression and KHR_meshopt_compression extensions give it.
+/// The layout of a compressed buffer view, as EXT_meshopt_compression and KHR_meshopt_compression give it.
 struct MeshoptLayout {
     std::size_t count = 0;
     std::size_t stride = 0;

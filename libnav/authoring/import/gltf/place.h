@@ -4,7 +4,7 @@
 
 namespace nav::detail {
 
-/// Runs `body`. If it fails, the message gains `list[index]` in front, and so shows the way to the fault.
+/// Runs `body`. If it fails, the message gains `list[index]` in front, so that it leads to the fault.
 template <class Body>
 decltype(auto) inside_element(std::string_view list, std::size_t index, const Body& body) {
     try {

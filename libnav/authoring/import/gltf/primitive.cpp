@@ -8,7 +8,7 @@
 namespace nav::detail {
 namespace {
 
-/// -1 if the primitive has none.
+/// Returns the accessor of an attribute, or -1 if the primitive has none.
 int accessor_of(const tinygltf::Primitive& primitive, const char* attribute) {
     const auto found = primitive.attributes.find(attribute);
     return found == primitive.attributes.end() ? -1 : found->second;

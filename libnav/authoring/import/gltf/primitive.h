@@ -8,7 +8,7 @@ namespace nav::detail {
 /// How many triangles a primitive declares, without reading any. Points and lines have none.
 std::uint64_t declared_triangles(const tinygltf::Model& model, const tinygltf::Primitive& primitive);
 
-/// Whether it declares triangles, or has Draco data, which may hold some whatever is declared.
+/// Whether a primitive declares triangles, or has Draco data, which may hold some whatever is declared.
 bool has_surface(const tinygltf::Model& model, const tinygltf::Primitive& primitive);
 
 /// Checks the accessors of a primitive that has a surface, and spends from the budget what `read_primitive` will

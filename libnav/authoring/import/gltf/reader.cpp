@@ -26,11 +26,11 @@ const tinygltf::Value* instancing_of(const tinygltf::Node& node) {
 void add_within(std::uint64_t& total, std::uint64_t times, std::uint64_t each, std::uint64_t limit,
                 std::string_view what) {
     if (each != 0 && times > (limit - total) / each)
-        fail_input("the file is over the limit of {} {}; split the level", limit, what);
+        fail(ErrorCode::limit_exceeded, "the file is over the limit of {} {}; split the level", limit, what);
     total += times * each;
 }
 
-/// Those that indices or positions of zero make.
+/// Counts the degenerate triangles that zeroed indices or zeroed positions would give.
 std::uint64_t count_zeroed_triangles(const Mesh& mesh) {
     const auto at_origin = [&](std::uint32_t vertex) { return mesh.vertices[vertex] == Vec3{}; };
     return std::ranges::count_if(mesh.triangles, [&](const auto& corners) {
@@ -50,11 +50,11 @@ public:
     }
 
     Scene run() {
-        // Counted from what the file declares, so that a file over a limit is refused before memory is spent.
+        // The declared counts are checked first, so that a file over a limit is refused before memory is spent.
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) { count(node); });
         for_each_used_mesh([&](std::size_t mesh) { reserve_mesh(model_.meshes[mesh]); });
         for_each_used_mesh([&](std::size_t mesh) { read_mesh(mesh); });
-        // And again, now that Draco's true counts and the size of the buffers are known.
+        // The limits are checked again, now that Draco's true counts and the size of the buffers are known.
         instances_ = placed_triangles_ = 0;
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) { reserve_copies(node); });
         scene_.instances.reserve(instances_);
@@ -72,7 +72,7 @@ private:
         bool used = false;
         std::uint64_t triangles = 0;
         std::uint64_t surfaces = 0;
-        std::uint64_t name_bytes = 0;  ///< Of all its parts.
+        std::uint64_t name_bytes = 0;  ///< The names of all its parts together.
         std::vector<std::uint32_t> parts;
         Bounds bounds;
     };
@@ -160,7 +160,7 @@ private:
     void reserve_copies(const tinygltf::Node& node) {
         const SourceMesh& mesh = meshes_[node.mesh];
         if (mesh.parts.empty()) return;
-        // Opened first, since the budget grows with their buffers.
+        // The accessors are opened first, since the budget grows with their buffers.
         if (const tinygltf::Value* instancing = instancing_of(node)) static_cast<void>(open_placements(*instancing));
         count(node);
         UnpackBudget& budget = buffers_.budget();
@@ -168,12 +168,13 @@ private:
         constexpr std::uint64_t record_bytes = 256;
         budget.spend(mesh.surfaces * (copies_of(node) * sizeof(MeshInstance) + record_bytes) + mesh.name_bytes);
         if (const std::uint64_t limit = max_placed_triangles_of(budget.input_bytes()); placed_triangles_ > limit) {
-            fail_input("{} bytes of level make {} triangles after instancing, over the limit of {} for that size",
-                       budget.input_bytes(), placed_triangles_, limit);
+            fail(ErrorCode::limit_exceeded,
+                 "{} bytes of level make {} triangles after instancing, over the limit of {} for that size",
+                 budget.input_bytes(), placed_triangles_, limit);
         }
     }
 
-    /// The translations, rotations and scales.
+    /// Opens the accessors of the instances' translations, rotations and scales.
     std::array<std::optional<GltfAccessor>, 3> open_placements(const tinygltf::Value& instancing) {
         const auto open = [&](const char* name, int type) -> std::optional<GltfAccessor> {
             if (!instancing.Has(name)) return std::nullopt;
@@ -228,14 +229,14 @@ private:
         }
     }
 
-    /// A copy that was interrupted can have its whole length, and zeros for the rest.
+    /// A file whose copying was interrupted can have its whole length, with zeros in place of the missing data.
     void warn_of_damage() {
         for (const std::string& warning : buffers_.warnings()) warn(warning);
-        // An optimiser leaves a few.
-        constexpr std::uint64_t most_innocent = 15;
+        // A mesh optimiser can leave a few degenerate triangles in a sound file.
+        constexpr std::uint64_t most_tolerated = 15;
         std::uint64_t zeroed = 0;
         for (const Mesh& mesh : scene_.meshes) zeroed += count_zeroed_triangles(mesh);
-        if (zeroed <= most_innocent) return;
+        if (zeroed <= most_tolerated) return;
         warn(fmt::format("{} of {} triangles have collapsed to a point; a buffer may be partly zeros", zeroed,
                          stored_triangles_));
     }

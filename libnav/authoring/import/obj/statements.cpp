@@ -1,4 +1,4 @@
-#include "authoring/import/obj_statements.h"
+#include "authoring/import/obj/statements.h"
 
 #include <algorithm>
 #include <array>
@@ -22,14 +22,25 @@ bool starts_geometry(std::string_view line) {
 }  // namespace
 
 bool ObjStatements::next() {
-    if (!lines_.next()) return false;
+    if (lines_.number() == last_line_ || !lines_.next()) return false;
     line_ = lines_.number();
     statement_ = is_continued(lines_.text()) ? joined_lines() : lines_.text();
     return true;
 }
 
-void ObjStatements::refuse(std::string_view cause) const {
-    fail_input("{}:{}: {}", source_, line_, cause);
+std::optional<ObjStatements> ObjStatements::take_part(std::size_t bytes) {
+    ObjStatements part = *this;
+    // A failure is left for the part's own walk to meet, so that faults are reported in the order of the file.
+    static_cast<void>(guarded([&] {
+        for (std::size_t taken = 0; taken < bytes && next();) taken += statement_.size() + 1;
+    }));
+    part.last_line_ = lines_.number();
+    if (part.lines_.number() == part.last_line_) return std::nullopt;
+    return part;
+}
+
+void ObjStatements::refuse(std::string_view cause, ErrorCode code) const {
+    fail(code, "{}:{}: {}", source_, line_, cause);
 }
 
 std::string_view ObjStatements::joined_lines() {
@@ -44,10 +55,17 @@ std::string_view ObjStatements::joined_lines() {
         // A name that ends in a backslash must not swallow geometry.
         if (starts_geometry(ahead.text())) break;
         lines_ = ahead;
-        if (joined_.size() + lines_.text().size() >= max_line_bytes) refuse(long_line_problem());
+        if (joined_.size() + lines_.text().size() >= max_line_bytes)
+            refuse(long_line_problem(), ErrorCode::limit_exceeded);
         joined_.append(" ").append(lines_.text());
     }
     return joined_;
+}
+
+std::size_t count_words(std::string_view text) {
+    std::size_t count = 0;
+    while (!take_word(text).empty()) ++count;
+    return count;
 }
 
 }  // namespace nav::detail

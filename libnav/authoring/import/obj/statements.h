@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "authoring/text/text.h"
+#include "nav/result.h"
 
 namespace nav::detail {
 
@@ -15,8 +18,11 @@ public:
     /// Moves to the next statement, or returns false at the end. Throws `Failure` on one that is too long or cut off.
     bool next();
 
+    /// Moves past about `bytes` of statements, and returns a walk over those alone. Returns nothing at the end.
+    std::optional<ObjStatements> take_part(std::size_t bytes);
+
     [[nodiscard]] std::string_view text() const { return statement_; }
-    /// Where the statement starts, from 1.
+    /// The line on which the statement starts, from 1.
     [[nodiscard]] std::size_t line() const { return line_; }
     /// Whether the file stops in this statement, without a line end.
     [[nodiscard]] bool is_unended() const {
@@ -24,7 +30,7 @@ public:
     }
 
     /// Throws `Failure` with the statement's file and line.
-    [[noreturn]] void refuse(std::string_view cause) const;
+    [[noreturn]] void refuse(std::string_view cause, ErrorCode code = ErrorCode::invalid_input) const;
     [[noreturn]] void refuse_as_cut() const { refuse("the file ends in the middle of a statement; it may be cut off"); }
 
 private:
@@ -34,8 +40,11 @@ private:
     std::string_view source_;
     Lines lines_;
     std::size_t line_ = 0;
+    std::size_t last_line_ = SIZE_MAX;
     std::string_view statement_;
     std::string joined_;
 };
+
+std::size_t count_words(std::string_view text);
 
 }  // namespace nav::detail
