@@ -1,6 +1,6 @@
 #include "base/bytes.h"
 
-// Compiled in, so that a game has no further library to link.
+// xxHash is compiled in, so that a game has no further library to link.
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

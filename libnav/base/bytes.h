@@ -18,7 +18,7 @@ inline ByteView as_bytes(std::string_view text) {
     return std::as_bytes(std::span(text));
 }
 
-/// XXH3, 64 bits: the same on every platform. It detects accidents, not forgery.
+/// The 64-bit XXH3 hash, which is the same on every platform. It detects accidents, not forgery.
 std::uint64_t hash_bytes(ByteView bytes);
 
 /// The heap memory that a vector holds.
@@ -27,7 +27,7 @@ std::size_t heap_bytes(const std::vector<T>& vector) {
     return vector.capacity() * sizeof(T);
 }
 
-/// The heap memory that `std::make_shared<T>` takes, with its counts.
+/// The heap memory that `std::make_shared<T>` takes, including its reference counts.
 template <class T>
 constexpr std::size_t shared_bytes = sizeof(T) + 2 * sizeof(void*);
 

@@ -18,13 +18,13 @@ public:
         parent_[std::max(a, b)] = std::min(a, b);
     }
 
-    /// A new set of one, with the next number.
+    /// Adds a set with one new member, and returns that member's number.
     std::uint32_t add() {
         parent_.push_back(static_cast<std::uint32_t>(parent_.size()));
         return parent_.back();
     }
 
-    /// Names the set of a member.
+    /// Returns the least member of the set that holds `member`, which identifies the set.
     std::uint32_t least_of(std::uint32_t member) {
         while (parent_[member] != member) {
             parent_[member] = parent_[parent_[member]];
@@ -39,7 +39,7 @@ public:
     };
 
     Labels labels() && {
-        // A parent is always the smaller number, so it has its label by the time its child asks.
+        // A parent is always the smaller number, so it is labelled before its children.
         std::uint32_t count = 0;
         for (std::uint32_t i = 0; i < parent_.size(); ++i) parent_[i] = parent_[i] == i ? count++ : parent_[parent_[i]];
         return {std::move(parent_), count};

@@ -6,8 +6,8 @@
 
 namespace nav::detail {
 
-/// A binary heap of node numbers by estimate, both in one integer. Ties go to the lower number. A node whose estimate
-/// improves is simply added again.
+/// The open list of an A* search: a binary heap of nodes by estimated cost, with both packed into one integer. Ties go
+/// to the lower node number. A node whose estimate improves is pushed again.
 class OpenList {
 public:
     void clear() { heap_.clear(); }
@@ -15,7 +15,7 @@ public:
     /// The estimate of the node that `pop` gives next.
     [[nodiscard]] float least() const { return std::bit_cast<float>(static_cast<std::uint32_t>(heap_.front() >> 32)); }
 
-    /// `estimate` is not negative, so that its bits sort as it does.
+    /// `estimate` must not be negative, so that its bits sort in the same order as its value.
     void push(float estimate, std::uint32_t node) {
         heap_.push_back(0);
         sift_up(heap_.size() - 1, std::uint64_t{std::bit_cast<std::uint32_t>(estimate)} << 32 | node);
@@ -24,7 +24,7 @@ public:
     std::uint32_t pop() {
         const std::uint64_t best = heap_.front();
         const std::size_t last = heap_.size() - 1;
-        // The hole sinks all the way, which needs no unpredictable branch, and the last entry rises from there.
+        // The hole sinks to the bottom, which needs no unpredictable branch, and the last entry rises from there.
         std::size_t hole = 0;
         for (std::size_t child = 1; child < last; child = 2 * hole + 1) {
             child += heap_[child + 1] < heap_[child] ? 1 : 0;

@@ -8,8 +8,8 @@
 
 namespace nav::detail {
 
-/// An array in pages. A copy shares them all, and writing to it copies only the page written to. The original must
-/// outlive those writes, since a page with one owner is taken to be the writer's own.
+/// A copy-on-write array in pages. A copy shares all pages, and writing to it copies only the page written to. The
+/// original must outlive those writes, since a page with one owner is taken to be the writer's own.
 template <class T, std::size_t PageSize>
 class SharedArray {
 public:
@@ -21,7 +21,7 @@ public:
         if (page.use_count() > 1) page = std::make_shared<Page>(*page);
         return (*page)[index % PageSize];
     }
-    /// New entries are value-initialised. It never shrinks.
+    /// New entries are value-initialised. The array never shrinks.
     void grow_to(std::size_t size) {
         while (pages_.size() * PageSize < size) pages_.push_back(std::make_shared<Page>());
         if (size > size_) size_ = size;

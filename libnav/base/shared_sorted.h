@@ -16,14 +16,14 @@ T& unshared(std::shared_ptr<T>& shared) {
     return *shared;
 }
 
-/// Items in order of their unique member `key`, in pages. A copy takes constant time, and writing to it copies the list
-/// of pages and the page written to. As with `SharedArray`, the original must outlive those writes.
+/// A copy-on-write set of items, sorted by their unique member `key` and held in pages. A copy takes constant time, and
+/// writing to it copies the list of pages and the page written to. The original must outlive those writes.
 template <class Item>
 class SharedSorted {
 public:
     using Key = decltype(Item::key);
 
-    /// Valid until the next change.
+    /// A position is valid until the set next changes.
     struct Position {
         std::size_t page = 0;
         std::size_t index = 0;
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] Position previous(const Position& at) const {
         return at.index > 0 ? Position{at.page, at.index - 1} : Position{at.page - 1, items(at.page - 1).size() - 1};
     }
-    /// How many lie from `first` up to `last`. It may stop counting once they are more than `most`.
+    /// Counts the items from `first` up to `last`. It may stop counting once there are more than `most`.
     [[nodiscard]] std::size_t count(const Position& first, const Position& last, std::size_t most) const {
         std::size_t sum = last.index;
         for (std::size_t page = first.page; page < last.page && sum <= most + first.index; ++page) {
@@ -47,14 +47,14 @@ public:
         return sum - first.index;
     }
 
-    /// The first whose key is not below `key`.
+    /// Returns the position of the first item whose key is not below `key`.
     [[nodiscard]] Position lower_bound(const Key& key) const { return size_ == 0 ? end() : wrapped(place_of(key)); }
     [[nodiscard]] const Item* find(const Key& key) const {
         const Position at = lower_bound(key);
         return at != end() && (*this)[at].key == key ? &(*this)[at] : nullptr;
     }
 
-    /// In place of any with its key.
+    /// Inserts the item, or replaces the one that has its key.
     void put(Item item) {
         if (!pages_) pages_ = std::make_shared<Pages>(1, Page{item.key, std::make_shared<Items>()});
         const Position at = place_of(item.key);
@@ -74,7 +74,7 @@ public:
         pages.insert(nth(pages, at.page + 1), Page{upper->front().key, upper});
     }
 
-    /// If it is there.
+    /// Does nothing if no item has the key.
     void erase(const Key& key) {
         if (find(key) == nullptr) return;
         if (--size_ == 0) return pages_.reset();
@@ -89,7 +89,7 @@ public:
         }
     }
 
-    /// Without what the items point to.
+    /// The result leaves out memory that the items point to.
     [[nodiscard]] std::size_t heap_bytes() const {
         if (!pages_) return 0;
         std::size_t bytes = shared_bytes<Pages> + detail::heap_bytes(*pages_);
@@ -102,7 +102,7 @@ private:
 
     using Items = std::vector<Item>;
     struct Page {
-        /// At most the key of its first item, and above those of the pages before.
+        /// This key is at most that of the page's first item, and above those of all earlier pages.
         Key first;
         std::shared_ptr<Items> items;
     };
@@ -114,7 +114,7 @@ private:
         return at.index < items(at.page).size() ? at : Position{at.page + 1, 0};
     }
 
-    /// Where it is or belongs, which may be one past the last of a page.
+    /// Returns where the key is or would be inserted, which may be one past the last item of a page.
     [[nodiscard]] Position place_of(const Key& key) const {
         const auto after = std::ranges::upper_bound(pages_->begin() + 1, pages_->end(), key, {}, &Page::first);
         const Items& page = *(after - 1)->items;
@@ -122,7 +122,7 @@ private:
                 static_cast<std::size_t>(std::ranges::lower_bound(page, key, {}, &Item::key) - page.begin())};
     }
 
-    /// If both are small, so that memory follows the number of items.
+    /// Merges two pages if both are small, so that memory stays in proportion to the number of items.
     bool merge_with_next(std::size_t page) {
         if (page + 1 == pages_->size() || items(page).size() + items(page + 1).size() > page_size / 2) return false;
         Items& lower = unshared((*pages_)[page].items);
@@ -131,7 +131,7 @@ private:
         return true;
     }
 
-    /// Null when empty. No page is empty.
+    /// The pointer is null when the set is empty. No page is ever empty.
     std::shared_ptr<Pages> pages_;
     std::size_t size_ = 0;
 };

@@ -4,7 +4,8 @@
 
 namespace nav::detail {
 
-/// SplitMix64 (Steele, Lea and Flood, 2014). The standard library's distributions differ between platforms.
+/// The SplitMix64 random generator (Steele, Lea and Flood, 2014). It is used because the standard library's
+/// distributions differ between platforms.
 class SplitMix {
 public:
     explicit SplitMix(std::uint64_t seed) : state_(seed) {}
@@ -16,7 +17,7 @@ public:
         return bits ^ bits >> 31;
     }
 
-    /// In [0, 1).
+    /// Returns a number in [0, 1).
     double next() { return static_cast<double>(next_bits() >> 11) * 0x1p-53; }
 
 private:

@@ -5,13 +5,13 @@
 
 namespace nav::detail {
 
-/// Of the chunk, collision and index files together.
+/// The version of the file format, which chunk, collision and index files share.
 constexpr std::uint32_t format_version = 1;
 
-/// Raised whenever the same input would bake to other bytes, so that cached chunks are rebuilt.
+/// Raise this whenever the same input would bake to other bytes, so that cached chunks are rebuilt.
 constexpr std::uint32_t baker_version = 2;
 
-/// Such as "1.2.0".
+/// The library's release number, such as "1.2.0".
 std::string_view release();
 
 }  // namespace nav::detail

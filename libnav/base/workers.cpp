@@ -17,7 +17,7 @@ Workers::Workers(unsigned threads) {
     try {
         for (unsigned i = 1; i < threads; ++i) threads_.emplace_back([this] { serve(); });
     } catch (const std::exception&) {
-        // No more threads, or no memory for one. Results never depend on their number, so go on with fewer.
+        // The system has no more threads to give. Results never depend on their number, so go on with fewer.
         return;
     }
 }

@@ -9,7 +9,7 @@
 
 namespace nav::detail {
 
-/// A fixed set of threads that share out loops. The calling thread counts as one of them.
+/// A thread pool that runs loops in parallel. The calling thread counts as one of its threads.
 class Workers {
 public:
     explicit Workers(unsigned threads);

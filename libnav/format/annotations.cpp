@@ -9,7 +9,7 @@
 namespace nav::detail {
 namespace {
 
-/// Searches add costs up in floats, which this leaves room for.
+/// This limit leaves room for searches to add costs up in floats.
 constexpr double greatest_transition_cost = 1e15;
 
 void validate_box(const Bounds& box, std::string_view what) {

@@ -5,8 +5,8 @@
 #include "nav/edit.h"
 #include "nav/travel.h"
 
-// The checks on what users say about a world, wherever they say it. Each throws `Failure` with the cause alone, for
-// the caller to put a place before.
+// The checks on modifiers, links, rules, obstacles and entities, whether they come from a manifest, an index or a call.
+// Each throws `Failure` with the cause alone, and the caller adds the place.
 
 namespace nav::detail {
 
@@ -15,7 +15,7 @@ constexpr std::string_view default_medium = "air";
 void validate(const Modifier& modifier);
 void validate(const Link& link);
 void validate(const MediumRule& rule);
-/// Each part, and that no two links share a name.
+/// Checks each part, and that no two links share a name.
 void validate(const Annotations& annotations);
 void validate(const Obstacle& obstacle);
 void validate(const Entity& entity);

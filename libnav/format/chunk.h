@@ -13,7 +13,7 @@ namespace nav::detail {
 
 /// A node of the octree, at least a tile large, that is not wholly free.
 struct ChunkBlock {
-    std::uint64_t code = 0;  ///< Of its first tile.
+    std::uint64_t code = 0;  ///< The Morton code of the node's first tile.
     int shift = tile_shift;
     std::shared_ptr<const Tile> tile;  ///< Null when the node has no free voxel.
 };
@@ -27,12 +27,12 @@ struct Chunk {
     std::vector<VoxelBox> coverage;
     /// Whether it was baked from triangles, and so has a collision file.
     bool from_triangles = true;
-    /// Disjoint, and sorted by code, which makes them the octree's upper layers. All other space is free.
+    /// The blocks are disjoint and sorted by code, so they form the octree's upper layers. All other space is free.
     std::vector<ChunkBlock> blocks;
 };
 
-/// A chunk with no blocks yet. Throws `Failure` on an invalid agent, and on a volume that is not finite, is inside
-/// out or leaves the lattice.
+/// Returns a chunk with no blocks yet. Throws `Failure` on an invalid agent, and on a volume that is not finite, is
+/// inside out or leaves the lattice.
 Chunk empty_chunk(std::string sublevel, const AgentProfile& agent, std::vector<Bounds> volumes);
 
 Bytes encode_chunk(const Chunk& chunk);

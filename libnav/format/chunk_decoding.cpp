@@ -15,7 +15,7 @@ void require(bool holds, std::string_view what) {
     if (!holds) fail_damaged("{}", what);
 }
 
-/// Takes one tile's routes after another from a chunk's flat vectors. Wrong ones mislead a search, but cannot break it.
+/// Reads each tile's gates and detours in turn. Wrong values can mislead a search, but cannot break it.
 class RouteReader {
 public:
     explicit RouteReader(const schema::Chunk& stored) : stored_(stored) {
@@ -61,9 +61,9 @@ private:
     std::size_t next_detour_byte_ = 0;
 };
 
-/// Of a tile that has its portals. Boxes that overlap could have millions of those.
+/// Whether any two boxes overlap, which could give a tile millions of portals. The tile must have its portals.
 bool any_overlap(const Tile& tile) {
-    // Up to so many, boxes that overlap are found as neighbours, and those are far quicker to test than the voxels.
+    // With few boxes, those that overlap are listed as neighbours, which are far quicker to test than the voxels.
     if (tile.boxes.size() > most_boxes_for_bit_sets) {
         TileBits covered;
         double voxels = 0;
@@ -79,11 +79,11 @@ bool any_overlap(const Tile& tile) {
     for (std::uint32_t i = 1; i < tile.boxes.size(); ++i) {
         const std::uint64_t lo = packed(tile.boxes[i].lo);
         const std::uint64_t hi = packed(tile.boxes[i].hi) + 0x7f7f7f;
-        // The earlier ones come first.
+        // Neighbours are sorted, so the earlier boxes come first.
         for (const std::uint32_t other : tile.neighbours(i)) {
             if (other > i) break;
             const TileBox& box = tile.boxes[other];
-            // Three comparisons in one subtraction: a byte keeps its top bit when it does not have to borrow.
+            // This makes three comparisons in one subtraction: a byte keeps its top bit unless it has to borrow.
             if (((hi - packed(box.lo)) & (packed(box.hi) + 0x7f7f7f - lo) & 0x808080) == 0x808080) return true;
         }
     }

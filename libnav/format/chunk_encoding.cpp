@@ -62,8 +62,8 @@ FlatChunk flatten(const Chunk& chunk) {
         box_count += block.tile->boxes.size();
         add_routes(block.tile->routes, flat);
     }
-    // Like values side by side compress far better than whole boxes, and boxes come in scan order, so
-    // the steps between their corners are small.
+    // Columns of similar values compress far better than whole boxes. Boxes come in scan order, so the steps between
+    // their corners are small.
     flat.box_corners.resize(3 * box_count);
     flat.box_sizes.resize(3 * box_count);
     std::size_t next = 0;

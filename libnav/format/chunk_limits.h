@@ -11,9 +11,9 @@ namespace nav::detail {
 /// The most voxels that radius + clearance may span. The work of each triangle and obstacle grows with it.
 constexpr double keep_out_voxel_limit = 64;
 
-/// Loading splits each node of the octree that has a block below it into eight cells or nodes, so a few scattered
-/// blocks can stand for a great deal. Returns the least size of a file with these, which are sorted. Throws `Failure`
-/// when there are too many such nodes for any.
+/// Returns the least size that a chunk file with these sorted blocks may have. Loading splits every octree node above a
+/// block into eight, so without that minimum a small file of scattered blocks could take much memory. Throws `Failure`
+/// when there are too many such nodes for a file of any size.
 inline std::size_t least_chunk_bytes(std::span<const ChunkBlock> blocks) {
     constexpr std::size_t limit = 1 << 19;
     constexpr std::size_t free_nodes = 1024;

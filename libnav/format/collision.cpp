@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t most_copied_page_triangles = 8192;
 
-/// Beyond all that the baker takes, yet products of a few coordinates stay well within a double.
+/// The limit is beyond any coordinate that the baker accepts, yet keeps products of a few well within a double.
 bool in_collision_space(const Vec3& point) {
     return Bounds{{}, {}}.grown(1e30).contains(point);
 }
@@ -125,7 +125,7 @@ std::uint64_t Collision::resident_bytes() const {
 const Collision::Page& Collision::page_at(std::size_t index) const {
     const Page* page = pages_[index].load(std::memory_order_acquire);
     if (page != nullptr) return *page;
-    // Two threads may both decode it; the slower one throws its copy away.
+    // Two threads may both decode the page; the slower one throws its copy away.
     auto decoded = std::make_unique<const Page>(decode(entries_[index]));
     if (!pages_[index].compare_exchange_strong(page, decoded.get(), std::memory_order_acq_rel)) return *page;
     return *decoded.release();

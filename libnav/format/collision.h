@@ -12,8 +12,8 @@
 
 namespace nav::detail {
 
-/// The bytes of a collision file with the `chosen` triangles, ascending, for the chunk file with hash `chunk_hash`.
-/// All of `copied` goes in too, not expanded. Coordinates are kept exactly.
+/// Returns the bytes of the collision file that belongs to the chunk file with hash `chunk_hash`. It holds the `chosen`
+/// triangles, whose numbers must be sorted, and all of `copied`, not expanded. Coordinates are kept exactly.
 Bytes encode_collision(std::span<const Triangle> triangles, std::span<const std::uint32_t> chosen,
                        const TriangleSources& sources, std::uint64_t chunk_hash, Workers& workers,
                        const ShapeCopies& copied = {});
@@ -44,7 +44,7 @@ public:
         return false;
     }
 
-    /// As `find`, on at least the triangles that come within `reach` of the segment.
+    /// Works as `find` does, and visits at least the triangles that come within `reach` of the segment.
     template <class Visit>
     bool find_along(const Vec3& a, const Vec3& b, double reach, const Visit& visit) const {
         Bounds around{a, a};
@@ -63,7 +63,7 @@ public:
 
     [[nodiscard]] std::uint64_t triangle_count() const;
     [[nodiscard]] std::uint64_t file_bytes() const { return file_->size(); }
-    /// With every page decoded.
+    /// The memory that the triangles would take with every page decoded.
     [[nodiscard]] std::uint64_t resident_bytes() const;
 
 private:
@@ -77,7 +77,7 @@ private:
         std::uint64_t hash = 0;
         std::size_t vertices = 0;
         std::size_t triangles = 0;
-        /// Above 0 in a page of copies, which has no vertices.
+        /// This is above 0 only in a page of copies, which has no vertices.
         std::size_t copies = 0;
     };
     struct Page {
@@ -101,7 +101,7 @@ private:
 
     std::shared_ptr<const ReadableFile> file_;
     std::string name_;
-    /// Pages of triangles, pages of copies, and from `first_shape_` on the shapes.
+    /// The pages of triangles come first, then the pages of copies, and from `first_shape_` on the shapes.
     std::vector<Entry> entries_;
     std::size_t first_shape_ = 0;
     std::vector<TriangleSource> sources_;

@@ -14,7 +14,7 @@
 namespace nav::detail {
 namespace {
 
-/// A page of copies is expanded whole when a query touches it, but small ones would compress badly.
+/// This size is a compromise: a query expands a whole page of copies, but small pages compress badly.
 constexpr std::size_t copy_page_triangles = 4096;
 constexpr std::size_t pages_per_job = 16;
 constexpr int page_compression_level = 1;
@@ -49,7 +49,7 @@ private:
 /// Numbers the sources in order of first use, each once.
 class UsedSources {
 public:
-    /// The number of the source of each of the `chosen` items, which ascend.
+    /// Returns the number of the source of each of the `chosen` items, which must be sorted.
     std::vector<std::uint32_t> numbers_of(std::span<const std::uint32_t> chosen, const TriangleSources& sources) {
         std::vector<std::uint32_t> of_chosen;
         of_chosen.reserve(chosen.size());
@@ -80,7 +80,7 @@ private:
 
 struct EncodedPage {
     Bounds bounds;
-    /// Vertices or copies.
+    /// The number of vertices, or of copies.
     std::size_t rows = 0;
     std::size_t triangles = 0;
     Bytes frame;
@@ -98,7 +98,7 @@ Bytes compress_columns(std::initializer_list<ByteView> columns, ZSTD_CCtx* zstd)
     return frame;
 }
 
-/// A page with a triangle for each of `sources`.
+/// Encodes a page that has one triangle for each of `sources`.
 template <class TriangleAt>
 EncodedPage encode_triangles(const TriangleAt& triangle_at, std::span<const std::uint32_t> sources, ZSTD_CCtx* zstd) {
     PageVertices vertices;

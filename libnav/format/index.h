@@ -23,7 +23,7 @@ inline std::filesystem::path index_file(const std::filesystem::path& folder) {
 }
 
 struct IndexedFile {
-    std::string name;  ///< Relative to the world's folder, and never outside it.
+    std::string name;  ///< The name is relative to the world's folder, and never leads outside it.
     std::uint64_t bytes = 0;
     std::uint64_t hash = 0;  ///< `hash_bytes` of the whole file.
 };
@@ -49,7 +49,7 @@ struct LevelCheck {
     bool connect = true;
     /// Only paths up to this length count.
     std::optional<double> max_length;
-    std::vector<std::uint32_t> agents;  ///< At least one.
+    std::vector<std::uint32_t> agents;  ///< There is at least one.
     std::string load_set;               ///< Empty means all sublevels.
     std::string filter;                 ///< Empty means the default options.
 };
@@ -65,7 +65,7 @@ struct IndexedChunk {
     std::uint32_t sublevel = 0;
     std::uint32_t agent = 0;
     IndexedFile chunk;
-    IndexedFile collision;  ///< Its name is empty for a voxel map.
+    IndexedFile collision;  ///< This file's name is empty for a voxel map.
 };
 
 /// What a baked folder holds. Its parts refer to one another by position. Agents have their voxel size filled in.
@@ -76,12 +76,12 @@ struct Index {
     std::vector<LoadSet> load_sets;
     std::vector<LevelCheck> checks;
     std::vector<Filter> filters;
-    /// The first that holds a start counts.
+    /// The first volume that holds a query's start applies.
     std::vector<FilterVolume> filter_volumes;
     Annotations annotations;
-    /// Each has a sublevel, and its position plus 1 as its id.
+    /// Each entity has a sublevel, and its id is its position here plus 1.
     std::vector<Entity> entities;
-    /// For showing the world. No query depends on it.
+    /// The unit and axes are only for showing the world. No query depends on them.
     Frame frame;
 };
 
@@ -96,19 +96,21 @@ inline Index read_index(const std::filesystem::path& folder) {
     return read_index(*folder_source(folder));
 }
 
-/// The position of the agent called `name`, or of the only agent when it is empty. Throws `Failure` with the choices.
+/// Returns the position of the agent called `name`, or of the only agent when the name is empty. Throws `Failure`,
+/// listing the agents, when there is no such agent.
 std::uint32_t find_agent(const Index& index, std::string_view name);
 
-/// The position of the sublevel called `name`. Throws `Failure` with a suggestion.
+// For an unknown name, each of the functions below throws `Failure` and suggests a similar name.
+
+/// Returns a position in `sublevels`.
 std::uint32_t find_sublevel(const Index& index, std::string_view name);
 
-/// Throws `Failure` with a suggestion.
 const Filter& find_filter(const Index& index, std::string_view name);
 
-/// The position of the link called `name`. Throws `Failure` with a suggestion.
+/// Returns a position in `annotations.links`.
 std::size_t find_link(const Index& index, std::string_view name);
 
-/// The names of a load set's sublevels. Throws `Failure` with a suggestion.
+/// Returns the names of a load set's sublevels.
 std::vector<std::string> load_set_members(const Index& index, std::string_view name);
 
 }  // namespace nav::detail

@@ -40,7 +40,7 @@ auto encode_rule(FlatBufferBuilder& builder, const MediumRule& rule) {
     return schema::CreateIndexMediumRule(builder, from, to, action, rule.cost, ability, rule.one_way);
 }
 
-/// Only short ones are shared, which keeps an index within what `PayloadReader` will copy.
+/// Only short strings are shared, which keeps an index within what `PayloadReader` will copy.
 auto encode_text(FlatBufferBuilder& builder, const std::string& text) {
     constexpr std::size_t longest_shared = 64;
     return text.size() <= longest_shared ? builder.CreateSharedString(text) : builder.CreateString(text);
@@ -112,7 +112,7 @@ StoredAnnotations encode_annotations(FlatBufferBuilder& builder, const Index& in
     const std::string* name = nullptr;
     std::uint32_t sublevel = 0;
     for (const Entity& entity : index.entities) {
-        // Those of one sublevel follow one another.
+        // The entities of one sublevel are consecutive, so its position is looked up once.
         if (name == nullptr || *name != entity.sublevel) sublevel = find_sublevel(index, entity.sublevel);
         name = &entity.sublevel;
         stored.entities.push_back(encode_entity(builder, entity, sublevel));

@@ -108,7 +108,7 @@ std::vector<IndexedSublevel> decode_indexed_sublevels(PayloadReader& reader, con
     return sublevels;
 }
 
-/// That each check's `field` is empty or the name of one of `all`.
+/// Requires each check's `field` to be empty or the name of one of `all`.
 template <class Named>
 void require_named(const std::vector<LevelCheck>& checks, std::string LevelCheck::*field, const std::vector<Named>& all,
                    std::string_view kind) {

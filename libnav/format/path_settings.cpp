@@ -119,7 +119,7 @@ const PathSetting* find_path_setting(std::string_view name) {
 void validate(const PathOptions& options) {
     for (const PathSetting& field : all_path_settings) {
         const double value = field.get(options);
-        // An infinite snap distance is meaningful from C++, though no file or flag can say it.
+        // An infinite snap distance is allowed from C++, although no file or flag can express it.
         if (!(value >= 0 && std::min(value, 1e300) <= field.largest)) {
             fail_argument("the option {} must be from 0 to {:g}, not {}", field.name, field.largest, value);
         }

@@ -11,7 +11,7 @@
 
 namespace nav::detail {
 
-/// Any setting's value is a double: a flag is 0 or 1, and a choice is its position in `choices`.
+/// A field of `PathOptions`. Its value is always a double: a flag is 0 or 1, and a choice is its position in `choices`.
 struct PathSetting {
     enum class Kind : std::uint8_t { flag, number, integer, choice };
 
@@ -20,7 +20,7 @@ struct PathSetting {
     std::string_view help;
     double largest;  ///< The least value is always 0.
     std::span<const std::string_view> choices;
-    /// 0 where the field is unset.
+    /// The getter returns 0 for a field that is unset.
     double (*get)(const PathOptions&);
     void (*set)(PathOptions&, double);
 
@@ -29,7 +29,7 @@ struct PathSetting {
 
 std::span<const PathSetting> path_settings();
 
-/// Null when there is none of that name.
+/// Returns null when no setting has that name.
 const PathSetting* find_path_setting(std::string_view name);
 
 /// Throws `Failure` when a field is out of its range.
@@ -39,7 +39,7 @@ void validate(const PathOptions& options);
 struct TravellerSetting {
     std::string_view name;  ///< In snake case.
     std::string_view help;
-    /// It takes one name at most.
+    /// Whether the setting takes at most one name.
     bool single;
     std::vector<std::string> (*get)(const Traveller&);
     void (*set)(Traveller&, const std::vector<std::string>&);
@@ -47,7 +47,7 @@ struct TravellerSetting {
 
 std::span<const TravellerSetting> traveller_settings();
 
-/// Some settings, under a name.
+/// A named set of query settings, from the manifest.
 struct Filter {
     struct Value {
         const PathSetting* setting = nullptr;
@@ -63,7 +63,7 @@ struct Filter {
     std::vector<Value> values;
     std::vector<Names> names;
 
-    /// Leaves the other settings as they are.
+    /// Sets the filter's settings in `options`, and leaves the others as they are.
     void apply_to(PathOptions& options) const {
         for (const Value& entry : values) entry.setting->set(options, entry.value);
         for (const Names& entry : names) entry.setting->set(options.traveller, entry.names);

@@ -11,13 +11,13 @@
 namespace nav::detail {
 
 /// Reads a FlatBuffer that has lists of tables. Any number of its offsets may lead to one table, string or list, so a
-/// small one could stand for terabytes. This holds the work and the copies in proportion to its size.
+/// small buffer could expand to terabytes. This class keeps the work and the copies in proportion to the buffer's size.
 class PayloadReader {
 public:
-    /// `payload` is from `unpack_container`, and must outlive this.
+    /// `payload` comes from `unpack_container`, and must outlive the reader.
     explicit PayloadReader(ByteView payload) : payload_(payload), left_(allowance + copies_per_byte * payload.size()) {}
 
-    /// Throws `Failure` unless `verify`, a generated function, accepts it.
+    /// Returns the root table. Throws `Failure` unless `verify`, a generated function, accepts the buffer.
     template <class Root>
     const Root& root(bool (*verify)(flatbuffers::Verifier&)) const {
         constexpr flatbuffers::uoffset_t depth_limit = 64;

@@ -35,7 +35,7 @@ public:
         return guarded([&] {
             const std::filesystem::path path = file_in(folder_, name);
             if (name == index_file_name && path_kind(path) == PathKind::missing) refuse_folder();
-            // A mapping reads only the pages that are used, and holds no handle, of which a process has few.
+            // A mapping reads only the pages that are used, and does not use up one of the process's file handles.
             if (name.ends_with(".navcollision")) return memory_file(map_file(path));
             const auto bytes = std::make_shared<const Bytes>(read_file(path));
             return memory_file({*bytes, bytes});

@@ -20,7 +20,7 @@ Bytes read_range(const ReadableFile& file, std::uint64_t offset, std::size_t siz
 /// Reads a whole index or chunk file.
 Bytes read_container_file(const FileSource& source, std::string_view name);
 
-/// A file whose bytes are already in memory.
+/// Wraps bytes that are already in memory as a file.
 std::unique_ptr<ReadableFile> memory_file(SharedBytes bytes);
 
 }  // namespace nav::detail

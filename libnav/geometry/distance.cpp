@@ -13,14 +13,15 @@ double distance_to_segment(const Vec3& p, const Vec3& a, const Vec3& b) {
     return distance(p, lerp(a, b, nearest_fraction(p, a, b)));
 }
 
-/// Whether `p`, moved along the normal into the triangle's plane, is inside it, give or take `slack` of its size.
+/// Whether `p`, projected into the triangle's plane, is inside the triangle. `slack` is a tolerance, as a fraction of
+/// the triangle's size.
 bool over_face(const Vec3& p, const Triangle& t, const Vec3& normal, double slack) {
     const double least = -slack * dot(normal, normal);
     return dot(cross(t.b - t.a, p - t.a), normal) >= least && dot(cross(t.c - t.b, p - t.b), normal) >= least &&
            dot(cross(t.a - t.c, p - t.c), normal) >= least;
 }
 
-/// A sliver's normal is mostly rounding error, and its edges are as near as its face.
+/// A sliver counts as having no face: its normal is mostly rounding error, and its edges are as near as its face.
 bool has_face(const Triangle& t, const Vec3& normal) {
     const double longest = std::max({dot(t.b - t.a, t.b - t.a), dot(t.c - t.a, t.c - t.a), dot(t.c - t.b, t.c - t.b)});
     return dot(normal, normal) > 1e-22 * longest * longest;

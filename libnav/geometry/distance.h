@@ -6,7 +6,7 @@
 
 #include "nav/geometry.h"
 
-// Distances and crossings between points, segments, boxes and triangles. Degenerate shapes are fine throughout.
+// Distances and crossings between points, segments, boxes and triangles. Every function accepts degenerate shapes.
 
 namespace nav::detail {
 
@@ -27,7 +27,7 @@ inline Vec3 centre_of(const Bounds& box) {
     return (box.min + box.max) * 0.5;
 }
 
-/// Bit `axis` of `which` chooses the upper side.
+/// Returns one of the box's eight corners. Bit `axis` of `which` chooses the upper side along that axis.
 inline Vec3 corner_of(const Bounds& box, int which) {
     return {(which & 1) != 0 ? box.max.x : box.min.x, (which & 2) != 0 ? box.max.y : box.min.y,
             (which & 4) != 0 ? box.max.z : box.min.z};
@@ -46,12 +46,12 @@ inline Bounds bounds_of(const Triangle& t) {
     return box;
 }
 
-/// Points out of the front; its length is twice the area.
+/// The normal points out of the triangle's front, and its length is twice the area.
 inline Vec3 normal_of(const Triangle& t) {
     return cross(t.b - t.a, t.c - t.a);
 }
 
-/// A stretch of a segment, as fractions of the way along it.
+/// A part of a segment. Its ends are fractions of the segment's length.
 struct Stretch {
     double from = 0;
     double to = 1;
@@ -63,15 +63,15 @@ std::optional<Stretch> clip_segment(const Vec3& a, const Vec3& b, const Bounds& 
 /// The first part of a segment that none of `covered` covers, if any.
 std::optional<Stretch> first_gap(std::vector<Stretch>& covered);
 
-/// How far along the segment, from 0 to 1, it meets the triangle. Edges count generously, so that no segment slips
-/// between two triangles that share one. A segment within the triangle's plane does not cross it.
+/// Returns how far along the segment, from 0 to 1, it meets the triangle. Edges have a tolerance, so that no segment
+/// passes between two triangles that share one. A segment within the triangle's plane does not cross it.
 std::optional<double> crossing(const Vec3& a, const Vec3& b, const Triangle& triangle);
 
 double distance_to(const Vec3& p, const Triangle& triangle);
 
 struct Approach {
     double distance = 0;
-    double along = 0;  ///< Where on the segment, from 0 to 1.
+    double along = 0;  ///< Where on the segment the distance is least, from 0 to 1.
 };
 
 Approach closest_approach(const Vec3& a, const Vec3& b, const Triangle& triangle);

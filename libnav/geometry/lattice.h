@@ -10,7 +10,7 @@
 
 namespace nav::detail {
 
-/// Voxel (i, j, k) covers [i v, (i + 1) v) on each axis, counted from the world origin.
+/// Voxel (i, j, k) of size v covers [i v, (i + 1) v) along x, and likewise along y and z, from the world origin.
 using Voxel = std::array<std::int32_t, 3>;
 
 /// Coordinates lie in [-voxel_limit, voxel_limit), so that a tile's Morton code fits 63 bits.
@@ -37,7 +37,7 @@ struct VoxelBox {
         return {{std::max(lo[0], o.lo[0]), std::max(lo[1], o.lo[1]), std::max(lo[2], o.lo[2])},
                 {std::min(hi[0], o.hi[0]), std::min(hi[1], o.hi[1]), std::min(hi[2], o.hi[2])}};
     }
-    /// The least box around both. An empty one adds nothing.
+    /// Returns the smallest box around both. An empty box adds nothing.
     [[nodiscard]] VoxelBox joined(const VoxelBox& o) const {
         if (empty() || o.empty()) return empty() ? o : *this;
         return {{std::min(lo[0], o.lo[0]), std::min(lo[1], o.lo[1]), std::min(lo[2], o.lo[2])},
@@ -64,14 +64,14 @@ struct VoxelBox {
         const Voxel sides = relative_to(lo).hi;
         return sides[0] >= sides[1] && sides[0] >= sides[2] ? 0 : (sides[1] >= sides[2] ? 1 : 2);
     }
-    /// Cut across its longest axis. It must hold more than one voxel.
+    /// Cuts the box in two across its longest axis. The box must hold more than one voxel.
     [[nodiscard]] std::array<VoxelBox, 2> halves() const {
         const int axis = longest_axis();
         std::array<VoxelBox, 2> parts{*this, *this};
         parts[0].hi[axis] = parts[1].lo[axis] = lo[axis] + (hi[axis] - lo[axis]) / 2;
         return parts;
     }
-    /// A double, since a box can hold more than 2^64 voxels.
+    /// The count of voxels is a double, since a box can hold more than 2^64.
     [[nodiscard]] double volume() const {
         return empty() ? 0 : static_cast<double>(hi[0] - lo[0]) * (hi[1] - lo[1]) * (hi[2] - lo[2]);
     }
@@ -94,7 +94,7 @@ inline Bounds bounds_of(const VoxelBox& box) {
     return {corner_of(box.lo), corner_of(box.hi)};
 }
 
-/// Rounds down. Values beyond the lattice stop a little outside it.
+/// Rounds down. A value far beyond the lattice is clamped, to one that is still outside it.
 inline std::int32_t floor_to_lattice(double value) {
     const double held = std::clamp(value, -2.0 * voxel_limit, 2.0 * voxel_limit);
     const auto whole = static_cast<std::int32_t>(held);

@@ -9,7 +9,7 @@
 
 namespace nav::detail {
 
-/// The most triangles of a shape, and of a collision file's page of triangles.
+/// The most triangles that a shape, or a page of a collision file, may have.
 constexpr std::size_t page_triangles = 512;
 
 /// All or part of a mesh that is placed many times, in the mesh's own space.
@@ -23,11 +23,11 @@ struct ShapeCopy {
     std::uint32_t shape = 0;
 };
 
-/// Instanced geometry, not expanded: a tree of a forest takes the room of its transform.
+/// Instanced geometry that has not been expanded, so each copy of a shape takes only the memory of its transform.
 struct ShapeCopies {
     std::vector<CopiedShape> shapes;
     std::vector<ShapeCopy> copies;
-    /// Its runs count copies.
+    /// The runs of these sources count copies, not triangles.
     TriangleSources sources;
 
     [[nodiscard]] Bounds bounds(std::size_t copy) const {
@@ -43,8 +43,8 @@ struct ShapeCopies {
     }
 };
 
-/// Fronts stay fronts in a mirror. The baker and the reader of collision files both expand copies by this, so they
-/// agree to the bit.
+/// Appends the triangles of one copy. A mirror keeps their front sides. The baker and the reader of collision files
+/// both expand copies with this function, so they agree to the bit.
 inline void append_copy(std::span<const Triangle> shape, const Transform& transform, std::vector<Triangle>& triangles) {
     const bool mirrors = transform.mirrors();
     for (const Triangle& own : shape) {

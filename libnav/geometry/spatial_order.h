@@ -8,8 +8,8 @@
 
 namespace nav::detail {
 
-/// The numbers below `count`, along a Morton curve through the centres of `bounds_at(number)`. The few huge boxes come
-/// last, where they cannot swell the bounds of runs of small ones.
+/// Returns the numbers below `count`, sorted along a Morton curve through the centres of `bounds_at(number)`. Huge
+/// boxes come last, so that they do not enlarge the bounds of runs of small ones.
 template <class BoundsAt>
 std::vector<std::uint32_t> spatial_order(std::size_t count, const BoundsAt& bounds_at) {
     constexpr int digit_bits = 11;
@@ -29,7 +29,7 @@ std::vector<std::uint32_t> spatial_order(std::size_t count, const BoundsAt& boun
         keyed.push_back((huge << 30 | morton_code(voxel_at((centre_of(box) - centres.min) * (cells / span)))) << 32 |
                         i);
     }
-    // A radix sort: with a comparison sort, ordering would cost more than compressing a collision file.
+    // This is a radix sort, since a comparison sort would cost more than compressing a collision file does.
     std::vector<std::uint64_t> sorted(keyed.size());
     for (int shift = 32; shift < 64; shift += digit_bits) {
         const auto digit = [&](std::uint64_t key) { return key >> shift & ((1U << digit_bits) - 1); };

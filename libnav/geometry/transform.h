@@ -17,7 +17,7 @@ struct Transform {
     [[nodiscard]] Vec3 point(const Vec3& p) const { return direction(p) + origin; }
     [[nodiscard]] bool mirrors() const { return dot(cross(x, y), z) < 0; }
 
-    /// Applies `inner` first.
+    /// The product applies `inner` first.
     friend Transform operator*(const Transform& outer, const Transform& inner) {
         return {outer.direction(inner.x), outer.direction(inner.y), outer.direction(inner.z),
                 outer.point(inner.origin)};
@@ -25,8 +25,7 @@ struct Transform {
     friend bool operator==(const Transform&, const Transform&) = default;
 };
 
-/// The box around a box that has been transformed. It holds `transform.point` of every point of `box`, rounding and
-/// all.
+/// Returns the bounds of a transformed box. They hold `transform.point` of every point of `box`, even after rounding.
 inline Bounds box_around(const Bounds& box, const Transform& transform) {
     Bounds around;
     if (box.empty()) return around;

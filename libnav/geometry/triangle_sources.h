@@ -5,9 +5,9 @@
 
 namespace nav::detail {
 
-/// Where a triangle came from, for people. Both are empty when that is not known.
+/// Where a triangle came from, for messages. Both members are empty when that is not known.
 struct TriangleSource {
-    std::string file;  ///< Never an absolute path, since it is baked into the collision file.
+    std::string file;  ///< This is never an absolute path, since it is baked into the collision file.
     std::string part;  ///< A glTF node, or an OBJ object or group.
 };
 
@@ -17,7 +17,7 @@ struct SourceRun {
     TriangleSource source;
 };
 
-/// Ascending.
+/// The runs are sorted by `first`.
 using TriangleSources = std::vector<SourceRun>;
 
 }  // namespace nav::detail

@@ -15,7 +15,7 @@ class BinCollector {
 public:
     explicit BinCollector(std::size_t expected) { entries_.reserve(expected + expected / 2); }
 
-    /// Adds `item` to the tile that holds `voxel`, unless it is the last that was added there.
+    /// Adds `item` to the tile that holds `voxel`, unless it was also the last item added there.
     void add(const Voxel& voxel, std::uint32_t item) {
         const Voxel tile{voxel[0] >> tile_shift, voxel[1] >> tile_shift, voxel[2] >> tile_shift};
         // Items come in runs over a few neighbouring tiles, so a small cache spares most look-ups.
@@ -84,7 +84,7 @@ public:
             bins_.add(box.lo, index);
             return;
         }
-        // Among a few tiles, the rasteriser's own rejection is as quick as this one.
+        // For a box of a few tiles, the rasteriser rejects a triangle as quickly as this test would.
         if (borders[0] + borders[1] + borders[2] > 2 && !may_block(triangle, box)) return;
         VoxelBox lower = box;
         VoxelBox upper = box;
@@ -119,7 +119,7 @@ void bin_copies(const ShapeCopies& copied, std::uint32_t first_item, const Agent
         const VoxelBox near = voxels_near(copied.bounds(copy), agent, hull);
         if (near.empty()) continue;
         if (const int axis = near.longest_axis(); near.hi[axis] - near.lo[axis] <= tile_size) {
-            // It is in no tiles but those of its corners.
+            // A copy no larger than a tile touches only the tiles that hold its corners.
             for (const VoxelBox& volume : coverage) {
                 const VoxelBox box = near.clipped(volume);
                 for (int corner = 0; corner < 8 && !box.empty(); ++corner) {

@@ -11,8 +11,8 @@ namespace nav::detail {
 
 /// Which items fall in which tiles.
 struct TileBins {
-    std::vector<std::uint64_t> codes;  ///< Ascending.
-    std::vector<std::size_t> first;    ///< Each tile's first entry in `items`, then their number.
+    std::vector<std::uint64_t> codes;  ///< The tiles' Morton codes, sorted.
+    std::vector<std::size_t> first;    ///< Each tile's first entry in `items`, then the total.
     std::vector<std::uint32_t> items;
 
     [[nodiscard]] std::span<const std::uint32_t> in(std::size_t tile) const {
@@ -20,9 +20,9 @@ struct TileBins {
     }
 };
 
-/// Lists each triangle in the tiles where it may block a voxel of `coverage`. The work follows the tiles that a
-/// triangle touches, not those of its bounding box. Copies are listed whole, numbered on from the triangles, and each
-/// tile's items ascend.
+/// Lists each triangle in the tiles where it may block a voxel of `coverage`. The time depends on the tiles that a
+/// triangle touches, not on its bounding box. Copies are listed whole, with numbers that follow those of the triangles.
+/// Each tile's items are sorted.
 TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage, const ShapeCopies& copied = {});
 
 /// Lists each voxel that is in `coverage` in its tile.

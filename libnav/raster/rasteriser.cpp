@@ -37,7 +37,7 @@ struct Slabs {
 /// Returns false when one axis proves the whole box free.
 template <std::size_t Count>
 HWY_INLINE bool find_slabs(const LocalTriangle triangle, const Axes& HWY_RESTRICT axes, Slabs& HWY_RESTRICT slabs) {
-    // Unrolled, the loop would be lost to the vectoriser.
+    // The compiler would not vectorise this loop once it had unrolled it.
 #pragma GCC unroll 1
     for (std::size_t i = 0; i < Count; ++i) {
         const Slab slab = triangle.slab_along(axes[i]);
@@ -56,8 +56,8 @@ HWY_INLINE bool find_slabs(const LocalTriangle triangle, const Axes& HWY_RESTRIC
     return (any & Slab::misses) == 0;
 }
 
-/// The voxels of a row that are in all the slabs form one interval. Each lane finds the ends of one row's, counted
-/// from the tile's corner.
+/// The voxels of a row that are in all the slabs form one interval. Each lane finds the ends of one row's interval,
+/// counted from the tile's corner.
 template <class Floats>
 HWY_INLINE void find_intervals(Floats floats, const Slabs& slabs, const VoxelBox& box, hn::Vec<Floats> y,
                                hn::Vec<Floats> z, hn::Vec<Floats>& begin, hn::Vec<Floats>& end) {
@@ -77,7 +77,7 @@ HWY_INLINE void find_intervals(Floats floats, const Slabs& slabs, const VoxelBox
     end = hn::Add(hn::Ceil(hn::Max(high, hn::Zero(floats))), first_x);
 }
 
-/// For a box of any shape: its rows are dealt out to the lanes in turn, and written one by one.
+/// Fills a box of any shape. Its rows are given to the lanes in turn, and written one by one.
 HWY_INLINE void fill_scattered_rows(const Slabs& slabs, const VoxelBox& box, TileBits& blocked) {
     constexpr int most_lanes = 8;
     const hn::CappedTag<float, most_lanes> floats;
@@ -109,7 +109,7 @@ HWY_INLINE void fill_scattered_rows(const Slabs& slabs, const VoxelBox& box, Til
     }
 }
 
-/// For a tall box: the lanes hold rows that are side by side in memory, so the masks are made and written as vectors.
+/// Fills a tall box. The lanes hold rows that are adjacent in memory, so masks are made and written as vectors.
 HWY_INLINE void fill_adjacent_rows(const Slabs& slabs, const VoxelBox& box, TileBits& blocked) {
     const hn::CappedTag<std::uint64_t, 8> words;
     const hn::Rebind<float, decltype(words)> floats;
@@ -141,7 +141,7 @@ HWY_INLINE void fill_adjacent_rows(const Slabs& slabs, const VoxelBox& box, Tile
     }
 }
 
-/// Most triangles of a dense mesh fall on voxels that their neighbours have blocked, and need no set-up.
+/// Most triangles of a dense mesh fall on voxels that their neighbours have already blocked, and can be skipped.
 bool all_blocked(const VoxelBox& box, const TileBits& blocked) {
     const std::uint64_t mask = bit_run(box.lo[0], box.hi[0]);
     // The corner rows settle nearly all cases, with one branch.
@@ -159,16 +159,16 @@ bool all_blocked(const VoxelBox& box, const TileBits& blocked) {
 HWY_FLATTEN void rasterise_tile(const TriangleSet& set, std::span<const std::uint32_t> chosen, const Voxel& origin,
                                 TileBits& blocked) {
     const VoxelBox tile = VoxelBox::cube(origin, tile_size);
-    // A copy that no store can alias, so that what follows from it is worked out once.
+    // No store can alias this copy, so the compiler computes what follows from it once, outside the loop.
     const AgentProfile agent{"", set.agent.radius, set.agent.clearance, set.agent.voxel_size};
     Axes axes;
     Slabs slabs{};
     for (std::size_t i = 0; i < chosen.size(); ++i) {
-        // A tile's triangles lie scattered through the level's.
-        const std::uint32_t soon = chosen[std::min(i + 6, chosen.size() - 1)];
-        hwy::Prefetch(&set.near[soon]);
-        hwy::Prefetch(&set.triangles[soon].a.x);
-        hwy::Prefetch(&set.triangles[soon].c.z);
+        // A tile's triangles are scattered through the level's list, so they are prefetched.
+        const std::uint32_t upcoming = chosen[std::min(i + 6, chosen.size() - 1)];
+        hwy::Prefetch(&set.near[upcoming]);
+        hwy::Prefetch(&set.triangles[upcoming].a.x);
+        hwy::Prefetch(&set.triangles[upcoming].c.z);
 
         const std::uint32_t index = chosen[i];
         const VoxelBox near = set.near[index].clipped(tile);

@@ -16,8 +16,8 @@
 
 namespace nav::detail {
 
-/// The voxels that the three lattice axes cannot prove free, within `limit`. Ties are exact here: exactly the keep-out
-/// distance is free. `agent` has its voxel size filled in.
+/// Returns the voxels within `limit` that the three lattice axes cannot prove free. There is no tolerance: a voxel at
+/// exactly the keep-out distance is free. `agent` must have its voxel size filled in.
 inline VoxelBox voxels_near(const Bounds& box, const AgentProfile& agent, const VoxelBox& limit) {
     const Bounds grown = box.grown(agent.keep_out());
     VoxelBox near;
@@ -38,14 +38,14 @@ struct Slab {
     float high;
     float per_y;
     float per_z;
-    /// 0 when it holds the whole box, `cuts`, or `misses`.
+    /// This is 0 when the slab holds the whole box, `cuts` when it holds a part, and `misses` when it holds none.
     std::int32_t effect;
 
     static constexpr std::int32_t cuts = 1;
     static constexpr std::int32_t misses = 2;
 };
 
-/// Directions of any length, in groups of four. One that is zero or along a lattice axis is passed over.
+/// Candidate separating axes of any length, in groups of four. One that is zero or along a lattice axis is skipped.
 struct Axes {
     static constexpr std::size_t capacity = 32;
 
@@ -62,8 +62,8 @@ struct Axes {
     }
 };
 
-/// From this keep-out distance, in voxels, the corners left by the thirteen axes come near 2% of the blocked voxels,
-/// and further axes round them off.
+/// From this keep-out distance on, the corners that the thirteen axes leave are near 2% of the blocked voxels, so
+/// further axes are used to round them off.
 inline bool needs_fine_axes(const AgentProfile& agent) {
     return agent.keep_out() >= 0.6 * agent.voxel_size;
 }
@@ -71,8 +71,8 @@ inline bool needs_fine_axes(const AgentProfile& agent) {
 /// A triangle in lattice units, seen from the centre of a box's first voxel.
 class LocalTriangle {
 public:
-    /// `triangle` is in world units. Slabs are precise enough only for a `box` of at most a tile, but their effect is
-    /// right for any.
+    /// `triangle` is in world units. A slab's bounds are precise enough only for a `box` of at most a tile, but its
+    /// `effect` is right for any box.
     LocalTriangle(const Triangle& triangle, const VoxelBox& box, const AgentProfile& agent)
         : last_(corner_of(box.hi) - corner_of(box.lo) - Vec3{1, 1, 1}), fine_(needs_fine_axes(agent)) {
         const double scale = 1 / agent.voxel_size;
@@ -84,7 +84,7 @@ public:
     void list_axes(Axes& axes) const {
         const std::array edges{corners_.b - corners_.a, corners_.c - corners_.b, corners_.a - corners_.c};
         const Vec3 normal = cross(edges[0], edges[1]);
-        // Of a triangle that lies square to the lattice, only the edges' outward directions are oblique.
+        // When a triangle lies in a lattice plane, only the outward directions of its edges are oblique.
         if (!fine_ && is_square()) {
             for (std::size_t i = 0; i < 3; ++i) axes.set(i, cross(edges[i], normal));
             axes.set(3, {});
@@ -114,14 +114,14 @@ public:
         const double low = least(a, least(b, c)) - margin;
         const double high = most(a, most(b, c)) + margin;
 
-        // By how much the box's voxels reach out of the slab, and by how much all of them are out of it.
+        // Some of the box's voxels are out of the slab by `beyond + spread`, and all by `beyond - spread`.
         const double middle = 0.5 * dot(axis, last_);
         const double spread = 0.5 * dot(sizes, last_);
         const double beyond = most(low - middle, middle - high);
         const double second = most(least(sizes.x, sizes.y), least(most(sizes.x, sizes.y), sizes.z));
         const double effect = (beyond + spread >= 0 ? 1.0 : 0.0) + (beyond - spread >= 0 ? 1.0 : 0.0);
 
-        // An axis square to the rows is tilted by a hair, so that it needs no case of its own.
+        // An axis perpendicular to the rows is tilted very slightly, so that it needs no case of its own.
         const double per_x = 1 / std::copysign(most(sizes.x, 1e-7 * size), axis.x);
         return {static_cast<float>(least(low * per_x, high * per_x)),
                 static_cast<float>(most(low * per_x, high * per_x)), static_cast<float>(-axis.y * per_x),
@@ -130,7 +130,8 @@ public:
 
 private:
     /// Oblique slabs are evaluated in floats, whose error within a tile is below this many voxels. Widening them by it
-    /// makes every error fall towards blocked. It closes no tie on a grid, since a lattice axis decides those.
+    /// makes every error fall towards blocked. Voxels at exactly the keep-out distance from grid-aligned geometry stay
+    /// free, since a lattice axis decides those.
     static constexpr double rounding_bound = 2e-4;
 
     [[nodiscard]] bool is_square() const {

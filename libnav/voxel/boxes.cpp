@@ -7,7 +7,7 @@
 namespace nav::detail {
 namespace {
 
-/// The bits that all rows from (y0, z0) up to (y1, z1) have.
+/// Returns the bits that are set in every row from (y0, z0) up to (y1, z1).
 std::uint64_t common_bits(const TileBits& bits, int y0, int y1, int z0, int z1) {
     std::uint64_t common = ~std::uint64_t{0};
     for (int z = z0; z < z1; ++z) {
@@ -23,8 +23,8 @@ std::uint64_t aligned_runs(std::uint64_t row) {
     return row & ~std::uint64_t{0} / bit_run(0, Size);
 }
 
-/// Pushes each side out by `Step` layers in turn, while it can. `common` is what the box's rows have in common, so
-/// growing along x needs no look at them.
+/// Pushes each side of the box out by `Step` layers in turn, while it can. `common` holds the bits that all the box's
+/// rows have set, so growing along x need not read the rows.
 template <int Step>
 void grow_in_steps(const TileBits& free, VoxelBox& box, std::uint64_t& span, std::uint64_t& common) {
     int y0 = box.lo[1];
@@ -66,7 +66,7 @@ using LiveRows = std::array<std::uint64_t, tile_size>;
 
 template <int Size>
 void take_cubes_at(TileBits& free, int y, int z, std::vector<TileBox>& boxes) {
-    // Two opposite rows rule out most places at a glance.
+    // Testing two opposite rows first rules out most places cheaply.
     while (aligned_runs<Size>(free.row(y, z) & free.row(y + Size - 1, z + Size - 1)) != 0) {
         const std::uint64_t common = common_bits(free, y, y + Size, z, z + Size);
         const std::uint64_t starts = aligned_runs<Size>(common);
@@ -77,7 +77,7 @@ void take_cubes_at(TileBits& free, int y, int z, std::vector<TileBox>& boxes) {
     }
 }
 
-/// The large cubes leave most rows empty, and this lets the many small ones pass them by, eight at a time.
+/// The large cubes leave most rows empty. Noting those, eight at a time, lets the passes for small cubes skip them.
 void update_live_rows(const TileBits& free, LiveRows& live) {
     for (int z = 0; z < tile_size; ++z) {
         if (live[z] == 0) continue;
@@ -136,7 +136,7 @@ void subtract(VoxelBox box, const VoxelBox& hole, std::vector<VoxelBox>& rest) {
 }
 
 std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes) {
-    // Slabs that cross one another fall into a number of pieces that grows with the cube of theirs.
+    // When n slabs cross one another, the number of pieces grows with the cube of n.
     constexpr std::size_t cut_limit = 8192;
     std::size_t cuts = 0;
     std::vector<VoxelBox> cover;

@@ -20,7 +20,7 @@ struct TileBox {
         };
         return {narrow(box.lo), narrow(box.hi)};
     }
-    /// The least box around both, which may be flat.
+    /// Returns the smallest box around both. Either may have zero thickness.
     [[nodiscard]] TileBox joined(TileBox other) const {
         for (int axis = 0; axis < 3; ++axis) {
             other.lo[axis] = std::min(lo[axis], other.lo[axis]);
@@ -34,7 +34,7 @@ struct TileBox {
     }
 };
 
-/// The axis that a portal, the common part of two boxes that share a face, has no thickness along.
+/// Returns the axis along which a portal has zero thickness. A portal is the rectangle that two touching boxes share.
 inline int flat_axis(const VoxelBox& portal) {
     return portal.lo[0] == portal.hi[0] ? 0 : (portal.lo[1] == portal.hi[1] ? 1 : 2);
 }
@@ -43,10 +43,11 @@ inline int flat_axis(const VoxelBox& portal) {
 /// small, and grows each in all six directions in turn while it can.
 std::vector<TileBox> merge_into_boxes(TileBits& free);
 
-/// Appends what is left of `box` without `hole`.
+/// Appends to `rest` the boxes that are left when `hole` is cut out of `box`.
 void subtract(VoxelBox box, const VoxelBox& hole, std::vector<VoxelBox>& rest);
 
-/// Disjoint boxes that cover the same voxels as `boxes`, joined where two make one. Throws `Failure` on too many.
+/// Returns disjoint boxes that cover the same voxels as `boxes`, merging any two that form one box. Throws `Failure`
+/// when the overlaps would make too many pieces.
 std::vector<VoxelBox> disjoint_cover(const std::vector<VoxelBox>& boxes);
 
 }  // namespace nav::detail

@@ -5,19 +5,19 @@
 
 namespace nav::detail {
 
-/// Where a search stands in a box, and where it is heading.
+/// The box that a search is expanding: its bounds, the point and cost at which it was entered, and the point aimed at.
 struct BoxVisit {
     LocalPoint lo;
     LocalPoint hi;
     LocalPoint entry;
     float cost;
     LocalPoint aim;
-    /// The estimate is the cost plus `scale` times the distance to `aim` and `remaining`.
+    /// A neighbour's estimate is its cost + `scale` * (its distance to `aim` + `remaining`).
     float remaining;
     float scale;
 };
 
-/// Some neighbours of one box, laid out in columns so that the ways into them are worked out as vectors.
+/// Some neighbours of one box, laid out in columns so that their entry points and costs are computed with SIMD.
 class PortalBatch {
 public:
     static constexpr std::size_t capacity = 64;
@@ -32,7 +32,7 @@ public:
         }
         ++size_;
     }
-    /// `corner` is that of the box's tile.
+    /// `corner` is the position of the box's tile.
     void add(const TileBox& box, const LocalPoint& corner) {
         const auto placed = [&](const std::array<std::uint8_t, 3>& v) {
             return LocalPoint{corner[0] + static_cast<float>(v[0]), corner[1] + static_cast<float>(v[1]),
@@ -41,7 +41,7 @@ public:
         add(placed(box.lo), placed(box.hi));
     }
 
-    /// Takes a copy, so that the compiler can see that its stores do not change it.
+    /// `visit` is passed by value, so that the compiler can see that the loop's stores do not change it.
     void evaluate(const BoxVisit visit) {
         constexpr std::size_t lanes = 4;
         const std::size_t count = (size_ + lanes - 1) / lanes * lanes;

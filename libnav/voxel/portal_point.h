@@ -8,7 +8,7 @@
 
 namespace nav::detail {
 
-/// Lattice units, counted from a nearby origin.
+/// A point in lattice units, counted from an origin that is near enough for floats to be precise.
 using LocalPoint = std::array<float, 3>;
 
 inline LocalPoint local_point(const Voxel& v) {
@@ -22,9 +22,9 @@ inline float span_of(const LocalPoint& a, const LocalPoint& b) {
     return std::sqrt(x * x + y * y + z * z);
 }
 
-/// The point of the portal from `lo` to `hi`, which is flat along one axis, that best lies between `from` and `to`:
-/// where the line between them, or its mirror image, meets the plane, held to the rectangle. It has no branch, so that
-/// loops over it vectorise.
+/// Returns a point of the portal from `lo` to `hi` that keeps the path from `from` to `to` short: where the line
+/// between them, or its mirror image, meets the portal's plane, clamped to the rectangle. The function has no branch,
+/// so that loops over it vectorise.
 inline LocalPoint portal_point(const LocalPoint& lo, const LocalPoint& hi, const LocalPoint& from,
                                const LocalPoint& to) {
     const auto height = [&](const LocalPoint& p) {

@@ -34,7 +34,7 @@ void match_by_grid(std::span<const BoxFace> low, std::span<const BoxFace> high, 
     }
 }
 
-/// Four comparisons in one subtraction: a byte keeps its top bit when it does not have to borrow.
+/// This makes four comparisons in one subtraction: a byte keeps its top bit when it does not have to borrow.
 bool faces_overlap(const BoxFace& a, const BoxFace& b) {
     const auto ends = [](const BoxFace& f) { return static_cast<std::uint32_t>(f.u1 | f.v1 << 8); };
     const auto starts = [](const BoxFace& f) { return static_cast<std::uint32_t>(f.u0 | f.v0 << 8); };
@@ -99,7 +99,8 @@ public:
         }
     }
 
-    /// A box shares a face with `box`, or is that box, when it touches it along all three axes and overlaps along two.
+    /// Sets the bits in `found` of `box` and its neighbours: the boxes that touch it along all three axes and overlap
+    /// it along two.
     void touching(const TileBox& box, std::size_t wanted_words, std::uint64_t* __restrict found) const {
         const std::size_t words = words_;
         std::array<const std::uint64_t*, 3> starts{};
@@ -125,7 +126,7 @@ private:
     std::vector<std::uint64_t> bits_;
 };
 
-/// Each pair comes once, as an earlier and a later box, sorted by the later and then the earlier.
+/// Returns each pair once, as an earlier and a later box, sorted by the later and then by the earlier.
 std::vector<BoxPair> pairs_by_bit_sets(std::span<const TileBox> boxes) {
     const BoxSets sets(boxes);
     std::vector<BoxPair> pairs(5 * boxes.size());
@@ -172,7 +173,7 @@ Adjacency find_portals(std::span<const TileBox> boxes) {
         ++found.first[pair.low];
         ++found.first[pair.high];
     }
-    // Each entry now marks the end of its box's portals, and is counted back down to their start. Going backwards
+    // Each entry now holds the end of its box's portals, and is counted back down to their start. Going backwards
     // leaves each box's neighbours in the order of the pairs.
     std::partial_sum(found.first.begin(), found.first.end(), found.first.begin());
     for (std::size_t i = pairs.size(); i-- > 0;) {

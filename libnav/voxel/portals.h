@@ -29,20 +29,20 @@ struct BoxFace {
     }
 };
 
-/// Appends the pairs of faces that overlap, from the low and the high side of one plane. Never quadratic in a crowded
-/// plane.
+/// Appends the pairs of faces that overlap, from the low and the high side of one plane. The time does not become
+/// quadratic in a plane with many faces.
 void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, std::vector<BoxPair>& pairs);
 
-/// For each of a tile's boxes, those that it shares part of a face with.
+/// The neighbours of each box of a tile: the boxes with which it shares part of a face.
 struct Adjacency {
-    std::vector<std::uint32_t> first;  ///< Each box's first entry in `neighbours`, then their number.
+    std::vector<std::uint32_t> first;  ///< Each box's first entry in `neighbours`, then the total.
     std::vector<std::uint32_t> neighbours;
 };
 
-/// Bit sets are several times faster than sorting faces into planes, but quadratic.
+/// Finding portals with bit sets is several times faster than sorting faces into planes, but takes quadratic time.
 constexpr std::size_t most_boxes_for_bit_sets = 4096;
 
-/// With up to `most_boxes_for_bit_sets` boxes, each one's neighbours ascend, and include any that overlap it.
+/// With up to `most_boxes_for_bit_sets` boxes, each box's neighbours are sorted, and include any box that overlaps it.
 Adjacency find_portals(std::span<const TileBox> boxes);
 
 }  // namespace nav::detail

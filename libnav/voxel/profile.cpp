@@ -5,7 +5,7 @@
 namespace nav::detail {
 
 AgentProfile resolved(AgentProfile agent) {
-    // Far beyond any game, yet squares and cubes of lengths stay well within a double.
+    // The limits are far beyond any game, yet keep squares and cubes of lengths well within a double.
     constexpr double largest = 1e12;
     constexpr double smallest_voxel = 1e-9;
     const auto check = [&](const char* what, double value, double least) {

@@ -10,16 +10,16 @@
 namespace nav::detail {
 namespace {
 
-/// A rough length will do, and a greedy search finds one in a few steps.
-constexpr float route_greed = 1.5F;
+/// The heuristic is scaled up, since a rough length is enough and a greedy search finds one in a few steps.
+constexpr float gate_heuristic_scale = 1.5F;
 
-/// A detour of less than this is within the error of the estimate.
+/// A detour of fewer voxels than this is within the error of the measurement.
 constexpr std::uint16_t least_detour = 3;
 
-struct Opening {
+struct TileGate {
     TileBox bounds;
     float area = 0;
-    /// Routes are measured from the middle of its largest box face. Its centroid might be in a wall.
+    /// Distances are measured from the middle of the gate's largest box face, since its centroid might be in a wall.
     std::uint32_t box = 0;
     float box_area = 0;
     LocalPoint middle{};
@@ -37,9 +37,9 @@ struct Opening {
     }
 };
 
-class OpeningFinder {
+class GateFinder {
 public:
-    explicit OpeningFinder(const Tile& tile) : tile_(tile), faces_(tile.boxes.size()) {
+    explicit GateFinder(const Tile& tile) : tile_(tile), faces_(tile.boxes.size()) {
         for (std::size_t i = 0; i < faces_.size(); ++i) {
             for (int axis = 0; axis < 3; ++axis) {
                 const int ends = (tile.boxes[i].lo[axis] == 0 ? 1 : 0) | (tile.boxes[i].hi[axis] == tile_size ? 2 : 0);
@@ -48,18 +48,18 @@ public:
         }
     }
 
-    /// The region's largest gates.
-    const std::vector<Opening>& in(std::uint32_t region) {
-        openings_.clear();
+    /// Returns the region's gates, or only the largest if it has too many.
+    const std::vector<TileGate>& in(std::uint32_t region) {
+        gates_.clear();
         for (std::uint32_t box = tile_.first_box[region]; box < tile_.first_box[region + 1]; ++box) {
             while (faces_[box] != 0) flood(box, std::countr_zero(faces_[box]));
         }
-        if (openings_.size() > TileRoutes::most_gates) {
-            std::stable_sort(openings_.begin(), openings_.end(),
-                             [](const Opening& a, const Opening& b) { return a.area > b.area; });
-            openings_.resize(TileRoutes::most_gates);
+        if (gates_.size() > TileRoutes::most_gates) {
+            std::stable_sort(gates_.begin(), gates_.end(),
+                             [](const TileGate& a, const TileGate& b) { return a.area > b.area; });
+            gates_.resize(TileRoutes::most_gates);
         }
-        return openings_;
+        return gates_;
     }
 
 private:
@@ -69,46 +69,46 @@ private:
             faces_[box] = static_cast<std::uint8_t>(faces_[box] ^ 1 << face);
             pending_.push_back(box);
         };
-        Opening& opening = openings_.emplace_back();
+        TileGate& gate = gates_.emplace_back();
         for (take(first); !pending_.empty();) {
             const std::uint32_t box = pending_.back();
             pending_.pop_back();
-            opening.add(box, tile_.boxes[box], face);
+            gate.add(box, tile_.boxes[box], face);
             for (const std::uint32_t next : tile_.neighbours(box)) take(next);
         }
     }
 
     const Tile& tile_;
-    /// For each box, a bit for each face of the tile that it touches and is not yet in an opening of.
+    /// For each box, a bit for each face of the tile that it touches, until the box is added to a gate on that face.
     std::vector<std::uint8_t> faces_;
     std::vector<std::uint32_t> pending_;
-    std::vector<Opening> openings_;
+    std::vector<TileGate> gates_;
 };
 
-/// A* over one tile's boxes.
-class RouteFinder {
+/// Measures the distance between two gates, by A* over the tile's boxes.
+class GateDistanceSearch {
 public:
-    explicit RouteFinder(const Tile& tile) : tile_(tile), ways_(tile.boxes.size()) {}
+    explicit GateDistanceSearch(const Tile& tile) : tile_(tile), nodes_(tile.boxes.size()) {}
 
-    float length(const Opening& from, const Opening& to) {
+    float length(const TileGate& from, const TileGate& to) {
         // Most of a large box's neighbours are slivers along a surface, which a route seldom needs.
         constexpr std::size_t largest_few = 12;
         if (!search(from, to, largest_few)) search(from, to, tile_.boxes.size());
-        return ways_[to.box].cost + span_of(ways_[to.box].entry, to.middle);
+        return nodes_[to.box].cost + span_of(nodes_[to.box].entry, to.middle);
     }
 
 private:
-    /// Goes by only the first `breadth` neighbours of each box, which are its largest.
-    bool search(const Opening& from, const Opening& to, std::size_t breadth) {
+    /// The search follows only the first `breadth` neighbours of each box, which are its largest.
+    bool search(const TileGate& from, const TileGate& to, std::size_t breadth) {
         ++search_;
-        ways_[from.box] = {from.middle, 0, 0, search_};
+        nodes_[from.box] = {from.middle, 0, 0, search_};
         open_.clear();
         open_.push(0, from.box);
         while (!open_.empty()) {
             const std::uint32_t box = open_.pop();
             if (box == to.box) return true;
-            if (ways_[box].estimate < 0) continue;
-            ways_[box].estimate = -1;
+            if (nodes_[box].estimate < 0) continue;
+            nodes_[box].estimate = -1;
             const auto neighbours = tile_.neighbours(box);
             reach(box, neighbours.first(std::min(breadth, neighbours.size())), to.middle);
             if (neighbours.size() > breadth && tile_.boxes[box].at().shares_face(tile_.boxes[to.box].at())) {
@@ -118,17 +118,17 @@ private:
         return false;
     }
 
-    struct Way {
+    struct Node {
         LocalPoint entry;
         float cost;
-        float estimate;  ///< Below 0 once expanded.
+        float estimate;  ///< This is negative once the box has been expanded.
         std::uint32_t search;
     };
 
     void reach(std::uint32_t box, std::span<const std::uint32_t> neighbours, const LocalPoint& goal) {
         const VoxelBox shape = tile_.boxes[box].at();
-        const BoxVisit visit{
-            local_point(shape.lo), local_point(shape.hi), ways_[box].entry, ways_[box].cost, goal, 0, route_greed};
+        const BoxVisit visit{local_point(shape.lo), local_point(shape.hi), nodes_[box].entry, nodes_[box].cost, goal, 0,
+                             gate_heuristic_scale};
         for (; !neighbours.empty(); neighbours = neighbours.subspan(batch_.size())) {
             batch_.clear();
             for (const std::uint32_t next : neighbours.first(std::min(neighbours.size(), PortalBatch::capacity))) {
@@ -136,16 +136,16 @@ private:
             }
             batch_.evaluate(visit);
             for (std::size_t i = 0; i < batch_.size(); ++i) {
-                Way& way = ways_[neighbours[i]];
-                if (way.search == search_ && batch_.estimate(i) >= way.estimate) continue;
-                way = {batch_.entry(i), batch_.cost(i), batch_.estimate(i), search_};
-                open_.push(way.estimate, neighbours[i]);
+                Node& node = nodes_[neighbours[i]];
+                if (node.search == search_ && batch_.estimate(i) >= node.estimate) continue;
+                node = {batch_.entry(i), batch_.cost(i), batch_.estimate(i), search_};
+                open_.push(node.estimate, neighbours[i]);
             }
         }
     }
 
     const Tile& tile_;
-    std::vector<Way> ways_;
+    std::vector<Node> nodes_;
     OpenList open_;
     PortalBatch batch_;
     std::uint32_t search_ = 0;
@@ -181,22 +181,22 @@ void TileRoutes::shrink_to_fit() {
 
 TileRoutes find_routes(const Tile& tile) {
     TileRoutes routes;
-    OpeningFinder gates(tile);
-    RouteFinder finder(tile);
+    GateFinder gate_finder(tile);
+    GateDistanceSearch search(tile);
     std::vector<std::uint16_t> detours;
     for (std::uint32_t region = 0; region < tile.region_count(); ++region) {
         if (tile.first_box[region + 1] - tile.first_box[region] == 1) continue;
-        const std::vector<Opening>& openings = gates.in(region);
+        const std::vector<TileGate>& gates = gate_finder.in(region);
         detours.clear();
-        for (std::size_t g = 1; g < openings.size(); ++g) {
-            for (const Opening& other : std::span(openings).first(g)) {
-                const float detour = finder.length(openings[g], other) - span_of(openings[g].middle, other.middle);
+        for (std::size_t g = 1; g < gates.size(); ++g) {
+            for (const TileGate& other : std::span(gates).first(g)) {
+                const float detour = search.length(gates[g], other) - span_of(gates[g].middle, other.middle);
                 detours.push_back(static_cast<std::uint16_t>(std::clamp(detour + 0.5F, 0.0F, 65535.0F)));
             }
         }
         if (detours.empty() || *std::max_element(detours.begin(), detours.end()) < least_detour) continue;
-        routes.start_region(region, static_cast<std::uint32_t>(openings.size()));
-        for (const Opening& opening : openings) routes.gates.push_back(opening.bounds);
+        routes.start_region(region, static_cast<std::uint32_t>(gates.size()));
+        for (const TileGate& gate : gates) routes.gates.push_back(gate.bounds);
         routes.detours.insert(routes.detours.end(), detours.begin(), detours.end());
     }
     routes.shrink_to_fit();

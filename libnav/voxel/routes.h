@@ -10,11 +10,11 @@ namespace nav::detail {
 
 struct Tile;
 
-/// The routes across a tile's regions, worked out ahead for the hierarchical search. A gate is a connected patch of a
-/// region on a face of its tile. For each two gates of a region, the detour says by how many voxels the way between
+/// The distances between the gates of a tile's regions, for the hierarchical search. A gate is a connected patch of a
+/// region on a face of its tile. For each two gates of a region, the detour says by how many voxels the path between
 /// them is longer than a straight line. None of that depends on another tile, so it can be baked.
 struct TileRoutes {
-    /// Routes grow with the square of the gates, so a region keeps only its largest.
+    /// The detours grow with the square of the number of gates, so a region keeps only its largest gates.
     static constexpr std::uint32_t most_gates = 24;
 
     struct Region {
@@ -24,16 +24,16 @@ struct TileRoutes {
         std::uint32_t first_detour = 0;
     };
 
-    /// Those with any detour, in order.
+    /// The regions that have any detour, sorted by number.
     std::vector<Region> regions;
     /// Each gate's bounding rectangle.
     std::vector<TileBox> gates;
-    /// For gates g > h of a region, entry g (g - 1) / 2 + h.
+    /// The detour between gates g > h of a region is entry g (g - 1) / 2 + h from its `first_detour`.
     std::vector<std::uint16_t> detours;
 
     static constexpr std::uint32_t pairs_of(std::uint32_t gate_count) { return gate_count * (gate_count - 1) / 2; }
 
-    /// Null when every route across the region is straight.
+    /// Returns null when the paths between the region's gates are all straight.
     [[nodiscard]] const Region* find(std::uint32_t region) const {
         const auto found =
             std::partition_point(regions.begin(), regions.end(), [&](const Region& r) { return r.region < region; });
@@ -45,12 +45,12 @@ struct TileRoutes {
     }
     /// The region's gate that is nearest to a portal on the tile's border.
     [[nodiscard]] std::uint32_t gate_at(const Region& region, const VoxelBox& portal) const;
-    /// Adds a region. Its gates and detours are to be appended next.
+    /// Adds a region. The caller must append its gates and detours next.
     void start_region(std::uint32_t region, std::uint32_t gate_count);
     void shrink_to_fit();
 };
 
-/// Of a tile that has its portals and regions.
+/// Finds the gates and their detours. The tile must have its portals and regions.
 TileRoutes find_routes(const Tile& tile);
 
 }  // namespace nav::detail

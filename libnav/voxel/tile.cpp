@@ -68,7 +68,7 @@ Adjacency within_groups(const Adjacency& all, std::span<const std::uint32_t> gro
 std::optional<std::uint32_t> Tile::box_at(const Voxel& voxel) const {
     if (octree.free_node_shift(voxel[0], voxel[1], voxel[2]) == TileOctree::blocked) return std::nullopt;
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {
-        // Any difference is negative exactly when the voxel is outside, so one branch serves for all six.
+        // One of the six differences is negative exactly when the voxel is outside, so one branch tests them all.
         int outside = 0;
         for (int axis = 0; axis < 3; ++axis) {
             outside |= (voxel[axis] - boxes[i].lo[axis]) | (boxes[i].hi[axis] - 1 - voxel[axis]);

@@ -13,16 +13,16 @@ namespace nav::detail {
 
 /// A cube of 64 voxels a side that holds geometry, ready to search. Its coordinates count from its own corner.
 struct Tile {
-    /// Encloses the voxels that belong to a volume. Nothing outside it is free, whatever the octree says.
+    /// The box around the voxels that belong to a volume. Nothing outside it is free, whatever the octree says.
     TileBox extent;
     TileOctree octree;
-    /// The free voxels, sorted by region and within it roughly from large to small.
+    /// The free space as disjoint boxes, sorted by region and within a region roughly from large to small.
     std::vector<TileBox> boxes;
     /// Each region's first box, then the number of boxes. A region is one connected piece of the tile, in one area.
     std::vector<std::uint32_t> first_box;
-    /// Each box's first entry in `portals`, then their number.
+    /// Each box's first entry in `portals`, then the total.
     std::vector<std::uint32_t> first_portal;
-    /// The boxes of its own region that each box shares a face with.
+    /// For each box, the boxes of its own region with which it shares a face.
     std::vector<std::uint32_t> portals;
     TileRoutes routes;
 
@@ -54,12 +54,12 @@ private:
     VoxelBox extent_;
 };
 
-/// From bits to octree, boxes, portals, regions and routes. `bits` are the blocked voxels, none of them outside the
-/// coverage, and are left all clear.
+/// Builds a tile's octree, boxes, portals, regions and gates. `bits` are the blocked voxels, none of which may be
+/// outside the coverage. They are all clear afterwards.
 Tile build_tile(TileBits& bits, const TileCoverage& coverage);
 
-/// Works out the portals and regions of a tile that has its boxes, and sorts those by region.
-/// With `groups`, a number for each box, only boxes of one group are joined.
+/// Finds the portals and regions of a tile that has its boxes, and sorts the boxes by region. If `groups` gives a
+/// number for each box, only boxes with the same number are joined.
 void connect_boxes(Tile& tile, std::span<const std::uint32_t> groups = {});
 
 }  // namespace nav::detail

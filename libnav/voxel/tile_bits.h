@@ -10,7 +10,7 @@ namespace nav::detail {
 /// A tile's voxels, counted from its corner.
 constexpr VoxelBox whole_tile{{0, 0, 0}, {tile_size, tile_size, tile_size}};
 
-/// Bits `from` up to, but not including, `to`; 0 <= from < to <= 64.
+/// Returns a mask of the bits from `from` up to, but not including, `to`. It needs 0 <= from < to <= 64.
 constexpr std::uint64_t bit_run(int from, int to) {
     return (~std::uint64_t{0} >> (64 - (to - from))) << from;
 }

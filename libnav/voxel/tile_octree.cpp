@@ -20,7 +20,7 @@ constexpr std::uint64_t swap_bits(std::uint64_t word, std::uint64_t mask, int di
     return word ^ differing ^ differing << distance;
 }
 
-// A leaf's bits go between x + 4 y + 16 z and Morton order by three exchanges of two bits of their index.
+// Three exchanges of two index bits convert a leaf between row order, x + 4 y + 16 z, and Morton order.
 constexpr std::uint64_t index_bits_1_2 = 0x0c0c0c0c0c0c0c0c;
 constexpr std::uint64_t index_bits_2_4 = 0x0000f0f00000f0f0;
 constexpr std::uint64_t index_bits_3_4 = 0x0000ff000000ff00;
@@ -52,7 +52,7 @@ void for_each_bit(std::uint64_t mask, Visit visit) {
 /// Classifies every 4-voxel node, a strip of sixteen at a time. The result is in Morton order of bricks.
 std::array<OctreeMasks, 64> classify_bricks(const TileBits& bits) {
     constexpr std::uint64_t first_of_four = 0x1111111111111111;
-    // From a mask with one bit in each of four nibbles to the Morton bits 0, 1, 8 and 9.
+    // This moves the lowest bits of four nibbles to the Morton bits 0, 1, 8 and 9.
     const auto along_x = [](std::uint64_t m) { return (m | m >> 3) % 4 | ((m >> 8 | m >> 11) % 4) << 8; };
     std::array<OctreeMasks, 64> bricks{};
     for (int z = 0; z < tile_size; z += 4) {

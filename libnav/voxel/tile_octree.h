@@ -13,8 +13,8 @@ namespace nav::detail {
 /// A node's 64 grandchildren in Morton order, so that each byte is the child mask of one of its eight children. A
 /// grandchild in neither mask is wholly free.
 struct OctreeMasks {
-    std::uint64_t mixed = 0;  ///< Partly blocked, and stored below.
-    std::uint64_t solid = 0;  ///< Wholly blocked.
+    std::uint64_t mixed = 0;  ///< The grandchildren that are partly blocked, and stored in the next layer.
+    std::uint64_t solid = 0;  ///< The grandchildren that are wholly blocked.
 };
 
 /// The sparse voxel octree of one tile, two layers to a word: the root describes the nodes of 32 and 16 voxels, each
@@ -24,7 +24,7 @@ struct TileOctree {
 
     OctreeMasks root;
     std::vector<OctreeMasks> bricks;
-    std::vector<std::uint16_t> first_leaf;  ///< For each brick.
+    std::vector<std::uint16_t> first_leaf;  ///< Each brick's first entry in `leaves`.
     std::vector<std::uint64_t> leaves;
 
     static TileOctree from_bits(const TileBits& bits);
@@ -33,7 +33,7 @@ struct TileOctree {
     /// Sets the blocked voxels' bits, and leaves the others as they are.
     void expand_into(TileBits& bits) const;
 
-    /// The largest free node that holds voxel (x, y, z) of the tile has 2^result voxels a side; or `blocked`.
+    /// Returns k where the largest free node that holds voxel (x, y, z) has 2^k voxels a side, or else `blocked`.
     [[nodiscard]] int free_node_shift(int x, int y, int z) const {
         const std::uint32_t code = spread[x] | spread[y] << 1 | spread[z] << 2;
         const std::uint32_t in_root = code >> 12;

@@ -18,14 +18,14 @@ class Draft;
 struct Obstacle {
     enum class Shape : std::uint8_t { box, sphere, voxel };
 
-    /// It may be flat.
+    /// The box may have zero thickness.
     static Obstacle box(const Bounds& bounds) { return {Shape::box, bounds}; }
     static Obstacle sphere(const Vec3& centre, double radius) { return {Shape::sphere, {centre, centre}, radius}; }
-    /// The cube of the voxel that holds a point.
+    /// Makes an obstacle of the one voxel that holds a point.
     static Obstacle voxel(const Vec3& point) { return {Shape::voxel, {point, point}}; }
 
     Shape shape = Shape::box;
-    /// Of a box; for the other shapes, a single point.
+    /// The bounds of a box. For the other shapes they are a single point.
     Bounds bounds{};
     double radius = 0;
 
@@ -50,14 +50,14 @@ using Properties = std::map<std::string, PropertyValue, std::less<>>;
 struct Entity {
     Vec3 at{};
     Properties properties{};
-    /// Makes it collidable. Counted from `at`, so it moves along.
+    /// An obstacle makes the entity solid. It is relative to `at`, so it moves with the entity.
     std::optional<Obstacle> obstacle{};
-    /// It goes when this sublevel is unloaded. Empty means that it stays.
+    /// The entity is removed when this sublevel is unloaded. If the name is empty, the entity stays.
     std::string sublevel{};
 
-    // The world sets these.
+    // The world sets the next two members.
     EntityId id = 0;
-    /// Who has reserved it, or 0.
+    /// The holder that has reserved the entity, or 0 if it is free.
     std::uint64_t holder = 0;
 
     friend bool operator==(const Entity&, const Entity&) = default;
@@ -69,21 +69,23 @@ struct Entity {
 class Edit {
 public:
     ObstacleId block(const Obstacle& obstacle);
-    /// Space stays blocked where other obstacles are.
+    /// Removes an obstacle. Space stays blocked where other obstacles are.
     void unblock(ObstacleId id);
     void move_obstacle(ObstacleId id, const Obstacle& obstacle);
 
     void set_link(const std::string& name, bool enabled);
 
-    /// Its `sublevel`, if any, must be loaded.
+    /// Adds an entity and returns its id. Its `sublevel`, if it has one, must be loaded.
     EntityId add_entity(Entity entity);
     void move_entity(EntityId id, const Vec3& to);
-    /// Replaces them all.
+    /// Replaces all of the entity's properties.
     void set_properties(EntityId id, Properties properties);
     void remove_entity(EntityId id);
-    /// Returns false, which is no failure, when another holder has it or it is gone. `holder` is any number but 0.
+    /// Reserves an entity for `holder`, which is any number but 0. Returns false when another holder has the entity or
+    /// it no longer exists; that does not fail the group.
     bool reserve(EntityId id, std::uint64_t holder);
-    /// Returns false, which is no failure, when `holder` does not have it or it is gone.
+    /// Ends a reservation. Returns false when `holder` does not have the entity or it no longer exists; that does not
+    /// fail the group.
     bool release(EntityId id, std::uint64_t holder);
 
 private:

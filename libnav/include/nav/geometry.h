@@ -36,7 +36,7 @@ inline double distance(const Vec3& a, const Vec3& b) {
     return length(a - b);
 }
 
-/// An axis-aligned box, faces included. The default one is empty and grows with `add`.
+/// An axis-aligned box that includes its faces. A default box is empty, and grows with `add`.
 struct Bounds {
     static constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -59,7 +59,7 @@ struct Bounds {
     friend constexpr bool operator==(const Bounds&, const Bounds&) = default;
 };
 
-/// Obstructs from both sides. Seen from its front, the corners run anticlockwise.
+/// A triangle obstructs from both sides. Seen from its front, its corners run anticlockwise.
 struct Triangle {
     Vec3 a{};
     Vec3 b{};

@@ -24,20 +24,20 @@ struct Access;
 }  // namespace detail
 
 /// A world at one moment. It never changes, is cheap to copy, and any number of threads may query it without locks.
-/// It keeps its data alive, also after the `World` has moved on or gone.
+/// It keeps its data alive, even after the `World` has changed or been destroyed.
 class Snapshot {
 public:
     [[nodiscard]] const AgentProfile& agent() const;
-    /// The names of the loaded sublevels, sorted.
+    /// The names of the loaded sublevels that have volumes, sorted.
     [[nodiscard]] std::vector<std::string> sublevels() const;
-    /// Encloses the loaded volumes.
+    /// The box around the volumes of the loaded sublevels.
     [[nodiscard]] Bounds bounds() const;
-    /// The default options, with the settings of a filter of the manifest put over them.
+    /// Returns the default options with the settings of the manifest's filter applied. Fails on an unknown name.
     [[nodiscard]] Result<PathOptions> filter(const std::string& name) const;
 
     /// Counts the changes to free space and links. Changes that concern only entities leave it as it is.
     [[nodiscard]] std::uint64_t revision() const;
-    /// As authored: `link_enabled` tells how a link is switched now.
+    /// The modifiers, links and medium rules as they were authored. `link_enabled` tells whether a link is enabled now.
     [[nodiscard]] const Annotations& annotations() const;
     [[nodiscard]] Result<bool> link_enabled(const std::string& name) const;
 
@@ -49,9 +49,9 @@ private:
 };
 
 struct OpenOptions {
-    /// May be empty when the world has only one agent.
+    /// The name of the agent profile. It may be empty when the world has only one.
     std::string agent{};
-    /// The sublevels to load at once. Unset means all; an empty list means none.
+    /// The sublevels to load on opening. Unset means all; an empty list means none.
     std::optional<std::vector<std::string>> sublevels{};
     /// A load set of the manifest, to load in place of `sublevels`.
     std::string load_set{};
@@ -80,8 +80,8 @@ public:
 
     [[nodiscard]] Snapshot snapshot() const;
 
-    /// Loads sublevels from the world's folder or source, as one change. Those already loaded stay as they are. It is
-    /// an error to have two loaded of which one was baked without the other, as variants of one place are.
+    /// Loads sublevels from the world's folder or source, as one change. Those already loaded stay as they are. It
+    /// fails if one loaded sublevel would have been baked without another, as variants of one place are.
     Result<> load(const std::vector<std::string>& sublevels);
     /// Loads the bytes of a chunk file and, optionally, of its collision file, in place of any loaded sublevel of the
     /// same name. The bytes are not needed after the call.
@@ -89,9 +89,9 @@ public:
     /// Unloads sublevels, as one change. A name that the world has never known is an error.
     Result<> unload(const std::vector<std::string>& sublevels);
 
-    /// Calls `changes(Edit&)`, publishes all that it did as one snapshot, and returns what it returned. If any call
-    /// fails, nothing changes. `changes` must not change this world in another way. Only the tiles that the obstacles
-    /// touch are rebuilt. Obstacles and links' switches outlast unloading.
+    /// Calls `changes(Edit&)`, publishes all its edits as one snapshot, and returns what it returned. If any edit
+    /// fails, nothing changes. `changes` must change this world only through the `Edit`. Only the tiles that the
+    /// obstacles touch are rebuilt. Obstacles, and whether links are enabled, are kept when sublevels are unloaded.
     template <class Changes>
     auto edit(Changes&& changes) -> Result<std::invoke_result_t<Changes&, Edit&>> {
         using Value = std::invoke_result_t<Changes&, Edit&>;
@@ -105,7 +105,7 @@ public:
         }
     }
 
-    /// The sublevels of a load set of the manifest, for `load` and `unload`.
+    /// Returns the sublevels of one of the manifest's load sets, to pass to `load` or `unload`.
     [[nodiscard]] Result<std::vector<std::string>> load_set(const std::string& name) const;
 
 private:

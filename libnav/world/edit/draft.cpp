@@ -6,7 +6,7 @@
 namespace nav::detail {
 namespace {
 
-/// Each tile along an obstacle's surface has to be built. This many take about ten seconds.
+/// Each tile along an obstacle's surface has to be rebuilt. This many take about ten seconds.
 constexpr double most_surface_tiles = 100'000;
 
 double surface_tiles(const VoxelBox& box) {
@@ -15,7 +15,7 @@ double surface_tiles(const VoxelBox& box) {
     return 2 * (sides.x * sides.y + sides.y * sides.z + sides.z * sides.x);
 }
 
-void refuse_if_vast(const PlacedObstacle& obstacle, const WorldState& world) {
+void refuse_oversized_obstacle(const PlacedObstacle& obstacle, const WorldState& world) {
     if (surface_tiles(obstacle.voxels()) <= most_surface_tiles) return;
     VoxelBox known;
     for (const IndexedSublevel& sublevel : world.index->sublevels) {
@@ -40,7 +40,7 @@ void Draft::put_obstacle(ObstacleKey key, const Obstacle& obstacle) {
     const auto old = std::ranges::lower_bound(obstacles(), key, {}, &PlacedObstacle::key);
     if (old != obstacles().end() && old->key() == key && old->given() == obstacle) return;
     const PlacedObstacle placed(key, obstacle, before_.agent);
-    refuse_if_vast(placed, before_);
+    refuse_oversized_obstacle(placed, before_);
     change_.obstructed.push_back(placed.voxels());
     Obstacles& all = own_obstacles();
     const auto place = std::ranges::lower_bound(all, key, {}, &PlacedObstacle::key);

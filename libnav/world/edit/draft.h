@@ -27,18 +27,18 @@ public:
     /// The loaded sublevels that have no volume, and so no chunk.
     std::set<std::string>& chunkless() { return chunkless_; }
 
-    /// Chunks count as they were before the change.
+    /// A sublevel with a chunk counts as loaded if it was loaded before this change.
     [[nodiscard]] bool is_loaded(const std::string& sublevel) const {
         return before_.loaded(sublevel) != nullptr || chunkless_.contains(sublevel);
     }
 
     [[nodiscard]] bool has_obstacle(ObstacleKey key) const;
-    /// In place of any with that key.
+    /// Adds the obstacle, or replaces the one that has that key.
     void put_obstacle(ObstacleKey key, const Obstacle& obstacle);
-    /// If it is there.
+    /// Removes the obstacle with that key, if there is one.
     void take_obstacle(ObstacleKey key);
     void set_link(const std::string& name, bool enabled);
-    /// The draft's own copy.
+    /// Returns the draft's own copy of the entity table, which is made on first use.
     EntityTable& entities();
 
     /// Runs one call of an `Edit`, unless an earlier one failed. A failure is kept for `check`.

@@ -1,4 +1,4 @@
-// The members of `Edit` for entities, and how entities stream.
+// The members of `Edit` for entities, and the loading and unloading of a sublevel's entities.
 
 #include "world/edit/entity_edits.h"
 
@@ -39,7 +39,7 @@ void set_holder(Draft& draft, Entity entity, std::uint64_t holder) {
     draft.entities().put(std::move(entity));
 }
 
-/// Null when it is gone.
+/// Returns null when the entity no longer exists.
 const Entity* entity_to_hold(Draft& draft, EntityId id, std::uint64_t holder) {
     if (holder == 0) fail_argument("a holder must be a number other than 0");
     return entities_so_far(draft).find(id);

@@ -10,7 +10,7 @@ namespace nav::detail {
 /// Adds the baked entities of sublevels that were not loaded before. `sublevels` is sorted.
 void bring_entities(Draft& draft, const std::vector<std::string>& sublevels);
 
-/// Throws the `Failure` that adding it would, were its sublevel loaded.
+/// Throws the `Failure` that adding the entity would throw if its sublevel were loaded.
 void check_entity(const WorldState& world, const Entity& entity);
 
 /// Removes every entity of a sublevel.

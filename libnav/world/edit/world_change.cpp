@@ -8,7 +8,7 @@
 namespace nav::detail {
 namespace {
 
-/// A chunk from memory may be new to the index, or have other volumes than it says.
+/// Records a chunk's volumes in the index. A chunk from memory may be new to the index, or have other volumes.
 void remember_volumes(std::shared_ptr<const Index>& index, const Chunk& chunk) {
     const auto known = std::ranges::find(index->sublevels, chunk.sublevel, &IndexedSublevel::name);
     if (known != index->sublevels.end() && known->volumes == chunk.volumes) return;
@@ -19,7 +19,7 @@ void remember_volumes(std::shared_ptr<const Index>& index, const Chunk& chunk) {
     index = std::move(updated);
 }
 
-/// A path through one would ignore the other's geometry.
+/// Refuses two loaded sublevels of which one was baked without the other, since paths would ignore that geometry.
 void refuse_incompatible(const WorldState& world) {
     for (const IndexedSublevel& sublevel : world.index->sublevels) {
         for (const std::uint32_t position : sublevel.incompatible) {
@@ -30,29 +30,29 @@ void refuse_incompatible(const WorldState& world) {
     }
 }
 
-/// Returns the volumes that come and go.
+/// Loads and unloads the change's chunks, and returns their volumes.
 std::vector<VoxelBox> stream_chunks(const WorldChange& change, WorldState& world) {
     std::vector<VoxelBox> changed;
-    const auto mark = [&](const Chunk& chunk) {
+    const auto note_changed = [&](const Chunk& chunk) {
         changed.insert(changed.end(), chunk.coverage.begin(), chunk.coverage.end());
     };
     const auto take_out = [&](std::string_view name) {
         const auto place = std::ranges::lower_bound(world.chunks, name, {}, WorldState::name_of);
         if (place == world.chunks.end() || WorldState::name_of(*place) != name) return place;
-        mark((*place)->chunk);
+        note_changed((*place)->chunk);
         return world.chunks.erase(place);
     };
     for (const std::string& name : change.unload) take_out(name);
     for (const auto& loaded : change.load) {
         world.chunks.insert(take_out(loaded->chunk.sublevel), loaded);
-        mark(loaded->chunk);
+        note_changed(loaded->chunk);
         remember_volumes(world.index, loaded->chunk);
     }
     if (!change.load.empty()) refuse_incompatible(world);
     return changed;
 }
 
-/// Those of links that are switched off too, so that switching one needs no new labels.
+/// Returns the boxes at the ends of all links. Disabled links count too, so that enabling one needs no new labels.
 std::vector<BoxRef> link_ends(const WorldState& world) {
     std::vector<BoxRef> ends;
     for (const Link& link : world.index->annotations.links) {
@@ -63,9 +63,9 @@ std::vector<BoxRef> link_ends(const WorldState& world) {
     return ends;
 }
 
-/// Dead ends cannot be kept up locally, and answers must not depend on the order of edits. So a world with any obstacle
-/// goes without them.
-void lay_out(const WorldState& before, std::span<const VoxelBox> changed, bool streamed, WorldState& after) {
+/// Updates the cells and components. Dead ends cannot be updated locally, and answers must not depend on the order of
+/// edits, so they are not recorded in a world that has any obstacle.
+void update_layout(const WorldState& before, std::span<const VoxelBox> changed, bool streamed, WorldState& after) {
     const bool clear = after.obstacles->empty();
     if (clear || streamed) after.unobstructed.reset();
     if (clear && !streamed && before.unobstructed) {
@@ -113,7 +113,7 @@ std::shared_ptr<const WorldState> apply_change(const WorldState& before, const W
     std::vector<VoxelBox> changed = stream_chunks(change, *after);
     const bool streamed = !changed.empty();
     changed.insert(changed.end(), change.obstructed.begin(), change.obstructed.end());
-    if (!changed.empty()) lay_out(before, changed, streamed, *after);
+    if (!changed.empty()) update_layout(before, changed, streamed, *after);
     if (!changed.empty() || after->links_enabled != before.links_enabled) {
         ++after->revision;
         after->jumps =

@@ -9,21 +9,21 @@ namespace nav::detail {
 
 struct WorldChange {
     std::vector<std::string> unload;
-    /// Each takes the place of any loaded chunk of its name.
+    /// Each of these chunks replaces any loaded chunk of the same name.
     std::vector<std::shared_ptr<const LoadedChunk>> load;
 
-    // Those that are set take the place of the world's.
+    // Each of the next three members, if it is set, replaces the world's.
     std::shared_ptr<const Obstacles> obstacles;
     std::shared_ptr<const EntityTable> entities;
     std::optional<std::vector<bool>> links_enabled;
-    /// The voxels of the obstacles that come, go or move.
+    /// The voxels of the obstacles that are added, removed or moved.
     std::vector<VoxelBox> obstructed;
 };
 
-/// With nothing loaded. The index's annotations must be valid.
+/// Returns a world with nothing loaded. The index's annotations must be valid.
 WorldState empty_world(const AgentProfile& agent, std::shared_ptr<const Index> index);
 
-/// The state after a change. It shares all that the change does not touch. Throws `Failure`.
+/// Returns the state after a change, which shares all that the change does not touch. Throws `Failure`.
 std::shared_ptr<const WorldState> apply_change(const WorldState& before, const WorldChange& change);
 
 /// Throws the `Failure` of loading a sublevel with one that it was baked without.

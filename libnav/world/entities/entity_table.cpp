@@ -56,7 +56,7 @@ std::size_t heap_bytes(const std::string& text) {
 }
 
 std::size_t heap_bytes(const Entity& entity) {
-    // A node of a map has three links and a colour.
+    // A node of a `std::map` has three pointers and a colour.
     constexpr std::size_t node_bytes = 4 * sizeof(void*) + sizeof(Properties::value_type);
     std::size_t bytes = heap_bytes(entity.sublevel);
     for (const auto& [name, value] : entity.properties) {

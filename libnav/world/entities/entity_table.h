@@ -17,37 +17,38 @@ public:
         EntityId key = 0;
         std::shared_ptr<const Entity> entity;
     };
-    /// Files an id under a number.
+    /// An entry of an index: the number that an entity is filed under, and its id.
     struct Entry {
         std::pair<std::uint64_t, EntityId> key;
     };
     using Entries = SharedSorted<Entry>;
 
-    /// Entities are filed by place in cubes of this many voxels a side, as many along each axis as a Morton code holds.
+    /// Entities are indexed by position in a grid of buckets, each of this many voxels a side. The grid has as many
+    /// buckets along each axis as a Morton code can hold.
     static constexpr double bucket_voxels = 8;
 
     explicit EntityTable(double voxel_size) : bucket_size_(bucket_voxels * voxel_size) {}
 
     [[nodiscard]] const Entity* find(EntityId id) const;
     [[nodiscard]] const SharedSorted<Record>& records() const { return records_; }
-    /// Each entity under the tag of each of its properties and of its sublevel. Tags are hashes, so they may collide.
+    /// This index has each entity under the tags of its properties and its sublevel. Tags are hashes, and may collide.
     [[nodiscard]] const Entries& by_tag() const { return by_tag_; }
-    /// Each entity under the Morton code of its bucket.
+    /// This index has each entity under the Morton code of its bucket.
     [[nodiscard]] const Entries& by_place() const { return by_place_; }
-    /// The collidable ones, under the bits of their `obstacle_extent`.
+    /// This index has each entity with an obstacle under the bits of its `obstacle_extent`.
     [[nodiscard]] const Entries& by_extent() const { return by_extent_; }
     /// The greatest `obstacle_extent`, leaving out a few that are larger than a bucket.
     [[nodiscard]] double usual_extent() const;
 
-    /// In buckets from the corner of the grid, and held to it. That never makes two points farther apart.
+    /// Converts a point to buckets from the grid's corner, clamped to the grid. Clamping never moves two points apart.
     [[nodiscard]] Vec3 grid_point(const Vec3& point) const;
     [[nodiscard]] double bucket_size() const { return bucket_size_; }
-    /// In the units of `grid_point`, the buckets whose codes share the leading bits that these two share.
+    /// Returns the box, in the units of `grid_point`, of the buckets whose codes start with the bits that both share.
     static Bounds buckets_between(std::uint64_t first_code, std::uint64_t last_code);
 
-    /// In place of any with its id.
+    /// Adds the entity, or replaces the one that has its id.
     void put(Entity entity);
-    /// It must be there.
+    /// The entity must be in the table.
     void erase(EntityId id);
 
     [[nodiscard]] std::size_t heap_bytes() const;
@@ -69,7 +70,7 @@ std::uint64_t sublevel_tag(std::string_view sublevel);
 /// How far from its position an entity's obstacle reaches, leaving out the size of a voxel; 0 without one.
 double obstacle_extent(const Entity& entity);
 
-/// The heap memory that its members hold.
+/// The heap memory that the argument holds, not counting the object itself.
 std::size_t heap_bytes(const Entity& entity);
 std::size_t heap_bytes(const std::string& text);
 

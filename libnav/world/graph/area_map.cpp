@@ -8,7 +8,7 @@
 namespace nav::detail {
 namespace {
 
-// Modifiers that cross one another make pieces and areas with the cube of their number.
+// When n modifiers cross one another, the numbers of pieces and areas grow with the cube of n.
 constexpr std::size_t most_modifiers = 32'768;
 constexpr std::size_t most_area_pieces = 131'072;
 constexpr std::size_t most_areas = 4096;
@@ -48,14 +48,14 @@ AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size)
     }
     std::erase_if(pieces_, [](const Piece& piece) { return piece.area == 0; });
     pieces_.shrink_to_fit();
-    // Only now, so that the order of the modifiers does not matter.
+    // Costs are clamped only at the end, so that the order of the modifiers does not matter.
     for (Area& area : areas_) area.cost = std::clamp(area.cost, 0.01, 1e6);
     hulls_.resize(pieces_.size());
     build_tree(0, pieces_.size());
 }
 
 void AreaMap::paint(const Modifier& modifier, const VoxelBox& volume) {
-    // Its names count even when it holds no voxel, so that they are the same for every agent.
+    // A modifier's names are registered even when it holds no voxel, so that they are the same for every agent.
     const AreaId over_air = modified(0, modifier);
     if (volume.empty()) return;
     std::vector<VoxelBox> bare{volume};

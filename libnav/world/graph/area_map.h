@@ -9,13 +9,13 @@
 
 namespace nav::detail {
 
-/// What the modifiers over a voxel come to.
+/// The combined effect of the modifiers that cover a voxel. `cost` is the cost multiplier.
 struct Area {
     double cost = 1;
     /// Positions in the map's `mediums` and `names`.
     std::uint32_t medium = 0;
     std::vector<std::uint32_t> names;
-    /// Areas that differ only in cost share this number. Whoever may enter one of them may enter all.
+    /// Areas that differ only in cost share this number. A traveller that may enter one of them may enter all.
     std::uint32_t kind = 0;
 };
 
@@ -33,14 +33,14 @@ public:
     [[nodiscard]] bool plain() const { return pieces_.empty(); }
     [[nodiscard]] std::span<const Area> areas() const { return areas_; }
     const Area& operator[](AreaId area) const { return areas_[area]; }
-    /// The first is air.
+    /// The names of the mediums. The first is air.
     [[nodiscard]] const std::vector<std::string>& mediums() const { return mediums_; }
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
     [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
 
     [[nodiscard]] AreaId area_at(const Voxel& voxel) const;
 
-    /// Calls `visit(piece)` for each piece whose box passes `test`, which must pass any box around such a box too.
+    /// Calls `visit(piece)` for each piece whose box passes `test`. If a box passes, any box around it must pass too.
     template <class Test, class Visit>
     void find(const Test& test, const Visit& visit) const {
         find_among(0, pieces_.size(), test, visit);
@@ -65,12 +65,13 @@ private:
     std::vector<Area> areas_;
     std::vector<std::string> mediums_;
     std::vector<std::string> names_;
-    /// An implicit tree: the middle piece of a range is its root, and the hull at that place encloses the range.
+    /// The pieces form an implicit tree: the middle piece of a range is its root, and the hull at the same position
+    /// encloses the range.
     std::vector<Piece> pieces_;
     std::vector<VoxelBox> hulls_;
 };
 
-/// Cuts boxes where `pieces`, which are disjoint, begin and end. All in the same coordinates.
+/// Cuts boxes at the borders of the disjoint `pieces`, and gives each part its area. Both use the same coordinates.
 std::vector<AreaMap::Piece> split_by_area(std::span<const VoxelBox> boxes, std::span<const AreaMap::Piece> pieces);
 
 }  // namespace nav::detail

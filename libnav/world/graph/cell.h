@@ -29,10 +29,10 @@ struct RegionLink {
     std::uint32_t region = 0;
     Slot other_slot = no_slot;
     std::uint32_t other_region = 0;
-    /// Bounds the portals between the two. It counts from the corner of the cell's tile, or else the other's; between
-    /// two open cells it is unused.
+    /// The rectangle around the portals between the two regions. It is relative to this cell's tile or, if this cell is
+    /// open, to the other's. It is unused between two open cells.
     TileBox opening;
-    /// Positions among the two regions' gates, or 0 for a region without routes.
+    /// Positions among the two regions' gates, or 0 for a region that has no stored gates.
     std::uint8_t gate = 0;
     std::uint8_t other_gate = 0;
 };
@@ -42,25 +42,25 @@ struct RegionLink {
 struct Cell {
     Voxel origin{};
     int shift = tile_shift;
-    std::shared_ptr<const Tile> tile;  ///< Null when open.
+    std::shared_ptr<const Tile> tile;  ///< The tile is null in an open cell.
     std::vector<VoxelBox> open_boxes;
-    /// For each region; empty when all are plain air.
+    /// Each region's area. The list is empty when all are plain air.
     std::vector<AreaId> areas;
 
-    /// Each box's first entry in `links`, then their number.
+    /// Each box's first entry in `links`, then the total.
     std::vector<std::uint32_t> first_link;
-    /// The portals that lead to another region, in an order that depends only on where the boxes are.
+    /// Each box's neighbours in other regions, in an order that depends only on where the boxes are.
     std::vector<BoxRef> links;
-    /// Sorted by region, and those to one other region are together.
+    /// The edges are sorted by region, and those that lead to the same other region are consecutive.
     std::vector<RegionLink> region_links;
-    /// For face 2 * axis + (upper ? 1 : 0), the cell beyond it, if one alone covers it all.
+    /// For face 2 * axis + (upper ? 1 : 0), the cell beyond it if one cell covers the whole face, or else `no_slot`.
     std::array<Slot, 6> beyond{};
 
     [[nodiscard]] VoxelBox node() const { return VoxelBox::cube(origin, 1 << shift); }
     [[nodiscard]] std::uint32_t box_count() const {
         return static_cast<std::uint32_t>(tile ? tile->boxes.size() : open_boxes.size());
     }
-    /// In lattice coordinates.
+    /// Returns a box in lattice coordinates.
     [[nodiscard]] VoxelBox box(std::uint32_t index) const {
         return tile ? tile->boxes[index].at(origin) : open_boxes[index];
     }
@@ -72,7 +72,7 @@ struct Cell {
 
     [[nodiscard]] AreaId area_of_region(std::uint32_t region) const { return areas.empty() ? 0 : areas[region]; }
     [[nodiscard]] AreaId area_of(std::uint32_t box) const { return areas.empty() ? 0 : areas[region_of(box)]; }
-    /// Whether a border between areas runs through it. The octree of a tile knows nothing of that.
+    /// Whether a border between areas runs through the cell. A tile's octree does not show such borders.
     [[nodiscard]] bool has_several_areas() const {
         return std::adjacent_find(areas.begin(), areas.end(), std::not_equal_to()) != areas.end();
     }
@@ -90,7 +90,7 @@ struct Cell {
     [[nodiscard]] const TileRoutes::Region* routes_of(std::uint32_t region) const {
         return tile ? tile->routes.find(region) : nullptr;
     }
-    /// The opening of one of an open cell's links, in lattice coordinates.
+    /// The opening of one of an open cell's region edges, in lattice coordinates.
     [[nodiscard]] VoxelBox opening_of(const RegionLink& link, const Cell& other) const {
         return other.tile ? link.opening.at(other.origin)
                           : open_boxes[link.region].clipped(other.open_boxes[link.other_region]);

@@ -17,7 +17,7 @@ VoxelBox beyond_face(VoxelBox node, int face) {
     return node;
 }
 
-/// The faces of a cell's boxes on one of its own, within the tile at `frame`.
+/// Collects the box faces that lie on one face of a cell, within the tile at `frame`.
 void gather_faces(const Cell& cell, int face, const Voxel& frame, std::vector<BoxFace>& faces) {
     const int axis = face / 2;
     const bool upper = face % 2 == 1;
@@ -42,14 +42,14 @@ auto ends_of(const RegionLink& link) {
     return std::tuple(link.region, link.other_region, link.gate, link.other_gate);
 }
 
-/// Widens the opening of `link` to take in that of `more`, if they join the same gates.
+/// Widens the opening of `link` to enclose that of `more` if they join the same gates, and returns whether it did.
 bool absorb(RegionLink& link, const RegionLink& more) {
     if (link.other_slot != more.other_slot || ends_of(link) != ends_of(more)) return false;
     link.opening = link.opening.joined(more.opening);
     return true;
 }
 
-/// The region of a box, and its gate that holds a portal of that box.
+/// Returns the region of a box, and which of that region's gates holds a portal of the box.
 std::pair<std::uint32_t, std::uint8_t> side_of(const Cell& cell, std::uint32_t box, const VoxelBox& portal) {
     const std::uint32_t region = cell.region_of(box);
     const TileRoutes::Region* routes = cell.routes_of(region);
@@ -65,18 +65,18 @@ struct Contact {
     std::size_t end_pair;
 };
 
-struct Relink {
+struct CellContacts {
     Slot slot;
     std::vector<Contact> contacts;
     std::array<Slot, 6> beyond{no_slot, no_slot, no_slot, no_slot, no_slot, no_slot};
 };
 
-class CellLinker {
+class NeighbourFinder {
 public:
-    explicit CellLinker(CellMap& cells) : cells_(cells) {}
+    explicit NeighbourFinder(CellMap& cells) : cells_(cells) {}
 
     void include(Slot slot) {
-        if (index_of_.try_emplace(slot, relinks_.size()).second) relinks_.push_back({slot});
+        if (index_of_.try_emplace(slot, entries_.size()).second) entries_.push_back({slot});
     }
 
     /// Finds the contacts of the cells included so far, and includes the cells that they touch.
@@ -84,27 +84,27 @@ public:
 
     void finish() {
         find_contacts(false);
-        for (Relink& relink : relinks_) {
-            std::ranges::sort(relink.contacts, {}, &Contact::other_code);
-            const Cell& old = cells_[relink.slot];
+        for (CellContacts& entry : entries_) {
+            std::ranges::sort(entry.contacts, {}, &Contact::other_code);
+            const Cell& old = cells_[entry.slot];
             Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas};
-            cell.beyond = relink.beyond;
-            fill_links(cell, relink.contacts);
-            fill_region_links(cell, relink.contacts);
-            cells_.replace(relink.slot, std::move(cell));
+            cell.beyond = entry.beyond;
+            fill_links(cell, entry.contacts);
+            fill_region_links(cell, entry.contacts);
+            cells_.replace(entry.slot, std::move(cell));
         }
     }
 
 private:
     void find_contacts(bool spread) {
-        for (const std::size_t end = relinks_.size(); done_ < end; ++done_) {
-            const Slot slot = relinks_[done_].slot;
+        for (const std::size_t end = entries_.size(); done_ < end; ++done_) {
+            const Slot slot = entries_[done_].slot;
             const Cell& cell = cells_[slot];
             if (cell.open_boxes.size() > 1 || cell.has_several_areas()) add_contact(slot, slot, 0);
             for (int face = 0; face < 6; ++face) {
                 cells_.for_each_in(beyond_face(cell.node(), face), [&](Slot other) {
                     if (spread) include(other);
-                    if (cells_[other].shift >= cell.shift) relinks_[done_].beyond[face] = other;
+                    if (cells_[other].shift >= cell.shift) entries_[done_].beyond[face] = other;
                     const auto found = index_of_.find(other);
                     if (found != index_of_.end() && found->second < done_) return;
                     add_contact(face % 2 == 1 ? slot : other, face % 2 == 1 ? other : slot, face / 2);
@@ -117,14 +117,14 @@ private:
         const std::size_t first = pairs_.size();
         match_boxes(cells_[low], cells_[high], axis);
         if (pairs_.size() == first) return;
-        const auto tell = [&](Slot slot, Slot other, bool other_is_high) {
+        const auto record = [&](Slot slot, Slot other, bool other_is_high) {
             const auto found = index_of_.find(slot);
             if (found == index_of_.end()) return;
-            relinks_[found->second].contacts.push_back(
+            entries_[found->second].contacts.push_back(
                 {tile_code(cells_[other].origin), other, other_is_high, first, pairs_.size()});
         };
-        tell(low, high, true);
-        if (low != high) tell(high, low, false);
+        record(low, high, true);
+        if (low != high) record(high, low, false);
     }
 
     void match_boxes(const Cell& low, const Cell& high, int axis) {
@@ -199,7 +199,7 @@ private:
         cell.region_links = region_links_;
     }
 
-    /// Only runs of portals between the same gates are joined.
+    /// Consecutive portals between the same gates become one edge. The caller merges the rest.
     void add_portals_as_region_links(const Cell& cell, const Contact& contact) {
         const Cell& other = cells_[contact.other];
         const Voxel& frame = cell.tile ? cell.origin : other.origin;
@@ -214,7 +214,7 @@ private:
     }
 
     CellMap& cells_;
-    std::vector<Relink> relinks_;
+    std::vector<CellContacts> entries_;
     std::unordered_map<Slot, std::size_t> index_of_;
     std::size_t done_ = 0;
     std::vector<BoxPair> pairs_;
@@ -227,15 +227,15 @@ private:
 }  // namespace
 
 void link_cells(CellMap& cells, std::span<const Slot> added, std::span<const VoxelBox> vacated) {
-    CellLinker linker(cells);
-    for (const Slot slot : added) linker.include(slot);
-    linker.find_contacts_and_neighbours();
+    NeighbourFinder finder(cells);
+    for (const Slot slot : added) finder.include(slot);
+    finder.find_contacts_and_neighbours();
     for (const VoxelBox& node : vacated) {
         for (int face = 0; face < 6; ++face) {
-            cells.for_each_in(beyond_face(node, face), [&](Slot slot) { linker.include(slot); });
+            cells.for_each_in(beyond_face(node, face), [&](Slot slot) { finder.include(slot); });
         }
     }
-    linker.finish();
+    finder.finish();
 }
 
 }  // namespace nav::detail

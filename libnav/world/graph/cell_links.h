@@ -6,7 +6,7 @@
 
 namespace nav::detail {
 
-/// Works out the links of the `added` cells, and anew those of every cell beside them or beside a `vacated` node.
+/// Finds the neighbours of the `added` cells, and finds them again for every cell beside those or a `vacated` node.
 void link_cells(CellMap& cells, std::span<const Slot> added, std::span<const VoxelBox> vacated);
 
 }  // namespace nav::detail

@@ -15,7 +15,7 @@ struct TreeNode;
 /// What fills a node of the octree: one cell, several below a tree node, or nothing.
 struct Subtree {
     Slot slot = no_slot;
-    /// May be a smaller node within the one it fills, when the nodes in between would have one child each.
+    /// The node may be smaller than the one that it fills, when the nodes in between would have one child each.
     std::shared_ptr<const TreeNode> node;
 
     [[nodiscard]] bool empty() const { return slot == no_slot && !node; }
@@ -38,7 +38,7 @@ struct TreeNode {
 class CellMap {
 public:
     const Cell& operator[](Slot slot) const { return *cells_[slot]; }
-    /// Null for a slot that is not in use. Snapshots share a cell until it, or one beside it, changes.
+    /// Returns null for a slot that is not in use. Snapshots share a cell until it, or one beside it, changes.
     [[nodiscard]] const Cell* find_slot(Slot slot) const { return slot < slot_limit() ? cells_[slot].get() : nullptr; }
     /// Every slot in use is below this.
     [[nodiscard]] Slot slot_limit() const { return static_cast<Slot>(cells_.size()); }
@@ -47,7 +47,7 @@ public:
     [[nodiscard]] Slot find(const Voxel& voxel) const;
     /// The box that holds the voxel, if it is free.
     [[nodiscard]] std::optional<BoxRef> box_at(const Voxel& voxel) const;
-    /// By the octree, where `box_at` goes by the boxes.
+    /// Tests the voxel against the octree, whereas `box_at` tests it against the boxes.
     [[nodiscard]] bool is_free(const Voxel& voxel) const;
 
     /// Calls `visit(slot)` for the cells whose nodes overlap `box`, in Morton order.
@@ -66,7 +66,7 @@ public:
     void replace(Slot slot, Cell cell);
     void remove(Slot slot);
 
-    /// Of the tree and the table, without the cells.
+    /// The memory of the tree and the slot table, without the cells.
     [[nodiscard]] std::size_t heap_bytes() const;
 
 private:

@@ -6,52 +6,52 @@
 namespace nav::detail {
 namespace {
 
-/// An open node that starts more volumes and areas than this is split, so that changing one of them stays a local
-/// matter.
+/// An open node is split when more volumes and area pieces than this have their lower corner in it, so that a change to
+/// one of them rebuilds little.
 constexpr std::size_t most_volumes_in_open_node = 8;
 
-/// What one chunk has in one node.
-struct Share {
+/// The blocks of one chunk that lie in one node.
+struct ChunkPart {
     const Chunk* chunk;
     std::span<const ChunkBlock> blocks;
 };
 
-/// A node of the octree, with all that bears on it.
-struct Site {
+/// A node of the octree, with the chunks, changes, obstacles and areas that affect it.
+struct NodeContents {
     Voxel origin;
     int shift;
-    std::vector<Share> shares;
+    std::vector<ChunkPart> parts;
     std::vector<VoxelBox> changed;
-    /// Those that block some of it.
+    /// The obstacles that block some of the node.
     std::vector<const PlacedObstacle*> obstacles;
     std::vector<AreaMap::Piece> areas;
 
     [[nodiscard]] VoxelBox bounds() const { return VoxelBox::cube(origin, 1 << shift); }
 
-    [[nodiscard]] Site child(int octant) const {
-        Site site{octant_origin(origin, shift, octant), shift - 1};
-        const VoxelBox box = site.bounds();
+    [[nodiscard]] NodeContents child(int octant) const {
+        NodeContents contents{octant_origin(origin, shift, octant), shift - 1};
+        const VoxelBox box = contents.bounds();
         const auto overlaps = [&](const VoxelBox& other) { return other.overlaps(box); };
-        std::ranges::copy_if(changed, std::back_inserter(site.changed), overlaps);
-        if (site.changed.empty()) return site;
-        std::ranges::copy_if(areas, std::back_inserter(site.areas), overlaps, &AreaMap::Piece::box);
-        std::ranges::copy_if(obstacles, std::back_inserter(site.obstacles),
+        std::ranges::copy_if(changed, std::back_inserter(contents.changed), overlaps);
+        if (contents.changed.empty()) return contents;
+        std::ranges::copy_if(areas, std::back_inserter(contents.areas), overlaps, &AreaMap::Piece::box);
+        std::ranges::copy_if(obstacles, std::back_inserter(contents.obstacles),
                              [&](const PlacedObstacle* obstacle) { return obstacle->blocks_any(box); });
-        const std::uint64_t first = tile_code(site.origin);
-        for (const Share& share : shares) {
-            if (std::ranges::none_of(share.chunk->coverage, overlaps)) continue;
-            site.shares.push_back(
-                {share.chunk,
-                 {std::ranges::lower_bound(share.blocks, first, {}, &ChunkBlock::code),
-                  std::ranges::lower_bound(share.blocks, first + codes_in_node(site.shift), {}, &ChunkBlock::code)}});
+        const std::uint64_t first = tile_code(contents.origin);
+        for (const ChunkPart& part : parts) {
+            if (std::ranges::none_of(part.chunk->coverage, overlaps)) continue;
+            contents.parts.push_back({part.chunk,
+                                      {std::ranges::lower_bound(part.blocks, first, {}, &ChunkBlock::code),
+                                       std::ranges::lower_bound(part.blocks, first + codes_in_node(contents.shift), {},
+                                                                &ChunkBlock::code)}});
         }
-        return site;
+        return contents;
     }
 
     [[nodiscard]] std::vector<VoxelBox> covered() const {
         std::vector<VoxelBox> pieces;
-        for (const Share& share : shares) {
-            for (const VoxelBox& volume : share.chunk->coverage) {
+        for (const ChunkPart& part : parts) {
+            for (const VoxelBox& volume : part.chunk->coverage) {
                 if (volume.overlaps(bounds())) pieces.push_back(volume.clipped(bounds()));
             }
         }
@@ -60,55 +60,56 @@ struct Site {
 
     [[nodiscard]] bool has_blocks() const {
         return !obstacles.empty() ||
-               std::ranges::any_of(shares, [](const Share& share) { return !share.blocks.empty(); });
+               std::ranges::any_of(parts, [](const ChunkPart& part) { return !part.blocks.empty(); });
     }
 
     /// Above the size of a tile, a solid node lies wholly within its chunk's volumes.
     [[nodiscard]] bool is_solid() const {
         const auto fills = [&](const PlacedObstacle* obstacle) { return obstacle->blocks_all(bounds()); };
         if (std::ranges::any_of(obstacles, fills)) return true;
-        return shift > tile_shift && std::ranges::any_of(shares, [&](const Share& share) {
-                   return !share.blocks.empty() && share.blocks.front().shift >= shift;
+        return shift > tile_shift && std::ranges::any_of(parts, [&](const ChunkPart& part) {
+                   return !part.blocks.empty() && part.blocks.front().shift >= shift;
                });
     }
 
     [[nodiscard]] bool must_split() const {
         if (shift == tile_shift) return false;
         std::size_t volumes = 0;
-        for (const Share& share : shares) {
-            for (const VoxelBox& volume : share.chunk->coverage) volumes += bounds().contains(volume.lo) ? 1 : 0;
+        for (const ChunkPart& part : parts) {
+            for (const VoxelBox& volume : part.chunk->coverage) volumes += bounds().contains(volume.lo) ? 1 : 0;
         }
         for (const AreaMap::Piece& piece : areas) volumes += bounds().contains(piece.box.lo) ? 1 : 0;
         return has_blocks() || volumes > most_volumes_in_open_node;
     }
 };
 
-/// The tile that the chunks and obstacles at a site make together, or null when it has no free voxel.
-std::shared_ptr<const Tile> merged_tile(const Site& site) {
-    if (site.shares.size() == 1 && site.obstacles.empty()) return site.shares.front().blocks.front().tile;
+/// Returns the tile that a node's chunks and obstacles make together, or null when it has no free voxel.
+std::shared_ptr<const Tile> merged_tile(const NodeContents& contents) {
+    if (contents.parts.size() == 1 && contents.obstacles.empty()) return contents.parts.front().blocks.front().tile;
     TileBits blocked;
-    for (const Share& share : site.shares) {
-        if (share.blocks.empty()) continue;
+    for (const ChunkPart& part : contents.parts) {
+        if (part.blocks.empty()) continue;
         TileBits own;
-        if (const auto& tile = share.blocks.front().tile) {
+        if (const auto& tile = part.blocks.front().tile) {
             tile->octree.expand_into(own);
         } else {
             own.set(whole_tile);
         }
-        TileCoverage(share.chunk->coverage, site.origin).restrict(own);
+        TileCoverage(part.chunk->coverage, contents.origin).restrict(own);
         blocked |= own;
     }
-    const TileCoverage coverage(site.covered(), site.origin);
-    for (const PlacedObstacle* obstacle : site.obstacles) obstacle->rasterise(site.origin, blocked);
-    if (!site.obstacles.empty()) coverage.restrict(blocked);
+    const TileCoverage coverage(contents.covered(), contents.origin);
+    for (const PlacedObstacle* obstacle : contents.obstacles) obstacle->rasterise(contents.origin, blocked);
+    if (!contents.obstacles.empty()) coverage.restrict(blocked);
     Tile tile = build_tile(blocked, coverage);
     return tile.boxes.empty() ? nullptr : std::make_shared<Tile>(std::move(tile));
 }
 
-Subtree child_of(const Subtree& subtree, const Site& site, int octant) {
+Subtree child_of(const Subtree& subtree, const NodeContents& contents, int octant) {
     if (!subtree.node) return {};
-    if (subtree.node->shift == site.shift) return subtree.node->children[octant];
-    const VoxelBox child = VoxelBox::cube(octant_origin(site.origin, site.shift, octant), 1 << (site.shift - 1));
+    if (subtree.node->shift == contents.shift) return subtree.node->children[octant];
+    const VoxelBox child =
+        VoxelBox::cube(octant_origin(contents.origin, contents.shift, octant), 1 << (contents.shift - 1));
     return child.contains(subtree.node->origin) ? subtree : Subtree{};
 }
 
@@ -116,27 +117,27 @@ class CellRebuilder {
 public:
     explicit CellRebuilder(CellMap& cells) : cells_(cells) {}
 
-    CellChanges run(Site root) && {
+    CellChanges run(NodeContents root) && {
         cells_.set_root(rebuild(Subtree(cells_.root()), std::move(root)));
         link_cells(cells_, changes_.added, vacated_);
         return std::move(changes_);
     }
 
 private:
-    Subtree rebuild(const Subtree& old, Site site) {
-        if (site.changed.empty()) return old;
-        const bool vacant = site.shares.empty() || site.is_solid();
-        if (vacant || !site.must_split()) {
+    Subtree rebuild(const Subtree& old, NodeContents contents) {
+        if (contents.changed.empty()) return old;
+        const bool vacant = contents.parts.empty() || contents.is_solid();
+        if (vacant || !contents.must_split()) {
             discard(old);
-            return vacant ? Subtree{} : make_cell(site);
+            return vacant ? Subtree{} : make_cell(contents);
         }
         if (old.slot != no_slot) {
             discard(old);
-            site.changed = {site.bounds()};
+            contents.changed = {contents.bounds()};
         }
-        TreeNode node{site.origin, site.shift};
+        TreeNode node{contents.origin, contents.shift};
         for (int octant = 0; octant < 8; ++octant) {
-            node.children[octant] = rebuild(child_of(old, site, octant), site.child(octant));
+            node.children[octant] = rebuild(child_of(old, contents, octant), contents.child(octant));
         }
         const auto filled = std::ranges::count(node.children, false, &Subtree::empty);
         if (filled == 0) return {};
@@ -144,15 +145,15 @@ private:
         return filled == 1 && first.node ? first : Subtree{.node = std::make_shared<TreeNode>(std::move(node))};
     }
 
-    Subtree make_cell(const Site& site) {
-        Cell cell{site.origin, site.shift};
-        if (site.has_blocks()) {
-            cell.tile = merged_tile(site);
+    Subtree make_cell(const NodeContents& contents) {
+        Cell cell{contents.origin, contents.shift};
+        if (contents.has_blocks()) {
+            cell.tile = merged_tile(contents);
         } else {
-            cell.open_boxes = disjoint_cover(site.covered());
+            cell.open_boxes = disjoint_cover(contents.covered());
         }
         if (cell.box_count() == 0) return {};
-        if (!site.areas.empty()) apply_areas(site.areas, cell);
+        if (!contents.areas.empty()) apply_areas(contents.areas, cell);
         changes_.added.push_back(cells_.add(std::move(cell)));
         return {changes_.added.back()};
     }
@@ -175,8 +176,8 @@ private:
 }  // namespace
 
 CellChanges rebuild_cells(WorldState& world, std::span<const VoxelBox> changed) {
-    Site root{root_origin, root_shift, {}, {changed.begin(), changed.end()}};
-    for (const auto& loaded : world.chunks) root.shares.push_back({&loaded->chunk, loaded->chunk.blocks});
+    NodeContents root{root_origin, root_shift, {}, {changed.begin(), changed.end()}};
+    for (const auto& loaded : world.chunks) root.parts.push_back({&loaded->chunk, loaded->chunk.blocks});
     for (const PlacedObstacle& obstacle : *world.obstacles) root.obstacles.push_back(&obstacle);
     root.areas.assign(world.areas->pieces().begin(), world.areas->pieces().end());
     return CellRebuilder(world.cells).run(std::move(root));

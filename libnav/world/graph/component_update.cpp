@@ -8,7 +8,8 @@
 namespace nav::detail {
 namespace {
 
-/// Numbers are never used twice, so past these the world is labelled anew, which costs little for each edit.
+/// Region numbers are never reused, so past these limits the whole world is labelled again. The cost is spread over
+/// many edits.
 constexpr std::uint32_t spare_region_numbers = 4096;
 constexpr std::size_t most_merged_labels = 1024;
 
@@ -17,7 +18,7 @@ struct RegionRef {
     std::uint32_t region;
 };
 
-/// The regions of some cells and those beside them, grouped by how those cells alone join them.
+/// The regions of some cells and their neighbours, grouped by whether they are connected through those cells alone.
 class LocalGroups {
 public:
     LocalGroups(const CellMap& cells, const Components& numbers, const AreaMap& areas, std::span<const Slot> slots)
@@ -59,7 +60,7 @@ private:
 };
 
 /// Floods from several regions in turn, joining the floods that meet, until one is left (Even and Shiloach, "An On-Line
-/// Edge-Deletion Problem", 1981). A flood that dries up before then has found a whole component.
+/// Edge-Deletion Problem", 1981). A flood that runs out of regions before then has found a whole component.
 class FloodRace {
 public:
     FloodRace(const CellMap& cells, const Components& numbers, const AreaMap& areas)
@@ -213,7 +214,7 @@ void Components::update(const CellMap& before, const CellMap& after, const CellC
         return;
     }
     way_out_.reset();
-    // Once it is made, it is asked only about regions whose numbers stay.
+    // After it is made, `old_groups` is asked only about regions whose numbers do not change.
     LocalGroups old_groups(before, *this, areas, changes.removed);
     ComponentUpdate update(*this, after, areas);
     update.number(changes.added);

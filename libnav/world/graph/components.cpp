@@ -7,24 +7,24 @@ namespace nav::detail {
 
 namespace {
 
-/// A region's neighbours: how many, and the exclusive or of their numbers, which names the last one left.
+/// The count of a region's neighbours, and the exclusive or of their numbers. When one is left, that is its number.
 struct Neighbours {
     std::uint32_t count = 0;
-    std::uint32_t folded = 0;
+    std::uint32_t xor_of_numbers = 0;
 };
 
-/// Takes away regions with one neighbour until there are none.
+/// Removes regions with one neighbour until there are none, and returns that neighbour for each removed region.
 std::vector<std::uint32_t> peel_dead_ends(std::vector<Neighbours>& neighbours) {
-    std::vector<std::uint32_t> way_out(neighbours.size(), Components::no_region);
+    std::vector<std::uint32_t> exit_of(neighbours.size(), Components::no_region);
     for (std::uint32_t first = 0; first < neighbours.size(); ++first) {
-        for (std::uint32_t region = first; neighbours[region].count == 1; region = way_out[region]) {
-            way_out[region] = neighbours[region].folded;
+        for (std::uint32_t region = first; neighbours[region].count == 1; region = exit_of[region]) {
+            exit_of[region] = neighbours[region].xor_of_numbers;
             neighbours[region].count = 0;
-            --neighbours[way_out[region]].count;
-            neighbours[way_out[region]].folded ^= region;
+            --neighbours[exit_of[region]].count;
+            neighbours[exit_of[region]].xor_of_numbers ^= region;
         }
     }
-    return way_out;
+    return exit_of;
 }
 
 }  // namespace
@@ -60,7 +60,7 @@ Components::Components(const CellMap& cells, const AreaMap& areas) {
 }
 
 void Components::find_dead_ends(const CellMap& cells, std::span<const BoxRef> exits) {
-    // Two neighbours that are never taken away keep a region from being peeled.
+    // Counting two extra neighbours, which are never removed, keeps a region out of every dead end.
     constexpr std::uint32_t pinned = 2;
     std::vector<Neighbours> neighbours(region_limit());
     for (const BoxRef& exit : exits) {
@@ -73,7 +73,7 @@ void Components::find_dead_ends(const CellMap& cells, std::span<const BoxRef> ex
             const std::pair ends(region_number(slot, link.region), region_number(link.other_slot, link.other_region));
             if (std::exchange(last, ends) == ends) continue;
             ++neighbours[ends.first].count;
-            neighbours[ends.first].folded ^= ends.second;
+            neighbours[ends.first].xor_of_numbers ^= ends.second;
             if (cell.areas.empty() ||
                 cell.areas[link.region] == cells[link.other_slot].area_of_region(link.other_region))
                 continue;

@@ -9,7 +9,7 @@
 
 namespace nav::detail {
 
-/// The cells that a change took away, by their slots before it, and those that it made. A slot may be in both.
+/// The cells that a change removed, by their slots before it, and the cells that it added. A slot may be in both lists.
 struct CellChanges {
     std::vector<Slot> removed;
     std::vector<Slot> added;
@@ -25,7 +25,7 @@ public:
     struct Border {
         std::uint32_t from = 0;
         std::uint32_t to = 0;
-        /// Any area of each.
+        /// One area of each component, which stands for the component's kind of area.
         AreaId from_area = 0;
         AreaId to_area = 0;
     };
@@ -34,13 +34,13 @@ public:
     /// Labels the whole world, numbering regions and components in Morton order of their cells.
     Components(const CellMap& cells, const AreaMap& areas);
 
-    /// Follows a change from `before`, which these labels are of, to `after`, and forgets the dead ends. The work is
-    /// local, unless the change cuts a loop or a component: it then grows with the loop, or the smaller part.
+    /// Updates the labels of `before` to those of `after`, and forgets the dead ends. The work is local, unless the
+    /// change cuts a loop or a component: it then grows with the size of the loop, or of the smaller part.
     void update(const CellMap& before, const CellMap& after, const CellChanges& changes, const AreaMap& areas);
-    /// Finds them anew. No region that holds an `exit` or borders another area is in one.
+    /// Finds the dead ends from scratch. A region that holds one of `exits`, or borders another area, is never in one.
     void find_dead_ends(const CellMap& cells, std::span<const BoxRef> exits);
 
-    /// Every component's number is below this, as every region's is below the next.
+    /// Every component's number is below `limit`, and every region's is below `region_limit`.
     [[nodiscard]] std::uint32_t limit() const { return limit_; }
     [[nodiscard]] std::uint32_t region_limit() const { return static_cast<std::uint32_t>(label_.size()); }
     /// A cell's region, numbered across the world.
@@ -51,12 +51,12 @@ public:
         const std::uint32_t label = label_[region_number(slot, region)];
         return merged_.empty() ? label : resolve(label);
     }
-    /// For a region in a dead end, the one neighbour by which all routes leave it; otherwise `no_region`. A search
-    /// need not enter a dead end that does not hold its target. Both are region numbers.
+    /// For a region in a dead end, returns the one neighbour through which all routes leave it; otherwise `no_region`.
+    /// A search need not enter a dead end that does not hold its target. The argument and result are region numbers.
     [[nodiscard]] std::uint32_t way_out(std::uint32_t number) const {
         return way_out_ ? (*way_out_)[number] : no_region;
     }
-    /// One for each component that touches `component`.
+    /// Returns one border for each component that touches `component`.
     [[nodiscard]] std::span<const Border> borders_of(std::uint32_t component) const;
 
     [[nodiscard]] std::size_t heap_bytes() const;
@@ -67,12 +67,12 @@ private:
     [[nodiscard]] std::uint32_t resolve(std::uint32_t label) const;
     void find_borders(const CellMap& cells, const AreaMap& areas);
 
-    SharedArray<std::uint32_t, 256> first_region_;  ///< By slot.
-    SharedArray<std::uint32_t, 256> label_;         ///< By region number.
-    /// Labels that now mean another component, with its label. Sorted.
+    SharedArray<std::uint32_t, 256> first_region_;  ///< This is indexed by slot.
+    SharedArray<std::uint32_t, 256> label_;         ///< This is indexed by region number.
+    /// Sorted pairs of a label that was merged away and the label of the component that it now belongs to.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> merged_;
     std::uint32_t limit_ = 0;
-    /// As of the last labelling of the whole world.
+    /// The number of regions when the whole world was last labelled.
     std::uint32_t regions_at_first_ = 0;
     std::shared_ptr<const std::vector<std::uint32_t>> way_out_;
 
@@ -81,7 +81,7 @@ private:
     std::vector<Border> borders_;
 };
 
-/// Whether a link of `cell` stays within one kind of area.
+/// Whether a region edge of `cell` stays within one kind of area.
 inline bool within_kind(const CellMap& cells, const AreaMap& areas, const Cell& cell, const RegionLink& link) {
     return areas.plain() || areas[cell.area_of_region(link.region)].kind ==
                                 areas[cells[link.other_slot].area_of_region(link.other_region)].kind;

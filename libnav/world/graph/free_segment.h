@@ -5,7 +5,7 @@
 #include "geometry/distance.h"
 #include "world/graph/cell_map.h"
 
-// A slow, tolerant test of segments that shares no code with the ray walk.
+// A slow, tolerant test of segments for verification. It shares no code with the ray walk, so that it can check it.
 
 namespace nav::detail {
 

@@ -8,28 +8,28 @@
 
 namespace nav::detail {
 
-/// One direction of a link that is switched on and has both ends in free space.
+/// One direction of a link that is enabled and has both ends in free space.
 struct Jump {
-    /// A position in the index's links, and whether this is the way back from its `to`.
+    /// A position in the index's links, and whether this edge runs from the link's `to` back to its `from`.
     std::uint32_t link = 0;
     bool back = false;
     Place from;
     Place to;
-    double cost = 0;  ///< In lattice units.
+    double cost = 0;  ///< The cost is in lattice units.
 };
 
-/// The links of one snapshot, tied to its boxes.
+/// The graph edges that one snapshot's links make between its boxes.
 class Jumps {
 public:
     Jumps() = default;
     Jumps(const CellMap& cells, std::span<const Link> links, const std::vector<bool>& enabled, double voxel_size);
 
-    /// In the order of the links. Jumps are numbered by their places here.
+    /// The edges are in the order of the links, and an edge's number is its position here.
     [[nodiscard]] std::span<const Jump> all() const { return jumps_; }
-    /// The numbers, ascending, of those that start or that end in a box.
+    /// These return the sorted numbers of the edges that start, or that end, in a box.
     [[nodiscard]] std::span<const std::uint32_t> leaving(const BoxRef& box) const;
     [[nodiscard]] std::span<const std::uint32_t> entering(const BoxRef& box) const;
-    /// The same for all boxes of a region, by box.
+    /// These do the same for all boxes of a region, in the order of the boxes.
     [[nodiscard]] std::span<const std::uint32_t> leaving(const Cell& cell, Slot slot, std::uint32_t region) const;
     [[nodiscard]] std::span<const std::uint32_t> entering(const Cell& cell, Slot slot, std::uint32_t region) const;
 

@@ -6,8 +6,8 @@
 namespace nav::detail {
 namespace {
 
-/// In voxels: a ray may start or end this deep in a solid and count as on its surface.
-constexpr double skin = 1e-6;
+/// A ray may start or end this many voxels deep in a solid, and still count as on its surface.
+constexpr double surface_tolerance = 1e-6;
 
 double gap_along(const Bounds& core, int axis, std::int32_t lo, std::int32_t hi) {
     return std::max({0.0, core.min[axis] - hi, lo - core.max[axis]});
@@ -66,13 +66,13 @@ void PlacedObstacle::rasterise(const Voxel& origin, TileBits& bits) const {
 }
 
 std::optional<double> PlacedObstacle::first_contact(const Vec3& a, const Vec3& b, double margin) const {
-    const double limit = radius_ + margin - skin;
+    const double limit = radius_ + margin - surface_tolerance;
     if (limit <= 0) {
         Bounds inner = core_;
         for (int axis = 0; axis < 3; ++axis) {
-            if (inner.max[axis] - inner.min[axis] <= 2 * skin) continue;
-            inner.min[axis] += skin;
-            inner.max[axis] -= skin;
+            if (inner.max[axis] - inner.min[axis] <= 2 * surface_tolerance) continue;
+            inner.min[axis] += surface_tolerance;
+            inner.max[axis] -= surface_tolerance;
         }
         const auto inside = clip_segment(a, b, inner);
         return inside ? std::optional(inside->from) : std::nullopt;
@@ -83,7 +83,8 @@ std::optional<double> PlacedObstacle::first_contact(const Vec3& a, const Vec3& b
         const Vec3 point = lerp(a, b, along);
         return distance(point, nearest_in(core_, point));
     };
-    // The distance to a convex shape falls and then rises. First find any point of contact, and then the first.
+    // The distance to a convex shape falls and then rises. A ternary search finds any point of contact, and then
+    // bisection finds the first.
     Stretch around = *near;
     for (int round = 0; round < 80 && gap_at(around.from) >= limit; ++round) {
         const double third = (around.to - around.from) / 3;

@@ -17,8 +17,16 @@ struct ObstacleKey {
     friend auto operator<=>(const ObstacleKey&, const ObstacleKey&) = default;
 };
 
-/// An obstacle as one agent meets it. All is in lattice units. The solid is `core` rounded out by `radius`. It blocks
-/// the voxels whose cubes come nearer to it than the agent's radius + clearance, or overlap it.
+/// An obstacle as one agent meets it, in lattice units. The solid is the box `core_` rounded out by `radius_`. It
+/// blocks the voxels whose cubes overlap it, or come nearer to it than the agent's radius + clearance.
+///
+/// A new `Obstacle::Shape` (nav/edit.h) has to be handled in these places:
+/// - here: in the constructor if it is a rounded box, else also in `squared_gap` and `first_contact`. `blocks_all`,
+///   `rasterise` and `first_contact` rely on the solid being convex;
+/// - `validate` in format/annotations.cpp, and `obstacle_extent` in world/entities/entity_table.cpp;
+/// - `ObstacleShape` in schemas/index.fbs, and its conversion in format/index_annotations.cpp;
+/// - the code that reads, prints or measures obstacles, which a search for `Shape::sphere` and `Obstacle::sphere`
+///   finds.
 class PlacedObstacle {
 public:
     /// `obstacle` must be valid.
@@ -26,12 +34,12 @@ public:
 
     [[nodiscard]] ObstacleKey key() const { return key_; }
     [[nodiscard]] const Obstacle& given() const { return given_; }
-    /// Encloses the voxels that it blocks.
+    /// The box around the voxels that the obstacle blocks.
     [[nodiscard]] const VoxelBox& voxels() const { return voxels_; }
 
     [[nodiscard]] bool blocks_any(const VoxelBox& box) const;
     [[nodiscard]] bool blocks_all(const VoxelBox& box) const;
-    /// Sets the bits of those that it blocks in the tile at `origin`.
+    /// Sets the bits of the voxels that the obstacle blocks in the tile at `origin`.
     void rasterise(const Voxel& origin, TileBits& bits) const;
 
     /// How far along the segment, from 0 to 1, a sphere of radius `margin` gets before it overlaps the solid.
@@ -44,15 +52,15 @@ private:
     Obstacle given_;
     Bounds core_;
     double radius_ = 0;
-    /// `radius_` and what the agent keeps free.
+    /// The sum of `radius_` and the agent's radius + clearance.
     double reach_ = 0;
     VoxelBox voxels_;
 };
 
-/// Sorted by key.
+/// The obstacles of a snapshot, sorted by key.
 using Obstacles = std::vector<PlacedObstacle>;
 
-/// The earliest `first_contact` of any.
+/// Returns the earliest `first_contact` of any of the obstacles.
 std::optional<double> first_contact(const Obstacles& obstacles, const Vec3& a, const Vec3& b, double margin);
 
 }  // namespace nav::detail

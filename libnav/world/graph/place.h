@@ -10,16 +10,16 @@ namespace nav::detail {
 /// world units, or to floats, leaves them in free space.
 constexpr double inset = 1.0 / 256;
 
-/// In voxels: how near to a free voxel counts as in it.
+/// A point within this many voxels of a free voxel counts as in it.
 constexpr double touching = 1e-6;
 
 /// A point in free space.
 struct Place {
     BoxRef box;
-    Vec3 at;  ///< In lattice units, and within the box.
+    Vec3 at;  ///< The point is in lattice units, and within the box.
 };
 
-/// The place of a point given in lattice units. One on the very face of a free voxel is in it.
+/// Locates a point that is given in lattice units. A point exactly on the face of a free voxel counts as in it.
 std::optional<Place> place_at(const CellMap& cells, const Vec3& at);
 
 }  // namespace nav::detail

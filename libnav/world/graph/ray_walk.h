@@ -8,9 +8,8 @@
 
 namespace nav::detail {
 
-/// x, y, z and a spare lane, in the vector extension of GCC and Clang. A comparison gives -1 where it holds. Which face
-/// a ray meets first is a coin toss to the branch predictor, so the walk works on all axes at once and chooses by
-/// masks.
+/// Holds x, y, z and a spare lane, in the vector extension of GCC and Clang. A comparison gives -1 where it holds. The
+/// processor cannot predict which face a ray meets first, so the walk works on all axes at once and chooses by masks.
 using Lanes = std::int32_t __attribute__((vector_size(16)));
 
 inline Lanes lanes_of(const Voxel& v) {
@@ -28,11 +27,11 @@ class RayWalk {
 public:
     struct Exit {
         Lanes last;       ///< The segment's last voxel in the node.
-        Lanes across;     ///< A mask of the one axis that it leaves along.
-        double fraction;  ///< Infinite when the segment ends in the node.
+        Lanes across;     ///< A mask of the one axis along which the segment leaves.
+        double fraction;  ///< This is infinite when the segment ends in the node.
     };
 
-    /// In lattice units.
+    /// The points are in lattice units.
     RayWalk(const Vec3& from, const Vec3& to)
         : mirror_{to.x < from.x ? ~0 : 0, to.y < from.y ? ~0 : 0, to.z < from.z ? ~0 : 0, 0},
           first_(lanes_of(voxel_at(from)) ^ mirror_),
@@ -64,7 +63,7 @@ public:
     [[nodiscard]] Lanes far_corner(const VoxelBox& box) const {
         return mirror_ != 0 ? ~lanes_of(box.lo) : last_of(box);
     }
-    /// Of the current node of 2^shift voxels.
+    /// Returns the far corner of the current node of 2^shift voxels a side.
     [[nodiscard]] Lanes far_corner(int shift) const { return at_ | ((1 << shift) - 1); }
     [[nodiscard]] Lanes far_corner(int shift, Lanes limit) const { return least(far_corner(shift), limit); }
 
@@ -102,9 +101,9 @@ public:
         return exit.fraction != Bounds::infinity;
     }
 
-    /// Of the current node's 64 grandchildren, which have 2^shift voxels a side: the one that the walk is in.
+    /// Returns the bit of the grandchild that the walk is in. The current node has 64, of 2^shift voxels a side.
     [[nodiscard]] std::uint64_t here(int shift) const { return between_here_and(at_, shift); }
-    /// Those in the box from that one to the one that holds `last`.
+    /// Returns the bits of the grandchildren in the box from the current one to the one that holds `last`.
     [[nodiscard]] std::uint64_t between_here_and(Lanes last, int shift) const {
         const Lanes places = ((at_ ^ mirror_) >> shift & 3) << 2 | ((last ^ mirror_) >> shift & 3);
         return slices[0][places[0]] & slices[1][places[1]] & slices[2][places[2]];
@@ -115,7 +114,7 @@ private:
     using Wide = std::int64_t __attribute__((vector_size(16)));
     using Narrow = std::int32_t __attribute__((vector_size(8)));
 
-    /// For each axis and each two places from 0 to 3 along it, the grandchildren of a node from the one to the other.
+    /// For each axis and each two positions from 0 to 3 along it, the mask of a node's grandchildren between them.
     static constexpr auto slices = [] {
         std::array<std::array<std::uint64_t, 16>, 3> table{};
         for (int bit = 0; bit < 64; ++bit) {
@@ -137,7 +136,7 @@ private:
     Lanes last_;
     Lanes at_;
     Lanes across_{};
-    /// x and y, then z.
+    /// In each of these, the first pair holds x and y, and the second holds z.
     std::array<Pair, 2> within_first_{};
     std::array<Pair, 2> rise_{};
     std::array<Pair, 2> per_rise_{};

@@ -17,7 +17,7 @@ namespace nav::detail {
 struct LoadedChunk {
     Chunk chunk;
     std::uint64_t file_bytes = 0;
-    std::unique_ptr<const Collision> collision;  ///< Null when there is none, or it is not in use.
+    std::unique_ptr<const Collision> collision;  ///< This is null if there is no collision file, or it is not used.
 };
 
 class EntityTable;
@@ -28,29 +28,30 @@ struct Layout {
     Components components;
 };
 
-/// What a `Snapshot` points to. No pointer in it is null, unless it says so.
+/// What a `Snapshot` points to. No pointer in it is null, unless its comment says so.
 struct WorldState {
     AgentProfile agent;
-    /// Where further sublevels come from. Null in a world from `World::create`.
+    /// Where further sublevels are loaded from. It is null in a world from `World::create`.
     std::shared_ptr<const FileSource> source;
     bool with_collision = true;
-    /// The bake's index. Its sublevels are all that the world knows, those loaded from memory too.
+    /// The bake's index. Its sublevels are all that the world knows, including those loaded from memory.
     std::shared_ptr<const Index> index;
-    std::vector<std::shared_ptr<const LoadedChunk>> chunks;  ///< Sorted by name.
+    std::vector<std::shared_ptr<const LoadedChunk>> chunks;  ///< The chunks are sorted by sublevel name.
     std::shared_ptr<const AreaMap> areas;
     std::shared_ptr<const Obstacles> obstacles;
     std::shared_ptr<const EntityTable> entities;
-    std::vector<bool> links_enabled;  ///< For each link of the index.
+    std::vector<bool> links_enabled;  ///< There is one flag for each link of the index.
     std::uint64_t revision = 0;
 
-    // These follow from the above.
+    // The remaining members are derived from those above.
     CellMap cells;
     Components components;
     Jumps jumps;
-    /// To return to when the last obstacle goes. Null when there is none, or sublevels have changed since the first.
+    /// The layout without obstacles, which is restored when the last obstacle is removed. It is null when there is no
+    /// obstacle, or when sublevels have been loaded or unloaded since the first was added.
     std::shared_ptr<const Layout> unobstructed;
 
-    /// The same in all snapshots of one `World`, and different in every other world.
+    /// The identity is the same in all snapshots of one `World`, and different in every other world.
     [[nodiscard]] std::weak_ptr<const void> identity() const { return areas; }
     /// Records in an answer which snapshot it was found in.
     template <class Outcome>
@@ -75,7 +76,7 @@ inline bool same_world(const std::weak_ptr<const void>& a, const std::weak_ptr<c
     return !a.owner_before(b) && !b.owner_before(a);
 }
 
-/// The library's way into its public handles.
+/// Gives the library access to the private state of its public handles.
 struct Access {
     static const WorldState& state(const Snapshot& snapshot) { return *snapshot.state_; }
     static Snapshot snapshot(std::shared_ptr<const WorldState> state) { return Snapshot(std::move(state)); }

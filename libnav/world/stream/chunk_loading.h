@@ -6,12 +6,12 @@
 
 namespace nav::detail {
 
-/// Reads a chunk that an index names, and holds it to that. A collision file that is absent is no error.
+/// Reads a chunk that an index names, and checks that it matches the index. A missing collision file is no error.
 std::shared_ptr<const LoadedChunk> load_indexed_chunk(const std::shared_ptr<const FileSource>& source,
                                                       const Index& index, const IndexedChunk& entry,
                                                       bool with_collision);
 
-/// `collision` may be empty.
+/// Loads a chunk from memory. `collision` may be empty.
 std::shared_ptr<const LoadedChunk> load_chunk_bytes(ByteView chunk, ByteView collision, const AgentProfile& agent);
 
 }  // namespace nav::detail

@@ -13,7 +13,7 @@
 namespace nav {
 namespace {
 
-/// One without a volume can add only entities to the world, and may be in conflict with it.
+/// A sublevel without a volume adds only entities, so it loads by default only if it has some and conflicts with none.
 bool loads_by_default(const detail::Index& index, std::uint32_t position) {
     const detail::IndexedSublevel& sublevel = index.sublevels[position];
     if (!sublevel.volumes.empty()) return true;
@@ -69,13 +69,13 @@ std::shared_ptr<const detail::LoadedChunk> read_chunk(const detail::WorldState& 
 struct World::Impl {
     std::uint32_t agent = 0;
 
-    /// Held throughout a change, so that changes follow one another.
+    /// This mutex is held throughout a change, so that changes follow one another.
     std::mutex changing;
     /// The loaded sublevels that have no volume, and so no chunk in `state`. Guarded by `changing`.
     std::set<std::string> chunkless;
-    /// Guarded by `changing`.
+    /// The ids are guarded by `changing` too.
     detail::IdCounters ids;
-    /// Held only to copy or swap `state`, so that taking a snapshot never waits for a change.
+    /// This mutex is held only to copy or swap `state`, so that taking a snapshot never waits for a change.
     std::mutex swapping;
     std::shared_ptr<const detail::WorldState> state;
 
