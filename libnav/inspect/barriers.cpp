@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/enum_name.h"
 #include "world/edit/world_change.h"
 
 namespace nav::detail {
@@ -10,37 +9,38 @@ namespace {
 
 using Kind = Barrier::Kind;
 
-/// Lifts all that might be in the way, and puts back as much as leaves the ends joined.
-class BarrierHunt {
+/// Lifts every possible barrier, and then puts back as many as it can while the ends stay joined. Those that remain
+/// lifted are the answer.
+class BarrierSearch {
 public:
-    BarrierHunt(const WorldState& world, const Ends& ends) : world_(world), ends_(ends) {
-        list_of_world();
-        list_of_traveller();
+    BarrierSearch(const WorldState& world, const Ends& ends) : world_(world), ends_(ends) {
+        add_world_candidates();
+        add_traveller_candidates();
     }
 
     std::vector<Barrier> run() {
         std::vector<Barrier> barriers;
-        if (suspects_.empty() || !joined()) return barriers;
-        put_back(suspects_);
-        for (const Suspect& suspect : suspects_) {
-            if (suspect.lifted) barriers.push_back(suspect.barrier);
+        if (candidates_.empty() || !joined()) return barriers;
+        put_back(candidates_);
+        for (const Candidate& candidate : candidates_) {
+            if (candidate.lifted) barriers.push_back(candidate.barrier);
         }
         return barriers;
     }
 
 private:
-    struct Suspect {
+    struct Candidate {
         Barrier barrier;
-        /// A position in the links, the obstacles, or the pairs of mediums.
+        /// The barrier's position among the links, the obstacles or the pairs of mediums, according to its kind.
         std::size_t number = 0;
         bool lifted = true;
     };
 
     void add(Kind kind, std::string name, std::size_t number = 0) {
-        suspects_.push_back({{kind, std::move(name)}, number});
+        candidates_.push_back({{kind, std::move(name)}, number});
     }
 
-    void list_of_world() {
+    void add_world_candidates() {
         const std::vector<std::string>& mediums = world_.areas->mediums();
         for (std::size_t pair = 0; pair < mediums.size() * mediums.size(); ++pair) {
             const MediumRule rule = rule_for(pair);
@@ -59,7 +59,7 @@ private:
         }
     }
 
-    void list_of_traveller() {
+    void add_traveller_candidates() {
         const Traveller& traveller = ends_.traveller;
         for (const std::string& area : traveller.exclude_areas) add(Kind::area, area);
         for (const std::string& medium : world_.areas->mediums()) {
@@ -80,23 +80,24 @@ private:
         return {.from = mediums[pair / mediums.size()], .to = mediums[pair % mediums.size()], .one_way = true};
     }
 
-    /// By halves, so that a thousand obstacles take few trials.
-    void put_back(std::span<Suspect> some) {
-        for (Suspect& suspect : some) suspect.lifted = false;
+    /// Puts back those of `some` that need not be lifted. It works by halves, so a thousand obstacles take few trials.
+    void put_back(std::span<Candidate> some) {
+        for (Candidate& candidate : some) candidate.lifted = false;
         if (joined()) return;
-        for (Suspect& suspect : some) suspect.lifted = true;
+        for (Candidate& candidate : some) candidate.lifted = true;
         if (some.size() == 1) return;
         put_back(some.first(some.size() / 2));
         put_back(some.subspan(some.size() / 2));
     }
 
+    /// Tests the ends in a copy of the world that lacks the lifted barriers.
     [[nodiscard]] bool joined() const {
         Ends ends = ends_;
         const auto index = std::make_shared<Index>(*world_.index);
         const auto obstacles = std::make_shared<Obstacles>();
         WorldChange change{.obstacles = obstacles};
         std::vector<bool> enabled = world_.links_enabled;
-        for (const auto& [barrier, number, lifted] : suspects_) {
+        for (const auto& [barrier, number, lifted] : candidates_) {
             const bool blocks = barrier.kind == Kind::obstacle || barrier.kind == Kind::entity;
             if (blocks && !lifted) obstacles->push_back((*world_.obstacles)[number]);
             if (!lifted) continue;
@@ -111,22 +112,18 @@ private:
         const auto trial = std::make_shared<WorldState>(*apply_change(world_, change));
         trial->index = index;
         trial->jumps = Jumps(trial->cells, index->annotations.links, enabled, trial->agent.voxel_size);
-        return joins(trial, ends);
+        return joins(Access::snapshot(trial), ends);
     }
 
     const WorldState& world_;
     const Ends& ends_;
-    std::vector<Suspect> suspects_;
+    std::vector<Candidate> candidates_;
 };
 
 }  // namespace
 
-std::string_view to_string(Barrier::Kind kind) {
-    return enum_name(kind, {"no_rule", "one_way", "obstacle", "entity", "link_off", "area", "medium", "ability"});
-}
-
 std::vector<Barrier> find_barriers(const WorldState& world, const Ends& ends) {
-    return BarrierHunt(world, ends).run();
+    return BarrierSearch(world, ends).run();
 }
 
 }  // namespace nav::detail

@@ -1,14 +1,13 @@
 #include "inspect/blockage.h"
 
 #include <map>
-#include <tuple>
 
-#include "base/enum_name.h"
+#include "query/graph/ends.h"
 
 namespace nav::detail {
 namespace {
 
-/// Two convex shapes are nearest, or meet, at an edge of the one or of the other.
+/// Two convex shapes come nearest, or meet, at an edge of one of them, so it is enough to test the edges.
 double distance_between(const Bounds& box, const Triangle& t) {
     if (clip_segment(t.a, t.b, box) || clip_segment(t.b, t.c, box) || clip_segment(t.c, t.a, box)) return 0;
     double least = Bounds::infinity;
@@ -26,6 +25,7 @@ double distance_between(const Bounds& box, const Triangle& t) {
     return least;
 }
 
+/// The least distance to each part of a level, by its file and node.
 using SourceDistances = std::map<std::pair<std::string, std::string>, double>;
 
 /// Adds the sources of the triangles nearer than `reach` to `cube`, and returns whether there were any.
@@ -41,44 +41,12 @@ bool add_sources(const Collision& collision, const Bounds& cube, double reach, c
     return any;
 }
 
-Cause cause_at(const WorldState& world, const Voxel& voxel, const Vec3& point, SourceDistances& sources) {
-    const AgentProfile& agent = world.agent;
-    const Bounds cube{corner_of(voxel) * agent.voxel_size, (corner_of(voxel) + Vec3{1, 1, 1}) * agent.voxel_size};
-    std::optional<Cause> cause;
-    for (const auto& loaded : world.chunks) {
-        if (std::ranges::none_of(loaded->chunk.coverage, [&](const VoxelBox& box) { return box.contains(voxel); })) {
-            continue;
-        }
-        if (!loaded->collision) {
-            cause = Cause::unknown;
-            continue;
-        }
-        // The rasteriser errs towards blocked, so a triangle a little too far away may be the cause.
-        for (const double reach : {agent.keep_out(), agent.keep_out() + agent.voxel_size / 2}) {
-            if (add_sources(*loaded->collision, cube, reach, point, sources)) return Cause::geometry;
-        }
-        cause = cause.value_or(Cause::unseeded);
-    }
+bool obstacle_blocks(const WorldState& world, const Voxel& voxel) {
     const auto blocks = [&](const PlacedObstacle& obstacle) { return obstacle.blocks_any(VoxelBox::cube(voxel, 1)); };
-    if (cause && std::ranges::any_of(*world.obstacles, blocks)) return Cause::obstacle;
-    return cause.value_or(sublevels_at(world, centre_of(cube)).empty() ? Cause::outside : Cause::not_loaded);
+    return std::ranges::any_of(*world.obstacles, blocks);
 }
 
-}  // namespace
-
-std::string_view to_string(Cause cause) {
-    return enum_name(cause, {"geometry", "obstacle", "not_loaded", "outside", "unseeded", "unknown"});
-}
-
-Blockage find_blockage(const WorldState& world, std::span<const Voxel> voxels, const Vec3& point) {
-    Blockage blockage;
-    SourceDistances sources;
-    for (const Voxel& voxel : voxels) blockage.cause = std::min(blockage.cause, cause_at(world, voxel, point, sources));
-    for (const auto& [source, away] : sources) blockage.blockers.push_back({{source.first, source.second}, away});
-    std::ranges::stable_sort(blockage.blockers, {}, &Blocker::distance);
-    return blockage;
-}
-
+/// Returns the sublevels, loaded or not, with a volume that holds the point.
 std::vector<std::string> sublevels_at(const WorldState& world, const Vec3& point) {
     std::vector<std::string> names;
     for (const IndexedSublevel& sublevel : world.index->sublevels) {
@@ -87,6 +55,66 @@ std::vector<std::string> sublevels_at(const WorldState& world, const Vec3& point
         }
     }
     return names;
+}
+
+/// Returns whether a chunk with no collision triangles is within the default snap distance of the point's voxel.
+bool lacks_collision_near(const WorldState& world, const Vec3& point) {
+    const double reach = 2 * world.agent.keep_out() + 3 * world.agent.voxel_size;
+    const auto is_near = [&](const Bounds& volume) { return volume.grown(reach).contains(point); };
+    return std::ranges::any_of(world.chunks, [&](const auto& loaded) {
+        return !loaded->collision && std::ranges::any_of(loaded->chunk.volumes, is_near);
+    });
+}
+
+Blockage::Cause cause_at(const WorldState& world, const Voxel& voxel, const Vec3& point, SourceDistances& sources) {
+    const AgentProfile& agent = world.agent;
+    const Bounds cube{corner_of(voxel) * agent.voxel_size, (corner_of(voxel) + Vec3{1, 1, 1}) * agent.voxel_size};
+    std::optional<Blockage::Cause> cause;
+    for (const auto& loaded : world.chunks) {
+        if (std::ranges::none_of(loaded->chunk.coverage, [&](const VoxelBox& box) { return box.contains(voxel); })) {
+            continue;
+        }
+        if (!loaded->collision) {
+            cause = Blockage::Cause::unknown;
+            continue;
+        }
+        // The rasteriser errs towards blocked, so a triangle a little too far away may be the cause.
+        for (const double reach : {agent.keep_out(), agent.keep_out() + agent.voxel_size / 2}) {
+            if (add_sources(*loaded->collision, cube, reach, point, sources)) return Blockage::Cause::geometry;
+        }
+        cause = cause.value_or(Blockage::Cause::unseeded);
+    }
+    if (cause && obstacle_blocks(world, voxel)) return Blockage::Cause::obstacle;
+    return cause.value_or(sublevels_at(world, centre_of(cube)).empty() ? Blockage::Cause::outside
+                                                                       : Blockage::Cause::not_loaded);
+}
+
+}  // namespace
+
+Blockage find_blockage(const WorldState& world, std::span<const Voxel> voxels, const Vec3& point) {
+    Blockage blockage;
+    SourceDistances sources;
+    for (const Voxel& voxel : voxels) {
+        blockage.cause = std::min(blockage.cause, cause_at(world, voxel, point, sources));
+        blockage.by_obstacle = blockage.by_obstacle || obstacle_blocks(world, voxel);
+    }
+    for (const auto& [source, away] : sources) blockage.blockers.push_back({source.first, source.second, away});
+    std::ranges::stable_sort(blockage.blockers, {}, &Blocker::distance);
+    return blockage;
+}
+
+PointReport examine_point(const WorldState& world, const Vec3& point) {
+    using State = PointReport::State;
+    PointReport report{.sublevels = sublevels_at(world, point), .lacks_collision = lacks_collision_near(world, point)};
+    if (locate(world, point)) return report;
+    if (const Whereabouts where = whereabouts(world, point); where != Whereabouts::loaded) {
+        report.state = where == Whereabouts::outside ? State::outside : State::not_loaded;
+        return report;
+    }
+    const Voxel voxel = voxel_at(point / world.agent.voxel_size);
+    report.state = State::blocked;
+    report.blockage = find_blockage(world, {&voxel, 1}, point);
+    return report;
 }
 
 }  // namespace nav::detail

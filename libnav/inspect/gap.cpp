@@ -3,7 +3,7 @@
 namespace nav::detail {
 namespace {
 
-/// For each component, whether borders and links, taken either way, lead to it from `box`.
+/// Returns, for each component, whether borders and links lead to it from `box` when their direction is ignored.
 std::vector<bool> joined_components(const WorldState& world, const BoxRef& box) {
     std::vector<bool> joined(world.components.limit());
     std::vector<std::uint32_t> waiting{world.component_of(box)};
@@ -21,8 +21,8 @@ std::vector<bool> joined_components(const WorldState& world, const BoxRef& box) 
     return joined;
 }
 
-/// A hierarchy over some components' boxes. A node is split when a search first enters it, so the parts of a large
-/// component that are far from the other are never sorted.
+/// A bounding volume hierarchy over the boxes of some components. A node is split only when the search enters it, so
+/// boxes that are far from the other side are never sorted.
 class BoxTree {
 public:
     struct Node {
@@ -56,7 +56,7 @@ private:
     std::vector<VoxelBox> boxes_;
 };
 
-/// Branch and bound over pairs of nodes.
+/// Finds the closest pair of boxes, one from each of two trees, by branch and bound.
 class ClosestBoxes {
 public:
     ClosestBoxes(const Vec3& start, const Vec3& goal) : start_(start), goal_(goal) {}
@@ -78,7 +78,7 @@ public:
         for (const int half : {first, 1 - first}) search(split_a ? halves[half] : a, split_a ? b : halves[half]);
     }
 
-    /// The nearest voxels of the best pair.
+    /// Returns the two voxels at which the best pair of boxes comes closest.
     [[nodiscard]] std::array<Voxel, 2> voxels() const {
         const auto& [a, b] = boxes_;
         Voxel in_a = voxel_at(lerp(start_, goal_, 0.5));
@@ -92,8 +92,8 @@ public:
     }
 
 private:
-    /// The squared distance between the nearest voxels, then the distance from the ends. Neither falls as a box
-    /// shrinks.
+    /// Pairs rank by the squared distance between their nearest voxels, and then by their distance from the ends.
+    /// Neither falls as a box shrinks, so the rank of two nodes is a lower bound for the boxes in them.
     using Rank = std::pair<double, double>;
 
     [[nodiscard]] Rank rank_of(const VoxelBox& a, const VoxelBox& b) const {
@@ -123,7 +123,7 @@ std::optional<Gap> find_gap(const WorldState& world, const Place& start, const P
     closest.search(start_root, goal_root);
     const auto [a, b] = closest.voxels();
 
-    // No step from either voxel towards the other is free, or it would be a closer one of the same component.
+    // Every step from either voxel towards the other is blocked, because a free one would make a narrower gap.
     std::vector<Voxel> between;
     for (int axis = 0; axis < 3; ++axis) {
         if (a[axis] == b[axis]) continue;

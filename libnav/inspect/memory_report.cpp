@@ -1,5 +1,4 @@
-#include "inspect/memory_report.h"
-
+#include "nav/inspect.h"
 #include "world/entities/entity_table.h"
 #include "world/graph/world_state.h"
 
@@ -36,7 +35,7 @@ void add_to(MemoryUse& use, std::size_t structure, std::uint64_t count, std::uin
     use.resident_bytes += bytes;
 }
 
-/// The children of a node that are not wholly free.
+/// Counts the children of a node that are not wholly free.
 std::uint64_t occupied_children(const OctreeMasks& masks) {
     std::uint64_t count = 0;
     for (int child = 0; child < 8; ++child) count += ((masks.mixed | masks.solid) >> (8 * child) & 255) != 0 ? 1 : 0;
@@ -100,7 +99,7 @@ std::uint64_t annotation_bytes(const Annotations& annotations) {
     return bytes;
 }
 
-/// The live ones, and the index's originals of all that were baked.
+/// Counts the live entities, and the index's originals of the baked ones.
 std::uint64_t entity_bytes(const WorldState& world) {
     std::uint64_t bytes = world.entities->heap_bytes() + heap_bytes(world.index->entities);
     for (const Entity& entity : world.index->entities) bytes += heap_bytes(entity);
@@ -125,17 +124,7 @@ std::uint64_t index_bytes(const Index& index) {
     return bytes;
 }
 
-void add_use(MemoryUse& total, const MemoryUse& part) {
-    for (std::size_t i = 0; i < part.structures.size(); ++i) {
-        add_to(total, i, part.structures[i].count, part.structures[i].bytes);
-    }
-    total.file_bytes += part.file_bytes;
-    total.collision_triangles += part.collision_triangles;
-    total.collision_file_bytes += part.collision_file_bytes;
-    total.collision_resident_bytes += part.collision_resident_bytes;
-}
-
-/// For each slot, the one chunk that covers its cell, or the number of chunks when several do.
+/// Returns, for each slot, the position of the one chunk that covers its cell, or the number of chunks when several do.
 std::vector<std::size_t> find_owners(const WorldState& world) {
     const std::size_t several = world.chunks.size();
     const std::size_t none = several + 1;
@@ -149,17 +138,34 @@ std::vector<std::size_t> find_owners(const WorldState& world) {
     return owners;
 }
 
-/// Whether the cell has the chunk's own tile, and not one that obstacles or areas have changed.
+/// Returns whether the cell has the chunk's own tile, and not one that obstacles or areas have changed.
 bool is_baked(const Chunk& chunk, const Cell& cell) {
     const auto block = std::ranges::lower_bound(chunk.blocks, tile_code(cell.origin), {}, &ChunkBlock::code);
     return block != chunk.blocks.end() && block->tile == cell.tile;
 }
 
 }  // namespace
+}  // namespace nav::detail
+
+namespace nav {
+
+MemoryUse& MemoryUse::operator+=(const MemoryUse& other) {
+    structures.resize(std::max(structures.size(), other.structures.size()));
+    for (std::size_t i = 0; i < other.structures.size(); ++i) {
+        structures[i].name = other.structures[i].name;
+        detail::add_to(*this, i, other.structures[i].count, other.structures[i].bytes);
+    }
+    file_bytes += other.file_bytes;
+    collision_triangles += other.collision_triangles;
+    collision_file_bytes += other.collision_file_bytes;
+    collision_resident_bytes += other.collision_resident_bytes;
+    return *this;
+}
 
 MemoryReport report_memory(const Snapshot& world) {
+    using namespace detail;
     const WorldState& state = Access::state(world);
-    MemoryReport report{.shared = no_use(), .total = no_use()};
+    MemoryReport report{.shared = no_use()};
     for (const auto& loaded : state.chunks) report.chunks.push_back({loaded->chunk.sublevel, use_of(*loaded)});
 
     const std::vector<std::size_t> owners = find_owners(state);
@@ -180,9 +186,9 @@ MemoryReport report_memory(const Snapshot& world) {
     add_to(report.shared, tables, 0,
            shared_bytes<WorldState> + shared_bytes<EntityTable> + heap_bytes(state.chunks) + index_bytes(*state.index));
 
-    for (const ChunkMemory& chunk : report.chunks) add_use(report.total, chunk.use);
-    add_use(report.total, report.shared);
+    for (const ChunkMemory& chunk : report.chunks) report.total += chunk.use;
+    report.total += report.shared;
     return report;
 }
 
-}  // namespace nav::detail
+}  // namespace nav

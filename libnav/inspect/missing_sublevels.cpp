@@ -10,14 +10,20 @@ namespace {
 
 struct Unloaded {
     const IndexedChunk* entry = nullptr;
-    /// From the start to its nearest volume, and from there to the goal.
+    /// The least sum of the distances from the two ends to one of the sublevel's volumes.
     double detour = Bounds::infinity;
-    std::shared_ptr<const LoadedChunk> chunk;  ///< Null until it is needed.
+    std::shared_ptr<const LoadedChunk> chunk;  ///< The chunk is null until a trial needs it.
 };
 
 using Choice = std::vector<Unloaded*>;
 
-/// The chunks that could be loaded as well, nearest first.
+/// Returns whether two sublevels of the index may not be loaded together.
+bool are_variants(const Index& index, std::uint32_t a, std::uint32_t b) {
+    return std::ranges::count(index.sublevels[a].incompatible, b) > 0 ||
+           std::ranges::count(index.sublevels[b].incompatible, a) > 0;
+}
+
+/// Returns the chunks that could be loaded beside those that are, with the nearest to the ends first.
 std::vector<Unloaded> loadable_chunks(const WorldState& world, const Ends& ends) {
     const Index& index = *world.index;
     std::vector<std::uint32_t> loaded;
@@ -41,7 +47,8 @@ std::vector<Unloaded> loadable_chunks(const WorldState& world, const Ends& ends)
     return chunks;
 }
 
-/// Adds the ways to leave out variants from `all`. The choices between the nearest variants change fastest.
+/// Adds to `choices` the subsets of `all` that hold no two variants of one place. The variants nearest to the ends
+/// change fastest, so that the limit cuts off the least likely subsets.
 void add_choices(const Index& index, const Choice& all, std::vector<Choice>& choices) {
     constexpr std::size_t most_choices = 64;
     if (choices.size() == most_choices) return;
@@ -61,7 +68,7 @@ void add_choices(const Index& index, const Choice& all, std::vector<Choice>& cho
     choices.push_back(all);
 }
 
-// A sublevel's collidable entities come and go with it, and may close the way that it opens.
+// These trials load and unload entities too, because a sublevel's collidable entity may block the space that it adds.
 
 std::shared_ptr<const WorldState> with_sublevels(const WorldState& world, const Choice& choice) {
     IdCounters ids;
@@ -84,12 +91,12 @@ std::shared_ptr<const WorldState> without_sublevel(const WorldState& world, cons
     return apply_change(world, draft.change());
 }
 
-/// Unloads from `joined` all of `choice` that the ends can do without, farthest first, and names the rest.
+/// Unloads from `joined`, farthest first, each sublevel of `choice` that the ends do not need, and returns the rest.
 std::vector<std::string> needed_of(const Choice& choice, std::shared_ptr<const WorldState> joined, const Ends& ends) {
     std::vector<std::string> needed;
     for (std::size_t far = choice.size(); far-- > 0;) {
         const std::string& name = choice[far]->chunk->chunk.sublevel;
-        if (auto fewer = without_sublevel(*joined, name); joins(fewer, ends)) {
+        if (auto fewer = without_sublevel(*joined, name); joins(Access::snapshot(fewer), ends)) {
             joined = std::move(fewer);
         } else {
             needed.push_back(name);
@@ -101,39 +108,23 @@ std::vector<std::string> needed_of(const Choice& choice, std::shared_ptr<const W
 
 }  // namespace
 
-std::optional<Place> settle_end(const WorldState& world, const Vec3& point, std::optional<double> snap,
-                                AreaMask allowed) {
-    const auto place = locate(world, point);
-    if (place && (allowed.empty() || allowed[world.area_of(place->box)] != 0)) return place;
-    if (whereabouts(world, point) != Whereabouts::loaded) return std::nullopt;
-    const auto moved = Snapper().snap(world, point, snap, allowed);
-    return moved ? std::optional(moved->place) : std::nullopt;
+bool joins(const Snapshot& world, const Ends& ends) {
+    return unwrap(reachable(world, ends.from, {&ends.to, 1}, ends.snap, ends.traveller)).front() == PathStatus::found;
 }
 
-bool joins(std::shared_ptr<const WorldState> world, const Ends& ends) {
-    const Snapshot snapshot = Access::snapshot(std::move(world));
-    return unwrap(reachable(snapshot, ends.from, {&ends.to, 1}, ends.snap, ends.traveller)).front() ==
-           PathStatus::found;
-}
-
-bool are_variants(const Index& index, std::uint32_t a, std::uint32_t b) {
-    return std::ranges::count(index.sublevels[a].incompatible, b) > 0 ||
-           std::ranges::count(index.sublevels[b].incompatible, a) > 0;
-}
-
-std::vector<std::string> find_missing_sublevels(const WorldState& world, const std::filesystem::path& folder,
-                                                bool with_collision, const Ends& ends) {
+std::vector<std::string> find_missing_sublevels(const WorldState& world, const Ends& ends) {
+    if (!world.source) return {};
     std::vector<Unloaded> chunks = loadable_chunks(world, ends);
     for (Choice nearest; nearest.size() < chunks.size();) {
         const std::size_t count = std::min(2 * nearest.size() + 2, chunks.size());
         while (nearest.size() < count) {
             Unloaded& next = *nearest.emplace_back(&chunks[nearest.size()]);
-            next.chunk = load_indexed_chunk(folder_source(folder), *world.index, *next.entry, with_collision);
+            next.chunk = load_indexed_chunk(world.source, *world.index, *next.entry, world.with_collision);
         }
         std::vector<Choice> choices;
         add_choices(*world.index, nearest, choices);
         for (const Choice& choice : choices) {
-            if (const auto trial = with_sublevels(world, choice); joins(trial, ends))
+            if (const auto trial = with_sublevels(world, choice); joins(Access::snapshot(trial), ends))
                 return needed_of(choice, trial, ends);
         }
     }

@@ -1,7 +1,7 @@
 #include "inspect/verify.h"
 
 #include "base/failure.h"
-#include "world/graph/world_state.h"
+#include "query/path/staleness.h"
 
 namespace nav::detail {
 namespace {
@@ -44,17 +44,18 @@ std::optional<Violation> check_voxels(const WorldState& world, const Vec3& a, co
 
 }  // namespace
 
-std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points, Sight sight) {
+std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3> points, Sight sight,
+                                     const VerifyOptions& options) {
     const WorldState& state = Access::state(world);
     for (const auto& loaded : state.chunks) {
-        if (loaded->chunk.from_triangles && !loaded->collision) {
+        if (options.collision && loaded->chunk.from_triangles && !loaded->collision) {
             fail(ErrorCode::needs_collision, "sublevel \"{}\": paths cannot be verified without its collision file",
                  loaded->chunk.sublevel);
         }
     }
     for (std::size_t i = 0; i + 1 < points.size(); ++i) {
         if (!is_finite(points[i]) || !is_finite(points[i + 1])) return Violation{Violation::Kind::voxel, i, points[i]};
-        auto violation = check_clearance(state, points[i], points[i + 1]);
+        auto violation = options.collision ? check_clearance(state, points[i], points[i + 1]) : std::nullopt;
         if (!violation) violation = check_voxels(state, points[i], points[i + 1], sight);
         if (violation) {
             violation->segment = i;
@@ -64,13 +65,17 @@ std::optional<Violation> verify_path(const Snapshot& world, std::span<const Vec3
     return std::nullopt;
 }
 
-std::optional<Violation> verify_path(const Snapshot& world, const Path& path) {
+std::optional<Violation> verify_path(const Snapshot& world, const Path& path, const VerifyOptions& options) {
     std::size_t first = 0;
     for (std::size_t leg = 0; leg <= path.transitions.size() && first < path.points.size(); ++leg) {
         const std::size_t end = leg < path.transitions.size() ? path.transitions[leg].point + 1 : path.points.size();
+        if (end <= first || end > path.points.size())
+            fail_argument("a path's transitions must be at its points, in order");
+        // A leg of one point, between two transitions, is tested as a segment of no length.
         const std::array stay{path.points[first], path.points[first]};
         const std::span<const Vec3> points = std::span(path.points).subspan(first, end - first);
-        if (auto violation = verify_path(world, points.size() > 1 ? points : std::span<const Vec3>(stay), path.sight)) {
+        if (auto violation =
+                verify_path(world, points.size() > 1 ? points : std::span<const Vec3>(stay), path.sight, options)) {
             violation->segment += first;
             return violation;
         }
@@ -80,3 +85,15 @@ std::optional<Violation> verify_path(const Snapshot& world, const Path& path) {
 }
 
 }  // namespace nav::detail
+
+namespace nav {
+
+Result<std::optional<Violation>> verify(const Snapshot& world, const Path& path, const VerifyOptions& options) {
+    return detail::guarded([&] { return detail::verify_path(world, path, options); });
+}
+
+Result<std::optional<std::size_t>> find_break(const Snapshot& world, const Path& path, std::size_t first) {
+    return detail::guarded([&] { return detail::first_break(detail::Access::state(world), path, first); });
+}
+
+}  // namespace nav

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "entities/helpers.h"
-#include "inspect/memory_report.h"
+#include "nav/inspect.h"
 #include "query/nearest/nearby.h"
 #include "support/catch.h"
 #include "world/graph/world_state.h"
@@ -67,7 +67,7 @@ void check_against(const EntityModel& model, const Snapshot& world, Random& rand
 }
 
 std::uint64_t resident_bytes_of(const World& world) {
-    return detail::report_memory(world.snapshot()).total.resident_bytes;
+    return report_memory(world.snapshot()).total.resident_bytes;
 }
 
 TEST_CASE("every snapshot of the entity store agrees with a plain map, also after later edits") {

@@ -5,7 +5,6 @@
 #include "base/failure.h"
 #include "format/format_one.h"
 #include "inspect/blockage.h"
-#include "inspect/folder_check.h"
 #include "inspect/verify.h"
 #include "nav/entities.h"
 #include "nav/spatial.h"
@@ -152,13 +151,13 @@ void check_answers(const std::filesystem::path& folder) {
     const auto blockage = [&](const Vec3& at) {
         return find_blockage(Access::state(day), std::vector<Voxel>{voxel_at(at)}, at);
     };
-    const TriangleSource wall = blockage({30.2, 8, 8}).blockers.at(0).source;
-    CHECK((wall.file == "hall.obj" && wall.part == "Wall"));
-    CHECK(blockage({6, 16, 10.5}).blockers.at(0).source.file == "square.obj");
+    const Blocker wall = blockage({30.2, 8, 8}).blockers.at(0);
+    CHECK((wall.file == "hall.obj" && wall.node == "Wall"));
+    CHECK(blockage({6, 16, 10.5}).blockers.at(0).file == "square.obj");
     for (const Vec3& at : {Vec3{98.5, 80.5, 100.5}, Vec3{114.5, 95.5, 100.5}})
-        CHECK(blockage(at).blockers.at(0).source.part == "Mat");
-    CHECK(blockage({20, 4, 8}).cause == Cause::obstacle);
-    CHECK(blockage({190, 60, 60}).cause == Cause::unseeded);
+        CHECK(blockage(at).blockers.at(0).node == "Mat");
+    CHECK(blockage({20, 4, 8}).cause == Blockage::Cause::obstacle);
+    CHECK(blockage({190, 60, 60}).cause == Blockage::Cause::unseeded);
 }
 
 TEST_CASE("the world of format 1 opens, and its manifest bakes, with the same meaning") {
@@ -169,7 +168,7 @@ TEST_CASE("the world of format 1 opens, and its manifest bakes, with the same me
         bake_world(read_manifest(format_one_dir() / "source/world.toml").spec, folder, {.threads = 2});
     }
     CAPTURE(folder);
-    CHECK(check_folder(folder, true).collision_files == 10);
+    CHECK(unwrap(verify_files(folder_source(folder))).collision_files == 10);
     check_stored_sublevels(read_index(folder));
     check_stored_annotations(opened_as(folder, "drone", "day"));
     check_stored_filters(opened_as(folder, "drone", "day"));

@@ -5,9 +5,7 @@
 #include "base/failure.h"
 #include "base/split_mix.h"
 #include "geometry/distance.h"
-#include "inspect/barriers.h"
-#include "inspect/gap.h"
-#include "inspect/memory_report.h"
+#include "inspect/blockage.h"
 #include "inspect/verify.h"
 #include "nav/entities.h"
 #include "nav/flow_field.h"
@@ -111,7 +109,7 @@ public:
             return blocks ? edit.block(Obstacle::sphere(at, 2 * before.agent().voxel_size)) : 0;
         }));
         queries(world.snapshot());
-        expect(detail::report_memory(world.snapshot()).total.resident_bytes > 0, "a world takes memory");
+        expect(report_memory(world.snapshot()).total.resident_bytes > 0, "a world takes memory");
         if (blocks) detail::unwrap(world.edit([&](Edit& edit) { edit.unblock(obstacle); }));
     }
 
@@ -146,11 +144,7 @@ private:
     }
 
     static void explain(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options) {
-        const detail::WorldState& state = detail::Access::state(world);
-        const auto start = detail::settle_end(state, from, options.snap);
-        const auto goal = detail::settle_end(state, to, options.snap);
-        if (!start || !goal || state.component_of(start->box) == state.component_of(goal->box)) return;
-        if (!detail::find_gap(state, *start, *goal)) detail::find_barriers(state, {from, to, options.snap, {}});
+        detail::unwrap(explain_path(world, from, to, {.snap = options.snap}));
     }
 
     void nearest(const Snapshot& world, const Vec3& from, const PathOptions& options) {

@@ -62,6 +62,7 @@ TEST_CASE("a damaged page of triangles is an error in each command that reads it
         CAPTURE(command);
         check_names_damage(rooms.run(command), name, "page of triangles");
     }
+    CHECK(mentions(rooms.run("navquery path baked --from 4,2.7,8 --to 8,8,8 --snap 0").out, "too near geometry"));
     const auto* stale = R"({"op": "stale", "sight": "ray", "path": {"points": [[4, 8, 8], [4, 2.7, 8]]}})";
     check_names_damage(rooms.run("navquery batch baked", stale), name, "page of triangles");
 

@@ -148,8 +148,7 @@ TEST_CASE("the gap between two components is the least over all their voxels") {
                 if (fill[j] == fill[b]) least = std::min(least, distance(centre(i), centre(j)));
             }
         }
-        const detail::Gap gap =
-            find_gap(state, locate(state, centre(a)).value(), locate(state, centre(b)).value()).value();
+        const Gap gap = find_gap(state, locate(state, centre(a)).value(), locate(state, centre(b)).value()).value();
         CHECK(distance(gap.from, gap.to) == least);
         CHECK(fill[grid.index_of(grid.cell_at(gap.from))] == fill[a]);
         CHECK(fill[grid.index_of(grid.cell_at(gap.to))] == fill[b]);

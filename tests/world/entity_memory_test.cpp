@@ -1,6 +1,6 @@
 #include "base/failure.h"
 #include "heap_count.h"
-#include "inspect/memory_report.h"
+#include "nav/inspect.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 
@@ -18,9 +18,9 @@ TEST_CASE("the memory report is within 5% of the heap for a world of entities") 
     }));
     const std::size_t allocated = live_heap_bytes() - before;
     REQUIRE(added);
-    const detail::MemoryUse total = detail::report_memory(world.snapshot()).total;
+    const MemoryUse total = report_memory(world.snapshot()).total;
     CHECK(static_cast<double>(total.resident_bytes) == Approx(allocated).epsilon(0.05));
-    CHECK(std::ranges::find(total.structures, "entities", &detail::StructureBytes::name)->count == 1000);
+    CHECK(std::ranges::find(total.structures, "entities", &StructureBytes::name)->count == 1000);
 }
 
 }  // namespace nav::test

@@ -1,5 +1,5 @@
 #include "heap_count.h"
-#include "inspect/memory_report.h"
+#include "nav/inspect.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 
@@ -17,15 +17,15 @@ void check_report(std::vector<BakedChunk> chunks, const std::vector<std::string>
     }();
     const std::size_t allocated = live_heap_bytes() - before;
 
-    const detail::MemoryReport report = detail::report_memory(snapshot);
+    const MemoryReport report = report_memory(snapshot);
     CHECK(static_cast<double>(report.total.resident_bytes) == Approx(allocated).epsilon(0.05));
 
     REQUIRE(report.chunks.size() == chunks.size() - unloaded.size());
     std::uint64_t by_chunk = report.shared.resident_bytes;
-    for (const detail::ChunkMemory& chunk : report.chunks) by_chunk += chunk.use.resident_bytes;
+    for (const ChunkMemory& chunk : report.chunks) by_chunk += chunk.use.resident_bytes;
     CHECK(by_chunk == report.total.resident_bytes);
     std::uint64_t by_structure = 0;
-    for (const detail::StructureBytes& structure : report.total.structures) by_structure += structure.bytes;
+    for (const StructureBytes& structure : report.total.structures) by_structure += structure.bytes;
     CHECK(by_structure == report.total.resident_bytes);
     CHECK(report.chunks[0].use.file_bytes == chunks[0].chunk.size());
 }
@@ -56,11 +56,11 @@ TEST_CASE("the memory report counts collision triangles apart") {
     const Bounds volume{{0, 0, 0}, {40, 40, 40}};
     Random random(3);
     std::vector<BakedChunk> chunks = bake_parts(unit_agent(), {volume}, random_soup(random, volume.grown(-5), 500, 4));
-    const detail::MemoryUse with = detail::report_memory(load_world(unit_agent(), chunks).snapshot()).total;
+    const MemoryUse with = report_memory(load_world(unit_agent(), chunks).snapshot()).total;
     CHECK(with.collision_triangles == 500);
     CHECK(with.collision_file_bytes == chunks[0].collision.size());
     chunks[0].collision.clear();
-    const detail::MemoryUse without = detail::report_memory(load_world(unit_agent(), chunks).snapshot()).total;
+    const MemoryUse without = report_memory(load_world(unit_agent(), chunks).snapshot()).total;
     CHECK(without.collision_resident_bytes == 0);
     CHECK(with.resident_bytes == without.resident_bytes);
 }

@@ -6,7 +6,7 @@
 #include "authoring/bake/world_baker.h"
 #include "base/failure.h"
 #include "format/index.h"
-#include "inspect/memory_report.h"
+#include "nav/inspect.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/levels.h"
@@ -102,7 +102,7 @@ TEST_CASE("a thin volume is not padded to a cube, and an empty one costs next to
     CHECK(path_between(query, thin, {1, 1, 1}, {500, 20.5, 10}).status == PathStatus::outside);
     const Snapshot vast = bake_world(unit_agent(), {{{0, 0, 0}, {1e5, 1e5, 1e5}}}, {});
     CHECK(path_between(query, vast, {1, 1, 1}, {99'999, 99'999, 99'999}).status == PathStatus::found);
-    CHECK(detail::report_memory(vast).total.resident_bytes < 16'000);
+    CHECK(report_memory(vast).total.resident_bytes < 16'000);
 }
 
 TEST_CASE("terrain in centimetres with a radius meant for metres is refused with the likely cause") {
@@ -124,7 +124,7 @@ TEST_CASE("memory stays near linear in the size of a porous space that two chunk
             add_wall(grate, {{0, 0, at}, {64, 64, at}});
         }
         const std::vector<Bounds> halves{{{0, 0, 0}, {30, height, 64}}, {{30, 0, 0}, {64, height, 64}}};
-        return detail::report_memory(bake_world(unit_agent(), halves, grate)).total.resident_bytes;
+        return report_memory(bake_world(unit_agent(), halves, grate)).total.resident_bytes;
     };
     CHECK(resident(64) < 5 * resident(16));
 }

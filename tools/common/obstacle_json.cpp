@@ -1,7 +1,6 @@
 #include "common/obstacle_json.h"
 
 #include "common/failure.h"
-#include "format/annotations.h"
 
 namespace nav::tools {
 
@@ -26,7 +25,12 @@ Obstacle read_obstacle(const Arguments& arguments) {
     } else {
         fail("an obstacle has the keys 'min' and 'max', or 'centre' and 'radius', or 'voxel'");
     }
-    detail::validate(obstacle);
+    // The library checks this too, but only at the edit, when the place in the user's file is no longer known.
+    const auto& [min, max] = obstacle.bounds;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (min[axis] <= max[axis]) continue;
+        fail("an obstacle is inside out: along {} its min {} is above its max {}", "xyz"[axis], min[axis], max[axis]);
+    }
     return obstacle;
 }
 

@@ -7,10 +7,10 @@
 
 namespace nav::tools {
 
-/// Those keys.
+/// Returns the keys of all three shapes.
 Options obstacle_options();
 
-// Each throws `Failure` unless the keys make exactly one valid shape.
+// Each of these throws `Failure` unless the keys make exactly one valid shape.
 Obstacle read_obstacle(const Arguments& arguments);
 Obstacle obstacle_from_json(const Json& json);
 

@@ -5,22 +5,57 @@
 #include "common/failure.h"
 #include "common/format.h"
 #include "common/text.h"
-#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
 
-using detail::PathSetting;
+using SettingKind = PathOptionInfo::Kind;
+using SettingNames = std::vector<std::string>;
 
-const PathSetting& algorithm_setting() {
-    return *detail::find_path_setting("algorithm");
+const std::vector<PathOptionInfo>& all_settings() {
+    static const std::vector<PathOptionInfo> settings = list_path_options();
+    return settings;
 }
 
-template <class Setting>
-std::string flag_name(const Setting& setting) {
-    std::string name(setting.name);
+SettingNames tuning_settings() {
+    SettingNames names;
+    for (const PathOptionInfo& setting : all_settings()) {
+        if (setting.name != "algorithm") names.push_back(setting.name);
+    }
+    return names;
+}
+
+SettingNames reach_settings() {
+    return {"snap", "medium", "mediums", "abilities", "exclude_areas"};
+}
+
+std::string flag_name(std::string_view setting) {
+    std::string name(setting);
     std::ranges::replace(name, '_', '-');
     return name;
+}
+
+Options setting_options(const SettingNames& names) {
+    Options options;
+    for (const std::string& name : names) {
+        options.push_back(setting_option(name));
+        if (path_setting(name).kind != SettingKind::flag) continue;
+        options.push_back({.name = "no-" + flag_name(name), .help = "Switch that off"});
+    }
+    return options;
+}
+
+/// Puts over `options` the flags of `setting_options(names)` that were given.
+PathOptions apply_settings(const Arguments& arguments, const SettingNames& names, PathOptions options) {
+    PathOptionValues values;
+    for (const std::string& name : names) {
+        if (auto value = read_setting(arguments, name)) values[name] = *std::move(value);
+        const std::string flag = flag_name(name);
+        if (path_setting(name).kind != SettingKind::flag || !arguments.flag("no-" + flag)) continue;
+        if (arguments.flag(flag)) fail("give --{0} or --no-{0}, not both", flag);
+        values[name] = false;
+    }
+    return unwrap(apply_path_options(std::move(options), values));
 }
 
 Option manifest_filter_option() {
@@ -28,14 +63,9 @@ Option manifest_filter_option() {
         .name = "filter", .type = Type::text, .help = "Take the settings of this filter of the manifest; flags win"};
 }
 
-std::vector<std::string> abilities_in(const Annotations& annotations) {
-    std::vector<std::string> names;
-    const auto add = [&](const std::string& name) {
-        if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
-    };
-    for (const Link& link : annotations.links) add(link.ability);
-    for (const MediumRule& rule : annotations.rules) add(rule.ability);
-    return names;
+PathOptions read_manifest_filter(const Arguments& arguments, const Snapshot& world) {
+    const auto filter = arguments.find<std::string>("filter");
+    return filter ? unwrap(world.filter(*filter)) : PathOptions();
 }
 
 }  // namespace
@@ -78,66 +108,116 @@ std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& 
 }
 
 std::vector<std::string> algorithm_names() {
-    return setting_option(algorithm_setting()).choices;
+    return path_setting("algorithm").choices;
 }
 
 std::string algorithm_name(Algorithm algorithm) {
-    return std::string(algorithm_setting().choices[static_cast<std::size_t>(algorithm)]);
+    return algorithm_names().at(static_cast<std::size_t>(algorithm));
 }
 
-Option setting_option(const PathSetting& setting) {
-    Option option{.name = flag_name(setting),
-                  .help = std::string(setting.help),
+const PathOptionInfo& path_setting(std::string_view name) {
+    return all_settings().at(std::ranges::find(all_settings(), name, &PathOptionInfo::name) - all_settings().begin());
+}
+
+Option setting_option(std::string_view name) {
+    const PathOptionInfo& setting = path_setting(name);
+    Option option{.name = flag_name(name),
+                  .help = setting.help,
                   .range = {.min = 0, .max = setting.largest},
-                  .choices = {setting.choices.begin(), setting.choices.end()}};
+                  .choices = setting.choices};
     switch (setting.kind) {
-        case PathSetting::Kind::flag:
-            if (setting.get({}) != 0) option.help += " (the default)";
+        case SettingKind::flag:
+            if (std::get<bool>(setting.default_value.value())) option.help += " (the default)";
             break;
-        case PathSetting::Kind::number:
+        case SettingKind::number:
             option.type = Type::number;
-            if (setting.name == "snap") option.value_name = "DISTANCE";
+            if (name == "snap") option.value_name = "DISTANCE";
             break;
-        case PathSetting::Kind::integer:
+        case SettingKind::integer:
             option.type = Type::integer;
-            if (setting.name == "smooth") option.help += ". 0 and 1 change nothing";
+            if (name == "smooth") option.help += ". 0 and 1 change nothing";
             break;
-        case PathSetting::Kind::choice:
-            option.type = Type::text;
+        case SettingKind::choice:
             option.help += fmt::format(". One of {}; default: {}", join(option.choices),
-                                       option.choices[static_cast<std::size_t>(setting.get({}))]);
+                                       std::get<std::string>(setting.default_value.value()));
+            [[fallthrough]];
+        case SettingKind::name:
+            option.type = Type::text;
+            break;
+        case SettingKind::names:
+            option.type = Type::names;
             break;
     }
     return option;
 }
 
-Option snap_option() {
-    return setting_option(*detail::find_path_setting("snap"));
+std::optional<PathOptionValue> read_setting(const Arguments& arguments, std::string_view name) {
+    const std::string flag = flag_name(name);
+    if (!arguments.has(flag)) return std::nullopt;
+    switch (path_setting(name).kind) {
+        case SettingKind::flag:
+            return arguments.flag(flag);
+        case SettingKind::number:
+            return arguments.get<double>(flag);
+        case SettingKind::integer:
+            // As doubles, the largest integers round up to 2^64, which is out of range.
+            return std::min(static_cast<double>(arguments.get<std::uint64_t>(flag)), 0x1p63);
+        case SettingKind::names:
+            return arguments.get<std::vector<std::string>>(flag);
+        case SettingKind::choice:
+        case SettingKind::name:
+            break;
+    }
+    return arguments.get<std::string>(flag);
 }
 
-Options traveller_options() {
-    Options options;
-    for (const detail::TravellerSetting& setting : detail::traveller_settings()) {
-        options.push_back({.name = flag_name(setting),
-                           .type = setting.single ? Type::text : Type::names,
-                           .help = std::string(setting.help)});
-    }
+Sight read_sight(const Arguments& arguments) {
+    return apply_settings(arguments, {"sight"}, {}).sight;
+}
+
+Options tuning_options() {
+    return setting_options(tuning_settings());
+}
+
+void apply_tuning_options(const Arguments& arguments, PathOptions& options) {
+    options = apply_settings(arguments, tuning_settings(), options);
+}
+
+Options search_options() {
+    return Options{manifest_filter_option(), setting_option("algorithm")} + tuning_options();
+}
+
+PathOptions read_search_options(const Arguments& arguments, const Snapshot& world) {
+    PathOptions options = apply_settings(arguments, {"algorithm"}, read_manifest_filter(arguments, world));
+    apply_tuning_options(arguments, options);
     return options;
 }
 
-Traveller read_traveller(const Arguments& arguments, Traveller traveller) {
-    for (const detail::TravellerSetting& setting : detail::traveller_settings()) {
-        const std::string name = flag_name(setting);
-        if (!arguments.has(name)) continue;
-        setting.set(traveller, setting.single ? std::vector{arguments.get<std::string>(name)}
-                                              : arguments.get<std::vector<std::string>>(name));
-    }
-    return traveller;
+Options reach_options() {
+    return Options{manifest_filter_option()} + setting_options(reach_settings());
+}
+
+PathOptions read_reach_options(const Arguments& arguments, const Snapshot& world) {
+    return apply_settings(arguments, reach_settings(), read_manifest_filter(arguments, world));
 }
 
 std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world) {
-    const detail::WorldState& state = detail::Access::state(world);
     std::vector<std::string> warnings;
+    // This runs for every request of a batch, and most name nothing.
+    if (traveller == Traveller()) return warnings;
+    const auto add = [](std::vector<std::string>& known, const std::string& name) {
+        if (!name.empty() && std::ranges::count(known, name) == 0) known.push_back(name);
+    };
+    std::vector<std::string> mediums{"air"};
+    std::vector<std::string> areas;
+    std::vector<std::string> abilities;
+    for (const Modifier& modifier : world.annotations().modifiers) {
+        add(mediums, modifier.medium);
+        add(areas, modifier.area);
+    }
+    for (const Link& link : world.annotations().links) add(abilities, link.ability);
+    for (const MediumRule& rule : world.annotations().rules) add(abilities, rule.ability);
+
     const auto check = [&](std::string_view lack, const std::vector<std::string>& names,
                            const std::vector<std::string>& known) {
         for (const std::string& name : names) {
@@ -145,91 +225,21 @@ std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const
             warnings.push_back(fmt::format("{} {}{}", lack, excerpt(name), known.empty() ? "" : hint(name, known)));
         }
     };
-    check("the world has no medium", {traveller.medium}, state.areas->mediums());
-    check("the world has no medium", traveller.mediums, state.areas->mediums());
-    check("the world has no area", traveller.exclude_areas, state.areas->names());
-    if (!traveller.abilities.empty()) {
-        check("no transition needs the ability", traveller.abilities, abilities_in(state.index->annotations));
-    }
+    check("the world has no medium", {traveller.medium}, mediums);
+    check("the world has no medium", traveller.mediums, mediums);
+    check("the world has no area", traveller.exclude_areas, areas);
+    check("no transition needs the ability", traveller.abilities, abilities);
     return warnings;
-}
-
-Options tuning_options() {
-    Options options;
-    for (const PathSetting& setting : detail::path_settings()) {
-        if (&setting == &algorithm_setting()) continue;
-        options.push_back(setting_option(setting));
-        if (setting.kind != PathSetting::Kind::flag) continue;
-        options.push_back({.name = "no-" + flag_name(setting), .help = "Switch that off"});
-    }
-    return options + traveller_options();
-}
-
-void apply_tuning_options(const Arguments& arguments, PathOptions& options) {
-    for (const PathSetting& setting : detail::path_settings()) {
-        if (&setting == &algorithm_setting()) continue;
-        std::optional<double> value = read_setting(arguments, setting);
-        if (setting.kind == PathSetting::Kind::flag && arguments.flag("no-" + flag_name(setting))) {
-            if (value == 1) fail("give --{0} or --no-{0}, not both", flag_name(setting));
-            value = 0;
-        }
-        if (value) setting.set(options, *value);
-    }
-    options.traveller = read_traveller(arguments, options.traveller);
-}
-
-Options reach_options() {
-    return Options{manifest_filter_option(), snap_option()} + traveller_options();
-}
-
-PathOptions read_reach_options(const Arguments& arguments, const Snapshot& world) {
-    PathOptions options;
-    if (const auto filter = arguments.find<std::string>("filter")) options = unwrap(world.filter(*filter));
-    if (const auto snap = arguments.find<double>("snap")) options.snap = snap;
-    options.traveller = read_traveller(arguments, options.traveller);
-    return options;
-}
-
-Options search_options() {
-    return Options{manifest_filter_option(), setting_option(algorithm_setting())} + tuning_options();
-}
-
-PathOptions read_search_options(const Arguments& arguments, const Snapshot& world) {
-    PathOptions options;
-    if (const auto filter = arguments.find<std::string>("filter")) options = unwrap(world.filter(*filter));
-    if (const auto algorithm = read_setting(arguments, algorithm_setting()))
-        algorithm_setting().set(options, *algorithm);
-    apply_tuning_options(arguments, options);
-    return options;
 }
 
 std::optional<std::string> ignored_settings_warning(const PathOptions& options) {
     if (options.algorithm != Algorithm::portal) return std::nullopt;
     std::vector<std::string> flags;
-    for (const std::string_view name : {"cost", "heuristic", "size_compensation"}) {
-        const PathSetting& setting = *detail::find_path_setting(name);
-        if (setting.get(options) != setting.get({})) flags.push_back("--" + flag_name(setting));
-    }
+    if (options.cost != PathOptions().cost) flags.emplace_back("--cost");
+    if (options.heuristic != PathOptions().heuristic) flags.emplace_back("--heuristic");
+    if (options.size_compensation) flags.emplace_back("--size-compensation");
     if (flags.empty()) return std::nullopt;
     return fmt::format("the portal finder ignores {}, which only astar, theta and lazy-theta use", join(flags));
-}
-
-std::optional<double> read_setting(const Arguments& arguments, const PathSetting& setting) {
-    const std::string name = flag_name(setting);
-    if (!arguments.has(name)) return std::nullopt;
-    switch (setting.kind) {
-        case PathSetting::Kind::flag:
-            return arguments.flag(name) ? 1 : 0;
-        case PathSetting::Kind::number:
-            return arguments.get<double>(name);
-        case PathSetting::Kind::integer:
-            // The largest integers round up to 2^64, which is none.
-            return std::min(static_cast<double>(arguments.get<std::uint64_t>(name)), 0x1p63);
-        case PathSetting::Kind::choice:
-            break;
-    }
-    const auto chosen = std::ranges::find(setting.choices, arguments.get<std::string>(name));
-    return static_cast<double>(chosen - setting.choices.begin());
 }
 
 }  // namespace nav::tools

@@ -6,14 +6,16 @@
 
 #include "common/options.h"
 #include "format/index.h"
+#include "nav/named_options.h"
 #include "nav/query.h"
 #include "nav/world.h"
 
-// The options that several programs share, each group beside the function that reads it.
+// The options that several programs share. Each group of options is beside the function that reads it, and each such
+// function throws `Failure` for a bad value.
 
 namespace nav::tools {
 
-/// `DIR`, `--agent`, `--sublevels`, `--set` and `--no-collision`.
+/// Returns `DIR`, `--agent`, `--sublevels`, `--set` and `--no-collision`.
 Options world_options(std::string agent_help = "The agent to use, when the world has several");
 
 struct WorldSource {
@@ -21,48 +23,42 @@ struct WorldSource {
     OpenOptions options;
 };
 
-// Each of these throws `Failure`.
 WorldSource read_world_options(const Arguments& arguments);
 World open_world(const Arguments& arguments);
-/// The sublevels that `options` chooses, or nothing when it leaves them all.
+/// Returns the sublevels that `options` chooses, or nothing when it leaves them all.
 std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& index, const OpenOptions& options);
 
-/// The values of `--algorithm`. The first is the default.
+/// Returns the values of `--algorithm`. The first is the default.
 std::vector<std::string> algorithm_names();
 std::string algorithm_name(Algorithm algorithm);
 
-/// The flag of a path setting.
-Option setting_option(const detail::PathSetting& setting);
+/// Describes a path setting, which must exist. `name` is in snake case.
+const PathOptionInfo& path_setting(std::string_view name);
+/// Returns the flag of a path setting.
+Option setting_option(std::string_view name);
+/// Returns the value of that flag, if it was given.
+std::optional<PathOptionValue> read_setting(const Arguments& arguments, std::string_view name);
+/// Reads `setting_option("sight")`.
+Sight read_sight(const Arguments& arguments);
 
-/// `--snap`.
-Option snap_option();
-
-/// `--medium`, `--mediums`, `--abilities` and `--exclude-areas`.
-Options traveller_options();
-/// `traveller`, with those that were given put over it.
-Traveller read_traveller(const Arguments& arguments, Traveller traveller = {});
-/// A warning for each name that means nothing in this world.
-std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world);
-
-/// A flag for every path setting but the algorithm, a `--no-` flag for each switch, and the traveller's options.
+/// Returns a flag for every path setting but the algorithm, and a `--no-` flag for each one that is a switch.
 Options tuning_options();
-/// Puts those that were given over `options`. Throws `Failure`.
+/// Puts the tuning options that were given over `options`.
 void apply_tuning_options(const Arguments& arguments, PathOptions& options);
 
-/// `--filter`, `--algorithm` and the tuning options.
+/// Returns `--filter`, `--algorithm` and the tuning options.
 Options search_options();
-/// The filter's settings, with the flags put over them. Throws `Failure`.
+/// Returns the filter's settings, with the flags put over them.
 PathOptions read_search_options(const Arguments& arguments, const Snapshot& world);
 
-/// `--filter`, `--snap` and the traveller's options: all that decides what can be reached.
+/// Returns `--filter`, `--snap` and the traveller's flags, which together decide what can be reached.
 Options reach_options();
-/// The filter's settings, with those flags put over them. Throws `Failure`.
+/// Returns the filter's settings, with those flags put over them.
 PathOptions read_reach_options(const Arguments& arguments, const Snapshot& world);
 
-/// A warning when `options` gives the portal finder settings that only the octree finders use.
+/// Returns a warning for each of the traveller's names that means nothing in this world.
+std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world);
+/// Returns a warning when `options` gives the portal finder settings that only the octree finders use.
 std::optional<std::string> ignored_settings_warning(const PathOptions& options);
-
-/// The value of `setting_option(setting)`, if it was given, as `PathSetting::set` takes it.
-std::optional<double> read_setting(const Arguments& arguments, const detail::PathSetting& setting);
 
 }  // namespace nav::tools

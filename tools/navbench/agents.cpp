@@ -7,19 +7,19 @@
 #include "common/format.h"
 #include "common/text.h"
 #include "common/world_options.h"
-#include "inspect/verify.h"
+#include "nav/inspect.h"
+#include "nav/spatial.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
 #include "navbench/sample.h"
-#include "query/graph/travel.h"
 
 namespace nav::tools {
 namespace {
 
 constexpr double crowd_tick = 1.0 / 30;
 
-/// In processor time: on a busy machine a long tick is interrupted more often than a short one, which would skew
-/// their ratio.
+/// Returns the processor time of one tick. On a busy machine a long tick is interrupted more often than a short one,
+/// so wall time would skew their ratio.
 double timed_tick(Crowd& crowd, const Snapshot& world) {
     const std::clock_t start = std::clock();
     unwrap(crowd.tick(world, crowd_tick));
@@ -96,7 +96,7 @@ private:
 
     struct Flyer {
         AgentId id = 0;
-        /// The straight stretch that it is on.
+        /// These are the ends of the straight stretch that the agent is flying.
         Vec3 from;
         Vec3 to;
         Vec3 heading;
@@ -110,19 +110,13 @@ private:
     };
 
     bool joined(const Vec3& start, const Vec3& goal) {
-        const detail::WorldState& state = detail::Access::state(world_);
-        const auto from = detail::locate(state, start);
-        const auto to = detail::locate(state, goal);
-        if (!from || !to) return false;
-        travel_.begin(state, {});
-        reach_.flood(travel_, from->box);
-        const bool found = reach_.contains(state.component_of(to->box));
+        const bool found = unwrap(reachable(world_, start, {&goal, 1}, 0)).front() == PathStatus::found;
         misses_ = found ? 0 : misses_ + 1;
         if (misses_ > 100'000) fail("too few random starts reach their goals; try another --seed");
         return found;
     }
 
-    /// Returns whether anyone is still on the way.
+    /// Returns whether any agent is still flying or waiting.
     bool tick() {
         const double seconds = timed_tick(crowd_, world_);
         std::size_t flying = 0;
@@ -142,13 +136,14 @@ private:
             flying += view.should_move() ? 1 : 0;
             waiting += view.state == JourneyState::waiting ? 1 : 0;
         }
-        // The ticks of the last few would flatter the averages.
+        // Ticks count only while half of the agents are active, since the cheap last ticks would lower the mean.
         if (2 * (flying + waiting) >= flyers_.size()) busy_.add(seconds);
         if (flown_.size() > 1'000'000) check_stretches();
         return flying + waiting > 0;
     }
 
-    /// All get their guides in a first tick, which has no budget and is not timed.
+    /// Times the same trips without planning. Every agent gets its guide in a first tick, which has no budget and is
+    /// not timed.
     void time_steady_flight(CrowdSetup setup, const std::vector<Trip>& trips) {
         setup.options.work_per_tick = 0;
         Crowd crowd = unwrap(Crowd::create(world_, setup.options));
@@ -169,22 +164,18 @@ private:
 
     void end_stretch(Flyer& flyer) { flown_.push_back({&flyer, std::exchange(flyer.from, flyer.to), flyer.to}); }
 
-    /// Voxel by voxel, without the rays and boxes that steering goes by.
+    /// Verifies what was flown voxel by voxel, without the rays and boxes that steering relies on.
     void check_stretches() {
-        const detail::WorldState& state = detail::Access::state(world_);
-        const double scale = state.agent.voxel_size;
+        Path stretch;
         for (const Flown& flown : flown_) {
-            if (!detail::keeps_to_free_voxels(state.cells, flown.from / scale, flown.to / scale)) {
-                flown.flyer->strayed = true;
-            }
+            stretch.points = {flown.from, flown.to};
+            if (unwrap(verify(world_, stretch, {.collision = false}))) flown.flyer->strayed = true;
         }
         flown_.clear();
     }
 
     Snapshot world_;
     Crowd crowd_;
-    detail::Travel travel_;
-    detail::Reach reach_;
     std::size_t misses_ = 0;
     std::vector<Flyer> flyers_;
     std::vector<Flown> flown_;

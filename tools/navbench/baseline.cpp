@@ -12,14 +12,14 @@
 namespace nav::tools {
 namespace {
 
-constexpr std::array gated_figures{"mean_expanded", "mean_length", "mean_length_ratio", "p99_length_ratio"};
+constexpr std::array compared_figures{"mean_expanded", "mean_length", "mean_length_ratio", "p99_length_ratio"};
 
-bool has_gated_members(const Json& run) {
+bool has_compared_members(const Json& run) {
     const auto is_figure = [&](const char* key) {
         return run.find(key) != nullptr && (run.find(key)->number() || run.find(key)->is_null());
     };
     const Json* missed = run.find("not_found");
-    return std::ranges::all_of(gated_figures, is_figure) && missed != nullptr && missed->array() != nullptr;
+    return std::ranges::all_of(compared_figures, is_figure) && missed != nullptr && missed->array() != nullptr;
 }
 
 std::optional<std::string> lost_paths(const Json& before, const Json& now) {
@@ -50,7 +50,7 @@ Baseline::Baseline(std::string file, const std::string& scenarios_hash, const st
         fail("{}: was measured on other scenarios; give the same file and --limit, or save a new baseline", file_);
     }
     for (const std::string& name : run_names) {
-        if (!has_gated_members(run_named(name))) refuse_shape();
+        if (!has_compared_members(run_named(name))) refuse_shape();
     }
 }
 
@@ -60,7 +60,7 @@ std::vector<std::string> Baseline::regressions(const Json& report, double tolera
         const std::string& name = *now.find("name")->string();
         const Json& before = run_named(name);
         if (const auto lost = lost_paths(before, now)) lines.push_back(fmt::format("{}: {}", name, *lost));
-        for (const char* key : gated_figures) {
+        for (const char* key : compared_figures) {
             const std::optional<double> was = before.find(key)->number();
             const std::optional<double> is = now.find(key)->number();
             if (!was || !is || *is <= *was * (1 + tolerance / 100)) continue;

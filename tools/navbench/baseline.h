@@ -13,7 +13,7 @@ public:
     /// Throws `Failure` unless the file is a report on the same scenarios, with a run of each name.
     Baseline(std::string file, const std::string& scenarios_hash, const std::vector<std::string>& run_names);
 
-    /// A line for each lost path and each figure that grew by more than `tolerance` percent. Times never count.
+    /// Describes each lost path and each figure that grew by more than `tolerance` percent. Times never count.
     [[nodiscard]] std::vector<std::string> regressions(const Json& report, double tolerance) const;
 
 private:

@@ -10,21 +10,32 @@
 namespace nav::tools {
 namespace {
 
-using detail::PathSetting;
 using Words = std::vector<std::string>;
 
-/// What one `--run` says. The name of its settings is what they add to a contender's name.
+/// The contents of one `--run`.
 struct RunSettings {
     std::optional<std::string> filter;
-    detail::Filter settings;
+    PathOptionValues values;
+    /// The run adds this to the name of each of its contenders.
+    std::string suffix;
 };
 
-double typed_setting(const PathSetting& setting, const std::string& word) {
-    if (setting.kind != PathSetting::Kind::flag) {
-        return read_setting(Arguments::from_words({setting_option(setting)}, {{word}}), setting).value();
+/// Lists what a run may set. The traveller's settings are left to the flags, because commas separate their values.
+Words run_keys() {
+    Words keys{"filter"};
+    for (const PathOptionInfo& setting : list_path_options()) {
+        using Kind = PathOptionInfo::Kind;
+        if (setting.kind != Kind::name && setting.kind != Kind::names) keys.push_back(setting.name);
     }
-    if (word != "true" && word != "false") fail("{} is true or false, not {}", setting.name, excerpt(word));
-    return word == "true" ? 1 : 0;
+    return keys;
+}
+
+PathOptionValue typed_setting(const std::string& key, const std::string& word) {
+    if (path_setting(key).kind != PathOptionInfo::Kind::flag) {
+        return read_setting(Arguments::from_words({setting_option(key)}, {{word}}), key).value();
+    }
+    if (word != "true" && word != "false") fail("{} is true or false, not {}", key, excerpt(word));
+    return word == "true";
 }
 
 void add_run_setting(std::string_view entry, RunSettings& run) {
@@ -38,17 +49,10 @@ void add_run_setting(std::string_view entry, RunSettings& run) {
         run.filter = word;
         return;
     }
-    const PathSetting* setting = detail::find_path_setting(key);
-    if (setting == nullptr) {
-        Words known{"filter"};
-        for (const PathSetting& candidate : detail::path_settings()) known.emplace_back(candidate.name);
-        fail("unknown setting {}{}", excerpt(key), hint(key, known));
-    }
-    if (std::ranges::count(run.settings.values, setting, &detail::Filter::Value::setting) > 0) {
-        fail("{} is given twice", key);
-    }
-    run.settings.values.push_back({setting, typed_setting(*setting, word)});
-    if (key != "algorithm") run.settings.name += fmt::format(" {}={}", key, word);
+    if (std::ranges::count(run_keys(), key) == 0) fail("unknown setting {}{}", excerpt(key), hint(key, run_keys()));
+    if (run.values.contains(key)) fail("{} is given twice", key);
+    run.values.emplace(key, typed_setting(key, word));
+    if (key != "algorithm") run.suffix += fmt::format(" {}={}", key, word);
 }
 
 RunSettings read_run(std::string_view text) try {
@@ -67,14 +71,12 @@ RunSettings read_run(std::string_view text) try {
 /// `filter` and `algorithm` are empty when they were not given.
 Contender combine(const Arguments& arguments, const Snapshot& world, const RunSettings& run, std::string filter,
                   const std::string& algorithm) {
-    const PathSetting& finder = *detail::find_path_setting("algorithm");
     filter = run.filter.value_or(filter);
     PathOptions options = filter.empty() && !run.filter ? PathOptions{} : unwrap(world.filter(filter));
-    if (!algorithm.empty()) finder.set(options, typed_setting(finder, algorithm));
+    if (!algorithm.empty()) options = unwrap(apply_path_options(options, {{"algorithm", algorithm}}));
     apply_tuning_options(arguments, options);
-    run.settings.apply_to(options);
-    return {algorithm_name(options.algorithm) + (filter.empty() ? "" : " filter=" + filter) + run.settings.name,
-            options};
+    options = unwrap(apply_path_options(options, run.values));
+    return {algorithm_name(options.algorithm) + (filter.empty() ? "" : " filter=" + filter) + run.suffix, options};
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::uint64_t rare_share = 1000;
 
-/// Entities at random free points. Every kind of query takes its turn at each start, so all meet the same noise.
+/// Times queries on entities at random free points. Every kind of query takes its turn at each start, so that a busy
+/// machine slows them all alike.
 class EntityRun {
 public:
     explicit EntityRun(const Arguments& arguments)
@@ -39,7 +40,7 @@ public:
         const Vec3 from = points_.next();
         const Vec3 to = points_.next();
         Stopwatch watch;
-        // A path that does not exist takes no search, and would flatter the paths.
+        // An unreachable goal takes no search, so counting it would make paths seem faster than they are.
         if (unwrap(paths_.find_path(world, from, to)).status != PathStatus::found) return;
         path_.add(watch.lap());
 
@@ -107,7 +108,7 @@ private:
         Sample seconds;
     };
 
-    /// The name keeps the world's own entities out.
+    /// The property's name has a prefix, so that none of the world's own entities matches.
     static EntityFilter wanting(std::string_view group) {
         return {.where = {{fmt::format("navbench_{}", group), true}}};
     }

@@ -24,7 +24,7 @@ public:
         const double seconds = watch.seconds();
         const std::uint64_t before = flights_;
         for (; agents > 0; --agents) measure_agent(field, points_.next());
-        // A goal in a sealed pocket would flatter the averages.
+        // A goal that no agent reached is in a sealed pocket, and its small field would lower the averages.
         if (flights_ == before) return;
         build_.add(seconds);
         work_.add(static_cast<double>(work));
@@ -107,7 +107,7 @@ private:
     Query query_;
     std::vector<FlowSample> steps_;
     std::uint64_t flights_ = 0;
-    /// Starts on which the field and the path finder disagree.
+    /// This counts the starts where the field and the path finder disagree on whether the goal can be reached.
     std::uint64_t failed_ = 0;
     Sample build_;
     Sample work_;

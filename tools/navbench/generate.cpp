@@ -10,7 +10,7 @@
 namespace nav::tools {
 namespace {
 
-/// Geometry on all six sides, which needs no knowledge of which way is up.
+/// A point is indoors when it has geometry on all six sides. That test need not know which axis is up.
 bool is_indoors(const Snapshot& world, const Bounds& bounds, const Vec3& point) {
     for (int axis = 0; axis < 3; ++axis) {
         for (const double end : {bounds.max[axis], bounds.min[axis]}) {
@@ -66,7 +66,7 @@ private:
 double reference_length(Query& query, const Snapshot& world, const Vec3& start, const Vec3& goal) {
     const Path path =
         unwrap(query.find_path(world, start, goal, {.heuristic_scale = 1, .hierarchy = Hierarchy::never}));
-    // A volume's filter may set a budget. 0 stands for no reference.
+    // The search can fail when a forced filter sets a budget. A length of 0 means that there is no reference.
     return path.status == PathStatus::found ? path.length : 0;
 }
 

@@ -3,7 +3,7 @@
 #include "common/format.h"
 #include "common/stopwatch.h"
 #include "common/world_options.h"
-#include "inspect/memory_report.h"
+#include "nav/inspect.h"
 #include "navbench/benchmarks.h"
 #include "navbench/sample.h"
 
@@ -16,7 +16,7 @@ Exit run_load(const Arguments& arguments) {
     Sample times;
     double first = 0;
     double best = Bounds::infinity;
-    detail::MemoryReport memory;
+    MemoryReport memory;
     for (std::uint64_t round = 0; round < rounds; ++round) {
         const Stopwatch stopwatch;
         const World world = unwrap(World::open(source.folder, source.options));
@@ -25,7 +25,7 @@ Exit run_load(const Arguments& arguments) {
         best = std::min(best, seconds);
         if (round > 0) continue;
         first = seconds;
-        memory = detail::report_memory(world.snapshot());
+        memory = report_memory(world.snapshot());
     }
 
     const double median = times.median().value();

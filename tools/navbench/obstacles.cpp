@@ -4,42 +4,33 @@
 #include "common/format.h"
 #include "common/stopwatch.h"
 #include "common/world_options.h"
+#include "nav/entities.h"
+#include "nav/inspect.h"
+#include "nav/spatial.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
 #include "navbench/sample.h"
-#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
 
-/// What the baker does after voxelising, for every tile: the best of three rounds, on one thread.
-double seconds_to_build(const Snapshot& world) {
-    double best = Bounds::infinity;
-    for (int round = 0; round < 3; ++round) {
-        double seconds = 0;
-        for (const auto& loaded : detail::Access::state(world).chunks) {
-            for (const detail::ChunkBlock& block : loaded->chunk.blocks) {
-                if (!block.tile) continue;
-                const detail::TileCoverage coverage(loaded->chunk.coverage, detail::tile_origin(block.code));
-                detail::TileBits bits;
-                block.tile->octree.expand_into(bits);
-                coverage.restrict(bits);
-                const Stopwatch watch;
-                detail::build_tile(bits, coverage);
-                seconds += watch.seconds();
-            }
-        }
-        best = std::min(best, seconds);
-    }
-    return best;
+/// Opens the world without its entities, because `locate` is slow among the obstacles that they may carry.
+Snapshot open_geometry(const WorldSource& source) {
+    World world = unwrap(World::open(source.folder, source.options));
+    const Snapshot opened = world.snapshot();
+    unwrap(world.edit([&](Edit& edit) {
+        for (const Entity* entity : list_entities(opened, {})) edit.remove_entity(entity->id);
+    }));
+    return world.snapshot();
 }
 
-/// A door that appears at one place after another, slides by its own width, and goes.
+/// Times a door that is put up at one place after another, slid by its own width, and taken down.
 class DoorRun {
 public:
-    DoorRun(std::string folder, World world, const Arguments& arguments)
-        : folder_(std::move(folder)),
-          world_(std::move(world)),
+    DoorRun(const WorldSource& source, const Arguments& arguments)
+        : folder_(utf8_of(source.folder)),
+          world_(unwrap(World::open(source.folder, source.options))),
+          geometry_(open_geometry(source)),
           points_(world_.snapshot(), arguments.find<std::uint64_t>("seed").value_or(0)),
           size_(arguments.find<Vec3>("size").value_or(Vec3{8, 12, 1} * world_.snapshot().agent().voxel_size)) {}
 
@@ -57,9 +48,10 @@ public:
         unblock_.add(watch.lap());
     }
 
-    /// Adds its row to the table too.
+    /// Returns the run's figures, and also adds them to `table` as a row.
     Json report(Table& table) const {
-        const double build = seconds_to_build(world_.snapshot());
+        double build = Bounds::infinity;
+        for (int round = 0; round < 3; ++round) build = std::min(build, time_rebuild(world_.snapshot()));
         const double block = block_.median().value_or(0);
         const double move = move_.median().value_or(0);
         const double move_p99 = move_.percentile(99).value_or(0);
@@ -77,20 +69,20 @@ public:
     }
 
 private:
-    /// Most free space is far from anything, where doors are neither found nor dear.
+    /// Draws a point in a tile that has geometry. Most free space is far from any, and a door there would be untypical
+    /// and cheap to add.
     Vec3 point_among_geometry() {
-        const Snapshot snapshot = world_.snapshot();
-        const detail::WorldState& state = detail::Access::state(snapshot);
+        constexpr int tile_layer = 6;
         Vec3 point = points_.next();
         for (int tries = 0; tries < 1000; ++tries, point = points_.next()) {
-            const detail::Slot slot = state.cells.find(detail::voxel_at(point / state.agent.voxel_size));
-            if (slot != detail::no_slot && state.cells[slot].tile) break;
+            if (unwrap(locate(geometry_, point)).layer < tile_layer) break;
         }
         return point;
     }
 
     std::string folder_;
     World world_;
+    Snapshot geometry_;
     PointStream points_;
     Vec3 size_;
     Sample block_;
@@ -101,10 +93,9 @@ private:
 Exit run_obstacles(const Arguments& arguments) {
     const WorldSource source = read_world_options(arguments);
     std::vector<DoorRun> runs;
-    runs.emplace_back(utf8_of(source.folder), open_world(arguments), arguments);
-    if (const auto other = arguments.find<std::string>("beside")) {
-        runs.emplace_back(*other, unwrap(World::open(path_from_utf8(*other), {.agent = source.options.agent})),
-                          arguments);
+    runs.emplace_back(source, arguments);
+    if (const auto other = arguments.find_path("beside")) {
+        runs.emplace_back(WorldSource{*other, {.agent = source.options.agent}}, arguments);
     }
     for (std::uint64_t left = arguments.find<std::uint64_t>("count").value_or(500); left > 0; --left) {
         for (DoorRun& run : runs) run.measure_one();

@@ -12,7 +12,8 @@ Json samples_json(const PathRun& run, const std::vector<PathRun>& runs) {
     for (const TimedPath& query : run.queries) {
         const std::size_t i = times.size();
         times.emplace_back(std::round(query.microseconds * 1000) / 1000);
-        // Or else a run that gives up on long paths would seem to find short ones.
+        // Lengths count only where every run found a path. Otherwise a run that gives up on long paths would seem to
+        // find short ones.
         const auto found = [&](const PathRun& each) { return each.queries[i].path.status == PathStatus::found; };
         if (std::ranges::all_of(runs, found)) lengths.emplace_back(query.path.length);
         if (const auto ratio = length_ratio(query)) ratios.emplace_back(*ratio);

@@ -15,18 +15,18 @@ struct RunSummary {
     std::map<PathStatus, std::uint64_t> statuses;
     std::uint64_t found = 0;
     std::uint64_t snapped = 0;
-    /// Queries whose start's volume put a filter over the run's settings, in all and by filter.
+    /// These count the queries whose start's volume put a filter over the run's settings, in all and by filter.
     std::uint64_t forced = 0;
     std::map<std::string, std::uint64_t> forced_by;
     std::uint64_t bare_rays = 0;
-    /// Unset when the run was not verified.
+    /// This is unset when the run was not verified.
     std::optional<std::uint64_t> violations;
     Sample microseconds;
     Sample expanded;
     Sample sight_tests;
     Sample lengths;
     Sample length_ratios;
-    /// Positions among the scenarios, from 1.
+    /// The scenarios with no path are numbered from 1.
     std::vector<std::uint64_t> not_found;
 };
 

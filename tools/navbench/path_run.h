@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "common/json.h"
-#include "inspect/verify.h"
-#include "nav/query.h"
+#include "nav/inspect.h"
 #include "navbench/contenders.h"
 #include "navbench/scenarios.h"
 
@@ -16,10 +15,10 @@ struct TimedPath {
     Scenario scenario;
     Path path;
     double microseconds = 0;
-    std::optional<detail::Violation> violation;
+    std::optional<Violation> violation;
 };
 
-/// Length over reference length, for a found path with a reference above 0.
+/// Returns the path's length over the reference length, when a path was found and the reference is above 0.
 std::optional<double> length_ratio(const TimedPath& query);
 
 /// One contender's answers to all scenarios.
@@ -29,10 +28,10 @@ struct PathRun {
     bool verified = false;
 };
 
-/// Runs after the first are also set against it.
+/// Both reports also compare each later run with the first.
 Json path_runs_json(const std::vector<PathRun>& runs);
 void print_path_runs(const std::vector<PathRun>& runs);
-/// One row for each query.
+/// The table has one row for each query.
 std::string path_runs_csv(const std::vector<PathRun>& runs);
 
 }  // namespace nav::tools

@@ -21,8 +21,8 @@ void time_path(Query& query, const Snapshot& world, const PathOptions& options, 
     timed.path = *std::move(path);
 }
 
-/// The runs take turns, so that a slow spell of the machine falls on all of them. A turn has several scenarios, and
-/// each run goes first as often as the others, so that none lives off the caches that another has filled.
+/// The runs take turns, so that a busy machine slows them all alike. A turn has several scenarios, and
+/// each run goes first as often as the others, so that none gains from the caches that another has filled.
 void time_runs(const Snapshot& world, const Arguments& arguments, std::vector<PathRun>& runs) {
     constexpr std::size_t turn_length = 16;
     const auto& file = arguments.get<std::string>("scenarios");
@@ -46,9 +46,9 @@ void time_runs(const Snapshot& world, const Arguments& arguments, std::vector<Pa
     }
 }
 
-std::string describe_violation(const detail::Violation& violation, const Snapshot& world) {
+std::string describe_violation(const Violation& violation, const Snapshot& world) {
     const std::string place = fmt::format("segment {} at {}", violation.segment + 1, format_point(violation.at));
-    if (violation.kind == detail::Violation::Kind::voxel) return place + " is in a blocked voxel or in no volume";
+    if (violation.kind == Violation::Kind::voxel) return place + " is in a blocked voxel or in no volume";
     return fmt::format("{} is {} from a triangle, and must keep {}", place, violation.distance,
                        world.agent().keep_out());
 }
@@ -60,7 +60,7 @@ bool verify_run(const Snapshot& world, const std::string& file, PathRun& run) {
     run.verified = true;
     for (TimedPath& query : run.queries) {
         if (query.path.points.empty()) continue;
-        query.violation = detail::verify_path(world, query.path);
+        query.violation = unwrap(verify(world, query.path));
         if (!query.violation || ++count > most_reported) continue;
         print_note(fmt::format("violation: {}:{}: {}: {}", file, query.scenario.line, run.contender.name,
                                describe_violation(*query.violation, world)));
@@ -102,7 +102,7 @@ Exit run_paths(const Arguments& arguments) {
     if (baseline_file) baseline.emplace(*baseline_file, hash, names);
 
     time_runs(world, arguments, runs);
-    // After all timing, so that it does not push the finders' data out of the caches.
+    // Verification comes after all timing, so that it does not push the finders' data out of the caches.
     bool clear = true;
     if (arguments.flag("verify")) {
         for (PathRun& run : runs) clear = verify_run(world, file, run) && clear;

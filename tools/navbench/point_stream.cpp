@@ -12,7 +12,7 @@ Option seed_option() {
 
 Vec3 PointStream::next() {
     if (batch_.empty()) {
-        // Hashed, so that neighbouring seeds share no batch.
+        // The seed is hashed so that neighbouring seeds share no batch of points.
         const std::uint64_t seed = hash_bytes(as_bytes(fmt::format("{} {}", seed_, batches_++)));
         batch_ = unwrap(random_points(world_, {.count = 16384, .seed = seed})).points;
         if (batch_.empty()) fail("the loaded sublevels have no free space");

@@ -8,10 +8,9 @@
 
 namespace nav::tools {
 
-/// `--seed`.
 Option seed_option();
 
-/// Free points without end, uniform by volume, and the same for the same world and seed.
+/// An endless stream of free points, uniform by volume. The same world and seed give the same points.
 class PointStream {
 public:
     PointStream(Snapshot world, std::uint64_t seed) : world_(std::move(world)), seed_(seed) {}

@@ -28,7 +28,7 @@ std::vector<Scenario> rays_to_cast(const Arguments& arguments, const Snapshot& w
     return rays;
 }
 
-/// A ray takes too little time to clock by itself.
+/// Times all the rays together, because one takes too little time to measure.
 RayPass cast_all(const Snapshot& world, const std::vector<Scenario>& rays, Sight sight) {
     RayPass pass;
     const Stopwatch stopwatch;
@@ -44,14 +44,12 @@ RayPass cast_all(const Snapshot& world, const std::vector<Scenario>& rays, Sight
 Exit run_rays(const Arguments& arguments) {
     const Snapshot world = open_world(arguments).snapshot();
     const std::vector<Scenario> rays = rays_to_cast(arguments, world);
-    const auto known = detail::find_path_setting("sight")->choices;
     const auto sights = arguments.find<std::vector<std::string>>("sight").value_or(std::vector<std::string>{"octree"});
 
     std::vector<RayPass> best(sights.size());
     for (std::uint64_t round = arguments.find<std::uint64_t>("repeat").value_or(3); round > 0; --round) {
         for (std::size_t i = 0; i < sights.size(); ++i) {
-            const RayPass pass =
-                cast_all(world, rays, static_cast<Sight>(std::ranges::find(known, sights[i]) - known.begin()));
+            const RayPass pass = cast_all(world, rays, unwrap(apply_path_options({}, {{"sight", sights[i]}})).sight);
             if (pass.seconds < best[i].seconds) best[i] = pass;
         }
     }
@@ -82,7 +80,7 @@ Exit run_rays(const Arguments& arguments) {
 }  // namespace
 
 Command rays_benchmark() {
-    const std::vector<std::string> sights = setting_option(*detail::find_path_setting("sight")).choices;
+    const std::vector<std::string>& sights = path_setting("sight").choices;
     const Options options{
         {.name = "count",
          .type = Type::integer,

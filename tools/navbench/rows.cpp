@@ -17,7 +17,7 @@ bool starts_comment(std::string_view text) {
            std::none_of(errors.begin(), errors.end(), [&](std::string_view error) { return text.starts_with(error); });
 }
 
-/// Whether the `#` at `at` belongs to a label such as "route #2".
+/// Returns whether the `#` at `at` belongs to a label such as "route #2".
 bool numbers_label(std::string_view line, std::size_t at) {
     const std::size_t before = at == 0 ? line.npos : line.find_last_not_of(" \t\v\f", at - 1);
     const char last = before == line.npos ? ' ' : line[before];
@@ -25,7 +25,7 @@ bool numbers_label(std::string_view line, std::size_t at) {
     return after_letter && at + 1 < line.size() && !is_blank(line[at + 1]);
 }
 
-/// The line up to its comment, with what stands between quotes replaced by a letter, so that it has no separators.
+/// Returns the line up to its comment. Quoted text is replaced by letters, so that no separator is found in it.
 std::string mask_quoted(std::string_view line) {
     std::string masked;
     bool quoted = false;
@@ -54,7 +54,8 @@ char find_separator(std::string_view masked) {
         has_words |= word.find_first_of("0123456789") == std::string_view::npos;
     }
     if (has_comma_between || (has_decimal_comma && words == 1)) return ',';
-    // Tabs keep empty cells and labels of several words. Among numbers that spaces separate too, they only align.
+    // Splitting at tabs keeps empty cells and labels of several words. In a row of numbers that also has spaces, the
+    // tabs only align the columns.
     return has_tab && (has_words || inner.find(' ') == std::string_view::npos) ? '\t' : ' ';
 }
 
@@ -84,7 +85,7 @@ Row split_row(std::string_view line, std::size_t number, const std::string& file
 std::vector<Row> split_rows(std::string_view text, const std::string& file) {
     std::vector<Row> rows;
     for (Lines lines(text, file); lines.next();) {
-        // Excel's note of the separator.
+        // Excel may name the separator on the first line.
         if (lines.number() == 1 && lines.text().starts_with("sep=")) continue;
         Row row = split_row(lines.text(), lines.number(), file);
         if (!row.cells.empty()) rows.push_back(std::move(row));

@@ -8,12 +8,12 @@
 namespace nav::tools {
 
 struct Row {
-    std::size_t line = 0;  ///< From 1.
-    /// Unquoted and trimmed. The last is never empty.
+    std::size_t line = 0;  ///< Lines count from 1.
+    /// The cells are unquoted and trimmed. The last is never empty.
     std::vector<std::string> cells;
-    /// How many there were, with the empty ones at the end.
+    /// The number of cells, counting empty ones at the end.
     std::size_t width = 0;
-    /// A semicolon, a comma, a tab, or a space for any run of white space.
+    /// The separator is a semicolon, a comma, a tab, or a space for any run of white space.
     char separator = ' ';
 };
 

@@ -12,13 +12,13 @@ public:
     void add(double value) { values_.push_back(value); }
 
     [[nodiscard]] std::optional<double> mean() const;
-    /// Of an even number of values, the mean of the middle two.
+    /// The median of an even number of values is the mean of the middle two.
     [[nodiscard]] std::optional<double> median() const;
-    /// By nearest rank: the least value that `percent` in 100 do not exceed. `percent` is from 1 to 100.
+    /// Uses the nearest rank, which is the least value that `percent` in 100 do not exceed. `percent` is from 1 to 100.
     [[nodiscard]] std::optional<double> percentile(unsigned percent) const;
 
 private:
-    /// The value that has `rank` others before it in ascending order.
+    /// Returns the value that has `rank` others before it in ascending order.
     [[nodiscard]] double ranked(std::size_t rank) const;
 
     std::vector<double> values_;

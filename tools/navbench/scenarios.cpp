@@ -30,7 +30,7 @@ struct RowLayout {
     TableNumbers numbers;
 };
 
-/// The field that a heading names, in any case and with any punctuation, or `no_column`.
+/// Returns the field that a heading names, in any case and with any punctuation, or `no_column`.
 std::size_t field_of_heading(std::string_view heading) {
     std::string name = lower_case(heading);
     std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
@@ -44,7 +44,7 @@ std::size_t field_of_heading(std::string_view heading) {
     return no_column;
 }
 
-/// The columns, if the row is a header that names all six coordinates.
+/// Returns the columns, if the row is a header that names all six coordinates.
 std::optional<Columns> header_columns(const Row& row, const std::string& file) {
     Columns columns;
     columns.fill(no_column);
@@ -73,7 +73,7 @@ TableNumbers survey_numbers(std::span<const Row> rows, const Columns& columns) {
     return numbers;
 }
 
-/// Like `(1,3,6) (7,3,6)`: many numbers, and no word.
+/// Recognises a scenario in the wrong syntax, such as `(1,3,6) (7,3,6)`, by its many numbers and its lack of words.
 bool is_misspelt_row(const Row& row) {
     std::size_t numbers = 0;
     for (const std::string& cell : row.cells) {
@@ -90,7 +90,7 @@ bool is_misspelt_row(const Row& row) {
     return numbers >= coordinate_count - 1;
 }
 
-/// Words that cannot be the headings of the columns, nor a damaged row.
+/// A title is a row of words that can be neither the columns' headings nor a damaged scenario.
 bool is_title(const Row& row) {
     const std::size_t cells = row.cells.size();
     const bool fits_columns = cells >= coordinate_count && (cells <= field_names.size() || row.separator != ' ');
@@ -160,7 +160,7 @@ Scenario read_scenario(const Row& row, const RowLayout& layout, const std::strin
     return scenario;
 }
 
-/// Between commas, all that shows of an unquoted decimal comma is that its row is longer than another.
+/// When commas separate the cells, the only sign of an unquoted decimal comma is that its row is longer than another.
 void refuse_split_decimals(std::span<const Row> rows, const RowLayout& layout, const std::string& file) {
     if (layout.numbers.has_seen_decimals() || layout.voxel_indices) return;
     const Row& shortest = *std::ranges::min_element(rows, {}, &Row::width);

@@ -11,7 +11,7 @@
 namespace nav::tools {
 
 struct Scenario {
-    std::size_t line = 0;  ///< In its file, from 1.
+    std::size_t line = 0;  ///< The scenario's line in its file counts from 1.
     Vec3 start;
     Vec3 goal;
     std::optional<double> reference_length;
@@ -21,7 +21,7 @@ struct Scenario {
 /// `Failure` with the line and the cause, also when there are no scenarios.
 std::vector<Scenario> read_scenarios(const std::filesystem::path& file);
 
-/// Depends on the numbers and their order, and not on how they were written.
+/// The hash depends on the numbers and their order, and not on how they were written.
 std::string hash_scenarios(const std::vector<Scenario>& scenarios);
 
 }  // namespace nav::tools

@@ -13,7 +13,7 @@ struct StreamingSeconds {
     double unload = Bounds::infinity;
 };
 
-/// The best of a few rounds, for a sublevel that is loaded and is left so.
+/// Returns the best times of a few rounds. The sublevel must be loaded, and is loaded again afterwards.
 StreamingSeconds time_streaming(World& world, const std::string& sublevel) {
     StreamingSeconds best;
     for (int round = 0; round < 3; ++round) {

@@ -2,7 +2,7 @@
 #include "common/failure.h"
 #include "common/format.h"
 #include "navmem/figures.h"
-#include "navmem/gates.h"
+#include "navmem/limits.h"
 
 namespace nav::tools {
 namespace {

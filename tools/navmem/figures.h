@@ -9,25 +9,25 @@
 
 namespace nav::tools {
 
-/// Something that takes memory.
+/// A part of a world whose memory a report gives.
 struct Item {
     enum class Kind : std::uint8_t { total, load_set, chunk, shared };
 
     Kind kind = Kind::total;
-    std::string name;   ///< Of the load set or the chunk's sublevel.
-    std::string agent;  ///< Of a chunk or a shared part.
+    std::string name;   ///< The name of the load set, or of the chunk's sublevel.
+    std::string agent;  ///< Only a chunk or a shared part has an agent.
 
-    /// An object with `kind`, `name` and `agent`.
+    /// Returns an object with `kind`, `name` and `agent`.
     [[nodiscard]] Json json() const;
     [[nodiscard]] std::string label() const;
 
     friend auto operator<=>(const Item&, const Item&) = default;
 };
 
-/// Resident bytes, which budgets and comparisons go by.
+/// Each item's resident bytes, which budgets and comparisons use.
 using Figures = std::map<Item, std::uint64_t>;
 
-/// The figures of a JSON report. Throws `Failure`, with the member at fault, when it is not one.
+/// Reads the figures of a JSON report. Throws `Failure`, naming the member at fault, when the JSON is no report.
 Figures figures_of(const Json& report);
 
 }  // namespace nav::tools

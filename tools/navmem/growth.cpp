@@ -5,7 +5,7 @@
 #include "common/json_file.h"
 #include "common/text.h"
 #include "navmem/figures.h"
-#include "navmem/gates.h"
+#include "navmem/limits.h"
 #include "navmem/report.h"
 
 namespace nav::tools {
@@ -13,7 +13,7 @@ namespace {
 
 struct Change {
     Item item;
-    /// Unset where it does not exist.
+    /// The resident bytes are unset on the side where the item does not exist.
     std::optional<std::uint64_t> before;
     std::optional<std::uint64_t> after;
     bool exceeded = false;
@@ -27,7 +27,7 @@ struct GrowthLimit {
     double amount = 0;
     bool percent = false;
 
-    /// Only the total and the load sets are gated: a chunk may grow by what another gave up.
+    /// The limit applies only to the total and the load sets, because geometry may move from one chunk to another.
     [[nodiscard]] bool refuses(const Change& change) const {
         if (change.item.kind > Item::Kind::load_set || !change.before) return false;
         const auto growth = static_cast<double>(change.growth());
@@ -45,7 +45,7 @@ GrowthLimit read_growth_limit(const std::string& text) {
     return {*percent, true};
 }
 
-/// Member by member, since a report may have been saved with its keys sorted.
+/// Compares member by member, since a report may have been saved with its keys sorted.
 bool same_selection(const Json& earlier, const Json& now) {
     return std::ranges::all_of(*now.object(), [&](const Json::Member& member) {
         const Json* other = earlier.find(member.key);
@@ -71,7 +71,7 @@ Figures earlier_figures(const std::string& path, const Json& report, const Argum
     }
 }
 
-/// The total, then all else that differs: by kind, and the greatest growth first.
+/// Lists the total, and then every item that changed. They are sorted by kind, with the greatest growth first.
 std::vector<Change> changes_between(const Figures& before, const Figures& after) {
     std::map<Item, Change> all;
     for (const auto& [item, bytes] : before) all[item].before = bytes;

@@ -4,7 +4,7 @@
 #include "common/files.h"
 #include "common/html_page.h"
 #include "common/output_guard.h"
-#include "navmem/gates.h"
+#include "navmem/limits.h"
 #include "navmem/report.h"
 
 namespace nav::tools {

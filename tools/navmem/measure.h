@@ -5,18 +5,18 @@
 
 #include "common/entities/entity_file.h"
 #include "common/world_options.h"
-#include "inspect/memory_report.h"
+#include "nav/inspect.h"
 
 namespace nav::tools {
 
 struct AgentMemory {
     std::string agent;
-    detail::MemoryReport report;
+    MemoryReport report;
 };
 
 struct SetMemory {
     std::string name;
-    detail::MemoryUse use;  ///< Of all agents measured.
+    MemoryUse use;  ///< This is the sum over the agents that were measured.
 };
 
 struct WorldMemory {
@@ -31,7 +31,6 @@ struct WorldMemory {
 /// sublevels are listed or one set is named. Throws `Failure`.
 WorldMemory measure_memory(const WorldSource& source, const std::vector<FileEntity>& entities);
 
-/// The sum over all agents.
-detail::MemoryUse total_memory(const std::vector<AgentMemory>& agents);
+MemoryUse total_memory(const std::vector<AgentMemory>& agents);
 
 }  // namespace nav::tools

@@ -8,10 +8,7 @@
 namespace nav::tools {
 namespace {
 
-using detail::MemoryUse;
-using detail::StructureBytes;
-
-/// `members`, followed by the figures.
+/// Returns an object with `members`, followed by the figures of `use`.
 Json use_json(Json::Object members, const MemoryUse& use) {
     Json::Array structures;
     for (const StructureBytes& s : use.structures) {
@@ -43,7 +40,7 @@ Json memory_json(const WorldMemory& memory) {
     Json::Array chunks;
     Json::Array shared;
     for (const auto& [agent, report] : memory.agents) {
-        for (const detail::ChunkMemory& chunk : report.chunks) {
+        for (const ChunkMemory& chunk : report.chunks) {
             chunks.push_back(use_json({{"sublevel", chunk.sublevel}, {"agent", agent}}, chunk.use));
         }
         shared.push_back(use_json({{"agent", agent}}, report.shared));
@@ -67,8 +64,7 @@ void print_memory(const WorldMemory& memory) {
     const MemoryUse total = total_memory(memory.agents);
     Table chunks({"sublevel", "agent", "file", "resident", "collision file", "collision resident"}, 2);
     for (const auto& [agent, report] : memory.agents) {
-        for (const detail::ChunkMemory& chunk : report.chunks)
-            chunks.add_row(use_row(chunk.sublevel, agent, chunk.use));
+        for (const ChunkMemory& chunk : report.chunks) chunks.add_row(use_row(chunk.sublevel, agent, chunk.use));
         chunks.add_row(use_row("(shared)", agent, report.shared));
     }
     chunks.add_row(use_row("total", "", total));

@@ -3,31 +3,21 @@
 #include <string>
 
 #include "common/json.h"
-#include "inspect/barriers.h"
-#include "inspect/blockage.h"
+#include "nav/explain.h"
+
+// The parts of an explanation, as JSON and in words.
 
 namespace nav::tools {
 
-/// An object with `cause` and `blockers`.
-Json blockage_json(const detail::Blockage& blockage);
-/// For people, to follow "it is": "blocked by 'Door' in hangar.glb (0.2 away)".
-std::string describe_blockage(const detail::Blockage& blockage);
+/// Returns an object with `cause` and `blockers`.
+Json blockage_json(const Blockage& blockage);
 
-/// What is at one end of a path.
-struct EndReport {
-    /// "free", "blocked", "outside" or "not_loaded".
-    std::string state;
-    std::vector<std::string> sublevels;
-    std::optional<detail::Blockage> blockage;  ///< When blocked.
+// These three phrases follow "it is", as in "blocked by 'Door' in hangar.glb (0.2 away)".
+std::string describe_blockage(const Blockage& blockage);
+std::string describe_point(const PointReport& point);
+std::string describe_restriction(const Restriction& restriction, const Traveller& traveller);
 
-    [[nodiscard]] Json json() const;
-    /// For people, to follow "it is".
-    [[nodiscard]] std::string describe() const;
-};
-
-EndReport examine_end(const Snapshot& world, const Vec3& point);
-
-/// A clause in lower case, such as "the way needs the ability 'swim'".
-std::string describe_barrier(const detail::Barrier& barrier);
+/// Returns a clause in lower case, such as "the way needs the ability 'swim'".
+std::string describe_barrier(const Barrier& barrier);
 
 }  // namespace nav::tools

@@ -3,8 +3,46 @@
 #include "common/console.h"
 #include "common/escape.h"
 #include "common/format.h"
+#include "navquery/blockage_report.h"
 
 namespace nav::tools {
+namespace {
+
+/// Says why the query stopped before it could ask whether the ends are joined.
+std::string describe_bad_ends(const WorldContents::Check& check, const Explanation& explanation) {
+    std::vector<std::string> faults;
+    const auto add = [&](std::string_view end, const Vec3& point, const std::string& fault) {
+        faults.push_back(fmt::format("the {} {} is {}", end, format_point(point), fault));
+    };
+    if (const auto& restriction = explanation.from.restriction) {
+        add("start", check.from, describe_restriction(*restriction, explanation.traveller));
+    }
+    if (explanation.from.state != PointReport::State::free) add("start", check.from, describe_point(explanation.from));
+    if (explanation.to.state != PointReport::State::free) add("goal", check.to, describe_point(explanation.to));
+    return faults.empty() ? std::string(to_string(explanation.status)) : join(faults, "; ");
+}
+
+}  // namespace
+
+std::string describe_outcome(const WorldContents::Check& check, const CheckOutcome& outcome) {
+    const Path& path = outcome.path;
+    std::string message;
+    if (path.status == PathStatus::unreachable) {
+        std::vector<std::string> causes;
+        for (const Barrier& barrier : outcome.explanation.barriers) causes.push_back(describe_barrier(barrier));
+        message = causes.empty() ? "no free space joins the ends" : join(causes, "; ");
+    } else if (path.status == PathStatus::found) {
+        const bool within = outcome.passed == check.connect;
+        message =
+            fmt::format("{} by a path of length {:.7g}", within && !check.connect ? "leaks" : "joined", path.length);
+        if (check.max_length) message += fmt::format(", {} {}", within ? "within" : "over", *check.max_length);
+    } else {
+        message = describe_bad_ends(check, outcome.explanation);
+    }
+    if (path.start_moved > 0) message += fmt::format("; the start moved {:.4g}", path.start_moved);
+    if (path.goal_moved > 0) message += fmt::format("; the goal moved {:.4g}", path.goal_moved);
+    return message;
+}
 
 std::size_t count_failures(const std::vector<CheckResult>& results) {
     return std::ranges::count(results, false, &CheckResult::passed);

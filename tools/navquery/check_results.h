@@ -4,20 +4,21 @@
 #include <vector>
 
 #include "common/json.h"
-#include "format/index.h"
-#include "nav/query.h"
+#include "nav/explain.h"
 
 namespace nav::tools {
 
-/// One level check, for one of its agents.
+/// The result of one level check for one of its agents.
 struct CheckResult {
-    detail::LevelCheck check;
+    WorldContents::Check check;
     std::string agent;
     Path path;
     bool passed = false;
-    /// What was found, for people.
     std::string message;
 };
+
+/// Says what a check found, for `CheckResult::message`.
+std::string describe_outcome(const WorldContents::Check& check, const CheckOutcome& outcome);
 
 std::size_t count_failures(const std::vector<CheckResult>& results);
 

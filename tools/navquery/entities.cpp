@@ -8,15 +8,15 @@
 #include "common/failure.h"
 #include "common/format.h"
 #include "common/output_guard.h"
+#include "common/world_contents.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
 #include "navquery/status_text.h"
-#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
 
-/// `where` is an object in a batch, and words on the command line.
+/// Where a request came from. Its `where` is a JSON object in a batch, and NAME=VALUE words on the command line.
 enum class Asked : std::uint8_t { on_command_line, in_batch };
 
 Options entity_filter_options(Asked asked) {
@@ -33,7 +33,10 @@ EntityFilter read_entity_filter(const Arguments& arguments, Asked asked, const S
     EntityFilter filter{.sublevel = arguments.find<std::string>("sublevel"),
                         .skip_reserved = arguments.flag("skip-reserved"),
                         .holder = arguments.find<std::uint64_t>("holder").value_or(0)};
-    if (filter.sublevel) detail::find_sublevel(*detail::Access::state(world).index, *filter.sublevel);
+    // The contents are slow to copy, so they are consulted only for a sublevel that is not loaded.
+    if (filter.sublevel && std::ranges::count(world.sublevels(), *filter.sublevel) == 0) {
+        named_in(contents_of(world).sublevels, *filter.sublevel, "sublevel");
+    }
     if (!arguments.has("where")) return filter;
     filter.where = asked == Asked::in_batch ? properties_from_json(arguments.get<Json>("where"))
                                             : properties_from_words(arguments.get<std::vector<std::string>>("where"));
@@ -123,7 +126,7 @@ Reply answer_entities(QueryContext& context, const Arguments& arguments) {
         json.set("entities", std::move(list));
     }
     add_counts(json, count_entities(entities));
-    // The snapshot keeps the entities alive.
+    // The printer captures the snapshot to keep the entities alive.
     return {std::move(json), Exit::yes,
             [world, listed, entities = std::move(entities)] { print_entities(entities, listed); }};
 }

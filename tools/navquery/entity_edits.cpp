@@ -1,4 +1,5 @@
-// The batch ops that get and change one entity. Alone, a change replies with the entity, and in a group with its id.
+// The batch ops that get and change one entity. A change replies with the whole entity when it is made alone, and
+// with its id when it is part of a group.
 
 #include "common/entities/entity_json.h"
 #include "common/failure.h"
@@ -60,7 +61,7 @@ Reply answer_get_entity(QueryContext& context, const Arguments& arguments) {
     return entity_reply(context.world->snapshot(), entity_id(arguments));
 }
 
-/// With the entity as the change leaves it, or as it was when the change removes it.
+/// Replies with the entity as it is after the change or, when the change removes it, as it was before.
 template <EntityEdit Change>
 Reply answer_entity_edit(QueryContext& context, const Arguments& arguments) {
     const Snapshot before = context.world->snapshot();

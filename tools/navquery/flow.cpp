@@ -24,7 +24,7 @@ std::string_view flow_target_name(FlowTarget target) {
     return names.at(static_cast<std::size_t>(target));
 }
 
-/// The sample must have a transition.
+/// Returns the sample's transition, which it must have, with the points at which this agent takes it.
 Transition placed_transition(const FlowSample& sample) {
     Transition transition = *sample.transition;
     transition.from = sample.transition_from;
@@ -116,7 +116,7 @@ Operation flow_operation() {
             .examples = {"navquery flow baked --agent drone --to 84,10,-14 --from -50,27,0 --from -18,1.5,3",
                          "navquery flow baked --agent drone --to 84,10,-14 --from -50,27,0 --filter cautious --json"},
             .answer = answer_flow,
-            // It changes the cache, and later replies show that.
+            // A request changes the cache of fields, and later replies depend on that.
             .changes_world = true};
 }
 

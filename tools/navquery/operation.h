@@ -18,18 +18,17 @@ namespace nav::tools {
 
 class FileEntities;
 
-/// What lasts from one request to the next.
+/// The state that lasts from one request to the next.
 struct QueryContext {
-    /// The threads of a batch share it, and have a context each.
+    /// Each thread of a batch has its own context, but they all share the members that are shared pointers.
     std::shared_ptr<World> world;
-    /// Where `world` came from, with its agent named.
+    /// The folder and options that `world` was opened with. The agent is always named.
     WorldSource source;
     Query query;
-    // Shared as `world` is.
     std::shared_ptr<FlowCache> flow_fields;
     std::shared_ptr<FileEntities> file_entities;
     EntityQuery entity_query;
-    /// Standard output takes only JSON replies.
+    /// When this is set, nothing but JSON replies may go to standard output.
     bool json_output = false;
 };
 
@@ -37,13 +36,13 @@ struct QueryContext {
 QueryContext open_context(const Arguments& arguments, bool json_output);
 
 struct Reply {
-    /// An object whose first member is `status`.
+    /// The reply is an object whose first member is `status`.
     Json json;
     /// The subcommand's exit code. A batch ignores it.
     Exit exit = Exit::yes;
     /// Prints the same answer for people.
     std::function<void()> print;
-    /// For standard error, with or without `--json`. A batch ignores them.
+    /// A subcommand prints these to standard error, with or without `--json`. A batch ignores them.
     std::vector<std::string> warnings;
 };
 
@@ -53,13 +52,14 @@ struct Operation {
     std::string summary;
     Options options;
     std::vector<std::string> examples;
-    /// Prints nothing. Throws `Failure` for a bad request.
+    /// Answers a request without printing. Throws `Failure` for a bad one.
     Reply (*answer)(QueryContext& context, const Arguments& arguments) = nullptr;
-    /// For a subcommand that opens its own worlds, in place of `answer`.
+    /// A subcommand that opens its own worlds calls this in place of `answer`.
     Reply (*answer_alone)(const Arguments& arguments) = nullptr;
-    /// For a batch op that makes one change, in a group or, without `answer`, alone. It returns the reply.
+    /// Makes one change within a group of edits, and returns the reply. When there is no `answer`, a batch also uses
+    /// this for the change on its own.
     Json (*edit)(Edit& edit, const Arguments& arguments) = nullptr;
-    /// In a batch it runs alone, after every earlier request and before any later one.
+    /// When this is set, a batch runs the request alone, after every earlier request and before any later one.
     bool changes_world = false;
 };
 
@@ -73,7 +73,7 @@ Operation locate_operation();
 Operation explain_operation();
 Operation check_operation();
 Operation flow_operation();
-// Only in a batch.
+// This query exists only in a batch.
 Operation stale_operation();
 // These change the world, so they make sense only in a batch.
 Operation load_operation();

@@ -11,13 +11,13 @@
 namespace nav::tools {
 namespace {
 
-/// A request and what came of it.
+/// A path request and its result.
 struct PathAnswer {
     Snapshot world;
     Vec3 from;
     Vec3 to;
     PathOptions options;
-    /// The points are an abstract path's waypoints, and the length and cost its estimates.
+    /// When this is set, `path` holds an abstract path's waypoints, and its estimated length and cost.
     bool abstract = false;
     bool timed = false;
     Path path;
@@ -43,13 +43,13 @@ std::string explain_status(const PathAnswer& answer) {
         case PathStatus::over_budget:
             return describe_over_budget(answer.world, answer.from);
     }
-    const bool priced = std::abs(path.cost - path.length) > 1e-9 * path.length;
+    const bool has_own_cost = std::abs(path.cost - path.length) > 1e-9 * path.length;
     return fmt::format("{} {:.7g}{}, {}, {} expanded", answer.abstract ? "estimated length" : "length", path.length,
-                       priced ? fmt::format(", cost {:.7g}", path.cost) : "", format_count(path.points.size(), "point"),
-                       format_count(path.stats.expanded, "node"));
+                       has_own_cost ? fmt::format(", cost {:.7g}", path.cost) : "",
+                       format_count(path.points.size(), "point"), format_count(path.stats.expanded, "node"));
 }
 
-/// Why the points may not be safe to fly.
+/// Lists the reasons why the points may not be safe to fly.
 std::vector<std::string> caveats_of(const PathAnswer& answer) {
     std::vector<std::string> caveats;
     if (answer.path.points.empty()) return caveats;
@@ -59,7 +59,7 @@ std::vector<std::string> caveats_of(const PathAnswer& answer) {
     return caveats;
 }
 
-/// The options that the search ran with.
+/// Returns the options that the search ran with.
 PathOptions options_in_effect(const PathAnswer& answer) {
     PathOptions options = options_at(answer.world, answer.from, answer.options);
     if (answer.abstract) options.algorithm = Algorithm::portal;

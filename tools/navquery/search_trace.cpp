@@ -16,7 +16,7 @@ Json event_json(const SearchEvent& event) {
     Json::Object json{
         {"kind", kinds.at(static_cast<std::size_t>(event.kind))}, {"node", event.node}, {"parent", event.parent}};
     if (event.kind == Kind::started) json.push_back({"graph", graphs.at(static_cast<std::size_t>(event.graph))});
-    // Most events are rejections, and they change nothing.
+    // Most events are rejections, which change no node, so the trace leaves out their details.
     if (event.kind == Kind::rejected) return json;
     json.insert(json.end(), {{"min", event.bounds.min},
                              {"max", event.bounds.max},

@@ -8,7 +8,7 @@ namespace nav::tools {
 
 struct TracedPath {
     Path path;
-    /// One JSON object, in the format that docs/traces.md gives.
+    /// The trace is one JSON object, in the manual's `search-trace` format.
     std::string trace;
 };
 

@@ -17,16 +17,12 @@ Option point_option(std::string name, std::string help, bool required = true) {
     return {.name = std::move(name), .type = Type::point, .help = std::move(help), .required = required};
 }
 
-const detail::PathSetting& sight_setting() {
-    return *detail::find_path_setting("sight");
-}
-
 Reply answer_raycast(QueryContext& context, const Arguments& arguments) {
     static constexpr std::array<std::string_view, 4> stops{"none", "geometry", "outside", "not_loaded"};
     static constexpr std::array<std::string_view, 4> phrases{"clear: it ends", "hit: it meets geometry",
                                                              "hit: it is out of the volumes",
                                                              "hit: it meets a sublevel that is not loaded"};
-    const auto sight = static_cast<Sight>(static_cast<int>(read_setting(arguments, sight_setting()).value_or(0)));
+    const Sight sight = read_sight(arguments);
     const RayCast ray =
         unwrap(raycast(context.world->snapshot(), arguments.get<Vec3>("from"), arguments.get<Vec3>("to"), sight));
     const auto stop = static_cast<std::size_t>(ray.stop);
@@ -151,12 +147,11 @@ Reply answer_locate(QueryContext& context, const Arguments& arguments) {
 }  // namespace
 
 Operation raycast_operation() {
-    return {
-        .name = "raycast",
-        .summary = "Follows a straight line to the first thing in its way.",
-        .options = {point_option("from", "The start"), point_option("to", "The end"), setting_option(sight_setting())},
-        .examples = {"navquery raycast baked --agent drone --from -50,27,0 --to 84,10,-14 --sight sphere"},
-        .answer = answer_raycast};
+    return {.name = "raycast",
+            .summary = "Follows a straight line to the first thing in its way.",
+            .options = {point_option("from", "The start"), point_option("to", "The end"), setting_option("sight")},
+            .examples = {"navquery raycast baked --agent drone --from -50,27,0 --to 84,10,-14 --sight sphere"},
+            .answer = answer_raycast};
 }
 
 Operation project_operation() {

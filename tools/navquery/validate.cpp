@@ -1,15 +1,17 @@
 #include "navquery/validate.h"
 
 #include "common/console.h"
+#include "common/failure.h"
 #include "common/format.h"
 #include "common/world_options.h"
-#include "inspect/folder_check.h"
+#include "nav/inspect.h"
 
 namespace nav::tools {
 namespace {
 
 Exit run_validate(const Arguments& arguments) {
-    const detail::FolderCheck read = detail::check_folder(arguments.get_path("world"), !arguments.flag("no-collision"));
+    const VerifiedFiles read = unwrap(
+        verify_files(folder_source(arguments.get_path("world")), {.collision = !arguments.flag("no-collision")}));
     if (arguments.flag("json")) {
         print_json(Json::Object{{"status", "ok"},
                                 {"chunk_files", read.chunk_files},

@@ -3,7 +3,7 @@
 #include "bench-peers/harness/system.h"
 #include "bench-peers/peers/peers.h"
 #include "format/chunk.h"
-#include "inspect/memory_report.h"
+#include "nav/inspect.h"
 #include "navbench/sample.h"
 
 namespace nav::peers {
@@ -12,10 +12,11 @@ namespace {
 /// Milliseconds of our stages, over some rounds.
 struct BakeTimes {
     tools::Sample voxelise;
-    /// Up to searchable data: voxelising, building the tiles and linking them into a world. No file is made for that.
+    /// The time to searchable data covers voxelising, building the tiles and linking them into a world. No file is made
+    /// for that.
     tools::Sample build;
     tools::Sample encode;
-    /// From a chunk file's bytes to searchable data.
+    /// This is the time from a chunk file's bytes to searchable data.
     tools::Sample load;
 
     void add_round(const ChunkSettings& settings, std::span<const Triangle> triangles) {
@@ -52,7 +53,7 @@ struct BakeInput {
     std::vector<Triangle> triangles;
 };
 
-/// The same surface, with each triangle cut into nine of its own shape and one of those halved.
+/// Returns the same surface, with each triangle cut into nine of its own shape and one of those halved.
 BakeInput with_ten_times_the_triangles(const BakeCase& bake) {
     BakeInput finer{bake.settings};
     for (const Triangle& whole : bake.level.triangles) {
@@ -72,7 +73,7 @@ BakeInput with_ten_times_the_triangles(const BakeCase& bake) {
     return finer;
 }
 
-/// Five by two copies in one chunk, whole tiles apart, so that each is the same work as the original.
+/// Lays out five by two copies in one chunk, whole tiles apart, so that each is the same work as the original.
 BakeInput with_ten_times_the_area(const BakeCase& bake) {
     const Bounds& bounds = bake.level.bounds;
     const double tile = detail::tile_size * bake.settings.agent.voxel_size;
@@ -107,8 +108,7 @@ void add_growth(const BakeCase& bake, const std::string& table, const BakeInput&
                 continue;
             }
             peak[i] = static_cast<double>(heap_use_of(run).peak_bytes);
-            resident[i] =
-                static_cast<double>(detail::report_memory(world_of(bake.settings.agent, baked)).total.resident_bytes);
+            resident[i] = static_cast<double>(report_memory(world_of(bake.settings.agent, baked)).total.resident_bytes);
         }
     }
     report.add_row(table, {{"map", bake.label},
@@ -141,7 +141,7 @@ void compare_recast(const BakeCase& bake, Report& report) {
 
 void compare_openvdb(const BakeCase& bake, Report& report) {
     const double ours = median_of(time_bakes(bake).build);
-    // It runs for seconds, which evens out noise by itself.
+    // This bake runs for seconds, so one round is enough to even out noise.
     const double theirs = 1e3 * openvdb_seconds(bake.level.mesh, bake.settings.agent.voxel_size);
     report.add_row("openvdb",
                    {{"map", bake.label}, {"their_ms", theirs}, {"build_ms", ours}, {"ratio", theirs / ours}});

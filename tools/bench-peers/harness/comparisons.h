@@ -7,13 +7,13 @@
 
 namespace nav::peers {
 
-// On a map, with an even sample of `count` of its scenarios.
+// These run on a map, with an even sample of `count` of its scenarios.
 void compare_ompl(const Map& map, std::size_t count, Report& report);
 void compare_lazy_theta(const Map& map, std::size_t count, Report& report);
 void measure_lengths(const Map& map, std::size_t count, Report& report);
 void measure_allocations(const Map& map, std::size_t count, Report& report);
 
-// On a voxel map.
+// These run on a voxel map.
 void compare_rays(const Map& map, Report& report);
 void compare_sizes(const Map& map, Report& report);
 
@@ -23,7 +23,7 @@ struct BakeCase {
     std::filesystem::path file;
     const Level& level;
     ChunkSettings settings;
-    /// Timings are the medians of this many.
+    /// Timings are the medians of this many rounds.
     std::size_t rounds = 1;
 };
 void compare_recast(const BakeCase& bake, Report& report);
@@ -31,7 +31,7 @@ void compare_openvdb(const BakeCase& bake, Report& report);
 void measure_loading(const BakeCase& bake, Report& report);
 void measure_scaling(const BakeCase& bake, Report& report);
 
-// Of the whole program.
+// These measure the whole navbake program.
 void measure_stages(const BakeCase& bake, const std::string& navbake, Report& report);
 void measure_threads(const std::filesystem::path& manifest, const std::string& navbake, std::size_t rounds,
                      Report& report);

@@ -11,7 +11,8 @@ struct HeapUse {
     std::int64_t peak_bytes = 0;
 };
 
-/// What `body` takes through `new` on this thread. Outside such a call nothing is counted, so no timing pays for it.
+/// Measures what `body` allocates with `new` on this thread. Outside such a call nothing is counted, so no timing pays
+/// for it.
 HeapUse heap_use_of(const std::function<void()>& body);
 
 }  // namespace nav::peers

@@ -32,7 +32,7 @@ public:
 
     Report run() && {
         const Names maps = arguments_.find<Names>("maps").value_or(usual_maps());
-        // Whatever is missing shows now, and not after minutes of measuring.
+        // A missing input is reported now, and not after minutes of measuring.
         for (const std::string& name : maps) is_voxel_map_name(data_, name);
         if (wants({"threads"}) && !arguments_.has("grid")) {
             tools::fail("the row 'threads' needs --grid; give it, or leave the row out with --rows");
@@ -60,7 +60,7 @@ public:
 private:
     [[nodiscard]] bool wants(const Names& rows) const { return std::ranges::find_first_of(rows_, rows) != rows_.end(); }
 
-    /// Whether the row is wanted. If so, it says that it is under way.
+    /// Returns whether the row is wanted and, if it is, prints that it is under way.
     [[nodiscard]] bool starts(const std::string& row, const std::string& map) const {
         if (wants({row})) tools::print_note(fmt::format("{}: {}", map, row));
         return wants({row});

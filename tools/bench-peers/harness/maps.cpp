@@ -16,7 +16,7 @@ std::filesystem::path voxel_map_path(const std::filesystem::path& data, const st
     return data / "voxel" / (name + ".3dmap");
 }
 
-/// From a first line such as "# radius 2 voxel 4 bounds 0,0,0,64,32,64".
+/// Reads the settings from a first line such as "# radius 2 voxel 4 bounds 0,0,0,64,32,64".
 ChunkSettings settings_in_header(const std::filesystem::path& file) {
     const std::string text = detail::read_text(file);
     const tools::Options fields{{.name = "radius", .type = tools::Type::number, .required = true},

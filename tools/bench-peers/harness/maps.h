@@ -9,7 +9,7 @@
 #include "nav/world.h"
 #include "navbench/scenarios.h"
 
-// The inputs, from a folder that has voxel/NAME.3dmap, or levels/NAME.obj and scenarios/NAME.scen. Failures throw.
+// The inputs come from a folder that has voxel/NAME.3dmap, or levels/NAME.obj and scenarios/NAME.scen. Failures throw.
 
 namespace nav::peers {
 
@@ -18,13 +18,13 @@ std::filesystem::path level_path(const std::filesystem::path& data, const std::s
 
 struct Level {
     std::vector<Triangle> triangles;
-    /// The same triangles, for the peers.
+    /// These are the same triangles, in the peers' form.
     IndexedMesh mesh;
     Bounds bounds;
 };
 Level read_level(const std::filesystem::path& file);
 
-/// For a bake with `voxels` along the longest side, and the default ratio of voxel size to radius.
+/// Returns the settings for a bake with `voxels` along the longest side, and the default ratio of voxel size to radius.
 ChunkSettings settings_at(const Bounds& bounds, int voxels);
 
 /// Loads a chunk into a new world.
@@ -40,7 +40,7 @@ struct Map {
     detail::VoxelBox extent;
     std::vector<GridIndex> blocked;
 
-    /// In voxels from that corner.
+    /// The scenarios are in voxels from that corner.
     [[nodiscard]] Point in_grid(const Vec3& point) const;
 };
 Map read_map(const std::filesystem::path& data, const std::string& name);

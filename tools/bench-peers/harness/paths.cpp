@@ -28,7 +28,7 @@ std::vector<Scenario> even_sample(const Map& map, std::size_t count) {
     return sample;
 }
 
-/// A miss of ours would be quick, and must not pass for speed.
+/// A query that finds no path is quick, so libnav's misses must not count as speed.
 Racer our_racer(const Map& map, Query& query, Algorithm algorithm) {
     return {[&map, &query, algorithm](const Scenario& scenario) {
         const Path path =

@@ -12,7 +12,7 @@ namespace {
 
 using tools::Json;
 
-// In the order of their enumerations.
+// These names are in the order of their enumerations.
 constexpr std::array over_words{"geometric mean", "least", "most"};
 constexpr std::array target_words{"none", "at least", "above", "at most"};
 

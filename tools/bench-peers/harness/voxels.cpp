@@ -2,7 +2,7 @@
 #include "bench-peers/harness/system.h"
 #include "bench-peers/peers/peers.h"
 #include "common/failure.h"
-#include "inspect/memory_report.h"
+#include "nav/inspect.h"
 #include "nav/spatial.h"
 
 namespace nav::peers {
@@ -45,7 +45,7 @@ void compare_rays(const Map& map, Report& report) {
 void compare_sizes(const Map& map, Report& report) {
     const OctoMap octomap = build_octomap(map.blocked);
     const std::size_t mask_bytes = openvdb_mask_bytes(map.blocked);
-    const std::size_t resident = detail::report_memory(map.world).total.resident_bytes;
+    const std::size_t resident = report_memory(map.world).total.resident_bytes;
     const auto over = [](std::size_t ours, std::size_t theirs) {
         return static_cast<double>(ours) / static_cast<double>(theirs);
     };

@@ -12,8 +12,8 @@ using Point = std::array<double, 3>;
 using GridIndex = std::array<std::int32_t, 3>;
 
 struct IndexedMesh {
-    std::vector<float> coordinates;  ///< Three for each vertex.
-    std::vector<int> corners;        ///< Three for each triangle.
+    std::vector<float> coordinates;  ///< Each vertex has three.
+    std::vector<int> corners;        ///< Each triangle has three.
 };
 
 /// One bit for each voxel from the origin up to `size`. All start free.

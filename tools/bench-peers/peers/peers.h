@@ -15,13 +15,13 @@ using Planner = std::function<std::optional<double>(const Point& from, const Poi
 
 constexpr double ompl_limit_seconds = 2;
 
-/// RRTConnect with steps of `range` voxels, then `simplifySolution`. The grid must outlive it.
+/// Runs RRTConnect with steps of `range` voxels, then `simplifySolution`. The grid must outlive it.
 Planner ompl_planner(const DenseGrid& grid, double range);
 
-/// `rcCreateHeightfield` and `rcRasterizeTriangles`.
+/// Times `rcCreateHeightfield` and `rcRasterizeTriangles`.
 double recast_seconds(const IndexedMesh& mesh, double voxel_size);
 
-/// `meshToUnsignedDistanceField` with a band of one voxel.
+/// Times `meshToUnsignedDistanceField` with a band of one voxel.
 double openvdb_seconds(const IndexedMesh& mesh, double voxel_size);
 
 /// The smallest file of a pruned MaskGrid, over the compressions that the library has.
@@ -31,7 +31,7 @@ std::size_t openvdb_mask_bytes(std::span<const GridIndex> blocked);
 struct OctoMap {
     std::size_t resident_bytes = 0;
     std::size_t file_bytes = 0;
-    /// Whether `castRay` meets a blocked voxel between the two.
+    /// Returns whether `castRay` meets a blocked voxel between the two.
     std::function<bool(const Point& from, const Point& to)> hits;
 };
 OctoMap build_octomap(std::span<const GridIndex> blocked);
