@@ -2,7 +2,7 @@
 #include "authoring/import/properties.h"
 #include "authoring/manifest/manifest.h"
 #include "authoring/text/properties.h"
-#include "needs/stage.h"
+#include "needs/fixture.h"
 
 namespace nav::test {
 namespace {
@@ -34,6 +34,11 @@ TEST_CASE("a mistake in a needs file is reported with its line and a suggestion"
         {one_method("", "{ type = 'exist' }"), ":7: unknown requirement type 'exist'; did you mean 'exists'?"},
         {one_method("", "{ type = 'item' }"), ":7: there is no item here"},
         {one_method("", "{ type = 'level' }"), ":7: a 'level' needs 'at_least' or 'at_most'"},
+        {one_method("", "{ type = 'level', at_least = 2, at_most = 1 }"), ":7: 'at_most' is below 'at_least'"},
+        {one_method("", "{ type = 'near', distance = 1, free = true }"), ":7: 'requirement' needs 'where'"},
+        {one_method("{ type = 'wait' }"), ":6: 'action' needs 'seconds'"},
+        {one_method("{ type = 'drop', xyzzy = 1 }"),
+         ":6: unknown key 'xyzzy' in 'action'; the keys here are 'type', 'set'"},
         {need + "[[need.method]]\naction = { type = 'drop' }\neffect = { need = 'hungr', change = 1 }",
          ":5: there is no need 'hungr'; did you mean 'hunger'?"},
     }));
@@ -47,6 +52,24 @@ TEST_CASE("a custom type may not hide a built-in one") {
     NeedTypes types;
     types.actions["wait"] = [](const Properties&) -> Result<std::unique_ptr<NeedAction>> { return Error{}; };
     CHECK(read_needs("", types).error().message == "the action 'wait' is built in; give yours another name");
+}
+
+TEST_CASE("an editor can open any TOML file, even one that is no valid needs file") {
+    const TempDir folder;
+    CHECK(check_needs_syntax(folder.write("unfinished.toml", "[[need]]")));
+    const Result<> broken = check_needs_syntax(folder.write("broken.toml", "[[need]]\nname = hunger"));
+    REQUIRE_FALSE(broken);
+    CHECK(broken.error().code == ErrorCode::invalid_input);
+    CHECK(broken.error().message.find("broken.toml:2") != std::string::npos);
+    CHECK(check_needs_syntax(folder / "absent.toml").error().code == ErrorCode::file_missing);
+}
+
+TEST_CASE("the schema is JSON with the reader's keys, defaults and built-in types") {
+    const std::string json = needs_schema_json();
+    CHECK(detail::properties_of_json(json).at("least_weight") == PropertyValue(0.15));
+    CHECK(json.find(R"({"name":"max","form":"number","fallback":100,)") != std::string::npos);
+    CHECK(json.find(R"({"name":"wait","keys":[{"name":"seconds","form":"amount",)") != std::string::npos);
+    CHECK(json.find(R"("iterators":["in_order","random","in_turn"])") != std::string::npos);
 }
 
 TEST_CASE("properties from TOML equal those from JSON") {
@@ -72,7 +95,7 @@ TEST_CASE("the sample's drones recharge, patrol and idle") {
     const NeedSet needs = unwrap(NeedSet::read(sample / "needs.toml"));
     REQUIRE(needs.needs().size() == 3);
     CHECK(needs.needs()[0].methods[0].name == "dock");
-    CHECK(needs.needs()[0].methods[0].actions == Story{"find", "go_to", "use"});
+    CHECK(needs.needs()[0].methods[0].actions == EventLog{"find", "go_to", "use"});
     for (const double x : {-8, -4, 0, 4})
         REQUIRE(runner.add(unwrap(crowd.add({.position = {x, 8, 0}, .speed = 6})), needs));
 

@@ -1,46 +1,38 @@
 #pragma once
 
-#include <map>
-
 #include "agents/needs/rules.h"
-#include "authoring/text/toml_value.h"
 
-// The types that every needs file may use. Each reads its own table, and throws `Failure` with the place.
+// The actions, requirements and method iterators that every needs file may use. docs/needs.md says what each does, and
+// authoring/needs/schema.cpp gives each its name and keys. The parameters here have been checked.
 
 namespace nav::detail {
 
-template <class Read>
-using BuiltInTypes = std::map<std::string_view, Read*, std::less<>>;
+ActionMaker find_action(Properties where, std::optional<double> max_cost);
+/// A target that is an `EntityTarget` stands for the method's item. The agent's path options replace the query's.
+ActionMaker go_to_action(const JourneyQuery& query);
+ActionMaker wait_action(double seconds);
+/// Without `reach`, an agent reaches as far from its item as a default journey may end.
+ActionMaker use_action(double seconds, std::optional<double> reach, bool consumes);
+ActionMaker pick_up_action(std::optional<double> reach);
+ActionMaker drop_action(Properties set);
 
-/// Sets `ActionRule::make` and `ActionRule::item`.
-BuiltInTypes<ActionRule(const TomlValue&)> built_in_actions();
+struct RequiredRange {
+    double at_least = -Bounds::infinity;
+    double at_most = Bounds::infinity;
 
-/// Where a requirement stands in its file.
-struct RequirementPlace {
-    /// Of which only the outlines' names and ranges are there yet.
-    const NeedRules* rules = nullptr;
-    std::size_t need = 0;
-    /// Whether the method can have an item by then.
-    bool has_item = false;
-
-    /// The one that the table's key `need` names, or else the one that it stands in.
-    [[nodiscard]] std::size_t need_named_in(const TomlValue& table) const;
+    [[nodiscard]] bool contains(double value) const { return value >= at_least && value <= at_most; }
 };
 
-BuiltInTypes<NeedRequirement(const TomlValue&, const RequirementPlace&)> built_in_requirements();
+NeedRequirement require_level(std::size_t need, RequiredRange range);
+NeedRequirement require_carrying(Properties where);
+/// With `free_only`, entities that other agents have reserved do not count.
+NeedRequirement require_match_within(Properties where, bool free_only, double limit);
+NeedRequirement require_item_within(double limit);
+/// The range applies to the item's number `property`, unless that is empty.
+NeedRequirement require_item(Properties where, std::string property, RequiredRange range);
 
-/// They take no parameters.
-BuiltInTypes<std::vector<std::size_t>(NeedContext&, const Need&)> built_in_iterators();
-
-inline bool need_flag(const TomlValue& table, std::string_view key) {
-    const TomlValue* value = table.find(key);
-    return value != nullptr && value->boolean();
-}
-
-/// A length or a time, which may be left out.
-inline std::optional<double> need_amount(const TomlValue& table, std::string_view key) {
-    const TomlValue* value = table.find(key);
-    return value == nullptr ? std::nullopt : std::optional(value->not_negative());
-}
+std::vector<std::size_t> methods_in_order(NeedContext& context, const Need& need);
+std::vector<std::size_t> methods_at_random(NeedContext& context, const Need& need);
+std::vector<std::size_t> methods_in_turn(NeedContext& context, const Need& need);
 
 }  // namespace nav::detail

@@ -1,37 +1,39 @@
-#include "agents/needs/pursuer.h"
+// `NeedContext` is the public view of a `UtilityAgent`.
+
+#include "agents/needs/utility_agent.h"
 
 namespace nav {
 
 AgentId NeedContext::agent() const {
-    return pursuer_->agent_;
+    return owner_->agent_;
 }
 
 World& NeedContext::world() const {
-    return pursuer_->stage_.world;
+    return owner_->shared_.world;
 }
 
 Crowd& NeedContext::crowd() const {
-    return pursuer_->stage_.crowd;
+    return owner_->shared_.crowd;
 }
 
 const NeedsView& NeedContext::state() const {
-    return pursuer_->view_;
+    return owner_->view_;
 }
 
 double NeedContext::seconds() const {
-    return pursuer_->action_step_;
+    return owner_->action_step_;
 }
 
 double NeedContext::random() {
-    return pursuer_->chance_.next();
+    return owner_->choice_random_.next();
 }
 
 bool NeedContext::choose(EntityId item) {
-    return pursuer_->choose(item);
+    return owner_->choose(item);
 }
 
 NeedOutcome NeedContext::fail(std::string reason) {
-    pursuer_->reason_ = std::move(reason);
+    owner_->reason_ = std::move(reason);
     return NeedOutcome::failed;
 }
 

@@ -7,7 +7,7 @@
 namespace nav::detail {
 
 Result<std::optional<EntityId>> ItemSearch::nearest(const Snapshot& world, const Vec3& from, NearestOptions options) {
-    // A match in plain sight takes no nodes, and yet takes time.
+    // A match in plain sight expands no nodes but still takes time, so every search is charged a minimum.
     constexpr std::uint64_t least_work = 50;
     return guarded([&]() -> std::optional<EntityId> {
         if (work_left_ > 0) {
@@ -19,23 +19,23 @@ Result<std::optional<EntityId>> ItemSearch::nearest(const Snapshot& world, const
             const bool cut_short = found.status == PathStatus::over_budget;
             if (!cut_short || options.path.budget == most) {
                 if (!found.entities.empty()) return found.entities.front().entity->id;
-                return cut_short ? nearest_in_a_line(world, from, options) : 0;
+                return cut_short ? nearest_by_distance(world, from, options) : 0;
             }
         }
         work_left_ = 0;
-        turned_away_ = true;
+        has_deferred_ = true;
         return std::nullopt;
     });
 }
 
-/// For a search that no tick could finish. Whether an entity can be reached takes no search.
-EntityId ItemSearch::nearest_in_a_line(const Snapshot& world, const Vec3& from, const NearestOptions& options) {
+/// Answers a search that exceeds a whole tick's budget. Testing whether an entity can be reached needs no search.
+EntityId ItemSearch::nearest_by_distance(const Snapshot& world, const Vec3& from, const NearestOptions& options) {
     std::vector<std::pair<double, EntityId>> matches;
     for (const Entity* entity : list_entities(world, options.filter))
         matches.emplace_back(distance(from, entity->at), entity->id);
     std::ranges::sort(matches);
-    for (const auto& [away, id] : matches) {
-        if (away > options.max_cost.value_or(Bounds::infinity)) break;
+    for (const auto& [straight_distance, id] : matches) {
+        if (straight_distance > options.max_cost.value_or(Bounds::infinity)) break;
         if (unwrap(query_.approach(world, from, id, options.path))) return id;
     }
     return 0;

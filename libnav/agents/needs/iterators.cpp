@@ -2,10 +2,9 @@
 #include <numeric>
 
 #include "agents/needs/built_in.h"
-#include "agents/needs/pursuer.h"
+#include "agents/needs/utility_agent.h"
 
 namespace nav::detail {
-namespace {
 
 std::vector<std::size_t> methods_in_order(NeedContext& /*context*/, const Need& need) {
     std::vector<std::size_t> order(need.methods.size());
@@ -22,14 +21,8 @@ std::vector<std::size_t> methods_at_random(NeedContext& context, const Need& nee
 
 std::vector<std::size_t> methods_in_turn(NeedContext& context, const Need& need) {
     std::vector<std::size_t> order = methods_in_order(context, need);
-    for (std::size_t& method : order) method = (method + Pursuer::of(context).next_in_turn()) % order.size();
+    for (std::size_t& method : order) method = (method + UtilityAgent::of(context).next_in_turn()) % order.size();
     return order;
-}
-
-}  // namespace
-
-BuiltInTypes<std::vector<std::size_t>(NeedContext&, const Need&)> built_in_iterators() {
-    return {{"in_order", methods_in_order}, {"random", methods_at_random}, {"in_turn", methods_in_turn}};
 }
 
 }  // namespace nav::detail

@@ -1,6 +1,7 @@
 #include "agents/needs/rules.h"
 
 #include <algorithm>
+
 #include "base/enum_name.h"
 #include "base/failure.h"
 #include "base/message.h"

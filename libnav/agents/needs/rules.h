@@ -8,9 +8,12 @@
 
 #include "nav/needs.h"
 
-// What a needs file says, checked and ready to run.
+// The contents of a needs file, checked and ready to run.
 
 namespace nav::detail {
+
+/// A need is pursued only while its weight is above this.
+constexpr double least_pursued_weight = 0.15;
 
 using ActionMaker = std::function<Result<std::unique_ptr<NeedAction>>()>;
 
@@ -18,12 +21,18 @@ struct RequirementRule {
     std::string type;
     NeedRequirement holds;
     bool negated = false;
-    /// There is no point in waiting for it once the item is gone.
+    /// The requirement tests the method's item, so an action that waits for it fails once the item is gone.
     bool concerns_item = false;
 };
 
-/// What an action does with the method's item.
-enum class ItemUse : std::uint8_t { none, needs, takes, chooses, may_choose };
+/// What an action or a requirement does with the method's item.
+enum class ItemUse : std::uint8_t {
+    none,
+    needs,       ///< An earlier action must have chosen an item.
+    takes,       ///< Like `needs`, and the method has no item afterwards.
+    chooses,     ///< The action sets the item.
+    may_choose,  ///< The action is a custom one, which may set the item.
+};
 
 struct ActionRule {
     ActionMaker make;
@@ -42,7 +51,7 @@ struct EffectRule {
 struct MethodRule {
     bool interruptible = false;
     std::vector<RequirementRule> requirements;
-    /// At least one.
+    /// A method has at least one action.
     std::vector<ActionRule> actions;
     std::vector<EffectRule> effects;
 };
@@ -55,8 +64,8 @@ struct CurvePoint {
 struct NeedRule {
     double start = 0;
     double rate = 0;
-    double retry = 1;
-    /// At least one point, by rising level.
+    double retry = 0;
+    /// The curve has at least one point, and its levels rise.
     std::vector<CurvePoint> curve;
     MethodIterator iterator;
     std::vector<MethodRule> methods;
@@ -64,12 +73,12 @@ struct NeedRule {
     [[nodiscard]] double weight_at(double level) const;
 };
 
-/// The two lists run in parallel.
+/// Each need has the same position in both lists.
 struct NeedRules {
     std::vector<Need> outlines;
     std::vector<NeedRule> needs;
 
-    /// Throws `Failure` with the cause alone.
+    /// Returns the position of the need with that name. Throws `Failure` if there is none.
     [[nodiscard]] std::size_t number_of(std::string_view need) const;
 };
 

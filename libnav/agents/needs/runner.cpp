@@ -1,13 +1,13 @@
-#include "agents/needs/pursuer.h"
+#include "agents/needs/utility_agent.h"
 #include "base/failure.h"
 #include "format/path_settings.h"
 
 namespace nav {
 
 struct NeedRunner::Impl {
-    using Agents = std::map<AgentId, detail::Pursuer>;
+    using Agents = std::map<AgentId, detail::UtilityAgent>;
 
-    /// Marks the time in which custom types may be called, and so may call back.
+    /// Sets `busy` while custom types may run, so that their calls back into the runner can be refused.
     class Busy {
     public:
         explicit Busy(Impl& runner) : runner_(runner) { runner_.busy = true; }
@@ -20,7 +20,7 @@ struct NeedRunner::Impl {
     };
 
     Impl(World& world, Crowd& crowd, const NeedOptions& options)
-        : stage{world, crowd, options, detail::ItemSearch(options.work_per_tick)} {}
+        : shared{world, crowd, options, detail::ItemSearch(options.work_per_tick)} {}
     Impl(const Impl&) = delete;
     Impl& operator=(const Impl&) = delete;
     ~Impl() {
@@ -34,28 +34,28 @@ struct NeedRunner::Impl {
 
     void tick(double seconds) {
         const Busy working(*this);
-        // First, so that what they held is free for the others in this tick.
+        // Agents that left the crowd go first, so that their reservations are free for the others in this tick.
         for (auto at = agents.begin(); at != agents.end();) {
-            const bool gone = stage.crowd.agent(at->first) == nullptr;
+            const bool gone = shared.crowd.agent(at->first) == nullptr;
             if (gone) at->second.leave();
             at = gone ? agents.erase(at) : std::next(at);
         }
-        stage.search.begin_tick();
-        auto at = agents.lower_bound(std::exchange(first_in_line, 0));
+        shared.search.begin_tick();
+        auto at = agents.lower_bound(std::exchange(first_deferred, 0));
         for (std::size_t left = agents.size(); left > 0; --left, ++at) {
             if (at == agents.end()) at = agents.begin();
             at->second.tick(seconds);
-            if (first_in_line == 0 && stage.search.turned_away()) first_in_line = at->first;
+            if (first_deferred == 0 && shared.search.has_deferred()) first_deferred = at->first;
         }
-        events.swap(stage.events);
-        stage.events.clear();
+        events.swap(shared.events);
+        shared.events.clear();
     }
 
-    detail::NeedStage stage;
+    detail::RunnerState shared;
     Agents agents;
     std::vector<NeedEvent> events;
-    /// The first whose search the last tick had no work left for, or 0.
-    AgentId first_in_line = 0;
+    /// The first agent whose search the last tick deferred, or 0. The next tick starts with it.
+    AgentId first_deferred = 0;
     bool busy = false;
 };
 
@@ -73,13 +73,13 @@ Result<NeedRunner> NeedRunner::create(World& world, Crowd& crowd, const NeedOpti
 Result<> NeedRunner::add(AgentId agent, const NeedSet& needs, const PathOptions& options) {
     return detail::guarded([&] {
         impl_->refuse_if_busy();
-        if (impl_->stage.crowd.agent(agent) == nullptr)
+        if (impl_->shared.crowd.agent(agent) == nullptr)
             detail::fail(ErrorCode::unknown_name, "there is no agent {} in the crowd", agent);
         if (impl_->agents.contains(agent)) detail::fail_argument("agent {} has needs already", agent);
-        if (impl_->stage.options.holder_base + agent < agent)
+        if (impl_->shared.options.holder_base + agent < agent)
             detail::fail_argument("the base for holders is too large");
         detail::validate(options);
-        impl_->agents.try_emplace(agent, impl_->stage, agent, needs.rules_, options);
+        impl_->agents.try_emplace(agent, impl_->shared, agent, needs.rules_, options);
     });
 }
 

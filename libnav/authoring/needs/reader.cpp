@@ -1,31 +1,40 @@
-// Reads a needs file.
+// Reads a needs file by its schema, and checks the rules that span several keys or tables.
 
 #include <algorithm>
+#include <array>
 
-#include "agents/needs/built_in.h"
-#include "authoring/text/properties.h"
+#include "authoring/needs/schema.h"
 #include "base/failure.h"
 #include "base/message.h"
 
 namespace nav::detail {
 namespace {
 
+constexpr std::array type_key{KeySchema{"type", KeyForm::name}};
+
+template <class Type>
+const Type* find_built_in(const std::vector<Type>& built_in, std::string_view name) {
+    const auto found = std::ranges::find(built_in, name, &Type::name);
+    return found == built_in.end() ? nullptr : &*found;
+}
+
 template <class BuiltIn, class Custom>
 void refuse_shared_names(std::string_view kind, const BuiltIn& built_in, const Custom& custom) {
     for (const auto& [name, make] : custom) {
-        if (built_in.contains(name))
+        if (find_built_in(built_in, name) != nullptr)
             fail_argument("the {} {} is built in; give yours another name", kind, excerpt(name));
         if (!make) fail_argument("the {} {} has no function", kind, excerpt(name));
     }
 }
 
-/// The maker of a type that is not built in.
+/// Returns the game's function for a type that is not built in.
 template <class BuiltIn, class Custom>
 const auto& custom_type(std::string_view kind, const TomlValue& type, const BuiltIn& built_in, const Custom& custom) {
     if (const auto found = custom.find(type.name()); found != custom.end()) return found->second;
     std::vector<std::string_view> names;
     names.reserve(built_in.size() + custom.size());
-    for (const auto& entry : built_in) names.emplace_back(entry.first);
+    for (const auto& entry : built_in) names.emplace_back(entry.name);
+    std::ranges::sort(names);
     for (const auto& entry : custom) names.emplace_back(entry.first);
     std::string hint = did_you_mean(type.name(), names);
     if (hint.empty()) {
@@ -34,30 +43,27 @@ const auto& custom_type(std::string_view kind, const TomlValue& type, const Buil
     type.refuse(fmt::format("unknown {} type {}{}", kind, excerpt(type.name()), hint));
 }
 
-Properties parameters_of(TomlValue table, TomlValue::Words options) {
-    if (!table.is_table()) return {};
-    std::erase_if(table.members, [&](const TomlValue& member) { return std::ranges::count(options, member.key) > 0; });
-    return properties_of_toml(table);
-}
-
+/// Returns what a custom type's function made, or reports its error at the line of `type`.
 template <class Made>
-Made made_at(const TomlValue& type, Result<Made> made) {
+Made made_or_refused(const TomlValue& type, Result<Made> made) {
     if (!made) type.refuse(fmt::format("{}: {}", excerpt(type.name()), made.error().message));
     if (!*made) type.refuse(fmt::format("the function for {} made nothing", excerpt(type.name())));
     return *std::move(made);
 }
 
-Need read_need_outline(const TomlValue& table) {
-    table.only({"name", "min", "max", "start", "rate", "curve", "retry", "iterator", "method"});
-    Need need{.name = table.at("name").name()};
-    const TomlValue* min = table.find("min");
-    const TomlValue* max = table.find("max");
-    if (min != nullptr) need.min = min->number();
-    if (max != nullptr) need.max = max->number();
-    const TomlValue& place = max != nullptr ? *max : table;
-    if (need.max <= need.min) place.refuse(fmt::format("'max', {}, must be above 'min', {}", need.max, need.min));
-    if (!std::isfinite(need.max - need.min)) place.refuse("'min' and 'max' are too far apart");
-    return need;
+template <class Made>
+Made make_built_in(const TypeSchema<Made>& type, const TomlValue& table, const CheckedTable& keys) {
+    const auto has = [&](std::string_view key) { return keys.has(key); };
+    for (const auto& [given, wanted, message] : type.dependencies) {
+        if ((given.empty() || std::ranges::any_of(given, has)) && std::ranges::none_of(wanted, has))
+            table.refuse(message);
+    }
+    return type.make(keys);
+}
+
+template <class Made>
+ItemUse item_use_of(const TypeSchema<Made>& type, const CheckedTable& keys) {
+    return keys.has(type.item_unless) ? ItemUse::none : type.item;
 }
 
 double read_need_level(const TomlValue& value, const Need& need) {
@@ -85,37 +91,55 @@ std::vector<CurvePoint> read_weight_curve(const TomlValue& list, const Need& nee
 class NeedReader {
 public:
     explicit NeedReader(const NeedTypes& types) : custom_(types) {
-        refuse_shared_names("action", actions_, types.actions);
-        refuse_shared_names("requirement", requirements_, types.requirements);
-        refuse_shared_names("iterator", iterators_, types.iterators);
+        refuse_shared_names("action", schema_.action_types, types.actions);
+        refuse_shared_names("requirement", schema_.requirement_types, types.requirements);
+        refuse_shared_names("iterator", schema_.iterators, types.iterators);
     }
 
     NeedRules read(const TomlValue& file) && {
         const std::span<const TomlValue> tables = file.only({"need"}).list("need");
         if (tables.empty()) file.refuse("there is no [[need]] in the file");
-        // Names first, since a need may refer to a later one.
-        for (const TomlValue& table : tables) {
-            Need need = read_need_outline(table);
-            if (std::ranges::count(rules_.outlines, need.name, &Need::name) > 0)
-                table.at("name").refuse("there is already a need " + excerpt(need.name));
-            rules_.outlines.push_back(std::move(need));
-        }
-        for (std::size_t need = 0; need < tables.size(); ++need) {
-            place_ = {&rules_, need};
-            rules_.needs.push_back(read_need(tables[need], rules_.outlines[need]));
-        }
-        return std::move(rules_);
+        // The names are read first, since a need may refer to a later one.
+        NeedRules rules;
+        for (const TomlValue& table : tables) rules.outlines.push_back(read_outline(table));
+        for (need_ = 0; need_ < tables.size(); ++need_)
+            rules.needs.push_back(read_need(tables[need_], rules.outlines[need_]));
+        return rules;
     }
 
 private:
+    using KeyGroups = std::initializer_list<std::span<const KeySchema>>;
+
+    [[nodiscard]] CheckedTable checked(const TomlValue& table, KeyGroups keys) const {
+        return {table, keys, need_names_, need_};
+    }
+
+    [[nodiscard]] CheckedTable checked_custom(const TomlValue& table, KeyGroups keys) const {
+        return {table, keys, need_names_, need_, CheckedTable::OtherKeys::allowed};
+    }
+
+    Need read_outline(const TomlValue& table) {
+        const CheckedTable keys = checked(table, {schema_.need});
+        Need need{.name = keys.name("name"), .min = keys.number("min"), .max = keys.number("max")};
+        const TomlValue& place = keys.has("max") ? table.at("max") : table;
+        if (need.max <= need.min) place.refuse(fmt::format("'max', {}, must be above 'min', {}", need.max, need.min));
+        if (!std::isfinite(need.max - need.min)) place.refuse("'min' and 'max' are too far apart");
+        if (std::ranges::count(need_names_, need.name) > 0)
+            table.at("name").refuse("there is already a need " + excerpt(need.name));
+        need_names_.push_back(need.name);
+        return need;
+    }
+
     NeedRule read_need(const TomlValue& table, Need& outline) {
-        NeedRule need{.start = outline.min, .curve = {{outline.min, 0}, {outline.max, 1}}};
+        const CheckedTable keys = checked(table, {schema_.need});
+        NeedRule need{.start = outline.min,
+                      .rate = keys.number("rate"),
+                      .retry = keys.number("retry"),
+                      .curve = {{outline.min, 0}, {outline.max, 1}},
+                      .iterator = schema_.iterators.front().order};
         if (const TomlValue* start = table.find("start")) need.start = read_need_level(*start, outline);
-        if (const TomlValue* rate = table.find("rate")) need.rate = rate->number();
         if (const TomlValue* curve = table.find("curve")) need.curve = read_weight_curve(*curve, outline);
-        need.retry = need_amount(table, "retry").value_or(need.retry);
-        const TomlValue* iterator = table.find("iterator");
-        need.iterator = iterator != nullptr ? read_iterator(*iterator) : iterators_.at("in_order");
+        if (const TomlValue* iterator = table.find("iterator")) need.iterator = read_iterator(*iterator);
         for (const TomlValue& method : table.list("method")) {
             outline.methods.push_back({.name = fmt::format("method {}", outline.methods.size() + 1)});
             need.methods.push_back(read_method(method, outline.methods.back()));
@@ -125,91 +149,89 @@ private:
 
     [[nodiscard]] MethodIterator read_iterator(const TomlValue& value) const {
         const TomlValue& type = value.is_table() ? value.at("type") : value;
-        if (const auto found = iterators_.find(type.name()); found != iterators_.end()) {
+        if (const IteratorSchema* built_in = find_built_in(schema_.iterators, type.name())) {
             if (value.is_table()) value.only({"type"});
-            return found->second;
+            return built_in->order;
         }
-        const auto& make = custom_type("iterator", type, iterators_, custom_.iterators);
-        return made_at(type, make(parameters_of(value, {"type"})));
+        const auto& make = custom_type("iterator", type, schema_.iterators, custom_.iterators);
+        return made_or_refused(type,
+                               make(value.is_table() ? checked_custom(value, {type_key}).parameters() : Properties()));
     }
 
     MethodRule read_method(const TomlValue& table, Need::Method& outline) {
-        table.only({"name", "interruptible", "requirement", "action", "effect"});
-        if (const TomlValue* name = table.find("name")) outline.name = name->name();
-        place_.has_item = false;
-        MethodRule method{.interruptible = need_flag(table, "interruptible"), .requirements = read_requirements(table)};
+        const CheckedTable keys = checked(table, {schema_.method});
+        if (keys.has("name")) outline.name = keys.name("name");
+        has_item_ = false;
+        MethodRule method{.interruptible = keys.flag("interruptible"), .requirements = read_requirements(table)};
         for (const TomlValue& action : table.list("action")) {
             method.actions.push_back(read_action(action));
             outline.actions.push_back(action.at("type").name());
         }
         if (method.actions.empty()) table.refuse("a method needs at least one 'action'");
         for (const TomlValue& effect : table.list("effect")) {
-            effect.only({"need", "change"});
-            method.effects.push_back({place_.need_named_in(effect), effect.at("change").number()});
+            const CheckedTable effect_keys = checked(effect, {schema_.effect});
+            method.effects.push_back({effect_keys.need("need"), effect_keys.number("change")});
         }
         return method;
     }
 
     ActionRule read_action(const TomlValue& table) {
-        const auto built_in = actions_.find(table.at("type").name());
-        ActionRule action = built_in != actions_.end() ? built_in->second(table) : read_custom_action(table);
-        action.keep_in_use = need_flag(table, "keep_in_use");
-        action.in_use = need_flag(table, "in_use") || action.keep_in_use;
-        if (const TomlValue* timeout = table.find("timeout")) action.timeout = timeout->positive();
-
-        if (action.item == ItemUse::chooses || action.item == ItemUse::may_choose) place_.has_item = true;
-        if (!place_.has_item && (action.item != ItemUse::none || action.in_use))
-            table.refuse(fmt::format("this {} has no item; put a 'find' before it", excerpt(table.at("type").name())));
-        if (action.item == ItemUse::takes) place_.has_item = false;
+        const TomlValue& type = table.at("type");
+        const auto* built_in = find_built_in(schema_.action_types, type.name());
+        const CheckedTable keys = built_in != nullptr ? checked(table, {type_key, built_in->keys, schema_.action})
+                                                      : checked_custom(table, {type_key, schema_.action});
+        ActionRule action{
+            .make = built_in != nullptr ? make_built_in(*built_in, table, keys) : custom_action(type, keys),
+            .item = built_in != nullptr ? item_use_of(*built_in, keys) : ItemUse::may_choose,
+            .in_use = keys.flag("in_use") || keys.flag("keep_in_use"),
+            .keep_in_use = keys.flag("keep_in_use"),
+            .timeout = keys.find_number("timeout")};
+        if (action.item == ItemUse::chooses || action.item == ItemUse::may_choose) has_item_ = true;
+        if (!has_item_ && (action.item != ItemUse::none || action.in_use))
+            table.refuse(fmt::format("this {} has no item; put a 'find' before it", excerpt(type.name())));
+        if (action.item == ItemUse::takes) has_item_ = false;
         action.requirements = read_requirements(table);
         return action;
     }
 
-    [[nodiscard]] ActionRule read_custom_action(const TomlValue& table) const {
-        const TomlValue& type = table.at("type");
-        const auto& make = custom_type("action", type, actions_, custom_.actions);
-        const Properties parameters = parameters_of(table, {"type", "in_use", "keep_in_use", "timeout", "requirement"});
-        made_at(type, make(parameters));
-        return {.make = [make, parameters] { return make(parameters); }, .item = ItemUse::may_choose};
+    [[nodiscard]] ActionMaker custom_action(const TomlValue& type, const CheckedTable& keys) const {
+        const auto& make = custom_type("action", type, schema_.action_types, custom_.actions);
+        const Properties parameters = keys.parameters();
+        // One action is made and discarded now, so that wrong parameters are reported with their line.
+        made_or_refused(type, make(parameters));
+        return [make, parameters] { return make(parameters); };
     }
 
     [[nodiscard]] std::vector<RequirementRule> read_requirements(const TomlValue& owner) const {
         std::vector<RequirementRule> requirements;
-        for (const TomlValue& table : owner.list("requirement")) {
-            const std::string& type = table.at("type").name();
-            const bool concerns_item = type == "item" || (type == "near" && table.find("where") == nullptr);
-            requirements.push_back({type, read_requirement(table), need_flag(table, "not"), concerns_item});
-        }
+        for (const TomlValue& table : owner.list("requirement")) requirements.push_back(read_requirement(table));
         return requirements;
     }
 
-    [[nodiscard]] NeedRequirement read_requirement(const TomlValue& table) const {
+    [[nodiscard]] RequirementRule read_requirement(const TomlValue& table) const {
         const TomlValue& type = table.at("type");
-        if (const auto found = requirements_.find(type.name()); found != requirements_.end())
-            return found->second(table, place_);
-        const auto& make = custom_type("requirement", type, requirements_, custom_.requirements);
-        return made_at(type, make(parameters_of(table, {"type", "not"})));
+        if (const auto* built_in = find_built_in(schema_.requirement_types, type.name())) {
+            const CheckedTable keys = checked(table, {type_key, schema_.requirement, built_in->keys});
+            RequirementRule rule{type.name(), make_built_in(*built_in, table, keys), keys.flag("not"),
+                                 item_use_of(*built_in, keys) != ItemUse::none};
+            if (rule.concerns_item && !has_item_) table.refuse(built_in->without_item);
+            return rule;
+        }
+        const auto& make = custom_type("requirement", type, schema_.requirement_types, custom_.requirements);
+        const CheckedTable keys = checked_custom(table, {type_key, schema_.requirement});
+        return {type.name(), made_or_refused(type, make(keys.parameters())), keys.flag("not")};
     }
 
-    const decltype(built_in_actions()) actions_ = built_in_actions();
-    const decltype(built_in_requirements()) requirements_ = built_in_requirements();
-    const decltype(built_in_iterators()) iterators_ = built_in_iterators();
+    const NeedsSchema schema_ = needs_schema();
     const NeedTypes& custom_;
-    NeedRules rules_;
-    RequirementPlace place_;
+    std::vector<std::string> need_names_;
+    /// The position of the need that is being read.
+    std::size_t need_ = 0;
+    /// Whether the method can have an item at the action that is being read.
+    bool has_item_ = false;
 };
 
 }  // namespace
-
-std::size_t RequirementPlace::need_named_in(const TomlValue& table) const {
-    const TomlValue* value = table.find("need");
-    if (value == nullptr) return need;
-    const std::string& name = value->name();
-    const Result<std::size_t> number = guarded([&] { return rules->number_of(name); });
-    if (!number) value->refuse(number.error().message);
-    return *number;
-}
-
 }  // namespace nav::detail
 
 namespace nav {
@@ -222,6 +244,10 @@ Result<NeedSet> NeedSet::read(const std::filesystem::path& file, const NeedTypes
 
 std::span<const Need> NeedSet::needs() const {
     return rules_->outlines;
+}
+
+Result<> check_needs_syntax(const std::filesystem::path& file) {
+    return detail::guarded([&] { detail::read_toml(file); });
 }
 
 }  // namespace nav

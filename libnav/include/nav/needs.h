@@ -15,26 +15,27 @@
 #include "nav/agents.h"
 #include "nav/world.h"
 
-// Purpose, in `nav::agents`; docs/needs.md describes the file and the rules. Times are in seconds. Needs, methods and
-// actions are numbered from 0 in the file's order.
+// Utility AI for the agents of a crowd; link `nav::agents`. An agent pursues the need with the highest weight by one of
+// its methods, each a sequence of actions. docs/needs.md describes the file and the rules. Times are in seconds. Needs,
+// methods and actions are numbered from 0 in the file's order.
 
 namespace nav {
 
 namespace detail {
-class Pursuer;
+class UtilityAgent;
 struct NeedRules;
 }  // namespace detail
 
 enum class NeedOutcome : std::uint8_t { untried, running, succeeded, failed, cancelled };
 
-/// The enumerator's own name.
+/// Returns the enumerator's own name.
 std::string_view to_string(NeedOutcome outcome);
 
-/// The outline of a need: what it takes to label its state.
+/// The names and the range of a need, with which a game can label its `NeedState`.
 struct Need {
     struct Method {
         std::string name{};
-        /// Their types.
+        /// The `type` of each action.
         std::vector<std::string> actions{};
     };
 
@@ -52,9 +53,9 @@ struct NeedState {
     };
 
     double level = 0;
-    /// From 0 to 1.
+    /// The need's utility, from 0 to 1, which its curve gives for the level.
     double weight = 0;
-    /// After a failure, the time until it may be pursued again.
+    /// After a failure, the time until the need may be pursued again.
     double retry_in = 0;
     NeedOutcome outcome = NeedOutcome::untried;
     std::vector<Method> methods{};
@@ -62,7 +63,7 @@ struct NeedState {
 
 struct NeedsView {
     std::vector<NeedState> needs{};
-    /// What is running. Between ticks, all three are set or none is.
+    /// The running need, method and action. Between ticks, all three are set or none is.
     std::optional<std::size_t> need{};
     std::optional<std::size_t> method{};
     std::optional<std::size_t> action{};
@@ -70,7 +71,7 @@ struct NeedsView {
     bool held_back = false;
     /// The entity that the method has found, or 0.
     EntityId item = 0;
-    /// It is out of the world until it is dropped.
+    /// The entity that the agent carries, which is out of the world until it is dropped.
     std::optional<Entity> carried{};
 };
 
@@ -78,39 +79,40 @@ struct NeedsView {
 struct NeedEvent {
     AgentId agent = 0;
     std::size_t need = 0;
-    /// Unset in an event of the need itself.
+    /// The method is unset in an event of the need itself.
     std::optional<std::size_t> method{};
-    /// Unset in an event of a need or a method.
+    /// The action is unset in an event of a need or a method.
     std::optional<std::size_t> action{};
     NeedOutcome outcome = NeedOutcome::running;
     /// The method's item at the time, or 0.
     EntityId item = 0;
-    /// Why it failed or was cancelled, for people.
+    /// The cause of a failure or a cancellation, in words for people.
     std::string reason{};
 };
 
-/// What custom actions, requirements and iterators act on. Valid only during the call that is given it.
+/// What custom actions, requirements and iterators act on. It is valid only during the call that is given it.
 class NeedContext {
 public:
     [[nodiscard]] AgentId agent() const;
     [[nodiscard]] World& world() const;
     [[nodiscard]] Crowd& crowd() const;
     [[nodiscard]] const NeedsView& state() const;
-    /// Since the action's last tick; 0 in its first.
+    /// Returns the time since the action's last tick, or 0 in its first.
     [[nodiscard]] double seconds() const;
 
-    /// From 0 up to 1, out of the agent's own seeded sequence.
+    /// Returns a number in [0, 1) from the agent's own seeded sequence.
     double random();
-    /// Makes an entity the method's item, marked in use if the action says so. False when it is gone or another has it.
+    /// Makes an entity the method's item, and reserves it if the action has `in_use` or `keep_in_use`. Returns false
+    /// if the entity is gone or another agent has it.
     bool choose(EntityId item);
-    /// For an action to return: `NeedOutcome::failed`, with a reason for its events.
+    /// Records a reason for the action's events, and returns `NeedOutcome::failed` for `tick` to return.
     NeedOutcome fail(std::string reason);
 
 private:
-    friend class detail::Pursuer;
-    explicit NeedContext(detail::Pursuer& pursuer) : pursuer_(&pursuer) {}
+    friend class detail::UtilityAgent;
+    explicit NeedContext(detail::UtilityAgent& owner) : owner_(&owner) {}
 
-    detail::Pursuer* pursuer_;
+    detail::UtilityAgent* owner_;
 };
 
 /// One run of an action by one agent, so its members are that agent's state.
@@ -118,14 +120,14 @@ class NeedAction {
 public:
     virtual ~NeedAction() = default;
 
-    /// Called each tick for as long as it returns `running`. Anything else but `succeeded` is a failure.
+    /// The runner calls this each tick until it returns something other than `running`. Only `succeeded` is a success.
     virtual NeedOutcome tick(NeedContext& context) = 0;
-    /// Called once if it is ended while it is running. The agent may have left the crowd.
+    /// The runner calls this once if it ends the action early. The agent may have left the crowd by then.
     virtual void cancel(NeedContext& /*context*/) {}
 };
 
 using NeedRequirement = std::function<bool(const NeedContext&)>;
-/// The numbers of the methods to try, in order. Repeats and numbers out of range are skipped.
+/// Returns the numbers of the methods to try, in order. Repeats and numbers out of range are skipped.
 using MethodIterator = std::function<std::vector<std::size_t>(NeedContext&, const Need&)>;
 
 /// The game's own types, by the name that a file gives as `type`. Each function is given the other keys of that table
@@ -155,6 +157,13 @@ private:
     std::shared_ptr<const detail::NeedRules> rules_;
 };
 
+/// Describes the tables, keys, defaults and built-in types of a needs file as JSON, for an editor. `NeedSet::read`
+/// checks files by the same schema. docs/needs.md lists the fields; later releases may add fields, keys and types.
+std::string needs_schema_json();
+
+/// Succeeds if the file can be read and is TOML, so that an editor can open it even if `NeedSet::read` refuses it.
+Result<> check_needs_syntax(const std::filesystem::path& file);
+
 struct NeedOptions {
     std::uint64_t seed = 0;
     /// The nodes that the searches for entities of one tick may expand together; at least 1. Other agents wait in turn.
@@ -179,21 +188,22 @@ public:
     /// Removes every agent.
     ~NeedRunner();
 
-    /// For an agent of the crowd that has none yet. Its searches and journeys go by `options`.
+    /// Gives needs to an agent of the crowd that has none yet. Its searches and journeys use `options`.
     Result<> add(AgentId agent, const NeedSet& needs, const PathOptions& options = {});
-    /// Interrupts it and drops what it carries. The next tick does this for an agent that has left the crowd.
+    /// Interrupts the agent, drops what it carries and forgets it. The next tick does so for one that left the crowd.
     bool remove(AgentId agent);
-    /// Cancels its running method, if any. The next tick chooses afresh.
+    /// Cancels the agent's running method, if any. The next tick chooses afresh.
     bool interrupt(AgentId agent);
-    /// Clamped to the need's range.
+    /// The level is clamped to the need's range.
     Result<> set_level(AgentId agent, std::string_view need, double level);
 
-    /// Call it before `Crowd::tick`. An error means an invalid time.
+    /// Advances every agent; call it before `Crowd::tick`. It fails if `seconds` is negative or not finite.
     Result<> tick(double seconds);
 
-    /// Valid until the agent is removed.
+    /// The pointer is valid until the agent is removed.
     [[nodiscard]] const NeedsView* agent(AgentId agent) const;
-    /// What happened in the last tick, after what the calls since the tick before caused. Valid until the next tick.
+    /// Returns the last tick's events, preceded by those that calls such as `interrupt` caused since the tick before.
+    /// The span is valid until the next tick.
     [[nodiscard]] std::span<const NeedEvent> events() const;
 
 private:

@@ -1,4 +1,4 @@
-#include "needs/stage.h"
+#include "needs/fixture.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@
 namespace nav::test {
 namespace {
 
-std::filesystem::path bake_stage(const TempDir& folder) {
+std::filesystem::path bake_fixture(const TempDir& folder) {
     folder.write("wall.obj", box_obj_text({{7.9, -1, -1}, {8.1, 9, 12}}));
     const auto manifest = folder.write("world.toml", R"(
         agent = [{ name = "drone", radius = 0.5 }]
@@ -29,9 +29,9 @@ std::filesystem::path bake_stage(const TempDir& folder) {
     return folder / "baked";
 }
 
-World open_stage() {
+World open_fixture() {
     static const TempDir folder;
-    static const std::filesystem::path baked = bake_stage(folder);
+    static const std::filesystem::path baked = bake_fixture(folder);
     return unwrap(World::open(baked));
 }
 
@@ -47,31 +47,31 @@ std::string one_method(std::string_view actions, std::string_view requirements) 
         actions, requirements);
 }
 
-NeedsStage::NeedsStage(std::string_view text, const NeedTypes& types, const NeedOptions& options)
-    : world(open_stage()),
+NeedsFixture::NeedsFixture(std::string_view text, const NeedTypes& types, const NeedOptions& options)
+    : world(open_fixture()),
       crowd(unwrap(Crowd::create(world.snapshot()))),
       needs(unwrap(read_needs(text, types))),
       runner(unwrap(NeedRunner::create(world, crowd, options))) {}
 
-AgentId NeedsStage::spawn(const Vec3& at) {
+AgentId NeedsFixture::spawn(const Vec3& at) {
     const AgentId agent = unwrap(crowd.add({.position = at, .speed = 4}));
     unwrap(runner->add(agent, needs));
     return agent;
 }
 
-EntityId NeedsStage::put(const std::string& kind, const Vec3& at, const std::string& sublevel) {
+EntityId NeedsFixture::put(const std::string& kind, const Vec3& at, const std::string& sublevel) {
     return add(world, {.at = at, .properties = {{"kind", kind}}, .sublevel = sublevel});
 }
 
-void NeedsStage::remove(EntityId id) {
+void NeedsFixture::remove(EntityId id) {
     unwrap(world.edit([&](Edit& edit) { edit.remove_entity(id); }));
 }
 
-void NeedsStage::move(EntityId id, const Vec3& to) {
+void NeedsFixture::move(EntityId id, const Vec3& to) {
     unwrap(world.edit([&](Edit& edit) { edit.move_entity(id, to); }));
 }
 
-void NeedsStage::tick(int count) {
+void NeedsFixture::tick(int count) {
     for (; count > 0; --count) {
         unwrap(runner->tick(step));
         unwrap(crowd.tick(world.snapshot(), step));
@@ -79,34 +79,34 @@ void NeedsStage::tick(int count) {
             std::string line = needs.needs()[event.need].name;
             if (event.method) line += fmt::format(".{}", *event.method);
             if (event.action) line += fmt::format(".{}", *event.action);
-            story.push_back(fmt::format("{} {}", line, to_string(event.outcome)));
+            event_log.push_back(fmt::format("{} {}", line, to_string(event.outcome)));
             if (!event.reason.empty()) reason = event.reason;
         }
     }
 }
 
-bool NeedsStage::run_until(const std::string& line) {
-    const std::size_t before = told(line);
-    for (int ticks = 0; ticks < 200 && told(line) == before; ++ticks) tick();
-    return told(line) > before;
+bool NeedsFixture::run_until(const std::string& line) {
+    const std::size_t before = count_logged(line);
+    for (int ticks = 0; ticks < 200 && count_logged(line) == before; ++ticks) tick();
+    return count_logged(line) > before;
 }
 
-Entity NeedsStage::entity(EntityId id) const {
+Entity NeedsFixture::entity(EntityId id) const {
     const Snapshot now = world.snapshot();
     const Entity* found = find_entity(now, id);
     if (found == nullptr) detail::fail_input("there is no entity {}", id);
     return *found;
 }
 
-std::vector<Entity> NeedsStage::all(const std::string& kind) const {
+std::vector<Entity> NeedsFixture::all(const std::string& kind) const {
     const Snapshot now = world.snapshot();
     std::vector<Entity> entities;
     for (const Entity* found : list_entities(now, {.where = {{"kind", kind}}})) entities.push_back(*found);
     return entities;
 }
 
-std::size_t NeedsStage::told(const std::string& line) const {
-    return std::ranges::count(story, line);
+std::size_t NeedsFixture::count_logged(const std::string& line) const {
+    return std::ranges::count(event_log, line);
 }
 
 }  // namespace nav::test

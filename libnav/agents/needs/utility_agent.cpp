@@ -1,6 +1,6 @@
-// Levels, the choice of a need, and the course of its methods and actions.
+// How a `UtilityAgent` updates its levels, chooses a need, and runs methods and actions.
 
-#include "agents/needs/pursuer.h"
+#include "agents/needs/utility_agent.h"
 
 #include <algorithm>
 
@@ -10,26 +10,26 @@
 namespace nav::detail {
 namespace {
 
-constexpr double least_pursued_weight = 0.15;
-/// Keeps two needs of about equal weight from interrupting each other by turns.
-constexpr double interrupting_lead = 0.1;
+/// This hysteresis keeps two needs of about equal weight from interrupting each other in turn.
+constexpr double interrupt_margin = 0.1;
 
-std::string unmet_in_words(const RequirementRule& requirement) {
+std::string unmet_reason(const RequirementRule& requirement) {
     return fmt::format("the requirement {}{} is not met", requirement.negated ? "not " : "", excerpt(requirement.type));
 }
 
 }  // namespace
 
-Pursuer::Pursuer(NeedStage& stage, AgentId agent, std::shared_ptr<const NeedRules> rules, PathOptions options)
-    : stage_(stage),
+UtilityAgent::UtilityAgent(RunnerState& shared, AgentId agent, std::shared_ptr<const NeedRules> rules,
+                           PathOptions options)
+    : shared_(shared),
       agent_(agent),
       rules_(std::move(rules)),
       path_options_(std::move(options)),
-      growth_(SplitMix(SplitMix(stage.options.seed).next_bits() + agent).next_bits()),
-      chance_(growth_.next_bits()),
-      holdings_(stage.world, stage.options.holder_base + agent),
-      memory_(rules_->needs.size()) {
-    // The crowd knows which medium the agent is in. The one that it started in stays open to it.
+      rate_random_(SplitMix(SplitMix(shared.options.seed).next_bits() + agent).next_bits()),
+      choice_random_(rate_random_.next_bits()),
+      reservations_(shared.world, shared.options.holder_base + agent),
+      history_(rules_->needs.size()) {
+    // The crowd tracks the agent's current medium. The starting medium joins the allowed ones, so the agent can return.
     Traveller& traveller = path_options_.traveller;
     if (!traveller.medium.empty() && !traveller.mediums.empty()) traveller.mediums.push_back(traveller.medium);
     traveller.medium.clear();
@@ -40,13 +40,13 @@ Pursuer::Pursuer(NeedStage& stage, AgentId agent, std::shared_ptr<const NeedRule
             state.methods.push_back({.actions = std::vector(method.actions.size(), NeedOutcome::untried)});
         set_level(view_.needs.size() - 1, need.start);
     }
-    note_position();
+    update_position();
 }
 
-void Pursuer::tick(double seconds) {
-    note_position();
-    grow(seconds);
-    if (view_.method && is_outweighed()) cancel("another need weighs more");
+void UtilityAgent::tick(double seconds) {
+    update_position();
+    advance_levels(seconds);
+    if (view_.method && should_interrupt()) cancel("another need weighs more");
     action_step_ = seconds;
     action_age_ += seconds;
     if (!view_.need) begin_need();
@@ -67,43 +67,43 @@ void Pursuer::tick(double seconds) {
     }
 }
 
-void Pursuer::cancel(const std::string& reason) {
+void UtilityAgent::cancel(const std::string& reason) {
     if (!view_.need) return;
-    note_position();
+    update_position();
     reason_ = reason;
-    // A tick that ran out of memory may have stopped short of an action.
+    // A tick that ran out of memory may have left a need or a method running without an action.
     if (view_.action) end_action(NeedOutcome::cancelled);
     if (view_.method) end_method(NeedOutcome::cancelled);
     if (view_.need) end_need(NeedOutcome::cancelled);
 }
 
-void Pursuer::set_level(std::size_t need, double level) {
+void UtilityAgent::set_level(std::size_t need, double level) {
     NeedState& state = view_.needs[need];
     state.level = std::clamp(level, rules_->outlines[need].min, rules_->outlines[need].max);
     state.weight = rules_->needs[need].weight_at(state.level);
 }
 
-bool Pursuer::has_lasted(double seconds) const {
+bool UtilityAgent::has_lasted(double seconds) const {
     // Ten ticks of 0.1 add up to a little less than 1.
     constexpr double rounding = 1e-9;
     return action_age_ >= seconds * (1 - rounding);
 }
 
-void Pursuer::grow(double seconds) {
+void UtilityAgent::advance_levels(double seconds) {
     for (std::size_t need = 0; need < view_.needs.size(); ++need) {
         NeedState& state = view_.needs[need];
-        set_level(need, state.level + rules_->needs[need].rate * seconds * (0.75 + 0.5 * growth_.next()));
+        set_level(need, state.level + rules_->needs[need].rate * seconds * (0.75 + 0.5 * rate_random_.next()));
         state.retry_in = std::max(0.0, state.retry_in - seconds);
     }
 }
 
-bool Pursuer::is_ready(std::size_t need) const {
+bool UtilityAgent::is_ready(std::size_t need) const {
     const NeedState& state = view_.needs[need];
     return state.weight > least_pursued_weight && state.retry_in == 0 && !state.methods.empty() &&
-           !memory_[need].passed_over;
+           !history_[need].passed_over;
 }
 
-std::optional<std::size_t> Pursuer::weightiest() const {
+std::optional<std::size_t> UtilityAgent::best_need() const {
     std::optional<std::size_t> best;
     for (std::size_t need = 0; need < view_.needs.size(); ++need) {
         if (is_ready(need) && (!best || view_.needs[need].weight > view_.needs[*best].weight)) best = need;
@@ -111,26 +111,26 @@ std::optional<std::size_t> Pursuer::weightiest() const {
     return best;
 }
 
-bool Pursuer::is_outweighed() const {
+bool UtilityAgent::should_interrupt() const {
     if (!method_rule().interruptible) return false;
     for (std::size_t need = 0; need < view_.needs.size(); ++need) {
-        // One that keeps failing would otherwise never let another finish.
+        // A need that failed last time may not interrupt, or one that keeps failing would let no other finish.
         const NeedState& rival = view_.needs[need];
         if (!is_ready(need) || rival.outcome == NeedOutcome::failed) continue;
-        if (rival.weight > view_.needs[*view_.need].weight + interrupting_lead) return true;
+        if (rival.weight > view_.needs[*view_.need].weight + interrupt_margin) return true;
     }
     return false;
 }
 
-void Pursuer::reconsider_all() {
-    for (Memory& memory : memory_) memory.passed_over = false;
+void UtilityAgent::clear_passed_over() {
+    for (History& history : history_) history.passed_over = false;
 }
 
-void Pursuer::begin_need() {
-    view_.need = weightiest();
+void UtilityAgent::begin_need() {
+    view_.need = best_need();
     if (!view_.need) {
-        reconsider_all();
-        view_.need = weightiest();
+        clear_passed_over();
+        view_.need = best_need();
     }
     if (!view_.need) return;
 
@@ -149,76 +149,76 @@ void Pursuer::begin_need() {
     std::ranges::reverse(methods_left_);
 }
 
-void Pursuer::begin_next_method() {
+void UtilityAgent::begin_next_method() {
     if (methods_left_.empty()) return end_need(NeedOutcome::failed);
     view_.method = methods_left_.back();
     methods_left_.pop_back();
     if (const RequirementRule* unmet = first_unmet(method_rule().requirements)) {
-        reason_ = unmet_in_words(*unmet);
+        reason_ = unmet_reason(*unmet);
         return end_method(NeedOutcome::failed);
     }
     record(NeedOutcome::running);
     begin_action(0);
 }
 
-void Pursuer::begin_action(std::size_t action) {
+void UtilityAgent::begin_action(std::size_t action) {
     view_.action = action;
     action_age_ = 0;
     action_step_ = 0;
     record(NeedOutcome::running);
 }
 
-NeedOutcome Pursuer::run_action() {
+NeedOutcome UtilityAgent::run_action() {
     reason_.clear();
-    if (holdings_.forget_lost()) return context_.fail("an item that was in use is lost");
+    if (reservations_.forget_lost()) return context_.fail("an item that was in use is lost");
     if (!view_.held_back) {
-        const NeedOutcome outcome = run_work();
+        const NeedOutcome outcome = tick_action();
         if (outcome == NeedOutcome::failed) return outcome;
         view_.held_back = outcome == NeedOutcome::succeeded;
     }
     const ActionRule& rule = action_rule();
     const RequirementRule* unmet = view_.held_back ? first_unmet(rule.requirements) : nullptr;
     if (view_.held_back && unmet == nullptr) return NeedOutcome::succeeded;
-    if (unmet != nullptr && unmet->concerns_item && find_entity(stage_.world.snapshot(), view_.item) == nullptr)
+    if (unmet != nullptr && unmet->concerns_item && find_entity(shared_.world.snapshot(), view_.item) == nullptr)
         return context_.fail(item_is_gone);
     if (!rule.timeout || !has_lasted(*rule.timeout)) return NeedOutcome::running;
-    return context_.fail(unmet == nullptr ? "it timed out" : "it timed out; " + unmet_in_words(*unmet));
+    return context_.fail(unmet == nullptr ? "it timed out" : "it timed out; " + unmet_reason(*unmet));
 }
 
-NeedOutcome Pursuer::run_work() {
-    if (!work_) {
+NeedOutcome UtilityAgent::tick_action() {
+    if (!action_) {
         const ActionRule& rule = action_rule();
         if (rule.in_use && rule.item != ItemUse::chooses && view_.item != 0 && !choose(view_.item))
             return context_.fail("the item is gone or in use");
         Result<std::unique_ptr<NeedAction>> made = rule.make();
         if (!made || !*made) return context_.fail(made ? "its function made nothing" : made.error().message);
-        work_ = *std::move(made);
+        action_ = *std::move(made);
     }
-    const NeedOutcome outcome = work_->tick(context_);
-    // What the action itself has removed or released is no loss.
-    holdings_.forget_lost();
+    const NeedOutcome outcome = action_->tick(context_);
+    // An entity that the action itself removed or released must not count as lost in the next tick.
+    reservations_.forget_lost();
     if (outcome == NeedOutcome::running) return outcome;
-    work_.reset();
+    action_.reset();
     return outcome == NeedOutcome::succeeded ? outcome : NeedOutcome::failed;
 }
 
-void Pursuer::end_action(NeedOutcome outcome) {
+void UtilityAgent::end_action(NeedOutcome outcome) {
     record(outcome);
-    if (work_) std::exchange(work_, nullptr)->cancel(context_);
-    holdings_.end_action(action_rule().keep_in_use);
+    if (action_) std::exchange(action_, nullptr)->cancel(context_);
+    reservations_.end_action(action_rule().keep_in_use);
     view_.action.reset();
     view_.held_back = false;
 }
 
-void Pursuer::end_method(NeedOutcome outcome) {
+void UtilityAgent::end_method(NeedOutcome outcome) {
     record(outcome);
-    holdings_.release_all();
+    reservations_.release_all();
     if (outcome == NeedOutcome::succeeded) {
         for (const EffectRule& effect : method_rule().effects)
             set_level(effect.need, view_.needs[effect.need].level + effect.change);
-        memory_[*view_.need].next_in_turn = *view_.method + 1;
+        history_[*view_.need].next_in_turn = *view_.method + 1;
     } else if (method_picked_up_) {
-        put_down();
+        drop_carried();
     }
     method_picked_up_ = false;
     view_.item = 0;
@@ -226,18 +226,18 @@ void Pursuer::end_method(NeedOutcome outcome) {
     if (outcome != NeedOutcome::failed) end_need(outcome);
 }
 
-void Pursuer::end_need(NeedOutcome outcome) {
+void UtilityAgent::end_need(NeedOutcome outcome) {
     record(outcome);
-    if (outcome == NeedOutcome::succeeded) reconsider_all();
+    if (outcome == NeedOutcome::succeeded) clear_passed_over();
     if (outcome == NeedOutcome::failed) {
         view_.needs[*view_.need].retry_in = rules_->needs[*view_.need].retry;
-        memory_[*view_.need].passed_over = true;
+        history_[*view_.need].passed_over = true;
     }
     view_.item = 0;
     view_.need.reset();
 }
 
-void Pursuer::record(NeedOutcome outcome) {
+void UtilityAgent::record(NeedOutcome outcome) {
     NeedState& need = view_.needs[*view_.need];
     if (view_.action) {
         need.methods[*view_.method].actions[*view_.action] = outcome;
@@ -245,11 +245,11 @@ void Pursuer::record(NeedOutcome outcome) {
         (view_.method ? need.methods[*view_.method].outcome : need.outcome) = outcome;
     }
     const bool has_reason = outcome == NeedOutcome::failed || outcome == NeedOutcome::cancelled;
-    stage_.events.push_back(
+    shared_.events.push_back(
         {agent_, *view_.need, view_.method, view_.action, outcome, view_.item, has_reason ? reason_ : ""});
 }
 
-const RequirementRule* Pursuer::first_unmet(const std::vector<RequirementRule>& requirements) const {
+const RequirementRule* UtilityAgent::first_unmet(const std::vector<RequirementRule>& requirements) const {
     const auto unmet = std::ranges::find_if(
         requirements, [&](const RequirementRule& rule) { return rule.holds(context_) == rule.negated; });
     return unmet == requirements.end() ? nullptr : &*unmet;
