@@ -7,6 +7,10 @@ import { bakedSample, folder, run, sample, withPage } from "./harness.js";
 import { modules, seeded } from "./needs_support.js";
 
 const model = await modules("toml/document", "edits", "parts", "problems", "schema");
+run("navquery", "view", bakedSample(), "--agent", "drone", "-o", "plain.html");
+const pageData = /id="data">(.*?)<\/script>/s.exec(readFileSync(path.join(folder, "plain.html"), "utf8"))[1];
+const { schema } = JSON.parse(pageData).needs_file;
+model.useSchema(schema);
 const drones = readFileSync(path.join(sample, "needs.toml"), "utf8");
 const write = (name, content) => writeFileSync(path.join(folder, name), content);
 
@@ -24,15 +28,15 @@ function simulate(needs, duration) {
 }
 
 test("the editor finds a problem in just those files that simulate refuses", () => {
-  const { addPart, allParts, builtInTypes, changeType, fieldsOf, kindsWithin, problemsOf, TomlDocument } = model;
+  const { addPart, allParts, changeType, fieldsOf, kindsWithin, problemsOf, TomlDocument } = model;
   const { pick, below } = seeded(5);
   const values = ["0", "-1", "200", "true", '""', '"idle"', '"PATH"', "[1, 2, 3]", "[[0, 2]]", "{ a = 1 }", "nan"];
   const edited = (file) => {
     const part = pick(allParts(file.root));
-    const key = [...part.path, pick([...fieldsOf(part).map((field) => field.key), "other"])];
-    const types = builtInTypes[part.kind];
-    if (types && below(2) === 0) return changeType(file, part, pick([...types.keys(), "mine"]));
-    const within = kindsWithin[part.kind];
+    const key = [...part.path, pick([...fieldsOf(part).map((field) => field.name), "other"])];
+    const types = schema.types[part.kind]?.map((type) => type.name);
+    if (types && below(2) === 0) return changeType(file, part, pick([...types, "mine"]));
+    const within = kindsWithin(part.kind);
     if (within.length > 0 && below(3) === 0) return addPart(file, part.path, pick(within));
     return below(4) === 0 ? file.remove(pick([key, key, part.path])) : file.set(key, pick(values));
   };
@@ -46,6 +50,20 @@ test("the editor finds a problem in just those files that simulate refuses", () 
     else ++refused;
   }
   assert.ok(refused > rounds / 4 && refused < (3 * rounds) / 4);
+});
+
+test("a type that the schema gains is edited and checked by its keys", (context) => {
+  const { allParts, changeType, problemsOf, TomlDocument, useSchema } = model;
+  const wait = schema.types.action.find((type) => type.name === "wait");
+  const hover = { ...wait, name: "hover", keys: [{ ...wait.keys[0], name: "height", initial: "2" }] };
+  useSchema({ ...schema, types: { ...schema.types, action: [wait, hover] } });
+  context.after(() => useSchema(schema));
+  const file = new TomlDocument('need = { name = "a", method.action = { type = "wait", seconds = 1 } }');
+  const action = allParts(file.root).at(-1);
+  const hovering = changeType(file, action, "hover");
+  assert.match(hovering.text, /\{ type = "hover", height = 2 \}/);
+  assert.deepEqual(problemsOf(hovering.root), []);
+  assert.match(problemsOf(hovering.set([...action.path, "height"], "-1").root)[0].message, /'height' must be/);
 });
 
 test("renaming a need renames what refers to it, and no custom parameter", () => {

@@ -163,8 +163,14 @@ test("an edit changes only what it touches", () => {
     same(file.move(["n", 1, "c"], 0, 1), text.replace(/ {2}# low[^]*two/, "  2, # two\n  # low\n  1.0  # one"));
     same(file.appendTable(["n", 0, "m"], [["z", "1"]]), `${top}${a}\n[[n.m]]\nz = 1\n\n${b}`);
     same(file.appendTable(["n", 0, "m"], []).remove(["n", 0, "m", 1]), text);
-    assert.throws(() => new TomlDocument(`${file.text}c = 1`), /line 20: 'c' is already defined/);
+    assert.throws(() => new TomlDocument(`${file.text}c = 1`), /line 20: .*multiple times.*'c'/);
   }
+});
+
+test("a backslash that starts no escape stands for itself, except in a multi-line string", () => {
+  const file = new TomlDocument(String.raw`["a\d"]` + "\n" + String.raw`'k\' = "👜\d\\d\t" # c:\d`);
+  assert.equal(file.get(["a\\d", "k\\"]).value, "👜\\d\\d\t");
+  assert.throws(() => new TomlDocument('a = """\\d"""'), /line 1: .*starts no escape/);
 });
 
 test("a space that only looks like one is named", () => {

@@ -1,8 +1,9 @@
 #include "navquery/view/needs_file.h"
 
-#include "authoring/text/toml_value.h"
+#include "common/failure.h"
 #include "common/files.h"
 #include "common/text.h"
+#include "nav/needs.h"
 
 namespace nav::tools {
 
@@ -11,14 +12,16 @@ Option needs_file_option() {
 }
 
 Json needs_file_data(const Arguments& arguments) {
+    const Json schema = Json::parse(needs_schema_json());
     const auto file = arguments.find_path("needs");
-    if (!file) return {};
-    detail::read_toml(*file);
+    if (!file) return Json::Object{{"schema", schema}};
+    unwrap(check_needs_syntax(*file));
     const std::string bytes(as_text(read_file(*file)));
-    // The editor saves a UTF-8 file with its byte-order mark.
-    const std::string mark = bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(0, 3) : "";
-    return Json::Object{{"name", valid_utf8(utf8_of(file->filename()))},
-                        {"text", mark + valid_utf8(decode_text(bytes, utf8_of(*file)))}};
+    // Decoding drops a byte-order mark, but the editor must save a UTF-8 file with the one that it had.
+    const std::string bom = bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(0, 3) : "";
+    return Json::Object{{"schema", schema},
+                        {"name", valid_utf8(utf8_of(file->filename()))},
+                        {"text", bom + valid_utf8(decode_text(bytes, utf8_of(*file)))}};
 }
 
 }  // namespace nav::tools

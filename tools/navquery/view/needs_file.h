@@ -3,14 +3,14 @@
 #include "common/json.h"
 #include "common/options.h"
 
-// `--needs FILE`, for tools/pages/viewer/needs.
+// The option `--needs FILE`, and the data for the page's needs editor in tools/pages/viewer/needs.
 
 namespace nav::tools {
 
 Option needs_file_option();
 
-/// The file's `name` and `text`, or null without the option. Throws `Failure` unless it is TOML; what else is wrong
-/// with it is for the editor to show.
+/// Returns the reader's `schema` and, with the option, the file's `name` and `text`. Throws `Failure` unless the file
+/// is TOML. The editor shows any other mistakes in it.
 Json needs_file_data(const Arguments& arguments);
 
 }  // namespace nav::tools

@@ -17,7 +17,7 @@ interface ViewData {
   title: string;
   frame: Frame;
   level: LevelData;
-  needs_file: NeedsFile | null;
+  needs_file: NeedsFile;
   replays: ReplayData;
 }
 

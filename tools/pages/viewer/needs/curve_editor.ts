@@ -2,14 +2,15 @@ import { button } from "../../shared/controls";
 import { html, svg } from "../../shared/dom";
 import { insertPoint, movePoint, partAt, removePoint } from "./edits";
 import { asNumber, textInput } from "./inputs";
-import { curveOf, type CurvePoint, leastWeight, rangeOf } from "./parts";
+import { curveOf, type CurvePoint, rangeOf } from "./parts";
 import { Plot } from "./plot";
+import { schema } from "./schema";
 import type { Session } from "./session";
 import type { Path } from "./toml/tree";
 
 const size = { width: 310, height: 190, margin: 24 };
 
-/** To a round hundredth or so of the span. */
+/** Rounds to a power of ten that is about a hundredth of the span. */
 function snapped(value: number, span: number): number {
   const step = 10 ** Math.floor(Math.log10(span / 50));
   return Number((Math.round(value / step) * step).toPrecision(15));
@@ -68,7 +69,7 @@ export class CurveEditor {
       label("1", [min, 1], -8, 3, "end"),
       label(String(min), [min, 0], 0, 17, "start"),
       label(String(max), [max, 0], 0, 17, "end"),
-      label(`pursued above ${leastWeight * 100}%`, [max, leastWeight], -4, -4, "end"),
+      label(`pursued above ${schema.least_weight * 100}%`, [max, schema.least_weight], -4, -4, "end"),
       ...handles,
     );
     this.canvas.replaceChildren(this.plot.element);
@@ -81,7 +82,7 @@ export class CurveEditor {
     const inputs = ["level", "weight"].map((name, axis) =>
       textInput(this.session, `${name} ${index + 1}`, String(point[axis]), (typed) => {
         const edit = asNumber([...this.need, "curve", index, axis])(typed);
-        // Moving it nowhere writes out a default curve.
+        // Moving the point to where it already is writes out a default curve, so that there is a number to edit.
         return typeof edit === "string" ? edit : (file) => edit(movePoint(file, this.need, index, this.points[index]));
       }),
     );

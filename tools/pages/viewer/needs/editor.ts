@@ -8,23 +8,26 @@ import { Flowchart } from "./flowchart";
 import { addButton, Form } from "./form";
 import type { Part } from "./parts";
 import { type Problem, problemsOf } from "./problems";
+import { type Schema, useSchema } from "./schema";
 import { Session, type State } from "./session";
 import { TomlDocument } from "./toml/document";
 import { decodeText } from "./toml/encoding";
 import { samePath } from "./toml/tree";
 
-/** What tools/navquery/view/needs_file.cpp writes. */
-export interface NeedsFile {
+interface NamedText {
   name: string;
   text: string;
 }
+
+/** What tools/navquery/view/needs_file.cpp writes. It has a name and a text only with `--needs`. */
+export type NeedsFile = Partial<NamedText> & { schema: Schema };
 
 function newFile(): State {
   const file = addPart(addPart(new TomlDocument(""), [], "need"), ["need", 0], "method");
   return { file, name: "needs.toml", selected: ["need", 0] };
 }
 
-/** Covers the page. Opening another file is a step to undo, and closing keeps all, so neither loses work. */
+/** A full-page dialog. Opening another file can be undone, and closing keeps the state, so no work is lost. */
 class Editor {
   private readonly session: Session = new Session(newFile(), (inGesture) => {
     this.render(inGesture);
@@ -38,7 +41,7 @@ class Editor {
   private readonly redo = button("Redo", () => this.session.redo());
   private readonly save = button("Save", () => this.download());
   private readonly dialog = html("dialog", { id: "needs-editor", "aria-label": "Needs editor", tabindex: -1 });
-  /** The texts that are in a file somewhere, or hold no work. */
+  /** These texts were opened, saved or never edited, so leaving the page loses nothing of them. */
   private readonly saved = new Set([this.session.file.text]);
   /** The texts that other files have replaced, which only undoing brings back. */
   private readonly replaced: string[] = [];
@@ -66,7 +69,7 @@ class Editor {
     if (!this.dialog.open) this.dialog.showModal();
   }
 
-  open({ name, text }: NeedsFile): void {
+  open({ name, text }: NamedText): void {
     try {
       const file = new TomlDocument(text);
       // The file that the editor starts with is not worth going back to.
@@ -106,7 +109,7 @@ class Editor {
   }
 
   private onKey(event: KeyboardEvent): void {
-    // The viewer behind has keys of its own.
+    // Keys typed in the editor must not reach the viewer's shortcuts.
     event.stopPropagation();
     if (!event.ctrlKey && !event.metaKey) return;
     const key = event.key.toLowerCase();
@@ -137,7 +140,7 @@ class Editor {
     this.form.rebuild();
     const selected = this.chart.querySelector<HTMLElement>(".selected");
     selected?.scrollIntoView({ block: "nearest" });
-    // The keyboard stays where it was, though its control has been replaced.
+    // The focus stays in the same place, though its control has been replaced.
     (wasInChart ? selected : this.controls()[focused])?.focus();
     if (!this.dialog.contains(document.activeElement) || document.activeElement?.matches(":disabled")) {
       this.dialog.focus();
@@ -167,9 +170,9 @@ class Editor {
 }
 
 let editor: Editor | undefined;
-let given: NeedsFile | undefined;
+let given: NamedText | undefined;
 
-/** Shows the editor on a text. If that is the one that it was last given, it shows the work done on it since. */
+/** Opens a text in the editor. If it is the text that was last opened this way, the edits made since are kept. */
 export function openEditor(text: string, fileName: string): void {
   editor ??= new Editor();
   editor.show();
@@ -178,12 +181,13 @@ export function openEditor(text: string, fileName: string): void {
   editor.open(given);
 }
 
-/** The way to the editor from the side panel. */
-export function addNeedsEditor(layout: Layout, file: NeedsFile | null): void {
+/** Takes the schema for the editor and all flowcharts, and adds the editor's button to the side panel. */
+export function addNeedsEditor(layout: Layout, { schema, name, text }: NeedsFile): void {
+  useSchema(schema);
   const open = button("Edit needs", () => {
-    if (file !== null) openEditor(file.text, file.name);
+    if (name !== undefined && text !== undefined) openEditor(text, name);
     else (editor ??= new Editor()).show();
   });
-  const note = html("span", { class: "note" }, file?.name ?? "Start a file, or open one");
+  const note = html("span", { class: "note" }, name ?? "Start a file, or open one");
   layout.section("Needs editor").append(html("div", { class: "row" }, open, note));
 }

@@ -1,9 +1,10 @@
 // Edits of a needs file that take more than setting a key.
 
-import { allParts, curveOf, type CurvePoint, type Kind, needsOf, type Part, partsOf, titleOf, typeOf } from "./parts";
-import { builtInTypes, fieldsOf } from "./schema";
+import { allParts, builtInType, curveOf, type CurvePoint, fieldsOf, needsOf, type Part, partsOf } from "./parts";
+import { titleOf, typeOf } from "./parts";
+import type { Kind } from "./schema";
 import type { Pairs, TomlDocument } from "./toml/document";
-import { spellNumber, spellString } from "./toml/scalars";
+import { spellNumber, spellString } from "./toml/spelling";
 import { numberOf, type Path, samePath, stringOf, valueAt } from "./toml/tree";
 
 export function partAt(file: TomlDocument, path: Path): Part | undefined {
@@ -16,6 +17,13 @@ export function unusedName(stem: string, taken: string[]): string {
   return name;
 }
 
+function withRequiredKeys(file: TomlDocument, path: Path): TomlDocument {
+  const part = partAt(file, path);
+  return (part ? fieldsOf(part) : [])
+    .filter(({ name, initial }) => initial !== "" && file.get([...path, name]) === undefined)
+    .reduce((edited, { name, initial }) => edited.set([...path, name], initial), file);
+}
+
 /** Adds a part that is valid as it stands. */
 export function addPart(file: TomlDocument, owner: Path, kind: Kind): TomlDocument {
   const siblings = partsOf({ path: owner, value: file.get(owner) ?? file.root }, kind);
@@ -23,15 +31,16 @@ export function addPart(file: TomlDocument, owner: Path, kind: Kind): TomlDocume
   const pairs: Record<Kind, Pairs> = {
     need: [...name, ["rate", "1"]],
     method: name,
-    action: Object.entries({ type: '"wait"', seconds: "1" }),
+    action: [["type", '"wait"']],
     requirement: Object.entries({ type: '"level"', at_least: "0" }),
-    effect: [["change", "-50"]],
+    effect: [],
   };
-  const added = file.appendTable([...owner, kind], pairs[kind]);
-  return kind === "method" ? addPart(added, [...owner, kind, siblings.length], "action") : added;
+  const path = [...owner, kind, siblings.length];
+  const added = withRequiredKeys(file.appendTable([...owner, kind], pairs[kind]), path);
+  return kind === "method" ? addPart(added, path, "action") : added;
 }
 
-/** Effects and requirements follow, unless another need has the old name too. */
+/** Also renames the need in effects and requirements, unless another need has the old name too. */
 export function renameNeed(file: TomlDocument, path: Path, name: string): TomlDocument {
   const old = stringOf(file.get([...path, "name"]));
   const renamed = file.set([...path, "name"], spellString(name));
@@ -42,24 +51,17 @@ export function renameNeed(file: TomlDocument, path: Path, name: string): TomlDo
     .reduce((edited, part) => edited.set([...part.path, "need"], spellString(name)), renamed);
 }
 
-/** From one built-in type to another, keys that only the old one has are removed. Required ones are added. */
+/** Adds the keys that the new type requires. Between built-in types, it removes those that only the old one has. */
 export function changeType(file: TomlDocument, part: Part, type: string): TomlDocument {
-  const [old, fresh] = [typeOf(part), type].map((name) => builtInTypes[part.kind]?.get(name));
-  let edited = file.set([...part.path, "type"], spellString(type));
-  if (fresh === undefined) return edited;
-  for (const { key } of old ?? []) {
-    if (!fresh.some((field) => field.key === key)) edited = edited.remove([...part.path, key]);
-  }
-  for (const { key, initial } of fresh) {
-    const path = [...part.path, key];
-    if (initial !== undefined && edited.get(path) === undefined) edited = edited.set(path, initial);
-  }
-  return edited;
+  const [old, fresh] = [typeOf(part), type].map((name) => builtInType(part.kind, name)?.keys);
+  const stale = (old ?? []).filter(({ name }) => fresh?.every((key) => key.name !== name));
+  const retyped = file.set([...part.path, "type"], spellString(type));
+  return withRequiredKeys(stale.reduce((edited, { name }) => edited.remove([...part.path, name]), retyped), part.path);
 }
 
 const spellPoint = (point: CurvePoint): string => `[${point.map(spellNumber).join(", ")}]`;
 
-/** Writes the default out where the file has no curve to edit. */
+/** Writes out the default curve where the file has no curve to edit. */
 function withCurve(file: TomlDocument, need: Path): TomlDocument {
   const part = partAt(file, need);
   if (part === undefined || (file.get([...need, "curve"]) !== undefined && curveOf(part).length > 0)) return file;

@@ -1,8 +1,9 @@
 import "./flowchart.css";
 
 import { type Child, html } from "../../shared/dom";
-import { curveOf, type Kind, needsOf, type Owner, type Part, partsOf, rangeOf, titleOf } from "./parts";
+import { curveOf, needsOf, type Owner, type Part, partsOf, rangeOf, titleOf } from "./parts";
 import { Plot } from "./plot";
+import type { Kind } from "./schema";
 import { detailsOf, effectInWords, requirementInWords } from "./summary";
 import { parse } from "./toml/parser";
 
@@ -15,11 +16,11 @@ export interface Place {
   action?: number;
 }
 
-/** What turns a flowchart into an editor. */
+/** The callbacks that make a flowchart editable. */
 export interface Editing {
-  /** Is given each part's element, to make it a control. */
+  /** The flowchart calls this with each part's element, which the editor makes selectable. */
   adopt(part: Part, element: HTMLElement): void;
-  /** A control that adds a part to its owner. */
+  /** Makes a control that adds a part to its owner. */
   adder(owner: Owner, kind: Kind): HTMLElement;
 }
 
@@ -53,7 +54,7 @@ export class Flowchart {
     }
   }
 
-  /** To scroll to, or to add to, as with a need's level. */
+  /** Returns a box's element, so that a replay can scroll to it. */
   box(place: Place): HTMLElement | undefined {
     return this.boxes.get([place.need, place.method, place.action].join());
   }

@@ -3,15 +3,16 @@ import { html } from "../../shared/dom";
 import { CurveEditor } from "./curve_editor";
 import { addPart, changeType, partAt, renameNeed } from "./edits";
 import { asName, asNumber, asPoint, choiceField, flagField, pairsField, textField, textInput } from "./inputs";
-import { type Kind, needsOf, type Owner, type Part, partsOf, titleOf, typeOf } from "./parts";
-import { builtInTypes, type Field, fieldsOf, isCustom, iterators, knownKeysOf, otherKeysOf } from "./schema";
+import { fieldsOf, isCustom, knownKeysOf, needsOf, otherKeysOf, type Owner, type Part, partsOf } from "./parts";
+import { titleOf, typeOf } from "./parts";
+import { type KeySchema, type Kind, schema } from "./schema";
 import type { Edit, Session } from "./session";
-import { spellString } from "./toml/scalars";
+import { spellString } from "./toml/spelling";
 import { type Path, stringOf } from "./toml/tree";
 
 type Retype = (type: string) => Edit;
 
-/** Adds a part, and selects it. */
+/** Makes a button that adds a part and selects it. */
 export function addButton(session: Session, owner: Owner, kind: Kind): HTMLButtonElement {
   const element = button(`+ ${kind}`, () => {
     session.edit((file) => addPart(file, owner.path, kind), [...owner.path, kind, partsOf(owner, kind).length]);
@@ -34,7 +35,7 @@ export class Form {
     this.element.replaceChildren(...(part === undefined ? this.fileControls() : this.partControls(part)));
   }
 
-  /** Follows an edit that one of the controls is making. */
+  /** Redraws what depends on the field that is being edited, without rebuilding that field. */
   refresh(): void {
     this.curve?.refresh();
   }
@@ -48,7 +49,9 @@ export class Form {
   private partControls(part: Part): HTMLElement[] {
     if (part.value.kind !== "table") return [this.heading(part)];
     const controls = [this.heading(part), ...this.typeControls(part)];
-    controls.push(...fieldsOf(part).flatMap((field) => this.fieldControls(part, field)));
+    // The curve's editor is tall, so it goes below the other fields.
+    const fields = fieldsOf(part).sort((a, b) => Number(a.form === "curve") - Number(b.form === "curve"));
+    controls.push(...fields.flatMap((field) => this.fieldControls(part, field)));
     const reserved = knownKeysOf(part);
     if (isCustom(part)) {
       controls.push(pairsField(this.session, "parameters", part.path, { reserved, prepare: (file) => file }));
@@ -75,7 +78,7 @@ export class Form {
     return html("div", { class: "row" }, html("h3", {}, part.kind), ...movers, remove);
   }
 
-  /** A choice among built-in types, and a name for a custom one, which is kept at `path`. */
+  /** Makes a choice among built-in types, and a field for a custom type's name, which is stored at `path`. */
   private typeChoice(label: string, path: Path, types: string[], type: string, to: Retype): HTMLElement[] {
     const at = types.indexOf(type);
     const select = choice(label, [...types, "custom…"], at < 0 ? types.length : at, (chosen) => {
@@ -87,13 +90,14 @@ export class Form {
   }
 
   private typeControls(part: Part): HTMLElement[] {
-    const types = builtInTypes[part.kind];
+    const types = schema.types[part.kind]?.map((type) => type.name);
     if (types === undefined) return [];
     const to = (type: string): Edit => (file) => changeType(file, part, type);
-    return this.typeChoice("type", [...part.path, "type"], [...types.keys()], typeOf(part), to);
+    return this.typeChoice("type", [...part.path, "type"], types, typeOf(part), to);
   }
 
   private iteratorControls(path: Path): HTMLElement[] {
+    const { iterators } = schema;
     const value = this.session.file.get(path);
     const isTable = value?.kind === "table";
     const typePath = isTable ? [...path, "type"] : path;
@@ -106,30 +110,35 @@ export class Form {
     return [...controls, pairsField(this.session, "iterator's parameters", path, { reserved: ["type"], prepare })];
   }
 
-  private fieldControls(part: Part, { key, form, fallback = "", choices = [], initial }: Field): HTMLElement[] {
+  private fieldControls(part: Part, { name, form, fallback, hint, choices, initial }: KeySchema): HTMLElement[] {
     const { session } = this;
-    const path = [...part.path, key];
+    const path = [...part.path, name];
+    const placeholder = `${fallback ?? ""} ${hint}`.trim();
     switch (form) {
       case "name": {
         const rename = (typed: string): Edit => (file) => renameNeed(file, part.path, typed);
-        return [textField(session, path, fallback, part.kind === "need" ? rename : asName(path), true)];
+        const namesNeed = part.kind === "need" && name === "name";
+        return [textField(session, path, placeholder, namesNeed ? rename : asName(path), true)];
       }
       case "number":
       case "amount":
       case "positive":
-        return [textField(session, path, fallback, asNumber(path))];
+        return [textField(session, path, placeholder, asNumber(path))];
       case "point":
-        return [textField(session, path, fallback, asPoint(path))];
+        return [textField(session, path, placeholder, asPoint(path))];
       case "flag":
         return [flagField(session, path)];
       case "need":
-        return [choiceField(session, path, fallback, needsOf(session.file.root).map(titleOf))];
+        return [choiceField(session, path, placeholder, needsOf(session.file.root).map(titleOf))];
       case "choice":
-        return [choiceField(session, path, fallback, choices)];
+        return [choiceField(session, path, placeholder, choices)];
       case "properties":
-        return [pairsField(session, key, path, { prepare: (file) => file, optional: initial === undefined })];
-      case "special":
-        if (key === "iterator") return this.iteratorControls(path);
+        return [pairsField(session, name, path, { prepare: (file) => file, optional: initial === "" })];
+      case "tables":
+        return [];
+      case "iterator":
+        return this.iteratorControls(path);
+      case "curve":
         this.curve = new CurveEditor(session, part.path);
         return [this.curve.element];
     }

@@ -4,16 +4,16 @@ import { button, checkbox, choice } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import { unusedName } from "./edits";
 import type { Edit, Session } from "./session";
-import { spellString } from "./toml/scalars";
+import { spellString } from "./toml/spelling";
 import { isTrue, type Path, stringOf } from "./toml/tree";
 import { freeLiteral, freeText, numberLiteral } from "./typed";
 
-/** The edit that a field's text stands for, or why it stands for none. */
+/** Returns the edit that a field's text stands for, or a message if the text is invalid. */
 export type Reading = (typed: string) => Edit | string;
 
 const labelOf = (path: Path): string => String(path.at(-1)).replaceAll("_", " ");
 
-/** Edits as the user types. While the text is refused, the file is as it was before. */
+/** The input edits the file as the user types. While its text is invalid, the file is as it was before. */
 export function textInput(session: Session, label: string, text: string, read: Reading): HTMLInputElement {
   const input = html("input", { type: "text", "aria-label": label, spellcheck: "false", value: text });
   let [gesture, before] = [{}, text];
@@ -36,15 +36,15 @@ export function textInput(session: Session, label: string, text: string, read: R
   return input;
 }
 
-/** Emptying it removes the key. Only a name is shown without its quotes. */
-export function textField(session: Session, path: Path, fallback: string, read: Reading, isName = false): HTMLElement {
+/** Emptying the field removes the key. Only a name is shown without its quotes. */
+export function textField(session: Session, path: Path, hint: string, read: Reading, isName = false): HTMLElement {
   const value = session.file.get(path);
   const spelled = value === undefined ? "" : session.file.spell(value).replace(/^\[(.*)\]$/, "$1");
   const text = isName ? (stringOf(value) ?? "") : spelled;
   const input = textInput(session, labelOf(path), text, (typed) =>
     typed.trim() === "" ? (file) => file.remove(path) : read(typed),
   );
-  input.placeholder = fallback;
+  input.placeholder = hint;
   return html("label", { class: "field" }, html("span", {}, labelOf(path)), input);
 }
 
@@ -66,7 +66,7 @@ export function asPoint(path: Path): Reading {
     if (words.length !== 3 || literals.length !== 3) return "Type three numbers: x, y, z";
     return (file) => {
       const old = file.get(path);
-      const isTriple = old?.kind === "list" && old.form === "inline" && old.items.length === 3;
+      const isTriple = old?.kind === "list" && old.inline && old.items.length === 3;
       if (!isTriple) return file.set(path, `[${literals.join(", ")}]`);
       return literals.reduce((edited, literal, axis) => edited.set([...path, axis], literal), file);
     };
@@ -80,12 +80,12 @@ export function flagField(session: Session, path: Path): HTMLElement {
 }
 
 /** The first entry leaves the key out. A value that is not among the choices is shown too. */
-export function choiceField(session: Session, path: Path, fallback: string, choices: string[]): HTMLElement {
+export function choiceField(session: Session, path: Path, placeholder: string, choices: string[]): HTMLElement {
   const value = session.file.get(path);
   const current = value && (stringOf(value) ?? session.file.spell(value));
   const names = current === undefined || choices.includes(current) ? choices : [...choices, current];
   const chosen = current === undefined ? 0 : names.indexOf(current) + 1;
-  return choice(labelOf(path), [`(${fallback})`, ...names], chosen, (at) => {
+  return choice(labelOf(path), [`(${placeholder})`, ...names], chosen, (at) => {
     session.edit((file) => (at === 0 ? file.remove(path) : file.set(path, spellString(names[at - 1]))));
   });
 }
@@ -120,15 +120,15 @@ function pairRow(session: Session, table: Path, firstKey: string, options: Pairs
 }
 
 export interface PairsOptions {
-  /** Keys that have controls of their own. */
+  /** These keys have controls of their own, and are not shown. */
   reserved?: string[];
-  /** Makes the table ready for a new key. Without it none can be added. */
+  /** Makes the table ready for a new key. Without this edit, no key can be added. */
   prepare?: Edit;
-  /** The table goes with its last key. */
+  /** Removing the last key removes the table too. */
   optional?: boolean;
 }
 
-/** Free keys with any values. */
+/** Makes the controls for a table whose keys and values the user chooses freely. */
 export function pairsField(session: Session, title: string, table: Path, options: PairsOptions): HTMLElement {
   const { reserved = [], prepare } = options;
   const keys = keysAt(session, table).filter((key) => !reserved.includes(key));

@@ -1,7 +1,8 @@
 import { svg } from "../../shared/dom";
-import { type CurvePoint, leastWeight } from "./parts";
+import type { CurvePoint } from "./parts";
+import { schema } from "./schema";
 
-/** A weight curve over a need's range, with the least weight at which it is pursued. */
+/** A weight curve over a need's range, with the least weight at which the need is pursued. */
 export class Plot {
   readonly element: SVGSVGElement;
   private readonly line = svg("polyline", { class: "weights" });
@@ -13,7 +14,7 @@ export class Plot {
     private readonly margin: number,
   ) {
     const [left, top] = this.place([range[0], 1]);
-    const [, least] = this.place([range[0], leastWeight]);
+    const [, least] = this.place([range[0], schema.least_weight]);
     this.element = svg(
       "svg",
       { class: "plot", viewBox: `0 0 ${width} ${height}` },

@@ -1,11 +1,12 @@
-// What `navquery simulate` would refuse in a needs file: all of it, where the reader stops at the first.
+// Finds everything that `navquery simulate` would refuse in a needs file, where the C++ reader stops at the first.
 
-import { curveOf, needsOf, type Part, partsOf, rangeOf, titleOf, typeOf } from "./parts";
-import { type Field, fieldsOf, isCustom, iterators, otherKeysOf } from "./schema";
+import { builtInType, curveOf, fieldsOf, isCustom, needsOf, otherKeysOf, type Part, partsOf } from "./parts";
+import { rangeOf, titleOf, typeOf } from "./parts";
+import { type KeySchema, schema, type TypeSchema } from "./schema";
 import { isTrue, numberOf, type Path, stringOf, type Table, type Value, valueAt } from "./toml/tree";
 
 export interface Problem {
-  /** That of the part, which is empty for the file as a whole. */
+  /** The path of the faulty part, or an empty path for the file as a whole. */
   path: Path;
   message: string;
 }
@@ -13,18 +14,16 @@ export interface Problem {
 /** A condition that must not hold, and what to say if it does. */
 type Rule = [broken: boolean, message: string];
 
-const deepestProperty = 64;
-
 function isProperty(value: Value, depth: number): boolean {
   if (value.kind !== "list" && value.kind !== "table") {
     return value.kind === "float" ? Number.isFinite(value.value) : value.kind !== "date";
   }
   const members = value.kind === "list" ? value.items : [...value.members.values()];
-  return depth < deepestProperty && members.every((member) => isProperty(member, depth + 1));
+  return depth < schema.deepest_property && members.every((member) => isProperty(member, depth + 1));
 }
 
-/** What the value must be, if it is not. */
-function wantedOf(field: Field, value: Value, needNames: (string | undefined)[]): string | false {
+/** Returns what the value must be, or false if it is valid. */
+function wantedOf(field: KeySchema, value: Value, needNames: (string | undefined)[]): string | false {
   const number = numberOf(value) ?? NaN;
   const text = stringOf(value) ?? "";
   switch (field.form) {
@@ -47,8 +46,8 @@ function wantedOf(field: Field, value: Value, needNames: (string | undefined)[])
     case "properties":
       return !(value.kind === "table" && isProperty(value, -1)) && "a table of properties, without dates, inf or nan";
     case "choice":
-      return !field.choices?.includes(text.toLowerCase()) && `one of ${field.choices?.join(", ")}`;
-    case "special":
+      return !field.choices.includes(text.toLowerCase()) && `one of ${field.choices.join(", ")}`;
+    default:
       return false;
   }
 }
@@ -58,14 +57,22 @@ function typeRule(kind: string, type: string, custom: boolean): Rule {
   return [custom, `'${type}' is a custom ${kind}: a game can register it, but simulate cannot run it`];
 }
 
+const has = (part: Part, key: string): boolean => valueAt(part.value, key) !== undefined;
+
 function keyRules(part: Part, needNames: (string | undefined)[]): Rule[] {
   const rules = fieldsOf(part).map((field): Rule => {
-    const value = valueAt(part.value, field.key);
-    if (value === undefined) return [field.initial !== undefined, `'${field.key}' is missing`];
+    const value = valueAt(part.value, field.name);
+    if (value === undefined) return [field.initial !== "", `'${field.name}' is missing`];
+    const floor = field.not_below === "" ? undefined : numberOf(valueAt(part.value, field.not_below));
+    if ((numberOf(value) ?? NaN) < (floor ?? NaN)) return [true, `'${field.name}' is below '${field.not_below}'`];
     const wanted = wantedOf(field, value, needNames);
-    return [wanted !== false, `'${field.key}' must be ${wanted}`];
+    return [wanted !== false, `'${field.name}' must be ${wanted}`];
   });
   if (isCustom(part)) return [typeRule(part.kind, typeOf(part), true), ...rules];
+  for (const { given, wanted, message } of builtInType(part.kind, typeOf(part))?.dependencies ?? []) {
+    const applies = given.length === 0 || given.some((key) => has(part, key));
+    rules.push([applies && !wanted.some((key) => has(part, key)), message]);
+  }
   return [...rules, ...otherKeysOf(part).map((key): Rule => [true, `unknown key '${key}'`])];
 }
 
@@ -74,8 +81,8 @@ function iteratorRules(iterator: Value | undefined): Rule[] {
   const type = stringOf(valueAt(iterator, "type") ?? iterator) ?? "";
   const hasParameters = iterator.kind === "table" && iterator.members.size > 1;
   return [
-    typeRule("iterator", type, !iterators.includes(type)),
-    [iterators.includes(type) && hasParameters, `the iterator '${type}' takes no parameters`],
+    typeRule("iterator", type, !schema.iterators.includes(type)),
+    [schema.iterators.includes(type) && hasParameters, `the iterator '${type}' takes no parameters`],
   ];
 }
 
@@ -97,25 +104,10 @@ function needRules(need: Part, needNames: (string | undefined)[]): Rule[] {
   ];
 }
 
-function requirementRules(requirement: Part, hasItem: boolean): Rule[] {
-  const has = (key: string): boolean => valueAt(requirement.value, key) !== undefined;
-  const [least, most] = ["at_least", "at_most"].map((key) => numberOf(valueAt(requirement.value, key)) ?? NaN);
-  const type = typeOf(requirement);
-  const isBounded = has("at_least") || has("at_most");
-  const isNearItem = type === "near" && !has("where");
-  return [
-    [!isCustom(requirement) && most < least, "'at_most' is below 'at_least'"],
-    [type === "level" && !isBounded, "it needs 'at_least' or 'at_most'"],
-    [isNearItem && has("free"), "'free' goes together with 'where'"],
-    [isNearItem && !hasItem, "there is no item here to be near; give 'where', or put this after a 'find'"],
-    [type === "item" && !hasItem, "there is no item here; put this on a 'find' or a later action"],
-    [type === "item" && isBounded !== has("property"), "'property' goes together with 'at_least' or 'at_most'"],
-  ];
-}
-
-function needsItem(action: Part): boolean {
-  if (typeOf(action) === "go_to" && valueAt(action.value, "at") === undefined) return true;
-  return typeOf(action) === "pick_up" || ["in_use", "keep_in_use"].some((key) => isTrue(valueAt(action.value, key)));
+function itemUseOf(part: Part): TypeSchema["item"] {
+  const type = builtInType(part.kind, typeOf(part));
+  if (type === undefined) return "may_choose";
+  return has(part, type.item_unless) ? "none" : type.item;
 }
 
 export function problemsOf(root: Table): Problem[] {
@@ -135,15 +127,18 @@ export function problemsOf(root: Table): Problem[] {
     let hasItem = false;
     const checkRequirements = (...line: Part[]): void => {
       for (const each of partsOf(line[line.length - 1], "requirement")) {
-        check([...line, each], requirementRules(each, hasItem));
+        const message = builtInType(each.kind, typeOf(each))?.without_item ?? "";
+        check([...line, each], [[!hasItem && itemUseOf(each) === "needs", message]]);
       }
     };
     check([need, method], [[actions.length === 0, "it needs at least one action"]]);
     checkRequirements(need, method);
     for (const action of actions) {
-      hasItem ||= isCustom(action) || ["find", "drop"].includes(typeOf(action));
-      check([need, method, action], [[!hasItem && needsItem(action), "it has no item; put a 'find' before it"]]);
-      hasItem &&= typeOf(action) !== "pick_up";
+      const use = itemUseOf(action);
+      const needsItem = use !== "none" || ["in_use", "keep_in_use"].some((key) => isTrue(valueAt(action.value, key)));
+      hasItem ||= use === "chooses" || use === "may_choose";
+      check([need, method, action], [[!hasItem && needsItem, "it has no item; put a 'find' before it"]]);
+      hasItem &&= use !== "takes";
       checkRequirements(need, method, action);
     }
     for (const effect of partsOf(method, "effect")) check([need, method, effect], []);

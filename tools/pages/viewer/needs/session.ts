@@ -16,7 +16,7 @@ export class Session {
   private future: State[] = [];
   private gesture?: object;
 
-  /** `onChange` is told whether a control is in mid-use, and so must not be rebuilt. */
+  /** `onChange` is told whether a control is being typed in or dragged, and so must not be rebuilt. */
   constructor(
     public state: State,
     private readonly onChange: (inGesture: boolean) => void,
@@ -34,7 +34,7 @@ export class Session {
     return this.future.length > 0;
   }
 
-  /** Forgets the history. */
+  /** Shows a state, and forgets the history. */
   start(state: State): void {
     this.past.length = this.future.length = 0;
     this.show(state);
@@ -44,7 +44,7 @@ export class Session {
     this.show({ ...this.state, selected });
   }
 
-  /** One step to undo. */
+  /** Applies a change as one step to undo. */
   commit(change: Partial<State>): void {
     this.past.push(this.state);
     this.future = [];
@@ -56,8 +56,8 @@ export class Session {
   }
 
   /**
-   * Typing in a field, or a drag. Each edit of one gesture replaces the one before, so that it is one step to undo
-   * and what was half typed leaves no trace.
+   * A gesture is typing in one field, or one drag. Each edit of a gesture replaces the one before, so that the gesture
+   * is one step to undo and half-typed text leaves no trace.
    */
   editInGesture(gesture: object, edit: Edit): void {
     const base = (gesture === this.gesture ? this.past.pop() : undefined) ?? this.state;

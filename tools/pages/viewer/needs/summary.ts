@@ -1,4 +1,4 @@
-// The few words that the flowchart has for each part.
+// The short labels of the flowchart's parts.
 
 import { type Part, titleOf } from "./parts";
 import { isTrue, numberOf, stringOf, type Value, valueAt } from "./toml/tree";
@@ -9,7 +9,7 @@ function inWords(value: Value): string {
   return [...value.members].map(([key, member]) => `${key} = ${inWords(member)}`).join(", ") || "anything";
 }
 
-/** One for each key that the flowchart does not show in another way. */
+/** Returns a label for each key that the flowchart does not show in another way. */
 export function detailsOf(part: Part): string[] {
   const shown = {
     need: ["name", "method", "curve"],

@@ -1,8 +1,8 @@
-// Between what is typed in a field and what is written in the file.
+// Converts between the text of a field and the TOML literal in the file.
 
 import type { TomlDocument } from "./toml/document";
 import { parse } from "./toml/parser";
-import { isControl, spellNumber, spellString } from "./toml/scalars";
+import { spellNumber, spellString } from "./toml/spelling";
 import { numberOf, TomlError, type Value, valueAt } from "./toml/tree";
 
 function valueSpelled(literal: string): Value | undefined {
@@ -16,14 +16,14 @@ function valueSpelled(literal: string): Value | undefined {
   }
 }
 
-/** As typed if TOML allows that, and nothing if it is no number. */
+/** Keeps the typed spelling if TOML allows it. Returns nothing if the text is no number. */
 export function numberLiteral(typed: string): string | undefined {
   const word = typed.trim();
   if (numberOf(valueSpelled(word)) !== undefined) return word;
   return word !== "" && Number.isFinite(Number(word)) ? spellNumber(Number(word)) : undefined;
 }
 
-/** Any TOML value, or else plain text. Nothing if it is a list, a table or a quotation that is unfinished. */
+/** Reads a TOML value, or else plain text. Returns nothing for an unfinished list, table or quoted string. */
 export function freeLiteral(typed: string): string | undefined {
   const word = typed.trim();
   const kind = valueSpelled(word)?.kind;
@@ -31,9 +31,9 @@ export function freeLiteral(typed: string): string | undefined {
   return /^["'[{]/.test(word) ? undefined : spellString(word);
 }
 
-/** What `freeLiteral` takes for that value. */
+/** Returns the text that `freeLiteral` reads as this value. */
 export function freeText(file: TomlDocument, value: Value): string {
   const literal = file.spell(value);
-  const isPlain = value.kind === "string" && freeLiteral(value.value) === literal && ![...value.value].some(isControl);
+  const isPlain = value.kind === "string" && freeLiteral(value.value) === literal && !/[^\t\P{Cc}]/u.test(value.value);
   return isPlain ? value.value : literal;
 }

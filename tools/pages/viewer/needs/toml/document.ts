@@ -1,6 +1,10 @@
-import { afterBlankLines, type Block, blocksOf, indentAt, itemLines, lineStart, nextLine, textStart } from "./lines";
+// The edits are splices of the text. Libraries that patch TOML from values drop comments or leave them behind when a
+// table moves, and cannot be told how to spell a number.
+
+import { afterBlankLines, type Block, blocksOf, commaAfter, indentAt, itemLines } from "./lines";
+import { lineStart, matchAt, nextLine, textStart } from "./lines";
 import { parse } from "./parser";
-import { matchAt, spellKey, spellString } from "./scalars";
+import { spellKey, spellString } from "./spelling";
 import { isInline, isWithin, lineEnd, valueAt } from "./tree";
 import type { List, Path, Span, Statement, Table, Value } from "./tree";
 
@@ -14,7 +18,7 @@ const namesIn = (path: Path): string[] => path.filter((step) => typeof step === 
 const dottedKey = (path: Path): string => namesIn(path).map(spellKey).join(".");
 const braced = (pairs: string[]): string => (pairs.length === 0 ? "{}" : `{ ${pairs.join(", ")} }`);
 
-/** The length of the path of the table that a statement opens or is written in. */
+/** Returns the length of the path of the table that a statement opens or is written in. */
 function depthOf(statement: Statement): number {
   return statement.path.length - (statement.header ? 0 : statement.keys.length);
 }
@@ -22,7 +26,7 @@ function depthOf(statement: Statement): number {
 /** A TOML text. Each edit gives a new document, whose text differs only where it must. */
 export class TomlDocument {
   readonly root: Table;
-  /** The text with its last line ended, so that no edit has to mind that. */
+  /** The text with its last line ended, so that no edit needs a special case for it. */
   private readonly ended: string;
 
   /** Throws `TomlError`. */
@@ -38,14 +42,14 @@ export class TomlDocument {
     return valueAt(this.root, ...path);
   }
 
-  /** A value on one line, with numbers and dates as they are written. */
+  /** Spells a value on one line, with numbers and dates as they are written. */
   spell(value: Value): string {
     if (value.kind === "list") return `[${value.items.map((item) => this.spell(item)).join(", ")}]`;
     if (value.kind !== "table") return value.kind === "string" ? spellString(value.value) : this.slice(value);
     return braced([...value.members].map(([key, member]) => `${spellKey(key)} = ${this.spell(member)}`));
   }
 
-  /** Replaces a value, or adds a key and any tables on the way to it. */
+  /** Replaces a value, or adds a key and any tables that lead to it. */
   set(path: Path, literal: string): TomlDocument {
     const old = this.get(path);
     if (old !== undefined) return isInline(old) ? this.spliced([old, literal]) : this.remove(path).set(path, literal);
@@ -75,9 +79,9 @@ export class TomlDocument {
     const parent = path.slice(0, -1);
     const owner = this.get(parent);
     if (owner === undefined || this.get(path) === undefined) return this;
-    if (owner.kind === "list" && owner.form === "inline") return this.removeItem(owner, Number(path.at(-1)));
+    if (owner.kind === "list" && owner.inline) return this.removeItem(owner, Number(path.at(-1)));
     const rest = this.removeStatements(path);
-    // A table that only its members' keys had named is still there, though empty.
+    // A table that only its members' dotted keys defined must stay, as an empty one.
     const table = owner.kind === "list" ? parent.slice(0, -1) : parent;
     return rest.get(table) === undefined ? rest.set(table, "{}") : rest;
   }
@@ -93,21 +97,21 @@ export class TomlDocument {
   /** Adds to the end of a list in [ ]. */
   appendItem(path: Path, literal: string): TomlDocument {
     const list = this.listAt(path);
-    const last = list.slots.at(-1);
+    const last = list.items.at(-1);
     if (last === undefined) return this.spliced([place(list.start + 1), literal]);
-    const lines = itemLines(this.ended, list, list.slots.length - 1);
+    const lines = itemLines(this.ended, list, list.items.length - 1);
     if (lines === undefined) return this.spliced([place(last.end), `, ${literal}`]);
-    const [before, after] = last.comma === undefined ? [",", ""] : ["", ","];
+    const [before, after] = commaAfter(this.ended, last) === undefined ? [",", ""] : ["", ","];
     const line = indentAt(this.ended, last.start) + literal + after;
     return this.spliced([place(last.end), before], [place(lines.end), this.lines(line)]);
   }
 
-  /** Adds a table to a list, in the list's own style. What is there and is no list becomes the list's first item. */
+  /** Adds a table to a list, in the list's own style. An existing value that is no list becomes the first item. */
   appendTable(path: Path, pairs: Pairs): TomlDocument {
     const list = this.get(path);
     if (list !== undefined && list.kind !== "list") return this.wrapInList(path, list).appendTable(path, pairs);
     const written = pairs.map(([key, literal]) => `${spellKey(key)} = ${literal}`);
-    if (list?.form === "inline") return this.appendItem(path, braced(written));
+    if (list?.inline) return this.appendItem(path, braced(written));
     if (this.holderOf(path) !== this.root) return this.set(path, `[${braced(written)}]`);
     const section = this.lines(`[[${dottedKey(path)}]]`, ...written);
     return this.addSection(list === undefined ? path.slice(0, -1) : path, section);
@@ -118,7 +122,7 @@ export class TomlDocument {
     if (from === to) return this;
     const next = from + Math.sign(to - from);
     const list = this.listAt(path);
-    const swap = list.form === "inline" ? this.swapItems(list, from, next) : this.swapSections(path, from, next);
+    const swap = list.inline ? this.swapItems(list, from, next) : this.swapSections(path, from, next);
     return this.spliced(...swap).move(path, next, to);
   }
 
@@ -146,14 +150,14 @@ export class TomlDocument {
     return list;
   }
 
-  /** The innermost inline table on a path, or else the root. */
+  /** Returns the innermost inline table on a path, or else the root. */
   private holderOf(path: Path): Table {
     if (path.length === 0) return this.root;
     const value = this.get(path);
-    return value?.kind === "table" && value.form === "inline" ? value : this.holderOf(path.slice(0, -1));
+    return value?.kind === "table" && value.inline ? value : this.holderOf(path.slice(0, -1));
   }
 
-  /** The sections at and under a path, as runs of neighbouring blocks. Other tables may stand between the runs. */
+  /** Returns the sections at and under a path, as runs of adjacent blocks. Other tables may lie between runs. */
   private runsOf(path: Path): Block[][] {
     const runs: Block[][] = [[]];
     for (const block of blocksOf(this.ended, this.root.statements)) {
@@ -168,7 +172,7 @@ export class TomlDocument {
     return this.runsOf(path).map((run) => ({ start: run[0].lead, end: run[run.length - 1].end }));
   }
 
-  /** Puts sections after the last that holds anything of `owner`. */
+  /** Inserts sections after the last section that holds any part of `owner`. */
   private addSection(owner: Path, text: string): TomlDocument {
     const blocks = blocksOf(this.ended, this.root.statements);
     let last = blocks.map((block) => isWithin(block.statement.path, owner)).lastIndexOf(true);
@@ -187,7 +191,7 @@ export class TomlDocument {
     const lines = pairs.map(({ start, end }) => ({ start: lineStart(text, start), end: nextLine(text, end) }));
     const sections = this.runsOf(path).map((run) => {
       const [{ previous, lead, start }, { end }] = [run[0], run[run.length - 1]];
-      // One gap goes with it. Comments that stand apart stay, since they may head more than this table.
+      // One gap of blank lines goes with the section. Comments set apart stay, since they may head other tables too.
       const keepsGapAbove = lead < start || run[0].statement === this.root.statements[0];
       return keepsGapAbove ? { start, end: afterBlankLines(this.ended, end) } : { start: previous, end };
     });
@@ -204,10 +208,10 @@ export class TomlDocument {
   private removeItem(list: List, index: number): TomlDocument {
     const lines = itemLines(this.ended, list, index);
     if (lines !== undefined) return this.spliced([lines, ""]);
-    const comma = list.slots[index].comma ?? list.slots[index - 1]?.comma;
-    if (comma === undefined) return this.spliced([list.slots[index], ""]);
+    const comma = commaAfter(this.ended, list.items[index]) ?? commaAfter(this.ended, list.items[index - 1]);
+    if (comma === undefined) return this.spliced([list.items[index], ""]);
     const end = comma + matchAt(/,(?:[ \t]*(?=[^\s#]))?/y, this.ended, comma).length;
-    return this.spliced([list.slots[index], ""], [{ start: comma, end }, ""]);
+    return this.spliced([list.items[index], ""], [{ start: comma, end }, ""]);
   }
 
   private swapItems(list: List, ...indices: [number, number]): Splice[] {
@@ -217,7 +221,7 @@ export class TomlDocument {
     ];
     const [a, b] = indices.map((index) => itemLines(this.ended, list, index));
     const comments = a && b ? [...swap(a.above, b.above), ...swap(a.beside, b.beside)] : [];
-    return [...swap(list.slots[indices[0]], list.slots[indices[1]]), ...comments];
+    return [...swap(list.items[indices[0]], list.items[indices[1]]), ...comments];
   }
 
   private swapSections(path: Path, ...indices: [number, number]): Splice[] {
@@ -234,7 +238,7 @@ export class TomlDocument {
     const header = `[[${dottedKey(path)}]]`;
     if (within[0].header && within[0].path.length === path.length) return this.spliced([within[0], header]);
 
-    // It is spread over dotted keys, or its subtables come first, so its statements are gathered.
+    // The table is spread over dotted keys, or its subtables come first, so its statements are gathered.
     const own = within.filter((statement) => depthOf(statement) <= path.length);
     const from = (pair: Statement, end: number): string =>
       this.ended.slice(pair.keys[path.length - depthOf(pair)].start, end);

@@ -1,13 +1,23 @@
-// Which lines and comments go with what. The texts here end in a line end.
+// Finds the lines and comments that belong to a statement or a list item. Every text here must end in a line end.
 
-import { matchAt } from "./scalars";
 import type { List, Span, Statement } from "./tree";
 
-const comments = String.raw`(?:[ \t]*#[^\r\n]*(?:\r\n|\r(?!\n)|\n))*`;
-const commentLines = new RegExp(comments, "y");
+const commentLines = /(?:[ \t]*#[^\r\n]*(?:\r\n|\r(?!\n)|\n))*/y;
 const blankLines = /(?:[ \t]*[\r\n])*/y;
 
-/** After any byte-order mark. */
+/** Returns what a sticky pattern matches at an offset, or an empty string. */
+export function matchAt(pattern: RegExp, text: string, at: number): string {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0] ?? "";
+}
+
+/** Returns the offset of the comma that follows a list item, if there is one. */
+export function commaAfter(text: string, item: Span | undefined): number | undefined {
+  const gap = item && matchAt(/(?:\s|#[^\r\n]*[\r\n])*,/y, text, item.end);
+  return gap ? item.end + gap.length - 1 : undefined;
+}
+
+/** Returns the offset after any byte-order mark. */
 export function textStart(text: string): number {
   return text.startsWith("\ufeff") ? 1 : 0;
 }
@@ -30,7 +40,7 @@ export function afterBlankLines(text: string, at: number): number {
   return at + matchAt(blankLines, text, at).length;
 }
 
-/** Where the comments start that stand right above a line, from the line at `limit` on. */
+/** Returns the start of the comments directly above a line, looking no further back than `limit`. */
 function commentsAbove(text: string, limit: number, line: number): number {
   let start = limit;
   for (let at = limit; at < line; at = nextLine(text, at)) {
@@ -39,12 +49,12 @@ function commentsAbove(text: string, limit: number, line: number): number {
   return Math.min(start, line);
 }
 
-/** A statement's lines, with the comments that touch them. One that touches two statements is the second's. */
+/** A statement's lines, with the comments that touch them. A comment between two belongs to the second. */
 export interface Block extends Span {
   statement: Statement;
   /** The end of the block before. */
   previous: number;
-  /** The start of any comments above that blank lines set apart. Those that open the file are no block's. */
+  /** The start of any comments above that blank lines set apart. Those that open the file belong to no block. */
   lead: number;
 }
 
@@ -63,20 +73,20 @@ export function blocksOf(text: string, statements: Statement[]): Block[] {
   });
 }
 
-/** The lines of a list's item that has them to itself. */
+/** The lines of a list item that shares them with no other item. */
 export interface ItemLines extends Span {
   above: Span;
-  /** The comment after it, with the spaces before that. */
+  /** The comment after the item, with the spaces before it. */
   beside: Span;
 }
 
 export function itemLines(text: string, list: List, index: number): ItemLines | undefined {
-  const slot = list.slots[index];
-  const line = lineStart(text, slot.start);
-  const last = slot.comma === undefined ? slot.end : slot.comma + 1;
-  const isAlone = /^[ \t]*,?$/.test(text.slice(line, slot.start) + text.slice(slot.end, last));
-  if (!isAlone || text.slice(line, slot.start).includes(",") || matchAt(/[ \t]*[#\r\n]/y, text, last) === "") return;
-  const start = commentsAbove(text, nextLine(text, list.slots[index - 1]?.comma ?? list.start), line);
+  const item = list.items[index];
+  const line = lineStart(text, item.start);
+  const last = (commaAfter(text, item) ?? item.end - 1) + 1;
+  const isAlone = /^[ \t]*,?$/.test(text.slice(line, item.start) + text.slice(item.end, last));
+  if (!isAlone || text.slice(line, item.start).includes(",") || matchAt(/[ \t]*[#\r\n]/y, text, last) === "") return;
+  const start = commentsAbove(text, nextLine(text, commaAfter(text, list.items[index - 1]) ?? list.start), line);
   const beside = { start: last, end: last + matchAt(/[^\r\n]*/y, text, last).length };
   return { start, end: nextLine(text, last), above: { start, end: line }, beside };
 }

@@ -1,4 +1,4 @@
-// A TOML text's values, and where each is written. Places are offsets into the text.
+// The values of a TOML text, each with the span of offsets at which it is written.
 
 /** Keys of tables and positions in lists, from the root. */
 export type Path = readonly (string | number)[];
@@ -16,17 +16,11 @@ export type Scalar = Span &
     | { kind: "boolean"; value: boolean }
   );
 
-/** An item of a list in [ ], or a pair of a table in { }. */
-export interface Slot extends Span {
-  comma?: number;
-}
-
 export interface List extends Span {
   kind: "list";
-  /** A list of [[sections]] has no slots, and spans its first header. */
-  form: "inline" | "sections";
+  /** Whether the list is written in [ ]. A list of [[sections]] spans only its first header. */
+  inline: boolean;
   items: Value[];
-  slots: Slot[];
 }
 
 export interface Key extends Span {
@@ -34,7 +28,7 @@ export interface Key extends Span {
 }
 
 /** A header or a `key = value`, whose keys are the last names of its path. */
-export interface Statement extends Slot {
+export interface Statement extends Span {
   header: boolean;
   path: Path;
   keys: Key[];
@@ -42,10 +36,10 @@ export interface Statement extends Slot {
 
 export interface Table extends Span {
   kind: "table";
-  /** An implied table is only named on the way to another's header. Only an inline one spans its members. */
-  form: "section" | "implied" | "dotted" | "inline";
+  /** Whether the table is written in { }. Only then does its span cover its members. */
+  inline: boolean;
   members: Map<string, Value>;
-  /** Those of an inline table. The root has all that are in no inline table. */
+  /** An inline table has its own statements, and the root has all the others. */
   statements: Statement[];
 }
 
@@ -56,7 +50,8 @@ export const lineEnd = /\r\n|\r|\n/;
 export class TomlError extends Error {
   constructor(text: string, at: number, cause: string) {
     const hint = /[^\S \t\r\n]/.test(text.charAt(at)) ? "; there is a special space here, such as a no-break one" : "";
-    super(`line ${text.slice(0, at).split(lineEnd).length}: ${cause}${hint}`);
+    const word = /^[\w.-]+/.exec(text.slice(at, at + 40))?.[0];
+    super(`line ${text.slice(0, at).split(lineEnd).length}: ${cause}${word ? `, at '${word}'` : ""}${hint}`);
   }
 }
 
@@ -70,7 +65,7 @@ export function samePath(a: Path, b: Path): boolean {
 
 /** Whether the value's span is all of its text. */
 export function isInline(value: Value): boolean {
-  return !("form" in value) || value.form === "inline";
+  return !("inline" in value) || value.inline;
 }
 
 export function valueAt(from: Value | undefined, ...path: Path): Value | undefined {
@@ -82,7 +77,7 @@ export function valueAt(from: Value | undefined, ...path: Path): Value | undefin
   return value;
 }
 
-/** Only finite ones. */
+/** Returns nothing unless the value is a finite number. */
 export function numberOf(value: Value | undefined): number | undefined {
   const number = value?.kind === "integer" || value?.kind === "float" ? Number(value.value) : NaN;
   return Number.isFinite(number) ? number : undefined;
