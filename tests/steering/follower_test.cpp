@@ -88,7 +88,7 @@ TEST_CASE("a follower projects both ends, each on its own side of a wall") {
     CHECK(follower.arrived());
 }
 
-TEST_CASE("a follower waits while its way is blocked, and goes on when it opens") {
+TEST_CASE("a follower waits while its path is blocked, and goes on when it opens") {
     FollowerRoom room;
     Follower follower(room.west);
     follower.set_target(room.east);

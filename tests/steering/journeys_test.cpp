@@ -95,7 +95,7 @@ TEST_CASE("Only the very instruction takes an agent through a transition") {
     }
 }
 
-TEST_CASE("A clear line is not flown when a link or a way round is cheaper") {
+TEST_CASE("A clear line is not flown when a link or a detour is cheaper") {
     Rig linked({}, {}, {.links = {{"gate", {8, 4, 8}, {80, 4, 8}, "jump", 1}}});
     const AgentId id = linked.send(Rig::west, {.target = Rig::east});
     linked.run_until([&] { return linked[id].action != nullptr; });

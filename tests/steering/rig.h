@@ -14,7 +14,7 @@ namespace nav::test {
 using detail::unwrap;
 using EventKind = AgentEvent::Kind;
 
-/// A crowd in a hall of three sublevels along x. Every move is held to the triangles and the voxels.
+/// A crowd in a hall of three sublevels along x. Every move is checked against the triangles and the voxels.
 struct Rig {
     static constexpr Vec3 west{4.5, 4.5, 8.5};
     static constexpr Vec3 east{85.5, 4.5, 8.5};
@@ -27,7 +27,7 @@ struct Rig {
           world(load_world(unit_agent(), chunks, annotations)),
           crowd(unwrap(Crowd::create(world.snapshot(), options))) {}
 
-    /// Across the hall, open above y = 16.
+    /// Returns a wall across the hall, which is open above y = 16.
     static Triangles wall() {
         Triangles scene;
         add_wall(scene, {{45.3, -9, -9}, {45.3, 16, 40}});

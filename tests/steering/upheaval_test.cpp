@@ -29,7 +29,7 @@ public:
         rig_.tick(std::array{0.0, 1e-4, 0.02, 0.1, 0.1, 3.0}[pick(6)]);
     }
 
-    /// Puts the world right. Returns the sum of where they end.
+    /// Restores the world, and returns the sum of the agents' final positions.
     Vec3 calm_down() {
         while (!doors_.empty()) open_door();
         stream(false);
@@ -67,7 +67,7 @@ private:
             .links = {{"hatch", {43, 3, 9}, {48, 3, 9}}},
             .rules = {{"air", "water", "dive"}, {"water", "air", "surface"}}};
     }
-    /// Away from the clutter.
+    /// Returns a point away from the clutter.
     Vec3 open_point() { return random_.point_in({{1, 1, 1}, {26, 23, 15}}) + Vec3{pick(2) == 0 ? 0.0 : 58.0, 0, 0}; }
 
     void send(AgentId id) {
@@ -91,7 +91,7 @@ private:
         unwrap(out ? rig_.world.unload({"part1"})
                    : rig_.world.load_chunk(rig_.chunks[1].chunk, rig_.chunks[1].collision));
     }
-    /// All have yet to arrive but those that were shoved out of the hall.
+    /// Whether an agent has yet to arrive. One that was pushed out of the hall is excused.
     [[nodiscard]] bool expected(AgentId id) const {
         return !rig_[id].arrived() && rig_[id].status != PathStatus::outside;
     }

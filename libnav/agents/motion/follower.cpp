@@ -26,7 +26,7 @@ std::optional<Vec3> followed_point(const Snapshot& world, const Target& target) 
     return entity == nullptr ? std::nullopt : std::optional(entity->at + offset);
 }
 
-/// A search snaps blocked ends, but not those that no volume holds.
+/// Projects a point that is outside the volumes. A search snaps blocked ends by itself, but not these.
 Vec3 within_volumes(const Snapshot& world, const Vec3& point, double snap) {
     if (detail::unwrap(locate(world, point)).status != PathStatus::outside) return point;
     const Projection projected = detail::unwrap(project(world, point, snap));
@@ -49,7 +49,7 @@ std::vector<Vec3> stopping_short(const Path& path, double by) {
     return points;
 }
 
-/// A named start medium is also one that the traveller may use, and stays so.
+/// Updates a named start medium. The traveller may always use the medium that it started in, so that one is kept.
 void enter_medium(Traveller& traveller, const std::string& medium) {
     if (traveller.medium.empty()) return;
     if (!traveller.mediums.empty() && std::ranges::count(traveller.mediums, traveller.medium) == 0)
@@ -85,18 +85,19 @@ Result<Vec3> Follower::advance(const Snapshot& world, Query& query, double secon
 void Follower::forget_path() {
     path_ = {};
     planned_goal_.reset();
-    way_.clear();
+    waypoints_.clear();
     next_ = 0;
 }
 
 bool Follower::must_plan(const Snapshot& world, const Vec3& goal) const {
     if (!planned_goal_ || !detail::is_finite(goal)) return true;
     if (distance(goal, *planned_goal_) > options_.replan_distance.value_or(world.agent().voxel_size)) return true;
-    // A partial path that led nowhere would only be found again.
-    if (path_.status == PathStatus::partial && next_ == way_.size() && way_.front() != way_.back()) return true;
+    // Plan on from the end of a partial path, unless it led nowhere and would only be found again.
+    if (path_.status == PathStatus::partial && next_ == waypoints_.size() && waypoints_.front() != waypoints_.back())
+        return true;
     if (!detail::same_world(path_.found_in, detail::Access::state(world).identity())) return true;
     if (world.revision() == revision_) return false;
-    // What blocked an end may have gone.
+    // Whatever blocked an end of the path may have gone.
     if (path_.goal_moved > 0 || next_ == 0) return true;
     return path_.stale(world, std::min(next_, path_.points.size() - 1) - 1);
 }
@@ -116,24 +117,24 @@ void Follower::plan(const Snapshot& world, Query& query, const Vec3& goal) {
             query.find_path(world, within_volumes(world, centre_, snap), within_volumes(world, goal, snap), options));
     }
     planned_goal_ = goal;
-    way_ = stopping_short(path_, path_.status == PathStatus::found ? options_.arrival_distance : 0);
+    waypoints_ = stopping_short(path_, path_.status == PathStatus::found ? options_.arrival_distance : 0);
     next_ = 0;
 }
 
 void Follower::fly(double length) {
-    for (; next_ < way_.size(); ++next_) {
+    for (; next_ < waypoints_.size(); ++next_) {
         const auto step = std::ranges::find_if(path_.transitions,
                                                [&](const PathTransition& each) { return each.point + 1 == next_; });
-        const double gap = distance(centre_, way_[next_]);
+        const double gap = distance(centre_, waypoints_[next_]);
         if (step != path_.transitions.end()) {
             enter_medium(options_.path.traveller, step->to_medium);
         } else if (gap > length) {
-            centre_ = detail::lerp(centre_, way_[next_], length / gap);
+            centre_ = detail::lerp(centre_, waypoints_[next_], length / gap);
             return;
         } else {
             length -= gap;
         }
-        centre_ = way_[next_];
+        centre_ = waypoints_[next_];
     }
 }
 

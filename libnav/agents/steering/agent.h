@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "agents/steering/course.h"
+#include "agents/motion/waypoints.h"
 #include "nav/agents.h"
 
 namespace nav::detail {
@@ -12,51 +12,51 @@ class Travel;
 
 constexpr std::uint32_t no_medium = std::numeric_limits<std::uint32_t>::max();
 
-/// The part of a journey that a tick seldom reads.
-struct Errand {
+/// The parts of a journey that a tick seldom reads. They are kept apart so that `Agent` stays small.
+struct JourneyData {
     JourneyQuery query;
-    /// The query's, as the last plan took them.
+    /// The query's options, as adjusted for the most recent search.
     PathOptions options;
-    /// The one that it set off in, and may always return to.
+    /// The medium in which the journey began. The agent may always return to it.
     std::string first_medium;
-    /// Where the target was when it was last looked at, and that point in free space.
+    /// `aimed_at` is the target's position when it was last looked up, and `goal` is that point moved into free space.
     std::optional<Vec3> aimed_at;
     Vec3 goal;
     Instruction instruction;
-    /// The world's revision when it asked for the plan that it wants.
+    /// The world's revision when the agent asked for its pending search.
     std::uint64_t asked_in = 0;
-    /// A filter is forced on path searches from here that it cannot fly by. A flow field takes no filter.
+    /// A volume forces a filter on path searches from here that the agent cannot follow, so a flow field must guide it.
     bool needs_field = false;
 };
 
-/// Tells whether an agent gets on.
-struct Headway {
-    /// The direction of its waypoint at its last move.
-    Vec3 wish;
-    /// How far it has got in that direction, and for how long it has tried, since it last made headway.
+/// Measures an agent's progress, to detect that it is stuck.
+struct JourneyProgress {
+    /// The direction to the agent's waypoint at its last move.
+    Vec3 direction;
+    /// The distance gained in that direction, and the time spent, since the agent last made enough progress.
     double gain = 0;
     double seconds = 0;
     std::uint32_t tries = 0;
 };
 
-/// While its course is active and checked, the straight line to the end of the current leg can be flown. Whatever
-/// moves an agent keeps that true, so flying along the line takes no test.
+/// One agent of a crowd. While its waypoints are active and not `unchecked`, the straight line to the end of the
+/// current leg can be flown. All code that moves an agent keeps that true, so moving along the line needs no test.
 struct alignas(64) Agent {
-    /// 0 when the record is not in use.
+    /// The id is 0 when the record is not in use.
     AgentId id = 0;
     std::uint32_t medium = no_medium;
     bool avoids = true;
 
-    /// Its position has yet to be tested against free space.
+    /// The position has yet to be tested against free space.
     bool unsettled = true;
-    /// It is not in free space, and none is near.
+    /// The agent is not in free space, and none is near.
     bool stranded = false;
-    /// The world has changed since its course was tested.
+    /// The world has changed since the waypoints were tested.
     bool unchecked = false;
-    /// Its destination has to be worked out again.
+    /// The destination has to be worked out again.
     bool aim_outdated = false;
     bool tracks_entity = false;
-    /// Another member of its group has the same target.
+    /// Another member of the agent's group has the same target.
     bool shares_goal = false;
 
     bool leased = false;
@@ -66,27 +66,27 @@ struct alignas(64) Agent {
     bool in_plan_queue = false;
     bool waits_for_lease = false;
 
-    // What the events have told so far.
-    bool told_moving = false;
-    bool told_sight = false;
-    bool told_guidance = false;
+    // The state as events have reported it so far.
+    bool reported_moving = false;
+    bool reported_sight = false;
+    bool reported_guidance = false;
 
     // A large crowd's tick is bound by memory, so what every tick reads comes first.
     AgentView view;
     double top_speed = 0;
     double arrival_distance = 0;
-    /// Until it next looks for its goal.
-    double look_in = 0;
+    /// The seconds until the next test of the line of sight to the goal.
+    double sight_test_in = 0;
     Membership membership;
-    Headway headway;
-    Course course;
-    /// The free box that it was last found in, or empty.
-    Bounds room;
-    /// Where it was before the game moved it.
+    JourneyProgress progress;
+    Waypoints waypoints;
+    /// The free box that the agent was last found in, or empty. Moves within it need no ray.
+    Bounds free_box;
+    /// Where the agent was before the game moved it.
     std::optional<Vec3> displaced_from;
-    /// Null until its journey is first looked at.
+    /// The agent's cost model. It is null until the journey's first tick.
     std::shared_ptr<const Travel> travel;
-    std::unique_ptr<Errand> errand;
+    std::unique_ptr<JourneyData> journey;
 
     [[nodiscard]] bool acting() const { return view.state == JourneyState::acting; }
     [[nodiscard]] bool under_way() const {

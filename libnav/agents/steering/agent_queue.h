@@ -6,14 +6,14 @@
 
 namespace nav::detail {
 
-/// First in, first out. Within its capacity it allocates nothing.
+/// A first-in, first-out queue of agents. Within its capacity it allocates nothing.
 class AgentQueue {
 public:
-    /// For this many at once.
+    /// Makes room for `count` agents to be queued at once.
     void reserve(std::size_t count) { ids_.reserve(2 * count + 1); }
     [[nodiscard]] bool empty() const { return first_ == ids_.size(); }
     void push(AgentId id) { ids_.push_back(id); }
-    /// The one that `pop` would give, or 0.
+    /// Returns the agent that `pop` would give, or 0.
     [[nodiscard]] AgentId front() const { return empty() ? 0 : ids_[first_]; }
     AgentId pop() {
         const AgentId id = ids_[first_++];

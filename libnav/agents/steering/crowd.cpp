@@ -1,4 +1,5 @@
 #include "agents/steering/crowd_state.h"
+#include "base/enum_name.h"
 #include "base/failure.h"
 #include "base/message.h"
 #include "format/path_settings.h"
@@ -58,26 +59,36 @@ void check_journey(const JourneyQuery& query, const AgentProfile& profile, std::
 
 /// Neither a body with physics nor a game that keeps floats can hold the exact source of a transition.
 double placing_tolerance(const Agent& agent, const AgentProfile& profile) {
-    if (!agent.course.active() || agent.view.position != agent.course.leg().to) return 0;
-    const bool about_to_act = agent.course.leg().end == detail::CourseLeg::End::transition && !agent.acting();
+    if (!agent.waypoints.active() || agent.view.position != agent.waypoints.leg().to) return 0;
+    const bool about_to_act = agent.waypoints.leg().end == detail::WaypointLeg::End::transition && !agent.acting();
     return std::max(about_to_act ? profile.radius : 0, detail::inset * profile.voxel_size);
 }
 
 }  // namespace
 
+std::string_view to_string(JourneyState state) {
+    return detail::enum_name(state, {"idle", "waiting", "moving", "acting", "arrived", "stuck", "no_path"});
+}
+
+std::string_view to_string(AgentEvent::Kind kind) {
+    return detail::enum_name(kind, {"started_moving", "stopped_moving", "goal_seen", "goal_lost", "guidance_gained",
+                                    "guidance_lost", "replanned", "action_pending", "action_completed",
+                                    "action_cancelled", "arrived", "stuck", "no_path", "cancelled"});
+}
+
 struct Crowd::Impl : detail::CrowdState {
     using CrowdState::CrowdState;
 
     Agent& known(AgentId id) {
-        Agent* agent = roster.find(id);
+        Agent* agent = agents.find(id);
         if (agent == nullptr) fail(ErrorCode::unknown_name, "there is no agent {}", id);
         return *agent;
     }
 
     bool end(const Journey& journey, JourneyState state) {
-        Agent* agent = roster.find(journey.agent);
+        Agent* agent = agents.find(journey.agent);
         if (agent == nullptr || agent->view.journey != journey || !agent->under_way()) return false;
-        roster.end_journey(*agent, state);
+        agents.end_journey(*agent, state);
         agent->view.heading = {};
         agent->view.speed = 0;
         groups.note_journey(*agent);
@@ -103,7 +114,7 @@ Result<AgentId> Crowd::add(const AgentSettings& settings) {
         const std::uint32_t medium = impl_->space.medium_named(settings.medium);
         if (named && medium == detail::no_medium)
             fail(ErrorCode::unknown_name, "the world has no medium {}", detail::excerpt(settings.medium));
-        Agent& agent = impl_->roster.add();
+        Agent& agent = impl_->agents.add();
         agent.view.position = agent.view.destination = settings.position;
         agent.top_speed = settings.speed;
         agent.avoids = settings.avoids;
@@ -113,10 +124,10 @@ Result<AgentId> Crowd::add(const AgentSettings& settings) {
 }
 
 bool Crowd::remove(AgentId agent) {
-    Agent* record = impl_->roster.find(agent);
+    Agent* record = impl_->agents.find(agent);
     if (record == nullptr) return false;
     impl_->groups.join(*record, {});
-    impl_->roster.remove(*record);
+    impl_->agents.remove(*record);
     return true;
 }
 
@@ -126,7 +137,7 @@ Result<> Crowd::place(AgentId agent, const Vec3& position) {
         Agent& record = impl_->known(agent);
         Vec3& at = record.view.position;
         if (distance(at, position) <= placing_tolerance(record, impl_->space.state().agent)) return;
-        record.headway.gain += dot(position - at, record.headway.wish);
+        record.progress.gain += dot(position - at, record.progress.direction);
         if (!record.displaced_from) record.displaced_from = at;
         record.unsettled = true;
         at = position;
@@ -149,7 +160,7 @@ Result<Journey> Crowd::go(AgentId agent, const JourneyQuery& query) {
         check_journey(query, world.agent, world.areas->mediums()[medium]);
         impl_->space.set_medium(record, medium);
         record.arrival_distance = query.arrival_distance.value_or(world.agent.radius);
-        impl_->roster.begin_journey(record, query);
+        impl_->agents.begin_journey(record, query);
         impl_->planner.ask_review(record);
         impl_->groups.note_journey(record);
         return record.view.journey;
@@ -165,16 +176,16 @@ bool Crowd::arrive(const Journey& journey) {
 }
 
 bool Crowd::complete(const Instruction& instruction) {
-    Agent* agent = impl_->roster.find(instruction.agent);
+    Agent* agent = impl_->agents.find(instruction.agent);
     if (agent == nullptr || agent->view.action == nullptr || *agent->view.action != instruction) return false;
     agent->view.position = instruction.transition.to;
     impl_->space.set_medium(*agent, impl_->space.medium_named(instruction.transition.to_medium));
     agent->displaced_from.reset();
-    agent->headway = {};
-    agent->course.advance();
+    agent->progress = {};
+    agent->waypoints.advance();
     agent->view.action = nullptr;
     agent->view.state = JourneyState::moving;
-    impl_->roster.report(*agent, AgentEvent::Kind::action_completed);
+    impl_->agents.report(*agent, AgentEvent::Kind::action_completed);
     impl_->planner.ask_review(*agent);
     return true;
 }
@@ -193,7 +204,7 @@ Result<> Crowd::join(AgentId agent, const Membership& membership) {
 }
 
 std::optional<Membership> Crowd::membership(AgentId agent) const {
-    const Agent* record = impl_->roster.find(agent);
+    const Agent* record = impl_->agents.find(agent);
     return record != nullptr && record->membership.group != 0 ? std::optional(record->membership) : std::nullopt;
 }
 
@@ -205,17 +216,17 @@ Result<> Crowd::tick(const Snapshot& world, double seconds) {
 }
 
 const AgentView* Crowd::agent(AgentId agent) const {
-    const Agent* record = impl_->roster.find(agent);
+    const Agent* record = impl_->agents.find(agent);
     return record != nullptr ? &record->view : nullptr;
 }
 
 std::vector<Vec3> Crowd::route(AgentId agent) const {
-    const Agent* record = impl_->roster.find(agent);
-    return record != nullptr ? record->course.points(record->view.position) : std::vector<Vec3>();
+    const Agent* record = impl_->agents.find(agent);
+    return record != nullptr ? record->waypoints.points(record->view.position) : std::vector<Vec3>();
 }
 
 std::span<const AgentEvent> Crowd::events() const {
-    return impl_->roster.events();
+    return impl_->agents.events();
 }
 
 }  // namespace nav

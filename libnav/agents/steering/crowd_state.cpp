@@ -5,10 +5,10 @@
 namespace nav::detail {
 namespace {
 
-/// An agent makes headway when it gains this share of what it could fly within the crowd's patience.
-constexpr double least_headway = 0.05;
+/// An agent has made progress once it gains this share of the distance that it could fly in `CrowdOptions::patience`.
+constexpr double least_progress = 0.05;
 
-/// In records: how far ahead of its work a pass over all agents fetches them.
+/// A pass over all agents prefetches this many records ahead.
 constexpr std::size_t fetch_lead = 8;
 
 }  // namespace
@@ -16,30 +16,30 @@ constexpr std::size_t fetch_lead = 8;
 CrowdState::CrowdState(const Snapshot& world, const CrowdOptions& crowd_options)
     : options(crowd_options),
       space(world),
-      roster(options.leases),
-      planner(space, roster),
-      flight_(space, roster, planner, options.spacing.value_or(0)),
-      shaping_(space, options) {}
+      agents(options.leases),
+      planner(space, agents),
+      path_following_(space, agents, planner, options.spacing.value_or(0)),
+      behaviours_(space, options) {}
 
 void CrowdState::tick(const Snapshot& world, double seconds) {
     note_world(world);
-    groups.share_goals(roster, planner);
-    shaping_.begin_tick(roster.records().size(), seconds);
-    const std::span<Agent> agents = roster.records();
-    for (std::size_t record = 0; record < agents.size(); ++record) {
-        roster.prefetch(record + fetch_lead, 2 * alignof(Agent));
-        Agent& agent = agents[record];
+    groups.share_goals(agents, planner);
+    behaviours_.begin_tick(agents.records().size(), seconds);
+    const std::span<Agent> records = agents.records();
+    for (std::size_t record = 0; record < records.size(); ++record) {
+        agents.prefetch(record + fetch_lead, 2 * alignof(Agent));
+        Agent& agent = records[record];
         if (agent.id == 0) continue;
         watch(agent, world);
-        shaping_.note(agent);
+        behaviours_.note(agent);
     }
     planner.work(world, options.work_per_tick);
-    groups.survey(roster, space);
-    for (std::size_t record = 0; record < agents.size(); ++record) {
-        roster.prefetch(record + fetch_lead, 6 * alignof(Agent));
-        move(agents[record], seconds);
+    groups.survey(agents, space);
+    for (std::size_t record = 0; record < records.size(); ++record) {
+        agents.prefetch(record + fetch_lead, 6 * alignof(Agent));
+        move(records[record], seconds);
     }
-    roster.publish();
+    agents.publish();
 }
 
 void CrowdState::note_world(const Snapshot& world) {
@@ -47,35 +47,36 @@ void CrowdState::note_world(const Snapshot& world) {
         world.revision() != space.state().revision && Access::state(world).chunks != space.state().chunks;
     if (!space.update(world)) return;
     if (streamed) planner.forget_fields();
-    for (Agent& agent : roster.records()) {
+    for (Agent& agent : agents.records()) {
         agent.unsettled = true;
-        agent.room = {};
+        agent.free_box = {};
         if (!agent.under_way()) continue;
         agent.unchecked = agent.aim_outdated = true;
         planner.ask_review(agent);
         // The game must not perform a transition that is gone, however long the review takes to come.
-        if (agent.acting() && !still_works(space.state(), agent.course.transition())) planner.replan(agent);
+        if (agent.acting() && !still_works(space.state(), agent.waypoints.transition())) planner.replan(agent);
     }
 }
 
 void CrowdState::watch(Agent& agent, const Snapshot& world) {
-    // During an action the game may take it anywhere.
+    // During an action the game may move the agent anywhere, so its position is not tested then.
     if (agent.unsettled && !agent.acting()) planner.settle(agent);
-    if (agent.tracks_entity && agent.under_way() && Sighting::target_of(agent, world) != agent.errand->aimed_at) {
+    if (agent.tracks_entity && agent.under_way() && GoalTracker::target_of(agent, world) != agent.journey->aimed_at) {
         agent.aim_outdated = true;
         planner.ask_review(agent);
     }
 }
 
-void CrowdState::watch_headway(Agent& agent) {
-    Headway& headway = agent.headway;
-    if (headway.gain > least_headway * agent.top_speed * options.patience) headway = {.wish = headway.wish};
-    if (headway.seconds < options.patience) return;
-    if (headway.tries == options.tries) {
-        roster.end_journey(agent, JourneyState::stuck);
+void CrowdState::watch_progress(Agent& agent) {
+    JourneyProgress& progress = agent.progress;
+    if (progress.gain > least_progress * agent.top_speed * options.patience)
+        progress = {.direction = progress.direction};
+    if (progress.seconds < options.patience) return;
+    if (progress.tries == options.tries) {
+        agents.end_journey(agent, JourneyState::stuck);
         return;
     }
-    headway = {.tries = headway.tries + 1};
+    progress = {.tries = progress.tries + 1};
     planner.replan(agent);
 }
 
@@ -83,14 +84,14 @@ void CrowdState::move(Agent& agent, double seconds) {
     agent.view.heading = {};
     agent.view.speed = 0;
     if (!agent.under_way()) return;
-    if (agent.view.should_move()) watch_headway(agent);
-    if (flight_.prepare(agent) && agent.top_speed > 0) {
-        roster.report_changes(agent);
-        flight_.fly(agent, shaping_.urge(agent, groups.party_of(agent)), seconds);
-        agent.look_in -= seconds;
-        if (agent.view.has_guidance && agent.look_in <= 0) planner.ask_review(agent);
+    if (agent.view.should_move()) watch_progress(agent);
+    if (path_following_.prepare(agent) && agent.top_speed > 0) {
+        agents.report_changes(agent);
+        path_following_.fly(agent, behaviours_.steer(agent, groups.motion_of(agent)), seconds);
+        agent.sight_test_in -= seconds;
+        if (agent.view.has_guidance && agent.sight_test_in <= 0) planner.ask_review(agent);
     }
-    roster.report_changes(agent);
+    agents.report_changes(agent);
 }
 
 }  // namespace nav::detail

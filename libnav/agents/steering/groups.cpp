@@ -3,7 +3,7 @@
 namespace nav::detail {
 namespace {
 
-/// Nobody waits for one that cannot come, nor for one that needs the lease of those who would wait.
+/// A group does not wait for a member that cannot move, nor for one that needs a lease that the others may hold.
 bool travels(const Agent& agent) {
     return agent.under_way() && agent.view.state != JourneyState::no_path && agent.top_speed > 0 &&
            !(agent.waits_for_lease && agent.wants_plan);
@@ -11,14 +11,14 @@ bool travels(const Agent& agent) {
 
 }  // namespace
 
-double way_left(const Airspace& space, const Agent& agent) {
+double cost_left(const FreeSpace& space, const Agent& agent) {
     const Vec3& at = agent.view.position;
-    if (!agent.course.active()) return distance(at, agent.view.destination);
-    const CourseLeg& leg = agent.course.leg();
+    if (!agent.waypoints.active()) return distance(at, agent.view.destination);
+    const WaypointLeg& leg = agent.waypoints.leg();
     const double away = distance(at, leg.to);
-    const double price = space.price(agent, at, leg.to);
-    const double left = (price == Travel::forbidden ? away : price) + leg.rest;
-    // A guide leads to the formation's centre, which those in front are meant to be nearer to.
+    const double line_cost = space.cost(agent, at, leg.to);
+    const double left = (line_cost == Travel::forbidden ? away : line_cost) + leg.cost_after;
+    // A guide leads the formation's centre, so members whose places are in front are meant to be nearer to the goal.
     if (!agent.view.has_guidance || !agent.shares_goal || away == 0) return left;
     return left + dot(agent.membership.offset, leg.to - at) / away;
 }
@@ -41,15 +41,15 @@ void Groups::note_journey(const Agent& agent) {
     if (const auto group = groups_.find(agent.membership.group); group != groups_.end()) group->second.changed = true;
 }
 
-void Groups::share_goals(Roster& roster, Planner& planner) {
+void Groups::share_goals(AgentTable& agents, Planner& planner) {
     for (auto& entry : groups_) {
         Group& group = entry.second;
         if (!std::exchange(group.changed, false)) continue;
         for (const AgentId id : group.members) {
-            Agent& agent = *roster.find(id);
+            Agent& agent = *agents.find(id);
             if (!agent.under_way()) continue;
             const bool shares = std::ranges::any_of(group.members, [&](AgentId other) {
-                const JourneyQuery* query = roster.find(other)->view.query;
+                const JourneyQuery* query = agents.find(other)->view.query;
                 return other != id && query != nullptr && query->target == agent.view.query->target;
             });
             if (std::exchange(agent.shares_goal, shares) == shares) continue;
@@ -59,28 +59,28 @@ void Groups::share_goals(Roster& roster, Planner& planner) {
     }
 }
 
-void Groups::survey(Roster& roster, const Airspace& space) {
+void Groups::survey(AgentTable& agents, const FreeSpace& space) {
     for (auto& entry : groups_) {
-        Party party{.last = -Bounds::infinity};
+        GroupMotion motion{.most_cost_left = -Bounds::infinity};
         for (const AgentId id : entry.second.members) {
-            const Agent& agent = *roster.find(id);
+            const Agent& agent = *agents.find(id);
             if (!travels(agent)) continue;
-            ++party.size;
-            party.centre = party.centre + agent.view.position - agent.membership.offset;
-            party.heading = party.heading + agent.view.heading;
-            party.last = std::max(party.last, way_left(space, agent));
+            ++motion.size;
+            motion.centre = motion.centre + agent.view.position - agent.membership.offset;
+            motion.heading = motion.heading + agent.view.heading;
+            motion.most_cost_left = std::max(motion.most_cost_left, cost_left(space, agent));
         }
-        const auto count = static_cast<double>(std::max<std::size_t>(party.size, 1));
-        party.centre = party.centre / count;
-        party.heading = party.heading / count;
-        entry.second.party = party;
+        const auto count = static_cast<double>(std::max<std::size_t>(motion.size, 1));
+        motion.centre = motion.centre / count;
+        motion.heading = motion.heading / count;
+        entry.second.motion = motion;
     }
 }
 
-const Party* Groups::party_of(const Agent& agent) const {
+const GroupMotion* Groups::motion_of(const Agent& agent) const {
     if (agent.membership.group == 0) return nullptr;
-    const Party& party = groups_.at(agent.membership.group).party;
-    return party.size > 1 ? &party : nullptr;
+    const GroupMotion& motion = groups_.at(agent.membership.group).motion;
+    return motion.size > 1 ? &motion : nullptr;
 }
 
 }  // namespace nav::detail

@@ -7,39 +7,39 @@
 
 namespace nav::detail {
 
-/// The members of a group who are travelling, at the start of a tick.
-struct Party {
+/// Sums up the members of a group that are travelling, at the start of a tick.
+struct GroupMotion {
     std::size_t size = 0;
-    /// Where the formation fits them best.
+    /// The formation's centre that best fits their positions.
     Vec3 centre;
     /// The mean of their headings.
     Vec3 heading;
-    /// The greatest `way_left` among them.
-    double last = 0;
+    /// The greatest `cost_left` among them.
+    double most_cost_left = 0;
 };
 
-/// What an agent has yet to fly. It is the same for all members that are in formation.
-double way_left(const Airspace& space, const Agent& agent);
+/// Returns the cost of the rest of an agent's journey. It is equal for all members that are in formation.
+double cost_left(const FreeSpace& space, const Agent& agent);
 
-/// Who moves with whom.
+/// The groups of a crowd, and their members.
 class Groups {
 public:
     void join(Agent& agent, const Membership& membership);
-    /// Call it when an agent sets off or stops.
+    /// Call this when an agent begins or ends a journey.
     void note_journey(const Agent& agent);
 
-    /// Works out who shares a goal, and has those reviewed for whom that changes.
-    void share_goals(Roster& roster, Planner& planner);
-    void survey(Roster& roster, const Airspace& space);
-    /// Null when it travels alone.
-    [[nodiscard]] const Party* party_of(const Agent& agent) const;
+    /// Works out which members share a goal, and asks for a review of those for which that has changed.
+    void share_goals(AgentTable& agents, Planner& planner);
+    void survey(AgentTable& agents, const FreeSpace& space);
+    /// Returns null when the agent travels alone.
+    [[nodiscard]] const GroupMotion* motion_of(const Agent& agent) const;
 
 private:
     struct Group {
-        /// Sorted, so that nothing depends on the order of joining.
+        /// The members are sorted, so that nothing depends on the order of joining.
         std::vector<AgentId> members;
         bool changed = false;
-        Party party;
+        GroupMotion motion;
     };
 
     std::map<GroupId, Group> groups_;

@@ -1,46 +1,48 @@
 #pragma once
 
 #include "agents/steering/agent_queue.h"
-#include "agents/steering/roster.h"
-#include "agents/steering/router.h"
-#include "agents/steering/sighting.h"
+#include "agents/steering/agent_table.h"
+#include "agents/steering/goal_tracker.h"
+#include "agents/steering/guide_search.h"
 
 namespace nav::detail {
 
-/// Keeps agents supplied with courses, within a budget. An agent is first *reviewed*: its course is tested, its target
-/// looked up and the straight line tried. If that is not enough it gets a search. Both are served in order of asking.
+/// Supplies agents with waypoints, within a budget. An agent first gets a *review*, which tests its waypoints, looks up
+/// its target and tries the straight line. If that is not enough it gets a search. Both are served in order of asking.
 class Planner {
 public:
-    Planner(Airspace& space, Roster& roster) : space_(&space), roster_(&roster), sighting_(space) {}
+    Planner(FreeSpace& space, AgentTable& agents) : space_(&space), agents_(&agents), goal_tracker_(space) {}
 
     void ask_review(Agent& agent);
-    /// Drops its course, and finds another from where it is.
+    /// Drops the agent's waypoints, and asks for new ones from its position.
     void replan(Agent& agent);
-    /// Puts it in free space, and back on its course, if it or the world was moved. Throws `Failure`.
+    /// Returns an agent to free space and to its waypoints, after the game moved it or the world changed. Throws
+    /// `Failure`.
     void settle(Agent& agent);
-    /// One tick's reviews and searches; 0 means no limit. `world` has the latest entities. Throws `Failure`.
+    /// Runs one tick's reviews and searches. A budget of 0 means no limit. `world` has the latest entities. Throws
+    /// `Failure`.
     void work(const Snapshot& world, std::uint64_t budget);
-    void forget_fields() { router_.forget_fields(); }
+    void forget_fields() { search_.forget_fields(); }
 
 private:
     [[nodiscard]] bool rejoin(Agent& agent, const Vec3& last_seen);
     void review_until(const Snapshot& world, std::uint64_t limit);
     void review(Agent& agent, const Snapshot& world);
-    void choose_course(Agent& agent);
+    void choose_waypoints(Agent& agent);
     void search_until(std::uint64_t limit);
     Agent* next_to_search();
     void adopt(Agent& agent);
-    [[nodiscard]] bool board(const Agent& agent, Course& course);
+    [[nodiscard]] bool merge_onto(const Agent& agent, Waypoints& waypoints);
 
-    Airspace* space_;
-    Roster* roster_;
-    Sighting sighting_;
-    Router router_;
+    FreeSpace* space_;
+    AgentTable* agents_;
+    GoalTracker goal_tracker_;
+    GuideSearch search_;
     AgentQueue reviews_;
     AgentQueue plans_;
-    AgentQueue lease_line_;
+    AgentQueue lease_queue_;
     AgentId searcher_ = 0;
-    /// In this tick.
+    /// The units of work spent in this tick.
     std::uint64_t spent_ = 0;
 };
 

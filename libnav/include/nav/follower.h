@@ -13,14 +13,14 @@ namespace nav {
 /// Lengths are in world units and times in seconds.
 struct FollowerOptions {
     double speed = 1;
-    /// From the game's object to the point that follows the path, such as from its feet to its centre.
+    /// The offset from the game's object to the point that follows the path, such as from its feet to its centre.
     Vec3 offset{};
-    /// It stops this far before the end of its path, measured along it, but never before a transition.
+    /// The follower stops this far before the end of its path, measured along the path, but never before a transition.
     double arrival_distance = 0;
-    /// It plans again once the target is farther than this from where it was. Unset means a voxel.
+    /// The follower plans again once the target has moved farther than this. Unset means one voxel size.
     std::optional<double> replan_distance{};
-    /// Both ends are projected into free space, as far as it takes unless `snap` is set. With `budget` and `partial`
-    /// it flies each partial path to its end, and plans on from there.
+    /// Both ends are projected into free space, as far as it takes unless `snap` is set. With `budget` and `partial`,
+    /// the follower flies each partial path to its end, and plans on from there.
     PathOptions path{};
 };
 
@@ -34,10 +34,10 @@ class Follower {
 public:
     explicit Follower(const Vec3& position, FollowerOptions options = {});
 
-    /// Cheap to call every frame: only a target that has moved causes a search.
+    /// This is cheap to call every frame, because only a target that has moved causes a search.
     void set_target(const Target& target) { target_ = target; }
     void set_speed(double speed) { options_.speed = speed; }
-    /// For an object that the game has moved. It plans again from there.
+    /// Tells the follower that the game has moved its object. It plans again from there.
     void place(const Vec3& position);
     /// Plans if the target has moved or the path is stale, and then moves. With no path it stays where it is. Returns
     /// the object's position. An error is one of `Query`, or a time or option that is negative or not finite; the
@@ -45,10 +45,10 @@ public:
     Result<Vec3> advance(const Snapshot& world, Query& query, double seconds);
 
     [[nodiscard]] Vec3 position() const { return centre_ - options_.offset; }
-    /// As of the last `advance`. The end of a partial path is not arrival.
-    [[nodiscard]] bool arrived() const { return path_.status == PathStatus::found && next_ == way_.size(); }
-    /// The last one planned. Its status says why the follower does not move: `unreachable` also when it has no target,
-    /// or the entity is gone.
+    /// Whether the last `advance` ended at the place to stop. The end of a partial path is not arrival.
+    [[nodiscard]] bool arrived() const { return path_.status == PathStatus::found && next_ == waypoints_.size(); }
+    /// Returns the most recently planned path. Its status says why the follower does not move, and is `unreachable`
+    /// also when there is no target or the target entity is gone.
     [[nodiscard]] const Path& path() const { return path_; }
 
 private:
@@ -63,10 +63,10 @@ private:
     Path path_;
     /// Where the target was when `path_` was planned.
     std::optional<Vec3> planned_goal_;
-    /// The last in which `path_` was good.
+    /// The latest revision of the world in which `path_` was valid.
     std::uint64_t revision_ = 0;
-    /// The points of `path_`, cut short by the arrival distance, and the one that it flies to.
-    std::vector<Vec3> way_;
+    /// The points of `path_`, cut short by the arrival distance, and the index of the next one to reach.
+    std::vector<Vec3> waypoints_;
     std::size_t next_ = 0;
 };
 

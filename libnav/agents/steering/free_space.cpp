@@ -1,15 +1,14 @@
-#include "agents/steering/airspace.h"
+#include "agents/steering/free_space.h"
 
 #include "base/failure.h"
 #include "geometry/distance.h"
 #include "query/graph/forced_filter.h"
 #include "voxel/profile.h"
-#include "world/graph/free_segment.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {
 
-bool Airspace::update(const Snapshot& world) {
+bool FreeSpace::update(const Snapshot& world) {
     const WorldState& next = Access::state(world);
     if (next.agent != state_->agent)
         fail(ErrorCode::incompatible, "the snapshot is for another agent profile than the crowd");
@@ -17,83 +16,79 @@ bool Airspace::update(const Snapshot& world) {
     if (next.revision == state_->revision) return false;
     world_ = world;
     state_ = &next;
-    forget_unused_terms();
-    for (Terms& terms : terms_) terms.travel->begin(next, terms.traveller);
+    forget_unused_cost_models();
+    for (SharedCostModel& model : cost_models_) model.travel->begin(next, model.traveller);
     return true;
 }
 
-void Airspace::forget_unused_terms() {
-    std::erase_if(terms_, [](const Terms& terms) { return terms.travel.use_count() == 1; });
+void FreeSpace::forget_unused_cost_models() {
+    std::erase_if(cost_models_, [](const SharedCostModel& model) { return model.travel.use_count() == 1; });
 }
 
-std::uint32_t Airspace::medium_named(std::string_view name) const {
+std::uint32_t FreeSpace::medium_named(std::string_view name) const {
     const std::vector<std::string>& mediums = state_->areas->mediums();
     const auto found = std::ranges::find(mediums, name);
     return found == mediums.end() ? no_medium : static_cast<std::uint32_t>(found - mediums.begin());
 }
 
-std::uint32_t Airspace::medium_at(const Vec3& point) const {
+std::uint32_t FreeSpace::medium_at(const Vec3& point) const {
     const std::optional<Place> place = locate(*state_, point);
     const AreaMap& areas = *state_->areas;
     return areas[place ? state_->area_of(place->box) : areas.area_at(voxel_at(point / voxel_size()))].medium;
 }
 
-void Airspace::set_medium(Agent& agent, std::uint32_t medium) const {
+void FreeSpace::set_medium(Agent& agent, std::uint32_t medium) const {
     agent.medium = medium;
     agent.view.medium = state_->areas->mediums()[medium];
-    agent.room = {};
+    agent.free_box = {};
 }
 
-void Airspace::set_terms(Agent& agent) {
-    PathOptions& options = agent.errand->options;
-    options = agent.errand->query.options;
+void FreeSpace::set_cost_model(Agent& agent) {
+    PathOptions& options = agent.journey->options;
+    options = agent.journey->query.options;
     Traveller& traveller = options.traveller;
     // The other kinds of sight pass through blocked voxels, and no query can choose the medium that an agent is in.
     options.sight = Sight::octree;
     traveller.medium = agent.view.medium;
     if (const Filter* filter = filter_forced_at(*state_, agent.view.position)) filter->apply_to(options);
-    agent.errand->needs_field = options.sight != Sight::octree || traveller.medium != agent.view.medium;
+    agent.journey->needs_field = options.sight != Sight::octree || traveller.medium != agent.view.medium;
     options.sight = Sight::octree;
     traveller.medium.clear();
-    if (!traveller.mediums.empty()) traveller.mediums.push_back(agent.errand->first_medium);
-    auto known = std::ranges::find(terms_, traveller, &Terms::traveller);
-    if (known == terms_.end()) {
-        forget_unused_terms();
-        known = terms_.insert(terms_.end(), {traveller, std::make_shared<Travel>()});
+    if (!traveller.mediums.empty()) traveller.mediums.push_back(agent.journey->first_medium);
+    auto known = std::ranges::find(cost_models_, traveller, &SharedCostModel::traveller);
+    if (known == cost_models_.end()) {
+        forget_unused_cost_models();
+        known = cost_models_.insert(cost_models_.end(), {traveller, std::make_shared<Travel>()});
         known->travel->begin(*state_, traveller);
     }
     agent.travel = known->travel;
-    agent.room = {};
+    agent.free_box = {};
     traveller.medium = agent.view.medium;
 }
 
-bool Airspace::clear(const Vec3& from, const Vec3& to) const {
+bool FreeSpace::clear(const Vec3& from, const Vec3& to) const {
     return !first_obstruction(state_->cells, from / voxel_size(), to / voxel_size());
 }
 
-bool Airspace::still_clear(const Vec3& from, const Vec3& to) const {
-    return clear(from, to) || keeps_to_free_voxels(state_->cells, from / voxel_size(), to / voxel_size());
-}
-
-double Airspace::price(const Travel& travel, std::uint32_t medium, const Vec3& from, const Vec3& to) const {
+double FreeSpace::cost(const Travel& travel, std::uint32_t medium, const Vec3& from, const Vec3& to) const {
     if (state_->areas->plain()) return distance(from, to);
     return travel.price(from / voxel_size(), to / voxel_size(), medium) * voxel_size();
 }
 
-bool Airspace::can_fly(const Agent& agent, const Vec3& from, const Vec3& to) const {
-    if (agent.room.contains(from) && agent.room.contains(to)) return true;
-    return clear(from, to) && (state_->areas->plain() || price(agent, from, to) != Travel::forbidden);
+bool FreeSpace::can_fly(const Agent& agent, const Vec3& from, const Vec3& to) const {
+    if (agent.free_box.contains(from) && agent.free_box.contains(to)) return true;
+    return clear(from, to) && (state_->areas->plain() || cost(agent, from, to) != Travel::forbidden);
 }
 
-Vec3 Airspace::reach(const Agent& agent, const Vec3& from, const Vec3& to) const {
-    if (from == to || (agent.room.contains(from) && agent.room.contains(to))) return to;
+Vec3 FreeSpace::reach(const Agent& agent, const Vec3& from, const Vec3& to) const {
+    if (from == to || (agent.free_box.contains(from) && agent.free_box.contains(to))) return to;
     const double spare = 0.25 * voxel_size() / distance(from, to);
     const std::optional<double> hit = first_obstruction(state_->cells, from / voxel_size(), to / voxel_size());
     double share = hit ? *hit - spare : 1;
     if (!state_->areas->plain()) {
         const std::uint32_t medium = medium_at(from);
         const auto allowed = [&](double part) {
-            return price(*agent.travel, medium, from, lerp(from, to, part + spare)) != Travel::forbidden;
+            return cost(*agent.travel, medium, from, lerp(from, to, part + spare)) != Travel::forbidden;
         };
         while (share > 0 && !allowed(share)) share = share * 0.75 - spare;
     }
@@ -101,30 +96,30 @@ Vec3 Airspace::reach(const Agent& agent, const Vec3& from, const Vec3& to) const
     return share == 1 ? to : lerp(from, to, share);
 }
 
-void Airspace::find_room(Agent& agent) const {
-    if (agent.room.contains(agent.view.position)) return;
-    agent.room = {};
+void FreeSpace::find_free_box(Agent& agent) const {
+    if (agent.free_box.contains(agent.view.position)) return;
+    agent.free_box = {};
     const std::optional<BoxRef> box = state_->cells.box_at(voxel_at(agent.view.position / voxel_size()));
     if (!box) return;
     const AreaId area = state_->area_of(*box);
     if (agent.travel->medium_of(area) != agent.medium || agent.travel->rate(area) == Travel::forbidden) return;
-    const Bounds room = bounds_of(state_->cells[box->slot].box(box->box)).grown(-inset);
-    agent.room = {room.min * voxel_size(), room.max * voxel_size()};
+    const Bounds free_box = bounds_of(state_->cells[box->slot].box(box->box)).grown(-inset);
+    agent.free_box = {free_box.min * voxel_size(), free_box.max * voxel_size()};
 }
 
-std::optional<Vec3> Airspace::as_free(const Vec3& point, AreaMask allowed) const {
+std::optional<Vec3> FreeSpace::as_free(const Vec3& point, AreaMask allowed) const {
     const std::optional<Place> place = locate(*state_, point);
     if (!place || allowed[state_->area_of(place->box)] == 0) return std::nullopt;
-    // From the very face of a blocked voxel, no line would be clear.
+    // A point exactly on the face of a blocked voxel is moved off it, because no line from there would be clear.
     return place->at == point / voxel_size() ? point : place->at * voxel_size();
 }
 
-std::optional<Vec3> Airspace::snap(const Vec3& point, std::optional<double> distance, AreaMask allowed) {
+std::optional<Vec3> FreeSpace::snap(const Vec3& point, std::optional<double> distance, AreaMask allowed) {
     const std::optional<Snap> moved = snapper_.snap(*state_, point, distance, allowed);
     return moved ? std::optional(moved->place.at * voxel_size()) : std::nullopt;
 }
 
-double Airspace::way_out(const Vec3& point) const {
+double FreeSpace::escape_distance(const Vec3& point) const {
     double depth = 0;
     for (const PlacedObstacle& obstacle : *state_->obstacles) {
         const Bounds around = bounds_of(obstacle.voxels());
@@ -133,13 +128,13 @@ double Airspace::way_out(const Vec3& point) const {
     return depth * voxel_size() + 2 * reach_of(state_->agent);
 }
 
-PathStatus Airspace::why_not_free(const Vec3& point, PathStatus blocked) const {
+PathStatus FreeSpace::why_not_free(const Vec3& point, PathStatus blocked) const {
     const Whereabouts where = whereabouts(*state_, point);
     if (where == Whereabouts::loaded) return blocked;
     return where == Whereabouts::outside ? PathStatus::outside : PathStatus::not_loaded;
 }
 
-AreaMask Airspace::areas_for(const Agent& agent) {
+AreaMask FreeSpace::areas_for(const Agent& agent) {
     mask_.clear();
     for (const Area& area : state_->areas->areas()) {
         const bool open = !agent.travel || agent.travel->open_areas()[mask_.size()] != 0;

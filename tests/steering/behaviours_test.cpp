@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::array<Vec3, 4> squad{{{3, 0, 0}, {0, 0, 4}, {0, 0, -4}, {-3, 3, 0}}};
 
-/// How far the worst member is from its place, going by the first.
+/// Returns the greatest distance of a member from its place in the formation, relative to the first member.
 double disorder(const Rig& rig) {
     double worst = 0;
     for (std::size_t i = 0; i < squad.size(); ++i) {
@@ -55,7 +55,7 @@ TEST_CASE("Agents take turns to react, and none is left out") {
     CHECK(meet(3).first > 1);
 }
 
-TEST_CASE("A throng gets through clutter and one link, keeps out of what it must, and does so alike each time") {
+TEST_CASE("A dense crowd gets through clutter and one link, keeps out of what it must, and does so alike each time") {
     const Bounds lava{{20, 0, 0}, {26, 12, 16}};
     const auto fly = [&](std::uint64_t seed, Guide guide) {
         Random random(seed);

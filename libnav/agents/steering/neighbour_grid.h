@@ -9,29 +9,30 @@
 
 namespace nav::detail {
 
-/// Who is near whom at the start of a tick: a hashed grid (Teschner et al., 2003) of blocks of eight cells.
-class Neighbours {
+/// Finds the agents near one another, by their positions at the start of a tick. It is a spatial hash (Teschner et al.,
+/// 2003) of blocks of eight grid cells.
+class NeighbourGrid {
 public:
     struct alignas(64) Entry {
         Vec3 position;
         Vec3 velocity;
         AgentId id = 0;
-        /// The number, from 1, of the next in its bucket, or 0.
+        /// The number, from 1, of the next entry in the same bucket, or 0.
         std::uint32_t next = 0;
     };
 
-    /// The range is held to where it and its inverse are finite, so that every point has a cell.
-    explicit Neighbours(double range) : range_(std::clamp(range, 1e-100, 1e100)), cells_per_unit_(0.5 / range_) {}
+    /// The range is clamped so that it and its inverse are finite, which gives every point a grid cell.
+    explicit NeighbourGrid(double range) : range_(std::clamp(range, 1e-100, 1e100)), cells_per_unit_(0.5 / range_) {}
 
-    /// Empties it, and makes room for so many.
+    /// Empties the grid, and makes room for `count` agents.
     void reset(std::size_t count);
     void add(const Agent& agent);
 
-    /// Calls `visit(entry)` for the others within range. In a throng it takes only some, so its work is bounded.
+    /// Calls `visit(entry)` for the other agents within range. In a dense crowd it visits only some, to bound its work.
     template <class Visit>
     void around(const Agent& agent, const Visit& visit) const {
         const Vec3& at = agent.view.position;
-        // Cells are twice the range wide, so two along each axis cover it.
+        // Grid cells are twice the range wide, so two along each axis cover the range.
         const Voxel low = cell_of(at - Vec3{range_, range_, range_});
         std::array<std::uint32_t, 8> keys{};
         unsigned occupied = 0;
@@ -40,7 +41,7 @@ public:
             keys[which] = key;
             occupied |= (blocks_[key >> 3 & (blocks_.size() - 1)] >> (key & 7) & 1U) << which;
         }
-        // All are asked for before any is read, so that their cache misses overlap.
+        // All buckets are prefetched before any entry is read, so that their cache misses overlap.
         std::array<std::uint32_t, 8> firsts{};
         std::size_t lists = 0;
         for (; occupied != 0; occupied &= occupied - 1) {
@@ -62,7 +63,8 @@ private:
     static constexpr int most_in_a_cell = 24;
 
     [[nodiscard]] Voxel cell_of(const Vec3& point) const { return voxel_at(point * cells_per_unit_); }
-    /// A hash of its block, then three bits for its place in that. So cells that touch never share a bucket.
+    /// The key is a hash of the block, then three bits for the grid cell within it, so grid cells of one block never
+    /// share a bucket.
     static std::uint32_t key_of(const Voxel& cell) {
         const auto part = [&](int axis, std::uint64_t factor) {
             return static_cast<std::uint64_t>(cell[axis] >> 1) * factor;
@@ -75,12 +77,13 @@ private:
 
     double range_;
     double cells_per_unit_;
-    /// A bit for each cell that may hold someone. Most are empty, and this says so without a branch or a cache miss.
+    /// One bit for each grid cell that may hold an agent. Most are empty, and are skipped without a branch or a cache
+    /// miss.
     std::vector<std::uint8_t> blocks_;
-    /// The number, from 1, of each one's first entry. Both tables' sizes are powers of two.
+    /// The number, from 1, of each bucket's first entry. The sizes of both tables are powers of two.
     std::vector<std::uint32_t> buckets_;
     std::vector<Entry> entries_;
-    /// How many of them are in use.
+    /// The number of entries in use.
     std::uint32_t count_ = 0;
 };
 

@@ -8,22 +8,21 @@
 namespace nav::detail {
 
 /// A crowd's agents, the leases that they hold, and the events of their changes of state.
-class Roster {
+class AgentTable {
 public:
-    /// 0 means no limit.
-    explicit Roster(std::size_t leases) : lease_limit_(leases) {}
+    /// `leases` is the most that agents may hold at once, or 0 for no limit.
+    explicit AgentTable(std::size_t leases) : lease_limit_(leases) {}
 
-    /// Invalidates references to agents.
+    /// Adding an agent invalidates references to the others.
     Agent& add();
     void remove(Agent& agent);
-    /// Null when there is none.
+    /// Returns null when no agent has that id.
     [[nodiscard]] Agent* find(AgentId id);
-    /// Its position among the `records`.
+    /// Returns the agent's index in `records`.
     [[nodiscard]] static std::size_t record_of(AgentId id) { return id % id_generation - 1; }
-    /// With the records that are not in use.
+    /// Includes the records that are not in use.
     [[nodiscard]] std::span<Agent> records() { return agents_; }
-    /// A large crowd outgrows the processor's caches. This asks for the first bytes of a record, if there is such a
-    /// one.
+    /// Prefetches the first bytes of a record, if it exists. A large crowd outgrows the processor's caches.
     void prefetch(std::size_t record, std::size_t bytes) const {
         if (record >= agents_.size()) return;
         const std::span all = std::as_bytes(std::span(agents_).subspan(record, 1));
@@ -34,22 +33,22 @@ public:
     void take_lease(Agent& agent);
 
     void begin_journey(Agent& agent, const JourneyQuery& query);
-    /// `state` is idle, arrived or stuck.
+    /// `state` must be idle, arrived or stuck.
     void end_journey(Agent& agent, JourneyState state);
-    /// Until the world or its target changes.
+    /// Puts the agent in the state `no_path`, until the world or its target changes.
     void give_up(Agent& agent, PathStatus status);
-    /// Leaves it waiting, without any pending action. A search under way goes on.
-    void drop_course(Agent& agent);
+    /// Leaves the agent waiting, and cancels any pending action. A search under way goes on.
+    void drop_waypoints(Agent& agent);
     void cancel_plan(Agent& agent);
-    /// Sends it straight to its destination, which it must see.
+    /// Sends the agent straight to its destination, to which it must have a line of sight.
     void fly_direct(Agent& agent);
-    /// At the source of its next transition.
+    /// Issues the instruction for the agent's next transition. The agent must be at the transition's source.
     void begin_action(Agent& agent);
 
     void report(const Agent& agent, AgentEvent::Kind kind) { log_.push_back({kind, agent.view.journey}); }
-    /// Reports how its movement, sight and guidance differ from what was last reported.
+    /// Reports how the agent's movement, sight and guidance differ from what was last reported.
     void report_changes(Agent& agent);
-    /// Makes all that was reported since the last call the `events`.
+    /// Replaces `events` with all that was reported since the last call.
     void publish();
     [[nodiscard]] std::span<const AgentEvent> events() const { return events_; }
 

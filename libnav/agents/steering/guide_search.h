@@ -2,38 +2,38 @@
 
 #include <memory>
 
-#include "agents/steering/airspace.h"
+#include "agents/steering/free_space.h"
 #include "nav/flow_field.h"
 
 namespace nav::detail {
 
-/// Works out one course at a time, by a path search or from a shared flow field, in as many steps as the budget
-/// demands. It keeps to the snapshot, start and goal that it began with, so that it always finishes.
-class Router {
+/// Finds the waypoints of one agent at a time, by a path search or from a shared flow field, over as many ticks as the
+/// budget demands. A search keeps the snapshot, start and goal that it began with, so that it always finishes.
+class GuideSearch {
 public:
-    Router();
-    Router(const Router&) = delete;
-    Router& operator=(const Router&) = delete;
-    ~Router();
+    GuideSearch();
+    GuideSearch(const GuideSearch&) = delete;
+    GuideSearch& operator=(const GuideSearch&) = delete;
+    ~GuideSearch();
 
     /// This and `advance` may throw `Failure`.
-    void begin(const Airspace& space, const Agent& agent);
+    void begin(const FreeSpace& space, const Agent& agent);
     /// Does about `allowed` units of work, at least 1, and returns how many it did.
     std::uint64_t advance(std::uint64_t allowed);
     [[nodiscard]] bool done() const { return done_; }
 
-    // Of one that is done.
+    // These describe a search that is done.
     [[nodiscard]] PathStatus status() const { return status_; }
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
     [[nodiscard]] const Vec3& goal() const { return goal_; }
-    /// Where it leads; nothing when there is no way.
+    /// Returns the last waypoint, or nothing when there is no path.
     [[nodiscard]] std::optional<Vec3> finish() const;
-    /// From the start that it began with.
-    Course take_course(const Airspace& space, const Agent& agent);
+    /// Returns the waypoints, which begin where the agent was when the search began.
+    Waypoints take_waypoints(const FreeSpace& space, const Agent& agent);
 
-    /// Lets go of the snapshot of a search that is no longer wanted.
+    /// Releases the snapshot of a search that is no longer wanted.
     void abandon();
-    /// Lets go of the fields, and so of the sublevels that they keep in memory.
+    /// Releases the flow fields, and so the sublevels that they keep in memory.
     void forget_fields();
 
 private:
@@ -45,7 +45,7 @@ private:
 
     std::unique_ptr<PathJob> job_;
     FlowCache fields_;
-    /// What the fields are asked about while agents are in line.
+    /// The snapshot whose flow fields all queued agents share.
     std::optional<Snapshot> fields_world_;
     std::optional<Snapshot> world_;
     std::optional<FlowField> field_;
@@ -54,7 +54,7 @@ private:
     PathStatus status_ = PathStatus::found;
     std::uint64_t revision_ = 0;
     Vec3 goal_;
-    std::vector<CourseLeg> legs_;
+    std::vector<WaypointLeg> legs_;
     std::vector<Transition> transitions_;
 };
 

@@ -1,0 +1,79 @@
+#include "agents/motion/waypoints.h"
+
+#include "query/path/staleness.h"
+#include "world/graph/free_segment.h"
+#include "world/graph/ray.h"
+#include "world/graph/world_state.h"
+
+namespace nav::detail {
+namespace {
+
+/// A planned leg may graze a blocked voxel, so the tolerant test decides when the ray reports a hit.
+bool leg_is_clear(const WorldState& world, const Vec3& from, const Vec3& to) {
+    const Vec3 a = from / world.agent.voxel_size;
+    const Vec3 b = to / world.agent.voxel_size;
+    return !first_obstruction(world.cells, a, b) || keeps_to_free_voxels(world.cells, a, b);
+}
+
+}  // namespace
+
+void Waypoints::clear() {
+    active_ = false;
+    next_ = transition_ = 0;
+    resumed_.reset();
+    legs_.clear();
+    transitions_.clear();
+}
+
+void Waypoints::fly_straight(const Vec3& from, const Vec3& to) {
+    clear();
+    active_ = true;
+    leg_ = {to};
+    origin_ = from;
+    goal_ = to;
+}
+
+void Waypoints::follow(std::vector<WaypointLeg> legs, std::vector<Transition> transitions, const Vec3& goal) {
+    clear();
+    active_ = true;
+    legs_ = std::move(legs);
+    transitions_ = std::move(transitions);
+    leg_ = legs_[next_++];
+    origin_ = leg_.to;
+    goal_ = goal;
+}
+
+void Waypoints::advance() {
+    origin_ = leg_.end == WaypointLeg::End::transition ? transitions_[transition_++].to : leg_.to;
+    leg_ = next();
+    if (!resumed_) ++next_;
+    resumed_.reset();
+}
+
+void Waypoints::take_detour(const Vec3& by, double cost) {
+    resumed_ = leg_;
+    leg_ = {by, WaypointLeg::End::bend, leg_.cost_after + cost};
+}
+
+bool Waypoints::still_open(const WorldState& world, Vec3 from, std::uint64_t& work) const {
+    std::size_t transition = transition_;
+    const auto open = [&](const WaypointLeg& leg) {
+        ++work;
+        if (!leg_is_clear(world, std::exchange(from, leg.to), leg.to)) return false;
+        if (leg.end != WaypointLeg::End::transition) return true;
+        from = transitions_[transition].to;
+        return still_works(world, transitions_[transition++]);
+    };
+    return open(leg_) && (!resumed_ || open(*resumed_)) && std::ranges::all_of(std::span(legs_).subspan(next_), open);
+}
+
+std::vector<Vec3> Waypoints::points(const Vec3& from) const {
+    if (!active_) return {};
+    std::vector<Vec3> points{from, leg_.to};
+    if (resumed_) points.push_back(resumed_->to);
+    for (const WaypointLeg& leg : std::span(legs_).subspan(next_)) points.push_back(leg.to);
+    points.erase(std::unique(points.begin(), points.end()), points.end());
+    return points;
+}
+
+}  // namespace nav::detail
