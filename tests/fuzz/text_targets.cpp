@@ -6,6 +6,7 @@
 #include "authoring/bake/world_baker.h"
 #include "authoring/manifest/manifest.h"
 #include "authoring/text/text.h"
+#include "authoring/text/toml_value.h"
 #include "authoring/text/written.h"
 #include "common/entities/entity_csv.h"
 #include "common/json_file.h"
@@ -74,7 +75,8 @@ void fuzz_simulation(std::string_view bytes) {
         if (count != nullptr && count->integer() > 8 && count->integer() <= 1'000'000) return;
     }
     const tools::simulate::Scenario scenario = tools::simulate::read_scenario(file);
-    if (scenario.ticks_in(scenario.duration) > 40) return;
+    const ScenarioOutline& outline = scenario.contents.outline();
+    if (outline.steps_in(outline.duration) > 40) return;
     const Json trace = Json::parse(tools::simulate::run_scenario(world, scenario, true).trace);
     const Result<> replayed = detail::guarded([&] {
         tools::check_simulation_trace(tools::JsonPlace(trace), {"east", "west"});

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "navquery/simulate/run.h"
+#include "common/json.h"
+#include "nav/simulation.h"
 
 namespace nav::tools::simulate {
 
-Json report_json(const Scenario& scenario, const Run& run);
-/// The same for people, on standard output.
-void print_report(const Scenario& scenario, const Run& run);
+Json report_json(const ScenarioOutline& scenario, const SimulationReport& report);
+/// Prints the report for people, on standard output.
+void print_report(const ScenarioOutline& scenario, const SimulationReport& report);
 
 }  // namespace nav::tools::simulate

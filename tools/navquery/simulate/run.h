@@ -3,25 +3,52 @@
 #include <string>
 #include <vector>
 
+#include "common/entities/entity_file.h"
+#include "common/failure.h"
 #include "common/world_options.h"
-#include "navquery/simulate/scenario.h"
+#include "nav/simulation.h"
+
+// Runs a scenario for `navquery simulate` and `navquery view`. Each function throws `Failure` for bad input.
 
 namespace nav::tools::simulate {
 
-struct Run {
-    RunRecord record;
-    std::vector<Verdict> verdicts;
-    /// JSON, if it was asked for.
-    std::string trace;
+using NeedsFile = ScenarioOutline::NeedsFile;
 
-    [[nodiscard]] bool passed() const { return std::ranges::all_of(verdicts, &Verdict::passed); }
+/// A scenario file, and what the command line puts over it.
+struct Scenario {
+    nav::Scenario contents;
+    /// The needs files are inputs too, so no output may replace them.
+    std::vector<NeedsFile> needs = contents.outline().needs_files;
+    double trace_interval = contents.outline().trace_interval;
+    SimulationOptions options{};
 };
 
-/// Puts what the command line chose, and its entities, over the scenario's own choice of world.
-void choose_world(Scenario& scenario, const OpenOptions& chosen, const std::vector<FileEntity>& entities);
+struct Run {
+    SimulationReport record;
+    /// The trace as JSON, or empty when none was asked for.
+    std::string trace;
 
-/// Runs a scenario in a world of its own, opened from `folder`. It prints nothing, and the same arguments give the same
-/// run. Throws `Failure` for bad input, some of which shows only under way.
+    [[nodiscard]] bool passed() const { return record.passed; }
+};
+
+inline Scenario read_scenario(const std::filesystem::path& file) {
+    return {unwrap(nav::Scenario::read(file))};
+}
+
+inline void choose_world(Scenario& scenario, const OpenOptions& chosen, const std::vector<FileEntity>& entities) {
+    scenario.options.world = chosen;
+    scenario.options.entities = entities;
+}
+
+/// Runs a scenario to its end in the world that `folder` holds. It prints nothing.
 Run run_scenario(const std::filesystem::path& folder, const Scenario& scenario, bool with_trace);
+
+/// Calls `body`, and puts `origin` before the message of any `Failure`.
+template <class Body>
+auto blaming(const std::string& origin, const Body& body) {
+    auto result = guarded(body);
+    if (!result) fail("{}: {}", origin, result.error().message);
+    return unwrap(std::move(result));
+}
 
 }  // namespace nav::tools::simulate

@@ -4,14 +4,12 @@
 #include "common/failure.h"
 #include "common/files.h"
 #include "common/obstacle_json.h"
-#include "common/text.h"
-#include "navquery/simulate/values.h"
-#include "world/graph/world_state.h"
+#include "nav/entities.h"
 
 namespace nav::tools::simulate {
 namespace {
 
-/// The power of ten that keeps at least a hundredth of `size`.
+/// Returns the power of ten by which to round so that a hundredth of `size` still shows.
 double scale_for(double size) {
     double scale = 1;
     while (scale * size < 100 && scale < 1e15) scale *= 10;
@@ -27,9 +25,9 @@ void set_unless_empty(Json& frame, std::string_view key, Json::Array list) {
     if (!list.empty()) frame.set(key, std::move(list));
 }
 
-Json needs_file_json(const NeedsFile& file) {
+Json needs_file_json(const ScenarioOutline::NeedsFile& file) {
     Json::Array needs;
-    for (const Need& need : file.needs.needs()) {
+    for (const Need& need : file.needs) {
         Json::Array methods;
         for (const Need::Method& method : need.methods)
             methods.emplace_back(Json::Object{{"name", method.name}, {"actions", method.actions}});
@@ -37,25 +35,24 @@ Json needs_file_json(const NeedsFile& file) {
             Json::Object{{"name", need.name}, {"min", need.min}, {"max", need.max}, {"methods", methods}});
     }
     return Json::Object{{"file", utf8_of(file.path.filename())},
-                        {"text", valid_utf8(read_text(file.path))},
-                        {"tree", toml_json(detail::read_toml(file.path))},
+                        {"text", file.text},
+                        {"tree", Json::parse(file.json)},
                         {"needs", needs}};
 }
 
-Json trace_header(const Scenario& scenario, const AgentProfile& profile) {
+Json trace_header(const ScenarioOutline& scenario, const AgentProfile& profile, std::uint64_t seed) {
     Json::Array agents;
-    for (const ScenarioAgent& agent : scenario.agents) {
-        const Team& team = scenario.teams[agent.team];
-        Json::Object members{{"name", agent.name}, {"speed", team.speed}};
-        if (agent.membership.group != 0) members.push_back({"group", agent.membership.group - 1});
-        if (team.needs) members.push_back({"needs_file", *team.needs});
+    for (const ScenarioOutline::Agent& agent : scenario.agents) {
+        Json::Object members{{"name", agent.name}, {"speed", agent.speed}};
+        if (agent.group) members.push_back({"group", *agent.group});
+        if (agent.needs_file) members.push_back({"needs_file", *agent.needs_file});
         agents.emplace_back(std::move(members));
     }
     Json::Array groups;
-    for (const Group& group : scenario.groups)
+    for (const ScenarioOutline::Group& group : scenario.groups)
         groups.emplace_back(Json::Object{{"name", group.name}, {"members", group.members}, {"offsets", group.offsets}});
     Json::Array needs;
-    for (const NeedsFile& file : scenario.needs) needs.push_back(needs_file_json(file));
+    for (const ScenarioOutline::NeedsFile& file : scenario.needs_files) needs.push_back(needs_file_json(file));
     return Json::Object{{"format", "simulation-trace"},
                         {"version", 1},
                         {"scenario", utf8_of(scenario.file.filename())},
@@ -64,8 +61,8 @@ Json trace_header(const Scenario& scenario, const AgentProfile& profile) {
                                                  {"clearance", profile.clearance},
                                                  {"voxel_size", profile.voxel_size}}},
                         {"step", scenario.step},
-                        {"duration", scenario.time_at(scenario.ticks_in(scenario.duration))},
-                        {"seed", scenario.seed},
+                        {"duration", scenario.time_after(scenario.steps_in(scenario.duration))},
+                        {"seed", seed},
                         {"agents", agents},
                         {"groups", groups},
                         {"needs_files", needs}};
@@ -94,12 +91,11 @@ void add_entity_changes(const std::optional<Snapshot>& before, const Snapshot& n
     set_unless_empty(frame, "removed_entities", std::move(removed));
 }
 
-/// The parts of a world that a frame gives whole when they change.
-Json::Object space_of(const Snapshot& world) {
+/// Returns the parts of the world that a frame gives whole when they change.
+Json::Object space_of(const Simulation& simulation) {
+    const Snapshot world = simulation.snapshot();
     Json::Array obstacles;
-    for (const detail::PlacedObstacle& obstacle : *detail::Access::state(world).obstacles) {
-        if (!obstacle.key().carried) obstacles.push_back(obstacle_json(obstacle.given()));
-    }
+    for (const Obstacle& obstacle : simulation.obstacles()) obstacles.push_back(obstacle_json(obstacle));
     Json::Array disabled;
     for (const Link& link : world.annotations().links) {
         if (!unwrap(world.link_enabled(link.name))) disabled.emplace_back(link.name);
@@ -107,79 +103,101 @@ Json::Object space_of(const Snapshot& world) {
     return {{"sublevels", world.sublevels()}, {"obstacles", obstacles}, {"disabled_links", disabled}};
 }
 
-void add_space_changes(const std::optional<Snapshot>& before, const Snapshot& now, Json& frame) {
-    if (before && before->revision() == now.revision()) return;
-    const Json old = before ? space_of(*before) : Json::Object();
-    for (const auto& [key, value] : space_of(now)) {
-        if (!before || old.find(key)->dump() != value.dump()) frame.set(key, value);
-    }
-}
-
-/// A route starts at its agent, so flying on only takes points off its front.
+/// Whether `route` is what remains of `earlier`. The first point is the agent's position, so it is not compared.
 bool is_rest_of(const std::vector<Vec3>& route, const std::vector<Vec3>& earlier) {
     if (route.empty() || earlier.empty()) return route.empty() && earlier.empty();
     return route.size() <= earlier.size() && std::equal(route.rbegin(), route.rend() - 1, earlier.rbegin());
 }
 
-}  // namespace
-
-Trace::Trace(const Scenario& scenario, const AgentProfile& profile)
-    : scenario_(&scenario),
-      scale_(scale_for(profile.voxel_size)),
-      text_(trace_header(scenario, profile).dump()),
-      shown_(scenario.agents.size()) {
-    text_.back() = ',';
-    text_ += "\"frames\":[";
-}
-
-void Trace::add_event(double time, std::size_t agent, AgentEvent::Kind kind, const Transition* transition) {
-    Json::Object event{{"time", time}, {"agent", agent}, {"event", to_string(kind)}};
-    if (transition != nullptr) {
-        event.insert(event.end(), {{"action", transition->action},
-                                   {"from", rounded(transition->from)},
-                                   {"to", rounded(transition->to)},
-                                   {"medium", transition->to_medium}});
-    }
-    events_.emplace_back(std::move(event));
-}
-
-void Trace::add_event(double time, std::size_t agent, const NeedEvent& event) {
+Json need_event_json(double time, std::size_t agent, const NeedEvent& event) {
     Json::Object members{{"time", time}, {"agent", agent}, {"need", event.need}};
     if (event.method) members.push_back({"method", *event.method});
     if (event.action) members.push_back({"action", *event.action});
     members.push_back({"outcome", to_string(event.outcome)});
     if (event.item != 0) members.push_back({"item", event.item});
     if (!event.reason.empty()) members.push_back({"reason", event.reason});
-    need_events_.emplace_back(std::move(members));
+    return members;
 }
 
-void Trace::add_frame(double time, const Snapshot& world, const Cast& cast) {
-    Json frame = Json::Object{{"time", time}};
-    add_agents(cast, frame);
-    add_routes(cast, frame);
-    add_levels(cast, frame);
+/// Makes the frames of a trace, each from the differences to the one before.
+class FrameMaker {
+public:
+    FrameMaker(const Simulation& simulation, const ScenarioOutline& scenario)
+        : simulation_(&simulation),
+          scenario_(&scenario),
+          scale_(scale_for(simulation.snapshot().agent().voxel_size)),
+          shown_(scenario.agents.size()) {}
+
+    /// Keeps the events of the last step for the next frame.
+    void note_events();
+    Json next_frame();
+
+private:
+    /// An agent as the frames so far leave it.
+    struct Shown {
+        Vec3 position;
+        std::optional<JourneyState> state;
+        std::vector<Vec3> route;
+        std::vector<double> levels;
+    };
+
+    [[nodiscard]] Vec3 rounded(const Vec3& point) const;
+    void add_agents(Json& frame);
+    void add_routes(Json& frame);
+    void add_levels(Json& frame);
+    void add_space(Json& frame);
+
+    const Simulation* simulation_;
+    const ScenarioOutline* scenario_;
+    /// Positions are rounded to whole multiples of 1 / `scale_`.
+    double scale_;
+    std::vector<Shown> shown_;
+    /// The world of the frame before, and the JSON text of each of its `space_of` parts.
+    std::optional<Snapshot> world_;
+    std::map<std::string, std::string> space_;
+    Json::Array events_;
+    Json::Array need_events_;
+};
+
+void FrameMaker::note_events() {
+    const double time = simulation_->time();
+    for (const auto& event : simulation_->events()) {
+        Json::Object members{{"time", time}, {"agent", event.agent}, {"event", to_string(event.kind)}};
+        if (const auto& transition = event.transition) {
+            members.insert(members.end(), {{"action", transition->action},
+                                           {"from", rounded(transition->from)},
+                                           {"to", rounded(transition->to)},
+                                           {"medium", transition->to_medium}});
+        }
+        events_.emplace_back(std::move(members));
+    }
+    for (const NeedEvent& event : simulation_->needs().events())
+        need_events_.push_back(need_event_json(time, simulation_->agent_index(event.agent).value(), event));
+}
+
+Json FrameMaker::next_frame() {
+    const Snapshot world = simulation_->snapshot();
+    Json frame = Json::Object{{"time", simulation_->time()}};
+    add_agents(frame);
+    add_routes(frame);
+    add_levels(frame);
     add_entity_changes(world_, world, frame);
-    add_space_changes(world_, world, frame);
+    if (!world_ || world_->revision() != world.revision()) add_space(frame);
     set_unless_empty(frame, "events", std::exchange(events_, {}));
     set_unless_empty(frame, "need_events", std::exchange(need_events_, {}));
-    text_ += world_ ? ",\n" : "\n";
-    text_ += frame.dump();
     world_ = world;
+    return frame;
 }
 
-std::string Trace::finish() && {
-    return std::move(text_) + "\n]}\n";
-}
-
-Vec3 Trace::rounded(const Vec3& point) const {
+Vec3 FrameMaker::rounded(const Vec3& point) const {
     return {rounded_to(point.x, scale_), rounded_to(point.y, scale_), rounded_to(point.z, scale_)};
 }
 
-void Trace::add_agents(const Cast& cast, Json& frame) {
+void FrameMaker::add_agents(Json& frame) {
     Json::Array positions;
     Json::Array states;
-    for (std::size_t agent = 0; agent < cast.size(); ++agent) {
-        const AgentView& view = cast.view(agent);
+    for (std::size_t agent = 0; agent < shown_.size(); ++agent) {
+        const AgentView& view = *simulation_->crowd().agent(simulation_->agent_id(agent));
         const Vec3 at = rounded(view.position);
         if (std::exchange(shown_[agent].position, at) != at || !world_)
             positions.emplace_back(Json::Array{agent, at.x, at.y, at.z});
@@ -190,10 +208,10 @@ void Trace::add_agents(const Cast& cast, Json& frame) {
     set_unless_empty(frame, "states", std::move(states));
 }
 
-void Trace::add_routes(const Cast& cast, Json& frame) {
+void FrameMaker::add_routes(Json& frame) {
     Json::Array routes;
-    for (std::size_t agent = 0; agent < cast.size(); ++agent) {
-        std::vector<Vec3> route = cast.crowd().route(cast.id(agent));
+    for (std::size_t agent = 0; agent < shown_.size(); ++agent) {
+        std::vector<Vec3> route = simulation_->crowd().route(simulation_->agent_id(agent));
         for (Vec3& point : route) point = rounded(point);
         if (is_rest_of(route, shown_[agent].route)) continue;
         routes.emplace_back(Json::Array{agent, route});
@@ -202,20 +220,45 @@ void Trace::add_routes(const Cast& cast, Json& frame) {
     set_unless_empty(frame, "routes", std::move(routes));
 }
 
-void Trace::add_levels(const Cast& cast, Json& frame) {
+void FrameMaker::add_levels(Json& frame) {
     Json::Array changed;
-    for (std::size_t agent = 0; agent < cast.size(); ++agent) {
-        const auto file = scenario_->teams[scenario_->agents[agent].team].needs;
+    for (std::size_t agent = 0; agent < shown_.size(); ++agent) {
+        const auto file = scenario_->agents[agent].needs_file;
         if (!file) continue;
-        const std::span<const Need> needs = scenario_->needs[*file].needs.needs();
+        const std::span<const Need> needs = scenario_->needs_files[*file].needs;
         std::vector<double> levels;
-        for (const NeedState& state : cast.needs().agent(cast.id(agent))->needs) {
+        for (const NeedState& state : simulation_->needs().agent(simulation_->agent_id(agent))->needs) {
             const Need& need = needs[levels.size()];
             levels.push_back(rounded_to(state.level, 10 * scale_for(need.max - need.min)));
         }
         if (std::exchange(shown_[agent].levels, levels) != levels) changed.emplace_back(Json::Array{agent, levels});
     }
     set_unless_empty(frame, "levels", std::move(changed));
+}
+
+void FrameMaker::add_space(Json& frame) {
+    for (const auto& [key, value] : space_of(*simulation_)) {
+        const std::string text = value.dump();
+        if (std::exchange(space_[key], text) != text) frame.set(key, value);
+    }
+}
+
+}  // namespace
+
+std::string record_trace(Simulation& simulation, const ScenarioOutline& scenario, std::uint64_t seed, double interval) {
+    // Frames become text at once, one on each line, because a long run would take far more memory as a `Json` tree.
+    std::string text = trace_header(scenario, simulation.snapshot().agent(), seed).dump();
+    text.back() = ',';
+    FrameMaker frames(simulation, scenario);
+    text += "\"frames\":[\n" + frames.next_frame().dump();
+    const std::uint64_t steps_per_frame = std::max<std::uint64_t>(scenario.steps_in(interval), 1);
+    while (!simulation.done()) {
+        unwrap(simulation.step());
+        frames.note_events();
+        if (simulation.steps() % steps_per_frame == 0 || simulation.done()) text += ",\n" + frames.next_frame().dump();
+    }
+    text += "\n]}\n";
+    return text;
 }
 
 }  // namespace nav::tools::simulate

@@ -3,24 +3,24 @@
 #include <optional>
 #include <vector>
 
+#include "agents/simulation/scenario_spec.h"
 #include "nav/entities.h"
-#include "navquery/simulate/scenario.h"
 
-namespace nav::tools::simulate {
+namespace nav::detail::simulation {
 
-/// The agents of a run, each known by its position in `Scenario::agents`: where they start, and the goals and needs
-/// that they are given. All members throw `Failure`.
-class Cast {
+/// Places the agents of a run, and gives them their goals and needs. An `agent` is an index into
+/// `ScenarioOutline::agents`. All members throw `Failure`.
+class ScenarioAgents {
 public:
-    /// Puts them in the world, without their goals. Both arguments must outlive it.
-    Cast(const Scenario& scenario, World& world);
-    Cast(const Cast&) = delete;
-    Cast& operator=(const Cast&) = delete;
+    /// Puts the agents in the world, without their goals. `scenario` and `world` must outlive this object.
+    ScenarioAgents(const ScenarioSpec& scenario, World& world, std::uint64_t seed);
+    ScenarioAgents(const ScenarioAgents&) = delete;
+    ScenarioAgents& operator=(const ScenarioAgents&) = delete;
 
-    /// `goal` is one of the scenario's.
+    /// Gives an agent a goal, which must outlive this object.
     void send(std::size_t agent, const Goal& goal);
-    /// Takes up a goal that was put off. Sends it off again if it has arrived at an entity that it follows, and that
-    /// has moved; returns whether it did that.
+    /// Retries a deferred goal, and restarts the journey of an agent whose followed entity has moved since it arrived.
+    /// Returns whether the journey was restarted.
     bool follow(std::size_t agent);
 
     [[nodiscard]] Crowd& crowd() { return crowd_; }
@@ -30,42 +30,43 @@ public:
 
     [[nodiscard]] std::size_t size() const { return ids_.size(); }
     [[nodiscard]] AgentId id(std::size_t agent) const { return ids_[agent]; }
-    [[nodiscard]] std::size_t index_of(AgentId id) const { return indices_.at(id); }
+    [[nodiscard]] std::optional<std::size_t> index_of(AgentId id) const;
     [[nodiscard]] const AgentView& view(std::size_t agent) const { return *crowd_.agent(ids_[agent]); }
-    /// Where the last goal that it was sent to is now.
+    /// Returns the current position of the agent's latest goal, if it has one.
     [[nodiscard]] std::optional<Vec3> goal_point(std::size_t agent) const;
-    /// About names of abilities, mediums and areas that the world does not have.
+    /// The warnings are about names of abilities, mediums and areas that the world does not have.
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
-    struct Errand {
+    struct Assignment {
         std::optional<Target> target;
         bool follows = false;
         /// Where a followed entity was in the step before.
         std::optional<Vec3> seen_at;
         /// A random goal, to be drawn when the agent is next in free space.
-        const Goal* put_off = nullptr;
+        const Goal* deferred = nullptr;
     };
 
-    [[nodiscard]] bool must_put_off(std::size_t agent, const Goal& goal) const;
+    [[nodiscard]] bool must_defer(std::size_t agent, const Goal& goal) const;
     void go(std::size_t agent);
     void add_team(const Team& team);
     std::vector<Vec3> starts_of(const Team& team, const PathOptions& options);
-    std::vector<Vec3> draw(const Scatter& scatter, std::size_t count, const PathOptions& options);
+    std::vector<Vec3> draw(const RandomPlace& random_place, std::size_t count, const PathOptions& options);
     Target target_for(std::size_t agent, const Goal& goal);
 
-    const Scenario* scenario_;
+    const ScenarioSpec* scenario_;
     World* world_;
+    std::uint64_t seed_;
     Crowd crowd_;
     NeedRunner needs_;
     EntityQuery entity_query_;
-    /// For each team.
+    /// The path options of each team.
     std::vector<PathOptions> options_;
     std::vector<AgentId> ids_;
     std::map<AgentId, std::size_t> indices_;
-    std::vector<Errand> errands_;
+    std::vector<Assignment> assignments_;
     std::uint64_t draws_ = 0;
     std::vector<std::string> warnings_;
 };
 
-}  // namespace nav::tools::simulate
+}  // namespace nav::detail::simulation

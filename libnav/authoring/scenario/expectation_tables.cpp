@@ -1,15 +1,16 @@
-#include "navquery/simulate/expectations.h"
+#include "authoring/scenario/expectation_tables.h"
 
-#include "common/format.h"
-#include "common/text.h"
-#include "navquery/simulate/values.h"
+#include <fmt/ranges.h>
 
-namespace nav::tools::simulate {
+#include "agents/simulation/messages.h"
+#include "base/message.h"
+
+namespace nav::detail::simulation {
 namespace {
 
 using Figure = Expectation::Figure;
 
-/// A number, or a table with `min`, `max` or both.
+/// Reads an expectation's range from a number, or from a table with `min`, `max` or both.
 void read_range(const TomlValue& value, Expectation& expectation) {
     const Figure figure = expectation.figure;
     const bool is_length = figure == Figure::clearance || figure == Figure::goal_distance;
@@ -31,12 +32,13 @@ void read_range(const TomlValue& value, Expectation& expectation) {
     if (expectation.min > expectation.max) value.refuse("'min' is above 'max'");
 }
 
-/// What all the expectations of a table share. Its name is how theirs end.
-Expectation read_scope(const TomlValue& table, const Scenario& scenario) {
+/// Reads the agents and the period that all expectations of a table share. The result's name is the suffix of their
+/// names.
+Expectation read_scope(const TomlValue& table, const ScenarioSpec& scenario) {
     Expectation scope;
     if (const TomlValue* agents = table.find("agents")) {
         scope.agents = read_agents(*agents, scenario);
-        scope.name += " of " + join(read_names(*agents));
+        scope.name += fmt::format(" of {}", fmt::join(read_names(*agents), ", "));
     } else {
         for (std::size_t i = 0; i < scenario.agents.size(); ++i) scope.agents.push_back(i);
     }
@@ -52,12 +54,12 @@ Expectation read_scope(const TomlValue& table, const Scenario& scenario) {
     return scope;
 }
 
-std::vector<std::string> needs_of(const std::vector<std::size_t>& agents, const Scenario& scenario) {
+std::vector<std::string> needs_of(const std::vector<std::size_t>& agents, const ScenarioSpec& scenario) {
     std::vector<std::string> names;
     for (const std::size_t agent : agents) {
-        const auto file = scenario.teams[scenario.agents[agent].team].needs;
+        const auto file = scenario.team_of(agent).needs;
         if (!file) continue;
-        for (const Need& need : scenario.needs[*file].needs.needs()) {
+        for (const Need& need : scenario.needs_files[*file].needs) {
             if (std::ranges::count(names, need.name) == 0) names.push_back(need.name);
         }
     }
@@ -71,63 +73,9 @@ std::span<const TomlValue> members_of(const TomlValue& table, std::string_view k
     return value->members;
 }
 
-double share_of(const AgentRecord& agent, const Expectation& expectation) {
-    if (expectation.figure == Figure::arrived)
-        return agent.arrival(expectation.period.by).value_or(-1) >= expectation.period.after ? 1 : 0;
-    if (expectation.figure == Figure::stuck)
-        return agent.count(Occurrence::Kind::stuck, {}, expectation.period) > 0 ? 1 : 0;
-    return static_cast<double>(agent.count(expectation.kind, expectation.subject, expectation.period));
-}
-
-/// The figure, or its extremes. One that could not be measured is unset.
-std::vector<std::optional<double>> figures_of(const Expectation& expectation, std::size_t position,
-                                              const RunRecord& record) {
-    if (expectation.figure == Figure::reserved) return {static_cast<double>(record.left_reserved)};
-    if (expectation.figure == Figure::clearance)
-        return {record.clearance_measured ? std::optional(record.least_clearance.distance) : std::nullopt};
-    if (expectation.figure == Figure::goal_distance) {
-        const auto spread = record.goal_distances.find(position);
-        if (spread == record.goal_distances.end() || spread->second.missed) return {std::nullopt};
-        return {spread->second.least, spread->second.greatest};
-    }
-    double sum = 0;
-    for (const std::size_t agent : expectation.agents) sum += share_of(record.agents[agent], expectation);
-    return {sum};
-}
-
-std::string range_in_words(const Expectation& expectation) {
-    if (expectation.min == expectation.max) return fmt::format("{}", expectation.min);
-    if (expectation.max == Bounds::infinity) return fmt::format("at least {}", expectation.min);
-    if (expectation.min == 0) return fmt::format("at most {}", expectation.max);
-    return fmt::format("{} to {}", expectation.min, expectation.max);
-}
-
-Verdict verdict_on(const Expectation& expectation, std::size_t position, const RunRecord& record) {
-    // A path that keeps exactly its distance has rounded points.
-    const double slack = expectation.figure == Figure::clearance ? 1e-4 * expectation.min : 0;
-    const auto holds = [&](const std::optional<double>& figure) {
-        return figure && *figure >= expectation.min - slack && *figure <= expectation.max;
-    };
-    const auto figures = figures_of(expectation, position, record);
-    const auto failed = std::ranges::find_if_not(figures, holds);
-    const std::optional<double> shown = failed != figures.end() ? *failed : std::ranges::max(figures);
-    return {expectation.name, expectation.origin, failed == figures.end(),
-            fmt::format("expected {}, {}", range_in_words(expectation),
-                        shown ? fmt::format("got {:.7g}", *shown) : "but it could not be measured")};
-}
-
-Verdict free_space_verdict(const Scenario& scenario, const RunRecord& record) {
-    Verdict verdict{"free space", "", record.escapes.empty(), "no agent left it"};
-    if (verdict.passed) return verdict;
-    const Encounter& first = record.escapes.front();
-    verdict.message = fmt::format("{} left it, first {} at {} after {} s", format_count(record.escapes.size(), "agent"),
-                                  scenario.agents[first.agent].name, format_point(first.at), first.time);
-    return verdict;
-}
-
 }  // namespace
 
-std::vector<Expectation> read_expectations(const TomlValue& table, const Scenario& scenario) {
+std::vector<Expectation> read_expectations(const TomlValue& table, const ScenarioSpec& scenario) {
     using Kind = Occurrence::Kind;
     table.only({"agents", "after", "by", "arrived", "stuck", "replans", "transitions", "needs", "goal_distance",
                 "clearance", "reserved"});
@@ -157,7 +105,7 @@ std::vector<Expectation> read_expectations(const TomlValue& table, const Scenari
     for (const TomlValue& action : members_of(table, "transitions", "{ dive = 1 }"))
         add(action, "transitions." + action.key, Figure::occurrences, Kind::transition, action.key);
     for (const TomlValue& need : members_of(table, "needs", "{ charge = { failed = 0 } }")) {
-        position_among(needs_of(scope.agents, scenario), need.key, "need", need.origin);
+        index_among(needs_of(scope.agents, scenario), need.key, "need", need.origin);
         for (const TomlValue& outcome : need.only({"succeeded", "failed", "cancelled"}).members) {
             const Kind ended = outcome.key == "failed" ? Kind::need_failed : Kind::need_cancelled;
             add(outcome, fmt::format("needs.{}.{}", need.key, outcome.key), Figure::occurrences,
@@ -168,11 +116,4 @@ std::vector<Expectation> read_expectations(const TomlValue& table, const Scenari
     return expectations;
 }
 
-std::vector<Verdict> judge_run(const Scenario& scenario, const RunRecord& record) {
-    std::vector<Verdict> verdicts{free_space_verdict(scenario, record)};
-    for (std::size_t i = 0; i < scenario.expectations.size(); ++i)
-        verdicts.push_back(verdict_on(scenario.expectations[i], i, record));
-    return verdicts;
-}
-
-}  // namespace nav::tools::simulate
+}  // namespace nav::detail::simulation

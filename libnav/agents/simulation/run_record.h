@@ -3,14 +3,15 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "nav/agents.h"
+#include "nav/simulation.h"
 
-// What a run leaves behind, to judge and to report.
+// The measurements that a run collects, from which its verdicts and its report are made.
 
-namespace nav::tools::simulate {
+namespace nav::detail::simulation {
 
 struct Occurrence {
     enum class Kind : std::uint8_t {
@@ -26,11 +27,11 @@ struct Occurrence {
 
     double time = 0;
     Kind kind = Kind::new_goal;
-    /// The transition's action, or the need.
+    /// The name of the transition's action, or of the need.
     std::string subject;
 };
 
-/// Both ends count.
+/// A span of time that includes both its ends.
 struct Period {
     double after = 0;
     double by = Bounds::infinity;
@@ -38,49 +39,39 @@ struct Period {
 
 struct AgentRecord {
     std::vector<Occurrence> history;
-    // At the end.
-    Vec3 position;
-    JourneyState state = JourneyState::idle;
-    PathStatus status = PathStatus::found;
-    /// In a straight line to the last goal that the scenario gave it, unless there is none or that entity is gone.
-    std::optional<double> goal_distance;
 
-    /// An empty `subject` means any.
+    /// Counts the occurrences of one kind in a period. An empty `subject` matches all.
     [[nodiscard]] std::size_t count(Occurrence::Kind kind, const std::string& subject = {}, Period period = {}) const;
-    /// When it first arrived after its last new goal, of what happened up to `by`.
+    /// Returns when the agent first arrived after its latest goal was given, ignoring all that came after `by`.
     [[nodiscard]] std::optional<double> arrival(double by = Bounds::infinity) const;
 };
 
-/// Where an agent was nearest to something solid.
-struct Encounter {
-    std::size_t agent = 0;
-    double time = 0;
-    Vec3 at;
-    double distance = Bounds::infinity;
-};
+using Encounter = SimulationReport::Encounter;
 
 /// The extremes of a figure that is measured in many steps.
-struct Spread {
+struct Extremes {
     double least = Bounds::infinity;
     double greatest = 0;
-    /// It could not be measured in one of them.
+    /// The figure could not be measured in at least one step.
     bool missed = false;
 };
 
 struct RunRecord {
-    /// In the order of `Scenario::agents`.
+    /// One record for each agent of the scenario.
     std::vector<AgentRecord> agents;
     /// False when collision triangles were missing, so that only the voxels were checked.
     bool clearance_measured = true;
-    /// Its distance is infinite when the world has nothing solid.
+    /// The distance is infinite when the world has nothing solid.
     Encounter least_clearance;
     /// The first time that each agent left free space.
-    std::vector<Encounter> escapes;
-    /// For the expectations of that figure, by their positions in `Scenario::expectations`.
-    std::map<std::size_t, Spread> goal_distances;
+    std::vector<Encounter> left_free_space;
+    /// The measurements for each `goal_distance` expectation, by its index in `ScenarioSpec::expectations`.
+    std::map<std::size_t, Extremes> goal_distances;
     /// Entities that were reserved by an agent with no method running.
-    std::size_t left_reserved = 0;
-    std::vector<std::string> warnings;
+    std::set<EntityId> left_reserved;
 };
 
-}  // namespace nav::tools::simulate
+/// Fills in the figures of a report that come from the record. `report.agents` must have an entry for each agent.
+void summarise(const RunRecord& record, SimulationReport& report);
+
+}  // namespace nav::detail::simulation

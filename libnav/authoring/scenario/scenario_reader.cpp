@@ -1,19 +1,21 @@
-#include "navquery/simulate/scenario.h"
-
 #include <set>
 
+#include "agents/simulation/messages.h"
+#include "authoring/scenario/expectation_tables.h"
 #include "authoring/text/properties.h"
-#include "common/failure.h"
-#include "common/text.h"
-#include "navquery/simulate/values.h"
+#include "authoring/text/text.h"
+#include "base/message.h"
 
-namespace nav::tools::simulate {
+namespace nav::detail::simulation {
 namespace {
 
 constexpr std::uint64_t most_agents = 1'000'000;
-/// Of agents by events and expectations, each of which keeps a list of those that it concerns.
+/// Each event and expectation lists the agents that it concerns. This limits the total length of those lists.
 constexpr std::uint64_t most_mentions = 20'000'000;
-constexpr double most_ticks = 1e7;
+
+void note_world_names(const TomlValue& table, std::string_view key, ScenarioSpec& scenario) {
+    for (const TomlValue& name : table.list(key)) scenario.world_names.push_back({name.key, name.text(), name.origin});
+}
 
 void read_world_choice(const TomlValue& file, OpenOptions& world) {
     if (const TomlValue* agent = file.find("agent")) {
@@ -27,14 +29,14 @@ void read_world_choice(const TomlValue& file, OpenOptions& world) {
     }
 }
 
-void read_clock(const TomlValue& file, Scenario& scenario) {
+void read_clock(const TomlValue& file, ScenarioSpec& scenario) {
     const TomlValue& duration = file.at("duration");
     scenario.duration = duration.positive();
     if (const TomlValue* step = file.find("step")) {
         scenario.step = step->positive();
         if (scenario.step > scenario.duration) step->expected("within the duration");
     }
-    if (scenario.duration / scenario.step > most_ticks) duration.expected("at most ten million steps");
+    if (scenario.duration / scenario.step > most_steps) duration.expected("at most ten million steps");
     if (const TomlValue* seed = file.find("seed")) scenario.seed = read_count(*seed);
     if (const TomlValue* interval = file.find("trace_interval")) scenario.trace_interval = interval->positive();
 }
@@ -62,49 +64,54 @@ CrowdOptions read_crowd(const TomlValue& table) {
     return crowd;
 }
 
-FileEntity read_scenario_entity(const TomlValue& table) {
+ExtraEntity read_scenario_entity(const TomlValue& table) {
     Entity entity{.at = table.only({"name", "at", "properties", "obstacle", "sublevel"}).at("at").point()};
-    if (const TomlValue* properties = table.find("properties"))
-        entity.properties = detail::properties_of_toml(*properties);
+    if (const TomlValue* properties = table.find("properties")) entity.properties = properties_of_toml(*properties);
     if (const TomlValue* name = table.find("name")) entity.properties["name"] = name->name();
     if (const TomlValue* obstacle = table.find("obstacle")) entity.obstacle = read_shape(*obstacle);
     if (const TomlValue* sublevel = table.find("sublevel")) entity.sublevel = sublevel->name();
     return {entity, table.origin};
 }
 
-void read_team_needs(const TomlValue& table, Team& team, Scenario& scenario) {
+void add_needs_file(const std::filesystem::path& path, const NeedTypes& types, ScenarioSpec& scenario) {
+    const std::span<const Need> needs = scenario.need_sets.emplace_back(unwrap(NeedSet::read(path, types))).needs();
+    scenario.needs_files.push_back(
+        {path, {needs.begin(), needs.end()}, valid_utf8(read_text(path)), toml_as_json(read_toml(path))});
+}
+
+void read_team_needs(const TomlValue& table, const NeedTypes& types, Team& team, ScenarioSpec& scenario) {
     const TomlValue& written = table.at("needs");
     if (team.goal) written.refuse("give 'goal' or 'needs', not both");
     const std::filesystem::path path = (scenario.file.parent_path() / written.path()).lexically_normal();
-    const std::size_t file = std::ranges::find(scenario.needs, path, &NeedsFile::path) - scenario.needs.begin();
-    if (file == scenario.needs.size())
-        scenario.needs.push_back({path, blaming(written.origin, [&] { return unwrap(NeedSet::read(path)); })});
+    const std::vector<ScenarioOutline::NeedsFile>& files = scenario.needs_files;
+    const std::size_t file = std::ranges::find(files, path, &ScenarioOutline::NeedsFile::path) - files.begin();
+    if (file == files.size()) at_origin(written.origin, [&] { add_needs_file(path, types, scenario); });
     team.needs = file;
 
     const TomlValue* levels = table.find("levels");
     if (levels == nullptr) return;
     if (!levels->is_table()) levels->expected("a table, such as { charge = 50 }");
-    const std::span<const Need> needs = scenario.needs[file].needs.needs();
+    const std::span<const Need> needs = files[file].needs;
     std::vector<std::string> names;
     for (const Need& need : needs) names.push_back(need.name);
     for (const TomlValue& level : levels->members) {
-        const Need& need = needs[position_among(names, level.key, "need", level.origin)];
+        const Need& need = needs[index_among(names, level.key, "need", level.origin)];
         if (level.number() < need.min || level.number() > need.max)
             level.expected(fmt::format("from {} to {}", need.min, need.max));
         team.levels[level.key] = level.number();
     }
 }
 
-detail::Filter read_team_traveller(const TomlValue& table) {
-    detail::Filter traveller;
-    for (const detail::TravellerSetting& setting : detail::traveller_settings()) {
+Filter read_team_traveller(const TomlValue& table) {
+    Filter traveller;
+    for (const TravellerSetting& setting : traveller_settings()) {
         if (const TomlValue* value = table.find(setting.name))
             traveller.names.push_back({&setting, setting.single ? std::vector{value->name()} : read_names(*value)});
     }
     return traveller;
 }
 
-Team read_team(const TomlValue& table, const TomlValue* usual_filter, Scenario& scenario) {
+Team read_team(const TomlValue& table, const TomlValue* usual_filter, const NeedTypes& types, ScenarioSpec& scenario) {
     table.only({"name", "count", "at", "speed", "avoids", "filter", "medium", "mediums", "abilities", "exclude_areas",
                 "guide", "arrival_distance", "group", "goal", "needs", "levels"});
     Team team{.name = table.at("name").name(),
@@ -112,8 +119,8 @@ Team read_team(const TomlValue& table, const TomlValue* usual_filter, Scenario& 
               .first = scenario.agents.size(),
               .start = read_place(table.at("at")),
               .traveller = read_team_traveller(table)};
-    if (const auto* scatter = std::get_if<Scatter>(&team.start);
-        scatter && !scatter->from && scatter->radius < Bounds::infinity)
+    if (const auto* random_place = std::get_if<RandomPlace>(&team.start);
+        random_place && !random_place->from && random_place->radius < Bounds::infinity)
         table.at("at").refuse("a 'radius' needs 'from' here");
     if (const TomlValue* count = table.find("count")) team.count = read_count(*count, 1, most_agents);
     if (team.first + team.count > most_agents) table.refuse("a scenario has at most a million agents");
@@ -121,16 +128,17 @@ Team read_team(const TomlValue& table, const TomlValue* usual_filter, Scenario& 
     if (const TomlValue* avoids = table.find("avoids")) team.avoids = avoids->boolean();
     if (const TomlValue* filter = table.find("filter") != nullptr ? table.find("filter") : usual_filter)
         team.filter = filter->text();
-    std::ranges::copy(table.list("filter"), std::back_inserter(scenario.world_names));
+    note_world_names(table, "filter", scenario);
     if (const TomlValue* guide = table.find("guide"))
         team.guide = guide->choice({"path", "flow_field"}) == 0 ? Guide::path : Guide::flow_field;
     if (const TomlValue* near = table.find("arrival_distance")) team.arrival_distance = near->not_negative();
     if (const TomlValue* goal = table.find("goal")) team.goal = read_goal(*goal);
-    if (table.find("needs") != nullptr || table.find("levels") != nullptr) read_team_needs(table, team, scenario);
+    if (table.find("needs") != nullptr || table.find("levels") != nullptr)
+        read_team_needs(table, types, team, scenario);
     return team;
 }
 
-void read_formation(const TomlValue& table, Group& group) {
+void read_formation(const TomlValue& table, ScenarioOutline::Group& group) {
     const std::size_t count = group.members.size();
     if (count == 0) table.refuse(fmt::format("no agents are in the group {}", excerpt(group.name)));
     const TomlValue* line = table.find("line");
@@ -145,7 +153,7 @@ void read_formation(const TomlValue& table, Group& group) {
     }
 }
 
-void read_agents_and_groups(const TomlValue& file, Scenario& scenario) {
+void read_agents_and_groups(const TomlValue& file, const NeedTypes& types, ScenarioSpec& scenario) {
     std::set<std::string> taken;
     const auto claim = [&](const std::string& name, const TomlValue& table) {
         if (!taken.insert(name).second) table.refuse(fmt::format("the name {} is taken", excerpt(name)));
@@ -157,42 +165,44 @@ void read_agents_and_groups(const TomlValue& file, Scenario& scenario) {
     }
     if (file.at("agents").items().empty()) file.at("agents").expected("one table or more");
     for (const TomlValue& table : file.list("agents")) {
-        const Team team = read_team(table, file.find("filter"), scenario);
+        const Team team = read_team(table, file.find("filter"), types, scenario);
         claim(team.name, table);
         const TomlValue* named = table.find("group");
-        const GroupId group = named != nullptr ? position_among(groups, named->name(), "group", named->origin) + 1 : 0;
+        std::optional<std::size_t> group;
+        if (named != nullptr) group = index_among(groups, named->name(), "group", named->origin);
         for (std::size_t i = 0; i < team.count; ++i) {
             const std::string name = team.count == 1 ? team.name : fmt::format("{}.{}", team.name, i + 1);
             if (team.count > 1) claim(name, table);
-            if (group != 0) scenario.groups[group - 1].members.push_back(scenario.agents.size());
-            scenario.agents.push_back({name, scenario.teams.size(), {group}});
+            if (group) scenario.groups[*group].members.push_back(scenario.agents.size());
+            scenario.agents.push_back({name, team.speed, group, team.needs});
+            scenario.agent_teams.push_back(scenario.teams.size());
+            scenario.agent_offsets.emplace_back();
         }
         scenario.teams.push_back(team);
     }
     for (std::size_t i = 0; i < groups.size(); ++i) {
-        Group& group = scenario.groups[i];
+        ScenarioOutline::Group& group = scenario.groups[i];
         read_formation(file.list("group")[i], group);
         for (std::size_t place = 0; place < group.members.size(); ++place)
-            scenario.agents[group.members[place]].membership.offset = group.offsets[place];
+            scenario.agent_offsets[group.members[place]] = group.offsets[place];
     }
 }
 
-NewGoal read_new_goal(const TomlValue& table, const Scenario& scenario) {
+NewGoal read_new_goal(const TomlValue& table, const ScenarioSpec& scenario) {
     NewGoal order{read_agents(table.only({"time", "goal", "agents"}).at("agents"), scenario),
                   read_goal(table.at("goal"))};
     for (const std::size_t index : order.agents) {
-        const ScenarioAgent& agent = scenario.agents[index];
-        if (scenario.teams[agent.team].needs)
-            table.refuse(fmt::format("{} has needs, which choose its goals", excerpt(agent.name)));
+        if (scenario.team_of(index).needs)
+            table.refuse(fmt::format("{} has needs, which choose its goals", excerpt(scenario.agents[index].name)));
     }
     return order;
 }
 
-TimedEvent read_event(const TomlValue& table, const Scenario& scenario) {
+TimedEvent read_event(const TomlValue& table, const ScenarioSpec& scenario) {
     table.only({"time", "load", "unload", "block", "name", "unblock", "move", "to", "speed", "remove", "link",
                 "enabled", "goal", "agents"});
     TimedEvent event{read_time(table.at("time"), scenario), table.origin};
-    if (scenario.ticks_in(event.time) >= scenario.ticks_in(scenario.duration))
+    if (scenario.steps_in(event.time) >= scenario.steps_in(scenario.duration))
         table.at("time").expected("before the last step ends");
     if (table.find("load") != nullptr) {
         event.change = Streaming{read_names(table.only({"time", "load"}).at("load")), true};
@@ -220,25 +230,14 @@ TimedEvent read_event(const TomlValue& table, const Scenario& scenario) {
     return event;
 }
 
-}  // namespace
-
-std::uint64_t Scenario::ticks_in(double seconds) const {
-    // 0.3 / 0.1 is not 3.
-    return static_cast<std::uint64_t>(std::clamp(std::ceil(seconds / step - 1e-6), 0.0, 2 * most_ticks));
-}
-
-double Scenario::time_at(std::uint64_t tick) const {
-    return std::round(static_cast<double>(tick) * step * 1e9) / 1e9;
-}
-
-Scenario read_scenario(const std::filesystem::path& file) {
-    const TomlValue top = detail::read_toml(file);
+ScenarioSpec read_scenario(const std::filesystem::path& file, const NeedTypes& types) {
+    const TomlValue top = read_toml(file);
     top.only({"agent", "set", "sublevels", "filter", "step", "duration", "seed", "trace_interval", "crowd", "actions",
               "entity", "group", "agents", "event", "expect"});
-    Scenario scenario{.file = file};
+    ScenarioSpec scenario;
+    scenario.file = file;
     read_world_choice(top, scenario.world);
-    for (const std::string_view key : {"agent", "set", "sublevels", "filter"})
-        std::ranges::copy(top.list(key), std::back_inserter(scenario.world_names));
+    for (const std::string_view key : {"agent", "set", "sublevels", "filter"}) note_world_names(top, key, scenario);
     read_clock(top, scenario);
     if (const TomlValue* crowd = top.find("crowd")) scenario.crowd = read_crowd(*crowd);
     if (const TomlValue* actions = top.find("actions")) {
@@ -247,7 +246,7 @@ Scenario read_scenario(const std::filesystem::path& file) {
             scenario.actions[action.key] = {action.not_negative(), action.origin};
     }
     for (const TomlValue& table : top.list("entity")) scenario.entities.push_back(read_scenario_entity(table));
-    read_agents_and_groups(top, scenario);
+    read_agents_and_groups(top, types, scenario);
     std::uint64_t mentions = 0;
     const auto count_mentions = [&](const std::vector<std::size_t>& agents, const TomlValue& table) {
         mentions += agents.size();
@@ -268,4 +267,10 @@ Scenario read_scenario(const std::filesystem::path& file) {
     return scenario;
 }
 
-}  // namespace nav::tools::simulate
+}  // namespace
+}  // namespace nav::detail::simulation
+
+nav::Result<nav::Scenario> nav::Scenario::read(const std::filesystem::path& file, const NeedTypes& types) {
+    using namespace detail::simulation;
+    return detail::guarded([&] { return Scenario(std::make_shared<const ScenarioSpec>(read_scenario(file, types))); });
+}

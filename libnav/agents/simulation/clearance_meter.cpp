@@ -1,0 +1,115 @@
+#include "agents/simulation/clearance_meter.h"
+
+#include "world/graph/free_segment.h"
+#include "world/graph/ray.h"
+#include "world/graph/world_state.h"
+
+namespace nav::detail::simulation {
+namespace {
+
+/// This function and the next replace `nearest` if the segment from `a` to `b` comes nearer to something.
+void approach_triangles(const WorldState& world, const Vec3& a, const Vec3& b, Approach& nearest) {
+    Bounds swept{a, a};
+    swept.add(b);
+    const auto in_reach = [&](const Bounds& box) { return box.overlaps(swept.grown(nearest.distance)); };
+    for (const auto& loaded : world.chunks) {
+        if (!loaded->collision) continue;
+        loaded->collision->find(in_reach, [&](const Triangle& triangle) {
+            if (!in_reach(bounds_of(triangle))) return false;
+            const Approach approach = closest_approach(a, b, triangle);
+            if (approach.distance < nearest.distance) nearest = approach;
+            return false;
+        });
+    }
+}
+
+void approach_obstacle(const Obstacle& obstacle, double voxel_size, const Vec3& a, const Vec3& b, Approach& nearest) {
+    Bounds core = obstacle.bounds;
+    for (int axis = 0; axis < 3 && obstacle.shape == Obstacle::Shape::voxel; ++axis) {
+        core.min[axis] = std::floor(core.min[axis] / voxel_size) * voxel_size;
+        core.max[axis] = core.min[axis] + voxel_size;
+    }
+    if (!clip_segment(a, b, core.grown(obstacle.radius + nearest.distance))) return;
+    const auto gap_at = [&](double along) {
+        const Vec3 point = lerp(a, b, along);
+        return distance(point, nearest_in(core, point));
+    };
+    // The distance to a convex solid has one minimum along a line, so a ternary search finds it.
+    Stretch around;
+    while (around.to - around.from > 1e-9) {
+        const double third = (around.to - around.from) / 3;
+        if (gap_at(around.from + third) < gap_at(around.to - third)) {
+            around.to -= third;
+        } else {
+            around.from += third;
+        }
+    }
+    const double gap = std::max(gap_at(around.from) - obstacle.radius, 0.0);
+    if (gap < nearest.distance) nearest = {gap, around.from};
+}
+
+bool in_free_voxels(const WorldState& world, const Vec3& a, const Vec3& b) {
+    const Vec3 from = a / world.agent.voxel_size;
+    const Vec3 to = b / world.agent.voxel_size;
+    return !first_obstruction(world.cells, from, to) || keeps_to_free_voxels(world.cells, from, to);
+}
+
+}  // namespace
+
+ClearanceMeter::ClearanceMeter(const Snapshot& world, std::size_t agents, RunRecord& record)
+    : world_(world), tracks_(agents), record_(&record) {
+    begin_step(world, 0);
+}
+
+void ClearanceMeter::begin_step(const Snapshot& world, double time) {
+    world_ = world;
+    time_ = time;
+    for (const auto& loaded : Access::state(world).chunks) {
+        if (!loaded->collision) record_->clearance_measured = false;
+    }
+}
+
+void ClearanceMeter::place(std::size_t agent, const Vec3& to) {
+    tracks_[agent] = {.at = to, .revision = world_.revision(), .left_free_space = tracks_[agent].left_free_space};
+    measure(agent, to, to);
+}
+
+void ClearanceMeter::move(std::size_t agent, const Vec3& to) {
+    const WorldState& world = Access::state(world_);
+    Track& track = tracks_[agent];
+    const bool world_changed = std::exchange(track.revision, world.revision) != world.revision;
+    const Vec3 from = std::exchange(track.at, to);
+    if (world_changed) track.enclosed = !in_free_voxels(world, from, from);
+    if (from == to && (track.enclosed || !world_changed)) return;
+    if (!std::exchange(track.enclosed, false)) {
+        measure(agent, from, to);
+        return;
+    }
+    const double touching = verify_tolerance * world.agent.voxel_size;
+    Approach nearest{touching};
+    approach_triangles(world, from, to, nearest);
+    if (nearest.distance == 0) note_violation({agent, time_, lerp(from, to, nearest.along), 0});
+    measure(agent, to, to);
+}
+
+void ClearanceMeter::measure(std::size_t agent, const Vec3& from, const Vec3& to) {
+    const WorldState& world = Access::state(world_);
+    Encounter& least = record_->least_clearance;
+    // Anything farther than this cannot change the record, so most motions test no triangle.
+    Approach nearest{std::max(least.distance, world.agent.keep_out())};
+    const double reach = nearest.distance;
+    approach_triangles(world, from, to, nearest);
+    for (const PlacedObstacle& obstacle : *world.obstacles)
+        approach_obstacle(obstacle.given(), world.agent.voxel_size, from, to, nearest);
+
+    const Encounter encounter{agent, time_, lerp(from, to, nearest.along), nearest.distance};
+    if (nearest.distance < std::min(reach, least.distance)) least = encounter;
+    const double allowed = world.agent.keep_out() - verify_tolerance * world.agent.voxel_size;
+    if (nearest.distance < allowed || !in_free_voxels(world, from, to)) note_violation(encounter);
+}
+
+void ClearanceMeter::note_violation(const Encounter& encounter) {
+    if (!std::exchange(tracks_[encounter.agent].left_free_space, true)) record_->left_free_space.push_back(encounter);
+}
+
+}  // namespace nav::detail::simulation

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "agents/simulation/run_record.h"
+
+namespace nav::detail::simulation {
+
+/// Follows every agent's motion, and records the least clearance and who left free space. Clearance is measured against
+/// the collision triangles and the obstacles, so it is independent of the voxels that steer the agents.
+class ClearanceMeter {
+public:
+    /// `record` must outlive the meter.
+    ClearanceMeter(const Snapshot& world, std::size_t agents, RunRecord& record);
+
+    /// Sets the world and the time for the motions that follow.
+    void begin_step(const Snapshot& world, double time);
+    /// Puts an agent at a point with no motion in between, as at its start or after a transition.
+    void place(std::size_t agent, const Vec3& to);
+    /// Moves an agent in a straight line. An agent that an obstacle or an unloaded sublevel has enclosed is not at
+    /// fault, but its next move must end in free space and cross no triangle.
+    void move(std::size_t agent, const Vec3& to);
+
+private:
+    struct Track {
+        Vec3 at;
+        /// The revision of the world in which `at` was last examined.
+        std::uint64_t revision = 0;
+        bool enclosed = false;
+        bool left_free_space = false;
+    };
+
+    void measure(std::size_t agent, const Vec3& from, const Vec3& to);
+    void note_violation(const Encounter& encounter);
+
+    Snapshot world_;
+    double time_ = 0;
+    std::vector<Track> tracks_;
+    RunRecord* record_;
+};
+
+}  // namespace nav::detail::simulation

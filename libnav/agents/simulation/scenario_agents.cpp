@@ -1,0 +1,154 @@
+#include "agents/simulation/scenario_agents.h"
+
+#include "agents/simulation/messages.h"
+#include "agents/simulation/scenario_world.h"
+#include "nav/spatial.h"
+#include "platform/paths.h"
+#include "voxel/profile.h"
+
+namespace nav::detail::simulation {
+
+namespace {
+
+std::string_view fault_in_words(PathStatus status) {
+    if (status == PathStatus::outside) return "is outside the volumes";
+    if (status == PathStatus::not_loaded) return "is in a sublevel that is not loaded";
+    if (status == PathStatus::unreachable) return "has no free space in reach";
+    return "is blocked";
+}
+
+}  // namespace
+
+ScenarioAgents::ScenarioAgents(const ScenarioSpec& scenario, World& world, std::uint64_t seed)
+    : scenario_(&scenario),
+      world_(&world),
+      seed_(seed),
+      crowd_(
+          at_origin(utf8_of(scenario.file), [&] { return unwrap(Crowd::create(world.snapshot(), scenario.crowd)); })),
+      needs_(unwrap(NeedRunner::create(world, crowd_, {.seed = seed}))),
+      assignments_(scenario.agents.size()) {
+    for (const Team& team : scenario.teams) at_origin(team.origin, [&] { add_team(team); });
+}
+
+std::optional<std::size_t> ScenarioAgents::index_of(AgentId id) const {
+    const auto found = indices_.find(id);
+    return found != indices_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void ScenarioAgents::add_team(const Team& team) {
+    const Snapshot world = world_->snapshot();
+    PathOptions options = team.filter.empty() ? PathOptions() : unwrap(world.filter(team.filter));
+    team.traveller.apply_to(options);
+    for (const std::string& warning : traveller_warnings(options.traveller, world))
+        warnings_.push_back(fmt::format("{}: {}", team.origin, warning));
+    const std::vector<Vec3> starts = starts_of(team, options);
+    // Later journeys start in whichever medium the agent is in by then.
+    const std::string medium = std::exchange(options.traveller.medium, {});
+    if (!medium.empty() && !options.traveller.mediums.empty()) options.traveller.mediums.push_back(medium);
+
+    for (const Vec3& start : starts) {
+        const AgentId id = unwrap(crowd_.add({start, team.speed, medium, team.avoids}));
+        if (const auto group = scenario_->agents[ids_.size()].group)
+            unwrap(crowd_.join(id, {*group + 1, scenario_->agent_offsets[ids_.size()]}));
+        if (team.needs) unwrap(needs_.add(id, scenario_->need_sets[*team.needs], options));
+        for (const auto& [need, level] : team.levels) unwrap(needs_.set_level(id, need, level));
+        indices_[id] = ids_.size();
+        ids_.push_back(id);
+    }
+    options_.push_back(options);
+}
+
+std::vector<Vec3> ScenarioAgents::starts_of(const Team& team, const PathOptions& options) {
+    if (const auto* random_place = std::get_if<RandomPlace>(&team.start))
+        return draw(*random_place, team.count, options);
+    const Snapshot world = world_->snapshot();
+    const Vec3& point = std::get<Vec3>(team.start);
+    const Projection centre = unwrap(project(world, point, options.snap.value_or(2 * reach_of(world.agent()))));
+    if (centre.status != PathStatus::found)
+        fail_input("the start {} {}", point_in_words(point), fault_in_words(centre.status));
+    std::vector<Vec3> starts;
+    for (std::size_t i = 0; i < team.count; ++i) {
+        // A member whose place in the formation is behind a wall starts short of that wall.
+        const Vec3 place = centre.point + scenario_->agent_offsets[team.first + i];
+        const RayCast ray = unwrap(raycast(world, centre.point, place));
+        starts.push_back(ray.hit() ? centre.point + (ray.point - centre.point) * 0.9 : place);
+    }
+    return starts;
+}
+
+std::vector<Vec3> ScenarioAgents::draw(const RandomPlace& random_place, std::size_t count, const PathOptions& options) {
+    constexpr std::uint64_t large_odd = 0xd1342543de82ef95;
+    RandomPoints random = unwrap(random_points(world_->snapshot(), {.count = static_cast<std::uint32_t>(count),
+                                                                    .seed = seed_ + ++draws_ * large_odd,
+                                                                    .from = random_place.from,
+                                                                    .radius = random_place.radius,
+                                                                    .snap = options.snap,
+                                                                    .traveller = options.traveller}));
+    if (random.status == PathStatus::found) return std::move(random.points);
+    fail_input("there are no random points: {} {}",
+               random_place.from ? point_in_words(*random_place.from) : "the world", fault_in_words(random.status));
+}
+
+Target ScenarioAgents::target_for(std::size_t agent, const Goal& goal) {
+    if (const auto* point = std::get_if<Vec3>(&goal.place)) return *point;
+    const PathOptions& options = options_[scenario_->agent_teams[agent]];
+    const Vec3 position = view(agent).position;
+    if (const auto* random_place = std::get_if<RandomPlace>(&goal.place))
+        return draw({random_place->from.value_or(position), random_place->radius}, 1, options).front();
+
+    const auto& [where, offset, follow] = std::get<EntityGoal>(goal.place);
+    const Snapshot world = world_->snapshot();
+    const std::vector<EntityId> matches = matching_entities(world, where);
+    if (matches.size() == 1) return EntityTarget{matches.front(), offset};
+    const Nearest nearest = unwrap(entity_query_.nearest(world, position, {.filter = {where}, .path = options}));
+    return EntityTarget{nearest.entities.empty() ? matches.front() : nearest.entities.front().entity->id, offset};
+}
+
+/// A random reachable goal cannot be drawn while the agent is inside an obstacle or an unloaded sublevel.
+bool ScenarioAgents::must_defer(std::size_t agent, const Goal& goal) const {
+    const auto* random_place = std::get_if<RandomPlace>(&goal.place);
+    return random_place != nullptr && !random_place->from &&
+           unwrap(locate(world_->snapshot(), view(agent).position)).status != PathStatus::found;
+}
+
+void ScenarioAgents::send(std::size_t agent, const Goal& goal) {
+    at_origin(goal.origin, [&] {
+        if (must_defer(agent, goal)) {
+            assignments_[agent] = {.deferred = &goal};
+            crowd_.stop(view(agent).journey);
+            return;
+        }
+        const auto* entity = std::get_if<EntityGoal>(&goal.place);
+        assignments_[agent] = {target_for(agent, goal), entity != nullptr && entity->follow};
+        go(agent);
+    });
+}
+
+bool ScenarioAgents::follow(std::size_t agent) {
+    Assignment& assignment = assignments_[agent];
+    if (assignment.deferred != nullptr) send(agent, *assignment.deferred);
+    if (!assignment.follows) return false;
+    const std::optional<Vec3> before = std::exchange(assignment.seen_at, goal_point(agent));
+    if (!view(agent).arrived() || !assignment.seen_at || assignment.seen_at == before) return false;
+    go(agent);
+    return true;
+}
+
+void ScenarioAgents::go(std::size_t agent) {
+    const std::size_t team = scenario_->agent_teams[agent];
+    unwrap(crowd_.go(ids_[agent], {.target = *assignments_[agent].target,
+                                   .arrival_distance = scenario_->teams[team].arrival_distance,
+                                   .guide = scenario_->teams[team].guide,
+                                   .options = options_[team]}));
+}
+
+std::optional<Vec3> ScenarioAgents::goal_point(std::size_t agent) const {
+    if (!assignments_[agent].target) return std::nullopt;
+    if (const auto* point = std::get_if<Vec3>(&*assignments_[agent].target)) return *point;
+    const auto& [id, offset] = std::get<EntityTarget>(*assignments_[agent].target);
+    const Snapshot world = world_->snapshot();
+    const Entity* entity = find_entity(world, id);
+    return entity == nullptr ? std::nullopt : std::optional(entity->at + offset);
+}
+
+}  // namespace nav::detail::simulation

@@ -1,0 +1,173 @@
+#include "authoring/scenario/values.h"
+
+#include <array>
+#include <set>
+
+#include "agents/simulation/messages.h"
+#include "authoring/text/properties.h"
+#include "authoring/text/written.h"
+#include "base/ascii.h"
+#include "base/message.h"
+#include "base/utf8.h"
+#include "format/annotations.h"
+
+namespace nav::detail::simulation {
+namespace {
+
+/// Returns the names that select an agent: its own, its team's and its group's.
+std::array<const std::string*, 3> names_of_agent(const ScenarioSpec& scenario, std::size_t index) {
+    const ScenarioOutline::Agent& agent = scenario.agents[index];
+    const std::string& team = scenario.team_of(index).name;
+    return {&agent.name, &team, agent.group ? &scenario.groups[*agent.group].name : &team};
+}
+
+// An obstacle has the same keys here as in a batch request, so its errors are worded as they are there.
+
+[[noreturn]] void refuse_shape_value(std::string_view wanted, const TomlValue& value) {
+    fail_input("{}: expected {}, not {}", value.key, wanted,
+               value.is_text() ? "the text " + excerpt(value.text()) : excerpt(toml_as_json(value)));
+}
+
+double shape_number(const TomlValue& value) {
+    if (const auto* real = std::get_if<double>(&value.content)) return *real;
+    if (!std::holds_alternative<std::int64_t>(value.content)) refuse_shape_value("a number", value);
+    return value.number();
+}
+
+Vec3 shape_point(const TomlValue& value) {
+    const std::size_t count = value.is_array() ? value.members.size() : 0;
+    if (count > 3 && count <= 6) refuse_shape_value("[x, y, z], with points for decimal commas", value);
+    if (count != 3) refuse_shape_value("[x, y, z]", value);
+    Vec3 point;
+    for (int axis = 0; axis < 3; ++axis) {
+        point[axis] = shape_number(value.members[axis]);
+        if (const auto problem = coordinate_problem(point[axis])) fail_input("{}: {}", value.key, *problem);
+    }
+    return point;
+}
+
+Obstacle shape_of(const TomlValue& table) {
+    std::string keys;
+    std::vector<Vec3> points;
+    double radius = 0;
+    for (const TomlValue& member : table.members) {
+        keys += member.key + ' ';
+        if (member.key == "radius") {
+            radius = shape_number(member);
+            if (radius < 0) fail_input("radius: must be at least 0, not {}", radius);
+        } else {
+            points.push_back(shape_point(member));
+        }
+    }
+    if (keys == "max min ") return Obstacle::box({points[1], points[0]});
+    if (keys == "centre radius ") return Obstacle::sphere(points[0], radius);
+    if (keys == "voxel ") return Obstacle::voxel(points[0]);
+    fail_input("an obstacle has the keys 'min' and 'max', or 'centre' and 'radius', or 'voxel'");
+}
+
+}  // namespace
+
+std::string toml_as_json(const TomlValue& value) {
+    if (value.is_text()) return json_string(value.text());
+    if (const auto* truth = std::get_if<bool>(&value.content)) return *truth ? "true" : "false";
+    if (const auto* whole = std::get_if<std::int64_t>(&value.content)) return std::to_string(*whole);
+    const auto* real = std::get_if<double>(&value.content);
+    // JSON parsers read "-0" as an integer, which loses the sign.
+    if (real != nullptr && *real == 0 && std::signbit(*real)) return "-0.0";
+    if (real != nullptr && std::isfinite(*real)) return fmt::format("{}", *real);
+    if (!value.is_array() && !value.is_table()) return "null";
+    std::string members;
+    for (const TomlValue& member : value.members) {
+        if (!members.empty()) members += ',';
+        if (value.is_table()) members += json_string(member.key) + ':';
+        members += toml_as_json(member);
+    }
+    return value.is_table() ? '{' + members + '}' : '[' + members + ']';
+}
+
+std::uint64_t read_count(const TomlValue& value, std::uint64_t least, std::uint64_t most) {
+    const auto count = static_cast<std::uint64_t>(value.integer());
+    if (value.integer() < 0 || count < least) value.expected(fmt::format("{} or more", least));
+    if (count > most) value.expected(fmt::format("at most {}", most));
+    return count;
+}
+
+std::vector<std::string> read_names(const TomlValue& value) {
+    std::vector<std::string> names;
+    for (const TomlValue& item : value.items()) names.push_back(item.name());
+    return names;
+}
+
+Obstacle read_shape(const TomlValue& value) {
+    value.only({"min", "max", "centre", "radius", "voxel"});
+    const Result<Obstacle> obstacle = guarded([&] {
+        const Obstacle shape = shape_of(value);
+        validate(shape);
+        return shape;
+    });
+    if (!obstacle) value.refuse(obstacle.error().message);
+    return *obstacle;
+}
+
+Properties read_entity_choice(const TomlValue& value) {
+    if (value.is_text()) return {{"name", value.name()}};
+    if (!value.is_table() || value.members.empty()) value.expected("an entity's name, or a table of its properties");
+    return properties_of_toml(value);
+}
+
+std::variant<Vec3, RandomPlace> read_place(const TomlValue& value) {
+    if (value.is_array()) return value.point();
+    if (value.is_text() && lower_case(value.text()) == "random") return RandomPlace{};
+    if (!value.is_table()) value.expected("[x, y, z], \"random\" or a table");
+    RandomPlace random_place;
+    if (const TomlValue* from = value.only({"from", "radius"}).find("from")) random_place.from = from->point();
+    if (const TomlValue* radius = value.find("radius")) random_place.radius = radius->positive();
+    return random_place;
+}
+
+Goal read_goal(const TomlValue& value) {
+    Goal goal{.origin = value.origin};
+    if (value.is_table()) value.only({"entity", "offset", "follow", "from", "radius"});
+    if (value.is_table() &&
+        (value.find("entity") != nullptr || value.find("offset") != nullptr || value.find("follow") != nullptr)) {
+        const TomlValue* offset = value.only({"entity", "offset", "follow"}).find("offset");
+        const TomlValue* follow = value.find("follow");
+        goal.place = EntityGoal{read_entity_choice(value.at("entity")), offset != nullptr ? offset->point() : Vec3{},
+                                follow != nullptr && follow->boolean()};
+    } else {
+        std::visit([&](const auto& place) { goal.place = place; }, read_place(value));
+    }
+    return goal;
+}
+
+double read_time(const TomlValue& value, const ScenarioSpec& scenario) {
+    if (value.not_negative() > scenario.duration)
+        value.expected(fmt::format("within the duration, {}", scenario.duration));
+    return value.number();
+}
+
+std::vector<std::size_t> read_agents(const TomlValue& value, const ScenarioSpec& scenario) {
+    if (value.items().empty()) value.expected("one name or more");
+    std::set<std::string> wanted;
+    for (const TomlValue& item : value.items()) wanted.insert(item.name());
+    std::set<std::string> missing = wanted;
+    std::vector<std::size_t> chosen;
+    for (std::size_t i = 0; i < scenario.agents.size(); ++i) {
+        for (const std::string* name : names_of_agent(scenario, i)) {
+            if (!wanted.contains(*name)) continue;
+            missing.erase(*name);
+            if (chosen.empty() || chosen.back() != i) chosen.push_back(i);
+        }
+    }
+    for (const TomlValue& item : value.items()) {
+        if (!missing.contains(item.name())) continue;
+        std::set<std::string> known;
+        for (std::size_t i = 0; i < scenario.agents.size(); ++i) {
+            for (const std::string* name : names_of_agent(scenario, i)) known.insert(*name);
+        }
+        index_among({known.begin(), known.end()}, item.name(), "agent or group", item.origin);
+    }
+    return chosen;
+}
+
+}  // namespace nav::detail::simulation
