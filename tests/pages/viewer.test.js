@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bakedSample, folder, picture, run, withPage } from "./harness.js";
+import { assertChangesPicture, bakedSample, folder, picture, run, withPage } from "./harness.js";
 
 const write = (name, text) => writeFileSync(path.join(folder, name), text);
 const read = (name) => readFileSync(path.join(folder, name), "utf8");
@@ -170,6 +170,41 @@ test("x runs to the right in a right-handed world, and to the left in a left-han
       assert.equal((await picked(page)).Sublevels, onTheRight);
     });
   }
+});
+
+test("the camera turns, pans and zooms by mouse and by touch, and a drag picks nothing", async () => {
+  view(bake("turned", sublevel("west", 0, 16)), "-o", "turned.html", "--up", "z", "--handedness", "left");
+  await withPage("turned.html", async (page) => {
+    await page.setViewportSize({ width: 720, height: 400 });
+    await control(page, "Cells").selectOption("free");
+    const drag = async (button) => {
+      await page.mouse.move(520, 200);
+      await page.mouse.down({ button });
+      await page.mouse.move(545, 210);
+      await page.mouse.up({ button });
+    };
+    const session = await page.context().newCDPSession(page);
+    await session.send("Emulation.setTouchEmulationEnabled", { enabled: true });
+    /** Each step has the x coordinate of each finger. */
+    const touch = async (...steps) => {
+      for (const [i, fingers] of [...steps, []].entries()) {
+        const type = i === 0 ? "touchStart" : i < steps.length ? "touchMove" : "touchEnd";
+        await session.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map((x) => ({ x, y: 200 })) });
+      }
+    };
+    for (const mode of ["Orbit", "Fly"]) {
+      await control(page, "Camera").selectOption(mode);
+      await assertChangesPicture(page, () => drag("left"));
+      await assertChangesPicture(page, () => drag("right"));
+      await assertChangesPicture(page, () => page.mouse.wheel(0, 100));
+    }
+    await assertChangesPicture(page, () => touch([520], [560]));
+    await assertChangesPicture(page, () => touch([500, 540], [470, 570]));
+    assert.ok(await page.locator("#picked").isHidden());
+    await page.getByRole("button", { name: "Reset view" }).click();
+    await touch([520]);
+    assert.match((await picked(page)).title, /^Cell: /);
+  });
 });
 
 test("the axes are the manifest's, unless flags say otherwise", () => {

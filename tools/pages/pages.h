@@ -6,14 +6,14 @@
 
 namespace nav::tools {
 
-/// Both are empty in a build that was made without Node.js.
+/// A page's script and style sheet. Both are empty in a build that was made without Node.js.
 struct PageCode {
     std::string_view script;
     std::string_view style;
 };
 
 PageCode viewer_page();
-/// For navmem and navbench.
+/// The page that navmem and navbench write.
 PageCode reports_page();
 
 }  // namespace nav::tools

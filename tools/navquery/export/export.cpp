@@ -14,23 +14,22 @@ namespace nav::tools {
 namespace {
 
 constexpr std::uint64_t default_triangle_limit = 2'000'000;
-constexpr int coarsest_export_layer = 16;
 
-/// In the order of `ColourBy`.
+/// The values of `--colour`, in the order of `ColourBy`.
 std::vector<std::string> colouring_names() {
     return {"kind", "region", "component", "area", "sublevel"};
 }
 
-std::vector<NamedRoute> routes_to_export(const Arguments& arguments, const WorldSource& source) {
-    std::vector<NamedRoute> routes;
+std::vector<NamedPath> paths_to_export(const Arguments& arguments, const WorldSource& source) {
+    std::vector<NamedPath> paths;
     for (const RequestedPath& each : find_requested_paths(arguments, source)) {
         if (each.path.status != PathStatus::found) {
             print_warning(fmt::format("path {}: {}", each.name, to_string(each.path.status)));
         }
-        NamedRoute& route = routes.emplace_back(NamedRoute{"path " + each.name, each.path.points});
-        for (const PathTransition& step : each.path.transitions) route.transitions.push_back(step.point);
+        NamedPath& path = paths.emplace_back(NamedPath{"path " + each.name, each.path.points});
+        for (const PathTransition& step : each.path.transitions) path.transitions.push_back(step.point);
     }
-    return routes;
+    return paths;
 }
 
 ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& source) {
@@ -48,7 +47,7 @@ ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& sou
         .layer = static_cast<int>(arguments.find<std::uint64_t>("layer").value_or(0)),
         .colour = static_cast<ColourBy>(std::ranges::find(colourings, colour) - colourings.begin()),
         .bounds = arguments.find<Bounds>("bounds"),
-        .routes = routes_to_export(arguments, source),
+        .paths = paths_to_export(arguments, source),
         .tube_radius = arguments.find<double>("tubes"),
         .most_triangles = arguments.find<std::uint64_t>("max-triangles").value_or(default_triangle_limit)};
     if (choice.colour != ColourBy::kind && choice.colour != ColourBy::sublevel && !choice.free && !choice.boxes) {
@@ -65,7 +64,7 @@ ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& sou
 
 [[noreturn]] void refuse_large_model(const Snapshot& world, ModelChoice choice) {
     std::string coarser;
-    while (coarser.empty() && (choice.blocked || choice.free) && ++choice.layer <= coarsest_export_layer) {
+    while (coarser.empty() && (choice.blocked || choice.free) && ++choice.layer <= SpaceOptions::max_layer) {
         if (model_of_world(world, choice)) coarser = fmt::format("--layer {}, which fits, ", choice.layer);
     }
     fail("the model would have more than {}; give {}--bounds around a part, or a higher --max-triangles",
@@ -103,7 +102,7 @@ Exit run_export(const Arguments& arguments) {
     if (!model) refuse_large_model(world, choice);
     if (model->objects.empty()) fail("there is nothing to export; check --show and --bounds");
     // As on import, a glTF has its standard's axes and an OBJ has the world's.
-    const Frame usual = extension == ".glb" ? detail::Access::state(world).index->frame : Frame{};
+    const Frame usual = extension == ".glb" ? contents_of(world).frame : Frame{};
     convert_axes(*model, read_world_axes(arguments, usual));
     const std::vector<std::string> files = write_model(*model, file, extension == ".glb");
 
@@ -129,7 +128,7 @@ Options model_content_options() {
             {.name = "layer",
              .type = Type::integer,
              .help = "Cells of 2^N voxels a side. Default: 0",
-             .range = {.min = 0, .max = coarsest_export_layer}},
+             .range = {.min = 0, .max = SpaceOptions::max_layer}},
             {.name = "colour",
              .type = Type::text,
              .help = "By kind (the default), region, component, area or sublevel",

@@ -2,7 +2,7 @@
 
 #include "navquery/export/model.h"
 
-// The contents of a model's files. It has at least one object.
+// Each function returns the contents of a file. The model must have at least one object.
 
 namespace nav::tools {
 
@@ -13,7 +13,7 @@ std::string glb_file(const Model& model);
 std::string obj_file(const Model& model, std::string_view library);
 std::string mtl_file(const Model& model);
 
-/// A name as one word that means nothing to a reader of OBJ.
+/// Turns a name into one word without the characters that have a meaning in OBJ.
 std::string obj_word(std::string_view name);
 
 }  // namespace nav::tools

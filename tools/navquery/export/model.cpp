@@ -47,19 +47,18 @@ std::uint64_t Model::line_count() const {
     return count;
 }
 
-Quad face_of(const Bounds& box, int axis, bool upper) {
-    const int u = (axis + (upper ? 1 : 2)) % 3;
-    const int v = 3 - axis - u;
-    Vec3 first = box.min;
-    if (upper) first[axis] = box.max[axis];
-    Quad quad{first, first, first, first};
-    quad[1][u] = quad[2][u] = box.max[u];
-    quad[2][v] = quad[3][v] = box.max[v];
-    return quad;
-}
-
 void add_box(Shapes& shapes, const Bounds& box) {
-    for (int face = 0; face < 6; ++face) shapes.quads.push_back(face_of(box, face / 2, face % 2 == 1));
+    for (int face = 0; face < 6; ++face) {
+        const int axis = face / 2;
+        const bool upper = face % 2 == 1;
+        const int u = (axis + (upper ? 1 : 2)) % 3;
+        const int v = 3 - axis - u;
+        Vec3 first = box.min;
+        if (upper) first[axis] = box.max[axis];
+        Quad& quad = shapes.quads.emplace_back(Quad{first, first, first, first});
+        quad[1][u] = quad[2][u] = box.max[u];
+        quad[2][v] = quad[3][v] = box.max[v];
+    }
 }
 
 void add_tube(Shapes& shapes, const Segment& segment, double radius) {

@@ -31,7 +31,7 @@ struct Shapes {
 
 struct ModelObject {
     std::string name;
-    /// By position in the model's materials.
+    /// The keys are indices into the model's materials.
     std::map<std::uint32_t, Shapes> parts;
 
     [[nodiscard]] Bounds bounds() const;
@@ -40,22 +40,20 @@ struct ModelObject {
 /// What an export holds, whatever its format.
 struct Model {
     std::vector<Material> materials;
-    /// None is empty.
+    /// Every object has at least one shape.
     std::vector<ModelObject> objects;
 
-    /// The position of the material of that name, which is added if it is new.
+    /// Returns the index of the material of that name, and adds it if it is new.
     std::uint32_t material(const Material& wanted);
     [[nodiscard]] std::uint64_t triangle_count() const;
     [[nodiscard]] std::uint64_t line_count() const;
 };
 
-/// The face of `box` that looks along an axis or, unless `upper`, against it.
-Quad face_of(const Bounds& box, int axis, bool upper);
 void add_box(Shapes& shapes, const Bounds& box);
-/// A closed tube of six sides. The segment has a length.
+/// Adds a closed tube of six sides. The segment's ends must differ.
 void add_tube(Shapes& shapes, const Segment& segment, double radius);
 
-/// From `axes` to metres, y up and right-handed. Fronts stay fronts.
+/// Converts a model from `axes` to metres, y up and right-handed. Faces keep their fronts when it is mirrored.
 void convert_axes(Model& model, const Frame& axes);
 
 }  // namespace nav::tools

@@ -8,7 +8,7 @@
 namespace nav::tools {
 namespace {
 
-/// Makes words of names, and keeps apart those that would become the same.
+/// Turns names into OBJ words, and numbers those that would otherwise be the same.
 class ObjNames {
 public:
     std::string take(std::string_view name) {

@@ -8,10 +8,10 @@
 namespace nav::tools {
 namespace {
 
-/// Regions and components share these, so that a model has few materials.
+/// Regions and components share this many colours, so that a model has few materials.
 constexpr std::size_t shared_colours = 12;
 
-/// As `colourOf` in tools/pages/viewer/level/colours.ts.
+/// Gives the same colours as `colourOf` in tools/pages/viewer/level/colours.ts.
 std::uint32_t distinct_colour(std::size_t number) {
     const double hue = number == 0 ? 0.57 : 0.7 + 0.76 * std::fmod(static_cast<double>(number) * 0.381966, 1);
     const double lightness = std::array{0.62, 0.54, 0.7}.at(number % 3);
@@ -25,6 +25,10 @@ std::uint32_t distinct_colour(std::size_t number) {
     return colour;
 }
 
+Material sublevel_material(const NumberedSublevel& sublevel) {
+    return {"sublevel " + sublevel.name, distinct_colour(sublevel.number)};
+}
+
 }  // namespace
 
 std::uint32_t path_colour(std::size_t number) {
@@ -32,49 +36,40 @@ std::uint32_t path_colour(std::size_t number) {
     return first.at(number % first.size());
 }
 
-std::uint32_t Palette::blocked(std::size_t chunk) {
-    return model_.material(by_ == ColourBy::sublevel ? of_sublevel(chunk) : Material{"blocked", 0xd9705a});
+std::uint32_t Palette::blocked(const NumberedSublevel& sublevel) {
+    const auto [entry, is_new] = blocked_materials_.try_emplace(sublevel.number);
+    if (is_new) {
+        entry->second =
+            model_.material(by_ == ColourBy::sublevel ? sublevel_material(sublevel) : Material{"blocked", 0xd9705a});
+    }
+    return entry->second;
 }
 
-std::uint32_t Palette::volume(std::size_t chunk) {
-    const Material solid = by_ == ColourBy::sublevel ? of_sublevel(chunk) : Material{"sublevel", 0x8fd6c8};
+std::uint32_t Palette::volume(const NumberedSublevel& sublevel) {
+    const Material solid = by_ == ColourBy::sublevel ? sublevel_material(sublevel) : Material{"sublevel", 0x8fd6c8};
     return model_.material({"volume of " + solid.name, solid.srgb, 0.15});
 }
 
-std::uint32_t Palette::free(std::size_t chunk, const detail::BoxRef& box) {
-    const detail::Cell& cell = world_.cells[box.slot];
+std::uint32_t Palette::free(const NumberedSublevel& sublevel, const SpaceBox& box) {
     std::size_t key = 0;
-    if (by_ == ColourBy::region) {
-        key = world_.components.region_number(box.slot, cell.region_of(box.box)) % shared_colours;
-    }
-    if (by_ == ColourBy::component) key = world_.component_of(box) % shared_colours;
-    if (by_ == ColourBy::area) key = world_.area_of(box);
-    if (by_ == ColourBy::sublevel) key = chunk;
+    if (by_ == ColourBy::region) key = box.region % shared_colours;
+    if (by_ == ColourBy::component) key = box.component % shared_colours;
+    if (by_ == ColourBy::area) key = box.area;
+    if (by_ == ColourBy::sublevel) key = sublevel.number;
     const auto [entry, is_new] = free_materials_.try_emplace(key);
     if (is_new) {
-        const Material solid = of_free_space(key);
+        const Material solid = of_free_space(sublevel, key);
         entry->second = model_.material({"free " + solid.name, solid.srgb, 0.4});
     }
     return entry->second;
 }
 
-Material Palette::of_sublevel(std::size_t chunk) const {
-    return {"sublevel " + world_.chunks[chunk]->chunk.sublevel, distinct_colour(chunk)};
-}
-
-Material Palette::of_free_space(std::size_t key) const {
+Material Palette::of_free_space(const NumberedSublevel& sublevel, std::size_t key) const {
     if (by_ == ColourBy::kind) return {"space", 0x58b4ff};
-    if (by_ == ColourBy::sublevel) return of_sublevel(key);
-    if (by_ != ColourBy::area) {
-        return {fmt::format("{} colour {}", by_ == ColourBy::region ? "region" : "component", key + 1),
-                distinct_colour(key)};
-    }
-    const detail::AreaMap& areas = *world_.areas;
-    const detail::Area& area = areas[static_cast<detail::AreaId>(key)];
-    std::string name = areas.mediums()[area.medium];
-    for (const std::uint32_t each : area.names) name += ", " + areas.names()[each];
-    if (area.cost != 1) name += fmt::format(", cost {}", area.cost);
-    return {name, distinct_colour(key)};
+    if (by_ == ColourBy::sublevel) return sublevel_material(sublevel);
+    if (by_ == ColourBy::area) return {areas_[key].label, distinct_colour(key)};
+    return {fmt::format("{} colour {}", by_ == ColourBy::region ? "region" : "component", key + 1),
+            distinct_colour(key)};
 }
 
 }  // namespace nav::tools

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "nav/cells.h"
 #include "navquery/export/model.h"
-#include "world/graph/world_state.h"
 
 namespace nav::tools {
 
@@ -10,23 +10,30 @@ enum class ColourBy : std::uint8_t { kind, region, component, area, sublevel };
 /// One of the colours of the viewer's first six paths, as 0xRRGGBB.
 std::uint32_t path_colour(std::size_t number);
 
-/// Adds to a model the materials that its cells need. The model and the world must outlive it.
+struct NumberedSublevel {
+    std::string name;
+    /// The index among the loaded sublevels, which chooses the colour.
+    std::size_t number = 0;
+};
+
+/// Adds to a model the materials that its cells need, and returns their indices. The model and the areas must outlive
+/// it.
 class Palette {
 public:
-    Palette(Model& model, const detail::WorldState& world, ColourBy by) : model_(model), world_(world), by_(by) {}
+    Palette(Model& model, const std::vector<SpaceArea>& areas, ColourBy by) : model_(model), areas_(areas), by_(by) {}
 
-    // `chunk` is a position among the world's chunks.
-    std::uint32_t blocked(std::size_t chunk);
-    std::uint32_t volume(std::size_t chunk);
-    std::uint32_t free(std::size_t chunk, const detail::BoxRef& box);
+    std::uint32_t blocked(const NumberedSublevel& sublevel);
+    std::uint32_t volume(const NumberedSublevel& sublevel);
+    std::uint32_t free(const NumberedSublevel& sublevel, const SpaceBox& box);
 
 private:
-    [[nodiscard]] Material of_sublevel(std::size_t chunk) const;
-    [[nodiscard]] Material of_free_space(std::size_t key) const;
+    [[nodiscard]] Material of_free_space(const NumberedSublevel& sublevel, std::size_t key) const;
 
     Model& model_;
-    const detail::WorldState& world_;
+    const std::vector<SpaceArea>& areas_;
     ColourBy by_;
+    /// These remember materials by colour number, since they are asked for once for each box.
+    std::map<std::size_t, std::uint32_t> blocked_materials_;
     std::map<std::size_t, std::uint32_t> free_materials_;
 };
 

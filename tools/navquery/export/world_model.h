@@ -7,10 +7,10 @@
 
 namespace nav::tools {
 
-struct NamedRoute {
+struct NamedPath {
     std::string name;
     std::vector<Vec3> points;
-    /// The points from which a transition leads to the next, in place of a flight.
+    /// The indices of the points at which a transition starts. It ends at the next point.
     std::vector<std::size_t> transitions;
 };
 
@@ -24,13 +24,13 @@ struct ModelChoice {
     int layer = 0;
     ColourBy colour = ColourBy::kind;
     std::optional<Bounds> bounds;
-    std::vector<NamedRoute> routes;
-    /// Makes tubes of lines.
+    std::vector<NamedPath> paths;
+    /// When set, paths and links are tubes of this radius instead of lines.
     std::optional<double> tube_radius;
     std::uint64_t most_triangles = 0;
 };
 
-/// In the world's unit and axes. Gives nothing when it would have too many triangles.
+/// Builds a model in the world's unit and axes, or returns nothing when it would have too many triangles.
 std::optional<Model> model_of_world(const Snapshot& world, const ModelChoice& choice);
 
 }  // namespace nav::tools

@@ -6,7 +6,7 @@
 
 namespace nav::tools {
 
-/// A value within a JSON document, which must outlive it. Whatever finds the value to be of another shape throws
+/// A value within a JSON document, which must outlive it. A call that finds a value of the wrong shape throws
 /// `Failure` with its place, such as "frames[3].time: must be a number".
 class JsonPlace {
 public:
@@ -22,11 +22,11 @@ public:
     /// The items of a member that may be absent.
     [[nodiscard]] std::vector<JsonPlace> items_of(std::string_view key) const;
 
-    // These also serve only to check, so their results may be dropped.
+    // Callers may use these only to check the value, and drop the result.
     // NOLINTBEGIN(modernize-use-nodiscard)
     double number() const;
     std::uint64_t natural() const;
-    /// A position in a list of `count`.
+    /// The value as an index into a list of `count` items.
     std::size_t index(std::size_t count) const;
     const std::string& text() const;
     /// The text's position among `names`.

@@ -4,30 +4,26 @@
 #include "common/entities/entity_json.h"
 #include "common/failure.h"
 #include "common/format.h"
+#include "common/world_contents.h"
+#include "nav/entities.h"
 #include "navquery/view/level_cells.h"
 #include "navquery/view/level_geometry.h"
-#include "world/entities/entity_table.h"
-#include "world/graph/world_state.h"
+#include "navquery/view/volumes.h"
 
 namespace nav::tools {
 namespace {
 
-/// Unless `options` has chosen: of those that cannot be loaded together, takes the earlier and returns the others.
-std::vector<std::string> leave_out_variants(const detail::Index& index, OpenOptions& options) {
-    if (selected_sublevels(index, options)) return {};
-    std::vector<std::uint32_t> kept;
+/// Chooses the first of each set of sublevels that cannot be loaded together, and returns the others. It does nothing
+/// when `options` has already chosen sublevels.
+std::vector<std::string> leave_out_variants(const WorldContents& contents, OpenOptions& options) {
+    if (selected_sublevels(contents, options)) return {};
     std::vector<std::string> names;
     std::vector<std::string> left_out;
+    const auto is_kept = [&](const std::string& name) { return std::ranges::count(names, name) > 0; };
     for (const bool with_volumes : {true, false}) {
-        for (std::uint32_t position = 0; position < index.sublevels.size(); ++position) {
-            const detail::IndexedSublevel& sublevel = index.sublevels[position];
+        for (const WorldContents::Sublevel& sublevel : contents.sublevels) {
             if (sublevel.volumes.empty() == with_volumes) continue;
-            const auto conflicts = [&](std::uint32_t other) {
-                return std::ranges::count(sublevel.incompatible, other) > 0 ||
-                       std::ranges::count(index.sublevels[other].incompatible, position) > 0;
-            };
-            if (std::ranges::none_of(kept, conflicts)) {
-                kept.push_back(position);
+            if (std::ranges::none_of(sublevel.conflicts, is_kept)) {
                 names.push_back(sublevel.name);
             } else if (with_volumes) {
                 left_out.push_back(sublevel.name);
@@ -47,25 +43,22 @@ Bounds viewed_bounds(const ViewedWorld& world, const std::optional<Bounds>& aske
         fail("--bounds misses the world, which reaches from {} to {}", format_point(bounds.min),
              format_point(bounds.max));
     }
-    for (int axis = 0; axis < 3; ++axis) {
-        bounds.min[axis] = std::max(bounds.min[axis], asked->min[axis]);
-        bounds.max[axis] = std::min(bounds.max[axis], asked->max[axis]);
-    }
-    return bounds;
+    return clipped_to(bounds, *asked);
 }
 
 Json::Object viewed_box(const Bounds& bounds) {
     return {{"min", bounds.min}, {"max", bounds.max}};
 }
 
-Json viewed_sublevels(const detail::WorldState& world, const Bounds& within) {
+Json viewed_sublevels(const Snapshot& world, const Bounds& within) {
+    const std::vector<std::vector<Bounds>> authored = loaded_volumes(world);
     Json::Array sublevels;
-    for (const auto& loaded : world.chunks) {
+    for (const std::string& name : world.sublevels()) {
         Json::Array volumes;
-        for (const Bounds& volume : loaded->chunk.volumes) {
+        for (const Bounds& volume : authored[sublevels.size()]) {
             if (volume.overlaps(within)) volumes.emplace_back(viewed_box(volume));
         }
-        sublevels.emplace_back(Json::Object{{"name", loaded->chunk.sublevel}, {"volumes", std::move(volumes)}});
+        sublevels.emplace_back(Json::Object{{"name", name}, {"volumes", std::move(volumes)}});
     }
     return sublevels;
 }
@@ -98,11 +91,10 @@ Json viewed_links(const Annotations& annotations, const Bounds& within) {
     return links;
 }
 
-Json viewed_entities(const detail::WorldState& world, const Bounds& within) {
+Json viewed_entities(const Snapshot& world, const Bounds& within) {
     Json::Array entities;
-    const auto& records = world.entities->records();
-    for (auto at = records.lower_bound(0); at != records.end(); at = records.next(at)) {
-        const Entity& entity = *records[at].entity;
+    for (const Entity* listed : list_entities(world)) {
+        const Entity& entity = *listed;
         if (!within.contains(entity.at)) continue;
         Json::Array properties;
         for (const auto& [name, value] : entity.properties) {
@@ -160,18 +152,18 @@ Options level_view_options() {
 }
 
 WorldSource with_view_defaults(WorldSource source) {
-    const detail::Index index = detail::read_index(source.folder);
-    if (source.options.agent.empty()) source.options.agent = index.agents.front().name;
-    leave_out_variants(index, source.options);
+    const WorldContents contents = unwrap(read_contents(*folder_source(source.folder)));
+    if (source.options.agent.empty()) source.options.agent = contents.agents.front().name;
+    leave_out_variants(contents, source.options);
     return source;
 }
 
 ViewedWorld open_viewed_world(WorldSource source, const Arguments& arguments) {
-    const detail::Index index = detail::read_index(source.folder);
+    const WorldContents contents = unwrap(read_contents(*folder_source(source.folder)));
     const std::vector<FileEntity> entities = read_entities_option(arguments);
-    ViewedWorld viewed{.left_out = leave_out_variants(index, source.options)};
-    std::vector<std::string> names{source.options.agent.empty() ? index.agents.front().name : source.options.agent};
-    for (const AgentProfile& agent : index.agents) {
+    ViewedWorld viewed{.left_out = leave_out_variants(contents, source.options)};
+    std::vector<std::string> names{source.options.agent.empty() ? contents.agents.front().name : source.options.agent};
+    for (const AgentProfile& agent : contents.agents) {
         if (!arguments.has("agent") && agent.name != names.front()) names.push_back(agent.name);
     }
     for (const std::string& name : names) {
@@ -188,10 +180,10 @@ LevelView view_level(const ViewedWorld& world, const Arguments& arguments) {
     const Bounds bounds = viewed_bounds(world, asked);
     // Walls and markers just outside the volumes belong to the picture.
     const Bounds around = bounds.grown(asked ? 0 : distance(bounds.min, bounds.max));
-    const detail::WorldState& first = detail::Access::state(world.agents.front());
+    const Snapshot& first = world.agents.front();
 
     LevelView view{.frame = viewed_box(bounds)};
-    const Frame& baked = first.index->frame;
+    const Frame baked = contents_of(first).frame;
     const auto hand = arguments.find<std::string>("handedness");
     view.frame.set("up", arguments.find<std::string>("up").value_or(baked.z_up ? "z" : "y").front() - 'x');
     view.frame.set("leftHanded", hand ? *hand == "left" : baked.left_handed);
@@ -202,8 +194,8 @@ LevelView view_level(const ViewedWorld& world, const Arguments& arguments) {
     }
     PackedGeometry geometry = pack_geometry(world.agents, around);
     view.level = Json::Object{{"sublevels", viewed_sublevels(first, around)},
-                              {"modifiers", viewed_modifiers(first.index->annotations, around)},
-                              {"links", viewed_links(first.index->annotations, around)},
+                              {"modifiers", viewed_modifiers(first.annotations(), around)},
+                              {"links", viewed_links(first.annotations(), around)},
                               {"entities", viewed_entities(first, around)}};
     view.level.set("agents", viewed_agents(world, around, geometry.grid, view));
     view.level.set("geometry", std::move(geometry.json));

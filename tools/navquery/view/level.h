@@ -14,25 +14,25 @@ Options level_view_options();
 
 /// What the page shows.
 struct ViewedWorld {
-    /// One for each agent, all with the same sublevels.
+    /// A snapshot for each agent, all with the same sublevels.
     std::vector<Snapshot> agents;
     /// The sublevels that cannot be loaded together with these.
     std::vector<std::string> left_out;
 };
 
-/// Where `source` leaves the choice open, takes the first agent, and of variants the first. Throws `Failure`.
+/// Chooses the first agent and the first of each set of variants, unless `source` has chosen. Throws `Failure`.
 WorldSource with_view_defaults(WorldSource source);
 
 /// Opens the agent of `source` and then, without `--agent`, the others. Throws `Failure`.
 ViewedWorld open_viewed_world(WorldSource source, const Arguments& arguments);
 
 struct LevelView {
-    /// The members of the page's data.
+    /// `frame` and `level` are the page's data of the same names.
     Json frame;
     Json level;
-    /// What the page lacks, for people.
+    /// Sentences that tell the user what the page lacks.
     std::vector<std::string> notes;
-    /// The same for programs: null, or what was made coarser.
+    /// The `coarsened` field of `--json`: what was made coarser, or null.
     Json coarsened;
 };
 

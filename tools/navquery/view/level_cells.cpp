@@ -1,164 +1,156 @@
 #include "navquery/view/level_cells.h"
 
-#include <fmt/core.h>
+#include <map>
+#include <utility>
 
-#include "common/format.h"
+#include "common/failure.h"
 #include "common/html_page.h"
-#include "common/text.h"
-#include "world/graph/world_state.h"
+#include "nav/cells.h"
+#include "navquery/view/volumes.h"
 
 namespace nav::tools {
 namespace {
 
-/// Writes what tools/pages/viewer/level/space.ts reads.
-class CellPacker {
-public:
-    CellPacker(const detail::WorldState& world, int finest_layer)
-        : world_(world), components_(world.cells, *world.areas), finest_layer_(finest_layer) {}
+constexpr int tile_layer = 6;
+/// The page's `kinds` are those of `SpaceKind`, and then this one for the octree's cells.
+constexpr int octree_cell_kind = 3;
 
-    void add(detail::Slot slot) {
-        const detail::Cell& cell = world_.cells[slot];
-        for (const std::int32_t coordinate : cell.origin) put((coordinate + detail::voxel_limit) >> detail::tile_shift);
-        put(cell.shift);
-        put(cell.tile ? 1 : 0);
-        if (cell.tile) {
-            put_box(cell.tile->extent.at());
-            put_octree(cell.tile->octree);
+using Triple = std::array<std::int64_t, 3>;
+
+Triple in_voxels(const Vec3& corner, double voxel_size) {
+    const Vec3 voxel = corner / voxel_size;
+    return {std::llround(voxel.x), std::llround(voxel.y), std::llround(voxel.z)};
+}
+
+/// Writes three numbers from 0 up. Each byte takes two bits of each, and has bit 6 set if another byte follows.
+void put_triple(Bytes& bytes, Triple numbers) {
+    for (bool more = true; more;) {
+        const std::int64_t low_bits = (numbers[0] & 3) | (numbers[1] & 3) << 2 | (numbers[2] & 3) << 4;
+        for (std::int64_t& number : numbers) number >>= 2;
+        more = numbers != Triple{};
+        bytes.push_back(static_cast<std::byte>(low_bits | (more ? 64 : 0)));
+    }
+}
+
+/// Writes what tools/pages/viewer/level/space.ts reads. Boxes with the same labels that start in the same tile form a
+/// group, within which a box takes about three bytes.
+class BoxPacker {
+public:
+    explicit BoxPacker(double voxel_size) : voxel_size_(voxel_size) {}
+
+    void add(int kind, const SpaceBox& box) {
+        // The bias makes the coordinates of every tile of the lattice positive.
+        constexpr std::int64_t tile_bias = 1 << 20;
+        const Triple min = in_voxels(box.bounds.min, voxel_size_);
+        const Triple max = in_voxels(box.bounds.max, voxel_size_);
+        Triple tile{};
+        Entry entry;
+        for (int axis = 0; axis < 3; ++axis) {
+            tile[axis] = (min[axis] >> tile_layer) + tile_bias;
+            entry.start |= (min[axis] & 63) << (tile_layer * axis);
+            entry.size[axis] = max[axis] - min[axis] - 1;
         }
-        for (std::uint32_t region = 0; region < cell.region_count(); ++region) put_region(slot, region);
-        put(0);
+        groups_[{tile, {kind, box.layer, box.area}, {box.region, box.component, 0}}].push_back(entry);
     }
 
-    [[nodiscard]] std::string text() const { return base64(bytes_); }
+    [[nodiscard]] std::string finish() && {
+        Bytes bytes;
+        for (auto& [labels, entries] : groups_) {
+            std::ranges::sort(entries, {}, &Entry::start);
+            Bytes body;
+            Triple largest{};
+            std::int64_t previous = 0;
+            for (const auto& [start, size] : entries) {
+                const std::int64_t step = start - std::exchange(previous, start);
+                put_triple(body, {step & 3, step >> 2 & 3, step >> 4});
+                put_triple(body, size);
+                for (int axis = 0; axis < 3; ++axis) {
+                    largest[axis] = std::max(largest[axis], (start >> (tile_layer * axis) & 63) + size[axis]);
+                }
+            }
+            for (const Triple& numbers :
+                 {labels[0], largest, labels[1], Triple{labels[2][0], labels[2][1], std::ssize(body)}}) {
+                put_triple(bytes, numbers);
+            }
+            bytes.insert(bytes.end(), body.begin(), body.end());
+        }
+        return base64(bytes);
+    }
 
 private:
-    /// Seven bits to a byte, the lowest first.
-    void put(std::uint64_t number) {
-        for (; number >= 128; number >>= 7) bytes_.push_back(static_cast<std::byte>(number | 128));
-        bytes_.push_back(static_cast<std::byte>(number));
-    }
+    struct Entry {
+        /// The box's lowest voxel within its tile, as x + 64 y + 4096 z.
+        std::int64_t start = 0;
+        /// The length of each side in voxels, less one.
+        Triple size{};
+    };
 
-    void put_word(std::uint64_t word) {
-        for (int bit = 0; bit < 64; bit += 8) bytes_.push_back(static_cast<std::byte>(word >> bit));
-    }
-
-    void put_box(const detail::VoxelBox& box) {
-        for (const std::int32_t coordinate : box.lo) put(coordinate);
-        for (const std::int32_t coordinate : box.hi) put(coordinate);
-    }
-
-    void put_octree(const detail::TileOctree& octree) {
-        const std::size_t bricks = finest_layer_ < 4 ? octree.bricks.size() : 0;
-        const std::size_t leaves = finest_layer_ < 2 ? octree.leaves.size() : 0;
-        put(bricks);
-        put(leaves);
-        put_word(octree.root.mixed);
-        put_word(octree.root.solid);
-        for (const detail::OctreeMasks& brick : std::span(octree.bricks).first(bricks)) {
-            put_word(brick.mixed);
-            put_word(brick.solid);
-        }
-        for (const std::uint64_t leaf : std::span(octree.leaves).first(leaves)) put_word(leaf);
-    }
-
-    /// The page gives each node the region of its lowest voxel within the extent.
-    [[nodiscard]] bool colours_a_node(const detail::TileBox& box, const detail::TileBox& extent) const {
-        for (int axis = 0; axis < 3; ++axis) {
-            const int last_corner = (box.hi[axis] - 1) >> finest_layer_ << finest_layer_;
-            if (std::max<int>(last_corner, extent.lo[axis]) < box.lo[axis]) return false;
-        }
-        return true;
-    }
-
-    void put_region(detail::Slot slot, std::uint32_t region) {
-        const detail::Cell& cell = world_.cells[slot];
-        std::vector<detail::VoxelBox> boxes;
-        for (auto [box, end] = cell.boxes_of(region); box < end; ++box) {
-            if (cell.tile && !colours_a_node(cell.tile->boxes[box], cell.tile->extent)) continue;
-            boxes.push_back(cell.box(box).relative_to(cell.origin));
-        }
-        if (boxes.empty()) return;
-        put(boxes.size());
-        put(components_.region_number(slot, region));
-        put(components_.of(slot, region));
-        put(cell.area_of_region(region));
-        for (const detail::VoxelBox& box : boxes) put_box(box);
-    }
-
-    const detail::WorldState& world_;
-    /// Numbered afresh, as `locate` does among obstacles.
-    detail::Components components_;
-    int finest_layer_;
-    Bytes bytes_;
+    double voxel_size_;
+    std::map<std::array<Triple, 3>, std::vector<Entry>> groups_;
 };
 
-Json voxel_box_json(const detail::VoxelBox& box) {
-    return Json::Array{box.lo[0], box.lo[1], box.lo[2], box.hi[0], box.hi[1], box.hi[2]};
+/// Whether a box holds the lowest voxel that some node of `layer` has within `frame`.
+bool holds_node_corner(const Bounds& box, int layer, const Bounds& frame, double voxel_size) {
+    const Triple min = in_voxels(box.min, voxel_size);
+    const Triple max = in_voxels(box.max, voxel_size);
+    for (int axis = 0; axis < 3; ++axis) {
+        if ((max[axis] - 1) >> layer << layer < min[axis] && box.min[axis] > frame.min[axis]) return false;
+    }
+    return true;
 }
 
-/// Adds the parts of `covered` that no cell holds, which are wholly blocked.
-void add_cellless_parts(const detail::CellMap& cells, const detail::VoxelBox& covered, const detail::Voxel& origin,
-                        int shift, Json::Array& parts) {
-    const detail::VoxelBox part = covered.clipped(detail::VoxelBox::cube(origin, 1 << shift));
-    if (part.empty()) return;
-    int largest = 0;
-    cells.for_each_in(part, [&](detail::Slot slot) {
-        if (cells[slot].node().overlaps(part)) largest = std::max(largest, cells[slot].shift);
-    });
-    if (largest == 0) parts.push_back(voxel_box_json(part));
-    if (largest == 0 || largest >= shift) return;
-    for (int octant = 0; octant < 8; ++octant) {
-        add_cellless_parts(cells, covered, detail::octant_origin(origin, shift, octant), shift - 1, parts);
+/// For each loaded sublevel, the voxels of its volumes that lie in `within`.
+Json viewed_coverage(const Snapshot& world, const CellView& cells, const Bounds& within) {
+    Json::Array coverage;
+    for (const std::vector<Bounds>& volumes : loaded_volumes(world)) {
+        Json::Array boxes;
+        for (const Bounds& volume : volumes) {
+            const Bounds box = cells.voxels_in(clipped_to(volume, within));
+            if (box.empty()) continue;
+            const Triple min = in_voxels(box.min, world.agent().voxel_size);
+            const Triple max = in_voxels(box.max, world.agent().voxel_size);
+            boxes.emplace_back(Json::Array{min[0], min[1], min[2], max[0], max[1], max[2]});
+        }
+        coverage.emplace_back(std::move(boxes));
     }
-}
-
-Json area_labels(const detail::AreaMap& areas) {
-    Json::Array labels;
-    for (const detail::Area& area : areas.areas()) {
-        std::vector<std::string> words{areas.mediums()[area.medium]};
-        for (const std::uint32_t name : area.names) words.push_back(areas.names()[name]);
-        if (area.cost != 1) words.push_back(fmt::format("cost {}", area.cost));
-        labels.emplace_back(join(words));
-    }
-    return labels;
+    return coverage;
 }
 
 }  // namespace
 
-PackedCells pack_cells(const Snapshot& snapshot, const Bounds& within) {
-    const detail::WorldState& world = detail::Access::state(snapshot);
-    const detail::VoxelBox window = detail::voxels_in(within, world.agent.voxel_size);
-    std::vector<detail::Slot> slots;
+PackedCells pack_cells(const Snapshot& world, const Bounds& within) {
+    const CellView cells(world);
+    const double voxel_size = world.agent().voxel_size;
+    BoxPacker packer(voxel_size);
     std::size_t tiles = 0;
-    world.cells.for_each_in(window, [&](detail::Slot slot) {
-        if (!world.cells[slot].node().overlaps(window)) return;
-        slots.push_back(slot);
-        tiles += world.cells[slot].tile ? 1 : 0;
+    cells.for_each_cell(within, [&](const OctreeCell& cell) {
+        packer.add(octree_cell_kind, {cell.bounds});
+        tiles += cell.open ? 0 : 1;
     });
     int finest_layer = 0;
-    while (finest_layer < detail::tile_shift && tiles > most_viewed_tiles << (2 * finest_layer)) ++finest_layer;
-    CellPacker packer(world, finest_layer);
-    for (const detail::Slot slot : slots) packer.add(slot);
+    while (finest_layer < tile_layer && tiles > most_viewed_tiles << (2 * finest_layer)) ++finest_layer;
 
-    Json::Array coverage;
-    Json::Array solid;
-    for (const auto& loaded : world.chunks) {
-        Json::Array boxes;
-        for (const detail::VoxelBox& whole : loaded->chunk.coverage) {
-            const detail::VoxelBox box = whole.clipped(window);
-            if (box.empty()) continue;
-            boxes.push_back(voxel_box_json(box));
-            add_cellless_parts(world.cells, box, detail::root_origin, detail::root_shift, solid);
-        }
-        coverage.emplace_back(std::move(boxes));
-    }
-    return {Json::Object{{"name", world.agent.name},
-                         {"voxelSize", world.agent.voxel_size},
+    const Bounds frame = cells.voxels_in(world.bounds());
+    const auto pack = [&](SpaceKind kind, int layer) {
+        unwrap(cells.for_each_box({.kind = kind, .layer = layer, .within = within}, [&](const SpaceBox& box) {
+            if (kind != SpaceKind::search_boxes || holds_node_corner(box.bounds, layer, frame, voxel_size)) {
+                packer.add(static_cast<int>(kind), box);
+            }
+        }));
+    };
+    for (int layer = finest_layer; layer <= tile_layer; ++layer) pack(SpaceKind::blocked, layer);
+    // Free boxes state their layer, so the page gets a coarser layer by leaving some out.
+    pack(SpaceKind::free, finest_layer);
+    pack(SpaceKind::search_boxes, finest_layer);
+
+    Json::Array areas;
+    for (const SpaceArea& area : cells.areas()) areas.emplace_back(area.label);
+    return {Json::Object{{"name", world.agent().name},
+                         {"voxelSize", voxel_size},
                          {"finestLayer", finest_layer},
-                         {"areas", area_labels(*world.areas)},
-                         {"coverage", std::move(coverage)},
-                         {"solid", std::move(solid)},
-                         {"cells", packer.text()}},
+                         {"areas", std::move(areas)},
+                         {"coverage", viewed_coverage(world, cells, within)},
+                         {"cells", std::move(packer).finish()}},
             finest_layer};
 }
 

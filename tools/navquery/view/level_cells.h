@@ -10,11 +10,12 @@ constexpr std::size_t most_viewed_tiles = 1024;
 
 struct PackedCells {
     Json json;
-    /// Nodes of fewer than 2^finest_layer voxels a side are left out, and so are boxes that colour no larger node.
+    /// Nodes of fewer than 2^finest_layer voxels a side are left out, and so are search boxes between larger nodes'
+    /// corners.
     int finest_layer = 0;
 };
 
-/// One agent's octrees and boxes, as far as they touch `within`.
-PackedCells pack_cells(const Snapshot& snapshot, const Bounds& within);
+/// Packs one agent's blocked space, free space and search boxes in `within`. Throws `Failure`.
+PackedCells pack_cells(const Snapshot& world, const Bounds& within);
 
 }  // namespace nav::tools

@@ -2,23 +2,25 @@
 
 #include <map>
 
+#include "common/failure.h"
 #include "common/html_page.h"
-#include "world/graph/world_state.h"
+#include "nav/cells.h"
+#include "navquery/view/volumes.h"
 
 namespace nav::tools {
 namespace {
 
-/// Distinct triangles, which it simplifies by clustering their corners (Rossignac and Borrel, 1993) to stay small.
+/// A set of distinct triangles, kept small by clustering their corners (Rossignac and Borrel, 1993).
 class ViewedTriangles {
 public:
     using Corner = std::array<float, 3>;
     struct Face {
-        /// Sorted, since both sides are drawn.
+        /// The corners are sorted, since both sides are drawn.
         std::array<Corner, 3> corners{};
-        /// Of several chunks that have it, one whose volumes hold it comes first, and shows it.
+        /// Set when the sublevel's volumes do not hold the triangle. A sublevel that does sorts first, and shows it.
         bool outside = false;
         std::uint32_t sublevel = 0;
-        /// Bit (agent % 32) for each that collides with it.
+        /// Bit (agent % 32) is set for each agent that collides with the triangle.
         std::uint32_t agents = 0;
 
         friend auto operator<=>(const Face&, const Face&) = default;
@@ -26,22 +28,20 @@ public:
 
     ViewedTriangles(const Bounds& within, double first_grid) : within_(within), first_grid_(first_grid) {}
 
-    void add(const detail::LoadedChunk& loaded, std::uint32_t sublevel, std::size_t agent) {
-        if (!loaded.collision) return;
-        const auto wanted = [&](const Bounds& box) { return box.overlaps(within_); };
-        loaded.collision->find(wanted, [&](const Triangle& triangle) {
+    void add(const Snapshot& world, std::size_t agent) {
+        const std::vector<std::vector<Bounds>> volumes = loaded_volumes(world);
+        unwrap(for_each_triangle(world, within_, [&](const CollisionTriangle& found) {
+            const auto& [a, b, c] = found.triangle;
             Bounds box;
-            for (const Vec3& corner : {triangle.a, triangle.b, triangle.c}) box.add(corner);
-            if (!wanted(box)) return false;
+            for (const Vec3& corner : {a, b, c}) box.add(corner);
             const auto holds = [&](const Bounds& volume) { return volume.contains((box.min + box.max) / 2); };
-            Face face{{placed(triangle.a), placed(triangle.b), placed(triangle.c)},
-                      std::ranges::none_of(loaded.chunk.volumes, holds),
-                      sublevel,
+            Face face{{placed(a), placed(b), placed(c)},
+                      std::ranges::none_of(volumes[found.sublevel], holds),
+                      found.sublevel,
                       1U << (agent % 32)};
             if (snap(face)) faces_.push_back(face);
             if (faces_.size() > 2 * most_viewed_triangles) reduce();
-            return false;
-        });
+        }));
     }
 
     void reduce() {
@@ -66,7 +66,7 @@ private:
         return {static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)};
     }
 
-    /// False when it collapses.
+    /// Moves the corners to the grid, and returns false if the triangle collapses.
     bool snap(Face& face) const {
         for (Corner& corner : face.corners) {
             if (grid_ == 0) break;
@@ -121,12 +121,7 @@ Json indexed_triangles(const std::vector<ViewedTriangles::Face>& faces) {
 
 PackedGeometry pack_geometry(std::span<const Snapshot> agents, const Bounds& within) {
     ViewedTriangles triangles(within, agents.front().agent().voxel_size / 4);
-    for (std::size_t agent = 0; agent < agents.size(); ++agent) {
-        const auto& chunks = detail::Access::state(agents[agent]).chunks;
-        for (std::uint32_t sublevel = 0; sublevel < chunks.size(); ++sublevel) {
-            triangles.add(*chunks[sublevel], sublevel, agent);
-        }
-    }
+    for (std::size_t agent = 0; agent < agents.size(); ++agent) triangles.add(agents[agent], agent);
     triangles.reduce();
     return {indexed_triangles(triangles.faces()), triangles.grid()};
 }

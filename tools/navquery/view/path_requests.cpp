@@ -37,7 +37,7 @@ public:
         const std::string text = valid_utf8(read_text(path_from_utf8(file)));
         for (Lines lines(text, file); lines.next();) {
             std::string_view line = lines.text();
-            // Files joined with `cat` have a mark on later lines too.
+            // Files joined with `cat` have a byte order mark on later lines too.
             if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
             if (trimmed(line).empty()) continue;
             try {
@@ -83,7 +83,7 @@ private:
         const std::size_t first = paths_.size();
         for (const std::string& finder : finders) {
             wanted.options.algorithm = algorithm_named(finder);
-            // A forced filter makes one finder of them all.
+            // A filter that is forced at the start may replace every finder by the same one.
             if (paths_.size() > first && name_of(wanted) == paths_.back().name) continue;
             add(wanted);
         }
@@ -98,10 +98,10 @@ private:
         wanted.name = name_of(wanted);
         Query& query = context_.query;
         if (wanted.abstract) {
-            const AbstractPath route =
+            const AbstractPath found =
                 unwrap(query.find_abstract_path(wanted.world, wanted.from, wanted.to, wanted.options));
-            wanted.path = {static_cast<const PathOutcome&>(route), route.waypoints, route.estimated_length,
-                           route.estimated_cost};
+            wanted.path = {static_cast<const PathOutcome&>(found), found.waypoints, found.estimated_length,
+                           found.estimated_cost};
         } else {
             wanted.path = unwrap(query.find_path(wanted.world, wanted.from, wanted.to, wanted.options));
         }

@@ -9,17 +9,17 @@ namespace nav::tools {
 
 /// A path that the command line or its batch file asked for.
 struct RequestedPath {
-    /// The finder, after "line N: " for a batch's. No two are alike.
+    /// The finder's name, which follows "line N: " for a path of a batch. No two paths share a name.
     std::string name;
-    /// As it was when the path was found.
+    /// The world as it was when the path was found.
     Snapshot world;
     Vec3 from;
     Vec3 to;
     PathOptions options;
     bool from_batch = false;
-    /// The points are waypoints, and the lines between them are not clear.
+    /// Set for an abstract path, whose points are waypoints that need not see each other.
     bool abstract = false;
-    /// Without points when there is no path.
+    /// The result has no points when no path was found.
     Path path;
 };
 

@@ -6,17 +6,17 @@
 #include "common/files.h"
 #include "common/json_file.h"
 #include "common/text.h"
+#include "nav/contents.h"
 #include "navquery/path_file.h"
 #include "navquery/simulate/run.h"
 #include "navquery/view/level.h"
 #include "navquery/view/search_replay.h"
 #include "navquery/view/simulation_replay.h"
-#include "world/graph/world_state.h"
 
 namespace nav::tools {
 namespace {
 
-/// Shared evenly by a page's searches. Base64 makes 4 MB of it.
+/// A page's searches share this many bytes evenly. In base64 they take 4 MB.
 constexpr std::size_t search_bytes = 3'000'000;
 constexpr std::size_t simulation_bytes = 30'000'000;
 
@@ -61,9 +61,8 @@ Json simulation_json(const JsonPlace& trace, WorldSource& source) {
         fail("was recorded with the agent {}; leave out --agent", excerpt(agent));
     source.options.agent = agent;
     const World world = unwrap(World::open(source.folder, {.agent = agent, .sublevels = std::vector<std::string>()}));
-    const Snapshot unloaded = world.snapshot();
     std::vector<std::string> sublevels;
-    for (const auto& sublevel : detail::Access::state(unloaded).index->sublevels) sublevels.push_back(sublevel.name);
+    for (const auto& sublevel : contents_of(world.snapshot()).sublevels) sublevels.push_back(sublevel.name);
     check_simulation_trace(trace, sublevels);
     return pack_simulation_trace(trace, simulation_bytes);
 }
@@ -94,7 +93,7 @@ Json shown_path(const RequestedPath& wanted) {
     shown.set("abstract", wanted.abstract);
     if (const PathStatus status = wanted.path.status;
         status == PathStatus::outside || status == PathStatus::not_loaded) {
-        // These do not say which end is at fault.
+        // These two statuses do not say which end is at fault.
         const Path stay = unwrap(Query().find_path(wanted.world, wanted.from, wanted.from, wanted.options));
         shown.set("start_failed", stay.status == status);
     }

@@ -4,7 +4,7 @@
 
 namespace nav::tools {
 
-/// Those of paths, `--scenario` and `--replay`.
+/// `--scenario`, `--replay` and the options that request paths.
 Options replay_options();
 
 /// The paths, searches and simulation that the command line asks for, as tools/pages/viewer/replays.ts takes them.

@@ -18,7 +18,7 @@ public:
 
     void add(const SearchEvent& event) {
         ++total_;
-        if (steps_.size() + ways_.size() + boxes_.size() >= max_bytes_) return;
+        if (steps_.size() + states_.size() + boxes_.size() >= max_bytes_) return;
         if (event.kind == SearchEvent::Kind::started) {
             numbers_.clear();
             graphs_.emplace_back(static_cast<unsigned>(event.graph));
@@ -31,9 +31,9 @@ public:
         }
         put_word(steps_, number_of(event.node) << kind_bits | static_cast<std::uint32_t>(event.kind));
         if (rejected) return;
-        put_point(ways_, event.point);
+        put_point(states_, event.point);
         for (const double value : {event.cost, event.estimate, static_cast<double>(number_of(event.parent))})
-            put_float(ways_, value);
+            put_float(states_, value);
     }
 
     [[nodiscard]] Json finish(const std::string& name) const {
@@ -42,13 +42,13 @@ public:
             print_warning(
                 fmt::format("{}: the page replays the first {} of the search's {} steps", name, kept, total_));
         return Json::Object{{"name", name},           {"origin", origin_},       {"total", total_},
-                            {"graphs", graphs_},      {"steps", base64(steps_)}, {"ways", base64(ways_)},
+                            {"graphs", graphs_},      {"steps", base64(steps_)}, {"states", base64(states_)},
                             {"boxes", base64(boxes_)}};
     }
 
 private:
     static constexpr unsigned kind_bits = 3;
-    /// For a node that was never opened. A float holds it exactly.
+    /// The number of a node that was never opened. A float holds this value exactly.
     static constexpr std::uint32_t no_node = 0xFFFFFF;
 
     static void put_word(Bytes& bytes, std::uint32_t word) {
@@ -70,11 +70,11 @@ private:
     std::size_t max_bytes_;
     std::uint64_t total_ = 0;
     std::uint32_t nodes_ = 0;
-    /// From the numbers of the search under way to the page's, which run on through all searches.
+    /// Maps the current search's node numbers to the page's, which are unique across all searches.
     std::unordered_map<std::uint32_t, std::uint32_t> numbers_;
     Json::Array graphs_;
     Bytes steps_;
-    Bytes ways_;
+    Bytes states_;
     Bytes boxes_;
 };
 

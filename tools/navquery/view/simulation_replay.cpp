@@ -64,7 +64,7 @@ private:
         return files_[file_of_[agent.index(file_of_.size())]];
     }
 
-    /// `[key, x, y, z]`. Returns the key.
+    /// Checks an array `[key, x, y, z]`, and returns the key.
     static JsonPlace check_move(const JsonPlace& move) {
         const std::vector<JsonPlace> parts = move.items(4);
         for (const JsonPlace& part : parts) part.number();
@@ -129,7 +129,7 @@ private:
     }
 
     std::vector<std::string> sublevels_;
-    /// The first stands for no file.
+    /// The needs of each file. The first entry is empty, and serves agents without a file.
     std::vector<std::vector<NeedShape>> files_{1};
     std::vector<std::size_t> file_of_;
     std::set<std::uint64_t> entities_;

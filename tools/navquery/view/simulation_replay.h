@@ -7,8 +7,8 @@ namespace nav::tools {
 /// Throws `Failure` unless all that the page reads of a simulation's trace is sound, and it names only these sublevels.
 void check_simulation_trace(const JsonPlace& trace, const std::vector<std::string>& sublevels);
 
-/// A sound trace, for tools/pages/viewer/simulation/recording.ts. It keeps the first frames, up to about `max_bytes`,
-/// and warns if there are more.
+/// Packs a checked trace for tools/pages/viewer/simulation/recording.ts. It keeps the first frames, up to about
+/// `max_bytes`, and warns if there are more.
 Json pack_simulation_trace(const JsonPlace& trace, std::size_t max_bytes);
 
 }  // namespace nav::tools

@@ -16,7 +16,7 @@ namespace {
 Exit run_view(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("output");
     const std::filesystem::path path = arguments.get_path("output");
-    // A browser needs the extension, and a slip then cannot replace a needs file or a part of the baked world.
+    // A browser needs the extension, and a typo then cannot replace a needs file or a part of the baked world.
     const std::string extension = extension_of(path);
     if (extension != ".html" && extension != ".htm") fail("{}: the page's name must end in .html", file);
     WorldSource source = read_world_options(arguments);

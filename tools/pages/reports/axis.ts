@@ -1,5 +1,5 @@
 export interface Axis {
-  /** From 0 at its start to 1 at its end. */
+  /** Maps a value to 0 at the start of the axis and 1 at its end. */
   share(value: number): number;
   ticks: number[];
 }
@@ -17,7 +17,7 @@ export function linearAxis(least: number, most: number): Axis {
   };
 }
 
-/** Covers the range with whole powers of ten. What is below 0.001 stands at its start. */
+/** Covers the range with whole powers of ten. Values below 0.001 stand at the start of the axis. */
 export function logAxis(least: number, most: number): Axis {
   const log = (value: number): number => Math.log10(Math.max(value, 0.001));
   const first = Math.floor(log(least));

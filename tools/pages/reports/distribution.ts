@@ -7,7 +7,7 @@ import { count, keyed } from "./parts";
 export interface Series {
   name: string;
   fill: string;
-  /** Ascending, and not empty. */
+  /** The values are in ascending order, and there is at least one. */
   values: number[];
 }
 
@@ -20,7 +20,7 @@ const plot = { left: 48, top: 10, width: 430, height: 180 };
 const bins = 40;
 const curveSteps = 500;
 
-/** By nearest rank, as navbench reports them. */
+/** Takes a percentile by nearest rank, as navbench does. */
 function percentile(values: number[], percent: number): number {
   return values[Math.max(0, Math.ceil((values.length * percent) / 100) - 1)];
 }
@@ -32,7 +32,7 @@ function median(values: number[]): number {
 const across = (share: number): string => (plot.left + share * plot.width).toFixed(1);
 const upwards = (share: number): string => (plot.top + (1 - share) * plot.height).toFixed(1);
 
-function figure(caption: string, x: Axis, quantity: Quantity, y: Axis, marks: SVGElement[]): HTMLElement {
+function figure(caption: string, x: Axis, quantity: Quantity, y: Axis, shapes: SVGElement[]): HTMLElement {
   const chart = svg("svg", { viewBox: "0 0 510 215", role: "img", "aria-label": caption });
   for (const tick of x.ticks) {
     const at = across(x.share(tick));
@@ -44,7 +44,7 @@ function figure(caption: string, x: Axis, quantity: Quantity, y: Axis, marks: SV
     chart.append(svg("line", { x1: across(0), x2: across(1), y1: at, y2: at }));
     chart.append(svg("text", { x: plot.left - 6, y: at, dy: 4, "text-anchor": "end" }, `${count(tick)}%`));
   }
-  chart.append(...marks);
+  chart.append(...shapes);
   return html("figure", {}, html("figcaption", {}, caption), chart);
 }
 
@@ -55,16 +55,16 @@ function histogram(all: Series[], x: Axis, quantity: Quantity): HTMLElement {
     return counts.map((number) => (100 * number) / values.length);
   });
   const y = linearAxis(0, Math.min(100, Math.max(...percents.flat())));
-  const marks = all.map(({ name, fill }, i) => {
+  const shapes = all.map(({ name, fill }, i) => {
     const steps = percents[i].map((percent, bin) => `V${upwards(y.share(percent))}H${across((bin + 1) / bins)}`);
     const d = `M${across(0)},${upwards(0)}${steps.join("")}V${upwards(0)}`;
     return svg("path", { class: "histogram", d, stroke: fill, fill }, svg("title", {}, name));
   });
-  return figure("Share of queries at each value", x, quantity, y, marks);
+  return figure("Share of queries at each value", x, quantity, y, shapes);
 }
 
 function cumulative(all: Series[], x: Axis, quantity: Quantity): HTMLElement {
-  const marks = all.map(({ name, fill, values }) => {
+  const shapes = all.map(({ name, fill, values }) => {
     const steps = Math.min(values.length, curveSteps);
     let d = `M${across(x.share(values[0]))},${upwards(0)}`;
     for (let step = 1; step <= steps; ++step) {
@@ -72,10 +72,10 @@ function cumulative(all: Series[], x: Axis, quantity: Quantity): HTMLElement {
     }
     return svg("path", { class: "curve", d, stroke: fill }, svg("title", {}, name));
   });
-  return figure("Share of queries up to each value", x, quantity, linearAxis(0, 100), marks);
+  return figure("Share of queries up to each value", x, quantity, linearAxis(0, 100), shapes);
 }
 
-/** `all` is not empty. */
+/** `all` must not be empty. */
 export function distribution(all: Series[], quantity: Quantity): HTMLElement[] {
   const x = quantity.axis(
     Math.min(...all.map(({ values }) => values[0])),

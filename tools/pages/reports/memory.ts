@@ -1,4 +1,4 @@
-// The page of navmem. docs/navmem.md describes the report.
+// The page of navmem.
 
 import { button } from "../shared/controls";
 import { html, table } from "../shared/dom";
@@ -99,7 +99,7 @@ function headline(report: Report): HTMLElement {
   return html("div", { class: "tiles" }, ...tiles);
 }
 
-/** The largest first. A long list starts with its top and all that is over the budget, and can be searched. */
+/** Lists the largest first. A long list starts with its top rows and those over the budget, and can be searched. */
 function ranking(bars: Bar[], budget?: Budget): HTMLElement {
   bars.sort((a, b) => sizeOf(b) - sizeOf(a));
   const rows = barRows(bars, budget?.bytes);
@@ -156,7 +156,7 @@ export function memoryPage({ title, report }: MemoryData): HTMLElement {
   }
   const legend = stacker.legend();
   if (report.budget ?? report.chunk_budget ?? report.set_budget) {
-    legend.append(html("span", { class: "mark" }, "budget"));
+    legend.append(html("span", { class: "marker" }, "budget"));
   }
   return html(
     "main",

@@ -2,7 +2,7 @@
 
 import { html, type Child } from "../shared/dom";
 
-// No red, which is kept for what has failed.
+// The palette has no red, which is kept for failures.
 const colours = ["#58b4ff", "#f2c14e", "#5cc98a", "#b48cf2", "#4fd1d9", "#e87fc4", "#b5d65a", "#6f7ff0", "#c49a7a"];
 
 export function colour(number: number): string {
@@ -31,7 +31,7 @@ export function count(value: number): string {
   return value.toLocaleString("en");
 }
 
-/** As the programs print them: "512 B", "1.50 kB". */
+/** Formats a size as the programs do: "512 B", "1.50 kB". */
 export function bytes(value: number): string {
   const units = ["B", "kB", "MB", "GB", "TB"];
   let unit = 0;

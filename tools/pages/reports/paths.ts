@@ -1,4 +1,4 @@
-// The page of navbench paths. docs/navbench.md describes the report.
+// The page of navbench paths.
 
 import { html, table, type Child } from "../shared/dom";
 import { linearAxis, logAxis } from "./axis";
@@ -23,9 +23,9 @@ export interface PathsData {
   kind: "paths";
   title: string;
   report: { runs: Run[]; regressions: string[] | null };
-  /** For each run. */
+  /** The samples of each run. */
   samples: Samples[];
-  /** Of each scenario, in its file. */
+  /** The line of each scenario in its file. */
   lines: number[];
 }
 

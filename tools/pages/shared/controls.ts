@@ -17,7 +17,7 @@ export function checkbox(label: string, checked: boolean, onChange: (checked: bo
   return html("label", { class: "switch" }, input, html("span", {}, label));
 }
 
-/** Choices go by their positions in `names`. */
+/** `chosen` and the callback's argument are indices into `names`. */
 export function choice(label: string, names: string[], chosen: number, onChange: (at: number) => void): HTMLElement {
   const select = html("select", { "aria-label": label }, ...names.map((name) => html("option", {}, name)));
   select.selectedIndex = chosen;

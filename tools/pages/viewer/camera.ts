@@ -1,10 +1,11 @@
-import { Box3, type Sphere, Vector3 } from "three";
+import { Box3, Object3D, type Sphere, Vector3 } from "three";
+import { OrbitControls } from "three/examples/jsm/controls/OrbitControls";
 
 import { button, choice } from "../shared/controls";
 import { html } from "../shared/dom";
 import type { Stage } from "./stage";
 
-/** Right, up and forward, by the key's place on the keyboard. */
+/** How far each key moves right, up and forward. Keys go by their places on the keyboard, whatever its layout. */
 const moves = new Map<string, [number, number, number]>([
   ["KeyW", [0, 0, 1]],
   ["KeyS", [0, 0, -1]],
@@ -13,20 +14,18 @@ const moves = new Map<string, [number, number, number]>([
   ["KeyE", [0, 1, 0]],
   ["KeyQ", [0, -1, 0]],
 ]);
-const steepest = Math.PI / 2 - 0.001;
-/** A press that moves fewer pixels is a click. */
-const clickSlack = 4;
+/** A press that moves fewer pixels than this is a click. */
+const clickTolerance = 4;
 
-/** Orbits a target or flies, and turns clicks into picks. */
+/** Orbits a target or flies, and turns clicks into picks. Dragging and pinching are left to `OrbitControls`. */
 export class CameraControls {
-  private readonly target = new Vector3();
+  private readonly orbit: OrbitControls;
+  /** The camera as it was after the last change. */
+  private readonly last = new Object3D();
   private readonly held = new Set<string>();
   private subject: Vector3[] = [];
-  /** Null once the user has moved the camera. Until then the view follows the window's shape. */
+  /** The view follows the window's shape until the user moves the camera, which makes this null. */
   private fittedAspect: number | null = null;
-  private yaw = 0;
-  private pitch = 0;
-  private distance = 1;
   private flying = false;
   private hurried = false;
 
@@ -34,15 +33,26 @@ export class CameraControls {
     private readonly stage: Stage,
     host: HTMLElement,
   ) {
+    const canvas = stage.renderer.domElement;
     const mode = choice("Camera", ["Orbit", "Fly"], 0, (at) => {
       this.flying = at === 1;
-      stage.renderer.domElement.focus();
+      canvas.focus();
     });
     const hint = "Drag: turn · right-drag: pan · wheel: zoom · W A S D Q E: move · click: pick";
     const reset = button("Reset view", () => this.reset());
     host.append(html("div", { id: "camera" }, mode, reset, html("span", { class: "note" }, hint)));
-    this.followPointer(stage.renderer.domElement);
-    this.followKeys(stage.renderer.domElement);
+    canvas.addEventListener("wheel", (event) => this.zoom(event), { passive: false });
+    this.orbit = new OrbitControls(stage.camera, canvas);
+    this.orbit.screenSpacePanning = true;
+    this.orbit.rotateSpeed = 0.55;
+    [this.orbit.minDistance, this.orbit.maxDistance] = [stage.size * 1e-5, stage.size * 8];
+    this.orbit.addEventListener("change", () => {
+      // In flight a turn must leave the camera in place, so the target swings round it instead.
+      const turned = this.flying && stage.camera.quaternion.angleTo(this.last.quaternion) > 1e-6;
+      this.shift(turned ? this.last.position.clone().sub(stage.camera.position) : new Vector3());
+    });
+    this.followClicks(canvas);
+    this.followKeys(canvas);
     stage.animations.push((seconds) => {
       if (this.fittedAspect !== null && this.fittedAspect !== stage.camera.aspect) this.reset();
       return this.fly(seconds);
@@ -52,22 +62,22 @@ export class CameraControls {
 
   /** Turns round this position of the scene from now on, and comes nearer. */
   focus(position: Vector3): void {
-    this.target.copy(position);
-    this.distance /= 2;
-    this.update();
+    this.lookAt(position, this.distance / 2);
   }
 
   /** Comes near enough that a ball of the scene fills the picture, but goes no further off. */
   frame({ center, radius }: Sphere): void {
-    this.target.copy(center);
-    this.distance = Math.min(this.distance, Math.max(2.8 * radius, this.stage.size / 50));
-    this.update();
+    this.lookAt(center, Math.min(this.distance, Math.max(2.8 * radius, this.stage.size / 50)));
   }
 
-  /** Positions in the scene, which the first view is to fit. With none it fits the frame. */
+  /** Sets the scene positions that the first view is to fit. With none it fits the frame. */
   setSubject(positions: Vector3[]): void {
     this.subject = positions;
     this.reset();
+  }
+
+  private get distance(): number {
+    return this.stage.camera.position.distanceTo(this.orbit.target);
   }
 
   private reset(): void {
@@ -75,100 +85,81 @@ export class CameraControls {
     const points = this.subject.length > 0 ? this.subject : [frame.min, frame.max].map((p) => this.stage.place(p));
     const box = new Box3().setFromPoints(points);
     const side = (turn: number): number => box.getSize(new Vector3()).getComponent((frame.up + turn) % 3);
-    box.getCenter(this.target);
+    const middle = box.getCenter(new Vector3());
     // The longer side lies across the picture.
-    this.yaw = side(2) >= side(1) ? 0.45 : Math.PI / 2 - 0.45;
-    this.pitch = 0.8;
-    this.update();
+    const [yaw, pitch] = [side(2) >= side(1) ? 0.45 : Math.PI / 2 - 0.45, 0.8];
+    const backward = new Vector3()
+      .setComponent(frame.up, Math.sin(pitch))
+      .setComponent((frame.up + 1) % 3, Math.cos(pitch) * Math.cos(yaw))
+      .setComponent((frame.up + 2) % 3, Math.cos(pitch) * Math.sin(yaw));
+    this.lookAt(middle, size, backward);
     const toCamera = camera.quaternion.clone().conjugate();
     const slope = 0.85 * Math.tan((camera.fov * Math.PI) / 360);
-    this.distance = points.reduce((least, point) => {
-      const { x, y, z } = point.clone().sub(this.target).applyQuaternion(toCamera);
+    const distance = points.reduce((least, point) => {
+      const { x, y, z } = point.clone().sub(middle).applyQuaternion(toCamera);
       return Math.max(least, z + Math.max(Math.abs(x) / camera.aspect, Math.abs(y)) / slope);
     }, size / 20);
-    this.update();
+    this.lookAt(middle, distance);
     this.fittedAspect = camera.aspect;
   }
 
-  /** From the target towards the camera. */
-  private backward(): Vector3 {
-    const { up } = this.stage.frame;
-    return new Vector3()
-      .setComponent(up, Math.sin(this.pitch))
-      .setComponent((up + 1) % 3, Math.cos(this.pitch) * Math.cos(this.yaw))
-      .setComponent((up + 2) % 3, Math.cos(this.pitch) * Math.sin(this.yaw));
-  }
-
-  private update(): void {
+  /** `backward` is the direction from the target to the camera. */
+  private lookAt(target: Vector3, distance: number, backward = this.alongCamera(0, 0, -1)): void {
     const { camera, size } = this.stage;
     this.fittedAspect = null;
-    camera.position.copy(this.target).addScaledVector(this.backward(), this.distance);
-    camera.lookAt(this.target);
-    camera.near = Math.min(this.distance, size) / 500;
+    this.orbit.target.copy(target);
+    camera.position.copy(target).addScaledVector(backward, distance);
+    camera.lookAt(target);
+    camera.near = Math.min(distance, size) / 500;
     camera.far = camera.position.length() + 2 * size;
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
+    this.last.copy(camera);
     this.stage.redraw();
   }
 
-  /** By the camera's own axes. */
-  private move(right: number, up: number, forward: number): void {
-    this.target.add(new Vector3(right, up, -forward).applyQuaternion(this.stage.camera.quaternion));
-    this.update();
+  private alongCamera(right: number, up: number, forward: number): Vector3 {
+    return new Vector3(right, up, -forward).applyQuaternion(this.stage.camera.quaternion);
   }
 
-  private turn(right: number, down: number): void {
-    this.yaw -= right * 0.005;
-    this.pitch = Math.min(Math.max(this.pitch + down * 0.005, -steepest), steepest);
-    if (this.flying) this.target.copy(this.stage.camera.position).addScaledVector(this.backward(), -this.distance);
-    this.update();
+  /** Moves the camera and its target together. */
+  private shift(offset: Vector3): void {
+    this.lookAt(offset.add(this.orbit.target), this.distance);
   }
 
   private fly(seconds: number): boolean {
     const step = Math.min(seconds, 0.2) * this.distance * (this.hurried ? 0.8 : 0.2);
     for (const [key, [right, up, forward]] of moves) {
       if (!this.held.has(key)) continue;
-      this.target.addScaledVector(this.stage.camera.up, up * step);
-      this.move(right * step, 0, forward * step);
+      this.shift(this.alongCamera(right, 0, forward).addScaledVector(this.stage.camera.up, up).multiplyScalar(step));
     }
     return this.held.size > 0;
   }
 
+  /** `OrbitControls` zooms a whole step for each wheel event, which races on a touchpad, so it is not given them. */
   private zoom(event: WheelEvent): void {
     event.preventDefault();
+    event.stopImmediatePropagation();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    if (this.flying) return this.move(0, 0, (-pixels * this.distance) / 3000);
-    const { size } = this.stage;
-    this.distance = Math.min(Math.max(this.distance * Math.exp(pixels / 800), size * 1e-5), size * 8);
-    this.update();
+    if (this.flying) return this.shift(this.alongCamera(0, 0, (-pixels * this.distance) / 3000));
+    const { target, minDistance, maxDistance } = this.orbit;
+    this.lookAt(target, Math.min(Math.max(this.distance * Math.exp(pixels / 800), minDistance), maxDistance));
   }
 
-  private followPointer(canvas: HTMLCanvasElement): void {
-    let last: PointerEvent | null = null;
-    let travelled = 0;
-    canvas.addEventListener("pointerdown", (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      [last, travelled] = [event, 0];
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      if (last?.pointerId !== event.pointerId) return;
-      const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
-      const perPixel = (0.83 * this.distance) / canvas.clientHeight;
-      last = event;
-      travelled += Math.hypot(right, down);
-      if (event.buttons === 1 && !event.shiftKey) this.turn(right, down);
-      else this.move(-right * perPixel, down * perPixel, 0);
-    });
-    canvas.addEventListener("lostpointercapture", () => (last = null));
-    canvas.addEventListener("click", (event) => {
-      if (travelled < clickSlack) this.stage.pick(event)?.choose();
-    });
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-    canvas.addEventListener("wheel", (event) => this.zoom(event), { passive: false });
+  private followClicks(canvas: HTMLCanvasElement): void {
+    let press: PointerEvent | undefined;
+    const pick = (event: MouseEvent): void => {
+      const moved = press ? Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) : 0;
+      if (moved < clickTolerance) this.stage.pick(event)?.choose();
+    };
+    canvas.addEventListener("pointerdown", (event) => (press = event));
+    canvas.addEventListener("click", pick);
+    // `OrbitControls` cancels touches, so a tap is never followed by a click.
+    canvas.addEventListener("pointerup", (event) => event.pointerType === "touch" && pick(event));
   }
 
+  /** `OrbitControls` can pan by keys, but cannot move forward or keep moving while a key is held. */
   private followKeys(canvas: HTMLCanvasElement): void {
-    canvas.tabIndex = 0;
     canvas.addEventListener("keydown", (event) => {
       this.hurried = event.shiftKey;
       if (!moves.has(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;

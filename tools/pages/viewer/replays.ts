@@ -16,7 +16,7 @@ export interface ReplayData {
   simulation: SimulationData | null;
 }
 
-/** Where things happen. */
+/** The points that the paths and the simulation's agents visit. */
 function placesOf({ paths, simulation }: ReplayData): Point[] {
   const moves = simulation?.frames.flatMap((frame) => frame.positions ?? []) ?? [];
   return [...paths.flatMap((path) => [path.from, path.to, ...path.points]), ...moves.map(([, ...point]) => point)];

@@ -1,9 +1,9 @@
 import { Color, HemisphereLight, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 
-/** In the level's own units and axes. */
+/** A position in the level's own units and axes. */
 export type Point = [number, number, number];
 
-/** As the programs take a point, without the noise of floats. */
+/** Writes a point as the programs' flags take it, rounded to hide floating-point noise. */
 export function pointText(point: Point): string {
   return point.map((value) => Number(Math.abs(value) < 1000 ? value.toPrecision(7) : value.toFixed(4))).join();
 }
@@ -14,7 +14,7 @@ export interface Extent {
 }
 
 export interface Frame extends Extent {
-  /** 0, 1 or 2. */
+  /** The axis that points up: 0, 1 or 2. */
   up: number;
   leftHanded: boolean;
 }
@@ -32,10 +32,10 @@ export class Stage {
   readonly renderer = new WebGLRenderer({ antialias: true });
   /** The length of the frame's diagonal. */
   readonly size: number;
-  /** The scene has the level's axes times these: one is reversed for a left-handed level. */
+  /** Scales the level's axes to the scene's. One factor is -1 for a left-handed level. */
   readonly mirror = new Vector3(1, 1, 1);
   readonly pickers: ((ray: Raycaster) => Pick | null)[] = [];
-  /** Called before each picture with the seconds since the one before. One that returns true wants another. */
+  /** Each is called before a frame with the seconds since the last one, and returns true to ask for another frame. */
   readonly animations: ((seconds: number) => boolean)[] = [];
   private readonly origin: Vector3;
   private due = false;
@@ -65,7 +65,7 @@ export class Stage {
     }).observe(host);
   }
 
-  /** The scene counts from the middle of the frame, so that floats serve far-off levels too. */
+  /** Converts a point to scene coordinates, whose origin is the frame's middle so that floats suit far-off levels. */
   place(point: Point): Vector3 {
     return new Vector3(...point).sub(this.origin).multiply(this.mirror);
   }
@@ -81,7 +81,7 @@ export class Stage {
     const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
     const at = new Vector2((2 * (event.clientX - left)) / width - 1, 1 - (2 * (event.clientY - top)) / height);
     const ray = new Raycaster();
-    // Meshes made since the last picture have no place yet.
+    // Meshes made since the last frame have no world matrix yet.
     this.scene.updateMatrixWorld();
     ray.setFromCamera(at, this.camera);
     const picks = this.pickers.flatMap((picker) => picker(ray) ?? []);

@@ -9,7 +9,7 @@ export function overlap(a: Box, b: Box): boolean {
   return a[0] < b[3] && b[0] < a[3] && a[1] < b[4] && b[1] < a[4] && a[2] < b[5] && b[2] < a[5];
 }
 
-/** Null when they share no voxel. */
+/** The voxels that both boxes have, or null if there are none. */
 export function common(a: Box, b: Box): Box | null {
   return overlap(a, b) ? a.map((value, i) => (i < 3 ? Math.max(value, b[i]) : Math.min(value, b[i]))) : null;
 }
@@ -29,11 +29,6 @@ export function without(box: Box, hole: Box): Box[] {
 
 export function holds(box: Box, voxel: number[]): boolean {
   return voxel.every((value, axis) => box[axis] <= value && value < box[axis + 3]);
-}
-
-/** Adds `sign` times the lowest corner of `origin`. */
-export function moved(box: Box, origin: Box, sign = 1): Box {
-  return box.map((value, i) => value + sign * origin[i % 3]);
 }
 
 export function extentOf(box: Box, voxelSize: number): Extent {

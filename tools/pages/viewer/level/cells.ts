@@ -3,28 +3,44 @@ import type { Raycaster } from "three";
 import { choice, slider } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import type { Point, Stage } from "../stage";
+import { common, overlap, without } from "./boxes";
 import { blockedColour, colourOf, freeColour, swatch } from "./colours";
 import type { Cut } from "./cut";
-import type { LevelData, Shown } from "./data";
-import { colourings, kinds, Mesher, type Style } from "./mesher";
+import type { Box, LevelData, Shown } from "./data";
 import { Quads } from "./quads";
-import { type Space, tileLayer } from "./space";
+import { boxesOf, type Group, type Space, tileLayer } from "./space";
 import { Surface } from "./surface";
 
-/** For each agent. Beyond it a coarser layer is drawn. */
-const mostFaces = 600_000;
+/** When one agent has more boxes than this to draw, a coarser layer is drawn. */
+const mostBoxes = 150_000;
 const longestLegend = 12;
+const kinds = ["none", "blocked", "free", "boxes"] as const;
+const colourings = ["state", "region", "component", "area", "sublevel"] as const;
 
-/** One agent's cells in the scene. */
+interface Style {
+  kind: (typeof kinds)[number];
+  colouring: (typeof colourings)[number];
+  layer: number;
+}
+
+function colourIn({ colouring }: Style, group: Group, sublevel: number): number {
+  if (colouring === "sublevel") return colourOf(sublevel);
+  if (group.kind === "blocked") return blockedColour;
+  return colouring === "state" ? freeColour : colourOf(group[colouring]);
+}
+
+/** One agent's cells in the scene. Boxes are drawn whole, since a `Surface` shows only the nearest face. */
 class AgentCells {
   readonly space: Space;
   /** What is drawn, which may be coarser than what was asked for. */
   style: Style | null = null;
-  /** False when even that has too many faces, so that only the cut shows it. */
+  /** False when even the coarsest style has too many boxes, so that only the cut shows them. */
   whole = true;
   readonly body: Surface;
   readonly cap: Surface;
   private readonly origin: number[];
+  /** The shown volumes as disjoint boxes. Space that sublevels share goes to the first. */
+  private pieces: { box: Box; sublevel: number }[] = [];
 
   constructor(stage: Stage, cut: Cut, space: Space) {
     const { voxelSize } = space.data;
@@ -37,13 +53,21 @@ class AgentCells {
     }
   }
 
-  mesh(wanted: Style | null): void {
+  /** `sublevels` tells which are switched on. */
+  show(wanted: Style | null, sublevels: boolean[]): void {
     this.body.show([]);
     this.style = wanted && { ...wanted, layer: Math.max(wanted.layer, this.space.data.finestLayer) };
     this.whole = true;
+    this.pieces = [];
+    this.space.data.coverage.forEach((volumes, sublevel) => {
+      for (const volume of wanted && sublevels[sublevel] ? volumes : []) {
+        const own = this.pieces.reduce((left, taken) => left.flatMap((box) => without(box, taken.box)), [volume]);
+        this.pieces.push(...own.map((box) => ({ box, sublevel })));
+      }
+    });
     while (this.style) {
-      const quads = new Quads(this.origin);
-      if (new Mesher(this.space, this.style, quads).run(mostFaces)) return this.body.show([quads.geometry()]);
+      const quads = this.quadsOf(this.style, null);
+      if (quads.count <= 6 * mostBoxes) return this.body.show([quads.geometry()]);
       this.whole = this.style.kind !== "boxes" && this.style.layer < tileLayer;
       if (!this.whole) return;
       ++this.style.layer;
@@ -51,12 +75,33 @@ class AgentCells {
   }
 
   /** Closes the cells that the plane cuts open. */
-  meshCut({ axis, at: position, flipped }: Cut): void {
+  showCut({ axis, at, flipped }: Cut): void {
     if (!this.style || axis === null) return this.cap.show([]);
+    this.cap.show([this.quadsOf(this.style, { axis, at: at / this.space.data.voxelSize, flipped }).geometry()]);
+  }
+
+  /** The sides of the shown boxes until there are too many or, given a plane in voxels, their sections in it. */
+  private quadsOf(style: Style, plane: { axis: number; at: number; flipped: boolean } | null): Quads {
     const quads = new Quads(this.origin);
-    const at = position / this.space.data.voxelSize;
-    new Mesher(this.space, this.style, quads, { axis, at, voxel: flipped ? Math.floor(at) : Math.ceil(at) - 1 }).run();
-    this.cap.show([quads.geometry()]);
+    const window = [-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity];
+    if (plane) {
+      window[plane.axis] = plane.flipped ? Math.floor(plane.at) : Math.ceil(plane.at) - 1;
+      window[plane.axis + 3] = window[plane.axis] + 1;
+    }
+    for (const group of style.kind === "none" ? [] : this.space.groups(style.kind, style.layer)) {
+      if (!overlap(group.hull, window)) continue;
+      const spacing = group.kind === "boxes" ? 0 : 2 ** group.layer;
+      for (const piece of this.pieces.filter(({ box }) => overlap(box, group.hull))) {
+        const colour = colourIn(style, group, piece.sublevel);
+        for (const box of boxesOf(group).map((whole) => common(whole, piece.box))) {
+          if (!box || !overlap(box, window)) continue;
+          if (plane) quads.add(box, plane.axis, plane.at, colour, spacing);
+          else for (let side = 0; side < 6; ++side) quads.add(box, side % 3, box[side], colour, spacing);
+        }
+      }
+      if (!plane && quads.count > 6 * mostBoxes) break;
+    }
+    return quads;
   }
 }
 
@@ -81,9 +126,9 @@ export class Cells {
     this.agents = spaces.map((space) => new AgentCells(stage, cut, space));
     const finest = Math.min(...level.agents.map((agent) => agent.finestLayer));
     const kind = level.geometry.parts.length === 0 ? "blocked" : "none";
-    // A large world's finest layer takes seconds to mesh.
+    // A large world's finest layer takes seconds to draw.
     const first = finest === 0 ? 0 : Math.min(finest + 1, tileLayer);
-    this.style = { kind, colouring: "state", layer: first, sublevels: shown.sublevels };
+    this.style = { kind, colouring: "state", layer: first };
     // Free space would hide the level inside it.
     const opacities = { none: 1, blocked: 1, free: 0.65, boxes: 0.65 };
     const fade = (value: number): void => {
@@ -103,15 +148,15 @@ export class Cells {
     const opacity = slider("Cell opacity", { min: 0.05, max: 1, step: 0.05, value: 1 }, fade);
     this.details = html("div", {}, this.layers, this.colours, opacity.element, this.legend, this.note);
     host.append(choice("Cells", [...kinds], kinds.indexOf(kind), (at) => change({ kind: kinds[at] })), this.details);
-    cut.listeners.push(() => this.agents.forEach((agent) => agent.meshCut(cut)));
+    cut.listeners.push(() => this.agents.forEach((agent) => agent.showCut(cut)));
   }
 
   update(): void {
     const { kind } = this.style;
     this.offerColourings();
     this.agents.forEach((agent, at) => {
-      agent.mesh(kind !== "none" && this.shown.agents[at] ? this.style : null);
-      agent.meshCut(this.cut);
+      agent.show(kind !== "none" && this.shown.agents[at] ? this.style : null, this.shown.sublevels);
+      agent.showCut(this.cut);
     });
     this.details.hidden = kind === "none";
     this.layers.hidden = kind === "boxes";
@@ -150,13 +195,12 @@ export class Cells {
       return this.level.sublevels.flatMap(({ name }, at) => (this.shown.sublevels[at] ? [[name, colourOf(at)]] : []));
     }
     const spaces = this.agents.filter(({ style }) => style).map(({ space }) => space);
-    return spaces.flatMap(({ cells, data }) => {
-      const key = colouring === "region" ? "number" : colouring;
-      const numbers = new Set(cells.flatMap(({ regions }) => regions.map((region) => region[key])));
-      const owner = spaces.length > 1 ? `${data.name}: ` : "";
-      return [...numbers]
-        .sort((a, b) => a - b)
-        .map((number): [string, number] => [owner + (key === "area" ? data.areas[number] : number), colourOf(number)]);
+    return spaces.flatMap((space) => {
+      const { name, areas } = space.data;
+      const numbers = new Set([...space.groups("free"), ...space.groups("boxes")].map((group) => group[colouring]));
+      const label = (at: number): string =>
+        (spaces.length > 1 ? `${name}: ` : "") + (colouring === "area" ? areas[at] : at);
+      return [...numbers].sort((a, b) => a - b).map((at): [string, number] => [label(at), colourOf(at)]);
     });
   }
 

@@ -7,7 +7,7 @@ export const freeColour = 0x58b4ff;
 
 const numbered: number[] = [];
 
-/** Near numbers get far hues. Only 0, which is usually the open air, is blue. */
+/** Consecutive numbers get very different hues. Only 0, which is usually the open air, is blue. */
 export function colourOf(number: number): number {
   const hue = number === 0 ? 0.57 : (0.7 + 0.76 * ((number * 0.381966) % 1)) % 1;
   return (numbered[number] ??= new Color().setHSL(hue, 0.62, [0.62, 0.54, 0.7][number % 3]).getHex());

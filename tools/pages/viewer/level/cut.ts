@@ -8,16 +8,16 @@ const steps = 500;
 
 /** The cutting plane, and its controls. */
 export class Cut {
-  /** For materials: one plane, or none. */
+  /** The clipping planes of materials: one, or none while the cut is off. */
   readonly planes: Plane[] = [];
   readonly listeners: (() => void)[] = [];
   axis: number | null;
-  /** Whether it keeps what lies above `at` rather than below. */
+  /** Whether the cut keeps what lies above `at` rather than below. */
   flipped = false;
   private share: number;
   private readonly position = html("output");
 
-  /** `share` is how far up the frame it starts, or null for no cut. */
+  /** `share` is how far up the frame the cut starts, from 0 to 1, or null for no cut. */
   constructor(
     private readonly stage: Stage,
     host: HTMLElement,
@@ -45,7 +45,7 @@ export class Cut {
     this.update();
   }
 
-  /** In the level's units. */
+  /** The plane's position along its axis, in the level's units. */
   get at(): number {
     const { min, max } = this.stage.frame;
     const axis = this.axis ?? 0;

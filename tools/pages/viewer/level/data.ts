@@ -2,7 +2,7 @@
 
 import type { Extent, Point } from "../stage";
 
-/** In voxels: the lowest x, y and z, then one past the highest of each. */
+/** A box of voxels: the lowest x, y and z, then one past the highest of each. */
 export type Box = number[];
 
 export interface AgentData {
@@ -12,15 +12,14 @@ export interface AgentData {
   areas: string[];
   /** For each sublevel, the voxels of its volumes. */
   coverage: Box[][];
-  /** Wholly blocked, and in no cell. */
-  solid: Box[];
+  /** The packed boxes that `Space` reads. */
   cells: string;
 }
 
 export interface GeometryData {
-  /** Floats, counted from the middle of the frame. */
+  /** The triangles' corners as floats, relative to the middle of the frame. */
   corners: string;
-  /** `agents` has bit (agent % 32) for each that collides with the part. */
+  /** `agents` has bit (agent % 32) set for each agent that collides with the part. */
   parts: { sublevel: number; agents: number; indices: string }[];
 }
 
@@ -45,7 +44,7 @@ export interface LevelData {
   notes: string[];
 }
 
-/** What is switched on, by position. */
+/** Which sublevels and agents are switched on, by their indices in `LevelData`. */
 export interface Shown {
   sublevels: boolean[];
   agents: boolean[];

@@ -17,7 +17,7 @@ export class Geometry {
     return this.parts.length === 0;
   }
 
-  /** Those of the shown sublevels that a shown agent collides with; with no agent shown, that any does. */
+  /** The shown sublevels' triangles that a shown agent collides with, or that any does if no agent is shown. */
   select(shown: Shown): BufferGeometry {
     const agents = shown.agents.reduce((bits, on, agent) => (on ? bits | (1 << agent % 32) : bits), 0) || ~0;
     const parts = this.parts.filter((part) => shown.sublevels[part.sublevel] && (part.agents & agents) !== 0);

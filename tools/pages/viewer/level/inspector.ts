@@ -4,17 +4,17 @@ import type { CameraControls } from "../camera";
 import { type Extent, type Point, pointText, type Stage } from "../stage";
 import { extentOf } from "./boxes";
 import type { LevelData } from "./data";
-import { edgesOf, Outlines } from "./outlines";
+import { outlineOf, Outlines } from "./outlines";
 import type { Space } from "./space";
 
 export interface Description {
   title: string;
-  /** Those with no value are left out. */
+  /** Rows with an empty value are left out. */
   rows: [string, string | number][];
   extent: Extent;
 }
 
-/** `finest` is the layer to give for what is not free. `asBox` marks the voxel's box rather than its node. */
+/** `finest` is the layer to report for blocked space. `asBox` outlines the voxel's search box instead of its node. */
 export function describeCell(level: LevelData, space: Space, point: Point, finest: number, asBox = false): Description {
   const { name, voxelSize, areas } = space.data;
   const voxel = point.map((value) => Math.floor(value / voxelSize));
@@ -23,8 +23,8 @@ export function describeCell(level: LevelData, space: Space, point: Point, fines
     return { title: "Outside the volumes", rows: [["Point", pointText(point)]], extent: { min: point, max: point } };
   }
   const node = extentOf(found.node, voxelSize);
-  const box = found.home && extentOf(found.home.box, voxelSize);
-  const region = found.home?.region;
+  const box = found.box && extentOf(found.box, voxelSize);
+  const { group } = found;
   const rows: Description["rows"] = [
     ["Agent", name],
     ["Sublevels", space.sublevelsAt(voxel).map((at) => level.sublevels[at].name).join(", ")],
@@ -35,9 +35,9 @@ export function describeCell(level: LevelData, space: Space, point: Point, fines
     ["Voxel", voxel.join()],
     ["Morton code", found.mortonCode],
     ["Box", box ? `${pointText(box.min)} to ${pointText(box.max)}` : ""],
-    ["Region", region?.number ?? ""],
-    ["Component", region?.component ?? ""],
-    ["Area", region ? areas[region.area] : ""],
+    ["Region", group?.region ?? ""],
+    ["Component", group?.component ?? ""],
+    ["Area", group ? areas[group.area] : ""],
   ];
   return { title: `Cell: ${found.state}`, rows, extent: asBox && box ? box : node };
 }
@@ -62,7 +62,7 @@ export class Inspector {
     const cells = rows.filter(([, value]) => value !== "").map(([name, value]) => [name, String(value)]);
     this.card.replaceChildren(html("div", { class: "row" }, html("strong", {}, title), ...buttons), table([], cells));
     this.card.hidden = false;
-    this.outline.show(edgesOf(this.stage, extent));
+    this.outline.show(outlineOf(this.stage, extent));
     this.stage.redraw();
   }
 

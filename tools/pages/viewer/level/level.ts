@@ -52,7 +52,7 @@ function pointField(label: string, onEnter: (point: Point) => void): HTMLElement
 export interface LevelView {
   camera: CameraControls;
   inspector: Inspector;
-  /** Switches these on, and the others off. */
+  /** Switches the named sublevels on, and the others off. */
   showSublevels: (names: string[]) => void;
 }
 
@@ -90,7 +90,7 @@ export function showLevel(level: LevelData, layout: Layout, stage: Stage, camera
     if (Math.min(distance, wall) === Infinity) return inspector.close();
     const space = onCell ? agent.space : firstShown();
     const style = onCell ? agent.style : null;
-    // Just inside a cell, or just in front of a wall.
+    // The point to describe lies just inside a cell, or just in front of a wall.
     const along = onCell ? distance + space.data.voxelSize / 100 : wall - space.data.voxelSize / 100;
     const point = stage.pointAt(ray.ray.at(along, new Vector3()));
     const layer = style?.kind === "blocked" ? style.layer : 0;

@@ -1,43 +1,27 @@
 // Volumes, octree bounds, modifiers, links and entities.
 
-import { BufferGeometry, Color, Points, type Raycaster, ShaderMaterial, type Vector3 } from "three";
+import { Color, type Raycaster, type Vector3 } from "three";
 
 import { checkbox } from "../../shared/controls";
 import { html } from "../../shared/dom";
+import { Dots } from "../overlays/dots";
 import { type Extent, type Pick, type Point, pointText, type Stage } from "../stage";
 import { extentOf, overlap } from "./boxes";
 import { swatch } from "./colours";
 import type { LevelData, LinkData, Shown } from "./data";
 import type { Description, Inspector } from "./inspector";
-import { edgesOf, Outlines } from "./outlines";
-import type { Space } from "./space";
+import { outlineOf, Outlines } from "./outlines";
+import { boxesOf, type Space } from "./space";
 
-/** In radians: how far from a dot a click still picks it. */
+/** A click within this angle of a dot, in radians, picks it. */
 const pickAngle = 0.01;
 
 interface Marker {
-  /** Two ends for each, in the scene. */
+  /** The two ends of each line, in scene coordinates. */
   lines: Vector3[];
-  /** Where it can be picked. */
+  /** The points at which the marker can be picked. */
   dots?: Point[];
   description?: Description;
-}
-
-/** Diamonds of a fixed size on the screen, seen through walls. */
-function dotMaterial(colour: number): ShaderMaterial {
-  return new ShaderMaterial({
-    uniforms: { colour: { value: new Color(colour) }, size: { value: 13 * devicePixelRatio } },
-    vertexShader: `uniform float size;
-      void main() { gl_PointSize = size; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }`,
-    fragmentShader: `uniform vec3 colour;
-      void main() {
-        float away = abs(gl_PointCoord.x - 0.5) + abs(gl_PointCoord.y - 0.5);
-        if (away > 0.52) discard;
-        gl_FragColor = vec4(colour * (away > 0.38 ? 0.15 : 1.0), 1.0);
-      }`,
-    depthTest: false,
-    transparent: true,
-  });
 }
 
 /** Markers of one sort, with their switch. */
@@ -45,7 +29,8 @@ class MarkerSet {
   markers: Marker[] = [];
   readonly control: HTMLElement;
   private readonly outlines: Outlines;
-  private readonly dots: Points;
+  private readonly dots: Dots;
+  private readonly colour: Color;
 
   constructor(
     private readonly stage: Stage,
@@ -54,9 +39,8 @@ class MarkerSet {
     private shown = on,
   ) {
     this.outlines = new Outlines(stage, colour, faint ? 0.4 : 0.9, name === "Links");
-    this.dots = new Points(new BufferGeometry(), dotMaterial(colour));
-    this.dots.renderOrder = 1;
-    stage.scene.add(this.dots);
+    this.dots = new Dots(stage, { hidden: 1, order: -1 });
+    this.colour = new Color(colour);
     this.control = checkbox(name, on, (checked) => {
       this.shown = checked;
       this.update();
@@ -67,10 +51,10 @@ class MarkerSet {
   update(): void {
     this.markers = this.shown ? this.list() : [];
     this.outlines.show(this.markers.flatMap(({ lines }) => lines));
-    const dots = this.markers.flatMap((marker) => marker.dots ?? []);
-    this.dots.geometry.dispose();
-    this.dots.geometry = new BufferGeometry().setFromPoints(dots.map((dot) => this.stage.place(dot)));
-    this.stage.redraw();
+    this.dots.clear();
+    for (const dot of this.markers.flatMap(({ dots = [] }) => dots)) {
+      this.dots.add(this.stage.place(dot), { shape: "diamond", colour: this.colour, pixels: 7 });
+    }
   }
 }
 
@@ -111,7 +95,7 @@ function modifierMarker(stage: Stage, { volume, area, medium, cost }: LevelData[
     ["Max", pointText(volume.max)],
   ];
   return {
-    lines: edgesOf(stage, volume),
+    lines: outlineOf(stage, volume),
     dots: [volume.min.map((low, axis) => (low + volume.max[axis]) / 2) as Point],
     description: { title: "Modifier", rows, extent: volume },
   };
@@ -128,11 +112,12 @@ function entityMarker({ id, at, sublevel, collidable, properties }: LevelData["e
 }
 
 /** The tiles and open nodes that the shown sublevels reach into. */
-function octreeMarkers(stage: Stage, { cells, data }: Space, shown: Shown): Marker[] {
-  const coverage = data.coverage.filter((_, sublevel) => shown.sublevels[sublevel]).flat();
-  return cells
-    .filter(({ node }) => coverage.some((box) => overlap(box, node)))
-    .map(({ node }) => ({ lines: edgesOf(stage, extentOf(node, data.voxelSize)) }));
+function octreeMarkers(stage: Stage, space: Space, shown: Shown): Marker[] {
+  const coverage = space.data.coverage.filter((_, sublevel) => shown.sublevels[sublevel]).flat();
+  const nodes = space.groups("cells").flatMap(boxesOf);
+  return nodes
+    .filter((node) => coverage.some((box) => overlap(box, node)))
+    .map((node) => ({ lines: outlineOf(stage, extentOf(node, space.data.voxelSize)) }));
 }
 
 export class Markers {
@@ -151,7 +136,7 @@ export class Markers {
     const { sublevels, modifiers, links, entities } = level;
     add(sublevels, { name: "Volumes", colour: 0x8fd6c8, on: true, faint: true }, () =>
       sublevels.flatMap(({ volumes }, at) => (shown.sublevels[at] ? volumes : [])).map((volume) => ({
-        lines: edgesOf(stage, volume),
+        lines: outlineOf(stage, volume),
       })),
     );
     add(spaces, { name: "Octree bounds", colour: 0xaab4ff, on: false, faint: true }, () =>

@@ -1,14 +1,11 @@
 import { BufferGeometry, LineBasicMaterial, LineSegments, type Vector3 } from "three";
 
-import type { Extent, Point, Stage } from "../stage";
+import { edgesOf } from "../overlays/boxes";
+import type { Extent, Stage } from "../stage";
 
 /** The ends of a box's twelve edges, in the scene. */
-export function edgesOf(stage: Stage, { min, max }: Extent): Vector3[] {
-  const corner = (bits: number): Vector3 =>
-    stage.place(min.map((low, axis) => ((bits >> axis) & 1 ? max[axis] : low)) as Point);
-  return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((bits) =>
-    [1, 2, 4].flatMap((step) => (bits & step ? [] : [corner(bits), corner(bits | step)])),
-  );
+export function outlineOf(stage: Stage, { min, max }: Extent): Vector3[] {
+  return edgesOf(stage.place(min), stage.place(max)).flat();
 }
 
 /** Lines of one colour, which walls hide unless they are `onTop`. */
@@ -22,7 +19,7 @@ export class Outlines {
     stage.scene.add(this.lines);
   }
 
-  /** Two ends for each, in place of those before. */
+  /** Replaces the lines. `ends` has two points for each. */
   show(ends: Vector3[]): void {
     this.lines.geometry.dispose();
     this.lines.geometry = new BufferGeometry().setFromPoints(ends);

@@ -12,8 +12,8 @@ export class Quads {
   constructor(private readonly origin: number[]) {}
 
   /**
-   * The side of `box` across `axis` that lies at `at`. It is ruled into squares of `spacing` voxels, or only outlined
-   * when that is 0.
+   * Adds the section of `box` at position `at` along `axis`. It is ruled into squares of `spacing` voxels, or only
+   * outlined when that is 0.
    */
   add(box: Box, axis: number, at: number, colour: number, spacing: number): void {
     if (12 * this.count === this.positions.length) this.grow();

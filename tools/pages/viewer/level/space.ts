@@ -1,36 +1,28 @@
-// One agent's octree, as tools/navquery/view/level_cells.cpp packs it.
+// One agent's space as labelled boxes, which tools/navquery/view/level_cells.cpp packs.
 
 import { bytesOf } from "../../shared/data";
-import { cube, holds, moved, overlap } from "./boxes";
+import { cube, holds, overlap } from "./boxes";
 import type { AgentData, Box } from "./data";
 
 export const tileLayer = 6;
 const rootLayer = 27;
 const voxelLimit = 2 ** (rootLayer - 1);
 
-export interface Region {
-  number: number;
+/** "boxes" are those that the default finder searches, and "cells" are the octree's tiles and open nodes. */
+const kinds = ["blocked", "free", "boxes", "cells"] as const;
+export type Kind = (typeof kinds)[number];
+
+/** Boxes with the same labels that start in the same tile. They stay packed until they are needed. */
+export interface Group {
+  kind: Kind;
+  /** The layer of the octree nodes that the boxes are made of. */
+  layer: number;
+  region: number;
   component: number;
   area: number;
-  /** Counted from the cell's corner. */
-  boxes: Box[];
-}
-
-/** As in libnav/voxel/tile_octree.h: each byte of a word is the mask of one node's children. */
-interface Tile {
-  /** Counted from the cell's corner. */
-  extent: Box;
-  /** The root's two words, each brick's two, then each leaf's one. */
-  words: Uint8Array;
-  bricks: number;
-}
-
-/** A tile, or an open node of at least that size. */
-export interface Cell {
-  node: Box;
-  layer: number;
-  tile: Tile | null;
-  regions: Region[];
+  /** A box from the tile's lowest corner that encloses the group's boxes. */
+  hull: Box;
+  bytes: Uint8Array;
 }
 
 class Reader {
@@ -40,84 +32,50 @@ class Reader {
   get done(): boolean {
     return this.at >= this.bytes.length;
   }
-  number(): number {
+  /** Each byte has two bits of each of three numbers, and has bit 6 set if another byte follows. */
+  triple(): number[] {
     const byte = this.bytes[this.at++];
-    return byte < 128 ? byte : byte - 128 + 128 * this.number();
-  }
-  box(): Box {
-    return [this.number(), this.number(), this.number(), this.number(), this.number(), this.number()];
+    const [a, b, c] = byte < 64 ? [0, 0, 0] : this.triple();
+    return [4 * a + (byte & 3), 4 * b + ((byte >> 2) & 3), 4 * c + ((byte >> 4) & 3)];
   }
   take(count: number): Uint8Array {
     return this.bytes.subarray(this.at, (this.at += count));
   }
 }
 
-function readTile(reader: Reader): Tile {
-  const [extent, bricks, leaves] = [reader.box(), reader.number(), reader.number()];
-  return { extent, bricks, words: reader.take(16 + 16 * bricks + 8 * leaves) };
+function readGroup(reader: Reader): Group {
+  const corner = reader.triple().map((tile) => tile * 2 ** tileLayer - voxelLimit);
+  const hull = [...corner, ...reader.triple().map((last, axis) => corner[axis] + last + 1)];
+  const [[kind, layer, area], [region, component, length]] = [reader.triple(), reader.triple()];
+  return { kind: kinds[kind], layer, region, component, area, hull, bytes: reader.take(length) };
 }
 
-function readCell(reader: Reader): Cell {
-  const [x, y, z] = [0, 1, 2].map(() => reader.number() * 2 ** tileLayer - voxelLimit);
-  const layer = reader.number();
-  const tile = reader.number() === 1 ? readTile(reader) : null;
-  const regions: Region[] = [];
-  for (let count = reader.number(); count > 0; count = reader.number()) {
-    const [number, component, area] = [reader.number(), reader.number(), reader.number()];
-    regions.push({ number, component, area, boxes: Array.from({ length: count }, () => reader.box()) });
+export function boxesOf({ hull, bytes }: Group): Box[] {
+  const boxes: Box[] = [];
+  let start = 0;
+  for (const reader = new Reader(bytes); !reader.done; ) {
+    const [step, size] = [reader.triple(), reader.triple()];
+    start += step[0] + 4 * step[1] + 16 * step[2];
+    const [x, y, z] = [hull[0] + (start & 63), hull[1] + ((start >> 6) & 63), hull[2] + (start >> 12)];
+    boxes.push([x, y, z, x + size[0] + 1, y + size[1] + 1, z + size[2] + 1]);
   }
-  return { node: cube(x, y, z, 2 ** layer), layer, tile, regions };
-}
-
-export type NodeState = "free" | "blocked" | "partly blocked";
-type Visit = (x: number, y: number, z: number, layer: number, state: NodeState) => void;
-
-/** Visits a tile's nodes, counted from its corner, and splits none of `finest` or below. */
-export function forEachNode({ words, bricks }: Tile, finest: number, visit: Visit): void {
-  if (finest >= tileLayer) return visit(0, 0, 0, tileLayer, "partly blocked");
-  // The root, bricks and leaves each lie in the order of this walk. They are of layers 6, 4 and 2.
-  const next = [0, 16 + 16 * bricks, 16, 0];
-  const walk = (x0: number, y0: number, z0: number, layer: number): void => {
-    const at = next[layer / 2];
-    const isLeaf = layer === 2;
-    next[layer / 2] += isLeaf ? 8 : 16;
-    const [half, quarter] = [1 << (layer - 1), 1 << (layer - 2)];
-    for (let child = 0; child < 8; ++child) {
-      const mixed = isLeaf ? 0 : words[at + child];
-      const solid = words[at + child + (isLeaf ? 0 : 8)];
-      const x1 = x0 + (child & 1) * half;
-      const y1 = y0 + ((child >> 1) & 1) * half;
-      const z1 = z0 + (child >> 2) * half;
-      if ((mixed | solid) === 0) visit(x1, y1, z1, layer - 1, "free");
-      else if (solid === 255) visit(x1, y1, z1, layer - 1, "blocked");
-      else if (layer - 1 === finest) visit(x1, y1, z1, layer - 1, "partly blocked");
-      else {
-        for (let bit = 0; bit < 8; ++bit) {
-          const x = x1 + (bit & 1) * quarter;
-          const y = y1 + ((bit >> 1) & 1) * quarter;
-          const z = z1 + (bit >> 2) * quarter;
-          if (((mixed >> bit) & 1) === 0) visit(x, y, z, layer - 2, (solid >> bit) & 1 ? "blocked" : "free");
-          else if (layer - 2 === finest) visit(x, y, z, layer - 2, "partly blocked");
-          else walk(x, y, z, layer - 2);
-        }
-      }
-    }
-  };
-  walk(0, 0, 0, tileLayer);
+  return boxes;
 }
 
 /** What `navquery locate` says of a voxel. */
 export interface Location {
-  state: NodeState;
+  state: string;
   layer: number;
   node: Box;
   address: string;
   mortonCode: number;
-  /** Of a free voxel, unless a large world's page lacks it. */
-  home?: { region: Region; box: Box };
+  /** The labels of a free voxel. */
+  group?: Group;
+  /** The search box of a free voxel, which a large world's page may lack. */
+  box?: Box;
 }
 
-function octalPath(voxel: number[], from: number, to: number): string {
+function octalDigits(voxel: number[], from: number, to: number): string {
   let digits = "";
   for (let layer = from - 1; layer >= to; --layer) {
     digits += voxel.reduce((sum, value, axis) => sum + ((((value + voxelLimit) >> layer) & 1) << axis), 0);
@@ -125,12 +83,24 @@ function octalPath(voxel: number[], from: number, to: number): string {
   return digits;
 }
 
+function nodeAt(voxel: number[], layer: number): Box {
+  const [x, y, z] = voxel.map((value) => (value >> layer) << layer);
+  return cube(x, y, z, 2 ** layer);
+}
+
 export class Space {
-  readonly cells: Cell[] = [];
+  private readonly all: Group[] = [];
 
   constructor(readonly data: AgentData) {
     const reader = new Reader(new Uint8Array(bytesOf(data.cells)));
-    while (!reader.done) this.cells.push(readCell(reader));
+    while (!reader.done) this.all.push(readGroup(reader));
+  }
+
+  /** The groups that show a kind of space at a layer. Only blocked and free space depend on the layer. */
+  groups(kind: Kind, layer = 0): Group[] {
+    const ofKind = this.all.filter((group) => group.kind === kind);
+    if (kind === "blocked") return ofKind.filter((group) => group.layer === layer);
+    return kind === "free" ? ofKind.filter((group) => group.layer >= layer) : ofKind;
   }
 
   /** The sublevels whose volumes hold a voxel. */
@@ -141,31 +111,30 @@ export class Space {
   /** The largest free node that holds a voxel, or else its node of layer `finest`; null outside the volumes. */
   locate(voxel: number[], finest: number): Location | null {
     if (this.sublevelsAt(voxel).length === 0) return null;
-    const cell = this.cells.find(({ node }) => holds(node, voxel));
-    const found: { state: NodeState; layer: number; home?: Location["home"] } = { state: "blocked", layer: finest };
-    if (cell) {
-      const local = voxel.map((value, axis) => value - cell.node[axis]);
-      const note: Visit = (x, y, z, layer, state) => {
-        if (!holds(cube(x, y, z, 2 ** layer), local)) return;
-        Object.assign(found, { state, layer: state === "free" ? layer : finest });
-      };
-      if (cell.tile) forEachNode(cell.tile, finest, note);
-      else note(0, 0, 0, cell.layer, "free");
-      for (const region of cell.regions) {
-        const box = region.boxes.find((candidate) => holds(candidate, local));
-        if (box && found.state === "free") found.home = { region, box: moved(box, cell.node) };
-      }
-    }
-    const [x, y, z] = voxel.map((value) => (value >> found.layer) << found.layer);
+    const group = this.find("free", finest, nodeAt(voxel, 0))?.group;
+    const layer = group?.layer ?? finest;
+    const node = nodeAt(voxel, layer);
     return {
-      ...found,
-      node: cube(x, y, z, 2 ** found.layer),
-      address: octalPath(voxel, rootLayer, found.layer),
-      mortonCode: parseInt(octalPath(voxel, tileLayer, 0), 8),
+      state: group ? "free" : this.blockedState(node),
+      layer,
+      node,
+      address: octalDigits(voxel, rootLayer, layer),
+      mortonCode: parseInt(octalDigits(voxel, tileLayer, 0), 8),
+      group,
+      box: group && this.find("boxes", 0, nodeAt(voxel, 0))?.box,
     };
   }
 
-  cellsIn(window: Box): Cell[] {
-    return this.cells.filter(({ node }) => overlap(node, window));
+  private blockedState(node: Box): string {
+    if (this.find("free", 0, node) ?? this.find("boxes", 0, node)) return "partly blocked";
+    // A large world's page lacks the smallest free nodes, so it cannot tell that there are none.
+    return this.data.finestLayer === 0 ? "blocked" : "has blocked voxels";
+  }
+
+  private find(kind: Kind, layer: number, within: Box): { group: Group; box: Box } | undefined {
+    return this.groups(kind, layer)
+      .filter(({ hull }) => overlap(hull, within))
+      .flatMap((group) => boxesOf(group).map((box) => ({ group, box })))
+      .find(({ box }) => overlap(box, within));
   }
 }

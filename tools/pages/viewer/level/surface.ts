@@ -57,7 +57,7 @@ const fragmentShader = `
     gl_FragColor = vec4(colour * light, opacity);
   }`;
 
-/** When depth and colour are drawn: after whatever else is translucent, so that it shows through. */
+/** The render orders of the depth pass and the colour pass. Other translucent things come first, and show through. */
 const orders = { walls: [0.1, 0.2], cells: [0.3, 0.4], cap: [0.3, 0.4] };
 
 /** Double-sided, shaded meshes. When they are translucent only the nearest face shows, which keeps them legible. */
@@ -67,7 +67,7 @@ export class Surface {
   private readonly depth: ShaderMaterial;
   private readonly meshes: Mesh[] = [];
 
-  /** The geometries of all but walls come from `Quads`. */
+  /** Except for walls, the geometries must come from `Quads`. */
   constructor(
     stage: Stage,
     private readonly planes: Plane[],
@@ -96,7 +96,7 @@ export class Surface {
     stage.scene.add(this.group);
   }
 
-  /** In place of those before. */
+  /** Replaces the geometries that are shown. */
   show(geometries: BufferGeometry[]): void {
     for (const mesh of this.meshes.splice(0)) {
       if (!geometries.includes(mesh.geometry as BufferGeometry)) mesh.geometry.dispose();

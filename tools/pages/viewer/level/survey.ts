@@ -2,7 +2,7 @@
 
 import type { Frame, Point } from "../stage";
 import type { Geometry } from "./geometry";
-import { forEachNode, type Space } from "./space";
+import { boxesOf, type Space } from "./space";
 
 const side = 96;
 
@@ -10,7 +10,7 @@ const side = 96;
 export class Survey {
   private readonly columns = new Map<number, [number, number]>();
 
-  /** It goes by the blocked cells when there are no triangles. */
+  /** A level without triangles is surveyed by its blocked cells. */
   constructor(
     private readonly frame: Frame,
     geometry: Geometry,
@@ -52,16 +52,18 @@ export class Survey {
     this.columns.set(i * side + j, [Math.min(low, height), Math.max(high, height)]);
   }
 
-  private addCells({ cells, data }: Space): void {
+  private addCells(space: Space): void {
     const { min, up } = this.frame;
-    for (const { node, tile } of cells) {
-      if (!tile) continue;
-      forEachNode(tile, Math.max(data.finestLayer, 2), (x, y, z, layer, state) => {
-        if (state === "free") return;
-        const middle = [x, y, z].map((low, axis) => (node[axis] + low + 2 ** layer / 2) * data.voxelSize);
-        const [height, u, v] = [up, (up + 1) % 3, (up + 2) % 3].map((i) => (middle[i] - min[i]) / this.length(i));
-        if (u >= 0 && u < 1 && v >= 0 && v < 1) this.add(Math.floor(u * side), Math.floor(v * side), height);
-      });
+    const { finestLayer, voxelSize } = space.data;
+    const [u, v] = [(up + 1) % 3, (up + 2) % 3];
+    for (const box of space.groups("blocked", Math.max(finestLayer, 2)).flatMap(boxesOf)) {
+      // Each side is taken at the middle of the box's outermost voxels.
+      const shares = box.map((at, i) => ((at + (i < 3 ? 0.5 : -0.5)) * voxelSize - min[i % 3]) / this.length(i % 3));
+      for (let i = Math.floor(shares[u] * side); i < shares[u + 3] * side; ++i) {
+        for (let j = Math.floor(shares[v] * side); j < shares[v + 3] * side; ++j) {
+          for (const height of [shares[up], shares[up + 3]]) this.add(i, j, height);
+        }
+      }
     }
   }
 

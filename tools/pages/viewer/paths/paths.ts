@@ -5,9 +5,9 @@ import { Color } from "three";
 import { button, checkbox } from "../../shared/controls";
 import { html, table } from "../../shared/dom";
 import type { Layout } from "../layout";
-import { Dots, shapes } from "../marks/dots";
-import { count, legend, measure, symbol } from "../marks/legend";
-import { edgeColour, Ribbons } from "../marks/ribbons";
+import { Dots, shapes } from "../overlays/dots";
+import { count, legend, measure, symbol } from "../overlays/legend";
+import { edgeColour, Ribbons } from "../overlays/ribbons";
 import type { Point, Stage } from "../stage";
 
 export interface PathData {
@@ -16,7 +16,7 @@ export interface PathData {
   to: Point;
   status: string;
   points: Point[];
-  /** Each runs from its `point` to the next. */
+  /** Each transition runs from its `point` to the next. */
   transitions: { point: number; action: string }[];
   length: number;
   cost: number;
@@ -25,7 +25,7 @@ export interface PathData {
   sight_tests: number;
   seconds?: number;
   abstract?: boolean;
-  /** For a status that may be about either end. A trace does not say. */
+  /** Tells which end is at fault when the status fits either. A path from a trace lacks it. */
   start_failed?: boolean;
 }
 
@@ -64,7 +64,7 @@ class PathPicture {
   }
 
   show(paths: PathData[], shown: boolean[]): void {
-    for (const marks of [this.outlines, this.lines, this.dots]) marks.clear();
+    for (const overlay of [this.outlines, this.lines, this.dots]) overlay.clear();
     // Where a few finders agree, the later ones are narrower, so that every colour shows.
     let left = shown.filter(Boolean).length;
     const few = left <= 4;
@@ -76,13 +76,13 @@ class PathPicture {
   private add(path: PathData, colour: Color, width: number): void {
     const points = path.points.map((point) => this.stage.place(point));
     const [from, to] = [this.stage.place(path.from), this.stage.place(path.to)];
-    const jumps = new Set(path.transitions.map((step) => step.point));
+    const transitions = new Set(path.transitions.map((step) => step.point));
     for (let i = 0; i + 1 < points.length; ++i) {
       const segment = points.slice(i, i + 2);
-      const dashed = jumps.has(i) || path.abstract === true;
+      const dashed = transitions.has(i) || path.abstract === true;
       this.outlines.add(segment, { colour: edgeColour, width: width + 2, dashed });
       this.lines.add(segment, { colour, width, dashed });
-      if (jumps.has(i)) for (const end of segment) this.dots.add(end, { shape: "diamond", colour, pixels: 8 });
+      if (transitions.has(i)) for (const end of segment) this.dots.add(end, { shape: "diamond", colour, pixels: 8 });
     }
     const last = points.at(-1) ?? from;
     const eitherEnd = ["outside", "not_loaded"].includes(path.status);

@@ -5,14 +5,14 @@ import { html } from "../../shared/dom";
 import type { Stage } from "../stage";
 
 export interface Speeds {
-  /** In the player's units a second. */
+  /** The speeds, in the player's units per second. */
   values: number[];
   names: string[];
 }
 
 /** A position from 0 to an end, with the controls that move it. */
 export class Player {
-  /** Takes further buttons. */
+  /** The row of buttons, to which a caller may add its own. */
   readonly buttons: HTMLElement;
   readonly scrubber: HTMLInputElement;
   readonly readout = html("output");
@@ -41,7 +41,7 @@ export class Player {
     this.scrubber = html("input", { type: "range", class: "scrubber", "aria-label": name, min: 0, step: "any" });
     this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
     stage.animations.push((seconds) => {
-      // A hidden tab gets no pictures, and should not leap on when it is shown again.
+      // A hidden tab gets no frames, and should not leap on when it is shown again.
       if (this.playing) this.move(this.now + Math.min(seconds, 1) * speeds.values[this.speedList.selectedIndex]);
       if (this.playing && this.now === this.end) this.setPlaying(false);
       return this.playing;
@@ -52,7 +52,7 @@ export class Player {
     return this.now;
   }
 
-  /** Starts afresh, at one of its speeds. */
+  /** Rewinds for a recording that runs to `end`. `speed` is an index into the speeds. */
   load(end: number, speed: number): void {
     this.speedList.selectedIndex = speed;
     this.end = end;
@@ -60,7 +60,7 @@ export class Player {
     this.seek(0);
   }
 
-  /** Pauses there. */
+  /** Moves to a position, and pauses. */
   seek(position: number): void {
     this.setPlaying(false);
     this.move(position);

@@ -1,8 +1,8 @@
 import { Color, type Vector3 } from "three";
 
-import { Boxes, edgesOf } from "../marks/boxes";
-import { Dots } from "../marks/dots";
-import { Ribbons } from "../marks/ribbons";
+import { Boxes, edgesOf } from "../overlays/boxes";
+import { Dots } from "../overlays/dots";
+import { Ribbons } from "../overlays/ribbons";
 import type { Stage } from "../stage";
 import type { SearchState } from "./trace";
 
@@ -27,14 +27,14 @@ export class SearchPicture {
   }
 
   show(state: SearchState, withBoxes: boolean): void {
-    for (const marks of [this.boxes, this.dots, this.lines]) marks.clear();
+    for (const overlay of [this.boxes, this.dots, this.lines]) overlay.clear();
     if (state.taken === 0) return;
     this.addNodes(state, withBoxes);
     state.heads.forEach((head, i) => {
-      const way = state.wayBack(head).map((point) => this.stage.place(point));
+      const route = state.routeBack(head).map((point) => this.stage.place(point));
       const latest = i === state.heads.length - 1;
       const colour = latest ? searchColours.best : searchColours.earlier;
-      this.lines.add(way, { colour, width: latest ? 3.5 : 2, edged: true });
+      this.lines.add(route, { colour, width: latest ? 3.5 : 2, edged: true });
       if (latest) this.outline(state, head, searchColours.current, 2.5);
     });
     const [kind, node] = [state.kindOf(state.taken - 1), state.nodeOf(state.taken - 1)];
@@ -44,7 +44,7 @@ export class SearchPicture {
 
   private addNodes(state: SearchState, withBoxes: boolean): void {
     const first = state.starts.at(-1) ?? 0;
-    // The more there are, the fainter each, or they would hide the level.
+    // Outlines grow fainter as nodes are added, or they would hide the level.
     const opacity = Math.min(0.5, Math.max(0.06, 5 / Math.sqrt(state.reached)));
     const pixels = state.reached < 2000 ? 4 : 2.5;
     for (let node = 0; node < state.reached; ++node) {

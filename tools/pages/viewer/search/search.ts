@@ -2,7 +2,7 @@ import { button, checkbox, choice } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import type { CameraControls } from "../camera";
 import type { Layout } from "../layout";
-import { count, legend, measure } from "../marks/legend";
+import { count, legend, measure } from "../overlays/legend";
 import { Player } from "../player/player";
 import type { Stage } from "../stage";
 import { searchColours, SearchPicture } from "./picture";

@@ -7,13 +7,13 @@ export interface SearchData {
   origin: Point;
   /** How many steps there were, kept or not. */
   total: number;
-  /** What each search runs over, as in `graphs`. */
+  /** What each search runs over, as an index into `graphs`. */
   graphs: number[];
-  /** A word for each: the node, and in the low three bits the kind. */
+  /** A 32-bit word for each step: its node, and its kind in the low three bits. */
   steps: string;
   /** Six floats for each step but a rejection: the point, cost, estimate and parent. */
-  ways: string;
-  /** Six floats for each node. */
+  states: string;
+  /** Six floats for each node: its lower and upper corner. */
   boxes: string;
 }
 
@@ -29,28 +29,28 @@ export class SearchState {
   reached = 0;
   /** The first node of each search so far. */
   starts: number[] = [];
-  /** The node at which each of them last stood. */
+  /** The node that each of those searches expanded last. */
   heads: number[] = [];
   readonly closed: Uint8Array;
   private readonly steps: Uint32Array;
-  private readonly ways: Float32Array;
+  private readonly states: Float32Array;
   private readonly boxes: Float32Array;
-  /** Where each node's latest way is in `ways`. */
-  private readonly wayOf: Uint32Array;
-  private nextWay = 0;
+  /** Where each node's latest state is in `states`. */
+  private readonly stateOf: Uint32Array;
+  private nextState = 0;
 
   constructor(readonly data: SearchData) {
     this.steps = new Uint32Array(bytesOf(data.steps));
-    this.ways = new Float32Array(bytesOf(data.ways));
+    this.states = new Float32Array(bytesOf(data.states));
     this.boxes = new Float32Array(bytesOf(data.boxes));
     this.length = this.steps.length;
     this.closed = new Uint8Array(this.boxes.length / 6);
-    this.wayOf = new Uint32Array(this.closed.length);
+    this.stateOf = new Uint32Array(this.closed.length);
   }
 
   seek(taken: number): void {
     if (taken < this.taken) {
-      this.taken = this.reached = this.nextWay = 0;
+      this.taken = this.reached = this.nextState = 0;
       this.starts = [];
       this.heads = [];
     }
@@ -61,7 +61,7 @@ export class SearchState {
     return kinds[this.steps[step] & 7];
   }
 
-  /** May be one that has not been reached, if the step is a rejection. */
+  /** The node of a step. A rejected node may be one that has not been reached. */
   nodeOf(step: number): number {
     return this.steps[step] >>> 3;
   }
@@ -73,28 +73,28 @@ export class SearchState {
     return step;
   }
 
-  /** 0 for the lower corner, and 1 for the upper. */
+  /** `which` is 0 for the node's lower corner, and 1 for the upper. */
   corner(node: number, which: number): Point {
     return this.pointAt(this.boxes, 6 * node + 3 * which);
   }
 
   point(node: number): Point {
-    return this.pointAt(this.ways, this.wayOf[node]);
+    return this.pointAt(this.states, this.stateOf[node]);
   }
 
   cost(node: number): number {
-    return this.ways[this.wayOf[node] + 3];
+    return this.states[this.stateOf[node] + 3];
   }
 
   estimate(node: number): number {
-    return this.ways[this.wayOf[node] + 4];
+    return this.states[this.stateOf[node] + 4];
   }
 
-  /** From a node back to where its search began. */
-  wayBack(node: number): Point[] {
-    const way = new Set<number>();
-    for (let at = node; at < this.reached && !way.has(at); at = this.ways[this.wayOf[at] + 5]) way.add(at);
-    return [...way].map((at) => this.point(at));
+  /** The points from a node back to where its search began. */
+  routeBack(node: number): Point[] {
+    const route = new Set<number>();
+    for (let at = node; at < this.reached && !route.has(at); at = this.states[this.stateOf[at] + 5]) route.add(at);
+    return [...route].map((at) => this.point(at));
   }
 
   private pointAt(numbers: Float32Array, at: number): Point {
@@ -105,8 +105,8 @@ export class SearchState {
   private take(step: number): void {
     const [kind, node] = [this.kindOf(step), this.nodeOf(step)];
     if (kind === "rejected") return;
-    this.wayOf[node] = this.nextWay;
-    this.nextWay += 6;
+    this.stateOf[node] = this.nextState;
+    this.nextState += 6;
     this.reached = Math.max(this.reached, node + 1);
     this.closed[node] = Number(kind === "expanded" || kind === "arrived");
     if (kind === "started") this.starts.push(node);

@@ -4,35 +4,35 @@ import { type Agent, lastUpTo, type NeedEvent, type Recording, type Track } from
 const lanes = ["world", "progress", "success", "failure"] as const;
 type Lane = (typeof lanes)[number];
 
-interface Happening {
+interface TimelineEvent {
   time: number;
   lane: Lane;
   text: string;
-  /** None for a change to the world. */
+  /** A change to the world has no agent. */
   agent?: Agent;
 }
 
-function changesOf(track: Track<string[]>, added: string, removed: string): Happening[] {
+function changesOf(track: Track<string[]>, added: string, removed: string): TimelineEvent[] {
   return track.values.slice(1).flatMap((now, i) => {
     const before = track.values[i];
     const texts = [
       ...now.filter((name) => !before.includes(name)).map((name) => `${name} ${added}`),
       ...before.filter((name) => !now.includes(name)).map((name) => `${name} ${removed}`),
     ];
-    return texts.map((text): Happening => ({ time: track.times[i + 1], lane: "world", text }));
+    return texts.map((text): TimelineEvent => ({ time: track.times[i + 1], lane: "world", text }));
   });
 }
 
-function needHappening(agent: Agent, { time, need, outcome, reason }: NeedEvent): Happening {
+function fromNeed(agent: Agent, { time, need, outcome, reason }: NeedEvent): TimelineEvent {
   const lane = outcome === "succeeded" ? "success" : outcome === "failed" ? "failure" : "progress";
   const what = `${agent.needs?.needs[need].name} ${outcome === "running" ? "started" : outcome}`;
   return { time, lane, agent, text: `${agent.name}: ${what}${reason ? ` (${reason})` : ""}` };
 }
 
-function happeningsOf(recording: Recording): Happening[] {
+function eventsOf(recording: Recording): TimelineEvent[] {
   const journeys = recording.data.frames
     .flatMap((frame) => frame.events ?? [])
-    .map(({ time, event, action, agent: index }): Happening => {
+    .map(({ time, event, action, agent: index }): TimelineEvent => {
       const agent = recording.agents[index];
       const lane = event === "arrived" ? "success" : ["stuck", "no_path"].includes(event) ? "failure" : "progress";
       return { time, lane, agent, text: `${agent.name}: ${event.replaceAll("_", " ")}${action ? ` (${action})` : ""}` };
@@ -42,10 +42,10 @@ function happeningsOf(recording: Recording): Happening[] {
     ...changesOf(recording.disabledLinks, "disabled", "enabled"),
     ...recording.obstacles.times
       .slice(1)
-      .map((time): Happening => ({ time, lane: "world", text: "obstacles changed" })),
+      .map((time): TimelineEvent => ({ time, lane: "world", text: "obstacles changed" })),
     ...journeys,
     ...recording.agents.flatMap((agent) =>
-      agent.needEvents.filter((event) => (event.method ?? null) === null).map((event) => needHappening(agent, event)),
+      agent.needEvents.filter((event) => (event.method ?? null) === null).map((event) => fromNeed(agent, event)),
     ),
   ].sort((a, b) => a.time - b.time);
 }
@@ -54,17 +54,17 @@ const columns = 300;
 const viewBox = `0 0 ${columns} ${lanes.length}`;
 const listed = 8;
 
-function inWords({ time, text }: Happening): string {
+function inWords({ time, text }: TimelineEvent): string {
   return `${time.toFixed(2)} s  ${text}`;
 }
 
-/** The marks on the timeline, and a list of the latest ones. */
+/** The markers on the timeline, and a list of the latest ones. */
 export class Events {
   readonly strip = svg("svg", { class: "events", viewBox, preserveAspectRatio: "none" });
-  readonly key = lanes.map((lane) => html("span", {}, html("span", { class: `mark-symbol ${lane}` }, "▮"), lane));
+  readonly key = lanes.map((lane) => html("span", {}, html("span", { class: `overlay-symbol ${lane}` }, "▮"), lane));
   readonly log = html("ol", { class: "event-log", "aria-label": "Latest events" });
-  private readonly all: Happening[];
-  private shown: Happening[] = [];
+  private readonly all: TimelineEvent[];
+  private shown: TimelineEvent[] = [];
   private times: number[] = [];
   private latest: number | null = null;
 
@@ -72,7 +72,7 @@ export class Events {
     private readonly recording: Recording,
     private readonly seek: (time: number) => void,
   ) {
-    this.all = happeningsOf(recording);
+    this.all = eventsOf(recording);
   }
 
   /** Keeps to one agent's events and the world's, or with none shows them all. */
@@ -80,14 +80,14 @@ export class Events {
     this.shown = this.all.filter((one) => agent === undefined || (one.agent ?? agent) === agent);
     this.times = this.shown.map((one) => one.time);
     this.latest = null;
-    // Events that would overlap share a mark.
-    const marks = new Map<number, Happening[]>();
+    // Events that would overlap share a marker.
+    const markers = new Map<number, TimelineEvent[]>();
     for (const one of this.shown) {
       const column = Math.min(Math.floor((one.time / (this.recording.end || 1)) * columns), columns - 1);
       const cell = lanes.indexOf(one.lane) * columns + column;
-      if (marks.get(cell)?.push(one) === undefined) marks.set(cell, [one]);
+      if (markers.get(cell)?.push(one) === undefined) markers.set(cell, [one]);
     }
-    this.strip.replaceChildren(...[...marks].map(([cell, group]) => this.mark(cell, group)));
+    this.strip.replaceChildren(...[...markers].map(([cell, group]) => this.marker(cell, group)));
   }
 
   show(time: number): void {
@@ -106,12 +106,12 @@ export class Events {
     return this.times.filter((then) => then < time).at(-1) ?? 0;
   }
 
-  private mark(cell: number, group: Happening[]): SVGElement {
+  private marker(cell: number, group: TimelineEvent[]): SVGElement {
     const lines = group.slice(0, listed).map(inWords);
     if (group.length > listed) lines.push(`and ${group.length - listed} more`);
     const place = { x: cell % columns, y: Math.floor(cell / columns), width: 1, height: 0.85 };
-    const mark = svg("rect", { class: group[0].lane, ...place }, svg("title", {}, lines.join("\n")));
-    mark.addEventListener("click", () => this.seek(group[0].time));
-    return mark;
+    const marker = svg("rect", { class: group[0].lane, ...place }, svg("title", {}, lines.join("\n")));
+    marker.addEventListener("click", () => this.seek(group[0].time));
+    return marker;
   }
 }

@@ -1,6 +1,6 @@
 import { button } from "../../shared/controls";
 import { html } from "../../shared/dom";
-import { measure } from "../marks/legend";
+import { measure } from "../overlays/legend";
 import { openEditor } from "../needs/editor";
 import { Flowchart } from "../needs/flowchart";
 import type { Agent, NeedEvent, NeedsFile } from "./recording";
@@ -37,10 +37,10 @@ export class AgentNeeds {
     try {
       this.flowchart = new Flowchart(file.text);
       const outcomes = ["running", "succeeded", "failed"].map((outcome) =>
-        html("span", {}, html("span", { class: `mark-symbol ${outcome}` }, "■"), outcome),
+        html("span", {}, html("span", { class: `overlay-symbol ${outcome}` }, "■"), outcome),
       );
       const edit = button(`Edit ${file.file}`, () => openEditor(file.text, file.file));
-      this.chart = html("div", {}, this.flowchart.element, html("div", { class: "mark-legend" }, ...outcomes, edit));
+      this.chart = html("div", {}, this.flowchart.element, html("div", { class: "overlay-legend" }, ...outcomes, edit));
     } catch (error) {
       this.chart = html("p", { class: "warning" }, `The trace's copy of ${file.file} is damaged: ${String(error)}`);
     }

@@ -1,8 +1,8 @@
 import { Color, Line3, type Ray, Vector3 } from "three";
 
-import { edgesOf } from "../marks/boxes";
-import { Dots } from "../marks/dots";
-import { Ribbons } from "../marks/ribbons";
+import { edgesOf } from "../overlays/boxes";
+import { Dots } from "../overlays/dots";
+import { Ribbons } from "../overlays/ribbons";
 import type { Point, Stage } from "../stage";
 import type { Agent, AgentState, Entity, Obstacle, Recording } from "./recording";
 
@@ -20,15 +20,15 @@ export const obstacleColour = new Color(0xff6a4d);
 const selectionColour = new Color(0xffffff);
 const agentPixels = 6;
 
-/** A route is recorded once, so this drops what has been flown since. */
-function restOf(route: Vector3[], at: Vector3): Vector3[] {
+/** The part of a path that lies ahead of `at`. A trace records each path only once, when it is found. */
+function restOf(path: Vector3[], at: Vector3): Vector3[] {
   const [segment, foot] = [new Line3(), new Vector3()];
   let [next, least] = [1, Infinity];
-  for (let i = 1; i < route.length; ++i) {
-    const distance = segment.set(route[i - 1], route[i]).closestPointToPoint(at, true, foot).distanceToSquared(at);
+  for (let i = 1; i < path.length; ++i) {
+    const distance = segment.set(path[i - 1], path[i]).closestPointToPoint(at, true, foot).distanceToSquared(at);
     if (distance < least) [next, least] = [i, distance];
   }
-  return [at].concat(route.slice(next));
+  return [at].concat(path.slice(next));
 }
 
 function circlesOf(centre: Vector3, radius: number): Vector3[][] {
@@ -44,12 +44,12 @@ function circlesOf(centre: Vector3, radius: number): Vector3[][] {
 }
 
 export class SimulationPicture {
-  withRoutes = true;
-  /** In the scene. */
+  withPaths = true;
+  /** The selected agent's position, in scene coordinates. */
   selectedAt = new Vector3();
   private readonly lines: Ribbons;
   private readonly dots: Dots;
-  private readonly placedRoutes = new Map<Point[], Vector3[]>();
+  private readonly placedPaths = new Map<Point[], Vector3[]>();
   private positions: Vector3[] = [];
   private entities: { entity: Entity; at: Vector3 }[] = [];
 
@@ -81,7 +81,7 @@ export class SimulationPicture {
     return this.entities[this.nearest(ray, this.entities.map(({ at }) => at), 0)]?.entity;
   }
 
-  /** Which ball looks nearest to the ray, if the ray is on it or just beside it; or else -1. */
+  /** The index of the ball that looks nearest to the ray, or -1 if the ray is not on or just beside any. */
   private nearest(ray: Ray, centres: Vector3[], radius: number): number {
     const { camera, renderer } = this.stage;
     const pixel = (2 * Math.tan((camera.fov * Math.PI) / 360)) / renderer.domElement.clientHeight;
@@ -101,17 +101,17 @@ export class SimulationPicture {
     this.dots.add(at, { shape: "ball", colour, pixels: crowded ? 4 : agentPixels, radius });
     if (selected) this.selectedAt = at;
     if (selected) this.dots.add(at, { shape: "ring", colour: selectionColour, pixels: 14, radius: 2 * radius });
-    if (!selected && !this.withRoutes) return;
-    const route = restOf(this.routeOf(agent, time), at);
-    if (selected) this.lines.add(route, { colour: selectionColour, width: 4, edged: true });
-    else this.lines.add(route, { colour, width: crowded ? 1 : 2.5, opacity: crowded ? 0.15 : 1, edged: !crowded });
+    if (!selected && !this.withPaths) return;
+    const path = restOf(this.pathOf(agent, time), at);
+    if (selected) this.lines.add(path, { colour: selectionColour, width: 4, edged: true });
+    else this.lines.add(path, { colour, width: crowded ? 1 : 2.5, opacity: crowded ? 0.15 : 1, edged: !crowded });
   }
 
-  private routeOf(agent: Agent, time: number): Vector3[] {
-    const points = agent.route.at(time);
-    const route = this.placedRoutes.get(points) ?? points.map((point) => this.stage.place(point));
-    this.placedRoutes.set(points, route);
-    return route;
+  private pathOf(agent: Agent, time: number): Vector3[] {
+    const points = agent.path.at(time);
+    const path = this.placedPaths.get(points) ?? points.map((point) => this.stage.place(point));
+    this.placedPaths.set(points, path);
+    return path;
   }
 
   private addWorld(time: number): void {

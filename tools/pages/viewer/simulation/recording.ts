@@ -7,10 +7,10 @@ export type Obstacle = Partial<{ min: Point; max: Point; centre: Point; radius: 
 export interface Entity {
   id: number;
   at: Point;
-  /** Counted from `at`. */
+  /** The obstacle's coordinates are relative to `at`. */
   obstacle?: Obstacle | null;
   properties?: object | null;
-  /** An agent's position plus 1. */
+  /** The index of the agent that holds the entity, plus 1. */
   holder?: number | null;
 }
 
@@ -50,11 +50,11 @@ interface Frame {
   need_events?: NeedEvent[];
 }
 
-/** A trace as docs/traces.md gives it, checked by tools/navquery/view/simulation_replay.cpp. */
+/** A simulation's trace, checked by tools/navquery/view/simulation_replay.cpp. */
 export interface SimulationData {
   scenario: string;
   duration: number;
-  /** Its later frames were left out. */
+  /** Set when the run's later frames were left out. */
   cut: boolean;
   profile: { radius: number; voxel_size: number };
   agents: { name: string; speed: number; needs_file?: number }[];
@@ -62,7 +62,7 @@ export interface SimulationData {
   frames: Frame[];
 }
 
-/** The position of the last of the rising `times` that is not after `time`, or -1. */
+/** The index of the last of the rising `times` that is not after `time`, or -1. */
 export function lastUpTo(times: number[], time: number): number {
   let [low, high] = [0, times.length];
   while (low < high) {
@@ -93,7 +93,7 @@ export class Track<T> {
 export class Agent {
   readonly position = new Track<Point>([0, 0, 0]);
   readonly state = new Track<AgentState>("idle");
-  readonly route = new Track<Point[]>([]);
+  readonly path = new Track<Point[]>([]);
   readonly levels = new Track<number[]>([]);
   readonly needEvents: NeedEvent[] = [];
 
@@ -111,7 +111,7 @@ export class Recording {
   readonly sublevels = new Track<string[]>([]);
   readonly obstacles = new Track<Obstacle[]>([]);
   readonly disabledLinks = new Track<string[]>([]);
-  /** Of the frames. */
+  /** The time of each frame. */
   readonly times: number[];
   readonly end: number;
 
@@ -139,7 +139,7 @@ export class Recording {
   private addAgents({ time, ...frame }: Frame): void {
     for (const [agent, ...point] of frame.positions ?? []) this.agents[agent].position.set(time, point);
     for (const [agent, state] of frame.states ?? []) this.agents[agent].state.set(time, state);
-    for (const [agent, route] of frame.routes ?? []) this.agents[agent].route.set(time, route);
+    for (const [agent, path] of frame.routes ?? []) this.agents[agent].path.set(time, path);
     for (const [agent, levels] of frame.levels ?? []) this.agents[agent].levels.set(time, levels);
     for (const event of frame.need_events ?? []) this.agents[event.agent].needEvents.push(event);
   }

@@ -4,8 +4,8 @@ import { button, checkbox, choice } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import type { Layout } from "../layout";
 import type { LevelView } from "../level/level";
-import { shapes } from "../marks/dots";
-import { count, legend, type LegendEntry } from "../marks/legend";
+import { shapes } from "../overlays/dots";
+import { count, legend, type LegendEntry } from "../overlays/legend";
 import { Player } from "../player/player";
 import { pointText, type Stage } from "../stage";
 import { Events } from "./events";
@@ -45,19 +45,19 @@ export class Simulation {
     this.events = new Events(this.recording, (time) => this.player.seek(time));
     const { agents } = this.recording;
     this.list = choice("Selected", ["none", ...agents.map(({ name }) => name)], 0, (at) => this.select(agents[at - 1]));
-    const routes = checkbox("Every agent's path", true, (checked) => {
-      this.picture.withRoutes = checked;
+    const paths = checkbox("Every agent's path", true, (checked) => {
+      this.picture.withPaths = checked;
       this.show(this.player.position);
     });
     this.zoom = button("Zoom to agent", () => level.camera.focus(this.picture.selectedAt));
     const selection = html("div", { class: "row selection" }, this.status, this.zoom);
     const section = layout.section("Agents in the run");
     section.parentElement?.querySelector("details")?.before(section);
-    section.append(this.census, this.world, routes, this.list, selection, this.levels, this.events.log);
+    section.append(this.census, this.world, paths, this.list, selection, this.levels, this.events.log);
     layout.dock.append(this.timeline(), this.chart);
     stage.pickers.push(({ ray }) => {
       const [agent, entity] = [this.picture.agentOn(ray), this.picture.entityOn(ray)];
-      // They show through everything, so they are picked through everything.
+      // Agents and entities show through everything, so they are picked through everything.
       if (agent) return { distance: 0, choose: () => this.select(agent) };
       return entity ? { distance: 0, choose: () => this.inspect(entity) } : null;
     });
@@ -71,7 +71,7 @@ export class Simulation {
       button("Previous event", () => player.seek(events.before(player.position))),
       button("Next event", () => player.seek(events.after(player.position))),
     );
-    const key = html("span", { class: "mark-legend" }, ...events.key);
+    const key = html("span", { class: "overlay-legend" }, ...events.key);
     const cut = `This long run is cut short: it went on to ${recording.data.duration} s.`;
     return html(
       "details",

@@ -1,11 +1,11 @@
-#include "navquery/export/outer_faces.h"
+#include "inspect/cells/outer_faces.h"
 
 #include <map>
 
-namespace nav::tools {
+namespace nav::detail {
 namespace {
 
-/// A stretch of a line across a plane, where a box lies on one side.
+/// The part of the sweep line that crosses one face of a box. `upper` is set for the face at the box's upper end.
 struct FaceSpan {
     std::int32_t from = 0;
     std::int32_t to = 0;
@@ -15,7 +15,7 @@ struct FaceSpan {
     friend auto operator<=>(const FaceSpan&, const FaceSpan&) = default;
 };
 
-/// A span, swept from `first` up to `end`.
+/// The rectangle that a span covers while the sweep line moves from `first` up to `end`.
 struct FacePatch {
     FaceSpan span;
     std::int32_t first = 0;
@@ -79,7 +79,8 @@ std::vector<FacePatch> uncovered_patches(std::vector<FacePatch>& patches) {
 
 }  // namespace
 
-void for_each_outer_face(std::span<const PaintedBox> boxes, const FaceSink& take) {
+void for_each_outer_face(std::span<const PaintedBox> boxes, double voxel_size,
+                         const std::function<void(const SpaceFace&)>& visit) {
     for (int axis = 0; axis < 3; ++axis) {
         const int u = (axis + 1) % 3;
         const int v = (axis + 2) % 3;
@@ -90,16 +91,18 @@ void for_each_outer_face(std::span<const PaintedBox> boxes, const FaceSink& take
         }
         for (auto& [level, patches] : planes) {
             for (const auto& [span, first, end] : uncovered_patches(patches)) {
-                detail::VoxelBox face;
-                face.lo[axis] = face.hi[axis] = level;
-                face.lo[u] = span.from;
-                face.hi[u] = span.to;
-                face.lo[v] = first;
-                face.hi[v] = end;
-                take({face, span.material}, axis, span.upper);
+                SpaceFace face{.material = span.material};
+                auto& corners = face.corners;
+                for (Vec3& corner : corners) corner[axis] = level * voxel_size;
+                corners[0][u] = corners[3][u] = span.from * voxel_size;
+                corners[1][u] = corners[2][u] = span.to * voxel_size;
+                corners[0][v] = corners[1][v] = first * voxel_size;
+                corners[2][v] = corners[3][v] = end * voxel_size;
+                if (!span.upper) std::swap(corners[1], corners[3]);
+                visit(face);
             }
         }
     }
 }
 
-}  // namespace nav::tools
+}  // namespace nav::detail

@@ -1,9 +1,9 @@
 import type { Color, Vector3 } from "three";
 
 import type { Stage } from "../stage";
-import { Marks, square, type Style } from "./marks";
+import { Overlay, square, type Style } from "./overlay";
 
-/** Each with the character that stands for it in a legend. */
+/** The shapes of dots, each with the character that stands for it in a legend. */
 export const shapes = { ball: "●", ring: "○", diamond: "◆", cross: "✖", square: "■" };
 export type Shape = keyof typeof shapes;
 const shapeNames = Object.keys(shapes);
@@ -31,12 +31,12 @@ export interface Dot {
   colour: Color;
   /** The least radius on the screen. */
   pixels: number;
-  /** In the level's units. */
+  /** The true radius in the level's units, which applies when it looks larger than `pixels`. */
   radius?: number;
 }
 
 /** Symbols that face the camera. */
-export class Dots extends Marks {
+export class Dots extends Overlay {
   constructor(stage: Stage, style: Style) {
     super(stage, { corners: square, vertex, fragment }, style);
   }

@@ -1,7 +1,7 @@
 import { Color, type Vector3 } from "three";
 
 import type { Stage } from "../stage";
-import { Marks, square, type Style } from "./marks";
+import { Overlay, square, type Style } from "./overlay";
 
 // A segment is cut where it passes behind the camera, and then widened on the screen.
 const vertex = `
@@ -23,18 +23,18 @@ const fragment = "if (detail.z > 0.5 && mod(detail.x / detail.y, 14.0) > 8.0) di
 
 export interface Stroke {
   colour: Color;
-  /** In pixels. */
+  /** The width in pixels. */
   width: number;
   opacity?: number;
   dashed?: boolean;
-  /** With dark edges, to stand out against pale walls. */
+  /** Adds dark edges, so that the line stands out against pale walls. */
   edged?: boolean;
 }
 
 export const edgeColour = new Color(0x0b0d10);
 
 /** Lines that are wider than WebGL's one pixel. */
-export class Ribbons extends Marks {
+export class Ribbons extends Overlay {
   constructor(stage: Stage, style: Style) {
     super(stage, { corners: square, vertex, fragment }, style);
   }

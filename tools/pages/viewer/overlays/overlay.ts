@@ -15,27 +15,27 @@ import {
 import type { Stage } from "../stage";
 
 export interface Style {
-  /** The share of its opacity that a mark keeps behind geometry. */
+  /** The share of its opacity that an item keeps behind geometry. */
   hidden: number;
-  /** Higher ones are drawn over lower ones. */
+  /** Overlays of a higher order are drawn over those of a lower one. */
   order: number;
 }
 
-/** How one kind of mark is drawn. */
+/** How one kind of item is drawn. */
 export interface Recipe {
-  /** Of one mark, as triangles or as pairs for lines. */
+  /** The vertices of one item, as triangles or as pairs for lines. */
   corners: number[];
   lines?: boolean;
-  /** The body of the shader. It has the mark's `first` and `second`, and sets `gl_Position` and maybe `detail`. */
+  /** The body of the shader. It has the item's `first` and `second`, and sets `gl_Position` and maybe `detail`. */
   vertex: string;
-  /** May change `gl_FragColor`, which starts as the mark's colour. */
+  /** May change `gl_FragColor`, which starts as the item's colour. */
   fragment?: string;
 }
 
 const stride = 12;
 
-/** Any number of marks of one kind, drawn at once. They show faintly through geometry, and no plane cuts them. */
-export abstract class Marks {
+/** Any number of items of one kind, drawn at once. They show faintly through geometry, and no plane cuts them. */
+export abstract class Overlay {
   readonly object = new Group();
   private readonly passes: (Mesh | LineSegments)[];
   private geometry = new InstancedBufferGeometry();

@@ -1,7 +1,7 @@
 import { type Color, Vector3 } from "three";
 
 import type { Stage } from "../stage";
-import { Marks, type Style } from "./marks";
+import { Overlay, type Style } from "./overlay";
 
 /** The twelve edges of the unit cube. */
 const edges = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) =>
@@ -17,7 +17,7 @@ export function edgesOf(min: Vector3, max: Vector3): Vector3[][] {
 const vertex = "gl_Position = projectionMatrix * modelViewMatrix * vec4(mix(first.xyz, second.xyz, position), 1.0);";
 
 /** Thin outlines, cheap enough for tens of thousands. */
-export class Boxes extends Marks {
+export class Boxes extends Overlay {
   constructor(stage: Stage, style: Style) {
     super(stage, { corners: edges.flat().flatMap((end) => end.toArray()), lines: true, vertex }, style);
   }
