@@ -30,13 +30,14 @@ endif()
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NAV_BUILD_AGENTS OR NAV_BUILD_BAKE OR NAV_BUILD_TOOLS)
+    find_package(Iconv REQUIRED)
     find_package(tomlplusplus REQUIRED)
 
     # Reads the text that people write, for the libraries above the runtime. The runtime reads only baked files.
     add_library(nav_text STATIC)
     add_library(nav::text ALIAS nav_text)
     nav_target(nav_text authoring/text)
-    target_link_libraries(nav_text PUBLIC nav::runtime PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+    target_link_libraries(nav_text PUBLIC nav::runtime PRIVATE fmt::fmt Iconv::Iconv tomlplusplus::tomlplusplus)
 endif()
 
 if(NAV_BUILD_AGENTS)

@@ -8,6 +8,7 @@ add_library(nav_tools_common STATIC)
 nav_target(nav_tools_common common)
 nav_precompiled_headers(nav_tools_common)
 target_include_directories(nav_tools_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(nav_tools_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(nav_tools_common PUBLIC nav::text nav_pages fmt::fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The command line is parsed once, and optimising CLI11 would only make the build slower.

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// White space and letter case, for ASCII alone. Nothing here depends on the locale.
+// These functions know only the white space and letters of ASCII, so none depends on the locale.
 
 namespace nav::detail {
 
@@ -12,10 +12,10 @@ constexpr bool is_blank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-/// Without white space at either end.
+/// Removes white space from both ends.
 std::string_view trimmed(std::string_view text);
 
-/// Removes the first run of characters that are not white space from `text`, and returns it. Empty at the end.
+/// Removes the first word from `text` and returns it. The result is empty when only white space is left.
 inline std::string_view take_word(std::string_view& text) {
     std::size_t start = 0;
     while (start < text.size() && is_blank(text[start])) ++start;
@@ -26,7 +26,6 @@ inline std::string_view take_word(std::string_view& text) {
     return word;
 }
 
-/// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
 
 }  // namespace nav::detail

@@ -3,22 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <vector>
 
 #include "base/ascii.h"
 #include "base/utf8.h"
 
-namespace nav::detail {
+namespace nav::text {
 namespace {
 
-/// Control characters, and those that take no room or reorder a line.
+/// Selects control characters, and characters that take no room or reorder a line.
 constexpr bool is_invisible(char32_t code) {
     return code < 0x20 || (code >= 0x7F && code <= 0xA0) || (code >= 0x200B && code <= 0x200F) ||
            (code >= 0x2028 && code <= 0x202F) || (code >= 0x2060 && code <= 0x2069) || code == 0xFEFF;
 }
 
-/// Insertions, deletions, changes and swaps of neighbours (optimal string alignment).
+/// Counts the insertions, deletions, changes and swaps of neighbours between two words (optimal string alignment).
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> table((a.size() + 1) * (b.size() + 1));
     const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& { return table[i * (b.size() + 1) + j]; };
@@ -39,33 +38,25 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string excerpt(std::string_view text) {
+std::string excerpt(std::string_view value) {
     constexpr int most_characters = 80;
-    std::string shown = "'";
-    for (int count = 0; count < most_characters && !text.empty(); ++count) {
-        const auto [code, size] = first_sequence(text);
-        if (size == 0 || (size == 1 && is_invisible(code))) {
-            shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-        } else if (is_invisible(code)) {
-            shown += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
-        } else {
-            shown += text.substr(0, size);
-        }
-        text.remove_prefix(std::max<std::size_t>(size, 1));
+    std::size_t end = 0;
+    for (int count = 0; count < most_characters && end < value.size(); ++count) {
+        end += std::max<std::size_t>(detail::first_sequence(value.substr(end)).size, 1);
     }
-    return shown + (text.empty() ? "'" : "...'");
+    return fmt::format("'{}{}'", detail::escaped(value.substr(0, end), is_invisible), end < value.size() ? "..." : "");
 }
 
 std::string did_you_mean(std::string_view word, std::span<const std::string_view> names) {
     constexpr std::size_t longest_word = 200;
     if (word.empty() || word.size() > longest_word) return {};
-    const std::string typed = lower_case(word);
+    const std::string typed = detail::lower_case(word);
     const std::size_t most_edits = (typed.size() + 1) / 3;
     const std::string_view* best = nullptr;
     std::size_t least_edits = most_edits + 2;
     for (const std::string_view& name : names) {
         if (name.size() > longest_word) continue;
-        const std::string candidate = lower_case(name);
+        const std::string candidate = detail::lower_case(name);
         const std::size_t edits = edit_distance(typed, candidate);
         // The start of a name, such as 'voxel' for 'voxel_size', ranks behind every near miss.
         const bool shortened = typed.size() >= 3 && candidate.starts_with(typed);
@@ -82,4 +73,4 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> nam
     return did_you_mean(word, std::vector<std::string_view>(names.begin(), names.end()));
 }
 
-}  // namespace nav::detail
+}  // namespace nav::text

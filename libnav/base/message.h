@@ -1,18 +1,12 @@
 #pragma once
 
-#include <span>
-#include <string>
-#include <string_view>
+#include "nav/text.h"
 
-// Parts of error messages.
+// The runtime's own error messages need these two, so they are the only parts of nav/text.h that it defines.
 
 namespace nav::detail {
 
-/// Users' text for a message: in single quotes, cut short if long, with control characters and bad bytes escaped.
-std::string excerpt(std::string_view text);
-
-/// "; did you mean 'radius'?" if one of the names is a likely meaning of `word`, to end a message with. Else empty.
-std::string did_you_mean(std::string_view word, std::span<const std::string_view> names);
-std::string did_you_mean(std::string_view word, std::span<const std::string> names);
+using text::did_you_mean;
+using text::excerpt;
 
 }  // namespace nav::detail

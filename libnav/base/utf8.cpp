@@ -19,25 +19,25 @@ Utf8Sequence first_sequence(std::string_view text) {
         if ((byte & 0xC0) != 0x80) return {};
         code = code << 6 | (byte & 0x3F);
     }
-    if (code < least_code[size] || !is_scalar_value(code)) return {};
+    if (code < least_code[size] || (code >= 0xD800 && code <= 0xDFFF) || code > 0x10FFFF) return {};
     return {code, size};
 }
 
-std::string json_string(std::string_view text) {
-    std::string out = "\"";
+std::string escaped(std::string_view text, bool (*needs_escape)(char32_t)) {
+    std::string shown;
+    shown.reserve(text.size());
     while (!text.empty()) {
         const auto [code, size] = first_sequence(text);
-        if (size == 0) {
-            out += "\\ufffd";
-        } else if (steers_terminal(code)) {
-            out += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
+        if (size > 0 && !needs_escape(code)) {
+            shown += text.substr(0, size);
+        } else if (size > 1) {
+            shown += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(code));
         } else {
-            if (code == '"' || code == '\\') out += '\\';
-            out += text.substr(0, size);
+            shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
         }
         text.remove_prefix(std::max<std::size_t>(size, 1));
     }
-    return out + '"';
+    return shown;
 }
 
 }  // namespace nav::detail

@@ -4,28 +4,20 @@
 #include <string>
 #include <string_view>
 
+// Finds the characters that must be escaped. The runtime does without iconv, and fmt's `{:?}` does not serve: it
+// doubles the backslashes of paths and spells out harmless characters, such as the ideographic space, in users' names.
+
 namespace nav::detail {
-
-constexpr bool is_scalar_value(char32_t code) {
-    return code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF);
-}
-
-/// C0 and C1 controls, line separators, and the marks that reorder the text after them.
-constexpr bool steers_terminal(char32_t code) {
-    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
-           (code >= 0x2066 && code <= 0x2069);
-}
 
 struct Utf8Sequence {
     char32_t code = 0;
-    std::size_t size = 0;  ///< 0 if the text does not start with a valid sequence.
+    std::size_t size = 0;  ///< The size is 0 if the text does not start with valid UTF-8.
 };
 
-/// `text` must not be empty.
+/// Returns the first character of `text`, which must not be empty.
 Utf8Sequence first_sequence(std::string_view text);
 
-/// A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD. Properties are compared as JSON text, so the
-/// baker and the tools must both write it with this.
-std::string json_string(std::string_view text);
+/// Spells out as `\x1b` or `\u202e` the bytes that are not UTF-8, and the characters that `needs_escape` selects.
+std::string escaped(std::string_view text, bool (*needs_escape)(char32_t));
 
 }  // namespace nav::detail

@@ -1,9 +1,15 @@
 #include "base/version.h"
 
-namespace nav::detail {
+#include "nav/version.h"
 
-std::string_view release() {
+namespace nav {
+
+std::string_view detail::release() {
     return NAV_RELEASE;
 }
 
-}  // namespace nav::detail
+Version library_version() {
+    return {detail::release(), detail::format_version};
+}
+
+}  // namespace nav

@@ -24,12 +24,12 @@ inline std::string utf8_of(const std::filesystem::path& path) {
     return {text.begin(), text.end()};
 }
 
-/// In lower case, with its dot: what tells a file's kind.
+/// Returns the extension in lower case, with its dot.
 inline std::string extension_of(const std::filesystem::path& file) {
     return lower_case(utf8_of(file.extension()));
 }
 
-/// With forward slashes on every system, for what is stored or compared.
+/// Uses forward slashes on every system, for paths that are stored or compared.
 inline std::string generic_utf8_of(const std::filesystem::path& path) {
     const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};

@@ -1,4 +1,4 @@
-# find_package(libnav [COMPONENTS runtime agents bake]) gives nav::runtime, nav::agents and nav::bake.
+# find_package(libnav [COMPONENTS runtime text agents bake]) gives nav::runtime, nav::text, nav::agents and nav::bake.
 # With no components it gives the runtime, and each of the others whose dependencies are installed.
 
 cmake_policy(VERSION 3.22)
@@ -30,11 +30,14 @@ macro(_libnav_component component)
 endmacro()
 
 _libnav_component(runtime)
+if(NOT libnav_FIND_COMPONENTS OR "text" IN_LIST libnav_FIND_COMPONENTS)
+    _libnav_component(text PACKAGES Iconv tomlplusplus LIBRARIES text)
+endif()
 if(NOT libnav_FIND_COMPONENTS OR "agents" IN_LIST libnav_FIND_COMPONENTS)
-    _libnav_component(agents PACKAGES tomlplusplus LIBRARIES text agents)
+    _libnav_component(agents PACKAGES Iconv tomlplusplus LIBRARIES text agents)
 endif()
 if(NOT libnav_FIND_COMPONENTS OR "bake" IN_LIST libnav_FIND_COMPONENTS)
-    _libnav_component(bake PACKAGES tomlplusplus hwy draco meshoptimizer tinyobjloader LIBRARIES text bake)
+    _libnav_component(bake PACKAGES Iconv tomlplusplus hwy draco meshoptimizer tinyobjloader LIBRARIES text bake)
 endif()
 
 foreach(_libnav_name IN ITEMS runtime ${libnav_FIND_COMPONENTS})
@@ -42,7 +45,7 @@ foreach(_libnav_name IN ITEMS runtime ${libnav_FIND_COMPONENTS})
         set(libnav_FOUND FALSE)
         set(libnav_NOT_FOUND_MESSAGE "${_libnav_${_libnav_name}_problem}")
         if(NOT libnav_NOT_FOUND_MESSAGE)
-            set(libnav_NOT_FOUND_MESSAGE "It has no component ${_libnav_name}, only runtime, agents and bake.")
+            set(libnav_NOT_FOUND_MESSAGE "It has no component ${_libnav_name}, only runtime, text, agents and bake.")
         endif()
         break()
     endif()

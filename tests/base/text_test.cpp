@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/message.h"
+#include "nav/version.h"
 #include "support/catch.h"
 #include "support/files.h"
 
@@ -31,6 +32,44 @@ TEST_CASE("text reads the same in every encoding") {
                       "\xFF\xFE\0\0\x61\0\0\0\xE9\0\0\0\x80\xF6\x01\0"s);
     CHECK(decode_text(bytes, "f") == plain);
     CHECK(read_text(test::TempDir().write("f.txt", bytes)) == plain);
+}
+
+TEST_CASE("a long text in a wide encoding is decoded whole") {
+    std::string bytes = "\xFE\xFF";
+    std::string plain;
+    for (int i = 0; i < 100'000; ++i) {
+        bytes += "\x20\xAC\xD8\x3D\xDE\x80";
+        plain += "\xE2\x82\xAC\xF0\x9F\x9A\x80";
+    }
+    CHECK((decode_text(bytes, "f") == plain));
+}
+
+TEST_CASE("a client reads text as valid UTF-8, or gets an error with its code") {
+    const test::TempDir folder;
+    CHECK(*text::decode("caf\xE9\r\n", "f") == "caf\xC3\xA9\r\n");
+    CHECK(*text::decode("\0\0\xFE\xFF\0\0\0\xE9"s, "f") == "\xC3\xA9");
+    CHECK(*text::read_file(folder.write("f.txt", "\xEF\xBB\xBF\x80")) == "€");
+    CHECK(text::read_file(folder.path() / "absent.txt").error().code == ErrorCode::file_missing);
+    CHECK(text::read_file(folder.path()).error().code == ErrorCode::io);
+    for (const std::string& bad : {"a\0\0"s, "\xFF\xFE\0\xDC"s, "\xFF\xFE\0\0\0\0\x11\0"s, "\xFF\xFE\0\0\0\xD8\0\0"s}) {
+        CHECK(text::decode(bad, "f").error().code == ErrorCode::invalid_input);
+    }
+}
+
+TEST_CASE("a client checks and quotes values as the library does") {
+    CHECK(!text::coordinate_problem(-1e12));
+    CHECK(text::coordinate_problem(2e12));
+    CHECK(text::portable_path("props\tree\\a.obj") == "props/tree/a.obj");
+    CHECK(!text::portable_path("a\0b"s));
+    CHECK(text::typo_hint("a = 1,5", 5) == "; write decimals with a point, not a decimal comma");
+    CHECK(text::typo_hint("a = ?", 4).empty());
+    CHECK(text::printable("a\\b\n\xE2\x80\xAE\xE3\x80\x80") == "a\\b\\x0a\\u202e\xE3\x80\x80");
+    CHECK(text::json_string("\xC3\xA9\n\x7F") == "\"\xC3\xA9\\u000a\\u007f\"");
+}
+
+TEST_CASE("the library tells its release and its file format") {
+    CHECK(std::ranges::count(library_version().release, '.') == 2);
+    CHECK(library_version().file_format >= 1);
 }
 
 TEST_CASE("a byte-order mark alone is an empty text") {
@@ -132,6 +171,7 @@ TEST_CASE("an excerpt is short, valid and shows what is invisible") {
 TEST_CASE("bytes outside UTF-8 are taken as Windows-1252") {
     CHECK(valid_utf8("caf\xC3\xA9 \xF0\x9F\x9A\x80") == "caf\xC3\xA9 \xF0\x9F\x9A\x80");
     CHECK(valid_utf8("caf\xE9") == "caf\xC3\xA9");
+    CHECK(valid_utf8("\xF6\xAB\xAB\xAB") == "ö«««");
     CHECK(valid_utf8("\xC0\xAF") == "\xC3\x80\xC2\xAF");
     CHECK(valid_utf8("\xED\xA0\x80") == "\xC3\xAD\xC2\xA0€");
     CHECK(valid_utf8("\x80 \x8C \x8D \x8E \x92 \x96 \x9F \xA0") == "€ Œ \xC2\x8D Ž ’ – Ÿ \xC2\xA0");

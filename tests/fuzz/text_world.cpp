@@ -32,7 +32,7 @@ volumes = { min = [16, 0, 0], max = [24, 8, 8] })";
 void refuse_wandering_text(const detail::TomlValue& value) {
     for (const detail::TomlValue& member : value.members) refuse_wandering_text(member);
     if (!value.is_text()) return;
-    std::string path = detail::written_path(value.text()).value_or("/");
+    std::string path = text::portable_path(value.text()).value_or("/");
     // A manifest may replace it with nothing.
     constexpr std::string_view word = "{folder}";
     for (auto at = path.find(word); at != std::string::npos; at = path.find(word)) path.erase(at, word.size());

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "common/entities/entity_json.h"
 #include "common/escape.h"
 #include "common/format.h"
 #include "common/json_file.h"
@@ -41,6 +42,24 @@ TEST_CASE("JSON numbers round-trip") {
     CHECK(Json(Json::Array{std::nan(""), -7, true, Vec3{1, 0.1, -2}}).dump() == "[null,-7,true,[1,0.1,-2]]");
 }
 
+TEST_CASE("JSON output has plain whole numbers, and nothing that steers a terminal") {
+    CHECK(Json(Json::Array{1e15, -0.0, 1e300, INT64_MIN}).dump() ==
+          "[1000000000000000,-0.0,1e+300,-9223372036854775808]");
+    CHECK(Json("\x1b\x7f\xc2\x9b\xe2\x80\xae\xff").dump() == "\"\\u001b\\u007f\\u009b\\u202e\xef\xbf\xbd\"");
+}
+
+TEST_CASE("a structured property is spelled as the baker spells it") {
+    const Json value = Json::parse(R"({"z": [1.0, -0.0, 1e15, 1e-7, 5e-324], "a\n": "é\t", "m": [null, true, -3]})");
+    CHECK(std::get<JsonText>(tools::property_from_json(value)).text ==
+          R"({"a\u000a":"é\u0009","m":[null,true,-3],"z":[1,0,1000000000000000,1e-07,5e-324]})");
+}
+
+TEST_CASE("the programs split lines at LF, CRLF or CR") {
+    std::vector<std::string> all;
+    for (tools::Lines lines("a\nb\r\n\rc"); lines.next();) all.emplace_back(lines.text());
+    CHECK(all == std::vector<std::string>{"a", "b", "", "c"});
+}
+
 TEST_CASE("JSON keeps its order and refuses what is doubtful") {
     const std::string text = R"({"b":[{},[],null],"a":{"\"":"é"}})";
     CHECK(Json::parse(text).dump() == text);
@@ -51,7 +70,7 @@ TEST_CASE("JSON keeps its order and refuses what is doubtful") {
     }
 }
 
-TEST_CASE("a slip in JSON is named") {
+TEST_CASE("a typo in JSON is named") {
     for (const auto& [text, cause] :
          std::vector<std::pair<std::string, std::string>>{{R"({"a": 0,5})", "decimal comma"},
                                                           {R"({"a": 10,25, "b": 1})", "decimal comma"},
@@ -87,6 +106,7 @@ TEST_CASE("a JSON file is read however it was saved, and its faults have lines")
 TEST_CASE("names stay text in every output") {
     CHECK(tools::printable("a\x1b[2J\n\xc2\x9b\xff é") == R"(a\x1b[2J\x0a\u009b\xff é)");
     CHECK(tools::json_string("a\"\\\n\xff") == R"("a\"\\\u000a\ufffd")");
+    CHECK(tools::xml_text("<a>\n\xef\xbf\xbf") == R"(&#60;a&#62;\x0a\uffff)");
     CHECK(tools::csv_text("=1+1") == "'=1+1");
     CHECK(tools::csv_text(" @a,\"b\"") == R"("' @a,""b""")");
     CHECK(tools::csv_text("lazy-theta") == "lazy-theta");
@@ -158,6 +178,9 @@ TEST_CASE("bad usage exits with 2 and names the cause") {
     const BakedRooms world;
     for (const auto& [command, cause] : std::vector<std::pair<std::string, std::string>>{
              {"navquery pth baked", "did you mean 'path'?"},
+             {"navquery pth --help", "did you mean 'path'?"},
+             {"navquery --json validate baked", "a command must come first"},
+             {"navquery validate check", "check: no such folder"},
              {"navquery path baked --form 1,1,1 --to 2,2,2", "did you mean '--from'?"},
              {"navquery path baked --from 1,1,1", "--to is required"},
              {"navquery path baked --from --to 2,2,2", "--from: a value must come before '--to'"},

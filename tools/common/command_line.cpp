@@ -10,22 +10,19 @@
 #include <new>
 #include <stdexcept>
 
-#include "base/version.h"
 #include "common/console.h"
 #include "common/failure.h"
 #include "common/files.h"
+#include "nav/version.h"
 
 namespace nav::tools {
 namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::size_t help_indent = 28;
-constexpr std::size_t help_width = 100;
-
-/// Breaks text to fit help's second column. CLI11 indents the lines.
+/// Breaks an option's help into lines, which CLI11 does itself only from release 2.5 on, at 65 columns.
 std::string wrap_help(std::string text) {
-    constexpr std::size_t room = help_width - help_indent;
+    constexpr std::size_t room = 64;
     for (std::size_t start = 0; text.size() - start > room;) {
         const std::size_t space = text.rfind(' ', start + room);
         if (space == std::string::npos || space < start) break;
@@ -36,47 +33,50 @@ std::string wrap_help(std::string text) {
 }
 
 /// CLI11 only collects the words. `Arguments` judges them, by the same rules as it judges batch requests.
-CLI::Option* declare_option(CLI::App& app, const Option& option) {
+void declare_option(CLI::App& app, const Option& option) {
     const std::string help = wrap_help(option.help + (option.required && !option.positional ? " (required)" : ""));
-    std::string names = option.positional ? placeholder(option) : "--" + option.name;
-    if (option.letter != 0) names = fmt::format("-{},{}", option.letter, names);
-    if (option.type == Type::flag) return app.add_flag(names, help)->disable_flag_override();
-
-    CLI::Option* declared = app.add_option(names, CLI::callback_t{}, help);
+    const std::string names = (option.letter != 0 ? fmt::format("-{},", option.letter) : "") + spelling(option);
+    if (option.type == Type::flag) {
+        app.add_flag(names, help)->disable_flag_override();
+        return;
+    }
+    CLI::Option* declared = app.add_option(names, CLI::callback_t{}, help)->required(option.required);
     declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     declared->option_text(option.positional ? " " : placeholder(option));
     if (option.positional && option.type == Type::texts) declared->expected(1, -1)->allow_extra_args();
-    return declared;
 }
 
-std::string usage_line(const Command& command, const std::string& invocation) {
-    std::string line = "Usage: " + invocation + (command.subcommands.empty() ? "" : " COMMAND");
-    for (const Option& option : command.options) {
-        if (option.positional) {
-            const std::string word = placeholder(option) + (option.type == Type::texts ? "..." : "");
-            line += option.required ? fmt::format(" {}", word) : fmt::format(" [{}]", word);
-        } else if (option.required) {
-            line += fmt::format(" {} {}", spelling(option), placeholder(option));
-        }
-    }
-    return line + " [OPTIONS]";
-}
+/// The command that the user named, with its parser and the words that invoke it.
+struct ChosenCommand {
+    const Command* command = nullptr;
+    const CLI::App* parser = nullptr;
+    std::string invocation;
+};
 
-std::string help_text(const CLI::App& app, const Command& command, const std::string& invocation) {
-    CLI::Formatter formatter;
-    formatter.column_width(help_indent);
-    formatter.label("Positionals", "Arguments");
-    std::string text = fmt::format("{}\n\n{}\n", command.summary, usage_line(command, invocation));
-    Words examples = command.examples;
-    if (!command.subcommands.empty()) text += "\nCommands:\n";
+/// Declares a command to CLI11. The options of a subcommand are declared only once the user names it, to start faster.
+void choose_command(CLI::App& app, const Command& command, ChosenCommand& chosen) {
+    chosen = {&command, &app, chosen.invocation.empty() ? command.name : chosen.invocation + ' ' + command.name};
+    // CLI11's own message for an unknown word suggests nothing, so such words are collected and refused afterwards.
+    app.allow_extras();
+    for (const Option& option : command.options) declare_option(app, option);
+    app.set_help_flag("-h,--help", "Show this help");
+    app.set_version_flag("--version", std::string(), "Show the release and the format version");
+    if (!command.subcommands.empty()) app.require_subcommand(1);
     for (const Command& subcommand : command.subcommands) {
-        text += fmt::format("  {:{}}{}\n", subcommand.name, help_indent - 2, subcommand.summary);
-        if (!subcommand.examples.empty()) examples.push_back(subcommand.examples.front());
+        CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary)->group("Commands");
+        parser->preparse_callback(
+            [parser, &subcommand, &chosen](std::size_t) { choose_command(*parser, subcommand, chosen); });
     }
-    text += formatter.make_positionals(&app) + formatter.make_groups(&app, CLI::AppFormatMode::Normal);
-    text += "\nExamples:\n";
-    for (const std::string& example : examples) text += fmt::format("  {}\n", example);
-    return text + "\nExit code: 0 done or yes, 1 the answer is no, 2 an error.\n";
+}
+
+/// The examples are not CLI11's footer, because its later releases would break their lines.
+void print_help(const CLI::App& app, const Command& command) {
+    write_output(fmt::format("{}\n\nExamples:\n", trimmed(app.help())));
+    for (const std::string& example : command.examples) print_line("  {}", example);
+    for (const Command& subcommand : command.subcommands) {
+        if (!subcommand.examples.empty()) print_line("  {}", subcommand.examples.front());
+    }
+    write_output("\nExit code: 0 done or yes, 1 the answer is no, 2 an error.\n");
 }
 
 void reject_unknown_options(const Command& command, const Words& extras) {
@@ -101,60 +101,51 @@ Words words_given(const CLI::Option& option) {
     return option.results();
 }
 
-Exit run_command(const Command& command, const std::string& invocation, Words words) {
-    Words subcommand_names;
-    for (const Command& subcommand : command.subcommands) {
-        if (!words.empty() && words.front() == subcommand.name) {
-            return run_command(subcommand, invocation + ' ' + subcommand.name, Words(words.begin() + 1, words.end()));
-        }
-        subcommand_names.push_back(subcommand.name);
-    }
-    if (!command.run && !words.empty() && !words.front().starts_with('-')) {
-        fail("unknown command '{}'{}", words.front(), hint(words.front(), subcommand_names));
-    }
-
-    CLI::App app;
-    app.set_help_flag();
-    app.allow_extras();
-    std::vector<const CLI::Option*> declared;
-    declared.reserve(command.options.size());
-    for (const Option& option : command.options) declared.push_back(declare_option(app, option));
-    const CLI::Option* help = declare_option(app, {.name = "help", .help = "Show this help", .letter = 'h'});
-    const CLI::Option* version =
-        declare_option(app, {.name = "version", .help = "Show the release and the format version"});
-    const bool bare = words.empty();
-    try {
-        std::reverse(words.begin(), words.end());
-        app.parse(words);
-    } catch (const CLI::ParseError& error) {
-        fail("{}; see '{} --help'", error.what(), invocation);
-    }
-
-    if (help->count() > 0) {
-        write_output(help_text(app, command, invocation));
-        return Exit::yes;
-    }
-    if (version->count() > 0) {
-        const std::string program = invocation.substr(0, invocation.find(' '));
-        print_line("{} {} (format {})", program, detail::release(), detail::format_version);
-        return Exit::yes;
-    }
-    if (!command.run) fail("a command must come first{}", hint("", subcommand_names));
-    if (bare) {
-        print_note(usage_line(command, invocation));
-        fail("no arguments; see '{} --help'", invocation);
-    }
-    reject_unknown_options(command, app.remaining());
+Arguments read_arguments(const ChosenCommand& chosen, const Words& extras) {
+    reject_unknown_options(*chosen.command, extras);
     std::vector<Words> given;
-    given.reserve(declared.size());
-    for (const CLI::Option* option : declared) given.push_back(words_given(*option));
-    for (const std::string& word : app.remaining()) {
-        if (word != "--") fail("unexpected argument '{}'; see '{} --help'", word, invocation);
+    for (const Option& option : chosen.command->options) {
+        given.push_back(words_given(*chosen.parser->get_option(spelling(option))));
     }
-    return command.run(Arguments::from_words(command.options, given));
+    for (const std::string& word : extras) {
+        if (word != "--") fail("unexpected argument '{}'; see '{} --help'", word, chosen.invocation);
+    }
+    return Arguments::from_words(chosen.command->options, given);
 }
 
-/// It allocates nothing.
+Exit run_command(const Command& program, const Words& words) {
+    Words names;
+    for (const Command& subcommand : program.subcommands) names.push_back(subcommand.name);
+    const bool lacks_command = !program.run && (words.empty() || std::ranges::count(names, words.front()) == 0);
+    if (lacks_command && !words.empty() && !words.front().starts_with('-')) {
+        fail("unknown command '{}'{}", words.front(), hint(words.front(), names));
+    }
+
+    CLI::App app(program.summary, program.name);
+    ChosenCommand chosen;
+    choose_command(app, program, chosen);
+    try {
+        app.parse(Words(words.rbegin(), words.rend()));
+    } catch (const CLI::CallForHelp&) {
+        print_help(app, *chosen.command);
+        return Exit::yes;
+    } catch (const CLI::CallForVersion&) {
+        print_line("{} {} (format {})", program.name, library_version().release, library_version().file_format);
+        return Exit::yes;
+    } catch (const CLI::RequiredError&) {  // NOLINT(bugprone-empty-catch)
+        // What is missing is reported below, after any misspelt option, which is the likelier cause.
+    } catch (const CLI::ParseError& error) {
+        fail("{}; see '{} --help'", error.what(), chosen.invocation);
+    }
+    if (lacks_command) fail("a command must come first{}", hint("", names));
+    if (words.size() == (program.run ? 0U : 1U)) {
+        print_note(trimmed(CLI::Formatter().make_usage(chosen.parser, chosen.invocation)));
+        fail("no arguments; see '{} --help'", chosen.invocation);
+    }
+    return chosen.command->run(read_arguments(chosen, app.remaining(true)));
+}
+
+/// Reports the failure without allocating.
 void report_lack_of_memory() {
     static_cast<void>(std::fputs("error: out of memory\n", stderr));
 }
@@ -180,7 +171,7 @@ int run_program(const Command& program, int argc, const char* const* argv) {
     exit_on_lack_of_memory();
     spare_capped_address_space();
     try {
-        const Exit exit = run_command(program, program.name, Words(argv + std::min(argc, 1), argv + argc));
+        const Exit exit = run_command(program, Words(argv + std::min(argc, 1), argv + argc));
         flush_output();
         return static_cast<int>(exit);
     } catch (const std::bad_alloc&) {

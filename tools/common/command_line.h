@@ -18,18 +18,18 @@ enum class Exit : std::uint8_t {
 /// A program or one of its subcommands. It has either `run` or `subcommands`.
 struct Command {
     std::string name;
-    /// One line.
+    /// The summary is one line long.
     std::string summary;
     Options options;
     /// Whole command lines, shown by `--help`. A program also shows the first of each subcommand.
     std::vector<std::string> examples;
-    /// May throw `Failure`, which is printed and gives `Exit::error`.
+    /// The function may throw `Failure`, which is printed and gives `Exit::error`.
     std::function<Exit(const Arguments&)> run;
     std::vector<Command> subcommands;
 };
 
-/// All of `main`: handles `--help` and `--version`, validates the arguments, runs the command, reports any exception
-/// or failure to write standard output, and returns the exit code.
+/// Does all of `main`: handles `--help` and `--version`, validates the arguments, runs the command, reports any
+/// exception or failure to write standard output, and returns the exit code.
 int run_program(const Command& program, int argc, const char* const* argv);
 
 }  // namespace nav::tools

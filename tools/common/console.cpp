@@ -11,8 +11,8 @@
 namespace nav::tools {
 namespace {
 
-[[noreturn]] void fail_to_write(std::string_view target) {
-    fail("{}: cannot write: {}", target, std::generic_category().message(errno));
+[[noreturn]] void fail_to_write() {
+    fail("standard output: cannot write: {}", std::generic_category().message(errno));
 }
 
 void write_diagnostic(std::string_view label, std::string_view message) {
@@ -23,13 +23,11 @@ void write_diagnostic(std::string_view label, std::string_view message) {
 }  // namespace
 
 void write_output(std::string_view text) {
-    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
-        fail_to_write("standard output");
-    }
+    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write();
 }
 
 void flush_output() {
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_to_write("standard output");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_to_write();
 }
 
 void write_line(std::string_view line) {

@@ -8,7 +8,7 @@
 
 #include "common/json.h"
 
-// All output of the programs. A failure to write results throws `Failure`.
+// All output of the programs goes through these functions. A failure to write results throws `Failure`.
 
 namespace nav::tools {
 

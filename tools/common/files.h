@@ -1,26 +1,27 @@
 #pragma once
 
-#include "platform/files.h"
-#include "platform/paths.h"
-#include "platform/process_memory.h"
+#include "common/platform/system.h"
+
+// A path that is held as text is UTF-8 on every system. `path::string()` would go through the code page on Windows.
 
 namespace nav::tools {
 
-using detail::absolute_path;
-using detail::extension_of;
-using detail::file_in;
-using detail::keep_little_freed_memory;
-using detail::make_folders;
-using detail::overwrite_file;
-using detail::own_program_path;
-using detail::path_from_utf8;
-using detail::path_kind;
-using detail::PathKind;
-using detail::read_file;
-using detail::remove_if_ordinary_file;
-using detail::same_file;
-using detail::spare_capped_address_space;
-using detail::standard_error_is_terminal;
-using detail::utf8_of;
+inline std::filesystem::path path_from_utf8(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+inline std::filesystem::path file_in(const std::filesystem::path& folder, std::string_view name) {
+    return folder / path_from_utf8(name);
+}
+
+inline std::string utf8_of(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+/// Returns the extension in lower case, with its dot.
+inline std::string extension_of(const std::filesystem::path& file) {
+    return lower_case(utf8_of(file.extension()));
+}
 
 }  // namespace nav::tools

@@ -1,6 +1,7 @@
 #include "common/format.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <initializer_list>
@@ -11,7 +12,7 @@
 namespace nav::tools {
 namespace {
 
-/// Three digits, in the first unit that needs no more. Each unit is 1000 of the one before.
+/// Formats three digits, in the first unit that needs no more. Each unit is 1000 of the one before.
 std::string with_unit(double value, std::initializer_list<std::string_view> units) {
     const auto* unit = units.begin();
     for (; value >= 999.5 && unit + 1 != units.end(); ++unit) value /= 1000;
@@ -19,7 +20,7 @@ std::string with_unit(double value, std::initializer_list<std::string_view> unit
     return fmt::format("{:.{}f} {}", value, decimals, *unit);
 }
 
-/// The columns that a terminal gives to valid UTF-8, by fmt's estimate.
+/// Returns the columns that a terminal gives to valid UTF-8, by fmt's estimate.
 std::size_t display_width(const std::string& text) {
     const std::size_t padding = fmt::formatted_size("{:{}}", text, text.size() + 1) - text.size();
     return text.size() + 1 - padding;

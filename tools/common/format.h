@@ -7,21 +7,21 @@
 
 #include "nav/geometry.h"
 
-// Values and tables for people. Output for programs does not go through these, since most of them round.
+// Formats values and tables for people. Output for programs does not go through these, since most of them round.
 
 namespace nav::tools {
 
-/// "512 B", "1.50 kB", "12.3 MB".
+/// Gives "512 B", "1.50 kB", "12.3 MB".
 std::string format_bytes(std::uint64_t bytes);
-/// "1,234,567".
+/// Gives "1,234,567".
 std::string format_count(std::uint64_t count);
-/// "1 chunk", "1,200 chunks".
+/// Gives "1 chunk", "1,200 chunks".
 std::string format_count(std::uint64_t count, std::string_view noun);
-/// "85.0 us", "1.20 ms", "3.40 s".
+/// Gives "85.0 us", "1.20 ms", "3.40 s".
 std::string format_seconds(double seconds);
-/// "x,y,z", exactly, so that it can be pasted into a command line.
+/// Gives "x,y,z" without rounding, so that it can be pasted into a command line.
 std::string format_point(const Vec3& point);
-/// "a, b, c".
+/// Gives "a, b, c".
 std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
 
 /// Aligned columns under a heading. Cells are made `printable`.
@@ -31,7 +31,7 @@ public:
     explicit Table(std::vector<std::string> headings, std::size_t text_columns = 1);
 
     void add_row(std::vector<std::string> cells);
-    /// To standard output.
+    /// Writes the table to standard output.
     void print() const;
 
 private:

@@ -3,24 +3,15 @@
 #include <fmt/core.h>
 
 #include "common/escape.h"
-#include "common/text.h"
 #include "common/failure.h"
+#include "common/text.h"
 
 namespace nav::tools {
-namespace {
-
-/// JSON has a `<` only within strings, where this escape keeps any text from ending the element.
-std::string within_script_element(std::string_view json) {
-    std::string out;
-    out.reserve(json.size());
-    for (const char c : json) out += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
-    return out;
-}
-
-}  // namespace
 
 std::string html_page(std::string_view title, const PageCode& code, const Json& data) {
     if (code.script.empty()) fail("this build has no HTML pages; install Node.js and build it again");
+    // JSON has a `<` only within strings, where this escape keeps any text from ending the script element.
+    const std::string json = replaced(data.dump(), "<", "\\u003c");
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -39,7 +30,7 @@ std::string html_page(std::string_view title, const PageCode& code, const Json& 
 </body>
 </html>
 )",
-                       xml_text(title), code.style, within_script_element(data.dump()), code.script);
+                       xml_text(title), code.style, json, code.script);
 }
 
 std::string base64(ByteView bytes) {

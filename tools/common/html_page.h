@@ -6,10 +6,10 @@
 
 namespace nav::tools {
 
-/// One self-contained page, which may load nothing from anywhere. Its script gets `data` from `pageData()`.
+/// Builds one self-contained page, which may load nothing from anywhere. Its script gets `data` from `pageData()`.
 std::string html_page(std::string_view title, const PageCode& code, const Json& data);
 
-/// For bulk numbers, which the script gets back from `bytesOf()`.
+/// Encodes bulk numbers, which the page's script gets back from `bytesOf()`.
 std::string base64(ByteView bytes);
 
 }  // namespace nav::tools

@@ -1,13 +1,44 @@
 #include "common/json.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "common/escape.h"
 
 namespace nav::tools {
+namespace {
+
+struct ToNlohmann {
+    using Tree = nlohmann::ordered_json;
+
+    Tree operator()(std::monostate /*null*/) const { return nullptr; }
+    Tree operator()(const auto& scalar) const { return scalar; }
+
+    /// nlohmann-json would end a whole double with ".0", which a script that expects an integer may refuse. Only
+    /// a negative zero keeps that form, since no integer has its sign.
+    Tree operator()(double number) const {
+        if (number == 0 && std::signbit(number)) return number;
+        if (std::abs(number) < 1e16 && number == std::floor(number)) return static_cast<std::int64_t>(number);
+        return number;
+    }
+
+    Tree operator()(const Json::Array& elements) const {
+        Tree::array_t array;
+        array.reserve(elements.size());
+        for (const Json& element : elements) array.push_back(std::visit(*this, element.variant()));
+        return array;
+    }
+
+    Tree operator()(const Json::Object& members) const {
+        Tree::object_t object;
+        object.reserve(members.size());
+        for (const auto& [key, member] : members) object.emplace_back(key, std::visit(*this, member.variant()));
+        return object;
+    }
+};
+
+}  // namespace
 
 Json::Json() = default;
 Json::Json(bool value) : value_(value) {}
@@ -21,8 +52,7 @@ Json::Json(const Vec3& point) : value_(Array{point.x, point.y, point.z}) {}
 Json::Json(Array elements) : value_(std::move(elements)) {}
 Json::Json(Object members) : value_(std::move(members)) {}
 // In GCC 12's library, this variant's own copy constructor crashes when memory runs out in it.
-Json::Json(const Json& other)
-    : value_(std::visit([](const auto& held) { return decltype(value_)(held); }, other.value_)) {}
+Json::Json(const Json& other) : value_(std::visit([](const auto& held) { return Value(held); }, other.value_)) {}
 Json::Json(Json&& other) noexcept = default;
 Json& Json::operator=(const Json& other) = default;
 Json& Json::operator=(Json&& other) noexcept = default;
@@ -66,41 +96,10 @@ void Json::set(std::string_view key, Json value) {
 }
 
 std::string Json::dump() const {
-    std::string out;
-    append_to(out);
-    return out;
-}
-
-void Json::append_to(std::string& out) const {
-    if (const Object* members = object()) {
-        out += '{';
-        for (const Member& member : *members) {
-            if (&member != members->data()) out += ',';
-            out += json_string(member.key);
-            out += ':';
-            member.value.append_to(out);
-        }
-        out += '}';
-    } else if (const Array* elements = array()) {
-        out += '[';
-        for (const Json& element : *elements) {
-            if (&element != elements->data()) out += ',';
-            element.append_to(out);
-        }
-        out += ']';
-    } else if (const std::string* text = string()) {
-        out += json_string(*text);
-    } else if (const bool* truth = boolean()) {
-        out += *truth ? "true" : "false";
-    } else if (const auto* real = std::get_if<double>(&value_); real != nullptr && std::isfinite(*real)) {
-        out += fmt::format("{}", *real);
-    } else if (const auto* whole = std::get_if<std::int64_t>(&value_)) {
-        out += std::to_string(*whole);
-    } else if (const auto* count = std::get_if<std::uint64_t>(&value_)) {
-        out += std::to_string(*count);
-    } else {
-        out += "null";
-    }
+    const std::string text =
+        std::visit(ToNlohmann(), value_).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    // nlohmann-json escapes only the C0 controls. `printable` spells the others as JSON does, except for DEL.
+    return printable(replaced(text, "\x7F", "\\u007f"));
 }
 
 }  // namespace nav::tools

@@ -2,14 +2,14 @@
 
 #include "common/json.h"
 
-// Like `Json::parse`, but each `Failure` starts with the file and, for bad syntax, the line.
+// These functions are like `Json::parse`, but each `Failure` starts with the file and, for bad syntax, the line.
 
 namespace nav::tools {
 
-/// In any encoding.
+/// The file may be in any encoding that `read_text` takes.
 Json read_json_file(const std::string& file);
 
-/// `text` is UTF-8.
+/// `text` must be UTF-8.
 Json parse_json_file(std::string_view text, const std::string& file);
 
 }  // namespace nav::tools

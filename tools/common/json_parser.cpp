@@ -9,9 +9,9 @@
 namespace nav::tools {
 namespace {
 
-/// What people write that JSON does not allow. The parser stopped at the byte `at`.
+/// Returns an ending for the error message, which names the likely typo where the parser stopped, at byte `at`.
 std::string json_hint(std::string_view text, std::size_t at) {
-    if (std::string hint = slip_hint(text, at); !hint.empty()) return hint;
+    if (std::string hint = nav::text::typo_hint(text, at); !hint.empty()) return hint;
     const std::string_view before = trimmed(text.substr(0, at));
     const std::string rest = lower_case(text.substr(at, 3));
     if (rest.empty()) return {};
@@ -83,7 +83,7 @@ private:
 
     [[noreturn]] void refuse(std::string_view cause) const { fail("{}{}{}", file_, file_.empty() ? "" : ": ", cause); }
 
-    /// `position` is from 1.
+    /// `position` counts bytes from 1.
     [[noreturn]] void refuse_at(std::size_t position, std::string_view cause) const {
         const std::string hint = position > text_.size() ? "" : json_hint(text_, position - 1);
         if (file_.empty()) fail("invalid JSON at byte {}: {}{}", position, cause, hint);
@@ -131,7 +131,7 @@ Json parse_json_file(std::string_view text, const std::string& file) {
 }
 
 Json read_json_file(const std::string& file) {
-    return parse_json_file(valid_utf8(read_text(path_from_utf8(file))), file);
+    return parse_json_file(read_text(path_from_utf8(file)), file);
 }
 
 }  // namespace nav::tools

@@ -13,7 +13,7 @@
 #include "common/text.h"
 
 // A command line's words are first turned into the JSON that a batch request would hold, so that one set of rules
-// judges both. Helpers throw a bare cause, and `labelled` puts the option's name in front.
+// judges both. The functions here throw a bare cause, and `labelled` puts the option's name in front.
 
 namespace nav::tools {
 namespace {
@@ -44,7 +44,7 @@ double typed_number(std::string_view word) {
     fail("{}", number_problem(word));
 }
 
-/// Exact up to 2^64 - 1, which a double is not.
+/// Keeps whole numbers exact up to 2^64 - 1, which a double would not.
 Json typed_integer(std::string_view word) {
     std::uint64_t whole = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), whole);
@@ -215,10 +215,10 @@ Arguments::Value checked_value(const Option& option, const Json& value) {
     return value;
 }
 
-/// A shell has its own rules for paths, but a request may come from another system.
+/// Checks a request's value. A request may come from another system, so its paths may have backslashes.
 Arguments::Value checked_member(const Option& option, const Json& value) {
     if (option.type != Type::text || option.value_name != "FILE") return checked_value(option, value);
-    const std::optional<std::string> path = written_path(checked_text(option, value));
+    const std::optional<std::string> path = text::portable_path(checked_text(option, value));
     if (!path) mismatch("a path", value);
     return *path;
 }

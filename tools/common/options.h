@@ -45,16 +45,16 @@ struct Option {
     /// "voxel-size" is `--voxel-size` and the key `voxel_size`.
     std::string name;
     Type type = Type::flag;
-    /// Stands for the value in help, such as "DIR". Each type has a default.
+    /// The word that stands for the value in help, such as "DIR". Each type has a default.
     std::string value_name;
     std::string help;
     bool required = false;
-    /// Given by its place, without `--name`.
+    /// A positional option is given by its place, without `--name`.
     bool positional = false;
-    /// 'o' adds `-o`.
+    /// The letter 'o' adds the short form `-o`.
     char letter = 0;
     Range range;
-    /// Empty allows any text.
+    /// With no choices, any text is allowed.
     std::vector<std::string> choices;
 };
 
@@ -63,7 +63,7 @@ using Options = std::vector<Option>;
 /// Joins groups of options.
 Options operator+(Options first, const Options& second);
 
-/// `--json`.
+/// Returns the option `--json`.
 Option json_option();
 
 /// Validated values, by option name. Asking for a name that was not declared, or for the wrong type, is a bug and
@@ -81,7 +81,7 @@ public:
     [[nodiscard]] bool has(std::string_view name) const { return value(name).index() != 0; }
     [[nodiscard]] bool flag(std::string_view name) const { return has(name) && get<bool>(name); }
 
-    /// For an option that is required, or known to be there.
+    /// The option must be required, or known to be there.
     template <class T>
     [[nodiscard]] const T& get(std::string_view name) const {
         return std::get<T>(value(name));
@@ -93,7 +93,7 @@ public:
         return get<T>(name);
     }
 
-    /// A text option as a path, and a repeated one as paths.
+    /// These return a text option as a path, and a repeated one as paths.
     [[nodiscard]] std::filesystem::path get_path(std::string_view name) const;
     [[nodiscard]] std::optional<std::filesystem::path> find_path(std::string_view name) const;
     [[nodiscard]] std::vector<std::filesystem::path> get_paths(std::string_view name) const;
@@ -104,13 +104,13 @@ private:
     std::map<std::string, Value, std::less<>> values_;
 };
 
-/// What stands for the option's value in help: its `value_name`, or its type's.
+/// Returns the word that stands for the option's value in help: its `value_name`, or its type's.
 std::string placeholder(const Option& option);
 
-/// The option as messages name it: `--voxel-size`, or `DIR` for a positional.
+/// Returns the option as messages name it: `--voxel-size`, or `DIR` for a positional.
 std::string spelling(const Option& option);
 
-/// "; did you mean 'x'?" when one of `known` is near `word`, and otherwise a list of them.
+/// Returns "; did you mean 'x'?" when one of `known` is near `word`, and otherwise a list of them.
 std::string hint(std::string_view word, const std::vector<std::string>& known);
 
 }  // namespace nav::tools

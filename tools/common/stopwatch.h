@@ -1,9 +1,23 @@
 #pragma once
 
-#include "base/stopwatch.h"
+#include <chrono>
 
 namespace nav::tools {
 
-using detail::Stopwatch;
+class Stopwatch {
+public:
+    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+    /// Returns the seconds so far and starts again.
+    double lap() {
+        const Clock::time_point before = start_;
+        start_ = Clock::now();
+        return std::chrono::duration<double>(start_ - before).count();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start_ = Clock::now();
+};
 
 }  // namespace nav::tools

@@ -8,21 +8,21 @@
 namespace nav::tools {
 namespace {
 
-/// Like `-1,200`, but not `0,125` or `1234,500`.
-bool may_group_thousands(std::string_view number, char mark) {
+/// Tells whether the separator could be grouping thousands, as in `-1,200`, but not `0,125` or `1234,500`.
+bool may_group_thousands(std::string_view number, char separator) {
     if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
-    const std::size_t at = number.find(mark);
+    const std::size_t at = number.find(separator);
     return at >= 1 && at <= 3 && number[0] != '0' && number.size() == at + 4 &&
            number.find_first_of("eE") == std::string_view::npos;
 }
 
-/// With the minus of ASCII for that of typography, which spreadsheets write in some locales.
+/// Replaces the typographic minus, which spreadsheets write in some locales, with ASCII's.
 std::string with_plain_minus(std::string_view cell) {
     constexpr std::string_view minus = "\xE2\x88\x92";
     return cell.starts_with(minus) ? '-' + std::string(cell.substr(minus.size())) : std::string(cell);
 }
 
-/// Like `1.200,5` or `1,200.5`.
+/// Tells whether the cell has both grouped digits and decimals, like `1.200,5` or `1,200.5`.
 bool is_grouped_decimal(std::string_view cell) {
     const std::size_t last = cell.find_last_of(".,");
     if (last == std::string_view::npos || last < 5) return false;

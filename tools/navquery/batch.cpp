@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
+#include <future>
 #include <map>
+#include <mutex>
 
-#include "base/workers.h"
 #include "common/console.h"
 #include "common/entities/entity_file.h"
 #include "common/failure.h"
@@ -35,7 +37,7 @@ public:
 
     [[nodiscard]] Exit conclude() const {
         if (errors_ == 0) return Exit::yes;
-        // Only now: a co-process's parent that leaves standard error unread would block it once that pipe filled.
+        // Errors are printed only at the end. A parent that never reads standard error would otherwise block the batch.
         print_error(
             fmt::format("standard input: {} failed, first on {}", format_count(errors_, "request"), first_error_));
         return Exit::error;
@@ -86,7 +88,7 @@ private:
     }
 
     const std::vector<Operation>& operations_;
-    /// A thread has failed.
+    /// Set when a thread fails, so that the others stop.
     std::atomic<bool> ended_ = false;
 
     std::mutex input_;
@@ -95,7 +97,7 @@ private:
 
     std::mutex output_;
     std::condition_variable reply_written_;
-    /// By line number.
+    /// The answers that are not yet due, by line number.
     std::map<std::size_t, Answer> waiting_;
     std::size_t due_ = 1;
     std::uint64_t errors_ = 0;
@@ -106,14 +108,23 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
     const QueryContext shared = open_context(arguments, true);
     const auto threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(1));
     Batch batch(operations);
-    detail::Workers(threads).for_each(threads, [&](std::size_t) {
+    const auto serve = [&] {
         QueryContext context{.world = shared.world,
                              .source = shared.source,
                              .flow_fields = shared.flow_fields,
                              .file_entities = shared.file_entities,
                              .json_output = true};
         batch.serve(context);
-    });
+    };
+    std::vector<std::future<void>> others;
+    others.reserve(threads);
+    try {
+        while (others.size() + 1 < threads) others.push_back(std::async(std::launch::async, serve));
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+        // The system gives no more threads. Replies never depend on their number, so the batch goes on with fewer.
+    }
+    serve();
+    for (std::future<void>& other : others) other.get();
     return batch.conclude();
 }
 

@@ -25,7 +25,7 @@ void InputLines::fill(std::size_t count) {
 }
 
 void InputLines::detect_encoding() {
-    // Without a mark, a wide encoding shows in the zero that goes with the first character, which is ASCII.
+    // Without a byte-order mark, a wide encoding shows in the zero that goes with the first character, which is ASCII.
     fill(2);
     if (waiting_.size() < 2) return;
     big_endian_ = waiting_ == "\xFE\xFF" || waiting_[0] == 0;
@@ -67,11 +67,12 @@ std::string InputLines::text() const {
     if (too_long_) fail("{}", long_line_problem());
     std::string text(line_.begin(), line_.end());
     if (unit_bytes_ > 1) {
-        std::string mark("\xFF\xFE\0\0"sv.substr(0, unit_bytes_));
-        if (big_endian_) std::reverse(mark.begin(), mark.end());
-        text = decode_text(mark + text, source_);
+        // Each line is decoded alone, so each needs the byte-order mark that names the encoding.
+        std::string bom("\xFF\xFE\0\0"sv.substr(0, unit_bytes_));
+        if (big_endian_) std::reverse(bom.begin(), bom.end());
+        text = decode_text(bom + text, source_);
     }
-    // Files joined with `cat` have a mark on later lines too.
+    // Files joined with `cat` have a byte-order mark on later lines too.
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     return valid_utf8(text);
 }

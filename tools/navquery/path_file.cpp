@@ -30,7 +30,7 @@ std::string path_obj(const Path& path, const std::vector<std::string>& caveats) 
     if (path.points.empty()) return text;
     text += "o path\n";
     for (const Vec3& point : path.points) text += fmt::format("v {} {} {}\n", point.x, point.y, point.z);
-    // One line for each leg that is flown, so that none is drawn through a wall.
+    // Each leg between transitions is its own polyline, so that none is drawn through a wall.
     std::size_t first = 0;
     const auto add_leg = [&](std::size_t last) {
         if (last > first) text += 'l';

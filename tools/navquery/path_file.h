@@ -9,22 +9,22 @@
 
 namespace nav::tools {
 
-/// The reply to a path query.
+/// Builds the reply to a path query.
 Json path_json(const Path& path, bool timed = false);
 
 Json transition_json(const Transition& transition);
-/// The points and transitions of such a reply. Throws `Failure`.
+/// Reads the points and transitions of a reply from `path_json`. Throws `Failure`.
 Path path_from_json(const Json& reply);
-/// For people, such as "dive from air to water, cost 2".
+/// Describes a transition for people, such as "dive from air to water, cost 2".
 std::string describe_transition(const Transition& transition);
 
-/// The values of `--format`, which are also the files' extensions.
+/// Returns the values of `--format`, which are also the files' extensions.
 std::vector<std::string> path_formats();
 
-/// The format that a file's extension names. Throws `Failure` when it names none.
+/// Returns the format that a file's extension names. Throws `Failure` when it names none.
 std::string path_format_of(const std::string& file);
 
-/// A file's contents as "csv" or "obj". Where there is no path it holds no points. `caveats`, of one line each,
+/// Encodes a path as "csv" or "obj". A path that was not found has no points. `caveats`, of one line each,
 /// become comments in an OBJ.
 std::string encode_path(const Path& path, std::string_view format, const std::vector<std::string>& caveats);
 

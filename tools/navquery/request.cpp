@@ -62,8 +62,8 @@ const Operation& find_operation(const std::vector<Operation>& operations, const 
     fail("unknown op {}{}", excerpt(*name), hint(*name, names));
 }
 
-/// Two requests may name the same file, so those that write one keep their order too.
 bool runs_alone(const Operation& operation, const Json& request) {
+    // Two requests may name the same file, so those that write one keep their order too.
     const auto names_file = [&](const Option& option) {
         return option.value_name == "FILE" && request.find(option.name) != nullptr;
     };

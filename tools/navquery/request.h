@@ -2,11 +2,11 @@
 
 #include "navquery/operation.h"
 
-// One JSON request of a batch. Each function throws `Failure` for a bad one.
+// Answers the JSON requests of a batch. Each function throws `Failure` for a bad request.
 
 namespace nav::tools {
 
-/// Those that are subcommands too.
+/// Returns the operations that are subcommands too.
 std::vector<Operation> query_operations();
 std::vector<Operation> batch_operations();
 
@@ -16,14 +16,14 @@ QueryContext open_context(const WorldSource& source, const Arguments& arguments,
 const Operation& find_operation(const std::vector<Operation>& operations, const Json& request);
 Arguments arguments_of(const Operation& operation, const Json& request);
 
-/// Whether it has to wait for every earlier request, and every later one for it.
+/// Tells whether the request has to wait for every earlier one, and every later one for it.
 bool runs_alone(const Operation& operation, const Json& request);
 
-/// `operation` is the request's, among `operations`.
+/// `operation` must be what `find_operation` gives for the request.
 Json answer_request(const std::vector<Operation>& operations, const Operation& operation, QueryContext& context,
                     const Json& request);
 
-/// The op `edit`, which publishes several changes as one. Only `answer_request` can answer it.
+/// Returns the op `edit`, which publishes several changes as one. Only `answer_request` can answer it.
 Operation edit_operation();
 
 }  // namespace nav::tools

@@ -4,7 +4,6 @@
 
 #include "authoring/text/properties.h"
 #include "base/failure.h"
-#include "base/utf8.h"
 
 namespace nav::detail {
 namespace {

@@ -8,7 +8,6 @@
 #include "authoring/text/written.h"
 #include "base/ascii.h"
 #include "base/message.h"
-#include "base/utf8.h"
 #include "format/annotations.h"
 
 namespace nav::detail::simulation {

@@ -1,7 +1,6 @@
 #include "authoring/text/properties.h"
 
 #include "base/failure.h"
-#include "base/utf8.h"
 
 namespace nav::detail {
 namespace {
@@ -13,7 +12,8 @@ std::string json_of_toml(const TomlValue& value, int depth) {
     if (std::holds_alternative<double>(value.content)) return fmt::format("{}", value.number() + 0.0);
     if (!value.is_table() && !value.is_array())
         value.expected("text in quotes, a number, true, false, a list or a table");
-    if (depth == deepest_property) value.refuse(fmt::format("a property is nested more than {} deep", depth));
+    if (depth == deepest_property)
+        value.refuse(fmt::format("a property is nested more than {} deep", depth), ErrorCode::limit_exceeded);
     std::string members;
     for (const TomlValue& member : value.members) {
         if (!members.empty()) members += ',';

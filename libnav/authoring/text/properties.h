@@ -2,12 +2,15 @@
 
 #include "authoring/text/toml_value.h"
 #include "nav/edit.h"
+#include "nav/text.h"
 
 namespace nav::detail {
 
+using text::json_string;
+
 constexpr int deepest_property = 64;
 
-/// The members of a table, equal to those that the same values give in JSON. Throws `Failure`.
+/// Converts a table to the properties that the same values would give in JSON. Throws `Failure`.
 Properties properties_of_toml(const TomlValue& table);
 
 }  // namespace nav::detail

@@ -1,34 +1,31 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <filesystem>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
+#include "nav/text.h"
 
-// What every reader of users' text shares. Nothing here depends on the locale.
+// What the library's readers of text need beyond nav/text.h. Nothing here depends on the locale.
 
 namespace nav::detail {
 
-/// The longest line of a format that is read by lines. An OBJ face of a million corners takes under half of it.
-constexpr std::size_t max_line_bytes = std::size_t{64} << 20;
+using text::max_line_bytes;
+using text::number_problem;
+using text::parse_integer;
+using text::parse_number;
+using text::valid_utf8;
 
 /// The largest text file that is not a level.
 constexpr std::size_t max_text_bytes = std::size_t{1} << 30;
 
-/// A text file's bytes without their byte-order mark, and UTF-16 or UTF-32 converted to UTF-8. Other bytes pass
+/// Removes a text file's byte-order mark, and converts UTF-16 or UTF-32 to UTF-8. Other bytes pass
 /// unchanged, so give names to `valid_utf8`. Throws `Failure`, naming `source`, on a Git LFS pointer or binary data.
 std::string decode_text(std::string bytes, std::string_view source);
 
-/// `decode_text` without the copy: the result is a view of `bytes`, or of `storage` if they had to be converted.
+/// Decodes without a copy: the result is a view of `bytes`, or of `storage` if they had to be converted.
 std::string_view decode_text(std::string_view bytes, std::string_view source, std::string& storage);
 
 /// Reads and decodes a file or pipe. Throws `Failure`, also when it has more than `most_bytes`.
 std::string read_text(const std::filesystem::path& file, std::size_t most_bytes = max_text_bytes);
 
-/// The cause, for a message, when a line is longer than `max_line_bytes`.
+/// Returns the cause to report when a line is longer than `max_line_bytes`.
 std::string long_line_problem();
 
 /// Throws `Failure`, naming `source`, if the bytes are the pointer that Git LFS leaves in place of a file.
@@ -48,9 +45,9 @@ public:
     /// line's number on a line longer than `max_line_bytes`.
     bool next();
 
-    /// Without its line end.
+    /// The line comes without its line end.
     [[nodiscard]] std::string_view text() const { return line_; }
-    /// From 1.
+    /// The first line is number 1.
     [[nodiscard]] std::size_t number() const { return number_; }
 
 private:
@@ -63,19 +60,7 @@ private:
     std::size_t next_return_;
 };
 
-/// The whole word as a finite decimal number, correctly rounded: `3`, `+1.5`, `-.8e-1`, but not `nan` or `1,5`.
-std::optional<double> parse_number(std::string_view word);
-
-/// The whole word as decimal digits, with or without a sign.
-std::optional<std::int64_t> parse_integer(std::string_view word);
-
-/// Why `parse_number` refused a word, for a message: "'1,5' has a decimal comma; write 1.5".
-std::string number_problem(std::string_view word);
-
-/// Why `parse_integer` refused a word, for a message: "'1.5' is not a whole number".
+/// Says why `parse_integer` refused a word: "'1.5' is not a whole number".
 std::string integer_problem(std::string_view word);
-
-/// The text with every byte that is not part of a UTF-8 sequence read as Windows-1252. Such names stay distinct.
-std::string valid_utf8(std::string_view text);
 
 }  // namespace nav::detail

@@ -9,7 +9,6 @@
 #include "base/ascii.h"
 #include "base/failure.h"
 #include "base/message.h"
-#include "base/utf8.h"
 #include "platform/paths.h"
 
 namespace nav::detail {
@@ -19,7 +18,8 @@ TomlValue converted(const toml::node& node, std::string_view key, const std::str
     TomlValue value{
         TomlValue::Compound::date, {}, std::string(key), fmt::format("{}:{}", file, node.source().begin.line)};
     if (key.size() > max_name_bytes) {
-        value.refuse(fmt::format("the key {} is longer than the limit of {} bytes", excerpt(key), max_name_bytes));
+        value.refuse(fmt::format("the key {} is longer than the limit of {} bytes", excerpt(key), max_name_bytes),
+                     ErrorCode::limit_exceeded);
     }
     if (const toml::table* table = node.as_table()) {
         value.content = TomlValue::Compound::table;
@@ -46,10 +46,13 @@ TomlValue converted(const toml::node& node, std::string_view key, const std::str
     for (Lines lines(text); lines.next();) {
         if (lines.number() != number) continue;
         const std::string_view line = lines.text();
+        // The parser counts characters from 1, and every byte but a continuation byte starts one.
         std::size_t at = 0;
-        for (std::size_t i = 1; i < column && at < line.size(); ++i) at += first_sequence(line.substr(at)).size;
+        for (std::size_t characters = 0; at < line.size(); ++at) {
+            if ((line[at] & 0xC0) != 0x80 && ++characters >= column) break;
+        }
         shown = " at " + excerpt(trimmed(line));
-        hint = slip_hint(line, at);
+        hint = text::typo_hint(line, at);
     }
     std::string cause(error.description());
     if (cause.starts_with("Error ")) cause[0] = 'e';

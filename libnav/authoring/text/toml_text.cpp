@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t max_toml_values = 10'000'000;
 
-/// `rest` follows a backslash.
+/// Tells whether `rest`, the text after a backslash, completes an escape of TOML.
 bool is_toml_escape(std::string_view rest) {
     if (rest.starts_with('u') || rest.starts_with('U')) {
         const std::size_t digits = rest[0] == 'u' ? 4 : 8;
@@ -21,8 +21,9 @@ bool is_toml_escape(std::string_view rest) {
     return std::string_view("btnfr\"\\\n").find(rest.substr(0, 1)) != std::string_view::npos;
 }
 
-/// Follows the characters outside strings and comments. Each dot of a key opens a table, as a bracket does.
-class TomlGauge {
+/// Measures nesting and counts values from the characters outside strings and comments. Each dot of a key opens a
+/// table, as a bracket does.
+class TomlSizeCheck {
 public:
     void see(char c) {
         if (c == '.' || c == '[' || c == '{') ++depth_;
@@ -33,7 +34,7 @@ public:
     }
 
     [[nodiscard]] bool too_deep() const { return depth_ > max_nesting; }
-    [[nodiscard]] bool too_full() const { return values_ > max_toml_values; }
+    [[nodiscard]] bool too_many_values() const { return values_ > max_toml_values; }
 
 private:
     std::vector<std::size_t> open_{0};
@@ -55,16 +56,16 @@ std::string strict_toml(std::string_view saved, std::string_view file) {
     std::string result;
     result.reserve(all.size());
     const auto line = [&] { return std::ranges::count(result, '\n') + 1; };
-    TomlGauge gauge;
+    TomlSizeCheck size_check;
     std::string_view closer;
     for (std::string_view text = all; !text.empty();) {
         std::size_t taken = 1;
         if (closer.empty()) {
-            gauge.see(text[0]);
-            if (gauge.too_deep())
+            size_check.see(text[0]);
+            if (size_check.too_deep())
                 fail(ErrorCode::limit_exceeded, "{}:{}: the TOML is nested more than {} deep", file, line(),
                      max_nesting);
-            if (gauge.too_full())
+            if (size_check.too_many_values())
                 fail(ErrorCode::limit_exceeded, "{}:{}: the file has more than {} values", file, line(),
                      max_toml_values);
             for (const std::string_view opener : {R"(""")", "'''", "\"", "'", "#"}) {
@@ -79,7 +80,7 @@ std::string strict_toml(std::string_view saved, std::string_view file) {
         } else if (text.starts_with(closer)) {
             // The text of a multi-line string may itself end in quotes.
             if (closer.size() == 3) taken = text.find_first_not_of(closer[0]);
-            if (closer == "\n") gauge.see('\n');
+            if (closer == "\n") size_check.see('\n');
             closer = {};
         }
         result += text.substr(0, taken);

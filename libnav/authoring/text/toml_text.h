@@ -5,9 +5,9 @@
 
 namespace nav::detail {
 
-/// Decoded text as a strict parser needs it, on the same lines: valid UTF-8, line feeds, and a second backslash before
-/// each one that starts no escape. Valid TOML keeps its meaning. Throws `Failure`, naming `file`, when it is nested so
-/// deep or holds so much that parsing it could use up the stack or the memory.
+/// Prepares decoded text for a strict parser: valid UTF-8, line feeds, and a second backslash before each one that
+/// starts no escape. Line numbers stay, and valid TOML keeps its meaning. Throws `Failure`, naming `file`, when the
+/// text is nested so deep or holds so much that parsing it could use up the stack or the memory.
 std::string strict_toml(std::string_view saved, std::string_view file);
 
 }  // namespace nav::detail

@@ -1,6 +1,7 @@
 #include "authoring/text/toml_value.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "authoring/text/written.h"
 #include "base/ascii.h"
@@ -32,7 +33,8 @@ bool is_compound(const TomlValue& value, TomlValue::Compound kind) {
 }
 
 double coordinate_of(const TomlValue& value) {
-    if (const auto problem = coordinate_problem(value.number())) value.refuse(excerpt(value.key) + ": " + *problem);
+    if (const auto problem = coordinate_problem(value.number()))
+        value.refuse(excerpt(value.key) + ": " + *problem, ErrorCode::limit_exceeded);
     return value.number();
 }
 
@@ -85,15 +87,16 @@ const std::string& TomlValue::text() const {
 
 const std::string& TomlValue::name() const {
     if (text().empty()) refuse(excerpt(key) + " is empty");
-    if (text().size() > max_name_bytes) expected(fmt::format("at most {} bytes long", max_name_bytes));
+    if (text().size() > max_name_bytes)
+        expected(fmt::format("at most {} bytes long", max_name_bytes), ErrorCode::limit_exceeded);
     return text();
 }
 
 std::filesystem::path TomlValue::path() const {
     if (text().empty()) refuse(excerpt(key) + " is empty");
-    const std::optional<std::string> written = written_path(text());
-    if (!written) expected("a path");
-    return path_from_utf8(*written);
+    const std::optional<std::string> portable = nav::text::portable_path(text());
+    if (!portable) expected("a path");
+    return path_from_utf8(*portable);
 }
 
 std::size_t TomlValue::choice(Words words) const {
@@ -142,12 +145,12 @@ Vec3 TomlValue::along_axes() const {
     return is_array() ? point() : Vec3{1, 1, 1} * coordinate_of(*this);
 }
 
-void TomlValue::refuse(std::string_view problem) const {
-    fail_input("{}: {}", origin, problem);
+void TomlValue::refuse(std::string_view problem, ErrorCode code) const {
+    fail(code, "{}: {}", origin, problem);
 }
 
-void TomlValue::expected(std::string_view wanted) const {
-    refuse(fmt::format("{} must be {}, not {}", excerpt(key), wanted, value_in_words(*this)));
+void TomlValue::expected(std::string_view wanted, ErrorCode code) const {
+    refuse(fmt::format("{} must be {}, not {}", excerpt(key), wanted, value_in_words(*this)), code);
 }
 
 }  // namespace nav::detail

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "nav/geometry.h"
+#include "nav/result.h"
 
 namespace nav::detail {
 
@@ -25,53 +26,53 @@ struct TomlValue {
     enum class Compound : std::uint8_t { array, table, date };
 
     std::variant<Compound, std::string, double, std::int64_t, bool> content;
-    /// Of an array, or of a table in the order of their keys.
+    /// An array's elements, or a table's members in the order of their keys.
     std::vector<TomlValue> members;
     /// An array's members have the array's key.
     std::string key;
-    /// "file:line".
+    /// The place of the value, as "file:line".
     std::string origin;
 
     [[nodiscard]] bool is_table() const;
     [[nodiscard]] bool is_array() const;
     [[nodiscard]] bool is_text() const { return std::holds_alternative<std::string>(content); }
 
-    /// A table with no other keys than these. Returns itself.
+    /// Checks that the value is a table with no other keys than these, and returns it.
     const TomlValue& only(Words keys) const;  // NOLINT(modernize-use-nodiscard)
-    /// A table's member, or null.
+    /// Returns a table's member, or null.
     [[nodiscard]] const TomlValue* find(std::string_view member) const;
-    /// A member that must be there.
+    /// Returns a member that must be there.
     [[nodiscard]] const TomlValue& at(std::string_view member) const;
-    /// The `items` of a member, or none when it is left out.
+    /// Returns the `items` of a member, or none when it is left out.
     [[nodiscard]] std::span<const TomlValue> list(std::string_view member) const;
-    /// An array's members. Any other value is a list of itself.
+    /// Returns an array's members. Any other value is a list of itself.
     [[nodiscard]] std::span<const TomlValue> items() const;
 
     [[nodiscard]] const std::string& text() const;
-    /// Text that is neither empty nor longer than `max_name_bytes`.
+    /// Returns text that is neither empty nor longer than `max_name_bytes`.
     [[nodiscard]] const std::string& name() const;
-    /// With forward slashes, whichever were written.
+    /// The path has forward slashes, whichever were written.
     [[nodiscard]] std::filesystem::path path() const;
-    /// The position of the text among `words`.
+    /// Returns the position of the text among `words`.
     [[nodiscard]] std::size_t choice(Words words) const;
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] std::int64_t integer() const;
-    /// Finite. It may be written as an integer.
+    /// The number is finite, and may be written as an integer.
     [[nodiscard]] double number() const;
     [[nodiscard]] double positive() const;
     [[nodiscard]] double not_negative() const;
-    /// `[x, y, z]`, within the limit on coordinates.
+    /// Reads `[x, y, z]`, within the limit on coordinates.
     [[nodiscard]] Vec3 point() const;
-    /// A `point`, or one such number for all three axes.
+    /// Reads a `point`, or one such number for all three axes.
     [[nodiscard]] Vec3 along_axes() const;
 
     /// Fails with "file:line: `problem`".
-    [[noreturn]] void refuse(std::string_view problem) const;
+    [[noreturn]] void refuse(std::string_view problem, ErrorCode code = ErrorCode::invalid_input) const;
     /// Fails with "file:line: 'key' must be `wanted`, not" what it is.
-    [[noreturn]] void expected(std::string_view wanted) const;
+    [[noreturn]] void expected(std::string_view wanted, ErrorCode code = ErrorCode::invalid_input) const;
 };
 
-/// The table of a whole file, in any encoding and with any line ends. A backslash that starts no escape stands for
+/// Reads a whole file as a table, in any encoding and with any line ends. A backslash that starts no escape stands for
 /// itself, so that Windows paths can be pasted in. Throws `Failure`.
 TomlValue read_toml(const std::filesystem::path& file);
 

@@ -3,6 +3,7 @@
 #include "common/command_line.h"
 #include "common/console.h"
 #include "common/failure.h"
+#include "common/files.h"
 #include "common/format.h"
 #include "platform/files.h"
 
@@ -28,7 +29,7 @@ public:
           data_(arguments.get<std::string>("data")),
           rows_(arguments.find<Names>("rows").value_or(all_rows())),
           navbake_(arguments.find<std::string>("navbake").value_or(
-              (detail::own_program_path().value_or("").parent_path() / "navbake").string())) {}
+              (tools::own_program_path().value_or("").parent_path() / "navbake").string())) {}
 
     Report run() && {
         const Names maps = arguments_.find<Names>("maps").value_or(usual_maps());

@@ -12,14 +12,14 @@ namespace nav::tools {
 namespace {
 
 bool reads_back_as_text(const std::string& text) {
-    return !text.empty() && trimmed(text) == text && printable(text) == text && !marked_value(text) &&
+    return !text.empty() && trimmed(text) == text && printable(text) == text && !escaped_value(text) &&
            !parse_number(text) && !is_local_number(text) && !is_total_label(text) &&
            property_from_text(text) == PropertyValue(text);
 }
 
 }  // namespace
 
-std::optional<PropertyValue> marked_value(std::string_view cell) {
+std::optional<PropertyValue> escaped_value(std::string_view cell) {
     if (!cell.starts_with('\'')) return std::nullopt;
     cell.remove_prefix(1);
     if (cell.find_first_of("=+-@") == 0) return std::string(cell);
@@ -29,7 +29,7 @@ std::optional<PropertyValue> marked_value(std::string_view cell) {
 }
 
 std::string name_in_cell(std::string_view cell) {
-    const std::optional<PropertyValue> value = marked_value(cell);
+    const std::optional<PropertyValue> value = escaped_value(cell);
     const auto* text = value ? std::get_if<std::string>(&*value) : nullptr;
     return text != nullptr ? *text : std::string(cell);
 }
@@ -42,7 +42,7 @@ bool is_total_label(std::string_view cell) {
 
 std::string property_cell(const PropertyValue& value) {
     if (const auto* text = std::get_if<std::string>(&value)) {
-        return reads_back_as_text(*text) ? csv_text(*text) : marked_cell(*text);
+        return reads_back_as_text(*text) ? csv_text(*text) : escaped_cell(*text);
     }
     if (const auto* number = std::get_if<double>(&value)) {
         // Many digits without a point would come back as an exact whole number, which is another type.
@@ -53,7 +53,7 @@ std::string property_cell(const PropertyValue& value) {
     return json.number() ? json.dump() : csv_text(json.dump());
 }
 
-std::string marked_cell(std::string_view text) {
+std::string escaped_cell(std::string_view text) {
     return csv_text('\'' + json_string(text));
 }
 

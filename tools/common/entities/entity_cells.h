@@ -11,19 +11,19 @@
 
 namespace nav::tools {
 
-/// The value of a cell that is marked with a leading apostrophe: `'=A1` is the text after it, and `'"42"` and `'null`
-/// are JSON. Nothing for any other cell, `'tis` included.
-std::optional<PropertyValue> marked_value(std::string_view cell);
+/// Reads a cell that is escaped with a leading apostrophe: `'=A1` is the text after it, and `'"42"` and `'null` are
+/// JSON. Returns nothing for any other cell, `'tis` included.
+std::optional<PropertyValue> escaped_value(std::string_view cell);
 
-/// A name from a cell, without any such mark.
+/// Reads a name from a cell, which may be escaped.
 std::string name_in_cell(std::string_view cell);
 
-/// Whether a spreadsheet's row of sums may be labelled so.
+/// Tells whether the cell is a usual label of a spreadsheet's row of sums.
 bool is_total_label(std::string_view cell);
 
-// These give CSV, quoted where needed.
+/// Writes a value as a CSV cell, quoted where needed.
 std::string property_cell(const PropertyValue& value);
-/// The text as marked JSON, which no reader takes for anything else.
-std::string marked_cell(std::string_view text);
+/// Writes text as a CSV cell of escaped JSON, which no reader takes for anything else.
+std::string escaped_cell(std::string_view text);
 
 }  // namespace nav::tools

@@ -66,17 +66,17 @@ bool EntityColumns::is_total(const Cells& cells) const {
     const bool leads = std::all_of(cells.begin(), label, std::mem_fn(&std::string::empty));
     const std::optional<Vec3> point = point_in(cells);
     if (!point) return leads;
-    // The cells show rounded numbers.
+    // The sum is compared loosely, because the cells show rounded numbers.
     if (rows_read_ > 1 && distance(*point, sum_) <= 0.01 * sum_of_lengths_) return true;
     if (!leads) return false;
     fail("the row {} is not the sum of those above; remove it or, if it is an entity, rename it", excerpt(*label));
 }
 
 std::optional<std::string> EntityColumns::split_decimal(const Cells& cells) const {
-    const auto has_mark = [&](const std::string& cell) {
+    const auto has_decimals = [&](const std::string& cell) {
         return cell.find_first_of(".,") != std::string::npos && loose_number(cell);
     };
-    if (separator_ != ',' || std::ranges::any_of(cells, has_mark)) return std::nullopt;
+    if (separator_ != ',' || std::ranges::any_of(cells, has_decimals)) return std::nullopt;
     for (std::size_t i = 1; i < cells.size(); ++i) {
         if (loose_number(cells[i - 1]) && is_digits(cells[i]) && point_in(cells, i))
             return cells[i - 1] + ',' + cells[i];
@@ -116,7 +116,7 @@ Entity EntityColumns::read(const Cells& cells) {
 
 PropertyValue EntityColumns::property_in(const Cells& cells, std::size_t column) const {
     const std::string& cell = cells[column];
-    if (auto marked = marked_value(cell)) return *std::move(marked);
+    if (auto escaped = escaped_value(cell)) return *std::move(escaped);
     PropertyValue value = property_from_text(cell);
     if (!std::holds_alternative<double>(value) && !is_local_number(cell)) return value;
     const Result<double> number = guarded([&] { return numbers_.read(cell); });

@@ -17,23 +17,23 @@ public:
     [[nodiscard]] bool has_axes() const;
     void check_names() const;
 
-    /// Show it every row before reading any, so that it knows the decimal mark.
+    /// Call this on every row before reading any, so that the decimal separator is known.
     void survey(const Cells& cells);
     [[nodiscard]] bool has_seen_decimals() const { return numbers_.has_seen_decimals(); }
 
-    /// Whether it is blank, a comment or the heading again.
+    /// Tells whether the row is blank, a comment or the heading again.
     [[nodiscard]] bool is_filler(const Cells& cells) const;
-    /// Whether it is a spreadsheet's sum of the rows that were read.
+    /// Tells whether the row is a spreadsheet's sum of the rows that were read.
     [[nodiscard]] bool is_total(const Cells& cells) const;
     [[nodiscard]] bool is_short(const Cells& cells) const { return cells.size() < names_.size(); }
-    /// Two cells that would make a valid row too as one number with a decimal comma.
+    /// Finds two cells that could also be one number with a decimal comma, and returns them joined.
     [[nodiscard]] std::optional<std::string> split_decimal(const Cells& cells) const;
 
     Entity read(const Cells& cells);
 
 private:
     [[nodiscard]] PropertyValue property_in(const Cells& cells, std::size_t column) const;
-    /// As if the cell `skipped` were not there.
+    /// Reads the row's point as if the cell `skipped` were not there.
     [[nodiscard]] std::optional<Vec3> point_in(const Cells& cells, std::size_t skipped = max_columns) const;
     [[nodiscard]] double coordinate(const Cells& cells, std::size_t axis) const;
 

@@ -37,12 +37,12 @@ public:
 
 private:
     bool ragged_ = false;
-    /// The place and the cells of the first doubt.
+    /// Each holds the place and the cells of the first ambiguous number in such a row.
     std::string in_short_row_;
     std::string in_full_row_;
 };
 
-/// `rows` stands at the heading.
+/// The current row of `rows` must be the heading.
 std::vector<FileEntity> read_entity_rows(CsvRows& rows, EntityColumns& columns, const std::string& file) {
     std::vector<FileEntity> entities;
     DecimalCommaWatch watch;
@@ -64,7 +64,7 @@ std::vector<FileEntity> read_entity_rows(CsvRows& rows, EntityColumns& columns, 
 
 std::string property_heading(const std::string& name) {
     constexpr std::array<std::string_view, 5> fields{"x", "y", "z", "sublevel", "obstacle"};
-    return std::ranges::count(fields, lower_case(name)) > 0 ? marked_cell(name) : property_cell(name);
+    return std::ranges::count(fields, lower_case(name)) > 0 ? escaped_cell(name) : property_cell(name);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/escape.h"
 #include "common/failure.h"
 #include "common/format.h"
 #include "common/obstacle_json.h"
@@ -10,26 +11,27 @@
 namespace nav::tools {
 namespace {
 
-/// With sorted keys and no -0, so that equal values are equal text.
-Json canonical_json(const Json& json) {
-    if (json.number() == 0.0) return 0.0;
+/// Spells a value as the baker spells a `JsonText`, with sorted keys and no -0, so that equal values are equal text.
+std::string canonical_json(const Json& json) {
+    if (const auto* real = std::get_if<double>(&json.variant())) return fmt::format("{}", *real + 0.0);
+    if (const std::string* text = json.string()) return json_string(*text);
+    std::vector<std::string> parts;
     if (const Json::Array* elements = json.array()) {
-        Json::Array sorted;
-        for (const Json& element : *elements) sorted.push_back(canonical_json(element));
-        return sorted;
+        for (const Json& element : *elements) parts.push_back(canonical_json(element));
+        return '[' + join(parts, ",") + ']';
     }
-    if (json.object() == nullptr) return json;
-    Json::Object sorted;
-    for (const auto& [key, value] : *json.object()) sorted.push_back({key, canonical_json(value)});
+    if (json.object() == nullptr) return json.dump();
+    Json::Object sorted = *json.object();
     std::ranges::sort(sorted, {}, &Json::Member::key);
-    return sorted;
+    for (const auto& [key, value] : sorted) parts.push_back(json_string(key) + ':' + canonical_json(value));
+    return '{' + join(parts, ",") + '}';
 }
 
 std::string_view without_sign(std::string_view number) {
     return number.substr(number.starts_with('-') || number.starts_with('+') ? 1 : 0);
 }
 
-/// Whether it is a whole number beyond 2^53, where doubles start to skip some.
+/// Tells whether the text is a whole number beyond 2^53, where doubles start to skip some.
 bool is_long_integer(std::string_view number) {
     constexpr std::string_view greatest_exact = "9007199254740992";
     const std::string_view digits = without_sign(number);
@@ -52,7 +54,7 @@ PropertyValue property_from_word(std::string_view word) {
 PropertyValue property_from_json(const Json& json) {
     if (const bool* truth = json.boolean()) return *truth;
     if (const std::string* text = json.string()) return *text;
-    std::string text = canonical_json(json).dump();
+    std::string text = canonical_json(json);
     if (const auto number = json.number(); number && !is_long_integer(text)) return *number;
     return JsonText{std::move(text)};
 }

@@ -7,27 +7,27 @@
 #include "common/options.h"
 #include "nav/edit.h"
 
-// Entities and their properties, to and from JSON and text. What reads throws `Failure`.
+// Converts entities and their properties to and from JSON and text. The functions that read throw `Failure`.
 
 namespace nav::tools {
 
 PropertyValue property_from_json(const Json& json);
-/// As in a cell of a table: true or false, a number, a JSON list or object, or else text. `007` is text.
+/// Reads a cell of a table: true or false, a number, a JSON list or object, or else text. `007` is text.
 PropertyValue property_from_text(std::string_view text);
-/// `object` must be one.
+/// `object` must be a JSON object.
 Properties properties_from_json(const Json& object);
-/// From `name=value`. A value in double quotes is text, whatever it holds.
+/// Reads words of the form `name=value`. A value in double quotes is text, whatever it holds.
 Properties properties_from_words(const std::vector<std::string>& words);
 
-/// `at`, `properties`, `obstacle` and `sublevel`.
+/// Returns the options `at`, `properties`, `obstacle` and `sublevel`.
 Options entity_options();
 Entity read_entity(const Arguments& arguments);
 
 Json property_json(const PropertyValue& value);
-/// Those keys, `id` and `holder`. What does not apply is null.
+/// Writes the keys of `entity_options`, with `id` and `holder`. A key that does not apply is null.
 Json entity_json(const Entity& entity);
 
-/// For people, in the form that `properties_from_words` reads.
+/// These two write for people, in the form that `properties_from_words` reads.
 std::string format_property(const PropertyValue& value);
 std::string format_properties(const Properties& properties);
 

@@ -1,24 +1,15 @@
+#include <algorithm>
+
 #include "authoring/text/written.h"
 
-#include <algorithm>
-#include <cmath>
+namespace nav::text {
 
-#include "authoring/text/text.h"
-#include "base/failure.h"
-
-namespace nav::detail {
-
-std::optional<std::string> coordinate_problem(double value) {
-    if (std::abs(value) <= largest_coordinate) return std::nullopt;
-    return fmt::format("{} is beyond the limit on coordinates, {:g}", value, largest_coordinate);
-}
-
-std::optional<std::string> written_path(std::string_view text) {
-    if (text.size() > max_path_bytes || text.find('\0') != std::string_view::npos) return std::nullopt;
+std::optional<std::string> portable_path(std::string_view value) {
+    if (value.size() > detail::max_path_bytes || value.find('\0') != std::string_view::npos) return std::nullopt;
     constexpr std::string_view controls = "\b\t\n\f\r";
     constexpr std::string_view letters = "btnfr";
     std::string path;
-    for (const char c : text) {
+    for (const char c : value) {
         const std::size_t control = controls.find(c);
         path += c == '\\' || control != std::string_view::npos ? '/' : c;
         if (control != std::string_view::npos) path += letters[control];
@@ -26,15 +17,7 @@ std::optional<std::string> written_path(std::string_view text) {
     return path;
 }
 
-bool has_decimal_comma(std::string_view word) {
-    const std::size_t comma = word.find(',');
-    if (comma == std::string_view::npos || word.ends_with(',')) return false;
-    std::string pointed(word);
-    pointed[comma] = '.';
-    return parse_number(pointed).has_value();
-}
-
-std::string slip_hint(std::string_view line, std::size_t at) {
+std::string typo_hint(std::string_view line, std::size_t at) {
     at = std::min(at, line.size());
     // A parser stops at the comma, or at the end of the digits after it, or just past them.
     constexpr std::string_view digits = "0123456789";
@@ -45,7 +28,7 @@ std::string slip_hint(std::string_view line, std::size_t at) {
         if (at <= end + 1) return "; write decimals with a point, not a decimal comma";
     }
     const std::string_view around = line.substr(at - std::min<std::size_t>(at, 2), 5);
-    const auto has = [&](std::string_view mark) { return around.find(mark) != around.npos; };
+    const auto has = [&](std::string_view character) { return around.find(character) != around.npos; };
     if (has("\xC2\xA0")) return "; replace the no-break space with a plain one";
     if (has("\xE2\x88\x92") || has("\xE2\x80\x93")) return "; write a plain - for a minus";
     for (const char last : {'\x98', '\x99', '\x9C', '\x9D', '\x9E'}) {
@@ -54,4 +37,4 @@ std::string slip_hint(std::string_view line, std::size_t at) {
     return {};
 }
 
-}  // namespace nav::detail
+}  // namespace nav::text
