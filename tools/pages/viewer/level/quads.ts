@@ -17,7 +17,9 @@ export class Quads {
    */
   add(box: Box, axis: number, at: number, colour: number, spacing: number): void {
     if (12 * this.count === this.positions.length) this.grow();
-    const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+    // The order of the two axes makes each side of a box face outwards.
+    const u = (axis + (at === box[axis] ? 2 : 1)) % 3;
+    const v = 3 - axis - u;
     for (let corner = 0; corner < 4; ++corner) {
       const vertex = 4 * this.count + corner;
       this.positions[3 * vertex + axis] = at - this.origin[axis];

@@ -1,5 +1,5 @@
 import type { BufferGeometry, Plane, Raycaster } from "three";
-import { DoubleSide, Group, Mesh, ShaderMaterial, Vector3 } from "three";
+import { DoubleSide, FrontSide, Group, Mesh, ShaderMaterial, Vector3 } from "three";
 
 import type { Stage } from "../stage";
 
@@ -60,7 +60,7 @@ const fragmentShader = `
 /** The render orders of the depth pass and the colour pass. Other translucent things come first, and show through. */
 const orders = { walls: [0.1, 0.2], cells: [0.3, 0.4], cap: [0.3, 0.4] };
 
-/** Double-sided, shaded meshes. When they are translucent only the nearest face shows, which keeps them legible. */
+/** Shaded meshes. When they are translucent only the nearest face shows, which keeps them legible. */
 export class Surface {
   readonly group = new Group();
   private readonly paint: ShaderMaterial;
@@ -83,9 +83,11 @@ export class Surface {
       opacity: { value: 1 },
       whiten: { value: look === "cap" ? 0.22 : 0 },
     };
+    // Cells are closed boxes, so leaving out their backs halves the work and hides nothing.
+    const side = look === "cells" ? FrontSide : DoubleSide;
     const material = (colorWrite: boolean): ShaderMaterial => {
       const made = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, defines: ruled ? { RULED: 1 } : {} });
-      made.setValues({ side: DoubleSide, clipping: true, clippingPlanes: planes, colorWrite, transparent: true });
+      made.setValues({ side, clipping: true, clippingPlanes: planes, colorWrite, transparent: true });
       // Where geometry lies on the lattice, cells win.
       made.setValues({ polygonOffset: true, polygonOffsetFactor: ruled ? 0.5 : 1.5, polygonOffsetUnits: 1 });
       made.extensions.derivatives = true;
