@@ -18,7 +18,7 @@ target_link_libraries(nav_runtime PRIVATE
     fmt::fmt $<BUILD_INTERFACE:flatbuffers::flatbuffers> zstd::libzstd_shared Threads::Threads)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 # A file with options of its own stays out of unity builds, so a plain debug build gives none.
-set(hot_sources authoring/bake/chunk/tile_work.cpp query/path/portal/portal_search.cpp query/path/portal/tightener.cpp
+set(hot_sources authoring/bake/chunk/tile_work.cpp query/path/portal/portal_search.cpp query/path/polyline/tightener.cpp
     raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/portals.cpp voxel/routes.cpp voxel/tile_bits.cpp
     voxel/tile_octree.cpp world/graph/ray.cpp)
 if(NAV_SANITIZE)

@@ -6,7 +6,7 @@
 namespace nav {
 namespace {
 
-/// The same for all options that give the same field.
+/// Returns one form for all the options that give the same field.
 FlowOptions canonical_flow_options(FlowOptions options) {
     Traveller& traveller = options.traveller;
     if (!traveller.mediums.empty() && !traveller.medium.empty()) traveller.mediums.push_back(traveller.medium);
@@ -31,7 +31,7 @@ struct FlowCache::Impl {
         std::size_t bytes = 0;
         for (const Entry& entry : entries) bytes += entry.field.heap_bytes();
         while (entries.size() > 1 && (entries.size() > most_fields || bytes > most_bytes)) {
-            // Another thread may have grown it since.
+            // Another thread may have grown the field since the sum was taken.
             bytes -= std::min(bytes, entries.back().field.heap_bytes());
             entries.pop_back();
         }
@@ -40,7 +40,7 @@ struct FlowCache::Impl {
     std::size_t most_fields = 0;
     std::size_t most_bytes = 0;
     std::mutex mutex;
-    /// The one last asked for comes first.
+    /// The field that was asked for last comes first.
     std::list<Entry> entries;
 };
 

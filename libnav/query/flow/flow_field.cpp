@@ -6,43 +6,21 @@
 
 #include "base/failure.h"
 #include "format/path_settings.h"
-#include "query/flow/guidance.h"
+#include "query/flow/sampling.h"
 #include "query/flow/wavefront.h"
+#include "query/graph/endpoint.h"
 
 namespace nav {
 namespace detail {
-namespace {
 
-PathStatus why_no_place(const WorldState& world, const Vec3& point, PathStatus blocked) {
-    const Whereabouts where = whereabouts(world, point);
-    if (where == Whereabouts::loaded) return blocked;
-    return where == Whereabouts::outside ? PathStatus::outside : PathStatus::not_loaded;
-}
-
-}  // namespace
-
-struct FlowGoal {
-    PathStatus status = PathStatus::found;
-    Vec3 point;  ///< In world units.
-    bool unchecked = false;
-    Place place;
-
-    FlowGoal(const Travel& travel, const Vec3& wanted, std::optional<double> snap) : point(wanted) {
-        const WorldState& world = travel.world();
-        const std::optional<Place> own = locate(world, wanted);
-        if (own && travel.rate(world.area_of(own->box)) != Travel::forbidden) {
-            place = *own;
-            return;
-        }
-        status = own ? PathStatus::goal_blocked : why_no_place(world, wanted, PathStatus::goal_blocked);
-        if (status != PathStatus::goal_blocked) return;
-        const std::optional<Snap> moved = Snapper().snap(world, wanted, snap, travel.open_areas());
-        if (!moved) return;
-        status = PathStatus::found;
-        place = moved->place;
-        point = place.at * world.agent.voxel_size;
-        unchecked = moved->unchecked;
+struct FlowGoal : Endpoint {
+    FlowGoal(const Travel& travel, const Vec3& wanted, std::optional<double> snap) : Endpoint(travel.world(), wanted) {
+        Snapper snapper;
+        if (!settle(travel.world(), snapper, snap, travel.open_areas()))
+            status = status_without_place(where, PathStatus::goal_blocked);
     }
+
+    PathStatus status = PathStatus::found;
 };
 
 struct SharedFlow {
@@ -58,8 +36,8 @@ struct SharedFlow {
           front(travel),
           fresh_at(world.revision()) {
         if (goal.status != PathStatus::found) return;
-        reach.flood(travel, goal.place.box, Reach::Direction::backwards);
-        front.begin(goal.place);
+        reach.flood(travel, goal.place->box, SearchDirection::backwards);
+        front.begin(*goal.place);
         bytes = front.heap_bytes();
     }
 
@@ -69,35 +47,37 @@ struct SharedFlow {
         return made;
     }
 
-    /// `found` when a way leads from the point, whether or not the field has got there.
+    /// Returns `found` when a route leads from the point to the goal, whether or not the field has grown that far.
     PathStatus place_start(const Vec3& point, Place& place) const {
         if (goal.status != PathStatus::found) return goal.status;
         if (!is_finite(point)) return PathStatus::outside;
         const WorldState& state = travel.world();
         const std::optional<Place> own = locate(state, point);
-        if (!own) return why_no_place(state, point, PathStatus::start_blocked);
-        place = {own->box, well_within(state.cells[own->box.slot].box(own->box.box), own->at)};
-        if (front.ways().first_of(place.box) != no_way) return PathStatus::found;
-        if (travel.rate(state.area_of(place.box)) == Travel::forbidden) return PathStatus::start_blocked;
+        if (!own) return status_without_place(whereabouts(state, point));
+        const BackwardGraph graph(travel);
+        place = {own->box, well_within(graph.shape(own->box), own->at)};
+        if (front.labels().first_of(place.box) != no_label) return PathStatus::found;
+        if (!graph.admits(graph.area_of(place.box))) return PathStatus::start_blocked;
         return reach.contains(state.component_of(place.box)) ? PathStatus::found : PathStatus::unreachable;
     }
 
-    /// Takes the work that it does from `left`.
+    /// Grows the field until the sample at `point` is final, and subtracts the work from `left`.
     void cover(const Vec3& point, std::uint64_t& left) {
         Place place;
         if (place_start(point, place) != PathStatus::found) return;
-        const Ways& ways = front.ways();
-        double cost = ways.best(place.box, place.at).cost;
+        const FlowLabels& labels = front.labels();
+        double cost = labels.best(place.box, place.at).cost;
         for (; left > 0 && cost > front.frontier(); --left) {
-            const WayId next = ways.size();
+            const LabelId next = labels.size();
             front.step();
-            if (ways.size() > next && ways[next].box == place.box) {
-                cost = std::min(cost, ways.estimate(ways[next], place.at));
+            if (labels.size() > next && labels[next].box == place.box) {
+                cost = std::min(cost, labels.estimate(labels[next], place.at));
             }
         }
     }
 
-    /// Whether the field holds in another snapshot, to which it moves if that is newer.
+    /// Returns whether the field is valid in another snapshot. If it is, and that snapshot is newer, the field moves to
+    /// it.
     bool follow(const Snapshot& other) {
         Travel next = travel_in(other);
         if (!front.holds_for(next)) return false;
@@ -106,14 +86,14 @@ struct SharedFlow {
         if (other.revision() < world.revision()) return true;
         world = other;
         travel = std::move(next);
-        if (goal.status == PathStatus::found) reach.flood(travel, goal.place.box, Reach::Direction::backwards);
+        if (goal.status == PathStatus::found) reach.flood(travel, goal.place->box, SearchDirection::backwards);
         front.rebind_links();
         return true;
     }
 
     const Vec3 wanted;
     const FlowOptions options;
-    /// Tells its world from others.
+    /// The area map identifies the field's `World`.
     const std::shared_ptr<const AreaMap> areas;
 
     mutable std::shared_mutex mutex;
@@ -173,11 +153,11 @@ FlowSample FlowField::sample(const Vec3& point) const {
     detail::Place place;
     const PathStatus status = flow.place_start(point, place);
     if (status != PathStatus::found) return {.status = status};
-    const detail::Ways::Choice choice = flow.front.ways().best(place.box, place.at);
+    const detail::FlowLabels::Choice choice = flow.front.labels().best(place.box, place.at);
     if (choice.cost > flow.front.frontier()) return {.status = PathStatus::over_budget};
-    // Only a chunk whose boxes contradict its regions has no way here.
-    if (choice.way == detail::no_way) return {.status = PathStatus::unreachable};
-    return detail::guide(flow.travel, flow.front.ways(), point, place, choice, flow.goal.point);
+    // The point is connected to the goal, so it lacks a label only if a chunk's boxes contradict its regions.
+    if (choice.label == detail::no_label) return {.status = PathStatus::unreachable};
+    return detail::sample_at(flow.travel, flow.front.labels(), point, place, choice, flow.goal.point);
 }
 
 bool FlowField::stale(const Snapshot& world) {

@@ -5,24 +5,25 @@
 namespace nav::detail {
 namespace {
 
-/// A further way into a box must save this share of the cost, and this many voxels of flight.
+/// A further label of a box must save this share of the cost, plus this many voxels of flight.
 constexpr double worthwhile_share = 0.01;
 constexpr double worthwhile_voxels = 0.25;
-/// Ways are compared at the corners too of a gate that is more voxels across than this.
-constexpr double wide_gate = 6;
-/// In voxels: a bend that adds less is none.
+/// When a portal is more voxels across than this, labels are also compared at its corners.
+constexpr double wide_portal = 6;
+/// A bend that adds fewer voxels than this counts as straight.
 constexpr double slight_detour = 0.01;
 
-std::uint32_t link_key(const Jump& jump) {
-    return 2 * jump.link + (jump.back ? 1 : 0);
+std::uint32_t link_key(const Jump& edge) {
+    return 2 * edge.link + (edge.back ? 1 : 0);
 }
 
 double detour_by(const Vec3& from, const Vec3& by, const Vec3& to) {
     return distance(from, by) + distance(by, to) - distance(from, to);
 }
 
-/// The axis of the longest two parallel edges that `a` and `b` lie on, as on the two sides of a wall; or -1.
-int shared_edge_axis(const FlowGate& first, const Vec3& a, const FlowGate& second, const Vec3& b) {
+/// Returns the axis of the longest two parallel edges that `a` and `b` lie on, as on the two sides of a wall, or else
+/// -1.
+int shared_edge_axis(const FlowPortal& first, const Vec3& a, const FlowPortal& second, const Vec3& b) {
     int found = -1;
     double longest = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -37,7 +38,7 @@ int shared_edge_axis(const FlowGate& first, const Vec3& a, const FlowGate& secon
     return found;
 }
 
-/// `beyond`, turned about the edge through `bend` into the plane of that edge and `corner`.
+/// Returns `beyond`, turned about the edge through `bend` into the plane of that edge and `corner`.
 Vec3 unfolded(const Vec3& corner, const Vec3& bend, const Vec3& beyond, int axis) {
     Vec3 first = bend - corner;
     Vec3 second = beyond - bend;
@@ -48,12 +49,12 @@ Vec3 unfolded(const Vec3& corner, const Vec3& bend, const Vec3& beyond, int axis
     return point;
 }
 
-/// The usable jumps into boxes that have a way.
-std::vector<std::uint32_t> links_into(const Ways& ways, const Travel& travel) {
+/// Returns the keys of the usable links into boxes that have a label.
+std::vector<std::uint32_t> links_into(const FlowLabels& labels, const Travel& travel) {
     std::vector<std::uint32_t> keys;
-    for (const std::uint32_t number : travel.jumps()) {
-        const Jump& jump = travel.world().jumps.all()[number];
-        if (ways.first_of(jump.to.box) != no_way) keys.push_back(link_key(jump));
+    for (const std::uint32_t number : travel.links()) {
+        const Jump& edge = travel.link(number);
+        if (labels.first_of(edge.to.box) != no_label) keys.push_back(link_key(edge));
     }
     return keys;
 }
@@ -61,19 +62,23 @@ std::vector<std::uint32_t> links_into(const Ways& ways, const Travel& travel) {
 }  // namespace
 
 void Wavefront::begin(const Place& goal) {
-    const Vec3 at = well_within(box_of(goal.box), goal.at);
-    const double rate = travel_.rate(travel_.world().area_of(goal.box));
-    accept(
-        {.gate = FlowGate::at(at), .exit = at, .rate = rate, .beyond = at, .box = goal.box, .kind = Way::Kind::goal});
+    const Vec3 at = well_within(graph().shape(goal.box), goal.at);
+    const double multiplier = graph().multiplier(graph().area_of(goal.box));
+    accept({.portal = FlowPortal::at(at),
+            .exit = at,
+            .multiplier = multiplier,
+            .beyond = at,
+            .box = goal.box,
+            .kind = FlowLabel::Kind::goal});
 }
 
 double Wavefront::frontier() const {
-    if (expanding_ != no_way) return ways_[expanding_].cost;
+    if (expanding_ != no_label) return labels_[expanding_].cost;
     return open_.empty() ? Bounds::infinity : open_.front().cost;
 }
 
 void Wavefront::step() {
-    if (expanding_ == no_way) {
+    if (expanding_ == no_label) {
         std::pop_heap(open_.begin(), open_.end());
         const Offer offer = open_.back();
         open_.pop_back();
@@ -81,19 +86,16 @@ void Wavefront::step() {
         if (complete()) open_.shrink_to_fit();
         return;
     }
-    const BoxRef box = ways_[expanding_].box;
-    const Cell& cell = travel_.world().cells[box.slot];
-    const auto inner = cell.tile ? cell.tile->neighbours(box.box) : std::span<const std::uint32_t>();
-    const auto outer = cell.links_of(box.box);
+    const BoxRef box = labels_[expanding_].box;
+    BoxNeighbours neighbours = graph().neighbours(box, graph().area_of(box));
     const std::size_t next = examined_++;
-    if (next < inner.size()) {
-        offer_portal({box.slot, inner[next]});
-    } else if (next < inner.size() + outer.size()) {
-        offer_portal(outer[next - inner.size()]);
+    if (next < neighbours.size()) {
+        neighbours.narrow(next, next + 1);
+        graph().for_each_neighbour(neighbours, [&](const BoxEdge& edge) { offer_portal(edge); });
     } else {
-        // All in one step, so that a link which this traveller cannot use changes no count.
-        for (const std::uint32_t number : travel_.world().jumps.entering(box)) offer_jump(number);
-        expanding_ = no_way;
+        // All links take one step, so that a link which this traveller cannot use changes no count.
+        graph().for_each_link(box, [&](std::uint32_t, const Jump& link) { offer_link(link); });
+        expanding_ = no_label;
     }
 }
 
@@ -103,179 +105,179 @@ void Wavefront::push(Offer offer) {
     std::push_heap(open_.begin(), open_.end());
 }
 
-void Wavefront::offer_portal(const BoxRef& box) {
-    const Way& parent = ways_[expanding_];
-    if (parent.kind == Way::Kind::portal && box == ways_[parent.parent].box) return;
-    const AreaId area = travel_.world().area_of(box);
-    const double toll = travel_.toll(area, travel_.world().area_of(parent.box));
-    if (toll + travel_.rate(area) == Travel::forbidden) return;
-
-    const FlowGate gate = FlowGate::between(box_of(box), box_of(parent.box));
-    Vec3 exit = nearest_in(gate.opening, parent.exit);
-    double cost = ways_.estimate(parent, gate.behind(exit));
-    const Vec3 facing = nearest_in(gate.opening, parent.bend == no_way ? parent.beyond : ways_[parent.bend].exit);
+void Wavefront::offer_portal(const BoxEdge& edge) {
+    const BoxRef& box = edge.to;
+    const FlowLabel& parent = labels_[expanding_];
+    if (parent.kind == FlowLabel::Kind::portal && box == labels_[parent.parent].box) return;
+    const FlowPortal portal = FlowPortal::between(graph().shape(box), graph().shape(parent.box));
+    Vec3 exit = nearest_in(portal.opening, parent.exit);
+    double cost = labels_.estimate(parent, portal.behind(exit));
+    const Vec3 facing = nearest_in(portal.opening, parent.bend == no_label ? parent.beyond : labels_[parent.bend].exit);
     if (facing != exit) {
-        const double other = ways_.estimate(parent, gate.behind(facing));
+        const double other = labels_.estimate(parent, portal.behind(facing));
         if (other < cost) exit = facing;
         cost = std::min(cost, other);
     }
-    if (ways_.first_of(parent.box) != expanding_ && !improves(parent, gate, exit, true)) return;
-    push({.cost = cost + toll, .exit = exit, .box = box, .parent = expanding_});
+    if (labels_.first_of(parent.box) != expanding_ && !improves(parent, portal, exit, true)) return;
+    push({.cost = cost + edge.transition_cost, .exit = exit, .box = box, .parent = expanding_});
 }
 
-void Wavefront::offer_jump(std::uint32_t number) {
-    if (!travel_.may_take(number)) return;
-    const Jump& jump = travel_.world().jumps.all()[number];
-    const double rest = ways_.estimate(ways_[expanding_], well_within(box_of(jump.to.box), jump.to.at));
-    push({.cost = rest + jump.cost, .box = jump.from.box, .parent = expanding_, .link = link_key(jump)});
+void Wavefront::offer_link(const Jump& edge) {
+    const double rest = labels_.estimate(labels_[expanding_], well_within(graph().shape(edge.to.box), edge.to.at));
+    push({.cost = rest + edge.cost, .box = edge.from.box, .parent = expanding_, .link = link_key(edge)});
 }
 
-/// Whether `way` is clearly the best of its box somewhere on one side of a gate. The box is convex, so a way that is
-/// best nowhere on its own gate is best nowhere.
-bool Wavefront::improves(const Way& way, const FlowGate& gate, const Vec3& exit, bool behind) const {
-    if (ways_.first_of(way.box) == no_way) return true;
+/// Whether `label` is clearly the best of its box somewhere on one side of a portal. The box is convex, so a label that
+/// is best nowhere on its own portal is best nowhere at all.
+bool Wavefront::improves(const FlowLabel& label, const FlowPortal& portal, const Vec3& exit, bool behind) const {
+    if (labels_.first_of(label.box) == no_label) return true;
     const auto wins_at = [&](const Vec3& point) {
-        const Vec3 at = behind ? gate.behind(point) : gate.before(point);
-        const double own = ways_.estimate(way, at);
-        // Behind the gate it is among the box's ways already, and only has to be their best.
-        if (behind) return !ways_.is_below(way.box, at, own);
-        return !ways_.is_below(way.box, at, own * (1 + worthwhile_share) + worthwhile_voxels * way.rate);
+        const Vec3 at = behind ? portal.behind(point) : portal.before(point);
+        const double own = labels_.estimate(label, at);
+        // Behind the portal, the label is already one of the box's, and only has to be the best of them.
+        if (behind) return !labels_.is_below(label.box, at, own);
+        return !labels_.is_below(label.box, at, own * (1 + worthwhile_share) + worthwhile_voxels * label.multiplier);
     };
     if (wins_at(exit)) return true;
-    if (distance(gate.opening.min, gate.opening.max) <= wide_gate) return false;
+    if (distance(portal.opening.min, portal.opening.max) <= wide_portal) return false;
     for (int which = 0; which < 8; ++which) {
-        if ((which >> gate.across & 1) == 0 && wins_at(corner_of(gate.opening, which))) return true;
+        if ((which >> portal.across & 1) == 0 && wins_at(corner_of(portal.opening, which))) return true;
     }
-    return wins_at(centre_of(gate.opening));
+    return wins_at(centre_of(portal.opening));
 }
 
 void Wavefront::weigh(Offer offer) {
-    Way way = offer.link == no_link ? way_by_portal(offer) : way_by_link(offer);
-    if (!improves(way, way.gate, way.exit, false) || ways_.turns_back(way)) return;
-    if (offer.link == no_link && offer.hidden_by == no_way) {
-        offer.hidden_by = gate_that_hides(offer, way.gate);
-        if (offer.hidden_by != no_way) {
-            offer.cost = std::max(offer.cost, ways_.course(way_by_portal(offer), way.gate.before(way.exit)).cost);
+    FlowLabel label = offer.link == no_link ? label_by_portal(offer) : label_by_link(offer);
+    if (!improves(label, label.portal, label.exit, false) || labels_.turns_back(label)) return;
+    if (offer.link == no_link && offer.hidden_by == no_label) {
+        offer.hidden_by = portal_that_hides(offer, label.portal);
+        if (offer.hidden_by != no_label) {
+            offer.cost =
+                std::max(offer.cost, labels_.course(label_by_portal(offer), label.portal.before(label.exit)).cost);
             push(offer);
             return;
         }
     }
-    if (way.kind == Way::Kind::rule) {
-        const AreaId from = travel_.world().area_of(way.box);
-        const AreaId to = travel_.world().area_of(ways_[way.parent].box);
+    if (label.kind == FlowLabel::Kind::rule) {
+        const AreaId from = graph().area_of(label.box);
+        const AreaId to = graph().area_of(labels_[label.parent].box);
         const std::pair mediums(travel_.medium_of(from), travel_.medium_of(to));
         if (!rules_.contains(mediums)) rules_[mediums] = travel_.describe(from, to, {}, {});
-        way.transition = &rules_[mediums];
+        label.transition = &rules_[mediums];
     }
-    accept(way);
+    accept(label);
 }
 
-void Wavefront::accept(Way way) {
-    expanding_ = ways_.size();
+void Wavefront::accept(FlowLabel label) {
+    expanding_ = labels_.size();
     examined_ = 0;
-    if (way.parent != no_way) {
-        way.next_transition = way.transition != nullptr ? expanding_ : ways_[way.parent].next_transition;
+    if (label.parent != no_label) {
+        label.next_transition = label.transition != nullptr ? expanding_ : labels_[label.parent].next_transition;
     }
-    ways_.add(way, travel_.world().cells[way.box.slot]);
+    labels_.add(label, graph().box_count(label.box.slot));
 }
 
-Way Wavefront::way_by_link(const Offer& offer) {
-    const Jump& jump = jump_of(offer.link);
-    if (!links_.contains(offer.link)) links_[offer.link] = travel_.describe(jump);
-    const Vec3 at = well_within(box_of(offer.box), jump.from.at);
-    return {.gate = FlowGate::at(at),
+FlowLabel Wavefront::label_by_link(const Offer& offer) {
+    const Jump& edge = link_of(offer.link);
+    if (!links_.contains(offer.link)) links_[offer.link] = travel_.describe(edge);
+    const Vec3 at = well_within(graph().shape(offer.box), edge.from.at);
+    return {.portal = FlowPortal::at(at),
             .exit = at,
             .cost = offer.cost,
-            .rate = travel_.rate(travel_.world().area_of(offer.box)),
+            .multiplier = graph().multiplier(graph().area_of(offer.box)),
             .beyond = at,
             .beyond_cost = offer.cost,
             .box = offer.box,
             .parent = offer.parent,
-            .kind = Way::Kind::link,
+            .kind = FlowLabel::Kind::link,
             .transition = &links_[offer.link]};
 }
 
-Way Wavefront::way_by_portal(const Offer& offer) const {
-    const Way& parent = ways_[offer.parent];
-    const AreaId area = travel_.world().area_of(offer.box);
-    const AreaId next_area = travel_.world().area_of(parent.box);
+FlowLabel Wavefront::label_by_portal(const Offer& offer) const {
+    const FlowLabel& parent = labels_[offer.parent];
+    const AreaId area = graph().area_of(offer.box);
+    const AreaId next_area = graph().area_of(parent.box);
     const bool same_medium = travel_.medium_of(area) == travel_.medium_of(next_area);
-    Way way{.gate = FlowGate::between(box_of(offer.box), box_of(parent.box)),
-            .exit = offer.exit,
-            .cost = offer.cost,
-            .rate = travel_.rate(area),
-            .bend = ways_.bend_of(offer.parent),
-            .beyond = parent.beyond,
-            .beyond_rate = parent.beyond_rate,
-            .beyond_cost = parent.beyond_cost,
-            .beyond_way = parent.beyond_way,
-            .box = offer.box,
-            .parent = offer.parent,
-            .kind = same_medium ? Way::Kind::portal : Way::Kind::rule};
-    const Vec3 from = way.gate.behind(way.exit);
-    if (offer.hidden_by != no_way) {
-        const WayCourse course = ways_.course(parent, from);
-        bend_anew(way, course, {offer.hidden_by, ways_[offer.hidden_by].gate.crossing(from, course.bend)});
+    FlowLabel label{.portal = FlowPortal::between(graph().shape(offer.box), graph().shape(parent.box)),
+                    .exit = offer.exit,
+                    .cost = offer.cost,
+                    .multiplier = graph().multiplier(area),
+                    .bend = labels_.bend_of(offer.parent),
+                    .beyond = parent.beyond,
+                    .beyond_multiplier = parent.beyond_multiplier,
+                    .beyond_cost = parent.beyond_cost,
+                    .beyond_label = parent.beyond_label,
+                    .box = offer.box,
+                    .parent = offer.parent,
+                    .kind = same_medium ? FlowLabel::Kind::portal : FlowLabel::Kind::rule};
+    const Vec3 from = label.portal.behind(label.exit);
+    if (offer.hidden_by != no_label) {
+        const LabelCourse course = labels_.course(parent, from);
+        bend_anew(label, course, {offer.hidden_by, labels_[offer.hidden_by].portal.crossing(from, course.bend)});
     }
-    if (same_medium && way.rate == parent.rate) return way;
+    if (same_medium && label.multiplier == parent.multiplier) return label;
 
     // A border between areas is a bend of its own.
-    const Vec3 next = ways_[way.bend].gate.crossing(from, parent.rate, way.beyond, way.beyond_rate);
-    way.toll = travel_.toll(area, next_area);
-    way.beyond_cost += way.beyond_rate * distance(next, way.beyond) + way.toll;
-    way.beyond = next;
-    way.beyond_rate = parent.rate;
-    way.bend = way.beyond_way = no_way;
-    return way;
+    const Vec3 next =
+        labels_[label.bend].portal.crossing(from, parent.multiplier, label.beyond, label.beyond_multiplier);
+    label.transition_cost = graph().transition_cost(area, next_area);
+    label.beyond_cost += label.beyond_multiplier * distance(next, label.beyond) + label.transition_cost;
+    label.beyond = next;
+    label.beyond_multiplier = parent.multiplier;
+    label.bend = label.beyond_label = no_label;
+    return label;
 }
 
-/// `no_way` when the exit sees its parent's bend.
-WayId Wavefront::gate_that_hides(const Offer& offer, const FlowGate& gate) const {
-    const Way& parent = ways_[offer.parent];
-    if (parent.bend == no_way) return no_way;
-    const Place from{parent.box, gate.behind(offer.exit)};
-    const Vec3 bend = ways_.course(parent, from.at).bend;
-    if (ways_.follow_line(travel_, from, ways_[parent.bend].gate.before(bend), Bounds::infinity)) return no_way;
-    const WayPoint corner = ways_.widest_detour(offer.parent, from.at, {parent.bend, bend});
-    return detour_by(from.at, corner.at, bend) < slight_detour ? no_way : corner.way;
+/// Returns `no_label` when the exit sees its parent's bend.
+LabelId Wavefront::portal_that_hides(const Offer& offer, const FlowPortal& portal) const {
+    const FlowLabel& parent = labels_[offer.parent];
+    if (parent.bend == no_label) return no_label;
+    const Place from{parent.box, portal.behind(offer.exit)};
+    const Vec3 bend = labels_.course(parent, from.at).bend;
+    if (labels_.follow_line(travel_, from, labels_[parent.bend].portal.before(bend), Bounds::infinity)) return no_label;
+    const LabelPoint corner = labels_.widest_detour(offer.parent, from.at, {parent.bend, bend});
+    return detour_by(from.at, corner.at, bend) < slight_detour ? no_label : corner.label;
 }
 
-/// Puts a bend at `corner` ahead of the one that `way` has from its parent, whose course is given.
-void Wavefront::bend_anew(Way& way, const WayCourse& course, const WayPoint& corner) const {
-    const double rate = ways_[way.parent].rate;
-    const Way& old = ways_[way.bend];
-    const bool plain = rate == way.beyond_rate && old.kind == Way::Kind::portal;
-    if (!plain || detour_by(corner.at, course.bend, way.beyond) >= slight_detour) {
+/// Puts a bend at `corner`, ahead of the bend that `label` took over from its parent. `course` is the parent's.
+void Wavefront::bend_anew(FlowLabel& label, const LabelCourse& course, const LabelPoint& corner) const {
+    const double multiplier = labels_[label.parent].multiplier;
+    const FlowLabel& old = labels_[label.bend];
+    const bool plain = multiplier == label.beyond_multiplier && old.kind == FlowLabel::Kind::portal;
+    if (!plain || detour_by(corner.at, course.bend, label.beyond) >= slight_detour) {
         // Round two parallel edges the route slides along both, which one fixed point would prevent.
-        const int axis = plain ? shared_edge_axis(ways_[corner.way].gate, corner.at, old.gate, course.bend) : -1;
-        way.beyond = axis < 0 ? course.bend : unfolded(corner.at, course.bend, way.beyond, axis);
-        way.beyond_way = axis < 0 ? way.bend : no_way;
+        const int axis =
+            plain ? shared_edge_axis(labels_[corner.label].portal, corner.at, old.portal, course.bend) : -1;
+        label.beyond = axis < 0 ? course.bend : unfolded(corner.at, course.bend, label.beyond, axis);
+        label.beyond_label = axis < 0 ? label.bend : no_label;
     }
-    way.beyond_cost = course.cost_at_bend + rate * (distance(corner.at, course.bend) - distance(corner.at, way.beyond));
-    way.beyond_rate = rate;
-    way.bend = corner.way;
+    label.beyond_cost =
+        course.cost_at_bend + multiplier * (distance(corner.at, course.bend) - distance(corner.at, label.beyond));
+    label.beyond_multiplier = multiplier;
+    label.bend = corner.label;
 }
 
-const Jump& Wavefront::jump_of(std::uint32_t link) const {
-    return *std::ranges::lower_bound(travel_.world().jumps.all(), link, {}, link_key);
+const Jump& Wavefront::link_of(std::uint32_t key) const {
+    return *std::ranges::lower_bound(travel_.world().jumps.all(), key, {}, link_key);
 }
 
 bool Wavefront::holds_for(const Travel& other) const {
     const auto is_shared = [&](Slot slot) {
         return other.world().cells.find_slot(slot) == travel_.world().cells.find_slot(slot);
     };
-    return std::ranges::all_of(ways_.slots(), is_shared) && links_into(ways_, other) == links_into(ways_, travel_);
+    return std::ranges::all_of(labels_.slots(), is_shared) &&
+           links_into(labels_, other) == links_into(labels_, travel_);
 }
 
 void Wavefront::rebind_links() {
-    if (travel_.jumps().empty()) return;
+    if (travel_.links().empty()) return;
     for (Offer& offer : open_) {
-        if (offer.link != no_link) offer.box = jump_of(offer.link).from.box;
+        if (offer.link != no_link) offer.box = link_of(offer.link).from.box;
     }
 }
 
 std::size_t Wavefront::heap_bytes() const {
-    return ways_.heap_bytes() + detail::heap_bytes(open_) + (links_.size() + rules_.size()) * sizeof(Transition);
+    return labels_.heap_bytes() + detail::heap_bytes(open_) + (links_.size() + rules_.size()) * sizeof(Transition);
 }
 
 }  // namespace nav::detail

@@ -2,46 +2,44 @@
 
 #include <map>
 
-#include "query/flow/ways.h"
+#include "query/flow/labels.h"
 
 namespace nav::detail {
 
-/// Dijkstra's search back from a goal, in which a box keeps every way that is clearly its best somewhere. A way takes
-/// over its parent's bend for as long as it sees it, as in Lazy Theta* (Nash, Koenig and Tovey, 2010).
+/// Dijkstra's search back from a goal, in which a box keeps every label that is clearly its best at some point. A label
+/// takes over its parent's bend for as long as it sees that bend, as in Lazy Theta* (Nash, Koenig and Tovey, 2010).
 class Wavefront {
 public:
-    /// `travel` must outlive it.
+    /// `travel` must outlive the search.
     explicit Wavefront(const Travel& travel) : travel_(travel) {}
 
     void begin(const Place& goal);
-    /// One unit of work. It must not be complete.
+    /// Does one unit of work. The search must not be complete.
     void step();
-    [[nodiscard]] bool complete() const { return open_.empty() && expanding_ == no_way; }
-    /// Every way still to come costs at least this.
+    [[nodiscard]] bool complete() const { return open_.empty() && expanding_ == no_label; }
+    /// Every label that is still to come costs at least this.
     [[nodiscard]] double frontier() const;
-    [[nodiscard]] const Ways& ways() const { return ways_; }
+    [[nodiscard]] const FlowLabels& labels() const { return labels_; }
 
-    /// Whether it would have come to the same state for `other`, whose world has the same goal.
+    /// Whether the search would have come to the same state with `other`, whose world has the same goal.
     [[nodiscard]] bool holds_for(const Travel& other) const;
-    /// Call after the travel has moved to a world for which it holds.
+    /// Call this after the travel has moved to a snapshot for which `holds_for` is true.
     void rebind_links();
 
     [[nodiscard]] std::size_t heap_bytes() const;
 
 private:
-    static constexpr std::uint32_t no_link = std::numeric_limits<std::uint32_t>::max();
-
-    /// A way that has yet to be weighed against the others of its box.
+    /// A label that has yet to be compared with the others of its box.
     struct Offer {
         double cost = 0;
         std::uint64_t order = 0;
         Vec3 exit;
         BoxRef box;
-        WayId parent = no_way;
-        /// Names a jump in every snapshot: twice its link, plus 1 for the way back.
+        LabelId parent = no_label;
+        /// A key that names one direction of a link in every snapshot: twice the link's index, plus 1 for the reverse.
         std::uint32_t link = no_link;
-        /// Set once it is known that the exit does not see the parent's bend.
-        WayId hidden_by = no_way;
+        /// The label whose portal hides the parent's bend from the exit, once that is known.
+        LabelId hidden_by = no_label;
 
         friend bool operator<(const Offer& a, const Offer& b) {
             return a.cost != b.cost ? a.cost > b.cost : a.order > b.order;
@@ -49,27 +47,28 @@ private:
     };
 
     void push(Offer offer);
-    void offer_portal(const BoxRef& box);
-    void offer_jump(std::uint32_t number);
+    void offer_portal(const BoxEdge& edge);
+    void offer_link(const Jump& edge);
     void weigh(Offer offer);
-    void accept(Way way);
+    void accept(FlowLabel label);
 
-    [[nodiscard]] Way way_by_link(const Offer& offer);
-    [[nodiscard]] Way way_by_portal(const Offer& offer) const;
-    [[nodiscard]] WayId gate_that_hides(const Offer& offer, const FlowGate& gate) const;
-    void bend_anew(Way& way, const WayCourse& course, const WayPoint& corner) const;
-    [[nodiscard]] bool improves(const Way& way, const FlowGate& gate, const Vec3& exit, bool behind) const;
-    [[nodiscard]] const Jump& jump_of(std::uint32_t link) const;
-    [[nodiscard]] VoxelBox box_of(const BoxRef& ref) const { return travel_.world().cells[ref.slot].box(ref.box); }
+    [[nodiscard]] FlowLabel label_by_link(const Offer& offer);
+    [[nodiscard]] FlowLabel label_by_portal(const Offer& offer) const;
+    [[nodiscard]] LabelId portal_that_hides(const Offer& offer, const FlowPortal& portal) const;
+    void bend_anew(FlowLabel& label, const LabelCourse& course, const LabelPoint& corner) const;
+    [[nodiscard]] bool improves(const FlowLabel& label, const FlowPortal& portal, const Vec3& exit, bool behind) const;
+    [[nodiscard]] const Jump& link_of(std::uint32_t key) const;
+    /// The travel can move to a newer snapshot, so no view is kept.
+    [[nodiscard]] BackwardGraph graph() const { return BackwardGraph(travel_); }
 
     const Travel& travel_;
-    Ways ways_;
+    FlowLabels labels_;
     std::vector<Offer> open_;
     std::uint64_t offered_ = 0;
-    /// The way whose box's neighbours and links are being offered, and how many have been.
-    WayId expanding_ = no_way;
+    /// The label whose box is being expanded, and how many of its neighbours have been examined.
+    LabelId expanding_ = no_label;
     std::size_t examined_ = 0;
-    /// By `Offer::link`, and by the two mediums. Samples point into them.
+    /// The transitions that samples point to, by `Offer::link` and by pair of mediums.
     std::map<std::uint32_t, Transition> links_;
     std::map<std::pair<std::uint32_t, std::uint32_t>, Transition> rules_;
 };

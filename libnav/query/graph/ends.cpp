@@ -7,7 +7,7 @@
 namespace nav::detail {
 namespace {
 
-/// Bounds the work of snapping far from within a closed solid, where every candidate is hidden.
+/// This limit bounds the work of snapping from deep within a closed solid, where every candidate is hidden.
 constexpr int most_sight_tests = 100'000;
 
 bool any_holds(const std::vector<Bounds>& volumes, const Vec3& point, double slack) {
@@ -146,7 +146,7 @@ std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
             return (triangle ? crossing(eye, point * voxel_size, *triangle) : obstacle->first_contact(from, point, 0))
                 .has_value();
         };
-        // Another part of the box may be in sight.
+        // The nearest point is hidden, but another part of the box may be in sight.
         if (candidate.part.volume() == 1 || all_corners(room, is_hidden)) continue;
         for (const VoxelBox& half : candidate.part.halves()) consider(from, reach, half, candidate.box);
     }
@@ -154,7 +154,7 @@ std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
 }
 
 void Snapper::consider(const Vec3& eye, double distance, const VoxelBox& part, const BoxRef& box) {
-    const double away = nav::distance(eye, nearest_in(bounds_of(part).grown(-inset), eye));
+    const double away = nav::distance(eye, well_within(part, eye));
     if (away > distance) return;
     candidates_.push_back({away, considered_++, part, box});
     std::ranges::push_heap(candidates_, farther);

@@ -4,21 +4,28 @@
 #include <optional>
 #include <vector>
 
+#include "geometry/distance.h"
 #include "world/graph/world_state.h"
 
 namespace nav::detail {
 
-/// The place of a point given in world units. One on the very face of a free voxel is in it.
+/// Returns the place of a point that is given in world units. A point exactly on the face of a free voxel counts as
+/// free.
 inline std::optional<Place> locate(const WorldState& world, const Vec3& point) {
     return place_at(world.cells, point / world.agent.voxel_size);
 }
 
-/// For each area, whether it is allowed. Empty allows all.
+/// Returns the point nearest to `point` that keeps `inset` from the sides of the box, in lattice units.
+inline Vec3 well_within(const VoxelBox& box, const Vec3& point) {
+    return nearest_in(bounds_of(box).grown(-inset), point);
+}
+
+/// Says for each area whether it is allowed. An empty mask allows all areas.
 using AreaMask = std::span<const std::uint8_t>;
 
 enum class Whereabouts : std::uint8_t { loaded, not_loaded, outside };
 
-/// Whether a volume holds the point.
+/// Returns whether a loaded volume, only an unloaded one, or none holds the point.
 Whereabouts whereabouts(const WorldState& world, const Vec3& point);
 
 struct Snap {
@@ -32,10 +39,10 @@ class Snapper {
 public:
     using BoxTest = std::function<bool(const BoxRef&)>;
 
-    /// The nearest free point within `distance` that `point` sees past the collision triangles; both in world units.
-    /// Unset means the default of `PathOptions::snap`. A point on a surface goes to its front. Throws
-    /// `Failure` on a damaged collision file. The move crosses no obstacle, except to leave those that hold `point`.
-    /// With `accepts`, it ends only in a box that passes.
+    /// Returns the nearest free point within `distance` that `point` sees past the collision triangles. Both are in
+    /// world units, and an unset distance means the default of `PathOptions::snap`. A point on a surface goes to its
+    /// front. The move crosses no obstacle, except to leave those that hold `point`. With `accepts`, it ends only in a
+    /// box that passes that test. Throws `Failure` on a damaged collision file.
     std::optional<Snap> snap(const WorldState& world, const Vec3& point, std::optional<double> distance,
                              AreaMask allowed = {}, BoxTest accepts = {});
 
@@ -49,7 +56,7 @@ private:
 
     struct Surface {
         Vec3 normal;
-        double slack;  ///< How near counts as on it.
+        double slack;  ///< A point within this distance counts as on the surface.
         bool doubled;
     };
 

@@ -1,30 +1,29 @@
 #pragma once
 
-#include <vector>
-
 #include "nav/stepped_search.h"
-#include "query/graph/ends.h"
+#include "query/graph/graph_view.h"
 #include "query/graph/route.h"
-#include "query/graph/short_cuts.h"
 #include "query/graph/sight.h"
 
 namespace nav::detail {
 
-/// What a finder is to do. It outlives the search, as does all that it points to.
+/// The inputs of a search. The task, and all that it points to, must outlive the search.
 struct SearchTask {
     const WorldState* world = nullptr;
     const Travel* travel = nullptr;
-    /// Towards the goal.
+    /// The lower bound of the cost to the goal.
     const ShortCuts* short_cuts = nullptr;
-    /// The traveller can get from the one to the other.
+    /// The goal is known to be reachable from the start.
     Place start;
     Place goal;
     PathOptions options;
     /// The finder counts `iterations` and `visited`.
     PathStats* stats = nullptr;
     SightTest* sees = nullptr;
-    /// Null when nobody watches.
+    /// The observer may be null.
     const SearchObserver* observer = nullptr;
+
+    [[nodiscard]] ForwardGraph graph() const { return {*world, {travel, short_cuts}}; }
 
     /// Tells the observer of an event whose bounds, point and costs are in lattice units.
     void notify(SearchEvent event) const {
@@ -34,6 +33,17 @@ struct SearchTask {
         event.cost *= scale;
         event.estimate *= scale;
         (*observer)(event);
+    }
+};
+
+/// Chooses where a finder's route ends: for a partial route, the point of any reached node that is nearest to the goal.
+struct RouteEnd {
+    std::uint32_t node = 0;
+    Vec3 at;
+
+    void consider(std::uint32_t other, const VoxelBox& box, const Vec3& goal) {
+        const Vec3 nearest = well_within(box, goal);
+        if (distance(nearest, goal) < distance(at, goal)) *this = {other, nearest};
     }
 };
 
@@ -53,10 +63,10 @@ public:
     virtual Next take_best() = 0;
     /// Closes the node just taken, and returns how many neighbours it has to examine.
     virtual std::size_t expand() = 0;
-    /// Examines those from `first` up to `last`.
+    /// Examines that node's neighbours from number `first` up to `last`.
     virtual void examine(std::size_t first, std::size_t last) = 0;
-    /// A flyable path of at least two points, in lattice units, from the start. It ends at the goal if the search has
-    /// arrived, and otherwise as near to it as the search got. The search can go on afterwards.
+    /// Gives a flyable route of at least two points from the start, in lattice units. It ends at the goal if the search
+    /// has arrived, and otherwise as near to the goal as the search got. The search can go on afterwards.
     virtual void route(Route& route) = 0;
 };
 

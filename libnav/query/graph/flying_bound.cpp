@@ -5,15 +5,15 @@
 namespace nav::detail {
 namespace {
 
-/// Each one slows every estimate.
-constexpr std::size_t lane_limit = 6;
+/// Each zone makes every evaluation of the bound slower.
+constexpr std::size_t cheap_zone_limit = 6;
 
 double gap_between(const Bounds& a, const Bounds& b) {
     const Vec3 near = nearest_in(a, b.min);
     return distance(near, nearest_in(b, near));
 }
 
-/// How far it is to the nearest side, or 0 from outside.
+/// Returns the distance from a point in the box to its nearest side, or 0 for a point outside.
 double depth_in(const Bounds& box, const Vec3& point) {
     const Vec3 below = point - box.min;
     const Vec3 above = box.max - point;
@@ -35,117 +35,121 @@ Bounds without_outer_sides(const WorldState& world, Bounds box) {
 
 }  // namespace
 
-void FlyingBound::begin(const Travel& travel, const Place& target, const Vec3& other, Reach::Direction direction) {
+void FlyingBound::begin(const Travel& travel, const Place& target, const Vec3& other, SearchDirection direction) {
     travel_ = &travel;
     target_ = target.at;
-    find_toll(travel.world().area_of(target.box), direction);
-    find_lanes();
-    mires_.clear();
-    find_mire(target_);
-    find_mire(other);
+    find_transition_cost(travel.world().area_of(target.box), direction);
+    find_cheap_zones();
+    costly_zones_.clear();
+    find_costly_zone(target_);
+    find_costly_zone(other);
 }
 
 double FlyingBound::operator()(const Vec3& point, AreaId area) const {
     const double whole = distance(point, target_);
     double outside = whole;
-    for (const Lane& lane : lanes_) {
-        if (lane.outside < outside)
-            outside = std::min(outside, lane.outside + distance(point, nearest_in(lane.hull, point)));
+    for (const CheapZone& zone : cheap_zones_) {
+        if (zone.outside < outside)
+            outside = std::min(outside, zone.outside + distance(point, nearest_in(zone.hull, point)));
     }
-    // A way stays in the mire, or crosses the depth of each of its ends.
+    // A route either stays in a costly zone, or flies at least the depth of each of its ends within it.
     double extra = 0;
-    for (const Mire& mire : mires_)
-        extra = std::max(extra, mire.extra * std::min(whole, depth_in(mire.box, point) + mire.target_depth));
-    const double rate = travel_->least_rate();
-    return rate * whole + std::max(0.0, 1 - rate) * outside + extra + (travel_->medium_of(area) == medium_ ? 0 : toll_);
+    for (const CostlyZone& zone : costly_zones_)
+        extra = std::max(extra, zone.extra * std::min(whole, depth_in(zone.box, point) + zone.target_depth));
+    const double multiplier = travel_->least_multiplier();
+    return multiplier * whole + std::max(0.0, 1 - multiplier) * outside + extra +
+           (travel_->medium_of(area) == medium_ ? 0 : transition_cost_);
 }
 
 Vec3 FlyingBound::aim(const Vec3& point) const {
-    if (lanes_.empty()) return target_;
+    if (cheap_zones_.empty()) return target_;
     const double whole = distance(point, target_);
-    // The bound ignores walls, so a lane that promises little is seldom worth turning for.
+    // The bound ignores walls, so a zone that promises a small saving is seldom worth a detour.
     double outside = 0.7 * whole;
     Vec3 towards;
-    for (const Lane& lane : lanes_) {
-        const Vec3 to_lane = nearest_in(lane.hull, point) - point;
-        if (lane.outside + length(to_lane) >= outside) continue;
-        outside = lane.outside + length(to_lane);
-        towards = to_lane;
+    for (const CheapZone& zone : cheap_zones_) {
+        const Vec3 to_zone = nearest_in(zone.hull, point) - point;
+        if (zone.outside + length(to_zone) >= outside) continue;
+        outside = zone.outside + length(to_zone);
+        towards = to_zone;
     }
     if (length(towards) < touching) return target_;
-    // The direction in which the bound falls fastest.
-    return lerp(point + towards * (whole / length(towards)), target_, travel_->least_rate());
+    // Head in the direction in which the bound falls fastest.
+    return lerp(point + towards * (whole / length(towards)), target_, travel_->least_multiplier());
 }
 
 double FlyingBound::by_cheap_areas(const Vec3& point) const {
     double outside = Bounds::infinity;
-    for (const Lane& lane : lanes_)
-        outside = std::min(outside, lane.outside + distance(point, nearest_in(lane.hull, point)));
-    return outside + (lanes_.empty() ? 0 : travel_->least_rate() * std::max(0.0, distance(point, target_) - outside));
+    for (const CheapZone& zone : cheap_zones_)
+        outside = std::min(outside, zone.outside + distance(point, nearest_in(zone.hull, point)));
+    return outside +
+           (cheap_zones_.empty() ? 0 : travel_->least_multiplier() * std::max(0.0, distance(point, target_) - outside));
 }
 
-void FlyingBound::find_toll(AreaId area, Reach::Direction direction) {
+void FlyingBound::find_transition_cost(AreaId area, SearchDirection direction) {
     medium_ = travel_->medium_of(area);
-    toll_ = Travel::forbidden;
-    const bool onwards = direction == Reach::Direction::onwards;
+    transition_cost_ = Travel::forbidden;
+    const bool forwards = direction == SearchDirection::forwards;
     for (AreaId other = 0; other < travel_->open_areas().size(); ++other) {
         if (travel_->medium_of(other) == medium_ || travel_->rate(other) == Travel::forbidden) continue;
-        toll_ = std::min(toll_, onwards ? travel_->toll(other, area) : travel_->toll(area, other));
+        transition_cost_ = std::min(
+            transition_cost_, forwards ? travel_->transition_cost(other, area) : travel_->transition_cost(area, other));
     }
-    // Only links lead there, and estimates must stay finite.
-    if (toll_ == Travel::forbidden) toll_ = 0;
+    // Only links lead into the target's medium, and estimates must stay finite.
+    if (transition_cost_ == Travel::forbidden) transition_cost_ = 0;
 }
 
-void FlyingBound::find_lanes() {
-    lanes_.clear();
-    if (travel_->least_rate() >= 1) return;
+void FlyingBound::find_cheap_zones() {
+    cheap_zones_.clear();
+    if (travel_->least_multiplier() >= 1) return;
     for (const AreaMap::Piece& piece : travel_->world().areas->pieces()) {
-        if (travel_->rate(piece.area) < 1) add_to_lanes(bounds_of(piece.box));
+        if (travel_->rate(piece.area) < 1) add_to_cheap_zones(bounds_of(piece.box));
     }
-    // Dijkstra's algorithm, in which a lane is crossed for nothing.
-    for (Lane& lane : lanes_) lane.outside = distance(target_, nearest_in(lane.hull, target_));
-    for (auto next = lanes_.begin(); next != lanes_.end(); ++next) {
-        std::iter_swap(next, std::ranges::min_element(next, lanes_.end(), {}, &Lane::outside));
-        for (Lane& lane : std::span(next + 1, lanes_.end()))
-            lane.outside = std::min(lane.outside, next->outside + gap_between(next->hull, lane.hull));
+    // This is Dijkstra's algorithm over the zones, in which crossing a zone costs nothing.
+    for (CheapZone& zone : cheap_zones_) zone.outside = distance(target_, nearest_in(zone.hull, target_));
+    for (auto next = cheap_zones_.begin(); next != cheap_zones_.end(); ++next) {
+        std::iter_swap(next, std::ranges::min_element(next, cheap_zones_.end(), {}, &CheapZone::outside));
+        for (CheapZone& zone : std::span(next + 1, cheap_zones_.end()))
+            zone.outside = std::min(zone.outside, next->outside + gap_between(next->hull, zone.hull));
     }
 }
 
-void FlyingBound::add_to_lanes(const Bounds& piece) {
-    const auto gap = [&](const Lane& lane) { return gap_between(lane.hull, piece); };
-    const auto nearest = std::ranges::min_element(lanes_, {}, gap);
-    if (nearest == lanes_.end() || (gap(*nearest) > 0 && lanes_.size() < lane_limit)) {
-        lanes_.push_back({piece});
+void FlyingBound::add_to_cheap_zones(const Bounds& piece) {
+    const auto gap = [&](const CheapZone& zone) { return gap_between(zone.hull, piece); };
+    const auto nearest = std::ranges::min_element(cheap_zones_, {}, gap);
+    if (nearest == cheap_zones_.end() || (gap(*nearest) > 0 && cheap_zones_.size() < cheap_zone_limit)) {
+        cheap_zones_.push_back({piece});
     } else {
         nearest->hull.add(piece);
     }
 }
 
-/// Adds the modifier around `end` that is dearest to leave, if any. A modifier is whole, where areas are in pieces.
-void FlyingBound::find_mire(const Vec3& end) {
+/// Adds the modifier around `end` that costs most to leave, if any. It looks at modifiers and not at areas, because
+/// areas are cut into pieces.
+void FlyingBound::find_costly_zone(const Vec3& end) {
     const WorldState& world = travel_->world();
     const Voxel voxel = voxel_at(end);
-    const double reckoned = std::max(1.0, travel_->least_rate());
+    const double reckoned = std::max(1.0, travel_->least_multiplier());
     if (travel_->rate(world.areas->area_at(voxel)) <= reckoned) return;
     const std::vector<Modifier>& modifiers = world.index->annotations.modifiers;
-    Mire best;
-    double dearest = 0;
+    CostlyZone best;
+    double highest = 0;
     for (const Modifier& modifier : modifiers) {
         if (modifier.cost <= reckoned) continue;
         const VoxelBox volume = voxels_in(modifier.volume, world.agent.voxel_size);
         if (!volume.contains(voxel)) continue;
-        double rate = modifier.cost;
+        double multiplier = modifier.cost;
         for (const Modifier& other : modifiers) {
-            if (other.cost < 1 && other.volume.overlaps(modifier.volume)) rate *= other.cost;
+            if (other.cost < 1 && other.volume.overlaps(modifier.volume)) multiplier *= other.cost;
         }
-        if (rate <= reckoned) continue;
+        if (multiplier <= reckoned) continue;
         const Bounds box = without_outer_sides(world, bounds_of(volume));
-        const double to_leave = (rate - reckoned) * depth_in(box, end);
-        if (to_leave <= dearest) continue;
-        dearest = to_leave;
-        best = {box, rate - reckoned, depth_in(box, target_)};
+        const double to_leave = (multiplier - reckoned) * depth_in(box, end);
+        if (to_leave <= highest) continue;
+        highest = to_leave;
+        best = {box, multiplier - reckoned, depth_in(box, target_)};
     }
-    if (dearest > 0) mires_.push_back(best);
+    if (highest > 0) costly_zones_.push_back(best);
 }
 
 }  // namespace nav::detail

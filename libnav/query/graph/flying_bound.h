@@ -4,46 +4,47 @@
 
 namespace nav::detail {
 
-/// A lower bound of the cost between any point and one end of a query, when no link is taken. It knows of cheap areas,
-/// of the dear modifiers that hold the ends, and of the toll for the target's medium. From one point to another it
-/// falls by no more than the way between them costs. Points and costs are in lattice units.
+/// A lower bound of the cost between any point and one end of a query, when no link is taken. It allows for low-cost
+/// areas, for high-cost modifiers around the ends, and for the cost of entering the target's medium. The bound is
+/// consistent: between two points it falls by no more than the route between them costs. Points and costs are in
+/// lattice units.
 class FlyingBound {
 public:
-    /// Onwards, ways lead to `target`; backwards, they come from it. `other` is the query's other end.
-    void begin(const Travel& travel, const Place& target, const Vec3& other, Reach::Direction direction);
-    /// Where to head for: the target, unless a cheap area draws the way aside.
+    /// Forwards, routes lead to `target`; backwards, they come from it. `other` is the query's other end.
+    void begin(const Travel& travel, const Place& target, const Vec3& other, SearchDirection direction);
+    /// Returns where to head for: the target, unless a low-cost area makes a detour worthwhile.
     [[nodiscard]] Vec3 aim(const Vec3& point) const;
-    /// The least that a way from `point` through a cheap area costs.
+    /// Returns the least that a route from `point` through a low-cost area can cost.
     [[nodiscard]] double by_cheap_areas(const Vec3& point) const;
-    /// `point` is in `area`.
+    /// Returns the bound for a point in `area`.
     [[nodiscard]] double operator()(const Vec3& point, AreaId area) const;
 
 private:
-    /// Encloses some of the open areas whose rates are below 1.
-    struct Lane {
+    /// A box around some of the open areas whose cost multipliers are below 1.
+    struct CheapZone {
         Bounds hull;
-        /// How far a way from here to the target must fly outside all lanes.
+        /// The distance that a route from here to the target must fly outside all cheap zones.
         double outside = 0;
     };
-    /// A box in which flying costs at least `extra` more than the rest of the bound reckons.
-    struct Mire {
-        /// A side by which no way can leave is at infinity.
+    /// A box in which flying one voxel costs at least `extra` more than the rest of the bound assumes.
+    struct CostlyZone {
+        /// A side by which no route can leave is at infinity.
         Bounds box;
         double extra = 0;
         double target_depth = 0;
     };
 
-    void find_lanes();
-    void add_to_lanes(const Bounds& piece);
-    void find_mire(const Vec3& end);
-    void find_toll(AreaId area, Reach::Direction direction);
+    void find_cheap_zones();
+    void add_to_cheap_zones(const Bounds& piece);
+    void find_costly_zone(const Vec3& end);
+    void find_transition_cost(AreaId area, SearchDirection direction);
 
     const Travel* travel_ = nullptr;
     Vec3 target_;
     std::uint32_t medium_ = 0;
-    double toll_ = 0;
-    std::vector<Lane> lanes_;
-    std::vector<Mire> mires_;
+    double transition_cost_ = 0;
+    std::vector<CheapZone> cheap_zones_;
+    std::vector<CostlyZone> costly_zones_;
 };
 
 }  // namespace nav::detail

@@ -4,7 +4,7 @@
 
 namespace nav::detail {
 
-/// The filter that a loaded volume forces on queries that start at `from`, or null.
+/// Returns the filter that a loaded volume forces on queries that start at `from`, or null.
 inline const Filter* filter_forced_at(const WorldState& world, const Vec3& from) {
     const Index& index = *world.index;
     for (const FilterVolume& volume : index.filter_volumes) {

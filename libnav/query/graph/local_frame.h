@@ -6,14 +6,15 @@
 
 namespace nav::detail {
 
-/// Costs through portal points zigzag a few percent above the path that is finally flown. A heuristic scaled to match
-/// keeps the search from flooding open space.
+/// A route through portal points zigzags, and costs a few percent more than the final path. A heuristic that is scaled
+/// to match keeps the search from flooding open space.
 constexpr double portal_heuristic_scale = 1.1;
 
-/// The estimate of a node that no way leads to yet.
+/// The estimate of a node that the search has not reached.
 constexpr float unreached = std::numeric_limits<float>::infinity();
 
-/// Floats counted from the start's voxel, so that a search is the same wherever the level lies.
+/// Converts to and from floats that count from the start's voxel, so that a search rounds alike wherever the level
+/// lies.
 class LocalFrame {
 public:
     LocalFrame() = default;

@@ -35,7 +35,7 @@ std::span<const Vec3> Route::leg(std::size_t number) const {
 double Route::cost(const Travel& travel) const {
     double cost = flying_cost(travel, *this);
     for (const Step& step : steps) {
-        cost += step.jump == no_jump ? travel.toll(step.from, step.to) : travel.world().jumps.all()[step.jump].cost;
+        cost += step.link == no_link ? travel.transition_cost(step.from, step.to) : travel.link(step.link).cost;
     }
     return cost;
 }
@@ -51,9 +51,9 @@ void publish(const Travel& travel, const Route& route, const Vec3& from, const s
     path.transitions.reserve(route.steps.size());
     for (const Route::Step& step : route.steps) {
         const std::size_t i = step.point;
-        path.transitions.push_back({step.jump == no_jump
+        path.transitions.push_back({step.link == no_link
                                         ? travel.describe(step.from, step.to, route.points[i], route.points[i + 1])
-                                        : travel.describe(world.jumps.all()[step.jump]),
+                                        : travel.describe(travel.link(step.link)),
                                     i});
         path.points[i] = path.transitions.back().from;
         path.points[i + 1] = path.transitions.back().to;
@@ -61,9 +61,22 @@ void publish(const Travel& travel, const Route& route, const Vec3& from, const s
     }
     path.points.front() = from;
     if (to) path.points.back() = *to;
-    for_each_flown(path.points.size(), path.transitions,
-                   [&](std::size_t i) { path.length += distance(path.points[i], path.points[i + 1]); });
+    auto next = path.transitions.begin();
+    for (std::size_t i = 0; i + 1 < path.points.size(); ++i) {
+        if (next != path.transitions.end() && next->point == i) {
+            ++next;
+        } else {
+            path.length += distance(path.points[i], path.points[i + 1]);
+        }
+    }
     path.cost += world.areas->plain() ? path.length : flying_cost(travel, route) * world.agent.voxel_size;
+}
+
+void add_counts(PathStats& whole, const PathStats& part) {
+    whole.iterations += part.iterations;
+    whole.expanded += part.expanded;
+    whole.visited += part.visited;
+    whole.sight_tests += part.sight_tests;
 }
 
 }  // namespace nav::detail

@@ -5,18 +5,19 @@
 
 namespace nav::detail {
 
-/// A path in lattice units: legs that are flown, each within one medium, with a transition between every two.
+/// A search's result, in lattice units: legs that are flown, each within one medium, with a transition between each leg
+/// and the next.
 struct Route {
     struct Step {
-        /// It leads from this point to the next.
+        /// The transition leads from the point with this number to the next point.
         std::size_t point = 0;
-        /// Or `no_jump`, for a rule.
-        std::uint32_t jump = no_jump;
+        /// The number of the link, or `no_link` for a change of medium by a rule.
+        std::uint32_t link = no_link;
         AreaId from = 0;
         AreaId to = 0;
     };
 
-    /// At least two, or none. A leg may be a single point.
+    /// A closed route has at least two points, or none. A leg may be a single point.
     std::vector<Vec3> points;
     std::vector<Step> steps;
     std::uint32_t first_medium = 0;
@@ -25,18 +26,22 @@ struct Route {
         points.clear();
         steps.clear();
     }
-    /// Makes it one straight segment.
+    /// Makes the route one straight segment.
     void assign(const Vec3& from, const Vec3& to, std::uint32_t medium) {
         points.assign({from, to});
         steps.clear();
         first_medium = medium;
     }
-    /// Adds a leg's points; a leg that goes nowhere adds one. `close` must follow the last.
+    /// Adds a leg's points, or one point for a leg of zero length. Call `close` after the last leg.
     void add_leg(std::span<const Vec3> leg);
     /// Adds a step from the last point to the first of the next leg.
     void add_step(Step step) {
         step.point = points.size() - 1;
         steps.push_back(step);
+    }
+    void add_link(const Travel& travel, std::uint32_t number) {
+        const Jump& edge = travel.link(number);
+        add_step({0, number, travel.world().area_of(edge.from.box), travel.world().area_of(edge.to.box)});
     }
     void close() {
         if (points.size() == 1) points.resize(2, Vec3(points.front()));
@@ -50,24 +55,14 @@ struct Route {
     [[nodiscard]] double cost(const Travel& travel) const;
 };
 
-/// The cost of flying from point to point within `medium`.
+/// Returns the cost of flying through `points` within `medium`.
 double price_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium);
 
 /// Fills a path's points, transitions, length, cost and revision, in world units. `from`, and `to` if given, are the
 /// route's ends as the caller has them, which the path keeps to the last bit.
 void publish(const Travel& travel, const Route& route, const Vec3& from, const std::optional<Vec3>& to, Path& path);
 
-/// Calls `visit(i)` for each segment, from point `i` to the next, that is flown.
-template <class Visit>
-void for_each_flown(std::size_t points, std::span<const PathTransition> transitions, const Visit& visit) {
-    auto next = transitions.begin();
-    for (std::size_t i = 0; i + 1 < points; ++i) {
-        if (next != transitions.end() && next->point == i) {
-            ++next;
-        } else {
-            visit(i);
-        }
-    }
-}
+/// Adds the counts of `part` to `whole`, and leaves the time alone.
+void add_counts(PathStats& whole, const PathStats& part);
 
 }  // namespace nav::detail

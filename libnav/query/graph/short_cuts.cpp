@@ -2,32 +2,34 @@
 
 namespace nav::detail {
 
-void ShortCuts::begin(const Travel& travel, const Vec3& origin, const Place& target, Reach::Direction direction) {
+void ShortCuts::begin(const Travel& travel, const Vec3& origin, const Place& target, SearchDirection direction) {
     travel_ = &travel;
     flying_.begin(travel, target, origin, direction);
     const WorldState& world = travel.world();
-    const bool onwards = direction == Reach::Direction::onwards;
+    const bool forwards = direction == SearchDirection::forwards;
     const auto flying = [&](const Place& place) { return flying_(place.at, world.area_of(place.box)); };
     waiting_.clear();
-    for (const std::uint32_t number : travel.jumps()) {
-        const Jump& jump = world.jumps.all()[number];
-        const Place& in = onwards ? jump.from : jump.to;
-        const Place& out = onwards ? jump.to : jump.from;
-        waiting_.push_back({{in.at, jump.cost + flying(out)}, out.at, jump.cost, flying(in)});
+    for (const std::uint32_t number : travel.links()) {
+        const Jump& edge = travel.link(number);
+        const Place& in = forwards ? edge.from : edge.to;
+        const Place& out = forwards ? edge.to : edge.from;
+        waiting_.push_back({{in.at, edge.cost + flying(out)}, out.at, edge.cost, flying(in)});
     }
     settle();
 }
 
-/// Lowers `bound` to that of the way from `point` to `by`, from where `remaining` is left. Most calls end early.
+/// Lowers `bound` to that of a route from `point` to `by`, from where `remaining` is left. The squared test spares most
+/// calls the square root.
 inline void ShortCuts::lower(double& bound, const Vec3& point, const Vec3& by, double remaining) const {
-    const Vec3 away = (by - point) * travel_->least_rate();
+    const Vec3 away = (by - point) * travel_->least_multiplier();
     const double reach = bound - remaining;
     if (dot(away, away) < reach * std::abs(reach)) bound = std::min(bound, travel_->least_price(point, by) + remaining);
 }
 
-/// Dijkstra's algorithm. A jump that is no gain at its own entrance is none from further away, and is dropped.
+/// Runs Dijkstra's algorithm over the links. A link that saves nothing at its own entrance saves nothing from further
+/// away, and is dropped.
 void ShortCuts::settle() {
-    // Rounding must not make a gain of a link that costs its length.
+    // Rounding must not turn a link that costs its own length into a saving.
     const auto gain_below = [](const Candidate& candidate) { return candidate.otherwise * (1 - 1e-12); };
     useful_.clear();
     while (true) {
@@ -47,7 +49,8 @@ void ShortCuts::settle() {
             Candidate& other = waiting_[i];
             lower(other.aim.remaining, other.out, aim.at, other.cost + aim.remaining);
             lower(other.otherwise, other.aim.at, aim.at, aim.remaining);
-            // No later jump leaves less than this one does.
+            // No link that is settled later has a lower bound than this one, so a candidate that saves nothing now
+            // never will.
             if (std::min(other.aim.remaining, other.cost + aim.remaining) < other.otherwise) continue;
             other = waiting_.back();
             waiting_.pop_back();

@@ -4,25 +4,26 @@
 
 namespace nav::detail {
 
-/// A lower bound of the cost that is left, which knows of links: a teleporter can make a place near that lies far away.
-/// Points and costs are in lattice units. It keeps its memory between uses.
+/// A lower bound of the cost to the target that allows for links, since a teleporter can make a distant place cheap to
+/// reach. Points and costs are in lattice units. It keeps its memory between uses.
 class ShortCuts {
 public:
     struct Aim {
-        /// Where the first jump of the way that looks cheapest is taken, or where to head when that way is to fly.
+        /// The entrance of the first link on the route that looks cheapest, or where to head if that route takes no
+        /// link.
         Vec3 at;
-        /// The bound, for the whole way from the point that was asked about.
+        /// The bound for the whole route from the point that was asked about.
         double remaining = 0;
     };
 
-    /// For a search from `origin` to `target`. One that runs backwards takes each jump from its destination to its
-    /// source. `travel` must outlive the use.
+    /// Prepares for a search from `origin` to `target`. `travel` must outlive the use.
     void begin(const Travel& travel, const Vec3& origin, const Place& target,
-               Reach::Direction direction = Reach::Direction::onwards);
+               SearchDirection direction = SearchDirection::forwards);
 
-    /// `point` is in `area`.
+    /// Returns the bound and the aim for a point in `area`.
     [[nodiscard]] Aim best(const Vec3& point, AreaId area) const;
-    /// The bound for ways that pass a cheap area, or first take a jump that looks better than flying.
+    /// Returns the bound for routes that pass a low-cost area, or that first take a link which looks better than
+    /// flying.
     [[nodiscard]] double by_short_cut(const Vec3& point) const;
 
 private:
@@ -30,7 +31,7 @@ private:
         Aim aim;
         Vec3 out;
         double cost = 0;
-        /// The bound at its entrance for one who does not take it.
+        /// The bound at the link's entrance for a route that does not take the link.
         double otherwise = 0;
     };
 
@@ -40,7 +41,7 @@ private:
     const Travel* travel_ = nullptr;
     FlyingBound flying_;
     std::vector<Candidate> waiting_;
-    /// With the bound at their entrances, ascending.
+    /// The entrances of the links that can save cost, in ascending order of the bound there.
     std::vector<Aim> useful_;
 };
 

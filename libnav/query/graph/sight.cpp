@@ -64,7 +64,7 @@ void cut_short(std::vector<Vec3>& points, SightTest& sees) {
     std::size_t kept = 1;
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
         const Vec3& from = points[kept - 1];
-        if (!sees.no_dearer(from, points[i], points[i + 1]) || !sees(from, points[i + 1])) points[kept++] = points[i];
+        if (!sees.no_costlier(from, points[i], points[i + 1]) || !sees(from, points[i + 1])) points[kept++] = points[i];
     }
     points[kept++] = points.back();
     points.resize(kept);

@@ -12,20 +12,20 @@ class SightTest {
 public:
     /// Throws `Failure` when `sight` needs collision triangles that a loaded chunk lacks.
     void begin(const WorldState& world, Sight sight, PathStats& stats);
-    /// From now on, a line must stay in `medium` and in the traveller's open areas, and is priced by them.
+    /// Makes later lines keep to `medium` and to the traveller's open areas, and prices them by those areas.
     void keep_to(const Travel& travel, std::uint32_t medium);
     /// Whether a line's price can differ from its length.
     [[nodiscard]] bool weighs() const { return travel_ != nullptr; }
-    /// The cost of flying straight, whatever is in the way.
+    /// Returns the cost of flying straight, ignoring geometry.
     [[nodiscard]] double price(const Vec3& a, const Vec3& b) const;
-    /// Whether the straight line costs no more than the way by `bend`.
-    [[nodiscard]] bool no_dearer(const Vec3& a, const Vec3& bend, const Vec3& b) const {
+    /// Whether the straight line costs no more than the route through `bend`.
+    [[nodiscard]] bool no_costlier(const Vec3& a, const Vec3& bend, const Vec3& b) const {
         return !weighs() || price(a, b) <= (price(a, bend) + price(bend, b)) * (1 + 1e-9);
     }
 
     /// Whether an agent can fly straight from `a` to `b`, in lattice units. No kind of sight leaves the volumes.
     bool operator()(const Vec3& a, const Vec3& b);
-    /// The test of a ray or a sphere alone, which may come `slack` voxels too near.
+    /// Tests by ray or sphere alone, without the octree. The sphere may come `slack` voxels too near to a triangle.
     bool cast_at_triangles(const Vec3& from, const Vec3& to, double slack = 0);
 
 private:
@@ -37,7 +37,7 @@ private:
     std::vector<Stretch> covered_;
 };
 
-/// Removes each point whose neighbours see each other by a line that is no dearer, from the start onwards.
+/// Removes each point whose neighbours see each other by a line that costs no more, working from the start.
 void cut_short(std::vector<Vec3>& points, SightTest& sees);
 
 }  // namespace nav::detail

@@ -6,8 +6,8 @@
 
 namespace nav::detail {
 
-/// Where each cell's nodes begin in a search's own arrays. A cell gets its number when the search first touches it, so
-/// the work of starting again follows the last search and not the world.
+/// Records where each cell's nodes begin in a search's own arrays. A cell gets its number when the search first touches
+/// it, so a reset takes time in proportion to the last search and not to the world.
 class SlotNumbers {
 public:
     /// Forgets all numbers, and keeps their memory.
@@ -25,7 +25,7 @@ public:
         return true;
     }
 
-    /// Of a cell that has one.
+    /// The cell must have a number.
     std::uint32_t operator[](Slot slot) const { return first_[slot]; }
 
 private:

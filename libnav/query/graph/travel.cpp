@@ -13,7 +13,8 @@ bool is_able(const Traveller& traveller, const std::string& ability) {
     return ability.empty() || is_listed(traveller.abilities, ability);
 }
 
-/// The share of the segment that is in the box. One that runs along a face is in the box above it, as a point is.
+/// Returns the share of the segment that is in the box. A segment that runs along a face belongs to the box above that
+/// face, as a point does.
 double share_in(const VoxelBox& box, const Vec3& a, const Vec3& b) {
     for (int axis = 0; axis < 3; ++axis) {
         if (a[axis] == b[axis] && a[axis] == box.hi[axis]) return 0;
@@ -29,7 +30,7 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
     const AreaMap& map = *world.areas;
     open_.clear();
     start_.clear();
-    least_rate_ = forbidden;
+    least_multiplier_ = forbidden;
     for (const Area& area : map.areas()) {
         const std::string& medium = map.mediums()[area.medium];
         const auto excluded = [&](std::uint32_t name) { return is_listed(traveller.exclude_areas, map.names()[name]); };
@@ -38,21 +39,19 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
         const bool open = usable && std::ranges::none_of(area.names, excluded);
         open_.push_back(open ? 1 : 0);
         start_.push_back(open && (traveller.medium.empty() || medium == traveller.medium) ? 1 : 0);
-        if (open) least_rate_ = std::min(least_rate_, area.cost);
+        if (open) least_multiplier_ = std::min(least_multiplier_, area.cost);
     }
     cheap_ = {};
-    for (const AreaMap::Piece& piece : least_rate_ < 1 ? map.pieces() : std::span<const AreaMap::Piece>()) {
-        if (rate(piece.area) >= 1) continue;
-        cheap_.add(corner_of(piece.box.lo));
-        cheap_.add(corner_of(piece.box.hi));
+    for (const AreaMap::Piece& piece : least_multiplier_ < 1 ? map.pieces() : std::span<const AreaMap::Piece>()) {
+        if (rate(piece.area) < 1) cheap_.add(bounds_of(piece.box));
     }
     choose_rules(traveller);
-    jumps_.clear();
+    links_.clear();
     const std::span<const Jump> all = world.jumps.all();
     for (std::uint32_t i = 0; i < all.size(); ++i) {
         if (open_[world.area_of(all[i].from.box)] != 0 && open_[world.area_of(all[i].to.box)] != 0 &&
             is_able(traveller, world.index->annotations.links[all[i].link].ability)) {
-            jumps_.push_back(i);
+            links_.push_back(i);
         }
     }
 }
@@ -72,7 +71,7 @@ void Travel::choose_rules(const Traveller& traveller) {
     }
 }
 
-double Travel::toll(AreaId from, AreaId to) const {
+double Travel::transition_cost(AreaId from, AreaId to) const {
     if (open_[to] == 0) return forbidden;
     if (medium_of(from) == medium_of(to)) return 0;
     const MediumRule* rule = rule_between(from, to);
@@ -100,22 +99,22 @@ double Travel::price(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
 }
 
 double Travel::least_price_by_cheap_areas(const Vec3& a, const Vec3& b) const {
-    // A way through them must first get there, and then away.
+    // A route through the low-cost areas pays in full to get to them and away from them.
     const double whole = distance(a, b);
     const double outside = std::min(whole, distance(a, nearest_in(cheap_, a)) + distance(b, nearest_in(cheap_, b)));
-    return outside + least_rate_ * (whole - outside);
+    return outside + least_multiplier_ * (whole - outside);
 }
 
-Transition Travel::describe(const Jump& jump) const {
-    const Link& link = world_->index->annotations.links[jump.link];
+Transition Travel::describe(const Jump& edge) const {
+    const Link& authored = world_->index->annotations.links[edge.link];
     const std::vector<std::string>& mediums = world_->areas->mediums();
-    return {link.name,
-            link.action,
-            jump.back ? link.to : link.from,
-            jump.back ? link.from : link.to,
-            mediums[medium_of(world_->area_of(jump.from.box))],
-            mediums[medium_of(world_->area_of(jump.to.box))],
-            link.cost.value_or(distance(link.from, link.to))};
+    return {authored.name,
+            authored.action,
+            edge.back ? authored.to : authored.from,
+            edge.back ? authored.from : authored.to,
+            mediums[medium_at(edge.from.box)],
+            mediums[medium_at(edge.to.box)],
+            authored.cost.value_or(distance(authored.from, authored.to))};
 }
 
 Transition Travel::describe(AreaId from, AreaId to, const Vec3& a, const Vec3& b) const {
@@ -123,38 +122,6 @@ Transition Travel::describe(AreaId from, AreaId to, const Vec3& a, const Vec3& b
     const std::vector<std::string>& mediums = world_->areas->mediums();
     const double scale = world_->agent.voxel_size;
     return {"", rule.action, a * scale, b * scale, mediums[medium_of(from)], mediums[medium_of(to)], rule.cost};
-}
-
-void Reach::flood(const Travel& travel, const BoxRef& box, Direction direction) {
-    const WorldState& world = travel.world();
-    const bool onwards = direction == Direction::onwards;
-    jumps_.clear();
-    for (const std::uint32_t number : travel.jumps()) {
-        const std::uint32_t from = world.component_of(world.jumps.all()[number].from.box);
-        const std::uint32_t to = world.component_of(world.jumps.all()[number].to.box);
-        if (from != to) jumps_.emplace_back(onwards ? from : to, onwards ? to : from);
-    }
-    std::sort(jumps_.begin(), jumps_.end());
-    found_.clear();
-    add(world.component_of(box));
-    while (!waiting_.empty()) {
-        const std::uint32_t here = waiting_.back();
-        waiting_.pop_back();
-        for (const Components::Border& border : world.components.borders_of(here)) {
-            const double toll = onwards ? travel.toll(border.from_area, border.to_area)
-                                        : travel.toll(border.to_area, border.from_area) + travel.rate(border.to_area);
-            if (toll != Travel::forbidden) add(border.to);
-        }
-        auto jump = std::lower_bound(jumps_.begin(), jumps_.end(), std::pair(here, 0U));
-        for (; jump != jumps_.end() && jump->first == here; ++jump) add(jump->second);
-    }
-}
-
-void Reach::add(std::uint32_t component) {
-    const auto place = std::ranges::lower_bound(found_, component);
-    if (place != found_.end() && *place == component) return;
-    found_.insert(place, component);
-    waiting_.push_back(component);
 }
 
 }  // namespace nav::detail

@@ -5,7 +5,10 @@
 
 namespace nav::detail {
 
-constexpr std::uint32_t no_jump = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t no_link = std::numeric_limits<std::uint32_t>::max();
+
+/// A backward search runs from the goal, and takes each step and link from its destination to its source.
+enum class SearchDirection : std::uint8_t { forwards, backwards };
 
 /// What one traveller may do in one snapshot, and what it costs. Points and costs are in lattice units, and an infinite
 /// cost means forbidden. It keeps its memory between uses.
@@ -18,33 +21,36 @@ public:
 
     [[nodiscard]] const WorldState& world() const { return *world_; }
     /// Whether every cost is a length: no areas, and no link to take.
-    [[nodiscard]] bool plain() const { return world_->areas->plain() && jumps_.empty(); }
+    [[nodiscard]] bool plain() const { return world_->areas->plain() && links_.empty(); }
 
-    /// The cost of flying one voxel.
+    /// Returns the area's cost multiplier, which is the cost of flying one voxel in it.
     [[nodiscard]] double rate(AreaId area) const { return open_[area] != 0 ? (*world_->areas)[area].cost : forbidden; }
-    [[nodiscard]] double least_rate() const { return least_rate_; }
+    [[nodiscard]] double least_multiplier() const { return least_multiplier_; }
     [[nodiscard]] AreaMask open_areas() const { return open_; }
-    /// The open ones that are of the start medium, if that is named.
+    /// The open areas of the traveller's start medium, or all open areas if it names none.
     [[nodiscard]] AreaMask start_areas() const { return start_; }
     [[nodiscard]] std::uint32_t medium_of(AreaId area) const { return (*world_->areas)[area].medium; }
+    [[nodiscard]] std::uint32_t medium_at(const BoxRef& box) const { return medium_of(world_->area_of(box)); }
 
-    /// For stepping from one area into another that it touches: 0 within a medium, and else the cost of a rule. It
-    /// says nothing of whether `from` is open.
-    [[nodiscard]] double toll(AreaId from, AreaId to) const;
-    /// The cost of flying straight within `medium`. It knows nothing of geometry.
+    /// Returns the cost of stepping from one area into another that it touches: 0 within a medium, and otherwise the
+    /// cost of a rule. It does not check that `from` is open.
+    [[nodiscard]] double transition_cost(AreaId from, AreaId to) const;
+    /// Returns the cost of flying straight within `medium`, ignoring geometry.
     [[nodiscard]] double price(const Vec3& a, const Vec3& b, std::uint32_t medium) const;
-    /// No way from `a` to `b` without links costs less.
+    /// Returns a lower bound of the cost from `a` to `b` without links.
     [[nodiscard]] double least_price(const Vec3& a, const Vec3& b) const {
-        return least_rate_ < 1 ? least_price_by_cheap_areas(a, b) : least_rate_ * distance(a, b);
+        return least_multiplier_ < 1 ? least_price_by_cheap_areas(a, b) : least_multiplier_ * distance(a, b);
     }
 
-    /// The numbers, ascending, of the world's jumps that it has the ability for and that have both ends in open areas.
-    [[nodiscard]] std::span<const std::uint32_t> jumps() const { return jumps_; }
-    [[nodiscard]] bool may_take(std::uint32_t jump) const { return std::ranges::binary_search(jumps_, jump); }
+    /// The ascending numbers of the links that the traveller has the ability for, and that have both ends in open
+    /// areas.
+    [[nodiscard]] std::span<const std::uint32_t> links() const { return links_; }
+    [[nodiscard]] bool may_take(std::uint32_t number) const { return std::ranges::binary_search(links_, number); }
+    [[nodiscard]] const Jump& link(std::uint32_t number) const { return world_->jumps.all()[number]; }
 
-    // For answers, in world units.
-    [[nodiscard]] Transition describe(const Jump& jump) const;
-    /// Of a step between mediums that has a finite toll, from the point `a` to `b`.
+    // These two describe a transition for an answer, in world units.
+    [[nodiscard]] Transition describe(const Jump& edge) const;
+    /// The change of medium, from the point `a` to `b`, must have a finite cost.
     [[nodiscard]] Transition describe(AreaId from, AreaId to, const Vec3& a, const Vec3& b) const;
 
 private:
@@ -57,22 +63,20 @@ private:
     const WorldState* world_ = nullptr;
     std::vector<std::uint8_t> open_;
     std::vector<std::uint8_t> start_;
-    double least_rate_ = 1;
-    /// Encloses the open areas whose rates are below 1.
+    double least_multiplier_ = 1;
+    /// A box around the open areas whose cost multipliers are below 1.
     Bounds cheap_;
-    /// For each two mediums, the cheapest rule, or null.
+    /// The cheapest rule for each ordered pair of mediums, or null.
     std::vector<const MediumRule*> rules_;
-    std::vector<std::uint32_t> jumps_;
+    std::vector<std::uint32_t> links_;
 };
 
-/// The components that a traveller can get to from one, or from which it can get there. It goes by the components'
-/// borders and the links, and looks at no region or box. It keeps its memory between uses.
+/// Finds the components that a traveller can reach from a box or, backwards, those from which it can reach the box. It
+/// follows the components' borders and the links, and looks at no region or box. It keeps its memory between uses.
 class Reach {
 public:
-    enum class Direction : std::uint8_t { onwards, backwards };
-
     /// `box` must be in an open area.
-    void flood(const Travel& travel, const BoxRef& box, Direction direction = Direction::onwards);
+    void flood(const Travel& travel, const BoxRef& box, SearchDirection direction = SearchDirection::forwards);
     [[nodiscard]] bool contains(std::uint32_t component) const { return std::ranges::binary_search(found_, component); }
 
 private:
@@ -80,8 +84,8 @@ private:
 
     std::vector<std::uint32_t> found_;
     std::vector<std::uint32_t> waiting_;
-    /// From component to component.
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> jumps_;
+    /// The usable links, as sorted pairs of components.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> links_;
 };
 
 }  // namespace nav::detail

@@ -1,5 +1,6 @@
 #include "query/nearest/candidates.h"
 
+#include "query/graph/endpoint.h"
 #include "voxel/profile.h"
 
 namespace nav::detail {
@@ -11,7 +12,7 @@ void Candidates::begin(const Travel& travel, std::optional<double> snap, const P
     from_ = start.at * travel_->world().agent.voxel_size;
     reach_.flood(*travel_, start.box);
     admitted_.clear();
-    // Erasing, unlike clearing, takes no longer for the buckets that an earlier query left.
+    // `clear` would visit every bucket that an earlier, larger query left; `erase` visits only the entries.
     numbers_.erase(numbers_.begin(), numbers_.end());
 }
 
@@ -21,18 +22,18 @@ double Candidates::snap_past(double extent) const {
     return extent + agent.voxel_size + std::max(snap_.value_or(0), 2 * reach_of(agent));
 }
 
-/// The same for every traveller, or one that may not enter water would reach a sunken entity from above the surface.
+/// The approach is the same for every traveller. Otherwise one that may not enter water would reach a sunken entity
+/// from above the surface.
 std::optional<Candidate> Candidates::place(const Entity& entity) {
     const WorldState& world = travel_->world();
-    if (const auto free = locate(world, entity.at)) return Candidate{&entity, *free, entity.at};
-    if (whereabouts(world, entity.at) != Whereabouts::loaded) return std::nullopt;
-    const std::optional<double> distance = entity.obstacle ? snap_past(obstacle_extent(entity)) : snap_;
-    const auto snap = snapper_.snap(world, entity.at, distance);
-    if (!snap) return std::nullopt;
-    return Candidate{&entity, snap->place, snap->place.at * world.agent.voxel_size, snap->unchecked};
+    Endpoint end(world, entity.at);
+    if (!end.settle(world, snapper_, entity.obstacle ? snap_past(obstacle_extent(entity)) : snap_, {}))
+        return std::nullopt;
+    return Candidate{&entity, *end.place, end.point, end.unchecked};
 }
 
-/// A door is as near to the room on one side as to the other, and only the lattice says otherwise.
+/// Looks for a reachable approach that is about as near as `nearest`. A door is equally near to the rooms on both
+/// sides, and only rounding to voxels favours one.
 std::optional<Candidate> Candidates::other_side(const Candidate& nearest) {
     const Entity& entity = *nearest.entity;
     if (!entity.obstacle || nearest.approach == entity.at) return std::nullopt;
@@ -41,7 +42,7 @@ std::optional<Candidate> Candidates::other_side(const Candidate& nearest) {
         std::min(distance(entity.at, nearest.approach) + world.agent.voxel_size, snap_past(obstacle_extent(entity)));
     const auto snap = snapper_.snap(world, entity.at, within, travel_->open_areas(),
                                     [this](const BoxRef& box) { return reaches(box); });
-    // Without triangles, the other side of a wall would do as well.
+    // Without collision triangles, the new approach could be behind a wall.
     if (!snap || snap->unchecked) return std::nullopt;
     return Candidate{&entity, snap->place, snap->place.at * world.agent.voxel_size};
 }

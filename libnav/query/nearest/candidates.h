@@ -16,18 +16,18 @@ struct Candidate {
     bool snap_unchecked = false;
 };
 
-/// Places the entities that one query meets, each once. It keeps its memory between queries.
+/// Finds the approach of each entity that a query meets, once for each. It keeps its memory between queries.
 class Candidates {
 public:
     /// `travel` must outlive the use. `snap` is as in `PathOptions`.
     void begin(const Travel& travel, std::optional<double> snap, const Place& start);
-    /// No approach is nearer than `Nearby` puts its entity by more than this, in world units.
+    /// An approach can be nearer than `Nearby` puts its entity, by at most this many world units.
     [[nodiscard]] double slack() const { return slack_; }
 
-    /// Its number, or nothing when it cannot be reached.
+    /// Returns the entity's candidate number, or nothing when it cannot be reached.
     std::optional<std::uint32_t> admit(const Entity& entity);
     const Candidate& operator[](std::uint32_t number) const { return admitted_[number]; }
-    /// How many matches within `radius` of the start can be reached, up to `most`. It needs no search.
+    /// Counts, up to `most`, the reachable matches within `radius` of the start. It needs no search.
     std::size_t count_reachable(const EntityFilter& filter, double radius, std::size_t most);
 
 private:

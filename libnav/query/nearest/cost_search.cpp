@@ -1,15 +1,15 @@
-// Waves and their targets. cost_search_boxes.cpp has the walk over boxes.
+// This file has the waves and targets of `CostSearch`, and cost_search_boxes.cpp has its labels.
 
 #include "query/nearest/cost_search.h"
 
 namespace nav::detail {
 namespace {
 
-/// The most that a way through portal points is taken to cost above its finished route, as a factor.
+/// A route through portal points is assumed to cost at most this factor more than its finished form.
 constexpr double zigzag = 1.15;
-/// A route has to be able to gain this much, as a factor, to be worth looking for.
+/// A better route is worth looking for only if it could be cheaper by this factor.
 constexpr double worthwhile_gain = 1.001;
-/// Keeps a candidate that may tie with the last of the best, whatever the rounding.
+/// This factor keeps a candidate that may tie with the last answer, whatever the rounding.
 constexpr double tie_slack = 1 + 1e-12;
 
 constexpr int event_shift = 30;
@@ -20,7 +20,7 @@ bool CostSearch::run(const NearestTask& task) {
     reset(task);
     if (wanted_ == 0) return true;
     whole_.clear();
-    whole_.first_medium = task.travel->medium_of(task.world().area_of(task.start.box));
+    whole_.first_medium = task.travel->medium_at(task.start.box);
     start_wave(task.start, 0, whole_);
     while (!open_.empty()) {
         ++task.stats->iterations;
@@ -46,19 +46,20 @@ void CostSearch::reset(const NearestTask& task) {
     const WorldState& world = task.world();
     const NearestOptions& options = *task.options;
     const double scale = task.path->heuristic_scale.value_or(portal_heuristic_scale);
+    graph_ = ForwardGraph(*task.travel);
     frame_ = LocalFrame(task.start.at);
-    least_rate_ = task.travel->least_rate();
-    pull_ = static_cast<float>(scale * least_rate_);
+    least_multiplier_ = task.travel->least_multiplier();
+    heuristic_per_voxel_ = static_cast<float>(scale * least_multiplier_);
     margin_ = std::max(scale, zigzag) * 1.1;
     max_cost_ = options.max_cost.value_or(Bounds::infinity) / world.agent.voxel_size * tie_slack;
     // Links are targets too, so the search has to know when no entity is left.
-    wanted_ = task.travel->jumps().empty()
+    wanted_ = task.travel->links().empty()
                   ? options.count
                   : task.candidates->count_reachable(options.filter, Bounds::infinity, options.count);
     found_.clear();
     costs_.clear();
     attempts_.clear();
-    jump_costs_.assign(world.jumps.all().size(), Bounds::infinity);
+    link_costs_.assign(graph_.link_count(), Bounds::infinity);
     open_.clear();
     wave_count_ = 0;
     targets_.clear();
@@ -72,7 +73,7 @@ void CostSearch::schedule(Event event, std::size_t number, double estimate) {
     open_.push(static_cast<float>(std::min<double>(estimate, std::numeric_limits<float>::max())), entry);
 }
 
-/// What an entity may cost and still be among the answers.
+/// Returns the most that an entity may cost and still be among the answers.
 double CostSearch::limit() const {
     return found_.size() < wanted_ ? max_cost_ : std::get<0>(*found_.rbegin()) * tie_slack;
 }
@@ -86,13 +87,13 @@ void CostSearch::start_wave(const Place& origin, double cost, const Route& route
     wave.cost = cost;
     wave.route = route;
     wave.entities.begin(*world.entities, task_->options->filter, origin.at * world.agent.voxel_size);
-    wave.jumps.clear();
-    for (const std::uint32_t jump : task_->travel->jumps()) {
-        const Jump& taken = world.jumps.all()[jump];
-        const double bound = cost + least_rate_ * distance(origin.at, taken.from.at) + taken.cost;
-        if (bound <= limit() && bound * worthwhile_gain < jump_costs_[jump]) wave.jumps.emplace_back(bound, jump);
+    wave.links.clear();
+    for (const std::uint32_t link : task_->travel->links()) {
+        const Jump& taken = graph_.link(link);
+        const double bound = cost + least_multiplier_ * distance(origin.at, taken.from.at) + taken.cost;
+        if (bound <= limit() && bound * worthwhile_gain < link_costs_[link]) wave.links.emplace_back(bound, link);
     }
-    std::sort(wave.jumps.begin(), wave.jumps.end(), std::greater());
+    std::sort(wave.links.begin(), wave.links.end(), std::greater());
     wave.targets.clear();
     wave.labels.clear();
     const LocalPoint at = frame_.local(origin.at);
@@ -101,32 +102,32 @@ void CostSearch::start_wave(const Place& origin, double cost, const Route& route
                .parent = static_cast<std::uint32_t>(labels_.size()),
                .portal_lo = at,
                .portal_hi = at,
-               .rate = static_cast<float>(task_->travel->rate(world.area_of(origin.box))),
+               .multiplier = static_cast<float>(graph_.multiplier(graph_.area_of(origin.box))),
                .entry = at,
                .cost = static_cast<float>(cost)});
     schedule_widening(number);
 }
 
-/// The least cost of any entity that is not yet a target of the wave.
+/// Returns the least cost of any entity that is not yet a target of the wave.
 double CostSearch::entity_bound(const Wave& wave) const {
     const double away = std::max(0.0, wave.entities.horizon() - task_->candidates->slack());
-    return wave.cost + least_rate_ * away / task_->world().agent.voxel_size;
+    return wave.cost + least_multiplier_ * away / task_->world().agent.voxel_size;
 }
 
 void CostSearch::schedule_widening(std::uint32_t wave) {
     const Wave& own = waves_[wave];
-    const double bound = std::min(entity_bound(own), own.jumps.empty() ? Bounds::infinity : own.jumps.back().first);
+    const double bound = std::min(entity_bound(own), own.links.empty() ? Bounds::infinity : own.links.back().first);
     if (bound != Bounds::infinity && bound <= limit()) schedule(Event::widening, wave, bound);
 }
 
-/// Makes the next entity or jump a target.
+/// Makes the wave's next entity or link a target.
 void CostSearch::widen(std::uint32_t wave) {
     Wave& own = waves_[wave];
-    if (!own.jumps.empty() && own.jumps.back().first < entity_bound(own)) {
-        const std::uint32_t number = own.jumps.back().second;
-        const Jump& jump = task_->world().jumps.all()[number];
-        own.jumps.pop_back();
-        add_target({.wave = wave, .jump = number, .place = jump.from, .fare = jump.cost});
+    if (!own.links.empty() && own.links.back().first < entity_bound(own)) {
+        const std::uint32_t number = own.links.back().second;
+        const Jump& edge = graph_.link(number);
+        own.links.pop_back();
+        add_target({.wave = wave, .link = number, .place = edge.from, .link_cost = edge.cost});
     } else if (const Entity* entity = own.entities.next(own.entities.horizon())) {
         if (const auto candidate = task_->candidates->admit(*entity)) {
             if (costs_.size() <= *candidate) costs_.resize(*candidate + 1, Bounds::infinity);
@@ -141,14 +142,13 @@ void CostSearch::widen(std::uint32_t wave) {
 void CostSearch::add_target(Target target) {
     Wave& wave = waves_[target.wave];
     target.at = frame_.local(target.place.at);
-    target.bound = wave.cost + least_rate_ * distance(wave.origin.at, target.place.at) + target.fare;
+    target.bound = wave.cost + least_multiplier_ * distance(wave.origin.at, target.place.at) + target.link_cost;
     if (!is_worthwhile(target, 0)) return;
-    const std::uint32_t medium = task_->travel->medium_of(task_->world().area_of(wave.origin.box));
+    const std::uint32_t medium = task_->travel->medium_at(wave.origin.box);
     task_->sees->keep_to(*task_->travel, medium);
-    if (task_->travel->medium_of(task_->world().area_of(target.place.box)) == medium &&
-        (*task_->sees)(wave.origin.at, target.place.at)) {
-        way_.assign(wave.origin.at, target.place.at, medium);
-        offer(target, way_);
+    if (task_->travel->medium_at(target.place.box) == medium && (*task_->sees)(wave.origin.at, target.place.at)) {
+        section_.assign(wave.origin.at, target.place.at, medium);
+        offer(target, section_);
         if (!is_worthwhile(target, 0)) return;
     }
 
@@ -165,10 +165,10 @@ void CostSearch::add_target(Target target) {
 }
 
 double CostSearch::best_cost(const Target& target) const {
-    return target.jump != none ? jump_costs_[target.jump] : costs_[target.candidate];
+    return target.link != none ? link_costs_[target.link] : costs_[target.candidate];
 }
 
-/// Whether a way to it with this estimate could still change the answer.
+/// Whether a route to the target with this estimate could still change the answer.
 bool CostSearch::is_worthwhile(const Target& target, double estimate) const {
     const double best = best_cost(target);
     return !target.retired && target.bound <= limit() && target.bound * worthwhile_gain < best &&
@@ -189,29 +189,27 @@ void CostSearch::arrive(std::uint32_t number) {
         if (labels_[label].parent == label) break;
     }
     std::reverse(hops_.begin(), hops_.end());
-    builder_.build(*task_->travel, *task_->sees, hops_, waves_[target.wave].origin.at, target.place.at, way_);
-    offer(target, way_);
+    builder_.build(*task_->travel, *task_->sees, hops_, waves_[target.wave].origin.at, target.place.at, section_);
+    offer(target, section_);
 }
 
-/// `way` leads from the origin of the target's wave.
-void CostSearch::offer(const Target& target, const Route& way) {
-    const WorldState& world = task_->world();
-    const double cost = waves_[target.wave].cost + way.cost(*task_->travel) + target.fare;
+/// Records a route to a target, if it is the best so far. The route starts at the origin of the target's wave.
+void CostSearch::offer(const Target& target, const Route& route) {
+    const double cost = waves_[target.wave].cost + route.cost(*task_->travel) + target.link_cost;
     if (target.candidate != none && cost < attempts_[target.candidate].cost) {
         // A later wave's bound rests on the route to its link, which may not be the best.
         attempts_[target.candidate] = {cost, target.wave == 0 ? target.bound : 0};
     }
     if (cost > limit() || !(cost * worthwhile_gain < best_cost(target))) return;
     whole_ = waves_[target.wave].route;
-    for (std::size_t leg = 0; leg <= way.steps.size(); ++leg) {
-        if (leg > 0) whole_.add_step(way.steps[leg - 1]);
-        whole_.add_leg(way.leg(leg));
+    for (std::size_t leg = 0; leg <= route.steps.size(); ++leg) {
+        if (leg > 0) whole_.add_step(route.steps[leg - 1]);
+        whole_.add_leg(route.leg(leg));
     }
-    if (target.jump != none) {
-        const Jump& jump = world.jumps.all()[target.jump];
-        jump_costs_[target.jump] = cost;
-        whole_.add_step({0, target.jump, world.area_of(jump.from.box), world.area_of(jump.to.box)});
-        return start_wave(jump.to, cost, whole_);
+    if (target.link != none) {
+        link_costs_[target.link] = cost;
+        whole_.add_link(*task_->travel, target.link);
+        return start_wave(graph_.link(target.link).to, cost, whole_);
     }
     whole_.close();
     routes_[target.candidate] = whole_;

@@ -5,10 +5,10 @@
 #include <tuple>
 
 #include "base/open_list.h"
-#include "query/graph/local_frame.h"
+#include "query/graph/graph_view.h"
 #include "query/graph/slot_numbers.h"
 #include "query/nearest/nearest_task.h"
-#include "query/path/portal/route_builder.h"
+#include "query/path/polyline/route_builder.h"
 
 namespace nav::detail {
 
@@ -23,10 +23,10 @@ namespace nav::detail {
 /// lattice units. It keeps its memory between searches.
 class CostSearch {
 public:
-    /// Cost, id and the candidate's number.
+    /// Each entry has an entity's cost, its id and its candidate number.
     using Ranking = std::set<std::tuple<double, EntityId, std::uint32_t>>;
 
-    /// The cheapest route that was finished for a candidate, among the answers or not.
+    /// The cheapest route that was finished for a candidate, whether or not that is among the answers.
     struct Attempt {
         double cost = Bounds::infinity;
         /// No route is cheaper than this.
@@ -36,7 +36,7 @@ public:
     /// Returns false when the budget ran out.
     bool run(const NearestTask& task);
     [[nodiscard]] const Ranking& found() const { return found_; }
-    /// By candidate.
+    /// The attempts are indexed by candidate number.
     [[nodiscard]] std::span<const Attempt> attempts() const { return attempts_; }
     [[nodiscard]] const Route& route_to(std::uint32_t candidate) const { return routes_[candidate]; }
 
@@ -46,31 +46,31 @@ private:
     /// What an entry of the open list stands for. At equal estimates, the earlier kinds come first.
     enum class Event : std::uint8_t { arrival, widening, label };
 
-    /// Spreads from the start, or from the end of a link.
+    /// A search that spreads from the start, or from the far end of a link.
     struct Wave {
         Place origin;
         double cost = 0;
-        /// To the origin. Its last leg is still to be added.
+        /// The route to the origin, without its last leg.
         Route route;
         Nearby entities;
-        /// Those that are not targets yet, with the least cost of taking each; the cheapest last.
-        std::vector<std::pair<double, std::uint32_t>> jumps;
+        /// The links that are not targets yet, with the least cost of taking each. The cheapest comes last.
+        std::vector<std::pair<double, std::uint32_t>> links;
         std::vector<std::uint32_t> targets;
         std::vector<std::uint32_t> labels;
     };
 
-    /// A candidate or the start of a jump, for one wave.
+    /// A candidate or the start of a link, for one wave.
     struct Target {
         std::uint32_t wave = 0;
         std::uint32_t candidate = none;
-        std::uint32_t jump = none;
+        std::uint32_t link = none;
         Place place;
         LocalPoint at{};
-        /// The jump's own cost, which all costs below include.
-        double fare = 0;
-        /// No way of this wave is cheaper.
+        /// The link's own cost, which all the costs below include.
+        double link_cost = 0;
+        /// No route of this wave to the target is cheaper.
         double bound = 0;
-        /// The best way so far: its cost, and its label in the target's box or in the one before.
+        /// The cost of the best route so far, and its label in the target's box or in the box before.
         float cost = unreached;
         std::uint32_t via = none;
         bool retired = false;
@@ -82,13 +82,13 @@ private:
         std::uint32_t wave = 0;
         /// A wave's first label is its own parent.
         std::uint32_t parent = 0;
-        /// That of another wave in the same box.
+        /// The label of another wave in the same box.
         std::uint32_t next = none;
         LocalPoint portal_lo{};
         LocalPoint portal_hi{};
-        float toll = 0;
-        float rate = 1;
-        // These follow from the target that it heads for.
+        float transition_cost = 0;
+        float multiplier = 1;
+        // The members below depend on the target that the label heads for.
         std::uint32_t aim = none;
         LocalPoint entry{};
         float cost = 0;
@@ -109,7 +109,7 @@ private:
     [[nodiscard]] bool is_worthwhile(const Target& target, double estimate) const;
     void retire(std::uint32_t target);
     void arrive(std::uint32_t number);
-    void offer(const Target& target, const Route& way);
+    void offer(const Target& target, const Route& route);
 
     std::uint32_t& first_label(const BoxRef& box);
     std::uint32_t find_label(const BoxRef& box, std::uint32_t wave);
@@ -119,24 +119,24 @@ private:
     bool is_due(std::uint32_t label, float estimate);
     void expand(std::uint32_t label);
     void relax(Label next, const VoxelBox& from_box, const VoxelBox& box);
-    void touch(std::uint32_t target, Label way);
+    void touch(std::uint32_t target, Label label);
 
     const NearestTask* task_ = nullptr;
+    ForwardGraph graph_;
     LocalFrame frame_;
-    double least_rate_ = 1;
-    /// The heuristic for each voxel of distance.
-    float pull_ = 1;
-    /// How far an estimate may be above the cost of the route that comes of it, as a factor.
+    double least_multiplier_ = 1;
+    float heuristic_per_voxel_ = 1;
+    /// The factor by which an estimate may exceed the cost of the finished route.
     double margin_ = 1;
     double max_cost_ = 0;
     std::size_t wanted_ = 0;
 
     Ranking found_;
     std::vector<Attempt> attempts_;
-    /// The best so far, by candidate and by jump.
+    /// The best costs and routes so far, by candidate and by link.
     std::vector<double> costs_;
     std::vector<Route> routes_;
-    std::vector<double> jump_costs_;
+    std::vector<double> link_costs_;
 
     OpenList open_;
     /// Only the first `wave_count_` are in use.
@@ -147,11 +147,11 @@ private:
     /// Where each cell's boxes begin in `first_label_`.
     SlotNumbers first_box_;
     std::vector<std::uint32_t> first_label_;
-    /// For each target of the label being expanded, the least estimate of any way on from it.
+    /// For each target of the wave, the least estimate of any route on from the label that is being expanded.
     std::vector<float> floors_;
 
     std::vector<Hop> hops_;
-    Route way_;
+    Route section_;
     Route whole_;
     RouteBuilder builder_;
 };

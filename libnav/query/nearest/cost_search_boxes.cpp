@@ -1,4 +1,4 @@
-// The walk over boxes of `CostSearch`.
+// This file has the labels of `CostSearch`: how a wave enters boxes, and which target it heads for.
 
 #include "query/nearest/cost_search.h"
 
@@ -6,7 +6,7 @@ namespace nav::detail {
 
 std::uint32_t& CostSearch::first_label(const BoxRef& box) {
     if (first_box_.claim(box.slot, first_label_.size())) {
-        first_label_.resize(first_label_.size() + task_->world().cells[box.slot].box_count(), none);
+        first_label_.resize(first_label_.size() + graph_.box_count(box.slot), none);
     }
     return first_label_[first_box_[box.slot] + box.box];
 }
@@ -30,8 +30,8 @@ bool CostSearch::try_aim(Label& label, std::uint32_t target) const {
     const Label& parent = labels_[label.parent];
     const Target& aim = targets_[target];
     const LocalPoint entry = portal_point(label.portal_lo, label.portal_hi, parent.entry, aim.at);
-    const float cost = parent.cost + parent.rate * span_of(parent.entry, entry) + label.toll;
-    const float estimate = cost + pull_ * span_of(entry, aim.at) + static_cast<float>(aim.fare);
+    const float cost = parent.cost + parent.multiplier * span_of(parent.entry, entry) + label.transition_cost;
+    const float estimate = cost + heuristic_per_voxel_ * span_of(entry, aim.at) + static_cast<float>(aim.link_cost);
     if (estimate >= label.estimate) return false;
     label.aim = target;
     label.entry = entry;
@@ -40,7 +40,7 @@ bool CostSearch::try_aim(Label& label, std::uint32_t target) const {
     return true;
 }
 
-/// With no target left, it waits until the wave has another.
+/// Heads the label for the best of its wave's targets. If there is none, the label waits for the next.
 void CostSearch::aim_anew(std::uint32_t label) {
     Label& own = labels_[label];
     own.aim = none;
@@ -63,31 +63,20 @@ void CostSearch::expand(std::uint32_t label) {
     ++task_->stats->expanded;
     labels_[label].closed = true;
     const Label here = labels_[label];
-    const auto least = std::min(pull_, static_cast<float>(least_rate_));
+    const auto least = std::min(heuristic_per_voxel_, static_cast<float>(least_multiplier_));
     floors_.clear();
     for (const std::uint32_t target : waves_[here.wave].targets) {
         floors_.push_back(here.cost + least * span_of(here.entry, targets_[target].at));
     }
 
-    const WorldState& world = task_->world();
-    const Cell& cell = world.cells[here.box.slot];
-    const VoxelBox box = cell.box(here.box.box);
-    Label next{.wave = here.wave, .parent = label, .rate = here.rate};
-    for (const std::uint32_t inner :
-         cell.tile ? cell.tile->neighbours(here.box.box) : std::span<const std::uint32_t>()) {
-        next.box = {here.box.slot, inner};
-        relax(next, box, cell.box(inner));
-    }
-    const AreaId area = cell.area_of(here.box.box);
-    for (const BoxRef& link : cell.links_of(here.box.box)) {
-        const AreaId beyond = world.area_of(link);
-        const double toll = task_->travel->toll(area, beyond);
-        if (toll == Travel::forbidden) continue;
-        next.box = link;
-        next.toll = static_cast<float>(toll);
-        next.rate = static_cast<float>(task_->travel->rate(beyond));
-        relax(next, box, world.cells[link.slot].box(link.box));
-    }
+    const VoxelBox box = graph_.shape(here.box);
+    Label next{.wave = here.wave, .parent = label};
+    graph_.for_each_neighbour(graph_.neighbours(here.box, graph_.area_of(here.box)), [&](const BoxEdge& edge) {
+        next.box = edge.to;
+        next.transition_cost = static_cast<float>(edge.transition_cost);
+        next.multiplier = static_cast<float>(graph_.multiplier(edge.area));
+        relax(next, box, graph_.shape(edge.to));
+    });
 }
 
 void CostSearch::relax(Label next, const VoxelBox& from_box, const VoxelBox& box) {
@@ -95,7 +84,7 @@ void CostSearch::relax(Label next, const VoxelBox& from_box, const VoxelBox& box
     next.portal_lo = frame_.local(portal.lo);
     next.portal_hi = frame_.local(portal.hi);
     const std::vector<std::uint32_t>& targets = waves_[next.wave].targets;
-    // A box that is closed for the search may still have a better way in for a target that lies in it.
+    // Even in a closed box, this portal may be better for a target that lies in the box.
     for (const std::uint32_t target : targets) {
         if (targets_[target].place.box == next.box) touch(target, next);
     }
@@ -118,15 +107,15 @@ void CostSearch::relax(Label next, const VoxelBox& from_box, const VoxelBox& box
     labels_[known] = next;
 }
 
-/// Notes a way into the box of a target.
-void CostSearch::touch(std::uint32_t target, Label way) {
+/// Schedules the arrival at a target if `label`, which enters the target's box, is the best route so far.
+void CostSearch::touch(std::uint32_t target, Label label) {
     Target& own = targets_[target];
-    way.estimate = unreached;
-    try_aim(way, target);
-    const float cost = way.cost + way.rate * span_of(way.entry, own.at) + static_cast<float>(own.fare);
+    label.estimate = unreached;
+    try_aim(label, target);
+    const float cost = label.cost + label.multiplier * span_of(label.entry, own.at) + static_cast<float>(own.link_cost);
     if (cost >= own.cost) return;
     own.cost = cost;
-    own.via = way.parent;
+    own.via = label.parent;
     schedule(Event::arrival, target, cost);
 }
 

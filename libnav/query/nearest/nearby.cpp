@@ -1,4 +1,4 @@
-// Finding entities without regard to free space.
+// This file finds entities by straight distance and by filter, without regard to free space.
 
 #include "query/nearest/nearby.h"
 
@@ -16,7 +16,7 @@ struct TagRun {
     EntityTable::Entries::Position last;
 };
 
-/// The shortest run of the index of tags that holds every match, unless that has more than `most` entries.
+/// Returns the shortest run of the tag index that holds every match, unless that has more than `most` entries.
 std::optional<TagRun> rarest_tag(const EntityTable& table, const EntityFilter& filter, std::size_t most) {
     const EntityTable::Entries& tags = table.by_tag();
     std::optional<TagRun> rarest;
@@ -101,7 +101,7 @@ void Nearby::add_run(const Position& first, const Position& last) {
     push({.distance = away, .first = first, .last = last});
 }
 
-/// At the highest bit in which its codes differ, as a radix tree would.
+/// Splits a run at the highest bit in which its Morton codes differ, as a radix tree would.
 void Nearby::split(const Item& run) {
     const EntityTable::Entries& places = table_->by_place();
     const std::uint64_t low = places[run.first].key.first;

@@ -7,12 +7,12 @@
 
 namespace nav::detail {
 
-/// Gives the entities that match a filter one by one, by straight distance from a point and then by id. A rare match is
-/// taken from the index of tags, and a common one from that of places. All is in world units. It keeps its memory
+/// Gives the entities that match a filter one by one, by straight distance from a point and then by id. Rare matches
+/// come from the tag index, and common ones from the spatial index. Distances are in world units. It keeps its memory
 /// between uses.
 ///
-/// A collidable above the table's usual extent counts as nearer by its own. So one vast entity does not make a caller
-/// look that much farther for all the others.
+/// A collidable entity that is larger than the table's usual extent counts as nearer by its own extent. So one vast
+/// entity does not make a caller look that much farther for all the others.
 class Nearby {
 public:
     /// `table` and `filter` must outlive the use. Entities outside `within` are left out.
@@ -21,7 +21,7 @@ public:
 
     /// No entity still to come is nearer than this. Infinite when none is left.
     [[nodiscard]] double horizon() const { return heap_.empty() ? Bounds::infinity : heap_.front().distance; }
-    /// Null when no more are within `radius`.
+    /// Returns null when no more entities are within `radius`.
     const Entity* next(double radius = Bounds::infinity);
 
 private:

@@ -1,9 +1,9 @@
 #include "base/failure.h"
 #include "base/stopwatch.h"
-#include "query/graph/forced_filter.h"
-#include "query/graph/query_start.h"
+#include "query/graph/endpoint.h"
 #include "query/nearest/cost_search.h"
 #include "query/nearest/region_order.h"
+#include "query/path/post_processing.h"
 
 namespace nav::detail {
 
@@ -33,34 +33,17 @@ public:
     }
 
 private:
+    /// Returns the place of the start, or else sets the status.
     std::optional<Place> begin(const WorldState& world, const Vec3& from, const PathOptions& options) {
-        if (!is_finite(from)) fail_argument("the start must be finite");
-        validate(options);
         path_options_ = options;
-        forced_ = filter_forced_at(world, from);
-        if (forced_ != nullptr) forced_->apply_to(path_options_);
-        travel_.begin(world, path_options_.traveller);
-        answer_ = {};
-        const std::optional<Place> start = settle_start(from);
-        if (start) candidates_.begin(travel_, path_options_.snap, *start);
-        return start;
-    }
-
-    /// Sets the status when there is no place.
-    std::optional<Place> settle_start(const Vec3& from) {
-        const WorldState& world = travel_.world();
-        from_ = from;
-        const std::optional<Place> free = locate(world, from);
-        if (free && travel_.start_areas()[world.area_of(free->box)] != 0) return free;
-        const Whereabouts where = free ? Whereabouts::loaded : whereabouts(world, from);
-        answer_.status = status_of_start(where);
-        if (where != Whereabouts::loaded) return std::nullopt;
-        const auto snap = snapper_.snap(world, from, path_options_.snap, travel_.start_areas());
-        if (!snap) return std::nullopt;
-        from_ = snap->place.at * world.agent.voxel_size;
-        answer_.start_moved = distance(from, from_);
-        answer_.snap_unchecked = snap->unchecked;
-        return snap->place;
+        forced_ = begin_query(world, from, path_options_, travel_);
+        Endpoint start(world, from);
+        if (start.settle(world, snapper_, path_options_.snap, travel_.start_areas()))
+            candidates_.begin(travel_, path_options_.snap, *start.place);
+        from_ = start.point;
+        answer_ = {
+            .status = status_without_place(start.where), .start_moved = start.moved, .snap_unchecked = start.unchecked};
+        return start.place;
     }
 
     FoundEntity& add_entity(const Candidate& candidate) {
@@ -119,10 +102,7 @@ private:
         options.smooth = 0;
         if (options.budget != 0) options.budget -= answer_.stats.expanded;
         const Path path = unwrap(paths_.find_path(world, from, candidate.approach, options));
-        answer_.stats.iterations += path.stats.iterations;
-        answer_.stats.expanded += path.stats.expanded;
-        answer_.stats.visited += path.stats.visited;
-        answer_.stats.sight_tests += path.stats.sight_tests;
+        add_counts(answer_.stats, path.stats);
         if (path.status != PathStatus::found || path.cost >= to_beat) return;
 
         std::erase_if(answer_.entities, [&](const FoundEntity& found) { return found.entity == candidate.entity; });
@@ -139,7 +119,7 @@ private:
     }
 
     Path path_along(Route route, const Candidate& candidate) {
-        builder_.finish(travel_, sees_, path_options_, route);
+        post_processor_.apply(travel_, sees_, path_options_, route);
         Path path;
         publish(travel_, route, from_, candidate.approach, path);
         path.status = PathStatus::found;
@@ -169,7 +149,7 @@ private:
     NearestTask task_;
     PathOptions path_options_;
     const Filter* forced_ = nullptr;
-    /// In world units, after snapping.
+    /// The start after snapping, in world units.
     Vec3 from_;
     Nearest answer_;
     Path measured_;
@@ -180,7 +160,7 @@ private:
     Candidates candidates_;
     CostSearch by_cost_;
     RegionOrder by_region_;
-    RouteBuilder builder_;
+    PostProcessor post_processor_;
     Query paths_;
 };
 

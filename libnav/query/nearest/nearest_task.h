@@ -5,10 +5,10 @@
 
 namespace nav::detail {
 
-/// What a search for entities is to do. It outlives the search, as does all that it points to.
+/// The inputs of a search for entities. The task, and all that it points to, must outlive the search.
 struct NearestTask {
     const NearestOptions* options = nullptr;
-    /// With any forced filter put over them.
+    /// The path options, after any forced filter.
     const PathOptions* path = nullptr;
     const Travel* travel = nullptr;
     Place start;

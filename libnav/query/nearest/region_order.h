@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/graph/graph_view.h"
 #include "query/nearest/nearest_task.h"
 
 namespace nav::detail {
@@ -15,22 +16,20 @@ public:
 
 private:
     struct Region {
-        Slot slot = no_slot;
-        std::uint32_t index = 0;
+        RegionId ref;
         std::uint32_t number = 0;
     };
 
-    void enqueue(Slot slot, std::uint32_t region);
-    void enqueue(const BoxRef& box);
-    void enqueue_neighbours(const Region& region);
-    void gather(const Region& region);
+    void enqueue(const RegionId& region);
+    void gather(const RegionId& region);
 
     const NearestTask* task_ = nullptr;
+    ForwardGraph graph_;
     double radius_ = 0;
     std::size_t wanted_ = 0;
     std::vector<std::uint32_t> found_;
     std::vector<Region> queue_;
-    /// By region number. `queue_` lists the entries to clear.
+    /// Indexed by region number. `queue_` lists the entries to clear.
     std::vector<bool> queued_;
     Nearby nearby_;
 };

@@ -43,7 +43,7 @@ void LegSearch::begin_stretch() {
         } else {
             while (until_ < last && !step_leaves(until_) && !refracts_at(plan_.points[until_])) ++until_;
             if (until_ > since_ + 1 || !task_.options.straight_line) {
-                // The octree finders go by points, and not by boxes.
+                // The octree finders need only the points of their ends, and not the boxes.
                 task_.start = {.at = plan_.points[since_]};
                 task_.goal = {.at = plan_.points[until_]};
                 arrived_ = false;
@@ -56,16 +56,17 @@ void LegSearch::begin_stretch() {
     arrived_ = true;
 }
 
-/// The centres of nodes can lead through a dear area that the plan goes round, or that it leaves by the shortest way.
-/// The plan's own points then stand. A detour in plain air is the finder's own, and stays.
+/// Adds the stretch that was found. A route through the centres of nodes can cross a high-cost area that the plan
+/// avoids or leaves quickly, and then the plan's points are used instead. A detour in plain air is normal for the
+/// finder, and stays.
 void LegSearch::finish_stretch() {
     search_.route(stretch_);
     const std::span<const Vec3> planned = std::span(plan_.points).subspan(since_, until_ - since_ + 1);
     const std::uint32_t medium = plan_.medium_of_leg(*task_.travel, flown_.steps.size());
     const auto price = [&](std::span<const Vec3> points) { return price_of(*task_.travel, points, medium); };
-    const double mean_rate = price(planned) / std::max(length_of(planned), touching);
+    const double mean_multiplier = price(planned) / std::max(length_of(planned), touching);
     const double detour = std::max(0.0, length_of(stretch_.points) - length_of(planned));
-    const double fair = price(planned) + std::min(1.0, mean_rate) * detour;
+    const double fair = price(planned) + std::min(1.0, mean_multiplier) * detour;
     flown_.points.pop_back();
     flown_.add_leg(price(stretch_.points) <= fair * (1 + 1e-6) ? stretch_.points : planned);
 }

@@ -4,9 +4,9 @@
 
 namespace nav::detail {
 
-/// Flies a route again with an octree finder, whose nodes are too coarse to choose where to change medium or cost. It
-/// keeps the route's transitions and its points of refraction, and searches from each to the next. As for a whole
-/// query, a straight line that will do needs no search.
+/// Searches a planned route again with an octree finder, whose nodes are too coarse to choose where to change medium or
+/// cost. It keeps the plan's transitions and points of refraction, and searches from each to the next. As in a whole
+/// query, a straight stretch needs no search.
 class LegSearch final : public Finder {
 public:
     /// The route to follow, from the task's start to its goal. Set it before `begin`.
@@ -25,7 +25,7 @@ private:
     [[nodiscard]] bool refracts_at(const Vec3& point) const;
 
     Route plan_;
-    /// Up to where the stretch under way begins.
+    /// The result, up to the start of the current stretch.
     Route flown_;
     Route stretch_;
     /// The points of the plan at which that stretch begins and ends.

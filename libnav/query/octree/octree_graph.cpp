@@ -22,7 +22,7 @@ constexpr std::array<std::array<std::uint64_t, 5>, 3> bits_below = [] {
     return table;
 }();
 
-/// The bits of the word at `corner`, each 2^shift voxels a side, that overlap `range`. At least one does.
+/// Returns the bits of the word at `corner`, each 2^shift voxels a side, that overlap `range`. At least one must.
 std::uint64_t bits_in(const VoxelBox& range, const Voxel& corner, int shift) {
     std::uint64_t bits = ~std::uint64_t{0};
     for (int axis = 0; axis < 3; ++axis) {
@@ -120,7 +120,7 @@ void OctreeGraph::collect_below(const Probe& probe, const OctreeMasks& masks, st
                 continue;
             }
         }
-        // Eight free siblings are one node, which goes by the first of them.
+        // Eight free siblings are one node, which has the number of the first.
         const std::uint64_t siblings = std::uint64_t{255} << (bit & 56);
         const bool merged = ((masks.mixed | masks.solid) & siblings) == 0;
         if (merged) {

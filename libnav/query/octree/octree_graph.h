@@ -18,7 +18,7 @@ public:
     [[nodiscard]] std::size_t size() const { return nodes_.size(); }
     [[nodiscard]] const VoxelBox& box(std::uint32_t node) const { return nodes_[node].box; }
     [[nodiscard]] AreaId area(std::uint32_t node) const { return nodes_[node].area; }
-    /// The node that holds a voxel, if it is free.
+    /// Returns the node that holds a voxel, if the voxel is free.
     std::optional<std::uint32_t> node_at(const Voxel& voxel);
     /// The result lasts until the next call of this or `node_at`.
     std::span<const std::uint32_t> neighbours(std::uint32_t node);
@@ -48,10 +48,10 @@ private:
     std::vector<Node> nodes_;
     std::vector<std::uint32_t> found_;
 
-    // A node is a bit of a word of its cell's octree. Cells get their words, and words their page of 64 node numbers,
-    // when they are first touched, so memory follows the search and not the world.
+    // A node is a bit of a word of its cell's octree. A cell gets its words, and a word its page of 64 node numbers,
+    // when it is first touched. So memory grows with the search and not with the world.
     SlotNumbers first_word_;
-    std::vector<std::uint32_t> page_;  ///< By word: its first entry in `numbers_`.
+    std::vector<std::uint32_t> page_;  ///< Each word's first entry in `numbers_`.
     std::vector<std::uint32_t> numbers_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <forward_list>
 #include <mutex>
 #include <thread>
 
@@ -15,10 +16,7 @@ namespace {
 
 /// Appends a leg to a path whose legs so far were all found.
 void append_leg(Path& whole, const Path& leg) {
-    whole.stats.iterations += leg.stats.iterations;
-    whole.stats.expanded += leg.stats.expanded;
-    whole.stats.visited += leg.stats.visited;
-    whole.stats.sight_tests += leg.stats.sight_tests;
+    add_counts(whole.stats, leg.stats);
     whole.stats.seconds += leg.stats.seconds;
     whole.snap_unchecked = whole.snap_unchecked || leg.snap_unchecked;
     if (whole.sight != Sight::ray && leg.sight != Sight::octree) whole.sight = leg.sight;
@@ -42,15 +40,16 @@ void append_leg(Path& whole, const Path& leg) {
 
 }  // namespace
 
-/// One call's work: a search from each waypoint to the next.
+/// The work of one call: a search from each waypoint to the next.
 struct AsyncRequest {
-    AsyncRequest(Snapshot snapshot, std::vector<Vec3> points, const PathOptions& settings, PathCallback when_done,
+    AsyncRequest(Snapshot snapshot, std::vector<Vec3> points, PathOptions settings,
                  std::optional<PathOutcome> outcome = {})
         : world(std::move(snapshot)),
           waypoints(std::move(points)),
-          options(settings),
-          callback(std::move(when_done)),
-          route(std::move(outcome)) {}
+          options(std::move(settings)),
+          route(std::move(outcome)),
+          // A route with no legs still takes a turn, so that its callback comes from the same thread as any other.
+          legs(std::max<std::size_t>(waypoints.size(), 2) - 1, Path{}) {}
 
     Snapshot world;
     std::vector<Vec3> waypoints;
@@ -60,6 +59,8 @@ struct AsyncRequest {
     std::optional<PathOutcome> route;
     std::shared_ptr<std::atomic<bool>> cancelled = std::make_shared<std::atomic<bool>>(false);
     std::vector<Result<Path>> legs;
+    /// How many legs have left the queue. The service's mutex guards it.
+    std::size_t started = 0;
     std::atomic<std::size_t> finished = 0;
 
     Result<Path> answer() {
@@ -83,10 +84,39 @@ namespace {
 
 using detail::AsyncRequest;
 
+/// The message is short enough for a string to hold without allocating.
+Error out_of_memory_error() {
+    return {"out of memory", ErrorCode::out_of_memory};
+}
+
+template <class Body>
+Result<Path> or_out_of_memory(const Body& body) {
+    try {
+        return body();
+    } catch (const std::bad_alloc&) {
+        return out_of_memory_error();
+    }
+}
+
+void send_reply(const PathCallback& callback, Result<Path> answer) {
+    try {
+        if (callback) callback(std::move(answer));
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+        // The callback has had its one reply, and the service must go on to answer the other requests.
+    }
+}
+
+void run_at_once(const std::function<void()>& job) {
+    job();
+}
+
 PathCallback fulfilling(std::future<Result<Path>>& future) {
     auto promise = std::make_shared<std::promise<Result<Path>>>();
+    PathCallback callback = [promise](Result<Path> path) { promise->set_value(std::move(path)); };
+    // The future is taken after the last allocation. A promise that is dropped while it has a future allocates an
+    // error in its destructor, which ends the program when memory is short.
     future = promise->get_future();
-    return [promise](Result<Path> path) { promise->set_value(std::move(path)); };
+    return callback;
 }
 
 }  // namespace
@@ -94,10 +124,9 @@ PathCallback fulfilling(std::future<Result<Path>>& future) {
 /// The queue is the service's own, and an executor's job only says "take the next". So destruction never waits for a
 /// job that the game has not started.
 struct PathService::Impl : std::enable_shared_from_this<Impl> {
-    struct Task {
-        std::shared_ptr<AsyncRequest> request;
-        std::size_t leg = 0;
-    };
+    using Queue = std::deque<std::shared_ptr<AsyncRequest>>;
+    /// A job moves from one list to another without allocating.
+    using Jobs = std::forward_list<detail::PathJob>;
 
     Executor executor;
     std::vector<std::thread> threads;
@@ -106,29 +135,49 @@ struct PathService::Impl : std::enable_shared_from_this<Impl> {
     std::mutex mutex;
     std::condition_variable task_added;
     std::condition_variable task_ended;
-    std::deque<Task> queue;
+    /// A request stays here until its last leg has started.
+    Queue queue;
     std::size_t running = 0;
-    std::vector<std::unique_ptr<detail::PathJob>> idle_jobs;
+    Jobs idle_jobs;
 
-    PathRequest submit(const std::shared_ptr<AsyncRequest>& request) {
+    template <class MakeRequest>
+    PathRequest submit(PathCallback callback, const MakeRequest& make_request) {
+        std::shared_ptr<AsyncRequest> request;
+        try {
+            request = make_request();
+            const std::scoped_lock lock(mutex);
+            queue.push_back(request);
+            request->callback.swap(callback);
+        } catch (const std::bad_alloc&) {
+            send_reply(callback, out_of_memory_error());
+            return {};
+        }
+        for (std::size_t leg = 0; leg < request->legs.size(); ++leg) {
+            task_added.notify_one();
+            if (executor && !stopping) schedule(request);
+        }
         PathRequest handle;
         handle.cancelled_ = request->cancelled;
-        // A route with no legs still takes a turn, so that its callback comes the same way as any other.
-        const std::size_t tasks = std::max<std::size_t>(request->waypoints.size(), 2) - 1;
-        request->legs.resize(tasks, Path{});
-        {
-            const std::scoped_lock lock(mutex);
-            for (std::size_t leg = 0; leg < tasks; ++leg) queue.push_back({request, leg});
-        }
-        for (std::size_t leg = 0; leg < tasks; ++leg) {
-            task_added.notify_one();
-            if (!executor || stopping) continue;
+        return handle;
+    }
+
+    /// Hands the executor one job, for one leg of `request`.
+    void schedule(const std::shared_ptr<AsyncRequest>& request) {
+        try {
             executor([self = shared_from_this()] {
                 std::unique_lock lock(self->mutex);
                 if (!self->queue.empty()) self->run_next(lock);
             });
+        } catch (...) {
+            // The queue now has a leg more than the executor has jobs, so one leg of the request fails. If the jobs of
+            // other requests have started all its legs, this thread does their work in return.
+            std::unique_lock lock(mutex);
+            if (const auto queued = std::ranges::find(queue, request); queued != queue.end()) {
+                run_leg(lock, queued, true);
+            } else if (!queue.empty()) {
+                run_next(lock);
+            }
         }
-        return handle;
     }
 
     void serve() {
@@ -140,30 +189,39 @@ struct PathService::Impl : std::enable_shared_from_this<Impl> {
         }
     }
 
-    void run_next(std::unique_lock<std::mutex>& lock) {
-        if (idle_jobs.empty()) idle_jobs.push_back(std::make_unique<detail::PathJob>());
-        std::unique_ptr<detail::PathJob> job = std::move(idle_jobs.back());
-        idle_jobs.pop_back();
-        Task task = std::move(queue.front());
-        queue.pop_front();
+    void run_next(std::unique_lock<std::mutex>& lock) { run_leg(lock, queue.begin(), false); }
+
+    /// Searches the next leg of a queued request, or fails it if `refused`, and replies after the last leg. No failed
+    /// allocation may escape from here, or `running` would stay up and `stop` would wait for ever.
+    void run_leg(std::unique_lock<std::mutex>& lock, const Queue::iterator& queued, bool refused) {
+        std::shared_ptr<AsyncRequest> request = *queued;
+        const std::size_t leg = request->started++;
+        if (request->started == request->legs.size()) queue.erase(queued);
+        Jobs job;
+        if (!idle_jobs.empty()) job.splice_after(job.before_begin(), idle_jobs, idle_jobs.before_begin());
         ++running;
         lock.unlock();
 
-        AsyncRequest& request = *task.request;
-        if (task.leg + 1 < request.waypoints.size()) {
-            request.legs[task.leg] = detail::guarded([&] { return search(*job, request, task.leg); });
+        if (leg + 1 < request->waypoints.size()) {
+            const auto find = [&] { return detail::guarded([&] { return search(job, *request, leg); }); };
+            Result<Path>& result = request->legs[leg];
+            result = refused ? out_of_memory_error() : or_out_of_memory(find);
+            // A job that ran out of memory may be half updated, and others can use the memory that it holds.
+            if (!result && result.error().code == ErrorCode::out_of_memory) job.clear();
         }
-        if (++request.finished == request.legs.size() && request.callback) request.callback(request.answer());
-        // What the callback holds is let go of outside the lock, and before the service may end.
-        task.request.reset();
+        if (++request->finished == request->legs.size())
+            send_reply(request->callback, or_out_of_memory([&] { return request->answer(); }));
+        // Whatever the callback holds is released outside the lock, and before the service may end.
+        request.reset();
 
         lock.lock();
-        idle_jobs.push_back(std::move(job));
+        idle_jobs.splice_after(idle_jobs.before_begin(), job);
         --running;
         task_ended.notify_all();
     }
 
-    Path search(detail::PathJob& job, const AsyncRequest& request, std::size_t leg) const {
+    /// Uses the job in `jobs`, and makes one if there is none.
+    Path search(Jobs& jobs, const AsyncRequest& request, std::size_t leg) const {
         constexpr std::uint64_t nodes_between_checks = 64;
         const auto wanted = [&] { return !stopping && !*request.cancelled; };
         const detail::Stopwatch watch;
@@ -174,6 +232,7 @@ struct PathService::Impl : std::enable_shared_from_this<Impl> {
         if (request.route) {
             if (auto step = detail::transition_leg(world, request.route->transitions, leg)) return std::move(*step);
         }
+        detail::PathJob& job = jobs.empty() ? jobs.emplace_front() : jobs.front();
         job.begin(world, request.waypoints[leg], request.waypoints[leg + 1],
                   detail::options_for_leg(request.options, leg));
         while (!job.done() && wanted()) job.advance(nodes_between_checks, Step::node);
@@ -197,7 +256,7 @@ struct PathService::Impl : std::enable_shared_from_this<Impl> {
         idle_jobs.clear();
         lock.unlock();
         for (std::thread& thread : threads) thread.join();
-        // A scheduler that the executor owns may hold jobs, and they hold this.
+        // A scheduler that the executor owns may hold jobs, which keep this object alive. That cycle must be broken.
         executor = nullptr;
     }
 };
@@ -206,24 +265,26 @@ PathService::PathService(unsigned threads) : impl_(std::make_shared<Impl>()) {
     const unsigned count = threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency());
     try {
         for (unsigned i = 0; i < count; ++i) impl_->threads.emplace_back([impl = impl_.get()] { impl->serve(); });
-    } catch (const std::system_error&) {
-        // Fewer threads will do; with none, requests run on the caller's.
-        if (impl_->threads.empty()) impl_->executor = [](const std::function<void()>& job) { job(); };
+    } catch (const std::exception&) {
+        // The service works with fewer threads. With none, requests run on the caller's thread.
+        if (impl_->threads.empty()) impl_->executor = run_at_once;
     }
 }
 
 PathService::PathService(Executor executor) : impl_(std::make_shared<Impl>()) {
-    impl_->executor = executor ? std::move(executor) : [](const std::function<void()>& job) { job(); };
+    impl_->executor = executor ? std::move(executor) : run_at_once;
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws, and callbacks must not.
+// NOLINTNEXTLINE(bugprone-exception-escape): only a callback could throw here, and callbacks must not.
 PathService::~PathService() {
     impl_->stop();
 }
 
 PathRequest PathService::find_path(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options,
                                    PathCallback callback) {
-    return impl_->submit(std::make_shared<AsyncRequest>(world, std::vector{from, to}, options, std::move(callback)));
+    return impl_->submit(std::move(callback), [&] {
+        return std::make_shared<AsyncRequest>(world, std::vector{from, to}, options);
+    });
 }
 
 FuturePath PathService::find_path(const Snapshot& world, const Vec3& from, const Vec3& to, const PathOptions& options) {
@@ -235,7 +296,8 @@ FuturePath PathService::find_path(const Snapshot& world, const Vec3& from, const
 PathRequest PathService::refine(const Snapshot& world, const AbstractPath& route, const PathOptions& options,
                                 PathCallback callback) {
     const PathOutcome& outcome = route;
-    return impl_->submit(std::make_shared<AsyncRequest>(world, route.waypoints, options, std::move(callback), outcome));
+    return impl_->submit(std::move(callback),
+                         [&] { return std::make_shared<AsyncRequest>(world, route.waypoints, options, outcome); });
 }
 
 FuturePath PathService::refine(const Snapshot& world, const AbstractPath& route, const PathOptions& options) {

@@ -5,7 +5,7 @@
 namespace nav::detail {
 namespace {
 
-/// The point within reach that is nearest to `wanted`.
+/// Returns the reachable place that is nearest to `wanted`. `member` is any reachable place.
 Place nearest_in_reach(const WorldState& world, const Reach& reach, const Place& member, const Vec3& wanted) {
     Place best = member;
     double least = distance(best.at, wanted);
@@ -13,7 +13,7 @@ Place nearest_in_reach(const WorldState& world, const Reach& reach, const Place&
         const Cell& cell = world.cells[slot];
         if (distance(nearest_in(bounds_of(cell.node()), wanted), wanted) >= least) return;
         for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
-            const Vec3 at = nearest_in(bounds_of(cell.box(box)).grown(-inset), wanted);
+            const Vec3 at = well_within(cell.box(box), wanted);
             if (distance(at, wanted) >= least || !reach.contains(world.component_of({slot, box}))) continue;
             least = distance(at, wanted);
             best = {{slot, box}, at};
@@ -26,51 +26,33 @@ Place nearest_in_reach(const WorldState& world, const Reach& reach, const Place&
 
 bool PathEnds::settle(const Travel& travel, const Vec3& from, const Vec3& to, const PathOptions& options,
                       PathOutcome& outcome) {
-    from_ = from;
-    to_ = to;
-    return place(travel, options, outcome) && connect(travel, options.partial, outcome);
-}
-
-bool PathEnds::place(const Travel& travel, const PathOptions& options, PathOutcome& outcome) {
     const WorldState& world = travel.world();
-    std::optional<Place> start = locate(world, from_);
-    std::optional<Place> goal = locate(world, to_);
-    const Whereabouts where = std::max(start ? Whereabouts::loaded : whereabouts(world, from_),
-                                       goal ? Whereabouts::loaded : whereabouts(world, to_));
-    if (where != Whereabouts::loaded) {
-        outcome.status = where == Whereabouts::outside ? PathStatus::outside : PathStatus::not_loaded;
+    start_ = Endpoint(world, from);
+    goal_ = Endpoint(world, to);
+    const Whereabouts where = std::max(start_.where, goal_.where);
+    if (where != Whereabouts::loaded || !start_.settle(world, snapper_, options.snap, travel.start_areas())) {
+        outcome.status = status_without_place(where);
         return false;
     }
-    if (start && travel.start_areas()[world.area_of(start->box)] == 0) start.reset();
-    const auto settle = [&](std::optional<Place>& place, Vec3& point, double& moved, AreaMask allowed) {
-        const auto snap = place ? std::nullopt : snapper_.snap(world, point, options.snap, allowed);
-        if (!snap) return;
-        place = snap->place;
-        moved = distance(point, place->at * world.agent.voxel_size);
-        point = place->at * world.agent.voxel_size;
-        outcome.snap_unchecked = outcome.snap_unchecked || snap->unchecked;
-    };
-    settle(start, from_, outcome.start_moved, travel.start_areas());
-    if (start) settle(goal, to_, outcome.goal_moved, travel.open_areas());
-    if (!start || !goal) {
-        outcome.status = start ? PathStatus::goal_blocked : PathStatus::start_blocked;
-        return false;
-    }
-    start_ = *start;
-    goal_ = *goal;
-    return true;
+    // A free goal in a forbidden area is not moved: it is unreachable.
+    if (!goal_.place && !goal_.settle(world, snapper_, options.snap, travel.open_areas()))
+        outcome.status = PathStatus::goal_blocked;
+    outcome.start_moved = start_.moved;
+    outcome.goal_moved = goal_.moved;
+    outcome.snap_unchecked = start_.unchecked || goal_.unchecked;
+    return goal_.place && connect(travel, options.partial, outcome);
 }
 
 bool PathEnds::connect(const Travel& travel, bool partial, PathOutcome& outcome) {
     const WorldState& world = travel.world();
-    const std::uint32_t wanted = world.component_of(goal_.box);
+    const std::uint32_t wanted = world.component_of(goal_.place->box);
     goal_stands_in_ = false;
-    if (world.component_of(start_.box) == wanted) return true;
-    reach_.flood(travel, start_.box);
+    if (world.component_of(start_.place->box) == wanted) return true;
+    reach_.flood(travel, start_.place->box);
     if (reach_.contains(wanted)) return true;
     outcome.status = PathStatus::unreachable;
     goal_stands_in_ = true;
-    if (partial) goal_ = nearest_in_reach(world, reach_, start_, goal_.at);
+    if (partial) goal_.place = nearest_in_reach(world, reach_, *start_.place, goal_.place->at);
     return partial;
 }
 

@@ -1,7 +1,6 @@
 #include "query/path/path_job.h"
 
 #include "base/failure.h"
-#include "query/graph/forced_filter.h"
 #include "query/path/waypoints.h"
 
 namespace nav::detail {
@@ -13,13 +12,16 @@ constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
 
 void PathJob::begin(const WorldState& world, const Vec3& from, const Vec3& to, const PathOptions& options,
                     const SearchObserver* observer, Goal goal) {
+    phase_ = Phase::done;
     finder_ = nullptr;
     outcome_ = {};
     world.stamp(outcome_);
     route_.clear();
     straight_cost_ = Travel::forbidden;
     if (!is_finite(from) || !is_finite(to)) fail_argument("the ends of a path must be finite");
-    validate(options);
+    from_ = from;
+    to_ = to;
+    goal_ = goal;
     task_.world = &world;
     task_.travel = &travel_;
     task_.short_cuts = &short_cuts_;
@@ -27,57 +29,127 @@ void PathJob::begin(const WorldState& world, const Vec3& from, const Vec3& to, c
     task_.stats = &outcome_.stats;
     task_.sees = &sees_;
     task_.observer = observer;
-    goal_ = goal;
-    force_filter(from);
+    if (const Filter* forced = begin_query(world, from, task_.options, travel_)) outcome_.forced_filter = forced->name;
     sees_.begin(world, task_.options.sight, outcome_.stats);
-    travel_.begin(world, task_.options.traveller);
-    if (!ends_.settle(travel_, from, to, task_.options, outcome_)) return;
-    task_.start = ends_.start();
-    task_.goal = ends_.goal();
+
+    Phase phase = Phase::settle_ends;
+    while (phase != Phase::expand_node && phase != Phase::done) phase = run_phase(phase, Step::node);
+    phase_ = phase;
+}
+
+void PathJob::advance(std::uint64_t count, Step step) {
+    while (count > 0 && !done()) {
+        if (phase_ == Phase::examine_neighbours) --count;
+        phase_ = run_phase(phase_, step);
+    }
+}
+
+inline PathJob::Phase PathJob::run_phase(Phase phase, Step step) {
+    switch (phase) {
+        case Phase::settle_ends:
+            return settle_ends();
+        case Phase::try_straight_line:
+            return try_straight_line();
+        case Phase::choose_finder:
+            return choose_finder();
+        case Phase::expand_node:
+            return expand_node();
+        case Phase::examine_neighbours:
+            return examine_neighbours(step);
+        case Phase::take_route:
+            return take_route();
+        case Phase::post_process:
+            return post_process();
+        case Phase::done:
+            break;
+    }
+    return Phase::done;
+}
+
+PathJob::Phase PathJob::settle_ends() {
+    if (!ends_.settle(travel_, from_, to_, task_.options, outcome_)) return Phase::done;
+    task_.start = *ends_.start().place;
+    task_.goal = *ends_.goal().place;
     short_cuts_.begin(travel_, task_.start.at, task_.goal);
-    if (!task_.options.straight_line || !try_straight_line()) start_search();
+    return task_.options.straight_line ? Phase::try_straight_line : Phase::choose_finder;
 }
 
-/// Returns whether that is the answer.
-bool PathJob::try_straight_line() {
-    const Vec3& start = task_.start.at;
-    const Vec3& goal = task_.goal.at;
-    const std::uint32_t medium = travel_.medium_of(task_.world->area_of(task_.start.box));
-    if (medium != travel_.medium_of(task_.world->area_of(task_.goal.box))) return false;
-    sees_.keep_to(travel_, medium);
-    if (task_.start.box != task_.goal.box && !sees_(start, goal)) return false;
-    straight_cost_ = sees_.price(start, goal);
-    if (straight_cost_ > short_cuts_.best(start, task_.world->area_of(task_.start.box)).remaining * (1 + 1e-9))
-        return false;
-    take_straight_line();
-    return true;
+PathJob::Phase PathJob::try_straight_line() {
+    const Place& start = task_.start;
+    const Place& goal = task_.goal;
+    if (travel_.medium_at(start.box) != travel_.medium_at(goal.box)) return Phase::choose_finder;
+    sees_.keep_to(travel_, travel_.medium_at(start.box));
+    if (start.box != goal.box && !sees_(start.at, goal.at)) return Phase::choose_finder;
+    straight_cost_ = sees_.price(start.at, goal.at);
+    const double least_cost = short_cuts_.best(start.at, task_.world->area_of(start.box)).remaining;
+    return straight_cost_ > least_cost * (1 + 1e-9) ? Phase::choose_finder : take_straight_line();
 }
 
-void PathJob::take_straight_line() {
-    route_.assign(task_.start.at, task_.goal.at, travel_.medium_of(task_.world->area_of(task_.start.box)));
-    conclude(PathStatus::found);
-}
-
-void PathJob::force_filter(const Vec3& from) {
-    const Filter* filter = filter_forced_at(*task_.world, from);
-    if (filter == nullptr) return;
-    filter->apply_to(task_.options);
-    outcome_.forced_filter = filter->name;
-}
-
-void PathJob::start_search() {
-    patience_ = never;
-    if (goal_ == Goal::path && task_.options.algorithm != Algorithm::portal && travel_.plain()) {
+PathJob::Phase PathJob::choose_finder() {
+    hierarchy_threshold_ = never;
+    if (wants_octree_finder() && travel_.plain()) {
         switch_to(octree_);
     } else if (goal_ == Goal::abstract_path || task_.options.hierarchy == Hierarchy::always) {
         switch_to(regions_);
     } else {
-        if (task_.options.hierarchy == Hierarchy::automatic) patience_ = expansions_before_hierarchy(task_);
+        if (task_.options.hierarchy == Hierarchy::automatic) hierarchy_threshold_ = expansions_before_hierarchy(task_);
         switch_to(may_be_plain() ? static_cast<Finder&>(boxes_) : weighted_boxes_);
     }
+    return Phase::expand_node;
 }
 
-/// Most annotations are no concern of most queries. The plain search is faster, and gives up when one is.
+PathJob::Phase PathJob::expand_node() {
+    if (outcome_.stats.expanded == hierarchy_threshold_) {
+        hierarchy_threshold_ = never;
+        start_again_with(regions_);
+    }
+    const Finder::Next next = take_best();
+    if (next == Finder::Next::arrived) return Phase::take_route;
+    if (next == Finder::Next::exhausted) {
+        // The ends are connected, so only a chunk whose boxes contradict its octree gets here.
+        route_.clear();
+        return conclude(PathStatus::unreachable);
+    }
+    if (task_.options.budget != 0 && outcome_.stats.expanded >= task_.options.budget) return end_of_budget();
+    ++outcome_.stats.expanded;
+    next_neighbour_ = 0;
+    neighbours_ = finder_->expand();
+    return Phase::examine_neighbours;
+}
+
+PathJob::Phase PathJob::examine_neighbours(Step step) {
+    const std::size_t last = step == Step::node ? neighbours_ : std::min(neighbours_, next_neighbour_ + 1);
+    finder_->examine(std::exchange(next_neighbour_, last), last);
+    return last == neighbours_ ? Phase::expand_node : Phase::examine_neighbours;
+}
+
+PathJob::Phase PathJob::take_route() {
+    if (goal_ == Goal::abstract_path && finder_ == &boxes_) {
+        boxes_.rough_route(route_);
+    } else {
+        finder_->route(route_);
+    }
+    if (straight_cost_ != Travel::forbidden && straight_cost_ <= route_.cost(travel_) * (1 + 1e-9))
+        return take_straight_line();
+    if (finder_ == &legs_ || travel_.plain() || !wants_octree_finder()) return conclude(PathStatus::found);
+    // Among areas and links, the portal finder's route is only the plan that the octree finder follows.
+    legs_.plan() = route_;
+    route_.clear();
+    hierarchy_threshold_ = never;
+    switch_to(legs_);
+    return Phase::expand_node;
+}
+
+PathJob::Phase PathJob::post_process() {
+    post_processor_.apply(travel_, sees_, task_.options, route_);
+    return Phase::done;
+}
+
+bool PathJob::wants_octree_finder() const {
+    return goal_ == Goal::path && task_.options.algorithm != Algorithm::portal;
+}
+
+/// Most queries meet no area or link. The plain search is faster, and gives up when it meets one that matters.
 bool PathJob::may_be_plain() const {
     const AreaId area = task_.world->area_of(task_.start.box);
     return area == task_.world->area_of(task_.goal.box) && travel_.rate(area) == 1 &&
@@ -86,49 +158,17 @@ bool PathJob::may_be_plain() const {
 
 void PathJob::switch_to(Finder& finder) {
     finder_ = &finder;
-    next_neighbour_ = neighbours_ = 0;
     finder.begin(task_);
 }
 
-void PathJob::advance(std::uint64_t count, Step step) {
-    for (; count > 0 && !done(); --count) {
-        if (next_neighbour_ == neighbours_ && !expand_next()) return;
-        const std::size_t last = step == Step::node ? neighbours_ : std::min(neighbours_, next_neighbour_ + 1);
-        finder_->examine(std::exchange(next_neighbour_, last), last);
-    }
-}
-
-/// Returns false when the job is done.
-bool PathJob::expand_next() {
-    if (outcome_.stats.expanded == patience_) {
-        patience_ = never;
-        start_again_with(regions_);
-    }
-    const Finder::Next next = take_best();
-    if (next == Finder::Next::exhausted) {
-        // Only a chunk whose boxes contradict its octree gets here.
-        route_.clear();
-        conclude(PathStatus::unreachable);
-    } else if (next == Finder::Next::arrived) {
-        arrive();
-        return !done() && expand_next();
-    } else if (task_.options.budget != 0 && outcome_.stats.expanded >= task_.options.budget) {
-        run_out();
-    } else {
-        ++outcome_.stats.expanded;
-        next_neighbour_ = 0;
-        neighbours_ = finder_->expand();
-    }
-    return !done();
-}
-
 void PathJob::start_again_with(Finder& finder) {
-    // Should the budget end before the new search gets as far, this is the partial path.
+    // If the budget ends before the new search gets as far, the old search gives the partial path.
     if (task_.options.partial) keep_best_partial();
     switch_to(finder);
 }
 
-/// When the regions arrive, the boxes take over. So does the weighted search, when the plain one will not do.
+/// When the plain search gives up, the weighted search starts afresh. Once the region search has a route, a search over
+/// boxes follows it.
 Finder::Next PathJob::take_best() {
     const Finder::Next next = finder_->take_best();
     if (next == Finder::Next::exhausted && finder_ == &boxes_ && !travel_.plain()) {
@@ -145,33 +185,21 @@ Finder::Next PathJob::take_best() {
     return finder_->take_best();
 }
 
-/// Concludes, or leaves the legs to an octree finder.
-void PathJob::arrive() {
-    if (goal_ == Goal::abstract_path && finder_ == &boxes_) {
-        boxes_.rough_route(route_);
-    } else {
-        finder_->route(route_);
-    }
-    if (straight_cost_ != Travel::forbidden && straight_cost_ <= route_.cost(travel_) * (1 + 1e-9)) {
-        take_straight_line();
-    } else if (finder_ != &legs_ && !travel_.plain() && goal_ == Goal::path &&
-               task_.options.algorithm != Algorithm::portal) {
-        legs_.plan() = route_;
-        route_.clear();
-        patience_ = never;
-        switch_to(legs_);
-    } else {
-        conclude(PathStatus::found);
-    }
+PathJob::Phase PathJob::end_of_budget() {
+    if (straight_cost_ != Travel::forbidden) return take_straight_line();
+    if (task_.options.partial) keep_best_partial();
+    return conclude(task_.options.partial ? PathStatus::partial : PathStatus::over_budget);
 }
 
-void PathJob::run_out() {
-    if (straight_cost_ != Travel::forbidden) {
-        take_straight_line();
-        return;
-    }
-    if (task_.options.partial) keep_best_partial();
-    conclude(task_.options.partial ? PathStatus::partial : PathStatus::over_budget);
+PathJob::Phase PathJob::take_straight_line() {
+    route_.assign(task_.start.at, task_.goal.at, travel_.medium_at(task_.start.box));
+    return conclude(PathStatus::found);
+}
+
+PathJob::Phase PathJob::conclude(PathStatus status) {
+    outcome_.status = status == PathStatus::found && ends_.goal_stands_in() ? PathStatus::partial : status;
+    found_after_search_ = status == PathStatus::found && finder_ != nullptr;
+    return goal_ == Goal::path ? Phase::post_process : Phase::done;
 }
 
 void PathJob::keep_best_partial() {
@@ -182,21 +210,14 @@ void PathJob::keep_best_partial() {
     if (!earlier.points.empty() && short_by(earlier) < short_by(route_)) route_ = earlier;
 }
 
-void PathJob::conclude(PathStatus status) {
-    outcome_.status = status == PathStatus::found && ends_.goal_stands_in() ? PathStatus::partial : status;
-    if (goal_ == Goal::path) builder_.finish(travel_, sees_, task_.options, route_);
-    search_arrived_ = status == PathStatus::found && finder_ != nullptr;
-    finder_ = nullptr;
-}
-
 Path PathJob::path() {
     Path path{outcome_};
     path.sight = task_.options.sight;
     if (!done()) {
         path.status = PathStatus::partial;
         finder_->route(other_route_);
-        builder_.finish(travel_, sees_, task_.options, other_route_);
-        // Looking must not show in the final answer.
+        post_processor_.apply(travel_, sees_, task_.options, other_route_);
+        // The sight tests for this partial path must not count in the final answer.
         outcome_.stats = path.stats;
     }
     publish_route(done() ? route_ : other_route_, path);
@@ -208,7 +229,7 @@ AbstractPath PathJob::abstract_path() {
     publish_route(route_, path);
     const double length = path.length;
     const double cost = path.cost;
-    if (!route_.points.empty() && search_arrived_) {
+    if (!route_.points.empty() && found_after_search_) {
         pick_waypoints(travel_, route_, other_route_);
         publish_route(other_route_, path);
     }
@@ -216,8 +237,8 @@ AbstractPath PathJob::abstract_path() {
 }
 
 void PathJob::publish_route(const Route& route, Path& path) const {
-    publish(travel_, route, ends_.from(), path.status == PathStatus::found ? std::optional(ends_.to()) : std::nullopt,
-            path);
+    const bool whole = path.status == PathStatus::found;
+    publish(travel_, route, ends_.start().point, whole ? std::optional(ends_.goal().point) : std::nullopt, path);
 }
 
 }  // namespace nav::detail

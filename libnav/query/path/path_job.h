@@ -1,63 +1,84 @@
 #pragma once
 
-#include <memory>
-
-#include "query/graph/finder.h"
 #include "query/octree/leg_search.h"
 #include "query/path/path_ends.h"
 #include "query/path/portal/portal_search.h"
 #include "query/path/portal/travel_search.h"
+#include "query/path/post_processing.h"
 
 namespace nav::detail {
 
-/// One path query from its two points to its answer: the ends, the short cuts that need no search, the finders and
-/// their budget, and the finishing. It keeps its scratch memory between queries. Any member may throw `Failure`.
+/// Runs one path query from its two points to its answer. It keeps its scratch memory between queries. Any member may
+/// throw `Failure`.
+///
+/// A new finder implements `Finder`, becomes a member here, and is picked in `choose_finder`. A new post-processing
+/// step joins the list in post_processing.cpp.
 class PathJob {
 public:
     enum class Goal : std::uint8_t { path, abstract_path };
 
-    /// `world` and `observer`, which may be null, must outlive the job.
+    /// Does all that needs no search. `world` and `observer`, which may be null, must outlive the job.
     void begin(const WorldState& world, const Vec3& from, const Vec3& to, const PathOptions& options,
                const SearchObserver* observer = nullptr, Goal goal = Goal::path);
-    [[nodiscard]] bool done() const { return finder_ == nullptr; }
+    [[nodiscard]] bool done() const { return phase_ == Phase::done; }
     void advance(std::uint64_t count, Step step);
     void run() { advance(std::numeric_limits<std::uint64_t>::max(), Step::node); }
 
-    /// The answer, or the best partial path while the job is not done. Its time is left at 0.
+    /// Returns the answer, or the best partial path while the job is not done. The caller fills in the time.
     Path path();
-    /// Of a job that was begun for one, and is done.
+    /// The job must have been begun with `Goal::abstract_path`, and be done.
     AbstractPath abstract_path();
 
 private:
-    void force_filter(const Vec3& from);
-    bool try_straight_line();
-    void start_search();
+    /// Each phase has a function of the same name, which returns the next phase.
+    enum class Phase : std::uint8_t {
+        settle_ends,         ///< Locates and snaps the ends, and checks that they are connected.
+        try_straight_line,   ///< Takes the line between the ends, if it is clear and nothing can be cheaper.
+        choose_finder,       ///< Begins the first search.
+        expand_node,         ///< Closes the finder's best node, or hands over to another finder.
+        examine_neighbours,  ///< Examines that node's neighbours. It is the unit that `advance` counts.
+        take_route,          ///< Takes the route of a finder that has arrived.
+        post_process,        ///< Shortens and smooths the route, as the options ask.
+        done,
+    };
+
+    Phase run_phase(Phase phase, Step step);
+    Phase settle_ends();
+    Phase try_straight_line();
+    Phase choose_finder();
+    Phase expand_node();
+    Phase examine_neighbours(Step step);
+    Phase take_route();
+    Phase post_process();
+
+    [[nodiscard]] bool wants_octree_finder() const;
     [[nodiscard]] bool may_be_plain() const;
     void switch_to(Finder& finder);
     void start_again_with(Finder& finder);
-    bool expand_next();
     Finder::Next take_best();
-    void arrive();
-    void run_out();
-    void take_straight_line();
-    void conclude(PathStatus status);
+    Phase end_of_budget();
+    Phase take_straight_line();
+    Phase conclude(PathStatus status);
     void keep_best_partial();
     void publish_route(const Route& route, Path& path) const;
 
+    Phase phase_ = Phase::done;
+    Vec3 from_;
+    Vec3 to_;
     SearchTask task_;
     Goal goal_ = Goal::path;
-    bool search_arrived_ = false;
+    bool found_after_search_ = false;
     PathOutcome outcome_;
-    Route route_;  ///< Once done.
+    Route route_;
     Route other_route_;
-    /// Of the straight line, when that is clear and a search may yet beat it.
+    /// The cost of the straight line, when that is clear and a search may yet beat it.
     double straight_cost_ = Travel::forbidden;
 
     Finder* finder_ = nullptr;
     std::size_t next_neighbour_ = 0;
     std::size_t neighbours_ = 0;
-    /// The count of expansions at which a search over boxes alone gives way to the hierarchy.
-    std::uint64_t patience_ = 0;
+    /// The count of expansions at which a search over boxes alone hands over to the region search.
+    std::uint64_t hierarchy_threshold_ = 0;
 
     PathEnds ends_;
     Travel travel_;
@@ -68,7 +89,7 @@ private:
     RegionSearch regions_;
     OctreeSearch octree_;
     LegSearch legs_;
-    RouteBuilder builder_;
+    PostProcessor post_processor_;
 };
 
 }  // namespace nav::detail

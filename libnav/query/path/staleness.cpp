@@ -9,7 +9,7 @@ namespace nav::detail {
 namespace {
 
 /// A path may graze a blocked voxel, and its points have been rounded since it was found. So a line that fails the
-/// exact test gets a second, which allows for that.
+/// exact test gets a second test with a tolerance.
 bool can_fly(const WorldState& world, const Vec3& from, const Vec3& to, Sight sight) {
     if (!is_finite(from) || !is_finite(to)) return false;
     const Vec3 a = from / world.agent.voxel_size;
@@ -28,9 +28,9 @@ bool can_fly(const WorldState& world, const Vec3& from, const Vec3& to, Sight si
 
 bool still_works(const WorldState& world, const Transition& transition) {
     if (transition.link.empty()) return can_fly(world, transition.from, transition.to, Sight::octree);
-    return std::ranges::any_of(world.jumps.all(), [&](const Jump& jump) {
-        const Link& link = world.index->annotations.links[jump.link];
-        return link.name == transition.link && (jump.back ? link.to : link.from) == transition.from;
+    return std::ranges::any_of(world.jumps.all(), [&](const Jump& edge) {
+        const Link& link = world.index->annotations.links[edge.link];
+        return link.name == transition.link && (edge.back ? link.to : link.from) == transition.from;
     });
 }
 
@@ -56,7 +56,7 @@ bool Path::stale(const Snapshot& world, std::size_t first) const {
     if (!made_by_game && !detail::same_world(found_in, state.identity())) return true;
     if (status != PathStatus::found) return state.revision != revision;
     if (!made_by_game && state.revision == revision) return false;
-    // Triangles that are damaged vouch for nothing, and the search for a new path reports them.
+    // Damaged triangles cannot show that the path is clear. The search for a new path reports the damage.
     const auto broken = detail::guarded([&] { return detail::first_break(state, *this, first); });
     return !broken || broken->has_value();
 }

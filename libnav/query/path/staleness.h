@@ -5,11 +5,11 @@
 
 namespace nav::detail {
 
-/// Whether a link is switched on and has both ends free; for a rule, whether the border is open there.
+/// Whether a link is switched on and has both ends free or, for a rule, whether the border is open at that point.
 bool still_works(const WorldState& world, const Transition& transition);
 
-/// The first point, from number `first` on, whose segment or transition can no longer be taken. A segment that cannot
-/// be checked, for lack of collision triangles, cannot be taken. Throws `Failure` on a damaged collision file.
+/// Returns the first point, from number `first` on, whose segment or transition can no longer be taken. A segment that
+/// cannot be checked, for lack of collision triangles, cannot be taken. Throws `Failure` on a damaged collision file.
 std::optional<std::size_t> first_break(const WorldState& world, const Path& path, std::size_t first);
 
 }  // namespace nav::detail

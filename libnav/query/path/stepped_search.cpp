@@ -7,7 +7,7 @@
 namespace nav {
 
 struct SteppedSearch::Impl {
-    /// Unset when no search has begun, or the last one failed.
+    /// The snapshot is unset when no search has begun, or the last one failed.
     std::optional<Snapshot> world;
     SearchObserver observer;
     detail::PathJob job;

@@ -1,8 +1,8 @@
-// The queries about single points: project, reachable and locate.
+// This file has the queries about single points: project, reachable and locate.
 
 #include "base/failure.h"
 #include "nav/spatial.h"
-#include "query/graph/query_start.h"
+#include "query/graph/endpoint.h"
 #include "voxel/profile.h"
 
 namespace nav::detail {
@@ -32,21 +32,31 @@ Projection project_point(const Snapshot& snapshot, const Vec3& point, double wit
             return {PathStatus::found, moved, distance(point, moved), snap->unchecked};
         }
     }
-    return {status_of_start(whereabouts(world, point)), point};
+    return {status_without_place(whereabouts(world, point)), point};
 }
 
-PathStatus status_of_target(const WorldState& world, const QueryStart& start, const Reach& reach, const Vec3& target,
-                            Snapper& snapper) {
-    if (!is_finite(target)) fail_argument("the targets must be finite");
-    std::optional<Place> goal = locate(world, target);
-    const Whereabouts where = std::max(start.where, goal ? Whereabouts::loaded : whereabouts(world, target));
-    if (where != Whereabouts::loaded || !start.place) return status_of_start(where);
-    if (!goal) {
-        const std::optional<Snap> snap = snapper.snap(world, target, start.snap, start.travel.open_areas());
-        if (!snap) return PathStatus::goal_blocked;
-        goal = snap->place;
+std::vector<PathStatus> statuses_of_targets(const WorldState& world, const Vec3& from, std::span<const Vec3> targets,
+                                            PathOptions options) {
+    Travel travel;
+    begin_query(world, from, options, travel);
+    Snapper snapper;
+    Reach reach;
+    Endpoint start(world, from);
+    if (start.settle(world, snapper, options.snap, travel.start_areas())) reach.flood(travel, start.place->box);
+    const auto status_of = [&](Endpoint goal) {
+        const Whereabouts where = std::max(start.where, goal.where);
+        if (where != Whereabouts::loaded || !start.place) return status_without_place(where);
+        if (!goal.place && !goal.settle(world, snapper, options.snap, travel.open_areas()))
+            return PathStatus::goal_blocked;
+        return reach.contains(world.component_of(goal.place->box)) ? PathStatus::found : PathStatus::unreachable;
+    };
+    std::vector<PathStatus> statuses;
+    statuses.reserve(targets.size());
+    for (const Vec3& target : targets) {
+        if (!is_finite(target)) fail_argument("the targets must be finite");
+        statuses.push_back(status_of(Endpoint(world, target)));
     }
-    return reach.contains(world.component_of(goal->box)) ? PathStatus::found : PathStatus::unreachable;
+    return statuses;
 }
 
 void describe_node(Location& location, double voxel_size) {
@@ -79,7 +89,7 @@ Location locate_point(const WorldState& world, const Vec3& point) {
     const double voxel_size = world.agent.voxel_size;
     const std::optional<Place> place = locate(world, point);
     const Voxel voxel = voxel_at(place ? place->at : point / voxel_size);
-    Location location{.status = place ? PathStatus::found : status_of_start(whereabouts(world, point))};
+    Location location{.status = place ? PathStatus::found : status_without_place(whereabouts(world, point))};
     for (const IndexedSublevel& sublevel : world.index->sublevels) {
         const auto holds = [&](const Bounds& volume) {
             return volume.contains(point) || (place && voxels_in(volume, voxel_size).contains(voxel));
@@ -113,16 +123,8 @@ Result<Projection> project(const Snapshot& world, const Vec3& point, double with
 Result<std::vector<PathStatus>> reachable(const Snapshot& world, const Vec3& from, std::span<const Vec3> targets,
                                           std::optional<double> snap, const Traveller& traveller) {
     return detail::guarded([&] {
-        const detail::WorldState& state = detail::Access::state(world);
-        detail::Snapper snapper;
-        const detail::QueryStart start(state, from, snap, snapper, traveller);
-        detail::Reach reach;
-        if (start.place) reach.flood(start.travel, start.place->box);
-        std::vector<PathStatus> statuses;
-        statuses.reserve(targets.size());
-        for (const Vec3& target : targets)
-            statuses.push_back(detail::status_of_target(state, start, reach, target, snapper));
-        return statuses;
+        return detail::statuses_of_targets(detail::Access::state(world), from, targets,
+                                           {.snap = snap, .traveller = traveller});
     });
 }
 

@@ -1,7 +1,7 @@
 #include "base/failure.h"
 #include "base/split_mix.h"
 #include "nav/spatial.h"
-#include "query/graph/query_start.h"
+#include "query/graph/endpoint.h"
 
 namespace nav::detail {
 namespace {
@@ -21,7 +21,7 @@ public:
         add_subtree(root_, world.cells.root());
     }
 
-    /// Nothing when the wanted space has no volume.
+    /// Returns nothing when the wanted space has no volume.
     std::optional<Vec3> draw() {
         // A sixth or more of a box's envelope is in range, so only a sliver as thin as rounding misses this often.
         constexpr int most_misses = 1000;
@@ -36,10 +36,10 @@ public:
 
 private:
     struct Piece {
-        /// Null for a box, and once it is opened.
+        /// The subtree is null for a box, and once the piece is opened.
         const Subtree* unopened = nullptr;
         VoxelBox voxels;
-        /// The volume of its envelope, until it is opened.
+        /// The volume of the piece's envelope, until the piece is opened.
         double own_weight = 0;
         std::vector<Piece> parts;
         /// The running total of the parts' weights.
@@ -48,7 +48,7 @@ private:
         [[nodiscard]] double weight() const { return ends.empty() ? own_weight : ends.back(); }
     };
 
-    /// The least box around the part of `voxels` that is in range, in world units.
+    /// Returns the least box around the part of `voxels` that is in range, in world units.
     [[nodiscard]] Bounds envelope(const VoxelBox& voxels) const {
         Bounds box{corner_of(voxels.lo) * world_.agent.voxel_size, corner_of(voxels.hi) * world_.agent.voxel_size};
         const Vec3 away = (nearest_in(box, centre_) - centre_) / radius_;
@@ -91,7 +91,7 @@ private:
         }
     }
 
-    /// The box at `offset` into a piece's weight, or null when opening showed that nothing is there.
+    /// Returns the box at `offset` into a piece's weight, or null when opening the piece showed that nothing is there.
     const Piece* pick(Piece& piece, double offset) const {
         if (piece.unopened != nullptr) open(piece);
         if (piece.parts.empty()) return piece.own_weight > 0 ? &piece : nullptr;
@@ -117,7 +117,7 @@ private:
         }
         if (!in_range(point)) return std::nullopt;
         const Vec3 at = point / voxel_size;
-        const Vec3 inner = nearest_in(bounds_of(piece.voxels).grown(-inset), at);
+        const Vec3 inner = well_within(piece.voxels, at);
         if (inner == at || !borders_blocked_space(at)) return point;
         if (in_range(inner * voxel_size)) return inner * voxel_size;
         return piece.voxels.contains(voxel_at(at)) ? std::optional(point) : std::nullopt;
@@ -148,15 +148,18 @@ RandomPoints draw_points(const WorldState& world, const RandomOptions& options) 
     if (!options.from && options.radius != Bounds::infinity) fail_argument("a radius needs a point to measure it from");
     if (options.from && !is_finite(*options.from)) fail_argument("the start must be finite");
     Travel travel;
-    travel.begin(world, options.traveller);
     Reach reach;
     const bool reachable = options.from && options.reachable;
     if (reachable) {
+        PathOptions settings{.snap = options.snap, .traveller = options.traveller};
+        begin_query(world, *options.from, settings, travel);
         Snapper snapper;
-        const QueryStart start(world, *options.from, options.snap, snapper, options.traveller);
-        if (!start.place) return {status_of_start(start.where)};
-        travel = start.travel;
+        Endpoint start(world, *options.from);
+        if (!start.settle(world, snapper, settings.snap, travel.start_areas()))
+            return {status_without_place(start.where)};
         reach.flood(travel, start.place->box);
+    } else {
+        travel.begin(world, options.traveller);
     }
 
     SpaceSampler sampler(world, options, travel.open_areas(), reachable ? &reach : nullptr);

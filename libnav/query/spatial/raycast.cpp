@@ -7,7 +7,8 @@
 namespace nav::detail {
 namespace {
 
-/// `to`, or a nearer point of the same ray that is still beyond `around`, so that a distant end costs no precision.
+/// Returns `to`, or a nearer point of the same ray that is still beyond `around`, so that a distant end costs no
+/// precision.
 Vec3 end_within_reach(const Vec3& from, const Vec3& to, const Bounds& around) {
     const Vec3 half = to * 0.5 - from * 0.5;
     const double longest = std::max({std::abs(half.x), std::abs(half.y), std::abs(half.z)});
@@ -20,7 +21,7 @@ RayCast::Stop stop_for(Whereabouts where) {
     return where == Whereabouts::outside ? RayCast::Stop::outside : RayCast::Stop::not_loaded;
 }
 
-/// What is just past `point`. A voxel belongs to a volume when its centre does.
+/// Returns the whereabouts of the voxel just past `point`. A voxel belongs to a volume when its centre does.
 Whereabouts whereabouts_past(const WorldState& world, const Vec3& point, const Vec3& direction) {
     Vec3 at = point / world.agent.voxel_size;
     for (int axis = 0; axis < 3; ++axis) {
@@ -55,7 +56,7 @@ RayCast cast_through_octree(const WorldState& world, const Vec3& from, const Vec
     return stopped_at(stop_for(whereabouts_past(world, reached, to - from)), from, to, *along);
 }
 
-/// How far along the segment a sphere gets before it overlaps the triangle.
+/// Returns how far along the segment a sphere gets before it overlaps the triangle.
 std::optional<double> first_contact(const Vec3& a, const Vec3& b, double radius, const Triangle& triangle) {
     const Approach nearest = closest_approach(a, b, triangle);
     if (nearest.distance >= radius) return std::nullopt;
@@ -76,12 +77,12 @@ RayCast cast_against_triangles(const WorldState& world, const Vec3& from, const 
     std::vector<Stretch> covered;
     std::optional<double> first =
         first_contact(*world.obstacles, from / voxel_size, to / voxel_size, radius / voxel_size);
-    const auto in_the_way = [&](const Bounds& box) {
+    const auto in_the_label = [&](const Bounds& box) {
         const auto inside = clip_segment(from, to, box.grown(radius + 1e-6 * voxel_size));
         return inside && inside->from <= first.value_or(1);
     };
     const auto meet = [&](const Triangle& triangle) {
-        if (!in_the_way(bounds_of(triangle))) return false;
+        if (!in_the_label(bounds_of(triangle))) return false;
         const auto along = radius > 0 ? first_contact(from, to, radius, triangle) : crossing(from, to, triangle);
         if (along && (!first || *along < *first)) first = along;
         return false;
@@ -101,7 +102,7 @@ RayCast cast_against_triangles(const WorldState& world, const Vec3& from, const 
                  "a cast by ray or sphere needs collision triangles, and sublevel {} has none",
                  excerpt(loaded->chunk.sublevel));
         }
-        loaded->collision->find(in_the_way, meet);
+        loaded->collision->find(in_the_label, meet);
     }
 
     const std::optional<Stretch> gap = first_gap(covered);

@@ -2,18 +2,18 @@
 
 #include "base/open_list.h"
 #include "query/graph/finder.h"
-#include "query/graph/local_frame.h"
 
 namespace nav::detail {
 
 /// The abstract search of HPA* (Botea, Mueller and Schaeffer, "Near Optimal Hierarchical Path-Finding", 2004). A node
 /// is a gate of a region, or the whole region where all its routes are straight. A step across a region costs the
-/// straight line plus the baked detour. It runs from the goal to the start, so every region that it reaches knows its
-/// way on, and can steer a search over boxes. Unless travel is plain, the start and each jump's source are nodes too.
+/// straight line plus the baked detour. The search runs from the goal to the start, so every region that it reaches
+/// knows its route to the goal, and can steer a search over boxes. Unless travel is plain, the start and each link's
+/// source are nodes too.
 class RegionSearch final : public Finder {
 public:
-    /// Where to head for, at the region's own rate, and the cost from there to the goal.
-    struct Guide {
+    /// Where to head for, at the region's own multiplier, and the cost from there to the goal.
+    struct Heading {
         LocalPoint aim;
         float remaining;
     };
@@ -22,24 +22,24 @@ public:
     Next take_best() override;
     std::size_t expand() override;
     void examine(std::size_t first, std::size_t last) override;
-    /// Stays at the start: this search comes from the other end, and has nothing to fly until it arrives.
+    /// Gives a route that stays at the start, because this search comes from the goal.
     void route(Route& route) override;
 
-    /// Once it has arrived, for a point of a region; nothing when the search did not reach that.
-    [[nodiscard]] std::optional<Guide> guide(Slot slot, std::uint32_t region, const LocalPoint& from) const;
+    /// Returns the heading from a point of a region, or nothing if the search did not reach that region. The search
+    /// must have arrived.
+    [[nodiscard]] std::optional<Heading> heading(const RegionId& region, const LocalPoint& from) const;
 
 private:
     static constexpr std::uint32_t goal_node = 0;
     static constexpr std::uint32_t start_node = 1;
-    static constexpr std::uint32_t first_jump = 2;
+    static constexpr std::uint32_t first_link = 2;
 
     struct Node {
-        LocalPoint exit;  ///< Where the way to the goal leaves the region.
+        LocalPoint exit;  ///< Where the route to the goal leaves the region.
         float cost = 0;
-        float estimate = unreached;  ///< Below 0 once expanded.
+        float estimate = unreached;  ///< Negative once the node is expanded.
         std::uint32_t parent;
-        Slot slot;
-        std::uint32_t region;
+        RegionId region;
         std::uint32_t gate;
     };
     struct RegionState {
@@ -48,42 +48,40 @@ private:
         bool leads_to_start = false;
     };
 
-    void examine_links(std::span<const RegionLink> links);
-    void examine_jump(std::uint32_t number);
+    using PlainGraph = GraphView<PlainPolicy, SearchDirection::backwards>;
+
+    template <class Graph>
+    void examine_part(const Graph& graph, const RegionNeighbours& part);
     void offer(std::uint32_t index, const Node& next);
-    [[nodiscard]] AreaId area_of(Slot slot, std::uint32_t region) const {
-        return task_->world->cells[slot].area_of_region(region);
+    [[nodiscard]] float multiplier_in(const Node& node) const {
+        return plain_ ? 1 : static_cast<float>(graph_.multiplier(graph_.area_of(node.region)));
     }
-    [[nodiscard]] float rate_in(const Node& node) const {
-        return travel_ == nullptr ? 1 : static_cast<float>(travel_->rate(area_of(node.slot, node.region)));
-    }
-    [[nodiscard]] float left_from(const LocalPoint& point, Slot slot, std::uint32_t region) const;
-    [[nodiscard]] bool is_jump(std::uint32_t index) const { return index >= first_jump && index < first_gate_; }
-    std::uint32_t node_at(std::uint32_t number, const RegionLink& link);
+    [[nodiscard]] bool is_link(std::uint32_t index) const { return index >= first_link && index < first_gate_; }
+    std::uint32_t node_at(std::uint32_t number, const RegionEdge& edge);
     void notify(SearchEvent::Kind kind, std::uint32_t index, const Node& node) const;
 
     const SearchTask* task_ = nullptr;
-    /// Null when travel is plain.
-    const Travel* travel_ = nullptr;
+    /// When travel is plain, the search walks `plain_graph_`, which is faster.
+    bool plain_ = true;
+    PlainGraph plain_graph_;
+    BackwardGraph graph_;
     ShortCuts short_cuts_;
     std::uint32_t first_gate_ = 1;
     LocalFrame frame_;
     LocalPoint start_{};
-    std::uint32_t start_region_ = 0;
+    RegionId start_region_;
     float scale_ = 1;
 
     std::vector<Node> nodes_;
     OpenList open_;
     std::uint32_t current_ = 0;
-    std::span<const RegionLink> links_;
-    std::span<const std::uint32_t> jumps_;
-    const TileRoutes::Region* routes_ = nullptr;
-    /// By region number. `touched_` lists the entries to clear.
+    RegionNeighbours neighbours_;
+    /// Indexed by region number. `touched_` lists the entries to clear.
     std::vector<RegionState> states_;
     std::vector<std::uint32_t> touched_;
 };
 
-/// How many boxes a search should expand before it turns to the regions.
+/// Returns how many boxes a search should expand before it turns to the regions.
 std::uint64_t expansions_before_hierarchy(const SearchTask& task);
 
 }  // namespace nav::detail

@@ -3,281 +3,268 @@
 namespace nav::detail {
 namespace {
 
-/// Where a way enters a box matters when crossing that costs more than this share of the whole way.
+/// The entry point of a box matters when crossing the box costs more than this share of the whole route.
 constexpr double large_box = 0.2;
 
 }  // namespace
 
-void TravelSearch::begin(const SearchTask& task, const RegionSearch* guide) {
+void TravelSearch::begin(const SearchTask& task, const RegionSearch* regions) {
     task_ = &task;
-    world_ = task.world;
-    travel_ = task.travel;
-    regions_ = guide;
-    first_node_.reset(world_->cells);
+    graph_ = task.graph();
+    regions_ = regions;
+    first_node_.reset(task.world->cells);
     frame_ = LocalFrame(task.start.at);
     scale_ = task.options.heuristic_scale.value_or(portal_heuristic_scale);
 
-    first_box_ = first_landing + static_cast<std::uint32_t>(world_->jumps.all().size());
+    first_box_ = first_landing + graph_.link_count();
     nodes_.assign(first_box_, {Kind::simple});
-    if (first_way_.size() < first_box_) first_way_.resize(first_box_);
-    std::fill_n(first_way_.begin(), first_box_, no_way);
+    if (first_label_.size() < first_box_) first_label_.resize(first_box_);
+    std::fill_n(first_label_.begin(), first_box_, no_label);
     batch_.clear();
     targets_.assign(1, task.goal.box);
-    for (const std::uint32_t number : travel_->jumps()) targets_.push_back(world_->jumps.all()[number].from.box);
+    for (const std::uint32_t number : task.travel->links()) targets_.push_back(graph_.link(number).from.box);
     arrived_ = false;
-    ahead_ = {};
-    ways_.assign(1,
-                 {.entry = {.box = task.start.box, .area = world_->area_of(task.start.box), .mark = {task.start.at}}});
-    ways_.front().ahead = outlook(ways_.front().entry).value_or(Outlook{});
+    heuristic_ = {};
+    labels_.assign(
+        1, {.entry = {.box = task.start.box, .area = graph_.area_of(task.start.box), .inside = {task.start.at}}});
+    labels_.front().heuristic = heuristic_at(labels_.front().entry).value_or(HeuristicValue{});
     open_.clear();
     open_.push(0, 0);
     ++task.stats->visited;
-    notify(SearchEvent::Kind::started, 0, ways_.front());
+    notify(SearchEvent::Kind::started, 0, labels_.front());
 }
 
 Finder::Next TravelSearch::take_best() {
     while (!open_.empty()) {
         ++task_->stats->iterations;
         current_ = open_.pop();
-        const Way& way = ways_[current_];
-        if (way.closed) continue;
-        if (way.node != goal_node) return Next::node;
+        const Label& label = labels_[current_];
+        if (label.closed) continue;
+        if (label.node != goal_node) return Next::node;
         arrived_ = true;
-        notify(SearchEvent::Kind::arrived, current_, way);
+        notify(SearchEvent::Kind::arrived, current_, label);
         return Next::arrived;
     }
     return Next::exhausted;
 }
 
 std::size_t TravelSearch::expand() {
-    notify(SearchEvent::Kind::expanded, current_, ways_[current_]);
-    ways_[current_].closed = true;
-    here_ = ways_[current_].entry;
-    ahead_ = ways_[current_].ahead;
-    if (Kind& kind = nodes_[ways_[current_].node].kind; kind == Kind::simple) kind = Kind::done;
-    // A box's targets were tried when it was examined.
-    if (ways_[current_].node < first_box_) try_targets(here_.box, [&](const Vec3&) { return here_; });
-    const Cell& cell = world_->cells[here_.box.slot];
-    inner_ = cell.tile ? cell.tile->neighbours(here_.box.box) : std::span<const std::uint32_t>();
-    links_ = cell.links_of(here_.box.box);
-    return inner_.size() + links_.size();
+    notify(SearchEvent::Kind::expanded, current_, labels_[current_]);
+    labels_[current_].closed = true;
+    here_ = labels_[current_].entry;
+    heuristic_ = labels_[current_].heuristic;
+    if (Kind& kind = nodes_[labels_[current_].node].kind; kind == Kind::simple) kind = Kind::done;
+    // The start and the landings try their targets here. A box node tried its own when it was examined.
+    if (labels_[current_].node < first_box_) try_targets(here_.box, [&](const Vec3&) { return here_; });
+    neighbours_ = graph_.neighbours(here_.box, here_.area);
+    return neighbours_.size();
 }
 
 void TravelSearch::examine(std::size_t first, std::size_t last) {
+    BoxNeighbours part = neighbours_;
+    part.narrow(first, last);
     const std::uint32_t first_node = node_of({here_.box.slot, 0});
-    for (std::size_t i = first; i < std::min(last, inner_.size()); ++i)
-        queue(first_node + inner_[i], {here_.box.slot, inner_[i]});
-    for (std::size_t i = std::max(first, inner_.size()); i < last; ++i) {
-        const BoxRef& box = links_[i - inner_.size()];
-        const AreaId area = world_->area_of(box);
-        if (area == here_.area) {
-            queue(node_of(box), box);
-        } else if (travel_->toll(here_.area, area) != Travel::forbidden) {
-            // Ways are numbered in the order of the neighbours, however many are examined at once.
-            examine_batch();
-            examine_box(node_of(box), box, area);
-        }
-    }
+    graph_.for_each_inner(part, [&](const BoxEdge& edge) { queue(first_node + edge.to.box, edge.to); });
+    graph_.for_each_outer(part, [&](const BoxEdge& edge) {
+        if (edge.area == here_.area) return queue(node_of(edge.to), edge.to);
+        // Labels are numbered in the order of the neighbours, however many are examined at once.
+        examine_batch();
+        examine_box(node_of(edge.to), edge);
+    });
     examine_batch();
 }
 
 void TravelSearch::classify(std::uint32_t node, const BoxRef& box, AreaId area) {
     if (nodes_[node].kind != Kind::unseen) return;
-    const double rate = travel_->rate(area);
-    const auto differs = [&](const BoxRef& other) {
-        const double beyond = travel_->rate(world_->area_of(other));
-        if (beyond == rate || beyond == Travel::forbidden) return false;
-        const Bounds bounds = bounds_of(shape_of(box));
-        return std::max(rate, beyond) * distance(bounds.min, bounds.max) > large_box * ways_[current_].estimate;
+    const double multiplier = graph_.multiplier(area);
+    const auto differs = [&](AreaId other) {
+        const double beyond = graph_.multiplier(other);
+        if (beyond == multiplier || beyond == Travel::forbidden) return false;
+        const Bounds bounds = bounds_of(graph_.shape(box));
+        return std::max(multiplier, beyond) * distance(bounds.min, bounds.max) > large_box * labels_[current_].estimate;
     };
-    const bool border =
-        !world_->areas->plain() && std::ranges::any_of(world_->cells[box.slot].links_of(box.box), differs);
+    const bool border = !task_->world->areas->plain() && graph_.borders_on(box, differs);
     nodes_[node].kind = border ? Kind::border : Kind::simple;
-    first_way_[node] = no_way;
+    first_label_[node] = no_label;
 }
 
 inline void TravelSearch::queue(std::uint32_t node, const BoxRef& box) {
     if (nodes_[node].kind == Kind::done && !nodes_[node].has_targets) return;
-    const VoxelBox shape = shape_of(box);
+    const VoxelBox shape = graph_.shape(box);
     batch_boxes_[batch_.size()] = box;
     batch_.add(frame_.local(shape.lo), frame_.local(shape.hi));
     if (batch_.size() == PortalBatch::capacity) examine_batch();
 }
 
-/// Works out a rough way into each box. Most are beaten by a known one, and most others are good enough as they are.
+/// Works out a rough entry into each box. A known label beats most of them, and most others need no refining.
 void TravelSearch::examine_batch() {
     if (batch_.size() == 0) return;
-    const VoxelBox shape = shape_of(here_.box);
-    batch_.evaluate({frame_.local(shape.lo), frame_.local(shape.hi), frame_.local(here_.mark.at), 0,
-                     frame_.local(ahead_.aim), 0, 1});
-    const double rate = rate_in(here_);
-    const bool at_border =
-        (here_.across >= 0 && here_.rate_before != rate) || nodes_[ways_[current_].node].kind == Kind::border;
+    const VoxelBox shape = graph_.shape(here_.box);
+    batch_.evaluate({frame_.local(shape.lo), frame_.local(shape.hi), frame_.local(here_.inside.at), 0,
+                     frame_.local(heuristic_.aim), 0, 1});
+    const double multiplier = multiplier_in(here_);
+    const bool at_border = (here_.across >= 0 && here_.multiplier_before != multiplier) ||
+                           nodes_[labels_[current_].node].kind == Kind::border;
     for (std::size_t i = 0; i < batch_.size(); ++i) {
         const BoxRef& box = batch_boxes_[i];
         const std::uint32_t node = first_node_[box.slot] + box.box;
         classify(node, box, here_.area);
-        const Mark mark{frame_.lattice(batch_.entry(i)), here_.mark.cost + rate * batch_.cost(i)};
-        if (!nodes_[node].has_targets && is_beaten(node, mark)) continue;
+        const CostedPoint inside{frame_.lattice(batch_.entry(i)), here_.inside.cost + multiplier * batch_.cost(i)};
+        if (!nodes_[node].has_targets && is_beaten(node, inside)) continue;
         if (at_border || nodes_[node].has_targets || nodes_[node].kind == Kind::border) {
-            examine_box(node, box, here_.area);
+            examine_box(node, {box, here_.area});
             continue;
         }
-        Entry entry = entry_into(box, here_.area);
-        entry.mark = mark;
+        Entry entry = entry_into({box, here_.area});
+        entry.inside = inside;
         offer(node, entry, box);
     }
     batch_.clear();
 }
 
-/// Whether a known way to a node in the current area is as good as one that enters at `mark`.
-inline bool TravelSearch::is_beaten(std::uint32_t node, const Mark& mark) const {
-    const double rate = rate_in(here_);
-    for (std::uint32_t number = first_way_[node]; number != no_way; number = ways_[number].next) {
-        const Way& known = ways_[number];
-        const Mark& rival = known.entry.mark;
-        const double behind = nodes_[node].kind == Kind::border
-                                  ? rate * distance(rival.at, mark.at)
-                                  : scale_ * rate * (distance(rival.at, ahead_.aim) - distance(mark.at, ahead_.aim));
-        if (rival.cost + behind > mark.cost) continue;
+/// Whether a node in the current area has a label that is as good as entering at `inside`.
+inline bool TravelSearch::is_beaten(std::uint32_t node, const CostedPoint& inside) const {
+    const double multiplier = multiplier_in(here_);
+    for (std::uint32_t number = first_label_[node]; number != no_label; number = labels_[number].next) {
+        const Label& known = labels_[number];
+        const CostedPoint& rival = known.entry.inside;
+        const double behind =
+            nodes_[node].kind == Kind::border
+                ? multiplier * distance(rival.at, inside.at)
+                : scale_ * multiplier * (distance(rival.at, heuristic_.aim) - distance(inside.at, heuristic_.aim));
+        if (rival.cost + behind > inside.cost) continue;
         notify(SearchEvent::Kind::rejected, number, known);
         return true;
     }
     return false;
 }
 
-/// The way from the current mark into a neighbour, but for its own mark.
-inline TravelSearch::Entry TravelSearch::entry_into(const BoxRef& box, AreaId area) const {
-    const VoxelBox face = shape_of(here_.box).clipped(shape_of(box));
-    return {.box = box,
-            .area = area,
-            .before = here_.mark,
-            .rate_before = rate_in(here_),
-            .toll = area == here_.area ? 0 : travel_->toll(here_.area, area),
+/// Returns the entry from the current point into a neighbour, without its `inside` point.
+inline TravelSearch::Entry TravelSearch::entry_into(const BoxEdge& edge) const {
+    const VoxelBox face = graph_.portal(here_.box, edge.to);
+    return {.box = edge.to,
+            .area = edge.area,
+            .before = here_.inside,
+            .multiplier_before = multiplier_in(here_),
+            .transition_cost = edge.transition_cost,
             .portal = bounds_of(face),
             .across = flat_axis(face)};
 }
 
-void TravelSearch::examine_box(std::uint32_t node, const BoxRef& box, AreaId area) {
-    classify(node, box, area);
+void TravelSearch::examine_box(std::uint32_t node, const BoxEdge& edge) {
+    const BoxRef& box = edge.to;
+    classify(node, box, edge.area);
     if (nodes_[node].kind == Kind::done && !nodes_[node].has_targets) return;
-    Entry entry = entry_into(box, area);
-    // Going back through the portal that it came by gains nothing.
-    if (here_.across >= 0 && ways_[ways_[current_].parent].entry.box == box && entry.rate_before >= rate_in(entry) &&
-        entry.toll == 0)
+    Entry entry = entry_into(edge);
+    // Going back through the portal that the route came by gains nothing.
+    if (here_.across >= 0 && labels_[labels_[current_].parent].entry.box == box &&
+        entry.multiplier_before >= multiplier_in(entry) && entry.transition_cost == 0)
         return;
-    // A dear area may soon end, so a way heads straight into it.
-    const double rate_after = std::min(rate_in(entry), std::max(entry.rate_before, 1.0));
+    // A high-cost area may soon end, so the route heads straight into it without refracting.
+    const double multiplier_after = std::min(multiplier_in(entry), std::max(entry.multiplier_before, 1.0));
     if (nodes_[node].has_targets)
-        try_targets(box, [&](const Vec3& target) { return entry.steered(here_, target, rate_in(entry)); });
-    if (nodes_[node].kind != Kind::done) offer(node, entry.steered(here_, ahead_.aim, rate_after), box);
+        try_targets(box, [&](const Vec3& target) { return entry.steered(here_, target, multiplier_in(entry)); });
+    if (nodes_[node].kind != Kind::done) offer(node, entry.steered(here_, heuristic_.aim, multiplier_after), box);
 }
 
-/// Offers the goal and the jumps that are in a box. `entry_for(point)` is the way into it for a target.
+/// Offers the goal and the links that are in a box. `entry_for(point)` is the best entry into the box for that target.
 template <class EntryFor>
 void TravelSearch::try_targets(const BoxRef& box, const EntryFor& entry_for) {
     const auto land = [&](std::uint32_t node, const Vec3& target, const Place& place, double cost) {
         cost += cost_to(entry_for(target), target);
-        offer(node, {.box = place.box, .area = world_->area_of(place.box), .mark = {place.at, cost}}, box);
+        offer(node, {.box = place.box, .area = graph_.area_of(place.box), .inside = {place.at, cost}}, box);
     };
     if (box == task_->goal.box) land(goal_node, task_->goal.at, task_->goal, 0);
-    for (const std::uint32_t number : world_->jumps.leaving(box)) {
-        if (nodes_[first_landing + number].kind == Kind::done || !travel_->may_take(number)) continue;
-        const Jump& jump = world_->jumps.all()[number];
-        land(first_landing + number, jump.from.at, jump.to, jump.cost);
-    }
+    graph_.for_each_link(box, [&](std::uint32_t number, const Jump& link) {
+        if (nodes_[first_landing + number].kind != Kind::done)
+            land(first_landing + number, link.from.at, link.to, link.cost);
+    });
 }
 
 void TravelSearch::offer(std::uint32_t node, const Entry& entry, const BoxRef& via) {
-    const auto ahead = node == goal_node ? Outlook{} : outlook(entry);
-    if (!ahead) return;
-    Way way{entry,
-            *ahead,
-            node,
-            current_,
-            first_way_[node],
-            via,
-            static_cast<float>(entry.mark.cost + scale_ * ahead->remaining)};
-    std::uint32_t number = rival_of(way);
-    const bool opened = number == no_way;
+    const auto heuristic = node == goal_node ? HeuristicValue{} : heuristic_at(entry);
+    if (!heuristic) return;
+    Label label{entry,
+                *heuristic,
+                node,
+                current_,
+                first_label_[node],
+                via,
+                static_cast<float>(entry.inside.cost + scale_ * heuristic->remaining)};
+    std::uint32_t number = rival_of(label);
+    const bool opened = number == no_label;
     if (opened) {
         ++task_->stats->visited;
-        number = first_way_[node] = static_cast<std::uint32_t>(ways_.size());
-        ways_.push_back(way);
-    } else if (ways_[number].closed || way.estimate >= ways_[number].estimate) {
-        notify(SearchEvent::Kind::rejected, number, way);
+        number = first_label_[node] = static_cast<std::uint32_t>(labels_.size());
+        labels_.push_back(label);
+    } else if (labels_[number].closed || label.estimate >= labels_[number].estimate) {
+        notify(SearchEvent::Kind::rejected, number, label);
         return;
     } else {
-        way.next = ways_[number].next;
-        ways_[number] = way;
+        label.next = labels_[number].next;
+        labels_[number] = label;
     }
-    open_.push(way.estimate, number);
-    notify(opened ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, number, way);
+    open_.push(label.estimate, number);
+    notify(opened ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, number, label);
 }
 
-/// The known way to the same node that leaves no room for this one beside it, if any.
-std::uint32_t TravelSearch::rival_of(const Way& way) const {
-    const std::uint32_t first = first_way_[way.node];
-    if (first == no_way || nodes_[way.node].kind != Kind::border) return first;
-    // A gain of less than this share of the whole way is not worth the work.
-    const double margin = 0.02 * way.estimate;
+/// Returns the known label of the same node that this one must replace or yield to, or `no_label` if both can stay.
+std::uint32_t TravelSearch::rival_of(const Label& label) const {
+    const std::uint32_t first = first_label_[label.node];
+    if (first == no_label || nodes_[label.node].kind != Kind::border) return first;
+    // A gain of less than this share of the whole route is not worth the work.
+    const double margin = 0.02 * label.estimate;
     const auto covers = [&](const Entry& a, const Entry& b) {
         const Vec3 middle = centre_of(b.portal);
-        return cost_to(a, b.mark.at) <= b.mark.cost + margin && cost_to(a, middle) <= cost_to(b, middle) + margin;
+        return cost_to(a, b.inside.at) <= b.inside.cost + margin && cost_to(a, middle) <= cost_to(b, middle) + margin;
     };
-    constexpr int most_ways = 6;
+    constexpr int most_labels = 6;
     int count = 0;
-    for (std::uint32_t number = first; number != no_way; number = ways_[number].next) {
-        const Way& known = ways_[number];
-        const bool may_replace = !known.closed && way.estimate < known.estimate;
-        if (may_replace ? covers(way.entry, known.entry) : covers(known.entry, way.entry)) return number;
+    for (std::uint32_t number = first; number != no_label; number = labels_[number].next) {
+        const Label& known = labels_[number];
+        const bool may_replace = !known.closed && label.estimate < known.estimate;
+        if (may_replace ? covers(label.entry, known.entry) : covers(known.entry, label.entry)) return number;
         ++count;
     }
-    return count < most_ways ? no_way : first;
+    return count < most_labels ? no_label : first;
 }
 
-/// Nothing for a box to keep out of: one that the guide did not reach, while the guide leads.
-std::optional<TravelSearch::Outlook> TravelSearch::outlook(const Entry& entry) const {
-    const BoxRef& box = entry.box;
-    const Vec3& from = entry.mark.at;
-    const ShortCuts::Aim bound = task_->short_cuts->best(from, entry.area);
-    const Outlook unguided{bound.at, bound.remaining};
-    if (regions_ == nullptr) return unguided;
-    const auto guide = regions_->guide(box.slot, world_->cells[box.slot].region_of(box.box), frame_.local(from));
-    if (!guide) return ahead_.guided ? std::nullopt : std::optional(unguided);
-    // The regions' costs can be out by the price of crossing a tile.
-    const double doubt = tile_size * std::max({1.0, rate_in(entry), travel_->rate(world_->area_of(task_->goal.box))});
-    const Vec3 aim = frame_.lattice(guide->aim);
-    const double remaining = rate_in(entry) * distance(from, aim) + guide->remaining - doubt;
-    return remaining > unguided.remaining ? Outlook{aim, remaining, true} : unguided;
+/// Returns nothing for a box to keep out of: one that the region search did not reach, while its headings lead.
+std::optional<TravelSearch::HeuristicValue> TravelSearch::heuristic_at(const Entry& entry) const {
+    const Vec3& from = entry.inside.at;
+    const ShortCuts::Aim bound = graph_.heuristic(from, entry.area);
+    const HeuristicValue by_bound{bound.at, bound.remaining};
+    if (regions_ == nullptr) return by_bound;
+    const auto heading = regions_->heading(graph_.region_of(entry.box), frame_.local(from));
+    if (!heading) return heuristic_.by_regions ? std::nullopt : std::optional(by_bound);
+    // The region search's costs can be wrong by as much as the cost of crossing a tile.
+    const double tolerance =
+        tile_size * std::max({1.0, multiplier_in(entry), graph_.multiplier(graph_.area_of(task_->goal.box))});
+    const Vec3 aim = frame_.lattice(heading->aim);
+    const double remaining = multiplier_in(entry) * distance(from, aim) + heading->remaining - tolerance;
+    return remaining > by_bound.remaining ? HeuristicValue{aim, remaining, true} : by_bound;
 }
 
 void TravelSearch::route(Route& route) {
-    const Vec3& goal = task_->goal.at;
-    std::uint32_t last = arrived_ ? current_ : 0;
-    Vec3 end = arrived_ ? goal : task_->start.at;
-    for (std::uint32_t number = 0; !arrived_ && number < ways_.size(); ++number) {
-        const Vec3 nearest = nearest_in(bounds_of(shape_of(ways_[number].entry.box)).grown(-inset), goal);
-        if (distance(nearest, goal) >= distance(end, goal)) continue;
-        last = number;
-        end = nearest;
-    }
+    RouteEnd end = arrived_ ? RouteEnd{current_, task_->goal.at} : RouteEnd{0, task_->start.at};
+    for (std::uint32_t number = 0; !arrived_ && number < labels_.size(); ++number)
+        end.consider(number, graph_.shape(labels_[number].entry.box), task_->goal.at);
     hops_.clear();
-    for (; last != 0; last = ways_[last].parent) {
-        const Way& way = ways_[last];
-        if (way.node >= first_landing && way.node < first_box_)
-            hops_.push_back({way.entry.box, way.node - first_landing});
-        if (way.via != ways_[way.parent].entry.box) hops_.push_back({way.via});
+    for (std::uint32_t last = end.node; last != 0; last = labels_[last].parent) {
+        const Label& label = labels_[last];
+        if (label.node >= first_landing && label.node < first_box_)
+            hops_.push_back({label.entry.box, label.node - first_landing});
+        if (label.via != labels_[label.parent].entry.box) hops_.push_back({label.via});
     }
     hops_.push_back({task_->start.box});
     std::reverse(hops_.begin(), hops_.end());
-    builder_.build(*travel_, *task_->sees, hops_, task_->start.at, end, route);
+    builder_.build(*task_->travel, *task_->sees, hops_, task_->start.at, end.at, route);
 }
 
 std::uint32_t TravelSearch::node_of(const BoxRef& box) {
     if (first_node_.claim(box.slot, nodes_.size())) {
-        nodes_.resize(nodes_.size() + world_->cells[box.slot].box_count());
-        if (first_way_.size() < nodes_.size()) first_way_.resize(nodes_.size());
+        nodes_.resize(nodes_.size() + graph_.box_count(box.slot));
+        if (first_label_.size() < nodes_.size()) first_label_.resize(nodes_.size());
         for (const BoxRef& target : targets_) {
             if (target.slot == box.slot) nodes_[first_node_[box.slot] + target.box].has_targets = true;
         }
@@ -285,10 +272,10 @@ std::uint32_t TravelSearch::node_of(const BoxRef& box) {
     return first_node_[box.slot] + box.box;
 }
 
-void TravelSearch::notify(SearchEvent::Kind kind, std::uint32_t number, const Way& way) const {
+void TravelSearch::notify(SearchEvent::Kind kind, std::uint32_t number, const Label& label) const {
     if (task_->observer == nullptr) return;
-    task_->notify({kind, SearchEvent::Graph::boxes, number, way.parent, bounds_of(shape_of(way.entry.box)),
-                   way.entry.mark.at, way.entry.mark.cost, way.estimate});
+    task_->notify({kind, SearchEvent::Graph::boxes, number, label.parent, bounds_of(graph_.shape(label.entry.box)),
+                   label.entry.inside.at, label.entry.inside.cost, label.estimate});
 }
 
 }  // namespace nav::detail

@@ -3,24 +3,23 @@
 #include "base/open_list.h"
 #include "query/graph/finder.h"
 #include "query/graph/slot_numbers.h"
+#include "query/path/polyline/route_builder.h"
 #include "query/path/portal/box_entry.h"
 #include "query/path/portal/region_search.h"
-#include "query/path/portal/route_builder.h"
-#include "voxel/portal_batch.h"
 
 namespace nav::detail {
 
 /// A* over boxes, for a traveller to whom a cost is not simply a length. Within an area it steps as `PortalSearch`
-/// does, in batches. It adds rates, tolls and jumps, and takes more care where they come in:
-/// - The start, the goal and each jump's landing are nodes of their own, so a way may come back to a box that it left.
-/// - The goal and the jumps are tried through every portal of their boxes.
-/// - A large box at a border between rates keeps each way that reaches some part of it more cheaply than the others.
-/// - At those borders, the point at which a way entered a box is chosen again for each way out of it.
+/// does, in batches. It adds cost multipliers and transitions, and takes more care where they come in:
+/// - The start, the goal and each link's landing are nodes too, so a route may come back to a box that it left.
+/// - The goal and the links are tried through every portal of their boxes.
+/// - A large box at a border between multipliers keeps each label that is the cheapest to some part of it.
+/// - At those borders, the point at which a route entered a box is chosen again for each exit.
 class TravelSearch final : public Finder {
 public:
     void begin(const SearchTask& task) override { begin(task, nullptr); }
-    /// Keeps to the regions that `guide` reached on its way to the start, and heads where it says.
-    void begin(const SearchTask& task, const RegionSearch* guide);
+    /// Keeps to the regions that a finished region search reached, and follows its headings.
+    void begin(const SearchTask& task, const RegionSearch* regions);
     Next take_best() override;
     std::size_t expand() override;
     void examine(std::size_t first, std::size_t last) override;
@@ -29,68 +28,66 @@ public:
 private:
     static constexpr std::uint32_t goal_node = 0;
     static constexpr std::uint32_t start_node = 1;
-    /// The jumps follow by their numbers, and then the boxes of each cell that is touched.
+    /// The links' landings follow in the order of their numbers, and then the boxes of each cell that is touched.
     static constexpr std::uint32_t first_landing = 2;
 
-    static constexpr std::uint32_t no_way = std::numeric_limits<std::uint32_t>::max();
+    static constexpr std::uint32_t no_label = std::numeric_limits<std::uint32_t>::max();
 
     enum class Kind : std::uint8_t {
         unseen,
-        /// It keeps one way, and then is `done` once that is expanded.
+        /// The node keeps one label, and is `done` once that is expanded.
         simple,
         done,
-        /// It keeps several.
+        /// The node keeps several labels.
         border
     };
     struct Node {
         Kind kind = Kind::unseen;
-        /// It is the goal's box, or a jump's source.
+        /// The box holds the goal or the source of a link.
         bool has_targets = false;
     };
 
     using Entry = BoxEntry;
-    using Mark = BoxEntry::Mark;
-    struct Outlook {
+    using CostedPoint = BoxEntry::CostedPoint;
+    struct HeuristicValue {
         Vec3 aim;
         double remaining = 0;
-        /// It comes from the regions, and not from the lower bound.
-        bool guided = false;
+        /// The value comes from the region search, and not from the lower bound.
+        bool by_regions = false;
     };
-    struct Way {
+    struct Label {
         Entry entry;
-        Outlook ahead;
+        HeuristicValue heuristic;
         std::uint32_t node = start_node;
-        /// Positions in `ways_`: the way that it continues, and the next to the same node.
+        /// Positions in `labels_`: the label that this one continues, and the next label of the same node.
         std::uint32_t parent = 0;
-        std::uint32_t next = no_way;
-        /// For the goal and a landing: the box in which it flew last. It is the parent's, or one beside that.
+        std::uint32_t next = no_label;
+        /// For the goal or a landing, the box in which the route flew last: the parent's box, or a neighbour of that.
         BoxRef via;
         float estimate = 0;
         bool closed = false;
     };
 
-    [[nodiscard]] double rate_in(const Entry& entry) const { return travel_->rate(entry.area); }
+    [[nodiscard]] double multiplier_in(const Entry& entry) const { return graph_.multiplier(entry.area); }
     [[nodiscard]] double cost_to(const Entry& entry, const Vec3& point) const {
-        return entry.cost_to(point, rate_in(entry));
+        return entry.cost_to(point, multiplier_in(entry));
     }
-    [[nodiscard]] VoxelBox shape_of(const BoxRef& box) const { return world_->cells[box.slot].box(box.box); }
     std::uint32_t node_of(const BoxRef& box);
-    [[nodiscard]] std::optional<Outlook> outlook(const Entry& entry) const;
+    [[nodiscard]] std::optional<HeuristicValue> heuristic_at(const Entry& entry) const;
     void classify(std::uint32_t node, const BoxRef& box, AreaId area);
     void queue(std::uint32_t node, const BoxRef& box);
     void examine_batch();
-    [[nodiscard]] bool is_beaten(std::uint32_t node, const Mark& mark) const;
-    [[nodiscard]] Entry entry_into(const BoxRef& box, AreaId area) const;
-    void examine_box(std::uint32_t node, const BoxRef& box, AreaId area);
+    [[nodiscard]] bool is_beaten(std::uint32_t node, const CostedPoint& inside) const;
+    [[nodiscard]] Entry entry_into(const BoxEdge& edge) const;
+    void examine_box(std::uint32_t node, const BoxEdge& edge);
     template <class EntryFor>
     void try_targets(const BoxRef& box, const EntryFor& entry_for);
     void offer(std::uint32_t node, const Entry& entry, const BoxRef& via);
-    [[nodiscard]] std::uint32_t rival_of(const Way& way) const;
-    void notify(SearchEvent::Kind kind, std::uint32_t number, const Way& way) const;
+    [[nodiscard]] std::uint32_t rival_of(const Label& label) const;
+    void notify(SearchEvent::Kind kind, std::uint32_t number, const Label& label) const;
 
     const SearchTask* task_ = nullptr;
-    const WorldState* world_ = nullptr;
-    const Travel* travel_ = nullptr;
+    ForwardGraph graph_;
     const RegionSearch* regions_ = nullptr;
     LocalFrame frame_;
     double scale_ = 1;
@@ -99,19 +96,18 @@ private:
     /// The boxes that have targets.
     std::vector<BoxRef> targets_;
     std::vector<Node> nodes_;
-    /// For each node, a position in `ways_`. It is valid unless the node is unseen, so it is never cleared.
-    std::vector<std::uint32_t> first_way_;
-    /// The first is the start's.
-    std::vector<Way> ways_;
+    /// Each node's first position in `labels_`. The entries of unseen nodes are never read, so they are not cleared.
+    std::vector<std::uint32_t> first_label_;
+    /// The first label is the start's.
+    std::vector<Label> labels_;
     OpenList open_;
     SlotNumbers first_node_;
 
     std::uint32_t current_ = 0;
     bool arrived_ = false;
     Entry here_;
-    Outlook ahead_;
-    std::span<const std::uint32_t> inner_;
-    std::span<const BoxRef> links_;
+    HeuristicValue heuristic_;
+    BoxNeighbours neighbours_;
     /// Neighbours in the current box's area.
     PortalBatch batch_;
     std::array<BoxRef, PortalBatch::capacity> batch_boxes_{};

@@ -1,11 +1,11 @@
-#include "query/path/portal/sliding.h"
+#include "query/path/polyline/sliding.h"
 
-#include "query/path/portal/tightener.h"
+#include "geometry/distance.h"
 
 namespace nav::detail {
 namespace {
 
-/// Where on the line through `bend` along `axis` the way from `a` to `b` is shortest.
+/// Returns the point of the line through `bend` along `axis` that makes the route from `a` to `b` shortest.
 Vec3 best_along(int axis, const Vec3& a, Vec3 bend, const Vec3& b) {
     const auto away = [&](Vec3 end) {
         end[axis] = bend[axis];
@@ -16,10 +16,10 @@ Vec3 best_along(int axis, const Vec3& a, Vec3 bend, const Vec3& b) {
     return bend;
 }
 
-/// A bend, or both ends of a change of medium, between the points before and after.
+/// Moves a bend, or both ends of a change of medium, to a cheaper place between the points before and after.
 class Slider {
 public:
-    /// `movable` and `mediums` are for the way in and the way out.
+    /// `neighbours` and `mediums` describe the segment that arrives, and then the one that leaves.
     Slider(const Travel& travel, SightTest& sees, std::span<Vec3> movable, const std::array<Vec3, 2>& neighbours,
            const std::array<std::uint32_t, 2>& mediums)
         : travel_(travel), sees_(sees), movable_(movable), neighbours_(neighbours), mediums_(mediums) {}
@@ -30,9 +30,9 @@ public:
         const double before = cost_;
         const double span = distance(neighbours_[0], movable_.front()) + distance(movable_.back(), neighbours_[1]);
         for (double size = std::bit_floor(static_cast<std::uint32_t>(span) + 1) / 2.0; size >= 0.25; size /= 2) {
-            for (int way = 0; way < 6; ++way) {
+            for (int face = 0; face < 6; ++face) {
                 Vec3 move;
-                move[way / 2] = way % 2 == 0 ? size : -size;
+                move[face / 2] = face % 2 == 0 ? size : -size;
                 if (try_move(move)) try_move(move);
             }
         }
@@ -79,8 +79,8 @@ private:
     double cost_ = 0;
 };
 
-/// Whether the segments either side of a bend differ in what a voxel costs.
-bool rate_changes_at(const Travel& travel, std::span<const Vec3> around, std::uint32_t medium) {
+/// Whether the segments on the two sides of a bend differ in their cost per voxel.
+bool multiplier_changes_at(const Travel& travel, std::span<const Vec3> around, std::uint32_t medium) {
     const double in = travel.price(around[0], around[1], medium) * distance(around[1], around[2]);
     const double out = travel.price(around[1], around[2], medium) * distance(around[0], around[1]);
     return std::abs(in - out) > 1e-6 * in;
@@ -101,9 +101,9 @@ bool slide_over_borders(const Travel& travel, SightTest& sees, Route& route) {
         const std::uint32_t medium = route.medium_of_leg(travel, number);
         const std::size_t last = first + route.leg(number).size() - 1;
         for (std::size_t i = first + 1; i < last; ++i) {
-            if (rate_changes_at(travel, std::span(points).subspan(i - 1, 3), medium)) slide(i, 1, medium, medium);
+            if (multiplier_changes_at(travel, std::span(points).subspan(i - 1, 3), medium)) slide(i, 1, medium, medium);
         }
-        if (number < route.steps.size() && route.steps[number].jump == no_jump && last > first &&
+        if (number < route.steps.size() && route.steps[number].link == no_link && last > first &&
             route.leg(number + 1).size() > 1) {
             slide(last, 2, medium, route.medium_of_leg(travel, number + 1));
         }
@@ -120,12 +120,12 @@ void slide_bends(std::vector<Vec3>& points, const CellMap& cells, SightTest& see
         const Vec3& a = points[i - 1];
         const Vec3& b = points[i + 1];
         Vec3& bend = points[i];
-        const auto way_by = [&](const Vec3& point) { return distance(a, point) + distance(point, b); };
-        if (way_by(bend) - distance(a, b) <= least_gain) continue;
+        const auto length_by = [&](const Vec3& point) { return distance(a, point) + distance(point, b); };
+        if (length_by(bend) - distance(a, b) <= least_gain) continue;
         for (int axis = 0; axis < 3; ++axis) {
             const Vec3 from = bend;
             const Vec3 target = best_along(axis, a, from, b);
-            if (way_by(from) - way_by(target) <= least_gain) continue;
+            if (length_by(from) - length_by(target) <= least_gain) continue;
             const auto move = [&](double share) {
                 const Vec3 point = lerp(from, target, share);
                 if (sees.weighs() &&

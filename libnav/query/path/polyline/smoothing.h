@@ -23,7 +23,7 @@ private:
     const CellMap* cells_ = nullptr;
     SightTest* sees_ = nullptr;
     std::uint32_t subdivisions_ = 0;
-    /// Each sees the next at all times, so a straight span is always there to fall back on.
+    /// Each knot sees the next at all times, so a span can always fall back on the straight line.
     std::vector<Vec3> knots_;
 };
 

@@ -1,11 +1,11 @@
-#include "query/path/portal/refraction.h"
+#include "query/path/polyline/refraction.h"
 
 #include "geometry/distance.h"
 
 namespace nav::detail {
 namespace {
 
-/// The cheapest point of the line from `p` to `q`. The cost is convex along it, so halving finds where it is level.
+/// Returns the cheapest point of the line from `p` to `q`. The cost is convex along it, so bisection finds the minimum.
 Vec3 cheapest_between(const Vec3& p, const Vec3& q, const Vec3& a, double before, const Vec3& b, double after) {
     const double span = distance(p, q);
     if (span == 0) return p;
@@ -16,7 +16,7 @@ Vec3 cheapest_between(const Vec3& p, const Vec3& q, const Vec3& a, double before
     const double height_a = std::max(0.0, dot(a - p, a - p) - foot_a * foot_a);
     const double height_b = std::max(0.0, dot(b - p, b - p) - foot_b * foot_b);
     const double share = std::sqrt(height_a) / (std::sqrt(height_a) + std::sqrt(height_b) + 1e-300);
-    // Refraction draws the point from that of the shortest way towards the foot on the dearer side.
+    // Refraction draws the point away from that of the shortest route, towards the foot on the high-cost side.
     double shortest = std::clamp(foot_a + (foot_b - foot_a) * share, 0.0, span);
     double drawn = before == after ? shortest : std::clamp(before > after ? foot_a : foot_b, 0.0, span);
     while (std::abs(drawn - shortest) > 1.0 / 32) {
@@ -40,7 +40,7 @@ Vec3 refraction_point(const Bounds& opening, int across, const Vec3& a, double b
     const Vec3 unbounded = cheapest_between(foot_a, foot_b, a, before, b, after);
     const Vec3 held = nearest_in(opening, unbounded);
 
-    // Otherwise the best point is on an edge beyond which that one lies.
+    // If the best point of the plane is outside the opening, the best point of the opening is on an edge that faces it.
     Vec3 best = held;
     double least = Bounds::infinity;
     for (int side = 0; side < 3; ++side) {

@@ -14,27 +14,24 @@ namespace nav::detail {
 /// lies within one box, so the path is in free space by construction, and needs no sight test.
 class Tightener {
 public:
-    /// What a box holds.
+    /// The cost multiplier and the medium of a box.
     struct Filling {
-        double rate = 1;
+        double multiplier = 1;
         std::uint32_t medium = 0;
 
         friend bool operator==(const Filling&, const Filling&) = default;
     };
 
-    /// `boxes` each share a face with the next; `from` is in the first and `to` in the last. In lattice units.
-    void pull(std::span<const VoxelBox> boxes, const Vec3& from, const Vec3& to, std::vector<Vec3>& points) {
-        pull(boxes, {}, from, to, points);
-    }
-    /// With a filling for each box. The path has a point wherever that changes, and refracts there.
+    /// Each of `boxes` shares a face with the next. `from` is in the first and `to` in the last, in lattice units.
+    /// `fillings` is empty, or has an entry for each box. The path refracts at a point wherever the filling changes.
     void pull(std::span<const VoxelBox> boxes, std::span<const Filling> fillings, const Vec3& from, const Vec3& to,
               std::vector<Vec3>& points);
-    /// The points of the last path at which the medium changes.
+    /// Gives the points of the last path at which the medium changes.
     void medium_crossings(std::vector<Vec3>& points) const;
 
 private:
     /// A rectangle that the path must pass through.
-    struct Gate {
+    struct Portal {
         Bounds opening;
         int across;
         Filling before{};
@@ -42,14 +39,14 @@ private:
     };
     struct Bend {
         Vec3 at;
-        std::size_t gate;
+        std::size_t portal;
     };
 
-    void make_gates(std::span<const VoxelBox> boxes, std::span<const Filling> fillings);
-    bool add_missed_gates();
+    void make_portals(std::span<const VoxelBox> boxes, std::span<const Filling> fillings);
+    bool add_missed_portals();
     double relax();
 
-    std::vector<Gate> gates_;
+    std::vector<Portal> portals_;
     std::vector<Bend> bends_;
     std::vector<Bend> pending_;
 };

@@ -1,17 +1,17 @@
-#include "query/path/smoothing.h"
+#include "query/path/polyline/smoothing.h"
 
 namespace nav::detail {
 namespace {
 
-// Lengths are in voxels. None is a round number, which paths on a lattice would tie with.
+// These lengths are in voxels. They are not round numbers, because distances on a lattice would often tie with those.
 
 /// Knots nearer to each other than this make the curve wriggle.
 constexpr double crowded_span = 1.9;
-/// A curve through knots any closer would be a corner in all but name.
+/// A curve through knots any closer than this would look like a corner.
 constexpr double least_span_to_split = 0.45;
 
-/// A move of about a voxel away from the blocked voxels around `point`, or towards the middle between them.
-Vec3 way_into_the_open(const CellMap& cells, const Vec3& point) {
+/// Returns a move of about a voxel away from the blocked voxels around `point`, or towards the middle between them.
+Vec3 move_into_the_open(const CellMap& cells, const Vec3& point) {
     const Voxel own = voxel_at(point);
     std::array<Bounds, 27> blocked;
     std::size_t count = 0;
@@ -41,15 +41,15 @@ Vec3 way_into_the_open(const CellMap& cells, const Vec3& point) {
     return {rounded(0), rounded(1), rounded(2)};
 }
 
-/// Whether a way keeps out of dearer areas about as well as the one that it is to replace.
-bool as_thrifty(const SightTest& sees, std::span<const Vec3> way, std::span<const Vec3> old) {
+/// Whether `changed` keeps out of high-cost areas about as well as `old`, which it is to replace.
+bool about_as_cheap(const SightTest& sees, std::span<const Vec3> changed, std::span<const Vec3> old) {
     if (!sees.weighs()) return true;
-    const auto mean_rate = [&](std::span<const Vec3> points) {
+    const auto mean_multiplier = [&](std::span<const Vec3> points) {
         double cost = 0;
         for (std::size_t i = 1; i < points.size(); ++i) cost += sees.price(points[i - 1], points[i]);
         return cost / std::max(length_of(points), 1e-12);
     };
-    return mean_rate(way) <= 1.02 * mean_rate(old);
+    return mean_multiplier(changed) <= 1.02 * mean_multiplier(old);
 }
 
 /// A cubic Hermite curve from the origin to `chord`, as t goes from 0 to 1.
@@ -67,7 +67,7 @@ struct Cubic {
     }
 };
 
-/// Shares a curve out by how much it turns. Even steps of t would leave most of a bend to a single point.
+/// Divides a curve into parts that turn equally. Even steps of t would leave most of a bend to a single point.
 class TurnRuler {
 public:
     explicit TurnRuler(const Cubic& curve) {
@@ -80,7 +80,7 @@ public:
         }
     }
 
-    /// The t by which the curve has made `share` of its turning, above 0 and below 1.
+    /// Returns the t at which the curve has made `share` of its turning. `share` is above 0 and below 1.
     [[nodiscard]] double parameter(double share) const {
         const double wanted = share * turned_.back();
         std::size_t i = 0;
@@ -116,7 +116,7 @@ void Smoother::smooth(std::vector<Vec3>& points, std::uint32_t subdivisions, con
         if (add_span(span, 1, points)) {
             ++span;
         } else if (splits_left > 0 && distance(knots_[span], knots_[span + 1]) > least_span_to_split) {
-            // One more knot holds the curve nearer to the clear line, and leaves it smooth. It changes the span before.
+            // One more knot holds the curve nearer to the clear line and keeps it smooth. The span before changes too.
             --splits_left;
             const Vec3 middle = lerp(knots_[span], knots_[span + 1], 0.5);
             knots_.insert(knots_.begin() + static_cast<std::ptrdiff_t>(span) + 1, middle);
@@ -133,13 +133,13 @@ void Smoother::make_room(std::size_t knot) {
     // A knot that moved further than its spans are long would put a kink in the curve.
     const double most =
         0.5 * std::max(distance(knots_[knot - 1], knots_[knot]), distance(knots_[knot], knots_[knot + 1]));
-    const Vec3 move = way_into_the_open(*cells_, knots_[knot]);
+    const Vec3 move = move_into_the_open(*cells_, knots_[knot]);
     if (move == Vec3{}) return;
     for (const double share : {1.0, 0.5, 0.25, 0.125}) {
         if (length(move) * share > most) continue;
         const Vec3 moved = knots_[knot] + move * share;
-        const std::array way{knots_[knot - 1], moved, knots_[knot + 1]};
-        if (!as_thrifty(*sees_, way, std::span(knots_).subspan(knot - 1, 3))) continue;
+        const std::array changed{knots_[knot - 1], moved, knots_[knot + 1]};
+        if (!about_as_cheap(*sees_, changed, std::span(knots_).subspan(knot - 1, 3))) continue;
         if (!(*sees_)(knots_[knot - 1], moved) || !(*sees_)(moved, knots_[knot + 1])) continue;
         knots_[knot] = moved;
         return;
@@ -151,7 +151,7 @@ void Smoother::drop_crowded_knots() {
     for (std::size_t i = 1; i + 1 < knots_.size(); ++i) {
         const double nearest = std::min(distance(knots_[kept - 1], knots_[i]), distance(knots_[i], knots_[i + 1]));
         const bool drop =
-            nearest == 0 || (nearest < crowded_span && sees_->no_dearer(knots_[kept - 1], knots_[i], knots_[i + 1]) &&
+            nearest == 0 || (nearest < crowded_span && sees_->no_costlier(knots_[kept - 1], knots_[i], knots_[i + 1]) &&
                              (*sees_)(knots_[kept - 1], knots_[i + 1]));
         if (!drop) knots_[kept++] = knots_[i];
     }
@@ -159,7 +159,7 @@ void Smoother::drop_crowded_knots() {
     knots_.resize(kept);
 }
 
-/// By the centripetal parameter, which grows by the square root of each span's length.
+/// Returns the derivative by the centripetal parameter, which grows by the square root of each span's length.
 Vec3 Smoother::velocity_at(std::size_t knot) const {
     const Vec3 in = knot > 0 ? knots_[knot] - knots_[knot - 1] : knots_[1] - knots_[0];
     const Vec3 out = knot + 1 < knots_.size() ? knots_[knot + 1] - knots_[knot] : in;
@@ -168,7 +168,7 @@ Vec3 Smoother::velocity_at(std::size_t knot) const {
     return (in * (after / before) + out * (before / after)) / (before + after);
 }
 
-/// Puts a span after those before it, and says whether it is clear. `bending` goes from 0, for straight, to 1.
+/// Puts a span after those before it, and returns whether it is clear. `bending` goes from 0, for straight, to 1.
 bool Smoother::add_span(std::size_t span, double bending, std::vector<Vec3>& points) {
     points.resize(1 + span * subdivisions_);
     const Vec3 chord = knots_[span + 1] - knots_[span];
@@ -183,7 +183,7 @@ bool Smoother::add_span(std::size_t span, double bending, std::vector<Vec3>& poi
         points.push_back(point);
     }
     return bending == 0 ||
-           as_thrifty(*sees_, std::span(points).last(subdivisions_ + 1), std::span(knots_).subspan(span, 2));
+           about_as_cheap(*sees_, std::span(points).last(subdivisions_ + 1), std::span(knots_).subspan(span, 2));
 }
 
 }  // namespace nav::detail

@@ -6,10 +6,11 @@
 
 namespace nav::detail {
 
-/// Indexes a point without a branch, which the gates' changing axes would keep mispredicting.
+/// These index a point without a branch, which would often be mispredicted because the axis changes from portal to
+/// portal.
 inline constexpr std::array vec3_axes{&Vec3::x, &Vec3::y, &Vec3::z};
 
-/// The point of a rectangle, flat along `across`, by which the way from `a` to `b` is shortest.
+/// Returns the point of a rectangle, flat along `across`, through which the route from `a` to `b` is shortest.
 inline Vec3 best_point(const Bounds& opening, int across, const Vec3& a, const Vec3& b) {
     const double plane = opening.min.*vec3_axes[across];
     const double before = std::abs(a.*vec3_axes[across] - plane);
@@ -32,17 +33,17 @@ inline Vec3 best_point(const Bounds& opening, int across, const Vec3& a, const V
             a.*vec3_axes[along] + (b.*vec3_axes[along] - a.*vec3_axes[along]) * from_a / (from_a + from_b + 1e-300),
             opening.min.*vec3_axes[along], opening.max.*vec3_axes[along]);
         if (clamped.*vec3_axes[along] == straight.*vec3_axes[along]) return point;
-        const double way = distance(a, point) + distance(point, b);
-        if (way < shortest) {
-            shortest = way;
+        const double total = distance(a, point) + distance(point, b);
+        if (total < shortest) {
+            shortest = total;
             best = point;
         }
     }
     return best;
 }
 
-/// The point of a rectangle, flat along `across`, by which the way from `a` to `b` is cheapest, when flying costs
-/// `before` up to it and `after` from there: Snell's law, held to the rectangle.
+/// Returns the point of a rectangle, flat along `across`, through which the route from `a` to `b` is cheapest. The cost
+/// multiplier is `before` up to that point and `after` from there. This is Snell's law, clamped to the rectangle.
 Vec3 refraction_point(const Bounds& opening, int across, const Vec3& a, double before, const Vec3& b, double after);
 
 }  // namespace nav::detail
