@@ -1,6 +1,7 @@
 #include "nav/async.h"
 
 #include "base/failure.h"
+#include "heap_count.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 
@@ -75,6 +76,94 @@ TEST_CASE_METHOD(Baffles, "every request is answered once, through cancellation 
         }
     }
     CHECK(answers == 400);
+}
+
+/// Counts the replies to one request, without allocating.
+struct Replies {
+    void note(const Result<Path>& path) {
+        if (!path && path.error().code == ErrorCode::out_of_memory) ++out_of_memory;
+        if (path && path->status == PathStatus::found) ++found;
+        ++all;
+        all.notify_all();
+    }
+
+    std::atomic<int> all = 0;
+    std::atomic<int> found = 0;
+    std::atomic<int> out_of_memory = 0;
+};
+
+TEST_CASE_METHOD(Baffles, "a request is answered once, whichever allocation fails") {
+    const bool own_thread = GENERATE(false, true);
+    const bool refining = GENERATE(false, true);
+    const std::size_t failures = GENERATE(1, 1'000'000);
+    const AbstractPath route = unwrap(Query().find_abstract_path(world, from, to));
+    REQUIRE(route.legs() > 1);
+    std::size_t successes = 0;
+    for (bool failed = true; failed; ++successes) {
+        CAPTURE(own_thread, refining, failures, successes);
+        Replies replies;
+        {
+            const auto service =
+                own_thread ? std::make_unique<PathService>(1) : std::make_unique<PathService>(Executor());
+            PathCallback note = [&](const Result<Path>& path) { replies.note(path); };
+            fail_allocations(successes, failures);
+            if (refining) {
+                service->refine(world, route, {}, std::move(note));
+            } else {
+                service->find_path(world, from, to, {}, std::move(note));
+            }
+            replies.all.wait(0);
+            failed = stop_failing_allocations();
+            REQUIRE(unwrap(service->find_path(world, from, to).path.get()).status == PathStatus::found);
+        }
+        REQUIRE(replies.all == 1);
+        REQUIRE((failed ? replies.out_of_memory : replies.found) == 1);
+    }
+    CHECK(successes > 20);
+}
+
+TEST_CASE_METHOD(Baffles, "a future that was handed out is fulfilled, whichever allocation fails") {
+    int thrown = 0;
+    int refused = 0;
+    for (std::size_t successes = 0; successes < 20; ++successes) {
+        FuturePath future;
+        {
+            PathService service{Executor()};
+            fail_allocations(successes, 1'000'000);
+            try {
+                future = service.find_path(world, from, to);
+            } catch (const std::bad_alloc&) {
+                ++thrown;
+            }
+        }
+        const bool failed = stop_failing_allocations();
+        REQUIRE(failed);
+        if (!future.path.valid()) continue;
+        const Result<Path> path = future.path.get();
+        refused += !path && path.error().code == ErrorCode::out_of_memory ? 1 : 0;
+    }
+    CHECK(refused > 10);
+    CHECK(thrown + refused == 20);
+}
+
+TEST_CASE_METHOD(Baffles, "an executor that throws fails its own request and no other") {
+    const AbstractPath route = unwrap(Query().find_abstract_path(world, from, to));
+    std::vector<std::function<void()>> jobs;
+    Replies accepted;
+    Replies refused;
+    {
+        PathService service([&](std::function<void()> job) {
+            if (!jobs.empty()) throw std::length_error("the scheduler is full");
+            jobs.push_back(std::move(job));
+        });
+        service.find_path(world, from, to, {}, [&](const Result<Path>& path) { accepted.note(path); });
+        service.refine(world, route, {}, [&](const Result<Path>& path) { refused.note(path); });
+        CHECK(refused.out_of_memory == 1);
+        CHECK(accepted.all == 0);
+        jobs.at(0)();
+    }
+    CHECK(accepted.found == 1);
+    CHECK(accepted.all + refused.all == 2);
 }
 
 }  // namespace

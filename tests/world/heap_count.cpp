@@ -9,6 +9,9 @@ namespace {
 
 std::atomic<std::size_t> live_bytes{0};
 std::atomic<std::size_t> blocks_made{0};
+std::atomic<std::size_t> attempts{0};
+std::atomic<std::size_t> first_to_fail{0};
+std::atomic<std::size_t> count_to_fail{0};
 
 /// Sits just before each block.
 struct alignas(std::max_align_t) BlockHeader {
@@ -17,6 +20,8 @@ struct alignas(std::max_align_t) BlockHeader {
 };
 
 void* counted_new(std::size_t size, std::align_val_t alignment = {}) noexcept {
+    if (const std::size_t attempt = attempts++; attempt >= first_to_fail && attempt - first_to_fail < count_to_fail)
+        return nullptr;
     const std::size_t offset = std::max(sizeof(BlockHeader), static_cast<std::size_t>(alignment));
     void* allocation = nullptr;
     if (size + offset < size || posix_memalign(&allocation, offset, offset + size) != 0) return nullptr;
@@ -47,6 +52,16 @@ std::size_t nav::test::live_heap_bytes() {
 
 std::size_t nav::test::heap_allocations() {
     return blocks_made;
+}
+
+void nav::test::fail_allocations(std::size_t successes, std::size_t failures) {
+    first_to_fail = attempts + successes;
+    count_to_fail = failures;
+}
+
+bool nav::test::stop_failing_allocations() {
+    count_to_fail = 0;
+    return attempts > first_to_fail;
 }
 
 // Sanitizers supply every form, so none can be left to forward to another.
