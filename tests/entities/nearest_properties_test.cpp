@@ -26,7 +26,7 @@ Annotations random_annotations(Random& random, bool areas, bool links) {
     return annotations;
 }
 
-/// By a path query to each entity that can be reached.
+/// Finds the expected answer by a path query to each entity that can be reached.
 std::map<EntityId, double> separate_costs(Query& query, const Snapshot& world, const Vec3& from) {
     std::map<EntityId, double> costs;
     for (const Entity* entity : list_entities(world)) {

@@ -20,7 +20,7 @@ Properties random_properties(Random& random) {
     return properties;
 }
 
-/// Makes one change in both. `growth` in 10 add an entity.
+/// Makes the same random change in the world and in its model. `growth` changes in 10 add an entity.
 void change_both(Random& random, std::size_t growth, Edit& edit, EntityModel& model) {
     if (model.empty() || random.below(10) < growth) {
         Entity entity{random.point_in(store_space), random_properties(random)};

@@ -41,7 +41,7 @@ double step_length(const VoxelBox& first, const Vec3& a, const VoxelBox& second,
     return distance(a, via) + distance(via, b);
 }
 
-/// Infinite when there is no way.
+/// Returns infinity when there is no route.
 double dijkstra_length(const std::vector<VoxelBox>& nodes, const std::vector<std::vector<std::size_t>>& edges,
                        std::size_t start, const Vec3& from, std::size_t goal, const Vec3& to) {
     const auto point = [&](std::size_t node) {

@@ -7,7 +7,7 @@
 #include "support/catch.h"
 #include "support/worlds.h"
 
-// What flow fields are held to: a search over plain voxels, and a flight that checks each leg against them.
+// Flow fields are checked against a search over plain voxels, and by a flight that tests each leg against those voxels.
 
 namespace nav::test {
 
@@ -32,7 +32,7 @@ public:
 
     [[nodiscard]] World bake() const { return bake_living_world(unit_agent(), {volume}, triangles, annotations); }
 
-    /// Half of them lie on faces, edges or corners of voxels.
+    /// Half of the points lie on faces, edges or corners of voxels.
     Vec3 free_point(Random& random) const {
         while (true) {
             Vec3 point = random.point_in(volume);
@@ -163,7 +163,7 @@ inline void check_margin(const Grid& grid, const Vec3& from, const Vec3& to) {
     }
 }
 
-/// Returns the cost. It samples again after `share` of the way to each of its first waypoints, as if disturbed.
+/// Returns the flight's cost. For its first waypoints, it samples again after `share` of the distance, as if disturbed.
 inline double fly_field(const FlowScene& scene, const FlowField& field, Vec3 at, double share) {
     double cost = 0;
     double stated = no_flow;

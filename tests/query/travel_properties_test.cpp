@@ -6,7 +6,7 @@
 namespace nav::test {
 namespace {
 
-/// It has a part of eight tiles.
+/// The volume covers a part of each of eight tiles.
 constexpr Bounds travel_volume{{-14, -6, -4}, {14, 8, 4}};
 
 Vec3 random_voxel_centre(Random& random) {
@@ -50,7 +50,7 @@ Triangles random_partitions(Random& random) {
     return walls;
 }
 
-/// Costs over the grid's.
+/// The ratios of the paths' costs to those of the reference grid.
 struct Excess {
     double sum = 0;
     double worst = 0;
@@ -72,7 +72,7 @@ TEST_CASE("Every finder agrees with a dense grid about areas, rules and links") 
     Query query;
     int unreachable = 0;
     int with_transitions = 0;
-    // The last four have a target behind a thin slab of a dear area, or a cheap area off to one side.
+    // The last four have a target behind a thin slab of a high-cost area, or a low-cost area off to one side.
     std::vector<std::uint64_t> seeds(30);
     std::iota(seeds.begin(), seeds.end(), 1);
     seeds.insert(seeds.end(), {64, 66, 174, 260});

@@ -64,8 +64,9 @@ public:
             if (taken == path.transitions.end()) {
                 cost += integral(a, b, medium_of_leg(path, i));
             } else if (taken->link.empty()) {
-                cost += distance(a, b) < 0.02 && is_open(a) && is_open(b) ? toll(space_at(a).medium, space_at(b).medium)
-                                                                          : never;
+                cost += distance(a, b) < 0.02 && is_open(a) && is_open(b)
+                            ? transition_cost(space_at(a).medium, space_at(b).medium)
+                            : never;
             } else {
                 const Link& link = *std::ranges::find(annotations_.links, taken->link, &Link::name);
                 const bool exact = (link.from == a && link.to == b) || (link.to == a && link.from == b);
@@ -110,7 +111,7 @@ private:
         return space;
     }
 
-    [[nodiscard]] double toll(std::string_view from, std::string_view to) const {
+    [[nodiscard]] double transition_cost(std::string_view from, std::string_view to) const {
         double least = never;
         for (const MediumRule& rule : annotations_.rules) {
             const bool fits =
@@ -129,8 +130,9 @@ private:
         const Space& from = spaces_[number(a)];
         const Space& to = spaces_[number(b)];
         const double flown = distance(a, b) * (from.rate + to.rate) / 2;
-        if (distance(a, b) == 1) return flown + (from.medium == to.medium ? 0 : toll(from.medium, to.medium));
-        // A diagonal may not slip between voxels that are dearer than its ends.
+        if (distance(a, b) == 1)
+            return flown + (from.medium == to.medium ? 0 : transition_cost(from.medium, to.medium));
+        // A diagonal may not slip between voxels that cost more than its ends.
         for (int which = 0; which < 8; ++which) {
             const Space& beside = spaces_[number(detail::corner_of(Bounds{a, b}, which))];
             if (beside.rate > std::max(from.rate, to.rate) || beside.medium != from.medium) return never;
@@ -146,7 +148,7 @@ private:
         return space_at(path.points[first]).medium;
     }
 
-    /// Voxel by voxel.
+    /// Prices a line voxel by voxel.
     [[nodiscard]] double integral(const Vec3& a, const Vec3& b, std::string_view medium) const {
         std::vector<double> cuts{0, 1};
         for (int axis = 0; axis < 3; ++axis) {

@@ -61,7 +61,7 @@ TEST_CASE("A path goes round a dear or excluded area, and through one that is ch
 }
 
 TEST_CASE("A path leaves the straight line for a cheap lane, or to get out of a dear box") {
-    // By Snell's law, crossing to a lane that is `away` off adds away * sqrt(dear^2 - cheap^2) at each end.
+    // By Snell's law, crossing to a lane that is `away` off adds away * sqrt(high^2 - low^2) at each end.
     with_every_finder(hall_with({.modifiers = {{{{-40, 14, 0}, hall.max}, 0.2}}}), west, east, {},
                       [](const Path& path, bool portal) {
                           CHECK(path.cost < (0.2 * 71 + 2 * 9.5 * std::sqrt(0.96)) * (portal ? 1.03 : 1.5));

@@ -10,7 +10,7 @@
 #include "nav/edit.h"
 #include "nav/query.h"
 
-// Reading and finding entities; `Edit` changes them. A pointer to an entity is valid while its snapshot lives.
+// This header reads and finds entities; `Edit` changes them. A pointer to an entity is valid while its snapshot lives.
 
 namespace nav {
 
@@ -18,28 +18,30 @@ namespace detail {
 class NearestJob;
 }
 
-/// The default one matches every entity.
+/// A default filter matches every entity.
 struct EntityFilter {
     /// An entity must have each of these, with an equal value of the same type.
     Properties where{};
-    /// Unset means any, and empty means those of no sublevel.
+    /// The entity's sublevel. Unset means any, and empty means entities of no sublevel.
     std::optional<std::string> sublevel{};
-    /// Leave out the reserved ones, except those that `holder` has.
+    /// Leave out reserved entities, except those that `holder` has reserved.
     bool skip_reserved = false;
     std::uint64_t holder = 0;
 
     [[nodiscard]] bool matches(const Entity& entity) const;
 };
 
-/// Null when there is none with that id.
+/// Returns null when no entity has that id.
 [[nodiscard]] const Entity* find_entity(const Snapshot& world, EntityId id);
-/// In order of id. The work grows with the entities that have the filter's rarest property or its sublevel.
+/// Returns the matches in order of id. The work grows with the number of entities that have the filter's rarest
+/// property or its sublevel.
 [[nodiscard]] std::vector<const Entity*> list_entities(const Snapshot& world, const EntityFilter& filter = {});
 
 enum class NearestOrder : std::uint8_t {
     cost,
-    /// Those in the start's region first, then those one region away, and so on. It measures no way, so `max_cost`
-    /// limits the straight distance, and that stands in for `length` and `cost` unless paths are asked for.
+    /// Entities in the start's region come first, then those one region away, and so on. This order measures no path,
+    /// so `max_cost` limits the straight distance, which also stands in for `length` and `cost` unless paths are asked
+    /// for.
     region,
 };
 
@@ -47,30 +49,31 @@ struct NearestOptions {
     EntityFilter filter{};
     /// The most entities to give; at least 1.
     std::size_t count = 1;
-    /// Leave out those that cost more to reach.
+    /// Leave out entities that cost more than this to reach.
     std::optional<double> max_cost{};
     NearestOrder order = NearestOrder::cost;
     bool with_paths = false;
-    /// The search goes by `traveller`, `snap`, `heuristic_scale`, `sight` and `budget`, and paths by `smooth` too.
+    /// The search uses `traveller`, `snap`, `heuristic_scale`, `sight` and `budget`. Paths also use `smooth`.
     PathOptions path{};
 };
 
 struct FoundEntity {
     const Entity* entity = nullptr;
-    /// Where to fly to: its position or, when that is blocked, the nearest free point on its side of any surface.
+    /// Where to fly to: the entity's position or, when that is blocked, the nearest free point on its side of any
+    /// surface.
     Vec3 approach{};
-    /// Of the way there, before any smoothing.
+    /// The length and cost of the path to the approach, before any smoothing.
     double length = 0;
     double cost = 0;
-    /// It has no points unless paths were asked for.
+    /// The path has no points unless `with_paths` was set.
     Path path{};
 };
 
 struct Nearest {
-    /// `found` with at least one entity, and `unreachable` with none. After `over_budget` there may be some, but nearer
-    /// ones may have been missed. The others concern the start.
+    /// The status is `found` with at least one entity, and `unreachable` with none. After `over_budget` there may be
+    /// some entities, but nearer ones may have been missed. Any other status concerns the start.
     PathStatus status = PathStatus::unreachable;
-    /// Nearest first, and of equal ones the lowest id.
+    /// The nearest entity comes first, and ties go to the lowest id.
     std::vector<FoundEntity> entities{};
     /// How far snapping moved the start.
     double start_moved = 0;
@@ -90,10 +93,10 @@ public:
     EntityQuery& operator=(const EntityQuery&) = delete;
     ~EntityQuery();
 
-    /// The matching entities that are cheapest to reach. One that the traveller cannot reach is never among them.
+    /// Finds the matching entities that are cheapest to reach. One that the traveller cannot reach is never among them.
     Result<Nearest> nearest(const Snapshot& world, const Vec3& from, const NearestOptions& options = {});
-    /// The `FoundEntity::approach` of one entity, which takes no search. Nothing when the entity is gone or cannot be
-    /// reached from `from`. Of the options it uses `snap` and `traveller`.
+    /// Returns the `FoundEntity::approach` of one entity without a search, or nothing when the entity is gone or cannot
+    /// be reached from `from`. Of the options it uses `snap` and `traveller`.
     Result<std::optional<Vec3>> approach(const Snapshot& world, const Vec3& from, EntityId id,
                                          const PathOptions& options = {});
 

@@ -16,7 +16,7 @@ struct SharedFlow;
 struct FlowOptions {
     /// How far a blocked goal may move, as `PathOptions::snap`.
     std::optional<double> snap{};
-    /// A field serves agents in every medium that this may use, whichever it names as its start.
+    /// A field serves agents in every medium that the traveller may use, whichever medium it names as its start.
     Traveller traveller{};
 
     friend bool operator==(const FlowOptions&, const FlowOptions&) = default;
@@ -29,21 +29,23 @@ enum class FlowTarget : std::uint8_t {
     goal,
 };
 
-/// The way on from one point. The other members mean nothing unless the status is `found`.
+/// Where to go from one point. The other members mean nothing unless the status is `found`.
 struct FlowSample {
-    /// `over_budget` where the field has not grown yet. A blocked point is `start_blocked`: it is never snapped.
+    /// The status is `over_budget` where the field has not grown yet. A blocked point is never snapped, and gives
+    /// `start_blocked`.
     PathStatus status = PathStatus::unreachable;
     FlowTarget target = FlowTarget::bend;
-    /// The straight line to it is in free space and in one medium. It may be very near, just round a corner.
-    /// Flying to each waypoint in turn always arrives. Sampling on the way there is safe, but not sure to make
-    /// progress.
+    /// The straight line to the waypoint is in free space and in one medium. The waypoint may be very near, just round
+    /// a corner. Flying to each waypoint in turn always arrives. Sampling again before reaching one is safe, but not
+    /// sure to make progress.
     Vec3 waypoint{};
-    /// Of length 1, or 0 when the point is the goal or the transition's source.
+    /// The unit vector towards the waypoint, or zero when the point is the goal or the transition's source.
     Vec3 heading{};
-    /// An estimate of what remains, as `Path::cost`. It falls from each waypoint to the next.
+    /// An estimate of the remaining `Path::cost`. It falls from each waypoint to the next.
     double cost = 0;
-    /// The next one on the way, or null. It lives as long as the field. All uses of a rule share one, so take its ends
-    /// from the two members below, which for a rule are provisional until it is the target.
+    /// The next transition on the route, or null. It lives as long as the field. All uses of a rule share one
+    /// `Transition`, so take the ends from the two members below. For a rule, those are provisional until it is the
+    /// target.
     const Transition* transition = nullptr;
     Vec3 transition_from{};
     Vec3 transition_to{};
@@ -51,8 +53,8 @@ struct FlowSample {
     friend bool operator==(const FlowSample&, const FlowSample&) = default;
 };
 
-/// The ways to one goal from everywhere, grown back from it in order of cost. A `found` sample is final: it is the same
-/// however far and in whatever steps the field has grown.
+/// The routes to one goal from everywhere, grown back from it in order of cost. A `found` sample is final: it is the
+/// same however far and in whatever steps the field has grown.
 ///
 /// A copy is a handle to the same field, which keeps a snapshot alive. Every member may be called from any thread.
 /// Samples run side by side, and wait while the field grows or meets a new revision.
@@ -63,7 +65,7 @@ public:
 
     /// `found`, or why the goal has no place: `goal_blocked`, `outside` or `not_loaded`. Samples then say the same.
     [[nodiscard]] PathStatus status() const;
-    /// After snapping.
+    /// The goal after snapping.
     [[nodiscard]] Vec3 goal() const;
     /// As `PathOutcome::snap_unchecked`.
     [[nodiscard]] bool snap_unchecked() const;
@@ -81,7 +83,7 @@ public:
     /// stale field goes on answering for its old snapshot. Asking again about the same revision takes no lock.
     [[nodiscard]] bool stale(const Snapshot& world);
 
-    /// Without the snapshot.
+    /// The field's memory, not counting its snapshot.
     [[nodiscard]] std::size_t heap_bytes() const;
 
     /// Whether both are handles to one field.
@@ -99,7 +101,7 @@ class FlowCache {
 public:
     struct Lease {
         FlowField field;
-        /// It was in the cache, and not stale.
+        /// The field was in the cache, and was not stale.
         bool reused = false;
     };
 
@@ -112,7 +114,7 @@ public:
     FlowCache& operator=(const FlowCache&) = delete;
     ~FlowCache();
 
-    /// A field that is not stale in `world`: the cached one, or else a new one that has yet to grow.
+    /// Returns a field that is not stale in `world`: the cached one, or else a new one that has yet to grow.
     Result<Lease> acquire(const Snapshot& world, const Vec3& goal, const FlowOptions& options = {});
     [[nodiscard]] std::size_t size() const;
 

@@ -8,7 +8,7 @@
 namespace nav {
 
 enum class Algorithm : std::uint8_t {
-    portal,  ///< Over merged boxes: by far the fastest, with paths as short as any.
+    portal,  ///< Searches merged boxes. It is by far the fastest, and its paths are as short as any.
     astar,   ///< This and the next two search the octree itself.
     theta,
     lazy_theta,
@@ -32,7 +32,7 @@ enum class Sight : std::uint8_t {
 
 /// Whether the portal finder plans over regions first.
 enum class Hierarchy : std::uint8_t {
-    automatic,  ///< Once a search over boxes alone turns out to be long.
+    automatic,  ///< It does once a search over boxes alone turns out to be long.
     always,
     never,
 };
@@ -44,11 +44,12 @@ struct PathOptions {
     std::optional<double> snap{};
 
     Algorithm algorithm = Algorithm::portal;
-    /// From 0 to 100. Higher is faster and gives longer paths. Unset means 1, or 1.1 for the portal finder.
+    /// Multiplies the heuristic, from 0 to 100. A higher scale is faster and gives longer paths. Unset means 1, or 1.1
+    /// for the portal finder.
     std::optional<double> heuristic_scale{};
     Hierarchy hierarchy = Hierarchy::automatic;
 
-    // For the octree finders.
+    // The next three apply to the octree finders only.
     TraversalCost cost = TraversalCost::distance;
     Heuristic heuristic = Heuristic::euclidean;
     /// Makes large nodes cheaper, so that the search runs ahead through open space.

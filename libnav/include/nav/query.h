@@ -26,14 +26,14 @@ enum class PathStatus : std::uint8_t {
     outside,      ///< No volume holds one of the ends.
     not_loaded,   ///< One of the ends is in a sublevel that is not loaded.
     over_budget,  ///< The search ran out of work before it reached the goal.
-    cancelled,    ///< Only of an asynchronous request.
+    cancelled,    ///< A `PathService` request was cancelled.
 };
 
-/// The enumerator's own name, as the tools print it.
+/// Returns the enumerator's own name, as the tools print it.
 std::string_view to_string(PathStatus status);
 
 struct PathStats {
-    /// Nodes taken from the open list, those that had since been superseded too.
+    /// Nodes taken from the open list, including entries that a better one had superseded.
     std::uint64_t iterations = 0;
     /// Nodes whose neighbours were examined. 0 when the answer needed no search.
     std::uint64_t expanded = 0;
@@ -46,7 +46,7 @@ struct PathStats {
 
 /// A transition within a route.
 struct PathTransition : Transition {
-    /// It leads from the route's point of this number to the next, in place of a segment.
+    /// The transition leads from the point with this number to the next point, in place of a segment.
     std::size_t point = 0;
 
     friend bool operator==(const PathTransition&, const PathTransition&) = default;
@@ -60,12 +60,12 @@ struct PathOutcome {
     double goal_moved = 0;
     /// An end was moved without collision triangles, so it may have passed through a thin surface.
     bool snap_unchecked = false;
-    /// The filter that the start's volume put over the options, or empty.
+    /// The name of the filter that a volume around the start forced on the query, or empty.
     std::string forced_filter{};
     PathStats stats{};
-    /// In order.
+    /// The transitions, in order from the start.
     std::vector<PathTransition> transitions{};
-    /// Of the snapshot that it was found in.
+    /// The revision of the snapshot that the route was found in.
     std::uint64_t revision = 0;
     /// Identifies the `World` that the route was found in, for `Path::stale`. It does not keep that world alive.
     std::weak_ptr<const void> found_in{};
@@ -74,14 +74,14 @@ struct PathOutcome {
 struct Path : PathOutcome {
     /// Both ends and the bends between them: at least two points, or none when there is no path.
     std::vector<Vec3> points{};
-    /// What is flown: transitions add nothing.
+    /// The distance that is flown. Transitions add nothing.
     double length = 0;
-    /// Each stretch's length times its area's cost, and the transitions' costs.
+    /// The sum of each stretch's length times its area's cost multiplier, plus the transitions' costs.
     double cost = 0;
-    /// How its segments were tested. With `Sight::ray` it may come nearer to geometry than radius + clearance.
+    /// How the segments were tested. With `Sight::ray` the path may come nearer to geometry than radius + clearance.
     Sight sight = Sight::octree;
 
-    /// The point after flying `along` world units, held to the ends. The path must have points.
+    /// Returns the point after flying `along` world units, clamped to the ends. The path must have points.
     [[nodiscard]] Vec3 position_at(double along) const;
     /// Whether, in another snapshot of its world, the path from point number `first` on is blocked, unloaded or cut by
     /// a link that no longer works. A new short cut does not make it stale. An answer that is not `found` is stale
@@ -96,7 +96,7 @@ struct AbstractPath : PathOutcome {
     /// The start, free points where the route enters regions, at least 16 voxels apart, and the goal; or none.
     std::vector<Vec3> waypoints{};
     double estimated_length = 0;
-    /// As `Path::cost`, of the route that the waypoints lie on.
+    /// The `Path::cost` of the route that the waypoints lie on.
     double estimated_cost = 0;
 
     [[nodiscard]] std::size_t legs() const { return waypoints.empty() ? 0 : waypoints.size() - 1; }
@@ -123,8 +123,8 @@ public:
     /// it uses `snap`, `heuristic_scale`, `straight_line`, `sight`, `budget` and `partial`.
     Result<AbstractPath> find_abstract_path(const Snapshot& world, const Vec3& from, const Vec3& to,
                                             const PathOptions& options = {});
-    /// The path from waypoint `leg` to the next. Legs are independent, so threads can refine them in any order. Each is
-    /// a query of its own: it is smoothed alone, and takes any filter that is forced where it starts.
+    /// Finds the path from waypoint `leg` to the next. Legs are independent, so threads can refine them in any order.
+    /// Each is a query of its own: it is smoothed alone, and takes any filter that is forced where it starts.
     Result<Path> refine_leg(const Snapshot& world, const AbstractPath& route, std::size_t leg,
                             const PathOptions& options = {});
 

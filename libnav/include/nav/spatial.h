@@ -17,14 +17,14 @@ namespace nav {
 
 struct RayCast {
     enum class Stop : std::uint8_t {
-        none,        ///< It reached its end.
+        none,        ///< The cast reached its end.
         geometry,    ///< A blocked voxel or, for a ray or a sphere, a triangle or an obstacle.
-        outside,     ///< It left the volumes.
-        not_loaded,  ///< It came to a sublevel that is not loaded.
+        outside,     ///< The cast left the volumes.
+        not_loaded,  ///< The cast came to a sublevel that is not loaded.
     };
 
     Stop stop = Stop::none;
-    /// Where it stopped or ended; for a sphere, its centre. One that cannot leave its start stops there.
+    /// Where the ray, or the centre of the sphere, stopped or ended. A cast that cannot leave its start stops there.
     Vec3 point{};
     double distance = 0;
 
@@ -39,15 +39,17 @@ struct Projection {
     PathStatus status = PathStatus::found;
     Vec3 point{};
     double distance = 0;
-    /// It moved without collision triangles, so it may have passed through a thin surface.
+    /// The point moved without collision triangles, so it may have passed through a thin surface.
     bool unchecked = false;
 };
 
-/// The nearest free point that `point` sees past the triangles; itself when it is free. Triangles are known only to
-/// radius + clearance + voxel size beyond the loaded volumes, so a point farther out has none.
+/// Returns the nearest free point that `point` sees past the triangles, or `point` itself when it is free. Triangles
+/// are known only to radius + clearance + voxel size beyond the loaded volumes, so a point farther out has no
+/// projection.
 Result<Projection> project(const Snapshot& world, const Vec3& point, double within = Bounds::infinity);
 
-/// For each target, the status of a path to it that has no budget and is not partial. `snap` is as in `PathOptions`.
+/// Returns, for each target, the status of a path to it that has no budget and is not partial. `snap` is as in
+/// `PathOptions`.
 Result<std::vector<PathStatus>> reachable(const Snapshot& world, const Vec3& from, std::span<const Vec3> targets,
                                           std::optional<double> snap = {}, const Traveller& traveller = {});
 
@@ -55,49 +57,50 @@ struct RandomOptions {
     std::uint32_t count = 1;
     /// The same seed gives the same points on every platform, and a higher count only adds to them.
     std::uint64_t seed = 0;
-    /// Unset means anywhere in the loaded world. The options below need it.
+    /// The point to draw around. Unset means anywhere in the loaded world. `radius`, `reachable` and `snap` need it.
     std::optional<Vec3> from{};
-    /// In a straight line from `from`, as it was given.
+    /// The greatest straight distance from `from`, before any snapping.
     double radius = Bounds::infinity;
-    /// Only points that a path from `from` can reach.
+    /// Draw only points that a path from `from` can reach.
     bool reachable = true;
     /// As in `PathOptions`, for a blocked `from`.
     std::optional<double> snap{};
-    /// Who is to reach them.
+    /// Points lie only in areas that this traveller may enter.
     Traveller traveller{};
 };
 
 struct RandomPoints {
     /// `found`; `unreachable` when no free space qualifies; or what is wrong with `from` as the start of a path.
     PathStatus status = PathStatus::found;
-    /// As many as were asked for, or none. Each is a valid start with no snapping.
+    /// There are as many points as were asked for, or none. Each is a valid start with no snapping.
     std::vector<Vec3> points{};
 };
 
-/// Free points, uniform by volume.
+/// Draws free points, uniformly by volume.
 Result<RandomPoints> random_points(const Snapshot& world, const RandomOptions& options);
 
 /// Where a point is in the world's structures.
 struct Location {
     /// `found` in free space, and else `start_blocked`, `outside` or `not_loaded`.
     PathStatus status = PathStatus::found;
-    /// Those whose volumes hold the point or its voxel, loaded or not, sorted.
+    /// The sorted names of the sublevels whose volumes hold the point or its voxel, loaded or not.
     std::vector<std::string> sublevels{};
 
-    // Set when it is `found` or `start_blocked`. The node is the largest with no geometry, or the blocked voxel.
+    // The next five are set when the status is `found` or `start_blocked`. The node is the largest octree node around
+    // the point that has no geometry, or else the blocked voxel.
     std::array<std::int32_t, 3> voxel{};
     /// The node has 2^layer voxels a side: 0 is a voxel, 2 a leaf and 6 a tile.
     int layer = 0;
     Bounds node{};
     /// The child taken at each layer from the root down, a digit each: the node's whole Morton code, in octal.
     std::string address{};
-    /// Of the voxel within its tile, with x in the lowest bit.
+    /// The code of the voxel within its tile, with x in the lowest bit.
     std::uint32_t morton_code = 0;
 
-    // Set when it is `found`. The numbers hold while the same sublevels and obstacles are there.
+    // The rest are set when the status is `found`. The numbers hold while the same sublevels and obstacles are there.
     std::string medium{};
     std::vector<std::string> areas{};
-    /// The multiplier.
+    /// The cost multiplier at the point.
     double cost = 1;
     std::uint32_t region = 0;
     /// Two points share a component when free space joins them without leaving their medium and named areas.

@@ -13,10 +13,10 @@ struct SearchEvent {
     enum class Kind : std::uint8_t {
         started,   ///< A search began at this node. Node numbers of any earlier one no longer hold.
         opened,    ///< The node was reached for the first time.
-        improved,  ///< It was given a better parent.
-        rejected,  ///< It was examined from `parent`, and keeps the way it had.
-        expanded,  ///< It was closed, and its neighbours come next.
-        arrived,   ///< It holds the end that this search was looking for.
+        improved,  ///< The node was given a better parent.
+        rejected,  ///< The node was examined from `parent`, and keeps the parent that it had.
+        expanded,  ///< The node was closed, and its neighbours come next.
+        arrived,   ///< The node holds the end that this search was looking for.
     };
     /// What the nodes are. A hierarchical search goes over regions, backwards from the goal, and then over boxes.
     enum class Graph : std::uint8_t { octree, boxes, regions };
@@ -26,12 +26,12 @@ struct SearchEvent {
     std::uint32_t node = 0;
     /// The first node is its own parent.
     std::uint32_t parent = 0;
-    /// In world units, like the rest. For a region, the bounds of its tile.
+    /// The node's bounds or, for a region, those of its tile. Bounds, points and costs are in world units.
     Bounds bounds{};
-    /// Where the way passes through the node.
+    /// Where the route passes through the node.
     Vec3 point{};
     double cost = 0;
-    /// `cost` and the scaled heuristic.
+    /// The sum of `cost` and the scaled heuristic.
     double estimate = 0;
 };
 

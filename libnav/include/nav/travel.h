@@ -6,7 +6,7 @@
 
 #include "nav/geometry.h"
 
-// What free space means to those who cross it. A cost is in world units: flying one unit of plain air costs 1.
+// These types say who may cross free space, and at what cost. Flying one world unit of plain air costs 1.
 
 namespace nav {
 
@@ -18,24 +18,25 @@ struct Modifier {
     double cost = 1;
     /// A name that `Traveller::exclude_areas` can refer to, or empty.
     std::string area{};
-    /// Empty leaves it as it is. Space is "air" unless a modifier says otherwise.
+    /// The medium of these voxels; empty leaves it unchanged. Space is "air" unless a modifier says otherwise.
     std::string medium{};
 };
 
-/// An authored way between two exact points, such as a hatch or a teleporter. It works while both are in free space.
+/// An authored connection between two exact points, such as a hatch or a teleporter. It works while both are in free
+/// space.
 struct Link {
-    /// Unique within the world.
+    /// The name is unique within the world.
     std::string name{};
     Vec3 from{};
     Vec3 to{};
     /// What the game is to do at `from`.
     std::string action{};
-    /// 0 or more. Unset means the distance between its ends.
+    /// The cost of taking the link, 0 or more. Unset means the distance between its ends.
     std::optional<double> cost{};
     /// Only travellers with this ability may take it. Empty means all.
     std::string ability{};
     bool one_way = false;
-    /// At first; `Edit::set_link` switches it.
+    /// Whether the link starts switched on. `Edit::set_link` switches it later.
     bool enabled = true;
 };
 
@@ -44,7 +45,7 @@ struct MediumRule {
     std::string from{};
     std::string to{};
     std::string action{};
-    /// 0 or more.
+    /// The cost of each crossing, 0 or more.
     double cost = 0;
     /// Only travellers with this ability may use it. Empty means all.
     std::string ability{};
@@ -55,13 +56,13 @@ struct MediumRule {
 struct Annotations {
     std::vector<Modifier> modifiers{};
     std::vector<Link> links{};
-    /// Of several that apply, a traveller uses the cheapest.
+    /// When several rules apply, a traveller uses the cheapest.
     std::vector<MediumRule> rules{};
 };
 
 /// Where a query may go. Names that the world does not have are no error, so one traveller serves every level.
 struct Traveller {
-    /// The medium that it starts in. Empty means whichever holds the start.
+    /// The medium that the traveller starts in. Empty means whichever holds the start.
     std::string medium{};
     /// The mediums that it may use, besides a named start medium. Empty means all.
     std::vector<std::string> mediums{};
@@ -73,10 +74,10 @@ struct Traveller {
 
 /// A step that the game performs instead of flying it: a link, or a change of medium by a rule.
 struct Transition {
-    /// Empty for a rule.
+    /// The link's name, or empty for a rule.
     std::string link{};
     std::string action{};
-    /// For a rule, they are just either side of the border.
+    /// For a rule, the two ends are just either side of the border.
     Vec3 from{};
     Vec3 to{};
     std::string from_medium{};
