@@ -35,7 +35,7 @@ Chunk empty_chunk(std::string sublevel, const AgentProfile& agent, std::vector<B
     try {
         chunk.coverage = disjoint_cover(boxes);
     } catch (const Failure& failure) {
-        fail_argument("sublevel \"{}\": {}", chunk.sublevel, failure.what());
+        fail(failure.code(), "sublevel \"{}\": {}", chunk.sublevel, failure.what());
     }
     return chunk;
 }

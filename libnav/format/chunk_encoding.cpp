@@ -99,12 +99,9 @@ Bytes encode_chunk(const Chunk& chunk) {
              "sublevel \"{}\": {} bytes are too many for one chunk; split it, or use larger voxels", chunk.sublevel,
              bulk);
     }
-    std::vector<schema::Extent> volumes;
-    volumes.reserve(chunk.volumes.size());
-    for (const Bounds& volume : chunk.volumes) volumes.push_back(to_schema(volume));
-
+    const std::vector<schema::Extent> volumes = to_schema(chunk.volumes);
     flatbuffers::FlatBufferBuilder builder(bulk + 4096);
-    const auto agent = to_schema(builder, chunk.agent);
+    const auto agent = encode_agent(builder, chunk.agent);
     const schema::Source source = chunk.from_triangles ? schema::Source::Triangles : schema::Source::Voxels;
     schema::FinishChunkBuffer(
         builder, schema::CreateChunkDirect(builder, chunk.sublevel.c_str(), agent, &volumes, source, &flat.tile_codes,

@@ -8,10 +8,10 @@ namespace nav::detail {
 namespace {
 
 template <class Named>
-const Named& find_named(const std::vector<Named>& all, std::string_view name, std::string_view kind) {
+std::uint32_t position_named(const std::vector<Named>& all, std::string_view name, std::string_view kind) {
     std::vector<std::string_view> names;
     for (const Named& named : all) {
-        if (named.name == name) return named;
+        if (named.name == name) return static_cast<std::uint32_t>(names.size());
         names.emplace_back(named.name);
     }
     fail(ErrorCode::unknown_name, "the world has no {} {}{}", kind, excerpt(name), did_you_mean(name, names));
@@ -35,21 +35,20 @@ std::uint32_t find_agent(const Index& index, std::string_view name) {
 }
 
 std::uint32_t find_sublevel(const Index& index, std::string_view name) {
-    return static_cast<std::uint32_t>(&find_named(index.sublevels, name, "sublevel") - index.sublevels.data());
+    return position_named(index.sublevels, name, "sublevel");
 }
 
 const Filter& find_filter(const Index& index, std::string_view name) {
-    return find_named(index.filters, name, "filter");
+    return index.filters[position_named(index.filters, name, "filter")];
 }
 
 std::size_t find_link(const Index& index, std::string_view name) {
-    const std::vector<Link>& links = index.annotations.links;
-    return static_cast<std::size_t>(&find_named(links, name, "link") - links.data());
+    return position_named(index.annotations.links, name, "link");
 }
 
 std::vector<std::string> load_set_members(const Index& index, std::string_view name) {
     std::vector<std::string> members;
-    for (const std::uint32_t position : find_named(index.load_sets, name, "load set").sublevels) {
+    for (const std::uint32_t position : index.load_sets[position_named(index.load_sets, name, "load set")].sublevels) {
         members.push_back(index.sublevels[position].name);
     }
     return members;

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "base/message.h"
+#include "format/annotations.h"
 #include "format/container.h"
 #include "format/index.h"
-#include "format/index_annotations.h"
 #include "format/payload_reader.h"
 #include "geometry/distance.h"
 #include "voxel/profile.h"
@@ -117,6 +117,54 @@ void require_named(const std::vector<LevelCheck>& checks, std::string LevelCheck
     for (const LevelCheck& check : checks) {
         if (!names.contains(check.*field)) fail_damaged("it has no {} {} for a check", kind, excerpt(check.*field));
     }
+}
+
+PropertyValue decode_property(PayloadReader& reader, const schema::IndexProperty& stored) {
+    if (stored.kind() == schema::PropertyKind::Flag) return stored.number() != 0;
+    if (stored.kind() == schema::PropertyKind::Number) return stored.number();
+    if (stored.text() != nullptr && stored.kind() == schema::PropertyKind::Text) return reader.text(stored.text());
+    if (stored.text() != nullptr && stored.kind() == schema::PropertyKind::Json)
+        return JsonText{reader.text(stored.text())};
+    fail_damaged("the property {} has no value of a known kind", excerpt(stored.name()->string_view()));
+}
+
+Entity decode_entity(PayloadReader& reader, const schema::IndexEntity& stored, const Index& index) {
+    if (stored.sublevel() >= index.sublevels.size()) fail_damaged("an entity belongs to no sublevel");
+    Entity entity{.at = from_schema(*stored.at()),
+                  .sublevel = reader.text(index.sublevels[stored.sublevel()].name),
+                  .id = index.entities.size() + 1};
+    for (const schema::IndexProperty* property : *stored.properties()) {
+        if (!entity.properties.emplace(reader.text(property->name()), decode_property(reader, *property)).second) {
+            fail_damaged("the property {} occurs twice", excerpt(property->name()->string_view()));
+        }
+    }
+    if (const schema::IndexObstacle* obstacle = stored.obstacle()) {
+        entity.obstacle = {static_cast<Obstacle::Shape>(obstacle->shape()), from_schema(*obstacle->bounds()),
+                           obstacle->radius()};
+    }
+    validate(entity);
+    return entity;
+}
+
+/// The index must have its sublevels.
+void decode_annotations(PayloadReader& reader, const schema::WorldIndex& root, Index& index) {
+    auto& [modifiers, links, rules] = index.annotations;
+    for (const schema::IndexModifier* stored : *root.modifiers()) {
+        modifiers.push_back({from_schema(*stored->volume()), stored->cost(), reader.text(stored->area()),
+                             reader.text(stored->medium())});
+    }
+    for (const schema::IndexLink* stored : *root.links()) {
+        links.push_back({reader.text(stored->name()), from_schema(*stored->from()), from_schema(*stored->to()),
+                         reader.text(stored->action()), stored->cost(), reader.text(stored->ability()),
+                         stored->one_way(), stored->enabled()});
+    }
+    for (const schema::IndexMediumRule* stored : *root.medium_rules()) {
+        rules.push_back({reader.text(stored->from()), reader.text(stored->to()), reader.text(stored->action()),
+                         stored->cost(), reader.text(stored->ability()), stored->one_way()});
+    }
+    validate(index.annotations);
+    for (const schema::IndexEntity* stored : *root.entities())
+        index.entities.push_back(decode_entity(reader, *stored, index));
 }
 
 Frame decode_frame(const schema::WorldIndex& root) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "nav/named_options.h"
 #include "nav/path_options.h"
 
 // The fields of `PathOptions` by name, so that manifests, the index, flags and batch keys share one definition.
@@ -13,7 +14,7 @@ namespace nav::detail {
 
 /// A field of `PathOptions`. Its value is always a double: a flag is 0 or 1, and a choice is its position in `choices`.
 struct PathSetting {
-    enum class Kind : std::uint8_t { flag, number, integer, choice };
+    using Kind = PathOptionInfo::Kind;
 
     std::string_view name;  ///< In snake case.
     Kind kind;

@@ -19,7 +19,13 @@ inline schema::Point to_schema(const Vec3& p) {
 inline schema::Extent to_schema(const Bounds& b) {
     return {to_schema(b.min), to_schema(b.max)};
 }
-inline flatbuffers::Offset<schema::Agent> to_schema(flatbuffers::FlatBufferBuilder& builder, const AgentProfile& a) {
+inline std::vector<schema::Extent> to_schema(const std::vector<Bounds>& volumes) {
+    std::vector<schema::Extent> extents;
+    extents.reserve(volumes.size());
+    for (const Bounds& volume : volumes) extents.push_back(to_schema(volume));
+    return extents;
+}
+inline flatbuffers::Offset<schema::Agent> encode_agent(flatbuffers::FlatBufferBuilder& builder, const AgentProfile& a) {
     return schema::CreateAgent(builder, builder.CreateString(a.name), a.radius, a.clearance, a.voxel_size);
 }
 

@@ -1,6 +1,4 @@
-#include "inspect/barriers.h"
-
-#include <fmt/core.h>
+#include "inspect/separation.h"
 
 #include "world/edit/world_change.h"
 

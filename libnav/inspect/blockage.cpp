@@ -13,13 +13,10 @@ double distance_between(const Bounds& box, const Triangle& t) {
     double least = Bounds::infinity;
     for (const Vec3& vertex : {t.a, t.b, t.c}) least = std::min(least, distance(vertex, nearest_in(box, vertex)));
     for (int axis = 0; axis < 3; ++axis) {
-        for (int edge = 0; edge < 4; ++edge) {
-            Vec3 from = box.min;
-            if ((edge & 1) != 0) from[(axis + 1) % 3] = box.max[(axis + 1) % 3];
-            if ((edge & 2) != 0) from[(axis + 2) % 3] = box.max[(axis + 2) % 3];
-            Vec3 to = from;
-            to[axis] = box.max[axis];
-            least = std::min(least, closest_approach(from, to, t).distance);
+        for (int from = 0; from < 8; ++from) {
+            const int to = from | 1 << axis;
+            if (to != from)
+                least = std::min(least, closest_approach(corner_of(box, from), corner_of(box, to), t).distance);
         }
     }
     return least;

@@ -2,8 +2,9 @@
 
 #include "base/enum_name.h"
 #include "base/failure.h"
-#include "inspect/barriers.h"
-#include "inspect/gap.h"
+#include "inspect/blockage.h"
+#include "inspect/separation.h"
+#include "query/graph/ends.h"
 #include "query/graph/forced_filter.h"
 #include "query/graph/travel.h"
 

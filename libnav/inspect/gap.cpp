@@ -1,4 +1,5 @@
-#include "inspect/gap.h"
+#include "inspect/blockage.h"
+#include "inspect/separation.h"
 
 namespace nav::detail {
 namespace {
@@ -21,39 +22,32 @@ std::vector<bool> joined_components(const WorldState& world, const BoxRef& box) 
     return joined;
 }
 
-/// A bounding volume hierarchy over the boxes of some components. A node is split only when the search enters it, so
-/// boxes that are far from the other side are never sorted.
-class BoxTree {
-public:
-    struct Node {
-        std::span<VoxelBox> boxes;
-        VoxelBox hull = hull_of(boxes);
-        std::vector<Node> halves;
-    };
+std::vector<VoxelBox> boxes_in_components(const WorldState& world, const std::vector<bool>& components) {
+    std::vector<VoxelBox> found;
+    world.cells.for_each([&](Slot slot) {
+        for (std::uint32_t box = 0; box < world.cells[slot].box_count(); ++box) {
+            if (components[world.component_of({slot, box})]) found.push_back(world.cells[slot].box(box));
+        }
+    });
+    return found;
+}
 
-    BoxTree(const WorldState& world, const std::vector<bool>& components) {
-        world.cells.for_each([&](Slot slot) {
-            for (std::uint32_t box = 0; box < world.cells[slot].box_count(); ++box) {
-                if (components[world.component_of({slot, box})]) boxes_.push_back(world.cells[slot].box(box));
-            }
-        });
-    }
+/// A node of a bounding volume hierarchy. It is split only when the search enters it, so boxes that are far from the
+/// other side are never sorted.
+struct HullNode {
+    std::span<VoxelBox> boxes;
+    VoxelBox hull = hull_of(boxes);
+    std::vector<HullNode> halves;
 
-    Node root() { return {boxes_}; }
-
-    static std::vector<Node>& split(Node& node) {
-        if (!node.halves.empty()) return node.halves;
-        const Voxel sides = node.hull.relative_to(node.hull.lo).hi;
-        const auto axis = std::ranges::max_element(sides) - sides.begin();
-        const std::size_t half = node.boxes.size() / 2;
-        std::ranges::nth_element(node.boxes, node.boxes.begin() + static_cast<std::ptrdiff_t>(half), {},
+    std::vector<HullNode>& split() {
+        if (!halves.empty()) return halves;
+        const int axis = hull.longest_axis();
+        const std::size_t half = boxes.size() / 2;
+        std::ranges::nth_element(boxes, boxes.begin() + static_cast<std::ptrdiff_t>(half), {},
                                  [&](const VoxelBox& box) { return box.lo[axis] + box.hi[axis]; });
-        node.halves = {Node{node.boxes.first(half)}, Node{node.boxes.subspan(half)}};
-        return node.halves;
+        halves = {HullNode{boxes.first(half)}, HullNode{boxes.subspan(half)}};
+        return halves;
     }
-
-private:
-    std::vector<VoxelBox> boxes_;
 };
 
 /// Finds the closest pair of boxes, one from each of two trees, by branch and bound.
@@ -61,7 +55,7 @@ class ClosestBoxes {
 public:
     ClosestBoxes(const Vec3& start, const Vec3& goal) : start_(start), goal_(goal) {}
 
-    void search(BoxTree::Node& a, BoxTree::Node& b) {
+    void search(HullNode& a, HullNode& b) {
         const Rank rank = rank_of(a.hull, b.hull);
         if (rank >= best_) return;
         if (a.boxes.size() == 1 && b.boxes.size() == 1) {
@@ -70,7 +64,7 @@ public:
             return;
         }
         const bool split_a = b.boxes.size() == 1 || (a.boxes.size() > 1 && a.hull.volume() > b.hull.volume());
-        std::vector<BoxTree::Node>& halves = BoxTree::split(split_a ? a : b);
+        std::vector<HullNode>& halves = (split_a ? a : b).split();
         const auto rank_half = [&](int half) {
             return split_a ? rank_of(halves[half].hull, b.hull) : rank_of(a.hull, halves[half].hull);
         };
@@ -115,10 +109,10 @@ private:
 std::optional<Gap> find_gap(const WorldState& world, const Place& start, const Place& goal) {
     const std::vector<bool> start_side = joined_components(world, start.box);
     if (start_side[world.component_of(goal.box)]) return std::nullopt;
-    BoxTree start_tree(world, start_side);
-    BoxTree goal_tree(world, joined_components(world, goal.box));
-    BoxTree::Node start_root = start_tree.root();
-    BoxTree::Node goal_root = goal_tree.root();
+    std::vector<VoxelBox> start_boxes = boxes_in_components(world, start_side);
+    std::vector<VoxelBox> goal_boxes = boxes_in_components(world, joined_components(world, goal.box));
+    HullNode start_root{start_boxes};
+    HullNode goal_root{goal_boxes};
     ClosestBoxes closest(start.at, goal.at);
     closest.search(start_root, goal_root);
     const auto [a, b] = closest.voxels();

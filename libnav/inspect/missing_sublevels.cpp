@@ -1,4 +1,4 @@
-#include "inspect/missing_sublevels.h"
+#include "inspect/separation.h"
 
 #include "base/failure.h"
 #include "nav/spatial.h"

@@ -60,9 +60,8 @@ std::vector<PathOptionInfo> list_path_options() {
     using Kind = PathOptionInfo::Kind;
     std::vector<PathOptionInfo> all;
     for (const detail::PathSetting& setting : detail::path_settings()) {
-        // The first four kinds are the same in both enumerations.
         all.push_back({.name = std::string(setting.name),
-                       .kind = static_cast<Kind>(setting.kind),
+                       .kind = setting.kind,
                        .help = std::string(setting.help),
                        .largest = setting.largest,
                        .choices = {setting.choices.begin(), setting.choices.end()}});

@@ -1,6 +1,5 @@
 #include "raster/binning.h"
 
-#include <numeric>
 #include <unordered_map>
 #include <utility>
 

@@ -80,25 +80,25 @@ TEST_CASE("variants are baked without each other, and no load set holds both") {
 }
 
 TEST_CASE("a job changes with what is in its reach, and with nothing else") {
-    const auto facts = [](int near, int far, const std::string& more = "") {
+    const auto key = [](int near, int far, const std::string& more = "") {
         Project project;
         project.write_gltf("a.gltf", fmt::format(R"({{"mesh": 0, "translation": [{}, 0, 0]}},
             {{"mesh": 1, "translation": [{}, 5, 5]}})",
                                                  far, near));
-        return facts_of(
+        return cache_key_of(
             project
                 .plan(room_sublevel + "seeds = [[1, 1, 1]]\n[[sublevel]]\nname = 'side'\n" +
                       fmt::format("geometry = 'a.gltf'\nvolumes = {{ min = [10, 0, 0], max = [{}, 9, 9] }}\n", far) +
                       more)
                 .jobs.at(0));
     };
-    const Strings usual = facts(5, 50);
-    CHECK(facts(5, 60) == usual);
-    CHECK(facts(5, 50, "[[check]]\nfrom = [1, 1, 1]\nto = [2, 2, 2]\n[[load_set]]\nname = 'a'\nsublevels = '*'") ==
+    const std::uint64_t usual = key(5, 50);
+    CHECK(key(5, 60) == usual);
+    CHECK(key(5, 50, "[[check]]\nfrom = [1, 1, 1]\nto = [2, 2, 2]\n[[load_set]]\nname = 'a'\nsublevels = '*'") ==
           usual);
-    CHECK(facts(5, 50, "[collision]\nexclude = 'stone'") == usual);
-    CHECK(facts(5, 50, "[collision]\nexclude = 'glass'") != usual);
-    CHECK(facts(6, 50) != usual);
+    CHECK(key(5, 50, "[collision]\nexclude = 'stone'") == usual);
+    CHECK(key(5, 50, "[collision]\nexclude = 'glass'") != usual);
+    CHECK(key(6, 50) != usual);
 }
 
 TEST_CASE("filters reach queries, the smallest volume forces its own, and neither changes a job") {
@@ -124,7 +124,7 @@ TEST_CASE("filters reach queries, the smallest volume forces its own, and neithe
     CHECK(forced_at({2, 2, 2}) == "tuned");
     CHECK(forced_at({5, 5, 5}) == "plain");
     CHECK(forced_at({25, 5, 5}).empty());
-    CHECK(facts_of(project.plan(manifest).jobs.at(0)) == facts_of(project.plan(sublevel("", "")).jobs.at(0)));
+    CHECK(cache_key_of(project.plan(manifest).jobs.at(0)) == cache_key_of(project.plan(sublevel("", "")).jobs.at(0)));
 }
 
 TEST_CASE("a sublevel without a volume cannot be loaded with one that leaves it out") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "authoring/bake/cache/recipe.h"
 #include "authoring/bake/plan/plan.h"
 #include "authoring/bake/world_baker.h"
 #include "authoring/manifest/manifest.h"
@@ -43,7 +44,8 @@ struct Project : test::TempDir {
         const Manifest manifest = read(rest);
         warnings = manifest.warnings;
         const WorldSpec spec = checked(manifest.spec);
-        LevelStore store(spec, 0);
+        Workers workers(1);
+        LevelStore store(spec, workers, 0);
         std::vector<FileScan> scans;
         scans.reserve(store.size());
         for (std::size_t file = 0; file < store.size(); ++file) {
@@ -83,13 +85,8 @@ inline PathStatus status_between(const Snapshot& world, const Vec3& from, const 
     return test::path_between(query, world, from, to).status;
 }
 
-inline Strings facts_of(const ChunkJob& job) {
-    Strings facts;
-    for (const JobFact& fact : describe(job.settings)) facts.push_back(fact.value);
-    for (const ChunkInput& input : job.inputs) {
-        for (const JobFact& fact : describe(input)) facts.push_back(fact.value);
-    }
-    return facts;
+inline std::uint64_t cache_key_of(const ChunkJob& job) {
+    return key_of(recipe_of(job));
 }
 
 inline const std::string room_sublevel =

@@ -1,5 +1,6 @@
 #include "authoring/bake/world_baker.h"
 
+#include "authoring/bake/chunk_baker.h"
 #include "authoring/bake/plan/plan.h"
 #include "base/failure.h"
 #include "platform/files.h"
@@ -77,9 +78,9 @@ TEST_CASE("a chunk reads only the files near it") {
         folder.write("b.obj", test::box_obj_text({{10.25, 0, 0}, {20, 10, 10}})),
         folder.write("c.obj", test::box_obj_text({{30, 0, 0}, {40, 10, 10}}))};
     const WorldSpec spec = checked(spec_of_levels(levels, {.radius = 0.5}));
-    LevelStore store(spec, 0);
     Workers workers(1);
-    const BakePlan plan = plan_bake(spec, store, store.scan(workers, {{}, 1}, {}), {});
+    LevelStore store(spec, workers, 0);
+    const BakePlan plan = plan_bake(spec, store, store.scan({{}, 1}, {}), {});
     REQUIRE(plan.jobs.size() == 3);
     CHECK(plan.jobs[0].inputs.size() == 2);
     CHECK(plan.jobs[1].inputs.size() == 2);
@@ -92,9 +93,9 @@ TEST_CASE("an import is shared, and released after its last use") {
     const std::vector<std::filesystem::path> levels{folder.write("a.obj", test::box_obj_text({{}, {9, 9, 9}}))};
     const WorldSpec spec = spec_of_levels(levels, {.radius = 0.5});
     const bool keep = GENERATE(true, false);
-    LevelStore store(spec, keep ? 1 : 0);
     Workers workers(1);
-    store.scan(workers, {{}, 1}, {});
+    LevelStore store(spec, workers, keep ? 1 : 0);
+    store.scan({{}, 1}, {});
     store.expect(std::vector<std::size_t>{2});
 
     SECTION("as it was scanned") {

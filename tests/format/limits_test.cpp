@@ -60,6 +60,9 @@ TEST_CASE("a chunk that would grow out of all proportion at load is refused") {
     SECTION("volumes that cross") {
         chunk.volumes = crossing_slabs(1024);
         check_refusal("cut one another into more than", read);
+        const auto unbaked = guarded([&] { return empty_chunk("a", chunk.agent, chunk.volumes); });
+        REQUIRE(!unbaked);
+        CHECK(unbaked.error().code == ErrorCode::limit_exceeded);
         chunk.volumes.resize(1025, chunk.volumes.front());
         check_refusal("more than the limit of 1024", read);
     }

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "format/index.h"
-#include "inspect/gap.h"
+#include "inspect/separation.h"
+#include "query/graph/ends.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 #include "tools/fixture.h"

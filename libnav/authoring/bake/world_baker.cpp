@@ -44,19 +44,19 @@ FolderUse folder_use_of(BakeMode mode) {
     return mode == BakeMode::part || mode == BakeMode::scan ? FolderUse::add : FolderUse::publish;
 }
 
-void refuse_incomplete(std::span<const CacheLookup> lookups, const std::filesystem::path& folder) {
-    const auto is_due = [](const CacheLookup& lookup) { return !lookup.reason.empty(); };
-    const auto first = std::ranges::find_if(lookups, is_due);
-    if (first == lookups.end()) return;
+void refuse_incomplete(std::span<const ChunkRecord> records, const std::filesystem::path& folder) {
+    const auto is_due = [](const ChunkRecord& record) { return !record.reason.empty(); };
+    const auto first = std::ranges::find_if(records, is_due);
+    if (first == records.end()) return;
     fail_argument(
         "{}: cannot link with {} of {} chunks out of date, such as sublevel \"{}\" for agent \"{}\": {}; bake them "
         "first, --check lists them",
-        utf8_of(folder), std::ranges::count_if(lookups, is_due), lookups.size(), first->record.sublevel,
-        first->record.agent, first->reason);
+        utf8_of(folder), std::ranges::count_if(records, is_due), records.size(), first->sublevel, first->agent,
+        first->reason);
 }
 
 void warn_of_chunk(const ChunkSettings& settings, const ChunkRecord& chunk, const BakeListener& listener) {
-    for (const std::size_t position : chunk.blocked_seeds) {
+    for (const std::uint64_t position : chunk.blocked_seeds) {
         const Vec3& seed = settings.seeds.at(position);
         const bool all = chunk.blocked_seeds.size() == settings.seeds.size();
         listener.warning(fmt::format(
@@ -91,46 +91,25 @@ BakeReport report_of_plan(const WorldSpec& spec, const Index& index, const Level
     return report;
 }
 
-BakeReport::Chunk report_of_chunk(const CacheLookup& lookup, bool bakes) {
-    const ChunkRecord& record = lookup.record;
-    return {.sublevel = record.sublevel,
-            .agent = record.agent,
-            .rebuilt = bakes && !lookup.reason.empty(),
-            .reason = lookup.reason,
-            .key = key_of(record.recipe),
-            .file = record.chunk.name,
-            .bytes = record.chunk.bytes,
-            .collision_file = record.collision.name,
-            .collision_bytes = record.collision.bytes,
-            .triangles = record.triangles,
-            .blocked_voxels = record.blocked_voxels,
-            .dropped_voxels = record.dropped_voxels,
-            .layers = record.stats.layers,
-            .tiles = record.stats.tiles,
-            .leaves = record.stats.leaves,
-            .boxes = record.stats.boxes,
-            .regions = record.stats.regions};
-}
-
-std::vector<std::filesystem::path> outputs_of(BakeMode mode, std::span<const CacheLookup> lookups,
+std::vector<std::filesystem::path> outputs_of(BakeMode mode, std::span<const ChunkRecord> records,
                                               const std::filesystem::path& folder) {
     std::vector<std::filesystem::path> files;
     if (mode == BakeMode::scan || mode == BakeMode::check) return files;
     if (mode != BakeMode::part) files.push_back(index_file(folder));
-    for (const auto& [reason, record] : lookups) {
-        files.push_back(file_in(folder, record.chunk.name));
-        if (!record.collision.name.empty()) files.push_back(file_in(folder, record.collision.name));
-        files.push_back(file_in(cache_folder(folder), record_name(record.recipe)));
+    for (const ChunkRecord& record : records) {
+        files.push_back(file_in(folder, record.file));
+        if (!record.collision_file.empty()) files.push_back(file_in(folder, record.collision_file));
+        files.push_back(file_in(cache_folder(folder), record_name(record)));
     }
     return files;
 }
 
-std::set<std::string> cache_names_of(LevelStore& store, std::span<const CacheLookup> lookups,
+std::set<std::string> cache_names_of(LevelStore& store, std::span<const ChunkRecord> records,
                                      std::span<const CacheFile> others) {
     std::set<std::string> names;
     for (const CacheFile& entry : others) names.insert(entry.name);
     for (std::size_t file = 0; file < store.size(); ++file) names.insert(store.take_cache_entry(file).name);
-    for (const CacheLookup& lookup : lookups) names.insert(record_name(lookup.record.recipe));
+    for (const ChunkRecord& record : records) names.insert(record_name(record));
     return names;
 }
 
@@ -145,8 +124,8 @@ BakeReport bake_world(WorldSpec spec, const std::filesystem::path& folder, const
     spec = checked(std::move(spec));
     const MemoryBudget budget(options.max_memory, options.threads);
     Workers workers(budget.threads());
-    LevelStore store(spec, bakes ? keep_bytes : 0, options.force ? std::filesystem::path() : folder);
-    std::vector<FileScan> scans = store.scan(workers, budget, listener);
+    LevelStore store(spec, workers, bakes ? keep_bytes : 0, options.force ? std::filesystem::path() : folder);
+    std::vector<FileScan> scans = store.scan(budget, listener);
     auto [index, all_jobs] = plan_bake(spec, store, scans, listener);
     const std::vector<ChunkJob> jobs = chosen_jobs(std::move(all_jobs), index, options);
     BakeReport report = report_of_plan(spec, index, store, scans);
@@ -156,23 +135,26 @@ BakeReport bake_world(WorldSpec spec, const std::filesystem::path& folder, const
     OutputFolder output(folder, listener, use);
     listener.fail_if_cancelled();
     Stopwatch stage;
-    std::vector<CacheLookup> lookups = look_up_chunks(jobs, output, options.force, workers, budget);
-    if (options.mode == BakeMode::publish) refuse_incomplete(lookups, folder);
+    std::vector<ChunkRecord> records = look_up_chunks(jobs, output, options.force, workers, budget);
+    if (options.mode == BakeMode::publish) refuse_incomplete(records, folder);
     if (use != FolderUse::read) {
         workers.for_each(store.size(), [&](std::size_t file) { output.add_to_cache(store.take_cache_entry(file)); });
     }
     import_seconds += stage.lap();
-    if (bakes) report.seconds = run_jobs(jobs, lookups, store, workers, budget, output, listener);
+    if (bakes) report.seconds = run_jobs(jobs, records, store, workers, budget, output, listener);
 
     stage.lap();
     bool all_reused = options.mode != BakeMode::part;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-        const ChunkRecord& record = lookups[i].record;
-        const bool reused = lookups[i].reason.empty();
+        const ChunkRecord& record = records[i];
+        const bool reused = record.reason.empty();
         all_reused = all_reused && reused;
         if (reused || bakes) warn_of_chunk(jobs[i].settings, record, listener);
-        index.chunks.push_back({jobs[i].sublevel, jobs[i].agent, record.chunk, record.collision});
-        report.chunks.push_back(report_of_chunk(lookups[i], bakes));
+        index.chunks.push_back({jobs[i].sublevel,
+                                jobs[i].agent,
+                                {record.file, record.bytes, record.hash},
+                                {record.collision_file, record.collision_bytes, record.collision_hash}});
+        report.chunks.push_back(record);
     }
     report.was_up_to_date = all_reused && output.has_published(index);
     std::vector<CacheFile> link_entries;
@@ -182,9 +164,9 @@ BakeReport bake_world(WorldSpec spec, const std::filesystem::path& folder, const
     listener.fail_if_cancelled();
     if (use == FolderUse::publish) {
         for (const CacheFile& entry : link_entries) output.add_to_cache(entry);
-        output.publish(index, cache_names_of(store, lookups, link_entries));
+        output.publish(index, cache_names_of(store, records, link_entries));
     }
-    report.outputs = outputs_of(options.mode, lookups, folder);
+    report.outputs = outputs_of(options.mode, records, folder);
     report.seconds.import += import_seconds;
     report.seconds.write += stage.lap();
     report.seconds.total = whole.seconds();

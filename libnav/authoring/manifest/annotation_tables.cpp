@@ -1,4 +1,4 @@
-#include "authoring/manifest/annotation_tables.h"
+#include "authoring/manifest/tables.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,5 @@
 #include "authoring/manifest/file_finder.h"
 
-#include <algorithm>
-
 #include "authoring/manifest/name_pattern.h"
 #include "base/failure.h"
 #include "base/message.h"

@@ -1,4 +1,4 @@
-#include "authoring/manifest/filters.h"
+#include "authoring/manifest/tables.h"
 
 #include <algorithm>
 

@@ -4,12 +4,10 @@
 #include <map>
 #include <tuple>
 
-#include "authoring/manifest/annotation_tables.h"
 #include "authoring/manifest/defined_names.h"
-#include "authoring/manifest/filters.h"
 #include "authoring/manifest/manifest_files.h"
-#include "authoring/manifest/pattern_tables.h"
 #include "authoring/manifest/sublevels.h"
+#include "authoring/manifest/tables.h"
 #include "base/failure.h"
 #include "base/message.h"
 #include "format/annotations.h"

@@ -1,4 +1,4 @@
-#include "authoring/manifest/pattern_tables.h"
+#include "authoring/manifest/tables.h"
 
 namespace nav::detail {
 namespace {

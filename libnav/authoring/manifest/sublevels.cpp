@@ -1,6 +1,7 @@
 #include "authoring/manifest/sublevels.h"
 
-#include "authoring/manifest/annotation_tables.h"
+#include "authoring/import/scene.h"
+#include "authoring/manifest/tables.h"
 #include "authoring/text/text.h"
 #include "authoring/text/written.h"
 #include "base/failure.h"
@@ -10,21 +11,12 @@
 namespace nav::detail {
 namespace {
 
-bool is_obj_file(const std::filesystem::path& file) {
-    return extension_of(file) == ".obj";
-}
-
-bool is_mesh_file(const std::filesystem::path& file) {
-    const std::string extension = extension_of(file);
-    return extension == ".obj" || extension == ".gltf" || extension == ".glb";
-}
-
 [[noreturn]] void refuse_without_world(const TomlValue& value) {
     value.refuse(excerpt(value.key) + " needs a [world] table, with the unit and axes to convert to");
 }
 
 Transform placement_of(const TomlValue& entry, const std::filesystem::path& file, const WorldFrames& frames) {
-    const Frame& usual = is_obj_file(file) ? frames.obj : frames.gltf;
+    const Frame& usual = extension_of(file) == ".obj" ? frames.obj : frames.gltf;
     if (entry.is_text()) return frames.world ? conversion(usual, *frames.world) : Transform{};
     if (frames.world) return read_placement(entry) * conversion(read_frame(entry, usual), *frames.world);
     for (const std::string_view key : {"unit", "up", "handedness"}) {
@@ -41,7 +33,7 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
         if (entry.is_text() && entry.text().starts_with('!')) {
             TomlValue pattern = entry;
             pattern.content = entry.text().substr(1);
-            for (const std::filesystem::path& file : finder.find(pattern, folder, is_mesh_file)) {
+            for (const std::filesystem::path& file : finder.find(pattern, folder, is_scene_file)) {
                 const std::filesystem::path opened = finder.opened(file);
                 std::erase_if(geometry, [&](const PlacedFile& placed) { return placed.file == opened; });
             }
@@ -49,8 +41,8 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
         }
         if (entry.is_table()) entry.only({"file", "translate", "rotate", "scale", "unit", "up", "handedness"});
         const TomlValue& written = entry.is_table() ? entry.at("file") : entry;
-        for (const std::filesystem::path& file : finder.find(written, folder, is_mesh_file)) {
-            if (!is_mesh_file(file)) {
+        for (const std::filesystem::path& file : finder.find(written, folder, is_scene_file)) {
+            if (!is_scene_file(file)) {
                 written.refuse(utf8_of(finder.opened(file)) +
                                (is_voxel_map(file) ? ": a voxel map is baked alone, without a manifest"
                                                    : ": not a mesh file; export it as .obj, .gltf or .glb"));

@@ -5,6 +5,7 @@
 
 #include "authoring/text/text.h"
 #include "base/failure.h"
+#include "geometry/distance.h"
 #include "geometry/lattice.h"
 #include "platform/paths.h"
 #include "voxel/profile.h"
@@ -15,10 +16,6 @@ bool nav::is_voxel_map(const std::filesystem::path& file) {
 
 namespace nav::detail {
 namespace {
-
-bool is_finite_point(const Vec3& p) {
-    return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
-}
 
 /// Returns whether the world is a voxel map. A map has no triangles to obstruct a neighbour, and cannot be moved or
 /// inflated, so it must be alone.
@@ -106,7 +103,7 @@ WorldSpec checked(WorldSpec spec) {
         check_volumes(sublevel, spec.agents);
         for (auto& [file, to, name] : sublevel.geometry) {
             if (name.empty()) name = valid_utf8(utf8_of(file.filename()));
-            if (!std::ranges::all_of(std::array{to.x, to.y, to.z, to.origin}, is_finite_point)) {
+            if (!std::ranges::all_of(std::array{to.x, to.y, to.z, to.origin}, is_finite)) {
                 fail_argument("{}: its placement in sublevel \"{}\" is not finite", utf8_of(file), sublevel.name);
             }
         }
@@ -115,7 +112,7 @@ WorldSpec checked(WorldSpec spec) {
 }
 
 std::optional<std::string> volume_problem(const Bounds& volume, const AgentProfile& agent) {
-    if (!is_finite_point(volume.min) || !is_finite_point(volume.max)) return "is not finite";
+    if (!is_finite(volume.min) || !is_finite(volume.max)) return "is not finite";
     const VoxelBox voxels = voxels_in(volume, agent.voxel_size);
     for (int axis = 0; axis < 3; ++axis) {
         const char letter = "xyz"[axis];

@@ -59,12 +59,6 @@ void Draft::take_obstacle(ObstacleKey key) {
     all.erase(place);
 }
 
-void Draft::set_link(const std::string& name, bool enabled) {
-    const std::size_t link = find_link(*before_.index, name);
-    if (!change_.links_enabled) change_.links_enabled = before_.links_enabled;
-    (*change_.links_enabled)[link] = enabled;
-}
-
 EntityTable& Draft::entities() {
     if (!entities_) change_.entities = entities_ = std::make_shared<EntityTable>(*before_.entities);
     return *entities_;

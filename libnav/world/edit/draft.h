@@ -37,7 +37,6 @@ public:
     void put_obstacle(ObstacleKey key, const Obstacle& obstacle);
     /// Removes the obstacle with that key, if there is one.
     void take_obstacle(ObstacleKey key);
-    void set_link(const std::string& name, bool enabled);
     /// Returns the draft's own copy of the entity table, which is made on first use.
     EntityTable& entities();
 

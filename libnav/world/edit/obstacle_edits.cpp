@@ -28,7 +28,12 @@ void Edit::move_obstacle(ObstacleId id, const Obstacle& obstacle) {
 }
 
 void Edit::set_link(const std::string& name, bool enabled) {
-    draft_->attempt([&] { draft_->set_link(name, enabled); });
+    draft_->attempt([&] {
+        const std::size_t link = detail::find_link(*draft_->before().index, name);
+        std::optional<std::vector<bool>>& flags = draft_->change().links_enabled;
+        if (!flags) flags = draft_->before().links_enabled;
+        (*flags)[link] = enabled;
+    });
 }
 
 }  // namespace nav

@@ -19,17 +19,6 @@ void remember_volumes(std::shared_ptr<const Index>& index, const Chunk& chunk) {
     index = std::move(updated);
 }
 
-/// Refuses two loaded sublevels of which one was baked without the other, since paths would ignore that geometry.
-void refuse_incompatible(const WorldState& world) {
-    for (const IndexedSublevel& sublevel : world.index->sublevels) {
-        for (const std::uint32_t position : sublevel.incompatible) {
-            const std::string& other = world.index->sublevels[position].name;
-            if (world.loaded(sublevel.name) == nullptr || world.loaded(other) == nullptr) continue;
-            refuse_together(sublevel.name, other);
-        }
-    }
-}
-
 /// Loads and unloads the change's chunks, and returns their volumes.
 std::vector<VoxelBox> stream_chunks(const WorldChange& change, WorldState& world) {
     std::vector<VoxelBox> changed;
@@ -48,7 +37,7 @@ std::vector<VoxelBox> stream_chunks(const WorldChange& change, WorldState& world
         note_changed(loaded->chunk);
         remember_volumes(world.index, loaded->chunk);
     }
-    if (!change.load.empty()) refuse_incompatible(world);
+    if (!change.load.empty()) refuse_incompatible(world, {});
     return changed;
 }
 
@@ -87,11 +76,18 @@ void update_layout(const WorldState& before, std::span<const VoxelBox> changed, 
 
 }  // namespace
 
-void refuse_together(std::string_view baked, std::string_view left_out) {
-    fail(ErrorCode::incompatible,
-         "sublevels {0} and {1} cannot be loaded together, since {0} was baked without the geometry of {1}; "
-         "load one of them, or a load set",
-         excerpt(baked), excerpt(left_out));
+void refuse_incompatible(const WorldState& world, const std::set<std::string>& chunkless) {
+    for (const IndexedSublevel& sublevel : world.index->sublevels) {
+        for (const std::uint32_t position : sublevel.incompatible) {
+            const std::string& other = world.index->sublevels[position].name;
+            const bool other_is_loaded = world.loaded(other) != nullptr || chunkless.contains(other);
+            if (world.loaded(sublevel.name) == nullptr || !other_is_loaded) continue;
+            fail(ErrorCode::incompatible,
+                 "sublevels {0} and {1} cannot be loaded together, since {0} was baked without the geometry of {1}; "
+                 "load one of them, or a load set",
+                 excerpt(sublevel.name), excerpt(other));
+        }
+    }
 }
 
 WorldState empty_world(const AgentProfile& agent, std::shared_ptr<const Index> index) {

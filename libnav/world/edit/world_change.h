@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,8 @@ WorldState empty_world(const AgentProfile& agent, std::shared_ptr<const Index> i
 /// Returns the state after a change, which shares all that the change does not touch. Throws `Failure`.
 std::shared_ptr<const WorldState> apply_change(const WorldState& before, const WorldChange& change);
 
-/// Throws the `Failure` of loading a sublevel with one that it was baked without.
-[[noreturn]] void refuse_together(std::string_view baked, std::string_view left_out);
+/// Throws `Failure` if a loaded sublevel was baked without another, since paths would ignore that geometry.
+/// `chunkless` names the loaded sublevels that have no chunk.
+void refuse_incompatible(const WorldState& world, const std::set<std::string>& chunkless);
 
 }  // namespace nav::detail

@@ -79,23 +79,7 @@ public:
         if (index_of_.try_emplace(slot, entries_.size()).second) entries_.push_back({slot});
     }
 
-    /// Finds the contacts of the cells included so far, and includes the cells that they touch.
-    void find_contacts_and_neighbours() { find_contacts(true); }
-
-    void finish() {
-        find_contacts(false);
-        for (CellContacts& entry : entries_) {
-            std::ranges::sort(entry.contacts, {}, &Contact::other_code);
-            const Cell& old = cells_[entry.slot];
-            Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas};
-            cell.beyond = entry.beyond;
-            fill_links(cell, entry.contacts);
-            fill_region_links(cell, entry.contacts);
-            cells_.replace(entry.slot, std::move(cell));
-        }
-    }
-
-private:
+    /// Finds the contacts of the cells included so far. With `spread`, it includes the cells that they touch.
     void find_contacts(bool spread) {
         for (const std::size_t end = entries_.size(); done_ < end; ++done_) {
             const Slot slot = entries_[done_].slot;
@@ -113,6 +97,20 @@ private:
         }
     }
 
+    void finish() {
+        find_contacts(false);
+        for (CellContacts& entry : entries_) {
+            std::ranges::sort(entry.contacts, {}, &Contact::other_code);
+            const Cell& old = cells_[entry.slot];
+            Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas};
+            cell.beyond = entry.beyond;
+            fill_links(cell, entry.contacts);
+            fill_region_links(cell, entry.contacts);
+            cells_.replace(entry.slot, std::move(cell));
+        }
+    }
+
+private:
     void add_contact(Slot low, Slot high, int axis) {
         const std::size_t first = pairs_.size();
         match_boxes(cells_[low], cells_[high], axis);
@@ -229,7 +227,7 @@ private:
 void link_cells(CellMap& cells, std::span<const Slot> added, std::span<const VoxelBox> vacated) {
     NeighbourFinder finder(cells);
     for (const Slot slot : added) finder.include(slot);
-    finder.find_contacts_and_neighbours();
+    finder.find_contacts(true);
     for (const VoxelBox& node : vacated) {
         for (int face = 0; face < 6; ++face) {
             cells.for_each_in(beyond_face(node, face), [&](Slot slot) { finder.include(slot); });

@@ -24,7 +24,7 @@ struct ObstacleKey {
 /// - here: in the constructor if it is a rounded box, else also in `squared_gap` and `first_contact`. `blocks_all`,
 ///   `rasterise` and `first_contact` rely on the solid being convex;
 /// - `validate` in format/annotations.cpp, and `obstacle_extent` in world/entities/entity_table.cpp;
-/// - `ObstacleShape` in schemas/index.fbs, and its conversion in format/index_annotations.cpp;
+/// - `ObstacleShape` in schemas/index.fbs, and its conversion in format/index_encoding.cpp;
 /// - the code that reads, prints or measures obstacles, which a search for `Shape::sphere` and `Obstacle::sphere`
 ///   finds.
 class PlacedObstacle {

@@ -36,18 +36,6 @@ std::vector<std::string> first_sublevels(const detail::Index& index, const OpenO
     return all;
 }
 
-void refuse_missing_geometry(const detail::WorldState& world, const std::set<std::string>& chunkless) {
-    if (chunkless.empty()) return;
-    for (const detail::IndexedSublevel& sublevel : world.index->sublevels) {
-        for (const std::uint32_t position : sublevel.incompatible) {
-            const std::string& other = world.index->sublevels[position].name;
-            if (chunkless.contains(other) && world.loaded(sublevel.name) != nullptr) {
-                detail::refuse_together(sublevel.name, other);
-            }
-        }
-    }
-}
-
 std::shared_ptr<const detail::LoadedChunk> read_chunk(const detail::WorldState& world,
                                                       const detail::IndexedChunk& entry) {
     auto loaded = detail::guarded(
@@ -94,7 +82,7 @@ struct World::Impl {
             plan(draft);
             draft.check();
             auto after = detail::apply_change(*before, draft.change());
-            refuse_missing_geometry(*after, draft.chunkless());
+            if (!draft.chunkless().empty()) detail::refuse_incompatible(*after, draft.chunkless());
             chunkless = std::move(draft.chunkless());
             const std::lock_guard lock(swapping);
             state = std::move(after);

@@ -1,22 +1,14 @@
 #include "authoring/bake/cache/cache_file.h"
 
-#include <cstring>
+#include <algorithm>
 
 #include "base/failure.h"
 #include "base/version.h"
-#include "platform/files.h"
-#include "platform/paths.h"
 
 namespace nav::detail {
 namespace {
 
 constexpr std::size_t cache_key_digits = 16;
-
-std::uint64_t number_in(ByteView bytes) {
-    std::uint64_t value = 0;
-    std::memcpy(&value, bytes.data(), sizeof value);
-    return value;
-}
 
 }  // namespace
 
@@ -34,45 +26,45 @@ std::string baker_identity() {
     return fmt::format("{} format {} baker {}", release(), format_version, baker_version);
 }
 
-FieldWriter& FieldWriter::number(std::uint64_t value) {
-    fields_ += as_text(std::as_bytes(std::span(&value, 1)));
-    return *this;
+void FieldWriter::append(ByteView bytes) {
+    fields_.resize(fields_.size() + bytes.size());
+    std::copy_backward(bytes.begin(), bytes.end(), fields_.end());
 }
 
 FieldWriter& FieldWriter::text(std::string_view value) {
     number(value.size());
-    fields_ += value;
+    append(as_bytes(value));
     return *this;
 }
 
-Bytes FieldWriter::sealed() const {
-    const std::uint64_t seal = hash();
-    Bytes bytes(fields_.size() + sizeof seal);
-    std::memcpy(bytes.data(), fields_.data(), fields_.size());
-    std::memcpy(bytes.data() + fields_.size(), &seal, sizeof seal);
-    return bytes;
+Bytes FieldWriter::sealed(std::uint64_t layout) {
+    // A large entry would otherwise double its memory for the last few bytes.
+    fields_.reserve(fields_.size() + sizeof(std::uint64_t));
+    number(hash() + layout);
+    return std::move(fields_);
 }
 
-FieldReader::FieldReader(const std::filesystem::path& file) : bytes_(read_file(file)) {
-    constexpr std::size_t seal = sizeof(std::uint64_t);
-    const ByteView all = bytes_;
-    if (all.size() < seal || hash_bytes(all.first(all.size() - seal)) != number_in(all.last(seal))) {
-        fail_damaged("{}: is damaged", utf8_of(file));
-    }
+FieldReader::FieldReader(ByteView sealed, std::uint64_t layout) : rest_(sealed) {
+    const ByteView fields = take(sealed.size() - std::min(sealed.size(), sizeof(std::uint64_t)));
+    if (number() != hash_bytes(fields) + layout) fail_damaged("a cache file is damaged");
+    rest_ = fields;
 }
 
 std::uint64_t FieldReader::number() {
-    return number_in(take(sizeof(std::uint64_t)));
+    std::uint64_t value = 0;
+    read(value);
+    return value;
 }
 
-std::string FieldReader::text() {
-    return std::string(as_text(bytes()));
+std::size_t FieldReader::within_rest(std::uint64_t count) const {
+    if (count > rest_.size()) fail_damaged("a cache file is cut off");
+    return count;
 }
 
 ByteView FieldReader::take(std::uint64_t count) {
-    if (count > bytes_.size() - sizeof(std::uint64_t) - position_) fail_damaged("a cache file is cut off");
-    position_ += count;
-    return ByteView(bytes_).subspan(position_ - count, count);
+    const ByteView taken = rest_.first(within_rest(count));
+    rest_ = rest_.subspan(count);
+    return taken;
 }
 
 }  // namespace nav::detail

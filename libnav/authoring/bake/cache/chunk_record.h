@@ -7,29 +7,31 @@
 
 #include "authoring/bake/cache/cache_file.h"
 #include "authoring/bake/cache/recipe.h"
-#include "authoring/bake/chunk_baker.h"
-#include "format/index.h"
+#include "nav/bake_world.h"
 
 namespace nav::detail {
 
-/// The result of baking a recipe. It is enough to publish the chunk and to report on it without baking it again.
-struct ChunkRecord {
-    std::string sublevel;
-    std::string agent;
+/// The result of baking a recipe. It is enough to publish the chunk and to report on it without baking it again. Until
+/// the chunk is baked, its record has only its names, its key, its recipe and the reason to bake it.
+struct ChunkRecord : BakeReport::Chunk {
     Recipe recipe;
-    IndexedFile chunk;
-    IndexedFile collision;  ///< The name is empty for a voxel map.
-    // These four members are those of `BakedChunk`.
-    std::uint64_t triangles = 0;
-    std::uint64_t blocked_voxels = 0;
-    std::uint64_t dropped_voxels = 0;
-    std::vector<std::size_t> blocked_seeds;
-    /// The times in `stats` are not stored.
-    ChunkStats stats;
+    /// The hashes of the chunk file and of the collision file.
+    std::uint64_t hash = 0;
+    std::uint64_t collision_hash = 0;
+    /// This member is that of `BakedChunk`.
+    std::vector<std::uint64_t> blocked_seeds;
+
+    static auto stored_fields(auto& self) {
+        return std::tie(self.sublevel, self.agent, self.recipe, self.file, self.bytes, self.hash, self.collision_file,
+                        self.collision_bytes, self.collision_hash, self.triangles, self.blocked_voxels,
+                        self.dropped_voxels, self.tiles, self.leaves, self.boxes, self.regions, self.layers,
+                        self.blocked_seeds);
+    }
 };
 
-std::string record_name(const Recipe& recipe);
-CacheFile encode_record(const ChunkRecord& record);
+inline std::string record_name(const ChunkRecord& record) {
+    return cache_file_name(record.key, record_extension);
+}
 
 /// Returns nothing when the cache of the baked `folder` has no intact record of that name.
 std::optional<ChunkRecord> read_record(const std::filesystem::path& folder, const std::string& name);

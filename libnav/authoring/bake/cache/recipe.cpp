@@ -11,6 +11,25 @@
 namespace nav::detail {
 namespace {
 
+std::string exact_text(const Vec3& p) {
+    return fmt::format("{},{},{}", p.x, p.y, p.z);
+}
+
+std::string exact_text(const Bounds& box) {
+    return exact_text(box.min) + " to " + exact_text(box.max);
+}
+
+template <class T>
+std::string exact_text(const std::vector<T>& values) {
+    std::string text;
+    for (const T& value : values) text += (text.empty() ? "" : "; ") + exact_text(value);
+    return text;
+}
+
+std::uint64_t hash_text(std::string_view text) {
+    return hash_bytes(as_bytes(text));
+}
+
 std::map<std::string, Recipe> by_label(const Recipe& recipe) {
     std::map<std::string, Recipe> groups;
     for (const Ingredient& ingredient : recipe) groups[ingredient.label].push_back(ingredient);
@@ -20,24 +39,32 @@ std::map<std::string, Recipe> by_label(const Recipe& recipe) {
 }  // namespace
 
 Recipe recipe_of(const ChunkJob& job) {
-    Recipe recipe{{"the version of navbake", hash_bytes(as_bytes(baker_identity()))}};
-    for (const JobFact& fact : describe(job.settings)) {
-        recipe.push_back({"the " + fact.label, hash_bytes(as_bytes(fact.value))});
-    }
+    const ChunkSettings& settings = job.settings;
+    std::vector<Bounds> neighbours;
+    std::vector<Bounds> link_ends;
+    for (const Bounds& box : settings.keep) (box.min == box.max ? link_ends : neighbours).push_back(box);
+    Recipe recipe{{"the version of navbake", hash_text(baker_identity())},
+                  {"the sublevel", hash_text(settings.sublevel)},
+                  {"the agent", hash_text(settings.agent.name)},
+                  {"the radius", hash_text(fmt::format("{}", settings.agent.radius))},
+                  {"the clearance", hash_text(fmt::format("{}", settings.agent.clearance))},
+                  {"the voxel size", hash_text(fmt::format("{}", settings.agent.voxel_size))},
+                  {"the volumes", hash_text(exact_text(settings.volumes))},
+                  {"the seeds", hash_text(exact_text(settings.seeds))},
+                  {"the neighbouring volumes", hash_text(exact_text(neighbours))},
+                  {"the link ends", hash_text(exact_text(link_ends))}};
     for (const ChunkInput& input : job.inputs) {
-        FieldWriter contents;
-        FieldWriter placement;
-        for (const JobFact& fact : describe(input)) (fact.label == "placement" ? placement : contents).text(fact.value);
-        recipe.push_back({input.name, contents.hash(), placement.hash()});
+        // The digest covers the contents of the file and its companions, and the collision rules.
+        const Transform& to = input.placement;
+        recipe.push_back({input.name, FieldWriter().text(input.name).text(fmt::format("{:016x}", input.digest)).hash(),
+                          FieldWriter().text(exact_text(std::vector{to.x, to.y, to.z, to.origin})).hash()});
     }
     return recipe;
 }
 
 std::uint64_t key_of(const Recipe& recipe) {
     FieldWriter fields;
-    for (const Ingredient& ingredient : recipe) {
-        fields.text(ingredient.label).number(ingredient.hash).number(ingredient.placement);
-    }
+    for (const Ingredient& ingredient : recipe) fields.add(ingredient);
     return fields.hash();
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <vector>
 
 #include "authoring/bake/cache/chunk_record.h"
@@ -10,16 +9,9 @@
 
 namespace nav::detail {
 
-/// The result of looking up one job's chunk in a folder.
-struct CacheLookup {
-    /// Says why the chunk must be baked. It is empty when the folder holds the chunk's files intact.
-    std::string reason;
-    /// When there is a reason, the record has only its names and its recipe.
-    ChunkRecord record;
-};
-
-/// Returns one result for each job. It hashes every file that it would reuse. With `force` it reuses none.
-std::vector<CacheLookup> look_up_chunks(std::span<const ChunkJob> jobs, const OutputFolder& folder, bool force,
+/// Returns one record for each job, whose `reason` is empty if the folder holds the chunk's files intact. It hashes
+/// every file that it would reuse. With `force` it reuses none.
+std::vector<ChunkRecord> look_up_chunks(std::span<const ChunkJob> jobs, const OutputFolder& folder, bool force,
                                         Workers& workers, const MemoryBudget& budget);
 
 }  // namespace nav::detail

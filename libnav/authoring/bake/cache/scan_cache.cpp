@@ -69,7 +69,9 @@ std::optional<CachedScan> find_scan(const SourceFile& source, const std::filesys
                                     Companions& companions, const BakeListener& listener) {
     if (folder.empty() || path_kind(cache_folder(folder)) != PathKind::folder) return std::nullopt;
     const std::string name = entry_name(source);
-    Result<FieldReader> fields = guarded([&] { return FieldReader(file_in(cache_folder(folder), name)); });
+    Result<Bytes> entry = guarded([&] { return read_file(file_in(cache_folder(folder), name)); });
+    if (!entry) return std::nullopt;
+    Result<FieldReader> fields = guarded([&] { return FieldReader(*entry); });
     if (!fields) return std::nullopt;
     const std::uint64_t companions_hash = fields->number();
     std::optional<FileScan> scan = decode_scan(fields->bytes());
@@ -77,16 +79,17 @@ std::optional<CachedScan> find_scan(const SourceFile& source, const std::filesys
     companions = scan->companions;
     if (hash_companions(source, companions, listener) != companions_hash) return std::nullopt;
     for (std::string& warning : scan->warnings) warning.insert(0, utf8_of(source.path));
-    return CachedScan{std::move(*scan), {name, std::move(*fields).sealed()}};
+    return CachedScan{std::move(*scan), {name, *std::move(entry)}};
 }
 
-CachedScan scan_by_importing(const SourceFile& source, Companions companions, const BakeListener& listener) {
+CachedScan scan_by_importing(const SourceFile& source, Companions companions, Workers& workers,
+                             const BakeListener& listener) {
     // A cache entry ties a scan to hashes, so both must come from the same bytes: the files are hashed before and after
     // the import. Only an import reveals the companions, so a file with new companions is imported twice.
     constexpr int attempts = 4;
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const SourceState before = state_of(source, companions, listener);
-        const auto level = std::make_shared<LevelFile>(source.path, source.project);
+        const auto level = std::make_shared<LevelFile>(source.path, source.project, &workers);
         FileScan scan = level->take_scan();
         if (scan.companions == companions && state_of(source, companions, listener) == before) {
             CachedScan scanned = with_entry(source, std::move(scan), before.entry_name, before.companions_hash);

@@ -30,7 +30,7 @@ std::optional<CachedScan> find_scan(const SourceFile& source, const std::filesys
                                     std::vector<std::filesystem::path>& companions, const BakeListener& listener);
 
 /// Scans a file by importing it, which is quicker when `companions` lists its companions already. Throws `Failure`.
-CachedScan scan_by_importing(const SourceFile& source, std::vector<std::filesystem::path> companions,
+CachedScan scan_by_importing(const SourceFile& source, std::vector<std::filesystem::path> companions, Workers& workers,
                              const BakeListener& listener);
 
 }  // namespace nav::detail

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "authoring/bake/chunk/gathering.h"
+#include "authoring/bake/chunk_baker.h"
 #include "authoring/bake/memory/job_memory.h"
 #include "base/stopwatch.h"
 
@@ -47,16 +48,27 @@ BakeSeconds run_job(const ChunkJob& job, ChunkRecord& record, LevelStore& store,
                     const TileProgress& progress) {
     double import_seconds = 0;
     const auto [baked, stats] = bake_inputs(job, store, workers, progress, import_seconds);
+    const Stopwatch watch;
+    const IndexedFile chunk = output.add_chunk(job.settings, baked.chunk);
+    const IndexedFile collision =
+        baked.collision.empty() ? IndexedFile{} : output.add_collision(job.settings, baked.collision);
+    record.rebuilt = true;
+    record.file = chunk.name;
+    record.bytes = chunk.bytes;
+    record.hash = chunk.hash;
+    record.collision_file = collision.name;
+    record.collision_bytes = collision.bytes;
+    record.collision_hash = collision.hash;
     record.triangles = baked.triangles;
     record.blocked_voxels = baked.blocked_voxels;
     record.dropped_voxels = baked.dropped_voxels;
-    record.blocked_seeds = baked.blocked_seeds;
-    record.stats = stats;
-
-    const Stopwatch watch;
-    record.chunk = output.add_chunk(job.settings, baked.chunk);
-    if (!baked.collision.empty()) record.collision = output.add_collision(job.settings, baked.collision);
-    output.add_to_cache(encode_record(record));
+    record.blocked_seeds.assign(baked.blocked_seeds.begin(), baked.blocked_seeds.end());
+    record.layers = stats.layers;
+    record.tiles = stats.tiles;
+    record.leaves = stats.leaves;
+    record.boxes = stats.boxes;
+    record.regions = stats.regions;
+    output.add_to_cache({record_name(record), FieldWriter().add(record).sealed()});
     return {import_seconds, stats.voxelise_seconds, stats.build_seconds, stats.encode_seconds + watch.seconds()};
 }
 
@@ -75,13 +87,13 @@ BakeSeconds divide_elapsed(double elapsed, std::span<const BakeSeconds> spent) {
 
 }  // namespace
 
-BakeSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<CacheLookup> lookups, LevelStore& store,
+BakeSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<ChunkRecord> records, LevelStore& store,
                      Workers& workers, const MemoryBudget& budget, OutputFolder& output, const BakeListener& listener) {
     const Stopwatch watch;
     std::vector<const ChunkJob*> due;
     std::vector<std::size_t> uses(store.size());
     for (std::size_t job = 0; job < jobs.size(); ++job) {
-        if (lookups[job].reason.empty()) continue;
+        if (records[job].reason.empty()) continue;
         due.push_back(&jobs[job]);
         for (const ChunkInput& input : jobs[job].inputs) ++uses[input.file];
     }
@@ -93,7 +105,7 @@ BakeSeconds run_jobs(std::span<const ChunkJob> jobs, std::span<CacheLookup> look
     costs.budget.for_each(workers, costs.bytes, [&](std::size_t i) {
         listener.fail_if_cancelled();
         // Encoding and writing count as one more tile.
-        spent[i] = run_job(*due[i], lookups[due[i] - jobs.data()].record, store, workers, output,
+        spent[i] = run_job(*due[i], records[due[i] - jobs.data()], store, workers, output,
                            [&](std::size_t done, std::size_t total) { progress.set(i, done, total + 1); });
         progress.set(i, 1, 1);
     });

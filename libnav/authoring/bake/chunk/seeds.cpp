@@ -19,16 +19,9 @@ bool touches_border(const VoxelBox& box, std::span<const VoxelBox> coverage) {
     return false;
 }
 
-/// Returns the corners of a cube around `point` that is a little larger than the rounding error of a float.
-std::vector<Vec3> points_around(const Vec3& point, double voxel_size) {
-    const double step = std::clamp(2e-6 * length(point), 1e-4 * voxel_size, voxel_size / 32);
-    std::vector<Vec3> points;
-    for (const double x : {-step, step}) {
-        for (const double y : {-step, step}) {
-            for (const double z : {-step, step}) points.push_back(point + Vec3{x, y, z});
-        }
-    }
-    return points;
+/// Returns a cube around `point` that is a little larger than the rounding error of a float.
+Bounds cube_of_rounding(const Vec3& point, double voxel_size) {
+    return Bounds{point, point}.grown(std::clamp(2e-6 * length(point), 1e-4 * voxel_size, voxel_size / 32));
 }
 
 /// Sets `kept` for the components that another sublevel or a link may lead into.
@@ -109,8 +102,9 @@ void drop_unseeded(Chunk& chunk, const ChunkSettings& settings, const std::funct
             }
             if (const auto snap = snapper.snap(*world, settings.seeds[i], std::nullopt)) place = snap->place;
             // The direction that a surface faces does not say which side is meant, so a seed on a surface keeps both.
-            for (const Vec3& beside : points_around(settings.seeds[i], chunk.agent.voxel_size)) {
-                const auto snap = snapper.snap(*world, beside, std::nullopt);
+            const Bounds around = cube_of_rounding(settings.seeds[i], chunk.agent.voxel_size);
+            for (int corner = 0; corner < 8; ++corner) {
+                const auto snap = snapper.snap(*world, corner_of(around, corner), std::nullopt);
                 if (!snap) continue;
                 kept[world->component_of(snap->place.box)] = true;
                 if (!place) place = snap->place;

@@ -5,7 +5,6 @@
 #include "base/failure.h"
 #include "base/split_mix.h"
 #include "format/collision.h"
-#include "voxel/profile.h"
 
 // The figures are the sizes of the baker's structures, with the allocator's overhead.
 

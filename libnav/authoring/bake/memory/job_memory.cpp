@@ -25,7 +25,7 @@ public:
             all_resident_ += store.resident_bytes(file);
             largest_resident_ = std::max(largest_resident_, store.resident_bytes(file));
         }
-        const std::vector<double> bytes = store.import_bytes(files, workers, budget);
+        const std::vector<double> bytes = store.import_bytes(files, budget);
         for (std::size_t i = 0; i < files.size(); ++i) import_bytes_[files[i]] = bytes[i];
     }
 

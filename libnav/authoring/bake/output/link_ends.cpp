@@ -3,7 +3,7 @@
 #include <array>
 #include <map>
 
-#include "authoring/bake/plan/planned_annotations.h"
+#include "authoring/bake/plan/plan_steps.h"
 #include "base/failure.h"
 #include "base/message.h"
 #include "platform/files.h"
@@ -30,7 +30,8 @@ CacheFile note_free_ends(const IndexedFile& chunk, std::span<const Vec3> ends, c
     const std::uint64_t key =
         FieldWriter().text(baker_identity()).number(chunk.hash).text(as_text(std::as_bytes(ends))).hash();
     std::string name = cache_file_name(key, ends_extension);
-    const auto cached = guarded([&] { return FieldReader(file_in(cache_folder(folder), name)).text(); });
+    const auto cached = guarded(
+        [&] { return std::string(as_text(FieldReader(read_file(file_in(cache_folder(folder), name))).bytes())); });
     const bool known = !force && cached && cached->size() == ends.size();
     const std::string verdicts = known ? *cached : test_ends_in_chunk(file_in(folder, chunk.name), ends);
     for (std::size_t i = 0; i < ends.size(); ++i) free[{ends[i].x, ends[i].y, ends[i].z}] |= verdicts[i] == '1';

@@ -1,6 +1,5 @@
 #include "authoring/bake/output/output_folder.h"
 
-#include <algorithm>
 #include <cassert>
 
 #include "base/failure.h"

@@ -46,22 +46,6 @@ struct ChunkJob {
     bool searched = false;
 };
 
-/// One thing that a chunk depends on. The value is exact, and holds no absolute path and no time.
-struct JobFact {
-    std::string label;
-    std::string value;
-
-    friend bool operator==(const JobFact&, const JobFact&) = default;
-};
-
-/// Returns one fact for each setting. The labels go into cache keys and into the reasons for a rebuild.
-std::vector<JobFact> describe(const ChunkSettings& settings);
-
-/// Returns the facts "file", "placement" and "geometry". The last is a hash of the parts that the chunk takes, so it
-/// covers the contents of the file and its companions, and the collision rules. Jobs with equal facts, and with their
-/// inputs in the same order, bake to the same bytes.
-std::vector<JobFact> describe(const ChunkInput& input);
-
 /// Returns one box around each volume. No triangle outside these boxes affects the chunk.
 std::vector<Bounds> reach_boxes_of(const ChunkSettings& settings);
 

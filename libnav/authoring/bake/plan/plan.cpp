@@ -4,9 +4,7 @@
 #include <set>
 
 #include "authoring/bake/plan/part_selection.h"
-#include "authoring/bake/plan/planned_annotations.h"
-#include "authoring/bake/plan/planned_entities.h"
-#include "authoring/bake/plan/planned_jobs.h"
+#include "authoring/bake/plan/plan_steps.h"
 #include "authoring/bake/plan/volume_seams.h"
 #include "base/failure.h"
 #include "platform/paths.h"

@@ -1,4 +1,4 @@
-#include "authoring/bake/plan/planned_annotations.h"
+#include "authoring/bake/plan/plan_steps.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,10 +1,9 @@
-#include "authoring/bake/plan/planned_jobs.h"
+#include "authoring/bake/plan/plan_steps.h"
 
 #include <algorithm>
 
 #include "authoring/bake/memory/chunk_estimate.h"
 #include "authoring/bake/plan/part_selection.h"
-#include "authoring/bake/plan/planned_annotations.h"
 #include "authoring/bake/scan/level_file.h"
 
 namespace nav::detail {

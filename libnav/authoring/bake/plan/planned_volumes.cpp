@@ -1,4 +1,4 @@
-#include "authoring/bake/plan/planned_volumes.h"
+#include "authoring/bake/plan/plan_steps.h"
 
 #include <algorithm>
 

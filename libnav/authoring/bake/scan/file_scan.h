@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "authoring/import/scene.h"
@@ -14,8 +15,6 @@ namespace nav::detail {
 struct ScannedCopy {
     Vec3 origin;
     Bounds bounds;
-
-    friend bool operator==(const ScannedCopy&, const ScannedCopy&) = default;
 };
 
 /// A glTF node that has a name. The meshes and children of an unnamed node belong to its nearest named ancestor.
@@ -28,7 +27,9 @@ struct ScannedNode {
     /// Copies are listed only for a node with `extras`, so that a forest does not swell the scan.
     std::vector<ScannedCopy> copies;
 
-    friend bool operator==(const ScannedNode&, const ScannedNode&) = default;
+    static auto stored_fields(auto& self) {
+        return std::tie(self.name, self.parent, self.transform, self.extras, self.instanced, self.copies);
+    }
 };
 
 /// The size of a part, for memory estimates.
@@ -41,8 +42,6 @@ struct PartSize {
     /// axes, and `edges` sums the sides of their bounding boxes.
     double area = 0;
     double edges = 0;
-
-    friend bool operator==(const PartSize&, const PartSize&) = default;
 };
 
 /// Triangles that share all their names, so that a collision rule takes or leaves them together.
@@ -56,7 +55,9 @@ struct ScannedPart {
     std::uint64_t digest = 0;
     PartSize size;
 
-    friend bool operator==(const ScannedPart&, const ScannedPart&) = default;
+    static auto stored_fields(auto& self) {
+        return std::tie(self.node, self.object, self.groups, self.material, self.bounds, self.digest, self.size);
+    }
 };
 
 /// All that planning knows of a file. It depends only on the contents of the file and of its companions, such as a
@@ -71,6 +72,10 @@ struct FileScan {
     std::vector<ScannedPart> parts;
     /// About how much memory the imported file holds, not counting this scan.
     std::uint64_t resident_bytes = 0;
+
+    static auto stored_fields(auto& self) {
+        return std::tie(self.measures, self.companions, self.warnings, self.nodes, self.parts, self.resident_bytes);
+    }
 };
 
 /// Encodes a scan, with a checksum, for the cache. The layout may change in any release.

@@ -78,7 +78,7 @@ std::uint64_t digest_of(std::span<const std::uint32_t> parts, const DigestAt& di
 
 }  // namespace
 
-LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::path& project) try {
+LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::path& project, Workers* workers) try {
     if (is_voxel_map(file)) {
         voxel_map_ = import_voxel_map(file);
         const Bounds grid{{}, corner_of(voxel_map_->size)};
@@ -87,7 +87,7 @@ LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::p
                                .digest = hash_onto<Voxel>(0, voxel_map_->blocked),
                                .size = {.voxels = voxel_map_->blocked.size()}});
     } else {
-        scene_ = import_scene(file, project);
+        scene_ = import_scene(file, project, workers);
         // The JSON of many nodes leaves small freed blocks behind, which the scan's large allocations cannot reuse.
         if (scene_.nodes.size() + scene_.meshes.size() > 1000) return_freed_memory();
         scan_scene();

@@ -30,8 +30,9 @@ struct PlacedPiece {
 /// An imported mesh file or voxel map. Threads can share a constant one.
 class LevelFile {
 public:
-    /// `project` is as for `import_scene`. Throws `Failure`.
-    explicit LevelFile(const std::filesystem::path& file, const std::filesystem::path& project = {});
+    /// `project` and `workers` are as for `import_scene`. Throws `Failure`.
+    explicit LevelFile(const std::filesystem::path& file, const std::filesystem::path& project = {},
+                       Workers* workers = nullptr);
 
     [[nodiscard]] const FileScan& scan() const { return scan_; }
     /// Moves the scan out. It can be larger than the geometry, and `for_each_piece` does not need it.

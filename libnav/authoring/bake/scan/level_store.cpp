@@ -24,8 +24,8 @@ double held_by(const CachedScan& scanned) {
 
 }  // namespace
 
-LevelStore::LevelStore(const WorldSpec& spec, std::size_t keep_bytes, std::filesystem::path baked)
-    : baked_(std::move(baked)), scan_keep_bytes_(static_cast<double>(keep_bytes)) {
+LevelStore::LevelStore(const WorldSpec& spec, Workers& workers, std::size_t keep_bytes, std::filesystem::path baked)
+    : workers_(workers), baked_(std::move(baked)), scan_keep_bytes_(static_cast<double>(keep_bytes)) {
     for (const SublevelSpec& sublevel : spec.sublevels) {
         for (const PlacedFile& placed : sublevel.geometry) {
             if (!numbers_.emplace(placed.file, slots_.size()).second) continue;
@@ -39,7 +39,7 @@ std::size_t LevelStore::number_of(const std::filesystem::path& path) const {
     return numbers_.at(path);
 }
 
-std::vector<FileScan> LevelStore::scan(Workers& workers, const MemoryBudget& budget, const BakeListener& listener) {
+std::vector<FileScan> LevelStore::scan(const MemoryBudget& budget, const BakeListener& listener) {
     for (const auto& slot : slots_) listener.input(slot->source.path);
     std::vector<FileScan> scans(size());
     BakeProgress progress{BakeStage::scan, 0, size()};
@@ -65,7 +65,7 @@ std::vector<FileScan> LevelStore::scan(Workers& workers, const MemoryBudget& bud
     };
 
     std::vector<std::vector<std::filesystem::path>> companions(size());
-    workers.for_each(size(), [&](std::size_t file) {
+    workers_.for_each(size(), [&](std::size_t file) {
         listener.fail_if_cancelled();
         auto cached = find_scan(slots_[file]->source, baked_, companions[file], listener);
         if (cached) note(file, std::move(*cached));
@@ -75,7 +75,7 @@ std::vector<FileScan> LevelStore::scan(Workers& workers, const MemoryBudget& bud
         if (slots_[file]->entry.name.empty()) unknown.push_back(file);
     }
 
-    std::vector<double> costs = import_bytes(unknown, workers, budget.reserving(held));
+    std::vector<double> costs = import_bytes(unknown, budget.reserving(held));
     for (const std::size_t file : unknown) held += slots_[file]->estimate->scan;
     const MemoryBudget beside_scans = budget.reserving(held);
     double largest_cost = 0;
@@ -87,9 +87,9 @@ std::vector<FileScan> LevelStore::scan(Workers& workers, const MemoryBudget& bud
     // A single import competes with no other for memory, so it is always kept.
     const double keep = std::clamp(beside_scans.room() - largest_cost, 0.0, std::max(0.0, beside_scans.room() / 3));
     spare = unknown.size() == 1 ? std::numeric_limits<double>::infinity() : keep;
-    beside_scans.reserving(keep).for_each(workers, costs, [&](std::size_t i) {
+    beside_scans.reserving(keep).for_each(workers_, costs, [&](std::size_t i) {
         listener.fail_if_cancelled();
-        note(unknown[i], scan_by_importing(slots_[unknown[i]]->source, companions[unknown[i]], listener));
+        note(unknown[i], scan_by_importing(slots_[unknown[i]]->source, companions[unknown[i]], workers_, listener));
     });
     for (const FileScan& scan : scans) {
         for (const std::string& warning : scan.warnings) listener.warning(warning);
@@ -101,15 +101,14 @@ CacheFile LevelStore::take_cache_entry(std::size_t file) {
     return {slots_[file]->entry.name, std::exchange(slots_[file]->entry.bytes, {})};
 }
 
-std::vector<double> LevelStore::import_bytes(std::span<const std::size_t> files, Workers& workers,
-                                             const MemoryBudget& budget) {
+std::vector<double> LevelStore::import_bytes(std::span<const std::size_t> files, const MemoryBudget& budget) {
     std::vector<std::filesystem::path> paths;
     for (const std::size_t file : files) {
         // An estimate is of no use when there is no budget to check and no other file to make room for.
         if (!budget.is_given() && size() == 1) slots_[file]->estimate.emplace();
         if (!slots_[file]->estimate) paths.push_back(path(file));
     }
-    const std::vector<ImportEstimate> estimates = estimate_imports(paths, workers, budget);
+    const std::vector<ImportEstimate> estimates = estimate_imports(paths, workers_, budget);
     for (std::size_t i = 0; i < paths.size(); ++i) slots_[number_of(paths[i])]->estimate = estimates[i];
     std::vector<double> bytes;
     bytes.reserve(files.size());
@@ -150,7 +149,8 @@ std::shared_ptr<const LevelFile> LevelStore::borrow(std::size_t file) {
             const std::lock_guard lock(mutex_);
             release_oldest(0);
         }
-        auto imported = std::make_shared<LevelFile>(slot.source.path, slot.source.project);
+        // Holding the slot's mutex cannot deadlock: this thread parses every part that no idle thread takes.
+        auto imported = std::make_shared<LevelFile>(slot.source.path, slot.source.project, &workers_);
         // The plan and the chunks' keys were made from the scan, which has a digest of every triangle.
         if (hash_bytes(encode_scan(imported->take_scan())) != slot.scan_hash) {
             fail(ErrorCode::changed, "{}: changed during the bake; bake again", utf8_of(slot.source.path));
@@ -176,9 +176,10 @@ std::shared_ptr<const LevelFile> LevelStore::take(std::size_t file) {
 
 std::vector<ImportEstimate> estimate_imports(std::span<const std::filesystem::path> files, Workers& workers,
                                              const MemoryBudget& budget) {
+    // Estimating a glTF file holds its JSON as text and as a tree, which is many times larger.
     std::vector<double> costs;
     costs.reserve(files.size());
-    for (const std::filesystem::path& file : files) costs.push_back(3 * static_cast<double>(stamp_of(file).bytes));
+    for (const std::filesystem::path& file : files) costs.push_back(16 * static_cast<double>(stamp_of(file).bytes));
     std::vector<ImportEstimate> estimates(files.size());
     budget.for_each(workers, costs, [&](std::size_t i) {
         estimates[i] = estimate_import(files[i], budget.negligible_bytes(), budget.room());

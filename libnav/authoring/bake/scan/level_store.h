@@ -22,8 +22,8 @@ namespace nav::detail {
 class LevelStore {
 public:
     /// Scanned files stay imported until they take `keep_bytes`; later ones are imported again when they are needed.
-    /// Scans are looked up in the cache of the folder `baked`, unless that is empty.
-    LevelStore(const WorldSpec& spec, std::size_t keep_bytes, std::filesystem::path baked = {});
+    /// Scans are looked up in the cache of the folder `baked`, unless that is empty. `workers` must outlive the store.
+    LevelStore(const WorldSpec& spec, Workers& workers, std::size_t keep_bytes, std::filesystem::path baked = {});
 
     [[nodiscard]] std::size_t size() const { return slots_.size(); }
     [[nodiscard]] const std::filesystem::path& path(std::size_t file) const { return slots_[file]->source.path; }
@@ -32,14 +32,14 @@ public:
 
     /// Measures every file, importing those that the cache does not know, and passes on their warnings. Throws
     /// `Failure`, before any import when one cannot fit the budget.
-    std::vector<FileScan> scan(Workers& workers, const MemoryBudget& budget, const BakeListener& listener);
+    std::vector<FileScan> scan(const MemoryBudget& budget, const BakeListener& listener);
     /// Returns the cache entry of a file that has been scanned. Only the first call gets the entry's bytes.
     CacheFile take_cache_entry(std::size_t file);
 
     /// Returns the memory that an imported file holds. The file must have been scanned.
     [[nodiscard]] double resident_bytes(std::size_t file) const { return slots_[file]->resident_bytes; }
     /// Returns the peak memory of importing each of `files`. Throws `Failure` on one that cannot fit the budget.
-    std::vector<double> import_bytes(std::span<const std::size_t> files, Workers& workers, const MemoryBudget& budget);
+    std::vector<double> import_bytes(std::span<const std::size_t> files, const MemoryBudget& budget);
 
     /// States, after the scan, how often each file will be taken. Files that will never be taken are released at once.
     void expect(std::span<const std::size_t> uses);
@@ -70,6 +70,7 @@ private:
     void release(std::size_t file);
     void release_oldest(std::size_t spared);
 
+    Workers& workers_;
     std::vector<std::unique_ptr<Slot>> slots_;
     std::map<std::filesystem::path, std::size_t> numbers_;
     std::filesystem::path baked_;

@@ -34,7 +34,7 @@ Result<std::vector<LevelSummary>> inspect_levels(std::span<const std::filesystem
         std::vector<LevelSummary> summaries(files.size());
         budget.for_each(workers, costs, [&](std::size_t i) {
             listener.fail_if_cancelled();
-            summaries[i] = summary_of_level(detail::LevelFile(files[i]));
+            summaries[i] = summary_of_level(detail::LevelFile(files[i], {}, &workers));
         });
         return summaries;
     });

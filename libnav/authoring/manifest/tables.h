@@ -3,7 +3,8 @@
 #include "authoring/manifest/world_spec.h"
 #include "authoring/text/toml_value.h"
 
-// Reads the tables of modifiers, links, medium rules and entities. The caller checks that names refer to something.
+// Each function reads one table of a manifest, and throws `Failure` with the line. The caller checks that names refer
+// to something.
 
 namespace nav::detail {
 
@@ -19,5 +20,13 @@ Link read_link(const TomlValue& table);
 MediumRule read_medium_rule(const TomlValue& table);
 
 Entity read_entity(const TomlValue& table);
+
+/// Reads a `[[filter]]` table, which has a `name` and any of the path and traveller settings.
+Filter read_filter(const TomlValue& table);
+
+/// Reads `[collision]`, or an agent's `collision`.
+void add_collision_patterns(const TomlValue& table, CollisionRule& rule);
+/// Reads `[markers]`.
+void add_marker_patterns(const TomlValue& table, Markers& markers);
 
 }  // namespace nav::detail
