@@ -203,6 +203,14 @@ TEST_CASE("navbench rays and load count what they time") {
     CHECK(number_at(load, "best_us") <= number_at(load, "first_us"));
 }
 
+TEST_CASE("navbench prints the figures of its JSON for people, with units") {
+    const BakedRooms world;
+    const std::string rays = world.run("navbench rays baked --count 1200 --repeat 1").out;
+    for (const char* text : {"mean distance", "octree", "1,200"}) CHECK(mentions(rays, text));
+    const std::string load = world.run("navbench load baked --repeat 1").out;
+    for (const char* text : {"resident bytes", "B\n", "median  ", "s\n"}) CHECK(mentions(load, text));
+}
+
 TEST_CASE("make-maze.py writes a seeded maze that bakes, with all its cells joined by detours") {
     const BakedFolder world;
     const auto maze_of = [&](const std::string& seed) {

@@ -1,21 +1,39 @@
 #include "navbake/bake_run.h"
 
 #include <algorithm>
+#include <limits>
+#include <thread>
 
 #include "common/console.h"
 #include "common/failure.h"
 #include "common/files.h"
+#include "common/stopwatch.h"
 #include "navbake/depfile.h"
 #include "navbake/level_options.h"
 #include "navbake/ninja_file.h"
 #include "navbake/status_line.h"
 #include "navbake/summary.h"
-#include "navbake/watch.h"
 
 namespace nav::tools {
 namespace {
 
 using Paths = std::vector<std::filesystem::path>;
+
+// Polling also works on network shares, in containers, and when an editor saves by renaming.
+constexpr std::chrono::milliseconds poll_interval{100};
+
+/// Returns once the inputs hold still after a change, or after `timeout_seconds`.
+void await_change(BakeInputs& inputs, double timeout_seconds) {
+    const Stopwatch waited;
+    for (bool changed = inputs.poll_changes();;) {
+        std::this_thread::sleep_for(poll_interval);
+        if (inputs.poll_changes()) {
+            changed = true;
+        } else if (changed || waited.seconds() > timeout_seconds) {
+            return;
+        }
+    }
+}
 
 class BakeRun {
 public:
@@ -43,22 +61,47 @@ public:
         return options_.mode == BakeMode::check && !report.was_up_to_date ? Exit::no : Exit::yes;
     }
 
+    /// Bakes whenever an input has been saved, until the process is ended. A failure is printed, and watching goes on.
     [[noreturn]] void watch_for_ever() {
-        std::vector<std::string> last_warnings;
-        watch([&](BakeInputs& inputs, bool must_report) {
-            // Removing or replacing the index also starts a bake.
-            inputs.add(baked_index_path(folder_));
-            const BakeReport report = bake(inputs, true);
-            options_.force = false;
-            for (const std::string& warning : report.warnings) {
-                if (std::ranges::count(last_warnings, warning) == 0) print_warning(warning);
+        BakeInputs inputs;
+        std::string last_error;
+        for (bool must_report = true;;) {
+            const Stopwatch attempt;
+            BakeInputs read;
+            const Result<> baked = guarded([&] { bake_watched(read, must_report); });
+            flush_output();
+
+            double retry_seconds = std::numeric_limits<double>::infinity();
+            if (baked) {
+                if (must_report) print_note("watching for changes; press Ctrl-C to stop");
+                last_error.clear();
+            } else {
+                if (baked.error().message != last_error) print_error(baked.error().message);
+                last_error = baked.error().message;
+                for (const std::filesystem::path& path : inputs.paths()) read.add(path);
+                // The fix may touch no known input: a missing file may appear, or the disk may get room.
+                retry_seconds = std::max(1.0, 10 * attempt.seconds());
             }
-            last_warnings = report.warnings;
-            if (must_report || !report.was_up_to_date) print_report(report);
-        });
+            inputs = std::move(read);
+            must_report = !baked;
+            await_change(inputs, retry_seconds);
+        }
     }
 
 private:
+    /// Prints only new warnings. It reports a bake that had nothing to do only if `must_report` is set.
+    void bake_watched(BakeInputs& inputs, bool must_report) {
+        // Removing or replacing the index also starts a bake.
+        inputs.add(baked_index_path(folder_));
+        const BakeReport report = bake(inputs, true);
+        options_.force = false;
+        for (const std::string& warning : report.warnings) {
+            if (std::ranges::count(last_warnings_, warning) == 0) print_warning(warning);
+        }
+        last_warnings_ = report.warnings;
+        if (must_report || !report.was_up_to_date) print_report(report);
+    }
+
     BakeReport bake(BakeInputs& inputs, bool hide_warnings) const {
         StatusLine status;
         BakeOptions options = status.attached_to(options_);
@@ -102,6 +145,7 @@ private:
     Paths levels_;
     /// This is empty for a manifest.
     std::optional<LevelList> bare_levels_;
+    std::vector<std::string> last_warnings_;
 };
 
 }  // namespace

@@ -4,10 +4,10 @@
 #include "common/files.h"
 #include "common/format.h"
 #include "navbake/bake_run.h"
-#include "navbake/inspect.h"
 #include "navbake/level_options.h"
 #include "navbake/pipeline_options.h"
 #include "navbake/status_line.h"
+#include "navbake/summary.h"
 
 namespace nav::tools {
 namespace {

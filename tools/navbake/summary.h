@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 
 #include "common/json.h"
 #include "nav/bake_world.h"
@@ -16,5 +17,9 @@ void print_bake_summary(const BakeReport& report, const std::filesystem::path& f
 /// Prints a line for each baked chunk and a total, for runs that are repeated often.
 void print_brief_summary(const BakeReport& report, const std::filesystem::path& folder, bool published);
 void print_status(const BakeReport& report, const std::filesystem::path& folder);
+
+/// Prints what each level file holds, and their sum. `summaries` has one entry for each of `levels`.
+void print_level_summaries(std::span<const std::filesystem::path> levels, std::span<const LevelSummary> summaries,
+                           bool json);
 
 }  // namespace nav::tools

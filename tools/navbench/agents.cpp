@@ -2,15 +2,14 @@
 
 #include <ctime>
 
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/format.h"
 #include "common/text.h"
 #include "common/world_options.h"
 #include "nav/inspect.h"
 #include "nav/spatial.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
+#include "navbench/report.h"
 #include "navbench/sample.h"
 
 namespace nav::tools {
@@ -27,7 +26,6 @@ double timed_tick(Crowd& crowd, const Snapshot& world) {
 }
 
 struct CrowdSetup {
-    std::uint64_t seed = 0;
     /// How many different goals there are; 0 gives each agent its own.
     std::uint64_t goals = 0;
     Guide guide = Guide::path;
@@ -41,9 +39,8 @@ class CrowdRun {
     using Trip = std::pair<Vec3, JourneyQuery>;
 
 public:
-    CrowdRun(const Snapshot& world, const CrowdSetup& setup, std::size_t count)
+    CrowdRun(const Snapshot& world, const CrowdSetup& setup, PointStream points, std::size_t count)
         : world_(world), crowd_(unwrap(Crowd::create(world, setup.options))) {
-        PointStream points(world, setup.seed);
         std::vector<Vec3> goals;
         std::vector<Trip> trips;
         while (flyers_.size() < count) {
@@ -82,18 +79,7 @@ public:
                             {"steady_tick_ms", ms(steady_.median())}};
     }
 
-    static void print_header() {
-        print_line(row, "agents", "arrived", "stuck", "left free space", "ticks", "mean tick", "p99", "steady");
-    }
-    void print() const {
-        const auto time = [](std::optional<double> seconds) { return seconds ? format_seconds(*seconds) : "-"; };
-        print_line(row, flyers_.size(), count_in(JourneyState::arrived), count_in(JourneyState::stuck), strays(),
-                   ticks_, time(busy_.mean()), time(busy_.percentile(99)), time(steady_.median()));
-    }
-
 private:
-    static constexpr std::string_view row = "{:>7} {:>8} {:>6} {:>16} {:>6} {:>10} {:>10} {:>10}";
-
     struct Flyer {
         AgentId id = 0;
         /// These are the ends of the straight stretch that the agent is flying.
@@ -201,25 +187,21 @@ Exit run_agents(const Arguments& arguments) {
     const std::vector<std::size_t> sizes = crowd_sizes(arguments);
     const Snapshot world = open_world(arguments).snapshot();
     const bool fields = arguments.find<std::string>("guide") == "flow_field";
-    CrowdSetup setup{.seed = arguments.find<std::uint64_t>("seed").value_or(0),
-                     .goals = arguments.find<std::uint64_t>("goals").value_or(fields ? 5 : 0),
+    CrowdSetup setup{.goals = arguments.find<std::uint64_t>("goals").value_or(fields ? 5 : 0),
                      .guide = fields ? Guide::flow_field : Guide::path,
                      .speed = arguments.find<double>("speed").value_or(20 * world.agent().voxel_size),
                      .seconds = arguments.find<double>("seconds").value_or(600)};
     setup.options.work_per_tick = arguments.find<std::uint64_t>("work").value_or(setup.options.work_per_tick);
     setup.options.reactions_per_tick =
         arguments.find<std::uint64_t>("reactions").value_or(setup.options.reactions_per_tick);
-    const bool json = arguments.flag("json");
-    if (!json) CrowdRun::print_header();
     Json::Array runs;
     bool passed = true;
     for (const std::size_t size : sizes) {
-        const CrowdRun run(world, setup, size);
+        const CrowdRun run(world, setup, PointStream(world, arguments), size);
         passed = passed && run.passed();
         runs.push_back(run.json());
-        if (!json) run.print();
     }
-    if (json) print_json(Json::Object{{"runs", std::move(runs)}});
+    print_report(Json::Object{{"runs", std::move(runs)}}, arguments);
     return passed ? Exit::yes : Exit::no;
 }
 

@@ -1,12 +1,11 @@
 #include "nav/entities.h"
 
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/format.h"
 #include "common/stopwatch.h"
 #include "common/world_options.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
+#include "navbench/report.h"
 #include "navbench/sample.h"
 
 namespace nav::tools {
@@ -19,7 +18,7 @@ constexpr std::uint64_t rare_share = 1000;
 class EntityRun {
 public:
     explicit EntityRun(const Arguments& arguments)
-        : world_(open_world(arguments)), points_(world_.snapshot(), arguments.find<std::uint64_t>("seed").value_or(0)) {
+        : world_(open_world(arguments)), points_(world_.snapshot(), arguments) {
         unwrap(world_.edit([&](Edit& edit) {
             for (std::uint64_t i = 0; i < arguments.find<std::uint64_t>("count").value_or(10'000); ++i) {
                 Entity entity{.at = points_.next(), .properties = wanting("any").where};
@@ -70,15 +69,13 @@ public:
         reserve_.add(watch.lap());
     }
 
-    void report(bool as_json) const {
+    [[nodiscard]] Json report() const {
         const double path = path_.median().value_or(0);
         if (path == 0) fail("no two of the random points are joined; ask for more --queries");
-        Table table({"operation", "median", "p99", "median / path"});
         Json::Array runs;
         const auto add = [&](const std::string& name, const Sample& seconds) {
             const double median = seconds.median().value_or(0);
             const double p99 = seconds.percentile(99).value_or(0);
-            table.add_row({name, format_seconds(median), format_seconds(p99), fmt::format("{:.2f}", median / path)});
             runs.emplace_back(Json::Object{
                 {"name", name}, {"median_us", median * 1e6}, {"p99_us", p99 * 1e6}, {"over_path", median / path}});
         };
@@ -87,18 +84,11 @@ public:
         for (const Row& row : rows_) add(row.name, row.seconds);
         add("move", move_);
         add("reserve", reserve_);
-        if (as_json) {
-            return print_json(Json::Object{{"entities", ids_.size()},
-                                           {"runs", runs},
-                                           {"mean_cost_ratio", cost_ratios_.mean()},
-                                           {"p99_cost_ratio", cost_ratios_.percentile(99)},
-                                           {"max_cost_ratio", cost_ratios_.percentile(100)}});
-        }
-        table.print();
-        if (const auto mean = cost_ratios_.mean()) {
-            print_line("The cost of nearest_rare over the best path to each: mean {:.3f}, p99 {:.3f}, worst {:.3f}.",
-                       *mean, cost_ratios_.percentile(99).value_or(0), cost_ratios_.percentile(100).value_or(0));
-        }
+        return Json::Object{{"entities", ids_.size()},
+                            {"runs", runs},
+                            {"mean_cost_ratio", cost_ratios_.mean()},
+                            {"p99_cost_ratio", cost_ratios_.percentile(99)},
+                            {"max_cost_ratio", cost_ratios_.percentile(100)}};
     }
 
 private:
@@ -131,7 +121,7 @@ Exit run_entities(const Arguments& arguments) {
     const std::uint64_t queries = arguments.find<std::uint64_t>("queries").value_or(1000);
     for (std::uint64_t i = 0; i < queries; ++i) run.measure_queries();
     for (std::uint64_t i = 0; i < queries; ++i) run.measure_edits(i);
-    run.report(arguments.flag("json"));
+    print_report(run.report(), arguments);
     return Exit::yes;
 }
 

@@ -1,11 +1,10 @@
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/format.h"
 #include "common/stopwatch.h"
 #include "common/world_options.h"
 #include "nav/flow_field.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
+#include "navbench/report.h"
 #include "navbench/sample.h"
 
 namespace nav::tools {
@@ -14,7 +13,7 @@ namespace {
 /// Builds whole fields, and flies each from many starts beside the path finder.
 class FlowRun {
 public:
-    FlowRun(const Snapshot& world, std::uint64_t seed) : world_(world), points_(world, seed) {}
+    FlowRun(const Snapshot& world, const Arguments& arguments) : world_(world), points_(world, arguments) {}
 
     void measure_goal(std::uint64_t agents) {
         const Vec3 goal = points_.next();
@@ -31,37 +30,26 @@ public:
         bytes_.add(static_cast<double>(field.heap_bytes()));
     }
 
-    [[nodiscard]] Exit report(bool json) const {
+    [[nodiscard]] bool passed() const { return failed_ == 0; }
+
+    [[nodiscard]] Json report() const {
         if (flights_ == 0) fail("no start reached its goal; try more --goals or --agents");
         const auto mean = [](const Sample& sample) { return sample.mean().value_or(0); };
         const double sample = mean(flight_) / mean(samples_);
         const double saved = mean(path_) - mean(flight_);
         const double break_even = saved > 0 ? std::ceil(mean(build_) / saved) : Bounds::infinity;
-        const double p99 = length_.percentile(99).value_or(0);
-        if (json) {
-            print_json(Json::Object{{"flights", flights_},
-                                    {"failed", failed_},
-                                    {"build_us", mean(build_) * 1e6},
-                                    {"work", mean(work_)},
-                                    {"bytes", mean(bytes_)},
-                                    {"sample_us", sample * 1e6},
-                                    {"samples_per_flight", mean(samples_)},
-                                    {"path_us", mean(path_) * 1e6},
-                                    {"flown_over_path", mean(length_)},
-                                    {"flown_over_path_p99", p99},
-                                    {"stated_over_flown", mean(stated_)},
-                                    {"break_even_agents", break_even}});
-        } else {
-            print_line("{}, {} failed. Means:", format_count(flights_, "flight"), failed_);
-            print_line("whole field     {}, {:.0f} units of work, {}", format_seconds(mean(build_)), mean(work_),
-                       format_bytes(static_cast<std::uint64_t>(mean(bytes_))));
-            print_line("sample          {}, {:.1f} for a flight", format_seconds(sample), mean(samples_));
-            print_line("path query      {}", format_seconds(mean(path_)));
-            print_line("flown / path    {:.3f} (p99 {:.3f})", mean(length_), p99);
-            print_line("stated / flown  {:.3f}", mean(stated_));
-            print_line("break-even      {}", saved > 0 ? fmt::format("{} agents", break_even) : "never");
-        }
-        return failed_ == 0 ? Exit::yes : Exit::no;
+        return Json::Object{{"flights", flights_},
+                            {"failed", failed_},
+                            {"build_us", mean(build_) * 1e6},
+                            {"work", mean(work_)},
+                            {"bytes", mean(bytes_)},
+                            {"sample_us", sample * 1e6},
+                            {"samples_per_flight", mean(samples_)},
+                            {"path_us", mean(path_) * 1e6},
+                            {"flown_over_path", mean(length_)},
+                            {"flown_over_path_p99", length_.percentile(99)},
+                            {"stated_over_flown", mean(stated_)},
+                            {"break_even_agents", break_even}};
     }
 
 private:
@@ -120,11 +108,12 @@ private:
 };
 
 Exit run_flow(const Arguments& arguments) {
-    FlowRun run(open_world(arguments).snapshot(), arguments.find<std::uint64_t>("seed").value_or(0));
+    FlowRun run(open_world(arguments).snapshot(), arguments);
     for (std::uint64_t left = arguments.find<std::uint64_t>("goals").value_or(5); left > 0; --left) {
         run.measure_goal(arguments.find<std::uint64_t>("agents").value_or(200));
     }
-    return run.report(arguments.flag("json"));
+    print_report(run.report(), arguments);
+    return run.passed() ? Exit::yes : Exit::no;
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ public:
     PairDrawer(const Snapshot& world, const Arguments& arguments)
         : world_(world),
           bounds_(world.bounds()),
-          points_(world, arguments.find<std::uint64_t>("seed").value_or(0)),
+          points_(world, arguments),
           indoors_(arguments.flag("indoors")),
           least_distance_(arguments.find<double>("min-distance").value_or(0)) {}
 

@@ -1,10 +1,9 @@
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/format.h"
 #include "common/stopwatch.h"
 #include "common/world_options.h"
 #include "nav/inspect.h"
 #include "navbench/benchmarks.h"
+#include "navbench/report.h"
 #include "navbench/sample.h"
 
 namespace nav::tools {
@@ -28,21 +27,13 @@ Exit run_load(const Arguments& arguments) {
         memory = report_memory(world.snapshot());
     }
 
-    const double median = times.median().value();
-    if (arguments.flag("json")) {
-        print_json(Json::Object{{"sublevels", memory.chunks.size()},
-                                {"file_bytes", memory.total.file_bytes},
-                                {"resident_bytes", memory.total.resident_bytes},
-                                {"first_us", first * 1e6},
-                                {"median_us", median * 1e6},
-                                {"best_us", best * 1e6}});
-        return Exit::yes;
-    }
-    Table table({"sublevels", "files", "resident", "first", "median", "best"}, 0);
-    table.add_row({format_count(memory.chunks.size()), format_bytes(memory.total.file_bytes),
-                   format_bytes(memory.total.resident_bytes), format_seconds(first), format_seconds(median),
-                   format_seconds(best)});
-    table.print();
+    print_report(Json::Object{{"sublevels", memory.chunks.size()},
+                              {"file_bytes", memory.total.file_bytes},
+                              {"resident_bytes", memory.total.resident_bytes},
+                              {"first_us", first * 1e6},
+                              {"median_us", times.median().value() * 1e6},
+                              {"best_us", best * 1e6}},
+                 arguments);
     return Exit::yes;
 }
 

@@ -1,7 +1,5 @@
-#include "common/console.h"
 #include "common/failure.h"
 #include "common/files.h"
-#include "common/format.h"
 #include "common/stopwatch.h"
 #include "common/world_options.h"
 #include "nav/entities.h"
@@ -9,6 +7,7 @@
 #include "nav/spatial.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
+#include "navbench/report.h"
 #include "navbench/sample.h"
 
 namespace nav::tools {
@@ -31,7 +30,7 @@ public:
         : folder_(utf8_of(source.folder)),
           world_(unwrap(World::open(source.folder, source.options))),
           geometry_(open_geometry(source)),
-          points_(world_.snapshot(), arguments.find<std::uint64_t>("seed").value_or(0)),
+          points_(world_.snapshot(), arguments),
           size_(arguments.find<Vec3>("size").value_or(Vec3{8, 12, 1} * world_.snapshot().agent().voxel_size)) {}
 
     void measure_one() {
@@ -48,22 +47,15 @@ public:
         unblock_.add(watch.lap());
     }
 
-    /// Returns the run's figures, and also adds them to `table` as a row.
-    Json report(Table& table) const {
+    [[nodiscard]] Json report() const {
         double build = Bounds::infinity;
         for (int round = 0; round < 3; ++round) build = std::min(build, time_rebuild(world_.snapshot()));
-        const double block = block_.median().value_or(0);
         const double move = move_.median().value_or(0);
-        const double move_p99 = move_.percentile(99).value_or(0);
-        const double unblock = unblock_.median().value_or(0);
-        table.add_row({folder_, format_seconds(block), format_seconds(move), format_seconds(move_p99),
-                       format_seconds(unblock), format_seconds(build),
-                       build > 0 ? fmt::format("{:.2g}", move / build) : "-"});
         return Json::Object{{"folder", folder_},
-                            {"block_us", block * 1e6},
+                            {"block_us", block_.median().value_or(0) * 1e6},
                             {"move_us", move * 1e6},
-                            {"move_p99_us", move_p99 * 1e6},
-                            {"unblock_us", unblock * 1e6},
+                            {"move_p99_us", move_.percentile(99).value_or(0) * 1e6},
+                            {"unblock_us", unblock_.median().value_or(0) * 1e6},
                             {"build_us", build * 1e6},
                             {"move_over_build", move / build}};
     }
@@ -100,14 +92,9 @@ Exit run_obstacles(const Arguments& arguments) {
     for (std::uint64_t left = arguments.find<std::uint64_t>("count").value_or(500); left > 0; --left) {
         for (DoorRun& run : runs) run.measure_one();
     }
-    Table table({"world", "block", "move", "move p99", "unblock", "build", "move / build"});
     Json::Array rows;
-    for (const DoorRun& run : runs) rows.push_back(run.report(table));
-    if (arguments.flag("json")) {
-        print_json(Json::Object{{"worlds", rows}});
-    } else {
-        table.print();
-    }
+    for (const DoorRun& run : runs) rows.push_back(run.report());
+    print_report(Json::Object{{"worlds", rows}}, arguments);
     return Exit::yes;
 }
 

@@ -1,11 +1,15 @@
 #include "navbench/path_run.h"
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "common/console.h"
 #include "common/escape.h"
 #include "common/format.h"
+#include "common/html_page.h"
 #include "common/world_options.h"
+#include "navbench/report.h"
 #include "navbench/sample.h"
 
 namespace nav::tools {
@@ -30,12 +34,12 @@ struct RunSummary {
     std::vector<std::uint64_t> not_found;
 };
 
-/// A run's figures over those of the first run. Lengths are compared path by path, where both found one.
-struct RunRatios {
-    std::optional<double> median_time;
-    std::optional<double> p99_time;
-    Sample lengths;
-};
+/// Returns the path's length over the reference length, when a path was found and the reference is above 0.
+std::optional<double> length_ratio(const TimedPath& query) {
+    const double reference = query.scenario.reference_length.value_or(0);
+    if (query.path.status != PathStatus::found || reference == 0) return std::nullopt;
+    return query.path.length / reference;
+}
 
 RunSummary summarise(const PathRun& run) {
     RunSummary summary;
@@ -64,28 +68,22 @@ RunSummary summarise(const PathRun& run) {
     return summary;
 }
 
-RunRatios ratios_of(const PathRun& run, const PathRun& first) {
-    RunRatios ratios;
-    const Sample times = summarise(run).microseconds;
-    const Sample first_times = summarise(first).microseconds;
-    if (first_times.median() > 0) {
-        ratios.median_time = times.median().value() / first_times.median().value();
-        ratios.p99_time = times.percentile(99).value() / first_times.percentile(99).value();
-    }
+/// Returns a run's figures over those of the first run. Lengths are compared path by path, where both found one.
+Json::Object ratios_of(const PathRun& run, const PathRun& first) {
+    Sample lengths;
     for (std::size_t i = 0; i < run.queries.size(); ++i) {
         const Path& path = run.queries[i].path;
         const Path& other = first.queries[i].path;
         if (path.status != PathStatus::found || other.status != PathStatus::found || other.length == 0) continue;
-        ratios.lengths.add(path.length / other.length);
+        lengths.add(path.length / other.length);
     }
-    return ratios;
-}
-
-Json ratios_json(const RunRatios& ratios) {
-    return Json::Object{{"median_time", ratios.median_time},
-                        {"p99_time", ratios.p99_time},
-                        {"mean_length", ratios.lengths.mean()},
-                        {"p99_length", ratios.lengths.percentile(99)}};
+    const Sample times = summarise(run).microseconds;
+    const Sample first_times = summarise(first).microseconds;
+    const bool timed = first_times.median() > 0;
+    return {{"median_time", timed ? Json(times.median().value() / first_times.median().value()) : Json()},
+            {"p99_time", timed ? Json(times.percentile(99).value() / first_times.percentile(99).value()) : Json()},
+            {"mean_length", lengths.mean()},
+            {"p99_length", lengths.percentile(99)}};
 }
 
 std::string rounded(std::optional<double> value, int decimals) {
@@ -93,14 +91,14 @@ std::string rounded(std::optional<double> value, int decimals) {
 }
 
 void print_ratios(const std::vector<PathRun>& runs) {
-    Table table({"over " + runs.front().contender.name, "median time", "p99 time", "mean length", "p99 length"});
+    Json::Array rows;
     for (std::size_t i = 1; i < runs.size(); ++i) {
-        const RunRatios ratios = ratios_of(runs[i], runs.front());
-        table.add_row({runs[i].contender.name, rounded(ratios.median_time, 3), rounded(ratios.p99_time, 3),
-                       rounded(ratios.lengths.mean(), 4), rounded(ratios.lengths.percentile(99), 4)});
+        Json::Object row = ratios_of(runs[i], runs.front());
+        row.insert(row.begin(), {"over " + runs.front().contender.name, runs[i].contender.name});
+        rows.emplace_back(std::move(row));
     }
     write_line();
-    table.print();
+    print_rows(rows);
 }
 
 std::string csv_number(std::optional<double> value) {
@@ -112,13 +110,23 @@ std::string_view csv_verdict(const PathRun& run, const TimedPath& query) {
     return query.violation ? "violation" : "clear";
 }
 
-}  // namespace
-
-std::optional<double> length_ratio(const TimedPath& query) {
-    const double reference = query.scenario.reference_length.value_or(0);
-    if (query.path.status != PathStatus::found || reference == 0) return std::nullopt;
-    return query.path.length / reference;
+Json samples_json(const PathRun& run, const std::vector<PathRun>& runs) {
+    Json::Array times;
+    Json::Array lengths;
+    Json::Array ratios;
+    for (const TimedPath& query : run.queries) {
+        const std::size_t i = times.size();
+        times.emplace_back(std::round(query.microseconds * 1000) / 1000);
+        // Lengths count only where every run found a path. Otherwise a run that gives up on long paths would seem to
+        // find short ones.
+        const auto found = [&](const PathRun& each) { return each.queries[i].path.status == PathStatus::found; };
+        if (std::ranges::all_of(runs, found)) lengths.emplace_back(query.path.length);
+        if (const auto ratio = length_ratio(query)) ratios.emplace_back(*ratio);
+    }
+    return Json::Object{{"microseconds", times}, {"lengths", lengths}, {"length_ratios", ratios}};
 }
+
+}  // namespace
 
 Json path_runs_json(const std::vector<PathRun>& runs) {
     Json::Array entries;
@@ -146,7 +154,7 @@ Json path_runs_json(const std::vector<PathRun>& runs) {
             {"mean_length_ratio", summary.length_ratios.mean()},
             {"p99_length_ratio", summary.length_ratios.percentile(99)},
             {"violations", summary.violations},
-            {"over_first", &run == runs.data() ? Json() : ratios_json(ratios_of(run, runs.front()))},
+            {"over_first", &run == runs.data() ? Json() : Json(ratios_of(run, runs.front()))},
         });
     }
     return Json::Object{{"runs", entries}};
@@ -199,6 +207,16 @@ std::string path_runs_csv(const std::vector<PathRun>& runs) {
         }
     }
     return text;
+}
+
+std::string path_runs_page(const std::string& title, const std::vector<PathRun>& runs, const Json& report) {
+    Json::Array samples;
+    for (const PathRun& run : runs) samples.push_back(samples_json(run, runs));
+    Json::Array lines;
+    for (const TimedPath& query : runs.front().queries) lines.emplace_back(query.scenario.line);
+    return html_page(
+        title, reports_page(),
+        Json::Object{{"kind", "paths"}, {"title", title}, {"report", report}, {"samples", samples}, {"lines", lines}});
 }
 
 }  // namespace nav::tools

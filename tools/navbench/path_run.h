@@ -18,9 +18,6 @@ struct TimedPath {
     std::optional<Violation> violation;
 };
 
-/// Returns the path's length over the reference length, when a path was found and the reference is above 0.
-std::optional<double> length_ratio(const TimedPath& query);
-
 /// One contender's answers to all scenarios.
 struct PathRun {
     Contender contender;
@@ -33,5 +30,7 @@ Json path_runs_json(const std::vector<PathRun>& runs);
 void print_path_runs(const std::vector<PathRun>& runs);
 /// The table has one row for each query.
 std::string path_runs_csv(const std::vector<PathRun>& runs);
+/// Returns the page of `--html`. `report` is the JSON report on `runs`.
+std::string path_runs_page(const std::string& title, const std::vector<PathRun>& runs, const Json& report);
 
 }  // namespace nav::tools

@@ -6,7 +6,7 @@
 #include "common/world_options.h"
 #include "navbench/baseline.h"
 #include "navbench/benchmarks.h"
-#include "navbench/path_page.h"
+#include "navbench/path_run.h"
 
 namespace nav::tools {
 namespace {

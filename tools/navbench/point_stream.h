@@ -13,7 +13,9 @@ Option seed_option();
 /// An endless stream of free points, uniform by volume. The same world and seed give the same points.
 class PointStream {
 public:
-    PointStream(Snapshot world, std::uint64_t seed) : world_(std::move(world)), seed_(seed) {}
+    /// `arguments` must include `seed_option`.
+    PointStream(Snapshot world, const Arguments& arguments)
+        : world_(std::move(world)), seed_(arguments.find<std::uint64_t>("seed").value_or(0)) {}
 
     /// Throws `Failure` when the world has no free space.
     Vec3 next();

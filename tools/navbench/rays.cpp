@@ -1,4 +1,3 @@
-#include "common/console.h"
 #include "common/failure.h"
 #include "common/format.h"
 #include "common/stopwatch.h"
@@ -6,6 +5,7 @@
 #include "nav/spatial.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
+#include "navbench/report.h"
 #include "navbench/scenarios.h"
 
 namespace nav::tools {
@@ -22,7 +22,7 @@ std::vector<Scenario> rays_to_cast(const Arguments& arguments, const Snapshot& w
         if (arguments.has("count") || arguments.has("seed")) fail("give --scenarios, or --count and --seed, not both");
         return read_scenarios(*file);
     }
-    PointStream points(world, arguments.find<std::uint64_t>("seed").value_or(0));
+    PointStream points(world, arguments);
     std::vector<Scenario> rays(arguments.find<std::uint64_t>("count").value_or(10'000));
     for (Scenario& ray : rays) ray = {.start = points.next(), .goal = points.next()};
     return rays;
@@ -55,7 +55,6 @@ Exit run_rays(const Arguments& arguments) {
     }
 
     Json::Array runs;
-    Table table({"sight", "rays", "hits", "mean distance", "mean time", "rays a second"});
     const auto count = static_cast<double>(rays.size());
     for (std::size_t i = 0; i < sights.size(); ++i) {
         const auto [seconds, hits, distance] = best[i];
@@ -65,15 +64,8 @@ Exit run_rays(const Arguments& arguments) {
                                        {"mean_distance", distance / count},
                                        {"mean_us", seconds / count * 1e6},
                                        {"rays_per_second", count / seconds}});
-        table.add_row({sights[i], format_count(rays.size()), format_count(hits),
-                       fmt::format("{:.4g}", distance / count), format_seconds(seconds / count),
-                       fmt::format("{:.0f}", count / seconds)});
     }
-    if (arguments.flag("json")) {
-        print_json(Json::Object{{"runs", runs}});
-    } else {
-        table.print();
-    }
+    print_report(Json::Object{{"runs", runs}}, arguments);
     return Exit::yes;
 }
 

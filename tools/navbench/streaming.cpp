@@ -1,9 +1,8 @@
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/format.h"
 #include "common/stopwatch.h"
 #include "common/world_options.h"
 #include "navbench/benchmarks.h"
+#include "navbench/report.h"
 
 namespace nav::tools {
 namespace {
@@ -31,7 +30,6 @@ Exit run_streaming(const Arguments& arguments) {
     WorldSource source = read_world_options(arguments);
     source.options.load_set.clear();
     Json::Array rows;
-    Table table({"sublevel", "load alone", "load", "unload"});
     for (const std::string& sublevel : world.snapshot().sublevels()) {
         source.options.sublevels = {sublevel};
         World alone = unwrap(World::open(source.folder, source.options));
@@ -41,13 +39,8 @@ Exit run_streaming(const Arguments& arguments) {
                                        {"load_alone_us", load_alone * 1e6},
                                        {"load_us", load * 1e6},
                                        {"unload_us", unload * 1e6}});
-        table.add_row({sublevel, format_seconds(load_alone), format_seconds(load), format_seconds(unload)});
     }
-    if (arguments.flag("json")) {
-        print_json(Json::Object{{"chunks", rows}});
-    } else {
-        table.print();
-    }
+    print_report(Json::Object{{"chunks", rows}}, arguments);
     return Exit::yes;
 }
 

@@ -211,7 +211,7 @@ Reply answer_nearest(QueryContext& context, const Arguments& arguments) {
                                      .with_paths = arguments.flag("path"),
                                      .path = read_search_options(arguments, world)}};
     answer.nearest = unwrap(context.entity_query.nearest(world, answer.from, answer.options));
-    Reply reply{nearest_json(answer), answer.nearest.status == PathStatus::found ? Exit::yes : Exit::no};
+    Reply reply{nearest_json(answer), exit_for(answer.nearest.status)};
     reply.warnings = unknown_name_warnings(answer.options.path.traveller, world);
     if (!by_region && answer.options.path.algorithm != Algorithm::portal) {
         reply.warnings.emplace_back("nearest searches over boxes, whatever the algorithm");

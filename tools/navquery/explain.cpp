@@ -2,11 +2,20 @@
 #include "common/failure.h"
 #include "common/format.h"
 #include "common/world_options.h"
-#include "navquery/blockage_report.h"
 #include "navquery/operation.h"
+#include "navquery/status_text.h"
 
 namespace nav::tools {
 namespace {
+
+Json blockage_json(const Blockage& blockage) {
+    const auto known = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
+    Json::Array blockers;
+    for (const auto& [file, node, away] : blockage.blockers) {
+        blockers.emplace_back(Json::Object{{"file", known(file)}, {"node", known(node)}, {"distance", away}});
+    }
+    return Json::Object{{"cause", to_string(blockage.cause)}, {"blockers", blockers}};
+}
 
 Json end_json(const EndReport& end) {
     Json json =
@@ -74,8 +83,7 @@ Reply answer_explain(QueryContext& context, const Arguments& arguments) {
     const PathOptions options = read_reach_options(arguments, world);
     const Explanation explanation =
         unwrap(explain_path(world, from, to.value_or(from), {.snap = options.snap, .traveller = options.traveller}));
-    return {explanation_json(explanation, to.has_value()),
-            explanation.status == PathStatus::found ? Exit::yes : Exit::no,
+    return {explanation_json(explanation, to.has_value()), exit_for(explanation.status),
             [explanation, to] { print_explanation(explanation, to.has_value()); },
             unknown_name_warnings(explanation.traveller, world)};
 }

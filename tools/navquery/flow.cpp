@@ -98,7 +98,7 @@ Reply answer_flow(QueryContext& context, const Arguments& arguments) {
                              {"complete", field.complete()},
                              {"samples", samples}};
     return {.json = std::move(json),
-            .exit = status == PathStatus::found ? Exit::yes : Exit::no,
+            .exit = exit_for(status),
             .print = [answer = std::move(answer), status] { print_flow(answer, status); },
             .warnings = unknown_name_warnings(options.traveller, world)};
 }

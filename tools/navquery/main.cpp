@@ -3,7 +3,6 @@
 #include "common/world_options.h"
 #include "navquery/export/export.h"
 #include "navquery/request.h"
-#include "navquery/validate.h"
 #include "navquery/view/view.h"
 
 namespace nav::tools {

@@ -46,6 +46,10 @@ struct Reply {
     std::vector<std::string> warnings;
 };
 
+inline Exit exit_for(PathStatus status) {
+    return status == PathStatus::found ? Exit::yes : Exit::no;
+}
+
 /// One query. It serves as a subcommand, which adds the world's options and `--json`, and as an `op` of a batch.
 struct Operation {
     std::string name;
@@ -86,5 +90,6 @@ std::vector<Operation> entity_operations();
 
 Command batch_command(std::vector<Operation> operations);
 Command simulate_command();
+Command validate_command();
 
 }  // namespace nav::tools

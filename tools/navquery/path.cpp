@@ -1,11 +1,13 @@
+#include <array>
+
 #include "common/console.h"
 #include "common/failure.h"
 #include "common/files.h"
 #include "common/format.h"
 #include "common/world_options.h"
+#include "nav/stepped_search.h"
 #include "navquery/operation.h"
 #include "navquery/path_file.h"
-#include "navquery/search_trace.h"
 #include "navquery/status_text.h"
 
 namespace nav::tools {
@@ -89,6 +91,37 @@ void print_path(const PathAnswer& answer) {
     }
 }
 
+Json event_json(const SearchEvent& event) {
+    using Kind = SearchEvent::Kind;
+    constexpr std::array kinds{"started", "opened", "improved", "rejected", "expanded", "arrived"};
+    constexpr std::array graphs{"octree", "boxes", "regions"};
+    Json::Object json{
+        {"kind", kinds.at(static_cast<std::size_t>(event.kind))}, {"node", event.node}, {"parent", event.parent}};
+    if (event.kind == Kind::started) json.push_back({"graph", graphs.at(static_cast<std::size_t>(event.graph))});
+    // Most events are rejections, which change no node, so the trace leaves out their details.
+    if (event.kind == Kind::rejected) return json;
+    json.insert(json.end(), {{"min", event.bounds.min},
+                             {"max", event.bounds.max},
+                             {"point", event.point},
+                             {"cost", event.cost},
+                             {"estimate", event.estimate}});
+    return json;
+}
+
+/// Finds the answer's path, and returns every step of the search in the manual's `search-trace` format.
+std::string trace_search(PathAnswer& answer) {
+    std::string events;
+    SteppedSearch search;
+    unwrap(search.begin(answer.world, answer.from, answer.to, answer.options, [&](const SearchEvent& event) {
+        events += (events.empty() ? "\n" : ",\n") + event_json(event).dump();
+    }));
+    unwrap(search.advance(std::numeric_limits<std::uint64_t>::max()));
+    answer.path = unwrap(search.path());
+    return fmt::format(R"({{"format":"search-trace","version":1,"from":{},"to":{},"reply":{},"events":[{}]}})",
+                       Json(answer.from).dump(), Json(answer.to).dump(), path_json(answer.path).dump(), events) +
+           '\n';
+}
+
 PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
     PathAnswer answer{.world = world,
@@ -106,9 +139,7 @@ PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
         answer.path = {static_cast<const PathOutcome&>(route), route.waypoints, route.estimated_length,
                        route.estimated_cost};
     } else if (trace_file) {
-        TracedPath traced = trace_search(world, answer.from, answer.to, answer.options);
-        write_output_file(*trace_file, traced.trace);
-        answer.path = std::move(traced.path);
+        write_output_file(*trace_file, trace_search(answer));
     } else {
         answer.path = unwrap(context.query.find_path(world, answer.from, answer.to, answer.options));
     }
@@ -125,8 +156,7 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
     }
 
     PathAnswer answer = search_for(context, arguments);
-    Reply reply{.json = path_json(answer.path, answer.timed),
-                .exit = answer.path.status == PathStatus::found ? Exit::yes : Exit::no};
+    Reply reply{.json = path_json(answer.path, answer.timed), .exit = exit_for(answer.path.status)};
     if (answer.abstract) {
         reply.json.set("abstract", true);
         reply.json.set("keeps_clearance", false);

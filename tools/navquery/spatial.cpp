@@ -9,10 +9,6 @@
 namespace nav::tools {
 namespace {
 
-Exit exit_for(PathStatus status) {
-    return status == PathStatus::found ? Exit::yes : Exit::no;
-}
-
 Option point_option(std::string name, std::string help, bool required = true) {
     return {.name = std::move(name), .type = Type::point, .help = std::move(help), .required = required};
 }

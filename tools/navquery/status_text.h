@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "nav/explain.h"
 #include "nav/query.h"
 
 // Sentences that say why a query failed. A `subject` names the point, such as "the start".
@@ -21,6 +22,14 @@ std::string describe_blocked_end(const Snapshot& world, std::string_view subject
                                  std::optional<double> snap);
 std::string describe_over_budget(const Snapshot& world, const Vec3& start);
 std::string describe_unreachable(const Snapshot& world);
+
+// These three phrases follow "it is", as in "blocked by 'Door' in hangar.glb (0.2 away)".
+std::string describe_blockage(const Blockage& blockage);
+std::string describe_point(const PointReport& point);
+std::string describe_restriction(const Restriction& restriction, const Traveller& traveller);
+
+/// Returns a clause in lower case, such as "the way needs the ability 'swim'".
+std::string describe_barrier(const Barrier& barrier);
 
 /// Returns `options` with any filter that is forced at `start` put over them.
 PathOptions options_at(const Snapshot& world, const Vec3& start, PathOptions options);

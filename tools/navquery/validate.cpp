@@ -1,10 +1,8 @@
-#include "navquery/validate.h"
-
 #include "common/console.h"
 #include "common/failure.h"
 #include "common/format.h"
-#include "common/world_options.h"
 #include "nav/inspect.h"
+#include "navquery/operation.h"
 
 namespace nav::tools {
 namespace {

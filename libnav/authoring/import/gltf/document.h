@@ -6,12 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "authoring/import/gltf/extensions.h"
 #include "base/bytes.h"
 
 // The files of this folder throw `Failure` with a place such as "meshes[2].primitives[0]"; `parse_gltf` adds the file.
 
 namespace nav::detail {
+
+constexpr const char* gltf_draco = "KHR_draco_mesh_compression";
+constexpr const char* gltf_instancing = "EXT_mesh_gpu_instancing";
+constexpr const char* gltf_meshopt_ext = "EXT_meshopt_compression";
+constexpr const char* gltf_meshopt_khr = "KHR_meshopt_compression";
 
 struct GltfBuffer {
     std::string uri;

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "authoring/import/gltf/extensions.h"
+#include "authoring/import/gltf/document.h"
 #include "authoring/text/text.h"
 #include "platform/files.h"
 #include "platform/paths.h"
