@@ -99,14 +99,6 @@ World open_world(const Arguments& arguments) {
     return unwrap(World::open(source.folder, source.options));
 }
 
-std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& index, const OpenOptions& options) {
-    if (!options.load_set.empty()) return detail::load_set_members(index, options.load_set);
-    if (options.sublevels) {
-        for (const std::string& name : *options.sublevels) detail::find_sublevel(index, name);
-    }
-    return options.sublevels;
-}
-
 std::vector<std::string> algorithm_names() {
     return path_setting("algorithm").choices;
 }

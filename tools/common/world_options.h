@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "common/options.h"
-#include "format/index.h"
 #include "nav/named_options.h"
 #include "nav/query.h"
 #include "nav/world.h"
@@ -25,8 +24,6 @@ struct WorldSource {
 
 WorldSource read_world_options(const Arguments& arguments);
 World open_world(const Arguments& arguments);
-/// Returns the sublevels that `options` chooses, or nothing when it leaves them all.
-std::optional<std::vector<std::string>> selected_sublevels(const detail::Index& index, const OpenOptions& options);
 
 /// Returns the values of `--algorithm`. The first is the default.
 std::vector<std::string> algorithm_names();
