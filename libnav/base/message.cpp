@@ -1,6 +1,6 @@
 #include "base/message.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>
@@ -74,3 +74,13 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> nam
 }
 
 }  // namespace nav::text
+
+namespace nav::detail {
+
+std::string suggestion_for(std::string_view word, std::span<const std::string> names, std::size_t most_listed) {
+    std::string suggestion = did_you_mean(word, names);
+    if (!suggestion.empty() || names.empty() || names.size() > most_listed) return suggestion;
+    return fmt::format("; choose from {}", fmt::join(names, ", "));
+}
+
+}  // namespace nav::detail

@@ -9,4 +9,7 @@ namespace nav::detail {
 using text::did_you_mean;
 using text::excerpt;
 
+/// Returns `did_you_mean`, or else "; choose from" and the names if there are at most `most_listed`.
+std::string suggestion_for(std::string_view word, std::span<const std::string> names, std::size_t most_listed);
+
 }  // namespace nav::detail

@@ -81,4 +81,15 @@ void validate(const Entity& entity) {
     }
 }
 
+std::vector<std::string> transition_names(const Annotations& annotations, std::string Link::*of_link,
+                                          std::string MediumRule::*of_rule) {
+    std::vector<std::string> names;
+    const auto add = [&](const std::string& name) {
+        if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+    };
+    for (const Link& link : annotations.links) add(link.*of_link);
+    for (const MediumRule& rule : annotations.rules) add(rule.*of_rule);
+    return names;
+}
+
 }  // namespace nav::detail

@@ -6,7 +6,7 @@
 #include "nav/travel.h"
 
 // The checks on modifiers, links, rules, obstacles and entities, whether they come from a manifest, an index or a call.
-// Each throws `Failure` with the cause alone, and the caller adds the place.
+// Each check throws `Failure` with the cause alone, and the caller adds the place.
 
 namespace nav::detail {
 
@@ -19,5 +19,9 @@ void validate(const MediumRule& rule);
 void validate(const Annotations& annotations);
 void validate(const Obstacle& obstacle);
 void validate(const Entity& entity);
+
+/// Returns the distinct names that links and medium rules have in one field, such as their actions.
+std::vector<std::string> transition_names(const Annotations& annotations, std::string Link::*of_link,
+                                          std::string MediumRule::*of_rule);
 
 }  // namespace nav::detail

@@ -193,37 +193,6 @@ PathOptions read_reach_options(const Arguments& arguments, const Snapshot& world
     return apply_settings(arguments, reach_settings(), read_manifest_filter(arguments, world));
 }
 
-std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world) {
-    std::vector<std::string> warnings;
-    // This runs for every request of a batch, and most name nothing.
-    if (traveller == Traveller()) return warnings;
-    const auto add = [](std::vector<std::string>& known, const std::string& name) {
-        if (!name.empty() && std::ranges::count(known, name) == 0) known.push_back(name);
-    };
-    std::vector<std::string> mediums{"air"};
-    std::vector<std::string> areas;
-    std::vector<std::string> abilities;
-    for (const Modifier& modifier : world.annotations().modifiers) {
-        add(mediums, modifier.medium);
-        add(areas, modifier.area);
-    }
-    for (const Link& link : world.annotations().links) add(abilities, link.ability);
-    for (const MediumRule& rule : world.annotations().rules) add(abilities, rule.ability);
-
-    const auto check = [&](std::string_view lack, const std::vector<std::string>& names,
-                           const std::vector<std::string>& known) {
-        for (const std::string& name : names) {
-            if (name.empty() || std::ranges::count(known, name) > 0) continue;
-            warnings.push_back(fmt::format("{} {}{}", lack, excerpt(name), known.empty() ? "" : hint(name, known)));
-        }
-    };
-    check("the world has no medium", {traveller.medium}, mediums);
-    check("the world has no medium", traveller.mediums, mediums);
-    check("the world has no area", traveller.exclude_areas, areas);
-    check("no transition needs the ability", traveller.abilities, abilities);
-    return warnings;
-}
-
 std::optional<std::string> ignored_settings_warning(const PathOptions& options) {
     if (options.algorithm != Algorithm::portal) return std::nullopt;
     std::vector<std::string> flags;

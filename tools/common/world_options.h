@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "common/options.h"
+#include "nav/contents.h"
 #include "nav/named_options.h"
 #include "nav/query.h"
-#include "nav/world.h"
 
 // The options that several programs share. Each group of options is beside the function that reads it, and each such
 // function throws `Failure` for a bad value.
@@ -53,8 +53,6 @@ Options reach_options();
 /// Returns the filter's settings, with those flags put over them.
 PathOptions read_reach_options(const Arguments& arguments, const Snapshot& world);
 
-/// Returns a warning for each of the traveller's names that means nothing in this world.
-std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world);
 /// Returns a warning when `options` gives the portal finder settings that only the octree finders use.
 std::optional<std::string> ignored_settings_warning(const PathOptions& options);
 

@@ -6,16 +6,12 @@
 #include "world/graph/world_state.h"
 
 namespace nav::detail {
-namespace {
 
-/// A planned leg may graze a blocked voxel, so the tolerant test decides when the ray reports a hit.
 bool leg_is_clear(const WorldState& world, const Vec3& from, const Vec3& to) {
     const Vec3 a = from / world.agent.voxel_size;
     const Vec3 b = to / world.agent.voxel_size;
     return !first_obstruction(world.cells, a, b) || keeps_to_free_voxels(world.cells, a, b);
 }
-
-}  // namespace
 
 void Waypoints::clear() {
     active_ = false;

@@ -19,6 +19,9 @@ struct WaypointLeg {
     double cost_after = 0;
 };
 
+/// A planned leg may graze a blocked voxel, so this test is more tolerant than a ray.
+bool leg_is_clear(const WorldState& world, const Vec3& from, const Vec3& to);
+
 /// The waypoints that one body has yet to pass. They come from a straight line, a path or a flow field.
 class Waypoints {
 public:

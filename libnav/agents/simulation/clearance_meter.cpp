@@ -1,5 +1,6 @@
 #include "agents/simulation/clearance_meter.h"
 
+#include "agents/motion/waypoints.h"
 #include "world/graph/free_segment.h"
 #include "world/graph/ray.h"
 #include "world/graph/world_state.h"
@@ -48,12 +49,6 @@ void approach_obstacle(const Obstacle& obstacle, double voxel_size, const Vec3& 
     if (gap < nearest.distance) nearest = {gap, around.from};
 }
 
-bool in_free_voxels(const WorldState& world, const Vec3& a, const Vec3& b) {
-    const Vec3 from = a / world.agent.voxel_size;
-    const Vec3 to = b / world.agent.voxel_size;
-    return !first_obstruction(world.cells, from, to) || keeps_to_free_voxels(world.cells, from, to);
-}
-
 }  // namespace
 
 ClearanceMeter::ClearanceMeter(const Snapshot& world, std::size_t agents, RunRecord& record)
@@ -79,7 +74,7 @@ void ClearanceMeter::move(std::size_t agent, const Vec3& to) {
     Track& track = tracks_[agent];
     const bool world_changed = std::exchange(track.revision, world.revision) != world.revision;
     const Vec3 from = std::exchange(track.at, to);
-    if (world_changed) track.enclosed = !in_free_voxels(world, from, from);
+    if (world_changed) track.enclosed = !leg_is_clear(world, from, from);
     if (from == to && (track.enclosed || !world_changed)) return;
     if (!std::exchange(track.enclosed, false)) {
         measure(agent, from, to);
@@ -105,7 +100,7 @@ void ClearanceMeter::measure(std::size_t agent, const Vec3& from, const Vec3& to
     const Encounter encounter{agent, time_, lerp(from, to, nearest.along), nearest.distance};
     if (nearest.distance < std::min(reach, least.distance)) least = encounter;
     const double allowed = world.agent.keep_out() - verify_tolerance * world.agent.voxel_size;
-    if (nearest.distance < allowed || !in_free_voxels(world, from, to)) note_violation(encounter);
+    if (nearest.distance < allowed || !leg_is_clear(world, from, to)) note_violation(encounter);
 }
 
 void ClearanceMeter::note_violation(const Encounter& encounter) {

@@ -37,15 +37,7 @@ struct Period {
     double by = Bounds::infinity;
 };
 
-struct AgentRecord {
-    std::vector<Occurrence> history;
-
-    /// Counts the occurrences of one kind in a period. An empty `subject` matches all.
-    [[nodiscard]] std::size_t count(Occurrence::Kind kind, const std::string& subject = {}, Period period = {}) const;
-    /// Returns when the agent first arrived after its latest goal was given, ignoring all that came after `by`.
-    [[nodiscard]] std::optional<double> arrival(double by = Bounds::infinity) const;
-};
-
+using History = std::vector<Occurrence>;
 using Encounter = SimulationReport::Encounter;
 
 /// The extremes of a figure that is measured in many steps.
@@ -57,8 +49,8 @@ struct Extremes {
 };
 
 struct RunRecord {
-    /// One record for each agent of the scenario.
-    std::vector<AgentRecord> agents;
+    /// One history for each agent of the scenario.
+    std::vector<History> agents;
     /// False when collision triangles were missing, so that only the voxels were checked.
     bool clearance_measured = true;
     /// The distance is infinite when the world has nothing solid.
@@ -71,7 +63,7 @@ struct RunRecord {
     std::set<EntityId> left_reserved;
 };
 
-/// Fills in the figures of a report that come from the record. `report.agents` must have an entry for each agent.
-void summarise(const RunRecord& record, SimulationReport& report);
+/// Adds the record's figures and the verdicts to a report, whose `agents` must have an entry for each agent.
+void complete_report(const ScenarioSpec& scenario, const RunRecord& record, SimulationReport& report);
 
 }  // namespace nav::detail::simulation

@@ -24,9 +24,7 @@ public:
     bool follow(std::size_t agent);
 
     [[nodiscard]] Crowd& crowd() { return crowd_; }
-    [[nodiscard]] const Crowd& crowd() const { return crowd_; }
     [[nodiscard]] NeedRunner& needs() { return needs_; }
-    [[nodiscard]] const NeedRunner& needs() const { return needs_; }
 
     [[nodiscard]] std::size_t size() const { return ids_.size(); }
     [[nodiscard]] AgentId id(std::size_t agent) const { return ids_[agent]; }

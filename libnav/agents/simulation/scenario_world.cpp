@@ -1,6 +1,11 @@
 #include "agents/simulation/scenario_world.h"
 
+#include <fmt/ranges.h>
+
 #include "agents/simulation/messages.h"
+#include "base/ascii.h"
+#include "base/utf8.h"
+#include "format/annotations.h"
 #include "geometry/distance.h"
 #include "nav/entities.h"
 #include "world/graph/world_state.h"
@@ -68,6 +73,17 @@ void check_action_names(const ScenarioSpec& scenario, const Annotations& annotat
         if (expectation.kind == Occurrence::Kind::transition)
             index_among(actions, expectation.subject, "action", expectation.origin);
     }
+}
+
+std::string property_in_words(const PropertyValue& value) {
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        // Quotes tell text from the number, flag or list that it may look like.
+        const std::string word = lower_case(*text);
+        return word[0] >= 'a' && word[0] <= 'z' && word != "true" && word != "false" ? *text : json_string(*text);
+    }
+    if (const auto* json = std::get_if<JsonText>(&value)) return json->text;
+    const auto* number = std::get_if<double>(&value);
+    return number != nullptr ? fmt::format("{}", *number) : fmt::format("{}", std::get<bool>(value));
 }
 
 }  // namespace
@@ -152,8 +168,19 @@ void ScenarioWorld::advance(double seconds) {
 std::vector<EntityId> matching_entities(const Snapshot& world, const Properties& where) {
     std::vector<EntityId> ids;
     for (const Entity* entity : list_entities(world, {.where = where})) ids.push_back(entity->id);
-    if (ids.empty()) fail_without_entity(world, where);
-    return ids;
+    if (!ids.empty()) return ids;
+
+    const auto& [key, value] = *where.begin();
+    std::vector<std::string> others;
+    for (const Entity* entity : list_entities(world)) {
+        const auto other = entity->properties.find(key);
+        if (other != entity->properties.end() && other->second != value)
+            others.push_back(property_in_words(other->second));
+    }
+    std::vector<std::string> wanted;
+    for (const auto& [name, each] : where) wanted.push_back(name + '=' + property_in_words(each));
+    fail(ErrorCode::unknown_name, "no entity has {} at that time{}", fmt::join(wanted, ", "),
+         did_you_mean(property_in_words(value), others));
 }
 
 }  // namespace nav::detail::simulation

@@ -5,7 +5,6 @@
 
 #include "agents/simulation/messages.h"
 #include "authoring/text/properties.h"
-#include "authoring/text/written.h"
 #include "base/ascii.h"
 #include "base/message.h"
 #include "format/annotations.h"
@@ -20,48 +19,10 @@ std::array<const std::string*, 3> names_of_agent(const ScenarioSpec& scenario, s
     return {&agent.name, &team, agent.group ? &scenario.groups[*agent.group].name : &team};
 }
 
-// An obstacle has the same keys here as in a batch request, so its errors are worded as they are there.
-
-[[noreturn]] void refuse_shape_value(std::string_view wanted, const TomlValue& value) {
-    fail_input("{}: expected {}, not {}", value.key, wanted,
-               value.is_text() ? "the text " + excerpt(value.text()) : excerpt(toml_as_json(value)));
-}
-
-double shape_number(const TomlValue& value) {
-    if (const auto* real = std::get_if<double>(&value.content)) return *real;
-    if (!std::holds_alternative<std::int64_t>(value.content)) refuse_shape_value("a number", value);
-    return value.number();
-}
-
 Vec3 shape_point(const TomlValue& value) {
-    const std::size_t count = value.is_array() ? value.members.size() : 0;
-    if (count > 3 && count <= 6) refuse_shape_value("[x, y, z], with points for decimal commas", value);
-    if (count != 3) refuse_shape_value("[x, y, z]", value);
-    Vec3 point;
-    for (int axis = 0; axis < 3; ++axis) {
-        point[axis] = shape_number(value.members[axis]);
-        if (const auto problem = coordinate_problem(point[axis])) fail_input("{}: {}", value.key, *problem);
-    }
-    return point;
-}
-
-Obstacle shape_of(const TomlValue& table) {
-    std::string keys;
-    std::vector<Vec3> points;
-    double radius = 0;
-    for (const TomlValue& member : table.members) {
-        keys += member.key + ' ';
-        if (member.key == "radius") {
-            radius = shape_number(member);
-            if (radius < 0) fail_input("radius: must be at least 0, not {}", radius);
-        } else {
-            points.push_back(shape_point(member));
-        }
-    }
-    if (keys == "max min ") return Obstacle::box({points[1], points[0]});
-    if (keys == "centre radius ") return Obstacle::sphere(points[0], radius);
-    if (keys == "voxel ") return Obstacle::voxel(points[0]);
-    fail_input("an obstacle has the keys 'min' and 'max', or 'centre' and 'radius', or 'voxel'");
+    if (value.items().size() < 3)
+        value.refuse(fmt::format("{}: expected [x, y, z], not {}", value.key, excerpt(toml_as_json(value))));
+    return value.point();
 }
 
 }  // namespace
@@ -98,14 +59,17 @@ std::vector<std::string> read_names(const TomlValue& value) {
 }
 
 Obstacle read_shape(const TomlValue& value) {
-    value.only({"min", "max", "centre", "radius", "voxel"});
-    const Result<Obstacle> obstacle = guarded([&] {
-        const Obstacle shape = shape_of(value);
-        validate(shape);
-        return shape;
-    });
-    if (!obstacle) value.refuse(obstacle.error().message);
-    return *obstacle;
+    std::string keys;
+    for (const TomlValue& member : value.only({"min", "max", "centre", "radius", "voxel"}).members)
+        keys += member.key + ' ';
+    if (keys == "voxel ") return Obstacle::voxel(shape_point(value.at("voxel")));
+    if (keys == "centre radius ")
+        return Obstacle::sphere(shape_point(value.at("centre")), value.at("radius").not_negative());
+    if (keys != "max min ")
+        value.refuse("an obstacle has the keys 'min' and 'max', or 'centre' and 'radius', or 'voxel'");
+    const Obstacle box = Obstacle::box({shape_point(value.at("min")), shape_point(value.at("max"))});
+    if (const Result<> valid = guarded([&] { validate(box); }); !valid) value.refuse(valid.error().message);
+    return box;
 }
 
 Properties read_entity_choice(const TomlValue& value) {

@@ -72,4 +72,8 @@ Result<WorldContents> read_contents(const FileSource& source);
 /// copies them all, so keep the result.
 [[nodiscard]] WorldContents contents_of(const Snapshot& world);
 
+/// Returns a warning, for people, about each of a traveller's mediums, areas and abilities that the world does not
+/// have. Queries accept such names, so this is how to find a typo.
+[[nodiscard]] std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world);
+
 }  // namespace nav

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "base/failure.h"
+#include "base/message.h"
+#include "format/annotations.h"
 #include "world/graph/world_state.h"
 
 namespace nav {
@@ -56,6 +58,27 @@ Result<WorldContents> read_contents(const FileSource& source) {
 
 WorldContents contents_of(const Snapshot& world) {
     return listed_contents(*detail::Access::state(world).index);
+}
+
+std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world) {
+    // This runs for every request of a batch, and most name nothing.
+    if (traveller == Traveller()) return {};
+    std::vector<std::string> warnings;
+    const auto check = [&](std::string_view problem, const std::vector<std::string>& names,
+                           const std::vector<std::string>& known) {
+        for (const std::string& name : names) {
+            if (name.empty() || std::ranges::count(known, name) > 0) continue;
+            warnings.push_back(
+                fmt::format("{} {}{}", problem, detail::excerpt(name), detail::suggestion_for(name, known, 30)));
+        }
+    };
+    const detail::AreaMap& areas = *detail::Access::state(world).areas;
+    check("the world has no medium", {traveller.medium}, areas.mediums());
+    check("the world has no medium", traveller.mediums, areas.mediums());
+    check("the world has no area", traveller.exclude_areas, areas.names());
+    check("no transition needs the ability", traveller.abilities,
+          detail::transition_names(world.annotations(), &Link::ability, &MediumRule::ability));
+    return warnings;
 }
 
 }  // namespace nav
