@@ -2,7 +2,8 @@
 
 #include "nav/text.h"
 
-// The runtime's own error messages need these two, so they are the only parts of nav/text.h that it defines.
+// The runtime's own error messages need `did_you_mean` and `excerpt`, so they are the only parts of nav/text.h that it
+// defines.
 
 namespace nav::detail {
 

@@ -8,7 +8,9 @@
 #include "authoring/text/text.h"
 #include "authoring/text/toml_value.h"
 #include "authoring/text/written.h"
+#include "base/failure.h"
 #include "common/entities/entity_csv.h"
+#include "common/entities/entity_file.h"
 #include "common/json_file.h"
 #include "fuzz/targets.h"
 #include "fuzz/text_world.h"
@@ -18,7 +20,7 @@
 #include "navmem/figures.h"
 #include "navquery/input_lines.h"
 #include "navquery/request.h"
-#include "navquery/simulate/run.h"
+#include "navquery/simulate/trace.h"
 #include "navquery/view/search_replay.h"
 #include "navquery/view/simulation_replay.h"
 #include "platform/paths.h"
@@ -74,10 +76,13 @@ void fuzz_simulation(std::string_view bytes) {
         const detail::TomlValue* count = team.find("count");
         if (count != nullptr && count->integer() > 8 && count->integer() <= 1'000'000) return;
     }
-    const tools::simulate::Scenario scenario = tools::simulate::read_scenario(file);
-    const ScenarioOutline& outline = scenario.contents.outline();
+    const nav::Scenario scenario = detail::unwrap(nav::Scenario::read(file));
+    const ScenarioOutline& outline = scenario.outline();
     if (outline.steps_in(outline.duration) > 40) return;
-    const Json trace = Json::parse(tools::simulate::run_scenario(world, scenario, true).trace);
+    Simulation simulation = detail::unwrap(Simulation::start(folder_source(world), scenario));
+    const Json trace =
+        Json::parse(tools::simulate::record_trace(simulation, outline, outline.seed, outline.trace_interval));
+    detail::unwrap(simulation.finish());
     const Result<> replayed = detail::guarded([&] {
         tools::check_simulation_trace(tools::JsonPlace(trace), {"east", "west"});
     });

@@ -43,7 +43,7 @@ MemoryReport measure_groups(const WorldSource& source, const std::string& agent,
     for (const std::vector<std::string>& group : groups) {
         const OpenOptions options{.agent = agent, .sublevels = group, .collision = source.options.collision};
         World world = unwrap(World::open(source.folder, options));
-        add_file_entities(world, options, entities);
+        unwrap(ExtraEntities::add(world, options, entities));
         const auto report = report_memory(world.snapshot());
         for (const auto& [sublevel, use] : report.chunks) chunks.try_emplace(sublevel, use);
         if (report.shared.resident_bytes > merged.shared.resident_bytes) merged.shared = report.shared;

@@ -139,8 +139,8 @@ QueryContext open_context(const WorldSource& source, const Arguments& arguments,
                          .source = source,
                          .flow_fields = std::make_shared<FlowCache>(),
                          .json_output = json_output};
-    context.file_entities =
-        std::make_shared<FileEntities>(read_entities_option(arguments), *context.world, context.source.options);
+    context.file_entities = std::make_shared<ExtraEntities>(
+        unwrap(ExtraEntities::add(*context.world, context.source.options, read_entities_option(arguments))));
     context.source.options.agent = context.world->snapshot().agent().name;
     return context;
 }

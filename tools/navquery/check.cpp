@@ -126,7 +126,7 @@ Snapshot world_for(const CheckResult& result, WorldSource source, const World* b
     }
     Result<World> world = World::open(source.folder, source.options);
     if (!world) fail("check {}: {}", excerpt(result.check.name), world.error().message);
-    add_file_entities(*world, source.options, entities);
+    unwrap(ExtraEntities::add(*world, source.options, entities));
     return world->snapshot();
 }
 

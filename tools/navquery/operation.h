@@ -11,12 +11,11 @@
 #include "nav/world.h"
 
 namespace nav {
+class ExtraEntities;
 class FlowCache;
-}
+}  // namespace nav
 
 namespace nav::tools {
-
-class FileEntities;
 
 /// The state that lasts from one request to the next.
 struct QueryContext {
@@ -26,7 +25,7 @@ struct QueryContext {
     WorldSource source;
     Query query;
     std::shared_ptr<FlowCache> flow_fields;
-    std::shared_ptr<FileEntities> file_entities;
+    std::shared_ptr<ExtraEntities> file_entities;
     EntityQuery entity_query;
     /// When this is set, nothing but JSON replies may go to standard output.
     bool json_output = false;

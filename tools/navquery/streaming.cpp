@@ -27,7 +27,7 @@ Reply loaded_reply(const World& world) {
 Reply answer_load(QueryContext& context, const Arguments& arguments) {
     const std::vector<std::string> sublevels = chosen_sublevels(*context.world, arguments);
     unwrap(context.world->load(sublevels));
-    context.file_entities->bring(*context.world, sublevels);
+    unwrap(context.file_entities->note_loaded(*context.world, sublevels));
     return loaded_reply(*context.world);
 }
 

@@ -4,7 +4,6 @@
 
 #include "agents/simulation/messages.h"
 #include "base/ascii.h"
-#include "base/utf8.h"
 #include "format/annotations.h"
 #include "geometry/distance.h"
 #include "nav/entities.h"
@@ -79,7 +78,8 @@ std::string property_in_words(const PropertyValue& value) {
     if (const auto* text = std::get_if<std::string>(&value)) {
         // Quotes tell text from the number, flag or list that it may look like.
         const std::string word = lower_case(*text);
-        return word[0] >= 'a' && word[0] <= 'z' && word != "true" && word != "false" ? *text : json_string(*text);
+        return word[0] >= 'a' && word[0] <= 'z' && word != "true" && word != "false" ? *text
+                                                                                     : fmt::format("{:?}", *text);
     }
     if (const auto* json = std::get_if<JsonText>(&value)) return json->text;
     const auto* number = std::get_if<double>(&value);

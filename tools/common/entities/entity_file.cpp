@@ -58,15 +58,4 @@ std::vector<FileEntity> read_entities_option(const Arguments& arguments) {
     return file ? read_entity_file(*file) : std::vector<FileEntity>();
 }
 
-FileEntities::FileEntities(std::vector<FileEntity> entities, World& world, const OpenOptions& options)
-    : extra_(unwrap(ExtraEntities::add(world, options, std::move(entities)))) {}
-
-void FileEntities::bring(World& world, const std::vector<std::string>& sublevels) {
-    unwrap(extra_.note_loaded(world, sublevels));
-}
-
-void add_file_entities(World& world, const OpenOptions& options, const std::vector<FileEntity>& entities) {
-    unwrap(ExtraEntities::add(world, options, entities));
-}
-
 }  // namespace nav::tools

@@ -1,17 +1,18 @@
 #include "common/console.h"
+#include "common/entities/entity_file.h"
 #include "common/failure.h"
 #include "common/files.h"
 #include "navquery/operation.h"
 #include "navquery/simulate/report.h"
-#include "navquery/simulate/run.h"
+#include "navquery/simulate/trace.h"
 
 namespace nav::tools::simulate {
 namespace {
 
-void refuse_overwriting(const std::filesystem::path& trace, const Scenario& scenario, const Arguments& arguments) {
-    std::vector<std::filesystem::path> inputs{scenario.contents.outline().file,
-                                              arguments.find_path("entities").value_or("")};
-    for (const NeedsFile& needs : scenario.needs) inputs.push_back(needs.path);
+void refuse_overwriting(const std::filesystem::path& trace, const ScenarioOutline& scenario,
+                        const Arguments& arguments) {
+    std::vector<std::filesystem::path> inputs{scenario.file, arguments.find_path("entities").value_or("")};
+    for (const ScenarioOutline::NeedsFile& needs : scenario.needs_files) inputs.push_back(needs.path);
     for (const std::filesystem::path& input : inputs) {
         if (same_file(trace, input)) fail("{}: is an input of this run; give --trace another file", utf8_of(trace));
     }
@@ -19,22 +20,26 @@ void refuse_overwriting(const std::filesystem::path& trace, const Scenario& scen
 
 Exit run_simulate(const Arguments& arguments) {
     const WorldSource source = read_world_options(arguments);
-    Scenario scenario = read_scenario(arguments.get_path("scenario"));
-    choose_world(scenario, source.options, read_entities_option(arguments));
-    scenario.options.seed = arguments.find<std::uint64_t>("seed");
-    scenario.trace_interval = arguments.find<double>("trace-interval").value_or(scenario.trace_interval);
-    const auto trace = arguments.find_path("trace");
-    if (trace) refuse_overwriting(*trace, scenario, arguments);
+    const nav::Scenario scenario = unwrap(nav::Scenario::read(arguments.get_path("scenario")));
+    const ScenarioOutline& outline = scenario.outline();
+    const SimulationOptions options{source.options, arguments.find<std::uint64_t>("seed"),
+                                    read_entities_option(arguments)};
+    const double interval = arguments.find<double>("trace-interval").value_or(outline.trace_interval);
+    const auto trace_file = arguments.find_path("trace");
+    if (trace_file) refuse_overwriting(*trace_file, outline, arguments);
 
-    const Run run = run_scenario(source.folder, scenario, trace.has_value());
-    if (trace) write_output_file(*trace, run.trace);
+    Simulation simulation = unwrap(Simulation::start(folder_source(source.folder), scenario, options));
+    const std::string trace =
+        trace_file ? record_trace(simulation, outline, options.seed.value_or(outline.seed), interval) : "";
+    const SimulationReport report = unwrap(simulation.finish());
+    if (trace_file) write_output_file(*trace_file, trace);
     if (arguments.flag("json")) {
-        print_json(report_json(scenario.contents.outline(), run.record));
+        print_json(report_json(outline, report));
     } else {
-        print_report(scenario.contents.outline(), run.record);
+        print_report(outline, report);
     }
-    for (const std::string& warning : run.record.warnings) print_warning(warning);
-    return run.passed() ? Exit::yes : Exit::no;
+    for (const std::string& warning : report.warnings) print_warning(warning);
+    return report.passed ? Exit::yes : Exit::no;
 }
 
 }  // namespace

@@ -169,7 +169,7 @@ ViewedWorld open_viewed_world(WorldSource source, const Arguments& arguments) {
     for (const std::string& name : names) {
         source.options.agent = name;
         World world = unwrap(World::open(source.folder, source.options));
-        add_file_entities(world, source.options, entities);
+        unwrap(ExtraEntities::add(world, source.options, entities));
         viewed.agents.push_back(world.snapshot());
     }
     return viewed;

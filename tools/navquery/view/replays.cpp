@@ -8,7 +8,7 @@
 #include "common/text.h"
 #include "nav/contents.h"
 #include "navquery/path_file.h"
-#include "navquery/simulate/run.h"
+#include "navquery/simulate/trace.h"
 #include "navquery/view/level.h"
 #include "navquery/view/search_replay.h"
 #include "navquery/view/simulation_replay.h"
@@ -26,6 +26,12 @@ struct TraceFile {
     bool is_search = false;
 };
 
+/// Calls `body`, and puts `file` before the message of any `Failure`.
+template <class Body>
+void blaming(const std::string& file, const Body& body) {
+    if (const Result<> result = guarded(body); !result) fail("{}: {}", file, result.error().message);
+}
+
 void refuse_output_over(const std::filesystem::path& input, const Arguments& arguments) {
     if (same_file(input, arguments.get_path("output")))
         fail("{}: is an input of this page; give --output another file", utf8_of(input));
@@ -33,7 +39,7 @@ void refuse_output_over(const std::filesystem::path& input, const Arguments& arg
 
 TraceFile read_trace_file(const std::string& file) {
     TraceFile trace{file, read_json_file(file)};
-    simulate::blaming(file, [&] {
+    blaming(file, [&] {
         const Json* format = trace.json.find("format");
         const std::string name = format != nullptr && format->string() != nullptr ? *format->string() : "";
         trace.is_search = name == "search-trace";
@@ -46,13 +52,16 @@ TraceFile read_trace_file(const std::string& file) {
 }
 
 TraceFile trace_scenario(const std::string& file, const Arguments& arguments, const WorldSource& source) {
-    simulate::Scenario scenario = simulate::read_scenario(path_from_utf8(file));
-    for (const simulate::NeedsFile& needs : scenario.needs) refuse_output_over(needs.path, arguments);
-    simulate::choose_world(scenario, source.options, read_entities_option(arguments));
-    const simulate::Run run = simulate::run_scenario(source.folder, scenario, true);
-    for (const std::string& warning : run.record.warnings) print_warning(warning);
-    if (!run.passed()) print_warning(file + ": an expectation failed; navquery simulate says which");
-    return {file, Json::parse(run.trace)};
+    const nav::Scenario scenario = unwrap(nav::Scenario::read(path_from_utf8(file)));
+    const ScenarioOutline& outline = scenario.outline();
+    for (const ScenarioOutline::NeedsFile& needs : outline.needs_files) refuse_output_over(needs.path, arguments);
+    const SimulationOptions options{.world = source.options, .entities = read_entities_option(arguments)};
+    Simulation simulation = unwrap(Simulation::start(folder_source(source.folder), scenario, options));
+    const std::string trace = simulate::record_trace(simulation, outline, outline.seed, outline.trace_interval);
+    const SimulationReport report = unwrap(simulation.finish());
+    for (const std::string& warning : report.warnings) print_warning(warning);
+    if (!report.passed) print_warning(file + ": an expectation failed; navquery simulate says which");
+    return {file, Json::parse(trace)};
 }
 
 Json simulation_json(const JsonPlace& trace, WorldSource& source) {
@@ -134,7 +143,7 @@ Json replays_json(const Arguments& arguments, WorldSource& source) {
     Json simulation;
     for (const TraceFile& trace : traces) {
         if (trace.is_search) continue;
-        simulate::blaming(trace.file, [&] { simulation = simulation_json(JsonPlace(trace.json), source); });
+        blaming(trace.file, [&] { simulation = simulation_json(JsonPlace(trace.json), source); });
     }
     std::erase_if(traces, [](const TraceFile& trace) { return !trace.is_search; });
 
@@ -148,7 +157,7 @@ Json replays_json(const Arguments& arguments, WorldSource& source) {
         if (!wanted.from_batch) searches.push_back(record_search(wanted, share));
     }
     for (const TraceFile& trace : traces) {
-        simulate::blaming(trace.file, [&] {
+        blaming(trace.file, [&] {
             const JsonPlace root(trace.json);
             const std::string name = utf8_of(path_from_utf8(trace.file).filename());
             paths.push_back(
