@@ -60,6 +60,11 @@ add_executable(game_loop ${PROJECT_SOURCE_DIR}/docs/examples/game_loop.cpp)
 nav_target(game_loop)
 target_link_libraries(game_loop PRIVATE nav::agents)
 
+add_executable(release_0_1_0 compat/release_0_1_0.cpp)
+nav_target(release_0_1_0)
+target_link_libraries(release_0_1_0 PRIVATE nav::agents nav::bake)
+add_test(NAME compat/release_0_1_0 COMMAND release_0_1_0 ${PROJECT_SOURCE_DIR}/testdata/compat/format-1/world)
+
 # scripts/test-package.sh builds these. They are named here for the linter.
 add_library(nav_package_test OBJECT EXCLUDE_FROM_ALL package/bake_wall.cpp package/flight.cpp package/fly.cpp)
 nav_target(nav_package_test)

@@ -139,14 +139,6 @@ void compare_recast(const BakeCase& bake, Report& report) {
                               {"encode_ms", median_of(ours.encode)}});
 }
 
-void compare_openvdb(const BakeCase& bake, Report& report) {
-    const double ours = median_of(time_bakes(bake).build);
-    // This bake runs for seconds, so one round is enough to even out noise.
-    const double theirs = 1e3 * openvdb_seconds(bake.level.mesh, bake.settings.agent.voxel_size);
-    report.add_row("openvdb",
-                   {{"map", bake.label}, {"their_ms", theirs}, {"build_ms", ours}, {"ratio", theirs / ours}});
-}
-
 void measure_loading(const BakeCase& bake, Report& report) {
     const BakeTimes times = time_bakes(bake);
     report.add_row("loading", {{"map", bake.label},

@@ -27,7 +27,6 @@ struct BakeCase {
     std::size_t rounds = 1;
 };
 void compare_recast(const BakeCase& bake, Report& report);
-void compare_openvdb(const BakeCase& bake, Report& report);
 void measure_loading(const BakeCase& bake, Report& report);
 void measure_scaling(const BakeCase& bake, Report& report);
 

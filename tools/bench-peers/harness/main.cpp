@@ -15,7 +15,7 @@ using tools::Type;
 
 Names all_rows() {
     return {"ompl",   "lazy-theta", "lengths", "allocations", "rays",   "sizes",
-            "recast", "openvdb",    "loading", "scaling",     "stages", "threads"};
+            "recast", "loading",    "scaling", "stages",      "threads"};
 }
 
 Names usual_maps() {
@@ -47,7 +47,7 @@ public:
             if (wants({"ompl", "lazy-theta", "lengths", "allocations"}) || (is_voxel_map && wants({"rays", "sizes"}))) {
                 run_map(read_map(data_, name), is_voxel_map);
             }
-            if (!is_voxel_map && wants({"recast", "openvdb", "loading", "scaling", "stages"})) run_level(name);
+            if (!is_voxel_map && wants({"recast", "loading", "scaling", "stages"})) run_level(name);
         }
         if (starts("threads", "8 x 8")) {
             measure_threads(std::filesystem::path(arguments_.get<std::string>("grid")) / "world.toml", navbake_,
@@ -90,7 +90,6 @@ private:
             const BakeCase bake{fmt::format("{} at {}", name, voxels), file, level,
                                 settings_at(level.bounds, static_cast<int>(voxels)), number("rounds", 3)};
             if (starts("recast", bake.label)) compare_recast(bake, report_);
-            if (starts("openvdb", bake.label)) compare_openvdb(bake, report_);
             if (starts("loading", bake.label)) measure_loading(bake, report_);
             if (voxels == resolutions.front() && starts("scaling", bake.label)) measure_scaling(bake, report_);
             if (starts("stages", bake.label)) measure_stages(bake, navbake_, report_);
@@ -143,7 +142,7 @@ tools::Command comparison_program() {
          .range = {.min = 16, .max = 8000}},
         {.name = "rounds",
          .type = Type::integer,
-         .help = "How often to time each bake but OpenVDB's. Default: 3, but 2 for 'threads'",
+         .help = "How often to time each bake. Default: 3, but 2 for 'threads'",
          .range = {.min = 1}},
         tools::json_option(),
     };

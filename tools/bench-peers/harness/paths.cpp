@@ -28,11 +28,11 @@ std::vector<Scenario> even_sample(const Map& map, std::size_t count) {
     return sample;
 }
 
-/// A query that finds no path is quick, so libnav's misses must not count as speed.
+/// Every finder of ours gets the default finder's heuristic scale. A failed query is an error, since it would be quick.
 Racer our_racer(const Map& map, Query& query, Algorithm algorithm) {
     return {[&map, &query, algorithm](const Scenario& scenario) {
-        const Path path =
-            detail::unwrap(query.find_path(map.world, scenario.start, scenario.goal, {.algorithm = algorithm}));
+        const Path path = detail::unwrap(query.find_path(map.world, scenario.start, scenario.goal,
+                                                         {.algorithm = algorithm, .heuristic_scale = 1.1}));
         if (path.status == PathStatus::found) return path.length;
         tools::fail("{}: the scenario on line {} is {}", map.name, scenario.line, to_string(path.status));
     }};
@@ -88,11 +88,16 @@ void compare_ompl(const Map& map, std::size_t count, Report& report) {
     DenseGrid grid({hi[0] - lo[0], hi[1] - lo[1], hi[2] - lo[2]});
     for (const GridIndex& voxel : map.blocked) grid.block(voxel);
     Query query;
-    std::array racers{our_racer(map, query, Algorithm::portal), ompl_racer(map, grid, 5), ompl_racer(map, grid, 20)};
+    // OMPL's speed depends on its range, so it is given the range with the least median time on this map.
+    constexpr std::array ranges{5.0, 10.0, 20.0, 40.0, 80.0};
+    std::vector racers{our_racer(map, query, Algorithm::portal)};
+    for (const double range : ranges) racers.push_back(ompl_racer(map, grid, range));
     const std::vector<Scenario> sample = even_sample(map, count);
     race(racers, sample);
-    report.add_row("ompl", race_row(map, sample.size(), racers[0], racers[1]));
-    report.add_row("ompl_range_20", race_row(map, sample.size(), racers[0], racers[2]));
+    const auto best = std::ranges::min_element(racers.begin() + 1, racers.end(), {}, &Racer::median);
+    tools::Json::Object row = race_row(map, sample.size(), racers.front(), *best);
+    row.push_back({"range", ranges.at(best - racers.begin() - 1)});
+    report.add_row("ompl", std::move(row));
 }
 
 void compare_lazy_theta(const Map& map, std::size_t count, Report& report) {

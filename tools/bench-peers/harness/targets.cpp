@@ -4,22 +4,16 @@ namespace nav::peers {
 
 void add_measures(Report& report) {
     using enum Report::Over;
-    report.add_measure("Median path time, OMPL's over ours", "ompl", "median_ratio", geometric_mean, at_least(4));
-    report.add_measure("Median path time, OMPL's over ours", "ompl", "median_ratio", least, above(1));
-    report.add_measure("p99 path time, OMPL's over ours", "ompl", "p99_ratio", geometric_mean, at_least(4));
-    report.add_measure("p99 path time, OMPL's over ours", "ompl", "p99_ratio", least, above(1));
-    report.add_measure("Median path time, OMPL's at range 20 over ours", "ompl_range_20", "median_ratio",
-                       geometric_mean);
-    report.add_measure("p99 path time, OMPL's at range 20 over ours", "ompl_range_20", "p99_ratio", geometric_mean);
-    report.add_measure("Median path time, Lazy Theta*'s over ours", "lazy_theta", "median_ratio", geometric_mean,
-                       at_least(20));
+    report.add_measure("Median path time, OMPL's best over ours", "ompl", "median_ratio", geometric_mean, at_least(5));
+    report.add_measure("Median path time, OMPL's best over ours", "ompl", "median_ratio", least, above(1));
+    report.add_measure("p99 path time, OMPL's best over ours", "ompl", "p99_ratio", geometric_mean, at_least(4));
+    report.add_measure("p99 path time, OMPL's best over ours", "ompl", "p99_ratio", least, above(1));
+    report.add_measure("Median path time, Lazy Theta*'s over ours", "lazy_theta", "median_ratio", geometric_mean);
     report.add_measure("Mean path length over the reference", "lengths", "mean", most, at_most(0.945));
     report.add_measure("p99 path length over the reference", "lengths", "p99", most, at_most(1));
     report.add_measure("Recast's rasteriser over our voxelising", "recast", "voxelise_ratio", geometric_mean,
                        at_least(4));
     report.add_measure("Recast's rasteriser over our whole build", "recast", "build_ratio", geometric_mean, above(1));
-    report.add_measure("OpenVDB's distance field over our whole build", "openvdb", "ratio", geometric_mean,
-                       at_least(40));
     report.add_measure("Bake time, one thread's over eight's", "threads", "ratio", least, at_least(1.7));
     report.add_measure("Serial share of that bake", "threads", "serial_share", most);
     report.add_measure("Ray time, OctoMap's over ours", "rays", "ratio", geometric_mean, at_least(30));

@@ -21,9 +21,6 @@ Planner ompl_planner(const DenseGrid& grid, double range);
 /// Times `rcCreateHeightfield` and `rcRasterizeTriangles`.
 double recast_seconds(const IndexedMesh& mesh, double voxel_size);
 
-/// Times `meshToUnsignedDistanceField` with a band of one voxel.
-double openvdb_seconds(const IndexedMesh& mesh, double voxel_size);
-
 /// The smallest file of a pruned MaskGrid, over the compressions that the library has.
 std::size_t openvdb_mask_bytes(std::span<const GridIndex> blocked);
 
