@@ -45,18 +45,18 @@ LEVELS = {
 }
 
 
-def report_of(program: Path, *arguments: object) -> Any:
+def report_of(program: Path, *arguments: object) -> dict[str, Any]:
     command = [str(part) for part in (program, *arguments, "--json")]
     result = subprocess.run(command, capture_output=True, encoding="utf-8")
     if result.returncode != 0:
         sys.exit(f"{' '.join(command)} failed:\n{result.stderr}")
-    return json.loads(result.stdout)
+    return dict(json.loads(result.stdout))
 
 
 def measure(programs: Path, level: Level, world: Path) -> dict[str, float]:
     bake = report_of(programs / "navbake", level.source, *level.bake_options(), "-o", world, "--force", "--threads", 2)
 
-    def bench(name: str, *arguments: object) -> Any:
+    def bench(name: str, *arguments: object) -> dict[str, Any]:
         return report_of(programs / "navbench", name, world, "--agent", level.agent, *arguments)
 
     runs = ["--run", "default", "--run", "hierarchy=always"]

@@ -114,7 +114,7 @@ def queries(routes: list[Route], traveller: Request) -> dict[str, list[Request]]
 def sample_pins(programs: Programs) -> Pins:
     yield from programs.bake("sample", SAMPLE / "world.toml")
     routes = read_routes(SAMPLE / "routes.scen")
-    routes += [(start, [-50, -14, 4]) for start, _ in routes[:8]] + [([-56, 3.5, -24], [-21, 10, -10])]
+    routes += [(start, [-50.0, -14, 4]) for start, _ in routes[:8]] + [([-56, 3.5, -24], [-21.0, 10, -10])]
     groups = queries(routes, {})
     travellers = queries(routes[::-1], {"abilities": ["swim", "slide"], "exclude_areas": ["runway"]})
     groups |= {f"traveller/{label}": group for label, group in travellers.items()}
