@@ -12,7 +12,7 @@ target_include_directories(nav_tools_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR}
 target_link_libraries(nav_tools_common PUBLIC nav::text nav_pages fmt::fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The command line is parsed once, and optimising CLI11 would only make the build slower.
-set_source_files_properties(common/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(common/arguments/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_custom_target(nav_programs)
 

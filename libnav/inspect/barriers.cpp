@@ -109,7 +109,7 @@ private:
         }
         const auto trial = std::make_shared<WorldState>(*apply_change(world_, change));
         trial->index = index;
-        trial->jumps = Jumps(trial->cells, index->annotations.links, enabled, trial->agent.voxel_size);
+        trial->link_edges = LinkEdges(trial->cells, index->annotations.links, enabled, trial->agent.voxel_size);
         return joins(Access::snapshot(trial), ends);
     }
 

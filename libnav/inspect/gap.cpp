@@ -14,8 +14,8 @@ std::vector<bool> joined_components(const WorldState& world, const BoxRef& box) 
         if (joined[here]) continue;
         joined[here] = true;
         for (const Components::Border& border : world.components.borders_of(here)) waiting.push_back(border.to);
-        for (const Jump& jump : world.jumps.all()) {
-            const std::array ends{world.component_of(jump.from.box), world.component_of(jump.to.box)};
+        for (const LinkEdge& edge : world.link_edges.all()) {
+            const std::array ends{world.component_of(edge.from.box), world.component_of(edge.to.box)};
             if (ends[0] == here || ends[1] == here) waiting.push_back(ends[ends[0] == here ? 1 : 0]);
         }
     }

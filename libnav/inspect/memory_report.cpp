@@ -62,8 +62,8 @@ void add_tile(MemoryUse& use, const Tile& tile) {
 void add_cell(MemoryUse& use, const Cell& cell) {
     add_to(use, cell.shift == tile_shift ? layer_64 : upper, cell.tile ? 0 : 1, shared_bytes<Cell>);
     add_to(use, boxes, cell.open_boxes.size(), heap_bytes(cell.open_boxes));
-    add_to(use, portals, cell.links.size(), heap_bytes(cell.links) + heap_bytes(cell.first_link));
-    add_to(use, regions, cell.open_boxes.size(), heap_bytes(cell.region_links) + heap_bytes(cell.areas));
+    add_to(use, portals, cell.neighbours.size(), heap_bytes(cell.neighbours) + heap_bytes(cell.first_neighbour));
+    add_to(use, regions, cell.open_boxes.size(), heap_bytes(cell.region_neighbours) + heap_bytes(cell.areas));
 }
 
 MemoryUse use_of(const LoadedChunk& loaded) {
@@ -178,9 +178,9 @@ MemoryReport report_memory(const Snapshot& world) {
             add_tile(report.chunks[owners[slot]].use, *cell.tile);
         }
     });
-    add_to(
-        report.shared, tables, 0,
-        state.cells.heap_bytes() + state.areas->heap_bytes() + state.jumps.heap_bytes() + heap_bytes(*state.obstacles));
+    add_to(report.shared, tables, 0,
+           state.cells.heap_bytes() + state.areas->heap_bytes() + state.link_edges.heap_bytes() +
+               heap_bytes(*state.obstacles));
     add_to(report.shared, entities, state.entities->records().size(), entity_bytes(state));
     add_to(report.shared, regions, 0, state.components.heap_bytes());
     add_to(report.shared, tables, 0,

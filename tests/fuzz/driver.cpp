@@ -8,6 +8,7 @@
 #include <span>
 
 #include "base/failure.h"
+#include "common/failure.h"
 #include "fuzz/targets.h"
 #include "platform/files.h"
 #include "platform/paths.h"
@@ -25,13 +26,10 @@ Targets all_targets() {
 
 /// Whether the reader accepted the bytes.
 bool run_once(const Target& target, std::string_view bytes) {
-    try {
-        target.run(bytes);
-        return true;
-    } catch (const detail::Failure& failure) {
-        require(*failure.what() != '\0', "a refusal has a message");
-        return false;
-    }
+    // The library and the programs each refuse with an exception of their own.
+    const Result<> read = detail::guarded([&] { detail::unwrap(tools::guarded([&] { target.run(bytes); })); });
+    require(read || !read.error().message.empty(), "a refusal has a message");
+    return static_cast<bool>(read);
 }
 
 class ScratchFolder {

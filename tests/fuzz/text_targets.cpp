@@ -7,19 +7,20 @@
 #include "authoring/manifest/manifest.h"
 #include "authoring/text/text.h"
 #include "authoring/text/toml_value.h"
-#include "authoring/text/written.h"
+#include "authoring/text/value_limits.h"
 #include "base/failure.h"
 #include "common/entities/entity_csv.h"
 #include "common/entities/entity_file.h"
-#include "common/json_file.h"
+#include "common/failure.h"
+#include "common/json/json_file.h"
 #include "fuzz/targets.h"
 #include "fuzz/text_world.h"
 #include "geometry/distance.h"
 #include "navbench/baseline.h"
 #include "navbench/scenarios.h"
 #include "navmem/figures.h"
-#include "navquery/input_lines.h"
-#include "navquery/request.h"
+#include "navquery/batch/input_lines.h"
+#include "navquery/batch/request.h"
 #include "navquery/simulate/trace.h"
 #include "navquery/view/search_replay.h"
 #include "navquery/view/simulation_replay.h"
@@ -83,7 +84,7 @@ void fuzz_simulation(std::string_view bytes) {
     const Json trace =
         Json::parse(tools::simulate::record_trace(simulation, outline, outline.seed, outline.trace_interval));
     detail::unwrap(simulation.finish());
-    const Result<> replayed = detail::guarded([&] {
+    const Result<> replayed = tools::guarded([&] {
         tools::check_simulation_trace(tools::JsonPlace(trace), {"east", "west"});
     });
     require(static_cast<bool>(replayed), replayed ? "" : "a run's trace can be replayed: " + replayed.error().message);
@@ -105,7 +106,7 @@ void fuzz_tables(std::string_view bytes) {
         entities.push_back(&each.entity);
     }
     const std::string table = detail::decode_text(tools::entities_csv(entities), "table");
-    const auto again = detail::guarded([&] { return tools::entities_from_csv(table, "table"); });
+    const auto again = tools::guarded([&] { return tools::entities_from_csv(table, "table"); });
     const auto entity = &tools::FileEntity::entity;
     require(again && std::ranges::equal(read, *again, {}, entity, entity), "a table that we write reads back");
 }
@@ -130,7 +131,7 @@ void fuzz_batch(std::string_view bytes) {
     tools::QueryContext context = small_context();
     bool answered = false;
     for (tools::InputLines lines(stream.get(), "requests"); lines.next();) {
-        const Result<> done = detail::guarded([&] {
+        const Result<> done = tools::guarded([&] {
             const Json request = Json::parse(lines.text());
             const tools::Operation& operation = tools::find_operation(operations, request);
             if (operation.name != "edit" && !is_safe_and_quick(operation, tools::arguments_of(operation, request)))

@@ -3,7 +3,7 @@
 #include "authoring/bake/world_baker.h"
 #include "authoring/manifest/manifest.h"
 #include "authoring/text/toml_value.h"
-#include "authoring/text/written.h"
+#include "authoring/text/value_limits.h"
 #include "base/failure.h"
 #include "fuzz/targets.h"
 

@@ -39,11 +39,11 @@ public:
             for (std::size_t axis = random.below(6); axis < 3; ++axis) {
                 point[static_cast<int>(axis)] = std::floor(point[static_cast<int>(axis)]);
             }
-            if (rate(grid.cell_at(point)) != no_flow) return point;
+            if (multiplier(grid.cell_at(point)) != no_flow) return point;
         }
     }
 
-    [[nodiscard]] double rate(const Cell& cell) const {
+    [[nodiscard]] double multiplier(const Cell& cell) const {
         double product = grid.blocked(cell) ? no_flow : 1;
         for (const Modifier& modifier : annotations.modifiers) {
             if (!modifier.volume.contains(grid.centre(cell))) continue;
@@ -57,13 +57,13 @@ public:
 
     /// Dijkstra's search back from the goal, over the centres of voxels and their 26 neighbours.
     [[nodiscard]] std::vector<double> reference_costs() const {
-        std::vector<double> rates;
-        rates.reserve(grid.size());
-        for (std::size_t i = 0; i < grid.size(); ++i) rates.push_back(rate(grid.cell(i)));
+        std::vector<double> multipliers;
+        multipliers.reserve(grid.size());
+        for (std::size_t i = 0; i < grid.size(); ++i) multipliers.push_back(multiplier(grid.cell(i)));
         std::vector<double> costs(grid.size(), no_flow);
         std::priority_queue<std::pair<double, std::size_t>> open;
         const auto offer = [&](const Cell& cell, double cost) {
-            if (rates[grid.index_of(cell)] == no_flow || cost >= costs[grid.index_of(cell)]) return;
+            if (multipliers[grid.index_of(cell)] == no_flow || cost >= costs[grid.index_of(cell)]) return;
             costs[grid.index_of(cell)] = cost;
             open.emplace(-cost, grid.index_of(cell));
         };
@@ -75,7 +75,7 @@ public:
             const Cell to = grid.cell(index);
             for (int n = 0; n < 27; ++n) {
                 const Cell from{to[0] + n % 3 - 1, to[1] + n / 3 % 3 - 1, to[2] + n / 9 - 1};
-                if (!grid.blocked(from)) offer(from, step_cost(rates, from, to) - negated);
+                if (!grid.blocked(from)) offer(from, step_cost(multipliers, from, to) - negated);
             }
             for (const Link& link : annotations.links) {
                 if (!link.ability.empty()) continue;
@@ -117,9 +117,9 @@ private:
         }
     }
 
-    [[nodiscard]] double step_cost(const std::vector<double>& rates, const Cell& from, const Cell& to) const {
+    [[nodiscard]] double step_cost(const std::vector<double>& multipliers, const Cell& from, const Cell& to) const {
         const double length = distance(grid.centre(from), grid.centre(to));
-        const double flight = length * (rates[grid.index_of(from)] + rates[grid.index_of(to)]) / 2;
+        const double flight = length * (multipliers[grid.index_of(from)] + multipliers[grid.index_of(to)]) / 2;
         if (length <= 1) {
             if (wet(from) == wet(to)) return flight;
             // The second rule is free, and works both ways.
@@ -128,7 +128,7 @@ private:
         }
         for (int n = 0; n < 8; ++n) {
             const Cell by{((n & 1) != 0 ? from : to)[0], ((n & 2) != 0 ? from : to)[1], ((n & 4) != 0 ? from : to)[2]};
-            if (rates[grid.index_of(by)] == no_flow || wet(by) != wet(to)) return no_flow;
+            if (multipliers[grid.index_of(by)] == no_flow || wet(by) != wet(to)) return no_flow;
         }
         return flight;
     }
@@ -145,7 +145,7 @@ inline double fly_leg(const FlowScene& scene, const Vec3& from, const Vec3& to) 
     for (int i = 0; i < parts; ++i) {
         const Cell cell = scene.grid.cell_at(from + (to - from) * ((i + 0.5) / parts));
         one_medium = one_medium && scene.wet(cell) == scene.wet(scene.grid.cell_at(from));
-        cost += scene.rate(cell) * distance(from, to) / parts;
+        cost += scene.multiplier(cell) * distance(from, to) / parts;
     }
     REQUIRE((one_medium && cost < no_flow));
     return cost;

@@ -18,19 +18,19 @@ public:
         for (int axis = 0; axis < 3; ++axis) sides_[axis] = static_cast<int>(volume.max[axis] - volume.min[axis]);
         for (int i = 0; i < sides_[0] * sides_[1] * sides_[2]; ++i) {
             Space space = space_at(centre(i));
-            if (detail::unwrap(raycast(world, centre(i), centre(i))).hit()) space.rate = never;
+            if (detail::unwrap(raycast(world, centre(i), centre(i))).hit()) space.multiplier = never;
             spaces_.push_back(space);
         }
     }
 
-    [[nodiscard]] bool is_open(const Vec3& point) const { return spaces_[number(point)].rate != never; }
+    [[nodiscard]] bool is_open(const Vec3& point) const { return spaces_[number(point)].multiplier != never; }
 
     /// By Dijkstra's algorithm over 26 neighbours, between the centres of voxels.
     [[nodiscard]] double least_cost(const Vec3& from, const Vec3& to) const {
         std::vector<double> costs(spaces_.size(), never);
         std::priority_queue<std::pair<double, int>> open;
         const auto offer = [&](int voxel, double cost) {
-            if (spaces_[voxel].rate == never || cost >= costs[voxel]) return;
+            if (spaces_[voxel].multiplier == never || cost >= costs[voxel]) return;
             costs[voxel] = cost;
             open.emplace(-cost, voxel);
         };
@@ -78,7 +78,7 @@ public:
 
 private:
     struct Space {
-        double rate = 1;
+        double multiplier = 1;
         std::string_view medium = "air";
     };
 
@@ -103,11 +103,11 @@ private:
         Space space;
         for (const Modifier& modifier : annotations_.modifiers) {
             if (!modifier.volume.contains(middle)) continue;
-            space.rate *= lists(traveller_.exclude_areas, modifier.area) ? never : modifier.cost;
+            space.multiplier *= lists(traveller_.exclude_areas, modifier.area) ? never : modifier.cost;
             if (!modifier.medium.empty()) space.medium = modifier.medium;
         }
-        if (space.rate != never) space.rate = std::clamp(space.rate, 0.01, 1e6);
-        if (!traveller_.mediums.empty() && !lists(traveller_.mediums, space.medium)) space.rate = never;
+        if (space.multiplier != never) space.multiplier = std::clamp(space.multiplier, 0.01, 1e6);
+        if (!traveller_.mediums.empty() && !lists(traveller_.mediums, space.medium)) space.multiplier = never;
         return space;
     }
 
@@ -129,13 +129,14 @@ private:
     [[nodiscard]] double step(const Vec3& a, const Vec3& b) const {
         const Space& from = spaces_[number(a)];
         const Space& to = spaces_[number(b)];
-        const double flown = distance(a, b) * (from.rate + to.rate) / 2;
+        const double flown = distance(a, b) * (from.multiplier + to.multiplier) / 2;
         if (distance(a, b) == 1)
             return flown + (from.medium == to.medium ? 0 : transition_cost(from.medium, to.medium));
         // A diagonal may not slip between voxels that cost more than its ends.
         for (int which = 0; which < 8; ++which) {
             const Space& beside = spaces_[number(detail::corner_of(Bounds{a, b}, which))];
-            if (beside.rate > std::max(from.rate, to.rate) || beside.medium != from.medium) return never;
+            if (beside.multiplier > std::max(from.multiplier, to.multiplier) || beside.medium != from.medium)
+                return never;
         }
         return flown;
     }
@@ -161,9 +162,9 @@ private:
         for (std::size_t i = 1; i < cuts.size(); ++i) {
             const double stretch = (cuts[i] - cuts[i - 1]) * distance(a, b);
             const Space space = space_at(a + (b - a) * ((cuts[i] + cuts[i - 1]) / 2));
-            const double rate = space.medium == medium ? space.rate : never;
+            const double multiplier = space.medium == medium ? space.multiplier : never;
             // A line may graze what is forbidden.
-            if (rate != never || stretch > 2e-6) cost += stretch * rate;
+            if (multiplier != never || stretch > 2e-6) cost += stretch * multiplier;
         }
         return cost;
     }

@@ -45,7 +45,7 @@ Annotations flooded_middle() {
             .rules = {{"air", "water", "dive", 3, "swim", true}, {"water", "air", "surface", 1, "", true}}};
 }
 
-TEST_CASE("A path goes round a dear or excluded area, and through one that is cheaper than that") {
+TEST_CASE("A path goes round a high-cost or excluded area, and through one that is cheaper than that") {
     const Bounds block{{-5, 0, 0}, {5, 16, 8}};
     const double round = 10 + 2 * std::hypot(30.5, 11.5);
     const auto goes_round = [&](const Path& path, bool portal) {
@@ -60,7 +60,7 @@ TEST_CASE("A path goes round a dear or excluded area, and through one that is ch
                       [](const Path& path, bool) { CHECK(std::abs(path.cost - 72) < 1e-6); });
 }
 
-TEST_CASE("A path leaves the straight line for a cheap lane, or to get out of a dear box") {
+TEST_CASE("A path leaves the straight line for a cheap lane, or to get out of a high-cost box") {
     // By Snell's law, crossing to a lane that is `away` off adds away * sqrt(high^2 - low^2) at each end.
     with_every_finder(hall_with({.modifiers = {{{{-40, 14, 0}, hall.max}, 0.2}}}), west, east, {},
                       [](const Path& path, bool portal) {
@@ -87,7 +87,7 @@ TEST_CASE("Areas and links that are no concern of a query leave its path and its
     CHECK(annotated.stats.expanded == plain.stats.expanded);
 }
 
-TEST_CASE("A straight line deep in a dear area needs no search") {
+TEST_CASE("A straight line deep in a high-cost area needs no search") {
     Query query;
     const World world = hall_with({.modifiers = {{{hall.min, {40, 22, 8}}, 3}}});
     const Path path = ask_path(query, world.snapshot(), west, {-5.5, 4.5, 4.5}, {});

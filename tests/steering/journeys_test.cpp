@@ -104,10 +104,10 @@ TEST_CASE("A clear line is not flown when a link or a detour is cheaper") {
     CHECK((linked[id].action == nullptr && linked[id].sees_goal));
 
     const Bounds smoke{{40, 0, 0}, {50, 14, 16}};
-    Rig dear({}, {}, {.modifiers = {{smoke, 50}}});
-    dear.send(Rig::west, {.target = Rig::east});
-    dear.run_until([&] { return dear.all_arrived() || smoke.grown(-0.1).contains(dear[1].position); });
-    CHECK(dear.all_arrived());
+    Rig costly({}, {}, {.modifiers = {{smoke, 50}}});
+    costly.send(Rig::west, {.target = Rig::east});
+    costly.run_until([&] { return costly.all_arrived() || smoke.grown(-0.1).contains(costly[1].position); });
+    CHECK(costly.all_arrived());
 }
 
 TEST_CASE("Unloading a sublevel stops only those who need it, and they recover") {

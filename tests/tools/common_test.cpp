@@ -1,10 +1,10 @@
 #include <bit>
 
+#include "common/arguments/options.h"
 #include "common/entities/entity_json.h"
-#include "common/escape.h"
-#include "common/format.h"
-#include "common/json_file.h"
-#include "common/options.h"
+#include "common/json/json_file.h"
+#include "common/output/escape.h"
+#include "common/output/format.h"
 #include "support/catch.h"
 #include "support/scenes.h"
 #include "tools/fixture.h"

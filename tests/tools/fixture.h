@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "format/index.h"
 #include "support/files.h"
 #include "support/program.h"

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "format/index.h"
 #include "nav/world.h"
 #include "platform/files.h"

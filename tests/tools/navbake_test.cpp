@@ -1,4 +1,4 @@
-#include "common/json.h"
+#include "common/json/json.h"
 #include "format/index.h"
 #include "nav/query.h"
 #include "support/catch.h"

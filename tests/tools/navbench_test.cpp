@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/format.h"
+#include "common/output/format.h"
 #include "format/collision.h"
 #include "format/index.h"
 #include "support/catch.h"

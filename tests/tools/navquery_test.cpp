@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include "authoring/text/text.h"
 
-#include "common/format.h"
+#include "common/output/format.h"
 #include "format/index.h"
 #include "support/catch.h"
 #include "support/scenes.h"

@@ -4,10 +4,10 @@
 #include <limits>
 #include <thread>
 
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/stopwatch.h"
+#include "common/output/console.h"
+#include "common/platform/files.h"
+#include "common/platform/stopwatch.h"
 #include "navbake/depfile.h"
 #include "navbake/level_options.h"
 #include "navbake/ninja_file.h"

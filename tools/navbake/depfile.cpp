@@ -1,8 +1,8 @@
 #include "navbake/depfile.h"
 
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/platform/files.h"
 
 namespace nav::tools {
 namespace {

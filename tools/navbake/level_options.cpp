@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "common/failure.h"
-#include "common/format.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/output/format.h"
 
 namespace nav::tools {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "common/options.h"
+#include "common/arguments/options.h"
 #include "nav/bake_world.h"
 
 namespace nav::tools {

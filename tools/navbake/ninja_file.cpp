@@ -4,8 +4,8 @@
 #include <set>
 
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/platform/files.h"
 
 // Which files a sublevel needs changes as geometry moves, so no bake step lists any. Instead, a change to any source
 // rewrites the Ninja file, and each step's command holds the key of its chunks: Ninja reruns those whose command

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "common/failure.h"
-#include "common/text.h"
+#include "common/input/text.h"
 
 namespace nav::tools {
 namespace {

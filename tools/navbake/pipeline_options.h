@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/options.h"
+#include "common/arguments/options.h"
 #include "nav/bake_world.h"
 
 namespace nav::tools {

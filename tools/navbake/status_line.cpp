@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "common/console.h"
-#include "common/files.h"
-#include "common/format.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
+#include "common/platform/files.h"
 
 namespace nav::tools {
 

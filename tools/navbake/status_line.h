@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/stopwatch.h"
+#include "common/platform/stopwatch.h"
 #include "nav/bake_world.h"
 
 namespace nav::tools {

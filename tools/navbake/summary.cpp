@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/console.h"
-#include "common/files.h"
-#include "common/format.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
+#include "common/platform/files.h"
 
 namespace nav::tools {
 namespace {

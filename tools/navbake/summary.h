@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <span>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "nav/bake_world.h"
 
 namespace nav::tools {

@@ -3,8 +3,8 @@
 #include <ctime>
 
 #include "common/failure.h"
-#include "common/text.h"
-#include "common/world_options.h"
+#include "common/input/text.h"
+#include "common/world/world_options.h"
 #include "nav/inspect.h"
 #include "nav/spatial.h"
 #include "navbench/benchmarks.h"

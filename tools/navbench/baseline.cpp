@@ -5,9 +5,9 @@
 #include <set>
 
 #include "common/failure.h"
-#include "common/format.h"
-#include "common/json_file.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/json/json_file.h"
+#include "common/output/format.h"
 
 namespace nav::tools {
 namespace {

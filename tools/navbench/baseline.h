@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/json.h"
+#include "common/json/json.h"
 
 namespace nav::tools {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/command_line.h"
+#include "common/arguments/command_line.h"
 
 namespace nav::tools {
 

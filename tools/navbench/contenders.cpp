@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "common/failure.h"
-#include "common/format.h"
-#include "common/text.h"
-#include "common/world_options.h"
+#include "common/input/text.h"
+#include "common/output/format.h"
+#include "common/world/world_options.h"
 
 namespace nav::tools {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/options.h"
+#include "common/arguments/options.h"
 #include "nav/world.h"
 
 namespace nav::tools {

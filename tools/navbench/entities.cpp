@@ -1,8 +1,8 @@
 #include "nav/entities.h"
 
 #include "common/failure.h"
-#include "common/stopwatch.h"
-#include "common/world_options.h"
+#include "common/platform/stopwatch.h"
+#include "common/world/world_options.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
 #include "navbench/report.h"

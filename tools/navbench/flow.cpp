@@ -1,6 +1,6 @@
 #include "common/failure.h"
-#include "common/stopwatch.h"
-#include "common/world_options.h"
+#include "common/platform/stopwatch.h"
+#include "common/world/world_options.h"
 #include "nav/flow_field.h"
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <map>
 
-#include "common/console.h"
-#include "common/escape.h"
-#include "common/format.h"
-#include "common/html_page.h"
-#include "common/world_options.h"
+#include "common/output/console.h"
+#include "common/output/escape.h"
+#include "common/output/format.h"
+#include "common/output/html_page.h"
+#include "common/world/world_options.h"
 #include "navbench/report.h"
 #include "navbench/sample.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "nav/inspect.h"
 #include "navbench/contenders.h"
 #include "navbench/scenarios.h"

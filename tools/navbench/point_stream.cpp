@@ -1,7 +1,7 @@
 #include "navbench/point_stream.h"
 
 #include "common/failure.h"
-#include "common/text.h"
+#include "common/input/text.h"
 #include "nav/spatial.h"
 
 namespace nav::tools {

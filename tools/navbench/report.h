@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/options.h"
+#include "common/arguments/options.h"
 
 // A benchmark gives its figures once, as JSON, and the output for people is derived from that. A key is the figure's
 // heading, and a key that ends in `_us`, `_ms` or `bytes` also gives its unit.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "common/csv_rows.h"
 #include "common/failure.h"
-#include "common/text.h"
+#include "common/input/csv_rows.h"
+#include "common/input/text.h"
 
 namespace nav::tools {
 namespace {

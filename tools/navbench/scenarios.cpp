@@ -6,9 +6,9 @@
 #include <span>
 
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/table_numbers.h"
-#include "common/text.h"
+#include "common/input/table_numbers.h"
+#include "common/input/text.h"
+#include "common/platform/files.h"
 #include "navbench/rows.h"
 
 namespace nav::tools {

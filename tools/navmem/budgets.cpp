@@ -1,6 +1,6 @@
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/format.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
 #include "navmem/figures.h"
 #include "navmem/limits.h"
 

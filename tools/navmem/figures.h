@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "common/json.h"
+#include "common/json/json.h"
 
 namespace nav::tools {
 

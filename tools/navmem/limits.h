@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "common/options.h"
+#include "common/arguments/options.h"
 
 // The limits that can fail a build: budgets, and growth since an earlier bake.
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "common/failure.h"
-#include "common/world_contents.h"
+#include "common/world/world_contents.h"
 
 namespace nav::tools {
 namespace {

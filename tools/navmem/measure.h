@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/entities/entity_file.h"
-#include "common/world_options.h"
+#include "common/world/world_options.h"
 #include "nav/inspect.h"
 
 namespace nav::tools {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/console.h"
-#include "common/format.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
 
 namespace nav::tools {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "navmem/measure.h"
 
 namespace nav::tools {

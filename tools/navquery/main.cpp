@@ -1,8 +1,8 @@
-#include "common/console.h"
 #include "common/entities/entity_file.h"
-#include "common/world_options.h"
+#include "common/output/console.h"
+#include "common/world/world_options.h"
+#include "navquery/batch/request.h"
 #include "navquery/export/export.h"
-#include "navquery/request.h"
 #include "navquery/view/view.h"
 
 namespace nav::tools {

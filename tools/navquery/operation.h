@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/command_line.h"
-#include "common/world_options.h"
+#include "common/arguments/command_line.h"
+#include "common/world/world_options.h"
 #include "nav/entities.h"
 #include "nav/query.h"
 #include "nav/world.h"

@@ -72,7 +72,7 @@ bool FreeSpace::clear(const Vec3& from, const Vec3& to) const {
 
 double FreeSpace::cost(const Travel& travel, std::uint32_t medium, const Vec3& from, const Vec3& to) const {
     if (state_->areas->plain()) return distance(from, to);
-    return travel.price(from / voxel_size(), to / voxel_size(), medium) * voxel_size();
+    return travel.flight_cost(from / voxel_size(), to / voxel_size(), medium) * voxel_size();
 }
 
 bool FreeSpace::can_fly(const Agent& agent, const Vec3& from, const Vec3& to) const {
@@ -102,7 +102,7 @@ void FreeSpace::find_free_box(Agent& agent) const {
     const std::optional<BoxRef> box = state_->cells.box_at(voxel_at(agent.view.position / voxel_size()));
     if (!box) return;
     const AreaId area = state_->area_of(*box);
-    if (agent.travel->medium_of(area) != agent.medium || agent.travel->rate(area) == Travel::forbidden) return;
+    if (agent.travel->medium_of(area) != agent.medium || agent.travel->multiplier(area) == Travel::forbidden) return;
     const Bounds free_box = bounds_of(state_->cells[box->slot].box(box->box)).grown(-inset);
     agent.free_box = {free_box.min * voxel_size(), free_box.max * voxel_size()};
 }

@@ -1,6 +1,6 @@
 #include "authoring/manifest/manifest_files.h"
 
-#include "authoring/text/written.h"
+#include "authoring/text/value_limits.h"
 #include "base/failure.h"
 #include "platform/paths.h"
 

@@ -3,7 +3,7 @@
 #include "authoring/import/scene.h"
 #include "authoring/manifest/tables.h"
 #include "authoring/text/text.h"
-#include "authoring/text/written.h"
+#include "authoring/text/value_limits.h"
 #include "base/failure.h"
 #include "base/message.h"
 #include "platform/paths.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "authoring/text/text.h"
-#include "authoring/text/written.h"
+#include "authoring/text/value_limits.h"
 #include "base/failure.h"
 
 namespace nav::text {

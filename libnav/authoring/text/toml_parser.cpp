@@ -5,7 +5,7 @@
 #include "authoring/text/text.h"
 #include "authoring/text/toml_text.h"
 #include "authoring/text/toml_value.h"
-#include "authoring/text/written.h"
+#include "authoring/text/value_limits.h"
 #include "base/ascii.h"
 #include "base/failure.h"
 #include "base/message.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "authoring/text/written.h"
+#include "authoring/text/value_limits.h"
 #include "base/ascii.h"
 #include "base/failure.h"
 #include "base/message.h"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "authoring/text/written.h"
+#include "authoring/text/value_limits.h"
 
 namespace nav::text {
 

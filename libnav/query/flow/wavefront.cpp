@@ -13,7 +13,7 @@ constexpr double wide_portal = 6;
 /// A bend that adds fewer voxels than this counts as straight.
 constexpr double slight_detour = 0.01;
 
-std::uint32_t link_key(const Jump& edge) {
+std::uint32_t link_key(const LinkEdge& edge) {
     return 2 * edge.link + (edge.back ? 1 : 0);
 }
 
@@ -53,7 +53,7 @@ Vec3 unfolded(const Vec3& corner, const Vec3& bend, const Vec3& beyond, int axis
 std::vector<std::uint32_t> links_into(const FlowLabels& labels, const Travel& travel) {
     std::vector<std::uint32_t> keys;
     for (const std::uint32_t number : travel.links()) {
-        const Jump& edge = travel.link(number);
+        const LinkEdge& edge = travel.link(number);
         if (labels.first_of(edge.to.box) != no_label) keys.push_back(link_key(edge));
     }
     return keys;
@@ -87,14 +87,14 @@ void Wavefront::step() {
         return;
     }
     const BoxRef box = labels_[expanding_].box;
-    BoxNeighbours neighbours = graph().neighbours(box, graph().area_of(box));
+    BoxEdgeList neighbours = graph().neighbours(box, graph().area_of(box));
     const std::size_t next = examined_++;
     if (next < neighbours.size()) {
         neighbours.narrow(next, next + 1);
         graph().for_each_neighbour(neighbours, [&](const BoxEdge& edge) { offer_portal(edge); });
     } else {
         // All links take one step, so that a link which this traveller cannot use changes no count.
-        graph().for_each_link(box, [&](std::uint32_t, const Jump& link) { offer_link(link); });
+        graph().for_each_link(box, [&](std::uint32_t, const LinkEdge& link) { offer_link(link); });
         expanding_ = no_label;
     }
 }
@@ -122,7 +122,7 @@ void Wavefront::offer_portal(const BoxEdge& edge) {
     push({.cost = cost + edge.transition_cost, .exit = exit, .box = box, .parent = expanding_});
 }
 
-void Wavefront::offer_link(const Jump& edge) {
+void Wavefront::offer_link(const LinkEdge& edge) {
     const double rest = labels_.estimate(labels_[expanding_], well_within(graph().shape(edge.to.box), edge.to.at));
     push({.cost = rest + edge.cost, .box = edge.from.box, .parent = expanding_, .link = link_key(edge)});
 }
@@ -178,7 +178,7 @@ void Wavefront::accept(FlowLabel label) {
 }
 
 FlowLabel Wavefront::label_by_link(const Offer& offer) {
-    const Jump& edge = link_of(offer.link);
+    const LinkEdge& edge = link_of(offer.link);
     if (!links_.contains(offer.link)) links_[offer.link] = travel_.describe(edge);
     const Vec3 at = well_within(graph().shape(offer.box), edge.from.at);
     return {.portal = FlowPortal::at(at),
@@ -257,8 +257,8 @@ void Wavefront::bend_anew(FlowLabel& label, const LabelCourse& course, const Lab
     label.bend = corner.label;
 }
 
-const Jump& Wavefront::link_of(std::uint32_t key) const {
-    return *std::ranges::lower_bound(travel_.world().jumps.all(), key, {}, link_key);
+const LinkEdge& Wavefront::link_of(std::uint32_t key) const {
+    return *std::ranges::lower_bound(travel_.world().link_edges.all(), key, {}, link_key);
 }
 
 bool Wavefront::holds_for(const Travel& other) const {

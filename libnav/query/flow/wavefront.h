@@ -48,7 +48,7 @@ private:
 
     void push(Offer offer);
     void offer_portal(const BoxEdge& edge);
-    void offer_link(const Jump& edge);
+    void offer_link(const LinkEdge& edge);
     void weigh(Offer offer);
     void accept(FlowLabel label);
 
@@ -57,7 +57,7 @@ private:
     [[nodiscard]] LabelId portal_that_hides(const Offer& offer, const FlowPortal& portal) const;
     void bend_anew(FlowLabel& label, const LabelCourse& course, const LabelPoint& corner) const;
     [[nodiscard]] bool improves(const FlowLabel& label, const FlowPortal& portal, const Vec3& exit, bool behind) const;
-    [[nodiscard]] const Jump& link_of(std::uint32_t key) const;
+    [[nodiscard]] const LinkEdge& link_of(std::uint32_t key) const;
     /// The travel can move to a newer snapshot, so no view is kept.
     [[nodiscard]] BackwardGraph graph() const { return BackwardGraph(travel_); }
 

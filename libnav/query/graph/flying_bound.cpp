@@ -91,7 +91,7 @@ void FlyingBound::find_transition_cost(AreaId area, SearchDirection direction) {
     transition_cost_ = Travel::forbidden;
     const bool forwards = direction == SearchDirection::forwards;
     for (AreaId other = 0; other < travel_->open_areas().size(); ++other) {
-        if (travel_->medium_of(other) == medium_ || travel_->rate(other) == Travel::forbidden) continue;
+        if (travel_->medium_of(other) == medium_ || travel_->multiplier(other) == Travel::forbidden) continue;
         transition_cost_ = std::min(
             transition_cost_, forwards ? travel_->transition_cost(other, area) : travel_->transition_cost(area, other));
     }
@@ -103,7 +103,7 @@ void FlyingBound::find_cheap_zones() {
     cheap_zones_.clear();
     if (travel_->least_multiplier() >= 1) return;
     for (const AreaMap::Piece& piece : travel_->world().areas->pieces()) {
-        if (travel_->rate(piece.area) < 1) add_to_cheap_zones(bounds_of(piece.box));
+        if (travel_->multiplier(piece.area) < 1) add_to_cheap_zones(bounds_of(piece.box));
     }
     // This is Dijkstra's algorithm over the zones, in which crossing a zone costs nothing.
     for (CheapZone& zone : cheap_zones_) zone.outside = distance(target_, nearest_in(zone.hull, target_));
@@ -130,7 +130,7 @@ void FlyingBound::find_costly_zone(const Vec3& end) {
     const WorldState& world = travel_->world();
     const Voxel voxel = voxel_at(end);
     const double reckoned = std::max(1.0, travel_->least_multiplier());
-    if (travel_->rate(world.areas->area_at(voxel)) <= reckoned) return;
+    if (travel_->multiplier(world.areas->area_at(voxel)) <= reckoned) return;
     const std::vector<Modifier>& modifiers = world.index->annotations.modifiers;
     CostlyZone best;
     double highest = 0;

@@ -18,7 +18,7 @@ struct RegionEdge {
     AreaId area = 0;
     double transition_cost = 0;
     std::uint32_t gate = 0;
-    const RegionLink* stored = nullptr;
+    const RegionNeighbour* stored = nullptr;
 };
 
 /// The one walk over the graph. It lists a node's neighbours, drops those that the policy forbids, and prices the
@@ -39,11 +39,11 @@ public:
 
     // These three call `visit` with a `BoxEdge` for each neighbour that the search may enter.
     template <class Visit>
-    void for_each_inner(const BoxNeighbours& list, const Visit& visit) const {
+    void for_each_inner(const BoxEdgeList& list, const Visit& visit) const {
         for (const std::uint32_t box : list.first_run) visit(BoxEdge{{list.slot, box}, list.area});
     }
     template <class Visit>
-    void for_each_outer(const BoxNeighbours& list, const Visit& visit) const {
+    void for_each_outer(const BoxEdgeList& list, const Visit& visit) const {
         for (const BoxRef& box : list.second_run) {
             const AreaId area = Policy::uniform ? 0 : area_of(box);
             const double cost = area == list.area ? 0 : crossing_cost(list.area, area);
@@ -51,7 +51,7 @@ public:
         }
     }
     template <class Visit>
-    void for_each_neighbour(const BoxNeighbours& list, const Visit& visit) const {
+    void for_each_neighbour(const BoxEdgeList& list, const Visit& visit) const {
         for_each_inner(list, visit);
         for_each_outer(list, visit);
     }
@@ -63,11 +63,10 @@ public:
     }
 
     /// With the `gate` at which the search stands, `detour` gives the baked detours from there.
-    [[nodiscard]] RegionNeighbours region_neighbours(const RegionId& ref,
-                                                     std::optional<std::uint32_t> gate = {}) const {
+    [[nodiscard]] RegionEdgeList region_neighbours(const RegionId& ref, std::optional<std::uint32_t> gate = {}) const {
         const Cell& own = cell(ref.slot);
-        RegionNeighbours list{
-            {own.links_of_region(ref.region)}, &own, own.area_of_region(ref.region), gate.value_or(0)};
+        RegionEdgeList list{
+            {own.neighbours_of_region(ref.region)}, &own, own.area_of_region(ref.region), gate.value_or(0)};
         if (gate) list.routes = own.routes_of(ref.region);
         if (!Policy::uniform)
             list.second_run = forwards ? links_leaving(ref) : links().entering(own, ref.slot, ref.region);
@@ -76,8 +75,8 @@ public:
     /// Calls `visit` with a `RegionEdge` for each region that the search may enter, and then `visit_link(number,
     /// link)`.
     template <class Visit, class VisitLink>
-    void for_each_neighbour(const RegionNeighbours& list, const Visit& visit, const VisitLink& visit_link) const {
-        for (const RegionLink& stored : list.first_run) {
+    void for_each_neighbour(const RegionEdgeList& list, const Visit& visit, const VisitLink& visit_link) const {
+        for (const RegionNeighbour& stored : list.first_run) {
             const RegionId to{stored.other_slot, stored.other_region};
             const AreaId area = Policy::uniform ? 0 : area_of(to);
             const double cost = crossing_cost(list.area, area);
@@ -86,12 +85,12 @@ public:
         visit_links(list.second_run, visit_link);
     }
     /// Returns the bounds of the portals that an edge stands for.
-    [[nodiscard]] VoxelBox opening(const RegionNeighbours& list, const RegionEdge& edge) const {
+    [[nodiscard]] VoxelBox opening(const RegionEdgeList& list, const RegionEdge& edge) const {
         const Cell& own = *list.cell;
         return own.tile ? edge.stored->opening.at(own.origin) : own.opening_of(*edge.stored, cell(edge.to.slot));
     }
     /// Returns how much longer than a straight line the route across the region to an edge is.
-    static float detour(const RegionNeighbours& list, const RegionEdge& edge) {
+    static float detour(const RegionEdgeList& list, const RegionEdge& edge) {
         return list.routes == nullptr ? 0.0F
                                       : list.cell->tile->routes.detour(*list.routes, list.gate, edge.stored->gate);
     }

@@ -35,7 +35,7 @@ struct TravellerPolicy {
     [[nodiscard]] bool admits(AreaId area) const { return travel->open_areas()[area] != 0; }
     [[nodiscard]] bool admits_link(std::uint32_t number) const { return travel->may_take(number); }
 
-    [[nodiscard]] double multiplier(AreaId area) const { return travel->rate(area); }
+    [[nodiscard]] double multiplier(AreaId area) const { return travel->multiplier(area); }
     [[nodiscard]] double transition_cost(AreaId from, AreaId to) const { return travel->transition_cost(from, to); }
 
     [[nodiscard]] ShortCuts::Aim heuristic(const Vec3& point, AreaId area) const {

@@ -8,16 +8,16 @@ namespace {
 double flying_cost(const Travel& travel, const Route& route) {
     double cost = 0;
     for (std::size_t number = 0; number <= route.steps.size(); ++number) {
-        cost += price_of(travel, route.leg(number), route.medium_of_leg(travel, number));
+        cost += flight_cost_of(travel, route.leg(number), route.medium_of_leg(travel, number));
     }
     return cost;
 }
 
 }  // namespace
 
-double price_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium) {
+double flight_cost_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium) {
     double cost = 0;
-    for (std::size_t i = 1; i < points.size(); ++i) cost += travel.price(points[i - 1], points[i], medium);
+    for (std::size_t i = 1; i < points.size(); ++i) cost += travel.flight_cost(points[i - 1], points[i], medium);
     return cost;
 }
 

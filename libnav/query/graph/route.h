@@ -40,7 +40,7 @@ struct Route {
         steps.push_back(step);
     }
     void add_link(const Travel& travel, std::uint32_t number) {
-        const Jump& edge = travel.link(number);
+        const LinkEdge& edge = travel.link(number);
         add_step({0, number, travel.world().area_of(edge.from.box), travel.world().area_of(edge.to.box)});
     }
     void close() {
@@ -56,7 +56,7 @@ struct Route {
 };
 
 /// Returns the cost of flying through `points` within `medium`.
-double price_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium);
+double flight_cost_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium);
 
 /// Fills a path's points, transitions, length, cost and revision, in world units. `from`, and `to` if given, are the
 /// route's ends as the caller has them, which the path keeps to the last bit.

@@ -10,7 +10,7 @@ void ShortCuts::begin(const Travel& travel, const Vec3& origin, const Place& tar
     const auto flying = [&](const Place& place) { return flying_(place.at, world.area_of(place.box)); };
     waiting_.clear();
     for (const std::uint32_t number : travel.links()) {
-        const Jump& edge = travel.link(number);
+        const LinkEdge& edge = travel.link(number);
         const Place& in = forwards ? edge.from : edge.to;
         const Place& out = forwards ? edge.to : edge.from;
         waiting_.push_back({{in.at, edge.cost + flying(out)}, out.at, edge.cost, flying(in)});
@@ -23,7 +23,7 @@ void ShortCuts::begin(const Travel& travel, const Vec3& origin, const Place& tar
 inline void ShortCuts::lower(double& bound, const Vec3& point, const Vec3& by, double remaining) const {
     const Vec3 away = (by - point) * travel_->least_multiplier();
     const double reach = bound - remaining;
-    if (dot(away, away) < reach * std::abs(reach)) bound = std::min(bound, travel_->least_price(point, by) + remaining);
+    if (dot(away, away) < reach * std::abs(reach)) bound = std::min(bound, travel_->least_cost(point, by) + remaining);
 }
 
 /// Runs Dijkstra's algorithm over the links. A link that saves nothing at its own entrance saves nothing from further

@@ -25,13 +25,13 @@ void SightTest::keep_to(const Travel& travel, std::uint32_t medium) {
     medium_ = medium;
 }
 
-double SightTest::price(const Vec3& a, const Vec3& b) const {
-    return weighs() ? travel_->price(a, b, medium_) : distance(a, b);
+double SightTest::flight_cost(const Vec3& a, const Vec3& b) const {
+    return weighs() ? travel_->flight_cost(a, b, medium_) : distance(a, b);
 }
 
 bool SightTest::operator()(const Vec3& a, const Vec3& b) {
     ++stats_->sight_tests;
-    if (weighs() && price(a, b) == Travel::forbidden) return false;
+    if (weighs() && flight_cost(a, b) == Travel::forbidden) return false;
     // A line through free voxels is clear of the triangles too, and far quicker to prove.
     if (!first_obstruction(world_->cells, a, b)) return true;
     return sight_ != Sight::octree && cast_at_triangles(a, b);

@@ -14,13 +14,13 @@ public:
     void begin(const WorldState& world, Sight sight, PathStats& stats);
     /// Makes later lines keep to `medium` and to the traveller's open areas, and prices them by those areas.
     void keep_to(const Travel& travel, std::uint32_t medium);
-    /// Whether a line's price can differ from its length.
+    /// Whether a line's cost can differ from its length.
     [[nodiscard]] bool weighs() const { return travel_ != nullptr; }
     /// Returns the cost of flying straight, ignoring geometry.
-    [[nodiscard]] double price(const Vec3& a, const Vec3& b) const;
+    [[nodiscard]] double flight_cost(const Vec3& a, const Vec3& b) const;
     /// Whether the straight line costs no more than the route through `bend`.
     [[nodiscard]] bool no_costlier(const Vec3& a, const Vec3& bend, const Vec3& b) const {
-        return !weighs() || price(a, b) <= (price(a, bend) + price(bend, b)) * (1 + 1e-9);
+        return !weighs() || flight_cost(a, b) <= (flight_cost(a, bend) + flight_cost(bend, b)) * (1 + 1e-9);
     }
 
     /// Whether an agent can fly straight from `a` to `b`, in lattice units. No kind of sight leaves the volumes.

@@ -6,13 +6,6 @@
 
 namespace nav::detail {
 
-struct RegionId {
-    Slot slot = no_slot;
-    std::uint32_t region = 0;
-
-    friend bool operator==(const RegionId&, const RegionId&) = default;
-};
-
 /// The edges of one node, in two runs. Their order depends only on where the nodes are. A search may keep the list
 /// between steps and walk it in parts, but only the graph reads it.
 template <class First, class Second>
@@ -30,14 +23,14 @@ struct EdgeList {
 };
 
 /// A box's inner neighbours, which are in its own region, and then its outer ones.
-struct BoxNeighbours : EdgeList<std::uint32_t, BoxRef> {
+struct BoxEdgeList : EdgeList<std::uint32_t, BoxRef> {
     const Cell* cell = nullptr;
     Slot slot = no_slot;
     AreaId area = 0;
 };
 
 /// The regions that touch a region, and then the numbers of its links.
-struct RegionNeighbours : EdgeList<RegionLink, std::uint32_t> {
+struct RegionEdgeList : EdgeList<RegionNeighbour, std::uint32_t> {
     const Cell* cell = nullptr;
     AreaId area = 0;
     /// The gate at which the search stands, and the region's baked routes. Without routes, every detour is 0.
@@ -60,16 +53,15 @@ public:
     [[nodiscard]] RegionId region_of(const BoxRef& box) const { return {box.slot, cell(box.slot).region_of(box.box)}; }
 
     /// `area` is the box's own, which a search already knows.
-    [[nodiscard]] BoxNeighbours neighbours(const BoxRef& box, AreaId area) const {
+    [[nodiscard]] BoxEdgeList neighbours(const BoxRef& box, AreaId area) const {
         const Cell& own = cell(box.slot);
         const auto inner = own.tile ? own.tile->neighbours(box.box) : std::span<const std::uint32_t>();
-        return {{inner, own.links_of(box.box)}, &own, box.slot, area};
+        return {{inner, own.neighbours_of(box.box)}, &own, box.slot, area};
     }
     /// Adds each inner neighbour to `batch`, and then calls `added` with its number in the cell. That call must empty a
     /// full batch. Inner neighbours share the box's area, so they need no filter.
     template <class Added>
-    static void batch_inner(const BoxNeighbours& list, const LocalFrame& frame, PortalBatch& batch,
-                            const Added& added) {
+    static void batch_inner(const BoxEdgeList& list, const LocalFrame& frame, PortalBatch& batch, const Added& added) {
         if (list.first_run.empty()) return;
         const LocalPoint corner = frame.local(list.cell->origin);
         const TileBox* const shapes = list.cell->tile->boxes.data();
@@ -85,7 +77,7 @@ public:
                 if (own.box(next).contains(voxel)) return BoxRef{box.slot, next};
             }
         }
-        for (const BoxRef& next : own.links_of(box.box)) {
+        for (const BoxRef& next : own.neighbours_of(box.box)) {
             if (shape(next).contains(voxel)) return next;
         }
         return std::nullopt;
@@ -93,7 +85,7 @@ public:
     /// Returns whether `test` holds for the area of any outer neighbour.
     template <class Test>
     [[nodiscard]] bool borders_on(const BoxRef& box, const Test& test) const {
-        return std::ranges::any_of(cell(box.slot).links_of(box.box),
+        return std::ranges::any_of(cell(box.slot).neighbours_of(box.box),
                                    [&](const BoxRef& other) { return test(area_of(other)); });
     }
 
@@ -104,7 +96,9 @@ public:
     }
     [[nodiscard]] std::uint32_t region_limit() const { return world_->components.region_limit(); }
     /// Returns the neighbour by which all routes leave a region in a dead end, or else `Components::no_region`.
-    [[nodiscard]] std::uint32_t dead_end_exit(std::uint32_t number) const { return world_->components.way_out(number); }
+    [[nodiscard]] std::uint32_t dead_end_exit(std::uint32_t number) const {
+        return world_->components.dead_end_exit(number);
+    }
     /// A region whose routes are all straight counts as one gate.
     [[nodiscard]] std::uint32_t gate_count(const RegionId& ref) const {
         const TileRoutes::Region* routes = cell(ref.slot).routes_of(ref.region);
@@ -117,15 +111,17 @@ public:
     }
 
     /// A link that works both ways counts twice, and has a number for each direction.
-    [[nodiscard]] std::uint32_t link_count() const { return static_cast<std::uint32_t>(world_->jumps.all().size()); }
-    [[nodiscard]] const Jump& link(std::uint32_t number) const { return world_->jumps.all()[number]; }
+    [[nodiscard]] std::uint32_t link_count() const {
+        return static_cast<std::uint32_t>(world_->link_edges.all().size());
+    }
+    [[nodiscard]] const LinkEdge& link(std::uint32_t number) const { return world_->link_edges.all()[number]; }
     [[nodiscard]] std::span<const std::uint32_t> links_leaving(const RegionId& ref) const {
-        return world_->jumps.leaving(cell(ref.slot), ref.slot, ref.region);
+        return world_->link_edges.leaving(cell(ref.slot), ref.slot, ref.region);
     }
 
 protected:
     [[nodiscard]] const Cell& cell(Slot slot) const { return world_->cells[slot]; }
-    [[nodiscard]] const Jumps& links() const { return world_->jumps; }
+    [[nodiscard]] const LinkEdges& links() const { return world_->link_edges; }
 
 private:
     const WorldState* world_ = nullptr;

@@ -43,11 +43,11 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
     }
     cheap_ = {};
     for (const AreaMap::Piece& piece : least_multiplier_ < 1 ? map.pieces() : std::span<const AreaMap::Piece>()) {
-        if (rate(piece.area) < 1) cheap_.add(bounds_of(piece.box));
+        if (multiplier(piece.area) < 1) cheap_.add(bounds_of(piece.box));
     }
     choose_rules(traveller);
     links_.clear();
-    const std::span<const Jump> all = world.jumps.all();
+    const std::span<const LinkEdge> all = world.link_edges.all();
     for (std::uint32_t i = 0; i < all.size(); ++i) {
         if (open_[world.area_of(all[i].from.box)] != 0 && open_[world.area_of(all[i].to.box)] != 0 &&
             is_able(traveller, world.index->annotations.links[all[i].link].ability)) {
@@ -78,12 +78,12 @@ double Travel::transition_cost(AreaId from, AreaId to) const {
     return rule == nullptr ? forbidden : rule->cost / world_->agent.voxel_size;
 }
 
-double Travel::price(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
+double Travel::flight_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
     const double length = distance(a, b);
     if (world_->areas->plain()) return length;
     double cost = 0;
     const auto pay = [&](AreaId area, double stretch) {
-        const double each = medium_of(area) == medium ? rate(area) : forbidden;
+        const double each = medium_of(area) == medium ? multiplier(area) : forbidden;
         // A segment that ends on a border may reach over it by rounding.
         if (each != forbidden || stretch > touching) cost += each * stretch;
     };
@@ -98,14 +98,14 @@ double Travel::price(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
     return cost;
 }
 
-double Travel::least_price_by_cheap_areas(const Vec3& a, const Vec3& b) const {
+double Travel::least_cost_by_cheap_areas(const Vec3& a, const Vec3& b) const {
     // A route through the low-cost areas pays in full to get to them and away from them.
     const double whole = distance(a, b);
     const double outside = std::min(whole, distance(a, nearest_in(cheap_, a)) + distance(b, nearest_in(cheap_, b)));
     return outside + least_multiplier_ * (whole - outside);
 }
 
-Transition Travel::describe(const Jump& edge) const {
+Transition Travel::describe(const LinkEdge& edge) const {
     const Link& authored = world_->index->annotations.links[edge.link];
     const std::vector<std::string>& mediums = world_->areas->mediums();
     return {authored.name,

@@ -24,7 +24,9 @@ public:
     [[nodiscard]] bool plain() const { return world_->areas->plain() && links_.empty(); }
 
     /// Returns the area's cost multiplier, which is the cost of flying one voxel in it.
-    [[nodiscard]] double rate(AreaId area) const { return open_[area] != 0 ? (*world_->areas)[area].cost : forbidden; }
+    [[nodiscard]] double multiplier(AreaId area) const {
+        return open_[area] != 0 ? (*world_->areas)[area].cost : forbidden;
+    }
     [[nodiscard]] double least_multiplier() const { return least_multiplier_; }
     [[nodiscard]] AreaMask open_areas() const { return open_; }
     /// The open areas of the traveller's start medium, or all open areas if it names none.
@@ -36,26 +38,26 @@ public:
     /// cost of a rule. It does not check that `from` is open.
     [[nodiscard]] double transition_cost(AreaId from, AreaId to) const;
     /// Returns the cost of flying straight within `medium`, ignoring geometry.
-    [[nodiscard]] double price(const Vec3& a, const Vec3& b, std::uint32_t medium) const;
+    [[nodiscard]] double flight_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const;
     /// Returns a lower bound of the cost from `a` to `b` without links.
-    [[nodiscard]] double least_price(const Vec3& a, const Vec3& b) const {
-        return least_multiplier_ < 1 ? least_price_by_cheap_areas(a, b) : least_multiplier_ * distance(a, b);
+    [[nodiscard]] double least_cost(const Vec3& a, const Vec3& b) const {
+        return least_multiplier_ < 1 ? least_cost_by_cheap_areas(a, b) : least_multiplier_ * distance(a, b);
     }
 
     /// The ascending numbers of the links that the traveller has the ability for, and that have both ends in open
     /// areas.
     [[nodiscard]] std::span<const std::uint32_t> links() const { return links_; }
     [[nodiscard]] bool may_take(std::uint32_t number) const { return std::ranges::binary_search(links_, number); }
-    [[nodiscard]] const Jump& link(std::uint32_t number) const { return world_->jumps.all()[number]; }
+    [[nodiscard]] const LinkEdge& link(std::uint32_t number) const { return world_->link_edges.all()[number]; }
 
     // These two describe a transition for an answer, in world units.
-    [[nodiscard]] Transition describe(const Jump& edge) const;
+    [[nodiscard]] Transition describe(const LinkEdge& edge) const;
     /// The change of medium, from the point `a` to `b`, must have a finite cost.
     [[nodiscard]] Transition describe(AreaId from, AreaId to, const Vec3& a, const Vec3& b) const;
 
 private:
     void choose_rules(const Traveller& traveller);
-    [[nodiscard]] double least_price_by_cheap_areas(const Vec3& a, const Vec3& b) const;
+    [[nodiscard]] double least_cost_by_cheap_areas(const Vec3& a, const Vec3& b) const;
     [[nodiscard]] const MediumRule* rule_between(AreaId from, AreaId to) const {
         return rules_[medium_of(from) * world_->areas->mediums().size() + medium_of(to)];
     }

@@ -89,7 +89,7 @@ void CostSearch::start_wave(const Place& origin, double cost, const Route& route
     wave.entities.begin(*world.entities, task_->options->filter, origin.at * world.agent.voxel_size);
     wave.links.clear();
     for (const std::uint32_t link : task_->travel->links()) {
-        const Jump& taken = graph_.link(link);
+        const LinkEdge& taken = graph_.link(link);
         const double bound = cost + least_multiplier_ * distance(origin.at, taken.from.at) + taken.cost;
         if (bound <= limit() && bound * worthwhile_gain < link_costs_[link]) wave.links.emplace_back(bound, link);
     }
@@ -125,7 +125,7 @@ void CostSearch::widen(std::uint32_t wave) {
     Wave& own = waves_[wave];
     if (!own.links.empty() && own.links.back().first < entity_bound(own)) {
         const std::uint32_t number = own.links.back().second;
-        const Jump& edge = graph_.link(number);
+        const LinkEdge& edge = graph_.link(number);
         own.links.pop_back();
         add_target({.wave = wave, .link = number, .place = edge.from, .link_cost = edge.cost});
     } else if (const Entity* entity = own.entities.next(own.entities.horizon())) {

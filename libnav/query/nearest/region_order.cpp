@@ -22,7 +22,7 @@ bool RegionOrder::run(const NearestTask& task) {
         ++task.stats->expanded;
         graph_.for_each_neighbour(
             graph_.region_neighbours(region), [&](const RegionEdge& edge) { enqueue(edge.to); },
-            [&](std::uint32_t, const Jump& link) { enqueue(graph_.region_of(link.to.box)); });
+            [&](std::uint32_t, const LinkEdge& link) { enqueue(graph_.region_of(link.to.box)); });
     }
     return true;
 }

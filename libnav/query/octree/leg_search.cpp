@@ -63,12 +63,14 @@ void LegSearch::finish_stretch() {
     search_.route(stretch_);
     const std::span<const Vec3> planned = std::span(plan_.points).subspan(since_, until_ - since_ + 1);
     const std::uint32_t medium = plan_.medium_of_leg(*task_.travel, flown_.steps.size());
-    const auto price = [&](std::span<const Vec3> points) { return price_of(*task_.travel, points, medium); };
-    const double mean_multiplier = price(planned) / std::max(length_of(planned), touching);
+    const auto flight_cost = [&](std::span<const Vec3> points) {
+        return flight_cost_of(*task_.travel, points, medium);
+    };
+    const double mean_multiplier = flight_cost(planned) / std::max(length_of(planned), touching);
     const double detour = std::max(0.0, length_of(stretch_.points) - length_of(planned));
-    const double fair = price(planned) + std::min(1.0, mean_multiplier) * detour;
+    const double fair = flight_cost(planned) + std::min(1.0, mean_multiplier) * detour;
     flown_.points.pop_back();
-    flown_.add_leg(price(stretch_.points) <= fair * (1 + 1e-6) ? stretch_.points : planned);
+    flown_.add_leg(flight_cost(stretch_.points) <= fair * (1 + 1e-6) ? stretch_.points : planned);
 }
 
 bool LegSearch::step_leaves(std::size_t point) const {

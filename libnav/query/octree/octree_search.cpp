@@ -117,7 +117,7 @@ inline std::optional<Vec3> OctreeSearch::bend_between(std::uint32_t from, std::u
                : std::optional(origin + nearest_in(room, met));
 }
 
-inline double OctreeSearch::price(double length, std::uint32_t to) const {
+inline double OctreeSearch::flight_cost(double length, std::uint32_t to) const {
     const double cost = task_->options.cost == TraversalCost::fixed ? multiplier_in(to) : length;
     if (!task_->options.size_compensation) return cost;
     // A voxel costs in full, a node of 16 a half, and one of 256 a third.
@@ -132,14 +132,14 @@ inline OctreeSearch::Label OctreeSearch::step(std::uint32_t from, std::uint32_t 
     const auto bend = bend_between(from, to);
     const double flown = bend ? multiplier_in(from) * distance(a, *bend) + multiplier_in(to) * distance(*bend, b)
                               : multiplier_in(to) * distance(a, b);
-    return {labels_[from].cost + price(flown, to), from};
+    return {labels_[from].cost + flight_cost(flown, to), from};
 }
 
 inline double OctreeSearch::estimate(std::uint32_t node, double cost) const {
     const Vec3 left = task_->goal.at - point_of(node);
     const bool manhattan = task_->options.heuristic == Heuristic::manhattan;
     const double multiplier =
-        weighs_ ? task_->travel->least_price(point_of(node), task_->goal.at) / (length(left) + 1e-300) : 1;
+        weighs_ ? task_->travel->least_cost(point_of(node), task_->goal.at) / (length(left) + 1e-300) : 1;
     return cost +
            scale_ * multiplier * (manhattan ? std::abs(left.x) + std::abs(left.y) + std::abs(left.z) : length(left));
 }
@@ -153,17 +153,17 @@ inline OctreeSearch::Label OctreeSearch::label_to(std::uint32_t node) const {
         // A detour can be cheaper than the straight line.
         const Label stepped = step(current_, node);
         if (from == current_) return stepped;
-        const double flown = task_->travel->price(point_of(from), point_of(node), medium_);
+        const double flown = task_->travel->flight_cost(point_of(from), point_of(node), medium_);
         if (flown == Travel::forbidden) return stepped;
         // A fixed step must not hide what the line passes through.
         const bool fixed = task_->options.cost == TraversalCost::fixed;
         if (fixed && flown > multiplier_in(node) * distance(point_of(from), point_of(node)) * (1 + 1e-9))
             return stepped;
-        const Label line{labels_[from].cost + price(flown, node), from, true};
+        const Label line{labels_[from].cost + flight_cost(flown, node), from, true};
         if (line.cost > stepped.cost || line.cost >= labels_[node].cost) return stepped;
         return algorithm == Algorithm::lazy_theta || sees(from, node) ? line : stepped;
     }
-    const Label straight{labels_[from].cost + price(distance(point_of(from), point_of(node)), node), from, true};
+    const Label straight{labels_[from].cost + flight_cost(distance(point_of(from), point_of(node)), node), from, true};
     // No detour is cheaper than the straight line, which spares most bends and sight tests.
     if (straight.cost >= labels_[node].cost) return {};
     if (from == current_) return step(current_, node);

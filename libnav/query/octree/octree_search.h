@@ -38,7 +38,7 @@ private:
     [[nodiscard]] bool sees(std::uint32_t from, std::uint32_t to) const;
     [[nodiscard]] Vec3 point_of(std::uint32_t node) const;
     [[nodiscard]] std::optional<Vec3> bend_between(std::uint32_t from, std::uint32_t to) const;
-    [[nodiscard]] double price(double length, std::uint32_t to) const;
+    [[nodiscard]] double flight_cost(double length, std::uint32_t to) const;
     [[nodiscard]] Label step(std::uint32_t from, std::uint32_t to) const;
     [[nodiscard]] double estimate(std::uint32_t node, double cost) const;
     [[nodiscard]] Label label_to(std::uint32_t node) const;

@@ -80,7 +80,7 @@ PathJob::Phase PathJob::try_straight_line() {
     if (travel_.medium_at(start.box) != travel_.medium_at(goal.box)) return Phase::choose_finder;
     sees_.keep_to(travel_, travel_.medium_at(start.box));
     if (start.box != goal.box && !sees_(start.at, goal.at)) return Phase::choose_finder;
-    straight_cost_ = sees_.price(start.at, goal.at);
+    straight_cost_ = sees_.flight_cost(start.at, goal.at);
     const double least_cost = short_cuts_.best(start.at, task_.world->area_of(start.box)).remaining;
     return straight_cost_ > least_cost * (1 + 1e-9) ? Phase::choose_finder : take_straight_line();
 }
@@ -152,7 +152,7 @@ bool PathJob::wants_octree_finder() const {
 /// Most queries meet no area or link. The plain search is faster, and gives up when it meets one that matters.
 bool PathJob::may_be_plain() const {
     const AreaId area = task_.world->area_of(task_.start.box);
-    return area == task_.world->area_of(task_.goal.box) && travel_.rate(area) == 1 &&
+    return area == task_.world->area_of(task_.goal.box) && travel_.multiplier(area) == 1 &&
            short_cuts_.by_short_cut(task_.start.at) >= distance(task_.start.at, task_.goal.at);
 }
 

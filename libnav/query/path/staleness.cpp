@@ -28,7 +28,7 @@ bool can_fly(const WorldState& world, const Vec3& from, const Vec3& to, Sight si
 
 bool still_works(const WorldState& world, const Transition& transition) {
     if (transition.link.empty()) return can_fly(world, transition.from, transition.to, Sight::octree);
-    return std::ranges::any_of(world.jumps.all(), [&](const Jump& edge) {
+    return std::ranges::any_of(world.link_edges.all(), [&](const LinkEdge& edge) {
         const Link& link = world.index->annotations.links[edge.link];
         return link.name == transition.link && (edge.back ? link.to : link.from) == transition.from;
     });

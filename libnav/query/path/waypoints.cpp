@@ -13,7 +13,8 @@ void add_tile_entries(const Travel& travel, std::span<const Vec3> leg, std::uint
     const WorldState& world = travel.world();
     const auto can_start = [&](const Voxel& voxel) {
         const AreaId area = world.areas->area_at(voxel);
-        return world.cells.is_free(voxel) && travel.rate(area) != Travel::forbidden && travel.medium_of(area) == medium;
+        return world.cells.is_free(voxel) && travel.multiplier(area) != Travel::forbidden &&
+               travel.medium_of(area) == medium;
     };
     for (std::size_t i = 1; i < leg.size(); ++i) {
         const Vec3& a = leg[i - 1];

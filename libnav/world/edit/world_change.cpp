@@ -112,8 +112,8 @@ std::shared_ptr<const WorldState> apply_change(const WorldState& before, const W
     if (!changed.empty()) update_layout(before, changed, streamed, *after);
     if (!changed.empty() || after->links_enabled != before.links_enabled) {
         ++after->revision;
-        after->jumps =
-            Jumps(after->cells, after->index->annotations.links, after->links_enabled, after->agent.voxel_size);
+        after->link_edges =
+            LinkEdges(after->cells, after->index->annotations.links, after->links_enabled, after->agent.voxel_size);
     }
     return after;
 }

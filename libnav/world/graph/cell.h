@@ -24,8 +24,15 @@ struct BoxRef {
     friend bool operator==(const BoxRef&, const BoxRef&) = default;
 };
 
+struct RegionId {
+    Slot slot = no_slot;
+    std::uint32_t region = 0;
+
+    friend bool operator==(const RegionId&, const RegionId&) = default;
+};
+
 /// An edge of the region graph, from a region of the cell that holds it.
-struct RegionLink {
+struct RegionNeighbour {
     std::uint32_t region = 0;
     Slot other_slot = no_slot;
     std::uint32_t other_region = 0;
@@ -47,12 +54,12 @@ struct Cell {
     /// Each region's area. The list is empty when all are plain air.
     std::vector<AreaId> areas;
 
-    /// Each box's first entry in `links`, then the total.
-    std::vector<std::uint32_t> first_link;
+    /// Each box's first entry in `neighbours`, then the total.
+    std::vector<std::uint32_t> first_neighbour;
     /// Each box's neighbours in other regions, in an order that depends only on where the boxes are.
-    std::vector<BoxRef> links;
+    std::vector<BoxRef> neighbours;
     /// The edges are sorted by region, and those that lead to the same other region are consecutive.
-    std::vector<RegionLink> region_links;
+    std::vector<RegionNeighbour> region_neighbours;
     /// For face 2 * axis + (upper ? 1 : 0), the cell beyond it if one cell covers the whole face, or else `no_slot`.
     std::array<Slot, 6> beyond{};
 
@@ -64,8 +71,8 @@ struct Cell {
     [[nodiscard]] VoxelBox box(std::uint32_t index) const {
         return tile ? tile->boxes[index].at(origin) : open_boxes[index];
     }
-    [[nodiscard]] std::span<const BoxRef> links_of(std::uint32_t box) const {
-        return {links.data() + first_link[box], links.data() + first_link[box + 1]};
+    [[nodiscard]] std::span<const BoxRef> neighbours_of(std::uint32_t box) const {
+        return {neighbours.data() + first_neighbour[box], neighbours.data() + first_neighbour[box + 1]};
     }
     [[nodiscard]] std::uint32_t region_count() const { return tile ? tile->region_count() : box_count(); }
     [[nodiscard]] std::uint32_t region_of(std::uint32_t box) const { return tile ? tile->region_of(box) : box; }
@@ -81,19 +88,19 @@ struct Cell {
     [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> boxes_of(std::uint32_t region) const {
         return tile ? std::pair(tile->first_box[region], tile->first_box[region + 1]) : std::pair(region, region + 1);
     }
-    [[nodiscard]] std::span<const RegionLink> links_of_region(std::uint32_t region) const {
-        const auto first = std::partition_point(region_links.begin(), region_links.end(),
-                                                [&](const RegionLink& link) { return link.region < region; });
-        return {first,
-                std::find_if(first, region_links.end(), [&](const RegionLink& link) { return link.region != region; })};
+    [[nodiscard]] std::span<const RegionNeighbour> neighbours_of_region(std::uint32_t region) const {
+        const auto first = std::partition_point(region_neighbours.begin(), region_neighbours.end(),
+                                                [&](const RegionNeighbour& edge) { return edge.region < region; });
+        return {first, std::find_if(first, region_neighbours.end(),
+                                    [&](const RegionNeighbour& edge) { return edge.region != region; })};
     }
     [[nodiscard]] const TileRoutes::Region* routes_of(std::uint32_t region) const {
         return tile ? tile->routes.find(region) : nullptr;
     }
     /// The opening of one of an open cell's region edges, in lattice coordinates.
-    [[nodiscard]] VoxelBox opening_of(const RegionLink& link, const Cell& other) const {
-        return other.tile ? link.opening.at(other.origin)
-                          : open_boxes[link.region].clipped(other.open_boxes[link.other_region]);
+    [[nodiscard]] VoxelBox opening_of(const RegionNeighbour& edge, const Cell& other) const {
+        return other.tile ? edge.opening.at(other.origin)
+                          : open_boxes[edge.region].clipped(other.open_boxes[edge.other_region]);
     }
 
     /// The box that holds a voxel of this node, if it is free.

@@ -1,6 +1,6 @@
 #include "world/graph/cell_rebuild.h"
 
-#include "world/graph/cell_links.h"
+#include "world/graph/cell_neighbours.h"
 
 namespace nav::detail {
 namespace {
@@ -158,7 +158,7 @@ public:
 
     CellChanges run(NodeContents root) && {
         cells_.set_root(rebuild(Subtree(cells_.root()), std::move(root)));
-        link_cells(cells_, changes_.added, vacated_);
+        connect_cells(cells_, changes_.added, vacated_);
         return std::move(changes_);
     }
 

@@ -13,11 +13,6 @@ namespace {
 constexpr std::uint32_t spare_region_numbers = 4096;
 constexpr std::size_t most_merged_labels = 1024;
 
-struct RegionRef {
-    Slot slot;
-    std::uint32_t region;
-};
-
 /// The regions of some cells and their neighbours, grouped by whether they are connected through those cells alone.
 class LocalGroups {
 public:
@@ -28,22 +23,22 @@ public:
         }
         inner_ = members_.size();
         for (const Slot slot : slots) {
-            for (const RegionLink& link : cells[slot].region_links) {
-                if (!within_kind(cells, areas, cells[slot], link)) continue;
-                const std::uint32_t other = index_of({link.other_slot, link.other_region});
-                sets_.join(index_of({slot, link.region}), other);
+            for (const RegionNeighbour& edge : cells[slot].region_neighbours) {
+                if (!within_kind(cells, areas, cells[slot], edge)) continue;
+                const std::uint32_t other = index_of({edge.other_slot, edge.other_region});
+                sets_.join(index_of({slot, edge.region}), other);
             }
         }
     }
 
-    [[nodiscard]] std::span<const RegionRef> members() const { return members_; }
-    [[nodiscard]] std::span<const RegionRef> inner() const { return members().first(inner_); }
-    [[nodiscard]] std::span<const RegionRef> outer() const { return members().subspan(inner_); }
+    [[nodiscard]] std::span<const RegionId> members() const { return members_; }
+    [[nodiscard]] std::span<const RegionId> inner() const { return members().first(inner_); }
+    [[nodiscard]] std::span<const RegionId> outer() const { return members().subspan(inner_); }
     /// A region that the cells do not touch is a group by itself.
-    std::uint32_t group_of(const RegionRef& ref) { return sets_.least_of(index_of(ref)); }
+    std::uint32_t group_of(const RegionId& ref) { return sets_.least_of(index_of(ref)); }
 
 private:
-    std::uint32_t index_of(const RegionRef& ref) {
+    std::uint32_t index_of(const RegionId& ref) {
         const auto [entry, is_new] = indices_.try_emplace(numbers_.region_number(ref.slot, ref.region));
         if (is_new) {
             entry->second = sets_.add();
@@ -54,7 +49,7 @@ private:
 
     const Components& numbers_;
     std::unordered_map<std::uint32_t, std::uint32_t> indices_;
-    std::vector<RegionRef> members_;
+    std::vector<RegionId> members_;
     std::size_t inner_ = 0;
     DisjointSets sets_{0};
 };
@@ -66,14 +61,14 @@ public:
     FloodRace(const CellMap& cells, const Components& numbers, const AreaMap& areas)
         : cells_(cells), numbers_(numbers), areas_(areas) {}
 
-    std::vector<std::vector<RegionRef>> cut_off(std::span<const RegionRef> seeds) && {
-        for (const RegionRef& seed : seeds) {
+    std::vector<std::vector<RegionId>> cut_off(std::span<const RegionId> seeds) && {
+        for (const RegionId& seed : seeds) {
             const auto flood = static_cast<std::uint32_t>(floods_.size());
             if (!owner_.try_emplace(numbers_.region_number(seed.slot, seed.region), flood).second) continue;
             running_.push_back(joined_.add());
             floods_.push_back({{seed}});
         }
-        std::vector<std::vector<RegionRef>> components;
+        std::vector<std::vector<RegionId>> components;
         for (std::size_t turn = 0; running_.size() > 1; ++turn) {
             const std::uint32_t flood = running_[turn % running_.size()];
             if (floods_[flood].done < floods_[flood].regions.size()) {
@@ -88,18 +83,18 @@ public:
 
 private:
     struct Flood {
-        std::vector<RegionRef> regions;
+        std::vector<RegionId> regions;
         std::size_t done = 0;
     };
 
     void spread(std::uint32_t flood) {
-        const RegionRef here = floods_[flood].regions[floods_[flood].done++];
+        const RegionId here = floods_[flood].regions[floods_[flood].done++];
         const Cell& cell = cells_[here.slot];
-        for (const RegionLink& link : cell.links_of_region(here.region)) {
-            if (!within_kind(cells_, areas_, cell, link)) continue;
+        for (const RegionNeighbour& edge : cell.neighbours_of_region(here.region)) {
+            if (!within_kind(cells_, areas_, cell, edge)) continue;
             const auto [entry, is_new] =
-                owner_.try_emplace(numbers_.region_number(link.other_slot, link.other_region), flood);
-            if (is_new) floods_[flood].regions.push_back({link.other_slot, link.other_region});
+                owner_.try_emplace(numbers_.region_number(edge.other_slot, edge.other_region), flood);
+            if (is_new) floods_[flood].regions.push_back({edge.other_slot, edge.other_region});
             const std::uint32_t other = joined_.least_of(entry->second);
             if (other != flood) flood = join(std::min(flood, other), std::max(flood, other));
         }
@@ -146,17 +141,17 @@ public:
 
     /// A component can only have come apart where regions that the old cells joined are not joined by the new ones.
     void split(LocalGroups& before, LocalGroups& after) {
-        std::map<std::uint32_t, std::vector<RegionRef>> doubtful;
-        std::unordered_map<std::uint32_t, RegionRef> first_of_group;
-        for (const RegionRef& ref : before.outer()) {
-            const RegionRef first = first_of_group.try_emplace(before.group_of(ref), ref).first->second;
+        std::map<std::uint32_t, std::vector<RegionId>> doubtful;
+        std::unordered_map<std::uint32_t, RegionId> first_of_group;
+        for (const RegionId& ref : before.outer()) {
+            const RegionId first = first_of_group.try_emplace(before.group_of(ref), ref).first->second;
             if (after.group_of(first) == after.group_of(ref)) continue;
-            std::vector<RegionRef>& seeds = doubtful[components_.of(ref.slot, ref.region)];
+            std::vector<RegionId>& seeds = doubtful[components_.of(ref.slot, ref.region)];
             seeds.insert(seeds.end(), {first, ref});
         }
         for (const auto& [label, seeds] : doubtful) {
-            for (const std::vector<RegionRef>& part : FloodRace(cells_, components_, areas_).cut_off(seeds)) {
-                for (const RegionRef& ref : part) set(ref, components_.limit_);
+            for (const std::vector<RegionId>& part : FloodRace(cells_, components_, areas_).cut_off(seeds)) {
+                for (const RegionId& ref : part) set(ref, components_.limit_);
                 ++components_.limit_;
             }
         }
@@ -164,11 +159,11 @@ public:
 
     void join(LocalGroups& after) {
         std::unordered_map<std::uint32_t, std::uint32_t> label_of_group;
-        for (const RegionRef& ref : after.members()) {
+        for (const RegionId& ref : after.members()) {
             const std::uint32_t label = components_.of(ref.slot, ref.region);
             if (label != none) merge(label, label_of_group.try_emplace(after.group_of(ref), label).first->second);
         }
-        for (const RegionRef& ref : after.inner()) {
+        for (const RegionId& ref : after.inner()) {
             const auto [entry, is_new] = label_of_group.try_emplace(after.group_of(ref), components_.limit_);
             components_.limit_ += is_new ? 1 : 0;
             set(ref, entry->second);
@@ -180,8 +175,10 @@ public:
         const std::unordered_set<Slot> removed(changes.removed.begin(), changes.removed.end());
         std::erase_if(components_.border_cells_, [&](Slot slot) { return removed.contains(slot); });
         for (const Slot slot : changes.added) {
-            const auto within = [&](const RegionLink& link) { return within_kind(cells_, areas_, cells_[slot], link); };
-            if (!std::ranges::all_of(cells_[slot].region_links, within)) components_.border_cells_.push_back(slot);
+            const auto within = [&](const RegionNeighbour& edge) {
+                return within_kind(cells_, areas_, cells_[slot], edge);
+            };
+            if (!std::ranges::all_of(cells_[slot].region_neighbours, within)) components_.border_cells_.push_back(slot);
         }
         components_.find_borders(cells_, areas_);
     }
@@ -189,7 +186,7 @@ public:
 private:
     static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 
-    void set(const RegionRef& ref, std::uint32_t label) {
+    void set(const RegionId& ref, std::uint32_t label) {
         components_.label_.writable(components_.region_number(ref.slot, ref.region)) = label;
     }
 
@@ -213,7 +210,7 @@ void Components::update(const CellMap& before, const CellMap& after, const CellC
         *this = Components(after, areas);
         return;
     }
-    way_out_.reset();
+    dead_end_exit_.reset();
     // After it is made, `old_groups` is asked only about regions whose numbers do not change.
     LocalGroups old_groups(before, *this, areas, changes.removed);
     ComponentUpdate update(*this, after, areas);

@@ -41,11 +41,11 @@ Components::Components(const CellMap& cells, const AreaMap& areas) {
     DisjointSets sets(regions);
     for (const auto& [slot, cell] : in_order) {
         const std::uint32_t first = first_region_[slot];
-        for (const RegionLink& link : cell->region_links) {
-            const std::uint32_t other = region_number(link.other_slot, link.other_region);
-            if (first + link.region > other) continue;
-            if (within_kind(cells, areas, *cell, link)) {
-                sets.join(first + link.region, other);
+        for (const RegionNeighbour& edge : cell->region_neighbours) {
+            const std::uint32_t other = region_number(edge.other_slot, edge.other_region);
+            if (first + edge.region > other) continue;
+            if (within_kind(cells, areas, *cell, edge)) {
+                sets.join(first + edge.region, other);
             } else if (border_cells_.empty() || border_cells_.back() != slot) {
                 border_cells_.push_back(slot);
             }
@@ -69,30 +69,30 @@ void Components::find_dead_ends(const CellMap& cells, std::span<const BoxRef> ex
     cells.for_each([&](Slot slot) {
         const Cell& cell = cells[slot];
         std::pair last(no_region, no_region);
-        for (const RegionLink& link : cell.region_links) {
-            const std::pair ends(region_number(slot, link.region), region_number(link.other_slot, link.other_region));
+        for (const RegionNeighbour& edge : cell.region_neighbours) {
+            const std::pair ends(region_number(slot, edge.region), region_number(edge.other_slot, edge.other_region));
             if (std::exchange(last, ends) == ends) continue;
             ++neighbours[ends.first].count;
             neighbours[ends.first].xor_of_numbers ^= ends.second;
             if (cell.areas.empty() ||
-                cell.areas[link.region] == cells[link.other_slot].area_of_region(link.other_region))
+                cell.areas[edge.region] == cells[edge.other_slot].area_of_region(edge.other_region))
                 continue;
             neighbours[ends.first].count += pinned;
             neighbours[ends.second].count += pinned;
         }
     });
-    way_out_ = std::make_shared<const std::vector<std::uint32_t>>(peel_dead_ends(neighbours));
+    dead_end_exit_ = std::make_shared<const std::vector<std::uint32_t>>(peel_dead_ends(neighbours));
 }
 
 void Components::find_borders(const CellMap& cells, const AreaMap& areas) {
     borders_.clear();
     for (const Slot slot : border_cells_) {
         const Cell& cell = cells[slot];
-        for (const RegionLink& link : cell.region_links) {
-            if (within_kind(cells, areas, cell, link)) continue;
-            const Border out{of(slot, link.region), of(link.other_slot, link.other_region),
-                             cell.area_of_region(link.region),
-                             cells[link.other_slot].area_of_region(link.other_region)};
+        for (const RegionNeighbour& edge : cell.region_neighbours) {
+            if (within_kind(cells, areas, cell, edge)) continue;
+            const Border out{of(slot, edge.region), of(edge.other_slot, edge.other_region),
+                             cell.area_of_region(edge.region),
+                             cells[edge.other_slot].area_of_region(edge.other_region)};
             if (!borders_.empty() && borders_.back().from == out.from && borders_.back().to == out.to) continue;
             borders_.push_back({out.to, out.from, out.to_area, out.from_area});
             borders_.push_back(out);
@@ -116,7 +116,7 @@ std::uint32_t Components::resolve(std::uint32_t label) const {
 
 std::size_t Components::heap_bytes() const {
     return first_region_.heap_bytes() + label_.heap_bytes() + detail::heap_bytes(merged_) +
-           (way_out_ ? shared_bytes<std::vector<std::uint32_t>> + detail::heap_bytes(*way_out_) : 0) +
+           (dead_end_exit_ ? shared_bytes<std::vector<std::uint32_t>> + detail::heap_bytes(*dead_end_exit_) : 0) +
            detail::heap_bytes(border_cells_) + detail::heap_bytes(borders_);
 }
 

@@ -53,8 +53,8 @@ public:
     }
     /// For a region in a dead end, returns the one neighbour through which all routes leave it; otherwise `no_region`.
     /// A search need not enter a dead end that does not hold its target. The argument and result are region numbers.
-    [[nodiscard]] std::uint32_t way_out(std::uint32_t number) const {
-        return way_out_ ? (*way_out_)[number] : no_region;
+    [[nodiscard]] std::uint32_t dead_end_exit(std::uint32_t number) const {
+        return dead_end_exit_ ? (*dead_end_exit_)[number] : no_region;
     }
     /// Returns one border for each component that touches `component`.
     [[nodiscard]] std::span<const Border> borders_of(std::uint32_t component) const;
@@ -74,7 +74,7 @@ private:
     std::uint32_t limit_ = 0;
     /// The number of regions when the whole world was last labelled.
     std::uint32_t regions_at_first_ = 0;
-    std::shared_ptr<const std::vector<std::uint32_t>> way_out_;
+    std::shared_ptr<const std::vector<std::uint32_t>> dead_end_exit_;
 
     /// Of any two cells whose components touch, at least one is here.
     std::vector<Slot> border_cells_;
@@ -82,9 +82,9 @@ private:
 };
 
 /// Whether a region edge of `cell` stays within one kind of area.
-inline bool within_kind(const CellMap& cells, const AreaMap& areas, const Cell& cell, const RegionLink& link) {
-    return areas.plain() || areas[cell.area_of_region(link.region)].kind ==
-                                areas[cells[link.other_slot].area_of_region(link.other_region)].kind;
+inline bool within_kind(const CellMap& cells, const AreaMap& areas, const Cell& cell, const RegionNeighbour& edge) {
+    return areas.plain() || areas[cell.area_of_region(edge.region)].kind ==
+                                areas[cells[edge.other_slot].area_of_region(edge.other_region)].kind;
 }
 
 }  // namespace nav::detail

@@ -9,7 +9,7 @@
 #include "nav/world.h"
 #include "world/graph/cell_map.h"
 #include "world/graph/components.h"
-#include "world/graph/jumps.h"
+#include "world/graph/link_edges.h"
 #include "world/graph/obstacles.h"
 
 namespace nav::detail {
@@ -46,7 +46,7 @@ struct WorldState {
     // The remaining members are derived from those above.
     CellMap cells;
     Components components;
-    Jumps jumps;
+    LinkEdges link_edges;
     /// The layout without obstacles, which is restored when the last obstacle is removed. It is null when there is no
     /// obstacle, or when sublevels have been loaded or unloaded since the first was added.
     std::shared_ptr<const Layout> unobstructed;

@@ -1,10 +1,10 @@
 #include "bench-peers/harness/comparisons.h"
 #include "bench-peers/harness/targets.h"
-#include "common/command_line.h"
-#include "common/console.h"
+#include "common/arguments/command_line.h"
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/format.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
+#include "common/platform/files.h"
 #include "platform/files.h"
 
 namespace nav::peers {

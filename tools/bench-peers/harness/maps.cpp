@@ -3,8 +3,8 @@
 #include "authoring/import/scene.h"
 #include "authoring/import/voxel_map.h"
 #include "authoring/text/text.h"
+#include "common/arguments/options.h"
 #include "common/failure.h"
-#include "common/options.h"
 #include "platform/files.h"
 #include "query/graph/ends.h"
 #include "world/graph/world_state.h"
@@ -29,7 +29,7 @@ ChunkSettings settings_in_header(const std::filesystem::path& file) {
         const auto field = std::ranges::find(fields, word, &tools::Option::name);
         if (field != fields.end()) words[field - fields.begin()].emplace_back(detail::take_word(rest));
     }
-    const auto given = detail::guarded([&] { return tools::Arguments::from_words(fields, words); });
+    const auto given = tools::guarded([&] { return tools::Arguments::from_words(fields, words); });
     if (!given) tools::fail("{}:1: expected '# radius R voxel V bounds X0,Y0,Z0,X1,Y1,Z1'", file.string());
     return {.sublevel = "level",
             .agent = {.radius = given->get<double>("radius"), .voxel_size = given->get<double>("voxel")},

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "common/console.h"
-#include "common/format.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
 
 namespace nav::peers {
 namespace {

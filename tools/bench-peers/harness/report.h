@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/json.h"
+#include "common/json/json.h"
 
 namespace nav::peers {
 

@@ -12,7 +12,7 @@
 
 #include "base/stopwatch.h"
 #include "common/failure.h"
-#include "common/format.h"
+#include "common/output/format.h"
 
 namespace nav::peers {
 

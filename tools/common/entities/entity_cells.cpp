@@ -3,10 +3,10 @@
 #include <array>
 
 #include "common/entities/entity_json.h"
-#include "common/escape.h"
 #include "common/failure.h"
-#include "common/table_numbers.h"
-#include "common/text.h"
+#include "common/input/table_numbers.h"
+#include "common/input/text.h"
+#include "common/output/escape.h"
 
 namespace nav::tools {
 namespace {

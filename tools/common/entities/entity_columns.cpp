@@ -7,8 +7,8 @@
 #include "common/entities/entity_cells.h"
 #include "common/entities/entity_json.h"
 #include "common/failure.h"
-#include "common/obstacle_json.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/world/obstacle_json.h"
 
 namespace nav::tools {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
-#include "common/csv_rows.h"
-#include "common/table_numbers.h"
+#include "common/input/csv_rows.h"
+#include "common/input/table_numbers.h"
 #include "nav/edit.h"
 
 namespace nav::tools {

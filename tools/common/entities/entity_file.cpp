@@ -3,9 +3,9 @@
 #include "common/entities/entity_csv.h"
 #include "common/entities/entity_json.h"
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/json_file.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/json/json_file.h"
+#include "common/platform/files.h"
 
 namespace nav::tools {
 namespace {

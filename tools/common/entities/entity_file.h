@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/options.h"
+#include "common/arguments/options.h"
 #include "nav/extra_entities.h"
 
 // The option `--entities FILE`. Each function throws `Failure`, with the file and the place in it.

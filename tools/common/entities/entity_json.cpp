@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "common/escape.h"
 #include "common/failure.h"
-#include "common/format.h"
-#include "common/obstacle_json.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/output/escape.h"
+#include "common/output/format.h"
+#include "common/world/obstacle_json.h"
 
 namespace nav::tools {
 namespace {

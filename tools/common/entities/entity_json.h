@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/options.h"
+#include "common/arguments/options.h"
 #include "nav/edit.h"
 
 // Converts entities and their properties to and from JSON and text. The functions that read throw `Failure`.

@@ -2,7 +2,7 @@
 #include <fstream>
 
 #include "common/failure.h"
-#include "common/files.h"
+#include "common/platform/files.h"
 
 namespace nav::tools {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "common/text.h"
+#include "common/input/text.h"
 
 // The programs reach the operating system only through this header. Failures throw `Failure`, naming the file.
 

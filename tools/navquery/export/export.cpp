@@ -1,10 +1,10 @@
 #include "navquery/export/export.h"
 
-#include "common/console.h"
 #include "common/entities/entity_file.h"
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/format.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
+#include "common/platform/files.h"
 #include "navquery/export/formats.h"
 #include "navquery/export/world_model.h"
 #include "navquery/operation.h"

@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "common/failure.h"
-#include "common/json.h"
+#include "common/json/json.h"
 #include "navquery/export/formats.h"
 
 namespace nav::tools {

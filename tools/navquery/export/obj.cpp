@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "common/escape.h"
+#include "common/output/escape.h"
 #include "navquery/export/formats.h"
 
 namespace nav::tools {

@@ -1,7 +1,7 @@
 #include "navquery/simulate/report.h"
 
-#include "common/console.h"
-#include "common/format.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
 
 namespace nav::tools::simulate {
 namespace {

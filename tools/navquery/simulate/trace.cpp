@@ -2,8 +2,8 @@
 
 #include "common/entities/entity_json.h"
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/obstacle_json.h"
+#include "common/platform/files.h"
+#include "common/world/obstacle_json.h"
 #include "nav/entities.h"
 
 namespace nav::tools::simulate {

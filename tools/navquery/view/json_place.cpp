@@ -1,8 +1,8 @@
 #include "navquery/view/json_place.h"
 
+#include "common/arguments/options.h"
 #include "common/failure.h"
-#include "common/options.h"
-#include "common/text.h"
+#include "common/input/text.h"
 
 namespace nav::tools {
 

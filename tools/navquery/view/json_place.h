@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/json.h"
+#include "common/json/json.h"
 
 namespace nav::tools {
 

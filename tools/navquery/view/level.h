@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/world_options.h"
+#include "common/world/world_options.h"
 
 // The level itself in the viewer: its geometry, cells and markers. tools/pages/viewer/level/ reads what this writes.
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "common/failure.h"
-#include "common/html_page.h"
+#include "common/output/html_page.h"
 #include "nav/cells.h"
 #include "navquery/view/volumes.h"
 

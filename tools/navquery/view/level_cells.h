@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "nav/world.h"
 
 namespace nav::tools {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/json.h"
+#include "common/json/json.h"
 #include "nav/world.h"
 
 namespace nav::tools {

@@ -1,8 +1,8 @@
 #include "navquery/view/needs_file.h"
 
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/platform/files.h"
 #include "nav/needs.h"
 
 namespace nav::tools {

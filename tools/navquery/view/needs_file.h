@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/json.h"
-#include "common/options.h"
+#include "common/arguments/options.h"
+#include "common/json/json.h"
 
 // The option `--needs FILE`, and the data for the page's needs editor in tools/pages/viewer/needs.
 

@@ -2,13 +2,13 @@
 
 #include <set>
 
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/files.h"
-#include "common/format.h"
-#include "common/text.h"
-#include "navquery/request.h"
-#include "navquery/status_text.h"
+#include "common/input/text.h"
+#include "common/output/console.h"
+#include "common/output/format.h"
+#include "common/platform/files.h"
+#include "navquery/batch/request.h"
+#include "navquery/checks/status_text.h"
 
 namespace nav::tools {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/world_options.h"
+#include "common/world/world_options.h"
 
 namespace nav::tools {
 

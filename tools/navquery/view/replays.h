@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/world_options.h"
+#include "common/world/world_options.h"
 
 namespace nav::tools {
 

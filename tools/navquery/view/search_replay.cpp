@@ -3,10 +3,10 @@
 #include <bit>
 #include <unordered_map>
 
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/html_page.h"
-#include "common/text.h"
+#include "common/input/text.h"
+#include "common/output/console.h"
+#include "common/output/html_page.h"
 #include "nav/stepped_search.h"
 
 namespace nav::tools {

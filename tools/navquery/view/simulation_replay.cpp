@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "common/console.h"
 #include "common/failure.h"
-#include "common/obstacle_json.h"
+#include "common/output/console.h"
+#include "common/world/obstacle_json.h"
 
 namespace nav::tools {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/world_contents.h"
+#include "common/world/world_contents.h"
 
 namespace nav::tools {
 

@@ -14,7 +14,7 @@ void RouteBuilder::build(const Travel& travel, SightTest& sees, std::span<const 
     std::size_t first = 0;
     for (std::size_t i = 1; i < hops.size(); ++i) {
         if (hops[i].link == no_link) continue;
-        const Jump& edge = travel.link(hops[i].link);
+        const LinkEdge& edge = travel.link(hops[i].link);
         add_flight(travel, hops.subspan(first, i - first), from, edge.from.at, route);
         route.add_link(travel, hops[i].link);
         from = edge.to.at;
@@ -43,7 +43,7 @@ void RouteBuilder::add_flight(const Travel& travel, std::span<const Hop> hops, V
     for (const Hop& hop : hops) {
         const AreaId area = world.area_of(hop.box);
         boxes_.push_back(SpaceGraph(world).shape(hop.box));
-        fillings_.push_back({travel.rate(area), travel.medium_of(area)});
+        fillings_.push_back({travel.multiplier(area), travel.medium_of(area)});
     }
     tightener_.pull(boxes_, fillings_, start, end, leg_);
     tightener_.medium_crossings(crossings_);

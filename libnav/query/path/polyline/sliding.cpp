@@ -43,8 +43,8 @@ private:
     [[nodiscard]] Vec3 end(std::size_t side) const { return side == 0 ? movable_.front() : movable_.back(); }
 
     [[nodiscard]] double cost_after(const Vec3& move) const {
-        return travel_.price(neighbours_[0], end(0) + move, mediums_[0]) +
-               travel_.price(end(1) + move, neighbours_[1], mediums_[1]);
+        return travel_.flight_cost(neighbours_[0], end(0) + move, mediums_[0]) +
+               travel_.flight_cost(end(1) + move, neighbours_[1], mediums_[1]);
     }
 
     [[nodiscard]] bool has_room(const Vec3& point, std::uint32_t medium) const {
@@ -53,7 +53,7 @@ private:
             if (which > 0 && voxel == voxel_at(point - Vec3{inset, inset, inset} / 2)) continue;
             if (!travel_.world().cells.is_free(voxel)) return false;
             const AreaId area = travel_.world().areas->area_at(voxel);
-            if (travel_.rate(area) == Travel::forbidden || travel_.medium_of(area) != medium) return false;
+            if (travel_.multiplier(area) == Travel::forbidden || travel_.medium_of(area) != medium) return false;
         }
         return true;
     }
@@ -81,8 +81,8 @@ private:
 
 /// Whether the segments on the two sides of a bend differ in their cost per voxel.
 bool multiplier_changes_at(const Travel& travel, std::span<const Vec3> around, std::uint32_t medium) {
-    const double in = travel.price(around[0], around[1], medium) * distance(around[1], around[2]);
-    const double out = travel.price(around[1], around[2], medium) * distance(around[0], around[1]);
+    const double in = travel.flight_cost(around[0], around[1], medium) * distance(around[1], around[2]);
+    const double out = travel.flight_cost(around[1], around[2], medium) * distance(around[0], around[1]);
     return std::abs(in - out) > 1e-6 * in;
 }
 
@@ -128,8 +128,8 @@ void slide_bends(std::vector<Vec3>& points, const CellMap& cells, SightTest& see
             if (length_by(from) - length_by(target) <= least_gain) continue;
             const auto move = [&](double share) {
                 const Vec3 point = lerp(from, target, share);
-                if (sees.weighs() &&
-                    !(sees.price(a, point) + sees.price(point, b) < sees.price(a, bend) + sees.price(bend, b)))
+                if (sees.weighs() && !(sees.flight_cost(a, point) + sees.flight_cost(point, b) <
+                                       sees.flight_cost(a, bend) + sees.flight_cost(bend, b)))
                     return false;
                 if (!cells.is_free(voxel_at(point)) || !sees(point, a) || !sees(point, b)) return false;
                 bend = point;

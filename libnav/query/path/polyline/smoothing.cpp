@@ -46,7 +46,7 @@ bool about_as_cheap(const SightTest& sees, std::span<const Vec3> changed, std::s
     if (!sees.weighs()) return true;
     const auto mean_multiplier = [&](std::span<const Vec3> points) {
         double cost = 0;
-        for (std::size_t i = 1; i < points.size(); ++i) cost += sees.price(points[i - 1], points[i]);
+        for (std::size_t i = 1; i < points.size(); ++i) cost += sees.flight_cost(points[i - 1], points[i]);
         return cost / std::max(length_of(points), 1e-12);
     };
     return mean_multiplier(changed) <= 1.02 * mean_multiplier(old);

@@ -60,7 +60,7 @@ std::size_t PortalSearch::expand() {
 }
 
 void PortalSearch::examine(std::size_t first, std::size_t last) {
-    BoxNeighbours part = neighbours_;
+    BoxEdgeList part = neighbours_;
     part.narrow(first, last);
     const Slot slot = labels_[current_].slot;
     const std::uint32_t first_node = first_node_[slot];
@@ -118,7 +118,7 @@ std::optional<RegionSearch::Heading> PortalSearch::heading_in(const BoxRef& box,
 }
 
 template <class Graph>
-void PortalSearch::examine_outer(const Graph& graph, const BoxNeighbours& part) {
+void PortalSearch::examine_outer(const Graph& graph, const BoxEdgeList& part) {
     // Along a route over regions, each region has its own heading, so each outer neighbour is a batch by itself.
     if (regions_ != nullptr) relax_batch(heading_);
     graph.for_each_outer(part, [&](const BoxEdge& edge) {
@@ -146,7 +146,7 @@ void PortalSearch::pass_over(const BoxEdge& edge) {
 
 void PortalSearch::pass_over_links(const BoxRef& box) {
     const Label& label = labels_[current_];
-    graph_.for_each_link(box, [&](std::uint32_t, const Jump& link) {
+    graph_.for_each_link(box, [&](std::uint32_t, const LinkEdge& link) {
         const double left = graph_.heuristic(link.to.at, graph_.area_of(link.to.box)).remaining;
         const float there = label.cost + span_of(label.entry, frame_.local(link.from.at));
         passed_over_ = std::min(passed_over_, there + static_cast<float>(link.cost + scale_ * left));

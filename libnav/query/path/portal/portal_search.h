@@ -39,7 +39,7 @@ private:
     [[nodiscard]] BoxRef box_of(std::uint32_t node, Slot slot) const { return {slot, node - first_node_[slot]}; }
     [[nodiscard]] std::optional<RegionSearch::Heading> heading_in(const BoxRef& box, const LocalPoint& from) const;
     template <class Graph>
-    void examine_outer(const Graph& graph, const BoxNeighbours& part);
+    void examine_outer(const Graph& graph, const BoxEdgeList& part);
     void pass_over(const BoxEdge& edge);
     void pass_over_links(const BoxRef& box);
     void relax_batch(const RegionSearch::Heading& heading);
@@ -69,7 +69,7 @@ private:
     LocalPoint box_lo_{};
     LocalPoint box_hi_{};
     RegionSearch::Heading heading_{};
-    BoxNeighbours neighbours_;
+    BoxEdgeList neighbours_;
     PortalBatch batch_;
     std::array<std::uint32_t, PortalBatch::capacity> batch_nodes_{};
     std::array<Slot, PortalBatch::capacity> batch_slots_{};

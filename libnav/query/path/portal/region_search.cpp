@@ -40,7 +40,7 @@ void RegionSearch::begin(const SearchTask& task) {
 
     const RegionId region = graph_.region_of(task.goal.box);
     nodes_.assign(1, {frame_.local(task.goal.at), 0, 0, goal_node, region, 0});
-    first_gate_ = plain_ ? 1 : first_link + graph_.link_count();
+    first_gate_ = plain_ ? 1 : first_neighbour + graph_.link_count();
     nodes_.resize(first_gate_);
     touched_.push_back(graph_.number_of(region));
     states_[touched_.back()].node_count = 1;
@@ -79,14 +79,14 @@ std::size_t RegionSearch::expand() {
 }
 
 void RegionSearch::examine(std::size_t first, std::size_t last) {
-    RegionNeighbours part = neighbours_;
+    RegionEdgeList part = neighbours_;
     part.narrow(first, last);
     if (plain_) return examine_part(plain_graph_, part);
     examine_part(graph_, part);
 }
 
 template <class Graph>
-void RegionSearch::examine_part(const Graph& graph, const RegionNeighbours& part) {
+void RegionSearch::examine_part(const Graph& graph, const RegionEdgeList& part) {
     const Node here = nodes_[current_];
     const std::uint32_t own_number = graph.number_of(here.region);
     const auto multiplier = static_cast<float>(graph.multiplier(part.area));
@@ -105,12 +105,13 @@ void RegionSearch::examine_part(const Graph& graph, const RegionNeighbours& part
                            static_cast<float>(edge.transition_cost);
         offer(index, {exit, cost, estimate(cost, exit, edge.area), current_, edge.to, edge.gate});
     };
-    const auto examine_link = [&](std::uint32_t number, const Jump& link) {
+    const auto examine_link = [&](std::uint32_t number, const LinkEdge& link) {
         const LocalPoint source = frame_.local(link.from.at);
         const float cost =
             here.cost + multiplier * span_of(here.exit, frame_.local(link.to.at)) + static_cast<float>(link.cost);
         const RegionId region = graph.region_of(link.from.box);
-        offer(first_link + number, {source, cost, estimate(cost, source, graph.area_of(region)), current_, region, 0});
+        offer(first_neighbour + number,
+              {source, cost, estimate(cost, source, graph.area_of(region)), current_, region, 0});
     };
     graph.for_each_neighbour(part, examine_region, examine_link);
 }
@@ -156,7 +157,7 @@ std::optional<RegionSearch::Heading> RegionSearch::heading(const RegionId& regio
     const RegionState& state = states_[graph_.number_of(region)];
     for (std::uint32_t i = 0; i < state.node_count; ++i) consider(state.first_node + i);
     if (!plain_) {
-        for (const std::uint32_t number : graph_.links_leaving(region)) consider(first_link + number);
+        for (const std::uint32_t number : graph_.links_leaving(region)) consider(first_neighbour + number);
     }
     if (least == unreached) return std::nullopt;
     const Node& best = nodes_[chosen];

@@ -32,7 +32,7 @@ public:
 private:
     static constexpr std::uint32_t goal_node = 0;
     static constexpr std::uint32_t start_node = 1;
-    static constexpr std::uint32_t first_link = 2;
+    static constexpr std::uint32_t first_neighbour = 2;
 
     struct Node {
         LocalPoint exit;  ///< Where the route to the goal leaves the region.
@@ -51,12 +51,12 @@ private:
     using PlainGraph = GraphView<PlainPolicy, SearchDirection::backwards>;
 
     template <class Graph>
-    void examine_part(const Graph& graph, const RegionNeighbours& part);
+    void examine_part(const Graph& graph, const RegionEdgeList& part);
     void offer(std::uint32_t index, const Node& next);
     [[nodiscard]] float multiplier_in(const Node& node) const {
         return plain_ ? 1 : static_cast<float>(graph_.multiplier(graph_.area_of(node.region)));
     }
-    [[nodiscard]] bool is_link(std::uint32_t index) const { return index >= first_link && index < first_gate_; }
+    [[nodiscard]] bool is_link(std::uint32_t index) const { return index >= first_neighbour && index < first_gate_; }
     std::uint32_t node_at(std::uint32_t number, const RegionEdge& edge);
     void notify(SearchEvent::Kind kind, std::uint32_t index, const Node& node) const;
 
@@ -75,7 +75,7 @@ private:
     std::vector<Node> nodes_;
     OpenList open_;
     std::uint32_t current_ = 0;
-    RegionNeighbours neighbours_;
+    RegionEdgeList neighbours_;
     /// Indexed by region number. `touched_` lists the entries to clear.
     std::vector<RegionState> states_;
     std::vector<std::uint32_t> touched_;

@@ -61,7 +61,7 @@ std::size_t TravelSearch::expand() {
 }
 
 void TravelSearch::examine(std::size_t first, std::size_t last) {
-    BoxNeighbours part = neighbours_;
+    BoxEdgeList part = neighbours_;
     part.narrow(first, last);
     const std::uint32_t first_node = node_of({here_.box.slot, 0});
     graph_.for_each_inner(part, [&](const BoxEdge& edge) { queue(first_node + edge.to.box, edge.to); });
@@ -175,7 +175,7 @@ void TravelSearch::try_targets(const BoxRef& box, const EntryFor& entry_for) {
         offer(node, {.box = place.box, .area = graph_.area_of(place.box), .inside = {place.at, cost}}, box);
     };
     if (box == task_->goal.box) land(goal_node, task_->goal.at, task_->goal, 0);
-    graph_.for_each_link(box, [&](std::uint32_t number, const Jump& link) {
+    graph_.for_each_link(box, [&](std::uint32_t number, const LinkEdge& link) {
         if (nodes_[first_landing + number].kind != Kind::done)
             land(first_landing + number, link.from.at, link.to, link.cost);
     });

@@ -107,7 +107,7 @@ private:
     bool arrived_ = false;
     Entry here_;
     HeuristicValue heuristic_;
-    BoxNeighbours neighbours_;
+    BoxEdgeList neighbours_;
     /// Neighbours in the current box's area.
     PortalBatch batch_;
     std::array<BoxRef, PortalBatch::capacity> batch_boxes_{};
