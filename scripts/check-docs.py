@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Checks the manual: that links resolve, and that its examples run and print what it shows.
 
-An example is an indented block that starts with one of the programs and names the sample world. It must succeed, unless
-its commands are led by "$": those must print the lines below them, where "..." stands for any lines.
+An example is an indented block that starts with a command and names the sample world or the tutorial's. It must
+succeed, unless its commands are led by "$". Those must print the lines below them, where "..." stands for any lines.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", ROOT / "testdata/sample/README.md", *sorted(ROOT.glob("docs/*.md"))]
-RUNNABLE = re.compile(r"(\$ )?(build/bin/)?(nav(bake|query|bench|mem)|game_loop|coproc|export) ")
+RUNNABLE = re.compile(r"(\$ )?(build/bin/)?(nav(bake|query|bench|mem)|game_loop|coproc|export|cat|mkdir) ")
 SECONDS = 300
 
 
@@ -47,7 +47,7 @@ def examples_of(page: Path) -> Iterator[str]:
     text = page.read_text(encoding="utf-8")
     for indented in re.findall(r"(?m)(?<=\n\n)(?:    .*\n|\n(?=    ))+", text):
         block = textwrap.dedent(indented)
-        if RUNNABLE.match(block) and re.search("(build|testdata)/sample", block):
+        if RUNNABLE.match(block) and re.search("(build|testdata)/(sample|tutorial)", block):
             yield block
 
 

@@ -65,6 +65,11 @@ nav_target(release_0_1_0)
 target_link_libraries(release_0_1_0 PRIVATE nav::agents nav::bake)
 add_test(NAME compat/release_0_1_0 COMMAND release_0_1_0 ${PROJECT_SOURCE_DIR}/testdata/compat/format-1/world)
 
+add_library(nav_designated_initialisers OBJECT compat/designated_initialisers.cpp)
+nav_target(nav_designated_initialisers)
+target_compile_options(nav_designated_initialisers PRIVATE -Werror=missing-field-initializers)
+target_link_libraries(nav_designated_initialisers PRIVATE nav::runtime)
+
 # scripts/test-package.sh builds these. They are named here for the linter.
 add_library(nav_package_test OBJECT EXCLUDE_FROM_ALL package/bake_wall.cpp package/flight.cpp package/fly.cpp)
 nav_target(nav_package_test)

@@ -31,9 +31,12 @@ install(DIRECTORY docs DESTINATION ${doc_folder})
 install(DIRECTORY testdata/sample DESTINATION ${doc_folder}/testdata PATTERN generator EXCLUDE)
 
 # The notices of the code that is compiled in or linked, where the system keeps them as Debian does.
-foreach(package libcli11-dev libdraco-dev libflatbuffers-dev libfmt-dev libhwy-dev libjs-three libmeshoptimizer-dev
+foreach(package libcli11-dev libdraco-dev libflatbuffers-dev libfmt-dev libhwy-dev libmeshoptimizer-dev
         libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev libzstd-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_folder}/licences RENAME ${package} OPTIONAL)
+endforeach()
+foreach(package three toml-eslint-parser eslint-visitor-keys)
+    install(FILES tools/pages/node_modules/${package}/LICENSE DESTINATION ${doc_folder}/licences RENAME ${package} OPTIONAL)
 endforeach()
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${doc_folder}/licences OPTIONAL)
 

@@ -6,7 +6,7 @@
 
 #include "nav/geometry.h"
 
-// What one level file may hold. docs/levels.md lists these.
+// What one level file may hold. docs/formats.md lists these.
 
 namespace nav::detail {
 

@@ -21,8 +21,8 @@ template <class Made>
 struct TypeSchema {
     std::string_view name{};
     /// These come in addition to the keys that every action or requirement has.
-    std::vector<KeySchema> keys{};
-    std::vector<KeyDependency> dependencies{};
+    std::vector<KeySchema> keys;
+    std::vector<KeyDependency> dependencies;
     ItemUse item = ItemUse::none;
     /// A table that has this key does not use the method's item.
     std::string_view item_unless{};
