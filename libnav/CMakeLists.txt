@@ -17,8 +17,9 @@ target_include_directories(nav_runtime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/sche
 target_link_libraries(nav_runtime PRIVATE
     fmt::fmt $<BUILD_INTERFACE:flatbuffers::flatbuffers> zstd::libzstd_shared Threads::Threads)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
-# A file with options of its own stays out of unity builds, so a plain debug build gives none.
-set(hot_sources authoring/bake/chunk/tile_work.cpp query/path/portal/portal_search.cpp query/path/polyline/tightener.cpp
+# Per-file options keep a file out of unity builds, so a plain debug build sets none.
+set(hot_sources authoring/bake/chunk/tile_work.cpp query/flow/labels.cpp query/path/polyline/tightener.cpp
+    query/path/portal/portal_search.cpp query/path/portal/region_search.cpp query/path/portal/travel_search.cpp
     raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/portals.cpp voxel/routes.cpp voxel/tile_bits.cpp
     voxel/tile_octree.cpp world/graph/ray.cpp)
 if(NAV_SANITIZE)
@@ -26,6 +27,8 @@ if(NAV_SANITIZE)
 elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
     set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endif()
+# GCC rations inlining by the size of the file, which in a unity file leaves small geometry functions out of line.
+target_compile_options(nav_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 # Highway includes the rasteriser's source again for each instruction set.
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -35,7 +35,7 @@ apt-get install --reinstall --simulate --quiet "$checkout"/build/packages/*.deb 
 for library in $(dpkg-deb --field "$checkout"/build/packages/*.deb Depends | grep -oP '\blib(?!c6|gcc|stdc)[\w.+-]+'); do
     grep -qw "$library" "$checkout/docs/install.md" || refuse "docs/install.md does not list $library."
 done
-# Moved, to show that it depends on no prefix, and under a name that careless code would break.
+# The installation moves to a path with spaces and non-ASCII letters, to prove that it can be relocated.
 prefix="$outside/Spiel für 日本"
 mv deb/usr "$prefix"
 rm -r installed tar
@@ -85,7 +85,7 @@ needs_no_readers runtime
 grep 'nav::bake needs' refusal
 
 heading "FetchContent, without the mesh readers"
-# The working tree, since that is what is under test, committed or not.
+# The repository is a copy of the working tree, so that uncommitted changes are tested too.
 mkdir repository
 git -C "$checkout" ls-files -z --cached --others --exclude-standard |
     tar -C "$checkout" --null --ignore-failed-read -T - -c | tar -x -C repository

@@ -16,7 +16,7 @@ set_source_files_properties(common/arguments/command_line.cpp PROPERTIES COMPILE
 
 add_custom_target(nav_programs)
 
-# One program for each folder, linked to any further arguments. All but its main() is a library, for the fuzzer.
+# Builds the folder `name` into a program, linked to the remaining arguments. The fuzzer links everything but main().
 function(nav_tool name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")

@@ -24,21 +24,19 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     void clear() { size_ = 0; }
+    /// The neighbours below `size` must have been `put`.
+    void resize(std::size_t size) { size_ = size; }
 
-    void add(const LocalPoint& lo, const LocalPoint& hi) {
-        for (int axis = 0; axis < 3; ++axis) {
-            lo_[axis][size_] = lo[axis];
-            hi_[axis][size_] = hi[axis];
-        }
-        ++size_;
-    }
-    /// `corner` is the position of the box's tile.
-    void add(const TileBox& box, const LocalPoint& corner) {
+    void add(const LocalPoint& lo, const LocalPoint& hi) { put(size_++, lo, hi); }
+    void add(const TileBox& box, const LocalPoint& corner) { put(size_++, box, corner); }
+
+    /// Sets neighbour number `i`, and leaves the size as it is. `corner` is the position of the box's tile.
+    void put(std::size_t i, const TileBox& box, const LocalPoint& corner) {
         const auto placed = [&](const std::array<std::uint8_t, 3>& v) {
             return LocalPoint{corner[0] + static_cast<float>(v[0]), corner[1] + static_cast<float>(v[1]),
                               corner[2] + static_cast<float>(v[2])};
         };
-        add(placed(box.lo), placed(box.hi));
+        put(i, placed(box.lo), placed(box.hi));
     }
 
     /// `visit` is passed by value, so that the compiler can see that the loop's stores do not change it.
@@ -61,6 +59,13 @@ public:
 
 private:
     using Column = std::array<float, capacity>;
+
+    void put(std::size_t i, const LocalPoint& lo, const LocalPoint& hi) {
+        for (int axis = 0; axis < 3; ++axis) {
+            lo_[axis][i] = lo[axis];
+            hi_[axis][i] = hi[axis];
+        }
+    }
 
     std::array<Column, 3> lo_{};
     std::array<Column, 3> hi_{};

@@ -54,7 +54,7 @@ Holds navbake, navquery, navbench, navmem and the C++20 libraries.")
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libzstd-dev")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS
         "libtomlplusplus-dev, libhwy-dev, libdraco-dev, libmeshoptimizer-dev, libtinyobjloader-dev")
-    # Not through the umask of whoever packs.
+    # Packaged folders get fixed permissions, whatever the packer's umask.
     set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
         OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
     include(CPack)

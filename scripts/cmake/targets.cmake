@@ -7,7 +7,7 @@ function(nav_target target)
         target_sources(${target} PRIVATE ${sources})
     endforeach()
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/libnav)
-    # Inside a game's build, these undo its own flags. Fast math would drop the tests for NaN, and void clearance.
+    # These flags override a game's own. Fast math would remove the tests for NaN, and break the promise of clearance.
     target_compile_options(${target} PRIVATE -fexceptions -frtti -fno-fast-math)
     # Fused multiply-add would make bakes and paths depend on the instruction set. The other two flags change no
     # result; they let loops with square roots and comparisons vectorise.
@@ -41,7 +41,7 @@ function(nav_optimise_under_asan target)
 endfunction()
 
 # The standard headers take longer to parse than most sources take to compile, so targets share one precompiled copy.
-# A target that calls this must not add compile options or definitions of its own.
+# A target that calls this must not add definitions, or options that change the language.
 function(nav_precompiled_headers target)
     if(PROJECT_IS_TOP_LEVEL)
         target_precompile_headers(${target} REUSE_FROM nav_precompiled)

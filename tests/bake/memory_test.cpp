@@ -6,7 +6,7 @@
 #include "authoring/bake/memory/chunk_estimate.h"
 #include "bake/project.h"
 #include "format/collision.h"
-#include "inspect/verify.h"
+#include "inspect/verify/verify.h"
 
 namespace nav::detail {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "inspect/verify.h"
+#include "inspect/verify/verify.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 

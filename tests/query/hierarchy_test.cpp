@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "base/failure.h"
-#include "inspect/verify.h"
+#include "inspect/verify/verify.h"
 #include "support/catch.h"
 #include "support/files.h"
 #include "support/worlds.h"

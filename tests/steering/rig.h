@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/failure.h"
-#include "inspect/verify.h"
+#include "inspect/verify/verify.h"
 #include "nav/agents.h"
 #include "support/catch.h"
 #include "support/worlds.h"

@@ -174,6 +174,10 @@ TEST_CASE("every program has help with examples, and a version") {
     }
 }
 
+TEST_CASE("a command without arguments shows the flags that it requires") {
+    CHECK(mentions(run({"navquery", "path"}).err, "--from X,Y,Z --to X,Y,Z"));
+}
+
 TEST_CASE("bad usage exits with 2 and names the cause") {
     const BakedRooms world;
     for (const auto& [command, cause] : std::vector<std::pair<std::string, std::string>>{

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "format/index.h"
-#include "inspect/separation.h"
+#include "inspect/explain/separation.h"
 #include "query/graph/ends.h"
 #include "support/catch.h"
 #include "support/worlds.h"

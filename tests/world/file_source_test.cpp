@@ -177,6 +177,12 @@ TEST_CASE("a bake's contents are listed by name, without loading it") {
     CHECK(contents_of(unwrap(World::open(archived_folder(), by_day)).snapshot()).sublevels.size() == 6);
 }
 
+TEST_CASE("a traveller's names that mean nothing in a world are warned of") {
+    const Snapshot world = unwrap(World::open(archived_folder(), by_day)).snapshot();
+    CHECK(unknown_name_warnings({.mediums = {"water"}, .abilities = {"swim"}}, world).empty());
+    CHECK(unknown_name_warnings({.abilities = {"swmi"}, .exclude_areas = {"fog"}}, world).size() == 2);
+}
+
 TEST_CASE("failures of a world have codes to branch on") {
     CHECK(World::open(archived_folder() / "nothing").error().code == ErrorCode::file_missing);
     CHECK(World::open(archived_folder()).error().code == ErrorCode::invalid_argument);

@@ -2,7 +2,7 @@
 
 #include "authoring/bake/chunk_baker.h"
 #include "base/failure.h"
-#include "inspect/verify.h"
+#include "inspect/verify/verify.h"
 #include "support/catch.h"
 #include "support/scenes.h"
 #include "world/graph/world_state.h"

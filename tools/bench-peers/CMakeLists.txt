@@ -1,4 +1,4 @@
-# The harness needs no peer, so it is always known to the build, and so to the linter. Only bench-peers builds it.
+# The harness uses no peer library, so it is always configured and linted. Only the bench-peers target compiles it.
 add_library(nav_peer_harness OBJECT EXCLUDE_FROM_ALL ../navbench/rows.cpp ../navbench/sample.cpp
     ../navbench/scenarios.cpp)
 nav_target(nav_peer_harness harness)

@@ -217,6 +217,8 @@ Result<Simulation> Simulation::start(std::shared_ptr<const FileSource> source, c
 Result<> Simulation::step() {
     if (!impl_->last_step) return impl_->last_step;
     if (done()) return Error{"the simulation has no steps left", ErrorCode::invalid_argument};
+    // This error stays if the step throws, so that a half-done step is never continued.
+    impl_->last_step = Error{"out of memory", ErrorCode::out_of_memory};
     impl_->last_step = detail::guarded([&] { impl_->step(); });
     return impl_->last_step;
 }

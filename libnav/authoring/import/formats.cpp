@@ -8,7 +8,8 @@
 #include "platform/paths.h"
 
 // The table of level file formats. A new format is a row here, with a reader that returns a `Scene` and an estimate of
-// the memory that the reader takes.
+// the memory that the reader takes. Give it a default unit and axes in `placement_of` (manifest/sublevels.cpp), or it
+// gets glTF's. Name it in that file's error message and in navbake's help, and add a target in tests/fuzz.
 
 namespace nav::detail {
 namespace {

@@ -17,10 +17,13 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Converts bytes to UTF-8. Returns nothing if they are not valid in the encoding, or if the system lacks it.
+/// Converts bytes to UTF-8. Returns nothing if they are not valid in the encoding.
 std::optional<std::string> to_utf8(std::string_view bytes, const char* encoding) {
     auto* const converter = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        if (errno == ENOMEM) throw std::bad_alloc();
+        fail(ErrorCode::io, "this system's iconv cannot convert {} text", encoding);
+    }
     const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> closer(converter, iconv_close);
     std::string text;
     text.reserve(bytes.size() / 2);
@@ -62,7 +65,9 @@ std::array<std::string, 128> windows_1252_characters() {
     std::array<std::string, 128> characters;
     for (std::size_t i = 0; i < characters.size(); ++i) {
         const std::string byte(1, static_cast<char>(0x80 + i));
-        characters[i] = to_utf8(byte, "CP1252").value_or(to_utf8(byte, "ISO-8859-1").value_or("\xEF\xBF\xBD"));
+        // `valid_utf8` cannot fail, so a system without the encoding gets the replacement character.
+        const auto converted = guarded([&] { return to_utf8(byte, "CP1252").value_or(*to_utf8(byte, "ISO-8859-1")); });
+        characters[i] = converted ? *converted : "\xEF\xBF\xBD";
     }
     return characters;
 }

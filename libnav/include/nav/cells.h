@@ -69,7 +69,7 @@ struct OctreeCell {
 };
 
 /// The space of one snapshot, which the view keeps alive. Making a view takes time in proportion to the world, so keep
-/// it until the snapshot's revision changes. Copies are cheap.
+/// it until the snapshot's revision changes or the world is opened again. Copies are cheap.
 class CellView {
 public:
     explicit CellView(const Snapshot& world);

@@ -42,7 +42,7 @@ struct WorldContents {
         Vec3 from{};
         Vec3 to{};
         bool connect = true;
-        /// Only paths up to this length count.
+        /// The check ignores paths that are longer than this.
         std::optional<double> max_length{};
         /// The agents that the check applies to. There is at least one.
         std::vector<std::string> agents{};

@@ -16,6 +16,7 @@ class Draft;
 
 /// Something solid that the bake does not know. Agents keep radius + clearance from it, as from a triangle.
 struct Obstacle {
+    /// A later release may add shapes at the end; world/graph/obstacles.h in the source says how.
     enum class Shape : std::uint8_t { box, sphere, voxel };
 
     /// The box may have zero thickness.

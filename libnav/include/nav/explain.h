@@ -11,7 +11,8 @@
 
 // Why a point is blocked, why no path joins two points, and whether a level passes its checks. The answers are plain
 // data for an editor to word and draw, with points and distances in world units. Any number of threads may ask at
-// once. Errors are those of `Query`. A later release may add members and enumerators at the end.
+// once. Errors are those of `Query` and, with `thorough`, of `World::load`. A later release may add members and
+// enumerators at the end.
 
 namespace nav {
 

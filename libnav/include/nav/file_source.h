@@ -20,7 +20,7 @@ class ReadableFile {
 public:
     virtual ~ReadableFile() = default;
 
-    /// In bytes.
+    /// Returns the file's size in bytes.
     [[nodiscard]] virtual std::uint64_t size() const = 0;
     /// Fills all of `into` with the bytes from `offset` on. The range is always within the file.
     virtual Result<> read(std::uint64_t offset, std::span<std::byte> into) const = 0;

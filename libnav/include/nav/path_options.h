@@ -7,6 +7,7 @@
 
 namespace nav {
 
+/// The finder. A later release may add values at the end; query/path/path_job.h in the source says how.
 enum class Algorithm : std::uint8_t {
     portal,  ///< Searches merged boxes. It is by far the fastest, and its paths are as short as any.
     astar,   ///< This and the next two search the octree itself.

@@ -86,7 +86,8 @@ struct Path : PathOutcome {
     /// Whether, in another snapshot of its world, the path from point number `first` on is blocked, unloaded or cut by
     /// a link that no longer works. A new short cut does not make it stale. An answer that is not `found` is stale
     /// after any change to space or links. Every path is stale in another `World`, such as the same folder opened
-    /// again. A path that the game has filled in itself has no `found_in`, and its segments are tested in any.
+    /// again. A `found` path that the game has filled in itself has no `found_in`, so its segments are tested in any
+    /// world.
     [[nodiscard]] bool stale(const Snapshot& world, std::size_t first = 0) const;
 };
 

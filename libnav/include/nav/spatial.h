@@ -63,7 +63,7 @@ struct RandomOptions {
     double radius = Bounds::infinity;
     /// Draw only points that a path from `from` can reach.
     bool reachable = true;
-    /// As in `PathOptions`, for a blocked `from`.
+    /// How far a blocked `from` may move to reach free space; see `PathOptions::snap`.
     std::optional<double> snap{};
     /// Points lie only in areas that this traveller may enter.
     Traveller traveller{};

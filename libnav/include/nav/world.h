@@ -36,6 +36,7 @@ public:
     [[nodiscard]] Result<PathOptions> filter(const std::string& name) const;
 
     /// Counts the changes to free space and links. Changes that concern only entities leave it as it is.
+    /// Revisions compare only within one `World`.
     [[nodiscard]] std::uint64_t revision() const;
     /// The modifiers, links and medium rules as they were authored. `link_enabled` tells whether a link is enabled now.
     [[nodiscard]] const Annotations& annotations() const;

@@ -58,16 +58,22 @@ public:
         const auto inner = own.tile ? own.tile->neighbours(box.box) : std::span<const std::uint32_t>();
         return {{inner, own.neighbours_of(box.box)}, &own, box.slot, area};
     }
-    /// Adds each inner neighbour to `batch`, and then calls `added` with its number in the cell. That call must empty a
-    /// full batch. Inner neighbours share the box's area, so they need no filter.
-    template <class Added>
-    static void batch_inner(const BoxEdgeList& list, const LocalFrame& frame, PortalBatch& batch, const Added& added) {
-        if (list.first_run.empty()) return;
-        const LocalPoint corner = frame.local(list.cell->origin);
-        const TileBox* const shapes = list.cell->tile->boxes.data();
-        for (const std::uint32_t box : list.first_run) {
-            batch.add(shapes[box], corner);
-            added(box);
+    /// Puts the inner neighbours into an empty batch, and calls `note(place in the batch, number in the cell)` for
+    /// each. `flush` must empty the batch when it is full. Inner neighbours share the box's area, so need no filter.
+    template <class Note, class Flush>
+    static void batch_inner(const BoxEdgeList& list, const LocalFrame& frame, PortalBatch& batch, const Note& note,
+                            const Flush& flush) {
+        for (std::span<const std::uint32_t> rest = list.first_run; !rest.empty();) {
+            const LocalPoint corner = frame.local(list.cell->origin);
+            const TileBox* const shapes = list.cell->tile->boxes.data();
+            const std::size_t count = std::min(rest.size(), PortalBatch::capacity);
+            for (std::size_t i = 0; i < count; ++i) {
+                batch.put(i, shapes[rest[i]], corner);
+                note(i, rest[i]);
+            }
+            batch.resize(count);
+            rest = rest.subspan(count);
+            if (count == PortalBatch::capacity) flush();
         }
     }
     [[nodiscard]] std::optional<BoxRef> neighbour_holding(const BoxRef& box, const Voxel& voxel) const {

@@ -11,8 +11,10 @@ namespace nav::detail {
 /// Runs one path query from its two points to its answer. It keeps its scratch memory between queries. Any member may
 /// throw `Failure`.
 ///
-/// A new finder implements `Finder`, becomes a member here, and is picked in `choose_finder`. A new post-processing
-/// step joins the list in post_processing.cpp.
+/// A new finder implements `Finder`, becomes a member here, and is picked in `choose_finder`. Append it to `Algorithm`,
+/// and name it in format/path_settings.cpp, so that flags and filters take it. `wants_octree_finder` and the programs'
+/// `ignored_settings_warning` treat every algorithm but `portal` as an octree finder. tests/query/finders.h lists the
+/// finders to test. A new post-processing step joins the list in post_processing.cpp.
 class PathJob {
 public:
     enum class Goal : std::uint8_t { path, abstract_path };

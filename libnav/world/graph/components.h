@@ -76,7 +76,7 @@ private:
     std::uint32_t regions_at_first_ = 0;
     std::shared_ptr<const std::vector<std::uint32_t>> dead_end_exit_;
 
-    /// Of any two cells whose components touch, at least one is here.
+    /// Whenever two cells' components touch, this list holds at least one of those cells.
     std::vector<Slot> border_cells_;
     std::vector<Border> borders_;
 };

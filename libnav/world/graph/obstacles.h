@@ -25,8 +25,10 @@ struct ObstacleKey {
 ///   `rasterise` and `first_contact` rely on the solid being convex;
 /// - `validate` in format/annotations.cpp, and `obstacle_extent` in world/entities/entity_table.cpp;
 /// - `ObstacleShape` in schemas/index.fbs, and its conversion in format/index_encoding.cpp;
-/// - the code that reads, prints or measures obstacles, which a search for `Shape::sphere` and `Obstacle::sphere`
-///   finds.
+/// - the readers: authoring/manifest/annotation_tables.cpp, authoring/scenario/values.cpp, format/index_decoding.cpp
+///   and tools/common/world/obstacle_json.cpp;
+/// - agents/simulation/clearance_meter.cpp and agents/needs/utility_agent_items.cpp, which assume a rounded box;
+/// - recording.ts and picture.ts in tools/pages/viewer/simulation, which draw it.
 class PlacedObstacle {
 public:
     /// `obstacle` must be valid.

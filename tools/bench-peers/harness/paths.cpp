@@ -117,7 +117,7 @@ void measure_lengths(const Map& map, std::size_t count, Report& report) {
     report.add_row("lengths", {{"map", map.name},
                                {"queries", sample.size()},
                                {"mean", ours.length_ratios.mean()},
-                               // References are rounded, so a path that equals its own may seem longer by a hair.
+                               // Reference lengths are rounded, so an equally long path may score just above 1.
                                {"p99", std::round(ours.length_ratios.percentile(99).value() * 1e4) / 1e4},
                                {"median_us", ours.median()},
                                {"p99_us", ours.p99()}});

@@ -139,7 +139,11 @@ Exit run_command(const Command& program, const Words& words) {
     }
     if (lacks_command) fail("a command must come first{}", hint("", names));
     if (words.size() == (program.run ? 0U : 1U)) {
-        print_note(trimmed(CLI::Formatter().make_usage(chosen.parser, chosen.invocation)));
+        std::string usage(trimmed(CLI::Formatter().make_usage(chosen.parser, chosen.invocation)));
+        for (const Option& option : chosen.command->options) {
+            if (option.required && !option.positional) usage += ' ' + spelling(option) + ' ' + placeholder(option);
+        }
+        print_note(usage);
         fail("no arguments; see '{} --help'", chosen.invocation);
     }
     return chosen.command->run(read_arguments(chosen, app.remaining(true)));

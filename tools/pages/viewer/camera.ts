@@ -65,7 +65,7 @@ export class CameraControls {
     this.lookAt(position, this.distance / 2);
   }
 
-  /** Comes near enough that a ball of the scene fills the picture, but goes no further off. */
+  /** Centres a sphere and zooms in until it fills the picture. It never zooms out. */
   frame({ center, radius }: Sphere): void {
     this.lookAt(center, Math.min(this.distance, Math.max(2.8 * radius, this.stage.size / 50)));
   }

@@ -61,18 +61,20 @@ std::size_t PortalSearch::expand() {
 
 void PortalSearch::examine(std::size_t first, std::size_t last) {
     BoxEdgeList part = neighbours_;
-    part.narrow(first, last);
+    if (last - first < part.size()) part.narrow(first, last);
     const Slot slot = labels_[current_].slot;
     const std::uint32_t first_node = first_node_[slot];
-    SpaceGraph::batch_inner(part, frame_, batch_, [this, slot, first_node](std::uint32_t box) {
-        batch_nodes_[batch_.size() - 1] = first_node + box;
-        batch_slots_[batch_.size() - 1] = slot;
-        if (batch_.size() == PortalBatch::capacity) relax_batch(heading_);
-    });
-    if (plain_) {
-        examine_outer(GraphView<PlainPolicy>(*task_->world, {}), part);
-    } else {
-        examine_outer(graph_, part);
+    const auto note = [this, slot, first_node](std::size_t i, std::uint32_t box) {
+        batch_nodes_[i] = first_node + box;
+        batch_slots_[i] = slot;
+    };
+    SpaceGraph::batch_inner(part, frame_, batch_, note, [this] { relax_batch(heading_); });
+    if (!part.second_run.empty()) {
+        if (plain_) {
+            examine_outer(GraphView<PlainPolicy>(*task_->world, {}), part);
+        } else {
+            examine_outer(graph_, part);
+        }
     }
     if (batch_.size() > 0) relax_batch(heading_);
 }

@@ -80,7 +80,7 @@ class AgentCells {
     this.cap.show([this.quadsOf(this.style, { axis, at: at / this.space.data.voxelSize, flipped }).geometry()]);
   }
 
-  /** The sides of the shown boxes until there are too many or, given a plane in voxels, their sections in it. */
+  /** Builds the shown boxes' sides, up to a limit. Given a plane in voxels, it builds their cross-sections instead. */
   private quadsOf(style: Style, plane: { axis: number; at: number; flipped: boolean } | null): Quads {
     const quads = new Quads(this.origin);
     const window = [-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity];

@@ -36,7 +36,7 @@ export function textInput(session: Session, label: string, text: string, read: R
   return input;
 }
 
-/** Emptying the field removes the key. Only a name is shown without its quotes. */
+/** Makes a text field for a key. Emptying it removes the key. Only a name is shown without its quotes. */
 export function textField(session: Session, path: Path, hint: string, read: Reading, isName = false): HTMLElement {
   const value = session.file.get(path);
   const spelled = value === undefined ? "" : session.file.spell(value).replace(/^\[(.*)\]$/, "$1");

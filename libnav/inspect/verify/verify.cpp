@@ -1,4 +1,4 @@
-#include "inspect/verify.h"
+#include "inspect/verify/verify.h"
 
 #include "base/failure.h"
 #include "query/path/staleness.h"

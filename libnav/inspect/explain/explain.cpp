@@ -2,8 +2,8 @@
 
 #include "base/enum_name.h"
 #include "base/failure.h"
-#include "inspect/blockage.h"
-#include "inspect/separation.h"
+#include "inspect/explain/blockage.h"
+#include "inspect/explain/separation.h"
 #include "query/graph/ends.h"
 #include "query/graph/forced_filter.h"
 #include "query/graph/travel.h"

@@ -1,4 +1,4 @@
-#include "inspect/blockage.h"
+#include "inspect/explain/blockage.h"
 
 #include <map>
 

@@ -1,5 +1,5 @@
-#include "inspect/blockage.h"
-#include "inspect/separation.h"
+#include "inspect/explain/blockage.h"
+#include "inspect/explain/separation.h"
 
 namespace nav::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "inspect/separation.h"
+#include "inspect/explain/separation.h"
 
 #include "world/edit/world_change.h"
 
