@@ -1,5 +1,6 @@
 #include "voxel/tile.h"
 
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -67,13 +68,18 @@ Adjacency within_groups(const Adjacency& all, std::span<const std::uint32_t> gro
 
 std::optional<std::uint32_t> Tile::box_at(const Voxel& voxel) const {
     if (octree.free_node_shift(voxel[0], voxel[1], voxel[2]) == TileOctree::blocked) return std::nullopt;
+    // One subtraction compares the voxel with all six bounds. Each byte keeps its top bit if the voxel is not below
+    // that bound, and the voxel is inside when that holds for the three low bounds alone.
+    const auto word_of = [](const TileBox& box) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, &box, sizeof box);
+        return word;
+    };
+    const std::uint64_t top_bits = word_of({{128, 128, 128}, {128, 128, 128}});
+    const std::uint64_t inside = word_of({{128, 128, 128}, {0, 0, 0}});
+    const std::uint64_t point = word_of(TileBox::from({voxel, voxel})) | top_bits;
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {
-        // One of the six differences is negative exactly when the voxel is outside, so one branch tests them all.
-        int outside = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            outside |= (voxel[axis] - boxes[i].lo[axis]) | (boxes[i].hi[axis] - 1 - voxel[axis]);
-        }
-        if (outside >= 0) return i;
+        if (((point - word_of(boxes[i])) & top_bits) == inside) return i;
     }
     return std::nullopt;
 }

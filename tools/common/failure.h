@@ -25,7 +25,10 @@ template <class... Args>
 template <class T>
 T unwrap(Result<T> result) {
     if (!result) throw Failure(result.error().message);
-    if constexpr (!std::is_void_v<T>) return *std::move(result);
+    return *std::move(result);
+}
+inline void unwrap(const Result<>& result) {
+    if (!result) throw Failure(result.error().message);
 }
 
 /// Runs `body`, and returns its value or the `Failure` that it threw.

@@ -64,6 +64,7 @@ WorldMemory measure_memory(const WorldSource& source, const std::vector<FileEnti
     const auto chosen = options.agent.empty() ? contents.agents : std::vector{AgentProfile{.name = options.agent}};
     const auto measure = [&](const SublevelGroups& groups) {
         std::vector<AgentMemory> agents;
+        agents.reserve(chosen.size());
         for (const AgentProfile& agent : chosen) {
             agents.push_back({agent.name, measure_groups(source, agent.name, groups, entities)});
         }

@@ -117,7 +117,7 @@ PathJob::Phase PathJob::expand_node() {
     return Phase::examine_neighbours;
 }
 
-PathJob::Phase PathJob::examine_neighbours(Step step) {
+inline PathJob::Phase PathJob::examine_neighbours(Step step) {
     const std::size_t last = step == Step::node ? neighbours_ : std::min(neighbours_, next_neighbour_ + 1);
     finder_->examine(std::exchange(next_neighbour_, last), last);
     return last == neighbours_ ? Phase::expand_node : Phase::examine_neighbours;

@@ -108,8 +108,8 @@ ChunkSettings settings_at(const Bounds& bounds, int voxels) {
 }
 
 Snapshot world_of(const AgentProfile& agent, const BakedChunk& baked) {
-    World world = detail::unwrap(World::create(agent));
-    detail::unwrap(world.load_chunk(baked.chunk));
+    World world = tools::unwrap(World::create(agent));
+    tools::unwrap(world.load_chunk(baked.chunk));
     return world.snapshot();
 }
 

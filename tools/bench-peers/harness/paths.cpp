@@ -31,8 +31,8 @@ std::vector<Scenario> even_sample(const Map& map, std::size_t count) {
 /// Every finder of ours gets the default finder's heuristic scale. A failed query is an error, since it would be quick.
 Racer our_racer(const Map& map, Query& query, Algorithm algorithm) {
     return {[&map, &query, algorithm](const Scenario& scenario) {
-        const Path path = detail::unwrap(query.find_path(map.world, scenario.start, scenario.goal,
-                                                         {.algorithm = algorithm, .heuristic_scale = 1.1}));
+        const Path path = tools::unwrap(query.find_path(map.world, scenario.start, scenario.goal,
+                                                        {.algorithm = algorithm, .heuristic_scale = 1.1}));
         if (path.status == PathStatus::found) return path.length;
         tools::fail("{}: the scenario on line {} is {}", map.name, scenario.line, to_string(path.status));
     }};

@@ -10,7 +10,7 @@ namespace nav::peers {
 void compare_rays(const Map& map, Report& report) {
     constexpr std::uint32_t count = 40'000;
     constexpr std::uint32_t turn_length = 4000;
-    const std::vector<Vec3> points = detail::unwrap(random_points(map.world, {.count = 2 * count, .seed = 1})).points;
+    const std::vector<Vec3> points = tools::unwrap(random_points(map.world, {.count = 2 * count, .seed = 1})).points;
     if (points.empty()) tools::fail("{}: has no free space", map.name);
     std::vector<Point> their_points;
     their_points.reserve(points.size());

@@ -44,6 +44,7 @@ std::string describe_outcome(const WorldContents::Check& check, const CheckOutco
     std::string message;
     if (path.status == PathStatus::unreachable) {
         std::vector<std::string> causes;
+        causes.reserve(outcome.explanation.barriers.size());
         for (const Barrier& barrier : outcome.explanation.barriers) causes.push_back(describe_barrier(barrier));
         message = causes.empty() ? "no free space joins the ends" : join(causes, "; ");
     } else if (path.status == PathStatus::found) {

@@ -137,7 +137,7 @@ std::string describe_barrier(const Barrier& barrier) {
     return fmt::format("the way needs the ability {}", name);
 }
 
-PathOptions options_at(const Snapshot& world, const Vec3& start, PathOptions options) {
+PathOptions options_at(const Snapshot& world, const Vec3& start, const PathOptions& options) {
     const auto filter = filter_at(world, start);
     return filter ? unwrap(apply_path_options(options, filter->values)) : options;
 }

@@ -32,6 +32,6 @@ std::string describe_restriction(const Restriction& restriction, const Traveller
 std::string describe_barrier(const Barrier& barrier);
 
 /// Returns `options` with any filter that is forced at `start` put over them.
-PathOptions options_at(const Snapshot& world, const Vec3& start, PathOptions options);
+PathOptions options_at(const Snapshot& world, const Vec3& start, const PathOptions& options);
 
 }  // namespace nav::tools

@@ -33,6 +33,37 @@ Vec3 cheapest_between(const Vec3& p, const Vec3& q, const Vec3& a, double before
 
 }  // namespace
 
+Vec3 best_point(const Bounds& opening, int across, const Vec3& a, const Vec3& b) {
+    const double plane = opening.min.*vec3_axes[across];
+    const double before = std::abs(a.*vec3_axes[across] - plane);
+    const double after = std::abs(b.*vec3_axes[across] - plane);
+    Vec3 straight = lerp(a, b, before + after > 0 ? before / (before + after) : 0.5);
+    straight.*vec3_axes[across] = plane;
+    const Vec3 clamped = nearest_in(opening, straight);
+
+    // The best point is on an edge that the straight line misses. Unfolding the two legs around it gives the place.
+    Vec3 best = clamped;
+    double shortest = Bounds::infinity;
+    for (int side = 0; side < 3; ++side) {
+        if (clamped.*vec3_axes[side] == straight.*vec3_axes[side]) continue;
+        const int along = 3 - across - side;
+        const auto square = [](double value) { return value * value; };
+        const double from_a = std::sqrt(square(before) + square(a.*vec3_axes[side] - clamped.*vec3_axes[side]));
+        const double from_b = std::sqrt(square(after) + square(b.*vec3_axes[side] - clamped.*vec3_axes[side]));
+        Vec3 point = clamped;
+        point.*vec3_axes[along] = std::clamp(
+            a.*vec3_axes[along] + (b.*vec3_axes[along] - a.*vec3_axes[along]) * from_a / (from_a + from_b + 1e-300),
+            opening.min.*vec3_axes[along], opening.max.*vec3_axes[along]);
+        if (clamped.*vec3_axes[along] == straight.*vec3_axes[along]) return point;
+        const double total = distance(a, point) + distance(point, b);
+        if (total < shortest) {
+            shortest = total;
+            best = point;
+        }
+    }
+    return best;
+}
+
 Vec3 refraction_point(const Bounds& opening, int across, const Vec3& a, double before, const Vec3& b, double after) {
     Vec3 foot_a = a;
     Vec3 foot_b = b;

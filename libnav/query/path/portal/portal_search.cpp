@@ -114,7 +114,7 @@ std::uint32_t PortalSearch::first_node_of(Slot slot) {
     return first_node_[slot];
 }
 
-std::optional<RegionSearch::Heading> PortalSearch::heading_in(const BoxRef& box, const LocalPoint& from) const {
+inline std::optional<RegionSearch::Heading> PortalSearch::heading_in(const BoxRef& box, const LocalPoint& from) const {
     if (regions_ == nullptr) return RegionSearch::Heading{goal_, 0};
     return regions_->heading(graph_.region_of(box), from);
 }
