@@ -19,9 +19,10 @@ target_link_libraries(nav_runtime PRIVATE
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 # Per-file options keep a file out of unity builds, so a plain debug build sets none.
 set(hot_sources authoring/bake/chunk/tile_work.cpp query/flow/labels.cpp query/nearest/cost_search_boxes.cpp
-    query/path/polyline/refraction.cpp query/path/polyline/tightener.cpp query/path/portal/portal_search.cpp
-    query/path/portal/region_search.cpp query/path/portal/travel_search.cpp raster/binning.cpp raster/rasteriser.cpp
-    voxel/boxes.cpp voxel/portals.cpp voxel/routes.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/graph/ray.cpp)
+    query/octree/octree_graph.cpp query/octree/octree_search.cpp query/path/polyline/refraction.cpp
+    query/path/polyline/tightener.cpp query/path/portal/portal_search.cpp query/path/portal/region_search.cpp
+    query/path/portal/travel_search.cpp raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/portals.cpp
+    voxel/routes.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/graph/ray.cpp)
 if(NAV_SANITIZE)
     set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
 elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
