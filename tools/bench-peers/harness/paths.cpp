@@ -89,7 +89,7 @@ void compare_ompl(const Map& map, std::size_t count, Report& report) {
     for (const GridIndex& voxel : map.blocked) grid.block(voxel);
     Query query;
     // OMPL's speed depends on its range, so it is given the range with the least median time on this map.
-    constexpr std::array ranges{5.0, 10.0, 20.0, 40.0, 80.0};
+    constexpr std::array ranges{5.0, 10.0, 20.0, 40.0, 80.0, 160.0};
     std::vector racers{our_racer(map, query, Algorithm::portal)};
     for (const double range : ranges) racers.push_back(ompl_racer(map, grid, range));
     const std::vector<Scenario> sample = even_sample(map, count);
