@@ -1,4 +1,5 @@
 // Writes the schema of a needs file as JSON. tools/pages/viewer/needs/schema.ts declares the same fields.
+// It does not use nlohmann-json, because a game that links `nav::agents` would then need that library.
 
 #include "authoring/needs/schema.h"
 #include "authoring/text/properties.h"

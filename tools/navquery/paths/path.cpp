@@ -110,6 +110,7 @@ Json event_json(const SearchEvent& event) {
 
 /// Finds the answer's path, and returns every step of the search in the manual's `search-trace` format.
 std::string trace_search(PathAnswer& answer) {
+    // Events become text at once, because a long search would take far more memory as a `Json` tree.
     std::string events;
     SteppedSearch search;
     unwrap(search.begin(answer.world, answer.from, answer.to, answer.options, [&](const SearchEvent& event) {
