@@ -5,7 +5,8 @@ import { fileURLToPath } from "node:url";
 
 /** Bundles modules of tools/pages/viewer/needs, and returns all that they export. */
 export function modules(...names) {
-  const script = execFileSync("esbuild", ["--bundle", "--format=esm"], {
+  const esbuild = fileURLToPath(new URL("../../tools/pages/node_modules/esbuild/bin/esbuild", import.meta.url));
+  const script = execFileSync(process.execPath, [esbuild, "--bundle", "--format=esm"], {
     cwd: fileURLToPath(new URL("../../tools/pages/viewer/needs", import.meta.url)),
     input: names.map((name) => `export * from "./${name}";`).join(""),
   });
