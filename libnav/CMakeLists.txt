@@ -1,9 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(FlatBuffers REQUIRED)
-find_package(Threads REQUIRED)
-find_package(zstd REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
 add_library(nav_runtime STATIC)
 add_library(nav::runtime ALIAS nav_runtime)
 nav_target(nav_runtime base platform geometry voxel format world query inspect)
@@ -15,7 +9,7 @@ target_include_directories(nav_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_include_directories(nav_runtime SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/schemas ${XXHASH_INCLUDE_DIR})
 # Only the headers of FlatBuffers are used, so an installed runtime does without it.
 target_link_libraries(nav_runtime PRIVATE
-    fmt::fmt $<BUILD_INTERFACE:flatbuffers::flatbuffers> zstd::libzstd_shared Threads::Threads)
+    fmt::fmt $<BUILD_INTERFACE:flatbuffers::flatbuffers> nav::zstd Threads::Threads)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 # Per-file options keep a file out of unity builds, so a plain debug build sets none.
 set(hot_sources authoring/bake/chunk/tile_work.cpp query/flow/labels.cpp query/nearest/cost_search_boxes.cpp
@@ -24,9 +18,9 @@ set(hot_sources authoring/bake/chunk/tile_work.cpp query/flow/labels.cpp query/n
     query/path/portal/travel_search.cpp raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/portals.cpp
     voxel/routes.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/graph/ray.cpp)
 if(NAV_SANITIZE)
-    set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
+    nav_optimisation(-O1 $<CONFIG:Debug> ${hot_sources})
 elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-    set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+    nav_optimisation(-O3 $<CONFIG:Release> ${hot_sources})
 endif()
 # GCC rations inlining by the size of the file, which in a unity file leaves small geometry functions out of line.
 target_compile_options(nav_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
@@ -34,14 +28,12 @@ target_compile_options(nav_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inli
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NAV_BUILD_AGENTS OR NAV_BUILD_BAKE OR NAV_BUILD_TOOLS)
-    find_package(Iconv REQUIRED)
-    find_package(tomlplusplus REQUIRED)
-
     # Reads the text that people write, for the libraries above the runtime. The runtime reads only baked files.
     add_library(nav_text STATIC)
     add_library(nav::text ALIAS nav_text)
     nav_target(nav_text authoring/text)
-    target_link_libraries(nav_text PUBLIC nav::runtime PRIVATE fmt::fmt Iconv::Iconv tomlplusplus::tomlplusplus)
+    target_link_libraries(nav_text PUBLIC nav::runtime PRIVATE fmt::fmt Iconv::Iconv tomlplusplus::tomlplusplus
+        $<BUILD_INTERFACE:$<TARGET_NAME_IF_EXISTS:FastFloat::fast_float>>)
 endif()
 
 if(NAV_BUILD_AGENTS)
@@ -50,15 +42,20 @@ if(NAV_BUILD_AGENTS)
     nav_target(nav_agents agents authoring/needs authoring/scenario)
     nav_precompiled_headers(nav_agents)
     target_link_libraries(nav_agents PUBLIC nav::text PRIVATE fmt::fmt)
+    if(hwy_FOUND)
+        target_include_directories(nav_agents SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+    endif()
 endif()
 
 if(NAV_BUILD_BAKE)
-    find_package(hwy REQUIRED)
-
     add_library(nav_bake STATIC)
     add_library(nav::bake ALIAS nav_bake)
     nav_target(nav_bake raster authoring/manifest authoring/bake)
     nav_precompiled_headers(nav_bake)
     target_link_libraries(nav_bake PUBLIC nav::text PRIVATE fmt::fmt hwy::hwy)
+    if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # On Windows, GCC keeps AVX registers on the stack without aligning it.
+        set_property(SOURCE raster/rasteriser.cpp APPEND PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
+    endif()
     add_subdirectory(authoring/import)
 endif()

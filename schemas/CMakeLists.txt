@@ -1,5 +1,4 @@
 # Generated headers assert the exact FlatBuffers version, so they are made in the build and never committed.
-find_package(FlatBuffers REQUIRED)
 
 file(GLOB schemas CONFIGURE_DEPENDS *.fbs)
 set(headers)
@@ -7,7 +6,7 @@ foreach(schema IN LISTS schemas)
     get_filename_component(name ${schema} NAME_WE)
     set(header ${CMAKE_CURRENT_BINARY_DIR}/${name}_generated.h)
     add_custom_command(OUTPUT ${header}
-        COMMAND flatbuffers::flatc --cpp --scoped-enums -o ${CMAKE_CURRENT_BINARY_DIR} ${schema}
+        COMMAND ${NAV_FLATC} --cpp --scoped-enums -o ${CMAKE_CURRENT_BINARY_DIR} ${schema}
         DEPENDS ${schemas} VERBATIM)
     list(APPEND headers ${header})
 endforeach()

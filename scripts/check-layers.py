@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way, that the programs use public headers alone, and where system calls are."""
+"""Checks that includes point one way, that the programs use public headers alone, and that the code is portable."""
 
 import re
 import sys
@@ -37,13 +37,23 @@ STACKS = [[*RUNTIME, *AGENTS, "authoring/text", *AGENT_READERS], [*RUNTIME, "aut
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)')
 AUTHORING_LIBRARY = re.compile(r"draco/|hwy/|nlohmann/|toml|CLI/|tiny_gltf|tiny_obj|meshoptimizer|iconv")
 SYSTEM_HEADER = re.compile(
-    r"(sys/.*|unistd|fcntl|dirent|malloc|pthread|sched|signal|spawn|poll|dlfcn|termios|io|windows)\.h$|csignal$"
+    r"(sys/.*|unistd|fcntl|dirent|malloc|pthread|sched|signal|spawn|poll|dlfcn|termios|io|windows|shellapi|mach-o/.*|malloc/.*)\.h$|csignal$"
 )
 SYSTEM_CALL = re.compile(
     r"\b(filesystem|fs)::(exists|is_\w+|\w*status|\w*canonical|absolute|relative|equivalent|current_path|copy\w*"
     r"|remove\w*|rename|create_\w+|read_symlink|file_size|last_write_time|\w*directory_(iterator|path))\b"
     r"|\b([io]?fstream|fopen|popen|getenv)\b[ (]"
 )
+# What would make a result differ between systems, or needs one family of compilers.
+UNPORTABLE = {
+    r"\b(a?(sin|cos|tan)h?|atan2|exp(2|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma|fma)f?\(|std::lerp": (
+        "the last bit of this function differs between C libraries; see geometry/trigonometry.h"
+    ),
+    r"_distribution\b|std::(ranges::)?(shuffle|sample)\b|\brand\(": "this differs between libraries; use SplitMix",
+    r"std::hash\b": "this differs between libraries; use hash_bytes",
+    r"\blong\b": "the width of long differs between systems",
+    r"__builtin|__attribute__|__restrict|__int128|gnu::|pragma (GCC|clang)": "this is not standard C++",
+}
 PLATFORM_FOLDERS = ("libnav/platform/", "tools/common/platform/")
 
 
@@ -84,6 +94,8 @@ def problems() -> Iterator[str]:
                 yield f"{file}:{number}: {problem}"
             if SYSTEM_CALL.search(line.partition("//")[0]) and not file.startswith(PLATFORM_FOLDERS):
                 yield f"{file}:{number}: calls to the file system belong in a platform folder"
+            code = re.sub(r'"(\\.|[^"])*"|//.*', "", line)
+            yield from (f"{file}:{number}: {why}" for pattern, why in UNPORTABLE.items() if re.search(pattern, code))
 
 
 if __name__ == "__main__":

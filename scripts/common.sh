@@ -8,11 +8,15 @@ heading() {
     printf '\n== %s\n' "$*"
 }
 
+# packages_of SECTION: lists that section of packages.txt.
+packages_of() {
+    awk -v section="[$1]" '/^\[/ { inside = $1 == section; next } inside && NF && !/^#/ { print $1 }' scripts/packages.txt
+}
+
 # install_packages SECTION: installs what is missing from that section of packages.txt.
 install_packages() {
     local wanted missing=() as_root=() package
-    mapfile -t wanted < <(awk -v section="[$1]" \
-        '/^\[/ { inside = $1 == section; next } inside && NF && !/^#/ { print $1 }' scripts/packages.txt)
+    mapfile -t wanted < <(packages_of "$1")
     if ! command -v apt-get >/dev/null; then
         echo "No apt-get here, so these or their equivalents must already be installed: ${wanted[*]}" >&2
         return

@@ -22,19 +22,27 @@ refuse() {
     exit 1
 }
 
-heading "The three ways to install give the same files"
+heading "The three ways to install give the same files, but for the libraries that the archive carries"
 cmake --install "$checkout/build" --strip --prefix "$outside/installed" >/dev/null
 mkdir tar
 tar -xf "$checkout"/build/packages/*.tar.gz --strip-components 1 -C tar
 dpkg-deb --extract "$checkout"/build/packages/*.deb deb
+bundle=$(cd tar && echo lib*/libnav)
+mv "tar/$bundle" bundle
 diff -r installed tar
+mv bundle "tar/$bundle"
 diff -r installed deb/usr
 apt-get install --reinstall --simulate --quiet "$checkout"/build/packages/*.deb | grep '^Inst libnav'
 ! grep -rlF -e "$checkout/build" -e "$checkout/libnav/" -e "$checkout/tools/" installed ||
     refuse "These files name the checkout."
-for library in $(dpkg-deb --field "$checkout"/build/packages/*.deb Depends | grep -oP '\blib(?!c6|gcc|stdc)[\w.+-]+'); do
-    grep -qw "$library" "$checkout/docs/install.md" || refuse "docs/install.md does not list $library."
-done
+
+heading "The archive's programs take only the C and C++ runtimes from the system"
+ldd tar/bin/* | grep -F "$outside/tar/bin/../$bundle/libzstd" >/dev/null
+! ldd tar/bin/* | grep -vE "^tar/|$outside/tar/|linux-vdso|ld-linux|lib(c|m|stdc\+\+|gcc_s)\.so" ||
+    refuse "The archive does not carry these."
+tar/bin/navbake tar/share/doc/libnav/testdata/sample/world.toml -o archived >/dev/null
+tar/bin/navquery check archived
+
 # The installation moves to a path with spaces and non-ASCII letters, to prove that it can be relocated.
 prefix="$outside/Spiel für 日本"
 mv deb/usr "$prefix"
@@ -95,6 +103,10 @@ git -C repository -c user.name=test -c user.email=test@example.invalid -c commit
 game fetched -DLIBNAV_URL="file://$outside/repository" "${no_readers[@]}" \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24
 needs_no_readers fetched
+
+heading "Without Node.js, the programs are configured without their pages"
+cmake -S repository -B plain -G Ninja --log-level=WARNING -DNAV_BUILD_TESTS=OFF -DNODE= -DNPM= 2>&1 | grep 'lack their HTML pages'
+ninja -C plain nav_pages
 
 heading "FetchContent offers the other libraries where their readers are installed"
 cmake -S game -B offered -G Ninja --log-level=WARNING -DLIBNAV_URL="file://$outside/repository"

@@ -1,6 +1,5 @@
 find_package(Catch2 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
+find_package(Python3 REQUIRED)
 include(Catch)
 
 add_library(nav_test_support STATIC)
@@ -8,11 +7,15 @@ nav_target(nav_test_support support)
 target_include_directories(nav_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(nav_test_support PRIVATE NAV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 string(COMPARE NOTEQUAL "${NAV_SANITIZE}" "" sanitized)
-target_compile_definitions(nav_test_support PRIVATE NAV_SANITIZED=${sanitized})
+target_compile_definitions(nav_test_support PRIVATE NAV_SANITIZED=${sanitized}
+    NAV_NATIVE_LINUX=$<AND:$<PLATFORM_ID:Linux>,$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>>
+    NAV_PROGRAM_FOLDER="$<TARGET_FILE_DIR:game_loop>" NAV_PROGRAM_SUFFIX="${CMAKE_EXECUTABLE_SUFFIX}")
 target_link_libraries(nav_test_support PUBLIC nav::agents nav::bake Catch2::Catch2WithMain fmt::fmt)
 
 # Assertion macros are slow to optimise and gain nothing from it. Heavy loops belong in support/, which is optimised.
-set(test_options $<$<NOT:$<CONFIG:Debug>>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+if(NOT MSVC)
+    set(test_options $<$<NOT:$<CONFIG:Debug>>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()
 nav_optimise_under_asan(nav_test_support)
 
 # Holds the one precompiled header that all test programs share.
@@ -55,6 +58,7 @@ if(NAV_SANITIZE STREQUAL "thread")
 endif()
 target_include_directories(test_format SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/schemas)
 target_link_libraries(test_raster PRIVATE hwy::hwy)
+target_link_libraries(test_import PRIVATE meshoptimizer::meshoptimizer)
 
 add_executable(game_loop ${PROJECT_SOURCE_DIR}/docs/examples/game_loop.cpp)
 nav_target(game_loop)
@@ -67,7 +71,8 @@ add_test(NAME compat/release_0_1_0 COMMAND release_0_1_0 ${PROJECT_SOURCE_DIR}/t
 
 add_library(nav_designated_initialisers OBJECT compat/designated_initialisers.cpp)
 nav_target(nav_designated_initialisers)
-target_compile_options(nav_designated_initialisers PRIVATE -Werror=missing-field-initializers)
+target_compile_options(nav_designated_initialisers PRIVATE
+    $<$<NOT:$<BOOL:${MSVC}>>:-Werror=missing-field-initializers>)
 target_link_libraries(nav_designated_initialisers PRIVATE nav::runtime)
 
 # scripts/test-package.sh builds these. They are named here for the linter.
@@ -83,9 +88,24 @@ if(NAV_BUILD_TOOLS)
     set_tests_properties(examples/game_loop PROPERTIES FIXTURES_REQUIRED sample
         PASS_REGULAR_EXPRESSION "^action: find\naction: slide_door\ntransition: slide\naction: go_to\nneed met: leave\n$")
     if(NOT NAV_SANITIZE)
-        add_test(NAME pinned/hashes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/pinned/check_pins.py $<TARGET_FILE_DIR:navbake>)
-        set_tests_properties(pinned/hashes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED:)
-        add_test(NAME examples/docs COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-docs.py $<TARGET_FILE_DIR:navbake>)
+        # Python is not named by its target, since CMake would then hand it to the emulator.
+        set(check_pins ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/pinned/check_pins.py $<TARGET_FILE_DIR:navbake>
+            --zstd=${zstd_VERSION} --emulator=${CMAKE_CROSSCOMPILING_EMULATOR})
+        add_test(NAME pinned/hashes COMMAND ${check_pins} --table=${PROJECT_BINARY_DIR}/hashes.tsv)
+        set_tests_properties(pinned/hashes PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED: TIMEOUT 1800)
+        if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NAV_TARGET_IS_X86_64)
+            # The C library then takes the routines that it has for older processors.
+            add_test(NAME pinned/without_fma COMMAND ${check_pins} --sample-only)
+            set_tests_properties(pinned/without_fma PROPERTIES
+                ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-FMA4,-AVX2)
+        endif()
+        if(NOT WIN32)
+            add_test(NAME examples/docs COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-docs.py $<TARGET_FILE_DIR:navbake>)
+        endif()
+        if(CMAKE_HOST_UNIX)
+            add_test(NAME tools/terminal COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/terminal_test.py
+                $<TARGET_FILE_DIR:navbake> --emulator=${CMAKE_CROSSCOMPILING_EMULATOR})
+        endif()
     endif()
 
     nav_tests(tools)

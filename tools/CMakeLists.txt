@@ -1,7 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 add_subdirectory(pages)
 
 add_library(nav_tools_common STATIC)
@@ -12,7 +8,8 @@ target_include_directories(nav_tools_common SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR}
 target_link_libraries(nav_tools_common PUBLIC nav::text nav_pages fmt::fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The command line is parsed once, and optimising CLI11 would only make the build slower.
-set_source_files_properties(common/arguments/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+nav_optimisation(-O0 1 common/arguments/command_line.cpp)
+set_source_files_properties(common/arguments/command_line.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 add_custom_target(nav_programs)
 
@@ -39,6 +36,6 @@ if(NAV_BUILD_AGENTS)
     nav_tool(navbench nav::agents)
 endif()
 nav_tool(navmem)
-if(NAV_BUILD_BAKE)
+if(NAV_BUILD_BAKE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_subdirectory(bench-peers)
 endif()

@@ -208,7 +208,8 @@ std::vector<ChunkBlock> read_blocks(const schema::Chunk& stored, std::span<const
 }
 
 Chunk read_chunk(ByteView payload) {
-    const auto& stored = PayloadReader(payload).root<schema::Chunk>(schema::VerifyChunkBuffer);
+    const PayloadReader reader(payload);
+    const auto& stored = reader.root<schema::Chunk>(schema::VerifyChunkBuffer);
     require(stored.source() <= schema::Source::MAX, "its source is unknown");
     require(stored.agent()->voxel_size() > 0, "it has no voxel size");
 

@@ -92,6 +92,10 @@ Bytes pack_container(FileKind kind, ByteView payload, std::size_t least_bytes) {
     return file;
 }
 
+std::string_view compressor_version() {
+    return ZSTD_versionString();
+}
+
 void seal_container(std::span<std::byte> file) {
     const std::uint64_t checksum = checksum_of(file);
     std::memcpy(&file[offsetof(Header, checksum)], &checksum, sizeof checksum);

@@ -21,6 +21,9 @@ constexpr std::size_t container_expansion_limit = 256;
 /// at least `least_bytes`.
 Bytes pack_container(FileKind kind, ByteView payload, std::size_t least_bytes = 0);
 
+/// Returns the release of zstd that is linked. Another one may compress a payload to other bytes.
+std::string_view compressor_version();
+
 /// Sets the checksum of a container that is otherwise complete.
 void seal_container(std::span<std::byte> file);
 

@@ -1,12 +1,12 @@
 #include "platform/files.h"
 
-#include <algorithm>
 #include <random>
 
 #include "base/failure.h"
+#include "platform/input_file.h"
 #include "platform/paths.h"
 
-// These calls are standard C++. The rest are in a file for each system, such as files_posix.cpp.
+// These calls are standard C++. The rest are in a folder for each system.
 
 namespace nav::detail {
 namespace {
@@ -15,6 +15,17 @@ namespace {
 constexpr std::string_view temporary_suffix = ".tmp";
 constexpr std::size_t temporary_digits = 8;
 
+/// Returns the number of bytes read, which is less than all of `room` only at the end of the file.
+std::size_t read_into(const InputFile& file, std::span<std::byte> room) {
+    std::size_t filled = 0;
+    while (filled < room.size()) {
+        const std::size_t count = file.read_some(room.subspan(filled));
+        if (count == 0) break;
+        filled += count;
+    }
+    return filled;
+}
+
 }  // namespace
 
 void fail_on_file(const std::filesystem::path& path, std::string_view action, std::error_code error) {
@@ -22,34 +33,28 @@ void fail_on_file(const std::filesystem::path& path, std::string_view action, st
     fail(code, "{}: cannot {}: {}", utf8_of(path), action, error.message());
 }
 
-std::filesystem::path real_path(const std::filesystem::path& path) {
-    std::error_code error;
-    std::filesystem::path real = std::filesystem::canonical(path.empty() ? "." : path, error);
-    if (error) fail_on_file(path, "open", error);
-    return real;
-}
-
-bool is_special_file(const std::filesystem::path& path) {
-    std::error_code absent;
-    return std::filesystem::is_other(path, absent);
-}
-
-void make_folders(const std::filesystem::path& folder) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) fail_on_file(folder, "make the folder", error);
-}
-
-std::vector<std::string> list_folder(const std::filesystem::path& folder) {
-    std::vector<std::string> names;
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        names.push_back(utf8_of(entry->path().filename()));
+Bytes read_file(const std::filesystem::path& path) {
+    const InputFile file(path);
+    // The size is only a hint: pipes have none. The extra byte lets the first short read show the end.
+    Bytes bytes(file.size() + 1);
+    std::size_t filled = read_into(file, bytes);
+    while (filled == bytes.size()) {
+        bytes.resize(2 * filled + 4096);
+        filled += read_into(file, std::span(bytes).subspan(filled));
     }
-    if (error) fail_on_file(folder, "list the folder", error);
-    std::sort(names.begin(), names.end());
-    return names;
+    bytes.resize(filled);
+    return bytes;
+}
+
+void read_blocks(const std::filesystem::path& path, std::size_t block_bytes,
+                 const std::function<void(ByteView)>& take) {
+    const InputFile file(path);
+    static_cast<void>(file.size());  // Refuses a folder.
+    Bytes block(block_bytes);
+    for (std::size_t filled = block_bytes; filled == block_bytes;) {
+        filled = read_into(file, block);
+        take(ByteView(block).first(filled));
+    }
 }
 
 std::filesystem::path temporary_beside(const std::filesystem::path& path) {

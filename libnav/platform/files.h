@@ -66,7 +66,8 @@ void remove_file(const std::filesystem::path& path);
 void remove_folder_if_empty(const std::filesystem::path& folder) noexcept;
 
 /// Writes a temporary file beside `path`, flushes it to the disk and renames it, so that `path` always holds all of
-/// its old bytes or all of the new. Only a killed process leaves the temporary file behind.
+/// its old bytes or all of the new. Only a killed process leaves the temporary file behind. Where Windows cannot rename
+/// over a file that a reader keeps open, `path` is missing for a moment.
 void replace_file(const std::filesystem::path& path, ByteView bytes);
 
 /// Returns a new name for the temporary file that `replace_file` renames to `path`.
@@ -84,6 +85,9 @@ enum class LockMode : std::uint8_t { shared, exclusive };
 /// blocks it, it calls `on_wait` and waits. The result is null where the file system has no locks.
 [[nodiscard]] std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, LockMode mode,
                                                       const std::function<void()>& on_wait = {});
+
+/// Tells whether a held lock is a file in its folder, so that the folder cannot be removed before it is released.
+bool lock_is_a_file_in_folder();
 
 /// Throws "path: cannot `action`: cause", with the `ErrorCode` that fits the system's error.
 [[noreturn]] void fail_on_file(const std::filesystem::path& path, std::string_view action, std::error_code error);

@@ -38,7 +38,7 @@ struct Slabs {
 template <std::size_t Count>
 HWY_INLINE bool find_slabs(const LocalTriangle triangle, const Axes& HWY_RESTRICT axes, Slabs& HWY_RESTRICT slabs) {
     // The compiler would not vectorise this loop once it had unrolled it.
-#pragma GCC unroll 1
+    HWY_UNROLL(1)
     for (std::size_t i = 0; i < Count; ++i) {
         const Slab slab = triangle.slab_along(axes[i]);
         slabs.low[i] = slab.low;

@@ -109,7 +109,7 @@ bool make_one_box(const VoxelBox& a, const VoxelBox& b) {
 
 }  // namespace
 
-[[gnu::flatten]] std::vector<TileBox> merge_into_boxes(TileBits& free) {
+std::vector<TileBox> merge_into_boxes(TileBits& free) {
     std::vector<TileBox> boxes;
     boxes.reserve(512);
     LiveRows live;

@@ -101,7 +101,7 @@ public:
 
     /// Sets the bits in `found` of `box` and its neighbours: the boxes that touch it along all three axes and overlap
     /// it along two.
-    void touching(const TileBox& box, std::size_t wanted_words, std::uint64_t* __restrict found) const {
+    void touching(const TileBox& box, std::size_t wanted_words, std::uint64_t* found) const {
         const std::size_t words = words_;
         std::array<const std::uint64_t*, 3> starts{};
         std::array<const std::uint64_t*, 3> ends{};

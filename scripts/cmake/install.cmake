@@ -15,11 +15,27 @@ endforeach()
 install(DIRECTORY libnav/include/nav TYPE INCLUDE)
 # No release breaks a program that was written against an earlier one.
 write_basic_package_version_file(libnavConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES scripts/cmake/libnavConfig.cmake ${PROJECT_BINARY_DIR}/libnavConfigVersion.cmake
+install(FILES scripts/cmake/libnavConfig.cmake scripts/cmake/zstd.cmake ${PROJECT_BINARY_DIR}/libnavConfigVersion.cmake
     DESTINATION ${config_folder})
 
+# An archive carries the shared libraries that the programs use, which look there first. Nothing else installs them.
+set(bundle_folder ${CMAKE_INSTALL_LIBDIR}/libnav)
+foreach(library fmt::fmt zstd::libzstd_shared tomlplusplus::tomlplusplus hwy::hwy draco::draco
+        meshoptimizer::meshoptimizer tinyobjloader::tinyobjloader)
+    if(TARGET ${library} AND NAV_BUILD_TOOLS)
+        get_target_property(type ${library} TYPE)
+        if(type STREQUAL "SHARED_LIBRARY")
+            install(IMPORTED_RUNTIME_ARTIFACTS ${library}
+                LIBRARY DESTINATION ${bundle_folder} COMPONENT bundled EXCLUDE_FROM_ALL
+                RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR} COMPONENT bundled EXCLUDE_FROM_ALL)
+        endif()
+    endif()
+endforeach()
+cmake_path(RELATIVE_PATH bundle_folder BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE from_programs)
 foreach(program navbake navquery navbench navmem)
     if(TARGET ${program})
+        set_property(TARGET ${program} APPEND PROPERTY
+            INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${from_programs})
         install(TARGETS ${program})
     endif()
 endforeach()
@@ -35,13 +51,29 @@ foreach(package libcli11-dev libdraco-dev libflatbuffers-dev libfmt-dev libhwy-d
         libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev libzstd-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_folder}/licences RENAME ${package} OPTIONAL)
 endforeach()
+if(NAV_NOTICES)
+    install(DIRECTORY ${NAV_NOTICES}/ DESTINATION ${doc_folder}/licences)
+endif()
 foreach(package three toml-eslint-parser eslint-visitor-keys)
     install(FILES tools/pages/node_modules/${package}/LICENSE DESTINATION ${doc_folder}/licences RENAME ${package} OPTIONAL)
 endforeach()
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${doc_folder}/licences OPTIONAL)
 
 if(PROJECT_IS_TOP_LEVEL)
-    set(CPACK_GENERATOR DEB TGZ)
+    if(WIN32)
+        set(CPACK_GENERATOR ZIP)
+    elseif(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
+        set(CPACK_GENERATOR DEB TGZ)
+    else()
+        set(CPACK_GENERATOR TGZ)
+    endif()
+    file(CONFIGURE OUTPUT bundle.cmake @ONLY CONTENT [[
+if(NOT CPACK_GENERATOR STREQUAL "DEB")
+    execute_process(COMMAND "@CMAKE_COMMAND@" --install "@PROJECT_BINARY_DIR@" --config "${CPACK_BUILD_CONFIG}"
+        --component bundled --prefix "${CPACK_TEMPORARY_DIRECTORY}" OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+endif()
+]])
+    set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_BINARY_DIR}/bundle.cmake)
     set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
     set(CPACK_PACKAGE_VENDOR "The libnav maintainers")
     set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})

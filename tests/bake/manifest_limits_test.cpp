@@ -31,7 +31,8 @@ TEST_CASE("a manifest past a limit, or with a typo, is refused with its line") {
         {"[[sublevel]]\nname = 'C:\\up'", "would lead out"},
         {"[[sublevel]]\nname = '../{stem}'\neach = '*.obj'", "would lead out"},
         {"[[agent]]\nname = '..'\nradius = 1", ":4: the agent name '..' would lead out"},
-        {sublevel + "geometry = '/dev/zero'", ":6: /dev/zero is a device or a pipe"},
+        {sublevel + (test::on_posix ? "geometry = '/dev/zero'" : "geometry = 'NUL'"),
+         test::on_posix ? ":6: /dev/zero is a device or a pipe" : "/NUL is a device or a pipe"},
         {sublevel + "geometry = '" + repeated_text("g", 300) + ".obj'", "world.toml:6: "},
         {sublevel + "seeds = [[0, 1e13, 0]]", ":6: 'seeds': 10000000000000 is beyond the limit on coordinates"},
         {sublevel + "volumes = { fit = true, padding = 1e300 }", ":6: 'padding': 1e+300 is beyond"},
@@ -75,7 +76,8 @@ TEST_CASE("what multiplies in a manifest is bounded") {
                                  std::string(250'000, 'a') + "' }"),
                    ":4: written out for each of its 600 files");
     for (int i = 0; i <= 100; ++i) project.write(fmt::format("{}.toml", i), fmt::format("include = '{}.toml'", i + 1));
-    CHECK_THROWS_WITH(read_manifest(project / "0.toml"), Catch::Contains("100.toml:1: includes are nested more than"));
+    CHECK_THROWS_WITH(read_manifest(project / "0.toml"),
+                      ContainsSubstring("100.toml:1: includes are nested more than"));
 }
 
 TEST_CASE("the folder of a file beside the manifest is not the root") {
@@ -87,10 +89,14 @@ TEST_CASE("the folder of a file beside the manifest is not the root") {
 class CommaLocale {
 public:
     CommaLocale() : before_(std::locale::global(std::locale(std::locale::classic(), new Punctuation))) {
+#if defined(_WIN32)
+        const bool is_set = std::setlocale(LC_NUMERIC, "German") != nullptr;
+#else
         REQUIRE(test::run({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder_ / "commas"}).exit_code == 0);
         ::setenv("LOCPATH", (folder_ / "").c_str(), 1);
         const bool is_set = std::setlocale(LC_NUMERIC, "commas") != nullptr;
         ::unsetenv("LOCPATH");
+#endif
         REQUIRE(is_set);
         REQUIRE(*std::localeconv()->decimal_point == ',');
     }

@@ -69,12 +69,15 @@ TEST_CASE("publishing leaves unchanged files alone and repairs damaged ones") {
     const auto long_ago = std::filesystem::last_write_time(folder / files.chunk.name) - std::chrono::hours(1);
     std::filesystem::last_write_time(folder / files.chunk.name, long_ago);
     folder.write(files.collision.name, "BYTES");
-    const SharedBytes reader = map_file(folder / files.collision.name);
+    SharedBytes reader = map_file(folder / files.collision.name);
 
     publish_small_world(folder, "hangar", "bytes");
+    CHECK(as_text(reader.view) == "BYTES");
+    CHECK(as_text(read_file(folder / files.collision.name)) == "bytes");
+    // On Windows, the reader's file has a temporary name until now.
+    reader = {};
     CHECK(test::folder_contents(folder.path()) == before);
     CHECK((std::filesystem::last_write_time(folder / files.chunk.name) == long_ago));
-    CHECK(as_text(reader.view) == "BYTES");
 }
 
 TEST_CASE("a world that is not published leaves the folder as it was") {

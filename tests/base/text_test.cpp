@@ -98,6 +98,7 @@ TEST_CASE("a line and a file have limits") {
     Lines lines(text, "a.txt");
     lines.next();
     CHECK_THROWS_WITH(lines.next(), "a.txt:2: the line is longer than the limit of 64 MiB");
+    if (!test::on_posix) return;
     CHECK_THROWS_WITH(read_text("/dev/zero", 1 << 20), "/dev/zero: the file is larger than the limit of 1 MiB");
 }
 

@@ -105,7 +105,8 @@ Bytes sealed_collision(std::string_view input) {
     const ByteView size = take(2);
     const ByteView given = take(std::to_integer<std::size_t>(size[0]) | std::to_integer<std::size_t>(size[1]) << 8);
     Bytes table(given.begin(), given.end());
-    const auto& stored = PayloadReader(table).root<schema::Collision>(schema::VerifyCollisionBuffer);
+    const PayloadReader reader(table);
+    const auto& stored = reader.root<schema::Collision>(schema::VerifyCollisionBuffer);
     // Lists may overlap, so the table that is being read stays as it is.
     Bytes sealed = table;
     Bytes frames;

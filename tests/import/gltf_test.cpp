@@ -5,6 +5,7 @@
 #include "authoring/import/gltf/meshopt.h"
 #include "base/bytes.h"
 #include "import/gltf_sample.h"
+#include "platform/paths.h"
 #include "support/files.h"
 
 namespace nav::detail {
@@ -265,7 +266,7 @@ TEST_CASE("buffers are found within the project, and nowhere else") {
         return import_scene(dir.write("game/art/levels/a.gltf", "\xEF\xBB\xBF" + sample.with_uri(uri).json), project);
     };
     for (const char* name : {"game/art/levels/a+b \xC3\xA9%.bin", "game/art/buffers/x.bin", "game/x.bin", "x.bin"})
-        dir.write(name, sample.binary);
+        dir.write(path_from_utf8(name), sample.binary);
     CHECK(placed_triangles(read("a+b%20%C3%A9%.bin")) == unit_square());
     dir.write("game/art/levels/50%25.bin", sample.binary);
     CHECK(placed_triangles(read("50%25.bin")) == unit_square());

@@ -3,6 +3,7 @@
 #include "authoring/import/voxel_map.h"
 #include "authoring/text/text.h"
 #include "import/readers.h"
+#include "platform/paths.h"
 #include "support/files.h"
 
 namespace nav::detail {
@@ -24,7 +25,7 @@ TEST_CASE("real files measure as other readers found them") {
     while (lines.next()) {
         const std::vector<std::string> row = tab_separated(lines.text());
         CAPTURE(row.at(0));
-        const SceneMeasures measured = measure(import_scene(*data / row.at(0)));
+        const SceneMeasures measured = measure(import_scene(file_in(*data, row.at(0))));
         CHECK(measured.triangles == std::stoull(row.at(1)));
         if (measured.triangles == 0) continue;
         const auto vector_at = [&](std::size_t i) {

@@ -25,6 +25,15 @@ bool sanitized() {
     return NAV_SANITIZED != 0;
 }
 
+bool can_cap_memory() {
+    return NAV_NATIVE_LINUX != 0 && !sanitized();
+}
+
+bool skipped_unless(bool possible, std::string_view needed) {
+    if (!possible) WARN("SKIPPED: this needs " << needed);
+    return !possible;
+}
+
 TempDir::TempDir() {
     std::random_device entropy;
     do {

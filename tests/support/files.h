@@ -17,6 +17,19 @@ std::optional<std::filesystem::path> data_dir();
 /// Whether this build has a sanitizer, under which long tests should take a sample.
 bool sanitized();
 
+/// Whether the tests can use a POSIX shell, its tools, and devices such as /dev/zero.
+#if defined(_WIN32)
+constexpr bool on_posix = false;
+#else
+constexpr bool on_posix = true;
+#endif
+
+/// Whether `ulimit -v` can cap a program's own memory. Sanitizers and emulators take far more for themselves.
+bool can_cap_memory();
+
+/// Reports the test as skipped unless `possible`, and returns whether it did.
+bool skipped_unless(bool possible, std::string_view needed);
+
 /// A new empty folder, removed with its contents at the end of the scope.
 class TempDir {
 public:

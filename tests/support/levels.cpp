@@ -1,6 +1,6 @@
 #include "support/levels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "platform/files.h"
 #include "support/scenes.h"
@@ -30,7 +30,7 @@ std::map<std::string, std::string> folder_contents(const std::filesystem::path& 
             continue;
         }
         for (auto& [inner, bytes] : folder_contents(folder / name))
-            contents[(std::filesystem::path(name) / inner).string()] = std::move(bytes);
+            contents[fmt::format("{}/{}", name, inner)] = std::move(bytes);
     }
     return contents;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,11 +18,13 @@ struct Outcome {
 struct RunOptions {
     /// The working folder. Empty keeps the test's.
     std::filesystem::path folder;
-    /// A file that takes standard output in place of `Outcome::out`.
-    std::filesystem::path output_file;
+    /// Sends standard error to `Outcome::out` too.
+    bool errors_to_output = false;
+    /// Gives the program a standard output that cannot be written.
+    bool output_fails = false;
 };
 
-/// A running program, to talk to line by line. A wait of over a minute throws, so a hang fails its test.
+/// A running program, to talk to line by line. A wait of over two minutes throws, so a hang fails its test.
 class Process {
 public:
     /// `command[0]` is one of the project's programs, such as "navquery", or else a program on the PATH.
@@ -35,25 +38,21 @@ public:
     void write(std::string_view bytes);
     /// The next line of standard output, without its line feed. Throws when the output ends first.
     std::string read_line();
-    void send_signal(int signal) const;
     /// Closes standard input and waits for the end. `out` is what `read_line` has not taken.
     Outcome finish();
 
 private:
-    /// Waits until a pipe is ready, then moves what it can, taking input from the front of `pending`.
-    void exchange(std::string_view& pending);
-
-    int id_ = -1;
-    int in_ = -1;
-    int out_ = -1;
-    int err_ = -1;
-    Outcome outcome_;
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 /// Runs a program to its end, with `input` as its standard input.
 Outcome run(std::vector<std::string> command, std::string_view input = {}, const RunOptions& options = {});
 
 /// Where one of the project's programs is built.
-std::filesystem::path program_path(std::string_view name);
+std::string program_path(std::string_view name);
+
+/// Returns a path as a word of a command, and as the programs print it.
+std::string word_of(const std::filesystem::path& path);
 
 }  // namespace nav::test

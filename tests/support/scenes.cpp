@@ -1,6 +1,6 @@
 #include "support/scenes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -84,23 +84,23 @@ TEST_CASE("a typo in JSON is named") {
                                                           {"[1,\u00A02]", "no-break space"},
                                                           {"[True]", "at 'True]'"},
                                                           {"{", "on one line"}}) {
-        CHECK_THROWS_WITH(Json::parse(text), Catch::Contains(cause));
+        CHECK_THROWS_WITH(Json::parse(text), ContainsSubstring(cause));
     }
-    CHECK_THROWS_WITH(Json::parse("[1,2"), Catch::EndsWith("on one line"));
+    CHECK_THROWS_WITH(Json::parse("[1,2"), Catch::Matchers::EndsWith("on one line"));
 }
 
 TEST_CASE("a JSON file is read however it was saved, and its faults have lines") {
     const TempDir folder;
     const auto read = [&](const std::string& bytes) {
-        return tools::read_json_file(folder.write("a.json", bytes)).dump();
+        return tools::read_json_file(word_of(folder.write("a.json", bytes))).dump();
     };
     const std::string text = "[\r\n\"caf\\u00e9\"\r\n]\r\n";
     for (const std::string& saved :
          {text, "\xEF\xBB\xBF" + text, widened(text, 2, false), std::string("[\"caf\xE9\"]")}) {
         CHECK(read(saved) == "[\"caf\xC3\xA9\"]");
     }
-    CHECK_THROWS_WITH(read("[\r1,\r?]"), Catch::Contains("a.json:3: invalid JSON"));
-    CHECK_THROWS_WITH(read(""), Catch::Contains("a.json:1: invalid JSON: it is empty"));
+    CHECK_THROWS_WITH(read("[\r1,\r?]"), ContainsSubstring("a.json:3: invalid JSON"));
+    CHECK_THROWS_WITH(read(""), ContainsSubstring("a.json:1: invalid JSON: it is empty"));
 }
 
 TEST_CASE("names stay text in every output") {
@@ -208,7 +208,7 @@ TEST_CASE("bad usage exits with 2 and names the cause") {
 }
 
 TEST_CASE("running out of memory exits with 2") {
-    if (sanitized()) return;
+    if (skipped_unless(can_cap_memory(), "a cap on memory")) return;
     const BakedRooms world;
     const Outcome outcome = run(
         {"sh", "-c", R"(ulimit -v 150000 && exec "$0" entities baked --entities /dev/zero)", program_path("navquery")},
@@ -218,7 +218,7 @@ TEST_CASE("running out of memory exits with 2") {
 }
 
 TEST_CASE("output that cannot be written is an error") {
-    const Outcome outcome = run({"navmem", "--version"}, {}, {.output_file = "/dev/full"});
+    const Outcome outcome = run({"navmem", "--version"}, {}, {.output_fails = true});
     CHECK(outcome.exit_code == 2);
     CHECK(mentions(outcome.err, "standard output: cannot write"));
 }

@@ -37,7 +37,7 @@ void check_bad_levels(const std::vector<BadLevel>& levels) {
     const auto navbake = [&](const std::string& file) {
         std::vector<std::string> command{"navbake", file, "-o", "out", "--threads", "1"};
         if (!file.ends_with(".3dmap")) command.insert(command.end(), {"--radius", "0.5"});
-        if (!test::sanitized()) {
+        if (test::can_cap_memory()) {
             command.front() = test::program_path("navbake");
             command.insert(command.begin(), {"sh", "-c", R"(ulimit -v 400000 && exec "$@")", "sh"});
         }
@@ -166,10 +166,7 @@ TEST_CASE("navbake refuses a level over a limit before it spends the memory") {
 }
 
 TEST_CASE("under a cap on address space, threads reserve no heaps, and a file that does not fit is named") {
-    if (test::sanitized()) {
-        WARN("SKIPPED: the sanitizers reserve terabytes");
-        return;
-    }
+    if (test::skipped_unless(test::can_cap_memory(), "a cap on memory")) return;
     const test::TempDir dir;
     const auto traced_bake = [&](const std::string& kilobytes, const std::string& level) {
         const std::string capped = "ulimit -v " + kilobytes + R"( && exec strace -f -e trace=mmap "$@")";

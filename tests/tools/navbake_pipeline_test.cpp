@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
-#include <csignal>
+#include <list>
 
 #include "common/json/json.h"
+#include "common/platform/system.h"
 #include "format/index.h"
 #include "nav/world.h"
 #include "platform/files.h"
@@ -43,17 +44,43 @@ struct Project : test::TempDir {
               text + fmt::format("geometry = [{{ file = 'crate.obj', translate = [{}, 0, 0] }}]\n", crate_x));
     }
 
-    /// Runs a shell command in the project, with navbake on the PATH, and expects its exit code.
-    test::Outcome shell(const std::string& command, std::optional<int> exit_code = 0) const {
-        const std::string programs = test::program_path("navbake").parent_path().string();
-        test::Outcome outcome = test::run({"sh", "-c", "PATH=$0:$PATH; " + command, programs}, {}, {.folder = path()});
+    /// Splits a command at the spaces that are not within single quotes.
+    static std::vector<std::string> words_of(std::string_view command) {
+        std::vector<std::string> words(1);
+        bool quoted = false;
+        for (const char c : command) {
+            quoted = quoted != (c == '\'');
+            if (c == ' ' && !quoted) {
+                words.emplace_back();
+            } else if (c != '\'') {
+                words.back() += c;
+            }
+        }
+        std::erase(words, "");
+        return words;
+    }
+
+    /// Runs a command in the project, and expects its exit code.
+    test::Outcome run(const std::string& command, std::optional<int> exit_code = 0) const {
+        test::Outcome outcome = test::run(words_of(command), {}, {.folder = path()});
         CAPTURE(command, outcome.out, outcome.err);
         if (exit_code) REQUIRE(outcome.exit_code == *exit_code);
         return outcome;
     }
 
+    /// Runs the commands side by side, and expects all to succeed.
+    void run_together(const std::vector<std::string>& commands) const {
+        std::list<test::Process> processes;
+        for (const std::string& command : commands) processes.emplace_back(words_of(command), test::RunOptions{path()});
+        for (test::Process& process : processes) {
+            const test::Outcome outcome = process.finish();
+            CAPTURE(outcome.err);
+            REQUIRE(outcome.exit_code == 0);
+        }
+    }
+
     test::Outcome bake(const std::string& flags = "", int exit_code = 0) const {
-        return shell("navbake world.toml -o out " + flags, exit_code);
+        return run("navbake world.toml -o out " + flags, exit_code);
     }
 
     /// Why each sublevel was, or would be, baked.
@@ -72,7 +99,7 @@ struct Project : test::TempDir {
     /// What one run from nothing gives.
     [[nodiscard]] auto fresh() const {
         const test::TempDir elsewhere;
-        shell(fmt::format("navbake \"$PWD/world.toml\" -o '{}'", elsewhere.path().string()));
+        run(fmt::format("navbake '{}/world.toml' -o '{}'", test::word_of(path()), test::word_of(elsewhere.path())));
         return test::folder_contents(elsewhere.path());
     }
 
@@ -119,10 +146,10 @@ TEST_CASE("navbake finds a project up to date wherever it is copied") {
     const Project project;
     project.bake();
     const test::TempDir copy;
-    fs::copy(project.path(), copy.path(), fs::copy_options::recursive);
+    for (const auto& [name, bytes] : test::folder_contents(project.path())) copy.write(name, bytes);
     const test::Outcome check =
-        project.shell(fmt::format("navbake '{0}/world.toml' -o '{0}/out' --check", copy.path().string()));
-    CHECK(test::mentions(check.err, (copy / "a.obj:").string()));
+        project.run(fmt::format("navbake '{0}/world.toml' -o '{0}/out' --check", test::word_of(copy.path())));
+    CHECK(test::mentions(check.err, test::word_of(copy / "a.obj:")));
 }
 
 TEST_CASE("navbake notices a change to a glTF's buffer alone") {
@@ -137,10 +164,11 @@ TEST_CASE("navbake notices a change to a glTF's buffer alone") {
     };
     const std::string command = "navbake sail.gltf -o out --radius 0.5 --bounds 0,0,0,9,9,9 ";
     write_buffer(9);
-    project.shell(command + "--depfile out.d && grep -q sail.bin out.d");
-    project.shell(command + "--check");
+    project.run(command + "--depfile out.d");
+    CHECK(test::mentions(std::string(detail::as_text(detail::read_file(project / "out.d"))), "sail.bin"));
+    project.run(command + "--check");
     write_buffer(5);
-    CHECK(test::mentions(project.shell(command + "--check", 1).out, "sail.gltf changed"));
+    CHECK(test::mentions(project.run(command + "--check", 1).out, "sail.gltf changed"));
 }
 
 TEST_CASE("navbake --check writes nothing, and a bake repairs what it finds") {
@@ -177,17 +205,31 @@ TEST_CASE("navbake --clean removes only what navbake wrote") {
     project.bake("--clean");
     CHECK(project.baked() ==
           std::map<std::string, std::string>{{"mine.navchunk", "mine"}, {"navbake-cache/notes.txt", "mine"}});
-    project.shell("navbake -o nowhere --clean && test ! -e nowhere");
+    project.run("navbake -o nowhere --clean");
+    CHECK(!fs::exists(project / "nowhere"));
 }
 
 TEST_CASE("navbake links the bytes of a single run from separate processes") {
     const Project project;
     const std::string bake = "navbake world.toml -o out";
-    project.shell(GENERATE_COPY(
-        fmt::format("for i in 1 2 3 4 5; do {} --shard $i/5 || exit; done", bake),
-        fmt::format("HOME=$PWD parallel --will-cite -j4 {} --only ::: a b c props", bake),
-        fmt::format("{0} --scan && HOME=$PWD parallel --will-cite -j2 {0} --shard {{}}/2 ::: 1 2", bake),
-        std::string("for i in 1 2; do navbake world.toml -o on$i --shard $i/2 && cp -r on$i/. out || exit; done")));
+    SECTION("one after another") {
+        for (int shard = 1; shard <= 5; ++shard) project.bake(fmt::format("--shard {}/5", shard));
+    }
+    SECTION("side by side") {
+        project.run_together({bake + " --only a", bake + " --only b", bake + " --only c", bake + " --only props"});
+    }
+    SECTION("side by side, after a scan") {
+        project.bake("--scan");
+        project.run_together({bake + " --shard 1/2", bake + " --shard 2/2"});
+    }
+    SECTION("on two machines") {
+        for (int shard = 1; shard <= 2; ++shard) {
+            project.run(fmt::format("navbake world.toml -o on{0} --shard {0}/2", shard));
+            for (const auto& [name, bytes] : test::folder_contents(project / fmt::format("on{}", shard))) {
+                project.write("out/" + name, bytes);
+            }
+        }
+    }
     CHECK(!fs::exists(project / "out" / detail::index_file_name));
     project.bake("--link");
     CHECK((project.baked() == project.fresh()));
@@ -207,13 +249,14 @@ TEST_CASE("navbake --link refuses chunks that are stale or damaged") {
 
 TEST_CASE("a memory budget reaches Ninja's steps, rebuilds nothing, and refuses what cannot fit") {
     const Project project;
-    project.bake("--max-memory 64MiB --emit-ninja build.ninja && ninja");
-    CHECK(test::mentions(project.shell("ninja -t commands").out, "'--max-memory=67108864'"));
+    project.bake("--max-memory 64MiB --emit-ninja build.ninja");
+    project.run("ninja");
+    CHECK(test::mentions(project.run("ninja -t commands").out, command_word("--max-memory=67108864")));
     project.bake("--max-memory 1GB --check");
     CHECK(test::mentions(project.bake("--max-memory 500", 2).err, "needs a unit"));
     project.write("grid.3dmap", "rev_voxel 500 500 500\n");
     for (const std::string flags : {"--inspect", "-o out"}) {
-        const std::string error = project.shell("navbake grid.3dmap --max-memory 1GB " + flags, 2).err;
+        const std::string error = project.run("navbake grid.3dmap --max-memory 1GB " + flags, 2).err;
         CHECK(test::mentions(error, "grid.3dmap: reading it would take an estimated 1.6 GB"));
     }
     project.bake("--check");
@@ -224,13 +267,13 @@ TEST_CASE("Ninja follows geometry that moves into a neighbour's volume") {
     project.bake("--emit-ninja 'the build/$1.ninja'");
     const std::string ninja = GENERATE("ninja -f 'the build/$1.ninja'", "ninja -C 'the build' -f '$1.ninja'");
     const auto baked_by_ninja = [&] {
-        const std::string log = project.shell(ninja).out;
+        const std::string log = project.run(ninja).out;
         std::string rooms;
         for (const char room : {'a', 'b', 'c'}) {
             if (test::mentions(log, std::string("Baking ") + room)) rooms += room;
         }
         CHECK((project.baked() == project.fresh()));
-        CHECK(test::mentions(project.shell(ninja).out, "no work to do"));
+        CHECK(test::mentions(project.run(ninja).out, "no work to do"));
         return rooms;
     };
     CHECK(baked_by_ninja() == "abc");
@@ -248,9 +291,11 @@ TEST_CASE("Ninja finds a file that is new to a glob, even one that lists the bui
     project.write("world.toml",
                   "[[agent]]\nname = 'drone'\nradius = 0.5\n"
                   "[[sublevel]]\neach = ['**/*.obj']\nvolumes = [{ fit = true }]\n");
-    project.bake("--emit-ninja build.ninja && ninja && ninja");
+    project.bake("--emit-ninja build.ninja");
+    project.run("ninja");
+    project.run("ninja");
     project.write("more/d.obj", test::box_obj_text({{300, 0, 0}, {310, 10, 10}}));
-    const std::string log = project.shell("ninja").out;
+    const std::string log = project.run("ninja").out;
     CHECK((test::mentions(log, "Baking d") && !test::mentions(log, "Baking b")));
     CHECK((project.baked() == project.fresh()));
 }
@@ -260,26 +305,29 @@ TEST_CASE("navbakes of different worlds in one folder leave one of them whole") 
     const auto one = project.fresh();
     fs::rename(project / "world.toml", project / "other.toml");
     project.write_manifest("ab", 100, 0.4);
-    project.shell("HOME=$PWD parallel --will-cite -j6 navbake {1}.toml -o out --threads {2} ::: world other ::: 1 2 3");
+    std::vector<std::string> bakes(6);
+    for (std::size_t i = 0; i < bakes.size(); ++i) {
+        bakes[i] = fmt::format("navbake {}.toml -o out --threads {}", i < 3 ? "world" : "other", i % 3 + 1);
+    }
+    project.run_together(bakes);
     CHECK((project.baked() == one || project.baked() == project.fresh()));
 }
 
 TEST_CASE("a depfile covers a file that is not yet near the sublevel") {
     const Project project;
-    project.write("build.ninja",
-                  "rule bake\n  command = navbake world.toml -o out --only b --stamp $out --depfile $out.d\n"
-                  "  depfile = $out.d\nbuild b$ 1: bake\n");
-    project.shell("ninja");
-    CHECK(test::mentions(project.shell("ninja").out, "no work to do"));
+    project.write("build.ninja", "rule bake\n  command = " + command_word(test::program_path("navbake")) +
+                                     " world.toml -o out --only b --stamp $out --depfile $out.d\n"
+                                     "  depfile = $out.d\nbuild b$ 1: bake\n");
+    project.run("ninja");
+    CHECK(test::mentions(project.run("ninja").out, "no work to do"));
     project.write("crate.obj", test::box_obj_text({{103, 3, 3}, {105, 5, 5}}));
-    CHECK(test::mentions(project.shell("ninja").out, "crate.obj was added"));
+    CHECK(test::mentions(project.run("ninja").out, "crate.obj was added"));
 }
 
 TEST_CASE("navbake --watch rebakes on a save, and outlives a half-written file") {
     const Project project;
-    const std::string navbake = test::program_path("navbake").string();
-    test::Process watcher({"sh", "-c", "exec \"$0\" world.toml -o out --watch 2>&1", navbake},
-                          {.folder = project.path()});
+    test::Process watcher({"navbake", "world.toml", "-o", "out", "--watch"},
+                          {.folder = project.path(), .errors_to_output = true});
     const auto await = [&](std::string_view text) {
         while (!test::mentions(watcher.read_line(), text)) continue;
     };
@@ -300,6 +348,7 @@ TEST_CASE("navbake --watch rebakes on a save, and outlives a half-written file")
 }
 
 TEST_CASE("navbake leaves a whole world wherever it is killed or the disk fills") {
+    if (test::skipped_unless(test::on_posix, "strace")) return;
     const Project project;
     project.bake();
     fs::rename(project / "out", project / "old");
@@ -318,12 +367,12 @@ TEST_CASE("navbake leaves a whole world wherever it is killed or the disk fills"
         fs::copy(project / "old", project / "out", fs::copy_options::recursive);
         // LeakSanitizer does not work under a tracer.
         const test::Outcome outcome =
-            project.shell(fmt::format("strace -o /dev/null -E ASAN_OPTIONS=detect_leaks=0 -e inject={}:when={} "
-                                      "navbake world.toml -o out --threads 1; exit $?",
-                                      fault, stops + 1),
-                          std::nullopt);
+            project.run(fmt::format("strace -o /dev/null -E ASAN_OPTIONS=detect_leaks=0 -e inject={}:when={} "
+                                    "'{}' world.toml -o out --threads 1",
+                                    fault, stops + 1, test::program_path("navbake")),
+                        std::nullopt);
         if (outcome.exit_code == 0) break;
-        REQUIRE(outcome.exit_code == (fault.ends_with("KILL") ? 128 + SIGKILL : 2));
+        REQUIRE(outcome.exit_code == (fault.ends_with("KILL") ? 128 + 9 : 2));
 
         const auto left = project.baked();
         const auto& world = left.at(index) == old_world.at(index) ? old_world : new_world;

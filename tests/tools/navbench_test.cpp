@@ -212,11 +212,12 @@ TEST_CASE("navbench prints the figures of its JSON for people, with units") {
 }
 
 TEST_CASE("make-maze.py writes a seeded maze that bakes, with all its cells joined by detours") {
+    if (skipped_unless(on_posix, "python3")) return;
     const BakedFolder world;
     const auto maze_of = [&](const std::string& seed) {
-        const std::string script = source_dir() / "scripts/make-maze.py";
+        const std::string script = word_of(source_dir() / "scripts/make-maze.py");
         const Outcome outcome =
-            run({"python3", script, world.folder.path(), "--size", "24", "--cell", "8", "--seed", seed});
+            run({"python3", script, word_of(world.folder.path()), "--size", "24", "--cell", "8", "--seed", seed});
         REQUIRE(outcome.exit_code == 0);
         return world.read("maze.obj");
     };

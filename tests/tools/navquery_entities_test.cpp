@@ -149,7 +149,7 @@ TEST_CASE("a bad file of entities is refused with the place and the cause") {
         {"e.json", "[\n{\"at\": [1, 2, 3]},\n]", "e.json:3: invalid JSON"},
         {"e.json", R"([{"at": [1, 2, 3]}, {"at": [1, 2]}])", "e.json: entity 2: "},
     }));
-    CHECK_THROWS_WITH(entities_in(name, text), Catch::Contains(message));
+    CHECK_THROWS_WITH(entities_in(name, text), ContainsSubstring(message));
 }
 
 TEST_CASE("a property that is printed can be typed into --where") {
@@ -163,7 +163,7 @@ TEST_CASE("a property that is printed can be typed into --where") {
     std::vector<std::string> words;
     for (const auto& [name, value] : properties) words.push_back(name + '=' + tools::format_property(value));
     CHECK(tools::properties_from_words(words) == properties);
-    CHECK_THROWS_WITH(tools::properties_from_words({"a=0,5"}), Catch::Contains("decimal comma"));
+    CHECK_THROWS_WITH(tools::properties_from_words({"a=0,5"}), ContainsSubstring("decimal comma"));
     CHECK(tools::properties_from_words({"a=[-0.0,1.0]"}) == tools::properties_from_words({"a=[0,1]"}));
 }
 

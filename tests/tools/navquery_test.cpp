@@ -108,7 +108,7 @@ TEST_CASE("navquery batch answers each line before it gets the next") {
     const std::string expected = world.json(through_the_hole).dump();
     const std::string line = hole_request + "\r\n";
     for (const std::string& bytes : {line, widened(line, 2, false)}) {
-        Process batch({"navquery", "batch", world.folder / "baked"});
+        Process batch({"navquery", "batch", word_of(world.folder / "baked")});
         for (int i = 0; i < 2; ++i) {
             batch.write(bytes);
             CHECK(batch.read_line() == expected);

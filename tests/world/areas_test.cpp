@@ -64,10 +64,10 @@ TEST_CASE("a world refuses annotations that make no sense") {
         const Result<World> world = World::create(unit_agent(), annotations);
         return world ? "" : world.error().message;
     };
-    CHECK_THAT(problem({.modifiers = {{.volume = {{0, 0, 0}, {1, 1, 1}}, .cost = 0}}}), Catch::Contains("from 0.01"));
-    CHECK_THAT(problem({.links = {{.name = "a"}, {.name = "a"}}}), Catch::Contains("two links are named 'a'"));
-    CHECK_THAT(problem({.links = {{.name = "a", .cost = -1}}}), Catch::Contains("not -1"));
-    CHECK_THAT(problem({.rules = {{"air", "air"}}}), Catch::Contains("two different mediums"));
+    CHECK_THAT(problem({.modifiers = {{.volume = {{0, 0, 0}, {1, 1, 1}}, .cost = 0}}}), ContainsSubstring("from 0.01"));
+    CHECK_THAT(problem({.links = {{.name = "a"}, {.name = "a"}}}), ContainsSubstring("two links are named 'a'"));
+    CHECK_THAT(problem({.links = {{.name = "a", .cost = -1}}}), ContainsSubstring("not -1"));
+    CHECK_THAT(problem({.rules = {{"air", "air"}}}), ContainsSubstring("two different mediums"));
 }
 
 }  // namespace

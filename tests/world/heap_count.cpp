@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 
@@ -23,9 +24,10 @@ void* counted_new(std::size_t size, std::align_val_t alignment = {}) noexcept {
     if (const std::size_t attempt = attempts++; attempt >= first_to_fail && attempt - first_to_fail < count_to_fail)
         return nullptr;
     const std::size_t offset = std::max(sizeof(BlockHeader), static_cast<std::size_t>(alignment));
-    void* allocation = nullptr;
-    if (size + offset < size || posix_memalign(&allocation, offset, offset + size) != 0) return nullptr;
-    void* block = static_cast<char*>(allocation) + offset;
+    // `malloc` leaves a header's alignment, so the next multiple of `offset` is at least a header further on.
+    void* allocation = size + offset < size ? nullptr : std::malloc(offset + size);
+    if (allocation == nullptr) return nullptr;
+    void* block = static_cast<char*>(allocation) + (offset - reinterpret_cast<std::uintptr_t>(allocation) % offset);
     static_cast<BlockHeader*>(block)[-1] = {allocation, size};
     live_bytes += size;
     ++blocks_made;

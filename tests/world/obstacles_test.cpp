@@ -181,12 +181,12 @@ TEST_CASE("a group of edits with one failure changes nothing") {
     CHECK_THAT(failure_of([](Edit& edit) {
                    edit.block(Obstacle::box({{1, 2, 3}, {4, 1, 6}}));
                }),
-               Catch::Contains("inside out"));
+               ContainsSubstring("inside out"));
     CHECK_THAT(failure_of([](Edit& edit) {
                    edit.block(Obstacle::sphere({std::nan(""), 0, 0}, 1));
                }),
-               Catch::Contains("finite"));
-    CHECK_THAT(failure_of([](Edit& edit) { edit.set_link("hatch", false); }), Catch::Contains("hatch"));
+               ContainsSubstring("finite"));
+    CHECK_THAT(failure_of([](Edit& edit) { edit.set_link("hatch", false); }), ContainsSubstring("hatch"));
     CHECK(world.snapshot().revision() == revision);
     CHECK(fly(world, west_room, east_room).status == PathStatus::found);
 }
@@ -197,7 +197,7 @@ TEST_CASE("a vast obstacle is refused only where the world is vast too") {
     put_up(small, vast);
     CHECK(fly(small, west_room, east_room).status == PathStatus::start_blocked);
     World large = bake_living_world(unit_agent(), {{{0, 0, 0}, {1e5, 1e5, 1e5}}}, {});
-    CHECK_THROWS_WITH(put_up(large, vast), Catch::Contains("the limit is"));
+    CHECK_THROWS_WITH(put_up(large, vast), ContainsSubstring("the limit is"));
 }
 
 TEST_CASE("snapping leaves an obstacle that holds the point, and crosses none") {
@@ -243,8 +243,8 @@ TEST_CASE("after any edits and streaming, a world answers as a fresh one with th
     const auto change = [&](Edit& edit) {
         const std::size_t choice = standing.empty() ? 8 : random.below(9);
         const Obstacle obstacle = random_obstacle(random, volume);
-        const auto some =
-            std::next(standing.begin(), static_cast<long>(random.below(std::max<std::size_t>(standing.size(), 1))));
+        const auto some = std::next(
+            standing.begin(), static_cast<std::ptrdiff_t>(random.below(std::max<std::size_t>(standing.size(), 1))));
         if (choice < standing.size()) {
             edit.unblock(some->first);
             standing.erase(some);

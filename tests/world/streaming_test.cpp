@@ -112,7 +112,7 @@ TEST_CASE("terrain in centimetres with a radius meant for metres is refused with
     for (Triangle& t : terrain) t = {random.point_in(land), random.point_in(land), random.point_in(land)};
     const Result<BakedChunk> baked = bake_chunk({"land", {.radius = 0.25}, {land}}, terrain, 1);
     REQUIRE(!baked);
-    CHECK_THAT(baked.error().message, Catch::Matchers::Contains(" GB") && Catch::Matchers::Contains("centimetres"));
+    CHECK_THAT(baked.error().message, ContainsSubstring(" GB") && ContainsSubstring("centimetres"));
 }
 
 TEST_CASE("memory stays near linear in the size of a porous space that two chunks share") {
@@ -282,7 +282,7 @@ TEST_CASE("variants are refused together, and a refused change changes nothing")
     World world = unwrap(World::open(row.folder / "baked", {.load_set = "west"}));
     const Result<> refused = world.load({"b"});
     REQUIRE(!refused);
-    CHECK_THAT(refused.error().message, Catch::Matchers::Contains("'a' and 'b' cannot be loaded together"));
+    CHECK_THAT(refused.error().message, ContainsSubstring("'a' and 'b' cannot be loaded together"));
     CHECK(!world.load_chunk(unwrap(bake_chunk({"b", unit_agent(), {Row::middle}}, {}, 1)).chunk));
     CHECK(!world.unload({"a", "nowhere"}));
     CHECK(world.snapshot().sublevels() == std::vector<std::string>{"a", "c"});

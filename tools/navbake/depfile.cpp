@@ -8,8 +8,9 @@ namespace nav::tools {
 namespace {
 
 std::string make_word(const std::filesystem::path& path) {
-    std::string word;
-    for (const char c : utf8_of(path)) {
+    // The colon of a drive is not escaped, since Make and Ninja on Windows know it.
+    std::string word = utf8_of(path.root_name());
+    for (const char c : utf8_of(path).substr(word.size())) {
         if (c == '\n' || c == '\r' || c == '\t') {
             fail("{}: a depfile cannot hold a line break or a tab; rename it", excerpt(utf8_of(path)));
         }

@@ -8,8 +8,11 @@
 #include "common/platform/files.h"
 
 // Which files a sublevel needs changes as geometry moves, so no bake step lists any. Instead, a change to any source
-// rewrites the Ninja file, and each step's command holds the key of its chunks: Ninja reruns those whose command
-// changed.
+// rewrites the Ninja file, and each step holds the key of its chunks. The key is in a response file that nothing reads,
+// because Ninja counts that as part of the command, and reruns the steps whose command changed.
+//
+// A step's depfile lists the files that the step wrote, so that it runs again when one is lost. Without `restat`, Ninja
+// 1.12 and later would take them for inputs that changed during the step.
 
 namespace nav::tools {
 namespace {
@@ -31,16 +34,14 @@ std::string ninja_escaped(std::string_view text, std::string_view special) {
 /// Ninja has no escape for a vertical bar, so the bar comes from a variable.
 std::string ninja_path(const fs::path& path) {
     std::string escaped;
-    for (const char c : ninja_escaped(utf8_of(path.lexically_normal()), "$ :")) {
+    for (const char c : ninja_escaped(utf8_of(normal_path(path)), "$ :")) {
         escaped += c == '|' ? std::string("${bar}") : std::string(1, c);
     }
     return escaped;
 }
 
-std::string ninja_shell_word(std::string_view word) {
-    std::string quoted = "'";
-    for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    return ninja_escaped(quoted + "'", "$");
+std::string ninja_command_word(std::string_view word) {
+    return ninja_escaped(command_word(word), "$");
 }
 
 constexpr std::string_view ninja_rules = R"(
@@ -49,7 +50,10 @@ rule plan
   description = Planning the bake
   generator = 1
 rule bake
-  command = $navbake $only --stamp $out # $key
+  command = $navbake $only --stamp $out
+  rspfile = $out.key
+  rspfile_content = $key
+  restat = 1
   description = Baking $name
   depfile = $stamp
 rule link
@@ -83,7 +87,7 @@ std::string bake_steps(const fs::path& file, const fs::path& folder, const fs::p
     for (const auto& [sublevel, chunk_keys] : keys) {
         const fs::path stamp = file_in(state, fmt::format("{:016x}.stamp", hash_bytes(as_bytes(sublevel))));
         text += fmt::format("build {}: bake\n  name = {}\n  only = {}\n  key = {:016x}\n  stamp = {}\n",
-                            ninja_path(stamp), ninja_escaped(sublevel, "$"), ninja_shell_word("--only=" + sublevel),
+                            ninja_path(stamp), ninja_escaped(sublevel, "$"), ninja_command_word("--only=" + sublevel),
                             hash_bytes(std::as_bytes(std::span(chunk_keys))), ninja_path(stamp));
         stamps += " $\n    " + ninja_path(stamp);
     }
@@ -98,13 +102,13 @@ void write_ninja_file(const fs::path& file, const fs::path& folder, std::span<co
     const fs::path self = absolute_path(file);
     const fs::path baked = absolute_path(folder);
     const fs::path state = fs::path(self) += ".state";
-    std::string command = ninja_shell_word(utf8_of(own_program_path().value_or("navbake")));
-    for (const std::string& word : words) command += " " + ninja_shell_word(word);
+    std::string command = ninja_command_word(utf8_of(own_program_path().value_or("navbake")));
+    for (const std::string& word : words) command += " " + ninja_command_word(word);
 
     const std::string text = fmt::format(
         "# Written by navbake --emit-ninja, and again whenever a source changes.\n"
         "bar = |\nbuilddir = {}\nnavbake = {} -o {}\n{}{}{}",
-        ninja_path(state), command, ninja_shell_word(utf8_of(baked)), ninja_rules, plan_steps(file, sources),
+        ninja_path(state), command, ninja_command_word(utf8_of(baked)), ninja_rules, plan_steps(file, sources),
         bake_steps(self, baked, state, report));
     make_folders(state);
     // The file is written last and in place. If its folder were newer and listed by a glob, Ninja would plan for ever.

@@ -61,7 +61,8 @@ MemoryReport measure_groups(const WorldSource& source, const std::string& agent,
 WorldMemory measure_memory(const WorldSource& source, const std::vector<FileEntity>& entities) {
     const WorldContents contents = unwrap(read_contents(*folder_source(source.folder)));
     const OpenOptions& options = source.options;
-    const auto chosen = options.agent.empty() ? contents.agents : std::vector{AgentProfile{.name = options.agent}};
+    std::vector<AgentProfile> chosen = contents.agents;
+    if (!options.agent.empty()) chosen.assign(1, {.name = options.agent});
     const auto measure = [&](const SublevelGroups& groups) {
         std::vector<AgentMemory> agents;
         agents.reserve(chosen.size());

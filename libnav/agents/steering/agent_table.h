@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "agents/steering/agent.h"
+#include "agents/steering/prefetch.h"
 
 namespace nav::detail {
 
@@ -26,7 +27,7 @@ public:
     void prefetch(std::size_t record, std::size_t bytes) const {
         if (record >= agents_.size()) return;
         const std::span all = std::as_bytes(std::span(agents_).subspan(record, 1));
-        for (std::size_t at = 0; at < bytes; at += alignof(Agent)) __builtin_prefetch(&all[at]);
+        for (std::size_t at = 0; at < bytes; at += alignof(Agent)) prefetch_memory(&all[at]);
     }
 
     [[nodiscard]] bool has_free_lease() const { return lease_limit_ == 0 || leases_ < lease_limit_; }

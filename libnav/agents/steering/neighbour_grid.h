@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "agents/steering/agent.h"
+#include "agents/steering/prefetch.h"
 #include "geometry/lattice.h"
 
 namespace nav::detail {
@@ -47,7 +48,7 @@ public:
         for (; occupied != 0; occupied &= occupied - 1) {
             const std::uint32_t first = buckets_[keys[std::countr_zero(occupied)] & (buckets_.size() - 1)];
             firsts[lists++] = first;
-            if (first != 0) __builtin_prefetch(&entries_[first - 1]);
+            if (first != 0) prefetch_memory(&entries_[first - 1]);
         }
         for (std::uint32_t number : std::span(firsts).first(lists)) {
             for (int taken = 0; number != 0 && taken < most_in_a_cell; ++taken) {

@@ -1,5 +1,6 @@
 #include "agents/steering/planner.h"
 
+#include "agents/steering/prefetch.h"
 #include "base/failure.h"
 
 namespace nav::detail {
@@ -115,7 +116,7 @@ void Planner::choose_waypoints(Agent& agent) {
     if (agent.view.sees_goal && waypoints.leg().to == agent.view.destination) return;
     // The goal is seldom in the cache, and can be fetched while the line is tested.
     const Vec3& goal = agent.journey->goal;
-    __builtin_prefetch(&goal);
+    prefetch_memory(&goal);
     if (goal_tracker_.sees_goal(agent)) {
         agents_->fly_direct(agent);
         return;

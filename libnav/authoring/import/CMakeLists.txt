@@ -1,9 +1,3 @@
-find_package(draco REQUIRED)
-find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(tinyobjloader REQUIRED)
-find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
-
 add_library(nav_import OBJECT)
 nav_target(nav_import .)
 target_include_directories(nav_import SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
@@ -16,6 +10,6 @@ target_link_libraries(nav_bake PRIVATE $<BUILD_INTERFACE:nav_import> ${readers})
 # of its own that was built with other settings.
 target_compile_definitions(nav_import PRIVATE tinygltf=nav_tinygltf
     TINYGLTF_NO_FS TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
-set_source_files_properties(gltf/tinygltf.cpp gltf/document.cpp gltf/estimate.cpp gltf/json_text.cpp properties.cpp
-    PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+nav_optimisation(-O1 $<NOT:$<CONFIG:Debug>>
+    gltf/tinygltf.cpp gltf/document.cpp gltf/estimate.cpp gltf/json_text.cpp properties.cpp)
 set_source_files_properties(gltf/tinygltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -27,7 +27,7 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
     }
     if (kind == PathKind::folder) {
         written.refuse(fmt::format("{} is a folder; write {} for its files", utf8_of(opened(path)),
-                                   excerpt(generic_utf8_of(written.path() / "*"))));
+                                   excerpt(utf8_of(written.path() / "*"))));
     }
     if (!has_wildcard(utf8_of(written.path()))) {
         note_input(path);
@@ -51,7 +51,10 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
         fail(ErrorCode::file_missing, "{}: {} matches no file that can be read here{}", written.origin,
              utf8_of(opened(path)), suggestion(path));
     }
-    return {glob.found.begin(), glob.found.end()};
+    std::vector<Path> files;
+    files.reserve(glob.found.size());
+    for (auto& match : glob.found) files.push_back(std::move(match.second));
+    return files;
 }
 
 FileFinder::Path FileFinder::opened(const Path& file) const {
@@ -62,8 +65,10 @@ FileFinder::Path FileFinder::opened(const Path& file) const {
 void FileFinder::expand(Glob& glob, const Path& at, std::size_t step) {
     const TomlValue& written = *glob.written;
     if (step == glob.steps.size()) {
-        if (!glob.wanted(at) || path_kind(opened(at)) != PathKind::file || !glob.found.insert(at).second) return;
-        if (++matches_ <= max_glob_matches) return;
+        if (!glob.wanted(at) || path_kind(opened(at)) != PathKind::file) return;
+        std::string key = utf8_of(at);
+        std::ranges::replace(key, '/', '\0');
+        if (!glob.found.emplace(std::move(key), at).second || ++matches_ <= max_glob_matches) return;
         fail(ErrorCode::limit_exceeded, "{}: the globs match more than {} files in all", written.origin,
              max_glob_matches);
     }

@@ -37,7 +37,8 @@ private:
         std::vector<std::string> steps;
         /// The pairs of folder and step that have been tried. Several `**` can reach the same pair very many times.
         std::set<std::pair<Path, std::size_t>> visited;
-        std::set<Path> found;
+        /// The key sorts the matches step by step and in UTF-8. `Path` would compare them in UTF-16 on Windows.
+        std::map<std::string, Path> found;
     };
 
     void expand(Glob& glob, const Path& at, std::size_t step);

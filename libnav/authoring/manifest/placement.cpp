@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "base/ascii.h"
+#include "geometry/trigonometry.h"
 
 namespace nav::detail {
 namespace {
@@ -21,8 +22,7 @@ Transform scaling(const Vec3& by) {
 /// Quarter turns are exact, so that a level built on a grid stays on it.
 Transform turn_about(int axis, double degrees) {
     const double angle = std::fmod(degrees, 360);
-    double cosine = std::cos(angle * std::numbers::pi / 180);
-    double sine = std::sin(angle * std::numbers::pi / 180);
+    auto [sine, cosine] = sine_and_cosine(angle * std::numbers::pi / 180);
     if (std::fmod(angle, 90) == 0) {
         cosine = std::round(cosine);
         sine = std::round(sine);

@@ -47,9 +47,8 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
                                (is_voxel_map(file) ? ": a voxel map is baked alone, without a manifest"
                                                    : ": not a mesh file; export it as .obj, .gltf or .glb"));
             }
-            const std::filesystem::path name = file.is_absolute() ? file.filename() : file;
-            geometry.push_back(
-                {finder.opened(file), placement_of(entry, file, frames), valid_utf8(generic_utf8_of(name))});
+            const std::filesystem::path name = file.has_root_path() ? file.filename() : file;
+            geometry.push_back({finder.opened(file), placement_of(entry, file, frames), valid_utf8(utf8_of(name))});
         }
     }
     return geometry;

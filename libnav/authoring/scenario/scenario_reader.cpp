@@ -5,6 +5,7 @@
 #include "authoring/text/properties.h"
 #include "authoring/text/text.h"
 #include "base/message.h"
+#include "platform/paths.h"
 
 namespace nav::detail::simulation {
 namespace {
@@ -82,7 +83,7 @@ void add_needs_file(const std::filesystem::path& path, const NeedTypes& types, S
 void read_team_needs(const TomlValue& table, const NeedTypes& types, Team& team, ScenarioSpec& scenario) {
     const TomlValue& written = table.at("needs");
     if (team.goal) written.refuse("give 'goal' or 'needs', not both");
-    const std::filesystem::path path = (scenario.file.parent_path() / written.path()).lexically_normal();
+    const std::filesystem::path path = normal_path(scenario.file.parent_path() / written.path());
     const std::vector<ScenarioOutline::NeedsFile>& files = scenario.needs_files;
     const std::size_t file = std::ranges::find(files, path, &ScenarioOutline::NeedsFile::path) - files.begin();
     if (file == files.size()) at_origin(written.origin, [&] { add_needs_file(path, types, scenario); });

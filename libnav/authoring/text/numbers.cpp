@@ -7,6 +7,14 @@
 #include "authoring/text/value_limits.h"
 #include "base/failure.h"
 
+// Apple's standard library reads doubles with `from_chars` only from macOS 26 on.
+#if defined(__APPLE__)
+#include <fast_float/fast_float.h>
+namespace floats = fast_float;
+#else
+namespace floats = std;
+#endif
+
 namespace nav::text {
 namespace {
 
@@ -55,7 +63,7 @@ std::optional<double> parse_number(std::string_view word) {
     if (const std::optional<double> value = parse_short_decimal(word)) return value;
     word = without_plus(word);
     double value = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const auto [end, error] = floats::from_chars(word.data(), word.data() + word.size(), value);
     if (end != word.data() + word.size()) return std::nullopt;
     if (error == std::errc::result_out_of_range && underflows(word)) return 0.0;
     if (error != std::errc{} || !std::isfinite(value)) return std::nullopt;
@@ -79,7 +87,7 @@ std::string number_problem(std::string_view word) {
     }
     const std::string_view digits = without_plus(word);
     double value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    const auto [end, error] = floats::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (end != digits.data() + digits.size() || digits.empty()) return excerpt(word) + " is not a number";
     return excerpt(word) + (error == std::errc{} ? " is not a finite number" : " is too large");
 }

@@ -100,7 +100,7 @@ std::filesystem::path TomlValue::path() const {
 }
 
 std::size_t TomlValue::choice(Words words) const {
-    const auto* found = is_text() ? std::ranges::find(words, lower_case(text())) : words.end();
+    const auto found = is_text() ? std::ranges::find(words, lower_case(text())) : words.end();
     if (found == words.end()) expected("one of " + quoted_words(words));
     return found - words.begin();
 }

@@ -43,8 +43,9 @@ struct HullNode {
         if (!halves.empty()) return halves;
         const int axis = hull.longest_axis();
         const std::size_t half = boxes.size() / 2;
+        // No two keys are equal, so every standard library gives the same halves.
         std::ranges::nth_element(boxes, boxes.begin() + static_cast<std::ptrdiff_t>(half), {},
-                                 [&](const VoxelBox& box) { return box.lo[axis] + box.hi[axis]; });
+                                 [&](const VoxelBox& box) { return std::pair(box.lo[axis] + box.hi[axis], box.lo); });
         halves = {HullNode{boxes.first(half)}, HullNode{boxes.subspan(half)}};
         return halves;
     }

@@ -99,7 +99,7 @@ void Components::find_borders(const CellMap& cells, const AreaMap& areas) {
         }
     }
     const auto ends = [](const Border& border) { return std::pair(border.from, border.to); };
-    std::ranges::sort(borders_, {}, ends);
+    std::ranges::stable_sort(borders_, {}, ends);
     borders_.erase(std::ranges::unique(borders_, {}, ends).begin(), borders_.end());
     borders_.shrink_to_fit();
 }

@@ -10,9 +10,9 @@ enum class Passage : std::uint8_t { obstructed, ended, left };
 /// Walks to the end of the current node, whose grandchildren have 2^Shift voxels a side. Whenever no grandchild
 /// between here and the exit holds a blocked voxel, it gets there in one step.
 template <int Shift>
-Passage pass_node(const TileOctree& octree, const OctreeMasks& masks, std::size_t first_child, Lanes limit,
+Passage pass_node(const TileOctree& octree, const OctreeMasks& masks, std::size_t first_child, const Voxel& limit,
                   RayWalk& walk) {
-    const Lanes corner = walk.far_corner(Shift + 2, limit);
+    const Voxel corner = walk.far_corner(Shift + 2, limit);
     const RayWalk::Exit exit = walk.exit_of(corner);
     do {
         if ((walk.between_here_and(exit.last, Shift) & (masks.mixed | masks.solid)) == 0) {
@@ -48,12 +48,12 @@ Passage pass_open(const Cell& cell, RayWalk& walk) {
 
 }  // namespace
 
-[[gnu::flatten]] std::optional<double> first_obstruction(const CellMap& cells, const Vec3& from, const Vec3& to) {
+std::optional<double> first_obstruction(const CellMap& cells, const Vec3& from, const Vec3& to) {
     RayWalk walk(from, to);
     Slot slot = cells.find(walk.voxel());
     while (slot != no_slot) {
         const Cell& cell = cells[slot];
-        const Lanes corner = walk.far_corner(cell.shift);
+        const Voxel corner = walk.far_corner(cell.shift);
         const Passage passage = cell.tile ? pass_tile(cell, walk) : pass_open(cell, walk);
         if (passage == Passage::ended) return std::nullopt;
         if (passage == Passage::obstructed) break;

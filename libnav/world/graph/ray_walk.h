@@ -1,102 +1,82 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include "geometry/morton.h"
 
 namespace nav::detail {
 
-/// Holds x, y, z and a spare lane, in the vector extension of GCC and Clang. A comparison gives -1 where it holds. The
-/// processor cannot predict which face a ray meets first, so the walk works on all axes at once and chooses by masks.
-using Lanes = std::int32_t __attribute__((vector_size(16)));
-
-inline Lanes lanes_of(const Voxel& v) {
-    return Lanes{v[0], v[1], v[2], 0};
-}
-inline bool any_lane(Lanes mask) {
-    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(mask);
-    return (halves[0] | halves[1]) != 0;
-}
-
 /// A position along a segment that is mirrored so that it rises along every axis, as Revelles, Urena and Lastra do ("An
 /// Efficient Parametric Algorithm for Octree Traversal", 2000). In the mirror, voxel i is voxel ~i, and a node is given
 /// by its far corner: its last voxel along each axis.
+///
+/// The processor cannot predict which face a ray meets first, so the walk works on all axes and chooses by arithmetic.
 class RayWalk {
 public:
     struct Exit {
-        Lanes last;       ///< The segment's last voxel in the node.
-        Lanes across;     ///< A mask of the one axis along which the segment leaves.
+        Voxel last;       ///< The segment's last voxel in the node.
+        int axis;         ///< The one axis along which the segment leaves.
         double fraction;  ///< This is infinite when the segment ends in the node.
     };
 
     /// The points are in lattice units.
     RayWalk(const Vec3& from, const Vec3& to)
-        : mirror_{to.x < from.x ? ~0 : 0, to.y < from.y ? ~0 : 0, to.z < from.z ? ~0 : 0, 0},
-          first_(lanes_of(voxel_at(from)) ^ mirror_),
-          last_(lanes_of(voxel_at(to)) ^ mirror_),
-          at_(first_) {
-        const auto within = [&](int axis) { return (mirror_[axis] != 0 ? -from[axis] : from[axis]) - first_[axis]; };
-        within_first_ = {Pair{within(0), within(1)}, Pair{within(2), 0}};
-        rise_ = {Pair{std::abs(to.x - from.x), std::abs(to.y - from.y)}, Pair{std::abs(to.z - from.z), 0}};
-        for (int half = 0; half < 2; ++half) per_rise_[half] = 1 / (rise_[half] + 1e-300);
-    }
+        : mirror_{to.x < from.x ? ~0 : 0, to.y < from.y ? ~0 : 0, to.z < from.z ? ~0 : 0},
+          first_(mirrored(voxel_at(from))),
+          last_(mirrored(voxel_at(to))),
+          at_(first_),
+          within_first_(each_axis([&](int axis) { return from[axis] * (mirror_[axis] | 1) - first_[axis]; })),
+          rise_(each_axis([&](int axis) { return std::abs(to[axis] - from[axis]); })),
+          per_rise_(each_axis([&](int axis) { return 1 / (rise_[axis] + 1e-300); })) {}
 
-    [[nodiscard]] Voxel voxel() const {
-        const Lanes v = at_ ^ mirror_;
-        return {v[0], v[1], v[2]};
-    }
+    [[nodiscard]] Voxel voxel() const { return mirrored(at_); }
     [[nodiscard]] double fraction() const { return std::min(fraction_, 1.0); }
     /// The face by which the walk last left a node: 2 * axis, plus 1 for the upper one.
-    [[nodiscard]] int face() const {
-        const Lanes faces = across_ & (Lanes{1, 3, 5, 0} + mirror_);
-        return faces[0] | faces[1] | faces[2];
-    }
+    [[nodiscard]] int face() const { return 2 * axis_ + 1 + mirror_[axis_]; }
 
     [[nodiscard]] bool is_in(const VoxelBox& box) const {
-        const Lanes v = at_ ^ mirror_;
-        return !any_lane((v < lanes_of(box.lo)) | (v > last_of(box)));
+        const Voxel v = voxel();
+        return !any_negative(
+            each_axis([&](int axis) { return (v[axis] - box.lo[axis]) | (box.hi[axis] - 1 - v[axis]); }));
     }
-    [[nodiscard]] bool is_past(Lanes corner) const { return any_lane(at_ > corner); }
+    [[nodiscard]] bool is_past(const Voxel& corner) const {
+        return any_negative(each_axis([&](int axis) { return corner[axis] - at_[axis]; }));
+    }
 
-    [[nodiscard]] Lanes far_corner(const VoxelBox& box) const {
-        return mirror_ != 0 ? ~lanes_of(box.lo) : last_of(box);
+    [[nodiscard]] Voxel far_corner(const VoxelBox& box) const {
+        return each_axis([&](int axis) { return chosen(mirror_[axis], ~box.lo[axis], box.hi[axis] - 1); });
     }
     /// Returns the far corner of the current node of 2^shift voxels a side.
-    [[nodiscard]] Lanes far_corner(int shift) const { return at_ | ((1 << shift) - 1); }
-    [[nodiscard]] Lanes far_corner(int shift, Lanes limit) const { return least(far_corner(shift), limit); }
+    [[nodiscard]] Voxel far_corner(int shift) const {
+        return each_axis([&](int axis) { return at_[axis] | ((1 << shift) - 1); });
+    }
+    [[nodiscard]] Voxel far_corner(int shift, const Voxel& limit) const {
+        return each_axis([&](int axis) { return least(at_[axis] | ((1 << shift) - 1), limit[axis]); });
+    }
 
-    [[nodiscard]] Exit exit_of(Lanes corner) const {
-        const Lanes steps = corner + 1 - first_;
-        const Lanes ends_within = corner >= last_;
-        const auto at_face = [&](int half) {
-            const Pair distance{static_cast<double>(steps[2 * half]), static_cast<double>(steps[2 * half + 1])};
-            const Wide never{ends_within[2 * half], ends_within[2 * half + 1]};
-            const Pair infinity{Bounds::infinity, Bounds::infinity};
-            return never != 0 ? infinity : (distance - within_first_[half]) * per_rise_[half];
-        };
-        const Pair xy = at_face(0);
-        const Pair z = at_face(1);
-        const double fraction = std::min(std::min(xy[0], xy[1]), z[0]);
-        const Lanes tied = __builtin_shufflevector(std::bit_cast<Lanes>(xy == fraction),
-                                                   std::bit_cast<Lanes>(z == fraction), 0, 2, 4, 6);
-        const Lanes earlier =
-            __builtin_shufflevector(tied, Lanes{}, 4, 0, 1, 2) | __builtin_shufflevector(tied, Lanes{}, 4, 4, 0, 1);
-
-        const double along = std::min(fraction, 1.0);
-        const auto risen = [&](int half) {
-            return __builtin_convertvector(within_first_[half] + along * rise_[half], Narrow);
-        };
-        const Lanes limit = least(corner, last_);
-        const Lanes reached = least(first_ + __builtin_shufflevector(risen(0), risen(1), 0, 1, 2, 3), limit);
-        return {tied != 0 ? limit : reached, tied & ~earlier, fraction};
+    [[nodiscard]] Exit exit_of(const Voxel& corner) const {
+        static constexpr std::array<double, 2> never{0, Bounds::infinity};
+        const std::array<double, 3> at_face = each_axis([&](int axis) {
+            const double distance = corner[axis] + 1 - first_[axis];
+            return (distance - within_first_[axis]) * per_rise_[axis] + never[corner[axis] >= last_[axis] ? 1 : 0];
+        });
+        const double fraction = least(least(at_face[0], at_face[1]), at_face[2]);
+        const Voxel later = each_axis([&](int axis) { return at_face[axis] > fraction ? 1 : 0; });
+        const double along = least(fraction, 1.0);
+        const Voxel last = each_axis([&](int axis) {
+            const std::int32_t limit = least(corner[axis], last_[axis]);
+            const auto risen = static_cast<std::int32_t>(within_first_[axis] + along * rise_[axis]);
+            return chosen(-later[axis], least(first_[axis] + risen, limit), limit);
+        });
+        return {last, later[0] + (later[0] & later[1]), fraction};
     }
 
     /// Steps out of a node that is free from here to `exit`. Returns false when the segment ends in it.
     bool take(const Exit& exit) {
-        at_ = (at_ > exit.last ? at_ : exit.last) - exit.across;
-        across_ = exit.across;
+        at_ = each_axis([&](int axis) { return -least(-at_[axis], -exit.last[axis]) + (axis == exit.axis ? 1 : 0); });
+        axis_ = exit.axis;
         fraction_ = exit.fraction;
         return exit.fraction != Bounds::infinity;
     }
@@ -104,16 +84,14 @@ public:
     /// Returns the bit of the grandchild that the walk is in. The current node has 64, of 2^shift voxels a side.
     [[nodiscard]] std::uint64_t here(int shift) const { return between_here_and(at_, shift); }
     /// Returns the bits of the grandchildren in the box from the current one to the one that holds `last`.
-    [[nodiscard]] std::uint64_t between_here_and(Lanes last, int shift) const {
-        const Lanes places = ((at_ ^ mirror_) >> shift & 3) << 2 | ((last ^ mirror_) >> shift & 3);
-        return slices[0][places[0]] & slices[1][places[1]] & slices[2][places[2]];
+    [[nodiscard]] std::uint64_t between_here_and(const Voxel& last, int shift) const {
+        const auto slice = [&](int axis) {
+            return slices[axis][((at_[axis] >> shift & 3) << 2 | (last[axis] >> shift & 3)) ^ (mirror_[axis] & 15)];
+        };
+        return slice(0) & slice(1) & slice(2);
     }
 
 private:
-    using Pair = double __attribute__((vector_size(16)));
-    using Wide = std::int64_t __attribute__((vector_size(16)));
-    using Narrow = std::int32_t __attribute__((vector_size(8)));
-
     /// For each axis and each two positions from 0 to 3 along it, the mask of a node's grandchildren between them.
     static constexpr auto slices = [] {
         std::array<std::array<std::uint64_t, 16>, 3> table{};
@@ -128,18 +106,32 @@ private:
         return table;
     }();
 
-    static Lanes least(Lanes a, Lanes b) { return a < b ? a : b; }
-    static Lanes last_of(const VoxelBox& box) { return lanes_of(box.hi) - Lanes{1, 1, 1, 0}; }
+    template <class Function>
+    static std::array<std::invoke_result_t<Function, int>, 3> each_axis(const Function& function) {
+        return {function(0), function(1), function(2)};
+    }
+    template <class Number>
+    static Number least(Number a, Number b) {
+        return a < b ? a : b;
+    }
+    /// The mask has all bits set, or none.
+    static std::int32_t chosen(std::int32_t mask, std::int32_t if_set, std::int32_t otherwise) {
+        return (if_set & mask) | (otherwise & ~mask);
+    }
+    static bool any_negative(const Voxel& v) { return (v[0] | v[1] | v[2]) < 0; }
 
-    Lanes mirror_;
-    Lanes first_;
-    Lanes last_;
-    Lanes at_;
-    Lanes across_{};
-    /// In each of these, the first pair holds x and y, and the second holds z.
-    std::array<Pair, 2> within_first_{};
-    std::array<Pair, 2> rise_{};
-    std::array<Pair, 2> per_rise_{};
+    [[nodiscard]] Voxel mirrored(const Voxel& v) const {
+        return each_axis([&](int axis) { return v[axis] ^ mirror_[axis]; });
+    }
+
+    Voxel mirror_;
+    Voxel first_;
+    Voxel last_;
+    Voxel at_;
+    std::array<double, 3> within_first_;
+    std::array<double, 3> rise_;
+    std::array<double, 3> per_rise_;
+    int axis_ = 0;
     double fraction_ = 0;
 };
 

@@ -58,6 +58,8 @@ void choose_command(CLI::App& app, const Command& command, ChosenCommand& chosen
     chosen = {&command, &app, chosen.invocation.empty() ? command.name : chosen.invocation + ' ' + command.name};
     // CLI11's own message for an unknown word suggests nothing, so such words are collected and refused afterwards.
     app.allow_extras();
+    // On Windows, CLI11 would take a path such as /levels/a.obj for an option.
+    app.allow_windows_style_options(false);
     for (const Option& option : command.options) declare_option(app, option);
     app.set_help_flag("-h,--help", "Show this help");
     app.set_version_flag("--version", std::string(), "Show the release and the format version");
@@ -175,7 +177,7 @@ int run_program(const Command& program, int argc, const char* const* argv) {
     exit_on_lack_of_memory();
     spare_capped_address_space();
     try {
-        const Exit exit = run_command(program, Words(argv + std::min(argc, 1), argv + argc));
+        const Exit exit = run_command(program, start_program(argc, argv));
         flush_output();
         return static_cast<int>(exit);
     } catch (const std::bad_alloc&) {

@@ -17,13 +17,13 @@ namespace {
 
 void write_diagnostic(std::string_view label, std::string_view message) {
     // There is nowhere left to report a failure of standard error.
-    static_cast<void>(std::fputs(fmt::format("{}{}\n", label, printable(message)).c_str(), stderr));
+    static_cast<void>(write_stream(stderr, fmt::format("{}{}\n", label, printable(message))));
 }
 
 }  // namespace
 
 void write_output(std::string_view text) {
-    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write();
+    if (!write_stream(stdout, text)) fail_to_write();
 }
 
 void flush_output() {

@@ -1,6 +1,6 @@
 #include "common/output/escape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace nav::tools {
 

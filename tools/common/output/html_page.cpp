@@ -1,6 +1,6 @@
 #include "common/output/html_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/failure.h"
 #include "common/input/text.h"

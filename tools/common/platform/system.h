@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "common/input/text.h"
 
-// The programs reach the operating system only through this header. Failures throw `Failure`, naming the file.
+// The programs reach the operating system only through this header, which each system's folder implements.
+// Failures throw `Failure`, naming the file.
 
 namespace nav::tools {
 
@@ -18,15 +22,21 @@ std::filesystem::path absolute_path(const std::filesystem::path& path);
 /// Tells whether both paths exist and lead to one file.
 bool same_file(const std::filesystem::path& one, const std::filesystem::path& other);
 
-Bytes read_file(const std::filesystem::path& path);
-/// Writes a file in place, so that its folder's time changes only when it is new. Readers may see it half written.
-void overwrite_file(const std::filesystem::path& path, ByteView bytes);
+/// Works like `std::fopen`, for a path of any length and in any script.
+std::FILE* open_stream(const std::filesystem::path& path, const char* mode);
 /// Makes a folder and those above it, unless they exist.
 void make_folders(const std::filesystem::path& folder);
 /// Does nothing to a symbolic link, a device or a file that cannot be removed.
 void remove_if_ordinary_file(const std::filesystem::path& path);
 
-// The rest are defined in a file for each system, such as posix.cpp.
+/// Makes the standard streams pass bytes unchanged, and returns the arguments after the program's name, in UTF-8.
+std::vector<std::string> start_program(int argc, const char* const* argv);
+/// Quotes a word so that a command that Ninja runs gets it unchanged.
+std::string command_word(std::string_view word);
+/// Writes UTF-8, which a console shows as the characters that it stands for. A failure returns false and sets `errno`.
+bool write_stream(std::FILE* stream, std::string_view text);
+/// Works like `std::getc`. What is typed at a console comes as UTF-8.
+int read_stream(std::FILE* stream);
 
 /// Returns the file of the running program, if the system can tell.
 std::optional<std::filesystem::path> own_program_path();

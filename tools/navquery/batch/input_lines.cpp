@@ -8,6 +8,7 @@
 
 #include "common/failure.h"
 #include "common/input/text.h"
+#include "common/platform/system.h"
 
 namespace nav::tools {
 
@@ -15,7 +16,7 @@ using namespace std::string_view_literals;
 
 void InputLines::fill(std::size_t count) {
     while (waiting_.size() < count) {
-        const int byte = std::getc(stream_);
+        const int byte = read_stream(stream_);
         if (byte == EOF) {
             if (std::ferror(stream_) == 0) return;
             fail("{}: cannot read: {}", source_, std::generic_category().message(errno));

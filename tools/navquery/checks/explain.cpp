@@ -18,8 +18,8 @@ Json blockage_json(const Blockage& blockage) {
 }
 
 Json end_json(const EndReport& end) {
-    Json json =
-        end.blockage ? blockage_json(*end.blockage) : Json::Object{{"cause", Json()}, {"blockers", Json::Array()}};
+    Json json = Json::Object{{"cause", Json()}, {"blockers", Json::Array()}};
+    if (end.blockage) json = blockage_json(*end.blockage);
     json.set("state", to_string(end.state));
     json.set("sublevels", end.sublevels);
     json.set("snapped_to", end.snapped_to);

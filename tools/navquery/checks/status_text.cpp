@@ -1,6 +1,6 @@
 #include "navquery/checks/status_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/failure.h"
 #include "common/input/text.h"

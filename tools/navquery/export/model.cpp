@@ -3,11 +3,23 @@
 #include <numbers>
 
 namespace nav::tools {
+namespace {
+
+/// Raises a value from 0.09 to 1 to the power 2.4, which is its square times the fifth root of that. Newton's method
+/// finds the root, because the last bit of the C library's power function differs between systems.
+double srgb_power(double value) {
+    const double square = value * value;
+    double root = 1;
+    for (int step = 0; step < 12; ++step) root = (4 * root + square / (root * root * root * root)) / 5;
+    return square * root;
+}
+
+}  // namespace
 
 std::array<double, 3> Material::linear_colour() const {
     const auto channel = [&](int shift) {
         const double value = (srgb >> shift & 255) / 255.0;
-        return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+        return value <= 0.04045 ? value / 12.92 : srgb_power((value + 0.055) / 1.055);
     };
     return {channel(16), channel(8), channel(0)};
 }

@@ -1,6 +1,6 @@
 #include "navquery/export/palette.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "navquery/export/world_model.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "navquery/view/volumes.h"
 

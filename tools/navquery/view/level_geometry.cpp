@@ -63,7 +63,9 @@ public:
 private:
     [[nodiscard]] Corner placed(const Vec3& point) const {
         const Vec3 offset = point - (within_.min + within_.max) / 2;
-        return {static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)};
+        // Adding zero turns -0 into 0. The two sort as equals, so which one was kept would be up to the library.
+        return {static_cast<float>(offset.x) + 0.F, static_cast<float>(offset.y) + 0.F,
+                static_cast<float>(offset.z) + 0.F};
     }
 
     /// Moves the corners to the grid, and returns false if the triangle collapses.

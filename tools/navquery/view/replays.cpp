@@ -65,7 +65,8 @@ TraceFile trace_scenario(const std::string& file, const Arguments& arguments, co
 }
 
 Json simulation_json(const JsonPlace& trace, WorldSource& source) {
-    const std::string& agent = trace.member("profile").member("name").text();
+    const JsonPlace name = trace.member("profile").member("name");
+    const std::string& agent = name.text();
     if (!source.options.agent.empty() && source.options.agent != agent)
         fail("was recorded with the agent {}; leave out --agent", excerpt(agent));
     source.options.agent = agent;

@@ -49,7 +49,7 @@ public:
         } else if constexpr (std::is_same_v<Value, std::string>) {
             text(value);
         } else if constexpr (std::is_same_v<Value, std::filesystem::path>) {
-            text(generic_utf8_of(value));
+            text(utf8_of(value));
         } else if constexpr (std::is_trivially_copyable_v<Value>) {
             append(std::as_bytes(std::span(&value, 1)));
         } else {

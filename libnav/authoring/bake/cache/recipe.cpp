@@ -1,12 +1,13 @@
 #include "authoring/bake/cache/recipe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
 #include "authoring/bake/cache/cache_file.h"
 #include "authoring/bake/plan/chunk_job.h"
+#include "format/container.h"
 
 namespace nav::detail {
 namespace {
@@ -44,6 +45,7 @@ Recipe recipe_of(const ChunkJob& job) {
     std::vector<Bounds> link_ends;
     for (const Bounds& box : settings.keep) (box.min == box.max ? link_ends : neighbours).push_back(box);
     Recipe recipe{{"the version of navbake", hash_text(baker_identity())},
+                  {"the version of zstd", hash_text(compressor_version())},
                   {"the sublevel", hash_text(settings.sublevel)},
                   {"the agent", hash_text(settings.agent.name)},
                   {"the radius", hash_text(fmt::format("{}", settings.agent.radius))},

@@ -1,6 +1,6 @@
 #include "authoring/bake/memory/memory_budget.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -75,14 +75,15 @@ void OutputFolder::make_and_lock() {
     // The writer that held the lock may have failed and removed the folder. The folder must then be made and locked
     // again.
     for (bool locked = false; !locked;) {
-        for (auto above = folder_; !above.empty() && path_kind(above) == PathKind::missing;
+        for (auto above = folder_; above.has_relative_path() && path_kind(above) == PathKind::missing;
              above = above.parent_path()) {
             made_folders_.push_back(above);
         }
         make_folders(folder_);
         const std::uint64_t identity = stamp_of(folder_).identity;
         lock_ = lock_folder(folder_, mode, [&] { listener_->progress({.stage = BakeStage::wait}); });
-        locked = use_ == FolderUse::read || stamp_of(folder_).identity == identity;
+        locked = use_ == FolderUse::read ||
+                 (path_kind(folder_) == PathKind::folder && stamp_of(folder_).identity == identity);
     }
 }
 
@@ -93,6 +94,7 @@ OutputFolder::~OutputFolder() {
         static_cast<void>(guarded([&] { remove_file(file); }));
     }
     remove_folder_if_empty(cache_folder(folder_));
+    if (lock_is_a_file_in_folder()) lock_.reset();
     for (const std::filesystem::path& folder : made_folders_) remove_folder_if_empty(folder);
 }
 

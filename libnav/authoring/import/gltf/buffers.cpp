@@ -54,7 +54,7 @@ void refuse_escape(const fs::path& relative, const fs::path& folder, const fs::p
     const fs::path target = (start / relative).lexically_normal();
     if (lies_under(target, start.parent_path())) return;
     if (!project.empty() && lies_under(target, real_path(project))) return;
-    fail_input("{} climbs out of the project; move the buffer nearer the level", excerpt(generic_utf8_of(relative)));
+    fail_input("{} climbs out of the project; move the buffer nearer the level", excerpt(utf8_of(relative)));
 }
 
 Bytes decode_data_uri(std::string_view uri) {

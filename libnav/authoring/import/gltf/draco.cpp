@@ -1,5 +1,6 @@
 #include "authoring/import/gltf/draco.h"
 
+#include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
 #include <draco/compression/mesh/mesh_sequential_decoder.h>
 
@@ -62,6 +63,12 @@ private:
     std::string_view rest_;
 };
 
+struct DracoMesh {
+    std::unique_ptr<draco::Mesh> mesh = std::make_unique<draco::Mesh>();
+    /// The attribute belongs to `mesh`. Quantised values are left as integers.
+    draco::PointAttribute* positions = nullptr;
+};
+
 /// Decodes attributes only as far as the positions, and only once their size is allowed.
 template <class Decoder>
 class PositionDecoder : public Decoder {
@@ -69,11 +76,23 @@ public:
     PositionDecoder(std::uint32_t position_id, const DracoReserve& reserve)
         : position_id_(position_id), reserve_(reserve) {}
 
+    DracoMesh decode(std::string_view stream) try {
+        draco::DecoderBuffer buffer;
+        buffer.Init(stream.data(), stream.size());
+        const draco::Status status = this->Decode(settings_, &buffer, result_.mesh.get());
+        if (!status.ok()) fail_input("its Draco data is damaged: {}", excerpt(status.error_msg_string()));
+        return std::move(result_);
+    } catch (const std::length_error&) {
+        fail_input("its Draco data is damaged");
+    }
+
 protected:
     bool DecodeAllAttributes() override {  // NOLINT(readability-identifier-naming)
         const draco::PointCloud& cloud = *this->point_cloud();
         const int positions = cloud.GetAttributeIdByUniqueId(position_id_);
         if (positions < 0) fail_input("its Draco data has no positions");
+        result_.positions = result_.mesh->attribute(positions);
+        settings_.SetGlobalBool("skip_attribute_transform", result_.positions->data_type() == draco::DT_FLOAT32);
         bool found = false;
         for (int i = 0; i < this->num_attributes_decoders() && !found; ++i) {
             // The decoder is this object's own, but the base class hands it out as a constant.
@@ -91,24 +110,11 @@ protected:
 private:
     std::uint32_t position_id_;
     const DracoReserve& reserve_;
+    draco::DecoderOptions settings_;
+    DracoMesh result_;
 };
 
-template <class Decoder>
-std::unique_ptr<draco::Mesh> run_draco(std::string_view stream, std::uint32_t position_id,
-                                       const DracoReserve& reserve) {
-    draco::DecoderBuffer buffer;
-    buffer.Init(stream.data(), stream.size());
-    auto mesh = std::make_unique<draco::Mesh>();
-    try {
-        const draco::Status status = PositionDecoder<Decoder>(position_id, reserve).Decode({}, &buffer, mesh.get());
-        if (!status.ok()) fail_input("its Draco data is damaged: {}", excerpt(status.error_msg_string()));
-    } catch (const std::length_error&) {
-        fail_input("its Draco data is damaged");
-    }
-    return mesh;
-}
-
-std::unique_ptr<draco::Mesh> unpack_draco(ByteView packed, std::uint32_t position_id, const DracoReserve& reserve) {
+DracoMesh unpack_draco(ByteView packed, std::uint32_t position_id, const DracoReserve& reserve) {
     DracoCursor cursor(as_text(packed));
     if (cursor.take(5) != "DRACO") fail_input("its Draco data is damaged: it does not start with 'DRACO'");
     const std::uint64_t major = cursor.byte();
@@ -126,7 +132,7 @@ std::unique_ptr<draco::Mesh> unpack_draco(ByteView packed, std::uint32_t positio
     if (method == draco::MESH_SEQUENTIAL_ENCODING) {
         const std::uint64_t faces = cursor.varint();
         reserve(face_bytes * faces, 3 * face_bytes * faces + sizeof(Vec3) * cursor.varint());
-        return run_draco<draco::MeshSequentialDecoder>(stream, position_id, reserve);
+        return PositionDecoder<draco::MeshSequentialDecoder>(position_id, reserve).decode(stream);
     }
     if (method != draco::MESH_EDGEBREAKER_ENCODING)
         fail_input("its Draco data is damaged: there is no method {}", method);
@@ -136,14 +142,26 @@ std::unique_ptr<draco::Mesh> unpack_draco(ByteView packed, std::uint32_t positio
     // Each attribute with seams of its own has tables of all corners, as the positions have.
     const std::uint64_t tables = 2 + cursor.byte();
     reserve(face_bytes * faces, tables * 3 * face_bytes * faces + sizeof(Vec3) * vertices);
-    return run_draco<draco::MeshEdgebreakerDecoder>(stream, position_id, reserve);
+    return PositionDecoder<draco::MeshEdgebreakerDecoder>(position_id, reserve).decode(stream);
+}
+
+/// Draco can do this itself, but some builds of it fuse the product with the sum, which changes the last bit.
+void dequantise(const draco::PointAttribute& positions, std::vector<Vec3>& vertices) {
+    draco::AttributeQuantizationTransform grid;
+    if (!grid.InitFromAttribute(positions)) return;
+    const float step = grid.range() / static_cast<float>((std::uint64_t{1} << grid.quantization_bits()) - 1);
+    for (Vec3& vertex : vertices) {
+        for (int axis = 0; axis < 3; ++axis)
+            vertex[axis] = static_cast<float>(vertex[axis]) * step + grid.min_value(axis);
+    }
 }
 
 }  // namespace
 
 Mesh decode_draco(ByteView packed, std::uint32_t position_id, const DracoReserve& reserve) {
-    const std::unique_ptr<draco::Mesh> source = unpack_draco(packed, position_id, reserve);
-    draco::PointAttribute* positions = source->attribute(source->GetAttributeIdByUniqueId(position_id));
+    const DracoMesh unpacked = unpack_draco(packed, position_id, reserve);
+    const draco::Mesh* source = unpacked.mesh.get();
+    draco::PointAttribute* positions = unpacked.positions;
     if (positions->num_components() != 3) fail_input("its Draco data has no positions");
     // The accessor says whether integers are normalised, and Draco would do it a second time.
     positions->set_normalized(false);
@@ -157,6 +175,7 @@ Mesh decode_draco(ByteView packed, std::uint32_t position_id, const DracoReserve
         }
         mesh.vertices.push_back({value[0], value[1], value[2]});
     }
+    dequantise(*positions, mesh.vertices);
     const auto vertex_of = [&](draco::PointIndex point) {
         if (point.value() >= source->num_points() || positions->mapped_index(point).value() >= positions->size()) {
             fail_input("its Draco data has an index out of range");

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "base/failure.h"
 #include "base/message.h"
@@ -121,6 +123,52 @@ private:
     std::vector<Column> deltas_;
 };
 
+// The library's filters for unit vectors and quaternions round differently from one release and processor to the next,
+// as the specification allows. These two follow its appendix B, and give the same integers everywhere.
+
+template <class Integer>
+using Quadruple = std::array<Integer, 4>;
+
+template <class Integer>
+Integer nearest_integer(float value) {
+    // Damaged data may give any value, or none.
+    return std::abs(value) <= 1e9F ? static_cast<Integer>(static_cast<std::int32_t>(std::nearbyint(value))) : Integer{};
+}
+
+template <class Integer>
+Quadruple<Integer> unfolded_octahedron(const Quadruple<Integer>& stored) {
+    auto x = static_cast<float>(stored[0]);
+    auto y = static_cast<float>(stored[1]);
+    const float z = static_cast<float>(stored[2]) - (std::abs(x) + std::abs(y));
+    if (z < 0) {
+        x += x < 0 ? -z : z;
+        y += y < 0 ? -z : z;
+    }
+    const float scale = std::numeric_limits<Integer>::max() / std::sqrt(x * x + (y * y + z * z));
+    return {nearest_integer<Integer>(x * scale), nearest_integer<Integer>(y * scale),
+            nearest_integer<Integer>(z * scale), stored[3]};
+}
+
+/// The last integer holds the range of the other three, and in its two lowest bits the place of the one left out.
+Quadruple<std::int16_t> completed_quaternion(const Quadruple<std::int16_t>& stored) {
+    const float scale = 1 / std::sqrt(2.F) / static_cast<float>(stored[3] | 3);
+    std::array<float, 4> parts{};
+    for (std::size_t i = 0; i < 3; ++i) parts[i + 1] = static_cast<float>(stored[i]) * scale;
+    parts[0] = std::sqrt(std::max(0.F, 1 - (parts[1] * parts[1] + (parts[2] * parts[2] + parts[3] * parts[3]))));
+    Quadruple<std::int16_t> whole{};
+    for (int i = 0; i < 4; ++i) whole[(stored[3] + i) & 3] = nearest_integer<std::int16_t>(parts[i] * 32767);
+    return whole;
+}
+
+template <class Element>
+void filter_elements(std::span<std::byte> bytes, Element (*filter)(const Element&)) {
+    for (Element element{}; !bytes.empty(); bytes = bytes.subspan(sizeof element)) {
+        std::memcpy(element.data(), bytes.data(), sizeof element);
+        element = filter(element);
+        std::memcpy(bytes.data(), element.data(), sizeof element);
+    }
+}
+
 /// Refuses the layouts on which meshoptimizer would fail an assertion.
 bool is_valid_layout(const MeshoptLayout& layout) {
     const auto& [count, stride, mode, filter] = layout;
@@ -159,8 +207,9 @@ Bytes decode_meshopt(ByteView packed, const MeshoptLayout& layout) {
     }
     if (status != 0) refuse_damaged_meshopt();
 
-    if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
-    if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
+    if (filter == "OCTAHEDRAL" && stride == 4) filter_elements(bytes, unfolded_octahedron<std::int8_t>);
+    if (filter == "OCTAHEDRAL" && stride == 8) filter_elements(bytes, unfolded_octahedron<std::int16_t>);
+    if (filter == "QUATERNION") filter_elements(bytes, completed_quaternion);
     if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
     return bytes;
 }

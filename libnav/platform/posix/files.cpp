@@ -4,14 +4,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "base/failure.h"
 #include "platform/files.h"
+#include "platform/input_file.h"
 #include "platform/paths.h"
+#include "platform/posix/variants.h"
 
 namespace nav::detail {
 namespace {
+
+/// macOS refuses to read or write 2 GiB in one call.
+constexpr std::size_t largest_transfer = std::size_t{1} << 30;
 
 [[noreturn]] void fail_with_errno(const std::filesystem::path& path, std::string_view action) {
     fail_on_file(path, action, {errno, std::generic_category()});
@@ -34,28 +40,9 @@ private:
     int descriptor_;
 };
 
-std::size_t size_of(const OpenFile& file, const std::filesystem::path& path) {
-    struct stat status {};
-    if (::fstat(file.descriptor(), &status) != 0) fail_with_errno(path, "read");
-    if (S_ISDIR(status.st_mode)) fail(ErrorCode::io, "{}: is a folder, not a file", utf8_of(path));
-    return static_cast<std::size_t>(status.st_size);
-}
-
-/// Returns the number of bytes read, which is less than all of `room` only at the end of the file.
-std::size_t read_into(const OpenFile& file, std::span<std::byte> room, const std::filesystem::path& path) {
-    std::size_t filled = 0;
-    while (filled < room.size()) {
-        const ssize_t count = ::read(file.descriptor(), room.data() + filled, room.size() - filled);
-        if (count == 0) break;
-        if (count < 0 && errno != EINTR) fail_with_errno(path, "read");
-        if (count > 0) filled += static_cast<std::size_t>(count);
-    }
-    return filled;
-}
-
 void write_and_flush(const OpenFile& file, ByteView bytes, const std::filesystem::path& name) {
     while (!bytes.empty()) {
-        const ssize_t count = ::write(file.descriptor(), bytes.data(), bytes.size());
+        const ssize_t count = ::write(file.descriptor(), bytes.data(), std::min(bytes.size(), largest_transfer));
         if (count < 0 && errno != EINTR) fail_with_errno(name, "write");
         if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
     }
@@ -65,35 +52,35 @@ void write_and_flush(const OpenFile& file, ByteView bytes, const std::filesystem
 
 }  // namespace
 
-Bytes read_file(const std::filesystem::path& path) {
-    const OpenFile file(path, O_RDONLY);
-    // The size is only a hint: pipes have none. The extra byte lets the first short read show the end.
-    Bytes bytes(size_of(file, path) + 1);
-    std::size_t filled = read_into(file, bytes, path);
-    while (filled == bytes.size()) {
-        bytes.resize(2 * filled + 4096);
-        filled += read_into(file, std::span(bytes).subspan(filled), path);
-    }
-    bytes.resize(filled);
-    return bytes;
+InputFile::InputFile(std::filesystem::path path)
+    : path_(std::move(path)), handle_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (handle_ < 0) fail_with_errno(path_, "open");
 }
 
-void read_blocks(const std::filesystem::path& path, std::size_t block_bytes,
-                 const std::function<void(ByteView)>& take) {
-    const OpenFile file(path, O_RDONLY);
-    size_of(file, path);  // Refuses a folder.
-    Bytes block(block_bytes);
-    for (std::size_t filled = block_bytes; filled == block_bytes;) {
-        filled = read_into(file, block, path);
-        take(ByteView(block).first(filled));
+InputFile::~InputFile() {
+    ::close(static_cast<int>(handle_));
+}
+
+std::size_t InputFile::size() const {
+    struct stat status {};
+    if (::fstat(static_cast<int>(handle_), &status) != 0) fail_with_errno(path_, "read");
+    if (S_ISDIR(status.st_mode)) fail(ErrorCode::io, "{}: is a folder, not a file", utf8_of(path_));
+    return static_cast<std::size_t>(status.st_size);
+}
+
+std::size_t InputFile::read_some(std::span<std::byte> room) const {
+    while (true) {
+        const ssize_t count = ::read(static_cast<int>(handle_), room.data(), std::min(room.size(), largest_transfer));
+        if (count >= 0) return static_cast<std::size_t>(count);
+        if (errno != EINTR) fail_with_errno(path_, "read");
     }
 }
 
 SharedBytes map_file(const std::filesystem::path& path) {
-    const OpenFile file(path, O_RDONLY);
-    const std::size_t size = size_of(file, path);
+    const InputFile file(path);
+    const std::size_t size = file.size();
     if (size == 0) return {};
-    void* address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
+    void* address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, static_cast<int>(file.handle()), 0);
     if (address == MAP_FAILED) fail_with_errno(path, "map");
     return {{static_cast<const std::byte*>(address), size},
             std::shared_ptr<void>(address, [size](void* mapped) { ::munmap(mapped, size); })};
@@ -110,9 +97,39 @@ FileStamp stamp_of(const std::filesystem::path& path) {
     struct stat status {};
     if (::stat(path.c_str(), &status) != 0) return {};
     // A copying tool can set back the time of modification, but not the time of the last status change.
-    const timespec changed = status.st_ctim;
+    const timespec changed = status_change_time(status);
     return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
             changed.tv_sec * 1'000'000'000 + changed.tv_nsec};
+}
+
+std::filesystem::path real_path(const std::filesystem::path& path) {
+    std::error_code error;
+    std::filesystem::path real = std::filesystem::canonical(path.empty() ? "." : path, error);
+    if (error) fail_on_file(path, "open", error);
+    return real;
+}
+
+bool is_special_file(const std::filesystem::path& path) {
+    std::error_code absent;
+    return std::filesystem::is_other(path, absent);
+}
+
+void make_folders(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) fail_on_file(folder, "make the folder", error);
+}
+
+std::vector<std::string> list_folder(const std::filesystem::path& folder) {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+        names.push_back(utf8_of(entry->path().filename()));
+    }
+    if (error) fail_on_file(folder, "list the folder", error);
+    std::sort(names.begin(), names.end());
+    return names;
 }
 
 void remove_file(const std::filesystem::path& path) {
@@ -138,6 +155,10 @@ void replace_file(const std::filesystem::path& path, ByteView bytes) {
 void sync_folder(const std::filesystem::path& folder) {
     const OpenFile file(folder, O_RDONLY | O_DIRECTORY);
     if (::fsync(file.descriptor()) != 0 && (errno == EIO || errno == ENOSPC)) fail_with_errno(folder, "write");
+}
+
+bool lock_is_a_file_in_folder() {
+    return false;
 }
 
 std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, LockMode mode,

@@ -1,6 +1,3 @@
-#include <cerrno>
-#include <fstream>
-
 #include "common/failure.h"
 #include "common/platform/files.h"
 
@@ -33,18 +30,8 @@ bool same_file(const std::filesystem::path& one, const std::filesystem::path& ot
     return std::filesystem::equivalent(one, other, absent);
 }
 
-Bytes read_file(const std::filesystem::path& path) {
-    std::ifstream file(path, std::ios::binary);
-    Bytes bytes;
-    for (char byte = 0; file.get(byte);) bytes.push_back(static_cast<std::byte>(byte));
-    if (!file.eof()) fail("{}: cannot read: {}", utf8_of(path), std::generic_category().message(errno));
-    return bytes;
-}
-
-void overwrite_file(const std::filesystem::path& path, ByteView bytes) {
-    std::ofstream file(path, std::ios::binary);
-    if (file << as_text(bytes)) file.close();
-    if (!file) fail("{}: cannot write: {}", utf8_of(path), std::generic_category().message(errno));
+std::FILE* open_stream(const std::filesystem::path& path, const char* mode) {
+    return std::fopen(path.c_str(), mode);
 }
 
 void make_folders(const std::filesystem::path& folder) {

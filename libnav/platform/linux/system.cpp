@@ -11,13 +11,18 @@
 #include "base/failure.h"
 #include "platform/files.h"
 #include "platform/paths.h"
+#include "platform/posix/variants.h"
 #include "platform/process_memory.h"
 
 namespace nav::detail {
 
+timespec status_change_time(const struct stat& status) {
+    return status.st_ctim;
+}
+
 std::uint64_t usable_memory() {
     std::uint64_t bytes = UINT64_MAX;
-    if (const long pages = ::sysconf(_SC_PHYS_PAGES); pages > 0) {
+    if (const std::int64_t pages = ::sysconf(_SC_PHYS_PAGES); pages > 0) {
         bytes = static_cast<std::uint64_t>(pages) * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
     }
     for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {

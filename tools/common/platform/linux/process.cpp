@@ -1,5 +1,4 @@
 #include <sys/resource.h>
-#include <unistd.h>
 
 #if defined(__GLIBC__)
 #include <malloc.h>
@@ -14,10 +13,6 @@ std::optional<std::filesystem::path> own_program_path() {
     std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe", error);
     if (error) return std::nullopt;
     return path;
-}
-
-bool standard_error_is_terminal() {
-    return ::isatty(STDERR_FILENO) == 1;
 }
 
 void keep_little_freed_memory() {
