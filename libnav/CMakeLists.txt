@@ -24,6 +24,11 @@ elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
 endif()
 # GCC rations inlining by the size of the file, which in a unity file leaves small geometry functions out of line.
 target_compile_options(nav_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
+# A ray's state stays in registers only if each of its steps is inlined.
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+    set_property(SOURCE world/graph/ray.cpp APPEND PROPERTY COMPILE_OPTIONS
+        $<$<CXX_COMPILER_ID:GNU>:--param=early-inlining-insns=1000>)
+endif()
 # Highway includes the rasteriser's source again for each instruction set.
 set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -17,7 +17,7 @@ class RayWalk {
 public:
     struct Exit {
         Voxel last;       ///< The segment's last voxel in the node.
-        int axis;         ///< The one axis along which the segment leaves.
+        Voxel across;     ///< This is 1 for the one axis along which the segment leaves, and 0 for the others.
         double fraction;  ///< This is infinite when the segment ends in the node.
     };
 
@@ -70,13 +70,13 @@ public:
             const auto risen = static_cast<std::int32_t>(within_first_[axis] + along * rise_[axis]);
             return chosen(-later[axis], least(first_[axis] + risen, limit), limit);
         });
-        return {last, later[0] + (later[0] & later[1]), fraction};
+        return {last, {later[0] ^ 1, later[0] & ~later[1], later[0] & later[1]}, fraction};
     }
 
     /// Steps out of a node that is free from here to `exit`. Returns false when the segment ends in it.
     bool take(const Exit& exit) {
-        at_ = each_axis([&](int axis) { return -least(-at_[axis], -exit.last[axis]) + (axis == exit.axis ? 1 : 0); });
-        axis_ = exit.axis;
+        at_ = each_axis([&](int axis) { return -least(-at_[axis], -exit.last[axis]) + exit.across[axis]; });
+        axis_ = exit.across[1] + 2 * exit.across[2];
         fraction_ = exit.fraction;
         return exit.fraction != Bounds::infinity;
     }
