@@ -29,8 +29,9 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
     set_property(SOURCE world/graph/ray.cpp APPEND PROPERTY COMPILE_OPTIONS
         $<$<CXX_COMPILER_ID:GNU>:--param=early-inlining-insns=1000>)
 endif()
-# Highway includes the rasteriser's source again for each instruction set.
-set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes the rasteriser's source again for each instruction set. GCC 12 crashes on ARM's SVE header after a
+# precompiled one.
+set_source_files_properties(raster/rasteriser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
 if(NAV_BUILD_AGENTS OR NAV_BUILD_BAKE OR NAV_BUILD_TOOLS)
     # Reads the text that people write, for the libraries above the runtime. The runtime reads only baked files.

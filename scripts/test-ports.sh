@@ -70,8 +70,9 @@ port_windows() {
     # From here on, the programs are those of the .zip, with nothing beside them.
     rm -rf build-windows/unpacked
     unzip -q -j build-windows/packages/*.zip '*/bin/*.exe' -d build-windows/unpacked
-    ! x86_64-w64-mingw32-objdump -p build-windows/unpacked/*.exe | grep 'DLL Name' | grep -viE 'kernel32|msvcrt|shell32|advapi32' ||
-        refuse "The programs need more than Windows has."
+    local needed
+    needed=$(x86_64-w64-mingw32-objdump -p build-windows/unpacked/*.exe | grep 'DLL Name')
+    ! grep -viE 'kernel32|msvcrt|shell32|advapi32' <<<"$needed" || refuse "The programs need more than Windows has."
     compare build-windows wine build-windows/unpacked/%.exe
     wineserver --kill
 }
@@ -82,10 +83,11 @@ port_arm64() {
     if [[ ! -f $root/complete ]]; then
         heading "Fetching Debian's libraries for ARM64"
         # shellcheck disable=SC2046
-        private_apt arm64 install --yes --download-only --no-install-recommends catch2 libstdc++6 \
+        private_apt arm64 install --yes --download-only --no-install-recommends catch2 libc6-dev libstdc++6 \
             $(packages_of build | grep -E '^(lib|nlohmann)') >/dev/null
         for package in "$ports"/apt-arm64/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
-        # Links to absolute paths would lead out to this machine's own files.
+        # Absolute paths in links and in CMake files would lead out to this machine's own files.
+        find "$root" -name '*.cmake' -exec sed -i "s|\"/usr|\"$root/usr|g" {} +
         find "$root" -type l -lname '/*' -printf '%p\0%l\0' | while read -rd '' link && read -rd '' target; do
             ln -sfn "$root$target" "$link"
         done

@@ -69,11 +69,12 @@ nav_target(release_0_1_0)
 target_link_libraries(release_0_1_0 PRIVATE nav::agents nav::bake)
 add_test(NAME compat/release_0_1_0 COMMAND release_0_1_0 ${PROJECT_SOURCE_DIR}/testdata/compat/format-1/world)
 
-add_library(nav_designated_initialisers OBJECT compat/designated_initialisers.cpp)
-nav_target(nav_designated_initialisers)
-target_compile_options(nav_designated_initialisers PRIVATE
+add_library(nav_header_tests OBJECT compat/designated_initialisers.cpp compat/windows_macros.cpp)
+set_target_properties(nav_header_tests PROPERTIES UNITY_BUILD OFF)
+nav_target(nav_header_tests)
+target_compile_options(nav_header_tests PRIVATE
     $<$<NOT:$<BOOL:${MSVC}>>:-Werror=missing-field-initializers>)
-target_link_libraries(nav_designated_initialisers PRIVATE nav::runtime)
+target_link_libraries(nav_header_tests PRIVATE nav::runtime)
 
 # scripts/test-package.sh builds these. They are named here for the linter.
 add_library(nav_package_test OBJECT EXCLUDE_FROM_ALL package/bake_wall.cpp package/flight.cpp package/fly.cpp)

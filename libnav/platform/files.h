@@ -86,9 +86,6 @@ enum class LockMode : std::uint8_t { shared, exclusive };
 [[nodiscard]] std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, LockMode mode,
                                                       const std::function<void()>& on_wait = {});
 
-/// Tells whether a held lock is a file in its folder, so that the folder cannot be removed before it is released.
-bool lock_is_a_file_in_folder();
-
 /// Throws "path: cannot `action`: cause", with the `ErrorCode` that fits the system's error.
 [[noreturn]] void fail_on_file(const std::filesystem::path& path, std::string_view action, std::error_code error);
 

@@ -53,7 +53,7 @@ function(nav_target target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/libnav)
     target_compile_options(${target} PRIVATE ${nav_options})
     if(WIN32)
-        # The limits on nesting in files assume the 8 MiB of stack that Linux gives.
+        # Programs get as much stack as on Linux.
         target_link_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
     endif()
     if(NAV_SANITIZE)
@@ -71,6 +71,10 @@ endfunction()
 function(nav_optimisation level condition)
     if(NOT MSVC)
         set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<${condition}:${level}>)
+        # Clang refuses a header that was precompiled at another level.
+        if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+            set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+        endif()
     endif()
 endfunction()
 

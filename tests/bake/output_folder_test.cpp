@@ -80,6 +80,16 @@ TEST_CASE("publishing leaves unchanged files alone and repairs damaged ones") {
     CHECK((std::filesystem::last_write_time(folder / files.chunk.name) == long_ago));
 }
 
+TEST_CASE("files that version control made read-only are replaced and removed") {
+    const test::TempDir folder;
+    publish_small_world(folder, "hangar", "old");
+    for (const std::string& name : list_folder(folder.path())) {
+        std::filesystem::permissions(folder / name, std::filesystem::perms::owner_read);
+    }
+    publish_small_world(folder, "hangar", "new");
+    CHECK(list_folder(folder.path()).size() == 3);
+}
+
 TEST_CASE("a world that is not published leaves the folder as it was") {
     const test::TempDir folder;
     publish_small_world(folder, "hangar", "old");

@@ -30,17 +30,17 @@ TEST_CASE("a file can be replaced or removed while a reader has it, and the read
     CHECK(list_folder(folder.path()) == std::vector<std::string>{"file"});
 }
 
-TEST_CASE("shared locks do not wait for each other, and leave nothing behind") {
+TEST_CASE("shared locks do not wait for each other, and no lock changes its folder") {
     const test::TempDir folder;
+    const FileStamp before = stamp_of(folder.path());
     const auto never = [] { FAIL("it waits"); };
     {
         const auto first = lock_folder(folder.path(), LockMode::shared, never);
         const auto second = lock_folder(folder.path(), LockMode::shared, never);
         CHECK((first && second));
     }
-    CHECK(list_folder(folder.path()).empty());
     CHECK(lock_folder(folder.path(), LockMode::exclusive, never));
-    CHECK(list_folder(folder.path()).empty());
+    CHECK((stamp_of(folder.path()) == before));
 }
 
 TEST_CASE("paths are text with forward slashes on every system") {

@@ -294,6 +294,7 @@ TEST_CASE("Ninja finds a file that is new to a glob, even one that lists the bui
     project.bake("--emit-ninja build.ninja");
     project.run("ninja");
     project.run("ninja");
+    CHECK(test::mentions(project.run("ninja").out, "no work to do"));
     project.write("more/d.obj", test::box_obj_text({{300, 0, 0}, {310, 10, 10}}));
     const std::string log = project.run("ninja").out;
     CHECK((test::mentions(log, "Baking d") && !test::mentions(log, "Baking b")));

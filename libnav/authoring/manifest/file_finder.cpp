@@ -17,7 +17,7 @@ constexpr std::size_t max_glob_folders = 100'000;
 
 std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const Path& folder,
                                                bool (*wanted)(const Path&)) {
-    const Path path = (folder / written.path()).lexically_normal();
+    const Path path = normal_path(folder / written.path());
     const Result<PathKind> known = guarded([&] { return path_kind(opened(path)); });
     if (!known) fail(known.error().code, "{}: {}", written.origin, known.error().message);
     const PathKind kind = *known;
@@ -35,14 +35,12 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
              suggestion(path));
     }
 
-    Path start;
+    Path start = path;
     Glob glob{&written, wanted};
-    for (const Path& step : path) {
-        if (glob.steps.empty() && !has_wildcard(utf8_of(step))) {
-            start /= step;
-        } else if (step != "**" || glob.steps.empty() || glob.steps.back() != "**") {
-            glob.steps.push_back(utf8_of(step));
-        }
+    for (; has_wildcard(utf8_of(start.relative_path())); start = start.parent_path()) {
+        const std::string step = utf8_of(start.filename());
+        if (step != "**" || glob.steps.empty() || glob.steps.front() != "**")
+            glob.steps.insert(glob.steps.begin(), step);
     }
     if (!glob.steps.empty() && glob.steps.back() == "**") glob.steps.emplace_back("*");
     expand(glob, start, 0);
@@ -59,7 +57,7 @@ std::vector<FileFinder::Path> FileFinder::find(const TomlValue& written, const P
 
 FileFinder::Path FileFinder::opened(const Path& file) const {
     if (file.empty()) return project_.empty() ? "." : project_;
-    return project_ / file;
+    return utf8_of(file).starts_with("//") ? file : project_ / file;
 }
 
 void FileFinder::expand(Glob& glob, const Path& at, std::size_t step) {
@@ -103,7 +101,7 @@ const std::vector<std::string>& FileFinder::names_in(const Path& folder, const T
 std::string FileFinder::suggestion(const Path& missing) const {
     Path at;
     for (const Path& step : missing) {
-        if (utf8_of(step).ends_with(':')) return "; write it relative to the manifest";
+        if (utf8_of(step).ends_with(':') && !missing.has_root_name()) return "; write it relative to the manifest";
         if (path_kind(opened(at)) != PathKind::folder || has_wildcard(utf8_of(step))) break;
         if (path_kind(opened(at / step)) == PathKind::missing) {
             const std::string hint = did_you_mean(utf8_of(step), list_folder(opened(at)));

@@ -52,8 +52,9 @@ struct Bounds {
     [[nodiscard]] constexpr Bounds grown(double by) const { return {min - Vec3{by, by, by}, max + Vec3{by, by, by}}; }
     constexpr void add(const Vec3& p) { add(Bounds{p, p}); }
     constexpr void add(const Bounds& o) {
-        min = {std::min(min.x, o.min.x), std::min(min.y, o.min.y), std::min(min.z, o.min.z)};
-        max = {std::max(max.x, o.max.x), std::max(max.y, o.max.y), std::max(max.z, o.max.z)};
+        // The parentheses keep off the macros of windows.h.
+        min = {(std::min)(min.x, o.min.x), (std::min)(min.y, o.min.y), (std::min)(min.z, o.min.z)};
+        max = {(std::max)(max.x, o.max.x), (std::max)(max.y, o.max.y), (std::max)(max.z, o.max.z)};
     }
 
     friend constexpr bool operator==(const Bounds&, const Bounds&) = default;

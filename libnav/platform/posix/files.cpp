@@ -157,10 +157,6 @@ void sync_folder(const std::filesystem::path& folder) {
     if (::fsync(file.descriptor()) != 0 && (errno == EIO || errno == ENOSPC)) fail_with_errno(folder, "write");
 }
 
-bool lock_is_a_file_in_folder() {
-    return false;
-}
-
 std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, LockMode mode,
                                         const std::function<void()>& on_wait) {
     auto file = std::make_shared<const OpenFile>(folder, O_RDONLY | O_DIRECTORY);

@@ -1,54 +1,52 @@
+#include <fmt/format.h>
+
+#include <utility>
+
 #include "platform/files.h"
+#include "platform/paths.h"
 #include "platform/windows/win32.h"
 
-// Windows cannot lock a folder. The lock is a file in it, and the modes in which that is opened keep the holders apart.
-// Those modes also hold on network shares, and end with the process.
+// Windows cannot lock a folder, and a lock file would change the folder's time, which build systems watch. So each kind
+// of holder keeps open an event that is named after the folder. An event exists only while some process has it open. A
+// holder first makes its own and then looks for the other kind's, so two that conflict never both go ahead.
 
 namespace nav::detail {
 namespace {
 
-/// The last holder removes the file. While another has it open, that fails and does no harm.
-class HeldLock {
-public:
-    HeldLock(Win32Handle handle, std::wstring name) : handle_(std::move(handle)), name_(std::move(name)) {}
-    HeldLock(const HeldLock&) = delete;
-    HeldLock& operator=(const HeldLock&) = delete;
-    ~HeldLock() {
-        handle_.reset();
-        ::DeleteFileW(name_.c_str());
-    }
-
-private:
-    Win32Handle handle_;
-    std::wstring name_;
-};
+/// Another user's event cannot be opened, but exists.
+bool event_exists(const std::filesystem::path& name) {
+    return Win32Handle(::OpenEventW(SYNCHRONIZE, FALSE, name.c_str())) || ::GetLastError() == ERROR_ACCESS_DENIED;
+}
 
 }  // namespace
 
-bool lock_is_a_file_in_folder() {
-    return true;
-}
-
 std::shared_ptr<const void> lock_folder(const std::filesystem::path& folder, LockMode mode,
                                         const std::function<void()>& on_wait) {
-    constexpr DWORD poll_milliseconds = 20;
-    // Access is denied for a moment while the last holder removes the file, and for ever in a read-only folder.
-    constexpr int most_denials = 10;
-    const std::filesystem::path file = folder / ".navbake-lock";
-    const DWORD sharing = mode == LockMode::shared ? FILE_SHARE_READ : 0;
-    // A sole holder's file goes even when its process is ended, as by Ctrl+C.
-    const DWORD flags = mode == LockMode::shared ? FILE_ATTRIBUTE_NORMAL : FILE_FLAG_DELETE_ON_CLOSE;
-    bool waiting = false;
-    for (int denials = 0; denials < most_denials; ::Sleep(poll_milliseconds)) {
-        if (Win32Handle handle = open_handle(file, GENERIC_READ, sharing, OPEN_ALWAYS, flags)) {
-            return std::make_shared<const HeldLock>(std::move(handle), extended_path(file));
-        }
-        const bool is_held = ::GetLastError() == ERROR_SHARING_VIOLATION;
-        denials = is_held ? 0 : denials + 1;
-        if (is_held && !waiting && on_wait) on_wait();
-        waiting = waiting || is_held;
+    BY_HANDLE_FILE_INFORMATION about{};
+    if (const Win32Handle opened = open_handle(folder, FILE_READ_ATTRIBUTES);
+        !opened || ::GetFileInformationByHandle(opened.get(), &about) == 0) {
+        fail_with_win32(folder, "lock");
     }
-    return nullptr;
+    const auto name_for = [&](std::string_view holders) {
+        return path_from_utf8(fmt::format("Global\\libnav-{:x}-{:x}-{:x}-{}", about.dwVolumeSerialNumber,
+                                          about.nFileIndexHigh, about.nFileIndexLow, holders));
+    };
+    const std::filesystem::path shared = name_for("shared");
+    const std::filesystem::path exclusive = name_for("exclusive");
+    bool waiting = false;
+    const auto wait = [&] {
+        if (!std::exchange(waiting, true) && on_wait) on_wait();
+        ::Sleep(20);
+    };
+
+    for (;; wait()) {
+        Win32Handle own(::CreateEventW(nullptr, TRUE, FALSE, (mode == LockMode::shared ? shared : exclusive).c_str()));
+        const DWORD error = ::GetLastError();
+        if (!own && error != ERROR_ACCESS_DENIED) fail_with_win32(folder, "lock", error);
+        if (!own || (mode == LockMode::shared ? event_exists(exclusive) : error == ERROR_ALREADY_EXISTS)) continue;
+        while (mode == LockMode::exclusive && event_exists(shared)) wait();
+        return std::shared_ptr<void>(std::move(own));
+    }
 }
 
 }  // namespace nav::detail

@@ -39,6 +39,9 @@ void fail_with_win32(const std::filesystem::path& path, std::string_view action,
     if (error == ERROR_SHARING_VIOLATION || error == ERROR_LOCK_VIOLATION) {
         fail(ErrorCode::io, "{}: cannot {}: another program has it open", utf8_of(path), action);
     }
+    if (error == ERROR_INVALID_NAME && action != "open") {
+        fail(ErrorCode::io, "{}: cannot {}: Windows does not allow that name", utf8_of(path), action);
+    }
     if (means_missing(error)) fail_on_file(path, action, std::make_error_code(std::errc::no_such_file_or_directory));
     // Windows' own messages are in the user's code page, and not in UTF-8.
     const std::error_condition cause = std::system_category().default_error_condition(static_cast<int>(error));

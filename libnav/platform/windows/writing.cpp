@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cstddef>
+#include <cstring>
 
 #include "base/failure.h"
 #include "platform/files.h"
@@ -26,8 +28,28 @@ bool move_file(const std::filesystem::path& from, const std::filesystem::path& t
     return ::MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
 }
 
+/// Renames over an open file in one step, which NTFS can do from Windows 10 on.
+bool move_as_posix_does(const std::filesystem::path& from, const std::filesystem::path& to) {
+    // MinGW's headers lack the names of these: FileRenameInfoEx, and the flags for replacing, for POSIX's semantics and
+    // for ignoring the read-only attribute.
+    const auto rename_class = static_cast<FILE_INFO_BY_HANDLE_CLASS>(22);
+    constexpr DWORD flags = 0x1 | 0x2 | 0x40;
+    const std::wstring target = extended_path(to);
+    const std::size_t name_bytes = target.size() * sizeof(wchar_t);
+    std::vector<FILE_RENAME_INFO> room(2 + name_bytes / sizeof(FILE_RENAME_INFO));
+    std::memcpy(room.data(), &flags, sizeof flags);
+    room.front().FileNameLength = static_cast<DWORD>(name_bytes);
+    std::memcpy(reinterpret_cast<std::byte*>(room.data()) + offsetof(FILE_RENAME_INFO, FileName), target.data(),
+                name_bytes);
+    const Win32Handle file = open_handle(from, DELETE);
+    return file && ::SetFileInformationByHandle(file.get(), rename_class, room.data(),
+                                                static_cast<DWORD>(std::span(room).size_bytes())) != 0;
+}
+
 /// Has a file removed once its last reader lets go. If that fails, the next bake removes it, by its temporary name.
 void remove_temporary(const std::filesystem::path& path) {
+    // Version control makes files read-only, and Windows does not remove those.
+    ::SetFileAttributesW(extended_path(path).c_str(), FILE_ATTRIBUTE_NORMAL);
     open_handle(path, DELETE, share_all, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE);
 }
 
@@ -60,7 +82,8 @@ void rename_over(const std::filesystem::path& from, const std::filesystem::path&
     for (int retries = 0; !move_file(from, to); ++retries) {
         DWORD error = ::GetLastError();
         if (!may_be_in_use(error) || path_kind(to) == PathKind::folder) fail_with_win32(to, "write", error);
-        // Only the plain rename is one step, so it gets some time to succeed first.
+        if (move_as_posix_does(from, to)) return;
+        // Setting the file aside takes two steps, so its reader first gets some time to let go.
         if (retries >= brief_retries) error = move_over_file_in_use(from, to);
         if (error == ERROR_SUCCESS) return;
         if (retries == most_retries) fail_with_win32(to, "write", error);

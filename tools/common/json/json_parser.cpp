@@ -68,7 +68,7 @@ public:
         cause = cause.substr(0, cause.find("; last read"));
         if (cause.starts_with("number overflow")) cause = "a number is too large";
         if (cause.ends_with("after backslash")) cause = "a backslash starts no escape; write / in paths, or double it";
-        if (cause.starts_with("unexpected end of input")) {
+        if (cause.starts_with("unexpected end of input") || cause.find("an empty input") != std::string_view::npos) {
             cause = file_.empty() ? "it ends too soon; write it all on one line" : "it is empty or cut off";
         }
         refuse_at(position, cause);

@@ -94,7 +94,6 @@ OutputFolder::~OutputFolder() {
         static_cast<void>(guarded([&] { remove_file(file); }));
     }
     remove_folder_if_empty(cache_folder(folder_));
-    if (lock_is_a_file_in_folder()) lock_.reset();
     for (const std::filesystem::path& folder : made_folders_) remove_folder_if_empty(folder);
 }
 

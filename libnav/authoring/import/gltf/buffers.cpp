@@ -51,7 +51,7 @@ void refuse_escape(const fs::path& relative, const fs::path& folder, const fs::p
     if (*relative.begin() != "..") return;
     // Symbolic links are resolved first, as the system does before it follows a '..'.
     const fs::path start = real_path(folder);
-    const fs::path target = (start / relative).lexically_normal();
+    const fs::path target = normal_path(start / relative);
     if (lies_under(target, start.parent_path())) return;
     if (!project.empty() && lies_under(target, real_path(project))) return;
     fail_input("{} climbs out of the project; move the buffer nearer the level", excerpt(utf8_of(relative)));

@@ -145,7 +145,9 @@ private:
         if (mesh_) return *mesh_;
         // Names are written once, but each mesh and its key get a copy.
         std::uint64_t name_bytes = object_.size() + material_.size();
-        for (const std::string& group : groups_) name_bytes += sizeof(std::string) + group.size();
+        // The size of a string object differs between libraries, and the limit must not.
+        constexpr std::size_t string_bytes = 32;
+        for (const std::string& group : groups_) name_bytes += string_bytes + group.size();
         const Result<> spent = guarded([&] { budget_.spend(2 * name_bytes); });
         if (!spent) fail(spent.error().code, "{}:{}: {}", source_, line, spent.error().message);
         const auto [entry, added] =
