@@ -28,6 +28,13 @@ foreach(library fmt::fmt zstd::libzstd_shared tomlplusplus::tomlplusplus hwy::hw
             install(IMPORTED_RUNTIME_ARTIFACTS ${library}
                 LIBRARY DESTINATION ${bundle_folder} COMPONENT bundled EXCLUDE_FROM_ALL
                 RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR} COMPONENT bundled EXCLUDE_FROM_ALL)
+        elseif(type STREQUAL "UNKNOWN_LIBRARY")
+            # Packages that Meson wrote, such as toml++, do not say what kind of library they have.
+            get_target_property(file ${library} LOCATION)
+            if(file MATCHES "\\.(so|dylib)$")
+                install(CODE "file(INSTALL [[${file}]] DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${bundle_folder}\"
+                    FOLLOW_SYMLINK_CHAIN)" COMPONENT bundled EXCLUDE_FROM_ALL)
+            endif()
         endif()
     endif()
 endforeach()

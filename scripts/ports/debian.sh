@@ -15,7 +15,7 @@ private_apt() {
         mkdir -p "$state"/{lists,archives}/partial
         # shellcheck disable=SC2016
         apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' 'Component: main' |
-            awk -v release="$(debian_release)" -v key=[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] \
+            awk -v release="$(debian_release)" -v key="[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
                 '$2 == release { print "deb", key, $0, "main"; print "deb-src", key, $0, "main"; exit }' \
                 >"$state/sources.list"
         [[ -s $state/sources.list ]] || { echo "apt has no source for $(debian_release)." >&2 && return 2; }
