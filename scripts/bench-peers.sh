@@ -20,9 +20,9 @@ fi
     configure $folder -DCMAKE_BUILD_TYPE=Release -DNAV_BUILD_PEERS=ON -DNAV_BUILD_TESTS=OFF
     build $folder bench-peers
     # The manifest is written last, so a world that has one is whole.
-    if [[ ! -f $folder/grid/world.toml && ($* != *--rows* || $* == *threads*) && $* != *--help* ]]; then
+    if [[ ! -f $folder/grid/tiles.toml && ($* != *--rows* || $* == *threads*) && $* != *--help* ]]; then
         heading "Writing the 8 x 8 world"
-        python3 scripts/make-grid-world.py $folder/grid
+        python3 scripts/make-scene.py grid $folder/grid
     fi
 } >&2
 exec $folder/bin/bench-peers --data "$NAV_DATA_DIR" --grid $folder/grid "$@"

@@ -211,20 +211,20 @@ TEST_CASE("navbench prints the figures of its JSON for people, with units") {
     for (const char* text : {"resident bytes", "B\n", "median  ", "s\n"}) CHECK(mentions(load, text));
 }
 
-TEST_CASE("make-maze.py writes a seeded maze that bakes, with all its cells joined by detours") {
+TEST_CASE("make-scene.py writes a seeded maze that bakes, with all its cells joined by detours") {
     if (skipped_unless(on_posix, "python3")) return;
     const BakedFolder world;
     const auto maze_of = [&](const std::string& seed) {
-        const std::string script = word_of(source_dir() / "scripts/make-maze.py");
-        const Outcome outcome =
-            run({"python3", script, word_of(world.folder.path()), "--size", "24", "--cell", "8", "--seed", seed});
+        const std::string script = word_of(source_dir() / "scripts/make-scene.py");
+        const Outcome outcome = run(
+            {"python3", script, "maze", word_of(world.folder.path()), "--size", "24", "--cell", "8", "--seed", seed});
         REQUIRE(outcome.exit_code == 0);
         return world.read("maze.obj");
     };
     const std::string first = maze_of("1");
     CHECK(maze_of("2") != first);
     CHECK(maze_of("1") == first);
-    REQUIRE(world.run("navbake world.toml -o baked").exit_code == 0);
+    REQUIRE(world.run("navbake one.toml -o baked").exit_code == 0);
 
     std::string routes;
     for (int cell = 1; cell < 27; ++cell) {
@@ -235,6 +235,23 @@ TEST_CASE("make-maze.py writes a seeded maze that bakes, with all its cells join
     const Json report = world.json(bench + " --snap 0 --verify");
     CHECK(number_at(report, "runs/0/found") == 26);
     CHECK(number_at(report, "runs/0/p99_length_ratio") > 1.5);
+}
+
+TEST_CASE("each scene of make-scene.py bakes whole and in sublevels, and has routes that can be flown") {
+    if (skipped_unless(on_posix, "python3")) return;
+    const BakedFolder world;
+    const std::string kind = GENERATE("terrain", "city", "caves", "forest");
+    CAPTURE(kind);
+    REQUIRE(run({"python3", word_of(source_dir() / "scripts/make-scene.py"), kind, word_of(world.folder.path()),
+                 "--size", "96", "--sublevel", "50"})
+                .exit_code == 0);
+    const auto found_in = [&](const std::string& manifest) {
+        REQUIRE(world.run("navbake " + manifest + " -o baked").exit_code == 0);
+        return number_at(world.json(bench + " --limit 30 --verify"), "runs/0/found");
+    };
+    const double found = found_in("one.toml");
+    CHECK(found >= 15);
+    CHECK(found_in("tiles.toml") == found);
 }
 
 TEST_CASE("scenarios are read as people and spreadsheets save them") {

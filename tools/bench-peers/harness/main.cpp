@@ -50,7 +50,7 @@ public:
             if (!is_voxel_map && wants({"recast", "loading", "scaling", "stages"})) run_level(name);
         }
         if (starts("threads", "8 x 8")) {
-            measure_threads(std::filesystem::path(arguments_.get<std::string>("grid")) / "world.toml", navbake_,
+            measure_threads(std::filesystem::path(arguments_.get<std::string>("grid")) / "tiles.toml", navbake_,
                             number("rounds", 2), report_);
         }
         if (report_.empty()) tools::fail("none of those rows is measured on those maps");
@@ -123,7 +123,7 @@ tools::Command comparison_program() {
         {.name = "grid",
          .type = Type::text,
          .value_name = "DIR",
-         .help = "What make-grid-world.py wrote, for 'threads'"},
+         .help = "What 'make-scene.py grid' wrote, for 'threads'"},
         {.name = "navbake", .type = Type::text, .value_name = "FILE", .help = "Default: the one beside this program"},
         {.name = "rows",
          .type = Type::names,

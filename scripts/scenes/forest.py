@@ -1,5 +1,4 @@
-#!/usr/bin/env python3
-"""Writes the benchmark forest into a folder: forest.glb, and a world.toml that cuts it into a grid of volumes.
+"""Conifers on hills in a GLB file, with routes between the trunks.
 
 The trees are copies of one conifer of 96 triangles, 8 to 13 m high, each turned and scaled, about 8 m apart on hills.
 """
@@ -7,17 +6,17 @@ The trees are copies of one conifer of 96 triangles, 8 to 13 m high, each turned
 import argparse
 import json
 import math
-import random
 import struct
 from array import array
 from itertools import product
 from pathlib import Path
 
+from scenes.scene import Chance, Point, add_common_options, write_manifests, write_routes
+
 SPACING = 8
 GROUND_CELL = 16
 HILL_HEIGHT = 20
 CEILING = 60
-RADIUS = 1
 
 Json = dict[str, object]
 
@@ -92,46 +91,33 @@ def terrain(side: float) -> tuple[list[float], list[int]]:
     return positions, indices
 
 
-def planting(trees: int, rows: int) -> dict[str, list[list[float]]]:
+def planting(rows: int, chance: Chance) -> dict[str, list[list[float]]]:
     """Each tree's translation, rotation and scale."""
-    chance = random.Random(1)
     placed: dict[str, list[list[float]]] = {"translation": [], "rotation": [], "scale": []}
-    for tree in range(trees):
-        x, z = ((cell + chance.uniform(0.15, 0.85)) * SPACING for cell in divmod(tree, rows))
-        turn = chance.uniform(0, math.pi)
+    for tree in range(rows * rows):
+        x, z = ((cell + chance.between(0.15, 0.85)) * SPACING for cell in divmod(tree, rows))
+        turn = chance.between(0, math.pi)
         placed["translation"].append([round(x, 3), round(height_at(x, z), 3), round(z, 3)])
         placed["rotation"].append([0, round(math.sin(turn), 7), 0, round(math.cos(turn), 7)])
-        placed["scale"].append([round(chance.uniform(0.75, 1.25), 3)] * 3)
+        placed["scale"].append([round(chance.between(0.75, 1.25), 3)] * 3)
     return placed
 
 
-def manifest(side: float, grid: int) -> str:
-    tables = [f'[[agent]]\nname = "drone"\nradius = {RADIUS}\n']
-    tables.append('[[sublevel]]\nname = "forest"\ngeometry = ["forest.glb"]\n')
-    for column, row in product(range(grid), repeat=2):
-        low = [side * column / grid, 0, side * row / grid]
-        high = [side * (column + 1) / grid, CEILING, side * (row + 1) / grid]
-        tables.append(f'[[sublevel]]\nname = "cell-{column}-{row}"\nvolumes = [{{ min = {low}, max = {high} }}]\n')
-    return "\n".join(tables)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="made if need be")
-    parser.add_argument("--trees", type=int, default=1_000_000, help="default: a million")
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_common_options(parser, 768)
     parser.add_argument("--nodes", action="store_true", help="a named node for each tree, not EXT_mesh_gpu_instancing")
-    parser.add_argument("--grid", type=int, default=8, help="volumes along each side in world.toml (default: 8)")
-    arguments = parser.parse_args()
-    if arguments.trees < 1 or arguments.grid < 1:
-        parser.error("--trees and --grid must be at least 1")
-    rows = math.ceil(math.sqrt(arguments.trees))
-    placed = planting(arguments.trees, rows)
+
+
+def write(options: argparse.Namespace) -> None:
+    chance = Chance(options.seed)
+    rows = math.ceil(options.size / SPACING)
+    placed = planting(rows, chance)
 
     glb = Glb()
     document: Json = {"meshes": [glb.mesh("Ground", *terrain(rows * SPACING)), glb.mesh("Conifer", *conifer())]}
     nodes: list[Json] = [{"name": "Ground", "mesh": 0}]
-    if arguments.nodes:
-        for tree in range(arguments.trees):
+    if options.nodes:
+        for tree in range(rows * rows):
             nodes.append({"name": f"Tree.{tree}", "mesh": 1, **{key: values[tree] for key, values in placed.items()}})
     else:
         attributes = {
@@ -143,11 +129,11 @@ def main() -> None:
         document["extensionsUsed"] = list(instancing)
     document |= {"nodes": nodes, "scenes": [{"nodes": list(range(len(nodes)))}], "scene": 0}
 
-    folder: Path = arguments.folder
-    folder.mkdir(parents=True, exist_ok=True)
-    glb.write(folder / "forest.glb", document)
-    (folder / "world.toml").write_text(manifest(rows * SPACING, arguments.grid), encoding="utf-8")
+    glb.write(options.folder / "forest.glb", document)
+    write_manifests(options, "forest.glb", (0, 0, 0), (rows * SPACING, CEILING, rows * SPACING))
 
+    def between_trunks() -> Point:
+        x, z = (SPACING * (1 + chance.below(max(1, rows - 1))) for _ in range(2))
+        return x, height_at(x, z) + 2, z
 
-if __name__ == "__main__":
-    main()
+    write_routes(options, between_trunks)

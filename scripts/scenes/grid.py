@@ -1,20 +1,19 @@
-#!/usr/bin/env python3
-"""Writes the 8 x 8 benchmark world into a folder: 64 turned or mirrored copies of zdm2, a prop and world.toml.
+"""The 8 x 8 world: 64 turned or mirrored copies of zdm2 and a prop, in 260 MB. It has tiles.toml alone.
 
 zdm2.obj is read from levels/ under NAV_DATA_DIR. Each copy is a file of its own, with its place in its vertices.
 """
 
 import argparse
 import os
-import sys
 from itertools import product
 from pathlib import Path
+
+from scenes.scene import agent_table, volume_line
 
 # zdm2 is centred on the y axis, 868 long and 324 high. Copies touch where their long sides line up, and the headroom
 # lets paths pass from each to the next.
 PITCH = 868
 HEIGHT = 340
-RADIUS = 0.85
 PROP_AT = (3.5 * PITCH, 330, 3.5 * PITCH)
 
 
@@ -48,29 +47,26 @@ def prop() -> str:
 def sublevel(name: str, column: int, row: int) -> str:
     low = [column * PITCH, 0, row * PITCH]
     high = [(column + 1) * PITCH, HEIGHT, (row + 1) * PITCH]
-    return f'[[sublevel]]\nname = "{name}"\ngeometry = ["{name}.obj"]\nvolumes = [{{ min = {low}, max = {high} }}]\n'
+    return f'[[sublevel]]\nname = "{name}"\ngeometry = ["{name}.obj"]\n{volume_line(low, high)}'
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="made if need be; takes about 260 MB")
-    folder: Path = parser.parse_args().folder
-    data = Path(os.environ.get("NAV_DATA_DIR") or Path(__file__).resolve().parents[2] / "shared" / "data")
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--radius", type=float, default=0.85, help="of the agent (default: %(default)s)")
+
+
+def write(options: argparse.Namespace) -> None:
+    folder: Path = options.folder
+    data = Path(os.environ.get("NAV_DATA_DIR") or Path(__file__).resolve().parents[3] / "shared" / "data")
     source = data / "levels" / "zdm2.obj"
     if not source.is_file():
-        sys.exit(f"{source}: not found; set NAV_DATA_DIR to the folder that holds levels/zdm2.obj")
+        raise ValueError(f"{source}: not found; set NAV_DATA_DIR to the folder that holds levels/zdm2.obj")
     lines = source.read_text(encoding="utf-8").splitlines()
 
-    folder.mkdir(parents=True, exist_ok=True)
-    tables = [f'[[agent]]\nname = "drone"\nradius = {RADIUS}\n']
+    tables = [agent_table(options.radius)]
     for column, row in product(range(8), repeat=2):
         name = f"cell-{column}-{row}"
         (folder / f"{name}.obj").write_text(placed_copy(lines, column, row), encoding="utf-8")
         tables.append(sublevel(name, column, row))
     (folder / "prop.obj").write_text(prop(), encoding="utf-8")
     tables.append(f'[[sublevel]]\nname = "prop"\ngeometry = [{{ file = "prop.obj", translate = {list(PROP_AT)} }}]\n')
-    (folder / "world.toml").write_text("\n".join(tables), encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()
+    (folder / "tiles.toml").write_text("\n".join(tables), encoding="utf-8")

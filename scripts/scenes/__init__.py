@@ -1,0 +1,1 @@
+"""The benchmark scenes. Each module has `add_options` and `write`, which scripts/make-scene.py calls."""
