@@ -15,7 +15,7 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_
 set(hot_sources authoring/bake/chunk/tile_work.cpp query/flow/labels.cpp query/nearest/cost_search_boxes.cpp
     query/octree/octree_graph.cpp query/octree/octree_search.cpp query/path/polyline/refraction.cpp
     query/path/polyline/tightener.cpp query/path/portal/portal_search.cpp query/path/portal/region_search.cpp
-    query/path/portal/travel_search.cpp raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/portals.cpp
+    query/path/portal/travel_search.cpp raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/core.cpp voxel/portals.cpp
     voxel/routes.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/graph/ray.cpp)
 if(NAV_SANITIZE)
     nav_optimisation(-O1 $<CONFIG:Debug> ${hot_sources})

@@ -89,6 +89,9 @@ public:
         }
     }
 
+    /// Whether one is a copy of the other, and neither has been written to since.
+    [[nodiscard]] bool shares_all_with(const SharedSorted& other) const { return pages_ == other.pages_; }
+
     /// The result leaves out memory that the items point to.
     [[nodiscard]] std::size_t heap_bytes() const {
         if (!pages_) return 0;

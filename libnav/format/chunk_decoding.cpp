@@ -6,7 +6,7 @@
 #include "format/chunk_limits.h"
 #include "format/container.h"
 #include "format/payload_reader.h"
-#include "voxel/portals.h"
+#include "voxel/tile_building.h"
 
 namespace nav::detail {
 namespace {
@@ -61,13 +61,13 @@ private:
     std::size_t next_detour_byte_ = 0;
 };
 
-/// Whether any two boxes overlap, which could give a tile millions of portals. The tile must have its portals.
-bool any_overlap(const Tile& tile) {
+/// Whether any two boxes overlap, which could give a tile millions of portals.
+bool any_overlap(const Tile& tile, const Adjacency& adjacency) {
     // With few boxes, those that overlap are listed as neighbours, which are far quicker to test than the voxels.
-    if (tile.boxes.size() > most_boxes_for_bit_sets) {
+    if (tile.core.size() > most_boxes_for_bit_sets) {
         TileBits covered;
         double voxels = 0;
-        for (const TileBox& box : tile.boxes) {
+        for (const TileBox& box : tile.core) {
             covered.set(box.at());
             voxels += box.at().volume();
         }
@@ -76,13 +76,13 @@ bool any_overlap(const Tile& tile) {
     const auto packed = [](const std::array<std::uint8_t, 3>& corner) -> std::uint64_t {
         return corner[0] | corner[1] << 8 | corner[2] << 16;
     };
-    for (std::uint32_t i = 1; i < tile.boxes.size(); ++i) {
-        const std::uint64_t lo = packed(tile.boxes[i].lo);
-        const std::uint64_t hi = packed(tile.boxes[i].hi) + 0x7f7f7f;
+    for (std::uint32_t i = 1; i < tile.core.size(); ++i) {
+        const std::uint64_t lo = packed(tile.core[i].lo);
+        const std::uint64_t hi = packed(tile.core[i].hi) + 0x7f7f7f;
         // Neighbours are sorted, so the earlier boxes come first.
-        for (const std::uint32_t other : tile.neighbours(i)) {
+        for (const std::uint32_t other : adjacency.of(i)) {
             if (other > i) break;
-            const TileBox& box = tile.boxes[other];
+            const TileBox& box = tile.core[other];
             // This makes three comparisons in one subtraction: a byte keeps its top bit unless it has to borrow.
             if (((hi - packed(box.lo)) & (packed(box.hi) + 0x7f7f7f - lo) & 0x808080) == 0x808080) return true;
         }
@@ -106,10 +106,11 @@ public:
 
     Tile next(const VoxelBox& extent, std::uint32_t box_count, std::uint32_t route_count) {
         require(!extent.empty(), "a tile lies outside the volumes");
-        Tile tile{.extent = TileBox::from(extent), .octree = next_octree(), .boxes = next_boxes(extent, box_count)};
-        connect_boxes(tile);
-        require(!any_overlap(tile), "a tile's boxes overlap");
-        tile.routes = routes_.next(route_count, tile.region_count());
+        Tile tile{.extent = TileBox::from(extent), .octree = next_octree(), .core = next_boxes(extent, box_count)};
+        const Adjacency adjacency = find_portals(tile.core);
+        require(!any_overlap(tile, adjacency), "a tile's boxes overlap");
+        connect_core(tile, adjacency);
+        tile.made_routes.get([&] { return routes_.next(route_count, tile.region_count()); });
         return tile;
     }
 

@@ -58,9 +58,9 @@ FlatChunk flatten(const Chunk& chunk) {
         add_masks(octree.root);
         for (const OctreeMasks& brick : octree.bricks) add_masks(brick);
         flat.leaves.insert(flat.leaves.end(), octree.leaves.begin(), octree.leaves.end());
-        flat.box_counts.push_back(static_cast<std::uint32_t>(block.tile->boxes.size()));
-        box_count += block.tile->boxes.size();
-        add_routes(block.tile->routes, flat);
+        flat.box_counts.push_back(static_cast<std::uint32_t>(block.tile->core.size()));
+        box_count += block.tile->core.size();
+        add_routes(block.tile->routes(), flat);
     }
     // Columns of similar values compress far better than whole boxes. Boxes come in scan order, so the steps between
     // their corners are small.
@@ -70,7 +70,7 @@ FlatChunk flatten(const Chunk& chunk) {
     TileBox last;
     for (const ChunkBlock& block : chunk.blocks) {
         if (!block.tile) continue;
-        for (const TileBox& box : block.tile->boxes) {
+        for (const TileBox& box : block.tile->core) {
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 flat.box_corners[axis * box_count + next] =
                     static_cast<std::uint8_t>((box.lo[axis] - last.lo[axis]) & (tile_size - 1));

@@ -3,6 +3,8 @@
 #include <collision_generated.h>
 
 #include <cstring>
+#include <map>
+#include <set>
 
 #include "base/failure.h"
 #include "format/container.h"
@@ -61,8 +63,9 @@ CollisionTable read_collision_table(ByteView payload, std::string_view name) try
 
 }  // namespace
 
-Collision::Collision(std::shared_ptr<const ReadableFile> file, std::uint64_t chunk_hash, std::string name)
-    : file_(std::move(file)), name_(std::move(name)) {
+Collision::Collision(std::shared_ptr<const ReadableFile> file, std::uint64_t chunk_hash, std::string name,
+                     std::shared_ptr<PageCache> cache)
+    : file_(std::move(file)), name_(std::move(name)), cache_(std::move(cache)) {
     const std::uint64_t size = file_->size();
     const Bytes header = read_range(*file_, 0, std::min<std::uint64_t>(size, container_header_bytes), name_);
     std::uint64_t offset = container_length(FileKind::collision, header, size, name_);
@@ -84,22 +87,20 @@ Collision::Collision(std::shared_ptr<const ReadableFile> file, std::uint64_t chu
     entries_.shrink_to_fit();
     if (offset != size) fail_damaged("{}: byte {}: damaged: more data follows its end", name_, offset);
     sources_ = std::move(table.sources);
-    pages_ = std::vector<std::atomic<const Page*>>(entries_.size());
+    pages_ = std::vector<PageCache::Slot>(entries_.size());
 }
 
 Collision::~Collision() {
-    for (const std::atomic<const Page*>& page : pages_) delete page.load();
+    cache_->forget(pages_);
 }
 
 void Collision::for_each_sourced(const Bounds& box,
                                  const std::function<void(const Triangle&, const TriangleSource&)>& visit) const {
-    for (std::size_t index = 0; index < first_shape_; ++index) {
-        if (!entries_[index].bounds.overlaps(box)) continue;
-        const Page& page = page_at(index);
-        for (std::size_t i = 0; i < page.triangles.size(); ++i) {
-            if (bounds_of(page.triangles[i]).overlaps(box)) visit(page.triangles[i], sources_[page.sources[i]]);
-        }
-    }
+    find_sourced([&](const Bounds& bounds) { return bounds.overlaps(box); },
+                 [&](const Triangle& triangle, std::uint32_t source) {
+                     if (bounds_of(triangle).overlaps(box)) visit(triangle, sources_[source]);
+                     return false;
+                 });
 }
 
 void Collision::check() const {
@@ -115,69 +116,87 @@ std::uint64_t Collision::triangle_count() const {
 std::uint64_t Collision::resident_bytes() const {
     std::uint64_t bytes = sizeof(Collision) + name_.capacity() + heap_bytes(entries_) + heap_bytes(pages_);
     for (const TriangleSource& source : sources_) bytes += sizeof source + source.file.size() + source.part.size();
-    for (const Entry& entry : entries_) {
-        const std::size_t groups = (entry.triangles + group_size - 1) / group_size;
-        bytes += sizeof(Page) + entry.triangles * (sizeof(Triangle) + sizeof(std::uint32_t)) + groups * sizeof(Bounds);
-    }
+    for (const Entry& entry : entries_) bytes += page_bytes(entry);
     return bytes;
 }
 
-const Collision::Page& Collision::page_at(std::size_t index) const {
-    const Page* page = pages_[index].load(std::memory_order_acquire);
-    if (page != nullptr) return *page;
-    // Two threads may both decode the page; the slower one throws its copy away.
-    auto decoded = std::make_unique<const Page>(decode(entries_[index]));
-    if (!pages_[index].compare_exchange_strong(page, decoded.get(), std::memory_order_acq_rel)) return *page;
-    return *decoded.release();
+std::uint64_t Collision::page_bytes(const Entry& entry) {
+    // Each copy may end in a group that is not full.
+    const std::size_t groups = CollisionPage::groups_for(entry.triangles) + entry.copies;
+    const std::size_t own_triangles = entry.copies > 0 ? 0 : entry.triangles;
+    return shared_bytes<CollisionPage> + groups * sizeof(Bounds) + entry.vertices * sizeof(Vec3) +
+           own_triangles * (3 * sizeof(std::uint16_t) + sizeof(std::uint32_t)) +
+           entry.copies * (sizeof(CollisionPage::Copy) + sizeof(std::uint32_t));
 }
 
-Collision::Page Collision::decode(const Entry& entry) const {
-    Page page = entry.copies > 0 ? decode_copies(entry) : decode_triangles(entry);
-    if (page.triangles.size() != entry.triangles) fail_at(entry);
-    page.groups.resize((entry.triangles + group_size - 1) / group_size);
-    for (std::size_t i = 0; i < entry.triangles; ++i) {
-        const Triangle& triangle = page.triangles[i];
-        if (!std::ranges::all_of(std::array{triangle.a, triangle.b, triangle.c}, in_collision_space)) fail_at(entry);
-        if (page.sources[i] >= sources_.size()) fail_at(entry);
-        page.groups[i / group_size].add(bounds_of(triangle));
+PageCache::Page Collision::page_at(std::size_t index) const {
+    if (PageCache::Page page = cache_->find(pages_[index])) return page;
+    auto page = std::make_shared<const CollisionPage>(decode(entries_[index]));
+    // A page holds on to its shapes even after the cache has dropped them, so it answers for their memory too.
+    std::uint64_t bytes = page_bytes(entries_[index]);
+    std::set<const CollisionPage*> shapes;
+    for (const CollisionPage::Copy& copy : page->copies) {
+        if (!shapes.insert(copy.shape.get()).second) continue;
+        bytes += page_bytes({.vertices = copy.shape->vertices.size(), .triangles = copy.shape->corners.size()});
     }
+    cache_->keep(pages_[index], page, bytes);
     return page;
 }
 
-Collision::Page Collision::decode_triangles(const Entry& entry) const {
-    std::vector<Vec3> vertices(entry.vertices);
-    std::vector<std::array<std::uint16_t, 3>> corners(entry.triangles);
-    Page page{.sources = std::vector<std::uint32_t>(entry.triangles)};
-    unpack(entry, {std::as_writable_bytes(std::span(vertices)), std::as_writable_bytes(std::span(corners)),
+CollisionPage Collision::decode(const Entry& entry) const {
+    CollisionPage page = entry.copies > 0 ? decode_copies(entry) : decode_triangles(entry);
+    std::vector<Bounds> groups;
+    groups.reserve(CollisionPage::groups_for(entry.triangles) + entry.copies);
+    const auto begin_group = [&](std::size_t) {
+        groups.emplace_back();
+        return true;
+    };
+    const auto is_unsound = [&](const Triangle& triangle, std::uint32_t source) {
+        groups.back().add(bounds_of(triangle));
+        return source >= sources_.size() ||
+               !std::ranges::all_of(std::array{triangle.a, triangle.b, triangle.c}, in_collision_space);
+    };
+    if (page.find(begin_group, is_unsound)) fail_at(entry);
+    page.groups = std::move(groups);
+    return page;
+}
+
+CollisionPage Collision::decode_triangles(const Entry& entry) const {
+    CollisionPage page;
+    page.vertices.resize(entry.vertices);
+    page.corners.resize(entry.triangles);
+    page.sources.resize(entry.triangles);
+    unpack(entry, {std::as_writable_bytes(std::span(page.vertices)), std::as_writable_bytes(std::span(page.corners)),
                    std::as_writable_bytes(std::span(page.sources))});
-    page.triangles.reserve(entry.triangles);
-    for (const auto& [a, b, c] : corners) {
-        if (std::max({a, b, c}) >= entry.vertices) fail_at(entry);
-        page.triangles.push_back({vertices[a], vertices[b], vertices[c]});
+    for (const auto& corners : page.corners) {
+        if (std::ranges::max(corners) >= entry.vertices) fail_at(entry);
     }
     return page;
 }
 
-Collision::Page Collision::decode_copies(const Entry& entry) const {
+CollisionPage Collision::decode_copies(const Entry& entry) const {
     std::vector<double> numbers(12 * entry.copies);
-    std::vector<std::uint32_t> shapes(entry.copies);
-    std::vector<std::uint32_t> sources(entry.copies);
-    unpack(entry, {std::as_writable_bytes(std::span(numbers)), std::as_writable_bytes(std::span(shapes)),
-                   std::as_writable_bytes(std::span(sources))});
-    Page page;
-    page.triangles.reserve(entry.triangles);
-    page.sources.reserve(entry.triangles);
+    std::vector<std::uint32_t> shape_numbers(entry.copies);
+    CollisionPage page{.sources = std::vector<std::uint32_t>(entry.copies)};
+    unpack(entry, {std::as_writable_bytes(std::span(numbers)), std::as_writable_bytes(std::span(shape_numbers)),
+                   std::as_writable_bytes(std::span(page.sources))});
+    page.copies.reserve(entry.copies);
+    std::map<std::uint32_t, PageCache::Page> shapes;
+    std::size_t triangles = 0;
     for (std::size_t copy = 0; copy < entry.copies; ++copy) {
         const auto image = [&](std::size_t column) {
             const auto at = [&](std::size_t axis) { return numbers[(column + axis) * entry.copies + copy]; };
             return Vec3{at(0), at(1), at(2)};
         };
-        if (shapes[copy] >= entries_.size() - first_shape_) fail_at(entry);
-        const std::size_t shape = first_shape_ + shapes[copy];
-        if (entries_[shape].triangles > entry.triangles - page.triangles.size()) fail_at(entry);
-        append_copy(page_at(shape).triangles, {image(0), image(3), image(6), image(9)}, page.triangles);
-        page.sources.resize(page.triangles.size(), sources[copy]);
+        if (shape_numbers[copy] >= entries_.size() - first_shape_) fail_at(entry);
+        const std::size_t index = first_shape_ + shape_numbers[copy];
+        triangles += entries_[index].triangles;
+        if (triangles > entry.triangles) fail_at(entry);
+        PageCache::Page& shape = shapes[shape_numbers[copy]];
+        if (!shape) shape = page_at(index);
+        page.copies.push_back({{image(0), image(3), image(6), image(9)}, shape});
     }
+    if (triangles != entry.triangles) fail_at(entry);
     return page;
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/workers.h"
+#include "format/page_cache.h"
 #include "format/source_files.h"
 #include "geometry/distance.h"
 #include "geometry/shape_copies.h"
@@ -18,14 +18,16 @@ Bytes encode_collision(std::span<const Triangle> triangles, std::span<const std:
                        const TriangleSources& sources, std::uint64_t chunk_hash, Workers& workers,
                        const ShapeCopies& copied = {});
 
-/// The triangles that a chunk was baked against, in pages of near neighbours that are decoded on first use and then
-/// kept. Any number of threads may use it at once, without locks.
+/// The triangles that a chunk was baked against, in pages of near neighbours that are decoded when a query needs them.
+/// Any number of threads may use it at once.
 class Collision {
 public:
     /// Reads the table of pages. Throws `Failure`, starting with `name`, when it is damaged or is another chunk's.
-    Collision(std::shared_ptr<const ReadableFile> file, std::uint64_t chunk_hash, std::string name);
-    Collision(SharedBytes file, std::uint64_t chunk_hash, std::string name)
-        : Collision(memory_file(std::move(file)), chunk_hash, std::move(name)) {}
+    Collision(std::shared_ptr<const ReadableFile> file, std::uint64_t chunk_hash, std::string name,
+              std::shared_ptr<PageCache> cache = std::make_shared<PageCache>());
+    Collision(SharedBytes file, std::uint64_t chunk_hash, std::string name,
+              std::shared_ptr<PageCache> cache = std::make_shared<PageCache>())
+        : Collision(memory_file(std::move(file)), chunk_hash, std::move(name), std::move(cache)) {}
     Collision(const Collision&) = delete;
     Collision& operator=(const Collision&) = delete;
     ~Collision();
@@ -34,14 +36,7 @@ public:
     /// and returns whether it did. Throws `Failure` on a damaged page.
     template <class Wanted, class Visit>
     bool find(const Wanted& wanted, const Visit& visit) const {
-        for (std::size_t index = 0; index < first_shape_; ++index) {
-            if (!wanted(entries_[index].bounds)) continue;
-            const Page& page = page_at(index);
-            for (std::size_t group = 0; group < page.groups.size(); ++group) {
-                if (wanted(page.groups[group]) && std::ranges::any_of(page.group(group), visit)) return true;
-            }
-        }
-        return false;
+        return find_sourced(wanted, [&](const Triangle& triangle, std::uint32_t) { return visit(triangle); });
     }
 
     /// Works as `find` does, and visits at least the triangles that come within `reach` of the segment.
@@ -58,7 +53,7 @@ public:
     void for_each_sourced(const Bounds& box,
                           const std::function<void(const Triangle&, const TriangleSource&)>& visit) const;
 
-    /// Reads every page, and keeps only the shapes. Throws `Failure`.
+    /// Reads every page. Throws `Failure`.
     void check() const;
 
     [[nodiscard]] std::uint64_t triangle_count() const;
@@ -67,8 +62,6 @@ public:
     [[nodiscard]] std::uint64_t resident_bytes() const;
 
 private:
-    static constexpr std::size_t group_size = 16;
-
     struct Entry {
         Bounds bounds;
         /// Where the page's zstd frame is in the file.
@@ -80,21 +73,23 @@ private:
         /// This is above 0 only in a page of copies, which has no vertices.
         std::size_t copies = 0;
     };
-    struct Page {
-        std::vector<Triangle> triangles;
-        std::vector<std::uint32_t> sources;
-        std::vector<Bounds> groups;
 
-        [[nodiscard]] std::span<const Triangle> group(std::size_t index) const {
-            const auto rest = std::span(triangles).subspan(index * group_size);
-            return rest.first(std::min(group_size, rest.size()));
+    template <class Wanted, class Visit>
+    bool find_sourced(const Wanted& wanted, const Visit& visit) const {
+        for (std::size_t index = 0; index < first_shape_; ++index) {
+            if (!wanted(entries_[index].bounds)) continue;
+            const PageCache::Page page = page_at(index);
+            if (page->find([&](std::size_t group) { return wanted(page->groups[group]); }, visit)) return true;
         }
-    };
+        return false;
+    }
 
-    const Page& page_at(std::size_t index) const;
-    [[nodiscard]] Page decode(const Entry& entry) const;
-    [[nodiscard]] Page decode_triangles(const Entry& entry) const;
-    [[nodiscard]] Page decode_copies(const Entry& entry) const;
+    /// Returns the most that the page takes when it is decoded, without the shapes that it copies.
+    static std::uint64_t page_bytes(const Entry& entry);
+    PageCache::Page page_at(std::size_t index) const;
+    [[nodiscard]] CollisionPage decode(const Entry& entry) const;
+    [[nodiscard]] CollisionPage decode_triangles(const Entry& entry) const;
+    [[nodiscard]] CollisionPage decode_copies(const Entry& entry) const;
     /// Fills `columns`, in turn, with the page's bytes.
     void unpack(const Entry& entry, std::initializer_list<std::span<std::byte>> columns) const;
     [[noreturn]] void fail_at(const Entry& entry) const;
@@ -105,7 +100,8 @@ private:
     std::vector<Entry> entries_;
     std::size_t first_shape_ = 0;
     std::vector<TriangleSource> sources_;
-    mutable std::vector<std::atomic<const Page*>> pages_;
+    std::shared_ptr<PageCache> cache_;
+    mutable std::vector<PageCache::Slot> pages_;
 };
 
 }  // namespace nav::detail

@@ -43,14 +43,15 @@ struct ShapeCopies {
     }
 };
 
-/// Appends the triangles of one copy. A mirror keeps their front sides. The baker and the reader of collision files
-/// both expand copies with this function, so they agree to the bit.
+/// Returns a shape's triangle in the world. `mirrors` is the transform's, and a mirror keeps the front side. The baker
+/// and the reader of collision files both place triangles with this function, so they agree to the bit.
+inline Triangle placed_triangle(const Triangle& own, const Transform& transform, bool mirrors) {
+    return {transform.point(own.a), transform.point(mirrors ? own.c : own.b), transform.point(mirrors ? own.b : own.c)};
+}
+
 inline void append_copy(std::span<const Triangle> shape, const Transform& transform, std::vector<Triangle>& triangles) {
     const bool mirrors = transform.mirrors();
-    for (const Triangle& own : shape) {
-        triangles.push_back({transform.point(own.a), transform.point(mirrors ? own.c : own.b),
-                             transform.point(mirrors ? own.b : own.c)});
-    }
+    for (const Triangle& own : shape) triangles.push_back(placed_triangle(own, transform, mirrors));
 }
 
 }  // namespace nav::detail

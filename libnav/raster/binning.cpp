@@ -14,8 +14,8 @@ class BinCollector {
 public:
     explicit BinCollector(std::size_t expected) { entries_.reserve(expected + expected / 2); }
 
-    /// Adds `item` to the tile that holds `voxel`, unless it was also the last item added there.
-    void add(const Voxel& voxel, std::uint32_t item) {
+    /// Lists the tile that holds `voxel`, and returns its number.
+    std::uint32_t bin_at(const Voxel& voxel) {
         const Voxel tile{voxel[0] >> tile_shift, voxel[1] >> tile_shift, voxel[2] >> tile_shift};
         // Items come in runs over a few neighbouring tiles, so a small cache spares most look-ups.
         Recent& recent = recent_[(tile[0] & 3) | (tile[1] & 3) << 2 | (tile[2] & 3) << 4];
@@ -25,10 +25,16 @@ public:
             if (added) tallies_.emplace_back();
             recent = {tile, found->second};
         }
-        Tally& tally = tallies_[recent.bin];
+        return recent.bin;
+    }
+
+    /// Adds `item` to the tile that holds `voxel`, unless it was also the last item added there.
+    void add(const Voxel& voxel, std::uint32_t item) {
+        const std::uint32_t bin = bin_at(voxel);
+        Tally& tally = tallies_[bin];
         if (std::exchange(tally.last_item, item) == item) return;
         ++tally.size;
-        entries_.push_back({recent.bin, item});
+        entries_.push_back({bin, item});
     }
 
     [[nodiscard]] TileBins sorted() const {
@@ -157,8 +163,17 @@ TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverag
     return bins.sorted();
 }
 
-TileBins bin_voxels(std::span<const Voxel> voxels, std::span<const VoxelBox> coverage) {
+TileBins bin_voxels(std::span<const Voxel> voxels, const VoxelBox& solid, std::span<const VoxelBox> coverage) {
     BinCollector bins(voxels.size());
+    for (const VoxelBox& volume : coverage) {
+        const VoxelBox box = solid.clipped(volume);
+        const auto next = [](std::int32_t at) { return (at | (tile_size - 1)) + 1; };
+        for (std::int32_t z = box.lo[2]; z < box.hi[2]; z = next(z)) {
+            for (std::int32_t y = box.lo[1]; y < box.hi[1]; y = next(y)) {
+                for (std::int32_t x = box.lo[0]; x < box.hi[0]; x = next(x)) bins.bin_at({x, y, z});
+            }
+        }
+    }
     for (std::uint32_t i = 0; i < voxels.size(); ++i) {
         const auto holds = [&](const VoxelBox& volume) { return volume.contains(voxels[i]); };
         if (std::ranges::any_of(coverage, holds)) bins.add(voxels[i], i);

@@ -25,7 +25,8 @@ struct TileBins {
 /// Each tile's items are sorted.
 TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage, const ShapeCopies& copied = {});
 
-/// Lists each voxel that is in `coverage` in its tile.
-TileBins bin_voxels(std::span<const Voxel> voxels, std::span<const VoxelBox> coverage);
+/// Lists each voxel that is in `coverage` in its tile. A tile in which `solid` overlaps `coverage` is listed even if it
+/// has none.
+TileBins bin_voxels(std::span<const Voxel> voxels, const VoxelBox& solid, std::span<const VoxelBox> coverage);
 
 }  // namespace nav::detail

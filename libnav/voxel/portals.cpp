@@ -18,7 +18,8 @@ void match_by_grid(std::span<const BoxFace> low, std::span<const BoxFace> high, 
             for (int u = high[i].u0; u < high[i].u1; ++u) grid[v * tile_size + u] = i;
         }
     }
-    for (const BoxFace& face : low) {
+    for (std::uint32_t i = 0; i < low.size(); ++i) {
+        const BoxFace& face = low[i];
         for (int v = face.v0; v < face.v1; ++v) {
             for (int u = face.u0; u < face.u1;) {
                 const std::uint32_t found = grid[v * tile_size + u];
@@ -27,7 +28,7 @@ void match_by_grid(std::span<const BoxFace> low, std::span<const BoxFace> high, 
                     continue;
                 }
                 const BoxFace& other = high[found];
-                if (v == face.v0 || v == other.v0) pairs.push_back({face.box, other.box});
+                if (v == face.v0 || v == other.v0) pairs.push_back({i, found});
                 u = other.u1;
             }
         }
@@ -72,7 +73,13 @@ std::vector<BoxPair> pairs_by_planes(std::span<const TileBox> boxes) {
     for (int axis = 0; axis < 3; ++axis) {
         ending.fill(boxes, axis, true);
         starting.fill(boxes, axis, false);
-        for (int plane = 1; plane < tile_size; ++plane) match_faces(ending.in(plane), starting.in(plane), pairs);
+        for (int plane = 1; plane < tile_size; ++plane) {
+            const std::size_t first = pairs.size();
+            match_faces(ending.in(plane), starting.in(plane), pairs);
+            for (BoxPair& pair : std::span(pairs).subspan(first)) {
+                pair = {ending.in(plane)[pair.low].box, starting.in(plane)[pair.high].box};
+            }
+        }
     }
     return pairs;
 }
@@ -158,9 +165,10 @@ void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, st
         match_by_grid(low, high, pairs);
         return;
     }
-    for (const BoxFace face : low) {
-        for (const BoxFace other : high) {
-            if (faces_overlap(face, other)) pairs.push_back({face.box, other.box});
+    for (std::uint32_t i = 0; i < low.size(); ++i) {
+        const BoxFace face = low[i];
+        for (std::uint32_t j = 0; j < high.size(); ++j) {
+            if (faces_overlap(face, high[j])) pairs.push_back({i, j});
         }
     }
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/narrow_numbers.h"
 #include "voxel/boxes.h"
 
 namespace nav::detail {
@@ -29,14 +30,32 @@ struct BoxFace {
     }
 };
 
-/// Appends the pairs of faces that overlap, from the low and the high side of one plane. The time does not become
-/// quadratic in a plane with many faces.
+/// Appends the positions of each two faces that overlap, from the low and the high side of one plane. The time does not
+/// become quadratic in a plane with many faces.
 void match_faces(std::span<const BoxFace> low, std::span<const BoxFace> high, std::vector<BoxPair>& pairs);
 
 /// The neighbours of each box of a tile: the boxes with which it shares part of a face.
 struct Adjacency {
     std::vector<std::uint32_t> first;  ///< Each box's first entry in `neighbours`, then the total.
     std::vector<std::uint32_t> neighbours;
+
+    [[nodiscard]] std::span<const std::uint32_t> of(std::uint32_t box) const {
+        return {neighbours.data() + first[box], neighbours.data() + first[box + 1]};
+    }
+};
+
+/// An `Adjacency` in half the memory, for keeping.
+struct Portals {
+    Portals() = default;
+    explicit Portals(const Adjacency& adjacency) : first(adjacency.first), neighbours(adjacency.neighbours) {}
+
+    NarrowNumbers first;
+    NarrowNumbers neighbours;
+
+    [[nodiscard]] NarrowSpan of(std::uint32_t box) const {
+        return neighbours.all().first(first[box + 1]).subspan(first[box]);
+    }
+    [[nodiscard]] std::size_t heap_bytes() const { return first.heap_bytes() + neighbours.heap_bytes(); }
 };
 
 /// Finding portals with bit sets is several times faster than sorting faces into planes, but takes quadratic time.

@@ -37,85 +37,58 @@ struct TileGate {
     }
 };
 
-class GateFinder {
-public:
-    explicit GateFinder(const Tile& tile) : tile_(tile), faces_(tile.boxes.size()) {
-        for (std::size_t i = 0; i < faces_.size(); ++i) {
-            for (int axis = 0; axis < 3; ++axis) {
-                const int ends = (tile.boxes[i].lo[axis] == 0 ? 1 : 0) | (tile.boxes[i].hi[axis] == tile_size ? 2 : 0);
-                faces_[i] = static_cast<std::uint8_t>(faces_[i] | ends << (2 * axis));
+/// Returns each region's gates, or only the largest of a region that has too many.
+std::vector<std::vector<TileGate>> find_gates(const Tile& tile) {
+    std::vector<std::vector<TileGate>> gates(tile.region_count());
+    FacePatches patches;
+    for (int face = 0; face < 6; ++face) {
+        patches.find(tile.free_on_face(face));
+        // For each patch, the last region that had a gate in it, and that gate's position.
+        std::vector<std::pair<std::uint32_t, std::size_t>> last(patches.count(), {tile.region_count(), 0});
+        for (std::uint32_t box = 0, region = 0; box < tile.core_count(); ++box) {
+            if (box == tile.first_box[region + 1]) ++region;
+            if (!touches_face(tile.core[box], face)) continue;
+            const BoxFace corner = BoxFace::of(tile.core[box], face / 2, box);
+            const std::uint32_t patch = patches.patch_at(corner.u0, corner.v0);
+            if (patch == FacePatches::none) continue;
+            if (last[patch].first != region) {
+                last[patch] = {region, gates[region].size()};
+                gates[region].emplace_back();
             }
+            gates[region][last[patch].second].add(box, tile.core[box], face);
         }
     }
-
-    /// Returns the region's gates, or only the largest if it has too many.
-    const std::vector<TileGate>& in(std::uint32_t region) {
-        gates_.clear();
-        for (std::uint32_t box = tile_.first_box[region]; box < tile_.first_box[region + 1]; ++box) {
-            while (faces_[box] != 0) flood(box, std::countr_zero(faces_[box]));
-        }
-        if (gates_.size() > TileRoutes::most_gates) {
-            std::stable_sort(gates_.begin(), gates_.end(),
-                             [](const TileGate& a, const TileGate& b) { return a.area > b.area; });
-            gates_.resize(TileRoutes::most_gates);
-        }
-        return gates_;
+    for (std::vector<TileGate>& own : gates) {
+        if (own.size() <= TileRoutes::most_gates) continue;
+        std::ranges::stable_sort(own, std::greater(), &TileGate::area);
+        own.resize(TileRoutes::most_gates);
     }
+    return gates;
+}
 
-private:
-    void flood(std::uint32_t first, int face) {
-        const auto take = [&](std::uint32_t box) {
-            if ((faces_[box] >> face & 1) == 0) return;
-            faces_[box] = static_cast<std::uint8_t>(faces_[box] ^ 1 << face);
-            pending_.push_back(box);
-        };
-        TileGate& gate = gates_.emplace_back();
-        for (take(first); !pending_.empty();) {
-            const std::uint32_t box = pending_.back();
-            pending_.pop_back();
-            gate.add(box, tile_.boxes[box], face);
-            for (const std::uint32_t next : tile_.neighbours(box)) take(next);
-        }
-    }
-
-    const Tile& tile_;
-    /// For each box, a bit for each face of the tile that it touches, until the box is added to a gate on that face.
-    std::vector<std::uint8_t> faces_;
-    std::vector<std::uint32_t> pending_;
-    std::vector<TileGate> gates_;
-};
-
-/// Measures the distance between two gates, by A* over the tile's boxes.
+/// Measures the distance between two gates, by A* over the tile's core.
 class GateDistanceSearch {
 public:
-    explicit GateDistanceSearch(const Tile& tile) : tile_(tile), nodes_(tile.boxes.size()) {}
+    explicit GateDistanceSearch(const Tile& tile) : tile_(tile), nodes_(tile.core.size()) {}
 
     float length(const TileGate& from, const TileGate& to) {
-        // Most of a large box's neighbours are slivers along a surface, which a route seldom needs.
-        constexpr std::size_t largest_few = 12;
-        if (!search(from, to, largest_few)) search(from, to, tile_.boxes.size());
+        search(from, to);
         return nodes_[to.box].cost + span_of(nodes_[to.box].entry, to.middle);
     }
 
 private:
-    /// The search follows only the first `breadth` neighbours of each box, which are its largest.
-    bool search(const TileGate& from, const TileGate& to, std::size_t breadth) {
+    void search(const TileGate& from, const TileGate& to) {
         ++search_;
         nodes_[from.box] = {from.middle, 0, 0, search_};
         open_.clear();
         open_.push(0, from.box);
         while (!open_.empty()) {
             const std::uint32_t box = open_.pop();
-            if (box == to.box) return true;
+            if (box == to.box) return;
             if (nodes_[box].estimate < 0) continue;
             nodes_[box].estimate = -1;
-            const auto neighbours = tile_.neighbours(box);
-            reach(box, neighbours.first(std::min(breadth, neighbours.size())), to.middle);
-            if (neighbours.size() > breadth && tile_.boxes[box].at().shares_face(tile_.boxes[to.box].at())) {
-                reach(box, {&to.box, 1}, to.middle);
-            }
+            reach(box, tile_.core_portals.of(box), to.middle);
         }
-        return false;
     }
 
     struct Node {
@@ -125,14 +98,14 @@ private:
         std::uint32_t search;
     };
 
-    void reach(std::uint32_t box, std::span<const std::uint32_t> neighbours, const LocalPoint& goal) {
-        const VoxelBox shape = tile_.boxes[box].at();
+    void reach(std::uint32_t box, NarrowSpan neighbours, const LocalPoint& goal) {
+        const VoxelBox shape = tile_.core[box].at();
         const BoxVisit visit{local_point(shape.lo), local_point(shape.hi), nodes_[box].entry, nodes_[box].cost, goal, 0,
                              gate_heuristic_scale};
         for (; !neighbours.empty(); neighbours = neighbours.subspan(batch_.size())) {
             batch_.clear();
-            for (const std::uint32_t next : neighbours.first(std::min(neighbours.size(), PortalBatch::capacity))) {
-                batch_.add(tile_.boxes[next], {});
+            for (std::size_t i = 0; i < std::min(neighbours.size(), PortalBatch::capacity); ++i) {
+                batch_.add(tile_.core[neighbours[i]], {});
             }
             batch_.evaluate(visit);
             for (std::size_t i = 0; i < batch_.size(); ++i) {
@@ -181,12 +154,12 @@ void TileRoutes::shrink_to_fit() {
 
 TileRoutes find_routes(const Tile& tile) {
     TileRoutes routes;
-    GateFinder gate_finder(tile);
+    const std::vector<std::vector<TileGate>> all_gates = find_gates(tile);
     GateDistanceSearch search(tile);
     std::vector<std::uint16_t> detours;
     for (std::uint32_t region = 0; region < tile.region_count(); ++region) {
         if (tile.first_box[region + 1] - tile.first_box[region] == 1) continue;
-        const std::vector<TileGate>& gates = gate_finder.in(region);
+        const std::vector<TileGate>& gates = all_gates[region];
         detours.clear();
         for (std::size_t g = 1; g < gates.size(); ++g) {
             for (const TileGate& other : std::span(gates).first(g)) {

@@ -4,14 +4,14 @@
 #include <numeric>
 #include <utility>
 
-#include "voxel/portals.h"
+#include "voxel/core.h"
 
 namespace nav::detail {
 namespace {
 
 /// Fills `first_box`, and returns each box's region. Regions are numbered in the order of their first boxes.
-std::vector<std::uint32_t> flood_regions(Tile& tile) {
-    const auto count = static_cast<std::uint32_t>(tile.boxes.size());
+std::vector<std::uint32_t> flood_regions(const Adjacency& adjacency, Tile& tile) {
+    const std::uint32_t count = tile.core_count();
     std::vector<std::uint32_t> region_of(count, count);
     std::vector<std::uint32_t> queue(count + 1);
     tile.first_box.assign(1, 0);
@@ -21,7 +21,7 @@ std::vector<std::uint32_t> flood_regions(Tile& tile) {
         const std::uint32_t region = region_of[seed] = tile.region_count();
         queue[queued++] = seed;
         for (std::uint32_t done = tile.first_box.back(); done < queued && queued < count; ++done) {
-            for (const std::uint32_t next : tile.neighbours(queue[done])) {
+            for (const std::uint32_t next : adjacency.of(queue[done])) {
                 queue[queued] = next;
                 queued += std::exchange(region_of[next], region) == count ? 1 : 0;
             }
@@ -32,25 +32,24 @@ std::vector<std::uint32_t> flood_regions(Tile& tile) {
     return region_of;
 }
 
-/// Sorts the boxes by region, keeping their order within each.
-void group_by_region(Tile& tile, std::vector<std::uint32_t> region_of) {
-    std::vector<std::uint32_t> next = tile.first_box;
-    std::vector<std::uint32_t>& place = region_of;
-    std::vector<TileBox> boxes(tile.boxes.size());
-    Adjacency sorted{std::vector<std::uint32_t>(boxes.size() + 1), std::vector<std::uint32_t>(tile.portals.size())};
+/// Moves each box to its new place, and returns the portals by those numbers.
+Adjacency reorder(const Adjacency& adjacency, std::span<const std::uint32_t> place, std::vector<TileBox>& boxes) {
+    std::vector<TileBox> moved(boxes.size());
+    Adjacency sorted{std::vector<std::uint32_t>(boxes.size() + 1),
+                     std::vector<std::uint32_t>(adjacency.neighbours.size())};
     for (std::uint32_t box = 0; box < boxes.size(); ++box) {
-        place[box] = next[place[box]]++;
-        boxes[place[box]] = tile.boxes[box];
-        sorted.first[place[box] + 1] = static_cast<std::uint32_t>(tile.neighbours(box).size());
+        moved[place[box]] = boxes[box];
+        sorted.first[place[box] + 1] = static_cast<std::uint32_t>(adjacency.of(box).size());
     }
     std::partial_sum(sorted.first.begin(), sorted.first.end(), sorted.first.begin());
     for (std::uint32_t box = 0; box < boxes.size(); ++box) {
         std::uint32_t entry = sorted.first[place[box]];
-        for (const std::uint32_t other : tile.neighbours(box)) sorted.neighbours[entry++] = place[other];
+        for (const std::uint32_t other : adjacency.of(box)) sorted.neighbours[entry++] = place[other];
+        // A tile that is read from a file has them sorted, and a search must not tell it from one that was built.
+        std::sort(sorted.neighbours.begin() + sorted.first[place[box]], sorted.neighbours.begin() + entry);
     }
-    tile.boxes = std::move(boxes);
-    tile.first_portal = std::move(sorted.first);
-    tile.portals = std::move(sorted.neighbours);
+    boxes = std::move(moved);
+    return sorted;
 }
 
 Adjacency within_groups(const Adjacency& all, std::span<const std::uint32_t> groups) {
@@ -64,10 +63,7 @@ Adjacency within_groups(const Adjacency& all, std::span<const std::uint32_t> gro
     return kept;
 }
 
-}  // namespace
-
-std::optional<std::uint32_t> Tile::box_at(const Voxel& voxel) const {
-    if (octree.free_node_shift(voxel[0], voxel[1], voxel[2]) == TileOctree::blocked) return std::nullopt;
+std::optional<std::uint32_t> find_box(std::span<const TileBox> boxes, const Voxel& voxel) {
     // One subtraction compares the voxel with all six bounds. Each byte keeps its top bit if the voxel is not below
     // that bound, and the voxel is inside when that holds for the three low bounds alone.
     const auto word_of = [](const TileBox& box) {
@@ -84,52 +80,95 @@ std::optional<std::uint32_t> Tile::box_at(const Voxel& voxel) const {
     return std::nullopt;
 }
 
-TileCoverage::TileCoverage(std::span<const VoxelBox> volumes, const Voxel& origin) {
-    for (const VoxelBox& volume : volumes) {
-        const VoxelBox piece = volume.relative_to(origin).clipped(whole_tile);
-        if (piece.empty()) continue;
-        pieces_.push_back(piece);
-        extent_ = extent_.joined(piece);
+bool is_free_in(const Tile& tile, const Voxel& voxel) {
+    return tile.octree.free_node_shift(voxel[0], voxel[1], voxel[2]) != TileOctree::blocked &&
+           tile.extent.at().contains(voxel);
+}
+
+std::vector<TileBox> core_and(const Tile& tile, std::span<const TileBox> slivers) {
+    std::vector<TileBox> boxes = tile.core;
+    boxes.insert(boxes.end(), slivers.begin(), slivers.end());
+    return boxes;
+}
+
+Slivers make_slivers(const Tile& tile) {
+    TileBits rest;
+    tile.octree.expand_into(rest);
+    TileBits within;
+    within.set(tile.extent.at());
+    rest &= within;
+    rest.flip(tile.extent.at());
+    for (const TileBox& box : tile.core) rest.clear(box.at());
+    const std::vector<TileBox> boxes = core_and(tile, merge_into_boxes(rest));
+    if (boxes.size() == tile.core.size()) return {};
+
+    std::vector<std::uint32_t> parents = hang_on_core(find_portals(boxes), tile.core_count());
+    // Only in a damaged file can free space be cut off from the core. It then counts as blocked.
+    std::vector<std::uint32_t> numbers(boxes.size());
+    Slivers slivers;
+    slivers.boxes.reserve(boxes.size() - tile.core.size());
+    for (std::uint32_t box = 0; box < boxes.size(); ++box) {
+        numbers[box] =
+            box < tile.core_count() ? box : tile.core_count() + static_cast<std::uint32_t>(slivers.boxes.size());
+        if (box >= tile.core_count() && parents[box] != no_parent) slivers.boxes.push_back(boxes[box]);
+    }
+    std::erase(parents, no_parent);
+    for (std::uint32_t& parent : parents) parent = numbers[parent];
+    slivers.parents = NarrowNumbers(std::span(parents).subspan(tile.core.size()));
+    return slivers;
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> Tile::core_box_at(const Voxel& voxel) const {
+    return is_free_in(*this, voxel) ? find_box(core, voxel) : std::nullopt;
+}
+
+std::optional<std::uint32_t> Tile::box_at(const Voxel& voxel) const {
+    if (!is_free_in(*this, voxel)) return std::nullopt;
+    if (const auto found = find_box(core, voxel)) return found;
+    const auto sliver = find_box(slivers().boxes, voxel);
+    return sliver ? std::optional(core_count() + *sliver) : std::nullopt;
+}
+
+FaceBits Tile::free_on_face(int face) const {
+    FaceBits free{};
+    if (!touches_face(extent, face)) return free;
+    set_face_bits(BoxFace::of(extent, face / 2, 0), free);
+    const FaceBits blocked = octree.blocked_on_face(face);
+    for (int v = 0; v < tile_size; ++v) free[v] &= ~blocked[v];
+    return free;
+}
+
+const Slivers& Tile::slivers() const {
+    return made_slivers.get([&] { return make_slivers(*this); });
+}
+
+const Portals& Tile::all_portals() const {
+    if (slivers().boxes.empty()) return core_portals;
+    return made_portals.get([&] { return Portals(find_portals(core_and(*this, slivers().boxes))); });
+}
+
+const TileRoutes& Tile::routes() const {
+    return made_routes.get([&] { return find_routes(*this); });
+}
+
+void connect_core(Tile& tile, std::span<const std::uint32_t> groups) {
+    const Adjacency adjacency = find_portals(tile.core);
+    if (groups.empty()) {
+        connect_core(tile, adjacency);
+    } else {
+        connect_core(tile, within_groups(adjacency, groups));
     }
 }
 
-void TileCoverage::set(TileBits& bits) const {
-    for (const VoxelBox& piece : pieces_) bits.set(piece);
-}
-
-void TileCoverage::restrict(TileBits& bits) const {
-    if (is_box() && extent_ == whole_tile) return;
-    TileBits covered;
-    set(covered);
-    bits &= covered;
-}
-
-Tile build_tile(TileBits& bits, const TileCoverage& coverage) {
-    Tile tile;
-    tile.extent = TileBox::from(coverage.extent());
-    // Where several volumes leave gaps within the extent, the octree has those as blocked.
-    if (!coverage.is_box()) {
-        TileBits gaps;
-        coverage.set(gaps);
-        gaps.flip(coverage.extent());
-        bits |= gaps;
-    }
-    tile.octree = TileOctree::from_bits(bits);
-    bits.flip(coverage.extent());
-    tile.boxes = merge_into_boxes(bits);
-    tile.boxes.shrink_to_fit();
-    connect_boxes(tile);
-    tile.routes = find_routes(tile);
-    return tile;
-}
-
-void connect_boxes(Tile& tile, std::span<const std::uint32_t> groups) {
-    Adjacency adjacency = find_portals(tile.boxes);
-    if (!groups.empty()) adjacency = within_groups(adjacency, groups);
-    tile.first_portal = std::move(adjacency.first);
-    tile.portals = std::move(adjacency.neighbours);
-    std::vector<std::uint32_t> region_of = flood_regions(tile);
-    if (!std::is_sorted(region_of.begin(), region_of.end())) group_by_region(tile, std::move(region_of));
+std::vector<std::uint32_t> connect_core(Tile& tile, const Adjacency& adjacency) {
+    std::vector<std::uint32_t> place = flood_regions(adjacency, tile);
+    const bool in_order = std::ranges::is_sorted(place);
+    std::vector<std::uint32_t> next = tile.first_box;
+    for (std::uint32_t& region : place) region = next[region]++;
+    tile.core_portals = in_order ? Portals(adjacency) : Portals(reorder(adjacency, place, tile.core));
+    return place;
 }
 
 }  // namespace nav::detail

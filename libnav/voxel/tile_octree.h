@@ -33,6 +33,9 @@ struct TileOctree {
     /// Sets the blocked voxels' bits, and leaves the others as they are.
     void expand_into(TileBits& bits) const;
 
+    /// Returns the blocked voxels on a face of the tile, laid out as `FaceBits` are.
+    [[nodiscard]] std::array<std::uint64_t, tile_size> blocked_on_face(int face) const;
+
     /// Returns k where the largest free node that holds voxel (x, y, z) has 2^k voxels a side, or else `blocked`.
     [[nodiscard]] int free_node_shift(int x, int y, int z) const {
         const std::uint32_t code = spread[x] | spread[y] << 1 | spread[z] << 2;

@@ -1,4 +1,4 @@
-// What the files of format 1 mean, for ever. Expected values may be added here, but not changed.
+// What the files of each format mean, for ever. Expected values may be added here, but not changed.
 
 #include "authoring/bake/world_baker.h"
 #include "authoring/manifest/manifest.h"
@@ -160,10 +160,11 @@ void check_answers(const std::filesystem::path& folder) {
     CHECK(blockage({190, 60, 60}).cause == Blockage::Cause::unseeded);
 }
 
-TEST_CASE("the world of format 1 opens, and its manifest bakes, with the same meaning") {
+TEST_CASE("the world of each format opens, and its manifest bakes, with the same meaning") {
     const test::TempDir scratch;
-    std::filesystem::path folder = format_one_dir() / "world";
-    if (GENERATE(false, true)) {
+    const std::string format = GENERATE("format-1", "format-2", "");
+    std::filesystem::path folder = format_one_dir().parent_path() / format / "world";
+    if (format.empty()) {
         folder = scratch / "baked";
         bake_world(read_manifest(format_one_dir() / "source/world.toml").spec, folder, {.threads = 2});
     }
@@ -194,12 +195,12 @@ TEST_CASE("the chunks of format 1 hold what they held") {
             blocked += bits.count();
             // The octree and the boxes are stored apart, and agree only when both are read rightly.
             bits.flip(block.tile->extent.at());
-            for (const TileBox& box : block.tile->boxes) bits.flip(box.at());
+            for (const TileBox& box : block.tile->core) bits.flip(box.at());
             CHECK(bits.count() == 0);
-            boxes += block.tile->boxes.size();
+            boxes += block.tile->core.size();
             regions += block.tile->region_count();
-            gates += block.tile->routes.gates.size();
-            for (const std::uint16_t detour : block.tile->routes.detours) detours += detour;
+            gates += block.tile->routes().gates.size();
+            for (const std::uint16_t detour : block.tile->routes().detours) detours += detour;
         }
         triangles = Collision({files.collision}, files.entry.chunk.hash, sublevel).triangle_count();
         CHECK(counts == expected);

@@ -109,9 +109,10 @@ void spoil_chunk(Chunk& chunk, fuzz::Exercise& random) {
     const auto byte_below = [&](std::size_t count) { return static_cast<std::uint8_t>(random.below(count)); };
     ChunkBlock& block = any_of(chunk.blocks);
     if (!block.tile) return;
-    const auto tile = std::make_shared<Tile>(*block.tile);
+    const auto tile = std::make_shared<Tile>(Tile{block.tile->extent, block.tile->octree, block.tile->core});
+    TileRoutes routes = block.tile->routes();
     block.tile = tile;
-    TileBox& box = any_of(tile->boxes);
+    TileBox& box = any_of(tile->core);
     const std::size_t axis = random.below(3);
     const std::uint64_t bit = std::uint64_t{1} << random.below(64);
     switch (random.below(10)) {
@@ -122,7 +123,7 @@ void spoil_chunk(Chunk& chunk, fuzz::Exercise& random) {
             box.lo[axis] = byte_below(box.hi[axis]);
             break;
         case 2:
-            std::swap(box, any_of(tile->boxes));
+            std::swap(box, any_of(tile->core));
             break;
         case 3:
             any_of(tile->octree.leaves) = bit * 0x9e3779b97f4a7c15;
@@ -134,8 +135,8 @@ void spoil_chunk(Chunk& chunk, fuzz::Exercise& random) {
             tile->octree.leaves = {bit};
             break;
         case 5:
-            if (!tile->routes.gates.empty()) any_of(tile->routes.gates).lo[axis] = byte_below(256);
-            if (!tile->routes.detours.empty()) any_of(tile->routes.detours) = 65535;
+            if (!routes.gates.empty()) any_of(routes.gates).lo[axis] = byte_below(256);
+            if (!routes.detours.empty()) any_of(routes.detours) = 65535;
             break;
         case 6:
             block = {block.code, tile_shift + byte_below(3), nullptr};
@@ -149,6 +150,7 @@ void spoil_chunk(Chunk& chunk, fuzz::Exercise& random) {
         default:
             any_of(chunk.volumes).min[static_cast<int>(axis)] += byte_below(9) - 6;
     }
+    tile->made_routes.get([&] { return routes; });
 }
 
 TEST_CASE("a well-formed chunk with wrong contents is refused or answers queries") {

@@ -81,12 +81,13 @@ TEST_CASE("a chunk that would grow out of all proportion at load is refused") {
     }
     SECTION("boxes that overlap") {
         const auto tile = std::make_shared<Tile>();
+        tile->made_routes.get([] { return TileRoutes{}; });
         for (int i = 0, count = GENERATE(1, 5000); i < count; ++i) {
-            tile->boxes.push_back(TileBox::from(VoxelBox::cube({i % 64, i / 64 % 64, i / 4096}, 1)));
+            tile->core.push_back(TileBox::from(VoxelBox::cube({i % 64, i / 64 % 64, i / 4096}, 1)));
         }
         chunk.blocks = {{tile_code({}), tile_shift, tile}};
         CHECK_NOTHROW(read());
-        tile->boxes.push_back(TileBox::from(VoxelBox::cube({}, 2)));
+        tile->core.push_back(TileBox::from(VoxelBox::cube({}, 2)));
         check_refusal("boxes overlap", read);
     }
 }

@@ -140,7 +140,8 @@ void fuzz_collision(std::string_view input) {
 
     // Triangles change no cell, so the world need not be laid out again.
     const auto state = std::make_shared<WorldState>(Access::state(good_world().hall));
-    state->chunks = {std::make_shared<LoadedChunk>(LoadedChunk{state->chunks.front()->chunk, 0, std::move(collision)})};
+    const Chunk& chunk = state->chunks.find("hall")->chunk;
+    state->chunks.put(std::make_shared<LoadedChunk>(LoadedChunk{chunk, 0, std::move(collision)}));
     const Snapshot world = Access::snapshot(state);
     Exercise exercise(hash_bytes(file));
     const Result<> answered = guarded([&] {

@@ -70,10 +70,9 @@ void fuzz_gltf(std::string_view bytes) {
 void fuzz_voxel_map(std::string_view bytes) {
     const detail::VoxelMap map = detail::parse_voxel_map(bytes, "a.3dmap");
     require(std::ranges::min(map.size) > 0 && std::ranges::max(map.size) < detail::voxel_limit, "the grid has a size");
-    // A reversed map of a few bytes may block millions, so a large one is sampled.
-    for (std::size_t i = 0; i < map.blocked.size(); i += 1 + map.blocked.size() / 10'000) {
+    for (const detail::Voxel& voxel : map.listed) {
         for (int axis = 0; axis < 3; ++axis) {
-            require(map.blocked[i][axis] >= 0 && map.blocked[i][axis] < map.size[axis], "voxels are inside the grid");
+            require(voxel[axis] >= 0 && voxel[axis] < map.size[axis], "voxels are inside the grid");
         }
     }
 }

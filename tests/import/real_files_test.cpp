@@ -47,7 +47,7 @@ TEST_CASE("a real voxel map is read whole") {
     if (!data) return;
     const VoxelMap map = import_voxel_map(*data / "voxel" / "Complex.3dmap");
     CHECK(map.size == Voxel{246, 154, 205});
-    CHECK(map.blocked.size() == 46298);
+    CHECK(map.listed.size() == 46298);
 }
 
 }  // namespace

@@ -159,9 +159,11 @@ TEST_CASE("a file is read by its extension in any case, and must be what that sa
 TEST_CASE("a voxel map lists blocked voxels, or free ones") {
     const VoxelMap map = parse_voxel_map("\xEF\xBB\xBFvoxel 2 3 4\r\n1 2 3\r\n\r\n0\t0 1 # note", "m");
     CHECK(map.size == Voxel{2, 3, 4});
-    CHECK(map.blocked == std::vector<Voxel>{{1, 2, 3}, {0, 0, 1}});
-    CHECK(parse_voxel_map("rev_voxel 2 1 2\n1 0 0\n0 0 1\n1 0 0\n", "m").blocked ==
-          std::vector<Voxel>{{0, 0, 0}, {1, 0, 1}});
+    CHECK(map.listed == std::vector<Voxel>{{1, 2, 3}, {0, 0, 1}});
+    CHECK(map.solid().empty());
+    const VoxelMap reversed = parse_voxel_map("rev_voxel 2 1 2\n1 0 0\n", "m");
+    CHECK(reversed.listed == std::vector<Voxel>{{1, 0, 0}});
+    CHECK(reversed.solid() == VoxelBox{{0, 0, 0}, {2, 1, 2}});
 }
 
 TEST_CASE("a bad voxel map is refused with its place and cause") {

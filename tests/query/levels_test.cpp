@@ -97,9 +97,9 @@ void check_voxel_map(const std::string& name, double most_mean_ratio = 0.95) {
     if (!data) return;
     const detail::VoxelMap map = detail::import_voxel_map(*data / "voxel" / (name + ".3dmap"));
     const Bounds volume{{}, detail::corner_of(map.size)};
-    const Snapshot world = bake_voxel_world(volume, map.blocked);
+    const Snapshot world = bake_voxel_world(volume, map.listed);
     Grid grid(volume, 1);
-    for (const Cell& cell : map.blocked) grid.block(cell);
+    for (const Cell& cell : map.listed) grid.block(cell);
 
     const std::vector<Scenario> scenarios = read_scenarios(*data / "voxel" / (name + ".3dmap.3dscen"));
     REQUIRE(scenarios.size() == 10'000);

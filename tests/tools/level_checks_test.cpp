@@ -160,6 +160,7 @@ TEST_CASE("navbench streaming times each loaded sublevel") {
     const Json reply = BakedStreet().json("navbench streaming baked --set day");
     CHECK(array_at(reply, "chunks").size() == 4);
     CHECK(number_at(reply, "chunks/3/load_us") > 0);
+    CHECK(array_at(BakedStreet().json("navbench streaming baked --set day --limit 2"), "chunks").size() == 2);
 }
 
 }  // namespace

@@ -142,7 +142,6 @@ TEST_CASE("navbake refuses a level over a limit before it spends the memory") {
         {"a.glb", square.with_draco(wide_attributes).glb(), primitive, too_much},
         {"a.3dmap", "voxel 9 9 99999999\n", ":1: ", "must be from 1 to 67108863"},
         {"a.3dmap", "rev_voxel 700 700 700\n", ":1: ", "limit of 250000000 voxels"},
-        {"a.3dmap", "rev_voxel 600 600 600\n", ":1: ", too_much},
     };
     if (!test::sanitized()) {
         const std::string long_line(detail::max_line_bytes / 2 + 1, ' ');

@@ -254,10 +254,12 @@ TEST_CASE("a memory budget reaches Ninja's steps, rebuilds nothing, and refuses 
     CHECK(test::mentions(project.run("ninja -t commands").out, command_word("--max-memory=67108864")));
     project.bake("--max-memory 1GB --check");
     CHECK(test::mentions(project.bake("--max-memory 500", 2).err, "needs a unit"));
-    project.write("grid.3dmap", "rev_voxel 500 500 500\n");
+    std::string grid = "voxel 9 9 9\n";
+    for (int line = 0; line < 3'000'000; ++line) grid += "1 1 1\n";
+    project.write("grid.3dmap", grid);
     for (const std::string flags : {"--inspect", "-o out"}) {
-        const std::string error = project.run("navbake grid.3dmap --max-memory 1GB " + flags, 2).err;
-        CHECK(test::mentions(error, "grid.3dmap: reading it would take an estimated 1.6 GB"));
+        const std::string error = project.run("navbake grid.3dmap --max-memory 64MiB " + flags, 2).err;
+        CHECK(test::mentions(error, "grid.3dmap: reading it would take an estimated "));
     }
     project.bake("--check");
 }

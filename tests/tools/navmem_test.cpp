@@ -53,6 +53,20 @@ TEST_CASE("navmem fails one byte over the budget") {
     CHECK(over.out.ends_with(" by 1 B.\n"));
 }
 
+TEST_CASE("navmem's budgets count collision triangles up to the limit of their cache") {
+    const BakedRooms world;
+    const Json report = world.json("navmem baked");
+    const double resident = number_at(report, "total/resident_bytes");
+    const double triangles = number_at(report, "total/collision/resident_bytes");
+    for (const auto& [limit, counted] :
+         {std::pair(100.0, 100.0), std::pair(1e9, triangles), std::pair(0.0, triangles)}) {
+        const std::string command = fmt::format("navmem baked --collision-cache {:.0f} --budget ", limit);
+        CHECK(world.run(fmt::format("{}{}", command, resident + counted)).exit_code == 0);
+        CHECK(world.run(fmt::format("{}{}", command, resident + counted - 1)).exit_code == 1);
+    }
+    CHECK(mentions(world.run("navmem baked --collision-cache 1MB").err, "needs --budget"));
+}
+
 TEST_CASE("navmem holds each chunk and each load set to a budget, in a world with variants") {
     const BakedStreet world;
     const Json report = world.json("navmem baked");

@@ -165,6 +165,30 @@ TEST_CASE("an obstacle far away leaves the level's walls, and its other tiles, a
     CHECK(first_cell(after) == first_cell(before));
 }
 
+TEST_CASE("a move that changes no voxel rebuilds no cell, and rays still see it") {
+    World world = two_rooms();
+    const auto ball_at = [](double x) { return Obstacle::sphere({x, 4.5, 4.5}, 1.25); };
+    const ObstacleId id = put_up(world, ball_at(10.5));
+    const auto cell_after = [&](double x) {
+        detail::unwrap(world.edit([&](Edit& edit) { edit.move_obstacle(id, ball_at(x)); }));
+        const Snapshot snapshot = world.snapshot();
+        CHECK(detail::unwrap(raycast(snapshot, {2, 4.5, 4.5}, {18, 4.5, 4.5}, Sight::ray)).point.x ==
+              Approx(x - 1.25).margin(1e-4));
+        const detail::CellMap& cells = detail::Access::state(snapshot).cells;
+        return cells[cells.find({3, 3, 3})].tile;
+    };
+    const auto first = cell_after(10.5);
+    CHECK(cell_after(10.501) == first);
+    CHECK(cell_after(10.9) != first);
+}
+
+TEST_CASE("a sphere whose surface would take many seconds is refused") {
+    World world = bake_living_world(unit_agent(), {Bounds{{}, {}}.grown(3000)}, {});
+    const Result<ObstacleId> put = world.edit([](Edit& edit) { return edit.block(Obstacle::sphere({}, 2000)); });
+    REQUIRE(!put);
+    CHECK(put.error().code == ErrorCode::limit_exceeded);
+}
+
 TEST_CASE("a group of edits with one failure changes nothing") {
     World world = two_rooms();
     const std::uint64_t revision = world.snapshot().revision();

@@ -30,7 +30,11 @@ Exit run_streaming(const Arguments& arguments) {
     WorldSource source = read_world_options(arguments);
     source.options.load_set.clear();
     Json::Array rows;
-    for (const std::string& sublevel : world.snapshot().sublevels()) {
+    const std::vector<std::string> sublevels = world.snapshot().sublevels();
+    const std::uint64_t count =
+        std::min<std::uint64_t>(arguments.find<std::uint64_t>("limit").value_or(sublevels.size()), sublevels.size());
+    for (std::uint64_t i = 0; i < count; ++i) {
+        const std::string& sublevel = sublevels[(2 * i + 1) * sublevels.size() / (2 * count)];
         source.options.sublevels = {sublevel};
         World alone = unwrap(World::open(source.folder, source.options));
         const double load_alone = time_streaming(alone, sublevel).load;
@@ -47,9 +51,11 @@ Exit run_streaming(const Arguments& arguments) {
 }  // namespace
 
 Command streaming_benchmark() {
+    const Option limit{
+        .name = "limit", .type = Type::integer, .help = "Time only N sublevels, spread over all", .range = {.min = 1}};
     return {.name = "streaming",
             .summary = "Times loading each sublevel, alone and among the others, and unloading it.",
-            .options = world_options() + Options{json_option()},
+            .options = world_options() + Options{limit, json_option()},
             .examples = {"navbench streaming baked --agent drone",
                          "navbench streaming baked --agent drone --set station --json"},
             .run = run_streaming};

@@ -34,6 +34,18 @@ Verdict judge_budget(const Figures& figures, Item::Kind kind, std::string key, s
             }};
 }
 
+/// A world has one cache, so it counts for the total and for each load set, and not for a chunk.
+void add_collision_cache(const Json& report, std::uint64_t limit, Figures& figures) {
+    const auto cached = [&](const Json& use) {
+        const std::uint64_t whole = use.find("collision")->find("resident_bytes")->natural().value();
+        return limit == 0 ? whole : std::min(whole, limit);
+    };
+    figures.at({}) += cached(*report.find("total"));
+    for (const Json& set : *report.find("load_sets")->array()) {
+        figures.at({Item::Kind::load_set, *set.find("name")->string()}) += cached(set);
+    }
+}
+
 }  // namespace
 
 Options budget_options() {
@@ -41,11 +53,20 @@ Options budget_options() {
              .type = Type::size,
              .help = "Exit with 1 when the total resident bytes exceed this, such as 8MB or 512KiB"},
             {.name = "chunk-budget", .type = Type::size, .help = "The same for each chunk"},
-            {.name = "set-budget", .type = Type::size, .help = "The same for each load set, with its seams"}};
+            {.name = "set-budget", .type = Type::size, .help = "The same for each load set, with its seams"},
+            {.name = "collision-cache",
+             .type = Type::size,
+             .help = "Have --budget and --set-budget count collision triangles too, up to the game's limit for them. 0 "
+                     "means no limit"}};
 }
 
 std::vector<Verdict> judge_budgets(const Json& report, const Arguments& arguments) {
-    const Figures figures = figures_of(report);
+    Figures figures = figures_of(report);
+    if (const auto limit = arguments.find<std::uint64_t>("collision-cache")) {
+        if (!arguments.has("budget") && !arguments.has("set-budget"))
+            fail("--collision-cache needs --budget or --set-budget");
+        add_collision_cache(report, *limit, figures);
+    }
     std::vector<Verdict> verdicts;
     const auto judge = [&](std::string_view option, const char* key, Item::Kind kind) {
         if (const auto budget = arguments.find<std::uint64_t>(option)) {

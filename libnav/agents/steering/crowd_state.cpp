@@ -44,7 +44,7 @@ void CrowdState::tick(const Snapshot& world, double seconds) {
 
 void CrowdState::note_world(const Snapshot& world) {
     const bool streamed =
-        world.revision() != space.state().revision && Access::state(world).chunks != space.state().chunks;
+        world.revision() != space.state().revision && !Access::state(world).chunks.same_as(space.state().chunks);
     if (!space.update(world)) return;
     if (streamed) planner.forget_fields();
     for (Agent& agent : agents.records()) {

@@ -99,7 +99,7 @@ Vec3 FreeSpace::reach(const Agent& agent, const Vec3& from, const Vec3& to) cons
 void FreeSpace::find_free_box(Agent& agent) const {
     if (agent.free_box.contains(agent.view.position)) return;
     agent.free_box = {};
-    const std::optional<BoxRef> box = state_->cells.box_at(voxel_at(agent.view.position / voxel_size()));
+    const std::optional<BoxRef> box = state_->cells.core_box_at(voxel_at(agent.view.position / voxel_size()));
     if (!box) return;
     const AreaId area = state_->area_of(*box);
     if (agent.travel->medium_of(area) != agent.medium || agent.travel->multiplier(area) == Travel::forbidden) return;

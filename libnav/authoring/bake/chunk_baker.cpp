@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "authoring/bake/chunk/joints.h"
 #include "authoring/bake/chunk/seeds.h"
 #include "authoring/bake/chunk/tile_work.h"
 #include "authoring/bake/memory/chunk_estimate.h"
@@ -12,19 +13,13 @@
 namespace nav::detail {
 namespace {
 
-void build_blocks(Chunk& chunk, const TileWork& work, bool keep_portals, Workers& workers, const TileProgress& progress,
-                  ChunkBake& bake) {
+void build_blocks(Chunk& chunk, const TileWork& work, Workers& workers, const TileProgress& progress, ChunkBake& bake) {
     const Stopwatch watch;
     std::vector<BuiltTile> tiles(work.size());
     std::mutex progress_mutex;
     std::size_t done = 0;
     workers.for_each(tiles.size(), [&](std::size_t index) {
         tiles[index] = work.build(index);
-        // Portals take most of a tile's memory, and no file stores them.
-        if (Tile* tile = tiles[index].tile.get(); tile != nullptr && !keep_portals) {
-            tile->portals = std::vector<std::uint32_t>();
-            tile->first_portal = std::vector<std::uint32_t>();
-        }
         if (!progress) return;
         const std::lock_guard lock(progress_mutex);
         progress(++done, tiles.size());
@@ -54,7 +49,7 @@ void count_structures(const Chunk& chunk, ChunkStats& stats) {
         if (!block.tile) continue;
         ++stats.tiles;
         stats.leaves += block.tile->octree.leaves.size();
-        stats.boxes += block.tile->boxes.size();
+        stats.boxes += block.tile->core.size();
         stats.regions += block.tile->region_count();
     }
 }
@@ -70,7 +65,7 @@ ChunkBake bake_obstruction(const ChunkSettings& settings, const Obstruction& obs
     {
         TileWork work(chunk, obstruction);
         bake.stats.voxelise_seconds = watch.lap();
-        build_blocks(chunk, work, !settings.seeds.empty(), workers, progress, bake);
+        build_blocks(chunk, work, workers, progress, bake);
         near = work.take_near();
     }
     bake.baked.triangles = near.size() + obstruction.copied.triangle_count();
@@ -81,6 +76,7 @@ ChunkBake bake_obstruction(const ChunkSettings& settings, const Obstruction& obs
     watch.lap();
     drop_unseeded(
         chunk, settings, [&] { return collision({}, 0); }, bake.baked);
+    finish_tiles(chunk, workers);
     count_structures(chunk, bake.stats);
     bake.stats.build_seconds += watch.lap();
 

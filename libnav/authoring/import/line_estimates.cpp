@@ -19,7 +19,6 @@ struct LineCounts {
     double corners = 0;
     double names = 0;
     bool wide = false;  ///< The file is UTF-16 or UTF-32, so a converted copy is held beside it.
-    std::string start;  ///< The first few hundred characters outside comments.
 };
 
 /// Reads in blocks, since the file may not fit in memory. Skipping zero bytes is all that UTF-16 and UTF-32 need here.
@@ -46,7 +45,6 @@ LineCounts count_lines(const std::filesystem::path& file) {
         if (is_word && words == 1 && in_word && first == 'v') first = ' ';
         if (is_word && !in_word && words++ == 0) first = static_cast<char>(c | 0x20);
         in_word = is_word;
-        if (counts.start.size() < 256) counts.start += c;
     };
     read_blocks(file, estimate_block_bytes, [&](ByteView block) {
         for (const char c : as_text(block)) c == 0 ? void(counts.wide = true) : take(c);
@@ -72,16 +70,7 @@ ImportEstimate estimate_obj(const EstimateRequest& request) {
 
 ImportEstimate estimate_voxel_map(const EstimateRequest& request) {
     const LineCounts counts = count_lines(request.file);
-    // A `rev_voxel` map lists the free voxels, and the reader makes a list of all the others.
-    double grid = 0;
-    if (const std::size_t at = lower_case(counts.start).find("rev_voxel"); at != std::string::npos) {
-        std::string_view rest = std::string_view(counts.start).substr(at);
-        rest = rest.substr(0, rest.find_first_of("\r\n"));
-        take_word(rest);
-        grid = 1;
-        for (int axis = 0; axis < 3; ++axis) grid *= static_cast<double>(parse_integer(take_word(rest)).value_or(0));
-    }
-    return {request.size * (counts.wide ? 1.5 : 1) + counts.lines * 24 + std::max(0.0, grid - counts.lines) * 12.2};
+    return {request.size * (counts.wide ? 1.5 : 1) + counts.lines * 24};
 }
 
 }  // namespace nav::detail

@@ -1,8 +1,6 @@
 #include "authoring/import/voxel_map.h"
 
-#include <algorithm>
-
-#include "authoring/import/unpack_budget.h"
+#include "authoring/import/file_limits.h"
 #include "authoring/text/text.h"
 #include "base/ascii.h"
 #include "base/failure.h"
@@ -32,27 +30,6 @@ Voxel read_map_triple(std::string_view rest, std::int32_t least, const Voxel& en
     return triple;
 }
 
-std::vector<Voxel> unlisted_voxels(const std::vector<Voxel>& listed, const Voxel& size) {
-    const auto place_of = [&](const Voxel& v) { return (v[2] * size[1] + v[1]) * size[0] + v[0]; };
-    static_assert(max_map_voxels <= INT32_MAX);
-    // The blocked voxels are the runs between the listed ones. The last run stops at the end of the grid.
-    std::vector<std::int32_t> places{place_of({0, 0, size[2]})};
-    for (const Voxel& voxel : listed) places.push_back(place_of(voxel));
-    std::sort(places.begin(), places.end());
-    places.erase(std::unique(places.begin(), places.end()), places.end());
-
-    std::vector<Voxel> others(places.back() + 1 - places.size());
-    Voxel* next = others.data();
-    const std::int32_t width = size[0];
-    const std::int32_t height = size[1];
-    std::int32_t place = 0;
-    for (const std::int32_t end : places) {
-        for (; place < end; ++place) *next++ = {place % width, place / width % height, place / width / height};
-        ++place;
-    }
-    return others;
-}
-
 }  // namespace
 
 VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source) {
@@ -80,12 +57,6 @@ VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source) {
         fail(ErrorCode::limit_exceeded, "{}:{}: the grid is over the limit of {} voxels for a 'rev_voxel' map", source,
              lines.number(), max_map_voxels);
     }
-    if (reversed) {
-        UnpackBudget budget;
-        budget.add_input(bytes.size());
-        const Result<> spent = guarded([&] { budget.spend(static_cast<std::uint64_t>(grid) * sizeof(Voxel)); });
-        if (!spent) fail(spent.error().code, "{}:{}: {}", source, lines.number(), spent.error().message);
-    }
     std::vector<Voxel> listed;
     while (next_row()) {
         if (listed.size() == max_map_voxels) {
@@ -94,7 +65,7 @@ VoxelMap parse_voxel_map(std::string_view bytes, std::string_view source) {
         }
         listed.push_back(read_map_triple(row, 0, size, source, lines.number()));
     }
-    return {size, reversed ? unlisted_voxels(listed, size) : std::move(listed)};
+    return {size, std::move(listed), reversed};
 }
 
 VoxelMap import_voxel_map(const std::filesystem::path& file) {

@@ -11,7 +11,12 @@ namespace nav::detail {
 /// A Moving AI `.3dmap`: a grid from the origin up to `size`.
 struct VoxelMap {
     Voxel size{};
-    std::vector<Voxel> blocked;  ///< All are inside the grid, and some may repeat.
+    /// The blocked voxels or, if the map is reversed, the free ones. All are inside the grid, and some may repeat.
+    std::vector<Voxel> listed;
+    bool reversed = false;
+
+    /// Returns the box that is blocked wherever no voxel is listed.
+    [[nodiscard]] VoxelBox solid() const { return reversed ? VoxelBox{{}, size} : VoxelBox{}; }
 };
 
 /// Reads a `.3dmap` file. Throws `Failure`.

@@ -24,7 +24,8 @@ struct SearchEvent {
     Kind kind = Kind::started;
     Graph graph = Graph::boxes;
     std::uint32_t node = 0;
-    /// The first node is its own parent.
+    /// The first node is its own parent. A long search over boxes also grows from the goal. The first nodes of that
+    /// side have the start as their parent, and their costs count from the goal.
     std::uint32_t parent = 0;
     /// The node's bounds or, for a region, those of its tile. Bounds, points and costs are in world units.
     Bounds bounds{};

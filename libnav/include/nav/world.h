@@ -58,6 +58,9 @@ struct OpenOptions {
     std::string load_set{};
     /// Whether to use the collision files that are there. Their triangles are read only when a query needs them.
     bool collision = true;
+    /// The most bytes of collision triangles to keep in memory, for all sublevels together; 0 means no limit. Those
+    /// that were used least recently are dropped, and read again when a query needs them. No answer depends on it.
+    std::uint64_t collision_cache = 0;
 };
 
 /// The navigable space of one agent profile, and its owner. Every member may be called from any thread. A change

@@ -12,9 +12,7 @@ namespace nav {
 struct CellView::Impl {
     Snapshot snapshot;
     const detail::WorldState& world = detail::Access::state(snapshot);
-    /// Among obstacles the world's own numbers depend on the order of the edits, so they are worked out afresh.
-    detail::Components components =
-        world.obstacles->empty() ? world.components : detail::Components(world.cells, *world.areas);
+    const detail::Components& components = world.numbering();
     std::vector<SpaceArea> areas;
     /// The voxels of the loaded volumes as disjoint boxes, in order of sublevel.
     std::vector<detail::VoxelBox> space;
@@ -47,11 +45,11 @@ struct CellView::Impl {
 
     [[nodiscard]] std::span<const detail::VoxelBox> space_of(const std::string& sublevel) const {
         if (sublevel.empty()) return space;
-        if (world.loaded(sublevel) == nullptr) {
+        const detail::LoadedChunk* loaded = world.loaded(sublevel);
+        if (loaded == nullptr)
             detail::fail(ErrorCode::unknown_name, "no sublevel {} is loaded", detail::excerpt(sublevel));
-        }
-        const auto at =
-            std::ranges::lower_bound(world.chunks, sublevel, {}, detail::WorldState::name_of) - world.chunks.begin();
+        std::size_t at = 0;
+        for (auto chunk = world.chunks.begin(); (*chunk).get() != loaded; ++chunk) ++at;
         return std::span(space).subspan(first_box[at], first_box[at + 1] - first_box[at]);
     }
 

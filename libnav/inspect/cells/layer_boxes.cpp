@@ -75,7 +75,10 @@ void visit_tile_space(const LayerRequest& request, Slot slot, std::span<const Vo
     TileBits covered;
     for (const VoxelBox& piece : space) covered.set(piece.relative_to(cell.origin));
     TileBits blocked = covered;
-    for (const TileBox& box : cell.tile->boxes) blocked.clear(box.at());
+    std::vector<std::vector<TileBox>> by_region(cell.region_count());
+    for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
+        blocked.clear(by_region[cell.region_of(box)].emplace_back(cell.tile->box(box)).at());
+    }
     if (request.layer > 0) fill_layer_nodes(blocked, std::min(request.layer, tile_shift));
     blocked &= covered;
     if (request.blocked) return visit_set_bits(request, blocked, {cell.node(), request.layer});
@@ -84,7 +87,7 @@ void visit_tile_space(const LayerRequest& request, Slot slot, std::span<const Vo
     const std::vector<TileBits> layers = split_by_free_layer(cell.tile->octree, covered);
     for (std::uint32_t region = 0; region < cell.region_count(); ++region) {
         TileBits in_region;
-        for (auto [box, end] = cell.boxes_of(region); box < end; ++box) in_region.set(cell.tile->boxes[box].at());
+        for (const TileBox& box : by_region[region]) in_region.set(box.at());
         for (int layer = 0; layer < tile_shift; ++layer) {
             TileBits bits = in_region;
             bits &= layers[layer];

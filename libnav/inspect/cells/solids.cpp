@@ -7,12 +7,14 @@ namespace nav {
 Result<> for_each_triangle(const Snapshot& world, const Bounds& within,
                            const std::function<void(const CollisionTriangle&)>& visit) {
     return detail::guarded([&] {
-        const auto& chunks = detail::Access::state(world).chunks;
-        for (std::uint32_t sublevel = 0; sublevel < chunks.size(); ++sublevel) {
-            if (!chunks[sublevel]->collision) continue;
-            chunks[sublevel]->collision->for_each_sourced(within, [&](const Triangle& triangle, const auto& source) {
-                visit({triangle, sublevel, source.file, source.part});
-            });
+        std::uint32_t sublevel = 0;
+        for (const auto& loaded : detail::Access::state(world).chunks) {
+            if (loaded->collision) {
+                loaded->collision->for_each_sourced(within, [&](const Triangle& triangle, const auto& source) {
+                    visit({triangle, sublevel, source.file, source.part});
+                });
+            }
+            ++sublevel;
         }
     });
 }

@@ -22,13 +22,28 @@ std::vector<bool> joined_components(const WorldState& world, const BoxRef& box) 
     return joined;
 }
 
-std::vector<VoxelBox> boxes_in_components(const WorldState& world, const std::vector<bool>& components) {
-    std::vector<VoxelBox> found;
+/// Lists the boxes of some components, from those of their cells that a route between the ends would pass most closely.
+std::vector<VoxelBox> boxes_in_components(const WorldState& world, const std::vector<bool>& components,
+                                          const Vec3& start, const Vec3& goal) {
+    // Each tile has to make its slivers, so all of an open world would take seconds and gigabytes.
+    constexpr std::size_t most_cells = 1024;
+    std::vector<std::pair<double, Slot>> cells;
     world.cells.for_each([&](Slot slot) {
+        const Bounds node = bounds_of(world.cells[slot].node());
+        for (std::uint32_t region = 0; region < world.cells[slot].region_count(); ++region) {
+            if (!components[world.components.of(slot, region)]) continue;
+            cells.emplace_back(distance(start, nearest_in(node, start)) + distance(goal, nearest_in(node, goal)), slot);
+            break;
+        }
+    });
+    std::ranges::stable_sort(cells, {}, &std::pair<double, Slot>::first);
+    cells.resize(std::min(cells.size(), most_cells));
+    std::vector<VoxelBox> found;
+    for (const auto& [detour, slot] : cells) {
         for (std::uint32_t box = 0; box < world.cells[slot].box_count(); ++box) {
             if (components[world.component_of({slot, box})]) found.push_back(world.cells[slot].box(box));
         }
-    });
+    }
     return found;
 }
 
@@ -110,8 +125,9 @@ private:
 std::optional<Gap> find_gap(const WorldState& world, const Place& start, const Place& goal) {
     const std::vector<bool> start_side = joined_components(world, start.box);
     if (start_side[world.component_of(goal.box)]) return std::nullopt;
-    std::vector<VoxelBox> start_boxes = boxes_in_components(world, start_side);
-    std::vector<VoxelBox> goal_boxes = boxes_in_components(world, joined_components(world, goal.box));
+    std::vector<VoxelBox> start_boxes = boxes_in_components(world, start_side, start.at, goal.at);
+    std::vector<VoxelBox> goal_boxes =
+        boxes_in_components(world, joined_components(world, goal.box), start.at, goal.at);
     HullNode start_root{start_boxes};
     HullNode goal_root{goal_boxes};
     ClosestBoxes closest(start.at, goal.at);

@@ -119,7 +119,7 @@ std::vector<std::string> find_missing_sublevels(const WorldState& world, const E
         const std::size_t count = std::min(2 * nearest.size() + 2, chunks.size());
         while (nearest.size() < count) {
             Unloaded& next = *nearest.emplace_back(&chunks[nearest.size()]);
-            next.chunk = load_indexed_chunk(world.source, *world.index, *next.entry, world.with_collision);
+            next.chunk = load_indexed_chunk(world, *next.entry);
         }
         std::vector<Choice> choices;
         add_choices(*world.index, nearest, choices);

@@ -52,17 +52,27 @@ void add_tile(MemoryUse& use, const Tile& tile) {
     add_to(use, layer_16, octree.bricks.size(), heap_bytes(octree.first_leaf));
     add_to(use, layer_8, nodes_of_8, heap_bytes(octree.bricks));
     add_to(use, leaves, octree.leaves.size(), heap_bytes(octree.leaves));
-    add_to(use, boxes, tile.boxes.size(), heap_bytes(tile.boxes));
-    add_to(use, portals, tile.portals.size(), heap_bytes(tile.portals) + heap_bytes(tile.first_portal));
-    add_to(use, regions, tile.region_count(),
-           heap_bytes(tile.first_box) + heap_bytes(tile.routes.regions) + heap_bytes(tile.routes.gates) +
-               heap_bytes(tile.routes.detours));
+    add_to(use, boxes, tile.core.size(), heap_bytes(tile.core));
+    add_to(use, portals, tile.core_portals.neighbours.size(), tile.core_portals.heap_bytes());
+    add_to(use, regions, tile.region_count(), heap_bytes(tile.first_box));
+    if (const Slivers* slivers = tile.made_slivers.peek()) {
+        add_to(use, boxes, slivers->boxes.size(),
+               sizeof *slivers + heap_bytes(slivers->boxes) + slivers->parents.heap_bytes());
+    }
+    if (const Portals* all = tile.made_portals.peek())
+        add_to(use, portals, all->neighbours.size(), sizeof *all + all->heap_bytes());
+    if (const TileRoutes* routes = tile.made_routes.peek()) {
+        add_to(use, regions, 0,
+               sizeof *routes + heap_bytes(routes->regions) + heap_bytes(routes->gates) + heap_bytes(routes->detours));
+    }
 }
 
 void add_cell(MemoryUse& use, const Cell& cell) {
     add_to(use, cell.shift == tile_shift ? layer_64 : upper, cell.tile ? 0 : 1, shared_bytes<Cell>);
     add_to(use, boxes, cell.open_boxes.size(), heap_bytes(cell.open_boxes));
-    add_to(use, portals, cell.neighbours.size(), heap_bytes(cell.neighbours) + heap_bytes(cell.first_neighbour));
+    add_to(use, portals, cell.core_portals.neighbours.size(), cell.core_portals.heap_bytes() + heap_bytes(cell.joints));
+    if (const OuterPortals* all = cell.made_portals.peek())
+        add_to(use, portals, all->neighbours.size(), sizeof *all + all->heap_bytes());
     add_to(use, regions, cell.open_boxes.size(), heap_bytes(cell.region_neighbours) + heap_bytes(cell.areas));
 }
 
@@ -125,12 +135,12 @@ std::uint64_t index_bytes(const Index& index) {
 }
 
 /// Returns, for each slot, the position of the one chunk that covers its cell, or the number of chunks when several do.
-std::vector<std::size_t> find_owners(const WorldState& world) {
-    const std::size_t several = world.chunks.size();
+std::vector<std::size_t> find_owners(const WorldState& world, std::span<const Chunk* const> chunks) {
+    const std::size_t several = chunks.size();
     const std::size_t none = several + 1;
     std::vector<std::size_t> owners(world.cells.slot_limit(), none);
-    for (std::size_t i = 0; i < world.chunks.size(); ++i) {
-        for (const VoxelBox& volume : world.chunks[i]->chunk.coverage) {
+    for (std::size_t i = 0; i < chunks.size(); ++i) {
+        for (const VoxelBox& volume : chunks[i]->coverage) {
             world.cells.for_each_in(
                 volume, [&](Slot slot) { owners[slot] = owners[slot] == none || owners[slot] == i ? i : several; });
         }
@@ -166,15 +176,19 @@ MemoryReport report_memory(const Snapshot& world) {
     using namespace detail;
     const WorldState& state = Access::state(world);
     MemoryReport report{.shared = no_use()};
-    for (const auto& loaded : state.chunks) report.chunks.push_back({loaded->chunk.sublevel, use_of(*loaded)});
+    std::vector<const Chunk*> chunks;
+    for (const auto& loaded : state.chunks) {
+        chunks.push_back(&loaded->chunk);
+        report.chunks.push_back({loaded->chunk.sublevel, use_of(*loaded)});
+    }
 
-    const std::vector<std::size_t> owners = find_owners(state);
+    const std::vector<std::size_t> owners = find_owners(state, chunks);
     state.cells.for_each([&](Slot slot) {
         const Cell& cell = state.cells[slot];
         const bool shared = owners[slot] >= report.chunks.size();
         add_cell(shared ? report.shared : report.chunks[owners[slot]].use, cell);
         if (cell.tile && shared) add_tile(report.shared, *cell.tile);
-        if (cell.tile && !shared && !is_baked(state.chunks[owners[slot]]->chunk, cell)) {
+        if (cell.tile && !shared && !is_baked(*chunks[owners[slot]], cell)) {
             add_tile(report.chunks[owners[slot]].use, *cell.tile);
         }
     });
@@ -183,8 +197,14 @@ MemoryReport report_memory(const Snapshot& world) {
                heap_bytes(*state.obstacles));
     add_to(report.shared, entities, state.entities->records().size(), entity_bytes(state));
     add_to(report.shared, regions, 0, state.components.heap_bytes());
+    if (const Components* made = state.facts->numbering.peek())
+        add_to(report.shared, regions, 0, sizeof *made + made->heap_bytes());
+    if (const DeadEnds* made = state.facts->dead_ends.peek())
+        add_to(report.shared, regions, 0, sizeof *made + made->heap_bytes());
     add_to(report.shared, tables, 0,
-           shared_bytes<WorldState> + shared_bytes<EntityTable> + heap_bytes(state.chunks) + index_bytes(*state.index));
+           shared_bytes<WorldState> + shared_bytes<EntityTable> + shared_bytes<WholeWorldFacts> +
+               shared_bytes<SublevelMap> + state.sublevels->heap_bytes() + state.chunks.heap_bytes() +
+               index_bytes(*state.index));
 
     for (const ChunkMemory& chunk : report.chunks) report.total += chunk.use;
     report.total += report.shared;

@@ -1,5 +1,6 @@
 #include "base/stopwatch.h"
 #include "nav/inspect.h"
+#include "voxel/tile_building.h"
 #include "world/graph/world_state.h"
 
 namespace nav {
@@ -14,7 +15,7 @@ double time_rebuild(const Snapshot& world) {
             block.tile->octree.expand_into(bits);
             coverage.restrict(bits);
             const detail::Stopwatch watch;
-            detail::build_tile(bits, coverage);
+            static_cast<void>(detail::build_tile(bits, coverage).routes());
             seconds += watch.seconds();
         }
     }

@@ -12,7 +12,7 @@ Result<VerifiedFiles> verify_files(const std::shared_ptr<const FileSource>& sour
         const Index index = read_index(*source);
         VerifiedFiles read;
         for (const IndexedChunk& entry : index.chunks) {
-            read.chunk_bytes += load_indexed_chunk(source, index, entry, false)->file_bytes;
+            read.chunk_bytes += load_indexed_chunk(source, index, entry, nullptr)->file_bytes;
             ++read.chunk_files;
             if (!options.collision || entry.collision.name.empty()) continue;
             const std::string name = source->describe(entry.collision.name);

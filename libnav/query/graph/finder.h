@@ -22,8 +22,14 @@ struct SearchTask {
     SightTest* sees = nullptr;
     /// The observer may be null.
     const SearchObserver* observer = nullptr;
+    /// Whether a search over boxes walks all of them, and not the core alone.
+    bool walks_slivers = false;
 
-    [[nodiscard]] ForwardGraph graph() const { return {*world, {travel, short_cuts}}; }
+    [[nodiscard]] ForwardGraph graph() const {
+        ForwardGraph view(*world, {travel, short_cuts});
+        view.count_slivers_as_core(walks_slivers);
+        return view;
+    }
 
     /// Tells the observer of an event whose bounds, point and costs are in lattice units.
     void notify(SearchEvent event) const {

@@ -6,7 +6,7 @@ namespace nav::detail {
 namespace {
 
 /// Each zone makes every evaluation of the bound slower.
-constexpr std::size_t cheap_zone_limit = 6;
+constexpr std::size_t zone_limit = 6;
 
 double gap_between(const Bounds& a, const Bounds& b) {
     const Vec3 near = nearest_in(a, b.min);
@@ -20,12 +20,16 @@ double depth_in(const Bounds& box, const Vec3& point) {
     return std::max(0.0, std::min({below.x, below.y, below.z, above.x, above.y, above.z}));
 }
 
-/// Moves each side that has no loaded space beyond it to infinity.
-Bounds without_outer_sides(const WorldState& world, Bounds box) {
+Bounds loaded_bounds(const WorldState& world) {
     Bounds loaded;
     for (const auto& each : world.chunks) {
         for (const VoxelBox& volume : each->chunk.coverage) loaded.add(bounds_of(volume));
     }
+    return loaded;
+}
+
+/// Moves each side that has no loaded space beyond it to infinity.
+Bounds without_outer_sides(const Bounds& loaded, Bounds box) {
     for (int axis = 0; axis < 3; ++axis) {
         if (box.min[axis] <= loaded.min[axis]) box.min[axis] = -Bounds::infinity;
         if (box.max[axis] >= loaded.max[axis]) box.max[axis] = Bounds::infinity;
@@ -40,9 +44,8 @@ void FlyingBound::begin(const Travel& travel, const Place& target, const Vec3& o
     target_ = target.at;
     find_transition_cost(travel.world().area_of(target.box), direction);
     find_cheap_zones();
-    costly_zones_.clear();
-    find_costly_zone(target_);
-    find_costly_zone(other);
+    find_costly_zones(target_, costly_zones_[0]);
+    find_costly_zones(other, costly_zones_[1]);
 }
 
 double FlyingBound::operator()(const Vec3& point, AreaId area) const {
@@ -54,8 +57,12 @@ double FlyingBound::operator()(const Vec3& point, AreaId area) const {
     }
     // A route either stays in a costly zone, or flies at least the depth of each of its ends within it.
     double extra = 0;
-    for (const CostlyZone& zone : costly_zones_)
-        extra = std::max(extra, zone.extra * std::min(whole, depth_in(zone.box, point) + zone.target_depth));
+    for (const std::vector<CostlyZone>& around_end : costly_zones_) {
+        double sum = 0;
+        for (const CostlyZone& zone : around_end)
+            sum += zone.extra * std::min(whole, depth_in(zone.box, point) + zone.target_depth);
+        extra = std::max(extra, sum);
+    }
     const double multiplier = travel_->least_multiplier();
     return multiplier * whole + std::max(0.0, 1 - multiplier) * outside + extra +
            (travel_->medium_of(area) == medium_ ? 0 : transition_cost_);
@@ -117,39 +124,47 @@ void FlyingBound::find_cheap_zones() {
 void FlyingBound::add_to_cheap_zones(const Bounds& piece) {
     const auto gap = [&](const CheapZone& zone) { return gap_between(zone.hull, piece); };
     const auto nearest = std::ranges::min_element(cheap_zones_, {}, gap);
-    if (nearest == cheap_zones_.end() || (gap(*nearest) > 0 && cheap_zones_.size() < cheap_zone_limit)) {
+    if (nearest == cheap_zones_.end() || (gap(*nearest) > 0 && cheap_zones_.size() < zone_limit)) {
         cheap_zones_.push_back({piece});
     } else {
         nearest->hull.add(piece);
     }
 }
 
-/// Adds the modifier around `end` that costs most to leave, if any. It looks at modifiers and not at areas, because
-/// areas are cut into pieces.
-void FlyingBound::find_costly_zone(const Vec3& end) {
+/// Lists ever smaller boxes around `end`: the deepest costly modifier, its overlap with the next deepest, and so on. It
+/// looks at modifiers and not at areas, because areas are cut into pieces.
+void FlyingBound::find_costly_zones(const Vec3& end, std::vector<CostlyZone>& zones) {
+    zones.clear();
     const WorldState& world = travel_->world();
     const Voxel voxel = voxel_at(end);
-    const double reckoned = std::max(1.0, travel_->least_multiplier());
+    double reckoned = std::max(1.0, travel_->least_multiplier());
     if (travel_->multiplier(world.areas->area_at(voxel)) <= reckoned) return;
     const std::vector<Modifier>& modifiers = world.index->annotations.modifiers;
-    CostlyZone best;
-    double highest = 0;
+    const Bounds loaded = loaded_bounds(world);
+    around_.clear();
     for (const Modifier& modifier : modifiers) {
-        if (modifier.cost <= reckoned) continue;
         const VoxelBox volume = voxels_in(modifier.volume, world.agent.voxel_size);
-        if (!volume.contains(voxel)) continue;
-        double multiplier = modifier.cost;
-        for (const Modifier& other : modifiers) {
-            if (other.cost < 1 && other.volume.overlaps(modifier.volume)) multiplier *= other.cost;
-        }
-        if (multiplier <= reckoned) continue;
-        const Bounds box = without_outer_sides(world, bounds_of(volume));
-        const double to_leave = (multiplier - reckoned) * depth_in(box, end);
-        if (to_leave <= highest) continue;
-        highest = to_leave;
-        best = {box, multiplier - reckoned, depth_in(box, target_)};
+        if (modifier.cost <= 1 || !volume.contains(voxel)) continue;
+        around_.emplace_back(-depth_in(without_outer_sides(loaded, bounds_of(volume)), end), &modifier);
     }
-    if (highest > 0) costly_zones_.push_back(best);
+    std::ranges::sort(around_);
+    VoxelBox overlap = VoxelBox::cube(root_origin, 1 << root_shift);
+    double product = 1;
+    for (const auto& [depth, modifier] : around_) {
+        overlap = overlap.clipped(voxels_in(modifier->volume, world.agent.voxel_size));
+        product *= modifier->cost;
+        double multiplier = product;
+        for (const Modifier& other : modifiers) {
+            if (other.cost < 1 && voxels_in(other.volume, world.agent.voxel_size).overlaps(overlap))
+                multiplier *= other.cost;
+        }
+        multiplier = std::min(multiplier, travel_->multiplier(world.areas->area_at(voxel)));
+        if (multiplier <= reckoned) continue;
+        const Bounds box = without_outer_sides(loaded, bounds_of(overlap));
+        zones.push_back({box, multiplier - reckoned, depth_in(box, target_)});
+        reckoned = multiplier;
+        if (zones.size() == zone_limit) return;
+    }
 }
 
 }  // namespace nav::detail

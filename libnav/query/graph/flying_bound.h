@@ -36,7 +36,7 @@ private:
 
     void find_cheap_zones();
     void add_to_cheap_zones(const Bounds& piece);
-    void find_costly_zone(const Vec3& end);
+    void find_costly_zones(const Vec3& end, std::vector<CostlyZone>& zones);
     void find_transition_cost(AreaId area, SearchDirection direction);
 
     const Travel* travel_ = nullptr;
@@ -44,7 +44,10 @@ private:
     std::uint32_t medium_ = 0;
     double transition_cost_ = 0;
     std::vector<CheapZone> cheap_zones_;
-    std::vector<CostlyZone> costly_zones_;
+    /// For each end, zones that lie within one another, so that their extra costs add up.
+    std::array<std::vector<CostlyZone>, 2> costly_zones_;
+    /// The costly modifiers around an end, each after the negated depth of that end in it.
+    std::vector<std::pair<double, const Modifier*>> around_;
 };
 
 }  // namespace nav::detail

@@ -12,12 +12,11 @@ struct BoxEdge {
     double transition_cost = 0;
 };
 
-/// A step into a neighbouring region, which it enters by `gate`.
+/// A step into a neighbouring region.
 struct RegionEdge {
     RegionId to;
     AreaId area = 0;
     double transition_cost = 0;
-    std::uint32_t gate = 0;
     const RegionNeighbour* stored = nullptr;
 };
 
@@ -40,7 +39,8 @@ public:
     // These three call `visit` with a `BoxEdge` for each neighbour that the search may enter.
     template <class Visit>
     void for_each_inner(const BoxEdgeList& list, const Visit& visit) const {
-        for (const std::uint32_t box : list.first_run) visit(BoxEdge{{list.slot, box}, list.area});
+        for (std::size_t i = 0; i < list.first_run.size(); ++i)
+            visit(BoxEdge{{list.slot, list.first_run[i]}, list.area});
     }
     template <class Visit>
     void for_each_outer(const BoxEdgeList& list, const Visit& visit) const {
@@ -59,6 +59,17 @@ public:
     /// Calls `visit(number, link)` for each link by which the search may go on from a box.
     template <class Visit>
     void for_each_link(const BoxRef& box, const Visit& visit) const {
+        if (link_count() == 0) return;
+        const BoxRef anchor = stored_anchor_of(box);
+        visit_links(forwards ? links().leaving(anchor) : links().entering(anchor),
+                    [&](std::uint32_t number, const LinkEdge& edge) {
+                        if ((forwards ? edge.from : edge.to).box == box) visit(number, edge);
+                    });
+    }
+    /// The same for a core box together with the slivers that hang on it.
+    template <class Visit>
+    void for_each_link_near(const BoxRef& box, const Visit& visit) const {
+        if (all_are_core()) return for_each_link(box, visit);
         visit_links(forwards ? links().leaving(box) : links().entering(box), visit);
     }
 
@@ -80,19 +91,26 @@ public:
             const RegionId to{stored.other_slot, stored.other_region};
             const AreaId area = Policy::uniform ? 0 : area_of(to);
             const double cost = crossing_cost(list.area, area);
-            if (cost != Travel::forbidden) visit(RegionEdge{to, area, cost, stored.other_gate, &stored});
+            if (cost != Travel::forbidden) visit(RegionEdge{to, area, cost, &stored});
         }
         visit_links(list.second_run, visit_link);
     }
     /// Returns the bounds of the portals that an edge stands for.
     [[nodiscard]] VoxelBox opening(const RegionEdgeList& list, const RegionEdge& edge) const {
-        const Cell& own = *list.cell;
-        return own.tile ? edge.stored->opening.at(own.origin) : own.opening_of(*edge.stored, cell(edge.to.slot));
+        return list.cell->opening_of(*edge.stored, cell(edge.to.slot));
+    }
+    /// Returns the gate by which an edge enters its region.
+    [[nodiscard]] std::uint32_t gate_entered(const RegionEdgeList& list, const RegionEdge& edge) const {
+        const std::uint8_t gate = edge.stored->other_gate;
+        return gate != RegionNeighbour::unknown_gate ? gate
+                                                     : cell(edge.to.slot).gate_at(edge.to.region, opening(list, edge));
     }
     /// Returns how much longer than a straight line the route across the region to an edge is.
-    static float detour(const RegionEdgeList& list, const RegionEdge& edge) {
-        return list.routes == nullptr ? 0.0F
-                                      : list.cell->tile->routes.detour(*list.routes, list.gate, edge.stored->gate);
+    [[nodiscard]] float detour(const RegionEdgeList& list, const RegionEdge& edge) const {
+        if (list.routes == nullptr) return 0;
+        std::uint8_t gate = edge.stored->gate;
+        if (gate == RegionNeighbour::unknown_gate) gate = list.cell->gate_at(edge.stored->region, opening(list, edge));
+        return list.cell->tile->routes().detour(*list.routes, list.gate, gate);
     }
 
 private:

@@ -31,7 +31,11 @@ inline void ShortCuts::lower(double& bound, const Vec3& point, const Vec3& by, d
 void ShortCuts::settle() {
     // Rounding must not turn a link that costs its own length into a saving.
     const auto gain_below = [](const Candidate& candidate) { return candidate.otherwise * (1 - 1e-12); };
+    // Each link that is settled takes a pass over the others, so many links would take quadratic time.
+    constexpr std::size_t most_steps = 400'000;
+    const std::size_t most_useful = std::max<std::size_t>(8, most_steps / (waiting_.size() + 1));
     useful_.clear();
+    by_other_links_ = Bounds::infinity;
     while (true) {
         Candidate* next = nullptr;
         double least = Bounds::infinity;
@@ -41,6 +45,10 @@ void ShortCuts::settle() {
             next = &candidate;
         }
         if (next == nullptr) return;
+        if (useful_.size() == most_useful) {
+            by_other_links_ = least;
+            return;
+        }
         const Aim aim = next->aim;
         useful_.push_back(aim);
         *next = waiting_.back();
@@ -59,13 +67,13 @@ void ShortCuts::settle() {
 }
 
 double ShortCuts::by_short_cut(const Vec3& point) const {
-    double bound = flying_.by_cheap_areas(point);
+    double bound = std::min(by_other_links_, flying_.by_cheap_areas(point));
     for (const Aim& aim : useful_) lower(bound, point, aim.at, aim.remaining);
     return bound;
 }
 
 ShortCuts::Aim ShortCuts::best(const Vec3& point, AreaId area) const {
-    Aim best{flying_.aim(point), flying_(point, area)};
+    Aim best{flying_.aim(point), std::min(by_other_links_, flying_(point, area))};
     for (const Aim& aim : useful_) {
         const double before = best.remaining;
         if (aim.remaining >= before) break;

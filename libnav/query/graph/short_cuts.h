@@ -43,6 +43,8 @@ private:
     std::vector<Candidate> waiting_;
     /// The entrances of the links that can save cost, in ascending order of the bound there.
     std::vector<Aim> useful_;
+    /// The least bound at the entrance of any such link that there was no time to list.
+    double by_other_links_ = Bounds::infinity;
 };
 
 }  // namespace nav::detail

@@ -9,16 +9,26 @@ namespace {
 Place nearest_in_reach(const WorldState& world, const Reach& reach, const Place& member, const Vec3& wanted) {
     Place best = member;
     double least = distance(best.at, wanted);
-    world.cells.for_each([&](Slot slot) {
+    const auto consider = [&](Slot slot) {
         const Cell& cell = world.cells[slot];
         if (distance(nearest_in(bounds_of(cell.node()), wanted), wanted) >= least) return;
-        for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
+        bool reached = false;
+        for (std::uint32_t region = 0; region < cell.region_count() && !reached; ++region) {
+            reached = reach.contains(world.components.of(slot, region));
+        }
+        for (std::uint32_t box = 0; reached && box < cell.box_count(); ++box) {
             const Vec3 at = well_within(cell.box(box), wanted);
             if (distance(at, wanted) >= least || !reach.contains(world.component_of({slot, box}))) continue;
             least = distance(at, wanted);
             best = {{slot, box}, at};
         }
-    });
+    };
+    // The range grows only until it holds the answer, so the work does not follow the size of the world.
+    for (double range = 0; range < least;) {
+        range = std::max(8.0, 2 * range);
+        const Bounds around = Bounds{wanted, wanted}.grown(range + 1);
+        world.cells.for_each_in({voxel_at(around.min), voxel_at(around.max)}, consider);
+    }
     return best;
 }
 

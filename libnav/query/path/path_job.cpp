@@ -1,12 +1,16 @@
 #include "query/path/path_job.h"
 
 #include "base/failure.h"
+#include "query/path/portal/hierarchy_choice.h"
 #include "query/path/waypoints.h"
 
 namespace nav::detail {
 namespace {
 
 constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
+/// A route through the core strays a few voxels from the best, which shows on a short one. So a search walks all boxes
+/// if its route may cost less than this many voxels of flight.
+constexpr double short_route = 64;
 
 }  // namespace
 
@@ -87,21 +91,27 @@ PathJob::Phase PathJob::try_straight_line() {
 
 PathJob::Phase PathJob::choose_finder() {
     hierarchy_threshold_ = never;
+    guide_ = nullptr;
+    plain_suffices_ = may_be_plain();
+    task_.walks_slivers =
+        std::min(distance(task_.start.at, task_.goal.at), short_cuts_.by_short_cut(task_.start.at)) < short_route;
     if (wants_octree_finder() && travel_.plain()) {
         switch_to(octree_);
     } else if (goal_ == Goal::abstract_path || task_.options.hierarchy == Hierarchy::always) {
         switch_to(regions_);
     } else {
-        if (task_.options.hierarchy == Hierarchy::automatic) hierarchy_threshold_ = expansions_before_hierarchy(task_);
-        switch_to(may_be_plain() ? static_cast<Finder&>(boxes_) : weighted_boxes_);
+        if (task_.options.hierarchy == Hierarchy::automatic) hierarchy_threshold_ = first_hierarchy_check(task_);
+        search_boxes();
     }
     return Phase::expand_node;
 }
 
 PathJob::Phase PathJob::expand_node() {
     if (outcome_.stats.expanded == hierarchy_threshold_) {
-        hierarchy_threshold_ = never;
-        start_again_with(regions_);
+        // The weighted search has no second front, and no measure of its progress.
+        const bool pays = finder_ != &boxes_ || hierarchy_pays(task_, boxes_.progress());
+        hierarchy_threshold_ = pays ? never : 2 * hierarchy_threshold_;
+        if (pays) start_again_with(regions_);
     }
     const Finder::Next next = take_best();
     if (next == Finder::Next::arrived) return Phase::take_route;
@@ -161,6 +171,16 @@ void PathJob::switch_to(Finder& finder) {
     finder.begin(task_);
 }
 
+void PathJob::search_boxes() {
+    if (plain_suffices_) {
+        finder_ = &boxes_;
+        boxes_.begin(task_, guide_);
+    } else {
+        finder_ = &weighted_boxes_;
+        weighted_boxes_.begin(task_, guide_);
+    }
+}
+
 void PathJob::start_again_with(Finder& finder) {
     // If the budget ends before the new search gets as far, the old search gives the partial path.
     if (task_.options.partial) keep_best_partial();
@@ -172,16 +192,14 @@ void PathJob::start_again_with(Finder& finder) {
 Finder::Next PathJob::take_best() {
     const Finder::Next next = finder_->take_best();
     if (next == Finder::Next::exhausted && finder_ == &boxes_ && !travel_.plain()) {
-        start_again_with(weighted_boxes_);
-    } else if (next != Finder::Next::arrived || finder_ != &regions_) {
-        return next;
-    } else if (travel_.plain()) {
-        finder_ = &boxes_;
-        boxes_.begin(task_, &regions_);
+        if (task_.options.partial) keep_best_partial();
+        plain_suffices_ = false;
+    } else if (next == Finder::Next::arrived && finder_ == &regions_) {
+        guide_ = &regions_;
     } else {
-        finder_ = &weighted_boxes_;
-        weighted_boxes_.begin(task_, &regions_);
+        return next;
     }
+    search_boxes();
     return finder_->take_best();
 }
 

@@ -56,6 +56,7 @@ private:
     [[nodiscard]] bool wants_octree_finder() const;
     [[nodiscard]] bool may_be_plain() const;
     void switch_to(Finder& finder);
+    void search_boxes();
     void start_again_with(Finder& finder);
     Finder::Next take_best();
     Phase end_of_budget();
@@ -76,10 +77,13 @@ private:
     /// The cost of the straight line, when that is clear and a search may yet beat it.
     double straight_cost_ = Travel::forbidden;
 
+    /// The region search whose route the search over boxes follows, if any.
+    RegionSearch* guide_ = nullptr;
+    bool plain_suffices_ = false;
     Finder* finder_ = nullptr;
     std::size_t next_neighbour_ = 0;
     std::size_t neighbours_ = 0;
-    /// The count of expansions at which a search over boxes alone hands over to the region search.
+    /// The count of expansions at which a search over boxes alone may hand over to the region search.
     std::uint64_t hierarchy_threshold_ = 0;
 
     PathEnds ends_;

@@ -76,9 +76,7 @@ void describe_space(const WorldState& world, const BoxRef& box, Location& locati
     location.medium = world.areas->mediums()[area.medium];
     for (const std::uint32_t name : area.names) location.areas.push_back(world.areas->names()[name]);
     location.cost = area.cost;
-    // Among obstacles the world's own numbers depend on the order of the edits.
-    const Components components = world.obstacles->empty() ? Components() : Components(world.cells, *world.areas);
-    const Components& numbered = world.obstacles->empty() ? world.components : components;
+    const Components& numbered = world.numbering();
     const std::uint32_t region = world.cells[box.slot].region_of(box.box);
     location.region = numbered.region_number(box.slot, region);
     location.component = numbered.of(box.slot, region);

@@ -83,11 +83,12 @@ private:
             return;
         }
         const Cell& cell = world_.cells[subtree.slot];
-        for (std::uint32_t region = 0; region < cell.region_count(); ++region) {
-            if (open_[cell.area_of_region(region)] == 0) continue;
-            if (reach_ != nullptr && !reach_->contains(world_.components.of(subtree.slot, region))) continue;
-            const auto [first, end] = cell.boxes_of(region);
-            for (std::uint32_t box = first; box < end; ++box) add(piece, cell.box(box), nullptr);
+        const auto is_wanted = [&](std::uint32_t region) {
+            return open_[cell.area_of_region(region)] != 0 &&
+                   (reach_ == nullptr || reach_->contains(world_.components.of(subtree.slot, region)));
+        };
+        for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
+            if (is_wanted(cell.region_of(box))) add(piece, cell.box(box), nullptr);
         }
     }
 

@@ -7,7 +7,9 @@ namespace nav::detail {
 namespace {
 
 /// Each tile along an obstacle's surface has to be rebuilt. This many take about ten seconds.
-constexpr double most_surface_tiles = 100'000;
+constexpr double most_flat_tiles = 100'000;
+/// A curved surface makes many more boxes in a tile.
+constexpr double most_curved_tiles = 10'000;
 
 double surface_tiles(const VoxelBox& box) {
     if (box.empty()) return 0;
@@ -16,6 +18,8 @@ double surface_tiles(const VoxelBox& box) {
 }
 
 void refuse_oversized_obstacle(const PlacedObstacle& obstacle, const WorldState& world) {
+    const double most_surface_tiles =
+        obstacle.given().radius > tile_size * world.agent.voxel_size ? most_curved_tiles : most_flat_tiles;
     if (surface_tiles(obstacle.voxels()) <= most_surface_tiles) return;
     VoxelBox known;
     for (const IndexedSublevel& sublevel : world.index->sublevels) {
@@ -41,14 +45,16 @@ void Draft::put_obstacle(ObstacleKey key, const Obstacle& obstacle) {
     if (old != obstacles().end() && old->key() == key && old->given() == obstacle) return;
     const PlacedObstacle placed(key, obstacle, before_.agent);
     refuse_oversized_obstacle(placed, before_);
-    change_.obstructed.push_back(placed.voxels());
     Obstacles& all = own_obstacles();
     const auto place = std::ranges::lower_bound(all, key, {}, &PlacedObstacle::key);
-    if (place != all.end() && place->key() == key) {
-        change_.obstructed.push_back(std::exchange(*place, placed).voxels());
-    } else {
+    if (place == all.end() || place->key() != key) {
+        change_.obstructed.push_back(placed.voxels());
         all.insert(place, placed);
+        return;
     }
+    if (!place->blocks_same_voxels(placed))
+        change_.obstructed.insert(change_.obstructed.end(), {placed.voxels(), place->voxels()});
+    *place = placed;
 }
 
 void Draft::take_obstacle(ObstacleKey key) {

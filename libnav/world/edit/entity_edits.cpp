@@ -48,13 +48,13 @@ const Entity* entity_to_hold(Draft& draft, EntityId id, std::uint64_t holder) {
 }  // namespace
 
 void bring_entities(Draft& draft, const std::vector<std::string>& sublevels) {
-    if (sublevels.empty()) return;
-    const std::vector<Entity>& baked = draft.before().index->entities;
-    for (std::size_t i = 0; i < baked.size(); ++i) {
-        if (!std::ranges::binary_search(sublevels, baked[i].sublevel)) continue;
-        Entity entity = baked[i];
-        entity.id = i + 1;
-        put_entity(draft, std::move(entity));
+    const Index& index = *draft.before().index;
+    for (const std::string& sublevel : sublevels) {
+        for (const std::uint32_t position : draft.before().sublevels->entities_of(index, sublevel)) {
+            Entity entity = index.entities[position];
+            entity.id = position + 1;
+            put_entity(draft, std::move(entity));
+        }
     }
 }
 

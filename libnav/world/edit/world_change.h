@@ -17,7 +17,7 @@ struct WorldChange {
     std::shared_ptr<const Obstacles> obstacles;
     std::shared_ptr<const EntityTable> entities;
     std::optional<std::vector<bool>> links_enabled;
-    /// The voxels of the obstacles that are added, removed or moved.
+    /// The voxels of the obstacles that are added or removed, or that move to other voxels.
     std::vector<VoxelBox> obstructed;
 };
 

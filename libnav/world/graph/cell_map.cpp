@@ -33,6 +33,15 @@ std::optional<BoxRef> CellMap::box_at(const Voxel& voxel) const {
     return box ? std::optional(BoxRef{slot, *box}) : std::nullopt;
 }
 
+std::optional<BoxRef> CellMap::core_box_at(const Voxel& voxel) const {
+    const Slot slot = find(voxel);
+    if (slot == no_slot) return std::nullopt;
+    const Cell& cell = (*this)[slot];
+    const auto box =
+        cell.tile ? cell.tile->core_box_at({voxel[0] & 63, voxel[1] & 63, voxel[2] & 63}) : cell.box_at(voxel);
+    return box ? std::optional(BoxRef{slot, *box}) : std::nullopt;
+}
+
 bool CellMap::is_free(const Voxel& voxel) const {
     const Slot slot = find(voxel);
     if (slot == no_slot) return false;

@@ -47,6 +47,9 @@ public:
     [[nodiscard]] Slot find(const Voxel& voxel) const;
     /// The box that holds the voxel, if it is free.
     [[nodiscard]] std::optional<BoxRef> box_at(const Voxel& voxel) const;
+    /// The same for a core box alone, which never has to make slivers.
+    [[nodiscard]] std::optional<BoxRef> core_box_at(const Voxel& voxel) const;
+    [[nodiscard]] BoxRef anchor_of(const BoxRef& box) const { return {box.slot, (*this)[box.slot].anchor_of(box.box)}; }
     /// Tests the voxel against the octree, whereas `box_at` tests it against the boxes.
     [[nodiscard]] bool is_free(const Voxel& voxel) const;
 

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "voxel/portals.h"
+#include "world/graph/cell_contact.h"
 
 namespace nav::detail {
 namespace {
@@ -17,224 +17,233 @@ VoxelBox beyond_face(VoxelBox node, int face) {
     return node;
 }
 
-/// Collects the box faces that lie on one face of a cell, within the tile at `frame`.
-void gather_faces(const Cell& cell, int face, const Voxel& frame, std::vector<BoxFace>& faces) {
-    const int axis = face / 2;
-    const bool upper = face % 2 == 1;
-    faces.clear();
-    if (cell.tile) {
-        const std::vector<TileBox>& boxes = cell.tile->boxes;
-        for (std::uint32_t i = 0; i < boxes.size(); ++i) {
-            if (upper ? boxes[i].hi[axis] == tile_size : boxes[i].lo[axis] == 0) {
-                faces.push_back(BoxFace::of(boxes[i], axis, i));
-            }
-        }
-        return;
-    }
-    const VoxelBox layer = beyond_face(whole_tile, face ^ 1);
-    for (std::uint32_t i = 0; i < cell.open_boxes.size(); ++i) {
-        const VoxelBox part = cell.open_boxes[i].relative_to(frame).clipped(layer);
-        if (!part.empty()) faces.push_back(BoxFace::of(TileBox::from(part), axis, i));
-    }
-}
-
-auto ends_of(const RegionNeighbour& edge) {
-    return std::tuple(edge.region, edge.other_region, edge.gate, edge.other_gate);
-}
-
-/// Widens the opening of `edge` to enclose that of `more` if they join the same gates, and returns whether it did.
-bool absorb(RegionNeighbour& edge, const RegionNeighbour& more) {
-    if (edge.other_slot != more.other_slot || ends_of(edge) != ends_of(more)) return false;
-    edge.opening = edge.opening.joined(more.opening);
-    return true;
-}
-
-/// Returns the region of a box, and which of that region's gates holds a portal of the box.
-std::pair<std::uint32_t, std::uint8_t> side_of(const Cell& cell, std::uint32_t box, const VoxelBox& portal) {
-    const std::uint32_t region = cell.region_of(box);
-    const TileRoutes::Region* routes = cell.routes_of(region);
-    return {region, routes == nullptr ? 0 : cell.tile->routes.gate_at(*routes, portal.relative_to(cell.origin))};
-}
-
-/// The portals between two cells, as one of them sees them.
-struct Contact {
-    std::uint64_t other_code;
-    Slot other;
-    bool other_is_high;
-    std::size_t first_pair;
-    std::size_t end_pair;
+/// A portal as one of its two cells sees it.
+struct OuterEdge {
+    std::uint32_t box;
+    BoxRef other;
 };
 
-struct CellContacts {
-    Slot slot;
-    std::vector<Contact> contacts;
-    std::array<Slot, 6> beyond{no_slot, no_slot, no_slot, no_slot, no_slot, no_slot};
-};
+/// Sorts edges by where their other cells are, and keeps the order of those that lead to one cell.
+template <class Edge, class SlotOf>
+void sort_by_place(const CellMap& cells, std::vector<Edge>& edges, const SlotOf& slot_of) {
+    std::vector<std::pair<std::uint64_t, std::span<const Edge>>> runs;
+    for (auto first = edges.begin(); first != edges.end();) {
+        const Slot slot = slot_of(*first);
+        const auto end = std::find_if(first, edges.end(), [&](const Edge& edge) { return slot_of(edge) != slot; });
+        runs.emplace_back(tile_code(cells[slot].origin), std::span<const Edge>(first, end));
+        first = end;
+    }
+    std::ranges::stable_sort(runs, {}, [](const auto& run) { return run.first; });
+    std::vector<Edge> sorted;
+    sorted.reserve(edges.size());
+    for (const auto& run : runs) sorted.insert(sorted.end(), run.second.begin(), run.second.end());
+    edges = std::move(sorted);
+}
 
-class NeighbourFinder {
+/// `number_of` gives each box's position in the result, below `count`.
+template <class NumberOf>
+OuterPortals outer_portals(const CellMap& cells, std::vector<OuterEdge>& edges, std::uint32_t count,
+                           const NumberOf& number_of) {
+    sort_by_place(cells, edges, [](const OuterEdge& edge) { return edge.other.slot; });
+    std::vector<std::uint32_t> first(count + 1);
+    for (const OuterEdge& edge : edges) ++first[number_of(edge.box)];
+    std::partial_sum(first.begin(), first.end(), first.begin());
+    std::vector<BoxRef> neighbours(edges.size());
+    for (std::size_t i = edges.size(); i-- > 0;) neighbours[--first[number_of(edges[i].box)]] = edges[i].other;
+    return {NarrowNumbers(first), std::move(neighbours)};
+}
+
+/// Finds the slivers that portals lead to, and adds the portals along their chains of parents.
+std::vector<std::uint32_t> add_joints(const Cell& cell, Slot slot, std::vector<OuterEdge>& edges) {
+    std::vector<std::uint32_t> joints;
+    for (const OuterEdge& edge : edges) {
+        for (std::uint32_t box = edge.box; box >= cell.own_core_count(); box = cell.tile->parent_of(box))
+            joints.push_back(box);
+    }
+    std::ranges::sort(joints);
+    joints.erase(std::ranges::unique(joints).begin(), joints.end());
+    joints.shrink_to_fit();
+    for (const std::uint32_t joint : joints) {
+        edges.push_back({joint, {slot, cell.tile->parent_of(joint)}});
+        edges.push_back({cell.tile->parent_of(joint), {slot, joint}});
+    }
+    return joints;
+}
+
+std::uint8_t known_gate(const Cell& cell, std::uint32_t region, const VoxelBox& opening) {
+    return cell.tile && cell.tile->made_routes.peek() == nullptr ? RegionNeighbour::unknown_gate
+                                                                 : cell.gate_at(region, opening);
+}
+
+class CellConnector {
 public:
-    explicit NeighbourFinder(CellMap& cells) : cells_(cells) {}
-
-    void include(Slot slot) {
-        if (index_of_.try_emplace(slot, entries_.size()).second) entries_.push_back({slot});
+    CellConnector(CellMap& cells, const CellChanges& changes)
+        : cells_(cells), added_(changes.added.size()), changed_(changes.removed) {
+        changed_.insert(changed_.end(), changes.added.begin(), changes.added.end());
+        std::ranges::sort(changed_);
+        for (const Slot slot : changes.added) entry_of(slot);
     }
 
-    /// Finds the contacts of the cells included so far. With `spread`, it includes the cells that they touch.
-    void find_contacts(bool spread) {
-        for (const std::size_t end = entries_.size(); done_ < end; ++done_) {
-            const Slot slot = entries_[done_].slot;
-            const Cell& cell = cells_[slot];
-            if (cell.open_boxes.size() > 1 || cell.has_several_areas()) add_contact(slot, slot, 0);
+    /// Returns the position of a cell among those to be connected. The added cells come first.
+    std::size_t entry_of(Slot slot) {
+        const auto [found, is_new] = entry_of_.try_emplace(slot, entries_.size());
+        if (is_new) entries_.push_back({slot});
+        return found->second;
+    }
+
+    void connect() {
+        for (std::size_t own = 0; own < added_; ++own) {
+            const Slot slot = entries_[own].slot;
+            record(own, own, contact_.within(cells_[slot]));
             for (int face = 0; face < 6; ++face) {
-                cells_.for_each_in(beyond_face(cell.node(), face), [&](Slot other) {
-                    if (spread) include(other);
-                    if (cells_[other].shift >= cell.shift) entries_[done_].beyond[face] = other;
-                    const auto found = index_of_.find(other);
-                    if (found != index_of_.end() && found->second < done_) return;
-                    add_contact(face % 2 == 1 ? slot : other, face % 2 == 1 ? other : slot, face / 2);
+                cells_.for_each_in(beyond_face(cells_[slot].node(), face), [&](Slot beside) {
+                    const std::size_t other = entry_of(beside);
+                    if (other <= own) return;
+                    const auto [low, high] = face % 2 == 1 ? std::pair(own, other) : std::pair(other, own);
+                    record(low, high, contact_.between_cores(cell_of(low), cell_of(high), face / 2));
                 });
             }
+            finish(entries_[own]);
         }
-    }
-
-    void finish() {
-        find_contacts(false);
-        for (CellContacts& entry : entries_) {
-            std::ranges::sort(entry.contacts, {}, &Contact::other_code);
-            const Cell& old = cells_[entry.slot];
-            Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas};
-            cell.beyond = entry.beyond;
-            fill_links(cell, entry.contacts);
-            fill_region_links(cell, entry.contacts);
-            cells_.replace(entry.slot, std::move(cell));
+        for (Entry& entry : std::span(entries_).subspan(added_)) {
+            keep_unchanged_edges(entry);
+            finish(entry);
         }
     }
 
 private:
-    void add_contact(Slot low, Slot high, int axis) {
-        const std::size_t first = pairs_.size();
-        match_boxes(cells_[low], cells_[high], axis);
-        if (pairs_.size() == first) return;
-        const auto record = [&](Slot slot, Slot other, bool other_is_high) {
-            const auto found = index_of_.find(slot);
-            if (found == index_of_.end()) return;
-            entries_[found->second].contacts.push_back(
-                {tile_code(cells_[other].origin), other, other_is_high, first, pairs_.size()});
-        };
-        record(low, high, true);
-        if (low != high) record(high, low, false);
+    struct Entry {
+        Slot slot;
+        std::vector<OuterEdge> edges;
+        std::vector<RegionNeighbour> region_edges;
+    };
+    /// The portals of one patch between two regions.
+    struct Opening {
+        std::uint32_t low_region;
+        std::uint32_t high_region;
+        std::uint32_t patch;
+        VoxelBox bounds;
+
+        [[nodiscard]] auto key() const { return std::tuple(low_region, high_region, patch); }
+    };
+
+    [[nodiscard]] const Cell& cell_of(std::size_t entry) const { return cells_[entries_[entry].slot]; }
+
+    void record(std::size_t low_entry, std::size_t high_entry, std::span<const CellContact::Portal> portals) {
+        if (portals.empty()) return;
+        Entry& low = entries_[low_entry];
+        Entry& high = entries_[high_entry];
+        const Cell& below = cells_[low.slot];
+        const Cell& above = cells_[high.slot];
+        openings_.clear();
+        for (const auto& [boxes, patch] : portals) {
+            low.edges.push_back({boxes.low, {high.slot, boxes.high}});
+            high.edges.push_back({boxes.high, {low.slot, boxes.low}});
+            const Opening opening{below.region_of(boxes.low), above.region_of(boxes.high), patch,
+                                  below.box(boxes.low).clipped(above.box(boxes.high))};
+            if (openings_.empty() || !absorb(openings_.back(), opening)) openings_.push_back(opening);
+        }
+        std::ranges::sort(openings_, {}, &Opening::key);
+        for (auto next = openings_.begin(); next != openings_.end();) {
+            Opening whole = *next;
+            while (++next != openings_.end() && absorb(whole, *next)) continue;
+            const std::uint8_t low_gate = known_gate(below, whole.low_region, whole.bounds);
+            const std::uint8_t high_gate = known_gate(above, whole.high_region, whole.bounds);
+            const auto seen_from = [&](const Cell& own, const Cell& other) {
+                return TileBox::from(whole.bounds.relative_to(own.tile ? own.origin : other.origin));
+            };
+            low.region_edges.push_back(
+                {whole.low_region, high.slot, whole.high_region, seen_from(below, above), low_gate, high_gate});
+            high.region_edges.push_back(
+                {whole.high_region, low.slot, whole.low_region, seen_from(above, below), high_gate, low_gate});
+        }
     }
 
-    void match_boxes(const Cell& low, const Cell& high, int axis) {
-        if (&low == &high && low.tile) {
-            match_across_regions(*low.tile);
-            return;
+    /// Widens `opening` to enclose `more` if they are of one patch, and returns whether it did.
+    static bool absorb(Opening& opening, const Opening& more) {
+        if (opening.key() != more.key()) return false;
+        for (int axis = 0; axis < 3; ++axis) {
+            opening.bounds.lo[axis] = std::min(opening.bounds.lo[axis], more.bounds.lo[axis]);
+            opening.bounds.hi[axis] = std::max(opening.bounds.hi[axis], more.bounds.hi[axis]);
         }
-        if (low.tile || high.tile) {
-            const Voxel& frame = low.tile ? low.origin : high.origin;
-            gather_faces(low, 2 * axis + 1, frame, low_faces_);
-            gather_faces(high, 2 * axis, frame, high_faces_);
-            match_faces(low_faces_, high_faces_, pairs_);
-            return;
-        }
-        for (std::uint32_t i = 0; i < low.box_count(); ++i) {
-            for (std::uint32_t j = 0; j < high.box_count(); ++j) {
-                if (low.open_boxes[i].shares_face(high.open_boxes[j])) pairs_.push_back({i, j});
+        return true;
+    }
+
+    void keep_unchanged_edges(Entry& entry) const {
+        const Cell& cell = cells_[entry.slot];
+        const auto stays = [&](Slot slot) { return !std::ranges::binary_search(changed_, slot); };
+        for (std::uint32_t number = 0; number < cell.core_count(); ++number) {
+            for (const BoxRef& other : cell.core_portals.of(number)) {
+                const bool of_joint = other.slot == entry.slot && std::max(number, other.box) >= cell.own_core_count();
+                if (!of_joint && stays(other.slot)) entry.edges.push_back({cell.core_box(number), other});
             }
         }
+        std::ranges::copy_if(cell.region_neighbours, std::back_inserter(entry.region_edges), stays,
+                             &RegionNeighbour::other_slot);
     }
 
-    void match_across_regions(const Tile& tile) {
-        const Adjacency touching = find_portals(tile.boxes);
-        for (std::uint32_t box = 0; box < tile.boxes.size(); ++box) {
-            const std::uint32_t region = tile.region_of(box);
-            for (std::uint32_t entry = touching.first[box]; entry < touching.first[box + 1]; ++entry) {
-                const std::uint32_t other = touching.neighbours[entry];
-                if (other < tile.first_box[region] || other >= tile.first_box[region + 1])
-                    pairs_.push_back({box, other});
-            }
+    void finish(Entry& entry) {
+        const Cell& old = cells_[entry.slot];
+        Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas};
+        std::vector<OuterEdge> edges = std::move(entry.edges);
+        cell.joints = add_joints(cell, entry.slot, edges);
+        cell.core_portals =
+            outer_portals(cells_, edges, cell.core_count(), [&](std::uint32_t box) { return cell.core_number(box); });
+        cell.region_neighbours = std::move(entry.region_edges);
+        sort_by_place(cells_, cell.region_neighbours, [](const RegionNeighbour& edge) { return edge.other_slot; });
+        if (cell.region_count() > 1) std::ranges::stable_sort(cell.region_neighbours, {}, &RegionNeighbour::region);
+        for (int face = 0; face < 6; ++face) {
+            const Slot beside = cells_.find(beyond_face(cell.node(), face).lo);
+            cell.beyond[face] = beside != no_slot && cells_[beside].shift >= cell.shift ? beside : no_slot;
         }
-    }
-
-    /// Calls `visit(own box, other box)`.
-    template <class Visit>
-    void for_each_portal(const Contact& contact, const Visit& visit) const {
-        for (std::size_t i = contact.first_pair; i < contact.end_pair; ++i) {
-            const BoxPair pair = pairs_[i];
-            visit(contact.other_is_high ? pair.low : pair.high, contact.other_is_high ? pair.high : pair.low);
-        }
-    }
-
-    void fill_links(Cell& cell, std::span<const Contact> contacts) const {
-        cell.first_neighbour.assign(cell.box_count() + 1, 0);
-        for (const Contact& contact : contacts) {
-            for_each_portal(contact, [&](std::uint32_t own, std::uint32_t) { ++cell.first_neighbour[own]; });
-        }
-        std::partial_sum(cell.first_neighbour.begin(), cell.first_neighbour.end(), cell.first_neighbour.begin());
-        cell.neighbours.resize(cell.first_neighbour.back());
-        for (const Contact& contact : contacts) {
-            for_each_portal(contact, [&](std::uint32_t own, std::uint32_t other) {
-                cell.neighbours[--cell.first_neighbour[own]] = {contact.other, other};
-            });
-        }
-    }
-
-    void fill_region_links(Cell& cell, std::span<const Contact> contacts) {
-        region_neighbours_.clear();
-        for (const Contact& contact : contacts) {
-            const std::size_t first = region_neighbours_.size();
-            add_portals_as_region_links(cell, contact);
-            const auto edges = std::span(region_neighbours_).subspan(first);
-            std::sort(edges.begin(), edges.end(),
-                      [](const RegionNeighbour& a, const RegionNeighbour& b) { return ends_of(a) < ends_of(b); });
-            std::size_t kept = 0;
-            for (const RegionNeighbour& edge : edges) {
-                if (kept == 0 || !absorb(edges[kept - 1], edge)) edges[kept++] = edge;
-            }
-            region_neighbours_.resize(first + kept);
-        }
-        if (cell.region_count() > 1) std::ranges::stable_sort(region_neighbours_, {}, &RegionNeighbour::region);
-        cell.region_neighbours = region_neighbours_;
-    }
-
-    /// Consecutive portals between the same gates become one edge. The caller merges the rest.
-    void add_portals_as_region_links(const Cell& cell, const Contact& contact) {
-        const Cell& other = cells_[contact.other];
-        const Voxel& frame = cell.tile ? cell.origin : other.origin;
-        for_each_portal(contact, [&](std::uint32_t own_box, std::uint32_t other_box) {
-            const VoxelBox portal = cell.box(own_box).clipped(other.box(other_box));
-            const auto [region, gate] = side_of(cell, own_box, portal);
-            const auto [other_region, other_gate] = side_of(other, other_box, portal);
-            const RegionNeighbour edge{region, contact.other, other_region, TileBox::from(portal.relative_to(frame)),
-                                       gate,   other_gate};
-            if (region_neighbours_.empty() || !absorb(region_neighbours_.back(), edge))
-                region_neighbours_.push_back(edge);
-        });
+        cells_.replace(entry.slot, std::move(cell));
     }
 
     CellMap& cells_;
-    std::vector<CellContacts> entries_;
-    std::unordered_map<Slot, std::size_t> index_of_;
-    std::size_t done_ = 0;
-    std::vector<BoxPair> pairs_;
-
-    std::vector<BoxFace> low_faces_;
-    std::vector<BoxFace> high_faces_;
-    std::vector<RegionNeighbour> region_neighbours_;
+    std::size_t added_;
+    /// The slots that were removed or added, sorted.
+    std::vector<Slot> changed_;
+    std::vector<Entry> entries_;
+    std::unordered_map<Slot, std::size_t> entry_of_;
+    CellContact contact_;
+    std::vector<Opening> openings_;
 };
+
+OuterPortals find_all_outer_portals(const CellMap& cells, Slot slot) {
+    const Cell& cell = cells[slot];
+    CellContact contact;
+    std::vector<OuterEdge> edges;
+    for (const auto& portal : contact.within(cell)) {
+        edges.push_back({portal.boxes.low, {slot, portal.boxes.high}});
+        edges.push_back({portal.boxes.high, {slot, portal.boxes.low}});
+    }
+    for (int face = 0; face < 6; ++face) {
+        cells.for_each_in(beyond_face(cell.node(), face), [&](Slot other) {
+            if (other == slot) return;
+            const bool is_low = face % 2 == 1;
+            for (const auto& [boxes, patch] :
+                 contact.between_all(is_low ? cell : cells[other], is_low ? cells[other] : cell, face / 2)) {
+                edges.push_back({is_low ? boxes.low : boxes.high, {other, is_low ? boxes.high : boxes.low}});
+            }
+        });
+    }
+    return outer_portals(cells, edges, cell.box_count(), std::identity());
+}
 
 }  // namespace
 
-void connect_cells(CellMap& cells, std::span<const Slot> added, std::span<const VoxelBox> vacated) {
-    NeighbourFinder finder(cells);
-    for (const Slot slot : added) finder.include(slot);
-    finder.find_contacts(true);
+void connect_cells(CellMap& cells, const CellChanges& changes, std::span<const VoxelBox> vacated) {
+    CellConnector connector(cells, changes);
     for (const VoxelBox& node : vacated) {
         for (int face = 0; face < 6; ++face) {
-            cells.for_each_in(beyond_face(node, face), [&](Slot slot) { finder.include(slot); });
+            cells.for_each_in(beyond_face(node, face), [&](Slot slot) { connector.entry_of(slot); });
         }
     }
-    finder.finish();
+    connector.connect();
+}
+
+const OuterPortals& all_outer_portals(const CellMap& cells, Slot slot) {
+    return cells[slot].made_portals.get([&] { return find_all_outer_portals(cells, slot); });
 }
 
 }  // namespace nav::detail

@@ -1,5 +1,6 @@
 #include "world/graph/cell_rebuild.h"
 
+#include "voxel/tile_building.h"
 #include "world/graph/cell_neighbours.h"
 
 namespace nav::detail {
@@ -24,26 +25,49 @@ struct NodeContents {
     /// The obstacles that block some of the node.
     std::vector<const PlacedObstacle*> obstacles;
     std::vector<AreaMap::Piece> areas;
+    /// Until this is set, `parts`, `obstacles` and `areas` are empty.
+    bool gathered = false;
 
     [[nodiscard]] VoxelBox bounds() const { return VoxelBox::cube(origin, 1 << shift); }
+
+    void add_part(const Chunk& chunk, std::span<const ChunkBlock> blocks) {
+        if (std::ranges::none_of(chunk.coverage, [&](const VoxelBox& box) { return box.overlaps(bounds()); })) return;
+        const std::uint64_t first = tile_code(origin);
+        auto from = std::ranges::lower_bound(blocks, first, {}, &ChunkBlock::code);
+        // A solid block may hold the whole node.
+        if (from != blocks.begin() && (from - 1)->code + codes_in_node((from - 1)->shift) > first) --from;
+        parts.push_back(
+            {&chunk, {from, std::ranges::lower_bound(blocks, first + codes_in_node(shift), {}, &ChunkBlock::code)}});
+    }
+
+    void gather(const WorldState& world) {
+        gathered = true;
+        const VoxelBox box = bounds();
+        const Bounds around = bounds_of(box.grown(1));
+        for (const std::uint32_t sublevel :
+             world.sublevels->around({around.min * world.agent.voxel_size, around.max * world.agent.voxel_size})) {
+            if (const LoadedChunk* loaded = world.loaded(world.index->sublevels[sublevel].name))
+                add_part(loaded->chunk, loaded->chunk.blocks);
+        }
+        std::ranges::sort(parts, {}, [](const ChunkPart& part) { return std::string_view(part.chunk->sublevel); });
+        for (const PlacedObstacle& obstacle : *world.obstacles) {
+            if (obstacle.blocks_any(box)) obstacles.push_back(&obstacle);
+        }
+        world.areas->find([&](const VoxelBox& other) { return other.overlaps(box); },
+                          [&](const AreaMap::Piece& piece) { areas.push_back(piece); });
+    }
 
     [[nodiscard]] NodeContents child(int octant) const {
         NodeContents contents{octant_origin(origin, shift, octant), shift - 1};
         const VoxelBox box = contents.bounds();
         const auto overlaps = [&](const VoxelBox& other) { return other.overlaps(box); };
         std::ranges::copy_if(changed, std::back_inserter(contents.changed), overlaps);
-        if (contents.changed.empty()) return contents;
+        if (contents.changed.empty() || !gathered) return contents;
+        contents.gathered = true;
         std::ranges::copy_if(areas, std::back_inserter(contents.areas), overlaps, &AreaMap::Piece::box);
         std::ranges::copy_if(obstacles, std::back_inserter(contents.obstacles),
                              [&](const PlacedObstacle* obstacle) { return obstacle->blocks_any(box); });
-        const std::uint64_t first = tile_code(contents.origin);
-        for (const ChunkPart& part : parts) {
-            if (std::ranges::none_of(part.chunk->coverage, overlaps)) continue;
-            contents.parts.push_back({part.chunk,
-                                      {std::ranges::lower_bound(part.blocks, first, {}, &ChunkBlock::code),
-                                       std::ranges::lower_bound(part.blocks, first + codes_in_node(contents.shift), {},
-                                                                &ChunkBlock::code)}});
-        }
+        for (const ChunkPart& part : parts) contents.add_part(*part.chunk, part.blocks);
         return contents;
     }
 
@@ -82,14 +106,18 @@ struct NodeContents {
     }
 };
 
-/// Returns the tile that a node's chunks and obstacles make together, or null when it has no free voxel.
-std::shared_ptr<const Tile> merged_tile(const NodeContents& contents) {
-    if (contents.parts.size() == 1 && contents.obstacles.empty()) return contents.parts.front().blocks.front().tile;
+/// Returns the voxels of a tile that its chunks and obstacles block.
+TileBits blocked_in(const NodeContents& contents, const TileCoverage& coverage) {
     TileBits blocked;
     for (const ChunkPart& part : contents.parts) {
         if (part.blocks.empty()) continue;
+        const Tile* tile = part.blocks.front().tile.get();
+        if (tile != nullptr && contents.parts.size() == 1) {
+            tile->octree.expand_into(blocked);
+            break;
+        }
         TileBits own;
-        if (const auto& tile = part.blocks.front().tile) {
+        if (tile != nullptr) {
             tile->octree.expand_into(own);
         } else {
             own.set(whole_tile);
@@ -97,11 +125,27 @@ std::shared_ptr<const Tile> merged_tile(const NodeContents& contents) {
         TileCoverage(part.chunk->coverage, contents.origin).restrict(own);
         blocked |= own;
     }
-    const TileCoverage coverage(contents.covered(), contents.origin);
     for (const PlacedObstacle* obstacle : contents.obstacles) obstacle->rasterise(contents.origin, blocked);
-    if (!contents.obstacles.empty()) coverage.restrict(blocked);
-    Tile tile = build_tile(blocked, coverage);
-    return tile.boxes.empty() ? nullptr : std::make_shared<Tile>(std::move(tile));
+    coverage.restrict(blocked);
+    return blocked;
+}
+
+/// Returns the tile that a node's chunks and obstacles make together, or null when it has no free voxel.
+std::shared_ptr<const Tile> merged_tile(const NodeContents& contents) {
+    const bool has_one_block = contents.parts.size() == 1 && !contents.parts.front().blocks.empty();
+    auto baked = has_one_block ? contents.parts.front().blocks.front().tile : nullptr;
+    if (has_one_block && (!baked || contents.obstacles.empty())) return baked;
+    const TileCoverage coverage(contents.covered(), contents.origin);
+    TileBits blocked = blocked_in(contents, coverage);
+    std::vector<VoxelBox> changed;
+    changed.reserve(contents.obstacles.size());
+    for (const PlacedObstacle* obstacle : contents.obstacles) {
+        changed.push_back(obstacle->voxels().clipped(contents.bounds()).relative_to(contents.origin));
+    }
+    // The pieces that carving leaves depend on its order, which must not follow the obstacles' ids.
+    std::ranges::sort(changed, {}, [](const VoxelBox& box) { return std::pair(box.lo, box.hi); });
+    Tile tile = baked ? carve_tile(*baked, changed, blocked, coverage) : build_tile(blocked, coverage);
+    return tile.core.empty() ? nullptr : std::make_shared<Tile>(std::move(tile));
 }
 
 AreaId area_among(std::span<const AreaMap::Piece> pieces, const Voxel& voxel) {
@@ -109,16 +153,16 @@ AreaId area_among(std::span<const AreaMap::Piece> pieces, const Voxel& voxel) {
     return found == pieces.end() ? 0 : found->area;
 }
 
+/// All the boxes are core, since a route may have to go round an area anywhere.
 std::shared_ptr<const Tile> tile_of_parts(const Cell& cell, std::span<const AreaMap::Piece> parts) {
     auto tile = std::make_shared<Tile>(Tile{cell.tile->extent, cell.tile->octree});
     std::vector<AreaId> areas;
-    tile->boxes.reserve(parts.size());
+    tile->core.reserve(parts.size());
     for (const AreaMap::Piece& part : parts) {
-        tile->boxes.push_back(TileBox::from(part.box.relative_to(cell.origin)));
+        tile->core.push_back(TileBox::from(part.box.relative_to(cell.origin)));
         areas.push_back(part.area);
     }
-    connect_boxes(*tile, areas);
-    tile->routes = find_routes(*tile);
+    connect_core(*tile, areas);
     return tile;
 }
 
@@ -140,7 +184,7 @@ void apply_areas(std::span<const AreaMap::Piece> pieces, Cell& cell) {
     }
     cell.areas.resize(cell.region_count());
     for (std::uint32_t region = 0; region < cell.areas.size(); ++region) {
-        cell.areas[region] = area_among(pieces, cell.box(cell.boxes_of(region).first).lo);
+        cell.areas[region] = area_among(pieces, cell.box(cell.core_of(region).first).lo);
     }
 }
 
@@ -154,19 +198,21 @@ Subtree child_of(const Subtree& subtree, const NodeContents& contents, int octan
 
 class CellRebuilder {
 public:
-    explicit CellRebuilder(CellMap& cells) : cells_(cells) {}
+    explicit CellRebuilder(WorldState& world) : world_(world), cells_(world.cells) {}
 
     CellChanges run(NodeContents root) && {
         cells_.set_root(rebuild(Subtree(cells_.root()), std::move(root)));
-        connect_cells(cells_, changes_.added, vacated_);
+        connect_cells(cells_, changes_, vacated_);
         return std::move(changes_);
     }
 
 private:
     Subtree rebuild(const Subtree& old, NodeContents contents) {
         if (contents.changed.empty()) return old;
-        const bool vacant = contents.parts.empty() || contents.is_solid();
-        if (vacant || !contents.must_split()) {
+        // The upper nodes of a large world stay split, and need no look at all that is in them.
+        if (!contents.gathered && !keeps_detail(old, contents.changed)) contents.gather(world_);
+        const bool vacant = contents.gathered && (contents.parts.empty() || contents.is_solid());
+        if (vacant || (contents.gathered && !contents.must_split())) {
             discard(old);
             return vacant ? Subtree{} : make_cell(contents);
         }
@@ -184,6 +230,15 @@ private:
         return filled == 1 && first.node ? first : Subtree{.node = std::make_shared<TreeNode>(std::move(node))};
     }
 
+    /// Whether a subtree has a tile or a tree node that no change touches. All nodes above that must stay split.
+    [[nodiscard]] bool keeps_detail(const Subtree& subtree, std::span<const VoxelBox> changed) const {
+        if (!subtree.node && (subtree.slot == no_slot || !cells_[subtree.slot].tile)) return false;
+        const VoxelBox bounds = subtree.node ? subtree.node->bounds() : cells_[subtree.slot].node();
+        if (std::ranges::none_of(changed, [&](const VoxelBox& box) { return box.overlaps(bounds); })) return true;
+        return subtree.node && std::ranges::any_of(subtree.node->children,
+                                                   [&](const Subtree& child) { return keeps_detail(child, changed); });
+    }
+
     Subtree make_cell(const NodeContents& contents) {
         Cell cell{contents.origin, contents.shift};
         if (contents.has_blocks()) {
@@ -191,7 +246,7 @@ private:
         } else {
             cell.open_boxes = disjoint_cover(contents.covered());
         }
-        if (cell.box_count() == 0) return {};
+        if (cell.own_core_count() == 0) return {};
         if (!contents.areas.empty()) apply_areas(contents.areas, cell);
         changes_.added.push_back(cells_.add(std::move(cell)));
         return {changes_.added.back()};
@@ -207,6 +262,7 @@ private:
         }
     }
 
+    const WorldState& world_;
     CellMap& cells_;
     CellChanges changes_;
     std::vector<VoxelBox> vacated_;
@@ -215,11 +271,7 @@ private:
 }  // namespace
 
 CellChanges rebuild_cells(WorldState& world, std::span<const VoxelBox> changed) {
-    NodeContents root{root_origin, root_shift, {}, {changed.begin(), changed.end()}};
-    for (const auto& loaded : world.chunks) root.parts.push_back({&loaded->chunk, loaded->chunk.blocks});
-    for (const PlacedObstacle& obstacle : *world.obstacles) root.obstacles.push_back(&obstacle);
-    root.areas.assign(world.areas->pieces().begin(), world.areas->pieces().end());
-    return CellRebuilder(world.cells).run(std::move(root));
+    return CellRebuilder(world).run({root_origin, root_shift, {}, {changed.begin(), changed.end()}});
 }
 
 }  // namespace nav::detail

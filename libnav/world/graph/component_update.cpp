@@ -206,11 +206,19 @@ private:
 };
 
 void Components::update(const CellMap& before, const CellMap& after, const CellChanges& changes, const AreaMap& areas) {
-    if (region_limit() > 2 * regions_at_first_ + spare_region_numbers || merged_.size() > most_merged_labels) {
+    std::uint32_t changed_regions = 0;
+    for (const Slot slot : changes.removed) changed_regions += before[slot].region_count();
+    region_count_ -= changed_regions;
+    const std::uint32_t kept_regions = region_count_;
+    for (const Slot slot : changes.added) region_count_ += after[slot].region_count();
+    changed_regions += region_count_ - kept_regions;
+    // An update costs about ten times as much for each region.
+    if (10 * changed_regions >= kept_regions || region_limit() > 2 * region_count_ + spare_region_numbers ||
+        merged_.size() > most_merged_labels) {
         *this = Components(after, areas);
         return;
     }
-    dead_end_exit_.reset();
+    is_fresh_ = false;
     // After it is made, `old_groups` is asked only about regions whose numbers do not change.
     LocalGroups old_groups(before, *this, areas, changes.removed);
     ComponentUpdate update(*this, after, areas);

@@ -5,30 +5,6 @@
 
 namespace nav::detail {
 
-namespace {
-
-/// The count of a region's neighbours, and the exclusive or of their numbers. When one is left, that is its number.
-struct Neighbours {
-    std::uint32_t count = 0;
-    std::uint32_t xor_of_numbers = 0;
-};
-
-/// Removes regions with one neighbour until there are none, and returns that neighbour for each removed region.
-std::vector<std::uint32_t> peel_dead_ends(std::vector<Neighbours>& neighbours) {
-    std::vector<std::uint32_t> exit_of(neighbours.size(), Components::no_region);
-    for (std::uint32_t first = 0; first < neighbours.size(); ++first) {
-        for (std::uint32_t region = first; neighbours[region].count == 1; region = exit_of[region]) {
-            exit_of[region] = neighbours[region].xor_of_numbers;
-            neighbours[region].count = 0;
-            --neighbours[exit_of[region]].count;
-            neighbours[exit_of[region]].xor_of_numbers ^= region;
-        }
-    }
-    return exit_of;
-}
-
-}  // namespace
-
 Components::Components(const CellMap& cells, const AreaMap& areas) {
     std::vector<std::pair<Slot, const Cell*>> in_order;
     in_order.reserve(cells.slot_limit());
@@ -55,33 +31,8 @@ Components::Components(const CellMap& cells, const AreaMap& areas) {
     label_.grow_to(regions);
     for (std::uint32_t number = 0; number < regions; ++number) label_.writable(number) = labels.of[number];
     limit_ = labels.count;
-    regions_at_first_ = regions;
+    region_count_ = regions;
     find_borders(cells, areas);
-}
-
-void Components::find_dead_ends(const CellMap& cells, std::span<const BoxRef> exits) {
-    // Counting two extra neighbours, which are never removed, keeps a region out of every dead end.
-    constexpr std::uint32_t pinned = 2;
-    std::vector<Neighbours> neighbours(region_limit());
-    for (const BoxRef& exit : exits) {
-        neighbours[region_number(exit.slot, cells[exit.slot].region_of(exit.box))].count = pinned;
-    }
-    cells.for_each([&](Slot slot) {
-        const Cell& cell = cells[slot];
-        std::pair last(no_region, no_region);
-        for (const RegionNeighbour& edge : cell.region_neighbours) {
-            const std::pair ends(region_number(slot, edge.region), region_number(edge.other_slot, edge.other_region));
-            if (std::exchange(last, ends) == ends) continue;
-            ++neighbours[ends.first].count;
-            neighbours[ends.first].xor_of_numbers ^= ends.second;
-            if (cell.areas.empty() ||
-                cell.areas[edge.region] == cells[edge.other_slot].area_of_region(edge.other_region))
-                continue;
-            neighbours[ends.first].count += pinned;
-            neighbours[ends.second].count += pinned;
-        }
-    });
-    dead_end_exit_ = std::make_shared<const std::vector<std::uint32_t>>(peel_dead_ends(neighbours));
 }
 
 void Components::find_borders(const CellMap& cells, const AreaMap& areas) {
@@ -116,7 +67,6 @@ std::uint32_t Components::resolve(std::uint32_t label) const {
 
 std::size_t Components::heap_bytes() const {
     return first_region_.heap_bytes() + label_.heap_bytes() + detail::heap_bytes(merged_) +
-           (dead_end_exit_ ? shared_bytes<std::vector<std::uint32_t>> + detail::heap_bytes(*dead_end_exit_) : 0) +
            detail::heap_bytes(border_cells_) + detail::heap_bytes(borders_);
 }
 

@@ -19,8 +19,6 @@ struct CellChanges {
 /// and components depend on the edits that were made, so they may only be compared and used as indices.
 class Components {
 public:
-    static constexpr std::uint32_t no_region = std::numeric_limits<std::uint32_t>::max();
-
     /// Two components that touch.
     struct Border {
         std::uint32_t from = 0;
@@ -34,15 +32,17 @@ public:
     /// Labels the whole world, numbering regions and components in Morton order of their cells.
     Components(const CellMap& cells, const AreaMap& areas);
 
-    /// Updates the labels of `before` to those of `after`, and forgets the dead ends. The work is local, unless the
+    /// Updates the labels of `before` to those of `after`. The work is local, unless the
     /// change cuts a loop or a component: it then grows with the size of the loop, or of the smaller part.
     void update(const CellMap& before, const CellMap& after, const CellChanges& changes, const AreaMap& areas);
-    /// Finds the dead ends from scratch. A region that holds one of `exits`, or borders another area, is never in one.
-    void find_dead_ends(const CellMap& cells, std::span<const BoxRef> exits);
 
     /// Every component's number is below `limit`, and every region's is below `region_limit`.
     [[nodiscard]] std::uint32_t limit() const { return limit_; }
     [[nodiscard]] std::uint32_t region_limit() const { return static_cast<std::uint32_t>(label_.size()); }
+    /// Counts the regions that there are now.
+    [[nodiscard]] std::uint32_t region_count() const { return region_count_; }
+    /// Whether there has been no `update` since the whole world was labelled.
+    [[nodiscard]] bool is_fresh() const { return is_fresh_; }
     /// A cell's region, numbered across the world.
     [[nodiscard]] std::uint32_t region_number(Slot slot, std::uint32_t region) const {
         return first_region_[slot] + region;
@@ -50,11 +50,6 @@ public:
     [[nodiscard]] std::uint32_t of(Slot slot, std::uint32_t region) const {
         const std::uint32_t label = label_[region_number(slot, region)];
         return merged_.empty() ? label : resolve(label);
-    }
-    /// For a region in a dead end, returns the one neighbour through which all routes leave it; otherwise `no_region`.
-    /// A search need not enter a dead end that does not hold its target. The argument and result are region numbers.
-    [[nodiscard]] std::uint32_t dead_end_exit(std::uint32_t number) const {
-        return dead_end_exit_ ? (*dead_end_exit_)[number] : no_region;
     }
     /// Returns one border for each component that touches `component`.
     [[nodiscard]] std::span<const Border> borders_of(std::uint32_t component) const;
@@ -72,9 +67,8 @@ private:
     /// Sorted pairs of a label that was merged away and the label of the component that it now belongs to.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> merged_;
     std::uint32_t limit_ = 0;
-    /// The number of regions when the whole world was last labelled.
-    std::uint32_t regions_at_first_ = 0;
-    std::shared_ptr<const std::vector<std::uint32_t>> dead_end_exit_;
+    std::uint32_t region_count_ = 0;
+    bool is_fresh_ = true;
 
     /// Whenever two cells' components touch, this list holds at least one of those cells.
     std::vector<Slot> border_cells_;

@@ -16,6 +16,9 @@ struct LinkEdge {
     Place from;
     Place to;
     double cost = 0;  ///< The cost is in lattice units.
+    /// The core boxes on which the boxes of the two ends hang.
+    BoxRef from_anchor;
+    BoxRef to_anchor;
 };
 
 /// The graph edges that one snapshot's links make between its boxes.
@@ -26,17 +29,20 @@ public:
 
     /// The edges are in the order of the links, and an edge's number is its position here.
     [[nodiscard]] std::span<const LinkEdge> all() const { return edges_; }
-    /// These return the sorted numbers of the edges that start, or that end, in a box.
+    /// These return the sorted numbers of the edges that start, or that end, in a core box or in the slivers
+    /// that hang on it.
     [[nodiscard]] std::span<const std::uint32_t> leaving(const BoxRef& box) const;
     [[nodiscard]] std::span<const std::uint32_t> entering(const BoxRef& box) const;
     /// These do the same for all boxes of a region, in the order of the boxes.
     [[nodiscard]] std::span<const std::uint32_t> leaving(const Cell& cell, Slot slot, std::uint32_t region) const;
     [[nodiscard]] std::span<const std::uint32_t> entering(const Cell& cell, Slot slot, std::uint32_t region) const;
+    /// The same for a whole cell.
+    [[nodiscard]] std::span<const std::uint32_t> leaving(Slot slot) const;
 
     [[nodiscard]] std::size_t heap_bytes() const;
 
 private:
-    using End = Place LinkEdge::*;
+    using End = BoxRef LinkEdge::*;
 
     [[nodiscard]] std::span<const std::uint32_t> at(End end, Slot slot,
                                                     std::pair<std::uint32_t, std::uint32_t> boxes) const;

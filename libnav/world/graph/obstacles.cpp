@@ -51,16 +51,32 @@ bool PlacedObstacle::blocks_all(const VoxelBox& box) const {
     return true;
 }
 
+VoxelBox PlacedObstacle::blocked_run(VoxelBox row) const {
+    if (!blocks_any(row)) return {};
+    while (!blocks_any(VoxelBox::cube(row.lo, 1))) ++row.lo[0];
+    while (!blocks_any(VoxelBox::cube({row.hi[0] - 1, row.lo[1], row.lo[2]}, 1))) --row.hi[0];
+    return row;
+}
+
+bool PlacedObstacle::blocks_same_voxels(const PlacedObstacle& other) const {
+    if (voxels_ != other.voxels_) return false;
+    if (blocks_all(voxels_) && other.blocks_all(voxels_)) return true;
+    if (voxels_.volume() > whole_tile.volume()) return false;
+    for (std::int32_t z = voxels_.lo[2]; z < voxels_.hi[2]; ++z) {
+        for (std::int32_t y = voxels_.lo[1]; y < voxels_.hi[1]; ++y) {
+            const VoxelBox row{{voxels_.lo[0], y, z}, {voxels_.hi[0], y + 1, z + 1}};
+            if (blocked_run(row) != other.blocked_run(row)) return false;
+        }
+    }
+    return true;
+}
+
 void PlacedObstacle::rasterise(const Voxel& origin, TileBits& bits) const {
     const VoxelBox range = voxels_.clipped(VoxelBox::cube(origin, tile_size));
     if (range.empty()) return;
     for (std::int32_t z = range.lo[2]; z < range.hi[2]; ++z) {
         for (std::int32_t y = range.lo[1]; y < range.hi[1]; ++y) {
-            VoxelBox run{{range.lo[0], y, z}, {range.hi[0], y + 1, z + 1}};
-            if (!blocks_any(run)) continue;
-            while (!blocks_any(VoxelBox::cube(run.lo, 1))) ++run.lo[0];
-            while (!blocks_any(VoxelBox::cube({run.hi[0] - 1, y, z}, 1))) --run.hi[0];
-            bits.set(run.relative_to(origin));
+            bits.set(blocked_run({{range.lo[0], y, z}, {range.hi[0], y + 1, z + 1}}).relative_to(origin));
         }
     }
 }

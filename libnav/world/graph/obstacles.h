@@ -41,6 +41,8 @@ public:
 
     [[nodiscard]] bool blocks_any(const VoxelBox& box) const;
     [[nodiscard]] bool blocks_all(const VoxelBox& box) const;
+    /// It may answer no for an obstacle so large that the comparison would take long.
+    [[nodiscard]] bool blocks_same_voxels(const PlacedObstacle& other) const;
     /// Sets the bits of the voxels that the obstacle blocks in the tile at `origin`.
     void rasterise(const Voxel& origin, TileBits& bits) const;
 
@@ -48,6 +50,8 @@ public:
     [[nodiscard]] std::optional<double> first_contact(const Vec3& a, const Vec3& b, double margin) const;
 
 private:
+    /// Returns the part of a row of voxels along x that the obstacle blocks, which may be empty.
+    [[nodiscard]] VoxelBox blocked_run(VoxelBox row) const;
     [[nodiscard]] double squared_gap(const VoxelBox& box) const;
 
     ObstacleKey key_;

@@ -3,29 +3,23 @@
 #include <memory>
 #include <vector>
 
-#include "format/chunk.h"
-#include "format/collision.h"
-#include "format/index.h"
 #include "nav/world.h"
 #include "world/graph/cell_map.h"
 #include "world/graph/components.h"
+#include "world/graph/dead_ends.h"
 #include "world/graph/link_edges.h"
+#include "world/graph/loaded_chunks.h"
 #include "world/graph/obstacles.h"
+#include "world/graph/sublevel_map.h"
 
 namespace nav::detail {
 
-struct LoadedChunk {
-    Chunk chunk;
-    std::uint64_t file_bytes = 0;
-    std::unique_ptr<const Collision> collision;  ///< This is null if there is no collision file, or it is not used.
-};
-
 class EntityTable;
 
-/// Free space, ready to search.
-struct Layout {
-    CellMap cells;
-    Components components;
+/// What is worked out from all of a snapshot's cells, and so only when it is first needed.
+struct WholeWorldFacts {
+    Lazy<Components> numbering;
+    Lazy<DeadEnds> dead_ends;
 };
 
 /// What a `Snapshot` points to. No pointer in it is null, unless its comment says so.
@@ -34,9 +28,10 @@ struct WorldState {
     /// Where further sublevels are loaded from. It is null in a world from `World::create`.
     std::shared_ptr<const FileSource> source;
     bool with_collision = true;
+    std::shared_ptr<PageCache> collision_pages = std::make_shared<PageCache>();
     /// The bake's index. Its sublevels are all that the world knows, including those loaded from memory.
     std::shared_ptr<const Index> index;
-    std::vector<std::shared_ptr<const LoadedChunk>> chunks;  ///< The chunks are sorted by sublevel name.
+    LoadedChunks chunks;
     std::shared_ptr<const AreaMap> areas;
     std::shared_ptr<const Obstacles> obstacles;
     std::shared_ptr<const EntityTable> entities;
@@ -44,12 +39,11 @@ struct WorldState {
     std::uint64_t revision = 0;
 
     // The remaining members are derived from those above.
+    std::shared_ptr<const SublevelMap> sublevels;
     CellMap cells;
     Components components;
     LinkEdges link_edges;
-    /// The layout without obstacles, which is restored when the last obstacle is removed. It is null when there is no
-    /// obstacle, or when sublevels have been loaded or unloaded since the first was added.
-    std::shared_ptr<const Layout> unobstructed;
+    std::shared_ptr<const WholeWorldFacts> facts;
 
     /// The identity is the same in all snapshots of one `World`, and different in every other world.
     [[nodiscard]] std::weak_ptr<const void> identity() const { return areas; }
@@ -61,15 +55,14 @@ struct WorldState {
     }
 
     [[nodiscard]] AreaId area_of(const BoxRef& ref) const { return cells[ref.slot].area_of(ref.box); }
-    [[nodiscard]] const LoadedChunk* loaded(std::string_view sublevel) const {
-        const auto found = std::ranges::lower_bound(chunks, sublevel, {}, name_of);
-        return found != chunks.end() && name_of(*found) == sublevel ? found->get() : nullptr;
-    }
+    [[nodiscard]] const LoadedChunk* loaded(const std::string& sublevel) const { return chunks.find(sublevel); }
     [[nodiscard]] std::uint32_t component_of(const BoxRef& ref) const {
         return components.of(ref.slot, cells[ref.slot].region_of(ref.box));
     }
 
-    static std::string_view name_of(const std::shared_ptr<const LoadedChunk>& loaded) { return loaded->chunk.sublevel; }
+    /// Returns the components with the numbers that users see, which do not depend on the order of loading or editing.
+    [[nodiscard]] const Components& numbering() const;
+    [[nodiscard]] const DeadEnds& dead_ends() const;
 };
 
 inline bool same_world(const std::weak_ptr<const void>& a, const std::weak_ptr<const void>& b) {

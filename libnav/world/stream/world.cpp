@@ -38,8 +38,7 @@ std::vector<std::string> first_sublevels(const detail::Index& index, const OpenO
 
 std::shared_ptr<const detail::LoadedChunk> read_chunk(const detail::WorldState& world,
                                                       const detail::IndexedChunk& entry) {
-    auto loaded = detail::guarded(
-        [&] { return detail::load_indexed_chunk(world.source, *world.index, entry, world.with_collision); });
+    auto loaded = detail::guarded([&] { return detail::load_indexed_chunk(world, entry); });
     if (loaded) return *std::move(loaded);
     // A later bake removes the files that it has replaced.
     const auto latest = detail::guarded([&] { return detail::read_index(*world.source); });
@@ -95,16 +94,13 @@ struct World::Impl {
         const detail::Index& index = *draft.before().index;
         std::erase_if(names, [&](const std::string& name) { return draft.is_loaded(name); });
         for (const std::string& name : names) {
-            const std::uint32_t sublevel = detail::find_sublevel(index, name);
+            const std::uint32_t sublevel = draft.before().sublevels->position_of(index, name);
             if (index.sublevels[sublevel].volumes.empty()) {
                 draft.chunkless().insert(name);
                 continue;
             }
-            const auto entry = std::ranges::find_if(index.chunks, [&](const detail::IndexedChunk& chunk) {
-                return chunk.agent == agent && chunk.sublevel == sublevel;
-            });
-            if (entry == index.chunks.end())
-                detail::fail_damaged("sublevel {} has no chunk file", detail::excerpt(name));
+            const detail::IndexedChunk* entry = draft.before().sublevels->chunk_of(index, sublevel, agent);
+            if (entry == nullptr) detail::fail_damaged("sublevel {} has no chunk file", detail::excerpt(name));
             draft.change().load.push_back(read_chunk(draft.before(), *entry));
         }
         detail::bring_entities(draft, names);
@@ -125,6 +121,7 @@ Result<World> World::open_source(std::shared_ptr<const FileSource> source, const
         if (!empty) detail::fail_damaged("{}: {}", source->describe(detail::index_file_name), empty.error().message);
         empty->source = std::move(source);
         empty->with_collision = options.collision;
+        empty->collision_pages = std::make_shared<detail::PageCache>(options.collision_cache);
         world.impl_->state = std::make_shared<detail::WorldState>(*std::move(empty));
         world.impl_->ids.entity = index->entities.size();
         detail::unwrap(world.load(first_sublevels(*index, options)));
@@ -157,7 +154,7 @@ Result<> World::load(const std::vector<std::string>& sublevels) {
 
 Result<> World::load_chunk(std::span<const std::byte> chunk, std::span<const std::byte> collision) {
     return impl_->change([&](detail::Draft& draft) {
-        draft.change().load = {detail::load_chunk_bytes(chunk, collision, draft.before().agent)};
+        draft.change().load = {detail::load_chunk_bytes(chunk, collision, draft.before())};
         const std::string& name = draft.change().load.front()->chunk.sublevel;
         if (!draft.is_loaded(name)) detail::bring_entities(draft, {name});
     });
@@ -167,7 +164,7 @@ Result<> World::unload(const std::vector<std::string>& sublevels) {
     return impl_->change([&](detail::Draft& draft) {
         const detail::WorldState& world = draft.before();
         for (const std::string& name : sublevels) {
-            const std::uint32_t sublevel = detail::find_sublevel(*world.index, name);
+            const std::uint32_t sublevel = world.sublevels->position_of(*world.index, name);
             draft.chunkless().erase(name);
             detail::drop_entities(draft, name);
             if (world.loaded(world.index->sublevels[sublevel].name) != nullptr) draft.change().unload.push_back(name);

@@ -123,10 +123,11 @@ Map read_map(const std::filesystem::path& data, const std::string& name) {
     if (is_voxel_map_name(data, name)) {
         const std::filesystem::path file = voxel_map_path(data, name);
         detail::VoxelMap voxels = detail::import_voxel_map(file);
+        if (voxels.reversed) tools::fail("{}: the peers take no 'rev_voxel' map", name);
         const ChunkSettings settings{name, {.voxel_size = 1}, {detail::bounds_of(detail::VoxelBox{{}, voxels.size})}};
-        Map map = baked_map(name, settings, detail::bake_voxels(settings, voxels.blocked, workers).baked,
+        Map map = baked_map(name, settings, detail::bake_voxels(settings, voxels.listed, workers).baked,
                             file.string() + ".3dscen");
-        map.blocked = std::move(voxels.blocked);
+        map.blocked = std::move(voxels.listed);
         return map;
     }
     const std::filesystem::path scenarios = data / "scenarios" / (name + ".scen");

@@ -14,10 +14,9 @@ struct ChunkGeometry {
     std::shared_ptr<const LevelFile> map;
 
     [[nodiscard]] Obstruction obstruction(const ChunkSettings& settings) const {
+        if (map) return {triangles, copied, map->voxel_map()->listed, false, map->voxel_map()->solid()};
         // Only a voxel map has no radius, and its volume may lie away from its grid.
-        const bool from_triangles = !map && settings.agent.radius != 0;
-        return {triangles, copied, map ? std::span(map->voxel_map()->blocked) : std::span<const Voxel>(),
-                from_triangles};
+        return {triangles, copied, {}, settings.agent.radius != 0};
     }
 };
 

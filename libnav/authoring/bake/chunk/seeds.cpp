@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "query/graph/ends.h"
+#include "voxel/tile_building.h"
 #include "world/edit/world_change.h"
 
 namespace nav::detail {
@@ -48,7 +49,7 @@ std::shared_ptr<const Tile> without(const Cell& cell, std::span<const std::uint3
     if (dropped.size() == cell.box_count()) return nullptr;
     TileBits blocked;
     cell.tile->octree.expand_into(blocked);
-    for (const std::uint32_t box : dropped) blocked.set(cell.tile->boxes[box].at());
+    for (const std::uint32_t box : dropped) blocked.set(cell.tile->box(box).at());
     const TileCoverage coverage(chunk.coverage, cell.origin);
     coverage.restrict(blocked);
     return std::make_shared<Tile>(build_tile(blocked, coverage));
@@ -60,13 +61,17 @@ double drop_components(const WorldState& world, const std::vector<bool>& kept, C
     std::vector<ChunkBlock> solid;
     world.cells.for_each([&](Slot slot) {
         const Cell& cell = world.cells[slot];
+        bool drops_any = false;
+        for (std::uint32_t region = 0; region < cell.region_count(); ++region) {
+            drops_any = drops_any || !kept[world.components.of(slot, region)];
+        }
+        if (!drops_any) return;
         std::vector<std::uint32_t> dropped;
         for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
             if (kept[world.component_of({slot, box})]) continue;
             dropped.push_back(box);
             voxels += cell.box(box).volume();
         }
-        if (dropped.empty()) return;
         const std::uint64_t code = tile_code(cell.origin);
         if (cell.tile) {
             std::ranges::lower_bound(chunk.blocks, code, {}, &ChunkBlock::code)->tile = without(cell, dropped, chunk);

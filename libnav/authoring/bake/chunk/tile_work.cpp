@@ -8,12 +8,26 @@
 #include "format/chunk_limits.h"
 #include "raster/rasteriser.h"
 #include "voxel/profile.h"
+#include "voxel/tile_building.h"
 
 namespace nav::detail {
 namespace {
 
 /// Within this many voxels of the origin, doubles place a triangle to well within the verification tolerance.
 constexpr double coordinate_limit = 1e10;
+
+/// Refuses before any tile is built what the chunk's encoder would refuse after all of them.
+void refuse_scattered(const Chunk& chunk, std::span<const std::uint64_t> codes) {
+    std::size_t nodes = 0;
+    for (std::size_t i = 1; i < codes.size(); ++i) nodes += nodes_added(codes[i - 1], codes[i], tile_shift);
+    // Some of the tiles will turn out to be empty.
+    if (nodes <= upper_node_limit + upper_node_limit / 4) return;
+    fail(ErrorCode::limit_exceeded,
+         "sublevel \"{}\": its octree would have about {} nodes above the tiles, and the limit is {}; a vertex has "
+         "probably "
+         "strayed; if not, split it, or use larger voxels",
+         chunk.sublevel, nodes, upper_node_limit);
+}
 
 }  // namespace
 
@@ -51,7 +65,8 @@ TileWork::TileWork(const Chunk& chunk, const Obstruction& obstruction)
       set_{obstruction.triangles, chunk.agent} {
     measure_triangles();
     bins_ = chunk.from_triangles ? bin_triangles(set_, chunk.coverage, obstruction.copied)
-                                 : bin_voxels(obstruction.voxels, chunk.coverage);
+                                 : bin_voxels(obstruction.voxels, obstruction.solid, chunk.coverage);
+    refuse_scattered(chunk, bins_.codes);
 }
 
 void TileWork::measure_triangles() {
@@ -87,6 +102,8 @@ void TileWork::fill(std::span<const std::uint32_t> items, const Voxel& origin, T
             const Voxel& voxel = obstruction_.voxels[i];
             blocked.set(Voxel{voxel[0] - origin[0], voxel[1] - origin[1], voxel[2] - origin[2]});
         }
+        const VoxelBox solid = obstruction_.solid.clipped(hull_).relative_to(origin).clipped(whole_tile);
+        if (!solid.empty()) blocked.flip(solid);
         return;
     }
     const auto copies = std::ranges::lower_bound(items, set_.triangles.size());
@@ -119,7 +136,7 @@ BuiltTile TileWork::build(std::size_t tile) const {
     BuiltTile built{.blocked_voxels = blocked.count(), .voxelise_seconds = watch.lap()};
     if (built.blocked_voxels > 0) {
         Tile whole = build_tile(blocked, coverage);
-        if (!whole.boxes.empty()) built.tile = std::make_shared<Tile>(std::move(whole));
+        if (!whole.core.empty()) built.tile = std::make_shared<Tile>(std::move(whole));
     }
     built.build_seconds = watch.lap();
     return built;

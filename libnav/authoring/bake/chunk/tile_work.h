@@ -16,6 +16,8 @@ struct Obstruction {
     const ShapeCopies& copied;
     std::span<const Voxel> voxels;
     bool from_triangles = true;
+    /// Unless this is empty, it holds all the `voxels`, and they are its only free ones.
+    VoxelBox solid{};
 };
 
 /// Returns a chunk that has no blocks yet. Throws `Failure`, naming the sublevel, on invalid settings.

@@ -101,9 +101,10 @@ TileBytes bytes_of_tile(const Tile& tile, bool searched) {
     const auto bytes_in = [](const auto&... vector) {
         return static_cast<double>((std::span(vector).size_bytes() + ...));
     };
-    const double stored = 32 + bytes_in(tile.octree.bricks, tile.octree.leaves, tile.boxes, tile.routes.regions,
-                                        tile.routes.gates, tile.routes.detours);
-    const double searching = 1000 + bytes_in(tile.portals, tile.first_portal, tile.boxes, tile.boxes);
+    const double stored = 32 + bytes_in(tile.octree.bricks, tile.octree.leaves, tile.core, tile.routes().regions,
+                                        tile.routes().gates, tile.routes().detours);
+    const double searching =
+        1000 + static_cast<double>(tile.core_portals.heap_bytes()) + bytes_in(tile.core, tile.core);
     return {stored, 1.3 * (stored + 500 + (searched ? searching : 0))};
 }
 

@@ -37,7 +37,7 @@ struct PartSize {
     std::uint64_t mesh = 0;       ///< A hash of the part's mesh.
     std::uint64_t triangles = 0;  ///< The triangles of one copy.
     std::uint64_t copies = 0;
-    std::uint64_t voxels = 0;  ///< The blocked voxels of a voxel map.
+    std::uint64_t voxels = 0;  ///< The voxels that a voxel map lists.
     /// These are rough sums over all placed triangles, in the file's space. `area` sums their projections along the
     /// axes, and `edges` sums the sides of their bounding boxes.
     double area = 0;

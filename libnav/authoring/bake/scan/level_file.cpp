@@ -84,8 +84,9 @@ LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::p
         const Bounds grid{{}, corner_of(voxel_map_->size)};
         scan_.measures.bounds = grid;
         scan_.parts.push_back({.bounds = grid,
-                               .digest = hash_onto<Voxel>(0, voxel_map_->blocked),
-                               .size = {.voxels = voxel_map_->blocked.size()}});
+                               .digest = hash_onto<Voxel>(
+                                   hash_onto<Voxel>(0, std::vector<Voxel>{voxel_map_->solid().hi}), voxel_map_->listed),
+                               .size = {.voxels = voxel_map_->listed.size()}});
     } else {
         scene_ = import_scene(file, project, workers);
         // The JSON of many nodes leaves small freed blocks behind, which the scan's large allocations cannot reuse.
@@ -169,7 +170,7 @@ void LevelFile::scan_parts(std::span<const std::int32_t> owners) {
 std::uint64_t LevelFile::resident_bytes() const {
     std::uint64_t bytes = scene_.meshes.size() * 400 + scene_.instances.size() * 120 + digests_.size() * 64;
     for (const Mesh& mesh : scene_.meshes) bytes += mesh.vertices.size() * 28 + mesh.triangles.size() * 14;
-    return bytes + (voxel_map_ ? voxel_map_->blocked.size() * 12 : 0);
+    return bytes + (voxel_map_ ? voxel_map_->listed.size() * 12 : 0);
 }
 
 void LevelFile::for_each_piece(const ChunkInput& input, std::span<const Bounds> reach_boxes,

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "authoring/bake/plan/chunk_job.h"
-#include "authoring/bake/scan/box_tree.h"
 #include "authoring/bake/scan/file_scan.h"
 #include "authoring/import/scene.h"
 #include "authoring/import/voxel_map.h"
+#include "geometry/box_tree.h"
 
 namespace nav::detail {
 

@@ -11,9 +11,11 @@ LevelSummary summary_of_level(const detail::LevelFile& level) {
     LevelSummary summary{measures.triangles, measures.area, measures.bounds, {}, level.scan().warnings};
     if (level.voxel_map()) {
         // A map may list a voxel more than once.
-        std::vector<detail::Voxel> voxels = level.voxel_map()->blocked;
+        std::vector<detail::Voxel> voxels = level.voxel_map()->listed;
         std::sort(voxels.begin(), voxels.end());
-        summary.blocked_voxels = std::unique(voxels.begin(), voxels.end()) - voxels.begin();
+        const auto listed = static_cast<std::uint64_t>(std::unique(voxels.begin(), voxels.end()) - voxels.begin());
+        const auto solid = static_cast<std::uint64_t>(level.voxel_map()->solid().volume());
+        summary.blocked_voxels = solid == 0 ? listed : solid - listed;
     }
     return summary;
 }

@@ -25,8 +25,7 @@ void RouteBuilder::build(const Travel& travel, SightTest& sees, std::span<const 
 
     legs_.edit(travel, sees, route, [&](std::vector<Vec3>& leg) {
         cut_short(leg, sees);
-        slide_bends(leg, world.cells, sees);
-        cut_short(leg, sees);
+        shortener_.shorten(leg, world.cells, sees);
     });
     // Each round can free a bend that held its neighbours back.
     for (int round = 0; round < 3 && !world.areas->plain() && slide_over_borders(travel, sees, route); ++round) {

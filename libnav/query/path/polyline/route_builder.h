@@ -1,6 +1,7 @@
 #pragma once
 
 #include "query/path/polyline/leg_editor.h"
+#include "query/path/polyline/shortening.h"
 #include "query/path/polyline/tightener.h"
 
 namespace nav::detail {
@@ -28,6 +29,7 @@ private:
     std::vector<Vec3> crossings_;
     std::vector<Vec3> leg_;
     Tightener tightener_;
+    Shortener shortener_;
     LegEditor legs_;
 };
 

@@ -1,9 +1,17 @@
 #include "query/path/portal/portal_search.h"
 
 #include "query/path/polyline/refraction.h"
-#include "query/path/polyline/sliding.h"
 
 namespace nav::detail {
+namespace {
+
+/// Most searches end within this many expansions, and a second front would only add to their work.
+constexpr std::uint64_t head_start = 150;
+/// A search that gets on, as through a forest, is left alone for this many more expansions for each voxel that it
+/// gains.
+constexpr float head_start_for_a_voxel = 0.25F;
+
+}  // namespace
 
 void PortalSearch::begin(const SearchTask& task, const RegionSearch* regions) {
     task_ = &task;
@@ -11,69 +19,165 @@ void PortalSearch::begin(const SearchTask& task, const RegionSearch* regions) {
     regions_ = regions;
     first_node_.reset(task.world->cells);
     frame_ = LocalFrame(task.start.at);
-    goal_ = frame_.local(task.goal.at);
     scale_ = static_cast<float>(task.options.heuristic_scale.value_or(portal_heuristic_scale));
+    apart_ = static_cast<float>(distance(task.start.at, task.goal.at));
     plain_ = task.travel->plain();
     area_ = graph_.area_of(task.start.box);
     passed_over_ = plain_ ? unreached : static_cast<float>(task.short_cuts->by_short_cut(task.start.at));
 
-    estimates_.assign(1, unreached);
-    start_node_ = first_node_of(task.start.box.slot) + task.start.box.box;
-    goal_node_ = first_node_of(task.goal.box.slot) + task.goal.box.box;
-    current_ = 0;
+    estimates_.assign(first_box_node, unreached);
+    if (labels_.empty()) labels_.resize(first_box_node);
+    roots_.clear();
     batch_.clear();
-    estimates_[start_node_] = 0;
-    labels_[start_node_] = {frame_.local(task.start.at), 0, start_node_, task.start.box.slot};
-    open_.clear();
-    open_.push(0, start_node_);
+    best_cost_ = unreached;
+    last_expansion_ = std::numeric_limits<std::uint64_t>::max();
+    arrived_ = false;
+    for (const Side side : {from_start, from_goal}) {
+        side_ = side;
+        Front& front = fronts_[side];
+        front.open.clear();
+        front.target = frame_.local((side == from_start ? task.goal : task.start).at);
+        front.expanded = 0;
+        front.nearest = apart_;
+        enter_core(side == from_start ? task.start : task.goal);
+    }
+    estimates_[start_node] = 0;
+    labels_[start_node] = {frame_.local(task.start.at), 0, start_node, task.start.box.slot};
+    fronts_[from_start].open.push(0, start_node);
     ++task.stats->visited;
-    notify(SearchEvent::Kind::started, start_node_, labels_[start_node_], 0);
+    notify(SearchEvent::Kind::started, start_node, labels_[start_node], 0);
+}
+
+/// An end in a sliver follows its parents, and may enter any core box that one of them touches.
+void PortalSearch::enter_core(const Place& end) {
+    LocalPoint at = frame_.local(end.at);
+    float cost = 0;
+    std::optional<BoxRef> last;
+    const auto entry_into = [&](const BoxRef& box) {
+        const VoxelBox face = graph_.portal(*last, box);
+        return frame_.local(
+            best_point(bounds_of(face), flat_axis(face), frame_.lattice(at), frame_.lattice(fronts_[side_].target)));
+    };
+    graph_.for_each_towards_core(end.box, [&](const BoxRef& sliver) {
+        if (last) {
+            const LocalPoint entry = entry_into(sliver);
+            cost += span_of(std::exchange(at, entry), entry);
+        }
+        last = sliver;
+        graph_.for_each_core_beside(sliver, [&](const BoxRef& box) {
+            const LocalPoint entry = entry_into(box);
+            roots_.push_back({side_, box, entry, cost + span_of(at, entry)});
+        });
+    });
+    if (!last) roots_.push_back({side_, end.box, at, 0});
+}
+
+/// The neighbours of the start are the roots, and then the goal.
+void PortalSearch::examine_root(std::size_t number) {
+    using Kind = SearchEvent::Kind;
+    if (number == roots_.size()) {
+        ++task_->stats->visited;
+        labels_[goal_node] = {fronts_[from_start].target, 0, start_node, task_->goal.box.slot};
+        return notify(Kind::opened, goal_node, labels_[goal_node], 0);
+    }
+    const auto& [side, box, entry, cost] = roots_[number];
+    side_ = side;
+    const std::uint32_t node = node_of(box);
+    const auto heading = *heading_in(box, entry);
+    const float estimate = cost + scale_ * (span_of(entry, heading.aim) + heading.remaining);
+    const Label label{entry, cost, start_node, box.slot};
+    if (estimate >= estimates_[node]) return notify(Kind::rejected, node, label, estimate);
+    const bool is_new = std::exchange(estimates_[node], estimate) == unreached;
+    task_->stats->visited += is_new ? 1 : 0;
+    labels_[node] = label;
+    fronts_[side_].open.push(estimate, node);
+    notify(is_new ? Kind::opened : Kind::improved, node, label, estimate);
+    if (estimates_[node ^ 1] != unreached)
+        meet(node, node ^ 1, cost + span_of(entry, labels_[node ^ 1].entry) + labels_[node ^ 1].cost);
+}
+
+void PortalSearch::meet(std::uint32_t own, std::uint32_t other, float cost) {
+    if (cost >= best_cost_) return;
+    if (best_cost_ == unreached) {
+        // To prove the first meeting the best would take a flood. Most better ones come soon after it.
+        const std::uint64_t so_far = fronts_[from_start].expanded + fronts_[from_goal].expanded;
+        last_expansion_ = so_far + head_start / 2 + (scale_ > 1 ? so_far / 2 : 2 * so_far);
+    }
+    best_cost_ = cost;
+    meeting_[side_] = own;
+    meeting_[1 - side_] = other;
 }
 
 Finder::Next PortalSearch::take_best() {
-    while (!open_.empty()) {
+    const std::uint64_t forwards = fronts_[from_start].expanded;
+    const std::uint64_t backwards = fronts_[from_goal].expanded;
+    if (forwards + backwards >= last_expansion_) return conclude();
+    const auto earned = static_cast<std::uint64_t>(head_start_for_a_voxel * (apart_ - fronts_[from_start].nearest));
+    side_ = regions_ == nullptr && forwards > head_start + earned + backwards ? from_goal : from_start;
+    for (OpenList& open = fronts_[side_].open; !open.empty();) {
         ++task_->stats->iterations;
-        current_ = open_.pop();
+        current_ = open.pop();
         if (estimates_[current_] < 0) continue;
-        if (estimates_[current_] > passed_over_) {
-            current_ = 0;
-            break;
-        }
-        if (current_ != goal_node_) return Next::node;
-        notify(SearchEvent::Kind::arrived, current_, labels_[current_], estimates_[current_]);
-        return Next::arrived;
+        if (estimates_[current_] >= best_cost_ || estimates_[current_] > passed_over_) break;
+        return Next::node;
     }
-    return Next::exhausted;
+    return conclude();
+}
+
+Finder::Next PortalSearch::conclude() {
+    arrived_ = best_cost_ != unreached && best_cost_ <= passed_over_;
+    if (!arrived_) return Next::exhausted;
+    // An observer follows the parents back from this event, so it is told of the route from the goal as one step.
+    const std::uint32_t met = meeting_[from_start];
+    labels_[goal_node].parent = estimates_[met] < 0 ? met : labels_[met].parent;
+    labels_[goal_node].cost = best_cost_;
+    notify(SearchEvent::Kind::arrived, goal_node, labels_[goal_node], best_cost_);
+    return Next::arrived;
+}
+
+double PortalSearch::progress() const {
+    return (2 * apart_ - fronts_[from_start].nearest - fronts_[from_goal].nearest) / std::max(apart_, 1.0F);
 }
 
 std::size_t PortalSearch::expand() {
-    notify(SearchEvent::Kind::expanded, current_, labels_[current_], estimates_[current_]);
+    const Label& label = labels_[current_];
+    notify(SearchEvent::Kind::expanded, current_, label, estimates_[current_]);
     estimates_[current_] = -1;
-    const BoxRef here = box_of(current_, labels_[current_].slot);
+    if (current_ == start_node) return roots_.size() + 1;
+    Front& front = fronts_[side_];
+    ++front.expanded;
+    front.nearest = std::min(front.nearest, span_of(label.entry, front.target));
+    const BoxRef here = box_of(current_, label.slot);
     const VoxelBox box = graph_.shape(here);
     box_lo_ = frame_.local(box.lo);
     box_hi_ = frame_.local(box.hi);
-    heading_ = *heading_in(here, labels_[current_].entry);
-    neighbours_ = graph_.neighbours(here, area_);
-    if (!plain_) pass_over_links(here);
+    heading_ = *heading_in(here, label.entry);
+    neighbours_ = graph_.core_neighbours(here, area_);
+    if (!plain_ && graph_.link_count() > 0) pass_over_links(here);
     return neighbours_.size();
 }
 
 void PortalSearch::examine(std::size_t first, std::size_t last) {
+    if (current_ == start_node) {
+        for (std::size_t number = first; number < last; ++number) examine_root(number);
+        return;
+    }
     BoxEdgeList part = neighbours_;
     if (last - first < part.size()) part.narrow(first, last);
     const Slot slot = labels_[current_].slot;
-    const std::uint32_t first_node = first_node_[slot];
+    const std::uint32_t first_node = first_node_[slot] + side_;
     const auto note = [this, slot, first_node](std::size_t i, std::uint32_t box) {
-        batch_nodes_[i] = first_node + box;
+        batch_nodes_[i] = first_node + 2 * box;
         batch_slots_[i] = slot;
     };
     SpaceGraph::batch_inner(part, frame_, batch_, note, [this] { relax_batch(heading_); });
     if (!part.second_run.empty()) {
         if (plain_) {
             examine_outer(GraphView<PlainPolicy>(*task_->world, {}), part);
-        } else {
+        } else if (side_ == from_start) {
             examine_outer(graph_, part);
+        } else {
+            examine_outer(BackwardGraph(*task_->travel), part);
         }
     }
     if (batch_.size() > 0) relax_batch(heading_);
@@ -81,8 +185,8 @@ void PortalSearch::examine(std::size_t first, std::size_t last) {
 
 void PortalSearch::route(Route& route) {
     rough_route(route);
-    slide_bends(route.points, task_->world->cells, *task_->sees);
-    cut_short(route.points, *task_->sees);
+    if (task_->walks_slivers) return shortener_.slide(route.points, task_->world->cells, *task_->sees);
+    shortener_.shorten(route.points, task_->world->cells, *task_->sees);
 }
 
 void PortalSearch::rough_route(Route& route) {
@@ -92,30 +196,60 @@ void PortalSearch::rough_route(Route& route) {
     cut_short(route.points, *task_->sees);
 }
 
+/// Appends the boxes from an end to a node of its side.
+void PortalSearch::append_corridor(std::uint32_t node, const Place& end) {
+    const auto first = static_cast<std::ptrdiff_t>(corridor_.size());
+    for (; node != start_node; node = labels_[node].parent)
+        corridor_.push_back(graph_.shape(box_of(node, labels_[node].slot)));
+    const VoxelBox root = corridor_.back();
+    const auto slivers = static_cast<std::ptrdiff_t>(corridor_.size());
+    bool at_root = false;
+    graph_.for_each_towards_core(end.box, [&](const BoxRef& sliver) {
+        if (!at_root) at_root = corridor_.emplace_back(graph_.shape(sliver)).shares_face(root);
+    });
+    std::reverse(corridor_.begin() + slivers, corridor_.end());
+    std::reverse(corridor_.begin() + first, corridor_.end());
+}
+
 void PortalSearch::pull_tight(std::vector<Vec3>& points) {
-    const auto shape_of = [&](std::uint32_t node) { return graph_.shape(box_of(node, labels_[node].slot)); };
-    const bool arrived = current_ == goal_node_;
-    RouteEnd end = arrived ? RouteEnd{goal_node_, task_->goal.at} : RouteEnd{start_node_, task_->start.at};
-    for (std::uint32_t node = 0; !arrived && node < estimates_.size(); ++node) {
-        if (estimates_[node] != unreached) end.consider(node, shape_of(node), task_->goal.at);
+    corridor_.clear();
+    RouteEnd end{meeting_[from_start], arrived_ ? task_->goal.at : task_->start.at};
+    for (std::uint32_t node = first_box_node; !arrived_ && node < estimates_.size(); node += 2) {
+        if (estimates_[node] != unreached)
+            end.consider(node, graph_.shape(box_of(node, labels_[node].slot)), task_->goal.at);
     }
-    corridor_.assign(1, shape_of(end.node));
-    for (std::uint32_t node = end.node; node != start_node_; node = labels_[node].parent)
-        corridor_.push_back(shape_of(labels_[node].parent));
-    std::reverse(corridor_.begin(), corridor_.end());
+    if (end.at == task_->start.at && !arrived_) {
+        corridor_.push_back(graph_.shape(task_->start.box));
+    } else {
+        append_corridor(end.node, task_->start);
+    }
+    if (arrived_) {
+        const auto middle = static_cast<std::ptrdiff_t>(corridor_.size());
+        append_corridor(meeting_[from_goal], task_->goal);
+        std::reverse(corridor_.begin() + middle, corridor_.end());
+        // The two halves may end in the same boxes.
+        auto [from, to] = std::pair(corridor_.begin() + middle, corridor_.begin() + middle);
+        if (*(from - 1) == *to) ++to;
+        while (from - corridor_.begin() >= 2 && to != corridor_.end() && *(from - 2) == *to) {
+            --from;
+            ++to;
+        }
+        corridor_.erase(from, to);
+    }
     tightener_.pull(corridor_, {}, task_->start.at, end.at, points);
 }
 
-std::uint32_t PortalSearch::first_node_of(Slot slot) {
-    if (first_node_.claim(slot, estimates_.size())) {
-        estimates_.resize(estimates_.size() + graph_.box_count(slot), unreached);
+std::uint32_t PortalSearch::node_of(const BoxRef& box) {
+    if (first_node_.claim(box.slot, estimates_.size())) {
+        const std::size_t count = graph_.core_count(box.slot);
+        estimates_.resize(estimates_.size() + 2 * count, unreached);
         if (labels_.size() < estimates_.size()) labels_.resize(estimates_.size());
     }
-    return first_node_[slot];
+    return first_node_[box.slot] + 2 * graph_.core_number(box) + side_;
 }
 
 inline std::optional<RegionSearch::Heading> PortalSearch::heading_in(const BoxRef& box, const LocalPoint& from) const {
-    if (regions_ == nullptr) return RegionSearch::Heading{goal_, 0};
+    if (regions_ == nullptr || side_ == from_goal) return RegionSearch::Heading{fronts_[side_].target, 0};
     return regions_->heading(graph_.region_of(box), from);
 }
 
@@ -128,7 +262,7 @@ void PortalSearch::examine_outer(const Graph& graph, const BoxEdgeList& part) {
         const auto heading = heading_in(edge.to, labels_[current_].entry);
         if (!heading) return;
         const VoxelBox box = graph.shape(edge.to);
-        batch_nodes_[batch_.size()] = first_node_of(edge.to.slot) + edge.to.box;
+        batch_nodes_[batch_.size()] = node_of(edge.to);
         batch_slots_[batch_.size()] = edge.to.slot;
         batch_.add(frame_.local(box.lo), frame_.local(box.hi));
         if (regions_ != nullptr || batch_.size() == PortalBatch::capacity) relax_batch(*heading);
@@ -138,21 +272,32 @@ void PortalSearch::examine_outer(const Graph& graph, const BoxEdgeList& part) {
 /// Notes the estimate of a step into another area, which this search does not take.
 void PortalSearch::pass_over(const BoxEdge& edge) {
     const Label& label = labels_[current_];
+    const LocalPoint& target = fronts_[side_].target;
     const VoxelBox face = graph_.portal(box_of(current_, label.slot), edge.to);
     // A second call of `portal_point` in this file would keep the compiler from inlining and vectorising the batch's.
     const LocalPoint at =
-        frame_.local(best_point(bounds_of(face), flat_axis(face), frame_.lattice(label.entry), task_->goal.at));
+        frame_.local(best_point(bounds_of(face), flat_axis(face), frame_.lattice(label.entry), frame_.lattice(target)));
     const float cost = label.cost + span_of(label.entry, at) + static_cast<float>(edge.transition_cost);
-    passed_over_ = std::min(passed_over_, cost + scale_ * span_of(at, goal_));
+    passed_over_ = std::min(passed_over_, cost + scale_ * span_of(at, target));
 }
 
 void PortalSearch::pass_over_links(const BoxRef& box) {
     const Label& label = labels_[current_];
-    graph_.for_each_link(box, [&](std::uint32_t, const LinkEdge& link) {
-        const double left = graph_.heuristic(link.to.at, graph_.area_of(link.to.box)).remaining;
-        const float there = label.cost + span_of(label.entry, frame_.local(link.from.at));
-        passed_over_ = std::min(passed_over_, there + static_cast<float>(link.cost + scale_ * left));
-    });
+    const auto pass = [&](const Place& near_end, double cost, double left) {
+        const float there = label.cost + span_of(label.entry, frame_.local(near_end.at));
+        passed_over_ = std::min(passed_over_, there + static_cast<float>(cost + scale_ * left));
+    };
+    if (side_ == from_start) {
+        graph_.for_each_link_near(box, [&](std::uint32_t, const LinkEdge& link) {
+            pass(link.from, link.cost, graph_.heuristic(link.to.at, graph_.area_of(link.to.box)).remaining);
+        });
+    } else {
+        BackwardGraph backwards(*task_->travel);
+        backwards.count_slivers_as_core(task_->walks_slivers);
+        backwards.for_each_link_near(box, [&](std::uint32_t, const LinkEdge& link) {
+            pass(link.to, link.cost, task_->travel->least_cost(task_->start.at, link.from.at));
+        });
+    }
 }
 
 void PortalSearch::relax_batch(const RegionSearch::Heading& heading) {
@@ -164,24 +309,37 @@ void PortalSearch::relax_batch(const RegionSearch::Heading& heading) {
     // Picking out the improvements first, without a branch, spares a misprediction on every other neighbour.
     std::array<std::uint8_t, PortalBatch::capacity> better;
     std::size_t count = 0;
+    bool meets = false;
     for (std::size_t i = 0; i < batch_.size(); ++i) {
+        const float from_other_side = estimates_[batch_nodes_[i] ^ 1];
+        meets |= from_other_side != unreached;
         better[count] = static_cast<std::uint8_t>(i);
-        count += batch_.estimate(i) < estimates_[batch_nodes_[i]] ? 1 : 0;
+        // What lies beyond a box that the other side has expanded is for that side to search.
+        count += static_cast<std::size_t>(batch_.estimate(i) < estimates_[batch_nodes_[i]]) &
+                 static_cast<std::size_t>(from_other_side >= 0);
     }
-    for (std::size_t i = 0; task_->observer != nullptr && i < batch_.size(); ++i) {
+    for (std::size_t i = 0; meets && i < batch_.size(); ++i) {
+        const std::uint32_t other = batch_nodes_[i] ^ 1;
+        if (estimates_[other] == unreached) continue;
+        meet(current_, other, batch_.cost(i) + span_of(batch_.entry(i), labels_[other].entry) + labels_[other].cost);
+    }
+    for (std::size_t i = 0, next = 0; task_->observer != nullptr && i < batch_.size(); ++i) {
         using Kind = SearchEvent::Kind;
-        const float old = estimates_[batch_nodes_[i]];
+        const bool is_better = next < count && better[next] == i;
+        next += is_better ? 1 : 0;
         const Kind kind =
-            old == unreached ? Kind::opened : (batch_.estimate(i) < old ? Kind::improved : Kind::rejected);
-        notify(kind, batch_nodes_[i], label_of(i), batch_.estimate(i));
+            !is_better ? Kind::rejected : (estimates_[batch_nodes_[i]] == unreached ? Kind::opened : Kind::improved);
+        const bool is_taken = !is_better && estimates_[batch_nodes_[i]] == unreached;
+        notify(kind, batch_nodes_[i] ^ (is_taken ? 1 : 0), label_of(i), batch_.estimate(i));
     }
     std::uint64_t opened = 0;
+    OpenList& open = fronts_[side_].open;
     for (const std::size_t i : std::span(better).first(count)) {
         const std::uint32_t node = batch_nodes_[i];
         opened += estimates_[node] == unreached ? 1 : 0;
         estimates_[node] = batch_.estimate(i);
         labels_[node] = label_of(i);
-        open_.push(batch_.estimate(i), node);
+        open.push(batch_.estimate(i), node);
     }
     task_->stats->visited += opened;
     batch_.clear();
@@ -189,7 +347,8 @@ void PortalSearch::relax_batch(const RegionSearch::Heading& heading) {
 
 inline void PortalSearch::notify(SearchEvent::Kind kind, std::uint32_t node, const Label& label, float estimate) const {
     if (task_->observer == nullptr) return;
-    const Bounds bounds = bounds_of(graph_.shape(box_of(node, label.slot)));
+    const Place& end = node == start_node ? task_->start : task_->goal;
+    const Bounds bounds = bounds_of(graph_.shape(node < first_box_node ? end.box : box_of(node, label.slot)));
     task_->notify({kind, SearchEvent::Graph::boxes, node, label.parent, bounds, frame_.lattice(label.entry), label.cost,
                    estimate});
 }

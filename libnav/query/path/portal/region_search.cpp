@@ -2,22 +2,6 @@
 
 namespace nav::detail {
 
-std::uint64_t expansions_before_hierarchy(const SearchTask& task) {
-    // The hierarchy pays once the search over boxes floods. With an end deep in a dead end it is sure to flood, and
-    // across open space it never does. Between near ends, regions are too coarse to help until the flood is large.
-    constexpr int deep_regions = 12;
-    constexpr double far_voxels = 6 * tile_size;
-    const double apart = distance(task.start.at, task.goal.at);
-    const SpaceGraph graph(*task.world);
-    for (const BoxRef& end : {task.start.box, task.goal.box}) {
-        std::uint32_t number = graph.number_of(graph.region_of(end));
-        for (int depth = 0; depth < deep_regions && number != Components::no_region; ++depth)
-            number = graph.dead_end_exit(number);
-        if (number != Components::no_region && apart > 2 * tile_size) return 0;
-    }
-    return apart > far_voxels ? 1000 : 4000;
-}
-
 void RegionSearch::begin(const SearchTask& task) {
     task_ = &task;
     frame_ = LocalFrame(task.start.at);
@@ -32,15 +16,11 @@ void RegionSearch::begin(const SearchTask& task) {
     touched_.clear();
     if (states_.size() < graph_.region_limit()) states_.resize(graph_.region_limit());
     start_region_ = graph_.region_of(task.start.box);
-    for (std::uint32_t number = graph_.number_of(start_region_); number != Components::no_region;
-         number = graph_.dead_end_exit(number)) {
-        touched_.push_back(number);
-        states_[number].leads_to_start = true;
-    }
+    dead_ends_ = nullptr;
 
     const RegionId region = graph_.region_of(task.goal.box);
     nodes_.assign(1, {frame_.local(task.goal.at), 0, 0, goal_node, region, 0});
-    first_gate_ = plain_ ? 1 : first_neighbour + graph_.link_count();
+    first_gate_ = plain_ ? 1 : first_link + graph_.link_count();
     nodes_.resize(first_gate_);
     touched_.push_back(graph_.number_of(region));
     states_[touched_.back()].node_count = 1;
@@ -50,7 +30,21 @@ void RegionSearch::begin(const SearchTask& task) {
     notify(SearchEvent::Kind::started, goal_node, nodes_[goal_node]);
 }
 
+void RegionSearch::skip_dead_ends() {
+    dead_ends_ = &task_->world->dead_ends();
+    for (std::uint32_t number = graph_.number_of(start_region_); number != DeadEnds::no_region;
+         number = dead_ends_->exit_of(number)) {
+        touched_.push_back(number);
+        states_[number].leads_to_start = true;
+    }
+}
+
 Finder::Next RegionSearch::take_best() {
+    // Finding the dead ends of this many regions takes about as long as one expansion. The search waits until it has
+    // done as much work, whether or not they are known already, so that its answer does not depend on that.
+    constexpr std::uint64_t regions_for_an_expansion = 16;
+    const std::uint64_t affordable = regions_for_an_expansion * (task_->stats->expanded + 256);
+    if (dead_ends_ == nullptr && task_->world->components.region_count() <= affordable) skip_dead_ends();
     while (!open_.empty()) {
         ++task_->stats->iterations;
         current_ = open_.pop();
@@ -96,22 +90,23 @@ void RegionSearch::examine_part(const Graph& graph, const RegionEdgeList& part) 
     const auto examine_region = [&](const RegionEdge& edge) {
         const std::uint32_t number = graph.number_of(edge.to);
         // A dead end is worth entering only if the start is in it.
-        if (graph.dead_end_exit(number) == own_number && !states_[number].leads_to_start) return;
-        const std::uint32_t index = node_at(number, edge);
+        if (dead_ends_ != nullptr && dead_ends_->exit_of(number) == own_number && !states_[number].leads_to_start)
+            return;
+        const std::uint32_t gate = graph.gate_entered(part, edge);
+        const std::uint32_t index = node_at(number, edge.to, gate);
         if (nodes_[index].estimate < 0 && task_->observer == nullptr) return;
         const VoxelBox opening = graph.opening(part, edge);
         const LocalPoint exit = portal_point(frame_.local(opening.lo), frame_.local(opening.hi), here.exit, start_);
-        const float cost = here.cost + multiplier * span_of(here.exit, exit) + multiplier * Graph::detour(part, edge) +
+        const float cost = here.cost + multiplier * span_of(here.exit, exit) + multiplier * graph.detour(part, edge) +
                            static_cast<float>(edge.transition_cost);
-        offer(index, {exit, cost, estimate(cost, exit, edge.area), current_, edge.to, edge.gate});
+        offer(index, {exit, cost, estimate(cost, exit, edge.area), current_, edge.to, gate});
     };
     const auto examine_link = [&](std::uint32_t number, const LinkEdge& link) {
         const LocalPoint source = frame_.local(link.from.at);
         const float cost =
             here.cost + multiplier * span_of(here.exit, frame_.local(link.to.at)) + static_cast<float>(link.cost);
         const RegionId region = graph.region_of(link.from.box);
-        offer(first_neighbour + number,
-              {source, cost, estimate(cost, source, graph.area_of(region)), current_, region, 0});
+        offer(first_link + number, {source, cost, estimate(cost, source, graph.area_of(region)), current_, region, 0});
     };
     graph.for_each_neighbour(part, examine_region, examine_link);
 }
@@ -128,16 +123,16 @@ inline void RegionSearch::offer(std::uint32_t index, const Node& next) {
     notify(known == unreached ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, index, next);
 }
 
-std::uint32_t RegionSearch::node_at(std::uint32_t number, const RegionEdge& edge) {
+std::uint32_t RegionSearch::node_at(std::uint32_t number, const RegionId& region, std::uint32_t gate) {
     RegionState& state = states_[number];
     if (state.node_count == 0) {
         touched_.push_back(number);
         state.first_node = static_cast<std::uint32_t>(nodes_.size());
-        state.node_count = static_cast<std::uint8_t>(graph_.gate_count(edge.to));
+        state.node_count = static_cast<std::uint8_t>(graph_.gate_count(region));
         nodes_.resize(nodes_.size() + state.node_count);
     }
     // The goal stands for every gate of its region.
-    return state.first_node == goal_node ? goal_node : state.first_node + edge.gate;
+    return state.first_node == goal_node ? goal_node : state.first_node + gate;
 }
 
 void RegionSearch::route(Route& route) {
@@ -157,7 +152,7 @@ std::optional<RegionSearch::Heading> RegionSearch::heading(const RegionId& regio
     const RegionState& state = states_[graph_.number_of(region)];
     for (std::uint32_t i = 0; i < state.node_count; ++i) consider(state.first_node + i);
     if (!plain_) {
-        for (const std::uint32_t number : graph_.links_leaving(region)) consider(first_neighbour + number);
+        for (const std::uint32_t number : graph_.links_leaving(region)) consider(first_link + number);
     }
     if (least == unreached) return std::nullopt;
     const Node& best = nodes_[chosen];

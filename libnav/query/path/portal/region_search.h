@@ -32,7 +32,7 @@ public:
 private:
     static constexpr std::uint32_t goal_node = 0;
     static constexpr std::uint32_t start_node = 1;
-    static constexpr std::uint32_t first_neighbour = 2;
+    static constexpr std::uint32_t first_link = 2;
 
     struct Node {
         LocalPoint exit;  ///< Where the route to the goal leaves the region.
@@ -50,14 +50,15 @@ private:
 
     using PlainGraph = GraphView<PlainPolicy, SearchDirection::backwards>;
 
+    void skip_dead_ends();
     template <class Graph>
     void examine_part(const Graph& graph, const RegionEdgeList& part);
     void offer(std::uint32_t index, const Node& next);
     [[nodiscard]] float multiplier_in(const Node& node) const {
         return plain_ ? 1 : static_cast<float>(graph_.multiplier(graph_.area_of(node.region)));
     }
-    [[nodiscard]] bool is_link(std::uint32_t index) const { return index >= first_neighbour && index < first_gate_; }
-    std::uint32_t node_at(std::uint32_t number, const RegionEdge& edge);
+    [[nodiscard]] bool is_link(std::uint32_t index) const { return index >= first_link && index < first_gate_; }
+    std::uint32_t node_at(std::uint32_t number, const RegionId& region, std::uint32_t gate);
     void notify(SearchEvent::Kind kind, std::uint32_t index, const Node& node) const;
 
     const SearchTask* task_ = nullptr;
@@ -71,6 +72,8 @@ private:
     LocalPoint start_{};
     RegionId start_region_;
     float scale_ = 1;
+    /// This is null until the search has run long enough to be worth them.
+    const DeadEnds* dead_ends_ = nullptr;
 
     std::vector<Node> nodes_;
     OpenList open_;
@@ -80,8 +83,5 @@ private:
     std::vector<RegionState> states_;
     std::vector<std::uint32_t> touched_;
 };
-
-/// Returns how many boxes a search should expand before it turns to the regions.
-std::uint64_t expansions_before_hierarchy(const SearchTask& task);
 
 }  // namespace nav::detail

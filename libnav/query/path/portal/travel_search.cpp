@@ -21,12 +21,12 @@ void TravelSearch::begin(const SearchTask& task, const RegionSearch* regions) {
     if (first_label_.size() < first_box_) first_label_.resize(first_box_);
     std::fill_n(first_label_.begin(), first_box_, no_label);
     batch_.clear();
-    targets_.assign(1, task.goal.box);
-    for (const std::uint32_t number : task.travel->links()) targets_.push_back(graph_.link(number).from.box);
+    goal_anchor_ = graph_.anchor_of(task.goal.box);
     arrived_ = false;
     heuristic_ = {};
-    labels_.assign(
-        1, {.entry = {.box = task.start.box, .area = graph_.area_of(task.start.box), .inside = {task.start.at}}});
+    labels_.assign(1, {.entry = {.box = graph_.anchor_of(task.start.box),
+                                 .area = graph_.area_of(task.start.box),
+                                 .inside = {task.start.at}}});
     labels_.front().heuristic = heuristic_at(labels_.front().entry).value_or(HeuristicValue{});
     open_.clear();
     open_.push(0, 0);
@@ -56,7 +56,7 @@ std::size_t TravelSearch::expand() {
     if (Kind& kind = nodes_[labels_[current_].node].kind; kind == Kind::simple) kind = Kind::done;
     // The start and the landings try their targets here. A box node tried its own when it was examined.
     if (labels_[current_].node < first_box_) try_targets(here_.box, [&](const Vec3&) { return here_; });
-    neighbours_ = graph_.neighbours(here_.box, here_.area);
+    neighbours_ = graph_.core_neighbours(here_.box, here_.area);
     return neighbours_.size();
 }
 
@@ -107,7 +107,7 @@ void TravelSearch::examine_batch() {
                            nodes_[labels_[current_].node].kind == Kind::border;
     for (std::size_t i = 0; i < batch_.size(); ++i) {
         const BoxRef& box = batch_boxes_[i];
-        const std::uint32_t node = first_node_[box.slot] + box.box;
+        const std::uint32_t node = first_node_[box.slot] + graph_.core_number(box);
         classify(node, box, here_.area);
         const CostedPoint inside{frame_.lattice(batch_.entry(i)), here_.inside.cost + multiplier * batch_.cost(i)};
         if (!nodes_[node].has_targets && is_beaten(node, inside)) continue;
@@ -172,10 +172,11 @@ template <class EntryFor>
 void TravelSearch::try_targets(const BoxRef& box, const EntryFor& entry_for) {
     const auto land = [&](std::uint32_t node, const Vec3& target, const Place& place, double cost) {
         cost += cost_to(entry_for(target), target);
-        offer(node, {.box = place.box, .area = graph_.area_of(place.box), .inside = {place.at, cost}}, box);
+        offer(node, {.box = graph_.anchor_of(place.box), .area = graph_.area_of(place.box), .inside = {place.at, cost}},
+              box);
     };
-    if (box == task_->goal.box) land(goal_node, task_->goal.at, task_->goal, 0);
-    graph_.for_each_link(box, [&](std::uint32_t number, const LinkEdge& link) {
+    if (box == goal_anchor_) land(goal_node, task_->goal.at, task_->goal, 0);
+    graph_.for_each_link_near(box, [&](std::uint32_t number, const LinkEdge& link) {
         if (nodes_[first_landing + number].kind != Kind::done)
             land(first_landing + number, link.from.at, link.to, link.cost);
     });
@@ -249,27 +250,48 @@ void TravelSearch::route(Route& route) {
     RouteEnd end = arrived_ ? RouteEnd{current_, task_->goal.at} : RouteEnd{0, task_->start.at};
     for (std::uint32_t number = 0; !arrived_ && number < labels_.size(); ++number)
         end.consider(number, graph_.shape(labels_[number].entry.box), task_->goal.at);
+    // The hops are listed from the end back to the start.
     hops_.clear();
+    const auto enter_from_core = [&](const BoxRef& box) {
+        graph_.for_each_towards_core(box, [&](const BoxRef& sliver) { hops_.push_back({sliver}); });
+    };
+    const auto leave_for_core = [&](const BoxRef& box, std::uint32_t link) {
+        const auto anchor = static_cast<std::ptrdiff_t>(hops_.size());
+        enter_from_core(box);
+        hops_.push_back({graph_.anchor_of(box)});
+        hops_[anchor].link = link;
+        std::reverse(hops_.begin() + anchor, hops_.end());
+    };
+    if (arrived_) enter_from_core(task_->goal.box);
     for (std::uint32_t last = end.node; last != 0; last = labels_[last].parent) {
         const Label& label = labels_[last];
-        if (label.node >= first_landing && label.node < first_box_)
-            hops_.push_back({label.entry.box, label.node - first_landing});
+        if (label.node >= first_landing && label.node < first_box_) {
+            const LinkEdge& link = graph_.link(label.node - first_landing);
+            leave_for_core(link.to.box, label.node - first_landing);
+            enter_from_core(link.from.box);
+        }
         if (label.via != labels_[label.parent].entry.box) hops_.push_back({label.via});
     }
-    hops_.push_back({task_->start.box});
+    if (arrived_ || end.at != task_->start.at) {
+        leave_for_core(task_->start.box, no_link);
+    } else {
+        hops_.push_back({task_->start.box});
+    }
     std::reverse(hops_.begin(), hops_.end());
     builder_.build(*task_->travel, *task_->sees, hops_, task_->start.at, end.at, route);
 }
 
 std::uint32_t TravelSearch::node_of(const BoxRef& box) {
     if (first_node_.claim(box.slot, nodes_.size())) {
-        nodes_.resize(nodes_.size() + graph_.box_count(box.slot));
+        nodes_.resize(nodes_.size() + graph_.core_count(box.slot));
         if (first_label_.size() < nodes_.size()) first_label_.resize(nodes_.size());
-        for (const BoxRef& target : targets_) {
-            if (target.slot == box.slot) nodes_[first_node_[box.slot] + target.box].has_targets = true;
+        const auto mark = [&](const BoxRef& target) { nodes_[first_node_[box.slot] + target.box].has_targets = true; };
+        if (goal_anchor_.slot == box.slot) mark(goal_anchor_);
+        for (const std::uint32_t number : graph_.links_leaving(box.slot)) {
+            if (task_->travel->may_take(number)) mark(graph_.anchor_of(graph_.link(number).from.box));
         }
     }
-    return first_node_[box.slot] + box.box;
+    return first_node_[box.slot] + graph_.core_number(box);
 }
 
 void TravelSearch::notify(SearchEvent::Kind kind, std::uint32_t number, const Label& label) const {

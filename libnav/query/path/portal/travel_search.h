@@ -9,9 +9,10 @@
 
 namespace nav::detail {
 
-/// A* over boxes, for a traveller to whom a cost is not simply a length. Within an area it steps as `PortalSearch`
-/// does, in batches. It adds cost multipliers and transitions, and takes more care where they come in:
+/// A* over the core boxes, for a traveller to whom a cost is not simply a length. Within an area it steps as
+/// `PortalSearch` does, in batches. It adds cost multipliers and transitions, and takes more care where they come in:
 /// - The start, the goal and each link's landing are nodes too, so a route may come back to a box that it left.
+/// - An end or a link in a sliver counts as in the core box on which that hangs.
 /// - The goal and the links are tried through every portal of their boxes.
 /// - A large box at a border between multipliers keeps each label that is the cheapest to some part of it.
 /// - At those borders, the point at which a route entered a box is chosen again for each exit.
@@ -93,8 +94,7 @@ private:
     double scale_ = 1;
     std::uint32_t first_box_ = 0;
 
-    /// The boxes that have targets.
-    std::vector<BoxRef> targets_;
+    BoxRef goal_anchor_;
     std::vector<Node> nodes_;
     /// Each node's first position in `labels_`. The entries of unseen nodes are never read, so they are not cleared.
     std::vector<std::uint32_t> first_label_;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/bytes.h"
 #include "geometry/spatial_order.h"
 #include "geometry/transform.h"
 
@@ -13,7 +14,7 @@ inline bool overlaps_any(const Bounds& box, std::span<const Bounds> reach_boxes)
     return std::ranges::any_of(reach_boxes, [&](const Bounds& reach) { return reach.overlaps(box); });
 }
 
-/// Finds, among the many boxes of a file, those near a chunk, so that no chunk has to look at them all.
+/// Finds, among many fixed boxes, those near a place, without a look at them all.
 class BoxTree {
 public:
     BoxTree() = default;
@@ -38,6 +39,12 @@ public:
         if (!order_.empty()) collect(layers_.size() - 1, 0, placement, reach_boxes, found);
         std::ranges::sort(found);
         return found;
+    }
+
+    [[nodiscard]] std::size_t heap_bytes() const {
+        std::size_t bytes = detail::heap_bytes(order_) + detail::heap_bytes(layers_);
+        for (const std::vector<Bounds>& layer : layers_) bytes += detail::heap_bytes(layer);
+        return bytes;
     }
 
 private:

@@ -1,0 +1,156 @@
+#include "voxel/tile_building.h"
+
+#include <unordered_map>
+
+#include "voxel/core.h"
+
+namespace nav::detail {
+namespace {
+
+/// Returns a tile that has only its extent and octree, and turns `bits` into its free voxels.
+Tile tile_of_bits(TileBits& bits, const TileCoverage& coverage) {
+    // Where several volumes leave gaps within the extent, the octree has those as blocked.
+    if (!coverage.is_box()) {
+        TileBits gaps;
+        coverage.set(gaps);
+        gaps.flip(coverage.extent());
+        bits |= gaps;
+    }
+    Tile tile{TileBox::from(coverage.extent()), TileOctree::from_bits(bits)};
+    bits.flip(coverage.extent());
+    return tile;
+}
+
+/// Returns the number in the tile of each core box of `choice`, in their order.
+std::vector<std::uint32_t> take_core(const CoreChoice& choice, Tile& tile) {
+    auto [boxes, portals] = choice.core();
+    tile.core = std::move(boxes);
+    return connect_core(tile, portals);
+}
+
+void choose_whole_core(TileBits& free, Tile& tile) {
+    const std::vector<TileBox> boxes = merge_into_boxes(free);
+    CoreChoice choice(boxes);
+    choice.take_large_boxes();
+    choice.hang_slivers();
+    choice.keep_short_cuts();
+    for (int face = 0; face < 6; ++face) choice.reach_face(face);
+    take_core(choice, tile);
+}
+
+/// A core box that is taken over from an earlier tile, with its region there.
+struct InheritedBox {
+    TileBox box;
+    std::uint32_t region = 0;
+};
+
+std::vector<InheritedBox> cut_out(const Tile& tile, std::span<const VoxelBox> holes) {
+    std::vector<InheritedBox> kept;
+    kept.reserve(tile.core.size());
+    for (std::uint32_t region = 0; region < tile.region_count(); ++region) {
+        for (std::uint32_t box = tile.first_box[region]; box < tile.first_box[region + 1]; ++box) {
+            kept.push_back({tile.core[box], region});
+        }
+    }
+    std::vector<VoxelBox> pieces;
+    for (const VoxelBox& hole : holes) {
+        std::vector<InheritedBox> rest;
+        rest.reserve(kept.size() + 16);
+        for (const InheritedBox& each : kept) {
+            pieces.clear();
+            subtract(each.box.at(), hole, pieces);
+            for (const VoxelBox& piece : pieces) rest.push_back({TileBox::from(piece), each.region});
+        }
+        kept = std::move(rest);
+    }
+    return kept;
+}
+
+/// Chooses the core anew around the changes alone. Returns false if that cannot be shown to give the right regions.
+///
+/// A piece of free space that a change has cut off must touch the change. So nothing is cut off if all boxes around
+/// the changes are joined to inherited ones, and those of each earlier region are still joined to each other.
+bool choose_core_locally(const TileBits& free, const Tile& earlier, std::span<const VoxelBox> changed, Tile& tile) {
+    const std::vector<InheritedBox> kept = cut_out(earlier, changed);
+    TileBits around;
+    for (const VoxelBox& box : changed) around.set(box.grown(CoreChoice::reach + 1).clipped(whole_tile));
+    around &= free;
+    std::vector<TileBox> boxes;
+    boxes.reserve(kept.size());
+    for (const InheritedBox& each : kept) {
+        boxes.push_back(each.box);
+        for (const VoxelBox& box : changed) around.clear(each.box.at().clipped(box.grown(CoreChoice::reach + 1)));
+    }
+    const std::vector<TileBox> fresh = merge_into_boxes(around);
+    boxes.insert(boxes.end(), fresh.begin(), fresh.end());
+
+    CoreChoice choice(boxes, static_cast<std::uint32_t>(kept.size()));
+    choice.hang_slivers();
+    for (auto box = static_cast<std::uint32_t>(kept.size()); box < boxes.size(); ++box) {
+        const auto touches = [&](const VoxelBox& change) { return change.grown(1).overlaps(boxes[box].at()); };
+        if (choice.is_orphan(box) && std::ranges::any_of(changed, touches)) return false;
+    }
+    choice.keep_short_cuts();
+    const std::vector<std::uint32_t> numbers = take_core(choice, tile);
+    std::unordered_map<std::uint32_t, std::uint32_t> new_regions;
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        const std::uint32_t region = tile.region_of(numbers[i]);
+        if (new_regions.try_emplace(kept[i].region, region).first->second != region) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+TileCoverage::TileCoverage(std::span<const VoxelBox> volumes, const Voxel& origin) {
+    for (const VoxelBox& volume : volumes) {
+        const VoxelBox piece = volume.relative_to(origin).clipped(whole_tile);
+        if (piece.empty()) continue;
+        pieces_.push_back(piece);
+        extent_ = extent_.joined(piece);
+    }
+}
+
+void TileCoverage::set(TileBits& bits) const {
+    for (const VoxelBox& piece : pieces_) bits.set(piece);
+}
+
+void TileCoverage::restrict(TileBits& bits) const {
+    if (is_box() && extent_ == whole_tile) return;
+    TileBits covered;
+    set(covered);
+    bits &= covered;
+}
+
+Tile build_tile(TileBits& bits, const TileCoverage& coverage) {
+    Tile tile = tile_of_bits(bits, coverage);
+    choose_whole_core(bits, tile);
+    return tile;
+}
+
+Tile carve_tile(const Tile& earlier, std::span<const VoxelBox> changed, TileBits& bits, const TileCoverage& coverage) {
+    // Each change costs a pass over the boxes.
+    constexpr std::size_t most_changes = 32;
+    Tile tile = tile_of_bits(bits, coverage);
+    if (changed.size() > most_changes || !choose_core_locally(bits, earlier, changed, tile))
+        choose_whole_core(bits, tile);
+    return tile;
+}
+
+Tile with_core_at(const Tile& tile, std::span<const Voxel> voxels) {
+    // The slivers are made in a copy, so that they go with it.
+    const Tile whole{tile.extent, tile.octree, tile.core};
+    Tile wider{tile.extent, tile.octree, tile.core};
+    std::vector<bool> taken(whole.box_count());
+    for (const Voxel& voxel : voxels) {
+        for (std::uint32_t box = whole.box_at(voxel).value(); box >= whole.core_count() && !taken[box];
+             box = whole.parent_of(box)) {
+            taken[box] = true;
+            wider.core.push_back(whole.box(box));
+        }
+    }
+    connect_core(wider);
+    return wider;
+}
+
+}  // namespace nav::detail
