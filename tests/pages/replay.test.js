@@ -109,9 +109,9 @@ test("paths switch off, and a search steps as its trace does", async () => {
 
     await assertChangesPicture(page, () => press(search, "End"));
     assert.equal(await step(), events.length);
-    const second = events.findLastIndex((event) => event.kind === "started");
-    assert.ok(second > 0);
-    for (const [first, taken] of [[second, events.length], [0, second - 1]]) {
+    const starts = events.flatMap((event, i) => (event.kind === "started" ? [i] : []));
+    assert.ok(starts.length > 1);
+    for (const [first, taken] of [[starts.at(-1), events.length], [0, starts[1] - 1]]) {
       await scrub(page, "Step", taken);
       const closed = new Map();
       for (const { kind, node } of events.slice(first, taken))
