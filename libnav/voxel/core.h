@@ -19,10 +19,10 @@ std::vector<std::uint32_t> hang_on_core(const Adjacency& adjacency, std::uint32_
 /// The large boxes are core, and every other box hangs on one by a chain of parents. Then the portals are tried from
 /// large to small, as in a greedy spanner (Althoefer and others, "On Sparse Spanners of Weighted Graphs", 1993). Where
 /// the core offers no way round a portal close by, the chains on both its sides become core. So the core joins all that
-/// the boxes join, and a route through it is never more than a few voxels from the best.
+/// the boxes join. Each detour that it forces is a few voxels long, though those along a route add up.
 class CoreChoice {
 public:
-    /// A route that keeps to the core strays about this many voxels from one through slivers.
+    /// The core has a way round each portal that it leaves out, within this many voxels of that portal.
     static constexpr int reach = 4;
 
     /// The first `given` boxes are core. `boxes` must outlive this object.

@@ -138,7 +138,7 @@ Tile carve_tile(const Tile& earlier, std::span<const VoxelBox> changed, TileBits
 }
 
 Tile with_core_at(const Tile& tile, std::span<const Voxel> voxels) {
-    // The slivers are made in a copy, so that they go with it.
+    // The slivers are made in a copy of the tile, so that their memory is freed when this function returns.
     const Tile whole{tile.extent, tile.octree, tile.core};
     Tile wider{tile.extent, tile.octree, tile.core};
     std::vector<bool> taken(whole.box_count());

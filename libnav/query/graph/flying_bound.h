@@ -46,7 +46,7 @@ private:
     std::vector<CheapZone> cheap_zones_;
     /// For each end, zones that lie within one another, so that their extra costs add up.
     std::array<std::vector<CostlyZone>, 2> costly_zones_;
-    /// The costly modifiers around an end, each after the negated depth of that end in it.
+    /// The costly modifiers around an end. Each has the end's depth in it, negated so that the deepest sorts first.
     std::vector<std::pair<double, const Modifier*>> around_;
 };
 

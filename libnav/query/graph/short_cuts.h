@@ -43,7 +43,7 @@ private:
     std::vector<Candidate> waiting_;
     /// The entrances of the links that can save cost, in ascending order of the bound there.
     std::vector<Aim> useful_;
-    /// The least bound at the entrance of any such link that there was no time to list.
+    /// The least bound at the entrance of any link that can save cost, but that `settle` left out of `useful_`.
     double by_other_links_ = Bounds::infinity;
 };
 

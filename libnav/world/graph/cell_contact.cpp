@@ -22,7 +22,7 @@ void gather_faces(const Cell& cell, std::uint32_t count, int face, const Voxel& 
 
 void show_face(const Cell& cell, int face, const Voxel& frame, ContactSide& side) {
     if (cell.tile && !cell.has_several_areas()) return side.show(*cell.tile, face);
-    // Such a cell has no slivers, so its boxes show all its free voxels.
+    // An open cell, or a tile with several areas, has no slivers. So its core boxes show all its free voxels.
     gather_faces(cell, cell.own_core_count(), face, frame, side.core);
     side.layers.clear();
     std::uint32_t last = 0;

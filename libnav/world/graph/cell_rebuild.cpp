@@ -209,7 +209,7 @@ public:
 private:
     Subtree rebuild(const Subtree& old, NodeContents contents) {
         if (contents.changed.empty()) return old;
-        // The upper nodes of a large world stay split, and need no look at all that is in them.
+        // A node that must stay split is not gathered, so a small change never lists all the chunks of a large world.
         if (!contents.gathered && !keeps_detail(old, contents.changed)) contents.gather(world_);
         const bool vacant = contents.gathered && (contents.parts.empty() || contents.is_solid());
         if (vacant || (contents.gathered && !contents.must_split())) {

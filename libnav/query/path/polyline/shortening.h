@@ -10,7 +10,7 @@ class Shortener {
 public:
     /// The leg's ends stay, and it never gets costlier. It should have been through `cut_short`.
     void shorten(std::vector<Vec3>& points, const CellMap& cells, SightTest& sees);
-    /// Does the part of that which a route through all boxes needs.
+    /// Only slides the bends. That suffices after a search over all boxes, whose bends are already at the surface.
     void slide(std::vector<Vec3>& points, const CellMap& cells, SightTest& sees);
 
 private:

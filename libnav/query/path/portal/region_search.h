@@ -72,7 +72,7 @@ private:
     LocalPoint start_{};
     RegionId start_region_;
     float scale_ = 1;
-    /// This is null until the search has run long enough to be worth them.
+    /// The world's dead ends, or null until the search has run long enough to pay for finding them.
     const DeadEnds* dead_ends_ = nullptr;
 
     std::vector<Node> nodes_;
