@@ -24,5 +24,8 @@ fi
         heading "Writing the 8 x 8 world"
         python3 scripts/make-scene.py grid $folder/grid
     fi
+    python3 scripts/make-scene.py terrain $folder/terrain --size 1024
+    python3 scripts/make-scene.py city $folder/city --size 768
 } >&2
-exec $folder/bin/bench-peers --data "$NAV_DATA_DIR" --grid $folder/grid "$@"
+exec $folder/bin/bench-peers --data "$NAV_DATA_DIR" --grid $folder/grid \
+    --scene $folder/terrain --scene $folder/city "$@"

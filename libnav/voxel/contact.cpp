@@ -6,7 +6,7 @@ void ContactSide::show(const Tile& tile, int face) {
     layers.assign(1, tile.free_on_face(face));
     core.clear();
     for (std::uint32_t box = 0; box < tile.core_count(); ++box) {
-        if (touches_face(tile.core[box], face)) core.push_back(BoxFace::of(tile.core[box], face / 2, box));
+        if (touches_face(tile.core[box], tile.extent, face)) core.push_back(BoxFace::of(tile.core[box], face / 2, box));
     }
 }
 

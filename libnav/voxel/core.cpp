@@ -131,6 +131,11 @@ void CoreChoice::hang_slivers() {
     }
 }
 
+void CoreChoice::adopt(std::uint32_t orphan) {
+    make_root(orphan);
+    hang_slivers();
+}
+
 /// Searches the core from one box for another, by the portals that touch `window`.
 inline bool CoreChoice::joined_within(std::uint32_t from, std::uint32_t to, std::uint64_t window) {
     seen_in_[from] = ++search_;
@@ -173,11 +178,11 @@ void CoreChoice::keep_short_cuts() {
     }
 }
 
-void CoreChoice::reach_face(int face) {
+void CoreChoice::reach_face(const TileBox& extent, int face) {
     FaceBits free{};
     queue_.clear();
     for (std::uint32_t box = 0; box < boxes_.size(); ++box) {
-        if (!touches_face(boxes_[box], face)) continue;
+        if (!touches_face(boxes_[box], extent, face)) continue;
         set_face_bits(BoxFace::of(boxes_[box], face / 2, box), free);
         queue_.push_back(box);
     }

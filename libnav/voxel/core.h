@@ -32,9 +32,11 @@ public:
     void take_large_boxes();
     /// Hangs the other boxes on the core, and extends the core towards those that are far from it.
     void hang_slivers();
+    /// Makes an orphan core, and hangs on it the boxes that it reaches.
+    void adopt(std::uint32_t orphan);
     void keep_short_cuts();
     /// Gives each patch of free space on a face of the tile a core box.
-    void reach_face(int face);
+    void reach_face(const TileBox& extent, int face);
 
     [[nodiscard]] bool is_core(std::uint32_t box) const { return first_edge_[box] != not_core; }
     /// Whether no portals join the box to the core.

@@ -15,14 +15,18 @@ inline void set_face_bits(const BoxFace& face, FaceBits& bits) {
     for (int v = face.v0; v < face.v1; ++v) bits[v] |= bit_run(face.u0, face.u1);
 }
 
-/// Faces are numbered 2 * axis, plus 1 for the upper one.
-inline bool touches_face(const TileBox& box, int face) {
-    return face % 2 == 1 ? box.hi[face / 2] == tile_size : box.lo[face / 2] == 0;
+/// Returns the coordinate of a box's face. Faces are numbered 2 * axis, plus 1 for the upper one.
+inline int face_plane(const TileBox& box, int face) {
+    return face % 2 == 1 ? box.hi[face / 2] : box.lo[face / 2];
 }
 
-/// Returns the voxel of a tile that is at (u, v) on one of its faces.
-inline Voxel voxel_on_face(int face, int u, int v) {
-    const int depth = face % 2 * (tile_size - 1);
+/// A tile's faces are those of its extent, since another sublevel may begin there.
+inline bool touches_face(const TileBox& box, const TileBox& extent, int face) {
+    return face_plane(box, face) == face_plane(extent, face);
+}
+
+/// Returns the voxel that is at (u, v) on a face, at the coordinate `depth` along the face's axis.
+inline Voxel voxel_on_face(int face, int depth, int u, int v) {
     return face / 2 == 0 ? Voxel{depth, u, v} : (face / 2 == 1 ? Voxel{u, depth, v} : Voxel{u, v, depth});
 }
 

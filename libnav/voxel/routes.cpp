@@ -42,12 +42,14 @@ std::vector<std::vector<TileGate>> find_gates(const Tile& tile) {
     std::vector<std::vector<TileGate>> gates(tile.region_count());
     FacePatches patches;
     for (int face = 0; face < 6; ++face) {
+        // Most volumes end at no other, so gates there would only add to the pairs.
+        if (face_plane(tile.extent, face) % tile_size != 0) continue;
         patches.find(tile.free_on_face(face));
         // For each patch, the last region that had a gate in it, and that gate's position.
         std::vector<std::pair<std::uint32_t, std::size_t>> last(patches.count(), {tile.region_count(), 0});
         for (std::uint32_t box = 0, region = 0; box < tile.core_count(); ++box) {
             if (box == tile.first_box[region + 1]) ++region;
-            if (!touches_face(tile.core[box], face)) continue;
+            if (!touches_face(tile.core[box], tile.extent, face)) continue;
             const BoxFace corner = BoxFace::of(tile.core[box], face / 2, box);
             const std::uint32_t patch = patches.patch_at(corner.u0, corner.v0);
             if (patch == FacePatches::none) continue;

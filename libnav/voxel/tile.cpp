@@ -133,9 +133,9 @@ std::optional<std::uint32_t> Tile::box_at(const Voxel& voxel) const {
 
 FaceBits Tile::free_on_face(int face) const {
     FaceBits free{};
-    if (!touches_face(extent, face)) return free;
+
     set_face_bits(BoxFace::of(extent, face / 2, 0), free);
-    const FaceBits blocked = octree.blocked_on_face(face);
+    const FaceBits blocked = octree.blocked_in_layer(face / 2, face_plane(extent, face) - face % 2);
     for (int v = 0; v < tile_size; ++v) free[v] &= ~blocked[v];
     return free;
 }

@@ -1,6 +1,7 @@
 #include "voxel/tile_bits.h"
 
 #include <bit>
+#include <vector>
 
 namespace nav::detail {
 
@@ -12,6 +13,31 @@ TileBits& TileBits::operator|=(const TileBits& other) {
 TileBits& TileBits::operator&=(const TileBits& other) {
     for (int i = 0; i < row_count; ++i) rows_[i] &= other.rows_[i];
     return *this;
+}
+
+void TileBits::flood(const TileBits& within) {
+    std::vector<int> waiting;
+    const auto reach = [&](int row, std::uint64_t bits) {
+        bits &= within.rows_[row] & ~rows_[row];
+        if (bits == 0) return;
+        rows_[row] |= bits;
+        waiting.push_back(row);
+    };
+    for (int row = 0; row < row_count; ++row) {
+        if (rows_[row] != 0) waiting.push_back(row);
+    }
+    for (std::size_t done = 0; done < waiting.size(); ++done) {
+        const int row = waiting[done];
+        std::uint64_t& bits = rows_[row];
+        for (std::uint64_t before = 0; bits != before;) {
+            before = bits;
+            bits |= (bits << 1 | bits >> 1) & within.rows_[row];
+        }
+        if (row % tile_size > 0) reach(row - 1, bits);
+        if (row % tile_size < tile_size - 1) reach(row + 1, bits);
+        if (row >= tile_size) reach(row - tile_size, bits);
+        if (row < row_count - tile_size) reach(row + tile_size, bits);
+    }
 }
 
 std::uint32_t TileBits::count() const {

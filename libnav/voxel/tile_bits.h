@@ -42,6 +42,8 @@ public:
     TileBits& operator|=(const TileBits& other);
     TileBits& operator&=(const TileBits& other);
     [[nodiscard]] std::uint32_t count() const;
+    /// Sets every bit of `within` that a chain of faces joins to a set bit. All set bits must be in `within`.
+    void flood(const TileBits& within);
 
     friend bool operator==(const TileBits&, const TileBits&) = default;
 

@@ -1,7 +1,5 @@
 #include "voxel/tile_building.h"
 
-#include <unordered_map>
-
 #include "voxel/core.h"
 
 namespace nav::detail {
@@ -34,7 +32,7 @@ void choose_whole_core(TileBits& free, Tile& tile) {
     choice.take_large_boxes();
     choice.hang_slivers();
     choice.keep_short_cuts();
-    for (int face = 0; face < 6; ++face) choice.reach_face(face);
+    for (int face = 0; face < 6; ++face) choice.reach_face(tile.extent, face);
     take_core(choice, tile);
 }
 
@@ -66,10 +64,23 @@ std::vector<InheritedBox> cut_out(const Tile& tile, std::span<const VoxelBox> ho
     return kept;
 }
 
-/// Chooses the core anew around the changes alone. Returns false if that cannot be shown to give the right regions.
+/// Whether no free voxels join a region's core boxes to those of another.
+bool is_cut_off(const TileBits& free, const Tile& tile, std::uint32_t region) {
+    const std::uint32_t first = tile.first_box[region];
+    const std::uint32_t end = tile.first_box[region + 1];
+    TileBits reached;
+    for (std::uint32_t box = first; box < end; ++box) reached.set(tile.core[box].at());
+    reached.flood(free);
+    for (std::uint32_t box = 0; box < tile.core_count(); ++box) {
+        if ((box < first || box >= end) && reached.test(tile.core[box].at().lo)) return false;
+    }
+    return true;
+}
+
+/// Chooses the core anew around the changes alone. Returns false if that does not give the right regions.
 ///
-/// A piece of free space that a change has cut off must touch the change. So nothing is cut off if all boxes around
-/// the changes are joined to inherited ones, and those of each earlier region are still joined to each other.
+/// A piece of free space that a change has cut off must touch the change, so every piece has a core box. But slivers
+/// far from the change may join two parts that the core does not, which only a flood over the voxels can rule out.
 bool choose_core_locally(const TileBits& free, const Tile& earlier, std::span<const VoxelBox> changed, Tile& tile) {
     const std::vector<InheritedBox> kept = cut_out(earlier, changed);
     TileBits around;
@@ -88,14 +99,17 @@ bool choose_core_locally(const TileBits& free, const Tile& earlier, std::span<co
     choice.hang_slivers();
     for (auto box = static_cast<std::uint32_t>(kept.size()); box < boxes.size(); ++box) {
         const auto touches = [&](const VoxelBox& change) { return change.grown(1).overlaps(boxes[box].at()); };
-        if (choice.is_orphan(box) && std::ranges::any_of(changed, touches)) return false;
+        if (choice.is_orphan(box) && std::ranges::any_of(changed, touches)) choice.adopt(box);
     }
     choice.keep_short_cuts();
     const std::vector<std::uint32_t> numbers = take_core(choice, tile);
-    std::unordered_map<std::uint32_t, std::uint32_t> new_regions;
+    // Of the parts of an earlier region, the one with its first box needs no flood of its own.
+    std::vector<bool> is_first_part(tile.region_count());
     for (std::size_t i = 0; i < kept.size(); ++i) {
-        const std::uint32_t region = tile.region_of(numbers[i]);
-        if (new_regions.try_emplace(kept[i].region, region).first->second != region) return false;
+        if (i == 0 || kept[i].region != kept[i - 1].region) is_first_part[tile.region_of(numbers[i])] = true;
+    }
+    for (std::uint32_t region = 0; region < tile.region_count(); ++region) {
+        if (!is_first_part[region] && !is_cut_off(free, tile, region)) return false;
     }
     return true;
 }

@@ -27,7 +27,7 @@ private:
 Tile build_tile(TileBits& bits, const TileCoverage& coverage);
 
 /// Does what `build_tile` does, several times faster, for a tile that differs from `earlier` only in that more is
-/// blocked within `changed`. Where that may have cut something off, it builds the tile from scratch.
+/// blocked within `changed`. Where a local choice of core gives the wrong regions, it builds the tile from scratch.
 Tile carve_tile(const Tile& earlier, std::span<const VoxelBox> changed, TileBits& bits, const TileCoverage& coverage);
 
 /// Returns the tile with the slivers that hold these free voxels made core, along with their parents.

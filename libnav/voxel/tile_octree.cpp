@@ -44,22 +44,19 @@ void write_leaf(std::uint64_t leaf, const Voxel& at, TileBits& bits) {
     for (int i = 0; i < 16; ++i) bits.row(at[1] + (i & 3), at[2] + (i >> 2)) |= (word >> (4 * i) & 15) << at[0];
 }
 
-/// For each face of a node, the mask of the grandchildren that touch it.
-constexpr std::array<std::uint64_t, 6> on_face = [] {
-    std::array<std::uint64_t, 6> table{};
-    for (int face = 0; face < 6; ++face) {
-        for (int bit = 0; bit < 64; ++bit) {
-            if (grandchildren[bit][face / 2] == face % 2 * 3) table[face] |= std::uint64_t{1} << bit;
-        }
+/// For each axis and each position from 0 to 3 along it, the mask of a node's grandchildren there.
+constexpr std::array<std::array<std::uint64_t, 4>, 3> in_layer = [] {
+    std::array<std::array<std::uint64_t, 4>, 3> table{};
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int bit = 0; bit < 64; ++bit) table[axis][grandchildren[bit][axis]] |= std::uint64_t{1} << bit;
     }
     return table;
 }();
 
-/// Returns the four bits along u at one v of a leaf's face. `rows` is the leaf in row order.
-std::uint64_t row_on_face(std::uint64_t rows, int face, int v) {
-    const int depth = face % 2 * 3;
-    if (face / 2 == 1) return rows >> (4 * depth + 16 * v) & 15;
-    if (face / 2 == 2) return rows >> (4 * v + 16 * depth) & 15;
+/// Returns the four bits along u at one v of a leaf's layer. `rows` is the leaf in row order.
+std::uint64_t row_in_layer(std::uint64_t rows, int axis, int depth, int v) {
+    if (axis == 1) return rows >> (4 * depth + 16 * v) & 15;
+    if (axis == 2) return rows >> (4 * v + 16 * depth) & 15;
     const std::uint64_t spaced = rows >> (depth + 16 * v) & 0x1111;
     return (spaced | spaced >> 3 | spaced >> 6 | spaced >> 9) & 15;
 }
@@ -130,23 +127,25 @@ std::size_t TileOctree::index_leaves() {
     return count;
 }
 
-std::array<std::uint64_t, tile_size> TileOctree::blocked_on_face(int face) const {
+std::array<std::uint64_t, tile_size> TileOctree::blocked_in_layer(int axis, int depth) const {
     std::array<std::uint64_t, tile_size> bits{};
-    const int u = face / 2 == 0 ? 1 : 0;
-    const int v = face / 2 == 2 ? 1 : 2;
+    const int u = axis == 0 ? 1 : 0;
+    const int v = axis == 2 ? 1 : 2;
+    const std::uint64_t of_root = in_layer[axis][depth >> 4];
+    const std::uint64_t of_brick = in_layer[axis][depth >> 2 & 3];
     const auto fill = [&](const Voxel& at, int size) {
         for (int row = 0; row < size; ++row) bits[at[v] + row] |= bit_run(at[u], at[u] + size);
     };
-    for_each_bit(root.solid & on_face[face], [&](int brick) { fill(grandchild_origin({}, brick, 16), 16); });
-    for_each_bit(root.mixed & on_face[face], [&](int brick) {
+    for_each_bit(root.solid & of_root, [&](int brick) { fill(grandchild_origin({}, brick, 16), 16); });
+    for_each_bit(root.mixed & of_root, [&](int brick) {
         const Voxel origin = grandchild_origin({}, brick, 16);
         const std::uint32_t number = rank(root.mixed, brick);
         const OctreeMasks& masks = bricks[number];
-        for_each_bit(masks.solid & on_face[face], [&](int node) { fill(grandchild_origin(origin, node, 4), 4); });
-        for_each_bit(masks.mixed & on_face[face], [&](int node) {
+        for_each_bit(masks.solid & of_brick, [&](int node) { fill(grandchild_origin(origin, node, 4), 4); });
+        for_each_bit(masks.mixed & of_brick, [&](int node) {
             const Voxel at = grandchild_origin(origin, node, 4);
             const std::uint64_t rows = morton_to_rows(leaves[first_leaf[number] + rank(masks.mixed, node)]);
-            for (int row = 0; row < 4; ++row) bits[at[v] + row] |= row_on_face(rows, face, row) << at[u];
+            for (int row = 0; row < 4; ++row) bits[at[v] + row] |= row_in_layer(rows, axis, depth & 3, row) << at[u];
         });
     });
     return bits;

@@ -33,8 +33,8 @@ struct TileOctree {
     /// Sets the blocked voxels' bits, and leaves the others as they are.
     void expand_into(TileBits& bits) const;
 
-    /// Returns the blocked voxels on a face of the tile, laid out as `FaceBits` are.
-    [[nodiscard]] std::array<std::uint64_t, tile_size> blocked_on_face(int face) const;
+    /// Returns the blocked voxels whose coordinate along `axis` is `depth`, laid out as `FaceBits` are.
+    [[nodiscard]] std::array<std::uint64_t, tile_size> blocked_in_layer(int axis, int depth) const;
 
     /// Returns k where the largest free node that holds voxel (x, y, z) has 2^k voxels a side, or else `blocked`.
     [[nodiscard]] int free_node_shift(int x, int y, int z) const {

@@ -1,6 +1,7 @@
 // What a query costs must follow the question, and not what else the world holds. Work is counted, never timed.
 
 #include "base/failure.h"
+#include "nav/flow_field.h"
 #include "nav/inspect.h"
 #include "support/catch.h"
 #include "support/worlds.h"
@@ -145,6 +146,52 @@ TEST_CASE("the best chain of teleporters is found among more than the heuristic 
     const Path cut_short = across(world, {.budget = 1});
     CHECK(cut_short.status == PathStatus::over_budget);
     CHECK(cut_short.stats.expanded == 1);
+    // A budget that pays for all the passes over the links changes nothing.
+    CHECK(across(world, {.heuristic_scale = 1, .budget = 100'000}).stats.expanded ==
+          across(world, {.heuristic_scale = 1}).stats.expanded);
+}
+
+TEST_CASE("a flow field for one far start grows only along its route, and leads there") {
+    const Snapshot world = hills_with({});
+    FlowField whole = unwrap(FlowField::create(world, far_hill));
+    FlowField narrow = unwrap(FlowField::create(world, far_hill, {.only_from = {valley}}));
+    CHECK(1.5 * static_cast<double>(narrow.grow()) < static_cast<double>(whole.grow(0, {&valley, 1})));
+    CHECK(narrow.sample({10, 30, 185}).status == PathStatus::over_budget);
+    CHECK(narrow.sample(valley).cost == Approx(whole.sample(valley).cost).epsilon(0.02));
+
+    Path flown;
+    flown.points = {valley};
+    while (flown.points.back() != far_hill && flown.points.size() < 1000) {
+        const FlowSample sample = narrow.sample(flown.points.back());
+        REQUIRE(sample.status == PathStatus::found);
+        flown.points.push_back(sample.waypoint);
+    }
+    CHECK(flown.points.back() == far_hill);
+    CHECK_FALSE(unwrap(verify(world, flown)).has_value());
+}
+
+TEST_CASE("sublevels that meet within tiles take about the memory of those that meet between them") {
+    const auto cut_every = [](double step) {
+        std::vector<Bounds> volumes;
+        for (double x = 0; x < hill_country.max.x; x += step) {
+            for (double z = 0; z < hill_country.max.z; z += step) {
+                volumes.push_back(
+                    {{x, 0, z}, {std::min(x + step, hill_country.max.x), 64, std::min(z + step, hill_country.max.z)}});
+            }
+        }
+        return bake_world(unit_agent(), volumes, hills());
+    };
+    const Snapshot on_grid = cut_every(128);
+    const Snapshot off_grid = cut_every(100);
+    const auto resident = [](const Snapshot& world) {
+        return static_cast<double>(report_memory(world).total.resident_bytes);
+    };
+    CHECK(resident(off_grid) < 1.35 * resident(on_grid));
+    for (const Algorithm algorithm : {Algorithm::portal, Algorithm::lazy_theta}) {
+        const Path path = across(off_grid, {.algorithm = algorithm});
+        check_clear_path(path, valley, far_hill, off_grid, hills());
+        CHECK(path.length == Approx(across(on_grid).length).epsilon(0.02));
+    }
 }
 
 }  // namespace nav::test

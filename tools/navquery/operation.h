@@ -29,6 +29,7 @@ struct QueryContext {
     EntityQuery entity_query;
     /// When this is set, nothing but JSON replies may go to standard output.
     bool json_output = false;
+    bool in_batch = false;
 };
 
 /// Opens the world that the command line names. Throws `Failure`.

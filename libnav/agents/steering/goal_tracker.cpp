@@ -63,7 +63,7 @@ bool GoalTracker::sees_goal(const Agent& agent) {
     const double scale = space_->voxel_size();
     const std::optional<Place> target = place_at(travel.world().cells, to / scale);
     if (!target) return false;
-    short_cuts_.begin(travel, from / scale, *target);
+    short_cuts_.begin(travel, from / scale, *target, 0);
     const AreaId area = travel.world().areas->area_at(voxel_at(from / scale));
     return line_cost <= short_cuts_.best(from / scale, area).remaining * scale;
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "nav/query.h"
 
@@ -18,6 +19,9 @@ struct FlowOptions {
     std::optional<double> snap{};
     /// A field serves agents in every medium that the traveller may use, whichever medium it names as its start.
     Traveller traveller{};
+    /// Keeps the field to the tiles along the paths from these points, so that its cost follows their lengths and not
+    /// the size of the world. Samples elsewhere are `over_budget`. Empty means everywhere.
+    std::vector<Vec3> only_from{};
 
     friend bool operator==(const FlowOptions&, const FlowOptions&) = default;
 };

@@ -105,9 +105,11 @@ Bounds CellView::voxels_in(const Bounds& bounds) const {
 
 void CellView::for_each_cell(const Bounds& within, const std::function<void(const OctreeCell&)>& visit) const {
     const detail::VoxelBox window = impl_->window_of(within);
+    detail::VoxelBox last;
     impl_->world.cells.for_each_in(window, [&](detail::Slot slot) {
         const detail::Cell& cell = impl_->world.cells[slot];
-        if (cell.node().overlaps(window)) visit({impl_->in_world(cell.node()), !cell.tile});
+        if (std::exchange(last, cell.node()) == cell.node() || !last.overlaps(window)) return;
+        visit({impl_->in_world(last), !cell.tile && !cell.shares_node});
     });
 }
 

@@ -55,11 +55,10 @@ void visit_set_bits(const LayerRequest& request, TileBits& bits, const LayerBox&
     }
 }
 
-/// For each layer within a tile, the voxels of `wanted` whose largest free node is of that layer.
-std::vector<TileBits> split_by_free_layer(const TileOctree& octree, TileBits wanted) {
+/// For each layer within a tile, the voxels of `wanted` whose largest node clear of `mixed` is of that layer.
+std::vector<TileBits> split_by_free_layer(TileBits mixed, TileBits wanted) {
     std::vector<TileBits> layers(tile_shift);
-    TileBits mixed;
-    octree.expand_into(mixed);
+
     for (int layer = 0; layer + 1 < tile_shift; ++layer) {
         fill_layer_nodes(mixed, layer + 1);
         layers[layer] = wanted;
@@ -70,28 +69,34 @@ std::vector<TileBits> split_by_free_layer(const TileOctree& octree, TileBits wan
     return layers;
 }
 
-void visit_tile_space(const LayerRequest& request, Slot slot, std::span<const VoxelBox> space) {
-    const Cell& cell = request.cells[slot];
+void visit_tile_space(const LayerRequest& request, const VoxelBox& node, std::span<const VoxelBox> space) {
     TileBits covered;
-    for (const VoxelBox& piece : space) covered.set(piece.relative_to(cell.origin));
+    for (const VoxelBox& piece : space) covered.set(piece.relative_to(node.lo));
     TileBits blocked = covered;
-    std::vector<std::vector<TileBox>> by_region(cell.region_count());
-    for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
-        blocked.clear(by_region[cell.region_of(box)].emplace_back(cell.tile->box(box)).at());
-    }
+    TileBits geometry;
+    std::vector<std::pair<RegionId, std::vector<VoxelBox>>> regions;
+    request.cells.for_each_in(node, [&](Slot slot) {
+        const Cell& cell = request.cells[slot];
+        if (cell.tile) cell.tile->octree.expand_into(geometry);
+        const std::size_t first = regions.size();
+        for (std::uint32_t region = 0; region < cell.region_count(); ++region) regions.push_back({{slot, region}, {}});
+        for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
+            blocked.clear(regions[first + cell.region_of(box)].second.emplace_back(cell.box(box).relative_to(node.lo)));
+        }
+    });
     if (request.layer > 0) fill_layer_nodes(blocked, std::min(request.layer, tile_shift));
     blocked &= covered;
-    if (request.blocked) return visit_set_bits(request, blocked, {cell.node(), request.layer});
+    if (request.blocked) return visit_set_bits(request, blocked, {node, request.layer});
 
     for (int row = 0; row < TileBits::row_count; ++row) covered.rows()[row] &= ~blocked.rows()[row];
-    const std::vector<TileBits> layers = split_by_free_layer(cell.tile->octree, covered);
-    for (std::uint32_t region = 0; region < cell.region_count(); ++region) {
+    const std::vector<TileBits> layers = split_by_free_layer(geometry, covered);
+    for (const auto& [region, boxes] : regions) {
         TileBits in_region;
-        for (const TileBox& box : by_region[region]) in_region.set(box.at());
+        for (const VoxelBox& box : boxes) in_region.set(box);
         for (int layer = 0; layer < tile_shift; ++layer) {
             TileBits bits = in_region;
             bits &= layers[layer];
-            visit_set_bits(request, bits, {cell.node(), layer, slot, region});
+            visit_set_bits(request, bits, {node, layer, region.slot, region.region});
         }
     }
 }
@@ -128,10 +133,11 @@ void visit_node_space(const LayerRequest& request, const Voxel& origin, int shif
     if (slot == no_slot || (shift == request.layer && std::ranges::any_of(space, is_blocked))) {
         if (!request.blocked) return;
         for (const VoxelBox& piece : space) visit_in_window(request, {piece, request.layer});
-    } else if (const Cell& cell = request.cells[slot]; !cell.tile && cell.node().clipped(hull) == hull) {
+    } else if (const Cell& cell = request.cells[slot];
+               !cell.tile && !cell.shares_node && cell.node().clipped(hull) == hull) {
         if (!request.blocked) visit_open_space(request, slot, space);
     } else if (shift == tile_shift) {
-        visit_tile_space(request, slot, space);
+        visit_tile_space(request, node, space);
     } else {
         for (int octant = 0; octant < 8; ++octant) {
             visit_node_space(request, octant_origin(origin, shift, octant), shift - 1, space);

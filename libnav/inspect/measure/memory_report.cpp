@@ -141,8 +141,10 @@ std::vector<std::size_t> find_owners(const WorldState& world, std::span<const Ch
     std::vector<std::size_t> owners(world.cells.slot_limit(), none);
     for (std::size_t i = 0; i < chunks.size(); ++i) {
         for (const VoxelBox& volume : chunks[i]->coverage) {
-            world.cells.for_each_in(
-                volume, [&](Slot slot) { owners[slot] = owners[slot] == none || owners[slot] == i ? i : several; });
+            world.cells.for_each_in(volume, [&](Slot slot) {
+                if (world.cells[slot].bounds().overlaps(volume))
+                    owners[slot] = owners[slot] == none || owners[slot] == i ? i : several;
+            });
         }
     }
     return owners;

@@ -6,6 +6,7 @@
 
 #include "base/failure.h"
 #include "format/path_settings.h"
+#include "query/flow/corridor.h"
 #include "query/flow/sampling.h"
 #include "query/flow/wavefront.h"
 #include "query/graph/endpoint.h"
@@ -37,7 +38,7 @@ struct SharedFlow {
           fresh_at(world.revision()) {
         if (goal.status != PathStatus::found) return;
         reach.flood(travel, goal.place->box, SearchDirection::backwards);
-        front.begin(*goal.place);
+        front.begin(*goal.place, find_corridor(world, goal.point, options));
         bytes = front.heap_bytes();
     }
 
@@ -83,6 +84,10 @@ struct SharedFlow {
         if (!front.holds_for(next)) return false;
         const Result<FlowGoal> same = guarded([&] { return FlowGoal(next, wanted, options.snap); });
         if (!same || same->status != goal.status || same->point != goal.point) return false;
+        if (goal.status == PathStatus::found) {
+            const auto corridor = guarded([&] { return find_corridor(other, goal.point, options); });
+            if (!corridor || *corridor != front.corridor()) return false;
+        }
         if (other.revision() < world.revision()) return true;
         world = other;
         travel = std::move(next);
@@ -155,6 +160,7 @@ FlowSample FlowField::sample(const Vec3& point) const {
     if (status != PathStatus::found) return {.status = status};
     const detail::FlowLabels::Choice choice = flow.front.labels().best(place.box, place.at);
     if (choice.cost > flow.front.frontier()) return {.status = PathStatus::over_budget};
+    if (choice.label == detail::no_label && !flow.front.corridor().empty()) return {.status = PathStatus::over_budget};
     // The point is connected to the goal, so it lacks a label only if a chunk's boxes contradict its regions.
     if (choice.label == detail::no_label) return {.status = PathStatus::unreachable};
     return detail::sample_at(flow.travel, flow.front.labels(), point, place, choice, flow.goal.point);

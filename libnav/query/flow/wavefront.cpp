@@ -61,7 +61,8 @@ std::vector<std::uint32_t> links_into(const FlowLabels& labels, const Travel& tr
 
 }  // namespace
 
-void Wavefront::begin(const Place& goal) {
+void Wavefront::begin(const Place& goal, std::vector<Slot> corridor) {
+    corridor_ = std::move(corridor);
     const Vec3 at = well_within(graph().shape(goal.box), goal.at);
     const double multiplier = graph().multiplier(graph().area_of(goal.box));
     accept({.portal = FlowPortal::at(at),
@@ -100,6 +101,7 @@ void Wavefront::step() {
 }
 
 void Wavefront::push(Offer offer) {
+    if (!corridor_.empty() && !std::ranges::binary_search(corridor_, offer.box.slot)) return;
     offer.order = offered_++;
     open_.push_back(offer);
     std::push_heap(open_.begin(), open_.end());
@@ -265,7 +267,7 @@ bool Wavefront::holds_for(const Travel& other) const {
     const auto is_shared = [&](Slot slot) {
         return other.world().cells.find_slot(slot) == travel_.world().cells.find_slot(slot);
     };
-    return std::ranges::all_of(labels_.slots(), is_shared) &&
+    return std::ranges::all_of(labels_.slots(), is_shared) && std::ranges::all_of(corridor_, is_shared) &&
            links_into(labels_, other) == links_into(labels_, travel_);
 }
 
@@ -277,7 +279,8 @@ void Wavefront::rebind_links() {
 }
 
 std::size_t Wavefront::heap_bytes() const {
-    return labels_.heap_bytes() + detail::heap_bytes(open_) + (links_.size() + rules_.size()) * sizeof(Transition);
+    return labels_.heap_bytes() + detail::heap_bytes(corridor_) + detail::heap_bytes(open_) +
+           (links_.size() + rules_.size()) * sizeof(Transition);
 }
 
 }  // namespace nav::detail

@@ -13,7 +13,9 @@ public:
     /// `travel` must outlive the search.
     explicit Wavefront(const Travel& travel) : travel_(travel) {}
 
-    void begin(const Place& goal);
+    /// The search keeps to the cells of `corridor`, which is as `find_corridor` returns it.
+    void begin(const Place& goal, std::vector<Slot> corridor);
+    [[nodiscard]] const std::vector<Slot>& corridor() const { return corridor_; }
     /// Does one unit of work. The search must not be complete.
     void step();
     [[nodiscard]] bool complete() const { return open_.empty() && expanding_ == no_label; }
@@ -62,6 +64,7 @@ private:
     [[nodiscard]] BackwardGraph graph() const { return BackwardGraph(travel_); }
 
     const Travel& travel_;
+    std::vector<Slot> corridor_;
     FlowLabels labels_;
     std::vector<Offer> open_;
     std::uint64_t offered_ = 0;

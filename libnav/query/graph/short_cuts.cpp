@@ -2,20 +2,32 @@
 
 namespace nav::detail {
 
-void ShortCuts::begin(const Travel& travel, const Vec3& origin, const Place& target, SearchDirection direction) {
+void ShortCuts::begin(const Travel& travel, const Vec3& origin, const Place& target, std::uint64_t budget,
+                      SearchDirection direction) {
     travel_ = &travel;
     flying_.begin(travel, target, origin, direction);
-    const WorldState& world = travel.world();
+    useful_.clear();
+    // Each link that is settled takes a pass over the others, so many links would take quadratic time.
+    constexpr std::uint64_t most_steps = 400'000;
+    constexpr std::uint64_t steps_for_a_node = 256;
+    const std::uint64_t pass = travel.links().size() + 1;
+    std::uint64_t passes = std::max<std::uint64_t>(8, most_steps / pass);
+    if (budget != 0) passes = std::min(passes, std::min(budget, most_steps) * steps_for_a_node / pass);
+    by_other_links_ = passes == 0 ? 0 : Bounds::infinity;
+    if (passes == 0) return;
+
     const bool forwards = direction == SearchDirection::forwards;
-    const auto flying = [&](const Place& place) { return flying_(place.at, world.area_of(place.box)); };
+
     waiting_.clear();
     for (const std::uint32_t number : travel.links()) {
         const LinkEdge& edge = travel.link(number);
         const Place& in = forwards ? edge.from : edge.to;
         const Place& out = forwards ? edge.to : edge.from;
-        waiting_.push_back({{in.at, edge.cost + flying(out)}, out.at, edge.cost, flying(in)});
+        const double from_out = flying_(out.at, forwards ? edge.to_area : edge.from_area);
+        const double from_in = flying_(in.at, forwards ? edge.from_area : edge.to_area);
+        waiting_.push_back({{in.at, edge.cost + from_out}, out.at, edge.cost, from_in});
     }
-    settle();
+    settle(passes);
 }
 
 /// Lowers `bound` to that of a route from `point` to `by`, from where `remaining` is left. The squared test spares most
@@ -28,14 +40,9 @@ inline void ShortCuts::lower(double& bound, const Vec3& point, const Vec3& by, d
 
 /// Runs Dijkstra's algorithm over the links. A link that saves nothing at its own entrance saves nothing from further
 /// away, and is dropped.
-void ShortCuts::settle() {
+void ShortCuts::settle(std::size_t most_useful) {
     // Rounding must not turn a link that costs its own length into a saving.
     const auto gain_below = [](const Candidate& candidate) { return candidate.otherwise * (1 - 1e-12); };
-    // Each link that is settled takes a pass over the others, so many links would take quadratic time.
-    constexpr std::size_t most_steps = 400'000;
-    const std::size_t most_useful = std::max<std::size_t>(8, most_steps / (waiting_.size() + 1));
-    useful_.clear();
-    by_other_links_ = Bounds::infinity;
     while (true) {
         Candidate* next = nullptr;
         double least = Bounds::infinity;

@@ -16,8 +16,9 @@ public:
         double remaining = 0;
     };
 
-    /// Prepares for a search from `origin` to `target`. `travel` must outlive the use.
-    void begin(const Travel& travel, const Vec3& origin, const Place& target,
+    /// Prepares for a search from `origin` to `target`. `travel` must outlive the use. `budget` is the search's, and
+    /// with a small one among many links the bound is weaker.
+    void begin(const Travel& travel, const Vec3& origin, const Place& target, std::uint64_t budget,
                SearchDirection direction = SearchDirection::forwards);
 
     /// Returns the bound and the aim for a point in `area`.
@@ -35,7 +36,7 @@ private:
         double otherwise = 0;
     };
 
-    void settle();
+    void settle(std::size_t most_useful);
     void lower(double& bound, const Vec3& point, const Vec3& by, double remaining) const;
 
     const Travel* travel_ = nullptr;

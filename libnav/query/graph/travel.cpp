@@ -49,8 +49,8 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
     links_.clear();
     const std::span<const LinkEdge> all = world.link_edges.all();
     for (std::uint32_t i = 0; i < all.size(); ++i) {
-        if (open_[world.area_of(all[i].from.box)] != 0 && open_[world.area_of(all[i].to.box)] != 0 &&
-            is_able(traveller, world.index->annotations.links[all[i].link].ability)) {
+        if (open_[all[i].from_area] != 0 && open_[all[i].to_area] != 0 &&
+            (!all[i].needs_ability || is_able(traveller, world.index->annotations.links[all[i].link].ability))) {
             links_.push_back(i);
         }
     }

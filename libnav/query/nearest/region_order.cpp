@@ -40,7 +40,7 @@ void RegionOrder::gather(const RegionId& region) {
     Candidates& candidates = *task_->candidates;
     const double scale = world.agent.voxel_size;
     const Cell& cell = world.cells[region.slot];
-    const Bounds room = bounds_of(cell.tile ? cell.node() : graph_.extent(region));
+    const Bounds room = bounds_of(cell.tile ? cell.bounds() : graph_.extent(region));
     const Vec3 from = task_->start.at * scale;
     ++task_->stats->iterations;
     nearby_.begin(*world.entities, task_->options->filter, from,

@@ -58,7 +58,7 @@ std::span<const std::uint32_t> OctreeGraph::neighbours(std::uint32_t node) {
     found_.clear();
     const auto [box, slot, area] = nodes_[node];
     const Cell& cell = (*cells_)[slot];
-    const VoxelBox whole = cell.node();
+    const VoxelBox whole = cell.bounds();
     for (int face = 0; face < 6; ++face) {
         const int axis = face / 2;
         VoxelBox layer = box;

@@ -74,7 +74,7 @@ PathJob::Phase PathJob::settle_ends() {
     if (!ends_.settle(travel_, from_, to_, task_.options, outcome_)) return Phase::done;
     task_.start = *ends_.start().place;
     task_.goal = *ends_.goal().place;
-    short_cuts_.begin(travel_, task_.start.at, task_.goal);
+    short_cuts_.begin(travel_, task_.start.at, task_.goal, task_.options.budget);
     return task_.options.straight_line ? Phase::try_straight_line : Phase::choose_finder;
 }
 

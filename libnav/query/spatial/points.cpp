@@ -99,10 +99,13 @@ Location locate_point(const WorldState& world, const Vec3& point) {
 
     location.voxel = voxel;
     if (place) {
-        const Cell& cell = world.cells[place->box.slot];
-        location.layer =
-            cell.tile ? std::max(0, cell.tile->octree.free_node_shift(voxel[0] & 63, voxel[1] & 63, voxel[2] & 63))
-                      : cell.shift;
+        location.layer = world.cells[place->box.slot].shift;
+        world.cells.for_each_in(VoxelBox::cube(voxel, 1), [&](Slot slot) {
+            const Tile* tile = world.cells[slot].tile.get();
+            if (tile == nullptr) return;
+            location.layer = std::clamp(tile->octree.free_node_shift(voxel[0] & 63, voxel[1] & 63, voxel[2] & 63), 0,
+                                        location.layer);
+        });
         describe_space(world, place->box, location);
     }
     describe_node(location, voxel_size);

@@ -72,7 +72,7 @@ private:
 
     void add_subtree(Piece& parent, const Subtree& subtree) const {
         if (subtree.empty()) return;
-        add(parent, subtree.node ? subtree.node->bounds() : world_.cells[subtree.slot].node(), &subtree);
+        add(parent, subtree.node ? subtree.node->bounds() : world_.cells[subtree.slot].bounds(), &subtree);
     }
 
     void open(Piece& piece) const {

@@ -69,6 +69,9 @@ struct Cell {
     /// Each region's area. The list is empty when all are plain air.
     std::vector<AreaId> areas;
 
+    /// Where sublevels meet within a tile, each has a cell of its own in that node, and their `bounds` are disjoint.
+    bool shares_node = false;
+
     /// The slivers that routes into a neighbouring cell need, sorted. They count as core boxes of this cell.
     std::vector<std::uint32_t> joints;
     /// By `core_number`, the portals between core boxes that the tile does not have: those into other regions, and
@@ -76,13 +79,19 @@ struct Cell {
     OuterPortals core_portals;
     /// The edges are sorted by region, and those that lead to the same other region are consecutive.
     std::vector<RegionNeighbour> region_neighbours;
-    /// For face 2 * axis + (upper ? 1 : 0), the cell beyond it if one cell covers the whole face, or else `no_slot`.
+    /// For face 2 * axis + (upper ? 1 : 0), the cell beyond it if neither shares its node and that one covers
+    /// the whole face, or else `no_slot`.
     std::array<Slot, 6> beyond{};
 
     /// See `all_outer_portals`.
     Lazy<OuterPortals> made_portals;
 
     [[nodiscard]] VoxelBox node() const { return VoxelBox::cube(origin, 1 << shift); }
+    /// Returns the part of the node that is this cell's.
+    [[nodiscard]] VoxelBox bounds() const {
+        if (!shares_node) return node();
+        return tile ? tile->extent.at(origin) : hull_of(open_boxes);
+    }
     /// This makes the tile's slivers.
     [[nodiscard]] std::uint32_t box_count() const { return tile ? tile->box_count() : own_core_count(); }
     /// Returns a box in lattice coordinates.

@@ -3,27 +3,38 @@
 namespace nav::detail {
 namespace {
 
+/// Returns the lattice coordinate of a face of a cell's tile.
+std::int32_t plane_of(const Cell& cell, int face) {
+    return cell.origin[face / 2] + face_plane(cell.tile->extent, face);
+}
+
+bool tiles_are_apart(const Cell& low, const Cell& high, int axis) {
+    return low.tile && high.tile && plane_of(low, 2 * axis + 1) != plane_of(high, 2 * axis);
+}
+
 /// Lists the faces of a cell's first `count` boxes that lie on one of its own. An open cell's are cut to what touches
-/// the tile at `frame`.
-void gather_faces(const Cell& cell, std::uint32_t count, int face, const Voxel& frame, std::vector<BoxFace>& faces) {
+/// the tile of `other`.
+void gather_faces(const Cell& cell, std::uint32_t count, int face, const Cell& other, std::vector<BoxFace>& faces) {
     faces.clear();
     VoxelBox layer = whole_tile;
-    layer.lo[face / 2] = face % 2 == 1 ? -1 : tile_size;
-    layer.hi[face / 2] = layer.lo[face / 2] + 1;
+    if (!cell.tile) {
+        layer.lo[face / 2] = face_plane(other.tile->extent, face ^ 1) - face % 2;
+        layer.hi[face / 2] = layer.lo[face / 2] + 1;
+    }
     for (std::uint32_t box = 0; box < count; ++box) {
         if (cell.tile) {
-            if (touches_face(cell.tile->box(box), face))
+            if (touches_face(cell.tile->box(box), cell.tile->extent, face))
                 faces.push_back(BoxFace::of(cell.tile->box(box), face / 2, box));
-        } else if (const VoxelBox part = cell.open_boxes[box].relative_to(frame).clipped(layer); !part.empty()) {
+        } else if (const VoxelBox part = cell.open_boxes[box].relative_to(other.origin).clipped(layer); !part.empty()) {
             faces.push_back(BoxFace::of(TileBox::from(part), face / 2, box));
         }
     }
 }
 
-void show_face(const Cell& cell, int face, const Voxel& frame, ContactSide& side) {
+void show_face(const Cell& cell, int face, const Cell& other, ContactSide& side) {
     if (cell.tile && !cell.has_several_areas()) return side.show(*cell.tile, face);
     // An open cell, or a tile with several areas, has no slivers. So its core boxes show all its free voxels.
-    gather_faces(cell, cell.own_core_count(), face, frame, side.core);
+    gather_faces(cell, cell.own_core_count(), face, other, side.core);
     side.layers.clear();
     std::uint32_t last = 0;
     for (const BoxFace& each : side.core) {
@@ -38,13 +49,15 @@ void show_face(const Cell& cell, int face, const Voxel& frame, ContactSide& side
 
 std::span<const CellContact::Portal> CellContact::between_cores(const Cell& low, const Cell& high, int axis) {
     if (!low.tile && !high.tile) return between_open(low, high);
-    const Voxel& frame = low.tile ? low.origin : high.origin;
-    show_face(low, 2 * axis + 1, frame, contact_.low);
-    show_face(high, 2 * axis, frame, contact_.high);
+    if (tiles_are_apart(low, high, axis)) return {};
+    show_face(low, 2 * axis + 1, high, contact_.low);
+    show_face(high, 2 * axis, low, contact_.high);
     contact_.find();
+    const Cell& frame = low.tile ? low : high;
+    const int depth = face_plane(frame.tile->extent, 2 * axis + (low.tile ? 1 : 0));
     for (const Contact::Joint& joint : contact_.joints) {
-        Voxel voxel = voxel_on_face(2 * axis, joint.u, joint.v);
-        for (int each = 0; each < 3; ++each) voxel[each] += (each == axis ? high.origin : frame)[each];
+        Voxel voxel = voxel_on_face(2 * axis, depth, joint.u, joint.v);
+        for (int each = 0; each < 3; ++each) voxel[each] += frame.origin[each];
         const auto above = high.box_at(voxel);
         --voxel[axis];
         if (const auto below = low.box_at(voxel); below && above)
@@ -55,9 +68,9 @@ std::span<const CellContact::Portal> CellContact::between_cores(const Cell& low,
 
 std::span<const CellContact::Portal> CellContact::between_all(const Cell& low, const Cell& high, int axis) {
     if (!low.tile && !high.tile) return between_open(low, high);
-    const Voxel& frame = low.tile ? low.origin : high.origin;
-    gather_faces(low, low.box_count(), 2 * axis + 1, frame, contact_.low.core);
-    gather_faces(high, high.box_count(), 2 * axis, frame, contact_.high.core);
+    if (tiles_are_apart(low, high, axis)) return {};
+    gather_faces(low, low.box_count(), 2 * axis + 1, high, contact_.low.core);
+    gather_faces(high, high.box_count(), 2 * axis, low, contact_.high.core);
     pairs_.clear();
     match_faces(contact_.low.core, contact_.high.core, pairs_);
     contact_.portals.clear();

@@ -22,6 +22,13 @@ Slot CellMap::find(const Voxel& voxel) const {
         const std::int32_t offsets =
             (voxel[0] - node.origin[0]) | (voxel[1] - node.origin[1]) | (voxel[2] - node.origin[2]);
         if (offsets >> node.shift != 0) return no_slot;
+        if (node.shift == tile_shift) {
+            const auto holds = [&](const Subtree& child) {
+                return !child.empty() && (*this)[child.slot].bounds().contains(voxel);
+            };
+            const auto found = std::ranges::find_if(node.children, holds);
+            return (found != node.children.end() ? *found : node.children.front()).slot;
+        }
         subtree = &node.children[node.octant_of(voxel)];
     }
     return subtree->slot;

@@ -21,6 +21,7 @@ struct Subtree {
     [[nodiscard]] bool empty() const { return slot == no_slot && !node; }
 };
 
+/// The children are by octant. But those of a node of a tile's size are the cells that share it, by sublevel.
 struct TreeNode {
     Voxel origin{};
     int shift = 0;
@@ -43,7 +44,7 @@ public:
     /// Every slot in use is below this.
     [[nodiscard]] Slot slot_limit() const { return static_cast<Slot>(cells_.size()); }
 
-    /// The cell whose node holds the voxel, or `no_slot`.
+    /// The cell whose node holds the voxel, or `no_slot`. Of several, it is the one whose bounds hold it, if any does.
     [[nodiscard]] Slot find(const Voxel& voxel) const;
     /// The box that holds the voxel, if it is free.
     [[nodiscard]] std::optional<BoxRef> box_at(const Voxel& voxel) const;
@@ -80,6 +81,10 @@ private:
         const TreeNode& node = *subtree.node;
         const VoxelBox common = node.bounds().clipped(box);
         if (common.empty()) return;
+        if (node.shift == tile_shift) {
+            for (const Subtree& child : node.children) visit_subtree(child, box, visit);
+            return;
+        }
         const int first = node.octant_of(common.lo);
         const int last = node.octant_of({common.hi[0] - 1, common.hi[1] - 1, common.hi[2] - 1});
         for (int octant = first; octant <= last; ++octant) {

@@ -17,6 +17,20 @@ VoxelBox beyond_face(VoxelBox node, int face) {
     return node;
 }
 
+/// Calls `visit(slot)` for each other cell that may touch a face of a cell.
+template <class Visit>
+void for_each_beyond(const CellMap& cells, Slot slot, int face, const Visit& visit) {
+    const Cell& cell = cells[slot];
+    cells.for_each_in(beyond_face(cell.node(), face), [&](Slot other) {
+        if (other != slot) visit(other);
+    });
+    if (!cell.shares_node) return;
+    const VoxelBox layer = beyond_face(cell.bounds(), face);
+    cells.for_each_in(cell.node(), [&](Slot other) {
+        if (cells[other].bounds().overlaps(layer)) visit(other);
+    });
+}
+
 /// A portal as one of its two cells sees it.
 struct OuterEdge {
     std::uint32_t box;
@@ -26,11 +40,12 @@ struct OuterEdge {
 /// Sorts edges by where their other cells are, and keeps the order of those that lead to one cell.
 template <class Edge, class SlotOf>
 void sort_by_place(const CellMap& cells, std::vector<Edge>& edges, const SlotOf& slot_of) {
-    std::vector<std::pair<std::uint64_t, std::span<const Edge>>> runs;
+    std::vector<std::pair<std::pair<std::uint64_t, Voxel>, std::span<const Edge>>> runs;
     for (auto first = edges.begin(); first != edges.end();) {
         const Slot slot = slot_of(*first);
         const auto end = std::find_if(first, edges.end(), [&](const Edge& edge) { return slot_of(edge) != slot; });
-        runs.emplace_back(tile_code(cells[slot].origin), std::span<const Edge>(first, end));
+        runs.emplace_back(std::pair(tile_code(cells[slot].origin), cells[slot].bounds().lo),
+                          std::span<const Edge>(first, end));
         first = end;
     }
     std::ranges::stable_sort(runs, {}, [](const auto& run) { return run.first; });
@@ -96,7 +111,7 @@ public:
             const Slot slot = entries_[own].slot;
             record(own, own, contact_.within(cells_[slot]));
             for (int face = 0; face < 6; ++face) {
-                cells_.for_each_in(beyond_face(cells_[slot].node(), face), [&](Slot beside) {
+                for_each_beyond(cells_, slot, face, [&](Slot beside) {
                     const std::size_t other = entry_of(beside);
                     if (other <= own) return;
                     const auto [low, high] = face % 2 == 1 ? std::pair(own, other) : std::pair(other, own);
@@ -184,7 +199,7 @@ private:
 
     void finish(Entry& entry) {
         const Cell& old = cells_[entry.slot];
-        Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas};
+        Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas, old.shares_node};
         std::vector<OuterEdge> edges = std::move(entry.edges);
         cell.joints = add_joints(cell, entry.slot, edges);
         cell.core_portals =
@@ -194,7 +209,8 @@ private:
         if (cell.region_count() > 1) std::ranges::stable_sort(cell.region_neighbours, {}, &RegionNeighbour::region);
         for (int face = 0; face < 6; ++face) {
             const Slot beside = cells_.find(beyond_face(cell.node(), face).lo);
-            cell.beyond[face] = beside != no_slot && cells_[beside].shift >= cell.shift ? beside : no_slot;
+            const bool covers = beside != no_slot && cells_[beside].shift >= cell.shift && !cells_[beside].shares_node;
+            cell.beyond[face] = covers && !cell.shares_node ? beside : no_slot;
         }
         cells_.replace(entry.slot, std::move(cell));
     }
@@ -218,8 +234,7 @@ OuterPortals find_all_outer_portals(const CellMap& cells, Slot slot) {
         edges.push_back({portal.boxes.high, {slot, portal.boxes.low}});
     }
     for (int face = 0; face < 6; ++face) {
-        cells.for_each_in(beyond_face(cell.node(), face), [&](Slot other) {
-            if (other == slot) return;
+        for_each_beyond(cells, slot, face, [&](Slot other) {
             const bool is_low = face % 2 == 1;
             for (const auto& [boxes, patch] :
                  contact.between_all(is_low ? cell : cells[other], is_low ? cells[other] : cell, face / 2)) {

@@ -81,6 +81,21 @@ struct NodeContents {
         return pieces;
     }
 
+    /// Returns the contents of each chunk's part of a tile. It returns nothing if the parts have to be merged.
+    [[nodiscard]] std::vector<NodeContents> separate_parts() const {
+        if (parts.size() < 2 || parts.size() > TreeNode().children.size() || !has_blocks()) return {};
+        std::vector<NodeContents> separate;
+        std::vector<VoxelBox> hulls;
+        for (const ChunkPart& part : parts) {
+            NodeContents& own = separate.emplace_back(NodeContents{origin, shift, {part}, {}, obstacles, areas});
+            const VoxelBox hull = hull_of(own.covered());
+            if (std::ranges::any_of(hulls, [&](const VoxelBox& other) { return other.overlaps(hull); })) return {};
+            hulls.push_back(hull);
+            std::erase_if(own.obstacles, [&](const PlacedObstacle* obstacle) { return !obstacle->blocks_any(hull); });
+        }
+        return separate;
+    }
+
     [[nodiscard]] bool has_blocks() const {
         return !obstacles.empty() ||
                std::ranges::any_of(parts, [](const ChunkPart& part) { return !part.blocks.empty(); });
@@ -214,7 +229,7 @@ private:
         const bool vacant = contents.gathered && (contents.parts.empty() || contents.is_solid());
         if (vacant || (contents.gathered && !contents.must_split())) {
             discard(old);
-            return vacant ? Subtree{} : make_cell(contents);
+            return vacant ? Subtree{} : make_cells(contents);
         }
         if (old.slot != no_slot) {
             discard(old);
@@ -239,8 +254,21 @@ private:
                                                    [&](const Subtree& child) { return keeps_detail(child, changed); });
     }
 
-    Subtree make_cell(const NodeContents& contents) {
-        Cell cell{contents.origin, contents.shift};
+    /// Where sublevels meet within a tile, each keeps its baked part. Merging them would take far longer than loading.
+    Subtree make_cells(const NodeContents& contents) {
+        const std::vector<NodeContents> separate = contents.separate_parts();
+        if (separate.empty()) return make_cell(contents, false);
+        TreeNode node{contents.origin, contents.shift};
+        std::size_t filled = 0;
+        for (const NodeContents& part : separate) {
+            node.children[filled] = make_cell(part, true);
+            filled += node.children[filled].empty() ? 0 : 1;
+        }
+        return filled == 0 ? Subtree{} : Subtree{.node = std::make_shared<TreeNode>(std::move(node))};
+    }
+
+    Subtree make_cell(const NodeContents& contents, bool shares_node) {
+        Cell cell{.origin = contents.origin, .shift = contents.shift, .shares_node = shares_node};
         if (contents.has_blocks()) {
             cell.tile = merged_tile(contents);
         } else {

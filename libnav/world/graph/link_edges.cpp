@@ -18,8 +18,12 @@ LinkEdges::LinkEdges(const CellMap& cells, std::span<const Link> links, const st
         const double cost = link.cost.value_or(distance(link.from, link.to)) / voxel_size;
         const BoxRef from_anchor = cells.anchor_of(from->box);
         const BoxRef to_anchor = cells.anchor_of(to->box);
-        edges_.push_back({i, false, *from, *to, cost, from_anchor, to_anchor});
-        if (!link.one_way) edges_.push_back({i, true, *to, *from, cost, to_anchor, from_anchor});
+        const AreaId from_area = cells[from_anchor.slot].area_of(from_anchor.box);
+        const AreaId to_area = cells[to_anchor.slot].area_of(to_anchor.box);
+        const bool gated = !link.ability.empty();
+        edges_.push_back({i, false, *from, *to, cost, from_anchor, to_anchor, from_area, to_area, gated});
+        if (!link.one_way)
+            edges_.push_back({i, true, *to, *from, cost, to_anchor, from_anchor, to_area, from_area, gated});
     }
     const auto sorted_by = [&](End end) {
         std::vector<std::uint32_t> numbers(edges_.size());

@@ -19,6 +19,9 @@ struct LinkEdge {
     /// The core boxes on which the boxes of the two ends hang.
     BoxRef from_anchor;
     BoxRef to_anchor;
+    AreaId from_area = 0;
+    AreaId to_area = 0;
+    bool needs_ability = false;
 };
 
 /// The graph edges that one snapshot's links make between its boxes.

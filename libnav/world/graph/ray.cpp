@@ -56,7 +56,12 @@ std::optional<double> first_obstruction(const CellMap& cells, const Vec3& from, 
         const Voxel corner = walk.far_corner(cell.shift);
         const Passage passage = cell.tile ? pass_tile(cell, walk) : pass_open(cell, walk);
         if (passage == Passage::ended) return std::nullopt;
-        if (passage == Passage::obstructed) break;
+        if (passage == Passage::obstructed) {
+            // The ray may only have passed to another cell of the same node.
+            if (!cell.shares_node || cells.find(walk.voxel()) == slot) break;
+            slot = cells.find(walk.voxel());
+            continue;
+        }
         if (!walk.is_past(corner)) continue;
         slot = cell.beyond[walk.face()];
         if (slot == no_slot) slot = cells.find(walk.voxel());

@@ -11,6 +11,8 @@ namespace nav::peers {
 void compare_ompl(const Map& map, std::size_t count, Report& report);
 void compare_lazy_theta(const Map& map, std::size_t count, Report& report);
 void measure_lengths(const Map& map, std::size_t count, Report& report);
+/// Sets the default paths beside the shortest that any setting which keeps to free voxels finds, in either direction.
+void compare_best_setting(const Map& map, std::size_t count, Report& report);
 void measure_allocations(const Map& map, std::size_t count, Report& report);
 
 // These run on a voxel map.

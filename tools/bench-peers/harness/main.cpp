@@ -14,8 +14,8 @@ using Names = std::vector<std::string>;
 using tools::Type;
 
 Names all_rows() {
-    return {"ompl",   "lazy-theta", "lengths", "allocations", "rays",   "sizes",
-            "recast", "loading",    "scaling", "stages",      "threads"};
+    return {"ompl",  "lazy-theta", "lengths", "best",    "allocations", "rays",
+            "sizes", "recast",     "loading", "scaling", "stages",      "threads"};
 }
 
 Names usual_maps() {
@@ -44,10 +44,15 @@ public:
 
         for (const std::string& name : maps) {
             const bool is_voxel_map = is_voxel_map_name(data_, name);
-            if (wants({"ompl", "lazy-theta", "lengths", "allocations"}) || (is_voxel_map && wants({"rays", "sizes"}))) {
+            if (wants({"ompl", "lazy-theta", "lengths", "best", "allocations"}) ||
+                (is_voxel_map && wants({"rays", "sizes"}))) {
                 run_map(read_map(data_, name), is_voxel_map);
             }
             if (!is_voxel_map && wants({"recast", "loading", "scaling", "stages"})) run_level(name);
+        }
+        for (const std::string& folder : arguments_.find<Names>("scene").value_or(Names())) {
+            if (!arguments_.has("maps") && starts("ompl", folder))
+                compare_ompl(read_scene(folder), number("scenarios", 100), report_);
         }
         if (starts("threads", "8 x 8")) {
             measure_threads(std::filesystem::path(arguments_.get<std::string>("grid")) / "tiles.toml", navbake_,
@@ -75,6 +80,7 @@ private:
         if (starts("ompl", map.name)) compare_ompl(map, number("scenarios", 300), report_);
         if (starts("lazy-theta", map.name)) compare_lazy_theta(map, number("scenarios", 100), report_);
         if (starts("lengths", map.name)) measure_lengths(map, number("scenarios", map.scenarios.size()), report_);
+        if (!is_voxel_map && starts("best", map.name)) compare_best_setting(map, number("scenarios", 300), report_);
         if (starts("allocations", map.name)) measure_allocations(map, number("scenarios", 300), report_);
         if (!is_voxel_map) return;
         if ((map.name == "A1" || arguments_.has("maps")) && starts("rays", map.name)) compare_rays(map, report_);
@@ -124,6 +130,10 @@ tools::Command comparison_program() {
          .type = Type::text,
          .value_name = "DIR",
          .help = "What 'make-scene.py grid' wrote, for 'threads'"},
+        {.name = "scene",
+         .type = Type::texts,
+         .value_name = "DIR",
+         .help = "A scene of 'make-scene.py', for 'ompl' on the usual maps; give it once for each"},
         {.name = "navbake", .type = Type::text, .value_name = "FILE", .help = "Default: the one beside this program"},
         {.name = "rows",
          .type = Type::names,

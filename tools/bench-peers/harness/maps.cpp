@@ -2,6 +2,7 @@
 
 #include "authoring/import/scene.h"
 #include "authoring/import/voxel_map.h"
+#include "authoring/manifest/manifest.h"
 #include "authoring/text/text.h"
 #include "common/arguments/options.h"
 #include "common/failure.h"
@@ -116,6 +117,18 @@ Snapshot world_of(const AgentProfile& agent, const BakedChunk& baked) {
 Point Map::in_grid(const Vec3& point) const {
     const Vec3 at = point / world.agent().voxel_size - detail::corner_of(extent.lo);
     return {at.x, at.y, at.z};
+}
+
+Map read_scene(const std::filesystem::path& folder) {
+    detail::Workers workers(1);
+    const detail::WorldSpec spec = detail::read_manifest(folder / "one.toml").spec;
+    const detail::SublevelSpec& sublevel = spec.sublevels.at(0);
+    const ChunkSettings settings{sublevel.name, spec.agents.at(0), sublevel.volumes};
+    const Level level = read_level(sublevel.geometry.at(0).file);
+    Map map = baked_map(folder.filename().string(), settings,
+                        detail::bake_triangles(settings, level.triangles, workers).baked, folder / "routes.scen");
+    map.blocked = blocked_voxels(map.world, map.extent);
+    return map;
 }
 
 Map read_map(const std::filesystem::path& data, const std::string& name) {

@@ -43,6 +43,9 @@ struct Map {
     /// The scenarios are in voxels from that corner.
     [[nodiscard]] Point in_grid(const Vec3& point) const;
 };
+/// Reads a folder that scripts/make-scene.py wrote, with the default radius.
+Map read_scene(const std::filesystem::path& folder);
+
 Map read_map(const std::filesystem::path& data, const std::string& name);
 
 }  // namespace nav::peers

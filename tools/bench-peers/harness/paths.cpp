@@ -123,6 +123,28 @@ void measure_lengths(const Map& map, std::size_t count, Report& report) {
                                {"p99_us", ours.p99()}});
 }
 
+void compare_best_setting(const Map& map, std::size_t count, Report& report) {
+    const std::vector<PathOptions> settings{{},
+                                            {.heuristic_scale = 1},
+                                            {.heuristic_scale = 1, .hierarchy = Hierarchy::never},
+                                            {.hierarchy = Hierarchy::always},
+                                            {.algorithm = Algorithm::theta, .shortcut = true}};
+    Query query;
+    const auto length_of = [&](const Vec3& from, const Vec3& to, const PathOptions& options) {
+        return tools::unwrap(query.find_path(map.world, from, to, options)).length;
+    };
+    tools::Sample ratios;
+    for (const Scenario& scenario : even_sample(map, count)) {
+        double best = Bounds::infinity;
+        for (const PathOptions& options : settings) {
+            best = std::min({best, length_of(scenario.start, scenario.goal, options),
+                             length_of(scenario.goal, scenario.start, options)});
+        }
+        if (best > 0) ratios.add(length_of(scenario.start, scenario.goal, {}) / best);
+    }
+    report.add_row("best", {{"map", map.name}, {"mean", ratios.mean()}, {"p99", ratios.percentile(99)}});
+}
+
 void measure_allocations(const Map& map, std::size_t count, Report& report) {
     Query query;
     const Racer ours = our_racer(map, query, Algorithm::portal);

@@ -11,11 +11,15 @@ void add_measures(Report& report) {
     report.add_measure("Median path time, Lazy Theta*'s over ours", "lazy_theta", "median_ratio", geometric_mean);
     report.add_measure("Mean path length over the reference", "lengths", "mean", most, at_most(0.945));
     report.add_measure("p99 path length over the reference", "lengths", "p99", most, at_most(1));
+    report.add_measure("Mean path length over our best setting's", "best", "mean", most, at_most(1.003));
+    report.add_measure("p99 path length over our best setting's", "best", "p99", most, at_most(1.03));
     report.add_measure("Recast's rasteriser over our voxelising", "recast", "voxelise_ratio", geometric_mean,
                        at_least(4));
-    report.add_measure("Recast's rasteriser over our whole build", "recast", "build_ratio", geometric_mean, above(1));
+    report.add_measure("Recast's rasteriser over our whole build", "recast", "build_ratio", geometric_mean,
+                       at_least(2));
+    report.add_measure("Recast's rasteriser over our whole build", "recast", "build_ratio", least, above(1));
     report.add_measure("Bake time, one thread's over eight's", "threads", "ratio", least, at_least(1.7));
-    report.add_measure("Serial share of that bake", "threads", "serial_share", most);
+    report.add_measure("Serial share of that bake", "threads", "serial_share", most, at_most(0.05));
     report.add_measure("Ray time, OctoMap's over ours", "rays", "ratio", geometric_mean, at_least(30));
     report.add_measure("Resident bytes over OctoMap's", "sizes", "resident_ratio", most, at_most(0.5));
     report.add_measure("Chunk file over OpenVDB's MaskGrid", "sizes", "openvdb_ratio", most, at_most(1));

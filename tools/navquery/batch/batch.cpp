@@ -113,7 +113,8 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
                              .source = shared.source,
                              .flow_fields = shared.flow_fields,
                              .file_entities = shared.file_entities,
-                             .json_output = true};
+                             .json_output = true,
+                             .in_batch = true};
         batch.serve(context);
     };
     std::vector<std::future<void>> others;

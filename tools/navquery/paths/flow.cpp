@@ -9,6 +9,8 @@
 namespace nav::tools {
 namespace {
 
+constexpr double far_voxels = 512;
+
 struct FlowAnswer {
     Snapshot world;
     Vec3 to;
@@ -78,9 +80,13 @@ Reply answer_flow(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
     const Vec3 to = arguments.get<Vec3>("to");
     const PathOptions settings = read_reach_options(arguments, world);
-    const FlowOptions options{settings.snap, settings.traveller};
-    FlowAnswer answer{world, to, options, unwrap(context.flow_fields->acquire(world, to, options)),
-                      arguments.get<std::vector<Vec3>>("from")};
+    const auto starts = arguments.get<std::vector<Vec3>>("from");
+    FlowOptions options{settings.snap, settings.traveller};
+    // Outside a batch, no later request can use the rest of a large field.
+    const auto is_far = [&](const Vec3& start) { return distance(start, to) > far_voxels * world.agent().voxel_size; };
+    if (arguments.find<bool>("corridor").value_or(!context.in_batch && std::ranges::any_of(starts, is_far)))
+        options.only_from = starts;
+    FlowAnswer answer{world, to, options, unwrap(context.flow_fields->acquire(world, to, options)), starts};
     FlowField& field = answer.lease.field;
     answer.work = field.grow(arguments.find<std::uint64_t>("budget").value_or(0), answer.starts);
     PathStatus status = field.status();
@@ -109,7 +115,11 @@ Operation flow_operation() {
     const Options own{
         {.name = "to", .type = Type::point, .help = "The goal", .required = true},
         {.name = "from", .type = Type::points, .help = "Where an agent is; give it once for each", .required = true},
-        {.name = "budget", .type = Type::integer, .help = "The most portals to look at (default: 0, no limit)"}};
+        {.name = "budget", .type = Type::integer, .help = "The most portals to look at (default: 0, no limit)"},
+        {.name = "corridor",
+         .type = Type::flag,
+         .help =
+             "Grow only along the paths from these points (default: outside a batch, if one is over 512 voxels away)"}};
     return {.name = "flow",
             .summary = "Gives many agents their headings to one goal, from one flow field.",
             .options = own + reach_options(),

@@ -19,12 +19,14 @@ std::vector<Voxel> joints_in_slivers(std::span<const ChunkBlock> blocks, const C
     Contact contact;
     for (int face = 0; face < 6; ++face) {
         const Tile* other = tile_beyond(blocks, tile_origin(block.code), face);
-        if (other == nullptr) continue;
+        const int plane = face_plane(block.tile->extent, face);
+        if (other == nullptr || plane % tile_size != 0 || face_plane(other->extent, face ^ 1) % tile_size != 0)
+            continue;
         contact.low.show(*block.tile, face);
         contact.high.show(*other, face ^ 1);
         contact.find();
         for (const Contact::Joint& joint : contact.joints) {
-            const Voxel voxel = voxel_on_face(face, joint.u, joint.v);
+            const Voxel voxel = voxel_on_face(face, plane - face % 2, joint.u, joint.v);
             if (!block.tile->core_box_at(voxel)) voxels.push_back(voxel);
         }
     }

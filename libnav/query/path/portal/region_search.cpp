@@ -9,7 +9,8 @@ void RegionSearch::begin(const SearchTask& task) {
     plain_ = task.travel->plain();
     plain_graph_ = {*task.world, {start_}};
     graph_ = {*task.world, {task.travel, &short_cuts_}};
-    if (!plain_) short_cuts_.begin(*task.travel, task.goal.at, task.start, SearchDirection::backwards);
+    if (!plain_)
+        short_cuts_.begin(*task.travel, task.goal.at, task.start, task.options.budget, SearchDirection::backwards);
     scale_ = static_cast<float>(task.options.heuristic_scale.value_or(portal_heuristic_scale));
 
     for (const std::uint32_t number : touched_) states_[number] = {};
