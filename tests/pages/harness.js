@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after } from "node:test";
@@ -20,6 +20,9 @@ after(async () => {
   await browser?.close();
   rmSync(folder, { recursive: true });
 });
+
+export const write = (name, contents) => writeFileSync(path.join(folder, name), contents);
+export const read = (name) => readFileSync(path.join(folder, name), "utf8");
 
 /** Returns standard output, and throws unless the exit code is 0. */
 export function run(program, ...words) {

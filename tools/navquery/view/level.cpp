@@ -151,6 +151,14 @@ Options level_view_options() {
              .choices = {"right", "left"}}};
 }
 
+LevelChoices read_level_choices(const Arguments& arguments) {
+    return {.every_agent = !arguments.has("agent"),
+            .entities = read_entities_option(arguments),
+            .bounds = arguments.find<Bounds>("bounds"),
+            .up = arguments.find<std::string>("up"),
+            .handedness = arguments.find<std::string>("handedness")};
+}
+
 WorldSource with_view_defaults(WorldSource source) {
     const WorldContents contents = unwrap(read_contents(*folder_source(source.folder)));
     if (source.options.agent.empty()) source.options.agent = contents.agents.front().name;
@@ -158,25 +166,24 @@ WorldSource with_view_defaults(WorldSource source) {
     return source;
 }
 
-ViewedWorld open_viewed_world(WorldSource source, const Arguments& arguments) {
+ViewedWorld open_viewed_world(WorldSource source, const LevelChoices& choices) {
     const WorldContents contents = unwrap(read_contents(*folder_source(source.folder)));
-    const std::vector<FileEntity> entities = read_entities_option(arguments);
     ViewedWorld viewed{.left_out = leave_out_variants(contents, source.options)};
     std::vector<std::string> names{source.options.agent.empty() ? contents.agents.front().name : source.options.agent};
     for (const AgentProfile& agent : contents.agents) {
-        if (!arguments.has("agent") && agent.name != names.front()) names.push_back(agent.name);
+        if (choices.every_agent && agent.name != names.front()) names.push_back(agent.name);
     }
     for (const std::string& name : names) {
         source.options.agent = name;
         World world = unwrap(World::open(source.folder, source.options));
-        unwrap(ExtraEntities::add(world, source.options, entities));
+        unwrap(ExtraEntities::add(world, source.options, choices.entities));
         viewed.agents.push_back(world.snapshot());
     }
     return viewed;
 }
 
-LevelView view_level(const ViewedWorld& world, const Arguments& arguments) {
-    const std::optional<Bounds> asked = arguments.find<Bounds>("bounds");
+LevelView view_level(const ViewedWorld& world, const LevelChoices& choices) {
+    const std::optional<Bounds>& asked = choices.bounds;
     const Bounds bounds = viewed_bounds(world, asked);
     // Walls and markers just outside the volumes belong to the picture.
     const Bounds around = bounds.grown(asked ? 0 : distance(bounds.min, bounds.max));
@@ -184,8 +191,8 @@ LevelView view_level(const ViewedWorld& world, const Arguments& arguments) {
 
     LevelView view{.frame = viewed_box(bounds)};
     const Frame baked = contents_of(first).frame;
-    const auto hand = arguments.find<std::string>("handedness");
-    view.frame.set("up", arguments.find<std::string>("up").value_or(baked.z_up ? "z" : "y").front() - 'x');
+    const std::optional<std::string>& hand = choices.handedness;
+    view.frame.set("up", choices.up.value_or(baked.z_up ? "z" : "y").front() - 'x');
     view.frame.set("leftHanded", hand ? *hand == "left" : baked.left_handed);
     if (!world.left_out.empty()) {
         view.notes.push_back(fmt::format(

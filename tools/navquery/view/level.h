@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/world/world_options.h"
+#include "nav/extra_entities.h"
 
 // The level itself in the viewer: its geometry, cells and markers. tools/pages/viewer/level/ reads what this writes.
 
@@ -11,6 +12,21 @@ namespace nav::tools {
 
 /// `--bounds`, `--up` and `--handedness`.
 Options level_view_options();
+
+/// How to show a world. The defaults show all of it, in the manifest's axes.
+struct LevelChoices {
+    /// Whether the world's other agents follow the source's.
+    bool every_agent = true;
+    std::vector<FileEntity> entities{};
+    std::optional<Bounds> bounds{};
+    /// "x", "y" or "z".
+    std::optional<std::string> up{};
+    /// "right" or "left".
+    std::optional<std::string> handedness{};
+};
+
+/// Reads `level_view_options()`, `--agent` and `--entities`. Throws `Failure`.
+LevelChoices read_level_choices(const Arguments& arguments);
 
 /// What the page shows.
 struct ViewedWorld {
@@ -23,8 +39,8 @@ struct ViewedWorld {
 /// Chooses the first agent and the first of each set of variants, unless `source` has chosen. Throws `Failure`.
 WorldSource with_view_defaults(WorldSource source);
 
-/// Opens the agent of `source` and then, without `--agent`, the others. Throws `Failure`.
-ViewedWorld open_viewed_world(WorldSource source, const Arguments& arguments);
+/// Opens the agent of `source` and then, if chosen, the others. Throws `Failure`.
+ViewedWorld open_viewed_world(WorldSource source, const LevelChoices& choices);
 
 struct LevelView {
     /// `frame` and `level` are the page's data of the same names.
@@ -37,6 +53,6 @@ struct LevelView {
 };
 
 /// Throws `Failure`.
-LevelView view_level(const ViewedWorld& world, const Arguments& arguments);
+LevelView view_level(const ViewedWorld& world, const LevelChoices& choices);
 
 }  // namespace nav::tools

@@ -11,9 +11,8 @@ Option needs_file_option() {
     return {.name = "needs", .type = Type::text, .value_name = "FILE", .help = "A needs file for the page's editor"};
 }
 
-Json needs_file_data(const Arguments& arguments) {
+Json needs_file_data(const std::optional<std::filesystem::path>& file) {
     const Json schema = Json::parse(needs_schema_json());
-    const auto file = arguments.find_path("needs");
     if (!file) return Json::Object{{"schema", schema}};
     unwrap(check_needs_syntax(*file));
     const std::string bytes(as_text(read_file(*file)));

@@ -9,8 +9,8 @@ namespace nav::tools {
 
 Option needs_file_option();
 
-/// Returns the reader's `schema` and, with the option, the file's `name` and `text`. Throws `Failure` unless the file
-/// is TOML. The editor shows any other mistakes in it.
-Json needs_file_data(const Arguments& arguments);
+/// Returns the reader's `schema` and, given a file, its `name` and `text`. Throws `Failure` unless the file is TOML.
+/// The editor shows any other mistakes in it.
+Json needs_file_data(const std::optional<std::filesystem::path>& file);
 
 }  // namespace nav::tools

@@ -6,12 +6,21 @@
 #include "common/output/format.h"
 #include "common/output/html_page.h"
 #include "common/platform/files.h"
+#include "navquery/view/json_place.h"
 #include "navquery/view/level.h"
 #include "navquery/view/needs_file.h"
 #include "navquery/view/replays.h"
 
 namespace nav::tools {
 namespace {
+
+/// Returns the data that every page has, and takes it from `level`.
+Json viewer_data(const std::string& title, LevelView& level, Json needs_file) {
+    Json data = Json::Object{{"title", title}, {"frame", level.frame}};
+    data.set("level", std::move(level.level));
+    data.set("needs_file", std::move(needs_file));
+    return data;
+}
 
 Exit run_view(const Arguments& arguments) {
     const auto& file = arguments.get<std::string>("output");
@@ -21,12 +30,11 @@ Exit run_view(const Arguments& arguments) {
     if (extension != ".html" && extension != ".htm") fail("{}: the page's name must end in .html", file);
     WorldSource source = read_world_options(arguments);
     Json replays = replays_json(arguments, source);
-    const ViewedWorld world = open_viewed_world(source, arguments);
+    const LevelChoices choices = read_level_choices(arguments);
+    const ViewedWorld world = open_viewed_world(source, choices);
     const std::string title = utf8_of(source.folder);
-    LevelView level = view_level(world, arguments);
-    Json data = Json::Object{{"title", title}, {"frame", level.frame}};
-    data.set("level", std::move(level.level));
-    data.set("needs_file", needs_file_data(arguments));
+    LevelView level = view_level(world, choices);
+    Json data = viewer_data(title, level, needs_file_data(arguments.find_path("needs")));
     data.set("replays", std::move(replays));
 
     const std::string page = html_page(title, viewer_page(), data);
@@ -42,6 +50,16 @@ Exit run_view(const Arguments& arguments) {
 }
 
 }  // namespace
+
+std::string changes_page(const WorldSource& source, Json changes) {
+    const JsonPlace names(changes);
+    const std::string title = fmt::format("{} to {}", names.member("old").text(), names.member("new").text());
+    const LevelChoices choices{.every_agent = source.options.agent.empty()};
+    LevelView level = view_level(open_viewed_world(source, choices), choices);
+    Json data = viewer_data(title, level, needs_file_data(std::nullopt));
+    data.set("changes", std::move(changes));
+    return html_page(title, viewer_page(), data);
+}
 
 Command view_command() {
     const Option output{.name = "output",

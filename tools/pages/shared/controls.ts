@@ -27,6 +27,12 @@ export function choice(label: string, names: string[], chosen: number, onChange:
   return html("label", { class: "field" }, html("span", {}, label), select);
 }
 
+/** Changes what a `choice` shows, without calling back. */
+export function setChoice(field: HTMLElement, chosen: number): void {
+  const select = field.querySelector("select");
+  if (select) select.selectedIndex = chosen;
+}
+
 export interface Slider {
   element: HTMLElement;
   input: HTMLInputElement;

@@ -1,4 +1,4 @@
-import { Box3, Object3D, type Sphere, Vector3 } from "three";
+import { Box3, Object3D, Sphere, Vector3 } from "three";
 import { OrbitControls } from "three/examples/jsm/controls/OrbitControls";
 
 import { button, choice } from "../shared/controls";
@@ -65,9 +65,14 @@ export class CameraControls {
     this.lookAt(position, this.distance / 2);
   }
 
-  /** Centres a sphere and zooms in until it fills the picture. It never zooms out. */
+  /** Centres a sphere and makes it fill the picture. */
   frame({ center, radius }: Sphere): void {
-    this.lookAt(center, Math.min(this.distance, Math.max(2.8 * radius, this.stage.size / 50)));
+    this.lookAt(center, Math.max(2.8 * radius, this.stage.size / 50));
+  }
+
+  /** Does as `frame` does, but never zooms out. */
+  approach({ center, radius }: Sphere): void {
+    this.frame(new Sphere(center, Math.min(radius, this.distance / 2.8)));
   }
 
   /** Sets the scene positions that the first view is to fit. With none it fits the frame. */

@@ -18,4 +18,11 @@ export class Layout {
     this.panel.append(details);
     return details;
   }
+
+  /** Adds a part above the others, for what the page was made to show. */
+  firstSection(title: string): HTMLElement {
+    const details = this.section(title);
+    this.panel.querySelector("details")?.before(details);
+    return details;
+  }
 }

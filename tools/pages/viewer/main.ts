@@ -5,6 +5,8 @@ import "./style.css";
 
 import { pageData } from "../shared/data";
 import { CameraControls } from "./camera";
+import { showChanges } from "./changes/changes";
+import type { ChangesData } from "./changes/data";
 import { Layout } from "./layout";
 import type { LevelData } from "./level/data";
 import { showLevel } from "./level/level";
@@ -18,16 +20,18 @@ interface ViewData {
   frame: Frame;
   level: LevelData;
   needs_file: NeedsFile;
-  replays: ReplayData;
+  replays?: ReplayData;
+  changes?: ChangesData;
 }
 
 const data = pageData() as ViewData;
 const layout = new Layout(data.title);
 const stage = new Stage(layout.stage, data.frame);
 // A simulation draws the entities itself, as they are at each moment.
-if (data.replays.simulation) data.level.entities = [];
+if (data.replays?.simulation) data.level.entities = [];
 const level = showLevel(data.level, layout, stage, new CameraControls(stage, layout.stage));
-showReplays(data.replays, stage, layout, level);
+if (data.replays) showReplays(data.replays, stage, layout, level);
+if (data.changes) showChanges(data.changes, stage, layout, level);
 addNeedsEditor(layout, data.needs_file);
 
 stage.redraw();

@@ -30,5 +30,5 @@ export function showReplays(data: ReplayData, stage: Stage, layout: Layout, leve
   const world = new Box3().setFromPoints([stage.place(stage.frame.min), stage.place(stage.frame.max)]);
   const box = new Box3();
   for (const point of placesOf(data)) box.expandByPoint(stage.place(point));
-  if (!box.intersect(world).isEmpty()) level.camera.frame(box.getBoundingSphere(new Sphere()));
+  if (!box.intersect(world).isEmpty()) level.camera.approach(box.getBoundingSphere(new Sphere()));
 }

@@ -13,6 +13,16 @@ export interface Extent {
   max: Point;
 }
 
+/** The least extent that holds the points. */
+export function around(...points: Point[]): Extent {
+  const corner = (pick: typeof Math.min): Point => [0, 1, 2].map((i) => pick(...points.map((p) => p[i]))) as Point;
+  return { min: corner(Math.min), max: corner(Math.max) };
+}
+
+export function middleOf({ min, max }: Extent): Point {
+  return min.map((low, axis) => (low + max[axis]) / 2) as Point;
+}
+
 export interface Frame extends Extent {
   /** The axis that points up: 0, 1 or 2. */
   up: number;

@@ -96,7 +96,7 @@ class AgentCells {
         for (const box of boxesOf(group).map((whole) => common(whole, piece.box))) {
           if (!box || !overlap(box, window)) continue;
           if (plane) quads.add(box, plane.axis, plane.at, colour, spacing);
-          else for (let side = 0; side < 6; ++side) quads.add(box, side % 3, box[side], colour, spacing);
+          else quads.addBox(box, colour, spacing);
         }
       }
       if (!plane && quads.count > 6 * mostBoxes) break;

@@ -1,8 +1,8 @@
 import { Plane, Vector3 } from "three";
 
-import { checkbox, choice, slider } from "../../shared/controls";
+import { checkbox, choice, setChoice, type Slider, slider } from "../../shared/controls";
 import { html } from "../../shared/dom";
-import type { Stage } from "../stage";
+import type { Point, Stage } from "../stage";
 
 const steps = 500;
 
@@ -16,6 +16,9 @@ export class Cut {
   flipped = false;
   private share: number;
   private readonly position = html("output");
+  private readonly axes: HTMLElement;
+  private readonly place: Slider;
+  private readonly details: HTMLElement;
 
   /** `share` is how far up the frame the cut starts, from 0 to 1, or null for no cut. */
   constructor(
@@ -24,14 +27,12 @@ export class Cut {
     share: number | null,
   ) {
     this.axis = share === null ? null : stage.frame.up;
-    const value = Math.round((share ?? 0.5) * steps);
-    this.share = value / steps;
-    const axes = choice("Cut across", ["nothing", "x", "y", "z"], (this.axis ?? -1) + 1, (at) => {
+    this.share = share ?? 0.5;
+    this.axes = choice("Cut across", ["nothing", "x", "y", "z"], 0, (at) => {
       this.axis = at === 0 ? null : at - 1;
-      details.hidden = at === 0;
       this.update();
     });
-    const place = slider("Cut at", { min: 0, max: steps, step: 1, value }, (step) => {
+    this.place = slider("Cut at", { min: 0, max: steps, step: 1, value: 0 }, (step) => {
       this.share = step / steps;
       this.update();
     });
@@ -39,9 +40,8 @@ export class Cut {
       this.flipped = flipped;
       this.update();
     });
-    const details = html("div", {}, place.element, html("div", { class: "field" }, this.position, flip));
-    details.hidden = this.axis === null;
-    host.append(axes, details);
+    this.details = html("div", {}, this.place.element, html("div", { class: "field" }, this.position, flip));
+    host.append(this.axes, this.details);
     this.update();
   }
 
@@ -52,7 +52,23 @@ export class Cut {
     return min[axis] + this.share * (max[axis] - min[axis]);
   }
 
+  hides(point: Point): boolean {
+    return this.planes.some((plane) => plane.distanceToPoint(this.stage.place(point)) < 0);
+  }
+
+  /** Moves the plane so that it keeps a point, with `margin` to spare. A cut that is off starts across the up axis. */
+  moveTo(point: Point, margin: number): void {
+    const { min, max, up } = this.stage.frame;
+    const axis = (this.axis ??= up);
+    const at = point[axis] + (this.flipped ? -margin : margin);
+    this.share = Math.min(Math.max((at - min[axis]) / (max[axis] - min[axis] || 1), 0), 1);
+    this.update();
+  }
+
   private update(): void {
+    setChoice(this.axes, (this.axis ?? -1) + 1);
+    this.place.input.valueAsNumber = Math.round(this.share * steps);
+    this.details.hidden = this.axis === null;
     this.planes.length = 0;
     if (this.axis !== null) {
       const normal = new Vector3().setComponent(this.axis, this.flipped ? 1 : -1).multiply(this.stage.mirror);

@@ -1,8 +1,8 @@
 import "./level.css";
 
-import { type Raycaster, Vector3 } from "three";
+import { Raycaster, Vector3 } from "three";
 
-import { button, checkbox, slider } from "../../shared/controls";
+import { slider } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import type { CameraControls } from "../camera";
 import type { Layout } from "../layout";
@@ -16,24 +16,7 @@ import { Markers } from "./markers";
 import { Space } from "./space";
 import { Surface } from "./surface";
 import { Survey } from "./survey";
-
-/** A switch for each name, which writes to `states`. */
-function switches(names: string[], states: boolean[], onChange: () => void): HTMLElement[] {
-  const boxes = names.map((name, at) =>
-    checkbox(name, states[at], (checked) => {
-      states[at] = checked;
-      onChange();
-    }),
-  );
-  const list = html("div", { class: "switches" }, ...boxes);
-  const setAll = (on: boolean) => (): void => {
-    for (const input of list.querySelectorAll("input")) input.checked = on;
-    states.fill(on);
-    onChange();
-  };
-  const all = html("div", { class: "row" }, button("All", setAll(true)), button("None", setAll(false)));
-  return names.length > 4 ? [list, all] : [list];
-}
+import { Switches } from "./switches";
 
 function pointField(label: string, onEnter: (point: Point) => void): HTMLElement {
   const input = html("input", { type: "text", placeholder: "x,y,z", "aria-label": label });
@@ -48,12 +31,14 @@ function pointField(label: string, onEnter: (point: Point) => void): HTMLElement
   return html("label", { class: "field" }, html("span", {}, label), input);
 }
 
-/** What replays use of the level. */
+/** What replays and changes use of the level. */
 export interface LevelView {
   camera: CameraControls;
   inspector: Inspector;
-  /** Switches the named sublevels on, and the others off. */
-  showSublevels: (names: string[]) => void;
+  sublevels: Switches;
+  agents: Switches;
+  /** Moves the cut to a point if the cut has taken its surroundings away, or if a wall hides it from the camera. */
+  reveal: (point: Point) => void;
 }
 
 /** Shows the level: its geometry, cells and markers. */
@@ -79,8 +64,15 @@ export function showLevel(level: LevelData, layout: Layout, stage: Stage, camera
   const navigation = layout.section("Navigation");
   const cells = new Cells(stage, navigation, level, spaces, shown, cut);
   const markers = new Markers(stage, section, level, spaces, shown);
-  const inspector = new Inspector(stage, layout.stage, camera);
   const firstShown = (): Space => spaces[Math.max(shown.agents.indexOf(true), 0)];
+  const reveal = (point: Point): void => {
+    const { voxelSize } = firstShown().data;
+    const sight = stage.place(point).sub(stage.camera.position);
+    stage.scene.updateMatrixWorld();
+    const wall = walls.cast(new Raycaster(stage.camera.position, sight.clone().normalize()));
+    if (cut.hides(point) || wall < sight.length() - voxelSize) cut.moveTo(point, voxelSize);
+  };
+  const inspector = new Inspector(stage, layout.stage, camera);
   navigation.append(pointField("Locate", (point) => inspector.show(describeCell(level, firstShown(), point, 0))));
 
   const pickCell = (ray: Raycaster): void => {
@@ -104,19 +96,9 @@ export function showLevel(level: LevelData, layout: Layout, stage: Stage, camera
     markers.update();
     cells.update();
   };
-  for (const [title, key] of [["Sublevels", "sublevels"], ["Agents", "agents"]] as const) {
-    const names = level[key].map(({ name }) => name);
-    if (names.length > 1) layout.section(title).append(...switches(names, shown[key], update));
-  }
+  const sublevels = new Switches(layout, "Sublevels", level.sublevels.map(({ name }) => name), shown.sublevels);
+  const agents = new Switches(layout, "Agents", level.agents.map(({ name }) => name), shown.agents);
+  for (const { listeners } of [sublevels, agents]) listeners.push(update);
   update();
-
-  const showSublevels = (names: string[]): void => {
-    const wanted = level.sublevels.map(({ name }) => names.includes(name));
-    if (wanted.every((on, at) => on === shown.sublevels[at])) return;
-    const inputs = document.querySelectorAll<HTMLInputElement>('details[aria-label="Sublevels"] input');
-    inputs.forEach((input, at) => (input.checked = wanted[at]));
-    Object.assign(shown.sublevels, wanted);
-    update();
-  };
-  return { camera, inspector, showSublevels };
+  return { camera, inspector, sublevels, agents, reveal };
 }

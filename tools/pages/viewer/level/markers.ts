@@ -5,7 +5,7 @@ import { Color, type Raycaster, type Vector3 } from "three";
 import { checkbox } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import { Dots } from "../overlays/dots";
-import { type Extent, type Pick, type Point, pointText, type Stage } from "../stage";
+import { around, middleOf, type Pick, type Point, pointText, type Stage } from "../stage";
 import { extentOf, overlap } from "./boxes";
 import { swatch } from "./colours";
 import type { LevelData, LinkData, Shown } from "./data";
@@ -58,11 +58,6 @@ class MarkerSet {
   }
 }
 
-function around(...points: Point[]): Extent {
-  const corner = (pick: typeof Math.min): Point => [0, 1, 2].map((i) => pick(...points.map((p) => p[i]))) as Point;
-  return { min: corner(Math.min), max: corner(Math.max) };
-}
-
 function linkMarker(stage: Stage, link: LinkData): Marker {
   const [from, to] = [stage.place(link.from), stage.place(link.to)];
   const head = (tip: Vector3, tail: Vector3): Vector3[] => {
@@ -96,7 +91,7 @@ function modifierMarker(stage: Stage, { volume, area, medium, cost }: LevelData[
   ];
   return {
     lines: outlineOf(stage, volume),
-    dots: [volume.min.map((low, axis) => (low + volume.max[axis]) / 2) as Point],
+    dots: [middleOf(volume)],
     description: { title: "Modifier", rows, extent: volume },
   };
 }

@@ -35,6 +35,11 @@ export class Quads {
     ++this.count;
   }
 
+  /** Adds the six sides of `box`. */
+  addBox(box: Box, colour: number, spacing: number): void {
+    for (let side = 0; side < 6; ++side) this.add(box, side % 3, box[side], colour, spacing);
+  }
+
   geometry(): BufferGeometry {
     const corners = [0, 1, 2, 2, 1, 3];
     const indices = new Uint32Array(6 * this.count).map((_, i) => 4 * Math.floor(i / 6) + corners[i % 6]);

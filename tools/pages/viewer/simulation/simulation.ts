@@ -1,6 +1,6 @@
 import "./simulation.css";
 
-import { button, checkbox, choice } from "../../shared/controls";
+import { button, checkbox, choice, setChoice } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import type { Layout } from "../layout";
 import type { LevelView } from "../level/level";
@@ -51,8 +51,7 @@ export class Simulation {
     });
     this.zoom = button("Zoom to agent", () => level.camera.focus(this.picture.selectedAt));
     const selection = html("div", { class: "row selection" }, this.status, this.zoom);
-    const section = layout.section("Agents in the run");
-    section.parentElement?.querySelector("details")?.before(section);
+    const section = layout.firstSection("Agents in the run");
     section.append(this.census, this.world, paths, this.list, selection, this.levels, this.events.log);
     layout.dock.append(this.timeline(), this.chart);
     stage.pickers.push(({ ray }) => {
@@ -97,8 +96,7 @@ export class Simulation {
   private select(agent: Agent | undefined): void {
     this.selected = agent;
     this.zoom.hidden = agent === undefined;
-    const select = this.list.querySelector("select");
-    if (select) select.selectedIndex = agent === undefined ? 0 : this.recording.agents.indexOf(agent) + 1;
+    setChoice(this.list, agent === undefined ? 0 : this.recording.agents.indexOf(agent) + 1);
     this.needs = agent?.needs && new AgentNeeds(agent, agent.needs);
     this.levels.replaceChildren(this.needs?.levels ?? "");
     this.chart.hidden = this.needs === undefined;
@@ -119,7 +117,7 @@ export class Simulation {
     const frame = lastUpTo(times, time);
     if (frame === this.frame) return;
     const loaded = sublevels.at(time);
-    if (this.frame < 0 || loaded !== sublevels.at(times[this.frame])) this.level.showSublevels(loaded);
+    if (this.frame < 0 || loaded !== sublevels.at(times[this.frame])) this.level.sublevels.showOnly(loaded);
     this.frame = frame;
     this.showCounts(time);
   }
