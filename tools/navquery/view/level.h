@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "common/entities/entity_file.h"
 #include "common/world/world_options.h"
-#include "nav/extra_entities.h"
 
 // The level itself in the viewer: its geometry, cells and markers. tools/pages/viewer/level/ reads what this writes.
 
