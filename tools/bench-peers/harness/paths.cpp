@@ -16,7 +16,10 @@ struct Racer {
     std::function<std::optional<double>(const Scenario&)> find;
     tools::Sample microseconds;
     tools::Sample length_ratios;
+    std::uint64_t answered = 0;
     std::uint64_t failures = 0;
+    /// Once a racer has used this up, it answers no more, and is judged by the routes that it has answered.
+    double seconds_left = Bounds::infinity;
 
     [[nodiscard]] double median() const { return microseconds.median().value(); }
     [[nodiscard]] double p99() const { return microseconds.percentile(99).value(); }
@@ -58,7 +61,11 @@ void race(std::span<Racer> racers, std::span<const Scenario> scenarios) {
             Racer& racer = racers[(first / turn_length + turn) % racers.size()];
             for (const Scenario& scenario : scenarios.subspan(first, std::min(turn_length, scenarios.size() - first))) {
                 std::optional<double> length;
-                racer.microseconds.add(seconds_of([&] { length = racer.find(scenario); }) * 1e6);
+                if (racer.seconds_left < 0) break;
+                const double seconds = seconds_of([&] { length = racer.find(scenario); });
+                racer.microseconds.add(seconds * 1e6);
+                racer.seconds_left -= seconds;
+                ++racer.answered;
                 if (!length) ++racer.failures;
                 if (length && scenario.reference_length > 0)
                     racer.length_ratios.add(*length / *scenario.reference_length);
@@ -91,11 +98,12 @@ void compare_ompl(const Map& map, std::size_t count, Report& report) {
     // OMPL's speed depends on its range, so it is given the range with the least median time on this map.
     constexpr std::array ranges{5.0, 10.0, 20.0, 40.0, 80.0, 160.0};
     std::vector racers{our_racer(map, query, Algorithm::portal)};
-    for (const double range : ranges) racers.push_back(ompl_racer(map, grid, range));
+    for (const double range : ranges) racers.emplace_back(ompl_racer(map, grid, range)).seconds_left = 10;
     const std::vector<Scenario> sample = even_sample(map, count);
     race(racers, sample);
     const auto best = std::ranges::min_element(racers.begin() + 1, racers.end(), {}, &Racer::median);
     tools::Json::Object row = race_row(map, sample.size(), racers.front(), *best);
+    row.push_back({"answered", best->answered});
     row.push_back({"range", ranges.at(best - racers.begin() - 1)});
     report.add_row("ompl", std::move(row));
 }
