@@ -89,10 +89,10 @@ TEST_CASE("sparse accessors need no dense data") {
 TEST_CASE("what is left out of a glTF is warned of") {
     const auto [from, to, warning] = GENERATE(table<std::string, std::string, std::string>({
         {R"("mesh": 0)", R"("mesh": 0, "skin": 0)",
-         "skins and morph weights are not applied; meshes keep their rest shape"},
+         "nodes[0]: its mesh keeps its rest shape, since its skin or morph targets cannot be applied: there is no "
+         "skins[0]; the file has 0"},
         {R"("nodes": [0])", "", "left out 1 of 1 meshes, which the default scene does not use"},
-        {R"("mesh": 0)", R"("mesh": 0, "weights": [0, 0.5])",
-         "skins and morph weights are not applied; meshes keep their rest shape"},
+
         {R"("mesh": 0)", R"("mesh": 0}, {"mesh": 0)",
          "left out 1 of 2 nodes, which have meshes but are not in the default scene"},
         {R"("scene": 0)", R"("extensionsUsed": ["KHR_materials_ior", "CESIUM_RTC"])",

@@ -23,7 +23,11 @@ TEST_CASE("real files measure as other readers found them") {
     Lines lines(table);
     REQUIRE(lines.next());
     while (lines.next()) {
-        const std::vector<std::string> row = tab_separated(lines.text());
+        std::vector<std::string> row = tab_separated(lines.text());
+        // The columns hold the rest shape, and the note the box that the specification gives.
+        const bool is_posed = row.back().starts_with("box with skin");
+        std::istringstream note(is_posed ? row.back().substr(row.back().find(':') + 1) : "");
+        for (std::size_t column = 2; is_posed && column < 8; ++column) note >> row.at(column);
         CAPTURE(row.at(0));
         const SceneMeasures measured = measure(import_scene(file_in(*data, row.at(0))));
         CHECK(measured.triangles == std::stoull(row.at(1)));
@@ -34,7 +38,7 @@ TEST_CASE("real files measure as other readers found them") {
         const double tolerance = 1e-5 * std::max(length(vector_at(2)), length(vector_at(5)));
         CHECK(distance(measured.bounds.min, vector_at(2)) <= tolerance);
         CHECK(distance(measured.bounds.max, vector_at(5)) <= tolerance);
-        if (row.back().starts_with("area is not a usable reference")) continue;
+        if (is_posed || row.back().starts_with("area is not a usable reference")) continue;
         // The table takes faces as flat. This file's quad is folded by 20 degrees, which adds 1.4%.
         const double folding = row.at(0).ends_with("issue-330.obj") ? 1.01421 : 1;
         CHECK(measured.area == Approx(std::stod(row.at(8)) * folding).epsilon(1e-5));

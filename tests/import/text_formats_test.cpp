@@ -32,6 +32,18 @@ TEST_CASE("an OBJ reads the same however it was saved") {
     CHECK(scene.warnings.empty());
 }
 
+TEST_CASE("what holds no surface does not stop an OBJ, and a name's backslash takes no statement") {
+    const Scene scene = parse_obj(
+        "v 0 0 0 nan -nan(ind) INF\nv 1 0 0 1.#QNAN 0 0\nv 0 1 0\nf 1 2\nf 1\n"
+        "usemtl textures\\\no Wall\\\ng stone\\\ns off\nf 1 2 3\n",
+        "a.obj");
+    CHECK(scene.warnings == std::vector{"a.obj:4: skipped a face with fewer than three corners (2 such faces)"s});
+    REQUIRE(scene.meshes.size() == 1);
+    CHECK(scene.meshes[0].object == "Wall");
+    CHECK(scene.meshes[0].groups == std::vector{"stone"s});
+    CHECK(scene.meshes[0].material == "textures");
+}
+
 TEST_CASE("an OBJ has one mesh for each set of names") {
     const Scene scene = parse_obj(three_vertices +
                                       "o Main hall # lit\ng walls caf\xE9\nusemtl Material #25\nf 1 2 3\n"
@@ -55,7 +67,7 @@ TEST_CASE("a bad OBJ line is refused with its place and cause") {
         {"f 1 2 3.0\n", "'3.0' is not a corner"},
         {"f 1 2 /3\n", "'/3' is not a corner"},
         {"f 1 2 3/1f 1 2 3\n", "'3/1f' is not a corner"},
-        {"f 1 2\n", "a face needs at least three corners"},
+        {"f 1 2", "the file ends in the middle of a face"},
         {"f 1/1 2/2 3", "the file ends in the middle of a face"},
         {"f 1 2 3 \\\n", "the file ends in the middle of a statement"},
         {"f1 2 3\n", "'f1' is not an OBJ statement"},

@@ -70,7 +70,7 @@ TEST_CASE("navbake refuses a bad level with its file, place and cause, and keeps
     check_bad_levels({
         {"a.obj", good_triangle + "f 1 2 9\n"s, ":5: ", "uses vertex 9, but the file has 3"},
         {"a.obj", good_triangle + "v 1 nan 1\n"s, ":5: ", "'nan' is not a finite number"},
-        {"a.obj", good_triangle + "f 1 2"s, ":5: ", "at least three corners"},
+        {"a.obj", good_triangle + "f 1 2"s, ":5: ", "may be cut off"},
         {"a.obj", pointer, ": ", "Git LFS pointer"},
         {"a.obj", "v 0 0 0\nv 1 1 1\nl 1 2\np 1\n", ": ", "nothing to bake"},
         {"a.glb", square.with(R"("indices": 1)", R"("mode": 1)").glb(), ": ", "nothing to bake"},

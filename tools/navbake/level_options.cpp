@@ -28,6 +28,15 @@ Padding parse_padding(std::string_view text) {
     return {{side(0), side(1), side(2)}, {side(3), side(4), side(5)}};
 }
 
+/// Reads a level flag whose choices are in the order of the enumerators.
+template <class Enum>
+std::optional<Enum> chosen(const Arguments& arguments, std::string_view name) {
+    if (!arguments.has(name)) return std::nullopt;
+    const Options options = level_options();
+    const std::vector<std::string>& choices = std::ranges::find(options, name, &Option::name)->choices;
+    return static_cast<Enum>(std::ranges::find(choices, arguments.get<std::string>(name)) - choices.begin());
+}
+
 AgentProfile agent_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments) {
     if (!arguments.has("radius") && std::ranges::none_of(levels, is_voxel_map)) {
         fail("--radius is required: the agent's radius, in the level's units; --inspect shows the level's size");
@@ -65,6 +74,16 @@ Options level_options() {
          .value_name = "P",
          .help = "Grow each volume: by P on all sides, by x,y,z on each axis, or by x0,y0,z0,x1,y1,z1 on each side"},
         {.name = "agent", .type = Type::text, .value_name = "NAME", .help = "The agent's name (default: default)"},
+        {.name = "collision-source",
+         .type = Type::text,
+         .value_name = "WHAT",
+         .help = "What obstructs: meshes (the default), a glTF's colliders, or both",
+         .choices = {"meshes", "colliders", "both"}},
+        {.name = "collision-naming",
+         .type = Type::text,
+         .value_name = "ENGINE",
+         .help = "Let collision meshes replace what they are named after, by the rule of unreal or godot",
+         .choices = {"none", "unreal", "godot"}},
     };
 }
 
@@ -73,7 +92,9 @@ LevelList levels_from_flags(std::span<const std::filesystem::path> levels, const
     return {{levels.begin(), levels.end()},
             agent_from_flags(levels, arguments),
             arguments.find<Bounds>("bounds"),
-            padding ? parse_padding(*padding) : Padding{}};
+            padding ? parse_padding(*padding) : Padding{},
+            chosen<CollisionSource>(arguments, "collision-source"),
+            chosen<CollisionNaming>(arguments, "collision-naming").value_or(CollisionNaming::none)};
 }
 
 std::vector<std::string> level_words(const Arguments& arguments) {

@@ -51,7 +51,13 @@ Result<BakeReport> bake_manifest(const std::filesystem::path& manifest, const st
 Result<BakeReport> bake_levels(const LevelList& levels, const std::filesystem::path& folder,
                                const BakeOptions& options) {
     const auto describe = [&] {
-        return detail::Manifest{detail::spec_of_levels(levels.files, levels.agent, levels.bounds, levels.padding)};
+        if (levels.collision_source > CollisionSource::both || levels.collision_naming > CollisionNaming::godot) {
+            detail::fail_argument("the collision source or naming is unknown");
+        }
+        detail::Manifest described{detail::spec_of_levels(levels.files, levels.agent, levels.bounds, levels.padding)};
+        described.spec.collision_source = levels.collision_source;
+        described.spec.collision_naming = levels.collision_naming;
+        return described;
     };
     return bake_described(describe, folder, options);
 }

@@ -11,5 +11,6 @@ target_link_libraries(nav_bake PRIVATE $<BUILD_INTERFACE:nav_import> ${readers})
 target_compile_definitions(nav_import PRIVATE tinygltf=nav_tinygltf
     TINYGLTF_NO_FS TINYGLTF_NO_EXTERNAL_IMAGE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 nav_optimisation(-O1 $<NOT:$<CONFIG:Debug>>
-    gltf/tinygltf.cpp gltf/document.cpp gltf/estimate.cpp gltf/json_text.cpp properties.cpp)
+    gltf/tinygltf.cpp gltf/document.cpp gltf/estimate.cpp gltf/json_shape.cpp gltf/json_text.cpp gltf/physics.cpp
+    properties.cpp)
 set_source_files_properties(gltf/tinygltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

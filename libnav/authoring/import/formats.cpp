@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "authoring/import/collision_names.h"
 #include "authoring/import/estimate.h"
 #include "authoring/import/gltf/reader.h"
 #include "authoring/import/obj/reader.h"
@@ -62,7 +63,9 @@ Scene import_scene(const std::filesystem::path& file, const std::filesystem::pat
         fail_input("{}: not a kind of mesh file that can be read; export it as {}", utf8_of(file),
                    scene_extensions_in_words);
     }
-    return level_format_of(file).read({as_text(read_file(file)), file, project, workers});
+    Scene scene = level_format_of(file).read({as_text(read_file(file)), file, project, workers});
+    add_fitted_shapes(scene);
+    return scene;
 }
 
 ImportEstimate estimate_import(const std::filesystem::path& file, double negligible, double room) {

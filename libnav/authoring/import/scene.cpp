@@ -41,6 +41,19 @@ Bounds vertex_bounds(const Mesh& mesh) {
     return bounds;
 }
 
+std::vector<Vec3> vertices_of(const Scene& scene, std::span<const std::uint32_t> meshes) {
+    std::vector<Vec3> all;
+    for (const std::uint32_t mesh : meshes)
+        all.insert(all.end(), scene.meshes[mesh].vertices.begin(), scene.meshes[mesh].vertices.end());
+    return all;
+}
+
+void append_mesh(const Mesh& piece, Mesh& whole) {
+    const auto first = static_cast<std::uint32_t>(whole.vertices.size());
+    whole.vertices.insert(whole.vertices.end(), piece.vertices.begin(), piece.vertices.end());
+    for (const auto& [a, b, c] : piece.triangles) whole.triangles.push_back({first + a, first + b, first + c});
+}
+
 SceneMeasures measure(const Scene& scene) {
     std::vector<SceneMeasures> of_meshes;
     of_meshes.reserve(scene.meshes.size());
@@ -50,6 +63,7 @@ SceneMeasures measure(const Scene& scene) {
     // An instance's triangles are visited only if it is distorted, and its vertices only if it may widen the bounds.
     SceneMeasures total;
     for (const MeshInstance& instance : scene.instances) {
+        if (!is_drawn(instance.role)) continue;
         const Mesh& mesh = scene.meshes[instance.mesh];
         const SceneMeasures& own = of_meshes[instance.mesh];
         const Transform& transform = instance.transform;

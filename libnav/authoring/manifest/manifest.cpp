@@ -53,7 +53,7 @@ public:
         for (const TomlValue* table : files_.tables("agent")) add_agent(*table);
         if (spec_.agents.empty())
             fail_input("{}: has no agent; add an [[agent]] with a name and a radius", utf8_of(file_));
-        for (const TomlValue* table : files_.tables("collision")) add_collision_patterns(*table, spec_.collision);
+        read_collision_tables(files_.tables("collision"), spec_);
         for (const TomlValue* table : files_.tables("markers")) add_marker_patterns(*table, spec_.markers);
         for (const TomlValue* table : files_.tables("filter")) add_filter(*table);
         add_sublevels();
@@ -76,7 +76,7 @@ private:
         if (const TomlValue* clearance = table.find("clearance")) agent.clearance = clearance->not_negative();
         if (const TomlValue* size = table.find("voxel_size")) agent.voxel_size = size->positive();
         if (const TomlValue* own = table.find("collision"))
-            add_collision_patterns(*own, spec_.agent_collision[agent.name]);
+            add_collision_patterns(own->only({"include", "exclude"}), spec_.agent_collision[agent.name]);
         const Result<AgentProfile> whole = guarded([&] { return resolved(agent); });
         if (!whole) table.refuse(whole.error().message);
         spec_.agents.push_back(*whole);

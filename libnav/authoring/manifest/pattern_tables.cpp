@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include "authoring/manifest/tables.h"
 
 namespace nav::detail {
@@ -21,9 +22,27 @@ void add_name_patterns(std::span<const TomlValue> entries, NameKind kind, NamePa
 }  // namespace
 
 void add_collision_patterns(const TomlValue& table, CollisionRule& rule) {
-    table.only({"include", "exclude"});
     add_name_patterns(table.list("include"), NameKind::any, rule.include);
     add_name_patterns(table.list("exclude"), NameKind::any, rule.exclude);
+}
+
+void read_collision_tables(std::span<const TomlValue* const> tables, WorldSpec& spec) {
+    const auto choice_of = [&](std::string_view key, TomlValue::Words words) {
+        const TomlValue* first = nullptr;
+        for (const TomlValue* table : tables) {
+            const TomlValue* given = table->find(key);
+            if (given == nullptr) continue;
+            if (first == nullptr) first = given;
+            if (given->choice(words) != first->choice(words))
+                given->refuse(fmt::format("'{}' has another value at {}", key, first->origin));
+        }
+        return first == nullptr ? std::nullopt : std::optional(first->choice(words));
+    };
+    for (const TomlValue* table : tables)
+        add_collision_patterns(table->only({"include", "exclude", "source", "naming"}), spec.collision);
+    if (const auto source = choice_of("source", {"meshes", "colliders", "both"}))
+        spec.collision_source = static_cast<CollisionSource>(*source);
+    spec.collision_naming = static_cast<CollisionNaming>(choice_of("naming", {"none", "unreal", "godot"}).value_or(0));
 }
 
 void add_marker_patterns(const TomlValue& table, Markers& markers) {

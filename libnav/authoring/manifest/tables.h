@@ -24,7 +24,10 @@ Entity read_entity(const TomlValue& table);
 /// Reads a `[[filter]]` table, which has a `name` and any of the path and traveller settings.
 Filter read_filter(const TomlValue& table);
 
-/// Reads `[collision]`, or an agent's `collision`.
+/// Reads the `[collision]` of each file of a manifest.
+void read_collision_tables(std::span<const TomlValue* const> tables, WorldSpec& spec);
+
+/// Reads the patterns of such a table, or of an agent's `collision`.
 void add_collision_patterns(const TomlValue& table, CollisionRule& rule);
 /// Reads `[markers]`.
 void add_marker_patterns(const TomlValue& table, Markers& markers);

@@ -127,6 +127,9 @@ struct WorldSpec {
     /// A part obstructs an agent when it passes both the world's rule and the rule under the agent's name.
     CollisionRule collision;
     std::map<std::string, CollisionRule> agent_collision;
+    /// Unset means `meshes`, with a warning for each file whose colliders go unused.
+    std::optional<CollisionSource> collision_source;
+    CollisionNaming collision_naming = CollisionNaming::none;
     Markers markers;
     std::vector<LoadSetSpec> load_sets;
     std::vector<CheckSpec> checks;
@@ -136,6 +139,10 @@ struct WorldSpec {
     std::vector<MediumRule> rules;
     /// The frame is only recorded in the index, because the placements already convert to it.
     Frame frame;
+
+    [[nodiscard]] bool uses_colliders() const {
+        return collision_source.value_or(CollisionSource::meshes) != CollisionSource::meshes;
+    }
 
     [[nodiscard]] CollisionRule collision_of(const AgentProfile& agent) const {
         const auto found = agent_collision.find(agent.name);

@@ -158,6 +158,16 @@ struct Padding {
     [[nodiscard]] Bounds around(const Bounds& box) const { return {box.min - low, box.max + high}; }
 };
 
+/// Which geometry of a level file obstructs.
+enum class CollisionSource : std::uint8_t {
+    meshes,     ///< All that is drawn.
+    colliders,  ///< A glTF's static colliders, and the collision meshes that a `CollisionNaming` finds.
+    both,       ///< Those, and what is drawn unless it belongs to a moving body or a trigger.
+};
+
+/// An engine's rule for the names of collision meshes. They replace the mesh that they are named after.
+enum class CollisionNaming : std::uint8_t { none, unreal, godot };
+
 /// A world without a manifest. Each file becomes a sublevel that is named after it.
 struct LevelList {
     /// OBJ, glTF or GLB files, or one voxel map.
@@ -167,6 +177,9 @@ struct LevelList {
     /// The volume to navigate. Without it, each sublevel's volume is its file's bounding box.
     std::optional<Bounds> bounds{};
     Padding padding{};
+    /// Unset means `meshes`, with a warning for each file whose colliders go unused.
+    std::optional<CollisionSource> collision_source{};
+    CollisionNaming collision_naming = CollisionNaming::none;
 };
 
 /// These two functions make `folder` if it is missing, and leave alone the files in it that no bake wrote.
@@ -179,7 +192,7 @@ Result<BakeReport> bake_levels(const LevelList& levels, const std::filesystem::p
 /// the options, it uses only `on_progress`, to report a wait.
 Result<std::size_t> clean_baked_folder(const std::filesystem::path& folder, const BakeOptions& options = {});
 
-/// What a level file holds, in the file's own units.
+/// What a level file draws, in the file's own units.
 struct LevelSummary {
     std::uint64_t triangles = 0;
     double area = 0;

@@ -61,11 +61,7 @@ double drop_components(const WorldState& world, const std::vector<bool>& kept, C
     std::vector<ChunkBlock> solid;
     world.cells.for_each([&](Slot slot) {
         const Cell& cell = world.cells[slot];
-        bool drops_any = false;
-        for (std::uint32_t region = 0; region < cell.region_count(); ++region) {
-            drops_any = drops_any || !kept[world.components.of(slot, region)];
-        }
-        if (!drops_any) return;
+        if (!world.components.any_of(world.cells, slot, [&](std::uint32_t one) { return !kept[one]; })) return;
         std::vector<std::uint32_t> dropped;
         for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
             if (kept[world.component_of({slot, box})]) continue;

@@ -81,17 +81,24 @@ std::vector<std::int32_t> marker_nodes(const FileScan& scan, const NamePatterns&
         if (parent >= 0 && is_marker_beside_child(scan, scan.nodes[parent], scan.nodes[node])) groups.erase(parent);
     }
     if (nodes.empty()) return nodes;
-    for (const ScannedPart& part : scan.parts) groups.erase(part.node);
+    for (const ScannedPart& part : scan.parts) {
+        if (is_drawn(part.role)) groups.erase(part.node);
+    }
     std::erase_if(nodes, [&](std::int32_t node) { return groups.contains(node); });
     return nodes;
 }
 
-std::vector<Bounds> marker_boxes(const FileScan& scan) {
+std::vector<Bounds> marker_boxes(const FileScan& scan, const WorldSpec& spec) {
     std::vector<Bounds> boxes(scan.nodes.size());
+    std::vector<Bounds> shapes(scan.nodes.size());
     for (const ScannedPart& part : scan.parts) {
-        if (part.node >= 0) boxes[part.node].add(part.bounds);
+        for (const std::int32_t node : holders_of(scan, part)) {
+            if (is_drawn(part.role)) boxes[node].add(part.bounds);
+            if (is_physics_shape(part.role) && spec.uses_colliders()) shapes[node].add(part.bounds);
+        }
     }
     for (std::size_t node = 0; node < boxes.size(); ++node) {
+        if (!shapes[node].empty()) boxes[node] = shapes[node];
         if (boxes[node].empty()) boxes[node] = box_around({{-1, -1, -1}, {1, 1, 1}}, scan.nodes[node].transform);
     }
     return boxes;
@@ -129,7 +136,7 @@ void add_marker_volumes_and_seeds(const WorldSpec& spec, const ScannedPlacement&
         seeds.push_back(placed.placement.point(scan.nodes[node].transform.origin));
     }
     if (spec.markers.volumes.empty()) return;
-    const std::vector<Bounds> boxes = marker_boxes(scan);
+    const std::vector<Bounds> boxes = marker_boxes(scan, spec);
     for (const std::int32_t node : marker_nodes(scan, spec.markers.volumes)) {
         volumes.push_back(box_around(boxes[node], placed.placement));
         for (const AgentProfile& agent : spec.agents) {

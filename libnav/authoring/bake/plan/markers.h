@@ -22,9 +22,9 @@ struct ScannedPlacement {
 /// Returns the nodes that match, ascending. It omits a node that only groups other matches, as "Seeds" groups "Seed.1".
 std::vector<std::int32_t> marker_nodes(const FileScan& scan, const NamePatterns& patterns);
 
-/// Returns a box for each node, in the file's space. It encloses the node's mesh or, without one, the cube that editors
-/// draw for an empty node.
-std::vector<Bounds> marker_boxes(const FileScan& scan);
+/// Returns a box for each node, in the file's space. It encloses the node's collision shapes if the world uses
+/// colliders, or else its mesh, or else the cube that editors draw for an empty node.
+std::vector<Bounds> marker_boxes(const FileScan& scan, const WorldSpec& spec);
 
 struct FoundNode {
     const ScannedPlacement* placement = nullptr;

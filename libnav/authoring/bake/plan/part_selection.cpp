@@ -1,7 +1,10 @@
 #include "authoring/bake/plan/part_selection.h"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
+#include "authoring/bake/plan/colliding_parts.h"
 #include "base/failure.h"
 #include "base/message.h"
 
@@ -18,8 +21,9 @@ bool matches_name(const NamePatterns& patterns, NameKind kind, std::string_view 
     });
 }
 
-/// Returns, for each part, whether a pattern matches one of its names or a node above it.
-std::vector<bool> matched_parts(const FileScan& scan, const NamePatterns& patterns) {
+/// Returns, for each part, whether a pattern matches one of its names or a node above it. A material that is
+/// only inherited counts if `with_inherited` is set.
+std::vector<bool> matched_parts(const FileScan& scan, const NamePatterns& patterns, bool with_inherited) {
     std::vector<bool> nodes;
     nodes.reserve(scan.nodes.size());
     for (const ScannedNode& node : scan.nodes) {
@@ -30,7 +34,8 @@ std::vector<bool> matched_parts(const FileScan& scan, const NamePatterns& patter
     parts.reserve(scan.parts.size());
     for (const ScannedPart& part : scan.parts) {
         parts.push_back((part.node >= 0 && nodes[part.node]) || matches_name(patterns, NameKind::object, part.object) ||
-                        matches_name(patterns, NameKind::material, part.material) ||
+                        ((with_inherited || !part.inherits_material) &&
+                         matches_name(patterns, NameKind::material, part.material)) ||
                         std::ranges::any_of(part.groups, matches_group));
     }
     return parts;
@@ -52,6 +57,28 @@ std::vector<std::string_view> names_seen_by(const NamePattern& pattern, std::spa
     return names;
 }
 
+std::vector<std::uint32_t> select_parts(const FileScan& scan, const WorldSpec& spec, const CollisionRule& agent_rule,
+                                        bool with_inherited) {
+    const std::vector<const NamePatterns*> markers = spec.markers.all();
+    const auto is_marker_node = [&](std::int32_t node) { return is_marker(scan.nodes[node], markers); };
+    const std::vector<bool> collides = colliding_parts(scan, spec);
+    std::vector<std::uint32_t> parts;
+    for (std::uint32_t part = 0; part < scan.parts.size(); ++part) {
+        if (collides[part] && std::ranges::none_of(holders_of(scan, scan.parts[part]), is_marker_node))
+            parts.push_back(part);
+    }
+    const auto keep_if = [&](const NamePatterns& patterns, bool wanted) {
+        if (patterns.empty()) return;
+        const std::vector<bool> matched = matched_parts(scan, patterns, with_inherited);
+        std::erase_if(parts, [&](std::uint32_t part) { return matched[part] != wanted; });
+    };
+    for (const CollisionRule* rule : {&spec.collision, &agent_rule}) {
+        keep_if(rule->include, true);
+        keep_if(rule->exclude, false);
+    }
+    return parts;
+}
+
 }  // namespace
 
 bool matches_node(const NamePatterns& patterns, const ScannedNode& node) {
@@ -64,22 +91,30 @@ bool is_marker(const ScannedNode& node, std::span<const NamePatterns* const> mar
 
 std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSpec& spec,
                                              const CollisionRule& agent_rule) {
-    const std::vector<const NamePatterns*> markers = spec.markers.all();
-    std::vector<std::uint32_t> parts;
-    for (std::uint32_t part = 0; part < scan.parts.size(); ++part) {
-        const std::int32_t node = scan.parts[part].node;
-        if (node < 0 || !is_marker(scan.nodes[node], markers)) parts.push_back(part);
+    return select_parts(scan, spec, agent_rule, true);
+}
+
+void warn_of_inherited_materials(const FileScan& scan, std::string_view file, const WorldSpec& spec,
+                                 const BakeListener& listener) {
+    if (std::ranges::none_of(scan.parts, &ScannedPart::inherits_material)) return;
+    std::set<std::uint32_t> decided;
+    for (const AgentProfile& agent : spec.agents) {
+        const CollisionRule rule = spec.collision_of(agent);
+        std::ranges::set_symmetric_difference(select_parts(scan, spec, rule, true),
+                                              select_parts(scan, spec, rule, false),
+                                              std::inserter(decided, decided.end()));
     }
-    const auto keep_if = [&](const NamePatterns& patterns, bool wanted) {
-        if (patterns.empty()) return;
-        const std::vector<bool> matched = matched_parts(scan, patterns);
-        std::erase_if(parts, [&](std::uint32_t part) { return matched[part] != wanted; });
-    };
-    for (const CollisionRule* rule : {&spec.collision, &agent_rule}) {
-        keep_if(rule->include, true);
-        keep_if(rule->exclude, false);
+    constexpr std::size_t most_named = 5;
+    std::size_t named = 0;
+    for (const std::uint32_t number : decided) {
+        const ScannedPart& part = scan.parts[number];
+        const bool is_last = ++named == most_named && decided.size() > most_named;
+        listener.warning(fmt::format(
+            "{}: {} has no material of its own and inherits {}, which decides whether it obstructs; give it one{}",
+            file, excerpt(source_name_of(scan, part)), excerpt(part.material),
+            is_last ? fmt::format(" (and {} more such objects)", decided.size() - named) : ""));
+        if (is_last) return;
     }
-    return parts;
 }
 
 void warn_of_unmatched_patterns(const WorldSpec& spec, std::span<const FileScan> scans, const BakeListener& listener) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "authoring/bake/plan/colliding_parts.h"
 #include "authoring/bake/plan/part_selection.h"
 #include "authoring/bake/plan/plan_steps.h"
 #include "authoring/bake/plan/volume_seams.h"
@@ -117,6 +118,10 @@ BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<con
                    const BakeListener& listener) {
     check_files_without_triangles(spec, store, scans, listener);
     warn_of_unmatched_patterns(spec, scans, listener);
+    for (std::size_t file = 0; file < scans.size(); ++file) {
+        check_collision_source(scans[file], utf8_of(store.path(file)), spec, listener);
+        warn_of_inherited_materials(scans[file], utf8_of(store.path(file)), spec, listener);
+    }
     const std::vector<ScannedPlacement> placements = placements_of(spec, store, scans);
     Index index;
     index.agents = spec.agents;

@@ -53,7 +53,7 @@ std::vector<ModifierBox> boxes_of_modifier(const WorldSpec& spec, const Modifier
     std::vector<bool> solid;
     for (const auto& [placement, node] : find_nodes(spec, given.nodes, placements)) {
         if (std::exchange(scan, placement->scan) != placement->scan) {
-            boxes = marker_boxes(*scan);
+            boxes = marker_boxes(*scan, spec);
             solid = nodes_solid_to_all(spec, *scan);
         }
         result.push_back({box_around(boxes[node], placement->placed->placement),

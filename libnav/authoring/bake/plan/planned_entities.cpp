@@ -28,20 +28,20 @@ void add_node_entities(const ScannedNode& node, const Bounds& box, bool collidab
     }
 }
 
-void add_marker_entities(const ScannedPlacement& placement, const NamePatterns& patterns,
-                         const NamePatterns& collidables, std::vector<Entity>& entities) {
+void add_marker_entities(const ScannedPlacement& placement, const NamePatterns& patterns, const WorldSpec& spec,
+                         std::vector<Entity>& entities) {
     const FileScan& scan = *placement.scan;
     const std::vector<std::int32_t> marker_numbers = marker_nodes(scan, patterns);
     if (marker_numbers.empty()) return;
-    const std::vector<Bounds> boxes = marker_boxes(scan);
+    const std::vector<Bounds> boxes = marker_boxes(scan, spec);
     for (std::int32_t number = 0; number < std::ssize(scan.nodes); ++number) {
         const ScannedNode& node = scan.nodes[number];
         // A node with properties is more than a group.
         const bool has_properties = !node.extras.empty() && node.extras != "{}" && matches_node(patterns, node);
         if (!has_properties && !std::ranges::binary_search(marker_numbers, number)) continue;
         try {
-            add_node_entities(node, boxes[number], matches_node(collidables, node), placement.placed->placement,
-                              entities);
+            add_node_entities(node, boxes[number], matches_node(spec.markers.collidables, node),
+                              placement.placed->placement, entities);
         } catch (const Failure& failure) {
             // The faulty value comes from a level file, and not from an argument of the call.
             const bool is_bad_value = failure.code() == ErrorCode::invalid_argument;
@@ -63,7 +63,7 @@ std::vector<Entity> plan_entities(const WorldSpec& spec, std::span<const Scanned
         entities.insert(entities.end(), sublevel.entities.begin(), sublevel.entities.end());
         for (const ScannedPlacement& placement :
              std::ranges::equal_range(placements, number, {}, &ScannedPlacement::sublevel)) {
-            add_marker_entities(placement, patterns, spec.markers.collidables, entities);
+            add_marker_entities(placement, patterns, spec, entities);
         }
         for (std::size_t i = first; i < entities.size(); ++i) {
             entities[i].sublevel = sublevel.name;

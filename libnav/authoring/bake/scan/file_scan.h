@@ -24,11 +24,12 @@ struct ScannedNode {
     Transform transform;       ///< Maps the node's space to the file's.
     std::string extras;        ///< The node's `extras` as JSON, or empty.
     bool instanced = false;
+    bool is_body = false;
     /// Copies are listed only for a node with `extras`, so that a forest does not swell the scan.
     std::vector<ScannedCopy> copies;
 
     static auto stored_fields(auto& self) {
-        return std::tie(self.name, self.parent, self.transform, self.extras, self.instanced, self.copies);
+        return std::tie(self.name, self.parent, self.transform, self.extras, self.instanced, self.is_body, self.copies);
     }
 };
 
@@ -54,29 +55,41 @@ struct ScannedPart {
     /// A hash of all that the part can give to a chunk: its triangles, and their source's name.
     std::uint64_t digest = 0;
     PartSize size;
+    MeshRole role = MeshRole::drawn;
+    bool inherits_material = false;
 
     static auto stored_fields(auto& self) {
-        return std::tie(self.node, self.object, self.groups, self.material, self.bounds, self.digest, self.size);
+        return std::tie(self.node, self.object, self.groups, self.material, self.bounds, self.digest, self.size,
+                        self.role, self.inherits_material);
     }
 };
 
 /// All that planning knows of a file. It depends only on the contents of the file and of its companions, such as a
 /// glTF's buffers, except that warnings start with the file's path.
 struct FileScan {
-    /// The measures are in the file's space and lack the area. A voxel map has no triangles, and its grid as its
-    /// bounds.
+    /// The measures are in the file's space and lack the area. The triangles are the drawn ones, and the bounds hold
+    /// every part. A voxel map has no triangles, and its grid as its bounds.
     SceneMeasures measures;
     std::vector<std::filesystem::path> companions;
     std::vector<std::string> warnings;
+    std::string collider_fault;
     std::vector<ScannedNode> nodes;
     std::vector<ScannedPart> parts;
     /// About how much memory the imported file holds, not counting this scan.
     std::uint64_t resident_bytes = 0;
 
     static auto stored_fields(auto& self) {
-        return std::tie(self.measures, self.companions, self.warnings, self.nodes, self.parts, self.resident_bytes);
+        return std::tie(self.measures, self.companions, self.warnings, self.collider_fault, self.nodes, self.parts,
+                        self.resident_bytes);
     }
 };
+
+/// Returns the nodes that a part belongs to, the nearest first. A drawn mesh has only its own. A collision shape also
+/// belongs to the nodes up to its body, and to those above for as long as the editor has chosen the name.
+std::vector<std::int32_t> holders_of(const FileScan& scan, const ScannedPart& part);
+
+/// Returns the name by which messages refer to a part. It may be empty.
+std::string source_name_of(const FileScan& scan, const ScannedPart& part);
 
 /// Encodes a scan, with a checksum, for the cache. The layout may change in any release.
 Bytes encode_scan(const FileScan& scan);

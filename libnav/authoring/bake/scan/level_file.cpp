@@ -18,11 +18,6 @@ std::uint64_t hash_onto(std::uint64_t before, std::span<const T> values) {
     return hash_bytes(std::as_bytes(std::span(both)));
 }
 
-std::string source_name_of(const FileScan& scan, const ScannedPart& part) {
-    if (part.node >= 0) return scan.nodes[part.node].name;
-    return part.object.empty() && !part.groups.empty() ? part.groups[0] : part.object;
-}
-
 /// Fills `named`. For each node of the scene, returns the position there of itself or its nearest named ancestor, or
 /// -1.
 std::vector<std::int32_t> scan_nodes(const Scene& scene, std::vector<ScannedNode>& named) {
@@ -31,14 +26,19 @@ std::vector<std::int32_t> scan_nodes(const Scene& scene, std::vector<ScannedNode
     for (const SceneNode& node : scene.nodes) {
         const std::int32_t above = node.parent < 0 ? -1 : owners[node.parent];
         owners.push_back(node.name.empty() ? above : static_cast<std::int32_t>(named.size()));
-        if (!node.name.empty()) named.push_back({node.name, above, node.transform, node.extras});
+        if (!node.name.empty())
+            named.push_back({.name = node.name,
+                             .parent = above,
+                             .transform = node.transform,
+                             .extras = node.extras,
+                             .is_body = node.is_body});
     }
     return owners;
 }
 
 void scan_copies(const Scene& scene, std::span<const std::int32_t> owners, std::vector<ScannedNode>& named) {
     const auto is_of_named = [&](const MeshInstance& one) {
-        return one.node >= 0 && !scene.nodes[one.node].name.empty();
+        return one.node >= 0 && is_drawn(one.role) && !scene.nodes[one.node].name.empty();
     };
     for (const MeshInstance& instance : scene.instances) {
         if (is_of_named(instance) && instance.transform != scene.nodes[instance.node].transform) {
@@ -100,7 +100,7 @@ LevelFile::LevelFile(const std::filesystem::path& file, const std::filesystem::p
 }
 
 void LevelFile::scan_scene() {
-    scan_ = {{}, scene_.companions, scene_.warnings};
+    scan_ = {{}, scene_.companions, scene_.warnings, scene_.collider_fault};
     meshes_.reserve(scene_.meshes.size());
     for (const Mesh& mesh : scene_.meshes) {
         MeshSummary& summary = meshes_.emplace_back();
@@ -118,7 +118,7 @@ void LevelFile::scan_scene() {
     scene_.nodes = std::vector<SceneNode>();
     scan_parts(owners);
     for (const ScannedPart& part : scan_.parts) {
-        scan_.measures.triangles += part.size.triangles * part.size.copies;
+        if (is_drawn(part.role)) scan_.measures.triangles += part.size.triangles * part.size.copies;
         scan_.measures.bounds.add(part.bounds);
         digests_.push_back(part.digest);
     }
@@ -130,11 +130,12 @@ void LevelFile::scan_scene() {
 void LevelFile::scan_parts(std::span<const std::int32_t> owners) {
     // After this many vertices, a rotated mesh is taken to fill its box, so that no file can make its scan slow.
     std::int64_t vertices_left = 200'000'000;
-    std::map<std::pair<std::int32_t, std::uint32_t>, std::uint32_t> positions;
+    std::map<std::tuple<std::int32_t, std::uint32_t, MeshRole>, std::uint32_t> positions;
     part_of_instance_.reserve(scene_.instances.size());
     for (const MeshInstance& instance : scene_.instances) {
         const std::int32_t node = instance.node < 0 ? -1 : owners[instance.node];
-        part_of_instance_.push_back(positions.try_emplace({node, instance.mesh}, positions.size()).first->second);
+        part_of_instance_.push_back(
+            positions.try_emplace({node, instance.mesh, instance.role}, positions.size()).first->second);
     }
     scan_.parts.reserve(positions.size());
     source_names_.reserve(positions.size());
@@ -144,6 +145,8 @@ void LevelFile::scan_parts(std::span<const std::int32_t> owners) {
         const MeshSummary& summary = meshes_[instance.mesh];
         if (part_of_instance_[i] == scan_.parts.size()) {
             ScannedPart part{instance.node < 0 ? -1 : owners[instance.node], mesh.object, mesh.groups, mesh.material};
+            part.role = instance.role;
+            part.inherits_material = mesh.inherits_material;
             part.digest = hash_onto<char>(summary.size.mesh, source_names_.emplace_back(source_name_of(scan_, part)));
             part.size = {summary.size.mesh, summary.size.triangles};
             scan_.parts.push_back(std::move(part));

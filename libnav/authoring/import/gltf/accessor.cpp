@@ -50,7 +50,9 @@ GltfAccessor::GltfAccessor(const tinygltf::Model& model, GltfBuffers& buffers, i
         const bool scalar = type == TINYGLTF_TYPE_SCALAR;
         const int components = tinygltf::GetNumComponentsInType(type);
         if (accessor.type != type)
-            fail_input("its type must be {}", scalar ? "SCALAR" : fmt::format("VEC{}", components));
+            fail_input("its type must be {}", scalar                       ? "SCALAR"
+                                              : type == TINYGLTF_TYPE_MAT4 ? "MAT4"
+                                                                           : fmt::format("VEC{}", components));
         if (accessor.count > max_stored_vertices) {
             fail(ErrorCode::limit_exceeded, "its count of {} is over the limit of {}", accessor.count,
                  max_stored_vertices);

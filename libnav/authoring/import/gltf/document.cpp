@@ -5,6 +5,7 @@
 #include <climits>
 #include <nlohmann/json.hpp>
 
+#include "authoring/import/gltf/json_shape.h"
 #include "authoring/import/gltf/json_text.h"
 #include "authoring/import/gltf/place.h"
 #include "authoring/text/text.h"
@@ -20,35 +21,21 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// What one JSON value must be.
-struct Shape {
-    enum class Kind : std::uint8_t { object, list, text, flag, number, whole, reference };
+json_shapes::Parts with_skin_attributes(json_shapes::Parts parts) {
+    for (const auto& [joints, weights] : gltf_skin_attributes) {
+        parts.push_back(json_shapes::up_to(joints));
+        parts.push_back(json_shapes::up_to(weights));
+    }
+    return parts;
+}
 
-    Kind kind = Kind::object;
-    std::string_view name;
-    bool required = false;
-    std::uint64_t limit = 0;   ///< A whole number's greatest value, or a list's only length if not 0.
-    std::string_view target;   ///< The top-level list that a reference indexes.
-    std::vector<Shape> parts;  ///< An object's members, or a list's element.
-};
-
-Shape geometry_shape() {
-    using enum Shape::Kind;
-    using Name = std::string_view;
-    using Parts = std::vector<Shape>;
-    const auto need = [](Shape shape) {
-        shape.required = true;
-        return shape;
-    };
-    const auto record = [](Name name, Parts parts) { return Shape{object, name, false, 0, {}, std::move(parts)}; };
-    const auto list_of = [](Name name, Shape part) { return Shape{list, name, false, 0, {}, {std::move(part)}}; };
-    const auto records = [&](Name name, Parts parts) { return list_of(name, record({}, std::move(parts))); };
-    const auto numbers = [](Name name, std::uint64_t count) { return Shape{list, name, false, count, {}, {{number}}}; };
-    const auto index = [](Name name, Name target) { return Shape{reference, name, false, 0, target}; };
-    const auto up_to = [](Name name, std::uint64_t most = INT_MAX) { return Shape{whole, name, false, most}; };
+/// The numbers that skins and morph targets hold are not checked as references, because a level can do without them.
+JsonShape geometry_shape() {
+    using enum JsonShape::Kind;
+    using namespace json_shapes;
     const auto size = [&](Name name) { return up_to(name, std::uint64_t{1} << 53); };
     const auto meshopt = [&](Name name) {
-        return record(name, {need(index("buffer", "buffers")),
+        return record(name, {need(index_into("buffer", "buffers")),
                              up_to("byteOffset"),
                              need(up_to("byteLength")),
                              need(up_to("byteStride", 256)),
@@ -56,144 +43,56 @@ Shape geometry_shape() {
                              need({text, "mode"}),
                              {text, "filter"}});
     };
-    const Shape name{text, "name"};
-    const Shape view = index("bufferView", "bufferViews");
-    const Shape component = need(up_to("componentType"));
+    const JsonShape name{label, "name"};
+    const JsonShape view = index_into("bufferView", "bufferViews");
+    const JsonShape component = need(up_to("componentType"));
 
-    const Shape sparse =
+    const JsonShape sparse =
         record("sparse", {need(up_to("count")), need(record("indices", {need(view), up_to("byteOffset"), component})),
                           need(record("values", {need(view), up_to("byteOffset")}))});
-    const Shape draco = record(gltf_draco, {need(view), need(record("attributes", {up_to("POSITION")}))});
-    const Shape primitives =
-        records("primitives", {need(record("attributes", {index("POSITION", "accessors")})),
-                               index("indices", "accessors"), index("material", "materials"),
-                               up_to("mode", TINYGLTF_MODE_TRIANGLE_FAN), record("extensions", {draco})});
-    const Shape placements = record(
-        "attributes", {index("TRANSLATION", "accessors"), index("ROTATION", "accessors"), index("SCALE", "accessors")});
+    const JsonShape draco =
+        record(gltf_draco, {need(view), need(record("attributes", with_skin_attributes({up_to("POSITION")})))});
+    const JsonShape primitives =
+        records("primitives", {need(record("attributes", with_skin_attributes({index_into("POSITION", "accessors")}))),
+                               records("targets", {up_to("POSITION")}), index_into("indices", "accessors"),
+                               index_into("material", "materials"), up_to("mode", TINYGLTF_MODE_TRIANGLE_FAN),
+                               record("extensions", {draco})});
+    const JsonShape placements =
+        record("attributes", {index_into("TRANSLATION", "accessors"), index_into("ROTATION", "accessors"),
+                              index_into("SCALE", "accessors")});
     return record(
-        {}, {
-                need(record("asset", {need({text, "version"})})),
-                list_of("extensionsRequired", {text}),
-                records("buffers", {{text, "uri"}, need(size("byteLength"))}),
-                records("bufferViews", {need(index("buffer", "buffers")), size("byteOffset"), need(size("byteLength")),
-                                        up_to("byteStride", 252),
-                                        record("extensions", {meshopt(gltf_meshopt_ext), meshopt(gltf_meshopt_khr)})}),
-                records("accessors", {view,
-                                      size("byteOffset"),
-                                      component,
-                                      {flag, "normalized"},
-                                      need(size("count")),
-                                      need({text, "type"}),
-                                      sparse}),
-                records("materials", {name}),
-                records("meshes", {name, need(primitives), numbers("weights", 0)}),
-                records("nodes",
-                        {name, index("mesh", "meshes"), up_to("skin"), list_of("children", index({}, "nodes")),
-                         numbers("matrix", 16), numbers("translation", 3), numbers("rotation", 4), numbers("scale", 3),
-                         numbers("weights", 0), record("extensions", {record(gltf_instancing, {need(placements)})})}),
-                records("scenes", {list_of("nodes", index({}, "nodes"))}),
-                index("scene", "scenes"),
-            });
+        {},
+        {
+            need(record("asset", {need({text, "version"})})),
+            list_of("extensionsRequired", {text}),
+            records("buffers", {{text, "uri"}, need(size("byteLength"))}),
+            records("bufferViews", {need(index_into("buffer", "buffers")), size("byteOffset"), need(size("byteLength")),
+                                    up_to("byteStride", 252),
+                                    record("extensions", {meshopt(gltf_meshopt_ext), meshopt(gltf_meshopt_khr)})}),
+            records("accessors", {view,
+                                  size("byteOffset"),
+                                  component,
+                                  {flag, "normalized"},
+                                  need(size("count")),
+                                  need({text, "type"}),
+                                  sparse}),
+            records("materials", {name}),
+            records("meshes", {name, need(primitives), numbers("weights", 0)}),
+            records("nodes",
+                    {name, index_into("mesh", "meshes"), up_to("skin"), list_of("children", index_into({}, "nodes")),
+                     numbers("matrix", 16), numbers("translation", 3), numbers("rotation", 4), numbers("scale", 3),
+                     numbers("weights", 0), record("extensions", {record(gltf_instancing, {need(placements)})})}),
+            records("skins", {need(list_of("joints", up_to({}))), up_to("inverseBindMatrices")}),
+            records("scenes", {list_of("nodes", index_into({}, "nodes"))}),
+            index_into("scene", "scenes"),
+        });
 }
-
-/// Checks a document against a shape, and removes the members that the shape does not name.
-class ShapeChecker {
-public:
-    explicit ShapeChecker(const Json& root) : root_(root) {}
-
-    void check(Json& value, const Shape& shape) {
-        switch (shape.kind) {
-            case Shape::Kind::object:
-                return check_object(value, shape);
-            case Shape::Kind::list:
-                return check_list(value, shape);
-            case Shape::Kind::text:
-                return expect(value.is_string(), value, "text");
-            case Shape::Kind::flag:
-                return expect(value.is_boolean(), value, "true or false");
-            case Shape::Kind::number:
-                return expect(value.is_number(), value, "a number");
-            case Shape::Kind::whole:
-                return check_whole(value, shape.limit);
-            case Shape::Kind::reference:
-                return check_reference(value, shape.target);
-        }
-    }
-
-private:
-    struct Step {
-        std::string_view member;  ///< Empty in a list.
-        std::size_t element = 0;
-    };
-
-    [[noreturn]] void refuse(std::string_view cause) const {
-        std::string place;
-        for (const auto& [member, element] : path_) {
-            place +=
-                member.empty() ? fmt::format("[{}]", element) : fmt::format("{}{}", place.empty() ? "" : ".", member);
-        }
-        fail_input("{}: {}", place.empty() ? "this is not a glTF file" : place, cause);
-    }
-
-    void expect(bool met, const Json& value, std::string_view wanted) const {
-        if (!met) refuse(fmt::format("expected {}, but found {}", wanted, excerpt(value.dump())));
-    }
-
-    void check_object(Json& value, const Shape& shape) {
-        expect(value.is_object(), value, "an object");
-        for (auto member = value.begin(); member != value.end();) {
-            const auto part = std::ranges::find(shape.parts, std::string_view(member.key()), &Shape::name);
-            if (part == shape.parts.end()) {
-                member = value.erase(member);
-                continue;
-            }
-            path_.push_back({part->name});
-            check(*member++, *part);
-            path_.pop_back();
-        }
-        for (const Shape& part : shape.parts) {
-            if (part.required && !value.contains(part.name)) refuse(fmt::format("'{}' is missing", part.name));
-        }
-    }
-
-    void check_list(Json& value, const Shape& shape) {
-        expect(value.is_array(), value, "a list");
-        if (shape.limit != 0 && value.size() != shape.limit) {
-            refuse(fmt::format("expected {} numbers, but found {}", shape.limit, value.size()));
-        }
-        for (std::size_t i = 0; i < value.size(); ++i) {
-            path_.push_back({{}, i});
-            check(value[i], shape.parts.front());
-            path_.pop_back();
-        }
-    }
-
-    /// glTF lets a whole number be written as 3.0, which tinygltf would skip.
-    void check_whole(Json& value, std::uint64_t most) const {
-        const double number = value.is_number() ? value.get<double>() : -1;
-        if (number < 0 || number > static_cast<double>(most) || number != std::floor(number)) {
-            expect(false, value, fmt::format("a whole number from 0 to {}", most));
-        }
-        value = static_cast<std::uint64_t>(number);
-    }
-
-    void check_reference(Json& value, std::string_view target) const {
-        check_whole(value, INT_MAX);
-        const auto list = root_.find(target);
-        const std::size_t count = list == root_.end() ? 0 : list->size();
-        if (const auto index = value.get<std::size_t>(); index >= count) {
-            refuse(fmt::format("there is no {}[{}]; the file has {}", target, index, count));
-        }
-    }
-
-    const Json& root_;
-    std::vector<Step> path_;
-};
 
 /// Whether a glTF extension is either decoded, or known to neither add nor move a surface.
 bool is_extension_understood(std::string_view name) {
-    constexpr std::array<std::string_view, 5> decoded{gltf_draco, gltf_instancing, gltf_meshopt_ext, gltf_meshopt_khr,
-                                                      "KHR_mesh_quantization"};
+    constexpr auto decoded =
+        std::to_array<std::string_view>({gltf_draco, gltf_instancing, gltf_meshopt_ext, gltf_meshopt_khr,
+                                         "KHR_mesh_quantization", omi_body, omi_shapes, khr_body, khr_shapes});
     if (std::ranges::count(decoded, name) != 0) return true;
 
     // What follows the vendor's prefix: whole families, and then single extensions.
@@ -262,7 +161,21 @@ void drop_unplaced_instancing(Json& node) {
     node.erase("extensions");
 }
 
-/// Checks the rules that a `Shape` cannot express, which tinygltf would ignore or report without a place.
+/// Returns, for each node, whether `MSFT_lod` lists it as a coarser version of another.
+std::vector<bool> coarse_nodes(const Json& nodes) {
+    const Json::json_pointer place("/extensions/MSFT_lod/ids");
+    std::vector<bool> coarse(nodes.size());
+    for (std::size_t node = 0; nodes.is_array() && node < nodes.size(); ++node) {
+        // Nodes that list each other must not all be left out.
+        if (coarse[node] || !nodes[node].contains(place)) continue;
+        for (const Json& id : nodes[node][place]) {
+            if (id.is_number() && id >= 0 && id < nodes.size() && id != node) coarse[id.get<std::size_t>()] = true;
+        }
+    }
+    return coarse;
+}
+
+/// Checks the rules that a `JsonShape` cannot express, which tinygltf would ignore or report without a place.
 void check_gltf_values(Json& root) {
     const auto check_each = [&](const char* list, const auto& check) {
         for (std::size_t i = 0; i < root[list].size(); ++i) inside_element(list, i, [&] { check(root[list][i]); });
@@ -293,13 +206,15 @@ void check_gltf_values(Json& root) {
 std::string sift_gltf_json(std::string_view text, GltfDocument& document) {
     Json root = parse_gltf_json(valid_utf8(text));
     check_gltf_features(root, document.warnings);
+    document.physics = guarded([&] { return read_gltf_physics(root); });
     if (const auto nodes = root.find("nodes"); nodes != root.end()) {
+        document.coarse_nodes = coarse_nodes(*nodes);
         for (Json& node : *nodes) {
             document.node_extras.push_back(node.contains("extras") ? node["extras"].dump() : "");
             drop_unplaced_instancing(node);
         }
     }
-    ShapeChecker(root).check(root, geometry_shape());
+    check_json_shape(root, geometry_shape(), root);
     check_gltf_values(root);
 
     for (const Json& buffer : root["buffers"]) {

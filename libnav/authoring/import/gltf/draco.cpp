@@ -3,6 +3,7 @@
 #include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
 #include <draco/compression/mesh/mesh_sequential_decoder.h>
+#include <set>
 
 #include "base/failure.h"
 #include "base/message.h"
@@ -63,20 +64,20 @@ private:
     std::string_view rest_;
 };
 
-struct DracoMesh {
+struct DecodedDraco {
     std::unique_ptr<draco::Mesh> mesh = std::make_unique<draco::Mesh>();
-    /// The attribute belongs to `mesh`. Quantised values are left as integers.
-    draco::PointAttribute* positions = nullptr;
+    /// The wanted attributes, which belong to `mesh`. Quantised values are left as integers.
+    std::vector<draco::PointAttribute*> attributes;
 };
 
-/// Decodes attributes only as far as the positions, and only once their size is allowed.
+/// Decodes attributes only as far as the wanted ones, and only once their size is allowed.
 template <class Decoder>
-class PositionDecoder : public Decoder {
+class AttributeDecoder : public Decoder {
 public:
-    PositionDecoder(std::uint32_t position_id, const DracoReserve& reserve)
-        : position_id_(position_id), reserve_(reserve) {}
+    /// The first of `ids` is that of the positions.
+    AttributeDecoder(std::span<const std::uint32_t> ids, const DracoReserve& reserve) : ids_(ids), reserve_(reserve) {}
 
-    DracoMesh decode(std::string_view stream) try {
+    DecodedDraco decode(std::string_view stream) try {
         draco::DecoderBuffer buffer;
         buffer.Init(stream.data(), stream.size());
         const draco::Status status = this->Decode(settings_, &buffer, result_.mesh.get());
@@ -89,32 +90,35 @@ public:
 protected:
     bool DecodeAllAttributes() override {  // NOLINT(readability-identifier-naming)
         const draco::PointCloud& cloud = *this->point_cloud();
-        const int positions = cloud.GetAttributeIdByUniqueId(position_id_);
-        if (positions < 0) fail_input("its Draco data has no positions");
-        result_.positions = result_.mesh->attribute(positions);
-        settings_.SetGlobalBool("skip_attribute_transform", result_.positions->data_type() == draco::DT_FLOAT32);
-        bool found = false;
-        for (int i = 0; i < this->num_attributes_decoders() && !found; ++i) {
+        std::set<int> waiting;
+        for (const std::uint32_t id : ids_) {
+            const int attribute = cloud.GetAttributeIdByUniqueId(id);
+            if (attribute < 0) fail_input("its Draco data has no {}", waiting.empty() ? "positions" : "skin");
+            waiting.insert(attribute);
+            result_.attributes.push_back(result_.mesh->attribute(attribute));
+        }
+        settings_.SetGlobalBool("skip_attribute_transform", result_.attributes[0]->data_type() == draco::DT_FLOAT32);
+        for (int i = 0; i < this->num_attributes_decoders() && !waiting.empty(); ++i) {
             // The decoder is this object's own, but the base class hands it out as a constant.
             auto& group = const_cast<draco::AttributesDecoderInterface&>(*this->attributes_decoder(i));
             for (int j = 0; j < group.GetNumAttributes(); ++j) {
                 const auto stride = static_cast<std::uint64_t>(cloud.attribute(group.GetAttributeId(j))->byte_stride());
                 reserve_(stride * cloud.num_points(), (4 * stride + 8) * cloud.num_points());
-                found = found || group.GetAttributeId(j) == positions;
+                waiting.erase(group.GetAttributeId(j));
             }
             if (!group.DecodeAttributes(this->buffer())) return false;
         }
-        return found;
+        return waiting.empty();
     }
 
 private:
-    std::uint32_t position_id_;
+    std::span<const std::uint32_t> ids_;
     const DracoReserve& reserve_;
     draco::DecoderOptions settings_;
-    DracoMesh result_;
+    DecodedDraco result_;
 };
 
-DracoMesh unpack_draco(ByteView packed, std::uint32_t position_id, const DracoReserve& reserve) {
+DecodedDraco unpack_draco(ByteView packed, std::span<const std::uint32_t> ids, const DracoReserve& reserve) {
     DracoCursor cursor(as_text(packed));
     if (cursor.take(5) != "DRACO") fail_input("its Draco data is damaged: it does not start with 'DRACO'");
     const std::uint64_t major = cursor.byte();
@@ -132,7 +136,7 @@ DracoMesh unpack_draco(ByteView packed, std::uint32_t position_id, const DracoRe
     if (method == draco::MESH_SEQUENTIAL_ENCODING) {
         const std::uint64_t faces = cursor.varint();
         reserve(face_bytes * faces, 3 * face_bytes * faces + sizeof(Vec3) * cursor.varint());
-        return PositionDecoder<draco::MeshSequentialDecoder>(position_id, reserve).decode(stream);
+        return AttributeDecoder<draco::MeshSequentialDecoder>(ids, reserve).decode(stream);
     }
     if (method != draco::MESH_EDGEBREAKER_ENCODING)
         fail_input("its Draco data is damaged: there is no method {}", method);
@@ -142,52 +146,76 @@ DracoMesh unpack_draco(ByteView packed, std::uint32_t position_id, const DracoRe
     // Each attribute with seams of its own has tables of all corners, as the positions have.
     const std::uint64_t tables = 2 + cursor.byte();
     reserve(face_bytes * faces, tables * 3 * face_bytes * faces + sizeof(Vec3) * vertices);
-    return PositionDecoder<draco::MeshEdgebreakerDecoder>(position_id, reserve).decode(stream);
+    return AttributeDecoder<draco::MeshEdgebreakerDecoder>(ids, reserve).decode(stream);
 }
 
-/// Draco can do this itself, but some builds of it fuse the product with the sum, which changes the last bit.
-void dequantise(const draco::PointAttribute& positions, std::vector<Vec3>& vertices) {
-    draco::AttributeQuantizationTransform grid;
-    if (!grid.InitFromAttribute(positions)) return;
-    const float step = grid.range() / static_cast<float>((std::uint64_t{1} << grid.quantization_bits()) - 1);
-    for (Vec3& vertex : vertices) {
-        for (int axis = 0; axis < 3; ++axis)
-            vertex[axis] = static_cast<float>(vertex[axis]) * step + grid.min_value(axis);
+/// Reads the values of an attribute that has at most four components.
+class DracoValues {
+public:
+    explicit DracoValues(draco::PointAttribute& attribute)
+        : attribute_(attribute), quantised_(grid_.InitFromAttribute(attribute)) {
+        // The accessor says whether integers are normalised, and Draco would do it a second time.
+        attribute.set_normalized(false);
     }
-}
+
+    [[nodiscard]] std::array<double, 4> at(std::uint32_t index) const {
+        std::array<double, 4> value{};
+        const std::int8_t count = attribute_.num_components();
+        if (count > 4 || !attribute_.ConvertValue(draco::AttributeValueIndex(index), count, value.data())) {
+            fail_input("vertex {} of its Draco data is damaged", index);
+        }
+        if (!quantised_) return value;
+        // Draco can do this itself, but some builds of it fuse the product with the sum, which changes the last bit.
+        const float step = grid_.range() / static_cast<float>((std::uint64_t{1} << grid_.quantization_bits()) - 1);
+        for (int i = 0; i < count; ++i) value[i] = static_cast<float>(value[i]) * step + grid_.min_value(i);
+        return value;
+    }
+
+    [[nodiscard]] std::uint32_t index_of(draco::PointIndex point) const {
+        const std::uint32_t index = attribute_.mapped_index(point).value();
+        if (index >= attribute_.size()) fail_input("its Draco data has an index out of range");
+        return index;
+    }
+
+private:
+    const draco::PointAttribute& attribute_;
+    draco::AttributeQuantizationTransform grid_;
+    bool quantised_;
+};
 
 }  // namespace
 
-Mesh decode_draco(ByteView packed, std::uint32_t position_id, const DracoReserve& reserve) {
-    const DracoMesh unpacked = unpack_draco(packed, position_id, reserve);
-    const draco::Mesh* source = unpacked.mesh.get();
-    draco::PointAttribute* positions = unpacked.positions;
-    if (positions->num_components() != 3) fail_input("its Draco data has no positions");
-    // The accessor says whether integers are normalised, and Draco would do it a second time.
-    positions->set_normalized(false);
+DracoSurface decode_draco(ByteView packed, std::span<const std::uint32_t> ids, bool by_point,
+                          const DracoReserve& reserve) {
+    const DecodedDraco unpacked = unpack_draco(packed, ids, reserve);
+    const draco::Mesh& source = *unpacked.mesh;
+    if (unpacked.attributes[0]->num_components() != 3) fail_input("its Draco data has no positions");
+    const DracoValues positions(*unpacked.attributes[0]);
 
-    Mesh mesh;
-    mesh.vertices.reserve(positions->size());
-    for (std::uint32_t i = 0; i < positions->size(); ++i) {
-        std::array<double, 3> value{};
-        if (!positions->ConvertValue(draco::AttributeValueIndex(i), 3, value.data())) {
-            fail_input("vertex {} of its Draco data is damaged", i);
-        }
-        mesh.vertices.push_back({value[0], value[1], value[2]});
+    DracoSurface surface;
+    const auto count = static_cast<std::uint32_t>(by_point ? source.num_points() : unpacked.attributes[0]->size());
+    surface.mesh.vertices.reserve(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const auto value = positions.at(by_point ? positions.index_of(draco::PointIndex(i)) : i);
+        surface.mesh.vertices.push_back({value[0], value[1], value[2]});
     }
-    dequantise(*positions, mesh.vertices);
+    for (draco::PointAttribute* attribute : std::span(unpacked.attributes).subspan(1)) {
+        const DracoValues values(*attribute);
+        reserve(0, std::uint64_t{count} * sizeof(values.at(0)));
+        auto& of_points = surface.attributes.emplace_back();
+        for (std::uint32_t i = 0; i < count; ++i) of_points.push_back(values.at(values.index_of(draco::PointIndex(i))));
+    }
+
     const auto vertex_of = [&](draco::PointIndex point) {
-        if (point.value() >= source->num_points() || positions->mapped_index(point).value() >= positions->size()) {
-            fail_input("its Draco data has an index out of range");
-        }
-        return positions->mapped_index(point).value();
+        if (point.value() >= source.num_points()) fail_input("its Draco data has an index out of range");
+        return by_point ? point.value() : positions.index_of(point);
     };
-    mesh.triangles.reserve(source->num_faces());
-    for (std::uint32_t i = 0; i < source->num_faces(); ++i) {
-        const draco::Mesh::Face& face = source->face(draco::FaceIndex(i));
-        mesh.triangles.push_back({vertex_of(face[0]), vertex_of(face[1]), vertex_of(face[2])});
+    surface.mesh.triangles.reserve(source.num_faces());
+    for (std::uint32_t i = 0; i < source.num_faces(); ++i) {
+        const draco::Mesh::Face& face = source.face(draco::FaceIndex(i));
+        surface.mesh.triangles.push_back({vertex_of(face[0]), vertex_of(face[1]), vertex_of(face[2])});
     }
-    return mesh;
+    return surface;
 }
 
 }  // namespace nav::detail

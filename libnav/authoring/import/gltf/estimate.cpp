@@ -127,7 +127,7 @@ ImportEstimate estimate_declared(const nlohmann::json& root, double file_bytes, 
             names += 1;
         }
     }
-    scene += instances * 104;
+    scene += instances * 112;
     const double reading = file_bytes + gltf_buffer_bytes(root) + model + scene + largest_scratch;
     // A scan is held twice while it is encoded.
     const double scan = names * scan_bytes_per_name;

@@ -8,20 +8,6 @@
 namespace nav::detail {
 namespace {
 
-Transform local_transform(const tinygltf::Node& node) {
-    const auto vector_at = [](const std::vector<double>& v, std::size_t i) { return Vec3{v[i], v[i + 1], v[i + 2]}; };
-    if (const std::vector<double>& m = node.matrix; !m.empty()) {
-        if (std::abs(m[3]) + std::abs(m[7]) + std::abs(m[11]) + std::abs(m[15] - 1) > 1e-4) {
-            fail_input("the last row of its matrix is not 0, 0, 0, 1; glTF stores a matrix column by column");
-        }
-        return {vector_at(m, 0), vector_at(m, 4), vector_at(m, 8), vector_at(m, 12)};
-    }
-    std::array<double, 4> rotation{0, 0, 0, 1};
-    std::ranges::copy(node.rotation, rotation.begin());
-    return composed_transform(node.translation.empty() ? Vec3{} : vector_at(node.translation, 0), rotation,
-                              node.scale.empty() ? Vec3{1, 1, 1} : vector_at(node.scale, 0));
-}
-
 /// Returns each node's parent, or -1 for a root.
 std::vector<int> checked_parents(const std::vector<tinygltf::Node>& nodes) {
     const auto count = static_cast<int>(nodes.size());
@@ -79,6 +65,20 @@ Transform composed_transform(const Vec3& translation, const std::array<double, 4
             Vec3{s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)} * scale.z, translation};
 }
 
+Transform local_transform(const tinygltf::Node& node) {
+    const auto vector_at = [](const std::vector<double>& v, std::size_t i) { return Vec3{v[i], v[i + 1], v[i + 2]}; };
+    if (const std::vector<double>& m = node.matrix; !m.empty()) {
+        if (std::abs(m[3]) + std::abs(m[7]) + std::abs(m[11]) + std::abs(m[15] - 1) > 1e-4) {
+            fail_input("the last row of its matrix is not 0, 0, 0, 1; glTF stores a matrix column by column");
+        }
+        return {vector_at(m, 0), vector_at(m, 4), vector_at(m, 8), vector_at(m, 12)};
+    }
+    std::array<double, 4> rotation{0, 0, 0, 1};
+    std::ranges::copy(node.rotation, rotation.begin());
+    return composed_transform(node.translation.empty() ? Vec3{} : vector_at(node.translation, 0), rotation,
+                              node.scale.empty() ? Vec3{1, 1, 1} : vector_at(node.scale, 0));
+}
+
 GltfHierarchy default_scene_of(const GltfDocument& document) {
     const std::vector<tinygltf::Node>& nodes = document.model.nodes;
     // The walk keeps its own stack, since recursion could overflow a thread's.
@@ -93,17 +93,17 @@ GltfHierarchy default_scene_of(const GltfDocument& document) {
     };
     push(default_roots(document.model), -1, 1);
 
-    GltfHierarchy scene;
-    std::vector<bool> placed(nodes.size());
+    GltfHierarchy scene{.places = std::vector<std::int32_t>(nodes.size(), -1)};
     while (!pending.empty()) {
         const Pending next = pending.back();
         pending.pop_back();
+        if (document.coarse_nodes[next.source]) continue;
         const tinygltf::Node& node = nodes[next.source];
         inside_element("nodes", next.source, [&] {
-            if (placed[next.source]) fail_input("it is in the scene twice");
+            if (scene.places[next.source] >= 0) fail_input("it is in the scene twice");
             if (next.depth > max_node_depth)
                 fail(ErrorCode::limit_exceeded, "it is nested deeper than the limit of {} nodes", max_node_depth);
-            placed[next.source] = true;
+            scene.places[next.source] = static_cast<std::int32_t>(scene.nodes.size());
             Transform world = local_transform(node);
             if (next.parent >= 0) world = scene.nodes[next.parent].transform * world;
             if (!std::ranges::all_of(std::array{world.x, world.y, world.z, world.origin}, within_coordinate_limit)) {

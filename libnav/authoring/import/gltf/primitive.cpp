@@ -49,7 +49,7 @@ struct PlainPrimitive {
 };
 
 Mesh read_plain_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers,
-                          VertexPicker& picker) {
+                          const GltfPose& pose, VertexPicker& picker) {
     const PlainPrimitive plain(model, primitive, buffers);
     const GltfAccessor& positions = plain.positions;
     const std::size_t corners = plain.corners();
@@ -69,27 +69,53 @@ Mesh read_plain_primitive(const tinygltf::Model& model, const tinygltf::Primitiv
         const auto [a, b, c] = corners_of_triangle(primitive.mode, i);
         mesh.triangles[i] = {vertex_of(a), vertex_of(b), vertex_of(c)};
     }
-    picker.pick(mesh, positions.size(),
-                [&](std::uint32_t vertex) { return checked_vertex(positions.vector(vertex), vertex); });
+    std::vector<PrimitiveDeformer::Attribute> skin;
+    for (const char* name : skin_attributes_of(primitive, pose)) {
+        const GltfAccessor values =
+            open_unchecked_accessor(model, buffers, accessor_of(primitive, name), TINYGLTF_TYPE_VEC4, positions.size());
+        skin.emplace_back([values](std::uint32_t vertex) {
+            return std::array{values.component(vertex, 0), values.component(vertex, 1), values.component(vertex, 2),
+                              values.component(vertex, 3)};
+        });
+    }
+    const PrimitiveDeformer deformer(model, primitive, buffers, pose, positions.size(), std::move(skin));
+    picker.pick(mesh, positions.size(), [&](std::uint32_t vertex) {
+        return checked_vertex(deformer.moved(positions.vector(vertex), vertex), vertex);
+    });
     return mesh;
 }
 
-Mesh read_draco_primitive(const tinygltf::Accessor& positions, const tinygltf::Value& draco, GltfBuffers& buffers,
-                          VertexPicker& picker) {
-    const int id = draco.Has("attributes") ? integer_member(draco.Get("attributes"), "POSITION") : -1;
-    if (id < 0) fail_input("its Draco data has no positions");
+Mesh read_draco_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers,
+                          const GltfPose& pose, VertexPicker& picker) {
+    const tinygltf::Accessor& positions = model.accessors[accessor_of(primitive, "POSITION")];
+    const tinygltf::Value& draco = primitive.extensions.at(gltf_draco);
+    std::vector<std::uint32_t> ids;
+    const auto add_id = [&](const char* attribute, std::string_view meaning) {
+        const int id = draco.Has("attributes") ? integer_member(draco.Get("attributes"), attribute) : -1;
+        if (id < 0) fail_input("its Draco data has no {}", meaning);
+        ids.push_back(id);
+    };
+    add_id("POSITION", "positions");
+    for (const char* name : skin_attributes_of(primitive, pose)) add_id(name, name);
     if (positions.sparse.isSparse && positions.bufferView < 0) fail_input("its Draco positions cannot also be sparse");
     const auto reserve = [&](std::uint64_t decompressed, std::uint64_t working) {
         buffers.reserve_decompressed(decompressed);
         buffers.budget().spend(working);
     };
-    Mesh mesh = decode_draco(buffers.view(integer_member(draco, "bufferView")), id, reserve);
+    const bool by_point = ids.size() > 1 || !pose.weights.empty();
+    DracoSurface surface = decode_draco(buffers.view(integer_member(draco, "bufferView")), ids, by_point, reserve);
+    Mesh mesh = std::move(surface.mesh);
     const std::vector<Vec3> stored = std::exchange(mesh.vertices, {});
+    std::vector<PrimitiveDeformer::Attribute> skin;
+    skin.reserve(surface.attributes.size());
+    for (const auto& values : surface.attributes)
+        skin.emplace_back([&values](std::uint32_t vertex) { return values[vertex]; });
+    const PrimitiveDeformer deformer(model, primitive, buffers, pose, stored.size(), std::move(skin));
     picker.pick(mesh, stored.size(), [&](std::uint32_t vertex) {
         Vec3 p = stored[vertex];
         for (int axis = 0; axis < 3 && positions.normalized; ++axis)
             p[axis] = normalized_component(p[axis], positions.componentType);
-        return checked_vertex(p, vertex);
+        return checked_vertex(deformer.moved(p, vertex), vertex);
     });
     return mesh;
 }
@@ -118,10 +144,9 @@ void reserve_primitive(const tinygltf::Model& model, const tinygltf::Primitive& 
 }
 
 Mesh read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers,
-                    VertexPicker& picker) {
-    const auto draco = primitive.extensions.find(gltf_draco);
-    if (draco == primitive.extensions.end()) return read_plain_primitive(model, primitive, buffers, picker);
-    return read_draco_primitive(model.accessors[accessor_of(primitive, "POSITION")], draco->second, buffers, picker);
+                    const GltfPose& pose, VertexPicker& picker) {
+    const auto read = primitive.extensions.contains(gltf_draco) ? read_draco_primitive : read_plain_primitive;
+    return read(model, primitive, buffers, pose, picker);
 }
 
 }  // namespace nav::detail

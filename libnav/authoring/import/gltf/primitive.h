@@ -1,6 +1,7 @@
 #pragma once
 
 #include "authoring/import/gltf/buffers.h"
+#include "authoring/import/gltf/deformation.h"
 #include "authoring/import/vertex_picker.h"
 
 namespace nav::detail {
@@ -15,8 +16,8 @@ bool has_surface(const tinygltf::Model& model, const tinygltf::Primitive& primit
 /// allocate for them. Draco data is paid for as it is read. Throws `Failure`.
 void reserve_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers);
 
-/// The vertices and triangles of a primitive that has a surface. Throws `Failure`.
+/// The vertices and triangles of a primitive that has a surface, in a pose. Throws `Failure`.
 Mesh read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive, GltfBuffers& buffers,
-                    VertexPicker& picker);
+                    const GltfPose& pose, VertexPicker& picker);
 
 }  // namespace nav::detail

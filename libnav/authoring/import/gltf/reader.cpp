@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "authoring/import/file_limits.h"
 #include "authoring/import/gltf/accessor.h"
+#include "authoring/import/gltf/colliders.h"
+#include "authoring/import/gltf/glb.h"
 #include "authoring/import/gltf/hierarchy.h"
 #include "authoring/import/gltf/place.h"
 #include "authoring/import/gltf/primitive.h"
@@ -14,41 +17,6 @@
 
 namespace nav::detail {
 namespace {
-
-struct GltfParts {
-    std::string_view json;
-    std::optional<ByteView> binary;
-};
-
-/// Returns views of the chunks of a GLB file. Throws `Failure`.
-GltfParts split_glb(std::string_view bytes) {
-    constexpr std::size_t header_size = 12;
-    constexpr std::size_t chunk_header_size = 8;
-    const auto word_at = [&](std::size_t offset) {
-        std::uint32_t word = 0;
-        std::memcpy(&word, &bytes[offset], sizeof word);
-        return word;
-    };
-    if (bytes.size() < header_size) fail_input("the file ends inside its header; it may be cut off");
-    if (word_at(4) != 2) fail_input("GLB version {} cannot be read; export glTF 2.0", word_at(4));
-    const std::size_t size = word_at(8);
-    if (size > bytes.size()) fail_input("the file has {} of its {} bytes; it may be cut off", bytes.size(), size);
-
-    GltfParts parts;
-    for (std::size_t offset = header_size; offset + chunk_header_size <= size;) {
-        const std::size_t start = offset + chunk_header_size;
-        if (word_at(offset) > size - start) fail_input("the chunk at byte {} runs past the end of the file", offset);
-        const std::string_view type = bytes.substr(offset + 4, 4);
-        const std::string_view chunk = bytes.substr(start, word_at(offset));
-        if (type == "JSON" && offset == header_size) parts.json = chunk;
-        if (type == std::string_view("BIN\0", 4) && !parts.binary) parts.binary = as_bytes(chunk);
-        offset = start + chunk.size();
-    }
-    // Some exporters pad with zeros rather than spaces.
-    while (parts.json.ends_with('\0')) parts.json.remove_suffix(1);
-    if (parts.json.empty()) fail_input("the file does not start with a JSON chunk");
-    return parts;
-}
 
 /// The accessors that place the copies of a node's mesh, by name. Null if it is not instanced.
 const tinygltf::Value* instancing_of(const tinygltf::Node& node) {
@@ -73,35 +41,48 @@ std::uint64_t count_zeroed_triangles(const Mesh& mesh) {
     });
 }
 
+/// Whether a transform leaves no area of any surface, as the scale of zero does by which a node is hidden.
+bool collapses(const Transform& t) {
+    return cross(t.x, t.y) == Vec3{} && cross(t.y, t.z) == Vec3{} && cross(t.z, t.x) == Vec3{};
+}
+
 class GltfSceneReader {
 public:
     GltfSceneReader(const GltfDocument& document, GltfBuffers& buffers, std::string source)
-        : model_(document.model),
+        : document_(document),
+          model_(document.model),
           buffers_(buffers),
           source_(std::move(source)),
           hierarchy_(default_scene_of(document)),
           meshes_(model_.meshes.size()) {
         for (const std::string& warning : document.warnings) warn(warning);
+        loose_ = mark_bodies(document.physics ? *document.physics : GltfPhysics(), hierarchy_);
     }
 
     Scene run() {
         // The declared counts are checked first, so that a file over a limit is refused before memory is spent.
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) { count(node); });
         for_each_used_mesh([&](std::size_t mesh) { reserve_mesh(model_.meshes[mesh]); });
-        for_each_used_mesh([&](std::size_t mesh) { read_mesh(mesh); });
+        for_each_used_mesh([&](std::size_t mesh) { read_mesh(mesh, {}, meshes_[mesh]); });
         // The limits are checked again, now that Draco's true counts and the size of the buffers are known.
         instances_ = placed_triangles_ = 0;
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) { reserve_copies(node); });
         scene_.instances.reserve(instances_);
         for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t place) { place_copies(node, place); });
-        warn_of_omissions();
         warn_of_damage();
+        read_colliders();
+        warn_of_omissions();
+        for (const std::string& warning : buffers_.warnings()) warn(warning);
         scene_.nodes = std::move(hierarchy_.nodes);
         scene_.companions = buffers_.companions();
         return std::move(scene_);
     }
 
 private:
+    /// A bake keeps a record of each part of each node, with its names.
+    static constexpr std::uint64_t record_bytes = 256;
+    static constexpr std::uint64_t instance_bytes = 104;
+
     /// A glTF mesh, which becomes one of the scene's meshes for each primitive that has triangles.
     struct SourceMesh {
         bool used = false;
@@ -166,18 +147,17 @@ private:
         }
     }
 
-    void read_mesh(std::size_t index) {
+    void read_mesh(std::size_t index, const GltfPose& pose, SourceMesh& whole) {
         const tinygltf::Mesh& source = model_.meshes[index];
-        SourceMesh& whole = meshes_[index];
         stored_triangles_ -= std::exchange(whole.triangles, 0);
         for (std::size_t i = 0; i < source.primitives.size(); ++i) {
             const tinygltf::Primitive& primitive = source.primitives[i];
-            if (!primitive.attributes.contains("POSITION")) {
+            if (!primitive.attributes.contains("POSITION") && &whole == &meshes_[index]) {
                 warn(fmt::format("meshes[{}]: primitives[{}] has no positions and is left out", index, i));
             }
             if (!has_surface(model_, primitive)) continue;
-            Mesh mesh =
-                inside_element("primitives", i, [&] { return read_primitive(model_, primitive, buffers_, picker_); });
+            Mesh mesh = inside_element("primitives", i,
+                                       [&] { return read_primitive(model_, primitive, buffers_, pose, picker_); });
             if (mesh.triangles.empty()) continue;
             add_within(stored_triangles_, 1, mesh.triangles.size(), max_stored_triangles, "triangles");
             mesh.object = source.name;
@@ -192,6 +172,31 @@ private:
         whole.surfaces = whole.parts.size();
     }
 
+    /// Returns a node's mesh as its skin and morph weights leave it, or null if it keeps its rest shape.
+    const SourceMesh* posed_mesh(const tinygltf::Node& node, std::int32_t place) {
+        std::vector<double> weights = morph_weights(model_, node);
+        if (node.skin < 0 && weights.empty()) return nullptr;
+        auto [entry, added] = posed_meshes_.try_emplace({node.mesh, node.skin, std::move(weights)});
+        SourceMesh& posed = entry->second;
+        if (!added) return posed.used ? &posed : nullptr;
+
+        const Result<> read = guarded([&] {
+            const GltfPose pose = pose_of(model_, buffers_, hierarchy_, place);
+            inside_element("meshes", node.mesh, [&] {
+                reserve_mesh(model_.meshes[node.mesh]);
+                read_mesh(node.mesh, pose, posed);
+            });
+        });
+        posed.used = static_cast<bool>(read);
+        if (read) return &posed;
+        // A primitive that failed halfway may have left the picker with vertices picked.
+        picker_ = {};
+        warn(fmt::format(
+            "nodes[{}]: its mesh keeps its rest shape, since its skin or morph targets cannot be applied: {}",
+            hierarchy_.sources[place], read.error().message));
+        return nullptr;
+    }
+
     void reserve_copies(const tinygltf::Node& node) {
         const SourceMesh& mesh = meshes_[node.mesh];
         if (mesh.parts.empty()) return;
@@ -199,9 +204,8 @@ private:
         if (const tinygltf::Value* instancing = instancing_of(node)) static_cast<void>(open_placements(*instancing));
         count(node);
         UnpackBudget& budget = buffers_.budget();
-        // A bake keeps a record of each part of each node, with its names.
-        constexpr std::uint64_t record_bytes = 256;
-        budget.spend(mesh.surfaces * (copies_of(node) * sizeof(MeshInstance) + record_bytes) + mesh.name_bytes);
+
+        budget.spend(mesh.surfaces * (copies_of(node) * instance_bytes + record_bytes) + mesh.name_bytes);
         if (const std::uint64_t limit = max_placed_triangles_of(budget.input_bytes()); placed_triangles_ > limit) {
             fail(ErrorCode::limit_exceeded,
                  "{} bytes of level make {} triangles after instancing, over the limit of {} for that size",
@@ -220,9 +224,11 @@ private:
     }
 
     void place_copies(const tinygltf::Node& node, std::int32_t place) {
-        const SourceMesh& mesh = meshes_[node.mesh];
+        const SourceMesh* posed = posed_mesh(node, place);
+        const SourceMesh& mesh = posed != nullptr ? *posed : meshes_[node.mesh];
         if (mesh.bounds.empty()) return;
-        const Transform& world = hierarchy_.nodes[place].transform;
+        // The joints alone place a skinned mesh.
+        const Transform world = posed != nullptr && node.skin >= 0 ? Transform{} : hierarchy_.nodes[place].transform;
         const tinygltf::Value* instancing = instancing_of(node);
         if (instancing == nullptr) return place_mesh(mesh, place, world);
 
@@ -237,25 +243,69 @@ private:
         }
     }
 
-    void place_mesh(const SourceMesh& mesh, std::int32_t place, const Transform& transform) {
-        const Bounds around = box_around(mesh.bounds, transform);
+    static void check_placed(const Bounds& bounds, const Transform& transform) {
+        const Bounds around = box_around(bounds, transform);
         // A NaN never widens a box, so one corner is tested by itself.
-        if (!std::ranges::all_of(std::array{around.min, around.max, transform.point(mesh.bounds.min)},
+        if (!std::ranges::all_of(std::array{around.min, around.max, transform.point(bounds.min)},
                                  within_coordinate_limit)) {
             fail_input("it puts its mesh at coordinates that are not numbers within {:g} of zero", max_coordinate);
         }
-        for (const std::uint32_t part : mesh.parts) scene_.instances.push_back({part, place, transform});
+    }
+
+    void place_mesh(const SourceMesh& mesh, std::int32_t place, const Transform& transform) {
+        check_placed(mesh.bounds, transform);
+        if (collapses(transform)) return;
+        const MeshRole role = loose_[place] ? MeshRole::drawn_loose : MeshRole::drawn;
+        for (const std::uint32_t part : mesh.parts) scene_.instances.push_back({part, place, transform, role});
+    }
+
+    /// A fault leaves the scene without colliders, and is reported by the bakes that want them.
+    void read_colliders() {
+        const auto parts_of = [&](int index) {
+            SourceMesh& mesh = meshes_[index];
+            if (std::exchange(mesh.used, true)) return mesh.parts;
+            inside_element("meshes", index, [&] {
+                reserve_mesh(model_.meshes[index]);
+                read_mesh(index, {}, mesh);
+            });
+            return mesh.parts;
+        };
+        const auto add_mesh = [&](Mesh mesh) {
+            buffers_.budget().spend(mesh.vertices.size() * sizeof(Vec3) +
+                                    mesh.triangles.size() * sizeof(mesh.triangles[0]));
+            scene_.meshes.push_back(std::move(mesh));
+            return static_cast<std::uint32_t>(scene_.meshes.size() - 1);
+        };
+        std::map<std::uint32_t, Bounds> bounds;
+        const auto place = [&](const MeshInstance& instance) {
+            const Mesh& mesh = scene_.meshes[instance.mesh];
+            if (!bounds.contains(instance.mesh)) bounds[instance.mesh] = vertex_bounds(mesh);
+            check_placed(bounds[instance.mesh], instance.transform);
+            add_within(instances_, 1, 1, max_instances, "instances");
+            add_within(placed_triangles_, 1, mesh.triangles.size(), max_placed_triangles, "triangles after instancing");
+            buffers_.budget().spend(instance_bytes + record_bytes);
+            if (!collapses(instance.transform)) scene_.instances.push_back(instance);
+        };
+        const std::size_t drawn = scene_.instances.size();
+        const Result<> read = guarded([&] {
+            add_colliders(document_, hierarchy_, scene_,
+                          {parts_of, add_mesh, place, [&](std::string_view cause) { warn(cause); }});
+        });
+        if (read) return;
+        scene_.instances.resize(drawn);
+        scene_.collider_fault = read.error().message;
     }
 
     void warn_of_omissions() {
-        bool deformed = false;
-        std::ptrdiff_t absent = std::ranges::count_if(model_.nodes, [](const auto& node) { return node.mesh >= 0; });
-        for_each_mesh_node([&](const tinygltf::Node& node, std::int32_t /*place*/) {
-            --absent;
-            const std::vector<double>& weights = node.weights.empty() ? model_.meshes[node.mesh].weights : node.weights;
-            deformed = deformed || node.skin >= 0 || std::ranges::any_of(weights, [](double w) { return w != 0; });
-        });
-        if (deformed) warn("skins and morph weights are not applied; meshes keep their rest shape");
+        std::ptrdiff_t absent = 0;
+        for (std::size_t node = 0; node < model_.nodes.size(); ++node) {
+            const int mesh = model_.nodes[node].mesh;
+            if (mesh < 0 || hierarchy_.places[node] >= 0) continue;
+            if (document_.coarse_nodes[node]) meshes_[mesh].used = true;
+            // Outside the scene, a node may be there to hold the mesh of a collider.
+            const bool has_colliders = !document_.physics || !document_.physics->empty();
+            if (!document_.coarse_nodes[node] && !has_colliders) ++absent;
+        }
         if (const auto unused = std::ranges::count(meshes_, false, &SourceMesh::used); unused > 0) {
             warn(fmt::format("left out {} of {} meshes, which the default scene does not use", unused, meshes_.size()));
         } else if (absent > 0) {
@@ -266,7 +316,6 @@ private:
 
     /// A file whose copying was interrupted can have its whole length, with zeros in place of the missing data.
     void warn_of_damage() {
-        for (const std::string& warning : buffers_.warnings()) warn(warning);
         // A mesh optimiser can leave a few degenerate triangles in a sound file.
         constexpr std::uint64_t most_tolerated = 15;
         std::uint64_t zeroed = 0;
@@ -276,11 +325,16 @@ private:
                          stored_triangles_));
     }
 
+    const GltfDocument& document_;
     const tinygltf::Model& model_;
     GltfBuffers& buffers_;
     std::string source_;
     GltfHierarchy hierarchy_;
+    /// For each node, whether it belongs to a moving body or a trigger.
+    std::vector<bool> loose_;
     std::vector<SourceMesh> meshes_;
+    /// The key is a mesh, a skin and morph weights.
+    std::map<std::tuple<int, int, std::vector<double>>, SourceMesh> posed_meshes_;
     std::uint64_t stored_triangles_ = 0;
     std::uint64_t placed_triangles_ = 0;
     std::uint64_t instances_ = 0;

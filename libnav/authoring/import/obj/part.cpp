@@ -35,6 +35,12 @@ std::string_view before_comment(std::string_view text) {
     return text.substr(0, text.find('#'));
 }
 
+/// Whether a word is an infinity or a NaN, as C libraries print them: "inf", "NaN" or "-nan(ind)".
+bool is_non_finite(std::string_view word) {
+    const std::string name = lower_case(word.substr(word.starts_with('-') || word.starts_with('+') ? 1 : 0));
+    return name == "inf" || name == "infinity" || name == "nan" || (name.starts_with("nan(") && name.ends_with(')'));
+}
+
 /// Checks statements. It puts vertices and the lines of faces in the part, and writes the text for TinyOBJLoader.
 struct ObjChecker {
     ObjStatements& statements;
@@ -87,7 +93,8 @@ struct ObjChecker {
     [[nodiscard]] Vec3 checked_vertex(std::string_view line) const {
         std::string_view rest = before_comment(line);
         // Microsoft's C library wrote NaN and infinity as 1.#QNAN or -1.#IND, which looks like 1 and a comment.
-        if (rest.ends_with("1.") && line.find_first_of("IJNQRS", rest.size()) == rest.size() + 1) {
+        if (rest.ends_with("1.") && line.find_first_of("IJNQRS", rest.size()) == rest.size() + 1 &&
+            count_words(rest) <= 3) {
             line.remove_prefix(rest.find_last_of(" \t") + 1);
             statements.refuse(excerpt(take_word(line)) + " is not a finite number");
         }
@@ -98,9 +105,9 @@ struct ObjChecker {
             if (!value) statements.refuse(word.empty() ? "a vertex needs three coordinates" : number_problem(word));
             vertex[axis] = *value;
         }
-        // A weight or a colour may follow.
+        // A weight or a colour may follow. Neither is used, so it need not be finite.
         for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
-            if (!parse_number(word)) statements.refuse(number_problem(word));
+            if (!parse_number(word) && !is_non_finite(word)) statements.refuse(number_problem(word));
         }
         if (!within_coordinate_limit(vertex)) {
             statements.refuse(fmt::format("a coordinate is beyond the limit of {:g}", max_coordinate),
@@ -121,7 +128,11 @@ struct ObjChecker {
             line += ' ';
             line += checked_vertex_number(corner);
         }
-        if (count < 3) statements.refuse(fmt::format("a face needs at least three corners, but this has {}", count));
+        if (count < 3) {
+            if (statements.is_unended()) statements.refuse("the file ends in the middle of a face; it may be cut off");
+            if (part.short_faces++ == 0) part.short_face_line = statements.line();
+            return;
+        }
         checked_lines += line;
         checked_lines += '\n';
         part.faces.push_back({statements.line(), static_cast<std::uint32_t>(part.vertices.size()), count});

@@ -35,6 +35,9 @@ struct ObjPart {
     /// The first statement that was skipped as unknown. The line is 0 if there is none.
     std::string unknown_keyword;
     std::size_t unknown_line = 0;
+    /// The faces that were skipped for having fewer than three corners, and the line of the first.
+    std::size_t short_faces = 0;
+    std::size_t short_face_line = 0;
     /// The first malformed statement. The other members describe the statements before it.
     Result<> outcome;
 };

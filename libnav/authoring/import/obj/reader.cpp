@@ -38,6 +38,11 @@ public:
             scene_.warnings.push_back(fmt::format("{}:{}: ignored the unknown statement {}", source_, unknown_line_,
                                                   excerpt(unknown_keyword_)));
         }
+        if (short_faces_ > 0) {
+            scene_.warnings.push_back(
+                fmt::format("{}:{}: skipped a face with fewer than three corners{}", source_, short_face_line_,
+                            short_faces_ > 1 ? fmt::format(" ({} such faces)", short_faces_) : ""));
+        }
         if (highest_vertex_ > vertices_.size()) {
             fail_input("{}:{}: the face uses vertex {}, but the file has {}", source_, highest_vertex_line_,
                        highest_vertex_, vertices_.size());
@@ -76,6 +81,10 @@ private:
             const auto found = part.name_changes.find(face);
             if (found == part.name_changes.end()) return;
             const ObjNameChange& change = found->second;
+            const bool renamed =
+                change.object.value_or(object_) != object_ || change.groups.value_or(groups_) != groups_;
+            material_is_used_ = material_is_used_ && !change.material;
+            inherits_material_ = material_is_used_ && (renamed || inherits_material_);
             if (change.object) object_ = *change.object;
             if (change.groups) groups_ = *change.groups;
             if (change.material) material_ = *change.material;
@@ -96,6 +105,8 @@ private:
                  max_stored_vertices);
         }
         vertices_.insert(vertices_.end(), part.vertices.begin(), part.vertices.end());
+        if (short_faces_ == 0) short_face_line_ = part.short_face_line;
+        short_faces_ += part.short_faces;
         if (unknown_line_ == 0) {
             unknown_line_ = part.unknown_line;
             unknown_keyword_ = part.unknown_keyword;
@@ -153,6 +164,8 @@ private:
         const auto [entry, added] =
             mesh_of_names_.try_emplace({object_, groups_, material_}, static_cast<std::uint32_t>(scene_.meshes.size()));
         if (added) scene_.meshes.push_back({.object = object_, .groups = groups_, .material = material_});
+        if (inherits_material_) scene_.meshes[entry->second].inherits_material = true;
+        material_is_used_ = !material_.empty();
         return mesh_.emplace(entry->second);
     }
 
@@ -205,9 +218,14 @@ private:
     std::string object_;
     std::vector<std::string> groups_;
     std::string material_;
+    /// Whether a face has followed the last `usemtl`, and whether another object or group has begun since.
+    bool material_is_used_ = false;
+    bool inherits_material_ = false;
     std::optional<std::uint32_t> mesh_;
     std::map<std::tuple<std::string, std::vector<std::string>, std::string>, std::uint32_t> mesh_of_names_;
 
+    std::size_t short_faces_ = 0;
+    std::size_t short_face_line_ = 0;
     std::string unknown_keyword_;
     std::size_t unknown_line_ = 0;
     Scene scene_;

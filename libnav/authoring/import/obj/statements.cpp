@@ -14,8 +14,9 @@ bool is_continued(std::string_view line) {
     return line.ends_with('\\') && line.find('#') == std::string_view::npos;
 }
 
-bool starts_geometry(std::string_view line) {
-    constexpr std::array<std::string_view, 5> keywords{"v", "f", "fo", "surf", "call"};
+bool starts_statement(std::string_view line) {
+    constexpr auto keywords = std::to_array<std::string_view>(
+        {"v", "vt", "vn", "f", "fo", "l", "s", "o", "g", "usemtl", "mtllib", "surf", "call"});
     return std::ranges::count(keywords, lower_case(take_word(line))) != 0;
 }
 
@@ -52,8 +53,8 @@ std::string_view ObjStatements::joined_lines() {
         do {
             if (!ahead.next()) refuse_as_cut();
         } while (ahead.text().empty());
-        // A name that ends in a backslash must not swallow geometry.
-        if (starts_geometry(ahead.text())) break;
+        // A name that ends in a backslash must not swallow the next statement.
+        if (starts_statement(ahead.text())) break;
         lines_ = ahead;
         if (joined_.size() + lines_.text().size() >= max_line_bytes)
             refuse(long_line_problem(), ErrorCode::limit_exceeded);
