@@ -18,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", ROOT / "testdata/sample/README.md", *sorted(ROOT.glob("docs/*.md"))]
-RUNNABLE = re.compile(r"(\$ )?(build/bin/)?(nav(bake|query|bench|mem)|game_loop|coproc|export|cat|mkdir) ")
+RUNNABLE = re.compile(r"(\$ )?(build/bin/)?(nav(bake|query|bench|mem)|game_loop|coproc|export|cat|git|mkdir) ")
 SECONDS = 300
 
 

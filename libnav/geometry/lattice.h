@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "nav/geometry.h"
 
@@ -64,6 +65,34 @@ struct VoxelBox {
         const Voxel sides = relative_to(lo).hi;
         return sides[0] >= sides[1] && sides[0] >= sides[2] ? 0 : (sides[1] >= sides[2] ? 1 : 2);
     }
+    /// Returns the layer of voxels just beyond face 2 * axis + (upper ? 1 : 0).
+    [[nodiscard]] VoxelBox beyond(int face) const {
+        VoxelBox layer = *this;
+        layer.lo[face / 2] = face % 2 == 1 ? hi[face / 2] : lo[face / 2] - 1;
+        layer.hi[face / 2] = layer.lo[face / 2] + 1;
+        return layer;
+    }
+
+    [[nodiscard]] Voxel middle() const {
+        return {lo[0] + (hi[0] - lo[0]) / 2, lo[1] + (hi[1] - lo[1]) / 2, lo[2] + (hi[2] - lo[2]) / 2};
+    }
+
+    /// Returns voxels that are spread evenly over the box: at most `most` along each axis, and at least `spacing`
+    /// apart.
+    [[nodiscard]] std::vector<Voxel> samples(int most, int spacing = 1) const {
+        const Voxel sides = relative_to(lo).hi;
+        Voxel counts{};
+        for (int axis = 0; axis < 3; ++axis) counts[axis] = std::clamp(sides[axis] / spacing, 1, most);
+        std::vector<Voxel> found(static_cast<std::size_t>(counts[0]) * counts[1] * counts[2]);
+        for (int i = 0; i < std::ssize(found); ++i) {
+            const Voxel step{i % counts[0], i / counts[0] % counts[1], i / counts[0] / counts[1]};
+            for (int axis = 0; axis < 3; ++axis)
+                found[i][axis] = lo[axis] + static_cast<std::int32_t>(std::int64_t{sides[axis]} * (2 * step[axis] + 1) /
+                                                                      counts[axis] / 2);
+        }
+        return found;
+    }
+
     /// Cuts the box in two across its longest axis. The box must hold more than one voxel.
     [[nodiscard]] std::array<VoxelBox, 2> halves() const {
         const int axis = longest_axis();
@@ -90,6 +119,10 @@ inline VoxelBox hull_of(std::span<const VoxelBox> boxes) {
 inline Vec3 corner_of(const Voxel& v) {
     return {static_cast<double>(v[0]), static_cast<double>(v[1]), static_cast<double>(v[2])};
 }
+inline Vec3 centre_of(const Voxel& v) {
+    return corner_of(v) + Vec3{0.5, 0.5, 0.5};
+}
+
 inline Bounds bounds_of(const VoxelBox& box) {
     return {corner_of(box.lo), corner_of(box.hi)};
 }

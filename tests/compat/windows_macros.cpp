@@ -37,6 +37,7 @@
 #include <nav/bake_world.h>
 #include <nav/cells.h>
 #include <nav/contents.h>
+#include <nav/diff.h>
 #include <nav/edit.h>
 #include <nav/entities.h>
 #include <nav/explain.h>

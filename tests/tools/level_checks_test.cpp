@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
+#include "common/failure.h"
 #include "format/index.h"
-#include "inspect/explain/separation.h"
-#include "query/graph/ends.h"
+#include "inspect/explain/closest_voxels.h"
+#include "nav/explain.h"
 #include "support/catch.h"
 #include "support/worlds.h"
 #include "tools/fixture.h"
@@ -126,7 +127,7 @@ TEST_CASE("navquery explain finds the sublevels that are needed, and the right v
                    "Loading c, d, open would join them."));
 }
 
-TEST_CASE("the gap between two components is the least over all their voxels") {
+TEST_CASE("a gap joins two components, and the closest voxels are the closest of all") {
     Random random(GENERATE(1U, 2U, 3U));
     const Bounds volume{{58, 0, 0}, {70, 10, 10}};
     Grid grid(volume, 1);
@@ -135,7 +136,6 @@ TEST_CASE("the gap between two components is the least over all their voxels") {
         if (random.below(100) < 68) grid.block(blocked.emplace_back(grid.cell(i)));
     }
     const Snapshot world = bake_voxel_world(volume, blocked);
-    const detail::WorldState& state = detail::Access::state(world);
     const std::vector<std::uint32_t> fill = grid.flood_fill();
     const auto centre = [&](std::size_t i) { return grid.centre(grid.cell(i)); };
     for (int tried = 0; tried < 20;) {
@@ -149,8 +149,16 @@ TEST_CASE("the gap between two components is the least over all their voxels") {
                 if (fill[j] == fill[b]) least = std::min(least, distance(centre(i), centre(j)));
             }
         }
-        const Gap gap = find_gap(state, locate(state, centre(a)).value(), locate(state, centre(b)).value()).value();
-        CHECK(distance(gap.from, gap.to) == least);
+        std::array<std::vector<detail::VoxelBox>, 2> sides;
+        for (std::size_t i = 0; i < fill.size(); ++i) {
+            if (fill[i] == fill[a] || fill[i] == fill[b])
+                sides[fill[i] == fill[a] ? 0 : 1].push_back(detail::VoxelBox::cube(detail::voxel_at(centre(i)), 1));
+        }
+        const auto [near, far] = detail::closest_voxels(sides[0], sides[1], centre(a), centre(b));
+        CHECK(distance(detail::corner_of(near), detail::corner_of(far)) == least);
+
+        const Gap gap = tools::unwrap(explain_path(world, centre(a), centre(b))).gaps.at(0);
+        CHECK(gap.route_length.value() >= distance(centre(a), centre(b)) - 1e-9);
         CHECK(fill[grid.index_of(grid.cell_at(gap.from))] == fill[a]);
         CHECK(fill[grid.index_of(grid.cell_at(gap.to))] == fill[b]);
     }

@@ -1,6 +1,5 @@
 # The harness uses no peer library, so it is always configured and linted. Only the bench-peers target compiles it.
-add_library(nav_peer_harness OBJECT EXCLUDE_FROM_ALL ../navbench/rows.cpp ../navbench/sample.cpp
-    ../navbench/scenarios.cpp)
+add_library(nav_peer_harness OBJECT EXCLUDE_FROM_ALL ../navbench/sample.cpp)
 nav_target(nav_peer_harness harness)
 nav_precompiled_headers(nav_peer_harness)
 target_link_libraries(nav_peer_harness PUBLIC nav_tools_common nav::bake)

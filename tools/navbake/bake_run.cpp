@@ -46,7 +46,7 @@ public:
         } else if (levels_.size() > 1) {
             fail("{}: a manifest is baked alone; name the other files in it", utf8_of(*manifest));
         } else if (const std::vector<std::string> flags = level_words(arguments); !flags.empty()) {
-            fail("{}: is for bare level files; a manifest holds its own agents and volumes", flags[0]);
+            fail("{}: is for bare level files; a manifest holds its own agents, volumes and [collision]", flags[0]);
         }
     }
 
@@ -114,9 +114,10 @@ private:
     void write_build_files(const BakeReport& report, const Paths& sources) const {
         const auto stamp = arguments_.find_path("stamp");
         if (const auto depfile = arguments_.find_path("depfile")) {
-            write_depfile(*depfile, stamp.value_or(report.outputs.empty() ? *depfile : report.outputs[0]), sources);
+            write_depfile(*depfile, stamp.value_or(report.outputs.empty() ? *depfile : report.outputs[0]), sources,
+                          DepfileReaders::make_and_ninja);
         }
-        if (stamp) write_depfile(*stamp, *stamp, report.outputs);
+        if (stamp) write_depfile(*stamp, *stamp, report.outputs, DepfileReaders::ninja);
         if (const auto ninja = arguments_.find_path("emit-ninja")) {
             std::vector<std::string> words = level_words(arguments_);
             if (arguments_.has("threads")) words.push_back(fmt::format("--threads={}", options_.threads));

@@ -111,8 +111,8 @@ void write_ninja_file(const fs::path& file, const fs::path& folder, std::span<co
         ninja_path(state), command, ninja_command_word(utf8_of(baked)), ninja_rules, plan_steps(file, sources),
         bake_steps(self, baked, state, report));
     make_folders(state);
-    // The file is written last and in place. If its folder were newer and listed by a glob, Ninja would plan for ever.
-    overwrite_file(file, as_bytes(text));
+    // The file is written last. If its folder were newer and listed by a glob, Ninja would plan for ever.
+    write_output_file(file, text);
 }
 
 }  // namespace nav::tools

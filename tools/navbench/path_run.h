@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "common/input/scenarios.h"
 #include "common/json/json.h"
 #include "nav/inspect.h"
 #include "navbench/contenders.h"
-#include "navbench/scenarios.h"
 
 namespace nav::tools {
 

@@ -2,6 +2,7 @@
 #include "common/failure.h"
 #include "common/output/console.h"
 #include "common/output/format.h"
+#include "common/platform/files.h"
 #include "common/platform/stopwatch.h"
 #include "common/world/world_options.h"
 #include "navbench/baseline.h"

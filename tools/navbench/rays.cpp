@@ -1,4 +1,5 @@
 #include "common/failure.h"
+#include "common/input/scenarios.h"
 #include "common/output/format.h"
 #include "common/platform/stopwatch.h"
 #include "common/world/world_options.h"
@@ -6,7 +7,6 @@
 #include "navbench/benchmarks.h"
 #include "navbench/point_stream.h"
 #include "navbench/report.h"
-#include "navbench/scenarios.h"
 
 namespace nav::tools {
 namespace {

@@ -38,6 +38,7 @@ Command navquery() {
     program.subcommands.push_back(view_command());
     program.subcommands.push_back(export_command());
     program.subcommands.push_back(validate_command());
+    program.subcommands.push_back(diff_command());
     return program;
 }
 

@@ -91,5 +91,6 @@ std::vector<Operation> entity_operations();
 Command batch_command(std::vector<Operation> operations);
 Command simulate_command();
 Command validate_command();
+Command diff_command();
 
 }  // namespace nav::tools

@@ -179,8 +179,10 @@ std::vector<EntityId> matching_entities(const Snapshot& world, const Properties&
     }
     std::vector<std::string> wanted;
     for (const auto& [name, each] : where) wanted.push_back(name + '=' + property_in_words(each));
-    fail(ErrorCode::unknown_name, "no entity has {} at that time{}", fmt::join(wanted, ", "),
-         did_you_mean(property_in_words(value), others));
+    std::string hint = did_you_mean(property_in_words(value), others);
+    if (const auto misses = near_miss_warnings(world, where); hint.empty() && !misses.empty())
+        hint = "; " + misses.front();
+    fail(ErrorCode::unknown_name, "no entity has {} at that time{}", fmt::join(wanted, ", "), hint);
 }
 
 }  // namespace nav::detail::simulation

@@ -37,6 +37,10 @@ struct EntityFilter {
 /// property or its sublevel.
 [[nodiscard]] std::vector<const Entity*> list_entities(const Snapshot& world, const EntityFilter& filter = {});
 
+/// Returns a warning, for people, about each property of `where` that some entities miss only narrowly: by case, by a
+/// typo, or by how an accent is stored. It looks at every entity, so it is meant for tools.
+[[nodiscard]] std::vector<std::string> near_miss_warnings(const Snapshot& world, const Properties& where);
+
 enum class NearestOrder : std::uint8_t {
     cost,
     /// Entities in the start's region come first, then those one region away, and so on. This order measures no path,

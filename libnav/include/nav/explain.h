@@ -103,6 +103,9 @@ struct Gap {
     Vec3 to{};
     /// What lies between the two voxels.
     Blockage blockage{};
+    /// The length of the route from the start to the goal through the gap, if it were open. It is unset when the
+    /// traveller could not use the gap.
+    std::optional<double> route_length{};
 };
 
 struct ExplainOptions {
@@ -126,8 +129,8 @@ struct Explanation {
     /// Lifting all of these barriers would join the ends, and none can be left out. The list is empty when no choice
     /// of barriers is enough.
     std::vector<Barrier> barriers{};
-    /// Where geometry separates the ends, with the best place to open it first. For now there is at most one gap, the
-    /// narrowest, and only when there are no `barriers`.
+    /// Where geometry separates the ends: at most five gaps, each with other blockers. The one that would open the
+    /// shortest route comes first. They are listed beside any `barriers`, as other ways to join the ends.
     std::vector<Gap> gaps{};
     /// Loading all of these sublevels would join the ends, and none can be left out. They are sorted, and none
     /// conflicts with a loaded sublevel. Among variants, up to 64 combinations are tried at a time.
@@ -151,7 +154,7 @@ struct CheckOptions {
     /// How far a blocked end may move. Unset means the distance in the check's filter, or else 0, so that a point that
     /// a new wall has buried fails.
     std::optional<double> snap{};
-    /// This means what it does in `ExplainOptions`.
+    /// This means what it does in `ExplainOptions`, except that a check that fails always gets its `gaps`.
     bool thorough = false;
 };
 

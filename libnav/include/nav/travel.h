@@ -20,6 +20,8 @@ struct Modifier {
     std::string area{};
     /// The medium of these voxels; empty leaves it unchanged. Space is "air" unless a modifier says otherwise.
     std::string medium{};
+
+    friend bool operator==(const Modifier&, const Modifier&) = default;
 };
 
 /// An authored connection between two exact points, such as a hatch or a teleporter. It works while both are in free
@@ -38,6 +40,8 @@ struct Link {
     bool one_way = false;
     /// Whether the link starts switched on. `Edit::set_link` switches it later.
     bool enabled = true;
+
+    friend bool operator==(const Link&, const Link&) = default;
 };
 
 /// Lets travellers pass from one medium to another wherever the two touch.
@@ -50,6 +54,8 @@ struct MediumRule {
     /// Only travellers with this ability may use it. Empty means all.
     std::string ability{};
     bool one_way = false;
+
+    friend bool operator==(const MediumRule&, const MediumRule&) = default;
 };
 
 /// A world's areas and transitions. They hold wherever sublevels are loaded.

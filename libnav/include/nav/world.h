@@ -67,7 +67,7 @@ struct OpenOptions {
 /// publishes a new snapshot or, when it fails, changes nothing.
 class World {
 public:
-    /// Opens a folder that `navbake` wrote.
+    /// Opens a folder that `navbake` wrote. During a bake, the result is all of the old world or all of the new.
     static Result<World> open(const std::filesystem::path& folder, const OpenOptions& options = {});
     /// Opens the same files from the game's own storage, with the same result. The world and its snapshots keep
     /// `source`, to load sublevels and to read collision triangles.

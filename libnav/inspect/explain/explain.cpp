@@ -48,7 +48,7 @@ std::optional<Place> examine_end(const WorldState& world, const Ends& ends, Whic
 
 /// Explains the `status` that a query from `from` to `to` gave with `options`.
 Explanation explain_query(const Snapshot& snapshot, const Vec3& from, const Vec3& to, PathOptions options,
-                          PathStatus status, bool thorough) {
+                          PathStatus status, bool thorough, bool with_gaps) {
     const WorldState& world = Access::state(snapshot);
     if (const Filter* forced = filter_forced_at(world, from)) forced->apply_to(options);
     const Ends ends{from, to, options.snap, options.traveller};
@@ -57,11 +57,8 @@ Explanation explain_query(const Snapshot& snapshot, const Vec3& from, const Vec3
     const std::optional<Place> goal = examine_end(world, ends, WhichEnd::goal, explanation.to);
     explanation.separated = status != PathStatus::found && start && goal && !joins(snapshot, ends);
     if (explanation.separated) explanation.barriers = find_barriers(world, ends);
+    if (explanation.separated && with_gaps) explanation.gaps = find_gaps(snapshot, ends, *start, *goal);
     if (!thorough) return explanation;
-
-    if (explanation.separated && explanation.barriers.empty()) {
-        if (auto gap = find_gap(world, *start, *goal)) explanation.gaps.push_back(*std::move(gap));
-    }
     if (explanation.separated || status == PathStatus::not_loaded) {
         explanation.joined_by = find_missing_sublevels(world, ends);
     }
@@ -104,7 +101,7 @@ Result<Explanation> explain_path(const Snapshot& world, const Vec3& from, const 
     return detail::guarded([&] {
         const PathOptions search{.snap = options.snap, .traveller = options.traveller};
         const PathStatus status = detail::unwrap(Query().find_path(world, from, to, search)).status;
-        return detail::explain_query(world, from, to, search, status, options.thorough);
+        return detail::explain_query(world, from, to, search, status, options.thorough, options.thorough);
     });
 }
 
@@ -117,8 +114,8 @@ Result<CheckOutcome> run_check(const Snapshot& world, const WorldContents::Check
         search.partial = false;
         CheckOutcome outcome{.path = detail::unwrap(Query().find_path(world, check.from, check.to, search))};
         outcome.passed = detail::passes_check(check, outcome.path);
-        outcome.explanation =
-            detail::explain_query(world, check.from, check.to, search, outcome.path.status, options.thorough);
+        outcome.explanation = detail::explain_query(world, check.from, check.to, search, outcome.path.status,
+                                                    options.thorough, options.thorough || !outcome.passed);
         return outcome;
     });
 }

@@ -25,10 +25,9 @@ bool joins(const Snapshot& world, const Ends& ends);
 /// Returns `Explanation::barriers` for ends that are not joined.
 std::vector<Barrier> find_barriers(const WorldState& world, const Ends& ends);
 
-/// Finds the narrowest gap between the start's side and the goal's, or nothing when they are the same side. A side is
-/// all the space that is joined to a place by free space and links, whatever its area. Among equally narrow gaps, the
-/// result is one near the two places.
-std::optional<Gap> find_gap(const WorldState& world, const Place& start, const Place& goal);
+/// Returns `Explanation::gaps` for ends that are not joined, and that have these places. There are none when only areas
+/// and mediums keep the ends apart.
+std::vector<Gap> find_gaps(const Snapshot& world, const Ends& ends, const Place& start, const Place& goal);
 
 /// Returns `Explanation::joined_by`. It reads chunks from the world's source, those nearest to the ends first.
 std::vector<std::string> find_missing_sublevels(const WorldState& world, const Ends& ends);

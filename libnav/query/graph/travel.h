@@ -81,6 +81,8 @@ public:
     void flood(const Travel& travel, const BoxRef& box, SearchDirection direction = SearchDirection::forwards);
     [[nodiscard]] bool contains(std::uint32_t component) const { return std::ranges::binary_search(found_, component); }
 
+    [[nodiscard]] std::span<const std::uint32_t> components() const { return found_; }
+
 private:
     void add(std::uint32_t component);
 

@@ -12,11 +12,8 @@ Place nearest_in_reach(const WorldState& world, const Reach& reach, const Place&
     const auto consider = [&](Slot slot) {
         const Cell& cell = world.cells[slot];
         if (distance(nearest_in(bounds_of(cell.node()), wanted), wanted) >= least) return;
-        bool reached = false;
-        for (std::uint32_t region = 0; region < cell.region_count() && !reached; ++region) {
-            reached = reach.contains(world.components.of(slot, region));
-        }
-        for (std::uint32_t box = 0; reached && box < cell.box_count(); ++box) {
+        if (!world.components.any_of(world.cells, slot, [&](std::uint32_t one) { return reach.contains(one); })) return;
+        for (std::uint32_t box = 0; box < cell.box_count(); ++box) {
             const Vec3 at = well_within(cell.box(box), wanted);
             if (distance(at, wanted) >= least || !reach.contains(world.component_of({slot, box}))) continue;
             least = distance(at, wanted);

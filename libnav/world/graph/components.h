@@ -51,6 +51,15 @@ public:
         const std::uint32_t label = label_[region_number(slot, region)];
         return merged_.empty() ? label : resolve(label);
     }
+    /// Whether `test(component)` holds for some region of the cell in `slot`.
+    template <class Test>
+    [[nodiscard]] bool any_of(const CellMap& cells, Slot slot, const Test& test) const {
+        for (std::uint32_t region = 0; region < cells[slot].region_count(); ++region) {
+            if (test(of(slot, region))) return true;
+        }
+        return false;
+    }
+
     /// Returns one border for each component that touches `component`.
     [[nodiscard]] std::span<const Border> borders_of(std::uint32_t component) const;
 

@@ -6,6 +6,7 @@
 #include "base/failure.h"
 #include "base/message.h"
 #include "format/annotations.h"
+#include "format/steady_reading.h"
 #include "voxel/profile.h"
 #include "world/edit/entity_edits.h"
 #include "world/stream/chunk_loading.h"
@@ -49,6 +50,26 @@ std::shared_ptr<const detail::LoadedChunk> read_chunk(const detail::WorldState& 
                      detail::excerpt(world.index->sublevels[entry.sublevel].name));
     }
     throw detail::Failure(loaded.error());
+}
+
+/// A world may lack its collision files. But one that a bake removed while the world was opened must not pass for
+/// absent.
+void refuse_replaced_collision(const detail::WorldState& world, std::uint32_t agent) {
+    const auto is_lacking = [&](const detail::IndexedChunk& entry) {
+        if (entry.agent != agent || entry.collision.name.empty()) return false;
+        const detail::LoadedChunk* loaded = world.loaded(world.index->sublevels[entry.sublevel].name);
+        return loaded != nullptr && !loaded->collision;
+    };
+    const auto lacking = std::ranges::find_if(world.index->chunks, is_lacking);
+    if (!world.with_collision || lacking == world.index->chunks.end()) return;
+    const auto same = [&](const detail::IndexedChunk& entry) {
+        return entry.collision.name == lacking->collision.name;
+    };
+    if (std::ranges::none_of(detail::read_index(*world.source).chunks, same) ||
+        world.source->open(lacking->collision.name)) {
+        detail::fail(ErrorCode::changed, "{}: was baked again while it was opened",
+                     world.source->describe(detail::index_file_name));
+    }
 }
 
 }  // namespace
@@ -114,18 +135,22 @@ Result<World> World::open(const std::filesystem::path& folder, const OpenOptions
 Result<World> World::open_source(std::shared_ptr<const FileSource> source, const OpenOptions& options) {
     return detail::guarded([&] {
         if (!source) detail::fail_argument("the file source is null");
-        const auto index = std::make_shared<const detail::Index>(detail::read_index(*source));
-        World world(std::make_unique<Impl>());
-        world.impl_->agent = detail::find_agent(*index, options.agent);
-        auto empty = detail::guarded([&] { return detail::empty_world(index->agents[world.impl_->agent], index); });
-        if (!empty) detail::fail_damaged("{}: {}", source->describe(detail::index_file_name), empty.error().message);
-        empty->source = std::move(source);
-        empty->with_collision = options.collision;
-        empty->collision_pages = std::make_shared<detail::PageCache>(options.collision_cache);
-        world.impl_->state = std::make_shared<detail::WorldState>(*std::move(empty));
-        world.impl_->ids.entity = index->entities.size();
-        detail::unwrap(world.load(first_sublevels(*index, options)));
-        return world;
+        return detail::read_steadily(*source, [&](detail::Index read) {
+            const auto index = std::make_shared<const detail::Index>(std::move(read));
+            World world(std::make_unique<Impl>());
+            world.impl_->agent = detail::find_agent(*index, options.agent);
+            auto empty = detail::guarded([&] { return detail::empty_world(index->agents[world.impl_->agent], index); });
+            if (!empty)
+                detail::fail_damaged("{}: {}", source->describe(detail::index_file_name), empty.error().message);
+            empty->source = source;
+            empty->with_collision = options.collision;
+            empty->collision_pages = std::make_shared<detail::PageCache>(options.collision_cache);
+            world.impl_->state = std::make_shared<detail::WorldState>(*std::move(empty));
+            world.impl_->ids.entity = index->entities.size();
+            detail::unwrap(world.load(first_sublevels(*index, options)));
+            refuse_replaced_collision(*world.impl_->state, world.impl_->agent);
+            return world;
+        });
     });
 }
 

@@ -6,8 +6,8 @@
 
 #include "authoring/bake/chunk_baker.h"
 #include "bench-peers/peers/inputs.h"
+#include "common/input/scenarios.h"
 #include "nav/world.h"
-#include "navbench/scenarios.h"
 
 // The inputs come from a folder that has voxel/NAME.3dmap, or levels/NAME.obj and scenarios/NAME.scen. Failures throw.
 

@@ -50,8 +50,4 @@ void print_note(std::string_view message) {
     write_diagnostic("", message);
 }
 
-void write_output_file(const std::filesystem::path& path, std::string_view contents) {
-    overwrite_file(path, std::as_bytes(std::span(contents)));
-}
-
 }  // namespace nav::tools

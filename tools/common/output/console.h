@@ -32,7 +32,4 @@ void print_error(std::string_view message);
 void print_warning(std::string_view message);
 void print_note(std::string_view message);
 
-/// Creates or replaces a file that the user named.
-void write_output_file(const std::filesystem::path& path, std::string_view contents);
-
 }  // namespace nav::tools

@@ -13,6 +13,14 @@ std::string xml_text(std::string_view text) {
     return replaced(replaced(out, "\xEF\xBF\xBE", "\\ufffe"), "\xEF\xBF\xBF", "\\uffff");
 }
 
+std::string markdown_code(std::string_view text) {
+    const std::string shown = printable(text);
+    std::string fence = "`";
+    while (shown.find(fence) != std::string::npos) fence += '`';
+    const std::string space = fence.size() > 1 || shown.empty() ? " " : "";
+    return fence + space + shown + space + fence;
+}
+
 std::string csv_text(std::string_view text) {
     std::string cell = printable(text);
     const std::size_t first = cell.find_first_not_of(' ');

@@ -49,6 +49,10 @@ std::string format_point(const Vec3& point) {
     return fmt::format("{},{},{}", point.x, point.y, point.z);
 }
 
+std::string format_rounded_point(const Vec3& point) {
+    return fmt::format("{:.12g},{:.12g},{:.12g}", point.x, point.y, point.z);
+}
+
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
     return fmt::format("{}", fmt::join(items, separator));
 }

@@ -21,6 +21,9 @@ std::string format_count(std::uint64_t count, std::string_view noun);
 std::string format_seconds(double seconds);
 /// Gives "x,y,z" without rounding, so that it can be pasted into a command line.
 std::string format_point(const Vec3& point);
+/// The same with twelve digits, for a point such as a voxel's centre, whose last digits say nothing.
+std::string format_rounded_point(const Vec3& point);
+
 /// Gives "a, b, c".
 std::string join(const std::vector<std::string>& items, std::string_view separator = ", ");
 

@@ -36,7 +36,11 @@ inline std::string extension_of(const std::filesystem::path& file) {
 }
 
 Bytes read_file(const std::filesystem::path& path);
-/// Writes a file in place, so that its folder's time changes only when it is new. Readers may see it half written.
-void overwrite_file(const std::filesystem::path& path, ByteView bytes);
+/// Throws `Failure` if the path leads to one of the files of a baked world, which only a bake may write or remove.
+void refuse_baked_file(const std::filesystem::path& path);
+
+/// Creates or replaces a file that the user named. It then holds all of `contents`, or else is as it was. A device, a
+/// pipe, and a file that cannot be renamed over are written in place.
+void write_output_file(const std::filesystem::path& path, std::string_view contents);
 
 }  // namespace nav::tools

@@ -24,6 +24,19 @@ bool same_file(const std::filesystem::path& one, const std::filesystem::path& ot
 
 /// Works like `std::fopen`, for a path of any length and in any script.
 std::FILE* open_stream(const std::filesystem::path& path, const char* mode);
+/// Returns the file that writing to `path` would reach, through any symbolic links; it need not exist. Returns nothing
+/// for a device, a pipe or the like, which cannot be replaced.
+std::optional<std::filesystem::path> replaceable_file(const std::filesystem::path& path);
+
+/// Makes what was written to a stream survive a power cut. A failure returns false and sets `errno`.
+bool flush_to_disk(std::FILE* stream);
+
+/// Renames a file over another, whose permissions it takes. Returns false if the other can only be written in place.
+bool rename_over(const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Sets a file's time to now, if it can.
+void touch_file(const std::filesystem::path& path);
+
 /// Makes a folder and those above it, unless they exist.
 void make_folders(const std::filesystem::path& folder);
 /// Does nothing to a symbolic link, a device or a file that cannot be removed.

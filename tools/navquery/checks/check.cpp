@@ -9,6 +9,7 @@
 #include "common/output/format.h"
 #include "common/platform/files.h"
 #include "common/world/world_contents.h"
+#include "navquery/checks/blocker_json.h"
 #include "navquery/checks/status_text.h"
 #include "navquery/operation.h"
 
@@ -22,6 +23,7 @@ struct CheckResult {
     Path path;
     bool passed = false;
     std::string message;
+    std::vector<Gap> gaps;
 };
 
 /// Says why the query stopped before it could ask whether the ends are joined.
@@ -47,6 +49,12 @@ std::string describe_outcome(const WorldContents::Check& check, const CheckOutco
         causes.reserve(outcome.explanation.barriers.size());
         for (const Barrier& barrier : outcome.explanation.barriers) causes.push_back(describe_barrier(barrier));
         message = causes.empty() ? "no free space joins the ends" : join(causes, "; ");
+        constexpr std::size_t most_named = 3;
+        const std::vector<Gap>& gaps = outcome.explanation.gaps;
+        for (std::size_t i = 0; i < std::min(gaps.size(), most_named); ++i) {
+            message += fmt::format("; {} at {} is {}", i == 0 ? "the way" : "another",
+                                   format_rounded_point(gaps[i].from), describe_blockage(gaps[i].blockage));
+        }
     } else if (path.status == PathStatus::found) {
         const bool within = outcome.passed == check.connect;
         message =
@@ -66,7 +74,7 @@ std::size_t count_failures(const std::vector<CheckResult>& results) {
 
 Json checks_json(const std::vector<CheckResult>& results) {
     Json::Array checks;
-    for (const auto& [check, agent, path, passed, message] : results) {
+    for (const auto& [check, agent, path, passed, message, gaps] : results) {
         checks.emplace_back(Json::Object{{"name", check.name},
                                          {"agent", agent},
                                          {"set", check.load_set.empty() ? Json() : Json(check.load_set)},
@@ -78,7 +86,8 @@ Json checks_json(const std::vector<CheckResult>& results) {
                                          {"message", message},
                                          {"status", to_string(path.status)},
                                          {"length", path.points.empty() ? Json() : Json(path.length)},
-                                         {"points", path.points}});
+                                         {"points", path.points},
+                                         {"gaps", gaps_json(gaps)}});
     }
     const std::size_t failed = count_failures(results);
     return Json::Object{{"status", failed == 0 ? "passed" : "failed"},
@@ -91,7 +100,7 @@ std::string checks_junit(const std::vector<CheckResult>& results) {
     std::string xml = fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite name=\"navquery check\" {0}>\n",
         fmt::format(R"(tests="{}" failures="{}" errors="0")", results.size(), count_failures(results)));
-    for (const auto& [check, agent, path, passed, message] : results) {
+    for (const auto& [check, agent, path, passed, message, gaps] : results) {
         xml += fmt::format(R"(    <testcase classname="{}" name="{}")", xml_text(agent), xml_text(check.name));
         if (passed) {
             xml += "/>\n";
@@ -106,7 +115,7 @@ std::string checks_junit(const std::vector<CheckResult>& results) {
 }
 
 void print_checks(const std::vector<CheckResult>& results) {
-    for (const auto& [check, agent, path, passed, message] : results) {
+    for (const auto& [check, agent, path, passed, message, gaps] : results) {
         print_line("{}  {} ({}{}): {}", passed ? "pass" : "FAIL", check.name, agent,
                    check.load_set.empty() ? "" : ", " + check.load_set, message);
         if (passed) continue;
@@ -156,25 +165,28 @@ std::vector<CheckResult> run_checks(const WorldSource& source, const World* batc
             const CheckOutcome outcome = unwrap(run_check(world, result.check, {.snap = snap}));
             result.path = outcome.path;
             result.passed = outcome.passed;
+            result.gaps = outcome.explanation.gaps;
             result.message = describe_outcome(result.check, outcome);
         }
     }
     return results;
 }
 
-/// Removes any earlier JUnit file, so that CI cannot mistake it for the report of a run that ends in an error.
-void prepare_report(const Arguments& arguments) {
-    const auto file = arguments.find_path("junit");
-    if (!file) return;
-    remove_if_ordinary_file(*file);
-    if (file->has_parent_path()) make_folders(file->parent_path());
-}
-
-Reply check_reply(const WorldSource& source, const World* batch, const std::vector<FileEntity>& entities,
-                  const Arguments& arguments) {
-    const auto results = run_checks(source, batch, entities, arguments.find<double>("snap"));
-    if (const auto file = arguments.find_path("junit")) write_output_file(*file, checks_junit(results));
-    if (results.empty() && batch == nullptr) print_warning(utf8_of(source.folder) + ": there are no checks to run");
+/// A run that ends in an error removes any earlier JUnit file, so that CI cannot mistake that for its report.
+Reply check_reply(const QueryContext* batch, const Arguments& arguments) {
+    const auto report = arguments.find_path("junit");
+    if (report) refuse_baked_file(*report);
+    const auto run = guarded([&] {
+        const auto snap = arguments.find<double>("snap");
+        if (batch != nullptr) return run_checks(batch->source, batch->world.get(), batch->file_entities->all(), snap);
+        return run_checks(read_world_options(arguments), nullptr, read_entities_option(arguments), snap);
+    });
+    if (!run && report) remove_if_ordinary_file(*report);
+    const std::vector<CheckResult> results = unwrap(run);
+    if (report && report->has_parent_path()) make_folders(report->parent_path());
+    if (report) write_output_file(*report, checks_junit(results));
+    if (results.empty() && batch == nullptr)
+        print_warning(utf8_of(arguments.get_path("world")) + ": there are no checks to run");
     return {checks_json(results), count_failures(results) == 0 ? Exit::yes : Exit::no,
             [results] { print_checks(results); }};
 }
@@ -189,16 +201,8 @@ Operation check_operation() {
         .summary = "Runs the manifest's level checks: points that must, or must not, connect.",
         .options = {{.name = "junit", .type = Type::text, .value_name = "FILE", .help = "Also write JUnit XML"}, snap},
         .examples = {"navquery check baked --junit checks.xml", "navquery check baked --agent drone --json"},
-        .answer =
-            [](QueryContext& context, const Arguments& arguments) {
-                prepare_report(arguments);
-                return check_reply(context.source, context.world.get(), context.file_entities->all(), arguments);
-            },
-        .answer_alone =
-            [](const Arguments& arguments) {
-                prepare_report(arguments);
-                return check_reply(read_world_options(arguments), nullptr, read_entities_option(arguments), arguments);
-            }};
+        .answer = [](QueryContext& context, const Arguments& arguments) { return check_reply(&context, arguments); },
+        .answer_alone = [](const Arguments& arguments) { return check_reply(nullptr, arguments); }};
 }
 
 }  // namespace nav::tools

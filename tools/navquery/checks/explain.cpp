@@ -2,20 +2,12 @@
 #include "common/output/console.h"
 #include "common/output/format.h"
 #include "common/world/world_options.h"
+#include "navquery/checks/blocker_json.h"
 #include "navquery/checks/status_text.h"
 #include "navquery/operation.h"
 
 namespace nav::tools {
 namespace {
-
-Json blockage_json(const Blockage& blockage) {
-    const auto known = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
-    Json::Array blockers;
-    for (const auto& [file, node, away] : blockage.blockers) {
-        blockers.emplace_back(Json::Object{{"file", known(file)}, {"node", known(node)}, {"distance", away}});
-    }
-    return Json::Object{{"cause", to_string(blockage.cause)}, {"blockers", blockers}};
-}
 
 Json end_json(const EndReport& end) {
     Json json = Json::Object{{"cause", Json()}, {"blockers", Json::Array()}};
@@ -27,15 +19,8 @@ Json end_json(const EndReport& end) {
     return json;
 }
 
-Json gap_json(const Gap& gap) {
-    Json json = blockage_json(gap.blockage);
-    json.set("from", gap.from);
-    json.set("to", gap.to);
-    json.set("distance", distance(gap.from, gap.to));
-    return json;
-}
-
 Json explanation_json(const Explanation& explanation, bool has_goal) {
+    const Json::Array gaps = gaps_json(explanation.gaps);
     Json::Array barriers;
     for (const Barrier& barrier : explanation.barriers) {
         barriers.emplace_back(Json::Object{{"kind", to_string(barrier.kind)}, {"name", barrier.name}});
@@ -43,7 +28,8 @@ Json explanation_json(const Explanation& explanation, bool has_goal) {
     return Json::Object{{"status", to_string(explanation.status)},
                         {"from", end_json(explanation.from)},
                         {"to", has_goal ? end_json(explanation.to) : Json()},
-                        {"gap", explanation.gaps.empty() ? Json() : gap_json(explanation.gaps.front())},
+                        {"gap", gaps.empty() ? Json() : gaps.front()},
+                        {"gaps", gaps},
                         {"barriers", barriers},
                         {"joined_by", explanation.joined_by}};
 }
@@ -63,10 +49,14 @@ void print_explanation(const Explanation& explanation, bool has_goal) {
         clause.front() = static_cast<char>(clause.front() - 'a' + 'A');
         print_line("{}.", clause);
     }
+    if (!explanation.gaps.empty()) {
+        print_line("Opening {} would {}join them:", explanation.gaps.size() == 1 ? "this" : "any one of these",
+                   explanation.barriers.empty() ? "" : "also ");
+    }
     for (const Gap& gap : explanation.gaps) {
-        print_line("Their components come closest at {} and {}, which are {:.4g} apart.", format_point(gap.from),
-                   format_point(gap.to), distance(gap.from, gap.to));
-        print_line("  The way between is {}.", describe_blockage(gap.blockage));
+        print_line("  The way from {} to {} is {}.", format_rounded_point(gap.from), format_rounded_point(gap.to),
+                   describe_blockage(gap.blockage));
+        if (gap.route_length) print_line("    The route would be {:.4g} long.", *gap.route_length);
     }
     if (!has_goal) return;
     if (!explanation.joined_by.empty()) {

@@ -8,6 +8,7 @@
 #include "common/failure.h"
 #include "common/output/console.h"
 #include "common/output/format.h"
+#include "common/platform/files.h"
 #include "common/world/world_contents.h"
 #include "navquery/checks/status_text.h"
 #include "navquery/operation.h"
@@ -41,6 +42,14 @@ EntityFilter read_entity_filter(const Arguments& arguments, Asked asked, const S
     filter.where = asked == Asked::in_batch ? properties_from_json(arguments.get<Json>("where"))
                                             : properties_from_words(arguments.get<std::vector<std::string>>("where"));
     return filter;
+}
+
+/// A batch has no warnings, and no time to look at every entity. So it gets them in the reply, when nothing was found.
+void add_near_misses(Reply& reply, Asked asked, const Snapshot& world, const EntityFilter& filter, bool found) {
+    if (asked == Asked::in_batch && (found || !list_entities(world, {.where = filter.where}).empty())) return;
+    const std::vector<std::string> misses = near_miss_warnings(world, filter.where);
+    reply.warnings.insert(reply.warnings.end(), misses.begin(), misses.end());
+    if (!misses.empty()) reply.json.set("near_misses", misses);
 }
 
 struct EntityCounts {
@@ -113,7 +122,8 @@ void print_entities(const std::vector<const Entity*>& entities, bool listed) {
 template <Asked How>
 Reply answer_entities(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.world->snapshot();
-    std::vector<const Entity*> entities = list_entities(world, read_entity_filter(arguments, How, world));
+    const EntityFilter filter = read_entity_filter(arguments, How, world);
+    std::vector<const Entity*> entities = list_entities(world, filter);
     if (const auto file = arguments.find_path("csv")) {
         if (How == Asked::on_command_line) refuse_overwriting(arguments, "csv", "entities");
         write_output_file(*file, entities_csv(entities));
@@ -126,9 +136,11 @@ Reply answer_entities(QueryContext& context, const Arguments& arguments) {
         json.set("entities", std::move(list));
     }
     add_counts(json, count_entities(entities));
+    Reply reply{std::move(json)};
+    add_near_misses(reply, How, world, filter, !entities.empty());
     // The printer captures the snapshot to keep the entities alive.
-    return {std::move(json), Exit::yes,
-            [world, listed, entities = std::move(entities)] { print_entities(entities, listed); }};
+    reply.print = [world, listed, entities = std::move(entities)] { print_entities(entities, listed); };
+    return reply;
 }
 
 struct NearestAnswer {
@@ -213,6 +225,7 @@ Reply answer_nearest(QueryContext& context, const Arguments& arguments) {
     answer.nearest = unwrap(context.entity_query.nearest(world, answer.from, answer.options));
     Reply reply{nearest_json(answer), exit_for(answer.nearest.status)};
     reply.warnings = unknown_name_warnings(answer.options.path.traveller, world);
+    add_near_misses(reply, How, world, answer.options.filter, !answer.nearest.entities.empty());
     if (!by_region && answer.options.path.algorithm != Algorithm::portal) {
         reply.warnings.emplace_back("nearest searches over boxes, whatever the algorithm");
     }

@@ -1,12 +1,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "common/platform/system.h"
 
 namespace nav::tools {
 
 std::vector<std::string> start_program(int argc, const char* const* argv) {
+    // A write beyond `ulimit -f` then fails like any other, and does not end the program without a word.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
     return {argv + std::min(argc, 1), argv + argc};
 }
 

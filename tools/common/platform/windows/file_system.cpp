@@ -1,3 +1,4 @@
+#include <io.h>
 #include <tuple>
 
 #include "common/failure.h"
@@ -59,6 +60,38 @@ bool same_file(const std::filesystem::path& one, const std::filesystem::path& ot
 
 std::FILE* open_stream(const std::filesystem::path& path, const char* mode) {
     return ::_wfopen(unlimited_path(path).c_str(), widened(mode).c_str());
+}
+
+std::optional<std::filesystem::path> replaceable_file(const std::filesystem::path& path) {
+    const std::wstring name = unlimited_path(path);
+    const DWORD attributes = ::GetFileAttributesW(name.c_str());
+    const bool is_special = attributes != INVALID_FILE_ATTRIBUTES &&
+                            (attributes & (FILE_ATTRIBUTE_REPARSE_POINT | FILE_ATTRIBUTE_DIRECTORY)) != 0;
+    if (is_special || name.starts_with(LR"(\\.\)")) return std::nullopt;
+    return path;
+}
+
+bool flush_to_disk(std::FILE* stream) {
+    return std::fflush(stream) == 0 && ::_commit(::_fileno(stream)) == 0;
+}
+
+bool rename_over(const std::filesystem::path& from, const std::filesystem::path& to) {
+    if (::MoveFileExW(unlimited_path(from).c_str(), unlimited_path(to).c_str(), MOVEFILE_REPLACE_EXISTING) != 0)
+        return true;
+    const DWORD error = ::GetLastError();
+    if (error != ERROR_ACCESS_DENIED && error != ERROR_SHARING_VIOLATION) fail_on_path(to, "write", error);
+    return false;
+}
+
+void touch_file(const std::filesystem::path& path) {
+    HANDLE file =
+        ::CreateFileW(unlimited_path(path).c_str(), FILE_WRITE_ATTRIBUTES,
+                      FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING, 0, nullptr);
+    if (file == INVALID_HANDLE_VALUE) return;
+    FILETIME now{};
+    ::GetSystemTimeAsFileTime(&now);
+    ::SetFileTime(file, nullptr, nullptr, &now);
+    ::CloseHandle(file);
 }
 
 void make_folders(const std::filesystem::path& folder) {
