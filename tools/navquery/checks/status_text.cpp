@@ -69,6 +69,28 @@ std::string describe_unreachable(const Snapshot& world) {
                        unloaded == 0 ? "" : fmt::format(", with {} not loaded", format_count(unloaded, "sublevel")));
 }
 
+std::string describe_path_failure(PathStatus status, const Snapshot& world, const Vec3& from, const Vec3& to,
+                                  std::optional<double> snap) {
+    switch (status) {
+        case PathStatus::found:
+        case PathStatus::cancelled:
+        case PathStatus::partial:
+            break;
+        case PathStatus::unreachable:
+            return describe_unreachable(world);
+        case PathStatus::start_blocked:
+            return describe_blocked_end(world, "the start", from, from, snap);
+        case PathStatus::goal_blocked:
+            return describe_blocked_end(world, "the goal", to, from, snap);
+        case PathStatus::outside:
+        case PathStatus::not_loaded:
+            return describe_absence(status, world, "an end");
+        case PathStatus::over_budget:
+            return describe_over_budget(world, from);
+    }
+    return {};
+}
+
 std::string describe_blockage(const Blockage& blockage) {
     switch (blockage.cause) {
         case Blockage::Cause::geometry:

@@ -22,6 +22,9 @@ std::string describe_blocked_end(const Snapshot& world, std::string_view subject
                                  std::optional<double> snap);
 std::string describe_over_budget(const Snapshot& world, const Vec3& start);
 std::string describe_unreachable(const Snapshot& world);
+/// Says why a path query gave no path. It is empty for a status that comes with one.
+std::string describe_path_failure(PathStatus status, const Snapshot& world, const Vec3& from, const Vec3& to,
+                                  std::optional<double> snap);
 
 // These three phrases follow "it is", as in "blocked by 'Door' in hangar.glb (0.2 away)".
 std::string describe_blockage(const Blockage& blockage);

@@ -28,23 +28,8 @@ struct PathAnswer {
 
 std::string explain_status(const PathAnswer& answer) {
     const Path& path = answer.path;
-    switch (path.status) {
-        case PathStatus::found:
-        case PathStatus::cancelled:
-        case PathStatus::partial:
-            break;
-        case PathStatus::unreachable:
-            return describe_unreachable(answer.world);
-        case PathStatus::start_blocked:
-            return describe_blocked_end(answer.world, "the start", answer.from, answer.from, answer.options.snap);
-        case PathStatus::goal_blocked:
-            return describe_blocked_end(answer.world, "the goal", answer.to, answer.from, answer.options.snap);
-        case PathStatus::outside:
-        case PathStatus::not_loaded:
-            return describe_absence(path.status, answer.world, "an end");
-        case PathStatus::over_budget:
-            return describe_over_budget(answer.world, answer.from);
-    }
+    std::string failure = describe_path_failure(path.status, answer.world, answer.from, answer.to, answer.options.snap);
+    if (!failure.empty()) return failure;
     const bool has_own_cost = std::abs(path.cost - path.length) > 1e-9 * path.length;
     return fmt::format("{} {:.7g}{}, {}, {} expanded", answer.abstract ? "estimated length" : "length", path.length,
                        has_own_cost ? fmt::format(", cost {:.7g}", path.cost) : "",
