@@ -76,7 +76,8 @@ Verdict verdict_on(const Expectation& expectation, std::size_t index, const RunR
     const std::optional<double> shown = failed != figures.end() ? *failed : std::ranges::max(figures);
     return {expectation.name, expectation.origin, failed == figures.end(),
             fmt::format("expected {}, {}", range_in_words(expectation),
-                        shown ? fmt::format("got {:.7g}", *shown) : "but it could not be measured")};
+                        shown ? fmt::format("got {:.7g}", *shown) : "but it could not be measured"),
+            std::isfinite(expectation.period.by) ? std::optional(expectation.period.by) : std::nullopt};
 }
 
 Verdict free_space_verdict(const ScenarioSpec& scenario, const RunRecord& record) {
@@ -84,6 +85,7 @@ Verdict free_space_verdict(const ScenarioSpec& scenario, const RunRecord& record
     if (verdict.passed) return verdict;
     const Encounter& first = record.left_free_space.front();
     const std::size_t count = record.left_free_space.size();
+    verdict.time = first.time;
     verdict.message =
         fmt::format("{} agent{} left it, first {} at {} after {} s", with_thousands_separators(count),
                     count == 1 ? "" : "s", scenario.agents[first.agent].name, point_in_words(first.at), first.time);

@@ -140,6 +140,8 @@ struct SimulationReport {
         bool passed = false;
         /// For people: what was expected, and what happened.
         std::string message{};
+        /// The end of the expectation's period, or when the first agent left free space. Unset means the run's end.
+        std::optional<double> time{};
     };
 
     /// True when every verdict has passed.
