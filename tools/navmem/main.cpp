@@ -23,7 +23,10 @@ Exit run_navmem(const Arguments& arguments) {
     for (const Verdict& verdict : verdicts) report.set(verdict.key, verdict.json);
     if (const auto page = arguments.find_path("html")) {
         const std::string title = utf8_of(source.folder);
-        const Json data = Json::Object{{"kind", "memory"}, {"title", title}, {"report", report}};
+        const Json data = Json::Object{{"kind", "memory"},
+                                       {"title", title},
+                                       {"report", report},
+                                       {"max_growth", arguments.find<std::string>("max-growth")}};
         write_output_file(*page, html_page(title, reports_page(), data));
     }
     if (arguments.flag("json")) {
