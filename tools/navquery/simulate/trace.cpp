@@ -1,5 +1,7 @@
 #include "navquery/simulate/trace.h"
 
+#include <set>
+
 #include "common/entities/entity_json.h"
 #include "common/failure.h"
 #include "common/platform/files.h"
@@ -68,27 +70,37 @@ Json trace_header(const ScenarioOutline& scenario, const AgentProfile& profile, 
                         {"needs_files", needs}};
 }
 
-void add_entity_changes(const std::optional<Snapshot>& before, const Snapshot& now, Json& frame) {
-    Json::Array changed;
-    Json::Array moved;
+struct EntityChanges {
+    std::vector<const Entity*> changed;
+    /// These differ only in their positions.
+    std::vector<const Entity*> moved;
+    std::vector<EntityId> removed;
+};
+
+EntityChanges entity_changes(const std::optional<Snapshot>& before, const Snapshot& now) {
+    EntityChanges changes;
     for (const Entity* entity : list_entities(now)) {
         const Entity* old = before ? find_entity(*before, entity->id) : nullptr;
         if (old != nullptr && (old == entity || *old == *entity)) continue;
         Entity if_only_moved = old != nullptr ? *old : Entity();
         if_only_moved.at = entity->at;
-        if (if_only_moved == *entity) {
-            moved.emplace_back(Json::Array{entity->id, entity->at.x, entity->at.y, entity->at.z});
-        } else {
-            changed.push_back(entity_json(*entity));
-        }
+        (if_only_moved == *entity ? changes.moved : changes.changed).push_back(entity);
     }
-    Json::Array removed;
     for (const Entity* entity : before ? list_entities(*before) : std::vector<const Entity*>()) {
-        if (find_entity(now, entity->id) == nullptr) removed.emplace_back(entity->id);
+        if (find_entity(now, entity->id) == nullptr) changes.removed.push_back(entity->id);
     }
+    return changes;
+}
+
+void add_entity_changes(const EntityChanges& changes, Json& frame) {
+    Json::Array changed;
+    for (const Entity* entity : changes.changed) changed.push_back(entity_json(*entity));
+    Json::Array moved;
+    for (const Entity* entity : changes.moved)
+        moved.emplace_back(Json::Array{entity->id, entity->at.x, entity->at.y, entity->at.z});
     set_unless_empty(frame, "entities", std::move(changed));
     set_unless_empty(frame, "moved_entities", std::move(moved));
-    set_unless_empty(frame, "removed_entities", std::move(removed));
+    set_unless_empty(frame, "removed_entities", Json::Array(changes.removed.begin(), changes.removed.end()));
 }
 
 /// Returns the parts of the world that a frame gives whole when they change.
@@ -119,6 +131,26 @@ Json need_event_json(double time, std::size_t agent, const NeedEvent& event) {
     return members;
 }
 
+/// Returns the point that an agent was sent to, unless it has no journey or its target entity is gone.
+std::optional<Vec3> goal_of(const AgentView& view, const Snapshot& world) {
+    if (view.query == nullptr) return std::nullopt;
+    if (const auto* point = std::get_if<Vec3>(&view.query->target)) return *point;
+    const auto& target = std::get<EntityTarget>(view.query->target);
+    const Entity* entity = find_entity(world, target.entity);
+    if (entity == nullptr) return std::nullopt;
+    return view.query->follows_target ? entity->at + target.offset : view.destination;
+}
+
+Json failed_expectations_json(const SimulationReport& report, double end) {
+    Json::Array failed;
+    for (const SimulationReport::Verdict& verdict : report.verdicts) {
+        if (verdict.passed) continue;
+        failed.emplace_back(Json::Object{
+            {"time", std::min(verdict.time.value_or(end), end)}, {"name", verdict.name}, {"message", verdict.message}});
+    }
+    return failed;
+}
+
 /// Makes the frames of a trace, each from the differences to the one before.
 class FrameMaker {
 public:
@@ -126,23 +158,33 @@ public:
         : simulation_(&simulation),
           scenario_(&scenario),
           scale_(scale_for(simulation.snapshot().agent().voxel_size)),
-          shown_(scenario.agents.size()) {}
+          shown_(scenario.agents.size()),
+          last_step_(simulation.snapshot()) {}
 
-    /// Keeps the events of the last step for the next frame.
-    void note_events();
-    Json next_frame();
+    /// Call this at the start and after every step. Unless `whole` is set, it gives a frame only if something happened,
+    /// and follows only the agents that it happened to. A crowd has events in most steps, and its trace must stay
+    /// small.
+    std::optional<Json> frame_after_step(bool whole);
 
 private:
     /// An agent as the frames so far leave it.
     struct Shown {
         Vec3 position;
         std::optional<JourneyState> state;
+        std::optional<Vec3> goal;
         std::vector<Vec3> route;
         std::vector<double> levels;
+        /// The need, method and action that requirements hold back, or nothing.
+        std::vector<std::size_t> held_back;
     };
 
     [[nodiscard]] Vec3 rounded(const Vec3& point) const;
-    void add_agents(Json& frame);
+    void add_events(Json& frame);
+    void add_held_back(Json& frame);
+    bool add_entity_starts(const Snapshot& world, Json& frame);
+    void add_states(Json& frame);
+    void add_positions(bool whole, Json& frame);
+    void add_goals(const Snapshot& world, Json& frame);
     void add_routes(Json& frame);
     void add_levels(Json& frame);
     void add_space(Json& frame);
@@ -152,15 +194,42 @@ private:
     /// Positions are rounded to whole multiples of 1 / `scale_`.
     double scale_;
     std::vector<Shown> shown_;
+    /// The agents that the frame in the making follows.
+    std::set<std::size_t> followed_;
     /// The world of the frame before, and the JSON text of each of its `space_of` parts.
     std::optional<Snapshot> world_;
     std::map<std::string, std::string> space_;
-    Json::Array events_;
-    Json::Array need_events_;
+    /// The world after the step before, and the entities that moved in that step.
+    Snapshot last_step_;
+    std::set<EntityId> moving_;
 };
 
-void FrameMaker::note_events() {
+std::optional<Json> FrameMaker::frame_after_step(bool whole) {
+    const Snapshot world = simulation_->snapshot();
+    Json frame = Json::Object{{"time", simulation_->time()}};
+    followed_.clear();
+    add_events(frame);
+    add_held_back(frame);
+    if (!world_ || last_step_.revision() != world.revision()) add_space(frame);
+    const bool entities_changed = add_entity_starts(world, frame);
+    last_step_ = world;
+    if (!whole && !entities_changed && frame.object()->size() == 1) return std::nullopt;
+
+    if (!whole) frame.set("between", true);
+    for (std::size_t agent = 0; whole && agent < shown_.size(); ++agent) followed_.insert(followed_.end(), agent);
+    add_positions(whole, frame);
+    add_states(frame);
+    add_goals(world, frame);
+    add_routes(frame);
+    add_levels(frame);
+    add_entity_changes(entity_changes(world_, world), frame);
+    world_ = world;
+    return frame;
+}
+
+void FrameMaker::add_events(Json& frame) {
     const double time = simulation_->time();
+    Json::Array events;
     for (const auto& event : simulation_->events()) {
         Json::Object members{{"time", time}, {"agent", event.agent}, {"event", to_string(event.kind)}};
         if (const auto& transition = event.transition) {
@@ -169,48 +238,87 @@ void FrameMaker::note_events() {
                                            {"to", rounded(transition->to)},
                                            {"medium", transition->to_medium}});
         }
-        events_.emplace_back(std::move(members));
+        if (event.kind == AgentEvent::Kind::no_path)
+            members.push_back(
+                {"status", to_string(simulation_->crowd().agent(simulation_->agent_id(event.agent))->status)});
+        events.emplace_back(std::move(members));
+        followed_.insert(event.agent);
     }
-    for (const NeedEvent& event : simulation_->needs().events())
-        need_events_.push_back(need_event_json(time, simulation_->agent_index(event.agent).value(), event));
+    Json::Array need_events;
+    for (const NeedEvent& event : simulation_->needs().events()) {
+        const std::size_t agent = simulation_->agent_index(event.agent).value();
+        need_events.push_back(need_event_json(time, agent, event));
+        followed_.insert(agent);
+    }
+    set_unless_empty(frame, "events", std::move(events));
+    set_unless_empty(frame, "need_events", std::move(need_events));
 }
 
-Json FrameMaker::next_frame() {
-    const Snapshot world = simulation_->snapshot();
-    Json frame = Json::Object{{"time", simulation_->time()}};
-    add_agents(frame);
-    add_routes(frame);
-    add_levels(frame);
-    add_entity_changes(world_, world, frame);
-    if (!world_ || world_->revision() != world.revision()) add_space(frame);
-    set_unless_empty(frame, "events", std::exchange(events_, {}));
-    set_unless_empty(frame, "need_events", std::exchange(need_events_, {}));
-    world_ = world;
-    return frame;
+void FrameMaker::add_held_back(Json& frame) {
+    Json::Array changed;
+    for (std::size_t agent = 0; agent < shown_.size(); ++agent) {
+        if (!scenario_->agents[agent].needs_file) continue;
+        const NeedsView& view = *simulation_->needs().agent(simulation_->agent_id(agent));
+        std::vector<std::size_t> held;
+        if (view.held_back && view.need && view.method && view.action) held = {*view.need, *view.method, *view.action};
+        if (std::exchange(shown_[agent].held_back, held) == held) continue;
+        changed.emplace_back(Json::Array{agent, held});
+        followed_.insert(agent);
+    }
+    set_unless_empty(frame, "held_back", std::move(changed));
+}
+
+/// Lists the entities that began to move. Returns whether the last step did more to any entity than keep it moving.
+bool FrameMaker::add_entity_starts(const Snapshot& world, Json& frame) {
+    const EntityChanges changes = entity_changes(last_step_, world);
+    std::set<EntityId> moving;
+    Json::Array started;
+    for (const Entity* entity : changes.moved) {
+        moving.insert(entity->id);
+        if (!moving_.contains(entity->id)) started.emplace_back(entity->id);
+    }
+    set_unless_empty(frame, "started_entities", std::move(started));
+    return std::exchange(moving_, moving) != moving || !changes.changed.empty() || !changes.removed.empty();
 }
 
 Vec3 FrameMaker::rounded(const Vec3& point) const {
     return {rounded_to(point.x, scale_), rounded_to(point.y, scale_), rounded_to(point.z, scale_)};
 }
 
-void FrameMaker::add_agents(Json& frame) {
+void FrameMaker::add_positions(bool whole, Json& frame) {
     Json::Array positions;
-    Json::Array states;
-    for (std::size_t agent = 0; agent < shown_.size(); ++agent) {
-        const AgentView& view = *simulation_->crowd().agent(simulation_->agent_id(agent));
-        const Vec3 at = rounded(view.position);
-        if (std::exchange(shown_[agent].position, at) != at || !world_)
+    for (const std::size_t agent : followed_) {
+        const Vec3 at = rounded(simulation_->crowd().agent(simulation_->agent_id(agent))->position);
+        // Only a whole frame means by its silence that an agent has stayed.
+        if (std::exchange(shown_[agent].position, at) != at || !world_ || !whole)
             positions.emplace_back(Json::Array{agent, at.x, at.y, at.z});
-        if (std::exchange(shown_[agent].state, view.state) != view.state)
-            states.emplace_back(Json::Array{agent, to_string(view.state)});
     }
     set_unless_empty(frame, "positions", std::move(positions));
+}
+
+void FrameMaker::add_states(Json& frame) {
+    Json::Array states;
+    for (std::size_t agent = 0; agent < shown_.size(); ++agent) {
+        const JourneyState state = simulation_->crowd().agent(simulation_->agent_id(agent))->state;
+        if (std::exchange(shown_[agent].state, state) != state)
+            states.emplace_back(Json::Array{agent, to_string(state)});
+    }
     set_unless_empty(frame, "states", std::move(states));
+}
+
+void FrameMaker::add_goals(const Snapshot& world, Json& frame) {
+    Json::Array goals;
+    for (const std::size_t agent : followed_) {
+        std::optional<Vec3> goal = goal_of(*simulation_->crowd().agent(simulation_->agent_id(agent)), world);
+        if (goal) goal = rounded(*goal);
+        if (std::exchange(shown_[agent].goal, goal) != goal) goals.emplace_back(Json::Array{agent, goal});
+    }
+    set_unless_empty(frame, "goals", std::move(goals));
 }
 
 void FrameMaker::add_routes(Json& frame) {
     Json::Array routes;
-    for (std::size_t agent = 0; agent < shown_.size(); ++agent) {
+    for (const std::size_t agent : followed_) {
         std::vector<Vec3> route = simulation_->crowd().route(simulation_->agent_id(agent));
         for (Vec3& point : route) point = rounded(point);
         if (is_rest_of(route, shown_[agent].route)) continue;
@@ -222,7 +330,7 @@ void FrameMaker::add_routes(Json& frame) {
 
 void FrameMaker::add_levels(Json& frame) {
     Json::Array changed;
-    for (std::size_t agent = 0; agent < shown_.size(); ++agent) {
+    for (const std::size_t agent : followed_) {
         const auto file = scenario_->agents[agent].needs_file;
         if (!file) continue;
         const std::span<const Need> needs = scenario_->needs_files[*file].needs;
@@ -250,14 +358,15 @@ std::string record_trace(Simulation& simulation, const ScenarioOutline& scenario
     std::string text = trace_header(scenario, simulation.snapshot().agent(), seed).dump();
     text.back() = ',';
     FrameMaker frames(simulation, scenario);
-    text += "\"frames\":[\n" + frames.next_frame().dump();
+    text += "\"frames\":[\n" + frames.frame_after_step(true).value().dump();
     const std::uint64_t steps_per_frame = std::max<std::uint64_t>(scenario.steps_in(interval), 1);
     while (!simulation.done()) {
         unwrap(simulation.step());
-        frames.note_events();
-        if (simulation.steps() % steps_per_frame == 0 || simulation.done()) text += ",\n" + frames.next_frame().dump();
+        const bool whole = simulation.steps() % steps_per_frame == 0 || simulation.done();
+        if (const auto frame = frames.frame_after_step(whole)) text += ",\n" + frame->dump();
     }
-    text += "\n]}\n";
+    const Json failed = failed_expectations_json(unwrap(simulation.finish()), simulation.time());
+    text += "\n],\"failed_expectations\":" + failed.dump() + "}\n";
     return text;
 }
 
