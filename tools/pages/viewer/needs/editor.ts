@@ -9,7 +9,7 @@ import { addButton, Form } from "./form";
 import type { Part } from "./parts";
 import { type Problem, problemsOf } from "./problems";
 import { type Schema, useSchema } from "./schema";
-import { Session, type State } from "./session";
+import { firstState, Session, type State } from "./session";
 import { TomlDocument } from "./toml/document";
 import { decodeText } from "./toml/encoding";
 import { samePath } from "./toml/tree";
@@ -24,7 +24,11 @@ export type NeedsFile = Partial<NamedText> & { schema: Schema };
 
 function newFile(): State {
   const file = addPart(addPart(new TomlDocument(""), [], "need"), ["need", 0], "method");
-  return { file, name: "needs.toml", selected: ["need", 0] };
+  return firstState(file, "needs.toml", ["need", 0]);
+}
+
+function refusalOf(input: HTMLInputElement): string {
+  return `“${input.value}” is not in the file as the ${input.getAttribute("aria-label")}. ${input.validationMessage}.`;
 }
 
 /** A full-page dialog. Opening another file can be undone, and closing keeps the state, so no work is lost. */
@@ -37,14 +41,17 @@ class Editor {
   private readonly alert = html("p", { role: "alert" });
   private readonly chart = html("div", { class: "chart" });
   private readonly problems = html("div", { class: "problems", role: "status" });
+  private readonly refusals = html("div", { class: "refusals", "aria-live": "polite" });
   private readonly undo = button("Undo", () => this.session.undo());
   private readonly redo = button("Redo", () => this.session.redo());
   private readonly save = button("Save", () => this.download());
   private readonly dialog = html("dialog", { id: "needs-editor", "aria-label": "Needs editor", tabindex: -1 });
   /** These texts were opened, saved or never edited, so leaving the page loses nothing of them. */
   private readonly saved = new Set([this.session.file.text]);
-  /** The texts that other files have replaced, which only undoing brings back. */
-  private readonly replaced: string[] = [];
+  /** The latest state of each file that has been open, by its origin. */
+  private readonly latest = new Map<symbol, State>();
+  /** The origins of the files that the page itself has, by their names and texts. */
+  private readonly given = new Map<string, symbol>();
 
   constructor() {
     const picker = html("input", { type: "file", hidden: "" });
@@ -52,14 +59,15 @@ class Editor {
       const file = picker.files?.[0];
       if (file !== undefined) void this.read(file).then(() => (picker.value = ""));
     });
-    const fresh = button("New", () => this.replace(newFile()));
+    const fresh = button("New", () => this.session.commit(newFile()));
     const open = button("Open…", () => picker.click());
     const close = button("Close", () => this.dialog.close());
     const tools = html("header", { class: "row" }, this.title, fresh, open, this.save, this.undo, this.redo, close);
-    this.dialog.append(tools, this.alert, this.chart, this.form.element, this.problems, picker);
-    this.dialog.addEventListener("keydown", (event) => this.onKey(event));
+    this.dialog.append(tools, this.alert, this.chart, this.form.element, this.problems, this.refusals, picker);
+    // The focus leaves the dialog when the control that has it is removed or disabled, so the window listens.
+    addEventListener("keydown", (event) => this.dialog.open && this.onKey(event));
     addEventListener("beforeunload", (event) => {
-      if ([this.session.file.text, ...this.replaced].some((text) => !this.saved.has(text))) event.preventDefault();
+      if ([...this.latest.values()].some(({ file }) => !this.saved.has(file.text))) event.preventDefault();
     });
     document.body.append(this.dialog);
     this.render(false);
@@ -69,22 +77,29 @@ class Editor {
     if (!this.dialog.open) this.dialog.showModal();
   }
 
-  open({ name, text }: NamedText): void {
+  /** Opens a file that the page itself has. If it has been open before, it comes back with its edits. */
+  openGiven(named: NamedText): void {
+    const key = JSON.stringify([named.name, named.text]);
+    const origin = this.given.get(key);
+    const edited = origin && this.latest.get(origin);
+    if (edited && edited !== this.session.state) this.session.commit(edited);
+    if (!edited && this.open(named)) this.given.set(key, this.session.state.origin);
+  }
+
+  /** Returns false if the text is not TOML. */
+  private open({ name, text }: NamedText): boolean {
     try {
-      const file = new TomlDocument(text);
+      const state = firstState(new TomlDocument(text), name);
       // The file that the editor starts with is not worth going back to.
       const isFirst = this.saved.size === 1 && !this.session.canUndo;
       this.saved.add(text);
-      if (isFirst) this.session.start({ file, name, selected: [] });
-      else this.replace({ file, name, selected: [] });
+      if (isFirst) this.session.start(state);
+      else this.session.commit(state);
+      return true;
     } catch (error) {
       this.refuse(name, error);
+      return false;
     }
-  }
-
-  private replace(state: State): void {
-    this.replaced.push(this.session.file.text);
-    this.session.commit(state);
   }
 
   private async read(file: File): Promise<void> {
@@ -105,12 +120,10 @@ class Editor {
     html("a", { href, download: name }).click();
     URL.revokeObjectURL(href);
     this.saved.add(file.text);
-    this.render(true);
+    this.showTitle();
   }
 
   private onKey(event: KeyboardEvent): void {
-    // Keys typed in the editor must not reach the viewer's shortcuts.
-    event.stopPropagation();
     if (!event.ctrlKey && !event.metaKey) return;
     const key = event.key.toLowerCase();
     const control = key === "z" && !event.shiftKey ? this.undo : { z: this.redo, y: this.redo, s: this.save }[key];
@@ -120,12 +133,14 @@ class Editor {
   }
 
   private render(inGesture: boolean): void {
-    const { file, name } = this.session.state;
+    const { file } = this.session;
     const problems = problemsOf(file.root);
     const focused = this.controls().findIndex((control) => control === document.activeElement);
     const wasInChart = this.chart.contains(document.activeElement);
-    this.title.textContent = this.saved.has(file.text) ? name : `${name} (not saved)`;
     this.alert.textContent = "";
+    this.showTitle();
+    this.latest.set(this.session.state.origin, this.session.state);
+    const invalid = this.invalidInputs();
     this.undo.disabled = !this.session.canUndo;
     this.redo.disabled = !this.session.canRedo;
     this.save.textContent = problems.length === 0 ? "Save" : "Save anyway";
@@ -135,9 +150,12 @@ class Editor {
       adder: (owner, kind) => addButton(this.session, owner, kind),
     });
     this.chart.replaceChildren(flowchart.element);
-    if (inGesture) return this.form.refresh();
+    if (inGesture) this.form.refresh();
+    else this.form.rebuild();
+    // Text that could not be used is quoted even when its field has just gone, so that it is never dropped unseen.
+    this.refusals.replaceChildren(...invalid.map((input) => html("p", {}, refusalOf(input))));
+    if (inGesture) return;
 
-    this.form.rebuild();
     const selected = this.chart.querySelector<HTMLElement>(".selected");
     selected?.scrollIntoView({ block: "nearest" });
     // The focus stays in the same place, though its control has been replaced.
@@ -145,6 +163,15 @@ class Editor {
     if (!this.dialog.contains(document.activeElement) || document.activeElement?.matches(":disabled")) {
       this.dialog.focus();
     }
+  }
+
+  private showTitle(): void {
+    const { file, name } = this.session.state;
+    this.title.textContent = this.saved.has(file.text) ? name : `${name} (not saved)`;
+  }
+
+  private invalidInputs(): HTMLInputElement[] {
+    return [...this.form.element.querySelectorAll<HTMLInputElement>("input:invalid")];
   }
 
   private controls(): HTMLElement[] {
@@ -170,15 +197,12 @@ class Editor {
 }
 
 let editor: Editor | undefined;
-let given: NamedText | undefined;
 
-/** Opens a text in the editor. If it is the text that was last opened this way, the edits made since are kept. */
-export function openEditor(text: string, fileName: string): void {
+/** Opens a text of the page in the editor, with any edits that were made to it before. */
+export function openEditor(text: string, name: string): void {
   editor ??= new Editor();
   editor.show();
-  if (given?.text === text && given.name === fileName) return;
-  given = { name: fileName, text };
-  editor.open(given);
+  editor.openGiven({ name, text });
 }
 
 /** Takes the schema for the editor and all flowcharts, and adds the editor's button to the side panel. */

@@ -1,11 +1,11 @@
 // Edits of a needs file that take more than setting a key.
 
-import { allParts, builtInType, curveOf, type CurvePoint, fieldsOf, needsOf, type Part, partsOf } from "./parts";
+import { allParts, builtInType, curveOf, type CurvePoint, fieldsOf, type Part, partsOf } from "./parts";
 import { titleOf, typeOf } from "./parts";
 import type { Kind } from "./schema";
 import type { Pairs, TomlDocument } from "./toml/document";
 import { spellNumber, spellString } from "./toml/spelling";
-import { numberOf, type Path, samePath, stringOf, valueAt } from "./toml/tree";
+import { numberOf, type Path, samePath } from "./toml/tree";
 
 export function partAt(file: TomlDocument, path: Path): Part | undefined {
   return allParts(file.root).find((part) => samePath(part.path, path));
@@ -40,23 +40,12 @@ export function addPart(file: TomlDocument, owner: Path, kind: Kind): TomlDocume
   return kind === "method" ? addPart(added, path, "action") : added;
 }
 
-/** Also renames the need in effects and requirements, unless another need has the old name too. */
-export function renameNeed(file: TomlDocument, path: Path, name: string): TomlDocument {
-  const old = stringOf(file.get([...path, "name"]));
-  const renamed = file.set([...path, "name"], spellString(name));
-  if (old === undefined || needsOf(renamed.root).some((need) => titleOf(need) === old)) return renamed;
-  return allParts(file.root)
-    .filter((part) => fieldsOf(part).some((field) => field.form === "need"))
-    .filter((part) => stringOf(valueAt(part.value, "need")) === old)
-    .reduce((edited, part) => edited.set([...part.path, "need"], spellString(name)), renamed);
-}
-
 /** Adds the keys that the new type requires. Between built-in types, it removes those that only the old one has. */
 export function changeType(file: TomlDocument, part: Part, type: string): TomlDocument {
   const [old, fresh] = [typeOf(part), type].map((name) => builtInType(part.kind, name)?.keys);
   const stale = (old ?? []).filter(({ name }) => fresh?.every((key) => key.name !== name));
   const retyped = file.set([...part.path, "type"], spellString(type));
-  return withRequiredKeys(stale.reduce((edited, { name }) => edited.remove([...part.path, name]), retyped), part.path);
+  return withRequiredKeys(stale.reduce((edited, { name }) => edited.unset([...part.path, name]), retyped), part.path);
 }
 
 const spellPoint = (point: CurvePoint): string => `[${point.map(spellNumber).join(", ")}]`;

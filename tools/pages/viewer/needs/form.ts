@@ -1,12 +1,14 @@
 import { button, choice } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import { CurveEditor } from "./curve_editor";
-import { addPart, changeType, partAt, renameNeed } from "./edits";
+import { addPart, changeType, partAt } from "./edits";
 import { asName, asNumber, asPoint, choiceField, flagField, pairsField, textField, textInput } from "./inputs";
 import { fieldsOf, isCustom, knownKeysOf, needsOf, otherKeysOf, type Owner, type Part, partsOf } from "./parts";
-import { titleOf, typeOf } from "./parts";
+import { builtInType, titleOf, typeOf } from "./parts";
+import type { Labels } from "./references";
 import { type KeySchema, type Kind, schema } from "./schema";
 import type { Edit, Session } from "./session";
+import type { TomlDocument } from "./toml/document";
 import { spellString } from "./toml/spelling";
 import { type Path, stringOf } from "./toml/tree";
 
@@ -64,15 +66,22 @@ export class Form {
 
   private heading(part: Part): HTMLElement {
     const list = part.path.slice(0, -1);
+    /** The needs' labels once this part has moved to a position, or is removed. */
+    const labelsAfter = (to?: number): Labels => {
+      const labels = [...this.session.state.labels];
+      const own = part.kind === "need" ? labels.splice(part.index, 1) : [];
+      if (to !== undefined) labels.splice(to, 0, ...own);
+      return labels;
+    };
     const mover = (label: string, to: number): HTMLElement => {
       const element = button(label, () => {
-        this.session.edit((file) => file.move(list, part.index, to), [...list, to]);
+        this.session.edit((file) => file.move(list, part.index, to), [...list, to], labelsAfter(to));
       });
       element.disabled = this.session.file.get([...list, to]) === undefined;
       return element;
     };
     const remove = button("Remove", () => {
-      this.session.edit((file) => file.remove(part.path), []);
+      this.session.edit((file) => file.remove(part.path), [], labelsAfter());
     });
     const movers = [mover("Earlier", part.index - 1), mover("Later", part.index + 1)];
     return html("div", { class: "row" }, html("h3", {}, part.kind), ...movers, remove);
@@ -115,19 +124,20 @@ export class Form {
     const path = [...part.path, name];
     const placeholder = `${fallback ?? ""} ${hint}`.trim();
     switch (form) {
-      case "name": {
-        const rename = (typed: string): Edit => (file) => renameNeed(file, part.path, typed);
-        const namesNeed = part.kind === "need" && name === "name";
-        return [textField(session, path, placeholder, namesNeed ? rename : asName(path), true)];
-      }
+      case "name":
+        return [textField(session, path, placeholder, asName(path), true)];
       case "number":
       case "amount":
       case "positive":
         return [textField(session, path, placeholder, asNumber(path))];
       case "point":
         return [textField(session, path, placeholder, asPoint(path))];
-      case "flag":
-        return [flagField(session, path)];
+      case "flag": {
+        const rules = builtInType(part.kind, typeOf(part))?.dependencies.filter(({ given }) => given.includes(name));
+        const lacks = (file: TomlDocument): boolean =>
+          (rules ?? []).some(({ wanted }) => wanted.every((key) => file.get([...part.path, key]) === undefined));
+        return [flagField(session, path, lacks)];
+      }
       case "need":
         return [choiceField(session, path, placeholder, needsOf(session.file.root).map(titleOf))];
       case "choice":

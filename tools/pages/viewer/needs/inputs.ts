@@ -4,6 +4,7 @@ import { button, checkbox, choice } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import { unusedName } from "./edits";
 import type { Edit, Session } from "./session";
+import type { TomlDocument } from "./toml/document";
 import { spellString } from "./toml/spelling";
 import { isTrue, type Path, stringOf } from "./toml/tree";
 import { freeLiteral, freeText, numberLiteral } from "./typed";
@@ -13,7 +14,7 @@ export type Reading = (typed: string) => Edit | string;
 
 const labelOf = (path: Path): string => String(path.at(-1)).replaceAll("_", " ");
 
-/** The input edits the file as the user types. While its text is invalid, the file is as it was before. */
+/** The input edits the file as the user types. Invalid text stays in it, and leaves the file as it was before. */
 export function textInput(session: Session, label: string, text: string, read: Reading): HTMLInputElement {
   const input = html("input", { type: "text", "aria-label": label, spellcheck: "false", value: text });
   let [gesture, before] = [{}, text];
@@ -27,12 +28,6 @@ export function textInput(session: Session, label: string, text: string, read: R
     input.setCustomValidity(input.title);
     session.editInGesture(gesture, typeof edit === "function" ? edit : (file) => file);
   });
-  input.addEventListener("change", () => {
-    if (input.validity.valid) return;
-    input.value = before;
-    input.title = "";
-    input.setCustomValidity("");
-  });
   return input;
 }
 
@@ -42,7 +37,7 @@ export function textField(session: Session, path: Path, hint: string, read: Read
   const spelled = value === undefined ? "" : session.file.spell(value).replace(/^\[(.*)\]$/, "$1");
   const text = isName ? (stringOf(value) ?? "") : spelled;
   const input = textInput(session, labelOf(path), text, (typed) =>
-    typed.trim() === "" ? (file) => file.remove(path) : read(typed),
+    typed.trim() === "" ? (file) => file.unset(path) : read(typed),
   );
   input.placeholder = hint;
   return html("label", { class: "field" }, html("span", {}, labelOf(path)), input);
@@ -73,9 +68,10 @@ export function asPoint(path: Path): Reading {
   };
 }
 
-export function flagField(session: Session, path: Path): HTMLElement {
+/** An unticked flag stays as `false`, with its place and its comment, unless it then `demandsOthers` of its table. */
+export function flagField(session: Session, path: Path, demandsOthers: (file: TomlDocument) => boolean): HTMLElement {
   return checkbox(labelOf(path), isTrue(session.file.get(path)), (checked) => {
-    session.edit((file) => (checked ? file.set(path, "true") : file.remove(path)));
+    session.edit((file) => (!checked && demandsOthers(file) ? file.unset(path) : file.set(path, String(checked))));
   });
 }
 
@@ -86,7 +82,7 @@ export function choiceField(session: Session, path: Path, placeholder: string, c
   const names = current === undefined || choices.includes(current) ? choices : [...choices, current];
   const chosen = current === undefined ? 0 : names.indexOf(current) + 1;
   return choice(labelOf(path), [`(${placeholder})`, ...names], chosen, (at) => {
-    session.edit((file) => (at === 0 ? file.remove(path) : file.set(path, spellString(names[at - 1]))));
+    session.edit((file) => (at === 0 ? file.unset(path) : file.set(path, spellString(names[at - 1]))));
   });
 }
 

@@ -1,3 +1,4 @@
+import { followNames, type Labels, labelsOf } from "./references";
 import type { TomlDocument } from "./toml/document";
 import type { Path } from "./toml/tree";
 
@@ -6,6 +7,13 @@ export interface State {
   name: string;
   /** The path of the selected part, or an empty one. */
   selected: Path;
+  labels: Labels;
+  /** All the states that edits make of one opened file have the same value here. */
+  origin: symbol;
+}
+
+export function firstState(file: TomlDocument, name: string, selected: Path = []): State {
+  return { file, name, selected, labels: labelsOf(file), origin: Symbol(name) };
 }
 
 export type Edit = (file: TomlDocument) => TomlDocument;
@@ -51,8 +59,9 @@ export class Session {
     this.show({ ...this.state, ...change });
   }
 
-  edit(edit: Edit, selected = this.state.selected): void {
-    this.commit({ file: edit(this.file), selected });
+  /** An edit that moves or removes a need must give `labels` in the needs' new order. */
+  edit(edit: Edit, selected = this.state.selected, labels = this.state.labels): void {
+    this.commit({ ...followNames(edit(this.file), labels), selected });
   }
 
   /**
@@ -61,13 +70,13 @@ export class Session {
    */
   editInGesture(gesture: object, edit: Edit): void {
     const base = (gesture === this.gesture ? this.past.pop() : undefined) ?? this.state;
-    const file = edit(base.file);
+    const { file, labels } = followNames(edit(base.file), base.labels);
     const changed = file.text !== base.file.text;
     if (changed) {
       this.past.push(base);
       this.future = [];
     }
-    this.state = { ...base, file };
+    this.state = { ...base, file, labels };
     this.gesture = changed ? gesture : undefined;
     this.onChange(true);
   }

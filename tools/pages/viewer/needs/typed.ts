@@ -16,9 +16,13 @@ function valueSpelled(literal: string): Value | undefined {
   }
 }
 
-/** Keeps the typed spelling if TOML allows it. Returns nothing if the text is no number. */
+/**
+ * Keeps the typed spelling if TOML allows it. A decimal comma is taken too, unless it could separate thousands. Returns
+ * nothing if the text is no number.
+ */
 export function numberLiteral(typed: string): string | undefined {
-  const word = typed.trim();
+  const plain = typed.trim().replace("\u2212", "-");
+  const word = /^[+-]?[1-9]\d{0,2},\d{3}$/.test(plain) ? plain : plain.replace(/^([+-]?\d*),(?=\d)/, "$1.");
   if (numberOf(valueSpelled(word)) !== undefined) return word;
   return word !== "" && Number.isFinite(Number(word)) ? spellNumber(Number(word)) : undefined;
 }

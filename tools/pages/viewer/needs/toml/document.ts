@@ -5,7 +5,7 @@ import { afterBlankLines, type Block, blocksOf, commaAfter, indentAt, itemLines 
 import { lineStart, matchAt, nextLine, textStart } from "./lines";
 import { parse } from "./parser";
 import { spellKey, spellString } from "./spelling";
-import { isInline, isWithin, lineEnd, valueAt } from "./tree";
+import { isInline, isWithin, lineEnd, samePath, valueAt } from "./tree";
 import type { List, Path, Span, Statement, Table, Value } from "./tree";
 
 /** Keys, and values as TOML spells them. */
@@ -84,6 +84,15 @@ export class TomlDocument {
     // A table that only its members' dotted keys defined must stay, as an empty one.
     const table = owner.kind === "list" ? parent.slice(0, -1) : parent;
     return rest.get(table) === undefined ? rest.set(table, "{}") : rest;
+  }
+
+  /** Removes a key, but leaves the comment at the end of its line on a line of its own. */
+  unset(path: Path): TomlDocument {
+    const pair = this.root.statements.find((each) => !each.header && samePath(each.path, path));
+    const comment = pair ? matchAt(/[ \t]*#[^\r\n]*/y, this.ended, pair.end).trimStart() : "";
+    if (!pair || comment === "") return this.remove(path);
+    const line = this.lines(indentAt(this.ended, pair.start) + comment);
+    return this.spliced([place(lineStart(this.ended, pair.start)), line]).remove(path);
   }
 
   /** The table must not have that key already. */
