@@ -36,13 +36,15 @@ interface Report {
   budget?: Budget;
   chunk_budget?: Budget;
   set_budget?: Budget;
-  compare?: { changes: Change[] };
+  compare?: { growth_bytes: number; exceeded: boolean; changes: Change[] };
 }
 
 export interface MemoryData {
   kind: "memory";
   title: string;
   report: Report;
+  /** The value of `--max-growth`, as it was given. */
+  max_growth: string | null;
 }
 
 const colouredStructures = 8;
@@ -86,7 +88,11 @@ function tile(label: string, value: string, over = false): HTMLElement {
   return html("div", { class: over ? "tile over" : "tile" }, html("span", {}, label), html("b", {}, value));
 }
 
-function headline(report: Report): HTMLElement {
+function growthText(growth: number): string {
+  return (growth < 0 ? "-" : "+") + bytes(Math.abs(growth));
+}
+
+function headline({ report, max_growth: limit }: MemoryData): HTMLElement {
   const tiles = [tile("Resident", bytes(report.total.resident_bytes)), tile("On disk", bytes(report.total.file_bytes))];
   const judge = (label: string, budget: Budget | undefined, verdict: (over: number) => string): void => {
     if (!budget) return;
@@ -96,6 +102,11 @@ function headline(report: Report): HTMLElement {
   judge("Budget", report.budget, () => "Over");
   judge("Chunk budget", report.chunk_budget, (over) => `${count(over)} of ${count(report.chunks.length)} over`);
   judge("Load set budget", report.set_budget, (over) => `${count(over)} of ${count(report.load_sets.length)} over`);
+  const { compare } = report;
+  if (compare) tiles.push(tile("Growth", growthText(compare.growth_bytes)));
+  if (compare && limit !== null) {
+    tiles.push(tile(`Growth limit of ${limit}`, compare.exceeded ? "Over" : "Within", compare.exceeded));
+  }
   return html("div", { class: "tiles" }, ...tiles);
 }
 
@@ -134,14 +145,15 @@ function growthTable(changes: Change[]): HTMLElement {
   const size = (value: number | null): string => (value === null ? "-" : bytes(value));
   const rows = changes.map((change) => {
     const name = [change.kind.replace("_", " "), change.name, change.agent && `(${change.agent})`].join(" ");
-    const growth = (change.growth_bytes < 0 ? "-" : "+") + bytes(Math.abs(change.growth_bytes));
+    const growth = growthText(change.growth_bytes);
     const verdict = change.exceeded ? failed(`${growth}, too much`) : growth;
     return [name, size(change.before_bytes), size(change.resident_bytes), verdict];
   });
   return table(["", "before", "now", "growth"], rows);
 }
 
-export function memoryPage({ title, report }: MemoryData): HTMLElement {
+export function memoryPage(data: MemoryData): HTMLElement {
+  const { title, report } = data;
   const stacker = new Stacker(report.total);
   const of = (name: string, agent: string): string => (report.shared.length > 1 ? `${name} (${agent})` : name);
   const chunks = report.chunks.map((chunk) => stacker.bar(of(chunk.sublevel, chunk.agent), chunk));
@@ -162,7 +174,7 @@ export function memoryPage({ title, report }: MemoryData): HTMLElement {
     "main",
     {},
     html("h1", {}, `Memory of ${title}`),
-    headline(report),
+    headline(data),
     legend,
     total,
     ...(sets.length > 0 ? [section("By load set", ranking(sets, report.set_budget))] : []),
