@@ -8,35 +8,42 @@
 #include "nav/entities.h"
 #include "navquery/view/level_cells.h"
 #include "navquery/view/level_geometry.h"
+#include "navquery/view/variants.h"
 #include "navquery/view/volumes.h"
 
 namespace nav::tools {
 namespace {
 
-/// Chooses the first of each set of sublevels that cannot be loaded together, and returns the others. It does nothing
-/// when `options` has already chosen sublevels.
-std::vector<std::string> leave_out_variants(const WorldContents& contents, OpenOptions& options) {
+/// A page takes no more variants once its levels have this many bytes.
+constexpr std::size_t most_variant_bytes = 50'000'000;
+
+/// Returns nothing when there is no choice to make: the world has no variants, or `options` has chosen sublevels.
+std::vector<VariantSet> open_variant_sets(const WorldContents& contents, const OpenOptions& options) {
     if (selected_sublevels(contents, options)) return {};
-    std::vector<std::string> names;
-    std::vector<std::string> left_out;
-    const auto is_kept = [&](const std::string& name) { return std::ranges::count(names, name) > 0; };
-    for (const bool with_volumes : {true, false}) {
-        for (const WorldContents::Sublevel& sublevel : contents.sublevels) {
-            if (sublevel.volumes.empty() == with_volumes) continue;
-            if (std::ranges::none_of(sublevel.conflicts, is_kept)) {
-                names.push_back(sublevel.name);
-            } else if (with_volumes) {
-                left_out.push_back(sublevel.name);
-            }
-        }
-    }
-    if (!left_out.empty()) options.sublevels = std::move(names);
-    return left_out;
+    std::vector<VariantSet> sets = variant_sets(contents);
+    if (sets.size() == 1) sets.clear();
+    return sets;
 }
 
-Bounds viewed_bounds(const ViewedWorld& world, const std::optional<Bounds>& asked) {
-    Bounds bounds;
-    for (const Snapshot& agent : world.agents) bounds.add(agent.bounds());
+/// Returns a snapshot for each agent, all with the same sublevels.
+std::vector<Snapshot> open_viewed_agents(WorldSource source, const LevelChoices& choices) {
+    std::vector<Snapshot> agents;
+    for (const std::string& name : viewed_agent_names(source, choices)) {
+        source.options.agent = name;
+        World world = unwrap(World::open(source.folder, source.options));
+        unwrap(ExtraEntities::add(world, source.options, choices.entities));
+        agents.push_back(world.snapshot());
+    }
+    return agents;
+}
+
+/// The page's frame also holds the sublevels that are `left_out`, so that the camera stays when variants are switched.
+Bounds viewed_bounds(const Snapshot& world, const WorldContents& contents, const std::vector<std::string>& left_out,
+                     const std::optional<Bounds>& asked) {
+    Bounds bounds = world.bounds();
+    for (const std::string& name : left_out) {
+        for (const Bounds& volume : named_in(contents.sublevels, name, "sublevel").volumes) bounds.add(volume);
+    }
     if (bounds.empty()) fail("no loaded sublevel has a volume, so there is nothing to show");
     if (!asked) return bounds;
     if (!asked->overlaps(bounds)) {
@@ -59,6 +66,18 @@ Json viewed_sublevels(const Snapshot& world, const Bounds& within) {
             if (volume.overlaps(within)) volumes.emplace_back(viewed_box(volume));
         }
         sublevels.emplace_back(Json::Object{{"name", name}, {"volumes", std::move(volumes)}});
+    }
+    return sublevels;
+}
+
+/// Every sublevel's volumes, on the page or not, sorted by name. With these the page can tell where any point lies.
+Json baked_sublevels(WorldContents contents) {
+    std::ranges::sort(contents.sublevels, {}, &WorldContents::Sublevel::name);
+    Json::Array sublevels;
+    for (const WorldContents::Sublevel& sublevel : contents.sublevels) {
+        Json::Array volumes;
+        for (const Bounds& volume : sublevel.volumes) volumes.emplace_back(viewed_box(volume));
+        sublevels.emplace_back(Json::Object{{"name", sublevel.name}, {"volumes", std::move(volumes)}});
     }
     return sublevels;
 }
@@ -110,11 +129,11 @@ Json viewed_entities(const Snapshot& world, const Bounds& within) {
 }
 
 /// Returns each agent's cells, and notes in `view` what was made coarser.
-Json viewed_agents(const ViewedWorld& world, const Bounds& within, double geometry_grid, LevelView& view) {
+Json viewed_agents(const std::vector<Snapshot>& worlds, const Bounds& within, double geometry_grid, LevelView& view) {
     Json::Array agents;
     Json::Array layers;
     std::vector<std::string> losses;
-    for (const Snapshot& agent : world.agents) {
+    for (const Snapshot& agent : worlds) {
         PackedCells cells = pack_cells(agent, within);
         agents.push_back(std::move(cells.json));
         if (cells.finest_layer == 0) continue;
@@ -127,13 +146,45 @@ Json viewed_agents(const ViewedWorld& world, const Bounds& within, double geomet
         losses.push_back(fmt::format("geometry rounded to a grid of {:g} (over {})", geometry_grid,
                                      format_count(most_viewed_triangles, "triangle")));
     }
-    if (!losses.empty()) {
+    if (!losses.empty() && view.coarsened.is_null()) {
         view.coarsened = Json::Object{{"cells", std::move(layers)},
                                       {"geometry_grid", geometry_grid > 0 ? Json(geometry_grid) : Json()}};
         view.notes.push_back(fmt::format("the world is large, so the page has {}; give --bounds to see a part in full",
                                          join(losses, ", and ")));
     }
     return agents;
+}
+
+Json level_json(const std::vector<Snapshot>& agents, const Bounds& within, LevelView& view) {
+    const Snapshot& first = agents.front();
+    PackedGeometry geometry = pack_geometry(agents, within);
+    Json level = Json::Object{{"sublevels", viewed_sublevels(first, within)},
+                              {"baked", baked_sublevels(contents_of(first))},
+                              {"modifiers", viewed_modifiers(first.annotations(), within)},
+                              {"links", viewed_links(first.annotations(), within)},
+                              {"entities", viewed_entities(first, within)}};
+    level.set("agents", viewed_agents(agents, within, geometry.grid, view));
+    level.set("geometry", std::move(geometry.json));
+    return level;
+}
+
+/// Adds as many of `sets` as fit to the page's variants.
+void add_variants(std::span<const VariantSet> sets, WorldSource source, const LevelChoices& choices,
+                  const Bounds& within, LevelView& view) {
+    std::size_t bytes = view.level.dump().size();
+    std::vector<std::string> missing;
+    for (const VariantSet& set : sets) {
+        std::vector<std::string>& names = bytes < most_variant_bytes ? view.switchable : missing;
+        names.insert(names.end(), set.added.begin(), set.added.end());
+        if (bytes >= most_variant_bytes) continue;
+        source.options.sublevels = set.sublevels;
+        bytes +=
+            view.variants.emplace_back(level_json(open_viewed_agents(source, choices), within, view)).dump().size();
+    }
+    if (missing.empty()) return;
+    view.notes.push_back(fmt::format(
+        "the page has no room for {}, which cannot be loaded with the rest; choose with --sublevels or --set",
+        join(missing)));
 }
 
 }  // namespace
@@ -162,51 +213,36 @@ LevelChoices read_level_choices(const Arguments& arguments) {
 WorldSource with_view_defaults(WorldSource source) {
     const WorldContents contents = unwrap(read_contents(*folder_source(source.folder)));
     if (source.options.agent.empty()) source.options.agent = contents.agents.front().name;
-    leave_out_variants(contents, source.options);
+    const std::vector<VariantSet> sets = open_variant_sets(contents, source.options);
+    if (!sets.empty()) source.options.sublevels = sets.front().sublevels;
     return source;
 }
 
-ViewedWorld open_viewed_world(WorldSource source, const LevelChoices& choices) {
+std::vector<std::string> viewed_agent_names(const WorldSource& source, const LevelChoices& choices) {
     const WorldContents contents = unwrap(read_contents(*folder_source(source.folder)));
-    ViewedWorld viewed{.left_out = leave_out_variants(contents, source.options)};
     std::vector<std::string> names{source.options.agent.empty() ? contents.agents.front().name : source.options.agent};
     for (const AgentProfile& agent : contents.agents) {
         if (choices.every_agent && agent.name != names.front()) names.push_back(agent.name);
     }
-    for (const std::string& name : names) {
-        source.options.agent = name;
-        World world = unwrap(World::open(source.folder, source.options));
-        unwrap(ExtraEntities::add(world, source.options, choices.entities));
-        viewed.agents.push_back(world.snapshot());
-    }
-    return viewed;
+    return names;
 }
 
-LevelView view_level(const ViewedWorld& world, const LevelChoices& choices) {
-    const std::optional<Bounds>& asked = choices.bounds;
-    const Bounds bounds = viewed_bounds(world, asked);
-    // Walls and markers just outside the volumes belong to the picture.
-    const Bounds around = bounds.grown(asked ? 0 : distance(bounds.min, bounds.max));
-    const Snapshot& first = world.agents.front();
+LevelView view_level(const WorldSource& source, const LevelChoices& choices) {
+    const std::vector<Snapshot> agents = open_viewed_agents(with_view_defaults(source), choices);
+    const WorldContents contents = contents_of(agents.front());
+    const std::vector<VariantSet> sets = open_variant_sets(contents, source.options);
+    const std::span<const VariantSet> others = std::span(sets).subspan(sets.empty() ? 0 : 1);
+    std::vector<std::string> left_out;
+    for (const VariantSet& set : others) left_out.insert(left_out.end(), set.added.begin(), set.added.end());
 
-    LevelView view{.frame = viewed_box(bounds)};
-    const Frame baked = contents_of(first).frame;
-    const std::optional<std::string>& hand = choices.handedness;
-    view.frame.set("up", choices.up.value_or(baked.z_up ? "z" : "y").front() - 'x');
-    view.frame.set("leftHanded", hand ? *hand == "left" : baked.left_handed);
-    if (!world.left_out.empty()) {
-        view.notes.push_back(fmt::format(
-            "the page leaves out {}, which cannot be loaded with the rest; choose with --sublevels or --set",
-            join(world.left_out)));
-    }
-    PackedGeometry geometry = pack_geometry(world.agents, around);
-    view.level = Json::Object{{"sublevels", viewed_sublevels(first, around)},
-                              {"modifiers", viewed_modifiers(first.annotations(), around)},
-                              {"links", viewed_links(first.annotations(), around)},
-                              {"entities", viewed_entities(first, around)}};
-    view.level.set("agents", viewed_agents(world, around, geometry.grid, view));
-    view.level.set("geometry", std::move(geometry.json));
-    view.level.set("notes", view.notes);
+    const Bounds bounds = viewed_bounds(agents.front(), contents, left_out, choices.bounds);
+    // Walls and markers just outside the volumes belong to the picture.
+    const Bounds around = bounds.grown(choices.bounds ? 0 : distance(bounds.min, bounds.max));
+    LevelView view{.frame = viewed_box(bounds), .left_out = std::move(left_out)};
+    view.frame.set("up", choices.up.value_or(contents.frame.z_up ? "z" : "y").front() - 'x');
+    view.frame.set("leftHanded", choices.handedness ? *choices.handedness == "left" : contents.frame.left_handed);
+    view.level = level_json(agents, around, view);
+    if (!others.empty()) add_variants(others, source, choices, around, view);
     return view;
 }
 

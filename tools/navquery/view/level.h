@@ -28,31 +28,27 @@ struct LevelChoices {
 /// Reads `level_view_options()`, `--agent` and `--entities`. Throws `Failure`.
 LevelChoices read_level_choices(const Arguments& arguments);
 
-/// What the page shows.
-struct ViewedWorld {
-    /// A snapshot for each agent, all with the same sublevels.
-    std::vector<Snapshot> agents;
-    /// The sublevels that cannot be loaded together with these.
-    std::vector<std::string> left_out;
-};
-
 /// Chooses the first agent and the first of each set of variants, unless `source` has chosen. Throws `Failure`.
 WorldSource with_view_defaults(WorldSource source);
 
-/// Opens the agent of `source` and then, if chosen, the others. Throws `Failure`.
-ViewedWorld open_viewed_world(WorldSource source, const LevelChoices& choices);
+/// The agent of `source` and then, if chosen, the world's others. Throws `Failure`.
+std::vector<std::string> viewed_agent_names(const WorldSource& source, const LevelChoices& choices);
 
 struct LevelView {
-    /// `frame` and `level` are the page's data of the same names.
+    /// The page's data of the same names. Each of `variants` is like `level`, with other sublevels loaded.
     Json frame;
-    Json level;
+    Json level{};
+    Json::Array variants{};
     /// Sentences that tell the user what the page lacks.
-    std::vector<std::string> notes;
+    std::vector<std::string> notes{};
     /// The `coarsened` field of `--json`: what was made coarser, or null.
-    Json coarsened;
+    Json coarsened{};
+    /// The sublevels that cannot be loaded together with those of `level`, and those of them that `variants` has.
+    std::vector<std::string> left_out{};
+    std::vector<std::string> switchable{};
 };
 
 /// Throws `Failure`.
-LevelView view_level(const ViewedWorld& world, const LevelChoices& choices);
+LevelView view_level(const WorldSource& source, const LevelChoices& choices);
 
 }  // namespace nav::tools

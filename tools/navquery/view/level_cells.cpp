@@ -99,6 +99,12 @@ bool holds_node_corner(const Bounds& box, int layer, const Bounds& frame, double
     return true;
 }
 
+Json voxel_box_json(const Bounds& box, double voxel_size) {
+    const Triple min = in_voxels(box.min, voxel_size);
+    const Triple max = in_voxels(box.max, voxel_size);
+    return Json::Array{min[0], min[1], min[2], max[0], max[1], max[2]};
+}
+
 /// For each loaded sublevel, the voxels of its volumes that lie in `within`.
 Json viewed_coverage(const Snapshot& world, const CellView& cells, const Bounds& within) {
     Json::Array coverage;
@@ -106,10 +112,7 @@ Json viewed_coverage(const Snapshot& world, const CellView& cells, const Bounds&
         Json::Array boxes;
         for (const Bounds& volume : volumes) {
             const Bounds box = cells.voxels_in(clipped_to(volume, within));
-            if (box.empty()) continue;
-            const Triple min = in_voxels(box.min, world.agent().voxel_size);
-            const Triple max = in_voxels(box.max, world.agent().voxel_size);
-            boxes.emplace_back(Json::Array{min[0], min[1], min[2], max[0], max[1], max[2]});
+            if (!box.empty()) boxes.push_back(voxel_box_json(box, world.agent().voxel_size));
         }
         coverage.emplace_back(std::move(boxes));
     }
@@ -121,6 +124,8 @@ Json viewed_coverage(const Snapshot& world, const CellView& cells, const Bounds&
 PackedCells pack_cells(const Snapshot& world, const Bounds& within) {
     const CellView cells(world);
     const double voxel_size = world.agent().voxel_size;
+    // A point on the edge of `within` touches voxels whose centres lie outside it.
+    const Bounds known = within.grown(voxel_size);
     BoxPacker packer(voxel_size);
     std::size_t tiles = 0;
     cells.for_each_cell(within, [&](const OctreeCell& cell) {
@@ -132,7 +137,7 @@ PackedCells pack_cells(const Snapshot& world, const Bounds& within) {
 
     const Bounds frame = cells.voxels_in(world.bounds());
     const auto pack = [&](SpaceKind kind, int layer) {
-        unwrap(cells.for_each_box({.kind = kind, .layer = layer, .within = within}, [&](const SpaceBox& box) {
+        unwrap(cells.for_each_box({.kind = kind, .layer = layer, .within = known}, [&](const SpaceBox& box) {
             if (kind != SpaceKind::search_boxes || holds_node_corner(box.bounds, layer, frame, voxel_size)) {
                 packer.add(static_cast<int>(kind), box);
             }
@@ -147,6 +152,8 @@ PackedCells pack_cells(const Snapshot& world, const Bounds& within) {
     for (const SpaceArea& area : cells.areas()) areas.emplace_back(area.label);
     return {Json::Object{{"name", world.agent().name},
                          {"voxelSize", voxel_size},
+                         {"reach", world.agent().radius + world.agent().clearance},
+                         {"known", voxel_box_json(cells.voxels_in(known), voxel_size)},
                          {"finestLayer", finest_layer},
                          {"areas", std::move(areas)},
                          {"coverage", viewed_coverage(world, cells, within)},

@@ -4,22 +4,42 @@
 
 #include "common/failure.h"
 #include "common/output/html_page.h"
+#include "common/platform/files.h"
 #include "nav/cells.h"
-#include "navquery/view/volumes.h"
 
 namespace nav::tools {
 namespace {
+
+/// Indices into `Snapshot::sublevels`, sorted.
+using SublevelSet = std::vector<std::uint32_t>;
+
+/// Numbers distinct values in the order in which they come.
+template <class Value>
+class Numbering {
+public:
+    std::uint32_t number_of(const Value& value) {
+        const auto [found, added] = numbers_.try_emplace(value, static_cast<std::uint32_t>(values_.size()));
+        if (added) values_.push_back(value);
+        return found->second;
+    }
+
+    const Value& operator[](std::uint32_t number) const { return values_[number]; }
+
+private:
+    std::map<Value, std::uint32_t> numbers_;
+    std::vector<Value> values_;
+};
 
 /// A set of distinct triangles, kept small by clustering their corners (Rossignac and Borrel, 1993).
 class ViewedTriangles {
 public:
     using Corner = std::array<float, 3>;
     struct Face {
-        /// The corners are sorted, since both sides are drawn.
+        /// The least corner comes first. The winding is kept, since the page tells ceilings from floors by it.
         std::array<Corner, 3> corners{};
-        /// Set when the sublevel's volumes do not hold the triangle. A sublevel that does sorts first, and shows it.
-        bool outside = false;
-        std::uint32_t sublevel = 0;
+        /// The numbers of its level file, and of the set of sublevels that were baked against it.
+        std::uint32_t file = 0;
+        std::uint32_t sublevels = 0;
         /// Bit (agent % 32) is set for each agent that collides with the triangle.
         std::uint32_t agents = 0;
 
@@ -29,15 +49,11 @@ public:
     ViewedTriangles(const Bounds& within, double first_grid) : within_(within), first_grid_(first_grid) {}
 
     void add(const Snapshot& world, std::size_t agent) {
-        const std::vector<std::vector<Bounds>> volumes = loaded_volumes(world);
         unwrap(for_each_triangle(world, within_, [&](const CollisionTriangle& found) {
             const auto& [a, b, c] = found.triangle;
-            Bounds box;
-            for (const Vec3& corner : {a, b, c}) box.add(corner);
-            const auto holds = [&](const Bounds& volume) { return volume.contains((box.min + box.max) / 2); };
             Face face{{placed(a), placed(b), placed(c)},
-                      std::ranges::none_of(volumes[found.sublevel], holds),
-                      found.sublevel,
+                      files_.number_of(std::string(found.file)),
+                      sets_.number_of({found.sublevel}),
                       1U << (agent % 32)};
             if (snap(face)) faces_.push_back(face);
             if (faces_.size() > 2 * most_viewed_triangles) reduce();
@@ -57,6 +73,27 @@ public:
         }
     }
 
+    /// Leaves each face to the sublevels that draw it. A bake does not say whose a level file is, and a sublevel is
+    /// baked against its neighbours' nearby triangles too. So a file goes to the sublevels that have all of it, and
+    /// among those to one that is named after it. Where none has all of a file, each draws what it has.
+    void give_files_to_owners(const std::vector<std::string>& names) {
+        std::map<std::uint32_t, SublevelSet> owners;
+        for (const Face& face : faces_) {
+            const SublevelSet& baked = sets_[face.sublevels];
+            std::erase_if(owners.try_emplace(face.file, baked).first->second,
+                          [&](std::uint32_t sublevel) { return !std::ranges::binary_search(baked, sublevel); });
+        }
+        for (auto& [file, sublevels] : owners) {
+            const std::string stem = utf8_of(path_from_utf8(files_[file]).stem());
+            const auto named = std::ranges::find(sublevels, stem, [&](std::uint32_t at) { return names[at]; });
+            if (named != sublevels.end()) sublevels = SublevelSet{*named};
+        }
+        for (Face& face : faces_) {
+            if (const SublevelSet& own = owners[face.file]; !own.empty()) face.sublevels = sets_.number_of(own);
+        }
+    }
+
+    [[nodiscard]] const SublevelSet& set(std::uint32_t number) const { return sets_[number]; }
     [[nodiscard]] const std::vector<Face>& faces() const { return faces_; }
     [[nodiscard]] double grid() const { return grid_; }
 
@@ -74,16 +111,21 @@ private:
             if (grid_ == 0) break;
             for (float& value : corner) value = static_cast<float>((std::floor(value / grid_) + 0.5) * grid_);
         }
-        std::ranges::sort(face.corners);
-        return face.corners[0] != face.corners[1] && face.corners[1] != face.corners[2];
+        std::ranges::rotate(face.corners, std::ranges::min_element(face.corners));
+        const auto& [a, b, c] = face.corners;
+        return a != b && b != c && c != a;
     }
 
     void merge_repeats() {
         std::sort(faces_.begin(), faces_.end());
         std::size_t count = 0;
         for (const Face& face : faces_) {
-            if (count > 0 && faces_[count - 1].corners == face.corners) {
-                faces_[count - 1].agents |= face.agents;
+            if (count > 0 && faces_[count - 1].corners == face.corners && faces_[count - 1].file == face.file) {
+                Face& kept = faces_[count - 1];
+                kept.agents |= face.agents;
+                SublevelSet both;
+                std::ranges::set_union(sets_[kept.sublevels], sets_[face.sublevels], std::back_inserter(both));
+                kept.sublevels = sets_.number_of(both);
             } else {
                 faces_[count++] = face;
             }
@@ -95,9 +137,12 @@ private:
     double first_grid_;
     double grid_ = 0;
     std::vector<Face> faces_;
+    Numbering<std::string> files_;
+    Numbering<SublevelSet> sets_;
 };
 
-Json indexed_triangles(const std::vector<ViewedTriangles::Face>& faces) {
+Json indexed_triangles(const ViewedTriangles& triangles) {
+    const std::vector<ViewedTriangles::Face>& faces = triangles.faces();
     std::vector<ViewedTriangles::Corner> corners;
     for (const auto& face : faces) corners.insert(corners.end(), face.corners.begin(), face.corners.end());
     std::sort(corners.begin(), corners.end());
@@ -105,7 +150,7 @@ Json indexed_triangles(const std::vector<ViewedTriangles::Face>& faces) {
 
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::uint32_t>> groups;
     for (const auto& face : faces) {
-        std::vector<std::uint32_t>& indices = groups[{face.sublevel, face.agents}];
+        std::vector<std::uint32_t>& indices = groups[{face.sublevels, face.agents}];
         for (const auto& corner : face.corners) {
             const auto found = std::lower_bound(corners.begin(), corners.end(), corner);
             indices.push_back(static_cast<std::uint32_t>(found - corners.begin()));
@@ -113,8 +158,9 @@ Json indexed_triangles(const std::vector<ViewedTriangles::Face>& faces) {
     }
     Json::Array parts;
     for (const auto& [key, indices] : groups) {
-        parts.emplace_back(Json::Object{
-            {"sublevel", key.first}, {"agents", key.second}, {"indices", base64(std::as_bytes(std::span(indices)))}});
+        parts.emplace_back(Json::Object{{"sublevels", triangles.set(key.first)},
+                                        {"agents", key.second},
+                                        {"indices", base64(std::as_bytes(std::span(indices)))}});
     }
     return Json::Object{{"corners", base64(std::as_bytes(std::span(corners)))}, {"parts", std::move(parts)}};
 }
@@ -125,7 +171,8 @@ PackedGeometry pack_geometry(std::span<const Snapshot> agents, const Bounds& wit
     ViewedTriangles triangles(within, agents.front().agent().voxel_size / 4);
     for (std::size_t agent = 0; agent < agents.size(); ++agent) triangles.add(agents[agent], agent);
     triangles.reduce();
-    return {indexed_triangles(triangles.faces()), triangles.grid()};
+    triangles.give_files_to_owners(agents.front().sublevels());
+    return {indexed_triangles(triangles), triangles.grid()};
 }
 
 }  // namespace nav::tools

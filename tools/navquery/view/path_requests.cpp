@@ -20,8 +20,9 @@ Algorithm algorithm_named(const std::string& name) {
 
 class PathCollector {
 public:
-    PathCollector(const Arguments& flags, const WorldSource& source)
+    PathCollector(const Arguments& flags, const WorldSource& source, std::set<std::string>& warnings)
         : context_(open_context(source, flags, true)),
+          warnings_(warnings),
           finders_(flags.find<std::vector<std::string>>("algorithm").value_or(std::vector<std::string>())) {
         if (const auto filter = flags.find<std::string>("filter"))
             defaults_ = unwrap(context_.world->snapshot().filter(*filter));
@@ -49,10 +50,7 @@ public:
         if (std::ranges::none_of(paths_, &RequestedPath::from_batch)) warnings_.insert(file + ": asks for no path");
     }
 
-    std::vector<RequestedPath> finish() && {
-        for (const std::string& warning : warnings_) print_warning(warning);
-        return std::move(paths_);
-    }
+    std::vector<RequestedPath> finish() && { return std::move(paths_); }
 
 private:
     void add_line(const std::vector<Operation>& operations, const Json& request, std::size_t number) {
@@ -113,10 +111,10 @@ private:
     }
 
     QueryContext context_;
+    std::set<std::string>& warnings_;
     std::vector<std::string> finders_;
     PathOptions defaults_;
     std::vector<RequestedPath> paths_;
-    std::set<std::string> warnings_;
 };
 
 Options path_setting_options() {
@@ -139,7 +137,8 @@ Options path_request_options() {
            path_setting_options();
 }
 
-std::vector<RequestedPath> find_requested_paths(const Arguments& arguments, const WorldSource& source) {
+std::vector<RequestedPath> find_requested_paths(const Arguments& arguments, WorldSource source,
+                                                std::vector<std::string> agents) {
     if (arguments.has("from") != arguments.has("to")) fail("give --from and --to together");
     if (!arguments.has("from") && !arguments.has("batch")) {
         for (const Option& option : path_setting_options()) {
@@ -147,10 +146,18 @@ std::vector<RequestedPath> find_requested_paths(const Arguments& arguments, cons
         }
         return {};
     }
-    PathCollector collector(arguments, source);
-    if (arguments.has("from")) collector.add_ends(arguments.get<Vec3>("from"), arguments.get<Vec3>("to"));
-    if (const auto file = arguments.find<std::string>("batch")) collector.add_batch(*file);
-    return std::move(collector).finish();
+    if (agents.empty()) agents.push_back(source.options.agent);
+    std::vector<RequestedPath> paths;
+    std::set<std::string> warnings;
+    for (const std::string& agent : agents) {
+        source.options.agent = agent;
+        PathCollector collector(arguments, source, warnings);
+        if (arguments.has("from")) collector.add_ends(arguments.get<Vec3>("from"), arguments.get<Vec3>("to"));
+        if (const auto file = arguments.find<std::string>("batch")) collector.add_batch(*file);
+        std::ranges::move(std::move(collector).finish(), std::back_inserter(paths));
+    }
+    for (const std::string& warning : warnings) print_warning(warning);
+    return paths;
 }
 
 }  // namespace nav::tools

@@ -9,7 +9,7 @@ namespace nav::tools {
 
 /// A path that the command line or its batch file asked for.
 struct RequestedPath {
-    /// The finder's name, which follows "line N: " for a path of a batch. No two paths share a name.
+    /// The finder's name, which follows "line N: " for a path of a batch. No two of an agent share it.
     std::string name;
     /// The world as it was when the path was found.
     Snapshot world;
@@ -28,6 +28,8 @@ Options path_request_options();
 
 /// Finds the paths that those options ask for, if any, and prints warnings. The command must have `entities_option()`
 /// too. It opens a world of its own, which a batch may change. Throws `Failure`; "no path" is a status.
-std::vector<RequestedPath> find_requested_paths(const Arguments& arguments, const WorldSource& source);
+/// Given `agents`, it finds the paths for each of them in turn, in place of the agent of `source`.
+std::vector<RequestedPath> find_requested_paths(const Arguments& arguments, WorldSource source,
+                                                std::vector<std::string> agents = {});
 
 }  // namespace nav::tools

@@ -7,9 +7,9 @@
 #include "common/output/console.h"
 #include "common/platform/files.h"
 #include "nav/contents.h"
+#include "navquery/checks/status_text.h"
 #include "navquery/paths/path_file.h"
 #include "navquery/simulate/trace.h"
-#include "navquery/view/level.h"
 #include "navquery/view/search_replay.h"
 #include "navquery/view/simulation_replay.h"
 
@@ -99,6 +99,9 @@ Json shown_path(const std::string& name, const Vec3& from, const Vec3& to, const
 Json shown_path(const RequestedPath& wanted) {
     const Json reply = path_json(wanted.path);
     Json shown = shown_path(wanted.name, wanted.from, wanted.to, JsonPlace(reply));
+    shown.set("agent", wanted.world.agent().name);
+    shown.set("reason",
+              describe_path_failure(wanted.path.status, wanted.world, wanted.from, wanted.to, wanted.options.snap));
     shown.set("seconds", wanted.path.stats.seconds);
     shown.set("abstract", wanted.abstract);
     if (const PathStatus status = wanted.path.status;
@@ -139,7 +142,7 @@ Options replay_options() {
                     .help = "Replay a trace that navquery path or navquery simulate wrote"}};
 }
 
-Json replays_json(const Arguments& arguments, WorldSource& source) {
+Json replays_json(const Arguments& arguments, const LevelChoices& choices, WorldSource& source) {
     std::vector<TraceFile> traces = gather_traces(arguments, source);
     Json simulation;
     for (const TraceFile& trace : traces) {
@@ -148,14 +151,19 @@ Json replays_json(const Arguments& arguments, WorldSource& source) {
     }
     std::erase_if(traces, [](const TraceFile& trace) { return !trace.is_search; });
 
-    const std::vector<RequestedPath> requested = find_requested_paths(arguments, with_view_defaults(source));
+    const std::vector<std::string> agents = viewed_agent_names(source, choices);
+    const std::vector<RequestedPath> requested = find_requested_paths(arguments, with_view_defaults(source), agents);
     const auto recorded = static_cast<std::size_t>(std::ranges::count(requested, false, &RequestedPath::from_batch));
     const std::size_t share = search_bytes / std::max<std::size_t>(recorded + traces.size(), 1);
     Json::Array paths;
     Json::Array searches;
+    const auto add_search = [&](Json search) {
+        search.set("path", paths.size() - 1);
+        searches.push_back(std::move(search));
+    };
     for (const RequestedPath& wanted : requested) {
         paths.push_back(shown_path(wanted));
-        if (!wanted.from_batch) searches.push_back(record_search(wanted, share));
+        if (!wanted.from_batch) add_search(record_search(wanted, share));
     }
     for (const TraceFile& trace : traces) {
         blaming(trace.file, [&] {
@@ -163,7 +171,8 @@ Json replays_json(const Arguments& arguments, WorldSource& source) {
             const std::string name = utf8_of(path_from_utf8(trace.file).filename());
             paths.push_back(
                 shown_path(name, root.member("from").point(), root.member("to").point(), root.member("reply")));
-            searches.push_back(pack_search_trace(name, root, share));
+            paths.back().set("agent", agents.front());
+            add_search(pack_search_trace(name, root, share));
         });
     }
     Json replays = Json::Object();

@@ -16,6 +16,10 @@ public:
         trace.member("duration").number();
         for (const char* key : {"radius", "voxel_size"}) trace.member("profile").member(key).number();
         for (const JsonPlace& file : trace.member("needs_files").items()) add_needs_file(file);
+        for (const JsonPlace& failed : trace.items_of("failed_expectations")) {
+            failed.member("time").number();
+            for (const char* key : {"name", "message"}) failed.member(key).text();
+        }
         for (const JsonPlace& agent : trace.member("agents").items()) {
             agent.member("name").text();
             agent.member("speed").number();
@@ -35,6 +39,7 @@ public:
         for (const JsonPlace& event : frame.items_of("events")) {
             check_event(event, "action");
             event.member("event").text();
+            if (event.has("status")) event.member("status").text();
         }
         for (const JsonPlace& event : frame.items_of("need_events")) check_need_event(event);
         first_ = false;
@@ -91,6 +96,19 @@ private:
             pair[0].index(file_of_.size());
             for (const JsonPlace& point : pair[1].items()) point.point();
         }
+        for (const JsonPlace& change : frame.items_of("goals")) {
+            const std::vector<JsonPlace> pair = change.items(2);
+            pair[0].index(file_of_.size());
+            if (!pair[1].json().is_null()) pair[1].point();
+        }
+        for (const JsonPlace& change : frame.items_of("held_back")) {
+            const std::vector<JsonPlace> pair = change.items(2);
+            const std::vector<NeedShape>& needs = needs_of(pair[0]);
+            if (pair[1].items().empty()) continue;
+            const std::vector<JsonPlace> place = pair[1].items(3);
+            const NeedShape& methods = needs[place[0].index(needs.size())];
+            place[2].index(methods[place[1].index(methods.size())]);
+        }
         for (const JsonPlace& change : frame.items_of("levels")) {
             const std::vector<JsonPlace> pair = change.items(2);
             for (const JsonPlace& level : pair[1].items(needs_of(pair[0]).size())) level.number();
@@ -106,6 +124,9 @@ private:
         }
         for (const JsonPlace& move : frame.items_of("moved_entities")) {
             if (!entities_.contains(check_move(move).natural())) move.refuse("no such entity exists then");
+        }
+        for (const JsonPlace& id : frame.items_of("started_entities")) {
+            if (!entities_.contains(id.natural())) id.refuse("no such entity exists then");
         }
         for (const JsonPlace& id : frame.items_of("removed_entities")) {
             if (entities_.erase(id.natural()) == 0) id.refuse("no such entity exists then");
@@ -163,6 +184,7 @@ Json pack_simulation_trace(const JsonPlace& trace, std::size_t max_bytes) {
     Json packed = Json::Object();
     for (const char* key : {"scenario", "duration", "profile", "agents", "needs_files"})
         packed.set(key, trace.member(key).json());
+    if (trace.has("failed_expectations")) packed.set("failed_expectations", trace.member("failed_expectations").json());
     packed.set("cut", frames.size() < trace.member("frames").json().array()->size());
     packed.set("frames", std::move(frames));
     return packed;

@@ -18,6 +18,8 @@ namespace {
 Json viewer_data(const std::string& title, LevelView& level, Json needs_file) {
     Json data = Json::Object{{"title", title}, {"frame", level.frame}};
     data.set("level", std::move(level.level));
+    data.set("variants", std::move(level.variants));
+    data.set("notes", level.notes);
     data.set("needs_file", std::move(needs_file));
     return data;
 }
@@ -29,11 +31,10 @@ Exit run_view(const Arguments& arguments) {
     const std::string extension = extension_of(path);
     if (extension != ".html" && extension != ".htm") fail("{}: the page's name must end in .html", file);
     WorldSource source = read_world_options(arguments);
-    Json replays = replays_json(arguments, source);
     const LevelChoices choices = read_level_choices(arguments);
-    const ViewedWorld world = open_viewed_world(source, choices);
+    Json replays = replays_json(arguments, choices, source);
     const std::string title = utf8_of(source.folder);
-    LevelView level = view_level(world, choices);
+    LevelView level = view_level(source, choices);
     Json data = viewer_data(title, level, needs_file_data(arguments.find_path("needs")));
     data.set("replays", std::move(replays));
 
@@ -41,8 +42,11 @@ Exit run_view(const Arguments& arguments) {
     write_output_file(path, page);
     for (const std::string& note : level.notes) print_warning(note);
     if (arguments.flag("json")) {
-        print_json(Json::Object{
-            {"file", file}, {"bytes", page.size()}, {"coarsened", level.coarsened}, {"left_out", world.left_out}});
+        print_json(Json::Object{{"file", file},
+                                {"bytes", page.size()},
+                                {"coarsened", level.coarsened},
+                                {"left_out", level.left_out},
+                                {"variants", level.switchable}});
     } else {
         print_line("wrote {} ({})", file, format_bytes(page.size()));
     }
@@ -55,7 +59,7 @@ std::string changes_page(const WorldSource& source, Json changes) {
     const JsonPlace names(changes);
     const std::string title = fmt::format("{} to {}", names.member("old").text(), names.member("new").text());
     const LevelChoices choices{.every_agent = source.options.agent.empty()};
-    LevelView level = view_level(open_viewed_world(source, choices), choices);
+    LevelView level = view_level(source, choices);
     Json data = viewer_data(title, level, needs_file_data(std::nullopt));
     data.set("changes", std::move(changes));
     return html_page(title, viewer_page(), data);
@@ -70,7 +74,7 @@ Command view_command() {
                         .letter = 'o'};
     return {.name = "view",
             .summary = "Writes a page that shows the world in a browser, offline.",
-            .options = world_options("Show only this agent (default: all, and paths are the first one's)") +
+            .options = world_options("Show only this agent (default: all)") +
                        Options{output, entities_option(), needs_file_option(), json_option()} + level_view_options() +
                        replay_options(),
             .examples = {"navquery view baked -o world.html",

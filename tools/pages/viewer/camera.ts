@@ -33,7 +33,7 @@ export class CameraControls {
     private readonly stage: Stage,
     host: HTMLElement,
   ) {
-    const canvas = stage.renderer.domElement;
+    const { canvas } = stage;
     const mode = choice("Camera", ["Orbit", "Fly"], 0, (at) => {
       this.flying = at === 1;
       canvas.focus();

@@ -6,8 +6,9 @@ export class Layout {
   readonly dock = html("footer", { id: "dock" });
   private readonly panel = html("aside", { id: "panel" });
 
-  constructor(title: string) {
+  constructor(title: string, notes: string[]) {
     this.panel.append(html("h1", {}, title));
+    if (notes.length > 0) this.panel.append(html("div", { id: "notes" }, ...notes.map((note) => html("p", {}, note))));
     document.body.append(this.panel, this.stage, this.dock);
   }
 

@@ -23,8 +23,8 @@ function placesOf({ paths, simulation }: ReplayData): Point[] {
 }
 
 export function showReplays(data: ReplayData, stage: Stage, layout: Layout, level: LevelView): void {
-  if (data.paths.length > 0) showPaths(data.paths, stage, layout);
-  if (data.searches.length > 0) showSearches(data.searches, stage, layout, level.camera);
+  if (data.paths.length > 0) showPaths(data.paths, stage, layout, level.agents);
+  if (data.searches.length > 0) showSearches(data.searches, data.paths, stage, layout, level);
   if (data.simulation) new Simulation(data.simulation, stage, layout, level);
 
   const world = new Box3().setFromPoints([stage.place(stage.frame.min), stage.place(stage.frame.max)]);

@@ -1,5 +1,7 @@
 import { Color, HemisphereLight, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 
+import { html } from "../shared/dom";
+
 /** A position in the level's own units and axes. */
 export type Point = [number, number, number];
 
@@ -39,7 +41,7 @@ export interface Pick {
 export class Stage {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(45);
-  readonly renderer = new WebGLRenderer({ antialias: true });
+  readonly canvas = html("canvas");
   /** The length of the frame's diagonal. */
   readonly size: number;
   /** Scales the level's axes to the scene's. One factor is -1 for a left-handed level. */
@@ -47,6 +49,8 @@ export class Stage {
   readonly pickers: ((ray: Raycaster) => Pick | null)[] = [];
   /** Each is called before a frame with the seconds since the last one, and returns true to ask for another frame. */
   readonly animations: ((seconds: number) => boolean)[] = [];
+  /** This is null in a browser without WebGL, where all but the picture still works. */
+  private readonly renderer: WebGLRenderer | null;
   private readonly origin: Vector3;
   private due = false;
   private lastTime: number | null = null;
@@ -64,11 +68,9 @@ export class Stage {
     light.position.copy(this.camera.up);
     this.scene.add(light);
     this.scene.background = new Color(0x14171c);
-    this.renderer.localClippingEnabled = true;
-    this.renderer.setPixelRatio(devicePixelRatio);
-    host.append(this.renderer.domElement);
+    this.renderer = this.startRenderer(host);
     new ResizeObserver(() => {
-      this.renderer.setSize(host.clientWidth, host.clientHeight);
+      this.renderer?.setSize(host.clientWidth, host.clientHeight);
       this.camera.aspect = host.clientWidth / Math.max(host.clientHeight, 1);
       this.camera.updateProjectionMatrix();
       this.redraw();
@@ -88,11 +90,9 @@ export class Stage {
 
   /** What the pointer is on. */
   pick(event: MouseEvent): Pick | null {
-    const { left, top, width, height } = this.renderer.domElement.getBoundingClientRect();
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const at = new Vector2((2 * (event.clientX - left)) / width - 1, 1 - (2 * (event.clientY - top)) / height);
     const ray = new Raycaster();
-    // Meshes made since the last frame have no world matrix yet.
-    this.scene.updateMatrixWorld();
     ray.setFromCamera(at, this.camera);
     const picks = this.pickers.flatMap((picker) => picker(ray) ?? []);
     return picks.sort((a, b) => a.distance - b.distance).at(0) ?? null;
@@ -106,8 +106,33 @@ export class Stage {
       const seconds = this.lastTime === null ? 0 : (time - this.lastTime) / 1000;
       const moving = this.animations.map((animate) => animate(seconds)).includes(true);
       this.lastTime = moving ? time : null;
-      this.renderer.render(this.scene, this.camera);
+      this.renderer?.render(this.scene, this.camera);
       if (moving) this.redraw();
     });
+  }
+
+  /** Puts the canvas into `host`, with a message over it whenever the browser cannot draw. */
+  private startRenderer(host: HTMLElement): WebGLRenderer | null {
+    const { canvas } = this;
+    const message = html("p", { id: "no-picture", role: "alert" });
+    host.append(canvas, message);
+    const context = canvas.getContext("webgl", { antialias: true, alpha: false });
+    if (!context) {
+      message.textContent =
+        "There is no picture, because this browser has no WebGL. Turn on its graphics acceleration, or use another " +
+        "browser. Locate, the lists and the needs editor work without it.";
+      return null;
+    }
+    const renderer = new WebGLRenderer({ canvas, context });
+    renderer.localClippingEnabled = true;
+    renderer.setPixelRatio(devicePixelRatio);
+    canvas.addEventListener("webglcontextlost", () => {
+      message.textContent = "The browser took WebGL away from this page. If the picture does not return, reload it.";
+    });
+    canvas.addEventListener("webglcontextrestored", () => {
+      message.textContent = "";
+      this.redraw();
+    });
+    return renderer;
   }
 }

@@ -1,6 +1,6 @@
 import "./changes.css";
 
-import { Color, Sphere } from "three";
+import { Color } from "three";
 
 import { button, checkbox } from "../../shared/controls";
 import { html } from "../../shared/dom";
@@ -8,7 +8,7 @@ import type { Layout } from "../layout";
 import type { Description } from "../level/inspector";
 import type { LevelView } from "../level/level";
 import { count, symbol } from "../overlays/legend";
-import { around, middleOf, pointText, type Stage } from "../stage";
+import { around, pointText, type Stage } from "../stage";
 import { type Blocker, type Change, type ChangesData, changesOf, kinds } from "./data";
 import { ChangesPicture } from "./picture";
 
@@ -58,12 +58,7 @@ export function showChanges(data: ChangesData, stage: Stage, layout: Layout, lev
     entry.setAttribute("aria-current", "true");
     if (!level.agents.isOn(change.agent)) level.agents.showOnly([change.agent]);
     const description = describe(change);
-    const { min, max } = description.extent;
-    const middle = middleOf(description.extent);
-    // A change makes sense only with some of the level around it.
-    const radius = Math.max(stage.place(min).distanceTo(stage.place(max)), stage.size / 20);
-    level.camera.frame(new Sphere(stage.place(middle), radius));
-    level.reveal(middle);
+    level.frame(description.extent);
     level.inspector.show(description);
   };
   const entries: HTMLElement[] = changes.map((change, at) =>

@@ -1,162 +1,74 @@
 import type { Raycaster } from "three";
 
-import { choice, slider } from "../../shared/controls";
+import { choice, setChoice, type Slider, slider } from "../../shared/controls";
 import { html } from "../../shared/dom";
-import type { Point, Stage } from "../stage";
-import { common, overlap, without } from "./boxes";
+import { count } from "../overlays/legend";
+import type { Extent, Point, Stage } from "../stage";
+import { AgentCells, colourings, kinds, type Style } from "./agent_cells";
 import { blockedColour, colourOf, freeColour, swatch } from "./colours";
+import { type Component, componentsOf } from "./components";
 import type { Cut } from "./cut";
-import type { Box, LevelData, Shown } from "./data";
-import { Quads } from "./quads";
-import { boxesOf, type Group, type Space, tileLayer } from "./space";
-import { Surface } from "./surface";
+import type { Model } from "./model";
+import { type Space, tileLayer } from "./space";
 
-/** When one agent has more boxes than this to draw, a coarser layer is drawn. */
-const mostBoxes = 150_000;
 const longestLegend = 12;
-const kinds = ["none", "blocked", "free", "boxes"] as const;
-const colourings = ["state", "region", "component", "area", "sublevel"] as const;
-
-interface Style {
-  kind: (typeof kinds)[number];
-  colouring: (typeof colourings)[number];
-  layer: number;
-}
-
-function colourIn({ colouring }: Style, group: Group, sublevel: number): number {
-  if (colouring === "sublevel") return colourOf(sublevel);
-  if (group.kind === "blocked") return blockedColour;
-  return colouring === "state" ? freeColour : colourOf(group[colouring]);
-}
-
-/** One agent's cells in the scene. Boxes are drawn whole, since a `Surface` shows only the nearest face. */
-class AgentCells {
-  readonly space: Space;
-  /** What is drawn, which may be coarser than what was asked for. */
-  style: Style | null = null;
-  /** False when even the coarsest style has too many boxes, so that only the cut shows them. */
-  whole = true;
-  readonly body: Surface;
-  readonly cap: Surface;
-  private readonly origin: number[];
-  /** The shown volumes as disjoint boxes. Space that sublevels share goes to the first. */
-  private pieces: { box: Box; sublevel: number }[] = [];
-
-  constructor(stage: Stage, cut: Cut, space: Space) {
-    const { voxelSize } = space.data;
-    this.space = space;
-    this.origin = stage.frame.min.map((value) => Math.round(value / voxelSize));
-    [this.body, this.cap] = [new Surface(stage, cut.planes, "cells"), new Surface(stage, [], "cap")];
-    for (const { group } of [this.body, this.cap]) {
-      group.position.copy(stage.place(this.origin.map((value) => value * voxelSize) as Point));
-      group.scale.copy(stage.mirror).multiplyScalar(voxelSize);
-    }
-  }
-
-  /** `sublevels` tells which are switched on. */
-  show(wanted: Style | null, sublevels: boolean[]): void {
-    this.body.show([]);
-    this.style = wanted && { ...wanted, layer: Math.max(wanted.layer, this.space.data.finestLayer) };
-    this.whole = true;
-    this.pieces = [];
-    this.space.data.coverage.forEach((volumes, sublevel) => {
-      for (const volume of wanted && sublevels[sublevel] ? volumes : []) {
-        const own = this.pieces.reduce((left, taken) => left.flatMap((box) => without(box, taken.box)), [volume]);
-        this.pieces.push(...own.map((box) => ({ box, sublevel })));
-      }
-    });
-    while (this.style) {
-      const quads = this.quadsOf(this.style, null);
-      if (quads.count <= 6 * mostBoxes) return this.body.show([quads.geometry()]);
-      this.whole = this.style.kind !== "boxes" && this.style.layer < tileLayer;
-      if (!this.whole) return;
-      ++this.style.layer;
-    }
-  }
-
-  /** Closes the cells that the plane cuts open. */
-  showCut({ axis, at, flipped }: Cut): void {
-    if (!this.style || axis === null) return this.cap.show([]);
-    this.cap.show([this.quadsOf(this.style, { axis, at: at / this.space.data.voxelSize, flipped }).geometry()]);
-  }
-
-  /** Builds the shown boxes' sides, up to a limit. Given a plane in voxels, it builds their cross-sections instead. */
-  private quadsOf(style: Style, plane: { axis: number; at: number; flipped: boolean } | null): Quads {
-    const quads = new Quads(this.origin);
-    const window = [-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity];
-    if (plane) {
-      window[plane.axis] = plane.flipped ? Math.floor(plane.at) : Math.ceil(plane.at) - 1;
-      window[plane.axis + 3] = window[plane.axis] + 1;
-    }
-    for (const group of style.kind === "none" ? [] : this.space.groups(style.kind, style.layer)) {
-      if (!overlap(group.hull, window)) continue;
-      const spacing = group.kind === "boxes" ? 0 : 2 ** group.layer;
-      for (const piece of this.pieces.filter(({ box }) => overlap(box, group.hull))) {
-        const colour = colourIn(style, group, piece.sublevel);
-        for (const box of boxesOf(group).map((whole) => common(whole, piece.box))) {
-          if (!box || !overlap(box, window)) continue;
-          if (plane) quads.add(box, plane.axis, plane.at, colour, spacing);
-          else quads.addBox(box, colour, spacing);
-        }
-      }
-      if (!plane && quads.count > 6 * mostBoxes) break;
-    }
-    return quads;
-  }
-}
 
 /** The cells of every agent, and their controls. */
 export class Cells {
-  readonly agents: AgentCells[];
-  private readonly style: Style;
+  private readonly agents: AgentCells[];
+  private readonly style: Omit<Style, "component">;
+  /** The component that is shown alone. */
+  private alone: Component | undefined;
+  /** Free space would hide the level inside it. */
+  private readonly opacities = { none: 1, blocked: 1, free: 0.65, boxes: 0.65 };
   private readonly legend = html("div", { class: "legend" });
   private readonly note = html("div", { class: "note", role: "status" });
+  private readonly components = html("div");
+  private offered: Component[] = [];
+  private readonly kindList: HTMLElement;
   private readonly layers: HTMLElement;
   private readonly colours: HTMLElement;
+  private readonly opacity: Slider;
   private readonly details: HTMLElement;
 
+  /** `frame` is to fit an extent into the picture, and to bring a point of it into sight. */
   constructor(
     private readonly stage: Stage,
     host: HTMLElement,
-    private readonly level: LevelData,
-    spaces: Space[],
-    private readonly shown: Shown,
+    private readonly model: Model,
     private readonly cut: Cut,
+    private readonly frame: (extent: Extent, point: Point) => void,
   ) {
+    const { level, geometry, spaces } = model.variant;
     this.agents = spaces.map((space) => new AgentCells(stage, cut, space));
     const finest = Math.min(...level.agents.map((agent) => agent.finestLayer));
-    const kind = level.geometry.parts.length === 0 ? "blocked" : "none";
+    const kind = geometry.empty ? "blocked" : "none";
     // A large world's finest layer takes seconds to draw.
     const first = finest === 0 ? 0 : Math.min(finest + 1, tileLayer);
     this.style = { kind, colouring: "state", layer: first };
-    // Free space would hide the level inside it.
-    const opacities = { none: 1, blocked: 1, free: 0.65, boxes: 0.65 };
-    const fade = (value: number): void => {
-      opacity.input.valueAsNumber = opacities[this.style.kind] = value;
-      for (const { body, cap } of this.agents) for (const surface of [body, cap]) surface.setOpacity(value);
-      stage.redraw();
-    };
-    const change = (changes: Partial<Style>): void => {
-      Object.assign(this.style, changes);
-      fade(opacities[this.style.kind]);
-      this.update();
-    };
     const layers = ["voxels", "2 voxels", "leaves of 4 voxels", "8 voxels", "16 voxels", "32 voxels", "tiles of 64"];
     const names = layers.map((name, layer) => `${layer}: ${name}`).slice(finest);
-    this.layers = choice("Layer", names, first - finest, (at) => change({ layer: finest + at }));
-    this.colours = choice("Colour by", [...colourings], 0, (at) => change({ colouring: colourings[at] }));
-    const opacity = slider("Cell opacity", { min: 0.05, max: 1, step: 0.05, value: 1 }, fade);
-    this.details = html("div", {}, this.layers, this.colours, opacity.element, this.legend, this.note);
-    host.append(choice("Cells", [...kinds], kinds.indexOf(kind), (at) => change({ kind: kinds[at] })), this.details);
+    this.kindList = choice("Cells", [...kinds], kinds.indexOf(kind), (at) => this.change({ kind: kinds[at] }));
+    this.layers = choice("Layer", names, first - finest, (at) => this.change({ layer: finest + at }));
+    this.colours = choice("Colour by", [...colourings], 0, (at) => this.change({ colouring: colourings[at] }));
+    this.opacity = slider("Cell opacity", { min: 0.05, max: 1, step: 0.05, value: 1 }, (value) => this.fade(value));
+    const controls = [this.layers, this.colours, this.components, this.opacity.element];
+    this.details = html("div", {}, ...controls, this.legend, this.note);
+    host.append(this.kindList, this.details);
     cut.listeners.push(() => this.agents.forEach((agent) => agent.showCut(cut)));
   }
 
   update(): void {
     const { kind } = this.style;
+    const { variant, shown } = this.model;
     this.offerColourings();
-    this.agents.forEach((agent, at) => {
-      agent.show(kind !== "none" && this.shown.agents[at] ? this.style : null, this.shown.sublevels);
-      agent.showCut(this.cut);
+    this.offerComponents();
+    const { alone } = this;
+    variant.spaces.forEach((space, at) => {
+      const isShown = shown.agents[at] && (alone?.space ?? space) === space;
+      const style = { ...this.style, component: alone?.number ?? null };
+      this.agents[at].show(space, isShown ? style : null, shown.sublevels);
+      this.agents[at].showCut(this.cut);
     });
     this.details.hidden = kind === "none";
     this.layers.hidden = kind === "boxes";
@@ -165,10 +77,54 @@ export class Cells {
     this.stage.redraw();
   }
 
+  /** Draws only this component of a shown agent, and goes to it. */
+  showAlone(space: Space, number: number): void {
+    this.alone = componentsOf(space).find((component) => component.number === number);
+    this.change({ kind: this.style.kind === "boxes" ? "boxes" : "free" });
+    if (this.alone) this.frame(this.alone.extent, this.alone.inside);
+  }
+
   /** The nearest agent's cells on a ray. */
   cast(ray: Raycaster): { distance: number; agent: AgentCells } {
     const hits = this.agents.map((agent) => ({ agent, distance: Math.min(agent.body.cast(ray), agent.cap.cast(ray)) }));
     return hits.reduce((best, hit) => (hit.distance < best.distance ? hit : best));
+  }
+
+  private change(changes: Partial<Style>): void {
+    Object.assign(this.style, changes);
+    setChoice(this.kindList, kinds.indexOf(this.style.kind));
+    this.fade(this.opacities[this.style.kind]);
+    this.update();
+  }
+
+  private fade(opacity: number): void {
+    this.opacity.input.valueAsNumber = this.opacities[this.style.kind] = opacity;
+    for (const { body, cap } of this.agents) for (const surface of [body, cap]) surface.setOpacity(opacity);
+    this.stage.redraw();
+  }
+
+  /** Lists the shown agents' components, and forgets a chosen one that is not among them. */
+  private offerComponents(): void {
+    const { variant, shown } = this.model;
+    const isFree = this.style.kind === "free" || this.style.kind === "boxes";
+    const spaces = variant.spaces.filter((_, at) => isFree && shown.agents[at]);
+    const offered = spaces.flatMap(componentsOf);
+    this.alone = offered.find((component) => component === this.alone);
+    // A list that is being stepped through with the keys must not be replaced.
+    if (offered.length !== this.offered.length || offered.some((component, at) => component !== this.offered[at])) {
+      const names = offered.map(({ space, number, voxels }) => {
+        const agent = spaces.length > 1 ? `${space.data.name} ` : "";
+        return `${agent}${number}: ${count(voxels)} ${voxels === 1 ? "voxel" : "voxels"}`;
+      });
+      const list = choice("Component", ["all", ...names], 0, (at) => {
+        if (at > 0) return this.showAlone(offered[at - 1].space, offered[at - 1].number);
+        this.alone = undefined;
+        this.update();
+      });
+      this.offered = offered;
+      this.components.replaceChildren(...(offered.length > 0 ? [list] : []));
+    }
+    setChoice(this.components, this.alone ? offered.indexOf(this.alone) + 1 : 0);
   }
 
   /** Blocked cells have no region, component or area. */
@@ -192,12 +148,15 @@ export class Cells {
       return [[this.style.layer === 0 ? "blocked" : "has blocked voxels", blockedColour]];
     }
     if (colouring === "sublevel") {
-      return this.level.sublevels.flatMap(({ name }, at) => (this.shown.sublevels[at] ? [[name, colourOf(at)]] : []));
+      const { variant, shown } = this.model;
+      return variant.level.sublevels.flatMap(({ name }, at) => (shown.sublevels[at] ? [[name, colourOf(at)]] : []));
     }
     const spaces = this.agents.filter(({ style }) => style).map(({ space }) => space);
     return spaces.flatMap((space) => {
       const { name, areas } = space.data;
-      const numbers = new Set([...space.groups("free"), ...space.groups("boxes")].map((group) => group[colouring]));
+      const groups = [...space.groups("free"), ...space.groups("boxes")];
+      const drawn = groups.filter(({ component }) => (this.alone?.number ?? component) === component);
+      const numbers = new Set(drawn.map((group) => group[colouring]));
       const label = (at: number): string =>
         (spaces.length > 1 ? `${name}: ` : "") + (colouring === "area" ? areas[at] : at);
       return [...numbers].sort((a, b) => a - b).map((at): [string, number] => [label(at), colourOf(at)]);

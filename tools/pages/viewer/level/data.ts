@@ -8,6 +8,10 @@ export type Box = number[];
 export interface AgentData {
   name: string;
   voxelSize: number;
+  /** How far the agent keeps from geometry: its radius and its clearance. */
+  reach: number;
+  /** The page has the cells of only these voxels. */
+  known: Box;
   finestLayer: number;
   areas: string[];
   /** For each sublevel, the voxels of its volumes. */
@@ -19,8 +23,8 @@ export interface AgentData {
 export interface GeometryData {
   /** The triangles' corners as floats, relative to the middle of the frame. */
   corners: string;
-  /** `agents` has bit (agent % 32) set for each agent that collides with the part. */
-  parts: { sublevel: number; agents: number; indices: string }[];
+  /** Each of `sublevels` draws the part. `agents` has bit (agent % 32) set for each agent that collides with it. */
+  parts: { sublevels: number[]; agents: number; indices: string }[];
 }
 
 export interface LinkData {
@@ -34,14 +38,21 @@ export interface LinkData {
   enabled: boolean;
 }
 
+export interface SublevelData {
+  name: string;
+  volumes: Extent[];
+}
+
 export interface LevelData {
-  sublevels: { name: string; volumes: Extent[] }[];
+  /** The loaded sublevels, with the volumes that the page shows. */
+  sublevels: SublevelData[];
+  /** All the world's sublevels, with all their volumes, sorted by name. */
+  baked: SublevelData[];
   agents: AgentData[];
   geometry: GeometryData;
   modifiers: { volume: Extent; cost: number; area: string; medium: string }[];
   links: LinkData[];
   entities: { id: number; at: Point; sublevel: string; collidable: boolean; properties: [string, string][] }[];
-  notes: string[];
 }
 
 /** Which sublevels and agents are switched on, by their indices in `LevelData`. */

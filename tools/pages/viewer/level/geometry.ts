@@ -6,7 +6,7 @@ import type { GeometryData, Shown } from "./data";
 /** The collision triangles. */
 export class Geometry {
   readonly corners: Float32Array;
-  readonly parts: { sublevel: number; agents: number; indices: Uint32Array }[];
+  readonly parts: { sublevels: number[]; agents: number; indices: Uint32Array }[];
 
   constructor(data: GeometryData) {
     this.corners = new Float32Array(bytesOf(data.corners));
@@ -17,14 +17,20 @@ export class Geometry {
     return this.parts.length === 0;
   }
 
-  /** The shown sublevels' triangles that a shown agent collides with, or that any does if no agent is shown. */
-  select(shown: Shown): BufferGeometry {
+  /**
+   * The shown sublevels' triangles that a shown agent collides with, or that any does if no agent is shown. `keeps` is
+   * given the positions of a part and of a triangle in it.
+   */
+  select(shown: Shown, keeps: (part: number, triangle: number) => boolean): BufferGeometry {
     const agents = shown.agents.reduce((bits, on, agent) => (on ? bits | (1 << agent % 32) : bits), 0) || ~0;
-    const parts = this.parts.filter((part) => shown.sublevels[part.sublevel] && (part.agents & agents) !== 0);
-    const indices = new Uint32Array(parts.reduce((sum, part) => sum + part.indices.length, 0));
-    parts.reduce((at, part) => (indices.set(part.indices, at), at + part.indices.length), 0);
+    const kept = new Uint32Array(this.parts.reduce((sum, part) => sum + part.indices.length, 0));
+    let count = 0;
+    this.parts.forEach(({ indices, ...part }, at) => {
+      if (!part.sublevels.some((sublevel) => shown.sublevels[sublevel]) || (part.agents & agents) === 0) return;
+      for (let i = 0; i < indices.length; ++i) if (keeps(at, Math.floor(i / 3))) kept[count++] = indices[i];
+    });
     const geometry = new BufferGeometry();
-    geometry.setIndex(new BufferAttribute(indices, 1));
+    geometry.setIndex(new BufferAttribute(kept.slice(0, count), 1));
     geometry.setAttribute("position", new BufferAttribute(this.corners, 3));
     return geometry;
   }

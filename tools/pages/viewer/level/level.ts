@@ -1,104 +1,175 @@
 import "./level.css";
 
-import { Raycaster, Vector3 } from "three";
+import { Raycaster, Sphere, Vector3 } from "three";
 
-import { slider } from "../../shared/controls";
+import { button, choice, setChoice } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import type { CameraControls } from "../camera";
 import type { Layout } from "../layout";
-import type { Point, Stage } from "../stage";
+import { type Extent, middleOf, type Point, type Stage } from "../stage";
+import { freePointBeside } from "./beside";
 import { Cells } from "./cells";
 import { Cut } from "./cut";
-import type { LevelData, Shown } from "./data";
-import { Geometry } from "./geometry";
-import { describeCell, Inspector } from "./inspector";
+import type { LevelData } from "./data";
+import { describeLocation } from "./describe";
+import { Inspector } from "./inspector";
+import { locate } from "./locate";
 import { Markers } from "./markers";
-import { Space } from "./space";
-import { Surface } from "./surface";
-import { Survey } from "./survey";
+import { type Model, Variant } from "./model";
+import { pointField } from "./point_field";
+import type { Space } from "./space";
 import { Switches } from "./switches";
+import { Walls } from "./walls";
 
-function pointField(label: string, onEnter: (point: Point) => void): HTMLElement {
-  const input = html("input", { type: "text", placeholder: "x,y,z", "aria-label": label });
-  input.addEventListener("input", () => input.setCustomValidity(""));
-  input.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter") return;
-    const numbers = input.value.split(/[\s,]+/).filter(Boolean).map(Number);
-    if (numbers.length === 3 && numbers.every(Number.isFinite)) return onEnter(numbers as Point);
-    input.setCustomValidity("Give three numbers, such as 4,1.5,-2");
-    input.reportValidity();
-  });
-  return html("label", { class: "field" }, html("span", {}, label), input);
-}
+/** The level on the page: its geometry, cells and markers. Replays and changes are drawn over it. */
+export class LevelView {
+  readonly inspector: Inspector;
+  readonly agents: Switches;
+  private readonly sublevels: Switches;
+  private readonly variants: Variant[];
+  private readonly variantList: HTMLElement;
+  private readonly model: Model;
+  private readonly cut: Cut;
+  private readonly walls: Walls;
+  private readonly cells: Cells;
+  private readonly markers: Markers;
 
-/** What replays and changes use of the level. */
-export interface LevelView {
-  camera: CameraControls;
-  inspector: Inspector;
-  sublevels: Switches;
-  agents: Switches;
+  /** `levels` has the level with each choice of variants. The page opens on the first. */
+  constructor(
+    levels: LevelData[],
+    layout: Layout,
+    private readonly stage: Stage,
+    readonly camera: CameraControls,
+  ) {
+    this.variants = levels.map((level) => new Variant(level, stage.frame));
+    const [variant] = this.variants;
+    this.model = { variant, shown: { sublevels: [], agents: [] } };
+
+    const section = layout.section("Level");
+    const { survey } = variant;
+    const firstCut = survey.revealingCut();
+    camera.setSubject(survey.outline(firstCut).map((point) => stage.place(point)));
+    this.cut = new Cut(stage, section, firstCut);
+    this.walls = new Walls(stage, this.cut, this.model);
+    if (this.variants.some(({ geometry }) => !geometry.empty)) section.append(...this.walls.controls);
+    this.markers = new Markers(stage, section, levels, this.model);
+
+    const navigation = layout.section("Navigation");
+    this.cells = new Cells(stage, navigation, this.model, this.cut, (extent, point) => this.frame(extent, point));
+    this.inspector = new Inspector(stage, layout.stage, (point) => this.zoomTo(point));
+    navigation.append(
+      pointField("Locate", (point) => {
+        this.inspect(this.space, point);
+        if (this.isInFrame(point)) this.reveal(point);
+      }),
+    );
+    // Cells fill the picture, so anything else under the pointer comes first.
+    stage.pickers.push(
+      (ray) => this.markers.pick(ray, this.inspector) ?? { distance: Infinity, choose: () => this.pickCell(ray) },
+    );
+
+    const names = [...new Set(levels.flatMap((level) => level.sublevels.map(({ name }) => name)))];
+    const agents = levels[0].agents.map(({ name }) => name);
+    [this.sublevels, this.agents] = [new Switches(names, names), new Switches(agents, agents.slice(0, 1))];
+    const differing = names.filter((name) => !this.variants.every((one) => one.has(name)));
+    const labels = this.variants.map((one) => differing.filter((name) => one.has(name)).join(", "));
+    this.variantList = choice("Variant", labels, 0, (at) => this.showVariant(this.variants[at]));
+    if (names.length > 1) {
+      layout.section("Sublevels").append(...(levels.length > 1 ? [this.variantList] : []), this.sublevels.element);
+    }
+    if (agents.length > 1) layout.section("Agents").append(this.agents.element);
+    for (const { listeners } of [this.sublevels, this.agents]) listeners.push(() => this.update());
+    this.update();
+  }
+
+  /** Switches the named sublevels on and the others off, in the variant that has the most of them. */
+  showSublevels(names: string[]): void {
+    const count = (variant: Variant): number => names.filter((name) => variant.has(name)).length;
+    this.showVariant(this.variants.reduce((best, one) => (count(one) > count(best) ? one : best), this.model.variant));
+    this.sublevels.showOnly(names);
+  }
+
+  /** Brings a point nearer and into sight. The camera then orbits it. */
+  zoomTo(point: Point): void {
+    this.camera.focus(this.stage.place(point));
+    if (this.isInFrame(point)) this.reveal(point);
+  }
+
+  /** Fits an extent and some of the level around it into the picture, and brings `point` into sight. */
+  frame(extent: Extent, point = middleOf(extent)): void {
+    const { stage } = this;
+    const diagonal = stage.place(extent.min).distanceTo(stage.place(extent.max));
+    const radius = Math.max(Math.min(diagonal, stage.size / 2), stage.size / 20);
+    this.camera.frame(new Sphere(stage.place(middleOf(extent)), radius));
+    this.reveal(point);
+  }
+
+  /** The space of the first agent that is switched on. */
+  private get space(): Space {
+    return this.model.variant.spaces[Math.max(this.model.shown.agents.indexOf(true), 0)];
+  }
+
+  private isInFrame(point: Point): boolean {
+    const { min, max } = this.stage.frame;
+    return point.every((value, axis) => min[axis] <= value && value <= max[axis]);
+  }
+
   /** Moves the cut to a point if the cut has taken its surroundings away, or if a wall hides it from the camera. */
-  reveal: (point: Point) => void;
-}
+  private reveal(point: Point): void {
+    const { voxelSize } = this.space.data;
+    const eye = this.stage.camera.position;
+    const sight = this.stage.place(point).sub(eye);
+    const ray = new Raycaster(eye, sight.clone().normalize());
+    if (this.cut.hides(point) || this.walls.blocks(ray, sight.length() - voxelSize)) this.cut.moveTo(point, voxelSize);
+  }
 
-/** Shows the level: its geometry, cells and markers. */
-export function showLevel(level: LevelData, layout: Layout, stage: Stage, camera: CameraControls): LevelView {
-  const shown: Shown = { sublevels: level.sublevels.map(() => true), agents: level.agents.map((_, at) => at === 0) };
-  const section = layout.section("Level");
-  if (level.notes.length > 0) section.before(html("div", { id: "notes" }, ...level.notes.map((n) => html("p", {}, n))));
+  private showVariant(variant: Variant): void {
+    if (variant === this.model.variant) return;
+    this.model.variant = variant;
+    setChoice(this.variantList, this.variants.indexOf(variant));
+    this.inspector.close();
+    this.update();
+  }
 
-  const geometry = new Geometry(level.geometry);
-  const spaces = level.agents.map((agent) => new Space(agent));
-  const survey = new Survey(stage.frame, geometry, spaces[0]);
-  const firstCut = survey.revealingCut();
-  camera.setSubject(survey.outline(firstCut).map((point) => stage.place(point)));
-  const cut = new Cut(stage, section, firstCut);
-  const walls = new Surface(stage, cut.planes, "walls");
-  walls.group.scale.copy(stage.mirror);
-  const opacity = slider("Wall opacity", { min: 0, max: 1, step: 0.05, value: 1 }, (value) => {
-    walls.setOpacity(value);
-    stage.redraw();
-  });
-  if (!geometry.empty) section.append(opacity.element);
+  private update(): void {
+    const { level } = this.model.variant;
+    const names = level.sublevels.map(({ name }) => name);
+    this.sublevels.offer(names);
+    this.model.shown = {
+      sublevels: names.map((name) => this.sublevels.isOn(name)),
+      agents: level.agents.map(({ name }) => this.agents.isOn(name)),
+    };
+    this.walls.update();
+    this.markers.update();
+    this.cells.update();
+  }
 
-  const navigation = layout.section("Navigation");
-  const cells = new Cells(stage, navigation, level, spaces, shown, cut);
-  const markers = new Markers(stage, section, level, spaces, shown);
-  const firstShown = (): Space => spaces[Math.max(shown.agents.indexOf(true), 0)];
-  const reveal = (point: Point): void => {
-    const { voxelSize } = firstShown().data;
-    const sight = stage.place(point).sub(stage.camera.position);
-    stage.scene.updateMatrixWorld();
-    const wall = walls.cast(new Raycaster(stage.camera.position, sight.clone().normalize()));
-    if (cut.hides(point) || wall < sight.length() - voxelSize) cut.moveTo(point, voxelSize);
-  };
-  const inspector = new Inspector(stage, layout.stage, camera);
-  navigation.append(pointField("Locate", (point) => inspector.show(describeCell(level, firstShown(), point, 0))));
+  private inspect(space: Space, point: Point, blockedLayer = 0, asBox = false): void {
+    const found = locate(this.model.variant.level, space, point, blockedLayer);
+    const alone = (component: number): HTMLElement =>
+      button("Show its component alone", () => {
+        if (!this.agents.isOn(space.data.name)) this.agents.showOnly([space.data.name]);
+        this.cells.showAlone(space, component);
+      });
+    const actions = found.state === "free" ? [html("div", { class: "row" }, alone(found.group.component))] : [];
+    this.inspector.show(describeLocation(found, space, point, asBox), ...actions);
+  }
 
-  const pickCell = (ray: Raycaster): void => {
-    const { distance, agent } = cells.cast(ray);
-    const wall = opacity.input.valueAsNumber === 1 || distance === Infinity ? walls.cast(ray) : Infinity;
-    const onCell = distance <= wall + stage.size * 1e-6;
-    if (Math.min(distance, wall) === Infinity) return inspector.close();
-    const space = onCell ? agent.space : firstShown();
-    const style = onCell ? agent.style : null;
-    // The point to describe lies just inside a cell, or just in front of a wall.
-    const along = onCell ? distance + space.data.voxelSize / 100 : wall - space.data.voxelSize / 100;
-    const point = stage.pointAt(ray.ray.at(along, new Vector3()));
-    const layer = style?.kind === "blocked" ? style.layer : 0;
-    inspector.show(describeCell(level, space, point, layer, style?.kind === "boxes"));
-  };
-  // Cells fill the picture, so anything else under the pointer comes first.
-  stage.pickers.push((ray) => markers.pick(ray, inspector) ?? { distance: Infinity, choose: () => pickCell(ray) });
-
-  const update = (): void => {
-    walls.show(geometry.empty ? [] : [geometry.select(shown)]);
-    markers.update();
-    cells.update();
-  };
-  const sublevels = new Switches(layout, "Sublevels", level.sublevels.map(({ name }) => name), shown.sublevels);
-  const agents = new Switches(layout, "Agents", level.agents.map(({ name }) => name), shown.agents);
-  for (const { listeners } of [sublevels, agents]) listeners.push(update);
-  update();
-  return { camera, inspector, sublevels, agents, reveal };
+  private pickCell(ray: Raycaster): void {
+    const { stage, space } = this;
+    const { distance, agent } = this.cells.cast(ray);
+    const wall = this.walls.opaque || distance === Infinity ? this.walls.hit(ray) : undefined;
+    if (wall && wall.distance + stage.size * 1e-6 < distance) {
+      const at = ray.ray.at(wall.distance, new Vector3());
+      const isFree = (point: Point): boolean => locate(this.model.variant.level, space, point).state === "free";
+      const beside = freePointBeside(stage, this.walls, { at, normal: wall.normal }, space.data, isFree);
+      this.inspect(space, beside ?? stage.pointAt(at.addScaledVector(wall.normal, space.data.voxelSize / 100)));
+    } else if (distance < Infinity) {
+      const inside = stage.pointAt(ray.ray.at(distance + agent.space.data.voxelSize / 100, new Vector3()));
+      const { style } = agent;
+      this.inspect(agent.space, inside, style?.kind === "blocked" ? style.layer : 0, style?.kind === "boxes");
+    } else {
+      this.inspector.close();
+    }
+  }
 }

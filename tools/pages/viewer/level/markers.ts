@@ -10,6 +10,7 @@ import { extentOf, overlap } from "./boxes";
 import { swatch } from "./colours";
 import type { LevelData, LinkData, Shown } from "./data";
 import type { Description, Inspector } from "./inspector";
+import type { Model } from "./model";
 import { outlineOf, Outlines } from "./outlines";
 import { boxesOf, type Space } from "./space";
 
@@ -121,28 +122,32 @@ export class Markers {
   constructor(
     private readonly stage: Stage,
     host: HTMLElement,
-    level: LevelData,
-    spaces: Space[],
-    shown: Shown,
+    levels: LevelData[],
+    model: Model,
   ) {
-    const add = (any: unknown[], look: ConstructorParameters<typeof MarkerSet>[1], list: () => Marker[]): void => {
-      if (any.length > 0) this.sets.push(new MarkerSet(stage, look, list));
+    type Look = ConstructorParameters<typeof MarkerSet>[1];
+    /** Adds a set if any variant has something under `key`. */
+    const add = (key: Exclude<keyof LevelData, "geometry">, look: Look, list: (level: LevelData) => Marker[]): void => {
+      if (levels.every((level) => level[key].length === 0)) return;
+      this.sets.push(new MarkerSet(stage, look, () => list(model.variant.level)));
     };
-    const { sublevels, modifiers, links, entities } = level;
-    add(sublevels, { name: "Volumes", colour: 0x8fd6c8, on: true, faint: true }, () =>
-      sublevels.flatMap(({ volumes }, at) => (shown.sublevels[at] ? volumes : [])).map((volume) => ({
+    add("sublevels", { name: "Volumes", colour: 0x8fd6c8, on: true, faint: true }, ({ sublevels }) =>
+      sublevels.flatMap(({ volumes }, at) => (model.shown.sublevels[at] ? volumes : [])).map((volume) => ({
         lines: outlineOf(stage, volume),
       })),
     );
-    add(spaces, { name: "Octree bounds", colour: 0xaab4ff, on: false, faint: true }, () =>
-      spaces.flatMap((space, at) => (shown.agents[at] ? octreeMarkers(stage, space, shown) : [])),
-    );
-    add(modifiers, { name: "Modifiers", colour: 0x4fd68a, on: true }, () =>
+    add("agents", { name: "Octree bounds", colour: 0xaab4ff, on: false, faint: true }, () => {
+      const { variant, shown } = model;
+      return variant.spaces.flatMap((space, at) => (shown.agents[at] ? octreeMarkers(stage, space, shown) : []));
+    });
+    add("modifiers", { name: "Modifiers", colour: 0x4fd68a, on: true }, ({ modifiers }) =>
       modifiers.map((modifier) => modifierMarker(stage, modifier)),
     );
-    add(links, { name: "Links", colour: 0xf078e0, on: true }, () => links.map((link) => linkMarker(stage, link)));
-    add(entities, { name: "Entities", colour: 0x5ceaff, on: true }, () => {
-      const hidden = new Set(sublevels.filter((_, at) => !shown.sublevels[at]).map(({ name }) => name));
+    add("links", { name: "Links", colour: 0xf078e0, on: true }, ({ links }) =>
+      links.map((link) => linkMarker(stage, link)),
+    );
+    add("entities", { name: "Entities", colour: 0x5ceaff, on: true }, ({ sublevels, entities }) => {
+      const hidden = new Set(sublevels.filter((_, at) => !model.shown.sublevels[at]).map(({ name }) => name));
       return entities.filter(({ sublevel }) => !hidden.has(sublevel)).map(entityMarker);
     });
     host.append(html("div", { class: "switches" }, ...this.sets.map(({ control }) => control)));

@@ -1,12 +1,12 @@
 // One agent's space as labelled boxes, which tools/navquery/view/level_cells.cpp packs.
 
 import { bytesOf } from "../../shared/data";
-import { cube, holds, overlap } from "./boxes";
+import { overlap } from "./boxes";
 import type { AgentData, Box } from "./data";
 
 export const tileLayer = 6;
-const rootLayer = 27;
-const voxelLimit = 2 ** (rootLayer - 1);
+export const rootLayer = 27;
+export const voxelLimit = 2 ** (rootLayer - 1);
 
 /** "boxes" are those that the default finder searches, and "cells" are the octree's tiles and open nodes. */
 const kinds = ["blocked", "free", "boxes", "cells"] as const;
@@ -26,6 +26,10 @@ export interface Group {
 }
 
 class Reader {
+  /** The numbers of the last triple. A large world has millions of triples, so they get no arrays of their own. */
+  a = 0;
+  b = 0;
+  c = 0;
   private at = 0;
   constructor(private readonly bytes: Uint8Array) {}
 
@@ -33,10 +37,18 @@ class Reader {
     return this.at >= this.bytes.length;
   }
   /** Each byte has two bits of each of three numbers, and has bit 6 set if another byte follows. */
+  next(): void {
+    this.a = this.b = this.c = 0;
+    for (let byte = 64, scale = 1; byte >= 64; scale *= 4) {
+      byte = this.bytes[this.at++];
+      this.a += scale * (byte & 3);
+      this.b += scale * ((byte >> 2) & 3);
+      this.c += scale * ((byte >> 4) & 3);
+    }
+  }
   triple(): number[] {
-    const byte = this.bytes[this.at++];
-    const [a, b, c] = byte < 64 ? [0, 0, 0] : this.triple();
-    return [4 * a + (byte & 3), 4 * b + ((byte >> 2) & 3), 4 * c + ((byte >> 4) & 3)];
+    this.next();
+    return [this.a, this.b, this.c];
   }
   take(count: number): Uint8Array {
     return this.bytes.subarray(this.at, (this.at += count));
@@ -52,40 +64,24 @@ function readGroup(reader: Reader): Group {
 
 export function boxesOf({ hull, bytes }: Group): Box[] {
   const boxes: Box[] = [];
-  let start = 0;
-  for (const reader = new Reader(bytes); !reader.done; ) {
-    const [step, size] = [reader.triple(), reader.triple()];
-    start += step[0] + 4 * step[1] + 16 * step[2];
-    const [x, y, z] = [hull[0] + (start & 63), hull[1] + ((start >> 6) & 63), hull[2] + (start >> 12)];
-    boxes.push([x, y, z, x + size[0] + 1, y + size[1] + 1, z + size[2] + 1]);
+  const reader = new Reader(bytes);
+  for (let start = 0; !reader.done; ) {
+    reader.next();
+    start += reader.a + 4 * reader.b + 16 * reader.c;
+    reader.next();
+    const x = hull[0] + (start & 63);
+    const y = hull[1] + ((start >> 6) & 63);
+    const z = hull[2] + (start >> 12);
+    boxes.push([x, y, z, x + reader.a + 1, y + reader.b + 1, z + reader.c + 1]);
   }
   return boxes;
 }
 
-/** What `navquery locate` says of a voxel. */
-export interface Location {
-  state: string;
-  layer: number;
-  node: Box;
-  address: string;
-  mortonCode: number;
-  /** The labels of a free voxel. */
-  group?: Group;
-  /** The search box of a free voxel, which a large world's page may lack. */
-  box?: Box;
-}
-
-function octalDigits(voxel: number[], from: number, to: number): string {
-  let digits = "";
-  for (let layer = from - 1; layer >= to; --layer) {
-    digits += voxel.reduce((sum, value, axis) => sum + ((((value + voxelLimit) >> layer) & 1) << axis), 0);
-  }
-  return digits;
-}
-
-function nodeAt(voxel: number[], layer: number): Box {
-  const [x, y, z] = voxel.map((value) => (value >> layer) << layer);
-  return cube(x, y, z, 2 ** layer);
+/** Counts a group's boxes without unpacking them. Each is two triples, and a byte under 64 ends a triple. */
+export function countOf({ bytes }: Group): number {
+  let ends = 0;
+  for (let at = 0; at < bytes.length; ++at) if (bytes[at] < 64) ++ends;
+  return ends / 2;
 }
 
 export class Space {
@@ -103,38 +99,13 @@ export class Space {
     return kind === "free" ? ofKind.filter((group) => group.layer >= layer) : ofKind;
   }
 
-  /** The sublevels whose volumes hold a voxel. */
-  sublevelsAt(voxel: number[]): number[] {
-    return this.data.coverage.flatMap((boxes, sublevel) => (boxes.some((box) => holds(box, voxel)) ? sublevel : []));
-  }
-
-  /** The largest free node that holds a voxel, or else its node of layer `finest`; null outside the volumes. */
-  locate(voxel: number[], finest: number): Location | null {
-    if (this.sublevelsAt(voxel).length === 0) return null;
-    const group = this.find("free", finest, nodeAt(voxel, 0))?.group;
-    const layer = group?.layer ?? finest;
-    const node = nodeAt(voxel, layer);
-    return {
-      state: group ? "free" : this.blockedState(node),
-      layer,
-      node,
-      address: octalDigits(voxel, rootLayer, layer),
-      mortonCode: parseInt(octalDigits(voxel, tileLayer, 0), 8),
-      group,
-      box: group && this.find("boxes", 0, nodeAt(voxel, 0))?.box,
-    };
-  }
-
-  private blockedState(node: Box): string {
-    if (this.find("free", 0, node) ?? this.find("boxes", 0, node)) return "partly blocked";
-    // A large world's page lacks the smallest free nodes, so it cannot tell that there are none.
-    return this.data.finestLayer === 0 ? "blocked" : "has blocked voxels";
-  }
-
-  private find(kind: Kind, layer: number, within: Box): { group: Group; box: Box } | undefined {
-    return this.groups(kind, layer)
-      .filter(({ hull }) => overlap(hull, within))
-      .flatMap((group) => boxesOf(group).map((box) => ({ group, box })))
-      .find(({ box }) => overlap(box, within));
+  /** A box of a kind that has a voxel of `within`. */
+  find(kind: Kind, within: Box): { group: Group; box: Box } | undefined {
+    for (const group of this.all) {
+      if (group.kind !== kind || !overlap(group.hull, within)) continue;
+      const box = boxesOf(group).find((one) => overlap(one, within));
+      if (box) return { group, box };
+    }
+    return undefined;
   }
 }

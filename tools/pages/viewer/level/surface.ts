@@ -58,7 +58,13 @@ const fragmentShader = `
   }`;
 
 /** The render orders of the depth pass and the colour pass. Other translucent things come first, and show through. */
-const orders = { walls: [0.1, 0.2], cells: [0.3, 0.4], cap: [0.3, 0.4] };
+const orders = { walls: [0.1, 0.2], ceilings: [0.1, 0.2], cells: [0.3, 0.4], cap: [0.3, 0.4] };
+
+export interface Hit {
+  distance: number;
+  /** The face's normal on the side that the ray comes from. */
+  normal: Vector3;
+}
 
 /** Shaded meshes. When they are translucent only the nearest face shows, which keeps them legible. */
 export class Surface {
@@ -67,13 +73,13 @@ export class Surface {
   private readonly depth: ShaderMaterial;
   private readonly meshes: Mesh[] = [];
 
-  /** Except for walls, the geometries must come from `Quads`. */
+  /** Except for walls and ceilings, the geometries must come from `Quads`. */
   constructor(
     stage: Stage,
     private readonly planes: Plane[],
     private readonly look: keyof typeof orders,
   ) {
-    const ruled = look !== "walls";
+    const ruled = look === "cells" || look === "cap";
     const { min, max, up } = stage.frame;
     const sun = new Vector3().setComponent(up, 0.6).setComponent((up + 1) % 3, 0.75);
     const uniforms = {
@@ -84,7 +90,7 @@ export class Surface {
       whiten: { value: look === "cap" ? 0.22 : 0 },
     };
     // Cells are closed boxes, so leaving out their backs halves the work and hides nothing.
-    const side = look === "cells" ? FrontSide : DoubleSide;
+    const side = look === "cells" || look === "ceilings" ? FrontSide : DoubleSide;
     const material = (colorWrite: boolean): ShaderMaterial => {
       const made = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, defines: ruled ? { RULED: 1 } : {} });
       made.setValues({ side, clipping: true, clippingPlanes: planes, colorWrite, transparent: true });
@@ -118,10 +124,19 @@ export class Surface {
     this.group.visible = opacity > 0;
   }
 
-  /** The distance to the first face that is drawn, or infinity. */
-  cast(ray: Raycaster): number {
+  /** The first face on a ray that is drawn. */
+  hit(ray: Raycaster): Hit | undefined {
+    // Meshes made since the last frame have no world matrix yet.
+    this.group.updateMatrixWorld();
     const hits = this.group.visible ? ray.intersectObjects(this.meshes) : [];
     const seen = hits.find(({ point }) => this.planes.every((plane) => plane.distanceToPoint(point) >= 0));
-    return seen?.distance ?? Infinity;
+    if (!seen?.face) return undefined;
+    const normal = seen.face.normal.clone().transformDirection(this.group.matrixWorld);
+    return { distance: seen.distance, normal: normal.dot(ray.ray.direction) > 0 ? normal.negate() : normal };
+  }
+
+  /** The distance to the first face that is drawn, or infinity. */
+  cast(ray: Raycaster): number {
+    return this.hit(ray)?.distance ?? Infinity;
   }
 }

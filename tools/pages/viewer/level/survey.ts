@@ -1,14 +1,32 @@
-// A rough look at the level's shape, from which the first cut and the first view are chosen.
+// A rough look at the level's shape, from which its ceilings, the first cut and the first view are chosen.
 
 import type { Frame, Point } from "../stage";
 import type { Geometry } from "./geometry";
 import { boxesOf, type Space } from "./space";
 
 const side = 96;
+/** The heights at which a cut is tried. */
+const levels = 100;
+/** A triangle counts as lying when its normal has more than this share along the up axis. */
+const lying = 0.25;
 
-/** The lowest and highest surface over each point of a coarse grid. Positions are shares of the frame, from 0 to 1. */
+/** Where a vertical line crosses a surface. */
+interface Crossing {
+  height: number;
+  facesUp: boolean;
+}
+
+/** The surfaces over each point of a coarse grid. Positions are shares of the frame, from 0 to 1, with height first. */
 export class Survey {
-  private readonly columns = new Map<number, [number, number]>();
+  /** For each part of the geometry, a 1 for each triangle that faces down over a floor. */
+  readonly ceilings: Uint8Array[];
+  /** Each column's crossings are sorted from the bottom up. */
+  private readonly columns = new Map<number, Crossing[]>();
+  /** How many triangles or boxes there are in each slice across each axis. Detail is where the level's content is. */
+  private readonly detail = [0, 1, 2].map(() => new Float64Array(levels));
+  private readonly hasTriangles: boolean;
+  /** The least height of a gap that the agent fits into. */
+  private readonly headroom: number;
 
   /** A level without triangles is surveyed by its blocked cells. */
   constructor(
@@ -16,40 +34,97 @@ export class Survey {
     geometry: Geometry,
     space: Space,
   ) {
+    this.hasTriangles = !geometry.empty;
+    this.headroom = (2 * space.data.reach + space.data.voxelSize) / this.length(frame.up);
     if (geometry.empty) this.addCells(space);
-    for (const { indices } of geometry.parts) {
-      for (let first = 0; first < indices.length; first += 3) this.addTriangle(geometry.corners, indices, first);
-    }
+    const lowered = geometry.parts.map(({ indices }) =>
+      Array.from({ length: indices.length / 3 }, (_, i) => this.addTriangle(geometry.corners, indices, 3 * i)),
+    );
+    for (const column of this.columns.values()) column.sort((a, b) => a.height - b.height || +a.facesUp - +b.facesUp);
+    this.ceilings = lowered.map((middles) => Uint8Array.from(middles, (at) => (at && this.isOverFloor(at) ? 1 : 0)));
   }
 
-  /** How far up a cut takes the most roofs off floors, or null when little is roofed. */
+  /**
+   * How far up to cut, or null for no cut. A cut is worth the floor that it shows of rooms, times the share of the
+   * level's detail that it keeps. Floors that show through their ceilings need no cut.
+   */
   revealingCut(): number | null {
-    const columns = [...this.columns.values()];
-    const shares = Array.from({ length: 49 }, (_, i) => (i + 1) / 50);
-    const opened = shares.map((at) => columns.filter(([low, high]) => low < at - 0.04 && at < high).length);
-    const most = Math.max(...opened);
-    if (most <= 0.2 * columns.length) return null;
-    return Math.max(...shares.filter((_, i) => opened[i] >= 0.9 * most)) - 0.01;
+    const floors = new Float64Array(levels + 1);
+    for (const column of this.columns.values()) this.addRoomFloors(column, floors);
+    const total = this.detail[0].reduce((sum, count) => sum + count, 0);
+    let below = 0;
+    const worths = Array.from(floors, (area, level) => {
+      below += this.detail[0][level - 1] ?? 0;
+      return (area / this.columns.size) * (below / total);
+    });
+    const most = Math.max(...worths);
+    if (!(most > 0.03) || worths[levels] >= 0.95 * most) return null;
+    const highest = Math.max(...worths.map((worth, level) => (worth >= 0.9 * most ? level : 0)));
+    // Just under a ceiling there are beams and lamps.
+    return (worths[highest - 3] >= 0.8 * most ? highest - 3 : highest) / levels;
   }
 
-  /** Points that outline what lies below a cut. */
+  /** Points that outline what lies below a cut. Of a small level on a vast plain, they outline the level. */
   outline(cut: number | null): Point[] {
     const { min, up } = this.frame;
-    return [...this.columns].flatMap(([key, [low, high]]) =>
-      [low, Math.max(Math.min(high, cut ?? 1), low)].map((height) => {
-        const shares = [Math.min(Math.max(height, 0), 1), Math.floor(key / side) / side, (key % side) / side];
+    const [across, along] = [this.busyRange(1), this.busyRange(2)];
+    const isSpeck = Math.max(across[1] - across[0], along[1] - along[0]) < 0.25;
+    const within = (at: number, [low, high]: number[]): boolean => !isSpeck || (low <= at && at <= high);
+    return [...this.columns].flatMap(([key, column]) => {
+      const [u, v] = [Math.floor(key / side) / side, (key % side) / side];
+      const [low, high] = [column[0].height, column[column.length - 1].height];
+      if (low > (cut ?? Infinity) || !within(u, across) || !within(v, along)) return [];
+      return [low, Math.min(high, cut ?? 1)].map((height) => {
+        const shares = [Math.min(Math.max(height, 0), 1), u, v];
         return min.map((start, axis) => start + shares[(axis + 3 - up) % 3] * this.length(axis)) as Point;
-      }),
-    );
+      });
+    });
   }
 
   private length(axis: number): number {
     return this.frame.max[axis] - this.frame.min[axis] || 1;
   }
 
-  private add(i: number, j: number, height: number): void {
-    const [low, high] = this.columns.get(i * side + j) ?? [height, height];
-    this.columns.set(i * side + j, [Math.min(low, height), Math.max(high, height)]);
+  /** The stretch of an axis that has all but a fiftieth of the detail. */
+  private busyRange(turn: number): number[] {
+    let sum = 0;
+    const sums = this.detail[turn].map((count) => (sum += count));
+    return [0.01, 0.99].map((share, end) => (sums.findIndex((below) => below >= share * sum) + end) / levels);
+  }
+
+  /** Adds to each level at which a cut would leave a floor of this column in sight. The last level is no cut. */
+  private addRoomFloors(column: Crossing[], floors: Float64Array): void {
+    const lowestFloor = column.findIndex(({ facesUp }) => facesUp);
+    const isSeenThrough = (at: number): boolean =>
+      this.hasTriangles && !column[at].facesUp && lowestFloor >= 0 && lowestFloor < at;
+    column.forEach(({ height, facesUp }, at) => {
+      const roof = column.at(at + 1);
+      if (!roof || roof.height - height < this.headroom || isSeenThrough(at)) return;
+      // A gap whose sides face away from it is mostly the inside of a solid, but may be a room that is wound wrongly.
+      const weight = facesUp ? 1 : this.hasTriangles ? 0.15 : 0;
+      const cover = column.findIndex((_, above) => above > at && !isSeenThrough(above));
+      // A cut through the inside of a slab would show the room too, but behind the slab's hollow rim.
+      const limit = column[Math.max(cover - 1, at + 1)].height;
+      const last = cover < 0 ? levels : Math.min(Math.ceil(limit * levels) - 1, levels - 1);
+      const first = Math.max(Math.ceil((height + this.headroom) * levels), 1);
+      for (let level = first; level <= last; ++level) floors[level] += weight;
+    });
+  }
+
+  /** A narrow triangle may lie between the grid's points, so all four around it are asked. */
+  private isOverFloor([height, u, v]: number[]): boolean {
+    const [i, j] = [Math.floor(u * side), Math.floor(v * side)];
+    const isFloor = (crossing: Crossing): boolean => crossing.facesUp && crossing.height < height - this.headroom / 2;
+    return [0, 1, side, side + 1].some((step) => this.columns.get(i * side + j + step)?.some(isFloor));
+  }
+
+  private addCrossing(i: number, j: number, crossing: Crossing): void {
+    if (this.columns.get(i * side + j)?.push(crossing) === undefined) this.columns.set(i * side + j, [crossing]);
+  }
+
+  private addDetail(middle: number[]): void {
+    if (middle.some((share) => share < 0 || share > 1)) return;
+    middle.forEach((share, turn) => ++this.detail[turn][Math.min(Math.floor(share * levels), levels - 1)]);
   }
 
   private addCells(space: Space): void {
@@ -57,22 +132,29 @@ export class Survey {
     const { finestLayer, voxelSize } = space.data;
     const [u, v] = [(up + 1) % 3, (up + 2) % 3];
     for (const box of space.groups("blocked", Math.max(finestLayer, 2)).flatMap(boxesOf)) {
-      // Each side is taken at the middle of the box's outermost voxels.
-      const shares = box.map((at, i) => ((at + (i < 3 ? 0.5 : -0.5)) * voxelSize - min[i % 3]) / this.length(i % 3));
+      // Each side is taken a little inside the box.
+      const shares = box.map((at, i) => ((at + (i < 3 ? 0.25 : -0.25)) * voxelSize - min[i % 3]) / this.length(i % 3));
+      this.addDetail([up, u, v].map((axis) => (shares[axis] + shares[axis + 3]) / 2));
       for (let i = Math.floor(shares[u] * side); i < shares[u + 3] * side; ++i) {
         for (let j = Math.floor(shares[v] * side); j < shares[v + 3] * side; ++j) {
-          for (const height of [shares[up], shares[up + 3]]) this.add(i, j, height);
+          this.addCrossing(i, j, { height: shares[up], facesUp: false });
+          this.addCrossing(i, j, { height: shares[up + 3], facesUp: true });
         }
       }
     }
   }
 
-  private addTriangle(corners: Float32Array, indices: Uint32Array, first: number): void {
-    const along = (turn: number): number[] => {
-      const axis = (this.frame.up + turn) % 3;
-      return [0, 1, 2].map((k) => corners[3 * indices[first + k] + axis] / this.length(axis) + 0.5);
-    };
-    const [u, v] = [along(1), along(2)];
+  /** Returns the triangle's middle if it faces down. */
+  private addTriangle(corners: Float32Array, indices: Uint32Array, first: number): number[] | null {
+    const axes = [0, 1, 2].map((turn) => (this.frame.up + turn) % 3);
+    const lengths = axes.map((axis) => this.length(axis));
+    const [h, u, v] = axes.map((axis, turn) =>
+      [0, 1, 2].map((k) => corners[3 * indices[first + k] + axis] / lengths[turn] + 0.5),
+    );
+    const middle = [h, u, v].map((of) => (of[0] + of[1] + of[2]) / 3);
+    this.addDetail(middle);
+    const cross = (a: number[], b: number[]): number => (a[1] - a[0]) * (b[2] - b[0]) - (a[2] - a[0]) * (b[1] - b[0]);
+    const normal = [cross(u, v) / lengths[0], cross(v, h) / lengths[1], cross(h, u) / lengths[2]];
     const start = (of: number[]): number => Math.max(Math.ceil(Math.min(of[0], of[1], of[2]) * side), 0);
     const end = (of: number[]): number => Math.min(Math.max(of[0], of[1], of[2]) * side, side - 1);
     for (let i = start(u); i <= end(u); ++i) {
@@ -82,8 +164,10 @@ export class Survey {
         const areas = [area(1, 2), area(2, 0), area(0, 1)];
         const weights = areas.map((part) => part / (areas[0] + areas[1] + areas[2]));
         if (!weights.every((weight) => weight >= 0)) continue;
-        this.add(i, j, along(0).reduce((sum, height, k) => sum + height * weights[k], 0));
+        const height = h.reduce((sum, at, k) => sum + at * weights[k], 0);
+        this.addCrossing(i, j, { height, facesUp: normal[0] > 0 });
       }
     }
+    return normal[0] < -lying * Math.hypot(...normal) ? middle : null;
   }
 }

@@ -1,40 +1,44 @@
 import { button, checkbox } from "../../shared/controls";
 import { html } from "../../shared/dom";
-import type { Layout } from "../layout";
 
-/** A section with a switch for each name. A lone name gets no section. */
+/** A switch for each name. */
 export class Switches {
+  readonly element: HTMLElement;
   readonly listeners: (() => void)[] = [];
-  private readonly list: HTMLElement;
+  private readonly boxes: HTMLLabelElement[];
+  private on: Set<string>;
 
-  /** The switches write to `states`. */
   constructor(
-    layout: Layout,
-    title: string,
     readonly names: string[],
-    private readonly states: boolean[],
+    on: string[],
   ) {
-    const boxes = names.map((name, at) =>
-      checkbox(name, states[at], (checked) => this.set(states.map((on, other) => (other === at ? checked : on)))),
+    this.on = new Set(on);
+    this.boxes = names.map((name) =>
+      checkbox(name, this.isOn(name), (checked) => {
+        this.showOnly(names.filter((other) => (other === name ? checked : this.isOn(other))));
+      }),
     );
-    this.list = html("div", { class: "switches" }, ...boxes);
+    this.element = html("div", {}, html("div", { class: "switches" }, ...this.boxes));
     const all = [button("All", () => this.showOnly(names)), button("None", () => this.showOnly([]))];
-    if (names.length <= 1) return;
-    layout.section(title).append(this.list, ...(names.length > 4 ? [html("div", { class: "row" }, ...all)] : []));
+    if (names.length > 4) this.element.append(html("div", { class: "row" }, ...all));
   }
 
   isOn(name: string): boolean {
-    return this.states[this.names.indexOf(name)] ?? false;
+    return this.on.has(name);
   }
 
+  /** Switches these on and the others off. It tells the listeners if that changes anything. */
   showOnly(names: string[]): void {
-    this.set(this.names.map((name) => names.includes(name)));
+    const wanted = new Set(names);
+    if (this.names.every((name) => wanted.has(name) === this.isOn(name))) return;
+    this.on = wanted;
+    this.element.querySelectorAll("input").forEach((input, at) => (input.checked = this.isOn(this.names[at])));
+    for (const listener of this.listeners) listener();
   }
 
-  private set(wanted: boolean[]): void {
-    if (wanted.every((on, at) => on === this.states[at])) return;
-    Object.assign(this.states, wanted);
-    this.list.querySelectorAll("input").forEach((input, at) => (input.checked = wanted[at]));
-    for (const listener of this.listeners) listener();
+  /** Hides the switches of the other names, which keep their states. */
+  offer(names: string[]): void {
+    const offered = new Set(names);
+    this.boxes.forEach((box, at) => (box.hidden = !offered.has(this.names[at])));
   }
 }

@@ -3,18 +3,23 @@ import "./paths.css";
 import { Color } from "three";
 
 import { button, checkbox } from "../../shared/controls";
-import { html, table } from "../../shared/dom";
+import { type Child, html, table } from "../../shared/dom";
 import type { Layout } from "../layout";
+import type { Switches } from "../level/switches";
 import { Dots, shapes } from "../overlays/dots";
 import { count, legend, measure, symbol } from "../overlays/legend";
 import { edgeColour, Ribbons } from "../overlays/ribbons";
 import type { Point, Stage } from "../stage";
+import { statusInWords } from "./status";
 
 export interface PathData {
   name: string;
+  agent: string;
   from: Point;
   to: Point;
   status: string;
+  /** Why there is no path, as `navquery path` says it. It is empty if there is one, and a trace's path lacks it. */
+  reason?: string;
   points: Point[];
   /** Each transition runs from its `point` to the next. */
   transitions: { point: number; action: string }[];
@@ -35,6 +40,16 @@ const neutral = new Color(0xdde2ea);
 
 function colourOf(index: number): Color {
   return index < palette.length ? new Color(palette[index]) : new Color().setHSL((index * 0.381966) % 1, 0.85, 0.65);
+}
+
+/** Why a path does not reach its goal, or nothing if it does. */
+export function failureOf({ status, reason }: PathData): string {
+  return status === "found" ? "" : reason || statusInWords(status);
+}
+
+/** A path's name, with its agent's where several of those are shown. */
+export function labelOf({ name, agent }: PathData, agents: Switches): string {
+  return agents.names.filter((one) => agents.isOn(one)).length > 1 ? `${name} (${agent})` : name;
 }
 
 function statisticsOf(path: PathData): [string, string][] {
@@ -100,26 +115,40 @@ class PathPicture {
   }
 }
 
-/** The paths, and a table with a switch for each. */
-export function showPaths(paths: PathData[], stage: Stage, layout: Layout): void {
+/** The paths of the agents that are switched on, and a table with a switch for each. */
+export function showPaths(all: PathData[], stage: Stage, layout: Layout, agents: Switches): void {
   const picture = new PathPicture(stage);
-  const redraw = (): void => {
-    picture.show(paths, switches.map((label) => label.querySelector("input")?.checked === true));
-  };
-  const switches = paths.map((path, i) => {
-    const label = checkbox(path.name, true, redraw);
-    label.lastElementChild?.prepend(symbol("━", colourOf(i)));
-    return label;
-  });
-  const switchAll = (label: string, checked: boolean): HTMLElement =>
-    button(label, () => {
-      for (const input of statistics.querySelectorAll("input")) input.checked = checked;
+  const hidden = new Set<PathData>();
+  const rows = html("div", { class: "rows" });
+  let paths: PathData[] = [];
+  const redraw = (): void => picture.show(paths, paths.map((path) => !hidden.has(path)));
+  const setShown = (path: PathData, shown: boolean): unknown => (shown ? hidden.delete(path) : hidden.add(path));
+  const rowOf = (path: PathData, at: number): Child[] => {
+    const label = checkbox(labelOf(path, agents), !hidden.has(path), (checked) => {
+      setShown(path, checked);
       redraw();
     });
+    label.lastElementChild?.prepend(symbol("━", colourOf(at)));
+    return [label, ...statisticsOf(path).map(([, value]) => value)];
+  };
+  const list = (): void => {
+    paths = all.filter(({ agent }) => agents.isOn(agent));
+    const headings = [`${count(paths.length)} in all`, ...statisticsOf(all[0]).map(([heading]) => heading)];
+    const statistics = table(headings, paths.map(rowOf));
+    [...statistics.rows].slice(1).forEach((row, at) => {
+      const reason = failureOf(paths[at]);
+      row.classList.toggle("failed", reason !== "");
+      if (reason) row.after(html("tr", { class: "reason" }, html("td", { colspan: headings.length }, reason)));
+    });
+    rows.replaceChildren(statistics);
+    redraw();
+  };
+  const switchAll = (label: string, shown: boolean): HTMLElement =>
+    button(label, () => {
+      for (const path of paths) setShown(path, shown);
+      list();
+    });
 
-  const headings = [`${count(paths.length)} in all`, ...statisticsOf(paths[0]).map(([heading]) => heading)];
-  const statistics = table(headings, paths.map((path, i) => [switches[i], ...statisticsOf(path).map(([, v]) => v)]));
-  paths.forEach((path, i) => statistics.rows[i + 1].classList.toggle("failed", path.status !== "found"));
   const key = legend([
     [shapes.ring, neutral, "start"],
     [shapes.square, neutral, "goal"],
@@ -127,9 +156,10 @@ export function showPaths(paths: PathData[], stage: Stage, layout: Layout): void
     [shapes.cross, failure, "not reached"],
     ["╌", neutral, "not flown"],
   ]);
-  if (paths.length > 2) key.append(switchAll("All", true), switchAll("None", false));
+  if (all.length > 2) key.append(switchAll("All", true), switchAll("None", false));
   const part = html("details", { class: "paths docked", "aria-label": "Paths", open: "" });
-  part.append(html("summary", {}, "Paths"), html("div", { class: "rows" }, statistics), key);
+  part.append(html("summary", {}, "Paths"), rows, key);
   layout.dock.append(part);
-  redraw();
+  agents.listeners.push(list);
+  list();
 }

@@ -4,6 +4,8 @@ import type { Point } from "../stage";
 /** What tools/navquery/view/search_replay.cpp writes. Points count from `origin`. */
 export interface SearchData {
   name: string;
+  /** The position of its path among the page's. */
+  path: number;
   origin: Point;
   /** How many steps there were, kept or not. */
   total: number;

@@ -1,54 +1,6 @@
 import { html, svg } from "../../shared/dom";
-import { type Agent, lastUpTo, type NeedEvent, type Recording, type Track } from "./recording";
-
-const lanes = ["world", "progress", "success", "failure"] as const;
-type Lane = (typeof lanes)[number];
-
-interface TimelineEvent {
-  time: number;
-  lane: Lane;
-  text: string;
-  /** A change to the world has no agent. */
-  agent?: Agent;
-}
-
-function changesOf(track: Track<string[]>, added: string, removed: string): TimelineEvent[] {
-  return track.values.slice(1).flatMap((now, i) => {
-    const before = track.values[i];
-    const texts = [
-      ...now.filter((name) => !before.includes(name)).map((name) => `${name} ${added}`),
-      ...before.filter((name) => !now.includes(name)).map((name) => `${name} ${removed}`),
-    ];
-    return texts.map((text): TimelineEvent => ({ time: track.times[i + 1], lane: "world", text }));
-  });
-}
-
-function fromNeed(agent: Agent, { time, need, outcome, reason }: NeedEvent): TimelineEvent {
-  const lane = outcome === "succeeded" ? "success" : outcome === "failed" ? "failure" : "progress";
-  const what = `${agent.needs?.needs[need].name} ${outcome === "running" ? "started" : outcome}`;
-  return { time, lane, agent, text: `${agent.name}: ${what}${reason ? ` (${reason})` : ""}` };
-}
-
-function eventsOf(recording: Recording): TimelineEvent[] {
-  const journeys = recording.data.frames
-    .flatMap((frame) => frame.events ?? [])
-    .map(({ time, event, action, agent: index }): TimelineEvent => {
-      const agent = recording.agents[index];
-      const lane = event === "arrived" ? "success" : ["stuck", "no_path"].includes(event) ? "failure" : "progress";
-      return { time, lane, agent, text: `${agent.name}: ${event.replaceAll("_", " ")}${action ? ` (${action})` : ""}` };
-    });
-  return [
-    ...changesOf(recording.sublevels, "loaded", "unloaded"),
-    ...changesOf(recording.disabledLinks, "disabled", "enabled"),
-    ...recording.obstacles.times
-      .slice(1)
-      .map((time): TimelineEvent => ({ time, lane: "world", text: "obstacles changed" })),
-    ...journeys,
-    ...recording.agents.flatMap((agent) =>
-      agent.needEvents.filter((event) => (event.method ?? null) === null).map((event) => fromNeed(agent, event)),
-    ),
-  ].sort((a, b) => a.time - b.time);
-}
+import { type Agent, lastUpTo, type Recording } from "./recording";
+import { lanes, type TimelineEvent, timelineOf } from "./timeline";
 
 const columns = 300;
 const viewBox = `0 0 ${columns} ${lanes.length}`;
@@ -70,9 +22,9 @@ export class Events {
 
   constructor(
     private readonly recording: Recording,
-    private readonly seek: (time: number) => void,
+    private readonly goTo: (event: TimelineEvent) => void,
   ) {
-    this.all = eventsOf(recording);
+    this.all = timelineOf(recording);
   }
 
   /** Keeps to one agent's events and the world's, or with none shows them all. */
@@ -94,7 +46,9 @@ export class Events {
     const latest = lastUpTo(this.times, time);
     if (latest === this.latest) return;
     this.latest = latest;
-    const recent = this.shown.slice(Math.max(latest + 1 - listed, 0), latest + 1).reverse();
+    // Every event of the latest moment is listed, since no other time would show the ones left out.
+    const first = Math.min(latest + 1 - listed, this.times.indexOf(this.times[latest]));
+    const recent = this.shown.slice(Math.max(first, 0), latest + 1).reverse();
     this.log.replaceChildren(...recent.map((one) => html("li", { class: one.lane }, inWords(one))));
   }
 
@@ -111,7 +65,7 @@ export class Events {
     if (group.length > listed) lines.push(`and ${group.length - listed} more`);
     const place = { x: cell % columns, y: Math.floor(cell / columns), width: 1, height: 0.85 };
     const marker = svg("rect", { class: group[0].lane, ...place }, svg("title", {}, lines.join("\n")));
-    marker.addEventListener("click", () => this.seek(group[0].time));
+    marker.addEventListener("click", () => this.goTo(group[0]));
     return marker;
   }
 }

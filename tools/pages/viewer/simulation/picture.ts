@@ -45,8 +45,6 @@ function circlesOf(centre: Vector3, radius: number): Vector3[][] {
 
 export class SimulationPicture {
   withPaths = true;
-  /** The selected agent's position, in scene coordinates. */
-  selectedAt = new Vector3();
   private readonly lines: Ribbons;
   private readonly dots: Dots;
   private readonly placedPaths = new Map<Point[], Vector3[]>();
@@ -64,9 +62,7 @@ export class SimulationPicture {
   show(time: number, selected: Agent | undefined): void {
     this.lines.clear();
     this.dots.clear();
-    this.positions = this.recording.agents.map((agent) =>
-      this.stage.place(this.recording.glide(time, 3 * agent.speed, (at) => agent.position.at(at))),
-    );
+    this.positions = this.recording.agents.map((agent) => this.stage.place(this.recording.positionOf(agent, time)));
     this.addWorld(time);
     this.recording.agents.forEach((agent, i) => {
       this.addAgent(agent, this.positions[i], time, agent === selected);
@@ -83,8 +79,8 @@ export class SimulationPicture {
 
   /** The index of the ball that looks nearest to the ray, or -1 if the ray is not on or just beside any. */
   private nearest(ray: Ray, centres: Vector3[], radius: number): number {
-    const { camera, renderer } = this.stage;
-    const pixel = (2 * Math.tan((camera.fov * Math.PI) / 360)) / renderer.domElement.clientHeight;
+    const { camera, canvas } = this.stage;
+    const pixel = (2 * Math.tan((camera.fov * Math.PI) / 360)) / canvas.clientHeight;
     let [nearest, least] = [-1, 1];
     centres.forEach((at, i) => {
       const reach = Math.max(radius, 1.5 * agentPixels * pixel * at.distanceTo(ray.origin));
@@ -99,12 +95,23 @@ export class SimulationPicture {
     const { radius } = this.recording.data.profile;
     const crowded = this.recording.agents.length > 100;
     this.dots.add(at, { shape: "ball", colour, pixels: crowded ? 4 : agentPixels, radius });
-    if (selected) this.selectedAt = at;
+    if (selected) this.addGoal(agent, at, time);
     if (selected) this.dots.add(at, { shape: "ring", colour: selectionColour, pixels: 14, radius: 2 * radius });
     if (!selected && !this.withPaths) return;
     const path = restOf(this.pathOf(agent, time), at);
     if (selected) this.lines.add(path, { colour: selectionColour, width: 4, edged: true });
     else this.lines.add(path, { colour, width: crowded ? 1 : 2.5, opacity: crowded ? 0.15 : 1, edged: !crowded });
+  }
+
+  private addGoal(agent: Agent, from: Vector3, time: number): void {
+    const goal = agent.goal.at(time);
+    if (!goal) return;
+    const [at, state] = [this.stage.place(goal), agent.state.at(time)];
+    if (state !== "no_path" && state !== "stuck") {
+      return this.dots.add(at, { shape: "square", colour: selectionColour, pixels: 6 });
+    }
+    this.dots.add(at, { shape: "cross", colour: stateColours.no_path, pixels: 9 });
+    this.lines.add([from, at], { colour: stateColours[state], width: 1.5, dashed: true, edged: true });
   }
 
   private pathOf(agent: Agent, time: number): Vector3[] {
@@ -120,7 +127,7 @@ export class SimulationPicture {
     for (const track of this.recording.entities.values()) {
       const entity = track.at(time);
       if (entity === null) continue;
-      const at = this.recording.glide(time, Infinity, (then) => (track.at(then) ?? entity).at);
+      const at = this.recording.entityPosition(entity, time);
       this.dots.add(this.stage.place(at), { shape: "diamond", colour: entityColour, pixels: 7 });
       this.entities.push({ entity, at: this.stage.place(at) });
       if (entity.obstacle) this.addObstacle(entity.obstacle, at);

@@ -12,6 +12,7 @@ export interface Entity {
   properties?: object | null;
   /** The index of the agent that holds the entity, plus 1. */
   holder?: number | null;
+  sublevel?: string | null;
 }
 
 export interface AgentEvent {
@@ -19,6 +20,8 @@ export interface AgentEvent {
   agent: number;
   event: string;
   action?: string;
+  /** The status of the search, for the event `no_path`. */
+  status?: string;
 }
 
 export interface NeedEvent extends Place {
@@ -31,17 +34,31 @@ export interface NeedEvent extends Place {
 export interface NeedsFile {
   file: string;
   text: string;
-  needs: { name: string; min: number; max: number; methods: { name: string }[] }[];
+  needs: { name: string; min: number; max: number; methods: { name: string; actions: string[] }[] }[];
 }
 
-interface Frame {
+/** The positions of a need, one of its methods, and one of that method's actions. */
+export type ActionPlace = [need: number, method: number, action: number];
+
+export interface FailedExpectation {
   time: number;
+  name: string;
+  message: string;
+}
+
+export interface Frame {
+  time: number;
+  /** Set for the frame of an event between the regular frames. It places only the agents that had an event. */
+  between?: boolean;
   positions?: [number, ...Point][];
   states?: [number, AgentState][];
+  goals?: [number, Point | null][];
+  held_back?: [number, ActionPlace | []][];
   routes?: [number, Point[]][];
   levels?: [number, number[]][];
   entities?: Entity[];
   moved_entities?: [number, ...Point][];
+  started_entities?: number[];
   removed_entities?: number[];
   sublevels?: string[];
   obstacles?: Obstacle[];
@@ -60,6 +77,7 @@ export interface SimulationData {
   agents: { name: string; speed: number; needs_file?: number }[];
   needs_files: NeedsFile[];
   frames: Frame[];
+  failed_expectations?: FailedExpectation[];
 }
 
 /** The index of the last of the rising `times` that is not after `time`, or -1. */
@@ -90,9 +108,24 @@ export class Track<T> {
   }
 }
 
+/** The last of the rising `times` that is not after `time`, and the next. Either is infinite if there is none. */
+function timesAround(times: number[], time: number): [number, number] {
+  const last = lastUpTo(times, time);
+  return [times[last] ?? -Infinity, times[last + 1] ?? Infinity];
+}
+
+function between(from: Point, to: Point, share: number): Point {
+  return from.map((value, axis) => value + (to[axis] - value) * share) as Point;
+}
+
 export class Agent {
   readonly position = new Track<Point>([0, 0, 0]);
   readonly state = new Track<AgentState>("idle");
+  /** The status of the search that last left the agent without a path. */
+  readonly failure = new Track("");
+  readonly goal = new Track<Point | null>(null);
+  /** The action that has done its work and waits for its requirements, if there is one. */
+  readonly heldBack = new Track<ActionPlace | []>([]);
   readonly path = new Track<Point[]>([]);
   readonly levels = new Track<number[]>([]);
   readonly needEvents: NeedEvent[] = [];
@@ -114,10 +147,15 @@ export class Recording {
   /** The time of each frame. */
   readonly times: number[];
   readonly end: number;
+  /** The times of the frames that place every agent. */
+  private readonly wholeTimes: number[];
+  /** The entities that began to move in the step before each time. */
+  private readonly starts = new Map<number, number[]>();
 
   constructor(readonly data: SimulationData) {
     this.agents = data.agents.map((one) => new Agent(one.name, one.speed, data.needs_files[one.needs_file ?? -1]));
     this.times = data.frames.map((frame) => frame.time);
+    this.wholeTimes = data.frames.filter((frame) => frame.between !== true).map((frame) => frame.time);
     this.end = this.times[this.times.length - 1];
     for (const frame of data.frames) {
       this.addAgents(frame);
@@ -125,15 +163,20 @@ export class Recording {
     }
   }
 
-  /** Between two frames a thing moves evenly, unless that is faster than `speed`, as in a teleport. */
-  glide(time: number, speed: number, pointAt: (time: number) => Point): Point {
-    const frame = lastUpTo(this.times, time);
-    const [start, stop] = [this.times[frame], this.times[frame + 1] ?? Infinity];
-    const [from, to] = [pointAt(start), pointAt(stop)];
-    const [x, y, z] = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
-    if (Math.sqrt(x * x + y * y + z * z) > speed * (stop - start)) return from;
-    const share = (time - start) / (stop - start);
-    return [from[0] + x * share, from[1] + y * share, from[2] + z * share];
+  /** Between the frames that place it, an agent moves evenly, unless that is far too fast, as in a teleport. */
+  positionOf({ position, speed }: Agent, time: number): Point {
+    const [whole, own] = [timesAround(this.wholeTimes, time), timesAround(position.times, time)];
+    const [start, stop] = [Math.max(whole[0], own[0]), Math.min(whole[1], own[1])];
+    const [from, to] = [position.at(start), position.at(stop)];
+    const length = Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
+    return length > 3 * speed * (stop - start) ? from : between(from, to, (time - start) / (stop - start));
+  }
+
+  /** Between two frames an entity moves evenly, unless it sets off only just before the second. */
+  entityPosition({ id, at }: Entity, time: number): Point {
+    const [start, stop] = timesAround(this.times, time);
+    const next = this.starts.get(stop)?.includes(id) ? null : this.entities.get(id)?.at(stop);
+    return next ? between(at, next.at, (time - start) / (stop - start)) : at;
   }
 
   private addAgents({ time, ...frame }: Frame): void {
@@ -141,6 +184,9 @@ export class Recording {
     for (const [agent, state] of frame.states ?? []) this.agents[agent].state.set(time, state);
     for (const [agent, path] of frame.routes ?? []) this.agents[agent].path.set(time, path);
     for (const [agent, levels] of frame.levels ?? []) this.agents[agent].levels.set(time, levels);
+    for (const [agent, goal] of frame.goals ?? []) this.agents[agent].goal.set(time, goal);
+    for (const [agent, place] of frame.held_back ?? []) this.agents[agent].heldBack.set(time, place);
+    for (const { agent, status } of frame.events ?? []) if (status) this.agents[agent].failure.set(time, status);
     for (const event of frame.need_events ?? []) this.agents[event.agent].needEvents.push(event);
   }
 
@@ -154,6 +200,7 @@ export class Recording {
       track?.set(time, { id, ...track.at(time), at });
     }
     for (const id of frame.removed_entities ?? []) this.entities.get(id)?.set(time, null);
+    if (frame.started_entities) this.starts.set(time, frame.started_entities);
     if (frame.sublevels) this.sublevels.set(time, frame.sublevels);
     if (frame.obstacles) this.obstacles.set(time, frame.obstacles);
     if (frame.disabled_links) this.disabledLinks.set(time, frame.disabled_links);

@@ -7,11 +7,12 @@ import type { LevelView } from "../level/level";
 import { shapes } from "../overlays/dots";
 import { count, legend, type LegendEntry } from "../overlays/legend";
 import { Player } from "../player/player";
-import { pointText, type Stage } from "../stage";
+import { type Point, pointText, type Stage } from "../stage";
 import { Events } from "./events";
 import { AgentNeeds } from "./needs";
 import { entityColour, obstacleColour, SimulationPicture, stateColours } from "./picture";
 import { type Agent, type Entity, lastUpTo, Recording, type SimulationData } from "./recording";
+import { holdOf, troubleOf } from "./timeline";
 
 const factors = [0.1, 0.25, 0.5, 1, 2, 5, 10, 50];
 const speeds = { values: factors, names: factors.map((factor) => `${factor}×`) };
@@ -42,16 +43,24 @@ export class Simulation {
     this.recording = new Recording(data);
     this.picture = new SimulationPicture(stage, this.recording);
     this.player = new Player(stage, "Time", speeds, (time) => this.show(time));
-    this.events = new Events(this.recording, (time) => this.player.seek(time));
+    this.events = new Events(this.recording, ({ time, agent }) => {
+      this.player.seek(time);
+      if (agent) this.select(agent);
+    });
     const { agents } = this.recording;
     this.list = choice("Selected", ["none", ...agents.map(({ name }) => name)], 0, (at) => this.select(agents[at - 1]));
     const paths = checkbox("Every agent's path", true, (checked) => {
       this.picture.withPaths = checked;
       this.show(this.player.position);
     });
-    this.zoom = button("Zoom to agent", () => level.camera.focus(this.picture.selectedAt));
+    this.zoom = button("Zoom to agent", () => {
+      if (this.selected) level.zoomTo(this.recording.positionOf(this.selected, this.player.position));
+    });
     const selection = html("div", { class: "row selection" }, this.status, this.zoom);
     const section = layout.firstSection("Agents in the run");
+    for (const { name, message } of data.failed_expectations ?? []) {
+      section.append(html("p", { class: "failed-expectation" }, `Expectation failed: ${name}: ${message}`));
+    }
     section.append(this.census, this.world, paths, this.list, selection, this.levels, this.events.log);
     layout.dock.append(this.timeline(), this.chart);
     stage.pickers.push(({ ray }) => {
@@ -110,16 +119,22 @@ export class Simulation {
     this.events.show(time);
     this.needs?.show(time);
     this.player.readout.value = `${time.toFixed(2)} s of ${this.recording.end.toFixed(2)} s`;
-    this.status.textContent = this.selected
-      ? `${this.selected.name}: ${this.selected.state.at(time).replace("_", " ")}`
-      : "Click an agent, or choose one.";
+    this.status.textContent = this.selected ? this.describe(this.selected, time) : "Click an agent, or choose one.";
     const { times, sublevels } = this.recording;
     const frame = lastUpTo(times, time);
     if (frame === this.frame) return;
     const loaded = sublevels.at(time);
-    if (this.frame < 0 || loaded !== sublevels.at(times[this.frame])) this.level.sublevels.showOnly(loaded);
+    if (this.frame < 0 || loaded !== sublevels.at(times[this.frame])) this.level.showSublevels(loaded);
     this.frame = frame;
     this.showCounts(time);
+  }
+
+  private describe(agent: Agent, time: number): string {
+    const [state, goal, hold] = [agent.state.at(time), agent.goal.at(time), holdOf(agent, time)];
+    const failed = state === "stuck" || state === "no_path";
+    const journey = failed ? troubleOf(agent, state, time) : goal ? `, with the goal ${pointText(goal)}` : "";
+    const at = pointText(this.recording.positionOf(agent, time).map((value) => Number(value.toFixed(4))) as Point);
+    return `${agent.name}: ${state.replace("_", " ")}${journey}. It is at ${at}.${hold ? ` ${hold}.` : ""}`;
   }
 
   private showCounts(time: number): void {
