@@ -1,4 +1,4 @@
-// Runs the programs, and opens the pages that they write in headless Chromium.
+// Runs the programs, and opens the pages that they write in a headless browser.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -8,12 +8,15 @@ import path from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
+export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const sample = path.join(root, "testdata/sample");
 /** The working folder of the programs. */
 export const folder = mkdtempSync(path.join(tmpdir(), "nav-pages-"));
+export const inFirefox = process.env.NAV_BROWSER === "firefox";
+/** The options of a test that runs only with `scripts/test-pages.sh --slow`. */
+export const slow = { skip: process.env.NAV_SLOW_TESTS ? false : "give --slow to run it" };
 let browser;
 
 after(async () => {
@@ -24,10 +27,11 @@ after(async () => {
 export const write = (name, contents) => writeFileSync(path.join(folder, name), contents);
 export const read = (name) => readFileSync(path.join(folder, name), "utf8");
 
-/** Returns standard output, and throws unless the exit code is 0. */
+/** Returns standard output, and throws unless the exit code is 0. A last argument `{ input }` is standard input. */
 export function run(program, ...words) {
+  const { input } = typeof words.at(-1) === "object" ? words.pop() : {};
   const file = path.resolve(root, process.env.NAV_BIN ?? "build/bin", program);
-  return execFileSync(file, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+  return execFileSync(file, words, { cwd: folder, encoding: "utf8", stdio: "pipe", input, maxBuffer: Infinity });
 }
 
 /** Bakes the sample world, once, and returns the name of its folder. */
@@ -36,14 +40,45 @@ export function bakedSample() {
   return "sample";
 }
 
-/** Hands a page to `use`, and fails if it logs an error, opens a dialog or asks for anything but itself. */
-export async function withPage(file, use) {
-  browser ??= await chromium.launch({
-    executablePath: execFileSync("sh", ["-c", 'command -v "${CHROMIUM:-chromium}"'], { encoding: "utf8" }).trim(),
-    args: ["--disable-quic", "--enable-unsafe-swiftshader"],
-  });
+/** Returns standard output, whether the answer is yes or no. */
+export function answer(program, ...words) {
+  try {
+    return run(program, ...words);
+  } catch (error) {
+    if (error.status !== 1) throw error;
+    return error.stdout;
+  }
+}
+
+/** The data that a program put into a page. */
+export function dataOf(file) {
+  return JSON.parse(/id="data"[^>]*>(.*?)<\/script>/s.exec(read(file))[1]);
+}
+
+function launch() {
+  const name = inFirefox ? (process.env.FIREFOX ?? "firefox-esr") : (process.env.CHROMIUM ?? "chromium");
+  const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', name], { encoding: "utf8" }).trim();
+  // Playwright's `firefox` needs a build of its own. An ordinary Firefox speaks WebDriver BiDi.
+  if (inFirefox) {
+    const firefoxUserPrefs = { "webgl.force-enabled": true };
+    return playwright._bidiFirefox.launch({ executablePath, firefoxUserPrefs });
+  }
+  const args = ["--disable-quic", "--disable-background-networking", "--enable-unsafe-swiftshader"];
+  return playwright.chromium.launch({ executablePath, args });
+}
+
+/** Software WebGL takes time in proportion to the pixels, so most tests use this window. */
+export const small = { viewport: { width: 720, height: 400 } };
+
+/**
+ * Hands a page to `use`, and fails if it logs an error, opens a dialog or asks for anything but itself. `before` runs
+ * in the page ahead of its own script.
+ */
+export async function withPage(file, use, { viewport = { width: 1100, height: 700 }, before } = {}) {
+  browser ??= await launch();
   const url = pathToFileURL(path.resolve(folder, file)).href;
-  const page = await browser.newPage({ viewport: { width: 1100, height: 700 } });
+  const page = await browser.newPage({ viewport });
+  if (before) await page.addInitScript(before);
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack));
@@ -68,4 +103,37 @@ export async function assertChangesPicture(page, act) {
   const before = await picture(page);
   await act();
   assert.ok(!before.equals(await picture(page)), `the picture is the same after ${act}`);
+}
+
+/** Options for a page whose test reads only text. It has no WebGL, and so spends no time on drawing. */
+export const textOnly = { before: () => (HTMLCanvasElement.prototype.getContext = () => null) };
+
+export const control = (page, label) => page.getByLabel(label, { exact: true });
+export const press = (part, name) => part.getByRole("button", { name, exact: true }).dispatchEvent("click");
+
+/** The card's title, and its rows by name. */
+export function picked(page) {
+  return page.locator("#picked").evaluate((card) => ({
+    title: card.querySelector("strong").textContent,
+    ...Object.fromEntries([...card.querySelectorAll("tr")].map((row) => [...row.cells].map((c) => c.textContent))),
+  }));
+}
+
+/** Types a point into Locate, and returns the card. */
+export async function locateOn(page, point) {
+  await control(page, "Locate").fill(point);
+  await control(page, "Locate").press("Enter");
+  return picked(page);
+}
+
+export async function clickMiddle(page, right = 0) {
+  const { x, y, width, height } = await page.locator("#stage canvas").boundingBox();
+  await page.mouse.click(x + width / 2 + right, y + height / 2);
+}
+
+export function scrub(page, label, position) {
+  return control(page, label).evaluate((input, value) => {
+    input.value = value;
+    input.dispatchEvent(new Event("input"));
+  }, position);
 }

@@ -1,18 +1,16 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bakedSample, folder, run, sample, withPage } from "./harness.js";
+import { bakedSample, control, dataOf, press, run, sample, textOnly, withPage, write } from "./harness.js";
 import { modules, seeded } from "./needs_support.js";
 
-const model = await modules("toml/document", "edits", "parts", "problems", "schema");
+const model = await modules("toml/document", "edits", "parts", "problems", "schema", "session", "typed");
 run("navquery", "view", bakedSample(), "--agent", "drone", "-o", "plain.html");
-const pageData = /id="data">(.*?)<\/script>/s.exec(readFileSync(path.join(folder, "plain.html"), "utf8"))[1];
-const { schema } = JSON.parse(pageData).needs_file;
+const { schema } = dataOf("plain.html").needs_file;
 model.useSchema(schema);
 const drones = readFileSync(path.join(sample, "needs.toml"), "utf8");
-const write = (name, content) => writeFileSync(path.join(folder, name), content);
 
 /** Runs one drone with these needs. Returns the report, or the message with which they are refused. */
 function simulate(needs, duration) {
@@ -70,7 +68,99 @@ test("renaming a need renames what refers to it, and no custom parameter", () =>
   const text = (name) => `[[need]]
 name = ${name}
 method = { effect.need = ${name}, requirement = [{ type = "level", need = ${name} }, { type = "mine", need = "a" }] }`;
-  assert.equal(model.renameNeed(new model.TomlDocument(text('"a"')), ["need", 0], "b").text, text('"b"'));
+  const session = new model.Session(model.firstState(new model.TomlDocument(text('"a"')), "needs.toml"), () => {});
+  session.edit((file) => file.set(["need", 0, "name"], '"b"'));
+  assert.equal(session.file.text, text('"b"'));
+});
+
+test("references follow their needs through any renaming, also by way of a taken name or none", () => {
+  const { pick, below } = seeded(3);
+  // Each need's effect refers to the next need.
+  const text = (names) =>
+    names.map((name, i) => `[[need]]\nname = "${name}"\nmethod.effect.need = "${names[(i + 1) % 3]}"\n`).join("");
+  const names = ["food", "water", "rest"];
+  const session = new model.Session(model.firstState(new model.TomlDocument(text(names)), "needs.toml"), () => {});
+  let settled = 0;
+  for (let round = 0; round < 300; ++round) {
+    const at = below(3);
+    names[at] = pick(["food", "water", "rest", "meal", ""]);
+    session.editInGesture({}, (file) => file.set(["need", at, "name"], `"${names[at]}"`));
+    if (new Set([...names, ""]).size < 4) continue;
+    assert.equal(session.file.text, text(names));
+    ++settled;
+  }
+  assert.ok(settled > 20);
+});
+
+test("a decimal comma is read, unless it could separate thousands", () => {
+  const typed = ["-2,5", "0,125", ",5", "−3", "1,000", "1,2,3"];
+  assert.deepEqual(typed.map(model.numberLiteral), ["-2.5", "0.125", "0.5", "-3", undefined, undefined]);
+});
+
+test("nothing that is typed or written is lost", async () => {
+  const text = (name) => `[[need]]
+name = "${name}"
+rate = 1   # per second
+retry = 3   # not too soon
+[[need.method]]
+interruptible = true   # by anything
+action = { type = "wait", seconds = 1 }
+effect = { need = "${name}", change = -1 }
+[[need]]
+name = "water"
+method.action = { type = "wait", seconds = 1 }
+`;
+  write("one.toml", text("food"));
+  write("two.toml", text("play"));
+  const agents = ["one", "two"].map((name) => `{ name = "${name}", at = [-12, 7, 0], needs = "${name}.toml" }`);
+  write("both.toml", `agent = "drone"\nsublevels = "hangar"\nduration = 0.1\nagents = [${agents}]`);
+  run("navquery", "view", bakedSample(), "--scenario", "both.toml", "-o", "both.html", "--bounds", "-14,5,-2,-10,9,2");
+  const check = async (page) => {
+    const editor = page.locator("#needs-editor");
+    const edit = async (name) => {
+      if (await editor.isVisible()) await press(editor, "Close");
+      await control(page, "Selected").selectOption(name);
+      await press(page, `Edit ${name}.toml`);
+    };
+    const save = async () => {
+      const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
+      return readFileSync(await download.path(), "utf8");
+    };
+    await edit("one");
+    await editor.locator(".part.method").first().click();
+    await control(editor, "interruptible").uncheck();
+    await control(editor, "interruptible").check();
+    await editor.locator(".part.need").first().click();
+    assert.equal(await save(), text("food"));
+    // The shortcuts outlive a save that was made with the focus on a box.
+    await page.keyboard.press("Control+z");
+    assert.equal(await save(), text("food").replace("true", "false"));
+    await page.keyboard.press("Control+y");
+
+    await editor.locator(".part.need").first().click();
+    await control(editor, "name").fill("water");
+    await press(editor, "Later");
+    await control(editor, "name").fill("meal");
+    await press(editor, "Earlier");
+    await control(editor, "rate").fill("-2,5");
+    await control(editor, "retry").fill("");
+    await control(editor, "start").fill("lots");
+    await control(editor, "max").focus();
+    assert.equal(await control(editor, "start").inputValue(), "lots");
+    await editor.locator(".part.method").first().click();
+    assert.match(await editor.locator(".refusals").textContent(), /“lots” is not in the file as the start/);
+    const edited = text("meal").replace("rate = 1", "rate = -2.5").replace("retry = 3   ", "");
+    assert.equal(await save(), edited);
+
+    await edit("two");
+    assert.equal(await save(), text("play"));
+    await edit("one");
+    assert.equal(await save(), edited);
+    await press(editor, "New");
+    await edit("one");
+    assert.equal(await save(), edited);
+  };
+  await withPage("both.html", check, textOnly);
 });
 
 test("a designer opens, edits and saves needs that simulate then runs", async () => {

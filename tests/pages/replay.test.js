@@ -1,29 +1,20 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { assertChangesPicture, bakedSample, folder, picture, run, sample, withPage } from "./harness.js";
+import { answer, assertChangesPicture, bakedSample, control, dataOf, folder, picture, press, read } from "./harness.js";
+import { run, sample, scrub, textOnly, withPage, write } from "./harness.js";
 
 const ends = ["--agent", "drone", "--from", "-56,3.5,-24", "--to", "84,10,-14", "--hierarchy", "always"];
 const chargers = path.join(sample, "scenarios/chargers.toml");
 const hostile = "</script><img src=x onerror=alert(1)>";
 
-const write = (file, contents) => writeFileSync(path.join(folder, file), contents);
-const read = (file) => readFileSync(path.join(folder, file), "utf8");
 const view = (...words) => run("navquery", "view", bakedSample(), "-o", "page.html", ...words);
-const press = (part, name) => part.getByRole("button", { name, exact: true }).dispatchEvent("click");
 
 function replaysOf(...words) {
   view(...words);
-  return JSON.parse(/id="data"[^>]*>(.*?)<\/script>/s.exec(read("page.html"))[1]).replays;
-}
-
-function scrub(page, label, position) {
-  return page.getByLabel(label, { exact: true }).evaluate((input, value) => {
-    input.value = value;
-    input.dispatchEvent(new Event("input"));
-  }, position);
+  return dataOf("page.html").replays;
 }
 
 function searchTrace() {
@@ -57,10 +48,50 @@ test("a path with an end outside the world says which", () => {
   assert.equal(startFailed("84,10,-14", "0,99,0"), false);
 });
 
+test("each agent has its own paths and searches, and a path that failed says why", async () => {
+  // The first goal is in the sealed vault.
+  for (const to of ["-50,4,20", "0,99,0"]) {
+    const words = ["--from", "-50,27,0", "--to", to];
+    view(...words, "--bounds", "-52,25,-2,-48,29,2");
+    const check = async (page) => {
+      for (const [agent, other] of [["tug", "drone"], ["drone", "tug"]]) {
+        await control(page, agent).check();
+        await control(page, other).uncheck();
+        const printed = answer("navquery", "path", "sample", "--agent", agent, ...words);
+        const [, status, reason] = /^(\w+): (.*)/.exec(printed);
+        assert.notEqual(status, "found");
+        assert.deepEqual(await page.locator(".paths .failed td:nth-child(2)").allTextContents(), [status]);
+        assert.deepEqual(await page.locator(".paths .reason").allTextContents(), [reason]);
+        assert.ok((await control(page, "Search").getByRole("status").last().textContent()).includes(reason));
+      }
+    };
+    await withPage("page.html", check, textOnly);
+  }
+
+  const words = ["--from", "-50,27,0", "--to", "20,10,10"];
+  const { paths } = replaysOf(...words);
+  const check = async (page) => {
+    const lengths = () => page.locator(".paths td:nth-child(3)").allTextContents();
+    const expected = paths.map(({ agent, points }) => {
+      const reply = JSON.parse(run("navquery", "path", "sample", "--agent", agent, ...words, "--json"));
+      assert.deepEqual(points, reply.points);
+      return String(Number(reply.length.toPrecision(4)));
+    });
+    assert.equal(new Set(expected).size, 2);
+    assert.deepEqual(await lengths(), [expected[0]]);
+    await control(page, "tug").check();
+    assert.deepEqual(await lengths(), expected);
+    assert.deepEqual(await control(page, "Of").locator("option").allTextContents(), ["portal (drone)", "portal (tug)"]);
+    await control(page, "drone").uncheck();
+    assert.deepEqual(await lengths(), [expected[1]]);
+  };
+  await withPage("page.html", check, textOnly);
+});
+
 test("a search is the same from flags and from its file, and a long one is cut", () => {
   searchTrace();
   const [live, filed] = replaysOf(...ends, "--replay", "search.json").searches;
-  assert.deepEqual({ ...filed, name: live.name }, live);
+  assert.deepEqual({ ...filed, name: live.name, path: live.path }, live);
   const [long] = replaysOf(...ends, "--algorithm", "astar", "--heuristic-scale", "0").searches;
   assert.ok(Buffer.from(long.steps, "base64").length / 4 < long.total);
   assert.ok(JSON.stringify(long).length < 4.01e6);

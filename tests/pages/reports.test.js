@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bakedSample, folder, run, withPage } from "./harness.js";
+import { answer, bakedSample, folder, run, withPage } from "./harness.js";
 
 const hostile = "<img src=x onerror=alert(1)>";
 const part = (page, title) => page.locator(`section[aria-label="${title}"]`);
@@ -27,6 +27,20 @@ test("navmem's page marks what is over its budget, and the exit code stays", asy
       );
     drawn.forEach((width, i) => assert.ok(Math.abs(width / drawn[0] - sizes[i] / sizes[0]) < 0.001));
   });
+});
+
+test("navmem's page says at the top whether the growth is within its limit", async () => {
+  const earlier = JSON.parse(run("navmem", bakedSample(), "--json"));
+  earlier.total.resident_bytes -= 2000;
+  writeFileSync(path.join(folder, "earlier.json"), JSON.stringify(earlier));
+  for (const [limit, verdict, over] of [["1kB", "Over", 1], ["50%", "Within", 0]]) {
+    answer("navmem", bakedSample(), "--compare", "earlier.json", "--max-growth", limit, "--html", "growth.html");
+    await withPage("growth.html", async (page) => {
+      const tiles = await page.locator(".tile").allTextContents();
+      assert.deepEqual(tiles.slice(2), ["Growth+2.00 kB", `Growth limit of ${limit}${verdict}`]);
+      assert.equal(await page.locator(".tile.over").count(), over);
+    });
+  }
 });
 
 test("navmem's page of 200 sublevels starts short and can be searched, and names stay text", async () => {

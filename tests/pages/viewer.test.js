@@ -1,15 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 
-import { assertChangesPicture, bakedSample, folder, picture, run, withPage } from "./harness.js";
+import { assertChangesPicture, bakedSample, clickMiddle, control, dataOf, picked, picture } from "./harness.js";
+import { read, run, withPage, write } from "./harness.js";
 
-const write = (name, text) => writeFileSync(path.join(folder, name), text);
-const read = (name) => readFileSync(path.join(folder, name), "utf8");
 const view = (...words) => JSON.parse(run("navquery", "view", ...words, "--json"));
-const levelOf = (file) => JSON.parse(read(file).match(/id="data"[^>]*>(.*?)<\/script>/s)[1]).level;
-const control = (page, label) => page.getByLabel(label, { exact: true });
+const levelOf = (file) => dataOf(file).level;
 
 /** Bakes a manifest that may use floor.obj: two triangles from x = 0 to 16. */
 function bake(name, manifest) {
@@ -22,19 +18,6 @@ function bake(name, manifest) {
 function sublevel(name, from, to, geometry = '"floor.obj"') {
   const volumes = `[{ min = [${from}, 0, 0], max = [${to}, 8, 8] }]`;
   return `[[sublevel]]\nname = '${name}'\ngeometry = [${geometry}]\nvolumes = ${volumes}\n`;
-}
-
-/** The card's title, and its rows by name. */
-function picked(page) {
-  return page.locator("#picked").evaluate((card) => ({
-    title: card.querySelector("strong").textContent,
-    ...Object.fromEntries([...card.querySelectorAll("tr")].map((row) => [...row.cells].map((c) => c.textContent))),
-  }));
-}
-
-async function clickMiddle(page, right = 0) {
-  const { x, y, width, height } = await page.locator("#stage canvas").boundingBox();
-  await page.mouse.click(x + width / 2 + right, y + height / 2);
 }
 
 function locate(world, at, ...words) {
