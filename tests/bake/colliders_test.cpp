@@ -119,6 +119,8 @@ TEST_CASE("a fault in the colliders stops only the bakes that use them") {
     const std::string nodes = R"({"name": "Floor", "mesh": 0},)" + omi_node("It", R"("collider": {"shape": 0})");
     for (const auto& [shape, message] : std::map<std::string, std::string>{
              {"", "nodes[1]: there is no OMI_physics_shape.shapes[0]"},
+             {R"({"type": "box", "size": [2, 2, 2]})", "the sizes of a box belong under 'box'"},
+             {R"({"type": "box", "box": {"size": [-2, 2, 2]}})", "a box has a negative size"},
              {R"({"type": "torus"})", "a shape of type 'torus' is not supported"},
              {R"({"type": "sphere", "sphere": {"radius": -1}})", "shapes[0].sphere.radius: expected a length"},
              {R"({"type": "box", "box": {"size": [1e300, 1, 1]}})", "nodes[1]: it puts its mesh at coordinates"},
@@ -127,6 +129,23 @@ TEST_CASE("a fault in the colliders stops only the bakes that use them") {
         CHECK(project.baked_names("") == Strings{"Floor"});
         check_mentions(project.error(ColliderProject::manifest("source = 'both'")), message);
     }
+}
+
+TEST_CASE("a shape that a node names by itself follows its body, and an unknown body is refused") {
+    ColliderProject project;
+    const auto bare = [](const std::string& name) {
+        return R"({"name": ")" + name + R"(", "extensions": {"OMI_physics_shape": {"shape": 0}}})";
+    };
+    project.write_level(
+        bare("Solid") + "," + omi_node("Zone", R"("type": "trigger")", R"("children": [2],)") + "," + bare("Air"),
+        R"({"type": "box"})");
+    CHECK(project.baked_names("source = 'colliders'") == Strings{"Solid"});
+    project.write_level(bare("Solid") + "," + omi_node("Area", R"("trigger": null)"), R"({"type": "box"})");
+    CHECK(project.baked_names("source = 'colliders'") == Strings{"Solid"});
+    check_mentions(project.warnings.at(0), "the trigger 'Area' has no shape");
+    project.write_level(omi_node("It", R"("motion": {"type": "statik"}, "collider": {"shape": 0})"),
+                        R"({"type": "box"})");
+    check_mentions(project.error(ColliderProject::manifest("source = 'both'")), "a body of type 'statik'");
 }
 
 TEST_CASE("a marker takes its box from its shape, which does not obstruct") {

@@ -179,6 +179,59 @@ TEST_CASE("a connection that is kept through other sublevels is not lost, and a 
     CHECK(hall.diff("bare", "gated").gained.size() == 1);
 }
 
+TEST_CASE("a pillar through the volume has an inside, and a room that was renamed and nudged has none") {
+    Hall hall;
+    test::add_box(hall.objects["Lining"], {{0.2, 0.2, 0.2}, {119, 11.8, 11.8}});
+    hall.bake("old");
+    test::add_box(hall.objects["Pillar"], {{4, -30, 3}, {12, 30, 9}});
+    hall.bake("new");
+    CHECK(hall.diff().lost.empty());
+
+    hall.objects.clear();
+    test::add_box(hall.objects["Lining.001"], {{0.21, 0.21, 0.21}, {119, 11.8, 11.8}});
+    test::add_wall(hall.objects["Plug"], {{20, -1, -1}, {20, 13, 13}});
+    hall.bake("new");
+    CHECK(hall.diff().lost.size() == 1);
+}
+
+TEST_CASE("burying a link's end, or covering a medium that needs an ability, loses a connection") {
+    for (const std::string way :
+         {"[[link]]\nname = 'duct'\nfrom = [5.5, 6.5, 6.5]\nto = [30.5, 6.5, 6.5]\n",
+          "[[link]]\nname = 'duct'\nfrom = [5.5, 6.5, 6.5]\nto = [30.5, 6.5, 6.5]\none_way = true\n"}) {
+        Hall hall;
+        hall.extra = way;
+        test::add_wall(hall.objects["Plug"], {{20, 2, 2}, {20, 10, 10}});
+        hall.bake("old");
+        test::add_box(hall.objects["Rock"], {{30, 6, 6}, {31, 7, 7}});
+        hall.bake("new");
+        const BakeDiff diff = hall.diff();
+        REQUIRE(diff.lost.size() == 1);
+        CHECK(diff.lost[0].link == "duct");
+        CHECK(diff.lost[0].blockers.at(0).node == "Rock");
+    }
+    Hall hall;
+    const std::string water = "[[modifier]]\nmin = [0, 0, 0]\nmax = [20, 12, 12]\nmedium = 'water'\n";
+    hall.extra = water;
+    hall.bake("no rule");
+    hall.extra += "[[medium_rule]]\nfrom = 'air'\nto = 'water'\nability = 'swim'\naction = 'dive'\n";
+    hall.bake("old");
+    test::add_wall(hall.objects["Grate"], {{20, 2, 2}, {20, 10, 10}});
+    hall.bake("new");
+    CHECK(hall.diff("old", "no rule").lost.size() == 1);
+    REQUIRE(hall.diff().lost.size() == 1);
+    CHECK(hall.diff().lost[0].blockers.at(0).node == "Grate");
+}
+
+TEST_CASE("the way into a room that seeds dropped is explained") {
+    Hall hall;
+    test::add_box(hall.objects["Lining"], {{0, 0, 0}, {120, 12, 12}});
+    test::add_wall(hall.objects["Plug"], {{20, 2, 2}, {20, 10, 10}});
+    hall.west = "seeds = [[30, 6, 6]]\n";
+    hall.bake("new");
+    const Explanation why = unwrap(explain_path(hall.open("new"), {30, 6, 6}, {10, 6, 6}));
+    CHECK(why.gaps.at(0).blockage.blockers.at(0).node == "Plug");
+}
+
 TEST_CASE("gaps are ranked by the route that each would open, and listed beside a gated link") {
     Hall hall;
     // The wall is the nearest barrier to both ends, but the hatch is on the line between them.

@@ -32,8 +32,10 @@ struct ConnectionChange {
     /// Both points are free in the bake that joins them. They are in the other too, unless it dropped `to` as unseeded.
     Vec3 from{};
     Vec3 to{};
-    /// What keeps them apart. The list is empty when that is a link, a medium or a volume.
+    /// What keeps them apart. The list is empty when a link, a medium or a volume has changed instead.
     std::vector<Blocker> blockers{};
+    /// The name of the link that joins them, if one does.
+    std::string link{};
 };
 
 /// One thing in the old bake and in the new. It is unset in the bake that lacks it.
@@ -62,6 +64,9 @@ struct BakeDiff {
     std::vector<Changed<Link>> links{};
     /// What else differs, for people: "modifiers", "medium rules", "filters", "checks", "load sets" or "frame".
     std::vector<std::string> others{};
+    /// Space changed where a bake has no collision files. The inside of a new object then counts as lost, and a room
+    /// that was dropped as unseeded does not.
+    bool lacks_collision = false;
 
     /// Two places cannot be joined differently unless one of these lists has an entry.
     [[nodiscard]] bool same() const {

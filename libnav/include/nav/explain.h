@@ -98,7 +98,9 @@ struct Barrier {
 
 /// A place where opening the geometry would join the free space around the start to that around the goal.
 struct Gap {
-    /// The centres of two free voxels, one on the start's side and one on the goal's.
+    /// The centres of two free voxels, one on the start's side and one on the goal's. Where the bake dropped the goal
+    /// as
+    /// unseeded, `to` is the goal.
     Vec3 from{};
     Vec3 to{};
     /// What lies between the two voxels.

@@ -20,7 +20,8 @@ struct FlowOptions {
     /// A field serves agents in every medium that the traveller may use, whichever medium it names as its start.
     Traveller traveller{};
     /// Keeps the field to the tiles along the paths from these points, so that its cost follows their lengths and not
-    /// the size of the world. Samples elsewhere are `over_budget`. Empty means everywhere.
+    /// the size of the world. Samples elsewhere are `over_budget`. Empty means everywhere. The paths are found by
+    /// `create` and by `stale`, with no budget.
     std::vector<Vec3> only_from{};
 
     friend bool operator==(const FlowOptions&, const FlowOptions&) = default;

@@ -1,10 +1,11 @@
 #include "inspect/diff/closures.h"
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
 
 #include "geometry/distance.h"
 #include "inspect/explain/blockage.h"
+#include "query/graph/ends.h"
 #include "world/entities/entity_table.h"
 
 namespace nav::detail {
@@ -76,8 +77,9 @@ Closure examine_closure(const WorldState& open, const WorldState& closed, std::v
 struct RayHit {
     std::pair<std::string, std::string> source;
     Triangle triangle;
-    /// The bit of the direction, as faces are numbered.
-    unsigned direction = 0;
+    /// The direction, as faces are numbered.
+    int face = 0;
+    double distance = 0;
 };
 
 /// Returns all triangles on the six rays from a point along the axes.
@@ -94,21 +96,59 @@ std::vector<RayHit> hits_around(const WorldState& world, const Vec3& point) {
             Bounds along{point, point};
             along.add(end);
             loaded->collision->for_each_sourced(along, [&](const Triangle& triangle, const TriangleSource& source) {
-                if (crossing(point, end, triangle)) hits.push_back({{source.file, source.part}, triangle, 1U << face});
+                if (const std::optional<double> share = crossing(point, end, triangle))
+                    hits.push_back({{source.file, source.part}, triangle, face, *share * distance(point, end)});
             });
         }
     }
     return hits;
 }
 
-/// For each object, the directions in which `hits` has a triangle of it that `others` lacks.
-std::map<std::pair<std::string, std::string>, unsigned> own_directions(std::span<const RayHit> hits,
-                                                                       std::span<const RayHit> others) {
-    std::map<std::pair<std::string, std::string>, unsigned> directions;
+/// How one object lies around a point.
+struct Surround {
+    /// The distance to the object in each direction in which it lies.
+    std::map<int, double> distances;
+    /// This holds the triangles that were hit.
+    Bounds bounds;
+};
+using Surrounds = std::map<std::pair<std::string, std::string>, Surround>;
+
+/// Takes only those triangles of `hits` that `others` lacks.
+Surrounds own_surrounds(std::span<const RayHit> hits, std::span<const RayHit> others) {
+    Surrounds objects;
     for (const RayHit& hit : hits) {
-        if (std::ranges::count(others, hit.triangle, &RayHit::triangle) == 0) directions[hit.source] |= hit.direction;
+        if (std::ranges::count(others, hit.triangle, &RayHit::triangle) > 0) continue;
+        Surround& object = objects[hit.source];
+        double& least = object.distances.try_emplace(hit.face, hit.distance).first->second;
+        least = std::min(least, hit.distance);
+        for (const Vec3& corner : {hit.triangle.a, hit.triangle.b, hit.triangle.c}) object.bounds.add(corner);
     }
-    return directions;
+    return objects;
+}
+
+/// A prop often has no underside, so five sides are enough.
+constexpr std::size_t enclosing_sides = 5;
+
+/// Collision files hold only the triangles near the volumes, so a pillar that sticks out of them has no ends there.
+bool encloses(const WorldState& world, const Surround& object, const Vec3& point) {
+    constexpr std::size_t fewest_seen_sides = 3;
+    std::size_t sides = 0;
+    for (int face = 0; face < 6; ++face) {
+        Vec3 end = point;
+        end[face / 2] = (face % 2 == 1 ? object.bounds.max : object.bounds.min)[face / 2];
+        sides += object.distances.contains(face) || whereabouts(world, end) == Whereabouts::outside ? 1 : 0;
+    }
+    return object.distances.size() >= fewest_seen_sides && sides >= enclosing_sides;
+}
+
+/// Whether an object stands where another stood, as one does that was only renamed, nudged or triangulated again.
+bool takes_place_of(const Surround& object, const Surround& gone, double tolerance) {
+    const auto stays = [&](const auto& side) {
+        const auto before = gone.distances.find(side.first);
+        return before != gone.distances.end() && std::abs(before->second - side.second) <= tolerance;
+    };
+    return std::ranges::count_if(object.distances, stays) >=
+           std::max<std::ptrdiff_t>(std::ssize(object.distances) - 1, 3);
 }
 
 }  // namespace
@@ -125,15 +165,22 @@ std::vector<Closure> find_closures(const WorldState& open, const WorldState& clo
     return closures;
 }
 
+bool lacks_collision(const WorldState& world) {
+    return std::ranges::any_of(world.chunks, [](const auto& loaded) { return !loaded->collision; });
+}
+
 bool inside_new_object(const WorldState& open, const WorldState& closed, const Vec3& point) {
-    // A prop often has no underside.
-    constexpr int enclosing = 5;
+    // Without the old triangles, the level itself would seem new.
+    if (lacks_collision(open)) return false;
     const std::vector<RayHit> before = hits_around(open, point);
     const std::vector<RayHit> after = hits_around(closed, point);
-    // A level that has moved as a whole surrounds the point in both worlds, and is no new object.
-    auto gone = own_directions(before, after);
-    return std::ranges::any_of(own_directions(after, before), [&](const auto& object) {
-        return std::popcount(object.second) >= enclosing && std::popcount(gone[object.first]) < enclosing;
+    const Surrounds gone = own_surrounds(before, after);
+    return std::ranges::any_of(own_surrounds(after, before), [&](const auto& object) {
+        const auto was_there = [&](const auto& old) {
+            return (old.first == object.first && old.second.distances.size() >= enclosing_sides) ||
+                   takes_place_of(object.second, old.second, open.agent.voxel_size);
+        };
+        return encloses(closed, object.second, point) && std::ranges::none_of(gone, was_there);
     });
 }
 

@@ -24,6 +24,9 @@ std::vector<Closure> find_closures(const WorldState& open, const WorldState& clo
 std::vector<ConnectionChange> find_lost_connections(const WorldState& open, const WorldState& closed,
                                                     const SpaceComparison& space, std::span<const Closure> closures);
 
+/// Whether a loaded chunk has no collision triangles.
+bool lacks_collision(const WorldState& world);
+
 /// Whether a point, in world units, is inside one object that `closed` has and `open` has not at that place.
 bool inside_new_object(const WorldState& open, const WorldState& closed, const Vec3& point);
 

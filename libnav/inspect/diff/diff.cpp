@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/message.h"
 #include "format/steady_reading.h"
 #include "inspect/diff/closures.h"
 #include "inspect/diff/index_changes.h"
@@ -22,8 +23,15 @@ using BothBakes = std::array<ComparedBake, 2>;
 
 SublevelNames sublevels_to_compare(const BothBakes& bakes, const std::string& load_set) {
     SublevelNames names;
+    const auto has_set = [&](const ComparedBake& bake) {
+        return std::ranges::count(bake.index->load_sets, load_set, &LoadSet::name) > 0;
+    };
+    if (has_set(bakes[0]) != has_set(bakes[1]))
+        fail(ErrorCode::incompatible, "only the {} bake has the load set {}", has_set(bakes[0]) ? "old" : "new",
+             excerpt(load_set));
     for (const ComparedBake& bake : bakes) {
         if (!load_set.empty())
+
             std::ranges::copy(load_set_members(*bake.index, load_set), std::inserter(names, names.end()));
         for (const IndexedSublevel& sublevel : bake.index->sublevels) {
             if (load_set.empty()) names.insert(sublevel.name);
@@ -182,6 +190,7 @@ private:
             const WorldState& open = *worlds[side];
             const WorldState& closed = *worlds[1 - side];
             std::vector<Closure> closures = find_closures(open, closed, space.only_in[side]);
+            if (!closures.empty() && (lacks_collision(open) || lacks_collision(closed))) diff_.lacks_collision = true;
             found.lost[side] = find_lost_connections(open, closed, space, closures);
             for (Closure& closure : closures) found.closed[side].push_back(std::move(closure.described));
 

@@ -47,11 +47,18 @@ struct Remnant {
     std::map<std::size_t, Voxel> beside;
 };
 
+/// A way that the groups do not show, because it leads in one direction or needs an ability.
+struct GatedWay {
+    /// These are free in both worlds.
+    std::array<Voxel, 2> ends;
+    std::string ability;
+};
+
 class LossFinder {
 public:
     LossFinder(const WorldState& open, const WorldState& closed, std::span<const Closure> closures)
         : open_(open), closed_(closed), closures_(closures), open_groups_(open), closed_groups_(closed) {
-        const auto add = [&](const Vec3& point) { marked_.push_back(voxel_at(point / open.agent.voxel_size)); };
+        const auto add = [&](const Vec3& point) { marked_.push_back(in_lattice(point)); };
         for (const Entity& entity : closed.index->entities) add(entity.at);
         for (const LevelCheck& check : closed.index->checks)
             std::ranges::for_each(std::array{check.from, check.to}, add);
@@ -65,12 +72,13 @@ public:
         common.reserve(space.common.size());
         for (const auto& entry : space.common) common.push_back(entry.second);
         std::ranges::sort(common, {}, &CommonSpace::largest_box);
-        for (const CommonSpace& part : common) remnants_[groups_at(part.largest_box.lo)].space.add(part);
+        for (const CommonSpace& part : common) remnant_at(part.largest_box.lo).space.add(part);
 
         std::map<std::uint32_t, std::vector<Remnant*>> by_open_group;
         for (auto& [groups, remnant] : remnants_) by_open_group[groups[0]].push_back(&remnant);
         std::erase_if(by_open_group, [](const auto& entry) { return entry.second.size() < 2; });
-        if (!by_open_group.empty()) note_closures_beside();
+        if (!by_open_group.empty() || !open_.areas->plain() || !open_.link_edges.all().empty()) note_closures_beside();
+
         for (auto& entry : by_open_group) report_split(std::move(entry.second));
         std::ranges::stable_sort(lost_, {}, [](const ConnectionChange& one) {
             return std::array{one.to.x, one.to.y, one.to.z};
@@ -78,6 +86,7 @@ public:
 
         for (const Closure& closure : closures_) report_dropped_space(closure);
         report_links();
+        report_medium_rules(common);
         return std::move(lost_);
     }
 
@@ -88,11 +97,14 @@ private:
     }
     GroupPair groups_at(const Voxel& voxel) { return {open_groups_.group_at(voxel), closed_groups_.group_at(voxel)}; }
 
+    [[nodiscard]] Voxel in_lattice(const Vec3& point) const { return voxel_at(point / open_.agent.voxel_size); }
+    Remnant& remnant_at(const Voxel& voxel) { return remnants_[groups_at(voxel)]; }
+
     void note_closures_beside() {
         for (std::size_t number = 0; number < closures_.size(); ++number) {
             const Vec3 middle = centre_of(bounds_of(closures_[number].hull));
             for (const Voxel& voxel : closures_[number].neighbours) {
-                Voxel& kept = remnants_[groups_at(voxel)].beside.try_emplace(number, voxel).first->second;
+                Voxel& kept = remnant_at(voxel).beside.try_emplace(number, voxel).first->second;
                 if (distance(centre_of(voxel), middle) < distance(centre_of(kept), middle)) kept = voxel;
             }
         }
@@ -120,27 +132,78 @@ private:
                           [](const Remnant* one) { return std::pair(one->space.voxels, one->space.largest_box); });
         std::erase_if(remnants, [&](const Remnant* one) { return is_of_no_use(*one); });
         for (std::size_t cut_off = 1; cut_off < remnants.size(); ++cut_off) {
-            std::array ends{remnants.front()->space.largest_box.middle(),
-                            remnants[cut_off]->space.largest_box.middle()};
-            std::set<std::size_t> between;
-            std::pair least{true, Bounds::infinity};
-            for (const auto& [own, to] : remnants[cut_off]->beside) {
-                for (const Remnant* larger : std::span(remnants).first(cut_off)) {
-                    for (const auto& [other, from] : larger->beside) {
-                        // The two faces of a thick wall are separate closures, with the same blockers.
-                        if (!share_a_cause(own, other)) continue;
-                        if (own == other) between.insert(own);
-                        const std::pair rank{own != other, distance(centre_of(from), centre_of(to))};
-                        if (rank >= least) continue;
-                        least = rank;
-                        ends = {from, to};
-                        if (own != other) between = {own};
-                    }
+            const std::span larger = std::span(remnants).first(cut_off);
+            ConnectionChange change = connection_between(larger, *remnants[cut_off]);
+            reported_.insert(std::minmax(closed_groups_.group_at(in_lattice(change.from)),
+                                         closed_groups_.group_at(in_lattice(change.to))));
+            for (const LinkEdge& edge : open_.link_edges.all()) {
+                if (!change.blockers.empty()) break;
+                const std::array ends{remaining_at(edge.from), remaining_at(edge.to)};
+                if (!ends[0] || !ends[1] || &remnant_at(*ends[1]) != remnants[cut_off] ||
+                    std::ranges::count(larger, &remnant_at(*ends[0])) == 0)
+                    continue;
+                change = connection_by(edge, *ends[0], *ends[1]);
+                break;
+            }
+            lost_.push_back(std::move(change));
+        }
+    }
+
+    /// Finds where `cut_off` comes nearest to one of `larger` across what has closed.
+    [[nodiscard]] ConnectionChange connection_between(std::span<Remnant* const> larger, const Remnant& cut_off) const {
+        std::array ends{larger.front()->space.largest_box.middle(), cut_off.space.largest_box.middle()};
+        std::set<std::size_t> between;
+        std::pair least{true, Bounds::infinity};
+        for (const auto& [own, to] : cut_off.beside) {
+            for (const Remnant* remnant : larger) {
+                for (const auto& [other, from] : remnant->beside) {
+                    // The two faces of a thick wall are separate closures, with the same blockers.
+                    if (!share_a_cause(own, other)) continue;
+                    if (own == other) between.insert(own);
+                    const std::pair rank{own != other, distance(centre_of(from), centre_of(to))};
+                    if (rank >= least) continue;
+                    least = rank;
+                    ends = {from, to};
+                    if (own != other) between = {own};
                 }
             }
-            lost_.push_back({open_.agent.name, in_world(ends[0]), in_world(ends[1]), blockers_of(between)});
-            reported_.insert(std::minmax(closed_groups_.group_at(ends[0]), closed_groups_.group_at(ends[1])));
         }
+        return {open_.agent.name, in_world(ends[0]), in_world(ends[1]), blockers_of(between)};
+    }
+
+    [[nodiscard]] Voxel voxel_of(const Place& place) const {
+        return voxel_at(nearest_in(bounds_of(open_.cells[place.box.slot].box(place.box.box)).grown(-0.5), place.at));
+    }
+
+    /// Returns the voxel of a place in the open world or, if that is buried, the nearest that is left around it.
+    std::optional<Voxel> remaining_at(const Place& place) {
+        const Voxel own = voxel_of(place);
+        if (is_common(own)) return own;
+        std::optional<Voxel> nearest;
+        for (const Closure& closure : closures_) {
+            if (!closure.hull.contains(own)) continue;
+            for (const Voxel& voxel : closure.neighbours) {
+                if (open_groups_.group_at(voxel) != open_groups_.group_at(own)) continue;
+                if (!nearest || distance(centre_of(voxel), place.at) < distance(centre_of(*nearest), place.at))
+                    nearest = voxel;
+            }
+        }
+        return nearest;
+    }
+
+    /// Describes the loss of a link, given what is left at its ends.
+    ConnectionChange connection_by(const LinkEdge& edge, const Voxel& from, const Voxel& to) {
+        const Link& link = open_.index->annotations.links[edge.link];
+        ConnectionChange change{open_.agent.name, edge.back ? link.to : link.from, edge.back ? link.from : link.to};
+        change.link = link.name;
+        for (const auto& [place, left, point] :
+             {std::tuple(edge.from, from, &change.from), {edge.to, to, &change.to}}) {
+            const Voxel own = voxel_of(place);
+            if (own == left) continue;
+            std::ranges::move(find_blockage(closed_, {&own, 1}, *point).blockers, std::back_inserter(change.blockers));
+            *point = in_world(left);
+        }
+        return change;
     }
 
     [[nodiscard]] bool share_a_cause(std::size_t one, std::size_t other) const {
@@ -185,25 +248,53 @@ private:
         }
     }
 
-    /// The groups do not show a link that leads one way or needs an ability, so each of those is tried by itself.
+    /// Whether the closed world has nothing in place of a way, and no loss between its ends has been reported.
+    bool is_newly_lost(const GatedWay& way) {
+        const std::array boxes{closed_.cells.box_at(way.ends[0]).value(), closed_.cells.box_at(way.ends[1]).value()};
+        if (closed_.component_of(boxes[0]) == closed_.component_of(boxes[1])) return false;
+        if (std::exchange(ability_, way.ability) != way.ability) travel_.begin(closed_, {.abilities = {way.ability}});
+        reach_.flood(travel_, boxes[0]);
+        return !reach_.contains(closed_.component_of(boxes[1])) &&
+               reported_.insert(std::minmax(closed_groups_.group_at(way.ends[0]), closed_groups_.group_at(way.ends[1])))
+                   .second;
+    }
+
     void report_links() {
-        Travel travel;
-        Reach reach;
-        std::optional<std::string> ability;
         for (const LinkEdge& edge : open_.link_edges.all()) {
             const Link& link = open_.index->annotations.links[edge.link];
-            const std::array ends{place_at(closed_.cells, edge.from.at), place_at(closed_.cells, edge.to.at)};
-            if ((!link.one_way && link.ability.empty()) || !ends[0] || !ends[1]) continue;
-            if (closed_.component_of(ends[0]->box) == closed_.component_of(ends[1]->box)) continue;
-            if (std::exchange(ability, link.ability) != link.ability)
-                travel.begin(closed_, {.abilities = {link.ability}});
-            reach.flood(travel, ends[0]->box);
-            if (reach.contains(closed_.component_of(ends[1]->box))) continue;
-            const auto group_of = [&](int end) {
-                return closed_groups_.group_at(closed_.cells[ends[end]->box.slot].box(ends[end]->box.box).lo);
-            };
-            if (!reported_.insert(std::minmax(group_of(0), group_of(1))).second) continue;
-            lost_.push_back({open_.agent.name, edge.back ? link.to : link.from, edge.back ? link.from : link.to});
+            if (!link.one_way && link.ability.empty()) continue;
+            const std::array ends{remaining_at(edge.from), remaining_at(edge.to)};
+            if (ends[0] && ends[1] && is_newly_lost({{*ends[0], *ends[1]}, link.ability}))
+                lost_.push_back(connection_by(edge, *ends[0], *ends[1]));
+        }
+    }
+
+    /// Tries each border that a rule leads across, between the largest parts that are left on its two sides.
+    void report_medium_rules(std::span<const CommonSpace> common) {
+        std::map<std::uint32_t, const CommonSpace*> largest;
+        const auto component_of = [&](const CommonSpace& part) {
+            return open_.component_of(open_.cells.box_at(part.largest_box.lo).value());
+        };
+        for (const CommonSpace& part : common) {
+            const CommonSpace*& kept = largest[component_of(part)];
+            if (kept == nullptr || part.voxels > kept->voxels) kept = &part;
+        }
+        const auto medium_of = [&](AreaId area) { return open_.areas->mediums()[(*open_.areas)[area].medium]; };
+        for (const CommonSpace& part : common) {
+            if (largest[component_of(part)] != &part) continue;
+            for (const Components::Border& border : open_.components.borders_of(component_of(part))) {
+                const auto other = largest.find(border.to);
+                if (other == largest.end()) continue;
+                const std::array ends{part.largest_box.middle(), other->second->largest_box.middle()};
+                const std::pair mediums{medium_of(border.from_area), medium_of(border.to_area)};
+                for (const MediumRule& rule : open_.index->annotations.rules) {
+                    const bool leads = mediums == std::pair(rule.from, rule.to) ||
+                                       (!rule.one_way && mediums == std::pair(rule.to, rule.from));
+                    if (!leads || (!rule.one_way && rule.ability.empty()) || !is_newly_lost({ends, rule.ability}))
+                        continue;
+                    lost_.push_back(connection_between(std::array{&remnant_at(ends[0])}, remnant_at(ends[1])));
+                }
+            }
         }
     }
 
@@ -218,6 +309,10 @@ private:
     /// The pairs of the closed world's groups that `lost_` has.
     std::set<std::pair<std::uint32_t, std::uint32_t>> reported_;
     std::vector<ConnectionChange> lost_;
+    /// The ability that `travel_` was begun with, in the closed world.
+    std::optional<std::string> ability_;
+    Travel travel_;
+    Reach reach_;
 };
 
 }  // namespace

@@ -56,6 +56,31 @@ struct Crossing {
 
 using BlockerNames = std::set<std::pair<std::string, std::string>>;
 
+BlockerNames names_of(const Blockage& blockage) {
+    BlockerNames names;
+    for (const Blocker& blocker : blockage.blockers) names.emplace(blocker.file, blocker.node);
+    return names;
+}
+
+/// A probe that grazes the floor also names the floor. So a gap is left out if one with only some of its blockers opens
+/// a route that is nearly as short.
+std::vector<Gap> best_of(std::vector<Gap> all) {
+    std::erase_if(all, [](const Gap& gap) { return !gap.route_length; });
+    std::vector<Gap> gaps;
+    for (const Gap& gap : all) {
+        const BlockerNames own = names_of(gap.blockage);
+        const auto is_enough = [&](const Gap& other) {
+            const BlockerNames fewer = names_of(other.blockage);
+            return !fewer.empty() && fewer.size() < own.size() && std::ranges::includes(own, fewer) &&
+                   other.route_length <= 1.5 * gap.route_length.value_or(0);
+        };
+        if (std::ranges::none_of(all, is_enough)) gaps.push_back(gap);
+    }
+    std::ranges::stable_sort(gaps, {}, &Gap::route_length);
+    gaps.resize(std::min(gaps.size(), most_gaps));
+    return gaps;
+}
+
 class GapSearch {
 public:
     GapSearch(const Snapshot& snapshot, const Ends& ends, const Place& start, const Place& goal)
@@ -77,7 +102,11 @@ public:
         const int smaller = cells[1].size() < cells[0].size() ? 1 : 0;
         for (const Crossing& crossing : crossings_from(smaller, boxes_of(sides_[smaller], cells[smaller])))
             consider(crossing);
-        std::vector<Gap> gaps = ranked();
+        std::vector<Gap> gaps;
+        gaps.reserve(best_.size());
+        for (auto& entry : best_) gaps.push_back(std::move(entry.second.gap));
+        gaps = best_of(std::move(gaps));
+
         if (gaps.empty()) gaps.push_back(narrowest(boxes_of(sides_[0], cells[0]), boxes_of(sides_[1], cells[1])));
         return gaps;
     }
@@ -197,9 +226,7 @@ private:
         Gap gap = gap_between(crossing.from, crossing.to, blocked);
         // An obstacle is reported as a barrier.
         if (gap.blockage.by_obstacle) return;
-        BlockerNames names;
-        for (const Blocker& blocker : gap.blockage.blockers) names.emplace(blocker.file, blocker.node);
-        Best& best = best_[names];
+        Best& best = best_[names_of(gap.blockage)];
         const double to_beat = best.gap.route_length.value_or(Bounds::infinity);
         if (best.routes == most_routes_for_each_gap || to_beat <= crossing.least_length * world_.agent.voxel_size)
             return;
@@ -207,24 +234,6 @@ private:
         ++routes_;
         gap.route_length = route_through(gap);
         if (gap.route_length && *gap.route_length < to_beat) best.gap = std::move(gap);
-    }
-
-    /// A probe that grazes the floor also names the floor. So a gap is left out if one with only some of its blockers
-    /// opens a route that is nearly as short.
-    [[nodiscard]] std::vector<Gap> ranked() const {
-        std::vector<Gap> gaps;
-        for (const auto& entry : best_) {
-            const std::optional<double> length = entry.second.gap.route_length;
-            const auto is_enough = [&](const auto& other) {
-                return !other.first.empty() && other.first.size() < entry.first.size() &&
-                       std::ranges::includes(entry.first, other.first) &&
-                       other.second.gap.route_length.value_or(Bounds::infinity) <= 1.5 * length.value_or(0);
-            };
-            if (length && std::ranges::none_of(best_, is_enough)) gaps.push_back(entry.second.gap);
-        }
-        std::ranges::stable_sort(gaps, {}, &Gap::route_length);
-        gaps.resize(std::min(gaps.size(), most_gaps));
-        return gaps;
     }
 
     /// Sides that no probe joins are far apart, or meet only at an edge.
@@ -255,7 +264,41 @@ private:
     int routes_ = 0;
 };
 
+/// Returns the voxels along a line, up to and with the first that is free. The list is empty if none is near.
+std::vector<Voxel> voxels_until_free(const WorldState& world, Vec3 at, const Vec3& direction) {
+    std::vector<Voxel> voxels;
+    for (int step = 0; step < 4 * longest_probe; ++step, at = at + direction / length(direction)) {
+        if (world.cells.is_free(voxels.emplace_back(voxel_at(at)))) return voxels;
+    }
+    return {};
+}
+
 }  // namespace
+
+std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends) {
+    const WorldState& state = Access::state(world);
+    const double size = state.agent.voxel_size;
+    std::map<BlockerNames, Gap> best;
+    Query query;
+    for (const Voxel& step : VoxelBox::cube({-1, -1, -1}, 3).samples(3)) {
+        std::vector<Voxel> line =
+            voxels_until_free(state, ends.to / size, step == Voxel{} ? ends.from - ends.to : corner_of(step));
+        if (line.empty()) continue;
+        Gap gap{centre_of(line.back()) * size, ends.to};
+        line.pop_back();
+        gap.blockage = find_blockage(state, line, gap.from);
+        const Path path =
+            unwrap(query.find_path(world, ends.from, gap.from, {.snap = ends.snap, .traveller = ends.traveller}));
+        if (gap.blockage.blockers.empty() || path.status != PathStatus::found) continue;
+        gap.route_length = path.length + distance(gap.from, gap.to);
+        Gap& kept = best.try_emplace(names_of(gap.blockage), gap).first->second;
+        if (gap.route_length < kept.route_length) kept = std::move(gap);
+    }
+    std::vector<Gap> gaps;
+    gaps.reserve(best.size());
+    for (auto& entry : best) gaps.push_back(std::move(entry.second));
+    return best_of(std::move(gaps));
+}
 
 std::vector<Gap> find_gaps(const Snapshot& world, const Ends& ends, const Place& start, const Place& goal) {
     return GapSearch(world, ends, start, goal).run();

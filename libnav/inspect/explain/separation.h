@@ -29,6 +29,10 @@ std::vector<Barrier> find_barriers(const WorldState& world, const Ends& ends);
 /// and mediums keep the ends apart.
 std::vector<Gap> find_gaps(const Snapshot& world, const Ends& ends, const Place& start, const Place& goal);
 
+/// Returns `Explanation::gaps` for a goal that the bake dropped as unseeded. Nothing is known of the space around that
+/// goal, so only straight ways out from it are tried.
+std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends);
+
 /// Returns `Explanation::joined_by`. It reads chunks from the world's source, those nearest to the ends first.
 std::vector<std::string> find_missing_sublevels(const WorldState& world, const Ends& ends);
 

@@ -49,12 +49,6 @@ std::string describe_outcome(const WorldContents::Check& check, const CheckOutco
         causes.reserve(outcome.explanation.barriers.size());
         for (const Barrier& barrier : outcome.explanation.barriers) causes.push_back(describe_barrier(barrier));
         message = causes.empty() ? "no free space joins the ends" : join(causes, "; ");
-        constexpr std::size_t most_named = 3;
-        const std::vector<Gap>& gaps = outcome.explanation.gaps;
-        for (std::size_t i = 0; i < std::min(gaps.size(), most_named); ++i) {
-            message += fmt::format("; {} at {} is {}", i == 0 ? "the way" : "another",
-                                   format_rounded_point(gaps[i].from), describe_blockage(gaps[i].blockage));
-        }
     } else if (path.status == PathStatus::found) {
         const bool within = outcome.passed == check.connect;
         message =
@@ -62,6 +56,12 @@ std::string describe_outcome(const WorldContents::Check& check, const CheckOutco
         if (check.max_length) message += fmt::format(", {} {}", within ? "within" : "over", *check.max_length);
     } else {
         message = describe_bad_ends(check, outcome.explanation);
+    }
+    constexpr std::size_t most_named = 3;
+    const std::vector<Gap>& gaps = outcome.explanation.gaps;
+    for (std::size_t i = 0; i < std::min(gaps.size(), most_named); ++i) {
+        message += fmt::format("; {} at {} is {}", i == 0 ? "the way" : "another", format_rounded_point(gaps[i].from),
+                               describe_blockage(gaps[i].blockage));
     }
     if (path.start_moved > 0) message += fmt::format("; the start moved {:.4g}", path.start_moved);
     if (path.goal_moved > 0) message += fmt::format("; the goal moved {:.4g}", path.goal_moved);

@@ -59,6 +59,11 @@ Exit run_diff(const Arguments& arguments) {
     DiffReport report{utf8_of(arguments.get_path("old")), utf8_of(arguments.get_path("new")),
                       unwrap(diff_bakes(folder_source(arguments.get_path("old")),
                                         folder_source(arguments.get_path("new")), options))};
+    if (report.diff.lacks_collision) {
+        print_warning(
+            "a bake has no collision files, so objects have no names, the inside of a new object counts as lost, and a "
+            "sealed room that seeds dropped does not");
+    }
     if (scenario_file)
         report.routes = report.diff.same() ? std::vector<RouteChange>() : route_changes(arguments, options, scenarios);
     if (page) {

@@ -25,9 +25,12 @@ Json pieces_json(const std::vector<SpaceChange>& pieces, bool with_boxes) {
 
 Json connections_json(const std::vector<ConnectionChange>& connections) {
     Json::Array list;
-    for (const auto& [agent, from, to, blockers] : connections) {
-        list.emplace_back(
-            Json::Object{{"agent", agent}, {"from", from}, {"to", to}, {"blockers", blockers_json(blockers)}});
+    for (const auto& [agent, from, to, blockers, link] : connections) {
+        list.emplace_back(Json::Object{{"agent", agent},
+                                       {"from", from},
+                                       {"to", to},
+                                       {"blockers", blockers_json(blockers)},
+                                       {"link", link.empty() ? Json() : Json(link)}});
     }
     return list;
 }
@@ -90,6 +93,7 @@ Json diff_json(const DiffReport& report, bool with_boxes) {
                         {"entities", changes_json(diff.entities, baked_entity_json)},
                         {"links", changes_json(diff.links, baked_link_json)},
                         {"others", diff.others},
+                        {"lacks_collision", diff.lacks_collision},
                         {"routes", report.routes ? routes_json(*report.routes) : Json()}};
 }
 

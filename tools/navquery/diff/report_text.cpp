@@ -74,9 +74,11 @@ private:
     }
 
     [[nodiscard]] std::string connection(const ConnectionChange& change, std::string_view when) const {
-        const std::string ends = fmt::format("{}: {} to {}", name(change.agent), format_rounded_point(change.from),
-                                             format_rounded_point(change.to));
-        return change.blockers.empty() ? ends : fmt::format("{}, {} {}", ends, when, blockers(change.blockers));
+        const std::string ends = fmt::format("{}: {} to {}{}", name(change.agent), format_rounded_point(change.from),
+                                             format_rounded_point(change.to),
+                                             change.link.empty() ? "" : ", by the link " + name(change.link));
+        if (!change.blockers.empty()) return fmt::format("{}, {} {}", ends, when, blockers(change.blockers));
+        return change.link.empty() ? ends + ", with no named object between them" : ends;
     }
 
     [[nodiscard]] std::string piece(const SpaceChange& change, std::string_view when) const {

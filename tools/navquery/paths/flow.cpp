@@ -84,11 +84,14 @@ Reply answer_flow(QueryContext& context, const Arguments& arguments) {
     FlowOptions options{settings.snap, settings.traveller};
     // Outside a batch, no later request can use the rest of a large field.
     const auto is_far = [&](const Vec3& start) { return distance(start, to) > far_voxels * world.agent().voxel_size; };
-    if (arguments.find<bool>("corridor").value_or(!context.in_batch && std::ranges::any_of(starts, is_far)))
-        options.only_from = starts;
+    const std::uint64_t budget = arguments.find<std::uint64_t>("budget").value_or(0);
+    if (arguments.flag("corridor") && (budget > 0 || arguments.flag("no-corridor")))
+        fail("a corridor needs a whole path from each start, so it goes with neither a budget nor no-corridor");
+    const bool may_choose = !context.in_batch && budget == 0 && !arguments.flag("no-corridor");
+    if (arguments.flag("corridor") || (may_choose && std::ranges::any_of(starts, is_far))) options.only_from = starts;
     FlowAnswer answer{world, to, options, unwrap(context.flow_fields->acquire(world, to, options)), starts};
     FlowField& field = answer.lease.field;
-    answer.work = field.grow(arguments.find<std::uint64_t>("budget").value_or(0), answer.starts);
+    answer.work = field.grow(budget, answer.starts);
     PathStatus status = field.status();
     Json::Array samples;
     for (const Vec3& start : answer.starts) {
@@ -119,7 +122,8 @@ Operation flow_operation() {
         {.name = "corridor",
          .type = Type::flag,
          .help =
-             "Grow only along the paths from these points (default: outside a batch, if one is over 512 voxels away)"}};
+             "Grow only along the paths from these points (default: outside a batch, if one is over 512 voxels away)"},
+        {.name = "no-corridor", .help = "Grow the field in all directions, however far the points are"}};
     return {.name = "flow",
             .summary = "Gives many agents their headings to one goal, from one flow field.",
             .options = own + reach_options(),

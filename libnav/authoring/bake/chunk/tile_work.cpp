@@ -24,8 +24,7 @@ void refuse_scattered(const Chunk& chunk, std::span<const std::uint64_t> codes) 
     if (nodes <= upper_node_limit + upper_node_limit / 4) return;
     fail(ErrorCode::limit_exceeded,
          "sublevel \"{}\": its octree would have about {} nodes above the tiles, and the limit is {}; a vertex has "
-         "probably "
-         "strayed; if not, split it, or use larger voxels",
+         "probably strayed; if not, split it, or use larger voxels",
          chunk.sublevel, nodes, upper_node_limit);
 }
 

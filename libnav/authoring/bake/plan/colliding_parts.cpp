@@ -5,6 +5,7 @@
 
 #include "authoring/import/collision_names.h"
 #include "base/failure.h"
+#include "base/message.h"
 
 namespace nav::detail {
 namespace {
@@ -99,6 +100,21 @@ bool part_collides(MeshRole role, const NameMeaning& meaning, const WorldSpec& s
     return meaning.use == PartUse::drawn && spec.collision_source != CollisionSource::colliders;
 }
 
+/// The shape of such a node is the way that an editor draws it, which no level file records.
+void warn_of_empty_collision_nodes(const FileScan& scan, std::string_view file, const BakeListener& listener) {
+    std::vector<bool> has_part(scan.nodes.size());
+    for (const ScannedPart& part : scan.parts) {
+        for (std::int32_t node = part.node; node >= 0 && !has_part[node]; node = scan.nodes[node].parent)
+            has_part[node] = true;
+    }
+    for (std::size_t node = 0; node < scan.nodes.size(); ++node) {
+        const std::string& name = scan.nodes[node].name;
+        if (!has_part[node] && !meaning_of_name(CollisionNaming::godot, name).replaces.empty())
+            listener.warning(fmt::format("{}: {} is named as a collision mesh but has no mesh, and is left out", file,
+                                         excerpt(name)));
+    }
+}
+
 }  // namespace
 
 std::vector<bool> colliding_parts(const FileScan& scan, const WorldSpec& spec) {
@@ -128,6 +144,7 @@ void check_collision_source(const FileScan& scan, std::string_view file, const W
             "{}: has colliders, which are not baked; to bake them, give {}, or \"both\"; \"meshes\" ends this warning",
             file, setting("colliders")));
     }
+    if (spec.collision_naming == CollisionNaming::godot) warn_of_empty_collision_nodes(scan, file, listener);
     if (spec.collision_source != CollisionSource::colliders || scan.measures.triangles == 0) return;
     const auto is_shape = [](const ScannedPart& part) { return is_physics_shape(part.role); };
     const std::vector<bool> collides = colliding_parts(scan, spec);

@@ -35,6 +35,7 @@ void check_files_without_triangles(const WorldSpec& spec, const LevelStore& stor
         return is_marker(node, markers);
     };
     for (std::size_t file = 0; file < scans.size(); ++file) {
+        if (spec.uses_colliders() && !scans[file].collider_fault.empty()) continue;
         if (!scans[file].parts.empty() || std::ranges::any_of(scans[file].nodes, is_marker_node)) continue;
         const std::string name = utf8_of(store.path(file));
         if (extension_of(store.path(file)) == ".obj") {

@@ -24,7 +24,8 @@ std::vector<BodyMotion> inherited_motions(const GltfPhysics& physics, const Gltf
         if (const auto body = physics.find(hierarchy.sources[place]); body != physics.end()) {
             // A trigger on a moving body moves too. A collider below a trigger is solid all the same.
             const BodyMotion own = body->second.motion;
-            if (own == BodyMotion::unstated && motion == BodyMotion::trigger && body->second.collider) motion = own;
+            const bool is_solid = body->second.collider && !body->second.is_bare_shape;
+            if (own == BodyMotion::unstated && motion == BodyMotion::trigger && is_solid) motion = own;
             if (own != BodyMotion::unstated && (own != BodyMotion::trigger || motion != BodyMotion::moving))
                 motion = own;
         }
@@ -134,6 +135,28 @@ private:
     std::map<Key, std::uint32_t> meshes_;
 };
 
+/// Godot leaves out the shapes of areas, and collision polygons.
+void warn_of_bodies_without_shape(const GltfPhysics& physics, const GltfHierarchy& hierarchy,
+                                  const ColliderHost& host) {
+    std::vector<bool> has_shape(hierarchy.nodes.size());
+    for (const auto& [node, body] : physics) {
+        if (!body.collider && !body.trigger) continue;
+        for (std::int32_t place = hierarchy.places[node]; place >= 0 && !has_shape[place];
+             place = hierarchy.nodes[place].parent)
+            has_shape[place] = true;
+    }
+    for (const auto& [node, body] : physics) {
+        const std::int32_t place = hierarchy.places[node];
+        if (place < 0 || has_shape[place] || (body.motion != BodyMotion::fixed && body.motion != BodyMotion::trigger))
+            continue;
+        const std::int32_t parent = hierarchy.nodes[place].parent;
+        if (body.motion == BodyMotion::trigger && parent >= 0 && hierarchy.nodes[parent].is_body) continue;
+        host.warn(fmt::format("nodes[{}]: the {} {} has no shape in the file", node,
+                              body.motion == BodyMotion::fixed ? "static body" : "trigger",
+                              excerpt(hierarchy.nodes[place].name)));
+    }
+}
+
 }  // namespace
 
 std::vector<bool> mark_bodies(const GltfPhysics& physics, GltfHierarchy& hierarchy) {
@@ -152,6 +175,7 @@ void add_colliders(const GltfDocument& document, const GltfHierarchy& hierarchy,
                    const ColliderHost& host) {
     const GltfPhysics physics = unwrap(document.physics);
     const std::vector<BodyMotion> motions = inherited_motions(physics, hierarchy);
+    warn_of_bodies_without_shape(physics, hierarchy, host);
     ShapeMaker maker(document.model, scene, host);
     for (const auto& entry : physics) {
         const int node = entry.first;
@@ -159,12 +183,17 @@ void add_colliders(const GltfDocument& document, const GltfHierarchy& hierarchy,
         if (place < 0) continue;
         const auto add = [&](const std::optional<GltfShape>& shape, MeshRole role) {
             if (!shape) return;
-            if (shape->kind == GltfShape::Kind::endless_plane && role == MeshRole::collider) {
-                host.warn(
-                    fmt::format("nodes[{}]: the collider of {} is a plane without end, and is left out; give it a size",
-                                node, excerpt(hierarchy.nodes[place].name)));
+            const ShapeParts parts = maker.parts_of(*shape, node);
+            const auto has_surface = [&](const ShapePart& part) { return !scene.meshes[part.mesh].triangles.empty(); };
+            const bool is_line = shape->kind == GltfShape::Kind::box &&
+                                 shape->size.x * shape->size.y + shape->size.z * (shape->size.x + shape->size.y) == 0;
+            if (role == MeshRole::collider && (is_line || std::ranges::none_of(parts, has_surface))) {
+                host.warn(fmt::format("nodes[{}]: the collider of {} {}", node, excerpt(hierarchy.nodes[place].name),
+                                      shape->kind == GltfShape::Kind::endless_plane
+                                          ? "is a plane without end, and is left out; give it a size"
+                                          : "has no size or no triangles, and is left out"));
             }
-            for (const ShapePart& part : maker.parts_of(*shape, node)) {
+            for (const ShapePart& part : parts) {
                 host.place({part.mesh, place, hierarchy.nodes[place].transform * part.transform, role});
             }
         };

@@ -16,7 +16,12 @@ GltfParts split_glb(std::string_view bytes) {
     };
     if (bytes.size() < header_size) fail_input("the file ends inside its header; it may be cut off");
     if (word_at(4) != 2) fail_input("GLB version {} cannot be read; export glTF 2.0", word_at(4));
-    const std::size_t size = word_at(8);
+    std::size_t size = word_at(8);
+    // In a file with no mesh, Godot counts the header of a binary chunk that it does not write.
+    const bool ends_with_json = bytes.size() >= header_size + chunk_header_size &&
+                                word_at(header_size) == bytes.size() - header_size - chunk_header_size;
+    if (ends_with_json && size == bytes.size() + chunk_header_size) size = bytes.size();
+
     if (size > bytes.size()) fail_input("the file has {} of its {} bytes; it may be cut off", bytes.size(), size);
 
     GltfParts parts;

@@ -16,10 +16,18 @@ JsonShape shapes_extension_shape() {
     using namespace json_shapes;
     const Parts round{{length, "height"}, {length, "radius"}, {length, "radiusBottom"}, {length, "radiusTop"}};
     const Parts from_mesh{need(index_into("mesh", "meshes"))};
-    return record({}, {records("shapes", {need({text, "type"}), record("box", {numbers("size", 3)}),
-                                          record("sphere", round), record("capsule", round), record("cylinder", round),
+    // The first three sizes are read only to refuse them.
+    return record({}, {records("shapes", {need({text, "type"}),
+                                          numbers("size", 3),
+                                          {length, "radius"},
+                                          {length, "height"},
+                                          record("box", {numbers("size", 3)}),
+                                          record("sphere", round),
+                                          record("capsule", round),
+                                          record("cylinder", round),
                                           record("plane", {{length, "sizeX"}, {length, "sizeZ"}}),
-                                          record("convex", from_mesh), record("trimesh", from_mesh)})});
+                                          record("convex", from_mesh),
+                                          record("trimesh", from_mesh)})});
 }
 
 JsonShape body_extension_shape() {
@@ -39,6 +47,9 @@ PhysicsJson checked_extension(const PhysicsJson& owner, const char* name, const 
                               const PhysicsJson& root) {
     if (!owner.contains("extensions") || !owner["extensions"].contains(name)) return {};
     PhysicsJson wrapped{{name, owner["extensions"][name]}};
+    // Godot writes null for the shape of an area.
+    if (wrapped[name].contains("trigger") && wrapped[name]["trigger"].is_null())
+        wrapped[name]["trigger"] = PhysicsJson::object();
     check_json_shape(wrapped, json_shapes::record({}, {json_shapes::record(name, shape.parts)}), root);
     return wrapped[name];
 }
@@ -62,8 +73,13 @@ GltfShape round_shape(const std::string& type, const PhysicsJson& sizes, bool is
 GltfShape listed_shape(const PhysicsJson& described, bool is_omi) {
     const auto type = described["type"].get<std::string>();
     const PhysicsJson sizes = type == "type" ? PhysicsJson() : described.value(type, PhysicsJson::object());
+    for (const char* key : {"size", "radius", "height", "box", "sphere", "capsule", "cylinder"}) {
+        if (described.contains(key) && !described.contains(type))
+            fail_input("the sizes of a {0} belong under '{0}', not '{1}'", type, key);
+    }
     if (type == "box") {
         const auto size = sizes.value("size", std::array{1.0, 1.0, 1.0});
+        if (std::ranges::min(size) < 0) fail_input("a box has a negative size");
         return {.size = {size[0], size[1], size[2]}};
     }
     if (type == "plane") {
@@ -71,6 +87,9 @@ GltfShape listed_shape(const PhysicsJson& described, bool is_omi) {
         return {.size = {sizes["sizeX"].get<double>(), 0, sizes["sizeZ"].get<double>()}};
     }
     if (type == "sphere" || type == "capsule" || type == "cylinder") return round_shape(type, sizes, is_omi);
+    if (type.empty())
+        fail_input(
+            "the shape has no type; Godot writes a height map or a world boundary so, and it needs another shape");
     if (type != "convex" && type != "trimesh") fail_input("a shape of type {} is not supported", excerpt(type));
     if (!sizes.contains("mesh")) fail_input("'{}' is missing", type);
     return {.kind = GltfShape::Kind::mesh, .source = sizes["mesh"].get<int>(), .convex = type == "convex"};
@@ -87,9 +106,12 @@ public:
 
     [[nodiscard]] std::optional<GltfBody> body_of(const PhysicsJson& node) const {
         PhysicsJson body = checked_extension(node, is_omi_ ? omi_body : khr_body, body_shape_, root_);
-        if (body.is_null()) return std::nullopt;
-        const GltfBody::Motion motion = motion_of(body);
-        return GltfBody{motion, shape_of(body["collider"]), shape_of(body["trigger"])};
+        // In OMI's first form, a node names its shape by itself, and the body above it says what the shape is for.
+        const PhysicsJson bare = is_omi_ ? checked_extension(node, omi_shapes, bare_shape_, root_) : PhysicsJson();
+        if (body.is_null() && bare.is_null()) return std::nullopt;
+        const GltfBody::Motion motion = body.is_null() ? GltfBody::Motion::unstated : motion_of(body);
+        const bool is_bare = !bare.is_null() && !body.contains("collider");
+        return GltfBody{motion, shape_of(is_bare ? bare : body["collider"]), shape_of(body["trigger"]), is_bare};
     }
 
 private:
@@ -100,7 +122,9 @@ private:
             body.contains("motion") ? body["motion"].value("type", "dynamic") : body.value("type", "");
         if (type == "static" && is_omi_) return fixed;
         if (type == "trigger") return trigger;
-        if (!type.empty()) return moving;
+        constexpr std::array moving_types{"static", "kinematic", "dynamic", "character", "rigid", "vehicle"};
+        if (std::ranges::count(moving_types, type) > 0) return moving;
+        if (!type.empty()) fail_input("a body of type {} is not supported", excerpt(type));
         return body.contains("trigger") && !body.contains("collider") ? trigger : unstated;
     }
 
@@ -127,6 +151,7 @@ private:
     const char* shapes_name_;
     PhysicsJson shapes_;
     JsonShape body_shape_ = body_extension_shape();
+    JsonShape bare_shape_ = json_shapes::record({}, {{JsonShape::Kind::number, "shape"}});
 };
 
 }  // namespace

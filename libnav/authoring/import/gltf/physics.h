@@ -36,6 +36,8 @@ struct GltfBody {
     Motion motion = Motion::unstated;
     std::optional<GltfShape> collider;
     std::optional<GltfShape> trigger;
+    /// The collider was given as a shape with no use of its own, so below a trigger it is a part of that trigger.
+    bool is_bare_shape = false;
 };
 
 /// The key is the node's number.
