@@ -1,10 +1,13 @@
 #include "format/annotations.h"
 
+#include <array>
 #include <set>
 
 #include "base/failure.h"
 #include "base/message.h"
 #include "geometry/distance.h"
+#include "geometry/mesh_data.h"
+#include "geometry/rotation.h"
 
 namespace nav::detail {
 namespace {
@@ -19,6 +22,19 @@ void validate_box(const Bounds& box, std::string_view what) {
         fail_argument("{} is inside out: along {} its min {} is above its max {}", what, "xyz"[axis], box.min[axis],
                       box.max[axis]);
     }
+}
+
+void validate_mesh(const Obstacle& obstacle) {
+    const MeshData& mesh = MeshData::of(obstacle.mesh);
+    if (mesh.is_usable && obstacle.scale.x * obstacle.scale.y * obstacle.scale.z != 0) return;
+    const std::string subject = mesh.name.empty() ? "an obstacle's mesh" : "the mesh " + excerpt(mesh.name);
+    if (mesh.triangles.size() > ObstacleMesh::max_triangles) {
+        fail(ErrorCode::limit_exceeded, "{} has {} triangles, and the limit is {}", subject, mesh.triangles.size(),
+             ObstacleMesh::max_triangles);
+    }
+    if (mesh.triangles.empty()) fail_argument("{} has no triangles", subject);
+    if (!mesh.is_usable) fail_argument("{} has a coordinate that is not a number within 1e+12 of zero", subject);
+    fail_argument("a scale of 0 flattens {}; 1 leaves it as it is", subject);
 }
 
 void validate_cost(double cost) {
@@ -64,10 +80,29 @@ void validate(const Obstacle& obstacle) {
     if (!(obstacle.radius >= 0 && std::isfinite(obstacle.radius))) {
         fail_argument("an obstacle's radius must be 0 or more, not {}", obstacle.radius);
     }
-    if (obstacle.shape > Obstacle::Shape::voxel) fail_argument("an obstacle must be a box, a sphere or a voxel");
-    if (obstacle.shape != Obstacle::Shape::sphere && obstacle.radius != 0) fail_argument("only a sphere has a radius");
-    if (obstacle.shape != Obstacle::Shape::box && obstacle.bounds.min != obstacle.bounds.max) {
-        fail_argument("the bounds of a sphere or a voxel must be a single point");
+    using enum Obstacle::Shape;
+    const Obstacle::Shape shape = obstacle.shape;
+    if (shape > mesh) fail_argument("an obstacle must be a box, a sphere, a voxel, a capsule or a mesh");
+    if (shape != sphere && shape != capsule && obstacle.radius != 0)
+        fail_argument("only a sphere or a capsule has a radius");
+    if (shape != box && obstacle.bounds.min != obstacle.bounds.max)
+        fail_argument("the bounds of any obstacle but a box must be a single point");
+    if (shape != capsule && obstacle.end != Vec3{}) fail_argument("only a capsule has an end");
+    const bool is_turned = obstacle.rotation != Rotation();
+    if (is_turned && shape != box && shape != mesh) fail_argument("only a box or a mesh has a rotation");
+    if (!is_valid(obstacle.rotation))
+        fail_argument("a rotation must be three finite angles, or a quaternion of length 1");
+    if (shape == mesh) validate_mesh(obstacle);
+    if (shape != mesh && (obstacle.scale != Vec3{1, 1, 1} || obstacle.mesh != ObstacleMesh()))
+        fail_argument("only a mesh has triangles and a scale");
+
+    // These shapes are found by products of coordinates, which must not overflow.
+    const Bounds allowed = Bounds{{}, {}}.grown(1e15);
+    const auto is_allowed = [&](const Vec3& point) { return allowed.contains(point); };
+    if ((is_turned || shape >= capsule) &&
+        !std::ranges::all_of(std::array{obstacle.bounds.min, obstacle.bounds.max, obstacle.end, obstacle.scale},
+                             is_allowed)) {
+        fail_argument("a turned box, a capsule or a mesh must be finite, and within 1e+15 of the origin");
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 #include "geometry/distance.h"
+#include "geometry/morton.h"
 #include "voxel/profile.h"
 
 namespace nav::detail {
@@ -10,6 +11,11 @@ namespace {
 constexpr std::size_t volume_limit = 1024;
 
 }  // namespace
+
+PieceTile PieceTile::of(std::uint64_t code, const TileBits& bits) {
+    const Voxel origin = tile_origin(code);
+    return {code, TileOctree::from_bits(bits), TileBox::from(bits.hull()).at(origin)};
+}
 
 Chunk empty_chunk(std::string sublevel, const AgentProfile& agent, std::vector<Bounds> volumes) {
     Chunk chunk{.sublevel = std::move(sublevel), .agent = resolved(agent), .volumes = std::move(volumes)};

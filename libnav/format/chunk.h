@@ -18,6 +18,24 @@ struct ChunkBlock {
     std::shared_ptr<const Tile> tile;  ///< Null when the node has no free voxel.
 };
 
+/// The voxels that a piece blocks in one tile.
+struct PieceTile {
+    std::uint64_t code = 0;
+    TileOctree voxels;
+    /// The box around those voxels, in lattice coordinates.
+    VoxelBox hull;
+
+    /// Some bit must be set.
+    static PieceTile of(std::uint64_t code, const TileBits& bits);
+};
+
+/// Geometry that can be switched off. A chunk's blocks are baked without it.
+struct ChunkPiece {
+    std::string name;
+    /// The tiles are sorted by code.
+    std::vector<PieceTile> tiles;
+};
+
 /// One sublevel, baked for one agent.
 struct Chunk {
     std::string sublevel;
@@ -29,6 +47,8 @@ struct Chunk {
     bool from_triangles = true;
     /// The blocks are disjoint and sorted by code, so they form the octree's upper layers. All other space is free.
     std::vector<ChunkBlock> blocks;
+    /// The pieces are sorted by name.
+    std::vector<ChunkPiece> pieces;
 };
 
 /// Returns a chunk with no blocks yet. Throws `Failure` on an invalid agent, and on a volume that is not finite, is

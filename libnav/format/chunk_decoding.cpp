@@ -90,45 +90,16 @@ bool any_overlap(const Tile& tile, const Adjacency& adjacency) {
     return false;
 }
 
-/// Takes one tile after another from a chunk's flat vectors.
-class TileReader {
+/// Takes one octree after another from the flat vectors of a chunk or of a piece.
+class OctreeReader {
 public:
-    explicit TileReader(const schema::Chunk& stored)
-        : mixed_(copy_of(*stored.mixed_masks())),
-          solid_(copy_of(*stored.solid_masks())),
-          leaves_(*stored.leaves()),
-          corners_(stored.box_corners()->data(), stored.box_corners()->size()),
-          sizes_(stored.box_sizes()->data(), stored.box_sizes()->size()),
-          routes_(stored) {
+    template <class Stored>
+    explicit OctreeReader(const Stored& stored)
+        : mixed_(copy_of(*stored.mixed_masks())), solid_(copy_of(*stored.solid_masks())), leaves_(*stored.leaves()) {
         require(mixed_.size() == solid_.size(), "the octree's masks do not pair up");
-        require(corners_.size() == sizes_.size() && sizes_.size() % 3 == 0, "the boxes' corners and sizes differ");
     }
 
-    Tile next(const VoxelBox& extent, std::uint32_t box_count, std::uint32_t route_count) {
-        require(!extent.empty(), "a tile lies outside the volumes");
-        Tile tile{.extent = TileBox::from(extent), .octree = next_octree(), .core = next_boxes(extent, box_count)};
-        const Adjacency adjacency = find_portals(tile.core);
-        require(!any_overlap(tile, adjacency), "a tile's boxes overlap");
-        connect_core(tile, adjacency);
-        tile.made_routes.get([&] { return routes_.next(route_count, tile.region_count()); });
-        return tile;
-    }
-
-    [[nodiscard]] bool exhausted() const {
-        return next_mask_ == mixed_.size() && next_leaf_ == leaves_.size() && 3 * next_box_ == sizes_.size() &&
-               routes_.exhausted();
-    }
-
-private:
-    OctreeMasks next_masks() {
-        require(next_mask_ < mixed_.size(), "the octree lacks nodes");
-        const OctreeMasks masks{mixed_[next_mask_], solid_[next_mask_]};
-        require((masks.mixed & masks.solid) == 0, "an octree node is both mixed and solid");
-        ++next_mask_;
-        return masks;
-    }
-
-    TileOctree next_octree() {
+    TileOctree next() {
         TileOctree octree{.root = next_masks()};
         octree.bricks.resize(std::popcount(octree.root.mixed));
         for (OctreeMasks& brick : octree.bricks) brick = next_masks();
@@ -139,6 +110,50 @@ private:
         return octree;
     }
 
+    [[nodiscard]] bool exhausted() const { return next_mask_ == mixed_.size() && next_leaf_ == leaves_.size(); }
+
+private:
+    OctreeMasks next_masks() {
+        require(next_mask_ < mixed_.size(), "the octree lacks nodes");
+        const OctreeMasks masks{mixed_[next_mask_], solid_[next_mask_]};
+        require((masks.mixed & masks.solid) == 0, "an octree node is both mixed and solid");
+        ++next_mask_;
+        return masks;
+    }
+
+    std::vector<std::uint64_t> mixed_;
+    std::vector<std::uint64_t> solid_;
+    const flatbuffers::Vector<std::uint64_t>& leaves_;
+    std::size_t next_mask_ = 0;
+    std::size_t next_leaf_ = 0;
+};
+
+/// Takes one tile after another from a chunk's flat vectors.
+class TileReader {
+public:
+    explicit TileReader(const schema::Chunk& stored)
+        : octrees_(stored),
+          corners_(stored.box_corners()->data(), stored.box_corners()->size()),
+          sizes_(stored.box_sizes()->data(), stored.box_sizes()->size()),
+          routes_(stored) {
+        require(corners_.size() == sizes_.size() && sizes_.size() % 3 == 0, "the boxes' corners and sizes differ");
+    }
+
+    Tile next(const VoxelBox& extent, std::uint32_t box_count, std::uint32_t route_count) {
+        require(!extent.empty(), "a tile lies outside the volumes");
+        Tile tile{.extent = TileBox::from(extent), .octree = octrees_.next(), .core = next_boxes(extent, box_count)};
+        const Adjacency adjacency = find_portals(tile.core);
+        require(!any_overlap(tile, adjacency), "a tile's boxes overlap");
+        connect_core(tile, adjacency);
+        tile.made_routes.get([&] { return routes_.next(route_count, tile.region_count()); });
+        return tile;
+    }
+
+    [[nodiscard]] bool exhausted() const {
+        return octrees_.exhausted() && 3 * next_box_ == sizes_.size() && routes_.exhausted();
+    }
+
+private:
     std::vector<TileBox> next_boxes(const VoxelBox& extent, std::uint32_t count) {
         const std::size_t run = sizes_.size() / 3;
         require(count > 0 && count <= run - next_box_, "a tile's box count is wrong");
@@ -164,14 +179,10 @@ private:
         return boxes;
     }
 
-    std::vector<std::uint64_t> mixed_;
-    std::vector<std::uint64_t> solid_;
-    const flatbuffers::Vector<std::uint64_t>& leaves_;
+    OctreeReader octrees_;
     std::span<const std::uint8_t> corners_;
     std::span<const std::uint8_t> sizes_;
     RouteReader routes_;
-    std::size_t next_mask_ = 0;
-    std::size_t next_leaf_ = 0;
     std::size_t next_box_ = 0;
     Voxel last_corner_{};
 };
@@ -208,8 +219,27 @@ std::vector<ChunkBlock> read_blocks(const schema::Chunk& stored, std::span<const
     return blocks;
 }
 
-Chunk read_chunk(ByteView payload) {
-    const PayloadReader reader(payload);
+/// `allowed_tiles` keeps pieces that share their vectors from expanding beyond the file's size.
+ChunkPiece read_piece(PayloadReader& reader, const schema::ChunkPiece& stored, std::span<const VoxelBox> coverage,
+                      std::size_t& allowed_tiles) {
+    ChunkPiece piece{reader.text(stored.name())};
+    OctreeReader octrees(stored);
+    for (const std::uint64_t code : reader.list(stored.tile_codes())) {
+        require(allowed_tiles-- > 0, "its pieces have too many tiles for its size");
+        require(code < codes_in_node(root_shift) && (piece.tiles.empty() || code > piece.tiles.back().code),
+                "a piece's tiles are out of order");
+        TileBits bits;
+        octrees.next().expand_into(bits);
+        TileCoverage(coverage, tile_origin(code)).restrict(bits);
+        require(bits.count() > 0, "a piece has a tile with no voxel of the volumes");
+        piece.tiles.push_back(PieceTile::of(code, bits));
+    }
+    require(octrees.exhausted(), "some nodes belong to no tile of a piece");
+    return piece;
+}
+
+Chunk read_chunk(ByteView payload, std::size_t file_bytes) {
+    PayloadReader reader(payload);
     const auto& stored = reader.root<schema::Chunk>(schema::VerifyChunkBuffer);
     require(stored.source() <= schema::Source::MAX, "its source is unknown");
     require(stored.agent()->voxel_size() > 0, "it has no voxel size");
@@ -222,6 +252,13 @@ Chunk read_chunk(ByteView payload) {
             "its agent is too large for its voxels");
     chunk.from_triangles = stored.source() == schema::Source::Triangles;
     chunk.blocks = read_blocks(stored, chunk.coverage);
+    if (stored.pieces() == nullptr) return chunk;
+    std::size_t allowed_tiles = file_bytes / bytes_per_piece_tile;
+    for (const schema::ChunkPiece* piece : *stored.pieces()) {
+        require(piece->name()->str() > (chunk.pieces.empty() ? "" : chunk.pieces.back().name),
+                "its pieces are out of order");
+        chunk.pieces.push_back(read_piece(reader, *piece, chunk.coverage, allowed_tiles));
+    }
     return chunk;
 }
 
@@ -230,8 +267,8 @@ Chunk read_chunk(ByteView payload) {
 Chunk decode_chunk(ByteView file, std::string_view name) {
     const Bytes payload = unpack_container(FileKind::chunk, file, name);
     try {
-        Chunk chunk = read_chunk(payload);
-        require(file.size() >= least_chunk_bytes(chunk.blocks), "its octree has too many nodes for its size");
+        Chunk chunk = read_chunk(payload, file.size());
+        require(file.size() >= least_chunk_bytes(chunk), "its octree has too many nodes for its size");
         return chunk;
     } catch (const Failure& failure) {
         fail_damaged("{}: damaged: {}; bake again", name, failure.what());

@@ -1,4 +1,5 @@
 #include <chunk_generated.h>
+#include <algorithm>
 
 #include "base/failure.h"
 #include "format/chunk.h"
@@ -9,13 +10,27 @@
 namespace nav::detail {
 namespace {
 
-struct FlatChunk {
+struct FlatOctrees {
     std::vector<std::uint64_t> tile_codes;
-    std::vector<std::uint64_t> solid_codes;
-    std::vector<std::uint8_t> solid_shifts;
     std::vector<std::uint64_t> mixed_masks;
     std::vector<std::uint64_t> solid_masks;
     std::vector<std::uint64_t> leaves;
+
+    void add(std::uint64_t code, const TileOctree& octree) {
+        const auto add_masks = [&](const OctreeMasks& masks) {
+            mixed_masks.push_back(masks.mixed);
+            solid_masks.push_back(masks.solid);
+        };
+        tile_codes.push_back(code);
+        add_masks(octree.root);
+        std::ranges::for_each(octree.bricks, add_masks);
+        leaves.insert(leaves.end(), octree.leaves.begin(), octree.leaves.end());
+    }
+};
+
+struct FlatChunk : FlatOctrees {
+    std::vector<std::uint64_t> solid_codes;
+    std::vector<std::uint8_t> solid_shifts;
     std::vector<std::uint32_t> box_counts;
     std::vector<std::uint8_t> box_corners;
     std::vector<std::uint8_t> box_sizes;
@@ -42,10 +57,7 @@ void add_routes(const TileRoutes& routes, FlatChunk& flat) {
 
 FlatChunk flatten(const Chunk& chunk) {
     FlatChunk flat;
-    const auto add_masks = [&](const OctreeMasks& masks) {
-        flat.mixed_masks.push_back(masks.mixed);
-        flat.solid_masks.push_back(masks.solid);
-    };
+
     std::size_t box_count = 0;
     for (const ChunkBlock& block : chunk.blocks) {
         if (!block.tile) {
@@ -53,11 +65,7 @@ FlatChunk flatten(const Chunk& chunk) {
             flat.solid_shifts.push_back(static_cast<std::uint8_t>(block.shift));
             continue;
         }
-        const TileOctree& octree = block.tile->octree;
-        flat.tile_codes.push_back(block.code);
-        add_masks(octree.root);
-        for (const OctreeMasks& brick : octree.bricks) add_masks(brick);
-        flat.leaves.insert(flat.leaves.end(), octree.leaves.begin(), octree.leaves.end());
+        flat.add(block.code, block.tile->octree);
         flat.box_counts.push_back(static_cast<std::uint32_t>(block.tile->core.size()));
         box_count += block.tile->core.size();
         add_routes(block.tile->routes(), flat);
@@ -86,7 +94,7 @@ FlatChunk flatten(const Chunk& chunk) {
 }  // namespace
 
 Bytes encode_chunk(const Chunk& chunk) {
-    const Result<std::size_t> least = guarded([&] { return least_chunk_bytes(chunk.blocks); });
+    const Result<std::size_t> least = guarded([&] { return least_chunk_bytes(chunk); });
     if (!least)
         fail(ErrorCode::limit_exceeded, "sublevel \"{}\": {}; split it, or use larger voxels", chunk.sublevel,
              least.error().message);
@@ -101,6 +109,17 @@ Bytes encode_chunk(const Chunk& chunk) {
     }
     const std::vector<schema::Extent> volumes = to_schema(chunk.volumes);
     flatbuffers::FlatBufferBuilder builder(bulk + 4096);
+    std::vector<flatbuffers::Offset<schema::ChunkPiece>> pieces;
+    for (const ChunkPiece& piece : chunk.pieces) {
+        FlatOctrees own;
+        for (const PieceTile& tile : piece.tiles) own.add(tile.code, tile.voxels);
+        if (builder.GetSize() + bulk + 8 * own.leaves.size() > container_payload_limit) {
+            fail(ErrorCode::limit_exceeded, "sublevel \"{}\": its pieces are too large for one chunk; split it",
+                 chunk.sublevel);
+        }
+        pieces.push_back(schema::CreateChunkPieceDirect(builder, piece.name.c_str(), &own.tile_codes, &own.mixed_masks,
+                                                        &own.solid_masks, &own.leaves));
+    }
     const auto agent = encode_agent(builder, chunk.agent);
     const schema::Source source = chunk.from_triangles ? schema::Source::Triangles : schema::Source::Voxels;
     schema::FinishChunkBuffer(
@@ -108,7 +127,7 @@ Bytes encode_chunk(const Chunk& chunk) {
                                            &flat.solid_codes, &flat.solid_shifts, &flat.mixed_masks, &flat.solid_masks,
                                            &flat.leaves, &flat.box_counts, &flat.box_corners, &flat.box_sizes,
                                            &flat.route_counts, &flat.route_regions, &flat.route_gate_counts,
-                                           &flat.route_gates, &flat.route_detours));
+                                           &flat.route_gates, &flat.route_detours, pieces.empty() ? nullptr : &pieces));
     return pack_container(FileKind::chunk, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())),
                           *least);
 }

@@ -55,7 +55,8 @@ CollisionTable read_collision_table(ByteView payload, std::string_view name) try
                          checked_pages(stored.shapes())};
     table.sources.reserve(stored.sources()->size());
     for (const schema::CollisionSource* source : *stored.sources())
-        table.sources.push_back({reader.text(source->file()), reader.text(source->part())});
+        table.sources.push_back({reader.text(source->file()), reader.text(source->part()),
+                                 source->piece() == nullptr ? "" : reader.text(source->piece())});
     return table;
 } catch (const Failure& failure) {
     fail_damaged("{}: damaged: {}; bake again", name, failure.what());
@@ -94,13 +95,14 @@ Collision::~Collision() {
     cache_->forget(pages_);
 }
 
-void Collision::for_each_sourced(const Bounds& box,
+void Collision::for_each_sourced(const AbsentPieces& absent, const Bounds& box,
                                  const std::function<void(const Triangle&, const TriangleSource&)>& visit) const {
-    find_sourced([&](const Bounds& bounds) { return bounds.overlaps(box); },
-                 [&](const Triangle& triangle, std::uint32_t source) {
-                     if (bounds_of(triangle).overlaps(box)) visit(triangle, sources_[source]);
-                     return false;
-                 });
+    find_sourced(
+        absent, [&](const Bounds& bounds) { return bounds.overlaps(box); },
+        [&](const Triangle& triangle, std::uint32_t source) {
+            if (bounds_of(triangle).overlaps(box)) visit(triangle, sources_[source]);
+            return false;
+        });
 }
 
 void Collision::check() const {

@@ -33,24 +33,25 @@ public:
     ~Collision();
 
     /// Calls `visit(triangle)` on the triangles of every group whose bounds `wanted` accepts, until it returns true;
-    /// and returns whether it did. Throws `Failure` on a damaged page.
+    /// and returns whether it did. The triangles of `absent` pieces are left out. Throws `Failure` on a damaged page.
     template <class Wanted, class Visit>
-    bool find(const Wanted& wanted, const Visit& visit) const {
-        return find_sourced(wanted, [&](const Triangle& triangle, std::uint32_t) { return visit(triangle); });
+    bool find(const AbsentPieces& absent, const Wanted& wanted, const Visit& visit) const {
+        return find_sourced(absent, wanted, [&](const Triangle& triangle, std::uint32_t) { return visit(triangle); });
     }
 
     /// Works as `find` does, and visits at least the triangles that come within `reach` of the segment.
     template <class Visit>
-    bool find_along(const Vec3& a, const Vec3& b, double reach, const Visit& visit) const {
+    bool find_along(const AbsentPieces& absent, const Vec3& a, const Vec3& b, double reach, const Visit& visit) const {
         Bounds around{a, a};
         around.add(b);
         around = around.grown(reach);
-        return find([&](const Bounds& box) { return box.overlaps(around) && clip_segment(a, b, box.grown(reach)); },
-                    visit);
+        return find(
+            absent, [&](const Bounds& box) { return box.overlaps(around) && clip_segment(a, b, box.grown(reach)); },
+            visit);
     }
 
     /// Calls `visit` on each triangle whose bounds overlap `box`, with where it came from. Throws as `find` does.
-    void for_each_sourced(const Bounds& box,
+    void for_each_sourced(const AbsentPieces& absent, const Bounds& box,
                           const std::function<void(const Triangle&, const TriangleSource&)>& visit) const;
 
     /// Reads every page. Throws `Failure`.
@@ -75,11 +76,15 @@ private:
     };
 
     template <class Wanted, class Visit>
-    bool find_sourced(const Wanted& wanted, const Visit& visit) const {
+    bool find_sourced(const AbsentPieces& absent, const Wanted& wanted, const Visit& visit) const {
+        const auto visit_present = [&](const Triangle& triangle, std::uint32_t source) {
+            return (absent.empty() || sources_[source].piece.empty() || !absent.contains(sources_[source].piece)) &&
+                   visit(triangle, source);
+        };
         for (std::size_t index = 0; index < first_shape_; ++index) {
             if (!wanted(entries_[index].bounds)) continue;
             const PageCache::Page page = page_at(index);
-            if (page->find([&](std::size_t group) { return wanted(page->groups[group]); }, visit)) return true;
+            if (page->find([&](std::size_t group) { return wanted(page->groups[group]); }, visit_present)) return true;
         }
         return false;
     }

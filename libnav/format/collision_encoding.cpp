@@ -60,7 +60,8 @@ public:
         for (const std::uint32_t i : chosen) {
             for (; next_run != sources.end() && next_run->first <= i; ++next_run) source = &next_run->source;
             if (source != numbered) {
-                const auto [found, added] = numbers_.try_emplace({source->part, source->file}, numbers_.size());
+                const auto [found, added] =
+                    numbers_.try_emplace({source->part, source->file, source->piece}, numbers_.size());
                 if (added) distinct_.push_back(source);
                 numbered = source;
                 number = found->second;
@@ -74,7 +75,7 @@ public:
 
 private:
     TriangleSource unnamed_;
-    std::map<std::pair<std::string_view, std::string_view>, std::uint32_t> numbers_;
+    std::map<std::array<std::string_view, 3>, std::uint32_t> numbers_;
     std::vector<const TriangleSource*> distinct_;
 };
 
@@ -217,7 +218,9 @@ Bytes encode_collision(std::span<const Triangle> triangles, std::span<const std:
     std::vector<flatbuffers::Offset<schema::CollisionSource>> names;
     for (const TriangleSource* source : used.distinct()) {
         const auto file = builder.CreateSharedString(source->file);
-        names.push_back(schema::CreateCollisionSource(builder, file, builder.CreateString(source->part)));
+        const auto piece =
+            source->piece.empty() ? flatbuffers::Offset<flatbuffers::String>() : builder.CreateString(source->piece);
+        names.push_back(schema::CreateCollisionSource(builder, file, builder.CreateString(source->part), piece));
     }
     schema::FinishCollisionBuffer(builder, schema::CreateCollisionDirect(builder, chunk_hash, &pages, &names,
                                                                          copy_pages.empty() ? nullptr : &copy_pages,

@@ -30,9 +30,13 @@ static_assert(sizeof(Header) == container_header_bytes);
 struct KindNames {
     std::string_view magic;
     std::string_view noun;
+    /// This ends a message about damage.
+    std::string_view remedy = "; bake again";
 };
-constexpr std::array<KindNames, 3> kind_names{
-    {{"NAVCHUNK", "a chunk"}, {"NAVCOLLI", "a collision file"}, {"NAVINDEX", "a world index"}}};
+constexpr std::array<KindNames, 4> kind_names{{{"NAVCHUNK", "a chunk from navbake"},
+                                               {"NAVCOLLI", "a collision file from navbake"},
+                                               {"NAVINDEX", "a world index from navbake"},
+                                               {"NAVSAVED", "a save of a world", ""}}};
 
 constexpr int compression_level = 3;
 /// Chunks are what a game must ship. This level makes them a tenth smaller, and higher ones gain little for their time.
@@ -49,15 +53,14 @@ Header read_header(FileKind kind, ByteView start, std::uint64_t file_bytes, std:
     const std::string_view text = as_text(start);
     if (text.starts_with("version https://git-lfs")) fail_damaged("{}: is a Git LFS pointer; run `git lfs pull`", name);
     if (!expected.magic.starts_with(text.substr(0, expected.magic.size()))) {
-        fail_damaged("{}: byte 0: not {} from navbake", name, expected.noun);
+        fail_damaged("{}: byte 0: not {}", name, expected.noun);
     }
     Header header{};
     if (file_bytes < sizeof header) fail_damaged("{}: cut off at byte {}, within its header", name, file_bytes);
     std::memcpy(&header, start.data(), sizeof header);
     if (header.version > format_version) {
-        fail(ErrorCode::newer_format,
-             "{}: byte 8: format version {} is newer than this release's {}; upgrade, or bake again", name,
-             header.version, format_version);
+        fail(ErrorCode::newer_format, "{}: byte 8: format version {} is newer than this release's {}; upgrade{}", name,
+             header.version, format_version, kind == FileKind::save ? "" : ", or bake again");
     }
     if (header.version == 0) fail_damaged("{}: byte 8: damaged: there is no format version 0", name);
     if (header.body_bytes > file_bytes - sizeof header) {
@@ -112,25 +115,25 @@ bool decompress_exactly(ByteView frame, std::span<std::byte> room) {
 
 Bytes unpack_container(FileKind kind, ByteView file, std::string_view name) {
     const Header header = read_header(kind, file, file.size(), name);
+    const std::string_view remedy = kind_names[static_cast<std::size_t>(kind)].remedy;
     const ByteView body = file.subspan(sizeof header);
     if (body.size() != header.body_bytes) {
         fail_damaged("{}: byte {}: damaged: more data follows its end", name, sizeof header + header.body_bytes);
     }
-    if (checksum_of(file) != header.checksum)
-        fail_damaged("{}: damaged: its checksum does not match; bake again", name);
+    if (checksum_of(file) != header.checksum) fail_damaged("{}: damaged: its checksum does not match{}", name, remedy);
     const std::uint64_t most =
         std::min<std::uint64_t>(container_payload_limit, container_expansion_limit * header.body_bytes);
     if (header.payload_bytes > most) {
-        fail_damaged("{}: byte 12: it claims to unpack to {} bytes, and the limit for its size is {}; bake again", name,
-                     header.payload_bytes, most);
+        fail_damaged("{}: byte 12: it claims to unpack to {} bytes, and the limit for its size is {}{}", name,
+                     header.payload_bytes, most, remedy);
     }
     const std::size_t frame_bytes = ZSTD_findFrameCompressedSize(body.data(), body.size());
     if (ZSTD_isError(frame_bytes) != 0 || ZSTD_getFrameContentSize(body.data(), body.size()) != header.payload_bytes) {
-        fail_damaged("{}: byte 12: damaged: its sizes are wrong; bake again", name);
+        fail_damaged("{}: byte 12: damaged: its sizes are wrong{}", name, remedy);
     }
     Bytes payload(header.payload_bytes);
     if (!decompress_exactly(body.first(frame_bytes), payload)) {
-        fail_damaged("{}: damaged: it does not decompress; bake again", name);
+        fail_damaged("{}: damaged: it does not decompress{}", name, remedy);
     }
     return payload;
 }

@@ -42,8 +42,14 @@ const Filter& find_filter(const Index& index, std::string_view name) {
     return index.filters[position_named(index.filters, name, "filter")];
 }
 
-std::size_t find_link(const Index& index, std::string_view name) {
-    return position_named(index.annotations.links, name, "link");
+std::uint32_t find_piece(const Index& index, std::string_view name) {
+    const auto found = std::ranges::lower_bound(index.pieces, name, {}, &IndexedPiece::name);
+    if (found == index.pieces.end() || found->name != name) return position_named(index.pieces, name, "piece");
+    return static_cast<std::uint32_t>(found - index.pieces.begin());
+}
+
+std::size_t find_link(const Annotations& annotations, std::string_view name) {
+    return position_named(annotations.links, name, "link");
 }
 
 std::vector<std::string> load_set_members(const Index& index, std::string_view name) {

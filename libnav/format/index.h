@@ -52,6 +52,7 @@ struct LevelCheck {
     std::vector<std::uint32_t> agents;  ///< There is at least one.
     std::string load_set;               ///< Empty means all sublevels.
     std::string filter;                 ///< Empty means the default options.
+    std::vector<std::uint32_t> pieces_off;
 };
 
 /// Forces a filter on the queries that start in it, while its sublevel is loaded.
@@ -59,6 +60,13 @@ struct FilterVolume {
     Bounds bounds;
     std::uint32_t sublevel = 0;
     std::uint32_t filter = 0;
+};
+
+struct IndexedPiece {
+    std::string name;
+    Bounds bounds;
+
+    friend bool operator==(const IndexedPiece&, const IndexedPiece&) = default;
 };
 
 struct IndexedChunk {
@@ -83,6 +91,8 @@ struct Index {
     std::vector<Entity> entities;
     /// The unit and axes are only for showing the world. No query depends on them.
     Frame frame;
+    /// The pieces are sorted by name.
+    std::vector<IndexedPiece> pieces;
 };
 
 Bytes encode_index(const Index& index);
@@ -107,8 +117,11 @@ std::uint32_t find_sublevel(const Index& index, std::string_view name);
 
 const Filter& find_filter(const Index& index, std::string_view name);
 
-/// Returns a position in `annotations.links`.
-std::size_t find_link(const Index& index, std::string_view name);
+/// Returns a position in `pieces`.
+std::uint32_t find_piece(const Index& index, std::string_view name);
+
+/// Returns a position in `links`.
+std::size_t find_link(const Annotations& annotations, std::string_view name);
 
 /// Returns the names of a load set's sublevels.
 std::vector<std::string> load_set_members(const Index& index, std::string_view name);

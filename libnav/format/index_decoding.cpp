@@ -8,6 +8,7 @@
 #include "format/container.h"
 #include "format/index.h"
 #include "format/payload_reader.h"
+#include "format/world_tables.h"
 #include "geometry/distance.h"
 #include "voxel/profile.h"
 
@@ -26,20 +27,22 @@ IndexedFile decode_indexed_file(PayloadReader& reader, const schema::IndexFile& 
 
 std::vector<std::uint32_t> checked_positions(std::vector<std::uint32_t> positions, std::size_t count) {
     for (const std::uint32_t position : positions) {
-        if (position >= count) fail_damaged("it refers to a sublevel or agent that it does not have");
+        if (position >= count) fail_damaged("it refers to a sublevel or agent or piece that it does not have");
     }
     return positions;
 }
 
-LevelCheck decode_check(PayloadReader& reader, const schema::IndexCheck& stored, std::size_t agent_count) {
+LevelCheck decode_check(PayloadReader& reader, const schema::IndexCheck& stored, const Index& index) {
     LevelCheck check{.name = reader.text(stored.name()),
                      .from = from_schema(*stored.from()),
                      .to = from_schema(*stored.to()),
                      .connect = stored.connect(),
                      .max_length = stored.max_length(),
-                     .agents = checked_positions(reader.list(stored.agents()), agent_count),
+                     .agents = checked_positions(reader.list(stored.agents()), index.agents.size()),
                      .load_set = reader.text(stored.load_set()),
                      .filter = reader.text(stored.filter())};
+    if (stored.pieces_off() != nullptr)
+        check.pieces_off = checked_positions(reader.list(stored.pieces_off()), index.pieces.size());
     const double length = check.max_length.value_or(1);
     if (!is_finite(check.from) || !is_finite(check.to) || check.agents.empty() || !std::isfinite(length) || length <= 0)
         fail_damaged("a check is invalid");
@@ -119,52 +122,36 @@ void require_named(const std::vector<LevelCheck>& checks, std::string LevelCheck
     }
 }
 
-PropertyValue decode_property(PayloadReader& reader, const schema::IndexProperty& stored) {
-    if (stored.kind() == schema::PropertyKind::Flag) return stored.number() != 0;
-    if (stored.kind() == schema::PropertyKind::Number) return stored.number();
-    if (stored.text() != nullptr && stored.kind() == schema::PropertyKind::Text) return reader.text(stored.text());
-    if (stored.text() != nullptr && stored.kind() == schema::PropertyKind::Json)
-        return JsonText{reader.text(stored.text())};
-    fail_damaged("the property {} has no value of a known kind", excerpt(stored.name()->string_view()));
-}
-
-Entity decode_entity(PayloadReader& reader, const schema::IndexEntity& stored, const Index& index) {
-    if (stored.sublevel() >= index.sublevels.size()) fail_damaged("an entity belongs to no sublevel");
-    Entity entity{.at = from_schema(*stored.at()),
-                  .sublevel = reader.text(index.sublevels[stored.sublevel()].name),
-                  .id = index.entities.size() + 1};
-    for (const schema::IndexProperty* property : *stored.properties()) {
-        if (!entity.properties.emplace(reader.text(property->name()), decode_property(reader, *property)).second) {
-            fail_damaged("the property {} occurs twice", excerpt(property->name()->string_view()));
-        }
-    }
-    if (const schema::IndexObstacle* obstacle = stored.obstacle()) {
-        entity.obstacle = {static_cast<Obstacle::Shape>(obstacle->shape()), from_schema(*obstacle->bounds()),
-                           obstacle->radius()};
-    }
-    validate(entity);
-    return entity;
-}
-
 /// The index must have its sublevels.
 void decode_annotations(PayloadReader& reader, const schema::WorldIndex& root, Index& index) {
     auto& [modifiers, links, rules] = index.annotations;
-    for (const schema::IndexModifier* stored : *root.modifiers()) {
-        modifiers.push_back({from_schema(*stored->volume()), stored->cost(), reader.text(stored->area()),
-                             reader.text(stored->medium())});
-    }
-    for (const schema::IndexLink* stored : *root.links()) {
-        links.push_back({reader.text(stored->name()), from_schema(*stored->from()), from_schema(*stored->to()),
-                         reader.text(stored->action()), stored->cost(), reader.text(stored->ability()),
-                         stored->one_way(), stored->enabled()});
-    }
+    for (const schema::IndexModifier* stored : *root.modifiers()) modifiers.push_back(decode_modifier(reader, *stored));
+    for (const schema::IndexLink* stored : *root.links()) links.push_back(decode_link(reader, *stored));
     for (const schema::IndexMediumRule* stored : *root.medium_rules()) {
         rules.push_back({reader.text(stored->from()), reader.text(stored->to()), reader.text(stored->action()),
                          stored->cost(), reader.text(stored->ability()), stored->one_way()});
     }
     validate(index.annotations);
-    for (const schema::IndexEntity* stored : *root.entities())
-        index.entities.push_back(decode_entity(reader, *stored, index));
+    const MeshTable meshes(reader, root.meshes());
+    for (const schema::IndexEntity* stored : *root.entities()) {
+        if (stored->sublevel() >= index.sublevels.size()) fail_damaged("an entity belongs to no sublevel");
+        Entity& entity = index.entities.emplace_back(decode_entity(reader, *stored, meshes));
+        entity.sublevel = reader.text(index.sublevels[stored->sublevel()].name);
+        entity.id = index.entities.size();
+    }
+}
+
+std::vector<IndexedPiece> decode_indexed_pieces(PayloadReader& reader, const schema::WorldIndex& root) {
+    std::vector<IndexedPiece> pieces;
+    if (root.pieces() == nullptr) return pieces;
+    for (const schema::IndexPiece* stored : *root.pieces()) {
+        const IndexedPiece piece{reader.text(stored->name()), from_schema(*stored->bounds())};
+        const bool in_order = piece.name > (pieces.empty() ? "" : pieces.back().name);
+        if (!in_order || !is_finite(piece.bounds.min) || !is_finite(piece.bounds.max))
+            fail_damaged("piece {} is invalid", excerpt(piece.name));
+        pieces.push_back(piece);
+    }
+    return pieces;
 }
 
 Frame decode_frame(const schema::WorldIndex& root) {
@@ -179,6 +166,7 @@ Index decode_index_payload(const Bytes& payload) {
     Index index;
     index.agents = decode_indexed_agents(reader, root);
     index.sublevels = decode_indexed_sublevels(reader, root);
+    index.pieces = decode_indexed_pieces(reader, root);
     std::set<std::pair<std::uint32_t, std::uint32_t>> pairs;
     for (const schema::IndexChunk* stored : *root.chunks()) {
         IndexedChunk chunk{stored->sublevel(), stored->agent(), decode_indexed_file(reader, *stored->chunk()), {}};
@@ -198,7 +186,7 @@ Index decode_index_payload(const Bytes& payload) {
             {reader.text(stored->name()), checked_positions(reader.list(stored->sublevels()), index.sublevels.size())});
     }
     for (const schema::IndexCheck* stored : *root.checks())
-        index.checks.push_back(decode_check(reader, *stored, index.agents.size()));
+        index.checks.push_back(decode_check(reader, *stored, index));
     decode_filters(reader, root, index);
     require_named(index.checks, &LevelCheck::filter, index.filters, "filter");
     require_named(index.checks, &LevelCheck::load_set, index.load_sets, "load set");

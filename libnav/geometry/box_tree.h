@@ -36,9 +36,18 @@ public:
     [[nodiscard]] std::vector<std::uint32_t> near(const Transform& placement,
                                                   std::span<const Bounds> reach_boxes) const {
         std::vector<std::uint32_t> found;
-        if (!order_.empty()) collect(layers_.size() - 1, 0, placement, reach_boxes, found);
+        find(placement, reach_boxes, [&](std::uint32_t number) {
+            found.push_back(number);
+            return false;
+        });
         std::ranges::sort(found);
         return found;
+    }
+
+    /// Passes the same numbers to `visit`, in any order, until it returns true. Returns whether it did.
+    template <class Visit>
+    bool find(const Transform& placement, std::span<const Bounds> reach_boxes, const Visit& visit) const {
+        return !order_.empty() && find_below(layers_.size() - 1, 0, placement, reach_boxes, visit);
     }
 
     [[nodiscard]] std::size_t heap_bytes() const {
@@ -50,13 +59,16 @@ public:
 private:
     static constexpr std::size_t fan_out = 16;
 
-    void collect(std::size_t layer, std::size_t node, const Transform& placement, std::span<const Bounds> reach_boxes,
-                 std::vector<std::uint32_t>& found) const {
-        if (!overlaps_any(box_around(layers_[layer][node], placement), reach_boxes)) return;
+    template <class Visit>
+    bool find_below(std::size_t layer, std::size_t node, const Transform& placement,
+                    std::span<const Bounds> reach_boxes, const Visit& visit) const {
+        if (!overlaps_any(box_around(layers_[layer][node], placement), reach_boxes)) return false;
         const std::size_t end = std::min((node + 1) * fan_out, layer == 0 ? order_.size() : layers_[layer - 1].size());
         for (std::size_t child = node * fan_out; child < end; ++child) {
-            layer == 0 ? found.push_back(order_[child]) : collect(layer - 1, child, placement, reach_boxes, found);
+            if (layer == 0 ? visit(order_[child]) : find_below(layer - 1, child, placement, reach_boxes, visit))
+                return true;
         }
+        return false;
     }
 
     std::vector<std::uint32_t> order_;

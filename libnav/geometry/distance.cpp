@@ -9,10 +9,6 @@ double nearest_fraction(const Vec3& p, const Vec3& a, const Vec3& b) {
     return squared > 0 ? std::clamp(dot(p - a, along) / squared, 0.0, 1.0) : 0.0;
 }
 
-double distance_to_segment(const Vec3& p, const Vec3& a, const Vec3& b) {
-    return distance(p, lerp(a, b, nearest_fraction(p, a, b)));
-}
-
 /// Whether `p`, projected into the triangle's plane, is inside the triangle. `slack` is a tolerance, as a fraction of
 /// the triangle's size.
 bool over_face(const Vec3& p, const Triangle& t, const Vec3& normal, double slack) {
@@ -91,6 +87,43 @@ Approach closest_approach(const Vec3& a, const Vec3& b, const Triangle& triangle
                      approach_to_edge(a, b, triangle.a, triangle.b), approach_to_edge(a, b, triangle.b, triangle.c),
                      approach_to_edge(a, b, triangle.c, triangle.a)},
                     [](const Approach& one, const Approach& other) { return one.distance < other.distance; });
+}
+
+std::optional<double> first_contact(const Vec3& a, const Vec3& b, double radius, const Triangle& triangle) {
+    const Approach nearest = closest_approach(a, b, triangle);
+    if (nearest.distance >= radius) return std::nullopt;
+    // The distance to a convex shape only falls until the closest approach.
+    double clear = 0;
+    double touching_at = nearest.along;
+    for (int halvings = 0; halvings < 52; ++halvings) {
+        const double middle = (clear + touching_at) / 2;
+        (distance_to(lerp(a, b, middle), triangle) < radius ? touching_at : clear) = middle;
+    }
+    return clear;
+}
+
+double distance_to_segment(const Vec3& p, const Vec3& a, const Vec3& b) {
+    return distance(p, lerp(a, b, nearest_fraction(p, a, b)));
+}
+
+double squared_distance(const Vec3& a, const Vec3& b, const Bounds& box) {
+    // The square is convex along the segment, and its slope is linear between the crossings of the box's planes.
+    const auto offset_at = [&](double along) { return lerp(a, b, along) - nearest_in(box, lerp(a, b, along)); };
+    const auto slope_at = [&](double along) { return dot(offset_at(along), b - a); };
+    Stretch around;
+    Stretch slopes{slope_at(0), slope_at(1)};
+    for (int plane = 0; plane < 6 && slopes.from < 0 && slopes.to > 0; ++plane) {
+        const int axis = plane / 2;
+        if (a[axis] == b[axis]) continue;
+        const double along = ((plane % 2 == 0 ? box.min : box.max)[axis] - a[axis]) / (b[axis] - a[axis]);
+        if (along <= around.from || along >= around.to) continue;
+        const double slope = slope_at(along);
+        (slope < 0 ? around.from : around.to) = along;
+        (slope < 0 ? slopes.from : slopes.to) = slope;
+    }
+    double least = slopes.from >= 0 ? around.from : around.to;
+    if (slopes.from < 0 && slopes.to > 0) least -= (around.to - around.from) * slopes.to / (slopes.to - slopes.from);
+    return dot(offset_at(least), offset_at(least));
 }
 
 }  // namespace nav::detail

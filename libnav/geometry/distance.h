@@ -76,4 +76,12 @@ struct Approach {
 
 Approach closest_approach(const Vec3& a, const Vec3& b, const Triangle& triangle);
 
+/// Returns how far along the segment, from 0 to 1, a sphere gets before it overlaps the triangle.
+std::optional<double> first_contact(const Vec3& a, const Vec3& b, double radius, const Triangle& triangle);
+
+double distance_to_segment(const Vec3& p, const Vec3& a, const Vec3& b);
+
+/// Returns the square of the least distance between a segment and a box.
+double squared_distance(const Vec3& a, const Vec3& b, const Bounds& box);
+
 }  // namespace nav::detail

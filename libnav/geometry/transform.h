@@ -25,6 +25,20 @@ struct Transform {
     friend bool operator==(const Transform&, const Transform&) = default;
 };
 
+inline Transform scaling(const Vec3& by) {
+    return {{by.x, 0, 0}, {0, by.y, 0}, {0, 0, by.z}};
+}
+
+/// The result is not finite for a transform that flattens space.
+inline Transform inverse_of(const Transform& t) {
+    const double determinant = dot(cross(t.x, t.y), t.z);
+    const Vec3 a = cross(t.y, t.z) / determinant;
+    const Vec3 b = cross(t.z, t.x) / determinant;
+    const Vec3 c = cross(t.x, t.y) / determinant;
+    return {
+        {a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, {-dot(a, t.origin), -dot(b, t.origin), -dot(c, t.origin)}};
+}
+
 /// Returns the bounds of a transformed box. They hold `transform.point` of every point of `box`, even after rounding.
 inline Bounds box_around(const Bounds& box, const Transform& transform) {
     Bounds around;

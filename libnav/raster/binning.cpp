@@ -5,7 +5,7 @@
 
 #include "geometry/distance.h"
 #include "geometry/morton.h"
-#include "raster/slabs.h"
+#include "voxel/slabs.h"
 
 namespace nav::detail {
 namespace {

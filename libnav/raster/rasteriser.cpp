@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "raster/slabs.h"
+#include "voxel/slabs.h"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "raster/slabs.h"
+#include "voxel/slabs.h"
 
 namespace nav::detail {
 

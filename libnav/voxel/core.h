@@ -34,6 +34,9 @@ public:
     void hang_slivers();
     /// Makes an orphan core, and hangs on it the boxes that it reaches.
     void adopt(std::uint32_t orphan);
+    /// Makes a box core, with its parents. It must be no orphan.
+    void promote_chain(std::uint32_t box);
+
     void keep_short_cuts();
     /// Gives each patch of free space on a face of the tile a core box.
     void reach_face(const TileBox& extent, int face);
@@ -56,7 +59,6 @@ private:
 
     void make_core(std::uint32_t box);
     void make_root(std::uint32_t box);
-    void promote_chain(std::uint32_t box);
     [[nodiscard]] std::uint32_t anchor_of(std::uint32_t box) const;
     bool joined_within(std::uint32_t from, std::uint32_t to, std::uint64_t window);
 

@@ -146,7 +146,14 @@ const Slivers& Tile::slivers() const {
 
 const Portals& Tile::all_portals() const {
     if (slivers().boxes.empty()) return core_portals;
-    return made_portals.get([&] { return Portals(find_portals(core_and(*this, slivers().boxes))); });
+    return made_portals.get([&] {
+        const Adjacency all = find_portals(core_and(*this, slivers().boxes));
+        if (region_count() == 1) return Portals(all);
+        // Regions touch where a border between areas runs through the tile.
+        std::vector<std::uint32_t> regions(box_count());
+        for (std::uint32_t box = 0; box < regions.size(); ++box) regions[box] = region_of(box);
+        return Portals(within_groups(all, regions));
+    });
 }
 
 const TileRoutes& Tile::routes() const {

@@ -73,7 +73,7 @@ struct Tile {
 };
 
 /// Finds the portals and regions of a tile that has its core boxes, and sorts those by region. If `groups` gives a
-/// number for each box, only boxes with the same number are joined, and the boxes must leave no slivers.
+/// number for each box, only boxes with the same number are joined, and no sliver may touch boxes of two numbers.
 void connect_core(Tile& tile, std::span<const std::uint32_t> groups = {});
 /// The same, where the portals are known. Returns each box's new number.
 std::vector<std::uint32_t> connect_core(Tile& tile, const Adjacency& adjacency);

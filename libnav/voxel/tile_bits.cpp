@@ -49,4 +49,16 @@ std::uint32_t TileBits::count() const {
     return total;
 }
 
+VoxelBox TileBits::hull() const {
+    VoxelBox box;
+    for (int number = 0; number < row_count; ++number) {
+        const std::uint64_t word = rows_[number];
+        if (word == 0) continue;
+        const int y = number % tile_size;
+        const int z = number / tile_size;
+        box = box.joined({{std::countr_zero(word), y, z}, {tile_size - std::countl_zero(word), y + 1, z + 1}});
+    }
+    return box;
+}
+
 }  // namespace nav::detail

@@ -42,6 +42,8 @@ public:
     TileBits& operator|=(const TileBits& other);
     TileBits& operator&=(const TileBits& other);
     [[nodiscard]] std::uint32_t count() const;
+    /// The box around the set bits.
+    [[nodiscard]] VoxelBox hull() const;
     /// Sets every bit of `within` that a chain of faces joins to a set bit. All set bits must be in `within`.
     void flood(const TileBits& within);
 

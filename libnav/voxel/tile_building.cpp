@@ -26,11 +26,22 @@ std::vector<std::uint32_t> take_core(const CoreChoice& choice, Tile& tile) {
     return connect_core(tile, portals);
 }
 
-void choose_whole_core(TileBits& free, Tile& tile) {
+/// Makes core all boxes that touch one of `rimmed`.
+void take_rims(std::span<const TileBox> boxes, std::span<const VoxelBox> rimmed, CoreChoice& choice) {
+    for (const VoxelBox& volume : rimmed) {
+        const VoxelBox rim = volume.grown(1);
+        for (std::uint32_t box = 0; box < boxes.size(); ++box) {
+            if (!choice.is_core(box) && rim.overlaps(boxes[box].at())) choice.promote_chain(box);
+        }
+    }
+}
+
+void choose_whole_core(TileBits& free, Tile& tile, std::span<const VoxelBox> rimmed = {}) {
     const std::vector<TileBox> boxes = merge_into_boxes(free);
     CoreChoice choice(boxes);
     choice.take_large_boxes();
     choice.hang_slivers();
+    take_rims(boxes, rimmed, choice);
     choice.keep_short_cuts();
     for (int face = 0; face < 6; ++face) choice.reach_face(tile.extent, face);
     take_core(choice, tile);
@@ -81,7 +92,8 @@ bool is_cut_off(const TileBits& free, const Tile& tile, std::uint32_t region) {
 ///
 /// A piece of free space that a change has cut off must touch the change, so every piece has a core box. But slivers
 /// far from the change may join two parts that the core does not, which only a flood over the voxels can rule out.
-bool choose_core_locally(const TileBits& free, const Tile& earlier, std::span<const VoxelBox> changed, Tile& tile) {
+bool choose_core_locally(const TileBits& free, const Tile& earlier, std::span<const VoxelBox> changed, bool with_rims,
+                         Tile& tile) {
     const std::vector<InheritedBox> kept = cut_out(earlier, changed);
     TileBits around;
     for (const VoxelBox& box : changed) around.set(box.grown(CoreChoice::reach + 1).clipped(whole_tile));
@@ -101,6 +113,7 @@ bool choose_core_locally(const TileBits& free, const Tile& earlier, std::span<co
         const auto touches = [&](const VoxelBox& change) { return change.grown(1).overlaps(boxes[box].at()); };
         if (choice.is_orphan(box) && std::ranges::any_of(changed, touches)) choice.adopt(box);
     }
+    if (with_rims) take_rims(boxes, changed, choice);
     choice.keep_short_cuts();
     const std::vector<std::uint32_t> numbers = take_core(choice, tile);
     // Of the parts of an earlier region, the one with its first box needs no flood of its own.
@@ -112,6 +125,16 @@ bool choose_core_locally(const TileBits& free, const Tile& earlier, std::span<co
         if (!is_first_part[region] && !is_cut_off(free, tile, region)) return false;
     }
     return true;
+}
+
+/// Chooses the core of the `free` voxels, which differ from those of `earlier` only within `changed`. It may clear
+/// them.
+void choose_core_after(TileBits& free, const Tile& earlier, std::span<const VoxelBox> changed, bool with_rims,
+                       Tile& tile) {
+    // Each change costs a pass over the boxes.
+    constexpr std::size_t most_changes = 32;
+    if (changed.size() <= most_changes && choose_core_locally(free, earlier, changed, with_rims, tile)) return;
+    choose_whole_core(free, tile, changed.first(with_rims ? changed.size() : 0));
 }
 
 }  // namespace
@@ -143,11 +166,32 @@ Tile build_tile(TileBits& bits, const TileCoverage& coverage) {
 }
 
 Tile carve_tile(const Tile& earlier, std::span<const VoxelBox> changed, TileBits& bits, const TileCoverage& coverage) {
-    // Each change costs a pass over the boxes.
-    constexpr std::size_t most_changes = 32;
     Tile tile = tile_of_bits(bits, coverage);
-    if (changed.size() > most_changes || !choose_core_locally(bits, earlier, changed, tile))
-        choose_whole_core(bits, tile);
+    choose_core_after(bits, earlier, changed, false, tile);
+    return tile;
+}
+
+Tile divide_tile(const Tile& whole, std::span<const VoxelBox> parts, std::span<const std::uint32_t> groups) {
+    TileBits free;
+    whole.octree.expand_into(free);
+    free.flip(whole.extent.at());
+
+    std::vector<TileBox> inner;
+    std::vector<std::uint32_t> inner_groups;
+    TileBits own;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        own.set(parts[part]);
+        own &= free;
+        free.clear(parts[part]);
+        std::ranges::copy(merge_into_boxes(own), std::back_inserter(inner));
+        inner_groups.resize(inner.size(), groups[part]);
+    }
+
+    Tile tile{whole.extent, whole.octree};
+    if (free.count() > 0) choose_core_after(free, whole, parts, true, tile);
+    inner_groups.insert(inner_groups.begin(), tile.core.size(), 0);
+    tile.core.insert(tile.core.end(), inner.begin(), inner.end());
+    connect_core(tile, inner_groups);
     return tile;
 }
 

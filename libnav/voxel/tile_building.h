@@ -30,6 +30,11 @@ Tile build_tile(TileBits& bits, const TileCoverage& coverage);
 /// blocked within `changed`. Where a local choice of core gives the wrong regions, it builds the tile from scratch.
 Tile carve_tile(const Tile& earlier, std::span<const VoxelBox> changed, TileBits& bits, const TileCoverage& coverage);
 
+/// Returns the tile with regions that end at the borders of `parts`, which are disjoint and within its extent. Each has
+/// a number in `groups`, other than 0, and those with one number may share a region. All boxes in or beside a part are
+/// core.
+Tile divide_tile(const Tile& whole, std::span<const VoxelBox> parts, std::span<const std::uint32_t> groups);
+
 /// Returns the tile with the slivers that hold these free voxels made core, along with their parents.
 Tile with_core_at(const Tile& tile, std::span<const Voxel> voxels);
 

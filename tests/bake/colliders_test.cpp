@@ -142,7 +142,7 @@ TEST_CASE("a shape that a node names by itself follows its body, and an unknown 
     CHECK(project.baked_names("source = 'colliders'") == Strings{"Solid"});
     project.write_level(bare("Solid") + "," + omi_node("Area", R"("trigger": null)"), R"({"type": "box"})");
     CHECK(project.baked_names("source = 'colliders'") == Strings{"Solid"});
-    check_mentions(project.warnings.at(0), "the trigger 'Area' has no shape");
+    check_mentions(import_scene(project / "level.gltf").warnings.at(0), "the trigger 'Area' has no shape");
     project.write_level(omi_node("It", R"("motion": {"type": "statik"}, "collider": {"shape": 0})"),
                         R"({"type": "box"})");
     check_mentions(project.error(ColliderProject::manifest("source = 'both'")), "a body of type 'statik'");

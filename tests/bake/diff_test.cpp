@@ -5,24 +5,12 @@
 #include <atomic>
 #include <set>
 
-#include "bake/project.h"
+#include "bake/works.h"
 #include "nav/inspect.h"
 #include "nav/spatial.h"
 
 namespace nav::detail {
 namespace {
-
-std::string obj_of(const std::map<std::string, test::Triangles>& objects) {
-    std::string text;
-    for (const auto& [name, triangles] : objects) {
-        text += "o " + name + "\n";
-        for (const auto& [a, b, c] : triangles) {
-            for (const Vec3& v : {a, b, c}) text += fmt::format("v {} {} {}\n", v.x, v.y, v.z);
-            text += "f -3 -2 -1\n";
-        }
-    }
-    return text;
-}
 
 /// Three sublevels in a row along x, with voxels of 1. A wall at x = 20 has a door from 3 to 9 in y and z.
 struct Hall : test::TempDir {

@@ -38,7 +38,7 @@ TEST_CASE("collision filters go by node, object, group and material") {
         std::string names;
         for (const ChunkInput& input : plan.jobs.at(0).inputs) {
             const LevelFile level(project / input.name);
-            level.for_each_piece(input, reach_boxes_of(plan.jobs[0].settings), [&](const PlacedPiece& piece) {
+            level.for_each_page(input, reach_boxes_of(plan.jobs[0].settings), [&](const PlacedPage& piece) {
                 names += input.name + ":" + level.source_name(piece.part) + " ";
             });
         }

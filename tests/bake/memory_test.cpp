@@ -103,7 +103,7 @@ TEST_CASE("a forest bakes to the voxels and the triangles of its expansion, whol
         const auto within_volume = [&](const Bytes& file, std::string_view part) {
             test::Triangles found;
             Collision({file}, chunk.chunk.hash, "test")
-                .for_each_sourced(sublevel.volumes[0], [&](const Triangle& triangle, const TriangleSource& source) {
+                .for_each_sourced({}, sublevel.volumes[0], [&](const Triangle& triangle, const TriangleSource& source) {
                     if (source.part.starts_with(part)) found.push_back(triangle);
                 });
             return sorted(found);

@@ -49,6 +49,7 @@
 #include <nav/inspect.h>
 #include <nav/named_options.h>
 #include <nav/needs.h>
+#include <nav/obstacle.h>
 #include <nav/path_options.h>
 #include <nav/profile.h>
 #include <nav/query.h>

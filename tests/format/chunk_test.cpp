@@ -41,7 +41,7 @@ TEST_CASE("a collision file gives back exactly the triangles near a segment") {
     const Collision collision({file}, 5, "test");
     CHECK(collision.triangle_count() == soup.size());
     int from_b = 0;
-    collision.for_each_sourced(room.grown(100), [&](const Triangle& triangle, const TriangleSource& source) {
+    collision.for_each_sourced({}, room.grown(100), [&](const Triangle& triangle, const TriangleSource& source) {
         from_b += source.file == "b.obj" && std::find(soup.begin() + 1500, soup.end(), triangle) != soup.end() ? 1 : 0;
     });
     CHECK(from_b == 500);
@@ -49,7 +49,7 @@ TEST_CASE("a collision file gives back exactly the triangles near a segment") {
         const Vec3 a = random.point_in(room);
         const Vec3 b = random.point_in(room);
         test::Triangles found;
-        collision.find_along(a, b, 3, [&](const Triangle& triangle) {
+        collision.find_along({}, a, b, 3, [&](const Triangle& triangle) {
             found.push_back(triangle);
             return false;
         });

@@ -211,7 +211,7 @@ TEST_CASE("the copies of shapes of format 1 lie where they lay") {
     const Bytes file = read_file(format_one_dir() / "copies.navcollision");
     std::map<std::string, std::vector<Triangle>> found;
     Collision({file}, FormatOneFiles("hall").entry.chunk.hash, "copies")
-        .for_each_sourced(Bounds{{}, {}}.grown(100), [&](const Triangle& triangle, const TriangleSource& source) {
+        .for_each_sourced({}, Bounds{{}, {}}.grown(100), [&](const Triangle& triangle, const TriangleSource& source) {
             found[source.file + " " + source.part].push_back(triangle);
         });
     const decltype(found) expected{

@@ -78,7 +78,7 @@ TEST_CASE("an index that contradicts itself is refused") {
         {"two links", [](Index& i) { i.annotations.links[1].name = "hatch"; }},
         {"two different", [](Index& i) { i.annotations.rules[0].to = "air"; }},
         {"must be finite", [](Index& i) { i.entities[0].at.x = Bounds::infinity; }},
-        {"must be a box", [](Index& i) { i.entities[0].obstacle->shape = Obstacle::Shape{3}; }},
+        {"must be a box", [](Index& i) { i.entities[0].obstacle->shape = Obstacle::Shape{9}; }},
     };
     for (const auto& [cause, damage] : faults) {
         Index index = sample_index();

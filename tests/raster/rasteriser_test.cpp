@@ -7,10 +7,10 @@
 #include "geometry/distance.h"
 #include "geometry/morton.h"
 #include "raster/binning.h"
-#include "raster/slabs.h"
 #include "support/catch.h"
 #include "support/reference.h"
 #include "support/scenes.h"
+#include "voxel/slabs.h"
 
 namespace nav::detail {
 namespace {

@@ -220,5 +220,27 @@ TEST_CASE("No agent flies into a change that there was no budget to look at") {
     rig.finish();
 }
 
+TEST_CASE("an agent goes round a modifier that drifts into its way, and ignores one that does not") {
+    for (const Guide guide : {Guide::path, Guide::flow_field}) {
+        Rig rig(Rig::wall());
+        const AgentId agent = rig.send(
+            Rig::west, {.target = Rig::east, .guide = guide, .options = {.traveller = {.exclude_areas = {"smoke"}}}});
+        rig.run_until([&] { return rig[agent].position.x > 8; });
+        const ModifierId id = unwrap(rig.world.edit([](Edit& edit) {
+            return edit.add_modifier({{{0, 20, 0}, {4, 24, 4}}, 1, "smoke"});
+        }));
+        rig.tick();
+        CHECK(rig.seen[EventKind::replanned] == 0);
+        const Bounds smoke{{60, 0, 4}, {66, 24, 16}};
+        unwrap(rig.world.edit([&](Edit& edit) { edit.move_modifier(id, smoke); }));
+        rig.run_until([&] {
+            CHECK_FALSE(smoke.grown(-1e-6).contains(rig[agent].position));
+            return rig.all_arrived();
+        });
+        CHECK(rig[agent].medium == "air");
+        CHECK(rig.seen[EventKind::replanned] > 0);
+    }
+}
+
 }  // namespace
 }  // namespace nav::test

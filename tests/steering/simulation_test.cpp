@@ -140,7 +140,7 @@ TEST_CASE("A scenario's faults have codes, and one that shows under way ends the
     CHECK(world.read("sped = 1").error().code == ErrorCode::invalid_input);
     CHECK(world.read("[[event]]\ntime = 1\nblock = { voxel = [1, 2] }")
               .error()
-              .message.ends_with("s.toml:8: voxel: expected [x, y, z], not '[1,2]'"));
+              .message.ends_with("s.toml:8: 'voxel' must be [x, y, z], not a list of 2"));
     CHECK(world.start("filter = 'diver'").error().code == ErrorCode::unknown_name);
     CHECK(Simulation::start(nullptr, unwrap(world.read(""))).error().code == ErrorCode::invalid_argument);
 

@@ -163,7 +163,7 @@ TEST_CASE("navquery batch goes on after a bad line, and ends with 2") {
         {R"({"op": "path", "from": [1, 1, 1]})", "'to' is required"},
         {R"({"op": "path", "from": [1, 1], "to": [1, 1, 1]})", "from: expected [x, y, z]"},
         {R"({"op": "path", "from": [1, 1, 1], "to": [1, 1, 1], "snp": 1})", "did you mean 'snap'?"},
-        {R"({"op": "path", "from": [1, 1, 1], "to": [1, 1, 1], "agent": "drone"})", "--agent"}};
+        {R"({"op": "path", "from": [1, 1, 1], "to": [1, 1, 1], "agent": "tug"})", "--agent"}};
     std::string input;
     for (const auto& fault : faults) input += fault.first + "\r\n";
     const Outcome outcome = BakedRooms().run("navquery batch baked", input + hole_request);

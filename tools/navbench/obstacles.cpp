@@ -2,6 +2,7 @@
 #include "common/platform/files.h"
 #include "common/platform/stopwatch.h"
 #include "common/world/world_options.h"
+#include "nav/cells.h"
 #include "nav/entities.h"
 #include "nav/inspect.h"
 #include "nav/spatial.h"
@@ -45,22 +46,74 @@ public:
         move_.add(watch.lap());
         unwrap(world_.edit([&](Edit& edit) { edit.unblock(id); }));
         unblock_.add(watch.lap());
+        measure_fan(at);
+        measure_modifier(at);
+        measure_piece();
     }
 
     [[nodiscard]] Json report() const {
         double build = Bounds::infinity;
         for (int round = 0; round < 3; ++round) build = std::min(build, time_rebuild(world_.snapshot()));
         const double move = move_.median().value_or(0);
-        return Json::Object{{"folder", folder_},
-                            {"block_us", block_.median().value_or(0) * 1e6},
-                            {"move_us", move * 1e6},
-                            {"move_p99_us", move_.percentile(99).value_or(0) * 1e6},
-                            {"unblock_us", unblock_.median().value_or(0) * 1e6},
-                            {"build_us", build * 1e6},
-                            {"move_over_build", move / build}};
+        return Json::Object{
+            {"folder", folder_},
+            {"block_us", block_.median().value_or(0) * 1e6},
+            {"move_us", move * 1e6},
+            {"move_p99_us", move_.percentile(99).value_or(0) * 1e6},
+            {"unblock_us", unblock_.median().value_or(0) * 1e6},
+            {"build_us", build * 1e6},
+            {"move_over_build", move / build},
+            {"fan_over_door", fan_.median().value_or(0) / move},
+            {"modifier_over_door", modifier_.median().value_or(0) / move},
+            {"piece_over_door",
+             pieces_.empty() ? Json() : Json(piece_.median().value_or(0) / piece_door_.median().value_or(1))}};
     }
 
 private:
+    template <class Changes>
+    double seconds_for(const Changes& changes) {
+        const Stopwatch watch;
+        unwrap(world_.edit(changes));
+        return watch.seconds();
+    }
+
+    /// Times the move of an obstacle from one shape to another.
+    double seconds_to_move(const Obstacle& from, const Obstacle& to) {
+        const ObstacleId id = unwrap(world_.edit([&](Edit& edit) { return edit.block(from); }));
+        const double seconds = seconds_for([&](Edit& edit) { edit.move_obstacle(id, to); });
+        unwrap(world_.edit([&](Edit& edit) { edit.unblock(id); }));
+        return seconds;
+    }
+
+    /// The fan is the door, pitched like a blade and turned on by a twelfth of a circle.
+    void measure_fan(const Vec3& at) {
+        const auto turned = [&](double degrees) {
+            return Obstacle::turned_box({at - size_ / 2, at + size_ / 2}, Rotation::degrees({0, 20, degrees}));
+        };
+        angle_ += 7;
+        fan_.add(seconds_to_move(turned(angle_), turned(angle_ + 30)));
+    }
+
+    void measure_modifier(const Vec3& at) {
+        // The modifier gets the voxels that the door blocks.
+        const Bounds box = Bounds{at - size_ / 2, at + size_ / 2}.grown(geometry_.agent().keep_out() +
+                                                                        geometry_.agent().voxel_size / 2);
+        const ModifierId id = unwrap(world_.edit([&](Edit& edit) { return edit.add_modifier({box, 4}); }));
+        const Vec3 slide{size_.x, 0, 0};
+        modifier_.add(seconds_for([&](Edit& edit) { edit.move_modifier(id, {box.min + slide, box.max + slide}); }));
+        unwrap(world_.edit([&](Edit& edit) { edit.remove_modifier(id); }));
+    }
+
+    /// Takes the next piece away, slides a door of its size into its place, and times putting it back.
+    void measure_piece() {
+        if (pieces_.empty()) return;
+        const ListedPiece& piece = pieces_[next_piece_++ % pieces_.size()];
+        unwrap(world_.edit([&](Edit& edit) { edit.set_piece(piece.name, false); }));
+        const Obstacle door = Obstacle::box(piece.bounds);
+        piece_door_.add(seconds_to_move(door.moved_by(Vec3{1, 1, 1} * geometry_.agent().voxel_size), door));
+        piece_.add(seconds_for([&](Edit& edit) { edit.set_piece(piece.name, true); }));
+    }
+
     /// Draws a point in a tile that has geometry. Most free space is far from any, and a door there would be untypical
     /// and cheap to add.
     Vec3 point_among_geometry() {
@@ -80,6 +133,13 @@ private:
     Sample block_;
     Sample move_;
     Sample unblock_;
+    Sample fan_;
+    Sample modifier_;
+    Sample piece_;
+    Sample piece_door_;
+    std::vector<ListedPiece> pieces_ = list_pieces(geometry_);
+    std::size_t next_piece_ = 0;
+    double angle_ = 0;
 };
 
 Exit run_obstacles(const Arguments& arguments) {
@@ -108,7 +168,7 @@ Command obstacles_benchmark() {
         seed_option(),
         json_option()};
     return {.name = "obstacles",
-            .summary = "Times adding, moving and removing a door-sized obstacle, against building every tile.",
+            .summary = "Times a door against building every tile, and a fan, a modifier and a piece against the door.",
             .options = world_options() + own,
             .examples = {"navbench obstacles baked --agent drone",
                          "navbench obstacles baked --agent drone --size 1,2,0.1 --json"},

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/arguments/command_line.h"
+#include "common/world/obstacle_json.h"
 #include "common/world/world_options.h"
 #include "nav/entities.h"
 #include "nav/query.h"
@@ -21,7 +22,9 @@ namespace nav::tools {
 struct QueryContext {
     /// Each thread of a batch has its own context, but they all share the members that are shared pointers.
     std::shared_ptr<World> world;
-    /// The folder and options that `world` was opened with. The agent is always named.
+    /// The folder and options that `world` was opened with. The agent is that of the request, and is empty only where a
+    /// batch
+    /// of several agents has a request that names none.
     WorldSource source;
     Query query;
     std::shared_ptr<FlowCache> flow_fields;
@@ -30,6 +33,15 @@ struct QueryContext {
     /// When this is set, nothing but JSON replies may go to standard output.
     bool json_output = false;
     bool in_batch = false;
+    MeshReader read_mesh;
+
+    /// Returns the world as the request's agent meets it. Throws `Failure` if the request has none.
+    [[nodiscard]] Snapshot snapshot() const;
+};
+
+/// The keys of a change, and the means to read the files that they name.
+struct EditRequest : Arguments {
+    MeshReader read_mesh;
 };
 
 /// Opens the world that the command line names. Throws `Failure`.
@@ -62,9 +74,11 @@ struct Operation {
     Reply (*answer_alone)(const Arguments& arguments) = nullptr;
     /// Makes one change within a group of edits, and returns the reply. When there is no `answer`, a batch also uses
     /// this for the change on its own.
-    Json (*edit)(Edit& edit, const Arguments& arguments) = nullptr;
+    std::function<Json(Edit& edit, const EditRequest& request)> edit;
     /// When this is set, a batch runs the request alone, after every earlier request and before any later one.
     bool changes_world = false;
+    /// A request may not name an agent. That goes without saying for an `edit`.
+    bool applies_to_all = false;
 };
 
 // To add a query, define it in a file of its own, declare it here and list it in request.cpp.
@@ -82,7 +96,9 @@ Operation stale_operation();
 // These change the world, so they make sense only in a batch.
 Operation load_operation();
 Operation unload_operation();
+std::vector<Operation> save_operations();
 std::vector<Operation> obstacle_operations();
+std::vector<Operation> annotation_operations();
 std::vector<Operation> entity_edit_operations();
 // `entities` and `nearest` take `where` in one form on the command line, and in another in a batch.
 std::vector<Operation> entity_subcommands();

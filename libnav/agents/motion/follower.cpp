@@ -95,7 +95,7 @@ bool Follower::must_plan(const Snapshot& world, const Vec3& goal) const {
     // Plan on from the end of a partial path, unless it led nowhere and would only be found again.
     if (path_.status == PathStatus::partial && next_ == waypoints_.size() && waypoints_.front() != waypoints_.back())
         return true;
-    if (!detail::same_world(path_.found_in, detail::Access::state(world).identity())) return true;
+    if (!detail::same_world(path_.found_in, detail::Access::state(world).identity)) return true;
     if (world.revision() == revision_) return false;
     // Whatever blocked an end of the path may have gone.
     if (path_.goal_moved > 0 || next_ == 0) return true;

@@ -51,11 +51,13 @@ void Waypoints::take_detour(const Vec3& by, double cost) {
     leg_ = {by, WaypointLeg::End::bend, leg_.cost_after + cost};
 }
 
-bool Waypoints::still_open(const WorldState& world, Vec3 from, std::uint64_t& work) const {
+bool Waypoints::still_open(const WorldState& world, Vec3 from, std::uint64_t& work,
+                           const std::function<bool(const Vec3&, const Vec3&)>& accepts) const {
     std::size_t transition = transition_;
     const auto open = [&](const WaypointLeg& leg) {
         ++work;
-        if (!leg_is_clear(world, std::exchange(from, leg.to), leg.to)) return false;
+        if (!leg_is_clear(world, from, leg.to) || !accepts(from, leg.to)) return false;
+        from = leg.to;
         if (leg.end != WaypointLeg::End::transition) return true;
         from = transitions_[transition].to;
         return still_works(world, transitions_[transition++]);

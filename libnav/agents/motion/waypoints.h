@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -49,8 +50,9 @@ public:
     [[nodiscard]] bool on_detour() const { return resumed_.has_value(); }
 
     /// Whether all remaining legs and transitions are usable, starting at `from`. Adds the number of legs tested to
-    /// `work`.
-    [[nodiscard]] bool still_open(const WorldState& world, Vec3 from, std::uint64_t& work) const;
+    /// `work`. Each leg must also pass `accepts`.
+    [[nodiscard]] bool still_open(const WorldState& world, Vec3 from, std::uint64_t& work,
+                                  const std::function<bool(const Vec3&, const Vec3&)>& accepts) const;
     [[nodiscard]] std::vector<Vec3> points(const Vec3& from) const;
 
 private:

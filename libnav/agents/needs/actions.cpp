@@ -25,7 +25,7 @@ ActionMaker action_of(Body body) {
 /// Returns why the agent cannot use or pick up its item, or null if it can.
 const char* item_problem(const NeedContext& context, std::optional<double> reach) {
     const UtilityAgent& agent = UtilityAgent::of(context);
-    const Snapshot world = context.world().snapshot();
+    const Snapshot world = context.snapshot();
     const Entity* item = find_entity(world, context.state().item);
     if (item == nullptr) return item_is_gone;
     if (!agent.reservations().is_available(*item)) return item_is_in_use;
@@ -42,8 +42,7 @@ public:
     NeedOutcome tick(NeedContext& context) override {
         if (auto* target = std::get_if<EntityTarget>(&query_.target)) {
             target->entity = context.state().item;
-            if (find_entity(context.world().snapshot(), target->entity) == nullptr)
-                return stop_and_fail(context, item_is_gone);
+            if (find_entity(context.snapshot(), target->entity) == nullptr) return stop_and_fail(context, item_is_gone);
         }
         if (journey_ == Journey{}) return start_journey(context);
 
@@ -86,7 +85,7 @@ ActionMaker find_action(Properties where, std::optional<double> max_cost) {
         UtilityAgent& agent = UtilityAgent::of(context);
         options.path = agent.path_options();
         options.path.traveller.medium = agent.medium();
-        const auto found = agent.search().nearest(context.world().snapshot(), agent.position(), options);
+        const auto found = agent.search().nearest(context.snapshot(), agent.position(), options);
         if (!found) return context.fail(found.error().message);
         if (!*found) return NeedOutcome::running;
         if (**found == 0) return context.fail("no free match can be reached");

@@ -12,6 +12,12 @@ World& NeedContext::world() const {
     return owner_->shared_.world;
 }
 
+Snapshot NeedContext::snapshot() const {
+    const Snapshot first = world().snapshot();
+    const Result<Snapshot> own = first.for_agent(crowd().profile().name);
+    return own ? *own : first;
+}
+
 Crowd& NeedContext::crowd() const {
     return owner_->shared_.crowd;
 }

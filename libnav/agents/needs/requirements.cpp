@@ -19,7 +19,7 @@ NeedRequirement require_carrying(Properties where) {
 NeedRequirement require_match_within(Properties where, bool free_only, double limit) {
     return [filter = EntityFilter{.where = std::move(where)}, free_only, limit](const NeedContext& context) {
         const UtilityAgent& agent = UtilityAgent::of(context);
-        const Snapshot world = context.world().snapshot();
+        const Snapshot world = context.snapshot();
         return std::ranges::any_of(list_entities(world, filter), [&](const Entity* entity) {
             return (!free_only || agent.reservations().is_available(*entity)) && agent.distance_to(*entity) <= limit;
         });
@@ -28,7 +28,7 @@ NeedRequirement require_match_within(Properties where, bool free_only, double li
 
 NeedRequirement require_item_within(double limit) {
     return [limit](const NeedContext& context) {
-        const Snapshot world = context.world().snapshot();
+        const Snapshot world = context.snapshot();
         const Entity* item = find_entity(world, context.state().item);
         return item != nullptr && UtilityAgent::of(context).distance_to(*item) <= limit;
     };
@@ -37,7 +37,7 @@ NeedRequirement require_item_within(double limit) {
 NeedRequirement require_item(Properties where, std::string property, RequiredRange range) {
     return [filter = EntityFilter{.where = std::move(where)}, name = std::move(property),
             range](const NeedContext& context) {
-        const Snapshot world = context.world().snapshot();
+        const Snapshot world = context.snapshot();
         const Entity* item = find_entity(world, context.state().item);
         if (item == nullptr || !filter.matches(*item)) return false;
         if (name.empty()) return true;

@@ -1,6 +1,7 @@
 // How a `UtilityAgent` chooses, carries and drops entities.
 
 #include "agents/needs/utility_agent.h"
+#include "geometry/solid.h"
 
 namespace nav::detail {
 
@@ -16,10 +17,7 @@ std::string_view UtilityAgent::medium() const {
 double UtilityAgent::distance_to(const Entity& entity) const {
     const Vec3 from = position_ - entity.at;
     if (!entity.obstacle) return length(from);
-    const Bounds& box = entity.obstacle->bounds;
-    Vec3 nearest;
-    for (int axis = 0; axis < 3; ++axis) nearest[axis] = std::clamp(from[axis], box.min[axis], box.max[axis]);
-    return std::max(0.0, distance(from, nearest) - entity.obstacle->radius);
+    return Solid(*entity.obstacle).approach(from, from).value_or(Approach{length(from)}).distance;
 }
 
 bool UtilityAgent::choose(EntityId item) {

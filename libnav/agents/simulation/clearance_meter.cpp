@@ -15,7 +15,7 @@ void approach_triangles(const WorldState& world, const Vec3& a, const Vec3& b, A
     const auto in_reach = [&](const Bounds& box) { return box.overlaps(swept.grown(nearest.distance)); };
     for (const auto& loaded : world.chunks) {
         if (!loaded->collision) continue;
-        loaded->collision->find(in_reach, [&](const Triangle& triangle) {
+        loaded->collision->find(*world.absent_pieces, in_reach, [&](const Triangle& triangle) {
             if (!in_reach(bounds_of(triangle))) return false;
             const Approach approach = closest_approach(a, b, triangle);
             if (approach.distance < nearest.distance) nearest = approach;
@@ -24,29 +24,9 @@ void approach_triangles(const WorldState& world, const Vec3& a, const Vec3& b, A
     }
 }
 
-void approach_obstacle(const Obstacle& obstacle, double voxel_size, const Vec3& a, const Vec3& b, Approach& nearest) {
-    Bounds core = obstacle.bounds;
-    for (int axis = 0; axis < 3 && obstacle.shape == Obstacle::Shape::voxel; ++axis) {
-        core.min[axis] = std::floor(core.min[axis] / voxel_size) * voxel_size;
-        core.max[axis] = core.min[axis] + voxel_size;
-    }
-    if (!clip_segment(a, b, core.grown(obstacle.radius + nearest.distance))) return;
-    const auto gap_at = [&](double along) {
-        const Vec3 point = lerp(a, b, along);
-        return distance(point, nearest_in(core, point));
-    };
-    // The distance to a convex solid has one minimum along a line, so a ternary search finds it.
-    Stretch around;
-    while (around.to - around.from > 1e-9) {
-        const double third = (around.to - around.from) / 3;
-        if (gap_at(around.from + third) < gap_at(around.to - third)) {
-            around.to -= third;
-        } else {
-            around.from += third;
-        }
-    }
-    const double gap = std::max(gap_at(around.from) - obstacle.radius, 0.0);
-    if (gap < nearest.distance) nearest = {gap, around.from};
+void approach_obstacle(const Solid& solid, double voxel_size, const Vec3& a, const Vec3& b, Approach& nearest) {
+    if (const auto found = solid.approach(a / voxel_size, b / voxel_size, nearest.distance / voxel_size))
+        nearest = {found->distance * voxel_size, found->along};
 }
 
 }  // namespace
@@ -95,7 +75,7 @@ void ClearanceMeter::measure(std::size_t agent, const Vec3& from, const Vec3& to
     const double reach = nearest.distance;
     approach_triangles(world, from, to, nearest);
     for (const PlacedObstacle& obstacle : *world.obstacles)
-        approach_obstacle(obstacle.given(), world.agent.voxel_size, from, to, nearest);
+        approach_obstacle(obstacle.solid(), world.agent.voxel_size, from, to, nearest);
 
     const Encounter encounter{agent, time_, lerp(from, to, nearest.along), nearest.distance};
     if (nearest.distance < std::min(reach, least.distance)) least = encounter;

@@ -67,6 +67,38 @@ struct Blocking {
     std::string name;
     /// Without a shape, the event removes the obstacles of that name.
     std::optional<Obstacle> obstacle;
+    /// The shape replaces that of the obstacles of that name.
+    bool moves = false;
+    /// From then on, the obstacle goes this far and turns by this many degrees in each second.
+    Vec3 velocity;
+    Vec3 spin;
+};
+
+struct PieceSwitch {
+    std::string name;
+    bool present = true;
+};
+
+enum class ChangeKind : std::uint8_t { add, move, remove };
+
+struct ModifierChange {
+    ChangeKind kind = ChangeKind::add;
+    std::string name;
+    /// A move uses only the volume.
+    Modifier modifier;
+    Vec3 velocity;
+};
+
+struct LinkChange {
+    ChangeKind kind = ChangeKind::add;
+    /// A move uses only the name and the ends.
+    Link link;
+};
+
+/// Saves the world under a name that lasts for the run, or restores it.
+struct Checkpoint {
+    std::string name;
+    bool restore = false;
 };
 
 struct EntityMove {
@@ -92,7 +124,9 @@ struct NewGoal {
 struct TimedEvent {
     double time = 0;
     std::string origin;
-    std::variant<Streaming, Blocking, EntityMove, EntityRemoval, LinkSwitch, NewGoal> change;
+    std::variant<Streaming, Blocking, EntityMove, EntityRemoval, LinkSwitch, PieceSwitch, ModifierChange, LinkChange,
+                 Checkpoint, NewGoal>
+        change;
 };
 
 struct ActionTime {

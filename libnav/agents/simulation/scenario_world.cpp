@@ -2,11 +2,15 @@
 
 #include <fmt/ranges.h>
 
+#include "agents/simulation/event_names.h"
 #include "agents/simulation/messages.h"
 #include "base/ascii.h"
 #include "format/annotations.h"
 #include "geometry/distance.h"
+#include "geometry/rotation.h"
+#include "nav/cells.h"
 #include "nav/entities.h"
+#include "platform/paths.h"
 #include "world/graph/world_state.h"
 
 namespace nav::detail::simulation {
@@ -18,7 +22,7 @@ bool chooses_sublevels(const OpenOptions& options) {
 
 /// Returns the caller's choice of world, with the scenario's choice wherever the caller made none.
 OpenOptions merged_options(const ScenarioSpec& scenario, OpenOptions chosen) {
-    if (chosen.agent.empty()) chosen.agent = scenario.world.agent;
+    if (chosen.agent.empty() && chosen.agents.empty()) chosen.agent = scenario.world.agent;
     if (!chooses_sublevels(chosen)) {
         chosen.sublevels = scenario.world.sublevels;
         chosen.load_set = scenario.world.load_set;
@@ -40,38 +44,60 @@ World open_for(std::shared_ptr<const FileSource> source, const ScenarioSpec& sce
     return unwrap(World::open_source(std::move(source), merged_options(scenario, chosen)));
 }
 
-ExtraEntities add_entities(World& world, const ScenarioSpec& scenario, const SimulationOptions& options) {
+ExtraEntities add_entities(World& world, const ScenarioSpec& scenario, const SimulationOptions& options,
+                           const MeshesByName& meshes) {
     std::vector<ExtraEntity> entities = options.entities;
-    entities.insert(entities.end(), scenario.entities.begin(), scenario.entities.end());
+    for (const ExtraEntity& extra : scenario.entities) {
+        std::optional<Obstacle>& obstacle = entities.emplace_back(extra).entity.obstacle;
+        if (obstacle && obstacle->shape == Obstacle::Shape::mesh) obstacle->mesh = meshes.at(obstacle->mesh.name());
+    }
     return unwrap(ExtraEntities::add(world, merged_options(scenario, options.world), std::move(entities)));
 }
 
-void check_event_names(const ScenarioSpec& scenario, const Index& index) {
-    std::vector<std::string> obstacles;
+void check_action_names(const ScenarioSpec& scenario, Annotations annotations) {
     for (const TimedEvent& event : scenario.events) {
-        if (const auto* streaming = std::get_if<Streaming>(&event.change)) {
-            for (const std::string& name : streaming->sublevels)
-                at_origin(event.origin, [&] { find_sublevel(index, name); });
-        } else if (const auto* link = std::get_if<LinkSwitch>(&event.change)) {
-            at_origin(event.origin, [&] { find_link(index, link->name); });
-        } else if (const auto* blocking = std::get_if<Blocking>(&event.change)) {
-            if (!blocking->obstacle) {
-                index_among(obstacles, blocking->name, "obstacle, at that time, named", event.origin);
-                std::erase(obstacles, blocking->name);
-            } else if (!blocking->name.empty()) {
-                obstacles.push_back(blocking->name);
-            }
-        }
+        if (const auto* change = std::get_if<LinkChange>(&event.change)) annotations.links.push_back(change->link);
     }
-}
-
-void check_action_names(const ScenarioSpec& scenario, const Annotations& annotations) {
     const std::vector<std::string> actions = transition_names(annotations, &Link::action, &MediumRule::action);
     for (const auto& [name, time] : scenario.actions) index_among(actions, name, "action", time.origin);
     for (const Expectation& expectation : scenario.expectations) {
         if (expectation.kind == Occurrence::Kind::transition)
             index_among(actions, expectation.subject, "action", expectation.origin);
     }
+}
+
+/// Reads each mesh file of the scenario once, by the name that the scenario gives it.
+MeshesByName read_meshes(const ScenarioSpec& scenario, const SimulationOptions& options, const Frame& frame) {
+    MeshesByName meshes;
+    const auto add = [&](const std::optional<Obstacle>& obstacle, const std::string& origin) {
+        if (!obstacle || obstacle->shape != Obstacle::Shape::mesh || meshes.contains(obstacle->mesh.name())) return;
+        at_origin(origin, [&] {
+            if (!options.read_mesh) fail_argument("this program cannot read mesh files");
+            const std::string& name = obstacle->mesh.name();
+            const ObstacleMesh read =
+                unwrap(options.read_mesh(normal_path(scenario.file.parent_path() / path_from_utf8(name)), frame));
+            meshes[name] = ObstacleMesh({read.triangles().begin(), read.triangles().end()}, name);
+        });
+    };
+    for (const ExtraEntity& extra : scenario.entities) add(extra.entity.obstacle, extra.place);
+    for (const TimedEvent& event : scenario.events) {
+        if (const auto* blocking = std::get_if<Blocking>(&event.change)) add(blocking->obstacle, event.origin);
+    }
+    return meshes;
+}
+
+Obstacle after_motion(const Blocking& start, double seconds) {
+    Obstacle obstacle = start.obstacle.value_or(Obstacle()).moved_by(start.velocity * seconds);
+    if (start.spin == Vec3{}) return obstacle;
+    const Rotation turn = Rotation::degrees(start.spin * seconds);
+    if (obstacle.shape == Obstacle::Shape::capsule) {
+        const Vec3 middle = lerp(obstacle.bounds.min, obstacle.end, 0.5);
+        const Vec3 half = transform_of(turn).point(obstacle.end - middle);
+        return Obstacle::capsule(middle - half, middle + half, obstacle.radius);
+    }
+    obstacle.rotation =
+        obstacle.rotation == Rotation() ? turn : rotation_of(transform_of(turn) * transform_of(obstacle.rotation));
+    return obstacle;
 }
 
 std::string property_in_words(const PropertyValue& value) {
@@ -90,7 +116,9 @@ std::string property_in_words(const PropertyValue& value) {
 
 ScenarioWorld::ScenarioWorld(std::shared_ptr<const FileSource> source, const ScenarioSpec& scenario,
                              const SimulationOptions& options)
-    : world_(open_for(std::move(source), scenario, options.world)), entities_(add_entities(world_, scenario, options)) {
+    : world_(open_for(std::move(source), scenario, options.world)),
+      meshes_(read_meshes(scenario, options, Access::state(snapshot()).index->frame)),
+      entities_(add_entities(world_, scenario, options, meshes_)) {
     const Snapshot world = snapshot();
     check_event_names(scenario, *Access::state(world).index);
     check_action_names(scenario, world.annotations());
@@ -98,8 +126,9 @@ ScenarioWorld::ScenarioWorld(std::shared_ptr<const FileSource> source, const Sce
 
 std::vector<Obstacle> ScenarioWorld::obstacles() const {
     std::vector<Obstacle> shapes;
-    shapes.reserve(obstacles_.size());
-    for (const auto& [id, shape] : obstacles_) shapes.push_back(shape);
+    for (const ListedObstacle& listed : list_obstacles(snapshot())) {
+        if (listed.entity == 0) shapes.push_back(listed.obstacle);
+    }
     return shapes;
 }
 
@@ -113,26 +142,65 @@ void ScenarioWorld::apply(const Streaming& change) {
     }
 }
 
-void ScenarioWorld::apply(const Blocking& change) {
-    if (change.obstacle) {
-        const ObstacleId id = unwrap(world_.edit([&](Edit& edit) { return edit.block(*change.obstacle); }));
-        obstacles_.emplace(id, *change.obstacle);
-        obstacle_names_.emplace(change.name, id);
-        return;
-    }
+void ScenarioWorld::apply(Blocking change) {
+    if (change.obstacle && change.obstacle->shape == Obstacle::Shape::mesh)
+        change.obstacle->mesh = meshes_.at(change.obstacle->mesh.name());
     unwrap(world_.edit([&](Edit& edit) {
-        while (const auto named = obstacle_names_.extract(change.name)) {
-            edit.unblock(named.mapped());
-            obstacles_.erase(named.mapped());
+        if (change.obstacle && !change.moves) {
+            placed_.obstacles[edit.block(*change.obstacle)] = {change};
+            return;
+        }
+        for (auto& [id, placed] : placed_.obstacles) {
+            if (placed.start.name != change.name) continue;
+            placed = {change};
+            change.obstacle ? edit.move_obstacle(id, *change.obstacle) : edit.unblock(id);
         }
     }));
+    std::erase_if(placed_.obstacles, [](const auto& entry) { return !entry.second.start.obstacle; });
+}
+
+void ScenarioWorld::apply(const PieceSwitch& change) {
+    unwrap(world_.edit([&](Edit& edit) { edit.set_piece(change.name, change.present); }));
+}
+
+void ScenarioWorld::apply(const ModifierChange& change) {
+    unwrap(world_.edit([&](Edit& edit) {
+        if (change.kind == ChangeKind::add) {
+            placed_.modifiers[edit.add_modifier(change.modifier)] = {change};
+            return;
+        }
+        for (auto& [id, placed] : placed_.modifiers) {
+            if (placed.start.name != change.name) continue;
+            placed = {change};
+            change.kind == ChangeKind::move ? edit.move_modifier(id, change.modifier.volume) : edit.remove_modifier(id);
+        }
+    }));
+    std::erase_if(placed_.modifiers, [](const auto& entry) { return entry.second.start.kind == ChangeKind::remove; });
+}
+
+void ScenarioWorld::apply(const LinkChange& change) {
+    unwrap(world_.edit([&](Edit& edit) {
+        if (change.kind == ChangeKind::add) edit.add_link(change.link);
+        if (change.kind == ChangeKind::move) edit.move_link(change.link.name, change.link.from, change.link.to);
+        if (change.kind == ChangeKind::remove) edit.remove_link(change.link.name);
+    }));
+}
+
+void ScenarioWorld::apply(const Checkpoint& change) {
+    if (!change.restore) {
+        saves_[change.name] = {unwrap(world_.save()), placed_};
+        return;
+    }
+    const auto& [bytes, placed] = saves_.at(change.name);
+    entities_.note_restored(unwrap(world_.restore(bytes)));
+    placed_ = placed;
 }
 
 void ScenarioWorld::apply(const EntityMove& change) {
     const std::vector<EntityId> entities = matching_entities(snapshot(), change.where);
     unwrap(world_.edit([&](Edit& edit) {
         for (const EntityId id : entities) {
-            moves_[id] = change;
+            placed_.entity_moves[id] = change;
             if (change.speed == Bounds::infinity) edit.move_entity(id, change.to);
         }
     }));
@@ -151,13 +219,29 @@ void ScenarioWorld::apply(const LinkSwitch& change) {
 
 void ScenarioWorld::advance(double seconds) {
     const Snapshot before = snapshot();
-    std::erase_if(moves_, [&](const auto& move) {
+    std::erase_if(placed_.entity_moves, [&](const auto& move) {
         const Entity* entity = find_entity(before, move.first);
         return entity == nullptr || entity->at == move.second.to;
     });
-    if (moves_.empty()) return;
+    const auto obstacle_moves = [](const auto& entry) {
+        return entry.second.start.velocity != Vec3{} || entry.second.start.spin != Vec3{};
+    };
+    const auto modifier_moves = [](const auto& entry) { return entry.second.start.velocity != Vec3{}; };
+    if (placed_.entity_moves.empty() && std::ranges::none_of(placed_.obstacles, obstacle_moves) &&
+        std::ranges::none_of(placed_.modifiers, modifier_moves))
+        return;
     unwrap(world_.edit([&](Edit& edit) {
-        for (const auto& [id, move] : moves_) {
+        for (auto& entry : placed_.obstacles) {
+            if (obstacle_moves(entry))
+                edit.move_obstacle(entry.first, after_motion(entry.second.start, entry.second.seconds += seconds));
+        }
+        for (auto& entry : placed_.modifiers) {
+            if (!modifier_moves(entry)) continue;
+            const Vec3 offset = entry.second.start.velocity * (entry.second.seconds += seconds);
+            const Bounds& volume = entry.second.start.modifier.volume;
+            edit.move_modifier(entry.first, {volume.min + offset, volume.max + offset});
+        }
+        for (const auto& [id, move] : placed_.entity_moves) {
             const Vec3& at = find_entity(before, id)->at;
             const double part = move.speed * seconds / distance(at, move.to);
             edit.move_entity(id, part < 1 ? lerp(at, move.to, part) : move.to);

@@ -8,6 +8,8 @@
 
 namespace nav::detail::simulation {
 
+using MeshesByName = std::map<std::string, ObstacleMesh>;
+
 /// The world of a run, and what the scenario's events do to it. All members throw `Failure`.
 class ScenarioWorld {
 public:
@@ -20,19 +22,36 @@ public:
     [[nodiscard]] std::vector<Obstacle> obstacles() const;
 
     void apply(const Streaming& change);
-    void apply(const Blocking& change);
+    void apply(Blocking change);
+    void apply(const PieceSwitch& change);
+    void apply(const ModifierChange& change);
+    void apply(const LinkChange& change);
+    void apply(const Checkpoint& change);
     void apply(const EntityMove& change);
     void apply(const EntityRemoval& change);
     void apply(const LinkSwitch& change);
-    /// Advances the entities that a `move` event has set in motion.
+    /// Advances all that events have set in motion.
     void advance(double seconds);
 
 private:
+    /// The last event that placed something, and the time since.
+    template <class Change>
+    struct Placed {
+        Change start;
+        double seconds = 0;
+    };
+    /// What a run knows beyond its world, and so has to save beside it.
+    struct Placements {
+        std::map<ObstacleId, Placed<Blocking>> obstacles;
+        std::map<ModifierId, Placed<ModifierChange>> modifiers;
+        std::map<EntityId, EntityMove> entity_moves;
+    };
+
     World world_;
+    MeshesByName meshes_;
     ExtraEntities entities_;
-    std::map<ObstacleId, Obstacle> obstacles_;
-    std::multimap<std::string, ObstacleId> obstacle_names_;
-    std::map<EntityId, EntityMove> moves_;
+    Placements placed_;
+    std::map<std::string, std::pair<std::vector<std::byte>, Placements>> saves_;
 };
 
 /// Returns the ids of the entities with these properties, in order. Throws `Failure` when there is none.

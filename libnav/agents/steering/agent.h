@@ -25,6 +25,8 @@ struct JourneyData {
     Instruction instruction;
     /// The world's revision when the agent asked for its pending search.
     std::uint64_t asked_in = 0;
+    /// While the agent is `unchecked`, the last revision in which its waypoints were known to be good.
+    std::uint64_t checked_in = 0;
     /// A volume forces a filter on path searches from here that the agent cannot follow, so a flow field must guide it.
     bool needs_field = false;
 };

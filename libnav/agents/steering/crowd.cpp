@@ -79,6 +79,8 @@ std::string_view to_string(AgentEvent::Kind kind) {
 struct Crowd::Impl : detail::CrowdState {
     using CrowdState::CrowdState;
 
+    const AgentProfile profile = space.state().agent;
+
     Agent& known(AgentId id) {
         Agent* agent = agents.find(id);
         if (agent == nullptr) fail(ErrorCode::unknown_name, "there is no agent {}", id);
@@ -218,6 +220,10 @@ Result<> Crowd::tick(const Snapshot& world, double seconds) {
 const AgentView* Crowd::agent(AgentId agent) const {
     const Agent* record = impl_->agents.find(agent);
     return record != nullptr ? &record->view : nullptr;
+}
+
+const AgentProfile& Crowd::profile() const {
+    return impl_->profile;
 }
 
 std::vector<Vec3> Crowd::route(AgentId agent) const {

@@ -45,12 +45,17 @@ void CrowdState::tick(const Snapshot& world, double seconds) {
 void CrowdState::note_world(const Snapshot& world) {
     const bool streamed =
         world.revision() != space.state().revision && !Access::state(world).chunks.same_as(space.state().chunks);
+    const std::uint64_t before = space.state().revision;
+    const std::shared_ptr<const AreaMap> areas = space.state().areas;
     if (!space.update(world)) return;
     if (streamed) planner.forget_fields();
     for (Agent& agent : agents.records()) {
         agent.unsettled = true;
         agent.free_box = {};
+        // The view's medium points into the area map.
+        if (areas != space.state().areas && agent.medium != no_medium) space.set_medium(agent, agent.medium);
         if (!agent.under_way()) continue;
+        if (!agent.unchecked) agent.journey->checked_in = before;
         agent.unchecked = agent.aim_outdated = true;
         planner.ask_review(agent);
         // The game must not perform a transition that is gone, however long the review takes to come.

@@ -12,7 +12,8 @@ bool FreeSpace::update(const Snapshot& world) {
     const WorldState& next = Access::state(world);
     if (next.agent != state_->agent)
         fail(ErrorCode::incompatible, "the snapshot is for another agent profile than the crowd");
-    if (next.areas != state_->areas) fail(ErrorCode::incompatible, "the snapshot is of another world than the crowd");
+    if (next.identity != state_->identity)
+        fail(ErrorCode::incompatible, "the snapshot is of another world than the crowd");
     if (next.revision == state_->revision) return false;
     world_ = world;
     state_ = &next;
@@ -121,10 +122,11 @@ std::optional<Vec3> FreeSpace::snap(const Vec3& point, std::optional<double> dis
 
 double FreeSpace::escape_distance(const Vec3& point) const {
     double depth = 0;
-    for (const PlacedObstacle& obstacle : *state_->obstacles) {
-        const Bounds around = bounds_of(obstacle.voxels());
+    const auto add = [&](const Bounds& around) {
         if (around.contains(point / voxel_size())) depth = std::max(depth, distance(around.min, around.max));
-    }
+    };
+    for (const PlacedObstacle& obstacle : *state_->obstacles) add(bounds_of(obstacle.voxels()));
+    for (const AreaHistory::Entry& change : state_->area_history->entries()) add(bounds_of(change.box));
     return depth * voxel_size() + 2 * reach_of(state_->agent);
 }
 

@@ -51,6 +51,11 @@ public:
     /// Returns the areas that the agent may be in now. The mask is valid until the next call.
     AreaMask areas_for(const Agent& agent);
 
+    /// As `AreaHistory::worsened_since`, in world units.
+    [[nodiscard]] bool worsened_since(std::uint64_t revision, const Vec3& from, const Vec3& to) const {
+        return state_->area_history->worsened_since(revision, from / voxel_size(), to / voxel_size());
+    }
+
 private:
     struct SharedCostModel {
         Traveller traveller;

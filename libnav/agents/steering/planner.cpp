@@ -97,7 +97,10 @@ void Planner::review(Agent& agent, const Snapshot& world) {
     agent.sight_test_in = sight_test_interval;
     if (std::exchange(agent.unchecked, false) && agent.waypoints.active()) {
         const Vec3 from = agent.acting() ? agent.waypoints.leg().to : agent.view.position;
-        if (!agent.waypoints.still_open(space_->state(), from, spent_)) replan(agent);
+        const auto is_as_planned = [&](const Vec3& a, const Vec3& b) {
+            return !space_->worsened_since(agent.journey->checked_in, a, b);
+        };
+        if (!agent.waypoints.still_open(space_->state(), from, spent_, is_as_planned)) replan(agent);
     }
     if (agent.unsettled && !agent.acting()) settle(agent);
     if (agent.stranded) return;
@@ -181,8 +184,13 @@ void Planner::adopt(Agent& agent) {
         return;
     }
     Waypoints waypoints = search_.take_waypoints(*space_, agent);
+    // A leg that has only become dearer is kept, or a long search would never keep up with a drifting modifier.
+    const auto is_allowed = [&](const Vec3& a, const Vec3& b) {
+        return !space_->worsened_since(search_.revision(), a, b) ||
+               space_->cost(*agent.travel, space_->medium_at(lerp(a, b, 0.5)), a, b) != Travel::forbidden;
+    };
     if (!merge_onto(agent, waypoints) ||
-        (world_changed && !waypoints.still_open(space_->state(), agent.view.position, spent_))) {
+        (world_changed && !waypoints.still_open(space_->state(), agent.view.position, spent_, is_allowed))) {
         // The agent stops, so that the next search starts where the agent really is.
         agents_->cancel_plan(agent);
         replan(agent);

@@ -13,7 +13,8 @@
 namespace nav::detail {
 namespace {
 
-void build_blocks(Chunk& chunk, const TileWork& work, Workers& workers, const TileProgress& progress, ChunkBake& bake) {
+void build_blocks(Chunk& chunk, std::vector<ChunkPiece>& pieces, const TileWork& work, Workers& workers,
+                  const TileProgress& progress, ChunkBake& bake) {
     const Stopwatch watch;
     std::vector<BuiltTile> tiles(work.size());
     std::mutex progress_mutex;
@@ -31,6 +32,7 @@ void build_blocks(Chunk& chunk, const TileWork& work, Workers& workers, const Ti
         voxelising += tiles[i].voxelise_seconds;
         building += tiles[i].build_seconds;
         bake.baked.blocked_voxels += tiles[i].blocked_voxels;
+        for (auto& [piece, tile] : tiles[i].pieces) pieces[piece].tiles.push_back(std::move(tile));
         if (tiles[i].blocked_voxels > 0) chunk.blocks.push_back({work.code(i), tile_shift, std::move(tiles[i].tile)});
     }
     // The two stages alternate tile by tile, so the time that passed is shared out by the work that each did.
@@ -62,27 +64,37 @@ ChunkBake bake_obstruction(const ChunkSettings& settings, const Obstruction& obs
     ChunkBake bake;
     Chunk chunk = start_chunk(settings, obstruction);
     std::vector<std::uint32_t> near;
+    std::vector<ChunkPiece> pieces;
+    for (const PieceRun& run : obstruction.pieces) pieces.push_back({run.name});
     {
         TileWork work(chunk, obstruction);
         bake.stats.voxelise_seconds = watch.lap();
-        build_blocks(chunk, work, workers, progress, bake);
+        build_blocks(chunk, pieces, work, workers, progress, bake);
         near = work.take_near();
     }
     bake.baked.triangles = near.size() + obstruction.copied.triangle_count();
-    const auto collision = [&](const TriangleSources& named, std::uint64_t chunk_hash) {
+    const auto collision = [&](std::span<const std::uint32_t> chosen, const TriangleSources& named,
+                               std::uint64_t chunk_hash) {
         if (!obstruction.from_triangles) return Bytes();
-        return encode_collision(obstruction.triangles, near, named, chunk_hash, workers, obstruction.copied);
+        return encode_collision(obstruction.triangles, chosen, named, chunk_hash, workers, obstruction.copied);
     };
     watch.lap();
     drop_unseeded(
-        chunk, settings, [&] { return collision({}, 0); }, bake.baked);
+        chunk, settings,
+        [&] {
+            return collision({near.begin(), std::ranges::lower_bound(near, obstruction.fixed_triangles())}, {}, 0);
+        },
+        bake.baked);
     finish_tiles(chunk, workers);
+    // The pieces join last, so that seeds keep the space behind them.
+    std::erase_if(pieces, [](const ChunkPiece& piece) { return piece.tiles.empty(); });
+    chunk.pieces = std::move(pieces);
     count_structures(chunk, bake.stats);
     bake.stats.build_seconds += watch.lap();
 
     bake.baked.chunk = encode_chunk(chunk);
     chunk.blocks.clear();
-    bake.baked.collision = collision(sources, hash_bytes(bake.baked.chunk));
+    bake.baked.collision = collision(near, sources, hash_bytes(bake.baked.chunk));
     bake.stats.encode_seconds = watch.lap();
     return bake;
 }

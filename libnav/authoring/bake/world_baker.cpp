@@ -55,7 +55,8 @@ void refuse_incomplete(std::span<const ChunkRecord> records, const std::filesyst
         first->reason);
 }
 
-void warn_of_chunk(const ChunkSettings& settings, const ChunkRecord& chunk, const BakeListener& listener) {
+void warn_of_chunk(const ChunkJob& job, const ChunkRecord& chunk, const BakeListener& listener) {
+    const ChunkSettings& settings = job.settings;
     for (const std::uint64_t position : chunk.blocked_seeds) {
         const Vec3& seed = settings.seeds.at(position);
         const bool all = chunk.blocked_seeds.size() == settings.seeds.size();
@@ -68,7 +69,7 @@ void warn_of_chunk(const ChunkSettings& settings, const ChunkRecord& chunk, cons
             fmt::format("sublevel \"{}\": has no free space for agent \"{}\"; enlarge its volume, or check that the "
                         "radius is in the level's units",
                         settings.sublevel, settings.agent.name));
-    } else if (chunk.blocked_voxels == 0) {
+    } else if (chunk.blocked_voxels == 0 && (job.inputs.empty() || job.inputs.back().piece.empty())) {
         listener.warning(fmt::format("sublevel \"{}\": nothing obstructs agent \"{}\" in its volume", settings.sublevel,
                                      settings.agent.name));
     }
@@ -149,7 +150,7 @@ BakeReport bake_world(WorldSpec spec, const std::filesystem::path& folder, const
         const ChunkRecord& record = records[i];
         const bool reused = record.reason.empty();
         all_reused = all_reused && reused;
-        if (reused || bakes) warn_of_chunk(jobs[i].settings, record, listener);
+        if (reused || bakes) warn_of_chunk(jobs[i], record, listener);
         index.chunks.push_back({jobs[i].sublevel,
                                 jobs[i].agent,
                                 {record.file, record.bytes, record.hash},

@@ -54,7 +54,7 @@ public:
         if (spec_.agents.empty())
             fail_input("{}: has no agent; add an [[agent]] with a name and a radius", utf8_of(file_));
         read_collision_tables(files_.tables("collision"), spec_);
-        for (const TomlValue* table : files_.tables("markers")) add_marker_patterns(*table, spec_.markers);
+        for (const TomlValue* table : files_.tables("markers")) add_marker_patterns(*table, spec_);
         for (const TomlValue* table : files_.tables("filter")) add_filter(*table);
         add_sublevels();
         if (spec_.sublevels.empty()) fail_input("{}: has no [[sublevel]]", utf8_of(file_));
@@ -177,7 +177,7 @@ private:
     }
 
     void add_check(const TomlValue& table) {
-        table.only({"name", "from", "to", "connect", "max_length", "agents", "load_set", "filter"});
+        table.only({"name", "from", "to", "connect", "max_length", "agents", "load_set", "filter", "pieces_off"});
         CheckSpec check{.from = read_point(table.at("from")), .to = read_point(table.at("to"))};
         const TomlValue* name = table.find("name");
         check.name =
@@ -189,6 +189,10 @@ private:
         if (const TomlValue* agents = table.find("agents")) {
             check.agents = agents_.matching(agents->items(), warnings_);
             if (check.agents.empty()) agents->refuse("'agents' names no agent; leave it out to check them all");
+        }
+        for (const TomlValue& piece : table.list("pieces_off")) {
+            check.pieces_off.push_back(piece.name());
+            check.origin = piece.origin;
         }
         spec_.checks.push_back(std::move(check));
     }

@@ -45,8 +45,12 @@ void read_collision_tables(std::span<const TomlValue* const> tables, WorldSpec& 
     spec.collision_naming = static_cast<CollisionNaming>(choice_of("naming", {"none", "unreal", "godot"}).value_or(0));
 }
 
-void add_marker_patterns(const TomlValue& table, Markers& markers) {
-    table.only({"volumes", "seeds", "points", "entities", "collidables"});
+void add_marker_patterns(const TomlValue& table, WorldSpec& spec) {
+    table.only({"volumes", "seeds", "points", "entities", "collidables", "collidable_meshes", "pieces"});
+    for (const TomlValue& entry : table.list("pieces"))
+        spec.pieces.push_back({entry.name(), NameKind::any, entry.origin});
+    Markers& markers = spec.markers;
+    add_name_patterns(table.list("collidable_meshes"), NameKind::node, markers.collidable_meshes);
     add_name_patterns(table.list("volumes"), NameKind::node, markers.volumes);
     add_name_patterns(table.list("seeds"), NameKind::node, markers.seeds);
     add_name_patterns(table.list("points"), NameKind::node, markers.points);

@@ -1,10 +1,10 @@
 #include "authoring/manifest/placement.h"
 
 #include <array>
-#include <numbers>
 
+#include "authoring/text/world_tables.h"
 #include "base/ascii.h"
-#include "geometry/trigonometry.h"
+#include "geometry/rotation.h"
 
 namespace nav::detail {
 namespace {
@@ -13,49 +13,6 @@ namespace {
 Transform axes_from_gltf(const Frame& frame) {
     if (frame.z_up) return {{1, 0, 0}, {0, 0, 1}, {0, frame.left_handed ? 1.0 : -1.0, 0}};
     return {.x = {frame.left_handed ? -1.0 : 1.0, 0, 0}};
-}
-
-Transform scaling(const Vec3& by) {
-    return {{by.x, 0, 0}, {0, by.y, 0}, {0, 0, by.z}};
-}
-
-/// Quarter turns are exact, so that a level built on a grid stays on it.
-Transform turn_about(int axis, double degrees) {
-    const double angle = std::fmod(degrees, 360);
-    auto [sine, cosine] = sine_and_cosine(angle * std::numbers::pi / 180);
-    if (std::fmod(angle, 90) == 0) {
-        cosine = std::round(cosine);
-        sine = std::round(sine);
-    }
-    const int from = (axis + 1) % 3;
-    const int to = (axis + 2) % 3;
-    std::array<Vec3, 3> axes{};
-    axes[axis][axis] = 1;
-    axes[from][from] = axes[to][to] = cosine;
-    axes[from][to] = sine;
-    axes[to][from] = -sine;
-    return {axes[0], axes[1], axes[2]};
-}
-
-Transform read_rotation(const TomlValue& value) {
-    const std::span<const TomlValue> parts = value.items();
-    if (parts.size() == 3) {
-        const Vec3 degrees = value.point();
-        return turn_about(2, degrees.z) * turn_about(1, degrees.y) * turn_about(0, degrees.x);
-    }
-    if (parts.size() != 4) value.expected("degrees about [x, y, z], or a quaternion [x, y, z, w]");
-    const Vec3 axis{parts[0].number(), parts[1].number(), parts[2].number()};
-    const double w = parts[3].number();
-    const double norm = dot(axis, axis) + w * w;
-    if (std::abs(norm - 1) > 0.05) value.refuse("'rotate' has four numbers, but they are no quaternion of length 1");
-    const auto turned = [&](const Vec3& v) { return v + cross(axis, cross(axis, v) + v * w) * (2 / norm); };
-    return {turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})};
-}
-
-Transform read_scale(const TomlValue& value) {
-    const Vec3 by = value.along_axes();
-    if (by.x == 0 || by.y == 0 || by.z == 0) value.refuse("a 'scale' of 0 flattens the file; 1 leaves it as it is");
-    return scaling(by);
 }
 
 double micrometres_in(const TomlValue& unit) {
@@ -97,8 +54,8 @@ Transform conversion(const Frame& from, const Frame& to) {
 
 Transform read_placement(const TomlValue& table) {
     Transform placement;
-    if (const TomlValue* scale = table.find("scale")) placement = read_scale(*scale);
-    if (const TomlValue* rotate = table.find("rotate")) placement = read_rotation(*rotate) * placement;
+    if (const TomlValue* scale = table.find("scale")) placement = scaling(read_scale(*scale));
+    if (const TomlValue* rotate = table.find("rotate")) placement = transform_of(read_rotation(*rotate)) * placement;
     if (const TomlValue* translate = table.find("translate")) placement.origin = translate->point();
     return placement;
 }

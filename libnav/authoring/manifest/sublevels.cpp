@@ -4,6 +4,7 @@
 #include "authoring/manifest/tables.h"
 #include "authoring/text/text.h"
 #include "authoring/text/value_limits.h"
+#include "authoring/text/world_tables.h"
 #include "base/failure.h"
 #include "base/message.h"
 #include "platform/paths.h"
@@ -39,7 +40,7 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
             }
             continue;
         }
-        if (entry.is_table()) entry.only({"file", "translate", "rotate", "scale", "unit", "up", "handedness"});
+        if (entry.is_table()) entry.only({"file", "piece", "translate", "rotate", "scale", "unit", "up", "handedness"});
         const TomlValue& written = entry.is_table() ? entry.at("file") : entry;
         for (const std::filesystem::path& file : finder.find(written, folder, is_scene_file)) {
             if (!is_scene_file(file)) {
@@ -48,7 +49,8 @@ std::vector<PlacedFile> read_geometry(std::span<const TomlValue> entries, const 
                                                    : ": not a mesh file; export it as .obj, .gltf or .glb"));
             }
             const std::filesystem::path name = file.has_root_path() ? file.filename() : file;
-            geometry.push_back({finder.opened(file), placement_of(entry, file, frames), valid_utf8(utf8_of(name))});
+            geometry.push_back({finder.opened(file), placement_of(entry, file, frames), valid_utf8(utf8_of(name)),
+                                entry.is_table() ? name_or_none(entry, "piece") : ""});
         }
     }
     return geometry;

@@ -2,6 +2,7 @@
 
 #include "authoring/manifest/world_spec.h"
 #include "authoring/text/toml_value.h"
+#include "authoring/text/world_tables.h"
 
 // Each function reads one table of a manifest, and throws `Failure` with the line. The caller checks that names refer
 // to something.
@@ -13,9 +14,6 @@ Padding read_padding(const TomlValue& table);
 
 /// The caller fills in the result's `nodes`.
 ModifierSpec read_modifier(const TomlValue& table);
-
-/// The caller fills in the link's ends.
-Link read_link(const TomlValue& table);
 
 MediumRule read_medium_rule(const TomlValue& table);
 
@@ -30,6 +28,6 @@ void read_collision_tables(std::span<const TomlValue* const> tables, WorldSpec& 
 /// Reads the patterns of such a table, or of an agent's `collision`.
 void add_collision_patterns(const TomlValue& table, CollisionRule& rule);
 /// Reads `[markers]`.
-void add_marker_patterns(const TomlValue& table, Markers& markers);
+void add_marker_patterns(const TomlValue& table, WorldSpec& spec);
 
 }  // namespace nav::detail

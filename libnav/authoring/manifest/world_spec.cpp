@@ -101,7 +101,7 @@ WorldSpec checked(WorldSpec spec) {
         if (i > 0 && spec.sublevels[i - 1].name == sublevel.name)
             refuse_duplicate_sublevel(spec.sublevels[i - 1], sublevel);
         check_volumes(sublevel, spec.agents);
-        for (auto& [file, to, name] : sublevel.geometry) {
+        for (auto& [file, to, name, piece] : sublevel.geometry) {
             if (name.empty()) name = valid_utf8(utf8_of(file.filename()));
             if (!std::ranges::all_of(std::array{to.x, to.y, to.z, to.origin}, is_finite)) {
                 fail_argument("{}: its placement in sublevel \"{}\" is not finite", utf8_of(file), sublevel.name);

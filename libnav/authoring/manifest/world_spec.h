@@ -29,6 +29,8 @@ struct PlacedFile {
     /// The name in cache keys, triangle sources and reports. It is relative to the project, so it is the same in every
     /// checkout. Empty means the last component of `file`.
     std::string name;
+    /// Unless this is empty, all of the file belongs to that piece.
+    std::string piece;
 };
 
 /// A filter for the queries that start in a volume.
@@ -69,9 +71,11 @@ struct Markers {
     NamePatterns entities;
     /// These nodes become entities whose boxes are obstacles.
     NamePatterns collidables;
+    /// These nodes become entities whose meshes are obstacles.
+    NamePatterns collidable_meshes;
 
     [[nodiscard]] std::vector<const NamePatterns*> all() const {
-        return {&volumes, &seeds, &points, &entities, &collidables};
+        return {&volumes, &seeds, &points, &entities, &collidables, &collidable_meshes};
     }
 };
 
@@ -99,6 +103,8 @@ struct CheckSpec {
     std::vector<std::string> agents;  ///< Empty means all.
     std::string load_set;
     std::string filter;
+    std::vector<std::string> pieces_off;
+    std::string origin;
 };
 
 /// One modifier or, when `nodes` has a pattern, one for the box of each node that it matches.
@@ -131,6 +137,8 @@ struct WorldSpec {
     std::optional<CollisionSource> collision_source;
     CollisionNaming collision_naming = CollisionNaming::none;
     Markers markers;
+    /// The nodes, objects and groups that become pieces, each under its own name.
+    NamePatterns pieces;
     std::vector<LoadSetSpec> load_sets;
     std::vector<CheckSpec> checks;
     std::vector<Filter> filters;

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "agents/simulation/messages.h"
+#include "authoring/scenario/event_tables.h"
 #include "authoring/scenario/expectation_tables.h"
 #include "authoring/text/properties.h"
 #include "authoring/text/text.h"
@@ -187,48 +188,6 @@ void read_agents_and_groups(const TomlValue& file, const NeedTypes& types, Scena
         for (std::size_t place = 0; place < group.members.size(); ++place)
             scenario.agent_offsets[group.members[place]] = group.offsets[place];
     }
-}
-
-NewGoal read_new_goal(const TomlValue& table, const ScenarioSpec& scenario) {
-    NewGoal order{read_agents(table.only({"time", "goal", "agents"}).at("agents"), scenario),
-                  read_goal(table.at("goal"))};
-    for (const std::size_t index : order.agents) {
-        if (scenario.team_of(index).needs)
-            table.refuse(fmt::format("{} has needs, which choose its goals", excerpt(scenario.agents[index].name)));
-    }
-    return order;
-}
-
-TimedEvent read_event(const TomlValue& table, const ScenarioSpec& scenario) {
-    table.only({"time", "load", "unload", "block", "name", "unblock", "move", "to", "speed", "remove", "link",
-                "enabled", "goal", "agents"});
-    TimedEvent event{read_time(table.at("time"), scenario), table.origin};
-    if (scenario.steps_in(event.time) >= scenario.steps_in(scenario.duration))
-        table.at("time").expected("before the last step ends");
-    if (table.find("load") != nullptr) {
-        event.change = Streaming{read_names(table.only({"time", "load"}).at("load")), true};
-    } else if (table.find("unload") != nullptr) {
-        event.change = Streaming{read_names(table.only({"time", "unload"}).at("unload")), false};
-    } else if (table.find("block") != nullptr) {
-        const TomlValue* name = table.only({"time", "block", "name"}).find("name");
-        event.change = Blocking{name != nullptr ? name->name() : "", read_shape(table.at("block"))};
-    } else if (table.find("unblock") != nullptr) {
-        event.change = Blocking{table.only({"time", "unblock"}).at("unblock").name()};
-    } else if (table.find("move") != nullptr) {
-        const TomlValue* speed = table.only({"time", "move", "to", "speed"}).find("speed");
-        event.change = EntityMove{read_entity_choice(table.at("move")), table.at("to").point(),
-                                  speed != nullptr ? speed->positive() : Bounds::infinity};
-    } else if (table.find("remove") != nullptr) {
-        event.change = EntityRemoval{read_entity_choice(table.only({"time", "remove"}).at("remove"))};
-    } else if (table.find("link") != nullptr) {
-        event.change =
-            LinkSwitch{table.only({"time", "link", "enabled"}).at("link").name(), table.at("enabled").boolean()};
-    } else if (table.find("goal") != nullptr) {
-        event.change = read_new_goal(table, scenario);
-    } else {
-        table.refuse("an event needs one of 'load', 'unload', 'block', 'unblock', 'move', 'remove', 'link' and 'goal'");
-    }
-    return event;
 }
 
 ScenarioSpec read_scenario(const std::filesystem::path& file, const NeedTypes& types) {

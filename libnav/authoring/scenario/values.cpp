@@ -19,12 +19,6 @@ std::array<const std::string*, 3> names_of_agent(const ScenarioSpec& scenario, s
     return {&agent.name, &team, agent.group ? &scenario.groups[*agent.group].name : &team};
 }
 
-Vec3 shape_point(const TomlValue& value) {
-    if (value.items().size() < 3)
-        value.refuse(fmt::format("{}: expected [x, y, z], not {}", value.key, excerpt(toml_as_json(value))));
-    return value.point();
-}
-
 }  // namespace
 
 std::string toml_as_json(const TomlValue& value) {
@@ -56,20 +50,6 @@ std::vector<std::string> read_names(const TomlValue& value) {
     std::vector<std::string> names;
     for (const TomlValue& item : value.items()) names.push_back(item.name());
     return names;
-}
-
-Obstacle read_shape(const TomlValue& value) {
-    std::string keys;
-    for (const TomlValue& member : value.only({"min", "max", "centre", "radius", "voxel"}).members)
-        keys += member.key + ' ';
-    if (keys == "voxel ") return Obstacle::voxel(shape_point(value.at("voxel")));
-    if (keys == "centre radius ")
-        return Obstacle::sphere(shape_point(value.at("centre")), value.at("radius").not_negative());
-    if (keys != "max min ")
-        value.refuse("an obstacle has the keys 'min' and 'max', or 'centre' and 'radius', or 'voxel'");
-    const Obstacle box = Obstacle::box({shape_point(value.at("min")), shape_point(value.at("max"))});
-    if (const Result<> valid = guarded([&] { validate(box); }); !valid) value.refuse(valid.error().message);
-    return box;
 }
 
 Properties read_entity_choice(const TomlValue& value) {

@@ -2,6 +2,7 @@
 
 #include "agents/simulation/scenario_spec.h"
 #include "authoring/text/toml_value.h"
+#include "authoring/text/world_tables.h"
 
 // Readers for the kinds of value that several tables of a scenario take. Each throws `Failure`, with the line.
 
@@ -12,7 +13,7 @@ std::string toml_as_json(const TomlValue& value);
 
 std::uint64_t read_count(const TomlValue& value, std::uint64_t least = 0, std::uint64_t most = INT64_MAX);
 std::vector<std::string> read_names(const TomlValue& value);
-Obstacle read_shape(const TomlValue& value);
+
 /// Reads an entity's name or a table of properties, as the properties to match.
 Properties read_entity_choice(const TomlValue& value);
 std::variant<Vec3, RandomPlace> read_place(const TomlValue& value);

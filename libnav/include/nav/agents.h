@@ -218,6 +218,8 @@ public:
 
     /// The view, and all that it points to, is valid until the crowd is next changed.
     [[nodiscard]] const AgentView* agent(AgentId agent) const;
+    /// The profile of the snapshot that the crowd was made for.
+    [[nodiscard]] const AgentProfile& profile() const;
     /// Returns the agent's position and its remaining waypoints, for drawing. Empty when it has no waypoints.
     [[nodiscard]] std::vector<Vec3> route(AgentId agent) const;
     /// Returns the events of the last tick, preceded by those that calls caused since the tick before. They are valid

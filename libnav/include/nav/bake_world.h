@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "nav/contents.h"
 #include "nav/geometry.h"
 #include "nav/profile.h"
 #include "nav/result.h"
@@ -205,6 +206,10 @@ struct LevelSummary {
 /// Reads each of `files`, and writes nothing. Of the options, it uses only `threads`, `max_memory` and `cancel`.
 Result<std::vector<LevelSummary>> inspect_levels(std::span<const std::filesystem::path> files,
                                                  const BakeOptions& options = {});
+
+/// Reads all that an OBJ or glTF file draws, for `Obstacle::surface`. A glTF is converted to `frame`, which is that of
+/// `WorldContents`, and an OBJ is taken to be in it. The mesh is named after `file`.
+Result<ObstacleMesh> read_obstacle_mesh(const std::filesystem::path& file, const Frame& frame = {});
 
 /// These two functions go by the extension alone: `.toml`, and Moving AI's `.3dmap`.
 [[nodiscard]] bool is_manifest(const std::filesystem::path& file);

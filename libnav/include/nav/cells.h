@@ -101,10 +101,13 @@ struct CollisionTriangle {
     /// The level file, and the glTF node or the OBJ object or group in it. Each is empty when it is not known.
     std::string_view file{};
     std::string_view part{};
+    /// The piece that the triangle belongs to, or empty.
+    std::string_view piece{};
 };
 
 /// Visits the triangles whose bounds overlap `within`, once for each loaded sublevel that was baked against them. A
-/// world without collision files has none. An error means that such a file is damaged or cannot be read.
+/// world without collision files has none, and nor has a piece that is off. An error means that such a file is damaged
+/// or cannot be read.
 Result<> for_each_triangle(const Snapshot& world, const Bounds& within,
                            const std::function<void(const CollisionTriangle&)>& visit);
 
@@ -118,5 +121,23 @@ struct ListedObstacle {
 
 /// Lists the obstacles of `Edit::block` and then those of entities, each in order of id.
 [[nodiscard]] std::vector<ListedObstacle> list_obstacles(const Snapshot& world);
+
+struct ListedModifier {
+    Modifier modifier{};
+    ModifierId id = 0;
+};
+
+/// Lists the baked modifiers that remain, and then the added ones. Baked ones start with ids from 1, in their order.
+[[nodiscard]] std::vector<ListedModifier> list_modifiers(const Snapshot& world);
+
+struct ListedPiece {
+    std::string name{};
+    /// The box around its triangles.
+    Bounds bounds{};
+    bool present = true;
+};
+
+/// Lists the pieces of the bake, loaded or not, in order of name.
+[[nodiscard]] std::vector<ListedPiece> list_pieces(const Snapshot& world);
 
 }  // namespace nav

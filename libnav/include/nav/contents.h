@@ -50,6 +50,8 @@ struct WorldContents {
         std::string load_set{};
         /// Empty means the default options.
         std::string filter{};
+        /// The pieces that are off for the check.
+        std::vector<std::string> pieces_off{};
     };
 
     /// Each has its voxel size filled in.

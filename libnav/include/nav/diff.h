@@ -62,7 +62,8 @@ struct BakeDiff {
     std::vector<Changed<SublevelFiles>> sublevels{};
     std::vector<Changed<Entity>> entities{};
     std::vector<Changed<Link>> links{};
-    /// What else differs, for people: "modifiers", "medium rules", "filters", "checks", "load sets" or "frame".
+    /// What else differs, for people: "modifiers", "medium rules", "filters", "checks", "load sets", "pieces" or
+    /// "frame".
     std::vector<std::string> others{};
     /// Space changed where a bake has no collision files. The inside of a new object then counts as lost, and a room
     /// that was dropped as unseeded does not.

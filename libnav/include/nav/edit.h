@@ -7,6 +7,8 @@
 #include <variant>
 
 #include "nav/geometry.h"
+#include "nav/obstacle.h"
+#include "nav/travel.h"
 
 namespace nav {
 
@@ -14,28 +16,10 @@ namespace detail {
 class Draft;
 }
 
-/// Something solid that the bake does not know. Agents keep radius + clearance from it, as from a triangle.
-struct Obstacle {
-    /// A later release may add shapes at the end; world/graph/obstacles.h in the source says how.
-    enum class Shape : std::uint8_t { box, sphere, voxel };
-
-    /// The box may have zero thickness.
-    static Obstacle box(const Bounds& bounds) { return {Shape::box, bounds}; }
-    static Obstacle sphere(const Vec3& centre, double radius) { return {Shape::sphere, {centre, centre}, radius}; }
-    /// Makes an obstacle of the one voxel that holds a point.
-    static Obstacle voxel(const Vec3& point) { return {Shape::voxel, {point, point}}; }
-
-    Shape shape = Shape::box;
-    /// The bounds of a box. For the other shapes they are a single point.
-    Bounds bounds{};
-    double radius = 0;
-
-    friend bool operator==(const Obstacle&, const Obstacle&) = default;
-};
-
-// A world never gives out an id twice, and never gives out 0.
+// A world never gives out 0. It never gives out an id twice, except those given since a save that it has restored.
 using ObstacleId = std::uint64_t;
 using EntityId = std::uint64_t;
+using ModifierId = std::uint64_t;
 
 /// A list, an object, null or a whole number too large for a double, as compact JSON with sorted keys.
 struct JsonText {
@@ -74,6 +58,20 @@ public:
     void unblock(ObstacleId id);
     void move_obstacle(ObstacleId id, const Obstacle& obstacle);
 
+    /// Switches a piece of the bake off or on, whether its sublevels are loaded or not.
+    void set_piece(const std::string& name, bool present);
+
+    /// Where modifiers overlap, an added one decides the medium.
+    ModifierId add_modifier(const Modifier& modifier);
+    /// These two also take the ids of baked modifiers; see `list_modifiers`.
+    void move_modifier(ModifierId id, const Bounds& volume);
+    void remove_modifier(ModifierId id);
+
+    /// No other link may have the name.
+    void add_link(const Link& link);
+    /// These three also take the names of baked links.
+    void move_link(const std::string& name, const Vec3& from, const Vec3& to);
+    void remove_link(const std::string& name);
     void set_link(const std::string& name, bool enabled);
 
     /// Adds an entity and returns its id. Its `sublevel`, if it has one, must be loaded.

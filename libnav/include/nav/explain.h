@@ -24,6 +24,8 @@ struct Blocker {
     std::string node{};
     /// The distance to the part's nearest blocking triangle, from the point or from the middle of the gap.
     double distance = 0;
+    /// The piece that the part belongs to, or empty.
+    std::string piece{};
 };
 
 /// Why some voxels are not free.
@@ -78,7 +80,7 @@ struct EndReport : PointReport {
     std::optional<Vec3> snapped_to{};
 };
 
-/// Something other than baked geometry that keeps a traveller from its goal.
+/// Something other than fixed geometry that keeps a traveller from its goal.
 struct Barrier {
     /// When lifting either of two barriers would join the ends, the one whose kind is later in this list is given.
     enum class Kind : std::uint8_t {
@@ -90,6 +92,7 @@ struct Barrier {
         area,      ///< The traveller excludes the named area.
         medium,    ///< The traveller may not use the named medium.
         ability,   ///< The traveller lacks the named ability.
+        piece,     ///< The named piece is present.
     };
 
     Kind kind = Kind::no_rule;
@@ -168,8 +171,9 @@ struct CheckOutcome {
     Explanation explanation{};
 };
 
-/// Runs a check on `world` as it is. To get the answer of `navquery check`, open the world for one of the check's
-/// `agents` and with its `load_set`. The search uses the check's filter, but has no budget.
+/// Runs a check on `world` as it is, less the check's `pieces_off`. To get the answer of `navquery check`, open the
+/// world for one of the check's `agents` and with its `load_set`. The search uses the check's filter, but has no
+/// budget.
 Result<CheckOutcome> run_check(const Snapshot& world, const WorldContents::Check& check,
                                const CheckOptions& options = {});
 

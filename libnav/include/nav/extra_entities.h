@@ -30,6 +30,9 @@ public:
     /// Call this after `World::unload`.
     void note_unloaded(const std::vector<std::string>& sublevels);
 
+    /// Call this after `World::restore`, which brings back the extra entities as they were saved.
+    void note_restored(const RestoreReport& report);
+
 private:
     explicit ExtraEntities(std::vector<ExtraEntity> entities) : entities_(std::move(entities)) {}
 

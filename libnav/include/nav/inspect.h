@@ -90,6 +90,10 @@ Result<std::optional<Violation>> verify(const Snapshot& world, const Path& path,
 /// when the rest of the path is open. Unlike `Path::stale`, it tests the segments whichever world the path came from.
 /// It is an error when the collision triangles are damaged.
 Result<std::optional<std::size_t>> find_break(const Snapshot& world, const Path& path, std::size_t first = 0);
+/// The same. A path from elsewhere also breaks at a modifier that an edit has put in its way, if it now costs more than
+/// its `cost`, or `traveller` may not fly it.
+Result<std::optional<std::size_t>> find_break(const Snapshot& world, const Path& path, std::size_t first,
+                                              const Traveller& traveller);
 
 /// The files that `verify_files` read, besides the index.
 struct VerifiedFiles {

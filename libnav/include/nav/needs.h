@@ -95,6 +95,8 @@ class NeedContext {
 public:
     [[nodiscard]] AgentId agent() const;
     [[nodiscard]] World& world() const;
+    /// The world as it is now, for the crowd's agent profile.
+    [[nodiscard]] Snapshot snapshot() const;
     [[nodiscard]] Crowd& crowd() const;
     [[nodiscard]] const NeedsView& state() const;
     /// Returns the time since the action's last tick, or 0 in its first.

@@ -84,7 +84,8 @@ struct Path : PathOutcome {
     /// Returns the point after flying `along` world units, clamped to the ends. The path must have points.
     [[nodiscard]] Vec3 position_at(double along) const;
     /// Whether, in another snapshot of its world, the path from point number `first` on is blocked, unloaded or cut by
-    /// a link that no longer works. A new short cut does not make it stale. An answer that is not `found` is stale
+    /// a link that no longer works, or crosses a modifier that has since come or gone and that could make it worse.
+    /// A new short cut does not make it stale. An answer that is not `found` is stale
     /// after any change to space or links. Every path is stale in another `World`, such as the same folder opened
     /// again. A `found` path that the game has filled in itself has no `found_in`, so its segments are tested in any
     /// world.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "nav/contents.h"
 #include "nav/extra_entities.h"
 #include "nav/needs.h"
 
@@ -93,6 +95,8 @@ struct SimulationOptions {
     std::optional<std::uint64_t> seed{};
     /// These are added before the scenario's own entities.
     std::vector<ExtraEntity> entities{};
+    /// Reads the files of a scenario's mesh obstacles. Give `read_obstacle_mesh`, which is in `nav::bake`.
+    std::function<Result<ObstacleMesh>(const std::filesystem::path&, const Frame&)> read_mesh{};
 };
 
 /// A turning point in an agent's journey. Changes of movement, sight and guidance are only in `Crowd::events`.

@@ -10,9 +10,11 @@ Result<> for_each_triangle(const Snapshot& world, const Bounds& within,
         std::uint32_t sublevel = 0;
         for (const auto& loaded : detail::Access::state(world).chunks) {
             if (loaded->collision) {
-                loaded->collision->for_each_sourced(within, [&](const Triangle& triangle, const auto& source) {
-                    visit({triangle, sublevel, source.file, source.part});
-                });
+                loaded->collision->for_each_sourced(
+                    *detail::Access::state(world).absent_pieces, within,
+                    [&](const Triangle& triangle, const auto& source) {
+                        visit({triangle, sublevel, source.file, source.part, source.piece});
+                    });
             }
             ++sublevel;
         }
@@ -25,6 +27,23 @@ std::vector<ListedObstacle> list_obstacles(const Snapshot& world) {
         const auto [carried, id] = placed.key();
         listed.push_back({placed.given(), carried ? 0 : id, carried ? id : 0});
     }
+    return listed;
+}
+
+std::vector<ListedModifier> list_modifiers(const Snapshot& world) {
+    const detail::LiveAnnotations& all = *detail::Access::state(world).annotations;
+    std::vector<ListedModifier> listed;
+    listed.reserve(all.modifiers.size());
+    for (std::size_t i = 0; i < all.modifiers.size(); ++i) listed.push_back({all.modifiers[i], all.modifier_ids[i]});
+    return listed;
+}
+
+std::vector<ListedPiece> list_pieces(const Snapshot& world) {
+    const detail::WorldState& state = detail::Access::state(world);
+    std::vector<ListedPiece> listed;
+    listed.reserve(state.index->pieces.size());
+    for (const auto& [name, bounds] : state.index->pieces)
+        listed.push_back({name, bounds, !state.absent_pieces->contains(name)});
     return listed;
 }
 

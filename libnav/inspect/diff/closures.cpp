@@ -95,10 +95,11 @@ std::vector<RayHit> hits_around(const WorldState& world, const Vec3& point) {
             end[face / 2] = (face % 2 == 1 ? reach.max : reach.min)[face / 2];
             Bounds along{point, point};
             along.add(end);
-            loaded->collision->for_each_sourced(along, [&](const Triangle& triangle, const TriangleSource& source) {
-                if (const std::optional<double> share = crossing(point, end, triangle))
-                    hits.push_back({{source.file, source.part}, triangle, face, *share * distance(point, end)});
-            });
+            loaded->collision->for_each_sourced(
+                *world.absent_pieces, along, [&](const Triangle& triangle, const TriangleSource& source) {
+                    if (const std::optional<double> share = crossing(point, end, triangle))
+                        hits.push_back({{source.file, source.part}, triangle, face, *share * distance(point, end)});
+                });
         }
     }
     return hits;

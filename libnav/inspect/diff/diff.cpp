@@ -144,7 +144,7 @@ private:
             for (const std::optional<Entity>& entity : {change.before, change.after}) {
                 if (!entity || !entity->obstacle) continue;
                 const Bounds box =
-                    entity->obstacle->bounds.grown(entity->obstacle->radius + empty_[0].agent.keep_out());
+                    Solid(*entity->obstacle).bounds().grown(entity->obstacle->radius + empty_[0].agent.keep_out());
                 changed_.push_back({box.min + entity->at, box.max + entity->at});
             }
         }
@@ -168,17 +168,17 @@ private:
 
     /// A chunk that both bakes have is read once.
     std::shared_ptr<const WorldState> loaded(int side, const SublevelNames& names, const SublevelNames& with_entities) {
-        IdCounters ids;
-        Draft draft(empty_[side], ids, {});
+        LastIds ids;
+        Draft draft(empty_[side], ids);
         for (const std::string& name : names) {
             const IndexedChunk* entry = entry_of(side, name);
             if (entry == nullptr) continue;
             std::shared_ptr<const LoadedChunk>& chunk = chunks_[{entry->chunk.hash, entry->collision.hash}];
             if (!chunk) chunk = load_indexed_chunk(empty_[side], *entry);
-            draft.change().load.push_back(chunk);
+            draft.load(chunk);
         }
         bring_entities(draft, {with_entities.begin(), with_entities.end()});
-        return apply_change(empty_[side], draft.change());
+        return draft.finish().front();
     }
 
     Findings compare_loaded(const SublevelNames& names, const SublevelNames& with_entities) {

@@ -89,7 +89,7 @@ bool same_filters(const Index& a, const Index& b) {
 
 std::vector<std::string> other_changes(const Index& a, const Index& b) {
     const auto fields = [](const LevelCheck& c) {
-        return std::tie(c.name, c.from, c.to, c.connect, c.max_length, c.agents, c.load_set, c.filter);
+        return std::tie(c.name, c.from, c.to, c.connect, c.max_length, c.agents, c.load_set, c.filter, c.pieces_off);
     };
     const auto same_set = [&](const LoadSet& x, const LoadSet& y) {
         return x.name == y.name && load_set_members(a, x.name) == load_set_members(b, y.name);
@@ -100,6 +100,8 @@ std::vector<std::string> other_changes(const Index& a, const Index& b) {
     if (!same_filters(a, b)) names.emplace_back("filters");
     if (!std::ranges::equal(a.checks, b.checks, {}, fields, fields)) names.emplace_back("checks");
     if (!std::ranges::equal(a.load_sets, b.load_sets, same_set)) names.emplace_back("load sets");
+    if (!std::ranges::equal(a.pieces, b.pieces, {}, &IndexedPiece::name, &IndexedPiece::name))
+        names.emplace_back("pieces");
     if (a.frame != b.frame) names.emplace_back("frame");
     return names;
 }

@@ -62,8 +62,7 @@ public:
         for (const Entity& entity : closed.index->entities) add(entity.at);
         for (const LevelCheck& check : closed.index->checks)
             std::ranges::for_each(std::array{check.from, check.to}, add);
-        for (const Link& link : closed.index->annotations.links)
-            std::ranges::for_each(std::array{link.from, link.to}, add);
+        for (const Link& link : closed.annotations->links) std::ranges::for_each(std::array{link.from, link.to}, add);
     }
 
     std::vector<ConnectionChange> run(const SpaceComparison& space) && {
@@ -193,7 +192,7 @@ private:
 
     /// Describes the loss of a link, given what is left at its ends.
     ConnectionChange connection_by(const LinkEdge& edge, const Voxel& from, const Voxel& to) {
-        const Link& link = open_.index->annotations.links[edge.link];
+        const Link& link = open_.annotations->links[edge.link];
         ConnectionChange change{open_.agent.name, edge.back ? link.to : link.from, edge.back ? link.from : link.to};
         change.link = link.name;
         for (const auto& [place, left, point] :
@@ -261,7 +260,7 @@ private:
 
     void report_links() {
         for (const LinkEdge& edge : open_.link_edges.all()) {
-            const Link& link = open_.index->annotations.links[edge.link];
+            const Link& link = open_.annotations->links[edge.link];
             if (!link.one_way && link.ability.empty()) continue;
             const std::array ends{remaining_at(edge.from), remaining_at(edge.to)};
             if (ends[0] && ends[1] && is_newly_lost({{*ends[0], *ends[1]}, link.ability}))
@@ -287,7 +286,7 @@ private:
                 if (other == largest.end()) continue;
                 const std::array ends{part.largest_box.middle(), other->second->largest_box.middle()};
                 const std::pair mediums{medium_of(border.from_area), medium_of(border.to_area)};
-                for (const MediumRule& rule : open_.index->annotations.rules) {
+                for (const MediumRule& rule : open_.annotations->rules) {
                     const bool leads = mediums == std::pair(rule.from, rule.to) ||
                                        (!rule.one_way && mediums == std::pair(rule.to, rule.from));
                     if (!leads || (!rule.one_way && rule.ability.empty()) || !is_newly_lost({ends, rule.ability}))

@@ -14,6 +14,9 @@ public:
     BarrierSearch(const WorldState& world, const Ends& ends) : world_(world), ends_(ends) {
         add_world_candidates();
         add_traveller_candidates();
+        for (const IndexedPiece& piece : world.index->pieces) {
+            if (!world.absent_pieces->contains(piece.name)) add(Kind::piece, piece.name);
+        }
     }
 
     std::vector<Barrier> run() {
@@ -44,7 +47,7 @@ private:
             const MediumRule rule = rule_for(pair);
             if (rule.from != rule.to) add(Kind::no_rule, rule.from + " to " + rule.to, pair);
         }
-        const std::vector<Link>& links = world_.index->annotations.links;
+        const std::vector<Link>& links = world_.annotations->links;
         for (std::size_t i = 0; i < links.size(); ++i) {
             if (links[i].one_way) add(Kind::one_way, links[i].name, i);
         }
@@ -53,7 +56,7 @@ private:
             add(key.carried ? Kind::entity : Kind::obstacle, std::to_string(key.id), i);
         }
         for (std::size_t i = 0; i < links.size(); ++i) {
-            if (!world_.links_enabled[i]) add(Kind::link_off, links[i].name, i);
+            if (!world_.annotations->links_enabled[i]) add(Kind::link_off, links[i].name, i);
         }
     }
 
@@ -64,8 +67,8 @@ private:
             if (!traveller.mediums.empty()) add(Kind::medium, medium);
         }
         std::vector<std::string> abilities;
-        for (const Link& link : world_.index->annotations.links) abilities.push_back(link.ability);
-        for (const MediumRule& rule : world_.index->annotations.rules) abilities.push_back(rule.ability);
+        for (const Link& link : world_.annotations->links) abilities.push_back(link.ability);
+        for (const MediumRule& rule : world_.annotations->rules) abilities.push_back(rule.ability);
         std::ranges::sort(abilities);
         abilities.erase(std::unique(abilities.begin(), abilities.end()), abilities.end());
         for (const std::string& ability : abilities) {
@@ -91,26 +94,24 @@ private:
     /// Tests the ends in a copy of the world that lacks the lifted barriers.
     [[nodiscard]] bool joined() const {
         Ends ends = ends_;
-        const auto index = std::make_shared<Index>(*world_.index);
+        const auto annotations = std::make_shared<LiveAnnotations>(*world_.annotations);
+        const auto absent = std::make_shared<AbsentPieces>(*world_.absent_pieces);
         const auto obstacles = std::make_shared<Obstacles>();
-        WorldChange change{.obstacles = obstacles};
-        std::vector<bool> enabled = world_.links_enabled;
+        WorldChange change{.obstacles = obstacles, .annotations = annotations, .absent_pieces = absent};
         for (const auto& [barrier, number, lifted] : candidates_) {
             const bool blocks = barrier.kind == Kind::obstacle || barrier.kind == Kind::entity;
             if (blocks && !lifted) obstacles->push_back((*world_.obstacles)[number]);
             if (!lifted) continue;
             if (blocks) change.obstructed.push_back((*world_.obstacles)[number].voxels());
-            if (barrier.kind == Kind::no_rule) index->annotations.rules.push_back(rule_for(number));
-            if (barrier.kind == Kind::one_way) index->annotations.links[number].one_way = false;
-            if (barrier.kind == Kind::link_off) enabled[number] = true;
+            if (barrier.kind == Kind::no_rule) annotations->rules.push_back(rule_for(number));
+            if (barrier.kind == Kind::one_way) annotations->links[number].one_way = false;
+            if (barrier.kind == Kind::link_off) annotations->links_enabled[number] = true;
+            if (barrier.kind == Kind::piece) absent->insert(barrier.name);
             if (barrier.kind == Kind::area) std::erase(ends.traveller.exclude_areas, barrier.name);
             if (barrier.kind == Kind::medium) ends.traveller.mediums.push_back(barrier.name);
             if (barrier.kind == Kind::ability) ends.traveller.abilities.push_back(barrier.name);
         }
-        const auto trial = std::make_shared<WorldState>(*apply_change(world_, change));
-        trial->index = index;
-        trial->link_edges = LinkEdges(trial->cells, index->annotations.links, enabled, trial->agent.voxel_size);
-        return joins(Access::snapshot(trial), ends);
+        return joins(Access::snapshot(apply_change(world_, change)), ends);
     }
 
     const WorldState& world_;

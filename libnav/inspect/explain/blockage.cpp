@@ -22,16 +22,16 @@ double distance_between(const Bounds& box, const Triangle& t) {
     return least;
 }
 
-/// The least distance to each part of a level, by its file and node.
-using SourceDistances = std::map<std::pair<std::string, std::string>, double>;
+/// The least distance to each part of a level, by its file, node and piece.
+using SourceDistances = std::map<std::array<std::string, 3>, double>;
 
 /// Adds the sources of the triangles nearer than `reach` to `cube`, and returns whether there were any.
-bool add_sources(const Collision& collision, const Bounds& cube, double reach, const Vec3& point,
-                 SourceDistances& sources) {
+bool add_sources(const Collision& collision, const AbsentPieces& absent, const Bounds& cube, double reach,
+                 const Vec3& point, SourceDistances& sources) {
     bool any = false;
-    collision.for_each_sourced(cube.grown(reach), [&](const Triangle& triangle, const TriangleSource& source) {
+    collision.for_each_sourced(absent, cube.grown(reach), [&](const Triangle& triangle, const TriangleSource& source) {
         if (distance_between(cube, triangle) >= reach) return;
-        double& least = sources.try_emplace({source.file, source.part}, Bounds::infinity).first->second;
+        double& least = sources.try_emplace({source.file, source.part, source.piece}, Bounds::infinity).first->second;
         least = std::min(least, distance_to(point, triangle));
         any = true;
     });
@@ -77,7 +77,8 @@ Blockage::Cause cause_at(const WorldState& world, const Voxel& voxel, const Vec3
         }
         // The rasteriser errs towards blocked, so a triangle a little too far away may be the cause.
         for (const double reach : {agent.keep_out(), agent.keep_out() + agent.voxel_size / 2}) {
-            if (add_sources(*loaded->collision, cube, reach, point, sources)) return Blockage::Cause::geometry;
+            if (add_sources(*loaded->collision, *world.absent_pieces, cube, reach, point, sources))
+                return Blockage::Cause::geometry;
         }
         cause = cause.value_or(Blockage::Cause::unseeded);
     }
@@ -95,7 +96,7 @@ Blockage find_blockage(const WorldState& world, std::span<const Voxel> voxels, c
         blockage.cause = std::min(blockage.cause, cause_at(world, voxel, point, sources));
         blockage.by_obstacle = blockage.by_obstacle || obstacle_blocks(world, voxel);
     }
-    for (const auto& [source, away] : sources) blockage.blockers.push_back({source.first, source.second, away});
+    for (const auto& [source, away] : sources) blockage.blockers.push_back({source[0], source[1], away, source[2]});
     std::ranges::stable_sort(blockage.blockers, {}, &Blocker::distance);
     return blockage;
 }

@@ -7,6 +7,7 @@
 #include "query/graph/ends.h"
 #include "query/graph/forced_filter.h"
 #include "query/graph/travel.h"
+#include "world/edit/world_change.h"
 
 namespace nav::detail {
 namespace {
@@ -68,6 +69,14 @@ Explanation explain_query(const Snapshot& snapshot, const Vec3& from, const Vec3
     return explanation;
 }
 
+Snapshot without_pieces(const Snapshot& snapshot, const std::vector<std::string>& pieces) {
+    if (pieces.empty()) return snapshot;
+    const WorldState& world = Access::state(snapshot);
+    const auto absent = std::make_shared<AbsentPieces>(*world.absent_pieces);
+    absent->insert(pieces.begin(), pieces.end());
+    return Access::snapshot(apply_change(world, {.absent_pieces = absent}));
+}
+
 bool passes_check(const WorldContents::Check& check, const Path& path) {
     if (path.status == PathStatus::unreachable) return !check.connect;
     if (path.status != PathStatus::found) return false;
@@ -88,8 +97,8 @@ std::string_view to_string(PointReport::State state) {
 }
 
 std::string_view to_string(Barrier::Kind kind) {
-    return detail::enum_name(kind,
-                             {"no_rule", "one_way", "obstacle", "entity", "link_off", "area", "medium", "ability"});
+    return detail::enum_name(
+        kind, {"no_rule", "one_way", "obstacle", "entity", "link_off", "area", "medium", "ability", "piece"});
 }
 
 Result<PointReport> explain_point(const Snapshot& world, const Vec3& point) {
@@ -110,14 +119,15 @@ Result<Explanation> explain_path(const Snapshot& world, const Vec3& from, const 
 
 Result<CheckOutcome> run_check(const Snapshot& world, const WorldContents::Check& check, const CheckOptions& options) {
     return detail::guarded([&] {
+        const Snapshot checked = detail::without_pieces(world, check.pieces_off);
         PathOptions search = check.filter.empty() ? PathOptions() : detail::unwrap(world.filter(check.filter));
         search.snap = options.snap.value_or(search.snap.value_or(0));
         // A search that gave up early would decide nothing.
         search.budget = 0;
         search.partial = false;
-        CheckOutcome outcome{.path = detail::unwrap(Query().find_path(world, check.from, check.to, search))};
+        CheckOutcome outcome{.path = detail::unwrap(Query().find_path(checked, check.from, check.to, search))};
         outcome.passed = detail::passes_check(check, outcome.path);
-        outcome.explanation = detail::explain_query(world, check.from, check.to, search, outcome.path.status,
+        outcome.explanation = detail::explain_query(checked, check.from, check.to, search, outcome.path.status,
                                                     options.thorough, options.thorough || !outcome.passed);
         return outcome;
     });

@@ -71,24 +71,24 @@ void add_choices(const Index& index, const Choice& all, std::vector<Choice>& cho
 // These trials load and unload entities too, because a sublevel's collidable entity may block the space that it adds.
 
 std::shared_ptr<const WorldState> with_sublevels(const WorldState& world, const Choice& choice) {
-    IdCounters ids;
-    Draft draft(world, ids, {});
+    LastIds ids;
+    Draft draft(world, ids);
     std::vector<std::string> names;
     for (const Unloaded* chosen : choice) {
-        draft.change().load.push_back(chosen->chunk);
+        draft.load(chosen->chunk);
         names.push_back(chosen->chunk->chunk.sublevel);
     }
     std::ranges::sort(names);
     bring_entities(draft, names);
-    return apply_change(world, draft.change());
+    return draft.finish().front();
 }
 
 std::shared_ptr<const WorldState> without_sublevel(const WorldState& world, const std::string& name) {
-    IdCounters ids;
-    Draft draft(world, ids, {});
-    draft.change().unload = {name};
+    LastIds ids;
+    Draft draft(world, ids);
+    draft.unload(name);
     drop_entities(draft, name);
-    return apply_change(world, draft.change());
+    return draft.finish().front();
 }
 
 /// Unloads from `joined`, farthest first, each sublevel of `choice` that the ends do not need, and returns the rest.

@@ -87,6 +87,14 @@ MemoryUse use_of(const LoadedChunk& loaded) {
     for (const ChunkBlock& block : chunk.blocks) {
         if (block.tile) add_tile(use, *block.tile);
     }
+    add_to(use, tables, 0, heap_bytes(chunk.pieces));
+    for (const ChunkPiece& piece : chunk.pieces) {
+        add_to(use, tables, 0, heap_bytes(piece.name) + heap_bytes(piece.tiles));
+        for (const PieceTile& tile : piece.tiles) {
+            add_to(use, layer_8, 0, heap_bytes(tile.voxels.bricks) + heap_bytes(tile.voxels.first_leaf));
+            add_to(use, leaves, tile.voxels.leaves.size(), heap_bytes(tile.voxels.leaves));
+        }
+    }
     if (loaded.collision) {
         use.collision_triangles = loaded.collision->triangle_count();
         use.collision_file_bytes = loaded.collision->file_bytes();
@@ -124,7 +132,8 @@ std::uint64_t index_bytes(const Index& index) {
     }
     bytes += heap_bytes(index.filters) + heap_bytes(index.filter_volumes) + annotation_bytes(index.annotations);
     for (const Filter& filter : index.filters) bytes += heap_bytes(filter.name) + heap_bytes(filter.values);
-    bytes += heap_bytes(index.load_sets) + heap_bytes(index.checks);
+    bytes += heap_bytes(index.load_sets) + heap_bytes(index.checks) + heap_bytes(index.pieces);
+    for (const IndexedPiece& piece : index.pieces) bytes += heap_bytes(piece.name);
     for (const LoadSet& set : index.load_sets) bytes += heap_bytes(set.name) + heap_bytes(set.sublevels);
     for (const LevelCheck& check : index.checks) {
         bytes += heap_bytes(check.name) + heap_bytes(check.load_set) + heap_bytes(check.agents);
@@ -196,7 +205,9 @@ MemoryReport report_memory(const Snapshot& world) {
     });
     add_to(report.shared, tables, 0,
            state.cells.heap_bytes() + state.areas->heap_bytes() + state.link_edges.heap_bytes() +
-               heap_bytes(*state.obstacles));
+               heap_bytes(*state.obstacles) + shared_bytes<LiveAnnotations> + annotation_bytes(*state.annotations) +
+               heap_bytes(state.annotations->modifier_ids));
+    for (const PlacedObstacle& obstacle : *state.obstacles) add_to(report.shared, tables, 0, obstacle.heap_bytes());
     add_to(report.shared, entities, state.entities->records().size(), entity_bytes(state));
     add_to(report.shared, regions, 0, state.components.heap_bytes());
     if (const Components* made = state.facts->numbering.peek())
@@ -204,9 +215,10 @@ MemoryReport report_memory(const Snapshot& world) {
     if (const DeadEnds* made = state.facts->dead_ends.peek())
         add_to(report.shared, regions, 0, sizeof *made + made->heap_bytes());
     add_to(report.shared, tables, 0,
-           shared_bytes<WorldState> + shared_bytes<EntityTable> + shared_bytes<WholeWorldFacts> +
-               shared_bytes<SublevelMap> + state.sublevels->heap_bytes() + state.chunks.heap_bytes() +
-               index_bytes(*state.index));
+           shared_bytes<WorldState> + shared_bytes<AbsentPieces> + shared_bytes<BakedIds> + shared_bytes<char> +
+               shared_bytes<AreaHistory> + state.area_history->entries().size_bytes() + shared_bytes<EntityTable> +
+               shared_bytes<WholeWorldFacts> + shared_bytes<SublevelMap> + state.sublevels->heap_bytes() +
+               state.chunks.heap_bytes() + index_bytes(*state.index));
 
     for (const ChunkMemory& chunk : report.chunks) report.total += chunk.use;
     report.total += report.shared;

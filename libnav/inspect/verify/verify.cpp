@@ -11,14 +11,15 @@ std::optional<Violation> check_clearance(const WorldState& world, const Vec3& a,
     std::optional<Violation> worst;
     for (const auto& loaded : world.chunks) {
         if (!loaded->collision) continue;
-        loaded->collision->find_along(a, b, world.agent.keep_out(), [&](const Triangle& triangle) {
-            if (!clip_segment(a, b, bounds_of(triangle).grown(world.agent.keep_out()))) return false;
-            const Approach approach = closest_approach(a, b, triangle);
-            if (approach.distance < (worst ? worst->distance : least)) {
-                worst = {Violation::Kind::clearance, 0, lerp(a, b, approach.along), approach.distance};
-            }
-            return false;
-        });
+        loaded->collision->find_along(
+            *world.absent_pieces, a, b, world.agent.keep_out(), [&](const Triangle& triangle) {
+                if (!clip_segment(a, b, bounds_of(triangle).grown(world.agent.keep_out()))) return false;
+                const Approach approach = closest_approach(a, b, triangle);
+                if (approach.distance < (worst ? worst->distance : least)) {
+                    worst = {Violation::Kind::clearance, 0, lerp(a, b, approach.along), approach.distance};
+                }
+                return false;
+            });
     }
     return worst;
 }
@@ -93,7 +94,12 @@ Result<std::optional<Violation>> verify(const Snapshot& world, const Path& path,
 }
 
 Result<std::optional<std::size_t>> find_break(const Snapshot& world, const Path& path, std::size_t first) {
-    return detail::guarded([&] { return detail::first_break(detail::Access::state(world), path, first); });
+    return find_break(world, path, first, {});
+}
+
+Result<std::optional<std::size_t>> find_break(const Snapshot& world, const Path& path, std::size_t first,
+                                              const Traveller& traveller) {
+    return detail::guarded([&] { return detail::first_break(detail::Access::state(world), path, first, traveller); });
 }
 
 }  // namespace nav

@@ -30,7 +30,7 @@ struct SharedFlow {
     SharedFlow(Snapshot snapshot, const Vec3& goal_wanted, FlowOptions flow_options)
         : wanted(goal_wanted),
           options(std::move(flow_options)),
-          areas(Access::state(snapshot).areas),
+          identity(Access::state(snapshot).identity),
           world(std::move(snapshot)),
           travel(travel_in(world)),
           goal(travel, wanted, options.snap),
@@ -98,8 +98,7 @@ struct SharedFlow {
 
     const Vec3 wanted;
     const FlowOptions options;
-    /// The area map identifies the field's `World`.
-    const std::shared_ptr<const AreaMap> areas;
+    const std::shared_ptr<const void> identity;
 
     mutable std::shared_mutex mutex;
     Snapshot world;
@@ -169,7 +168,7 @@ FlowSample FlowField::sample(const Vec3& point) const {
 bool FlowField::stale(const Snapshot& world) {
     detail::SharedFlow& flow = *shared_;
     const detail::WorldState& state = detail::Access::state(world);
-    if (state.areas != flow.areas) return true;
+    if (state.identity != flow.identity) return true;
     if (state.revision == flow.fresh_at) return false;
     if (state.revision == flow.stale_at) return true;
     const std::unique_lock lock(flow.mutex);

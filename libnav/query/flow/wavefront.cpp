@@ -50,11 +50,12 @@ Vec3 unfolded(const Vec3& corner, const Vec3& bend, const Vec3& beyond, int axis
 }
 
 /// Returns the keys of the usable links into boxes that have a label.
-std::vector<std::uint32_t> links_into(const FlowLabels& labels, const Travel& travel) {
-    std::vector<std::uint32_t> keys;
+std::vector<std::pair<std::uint32_t, Link>> links_into(const FlowLabels& labels, const Travel& travel) {
+    std::vector<std::pair<std::uint32_t, Link>> keys;
     for (const std::uint32_t number : travel.links()) {
         const LinkEdge& edge = travel.link(number);
-        if (labels.first_of(edge.to.box) != no_label) keys.push_back(link_key(edge));
+        if (labels.first_of(edge.to.box) != no_label)
+            keys.emplace_back(link_key(edge), travel.world().annotations->links[edge.link]);
     }
     return keys;
 }

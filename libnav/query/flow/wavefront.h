@@ -38,7 +38,7 @@ private:
         Vec3 exit;
         BoxRef box;
         LabelId parent = no_label;
-        /// A key that names one direction of a link in every snapshot: twice the link's index, plus 1 for the reverse.
+        /// A key for one direction of a link: twice the link's index, plus 1 for the reverse.
         std::uint32_t link = no_link;
         /// The label whose portal hides the parent's bend from the exit, once that is known.
         LabelId hidden_by = no_label;

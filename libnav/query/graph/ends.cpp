@@ -84,7 +84,7 @@ void Snapper::gather_near(const Vec3& point, double distance) {
     const Vec3 at = point / world_->agent.voxel_size;
     const Bounds ball = Bounds{at, at}.grown(distance / world_->agent.voxel_size + 1);
     for (const PlacedObstacle& obstacle : *world_->obstacles) {
-        if (bounds_of(obstacle.voxels()).overlaps(ball) && !obstacle.first_contact(at, at, 0))
+        if (bounds_of(obstacle.voxels()).overlaps(ball) && !obstacle.solid().first_contact(at, at, 0))
             obstacles_.push_back(&obstacle);
     }
 }
@@ -97,7 +97,7 @@ std::optional<Snapper::Surface> Snapper::surface_at(const Vec3& point) const {
     Vec3 sum;
     for (const LoadedChunk* loaded : near_) {
         if (!loaded->collision) continue;
-        loaded->collision->find_along(point, point, slack, [&](const Triangle& triangle) {
+        loaded->collision->find_along(*world_->absent_pieces, point, point, slack, [&](const Triangle& triangle) {
             const Vec3 normal = normal_of(triangle);
             if (bounds_of(triangle).grown(slack).contains(point) && length(normal) > 0 &&
                 distance_to(point, triangle) <= slack) {
@@ -143,11 +143,13 @@ std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
             continue;
         }
         const auto is_hidden = [&](const Vec3& point) {
-            return (triangle ? crossing(eye, point * voxel_size, *triangle) : obstacle->first_contact(from, point, 0))
+            return (triangle ? crossing(eye, point * voxel_size, *triangle)
+                             : obstacle->solid().first_contact(from, point, 0))
                 .has_value();
         };
         // The nearest point is hidden, but another part of the box may be in sight.
-        if (candidate.part.volume() == 1 || all_corners(room, is_hidden)) continue;
+        const bool is_convex = triangle || obstacle->solid().core() != Solid::Core::mesh;
+        if (candidate.part.volume() == 1 || (is_convex && all_corners(room, is_hidden))) continue;
         for (const VoxelBox& half : candidate.part.halves()) consider(from, reach, half, candidate.box);
     }
     return std::nullopt;
@@ -162,7 +164,7 @@ void Snapper::consider(const Vec3& eye, double distance, const VoxelBox& part, c
 
 const PlacedObstacle* Snapper::obstacle_between(const Vec3& from, const Vec3& to) const {
     for (const PlacedObstacle* obstacle : obstacles_) {
-        if (obstacle->first_contact(from, to, 0)) return obstacle;
+        if (obstacle->solid().first_contact(from, to, 0)) return obstacle;
     }
     return nullptr;
 }
@@ -174,7 +176,9 @@ std::optional<Triangle> Snapper::triangle_between(const Vec3& a, const Vec3& b) 
         return found.has_value();
     };
     for (const LoadedChunk* loaded : near_) {
-        if (loaded->collision && loaded->collision->find_along(a, b, touching * world_->agent.voxel_size, stops)) break;
+        if (loaded->collision &&
+            loaded->collision->find_along(*world_->absent_pieces, a, b, touching * world_->agent.voxel_size, stops))
+            break;
     }
     return found;
 }

@@ -139,7 +139,7 @@ void FlyingBound::find_costly_zones(const Vec3& end, std::vector<CostlyZone>& zo
     const Voxel voxel = voxel_at(end);
     double reckoned = std::max(1.0, travel_->least_multiplier());
     if (travel_->multiplier(world.areas->area_at(voxel)) <= reckoned) return;
-    const std::vector<Modifier>& modifiers = world.index->annotations.modifiers;
+    const std::vector<Modifier>& modifiers = world.annotations->modifiers;
     const Bounds loaded = loaded_bounds(world);
     around_.clear();
     for (const Modifier& modifier : modifiers) {

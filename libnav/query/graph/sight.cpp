@@ -55,7 +55,8 @@ bool SightTest::cast_at_triangles(const Vec3& from, const Vec3& to, double slack
         for (const VoxelBox& volume : loaded->chunk.coverage) {
             if (const auto inside = clip_segment(from, to, bounds_of(volume).grown(slack))) covered_.push_back(*inside);
         }
-        if (covered_.size() > before && loaded->collision->find_along(a, b, reach, stops)) return false;
+        if (covered_.size() > before && loaded->collision->find_along(*world_->absent_pieces, a, b, reach, stops))
+            return false;
     }
     return !first_gap(covered_);
 }

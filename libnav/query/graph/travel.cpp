@@ -50,7 +50,7 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
     const std::span<const LinkEdge> all = world.link_edges.all();
     for (std::uint32_t i = 0; i < all.size(); ++i) {
         if (open_[all[i].from_area] != 0 && open_[all[i].to_area] != 0 &&
-            (!all[i].needs_ability || is_able(traveller, world.index->annotations.links[all[i].link].ability))) {
+            (!all[i].needs_ability || is_able(traveller, world.annotations->links[all[i].link].ability))) {
             links_.push_back(i);
         }
     }
@@ -59,7 +59,7 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
 void Travel::choose_rules(const Traveller& traveller) {
     const std::vector<std::string>& mediums = world_->areas->mediums();
     rules_.assign(mediums.size() * mediums.size(), nullptr);
-    for (const MediumRule& rule : world_->index->annotations.rules) {
+    for (const MediumRule& rule : world_->annotations->rules) {
         const auto from = static_cast<std::size_t>(std::ranges::find(mediums, rule.from) - mediums.begin());
         const auto to = static_cast<std::size_t>(std::ranges::find(mediums, rule.to) - mediums.begin());
         if (from == mediums.size() || to == mediums.size() || !is_able(traveller, rule.ability)) continue;
@@ -106,7 +106,7 @@ double Travel::least_cost_by_cheap_areas(const Vec3& a, const Vec3& b) const {
 }
 
 Transition Travel::describe(const LinkEdge& edge) const {
-    const Link& authored = world_->index->annotations.links[edge.link];
+    const Link& authored = world_->annotations->links[edge.link];
     const std::vector<std::string>& mediums = world_->areas->mediums();
     return {authored.name,
             authored.action,

@@ -56,20 +56,6 @@ RayCast cast_through_octree(const WorldState& world, const Vec3& from, const Vec
     return stopped_at(stop_for(whereabouts_past(world, reached, to - from)), from, to, *along);
 }
 
-/// Returns how far along the segment a sphere gets before it overlaps the triangle.
-std::optional<double> first_contact(const Vec3& a, const Vec3& b, double radius, const Triangle& triangle) {
-    const Approach nearest = closest_approach(a, b, triangle);
-    if (nearest.distance >= radius) return std::nullopt;
-    // The distance to a convex shape only falls until the closest approach.
-    double clear = 0;
-    double touching_at = nearest.along;
-    for (int halvings = 0; halvings < 52; ++halvings) {
-        const double middle = (clear + touching_at) / 2;
-        (distance_to(lerp(a, b, middle), triangle) < radius ? touching_at : clear) = middle;
-    }
-    return clear;
-}
-
 RayCast cast_against_triangles(const WorldState& world, const Vec3& from, const Vec3& to, Sight sight) {
     const double voxel_size = world.agent.voxel_size;
     const double radius = sight == Sight::sphere ? world.agent.keep_out() : 0;
@@ -102,7 +88,7 @@ RayCast cast_against_triangles(const WorldState& world, const Vec3& from, const 
                  "a cast by ray or sphere needs collision triangles, and sublevel {} has none",
                  excerpt(loaded->chunk.sublevel));
         }
-        loaded->collision->find(in_the_label, meet);
+        loaded->collision->find(*world.absent_pieces, in_the_label, meet);
     }
 
     const std::optional<Stretch> gap = first_gap(covered);

@@ -18,14 +18,20 @@ double surface_tiles(const VoxelBox& box) {
 }
 
 void refuse_oversized_obstacle(const PlacedObstacle& obstacle, const WorldState& world) {
-    const double most_surface_tiles =
-        obstacle.given().radius > tile_size * world.agent.voxel_size ? most_curved_tiles : most_flat_tiles;
-    if (surface_tiles(obstacle.voxels()) <= most_surface_tiles) return;
+    const Solid& solid = obstacle.solid();
+    const bool is_square = solid.core() == Solid::Core::box;
+    const double most_surface_tiles = is_square && solid.radius() <= tile_size ? most_flat_tiles : most_curved_tiles;
+    // A long, thin shape that lies across the axes is much smaller than the box around it.
+    const double own_tiles =
+        is_square ? Bounds::infinity
+                  : 2 * (solid.area() / tile_size + distance(solid.bounds().min, solid.bounds().max)) / tile_size;
+    if (std::min(own_tiles, surface_tiles(obstacle.voxels())) <= most_surface_tiles) return;
     VoxelBox known;
     for (const IndexedSublevel& sublevel : world.index->sublevels) {
         for (const Bounds& volume : sublevel.volumes) known = known.joined(voxels_in(volume, world.agent.voxel_size));
     }
-    const double tiles = surface_tiles(known.empty() ? obstacle.voxels() : obstacle.voxels().clipped(known));
+    const double tiles =
+        std::min(own_tiles, surface_tiles(known.empty() ? obstacle.voxels() : obstacle.voxels().clipped(known)));
     if (tiles > most_surface_tiles) {
         fail(ErrorCode::limit_exceeded,
              "the obstacle's surface crosses about {:.0f} tiles, and the limit is {:.0f}; are its units the level's?",
@@ -33,46 +39,76 @@ void refuse_oversized_obstacle(const PlacedObstacle& obstacle, const WorldState&
     }
 }
 
+template <class Value>
+Value& own_copy(std::shared_ptr<Value>& copy, const Value& original) {
+    if (!copy) copy = std::make_shared<Value>(original);
+    return *copy;
+}
+
 }  // namespace
 
+Draft::Draft(const AgentStates& before, LastIds& ids, std::set<std::string> chunkless)
+    : ids_(ids), chunkless_(std::move(chunkless)) {
+    for (const auto& state : before) views_.push_back({state.get()});
+}
+
 bool Draft::has_obstacle(ObstacleKey key) const {
-    return std::ranges::binary_search(obstacles(), key, {}, &PlacedObstacle::key);
+    return std::ranges::binary_search(views_.front().obstacles(), key, {}, &PlacedObstacle::key);
+}
+
+void Draft::View::put(const PlacedObstacle& placed) {
+    refuse_oversized_obstacle(placed, *before);
+    Obstacles& all = own_copy(changed_obstacles, *before->obstacles);
+    const auto place = std::ranges::lower_bound(all, placed.key(), {}, &PlacedObstacle::key);
+    if (place == all.end() || place->key() != placed.key()) {
+        obstructed.push_back(placed.voxels());
+        all.insert(place, placed);
+        return;
+    }
+    if (!place->blocks_same_voxels(placed)) obstructed.insert(obstructed.end(), {placed.voxels(), place->voxels()});
+    *place = placed;
 }
 
 void Draft::put_obstacle(ObstacleKey key, const Obstacle& obstacle) {
     validate(obstacle);
-    const auto old = std::ranges::lower_bound(obstacles(), key, {}, &PlacedObstacle::key);
-    if (old != obstacles().end() && old->key() == key && old->given() == obstacle) return;
-    const PlacedObstacle placed(key, obstacle, before_.agent);
-    refuse_oversized_obstacle(placed, before_);
-    Obstacles& all = own_obstacles();
-    const auto place = std::ranges::lower_bound(all, key, {}, &PlacedObstacle::key);
-    if (place == all.end() || place->key() != key) {
-        change_.obstructed.push_back(placed.voxels());
-        all.insert(place, placed);
-        return;
-    }
-    if (!place->blocks_same_voxels(placed))
-        change_.obstructed.insert(change_.obstructed.end(), {placed.voxels(), place->voxels()});
-    *place = placed;
+    const Obstacles& known = views_.front().obstacles();
+    const auto old = std::ranges::lower_bound(known, key, {}, &PlacedObstacle::key);
+    if (old != known.end() && old->key() == key && old->given() == obstacle) return;
+    for (View& view : views_) view.put({key, obstacle, view.before->agent});
 }
 
 void Draft::take_obstacle(ObstacleKey key) {
     if (!has_obstacle(key)) return;
-    Obstacles& all = own_obstacles();
-    const auto place = std::ranges::lower_bound(all, key, {}, &PlacedObstacle::key);
-    change_.obstructed.push_back(place->voxels());
-    all.erase(place);
+    for (View& view : views_) {
+        Obstacles& all = own_copy(view.changed_obstacles, *view.before->obstacles);
+        const auto place = std::ranges::lower_bound(all, key, {}, &PlacedObstacle::key);
+        view.obstructed.push_back(place->voxels());
+        all.erase(place);
+    }
 }
 
 EntityTable& Draft::entities() {
-    if (!entities_) change_.entities = entities_ = std::make_shared<EntityTable>(*before_.entities);
-    return *entities_;
+    return own_copy(entities_, *before().entities);
 }
 
-Obstacles& Draft::own_obstacles() {
-    if (!obstacles_) change_.obstacles = obstacles_ = std::make_shared<Obstacles>(*before_.obstacles);
-    return *obstacles_;
+LiveAnnotations& Draft::annotations() {
+    return own_copy(annotations_, *before().annotations);
+}
+
+AbsentPieces& Draft::absent_pieces() {
+    return own_copy(absent_pieces_, *before().absent_pieces);
+}
+
+AgentStates Draft::finish() const {
+    if (failure_) throw Failure(*failure_);
+    AgentStates after;
+    after.reserve(views_.size());
+    for (const View& view : views_) {
+        after.push_back(apply_change(*view.before, {unload_, view.load, view.changed_obstacles, entities_, annotations_,
+                                                    absent_pieces_, baked_ids_, view.obstructed}));
+    }
+    if (!chunkless_.empty()) refuse_incompatible(*after.front(), chunkless_);
+    return after;
 }
 
 }  // namespace nav::detail

@@ -9,29 +9,10 @@
 namespace nav::detail {
 namespace {
 
-const EntityTable& entities_so_far(Draft& draft) {
-    return draft.change().entities ? *draft.change().entities : *draft.before().entities;
-}
-
 const Entity& known_entity(Draft& draft, EntityId id) {
-    const Entity* entity = entities_so_far(draft).find(id);
+    const Entity* entity = draft.entities_so_far().find(id);
     if (entity == nullptr) fail(ErrorCode::unknown_name, "there is no entity {}", id);
     return *entity;
-}
-
-void put_entity(Draft& draft, Entity entity) {
-    validate(entity);
-    if (entity.obstacle) {
-        Obstacle placed = *entity.obstacle;
-        placed.bounds = {placed.bounds.min + entity.at, placed.bounds.max + entity.at};
-        draft.put_obstacle({.carried = true, .id = entity.id}, placed);
-    }
-    draft.entities().put(std::move(entity));
-}
-
-void take_entity(Draft& draft, EntityId id) {
-    draft.take_obstacle({.carried = true, .id = id});
-    draft.entities().erase(id);
 }
 
 void set_holder(Draft& draft, Entity entity, std::uint64_t holder) {
@@ -42,17 +23,28 @@ void set_holder(Draft& draft, Entity entity, std::uint64_t holder) {
 /// Returns null when the entity no longer exists.
 const Entity* entity_to_hold(Draft& draft, EntityId id, std::uint64_t holder) {
     if (holder == 0) fail_argument("a holder must be a number other than 0");
-    return entities_so_far(draft).find(id);
+    return draft.entities_so_far().find(id);
 }
 
 }  // namespace
+
+void put_entity(Draft& draft, Entity entity) {
+    validate(entity);
+    if (entity.obstacle) draft.put_obstacle({.carried = true, .id = entity.id}, entity.obstacle->moved_by(entity.at));
+    draft.entities().put(std::move(entity));
+}
+
+void take_entity(Draft& draft, EntityId id) {
+    draft.take_obstacle({.carried = true, .id = id});
+    draft.entities().erase(id);
+}
 
 void bring_entities(Draft& draft, const std::vector<std::string>& sublevels) {
     const Index& index = *draft.before().index;
     for (const std::string& sublevel : sublevels) {
         for (const std::uint32_t position : draft.before().sublevels->entities_of(index, sublevel)) {
             Entity entity = index.entities[position];
-            entity.id = position + 1;
+            entity.id = draft.before().baked_ids->of_entity(position);
             put_entity(draft, std::move(entity));
         }
     }
@@ -61,8 +53,8 @@ void bring_entities(Draft& draft, const std::vector<std::string>& sublevels) {
 void check_entity(const WorldState& world, const Entity& entity) {
     validate(entity);
     if (!entity.obstacle) return;
-    IdCounters ids;
-    Draft trial(world, ids, {});
+    LastIds ids;
+    Draft trial(world, ids);
     put_entity(trial, entity);
 }
 
@@ -71,7 +63,7 @@ void drop_entities(Draft& draft, const std::string& sublevel) {
     const EntityTable::Entries& tags = before.by_tag();
     const std::uint64_t tag = sublevel_tag(sublevel);
     for (auto at = tags.lower_bound({tag, 0}); at != tags.end() && tags[at].key.first == tag; at = tags.next(at)) {
-        const Entity* entity = entities_so_far(draft).find(tags[at].key.second);
+        const Entity* entity = draft.entities_so_far().find(tags[at].key.second);
         if (entity != nullptr && entity->sublevel == sublevel) take_entity(draft, entity->id);
     }
 }

@@ -7,6 +7,11 @@
 
 namespace nav::detail {
 
+/// Adds the entity with its obstacle, or replaces the one that has its id.
+void put_entity(Draft& draft, Entity entity);
+/// The entity must be there.
+void take_entity(Draft& draft, EntityId id);
+
 /// Adds the baked entities of sublevels that were not loaded before. `sublevels` is sorted.
 void bring_entities(Draft& draft, const std::vector<std::string>& sublevels);
 

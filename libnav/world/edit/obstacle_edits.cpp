@@ -1,4 +1,4 @@
-// The members of `Edit` for obstacles and links.
+// The members of `Edit` for obstacles and pieces.
 
 #include "world/edit/draft.h"
 
@@ -27,12 +27,14 @@ void Edit::move_obstacle(ObstacleId id, const Obstacle& obstacle) {
     draft_->attempt([&] { draft_->put_obstacle(known_obstacle(*draft_, id), obstacle); });
 }
 
-void Edit::set_link(const std::string& name, bool enabled) {
+void Edit::set_piece(const std::string& name, bool present) {
     draft_->attempt([&] {
-        const std::size_t link = detail::find_link(*draft_->before().index, name);
-        std::optional<std::vector<bool>>& flags = draft_->change().links_enabled;
-        if (!flags) flags = draft_->before().links_enabled;
-        (*flags)[link] = enabled;
+        detail::find_piece(*draft_->before().index, name);
+        if (present) {
+            draft_->absent_pieces().erase(name);
+        } else {
+            draft_->absent_pieces().insert(name);
+        }
     });
 }
 

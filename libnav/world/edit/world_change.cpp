@@ -1,5 +1,6 @@
 #include "world/edit/world_change.h"
 
+#include <map>
 #include "base/failure.h"
 #include "base/message.h"
 #include "world/entities/entity_table.h"
@@ -24,6 +25,84 @@ void remember_volumes(std::span<const std::shared_ptr<const LoadedChunk>> chunks
     world.index = std::move(updated);
 }
 
+/// Returns a box around all the voxels that a piece can block.
+Bounds piece_reach(const IndexedPiece& piece, const AgentProfile& agent) {
+    return piece.bounds.grown(agent.keep_out() + 2 * agent.voxel_size);
+}
+
+/// Records the chunks' pieces in the index, as one from memory may have others.
+void remember_pieces(std::span<const std::shared_ptr<const LoadedChunk>> chunks, WorldState& world) {
+    std::shared_ptr<Index> updated;
+    for (const auto& loaded : chunks) {
+        for (const ChunkPiece& piece : loaded->chunk.pieces) {
+            VoxelBox hull;
+            for (const PieceTile& tile : piece.tiles) hull = hull.joined(tile.hull);
+            const auto place_in = [&](auto& pieces) {
+                return std::ranges::lower_bound(pieces, piece.name, {}, &IndexedPiece::name);
+            };
+            const auto known = place_in(world.index->pieces);
+            const bool is_known = known != world.index->pieces.end() && known->name == piece.name;
+            if (hull.empty() ||
+                (is_known && voxels_in(piece_reach(*known, world.agent), world.agent.voxel_size).clipped(hull) == hull))
+                continue;
+            if (!updated) world.index = updated = std::make_shared<Index>(*world.index);
+            const auto place =
+                is_known ? place_in(updated->pieces) : updated->pieces.insert(place_in(updated->pieces), {piece.name});
+            place->bounds.add(
+                {corner_of(hull.lo) * world.agent.voxel_size, corner_of(hull.hi) * world.agent.voxel_size});
+        }
+    }
+}
+
+/// Adds the voxels of the pieces that have been switched.
+void add_switched_pieces(const AbsentPieces& before, const WorldState& world, std::vector<VoxelBox>& changed) {
+    std::vector<std::string> switched;
+    std::ranges::set_symmetric_difference(before, *world.absent_pieces, std::back_inserter(switched));
+    for (const std::string& name : switched) {
+        const IndexedPiece& known = world.index->pieces[find_piece(*world.index, name)];
+        for (const std::uint32_t sublevel : world.sublevels->around(piece_reach(known, world.agent))) {
+            const LoadedChunk* loaded = world.loaded(world.index->sublevels[sublevel].name);
+            if (loaded == nullptr) continue;
+            for (const ChunkPiece& piece :
+                 std::ranges::equal_range(loaded->chunk.pieces, name, {}, &ChunkPiece::name)) {
+                for (const PieceTile& tile : piece.tiles) changed.push_back(tile.hull);
+            }
+        }
+    }
+}
+
+/// Makes the world's areas anew, and adds the voxels of the modifiers that have come, moved or gone.
+void change_areas(const WorldState& before, WorldState& world, std::vector<VoxelBox>& changed) {
+    const LiveAnnotations& was = *before.annotations;
+    const LiveAnnotations& now = *world.annotations;
+    world.areas = std::make_shared<AreaMap>(now.modifiers, world.agent.voxel_size, before.areas.get());
+    std::map<ModifierId, std::size_t> gone;
+    for (std::size_t i = 0; i < was.modifiers.size(); ++i) gone.emplace(was.modifier_ids[i], i);
+    std::vector<std::size_t> come;
+    std::size_t earliest = 0;
+    for (std::size_t i = 0; i < now.modifiers.size(); ++i) {
+        const auto old = gone.find(now.modifier_ids[i]);
+        const auto effect = [](const Modifier& one) { return std::tie(one.cost, one.area, one.medium); };
+        // The order decides the medium, and a restored save may have another.
+        if (old != gone.end() && old->second >= earliest &&
+            before.areas->volumes()[old->second] == world.areas->volumes()[i] &&
+            effect(was.modifiers[old->second]) == effect(now.modifiers[i])) {
+            earliest = old->second;
+            gone.erase(old);
+        } else {
+            come.push_back(i);
+        }
+    }
+    const auto history = std::make_shared<AreaHistory>(*before.area_history);
+    for (const auto& [id, i] : gone)
+        history->note_departure(id, was.modifiers[i], changed.emplace_back(before.areas->volumes()[i]),
+                                before.revision + 1);
+    for (const std::size_t i : come)
+        history->note_arrival(now.modifier_ids[i], now.modifiers[i], changed.emplace_back(world.areas->volumes()[i]),
+                              before.revision + 1);
+    world.area_history = history;
+}
+
 /// Loads and unloads the change's chunks, and returns their volumes.
 std::vector<VoxelBox> stream_chunks(const WorldChange& change, WorldState& world) {
     std::vector<VoxelBox> changed;
@@ -41,6 +120,7 @@ std::vector<VoxelBox> stream_chunks(const WorldChange& change, WorldState& world
         world.chunks.put(loaded);
     }
     remember_volumes(change.load, world);
+    remember_pieces(change.load, world);
     if (!change.load.empty()) refuse_incompatible(world, {});
     return changed;
 }
@@ -70,7 +150,10 @@ WorldState empty_world(const AgentProfile& agent, std::shared_ptr<const Index> i
     world.areas = std::make_shared<AreaMap>(world.index->annotations.modifiers, agent.voxel_size);
     world.sublevels = std::make_shared<SublevelMap>(*world.index);
     world.facts = std::make_shared<WholeWorldFacts>();
-    for (const Link& link : world.index->annotations.links) world.links_enabled.push_back(link.enabled);
+    LiveAnnotations live{world.index->annotations};
+    for (ModifierId id = 1; id <= live.modifiers.size(); ++id) live.modifier_ids.push_back(id);
+    for (const Link& link : live.links) live.links_enabled.push_back(link.enabled);
+    world.annotations = std::make_shared<LiveAnnotations>(std::move(live));
     return world;
 }
 
@@ -78,22 +161,32 @@ std::shared_ptr<const WorldState> apply_change(const WorldState& before, const W
     auto after = std::make_shared<WorldState>(before);
     if (change.obstacles) after->obstacles = change.obstacles;
     if (change.entities) after->entities = change.entities;
-    if (change.links_enabled) after->links_enabled = *change.links_enabled;
+    if (change.annotations) after->annotations = change.annotations;
+    if (change.absent_pieces) after->absent_pieces = change.absent_pieces;
+    if (change.baked_ids) after->baked_ids = change.baked_ids;
+    const LiveAnnotations& was = *before.annotations;
+    const LiveAnnotations& now = *after->annotations;
+    const bool modifiers_changed =
+        change.annotations && (now.modifiers != was.modifiers || now.modifier_ids != was.modifier_ids);
+    const bool links_changed = change.annotations && now.links != was.links;
+    const bool links_switched = change.annotations && now.links_enabled != was.links_enabled;
+    const bool pieces_switched = change.absent_pieces && *change.absent_pieces != *before.absent_pieces;
 
     std::vector<VoxelBox> changed = stream_chunks(change, *after);
     changed.insert(changed.end(), change.obstructed.begin(), change.obstructed.end());
+    if (pieces_switched) add_switched_pieces(*before.absent_pieces, *after, changed);
+    if (modifiers_changed) change_areas(before, *after, changed);
     if (!changed.empty()) {
         const CellChanges changes = rebuild_cells(*after, changed);
-        after->components.update(before.cells, after->cells, changes, *after->areas);
-        after->facts = std::make_shared<WholeWorldFacts>();
+        after->components.update(before.cells, *before.areas, after->cells, *after->areas, changes);
     }
-    const bool graph_changed = !changed.empty() || after->links_enabled != before.links_enabled;
-    if (graph_changed) {
-        after->link_edges =
-            LinkEdges(after->cells, after->index->annotations.links, after->links_enabled, after->agent.voxel_size);
-    }
-    // An obstacle that keeps its voxels has still moved for a ray or a sphere.
-    if (graph_changed || change.obstacles) ++after->revision;
+    if (!changed.empty() || links_changed) after->facts = std::make_shared<WholeWorldFacts>();
+    if (!changed.empty() || links_changed || links_switched)
+        after->link_edges = LinkEdges(after->cells, now.links, now.links_enabled, after->agent.voxel_size);
+    // This looks at what was changed and not at the voxels, so that all agents of a world have the same revision.
+    if (!change.load.empty() || !change.unload.empty() || change.obstacles || pieces_switched || modifiers_changed ||
+        links_changed || links_switched)
+        ++after->revision;
     return after;
 }
 

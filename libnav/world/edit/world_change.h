@@ -13,10 +13,12 @@ struct WorldChange {
     /// Each of these chunks replaces any loaded chunk of the same name.
     std::vector<std::shared_ptr<const LoadedChunk>> load;
 
-    // Each of the next three members, if it is set, replaces the world's.
+    // Each of the next five members, if it is set, replaces the world's.
     std::shared_ptr<const Obstacles> obstacles;
     std::shared_ptr<const EntityTable> entities;
-    std::optional<std::vector<bool>> links_enabled;
+    std::shared_ptr<const LiveAnnotations> annotations;
+    std::shared_ptr<const AbsentPieces> absent_pieces;
+    std::shared_ptr<const BakedIds> baked_ids;
     /// The voxels of the obstacles that are added or removed, or that move to other voxels.
     std::vector<VoxelBox> obstructed;
 };

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "geometry/morton.h"
+#include "geometry/solid.h"
 
 namespace nav::detail {
 namespace {
@@ -46,7 +47,7 @@ std::uint64_t sublevel_tag(std::string_view sublevel) {
 
 double obstacle_extent(const Entity& entity) {
     if (!entity.obstacle) return 0;
-    const auto& [min, max] = entity.obstacle->bounds;
+    const auto [min, max] = Solid(*entity.obstacle).bounds();
     const Vec3 farthest{std::max(-min.x, max.x), std::max(-min.y, max.y), std::max(-min.z, max.z)};
     return length(farthest) + entity.obstacle->radius;
 }

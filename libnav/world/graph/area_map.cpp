@@ -1,5 +1,7 @@
 #include "world/graph/area_map.h"
 
+#include <map>
+#include <tuple>
 #include "base/bytes.h"
 #include "base/failure.h"
 #include "format/annotations.h"
@@ -33,10 +35,32 @@ void subtract_from_all(std::vector<VoxelBox>& boxes, const VoxelBox& hole, std::
     boxes.swap(spare);
 }
 
+/// Cuts the pieces at the borders of `volume`, and fills the rest of it with new ones. `change(area)` gives the area of
+/// each part within it.
+template <class Change>
+void overlay(std::vector<AreaMap::Piece>& pieces, const VoxelBox& volume, const Change& change) {
+    // A modifier's names are registered even when it holds no voxel, so that they are the same for every agent.
+    const AreaId over_air = change(0);
+    if (volume.empty()) return;
+    std::vector<VoxelBox> bare{volume};
+    std::vector<VoxelBox> rest;
+    for (std::size_t i = 0, count = pieces.size(); i < count; ++i) {
+        const AreaMap::Piece old = pieces[i];
+        if (!old.box.overlaps(volume)) continue;
+        subtract_from_all(bare, old.box, rest);
+        rest.clear();
+        subtract(old.box, volume, rest);
+        for (const VoxelBox& box : rest) pieces.push_back({box, old.area});
+        pieces[i] = {old.box.clipped(volume), change(old.area)};
+        limit_modifiers(pieces.size() + bare.size(), most_area_pieces, "pieces");
+    }
+    for (const VoxelBox& box : bare) pieces.push_back({box, over_air});
+}
+
 }  // namespace
 
-AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size)
-    : areas_(1), mediums_{std::string(default_medium)} {
+AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size, const AreaMap* earlier)
+    : areas_(1), mediums_(earlier != nullptr ? earlier->mediums_ : std::vector{std::string(default_medium)}) {
     const VoxelBox lattice = VoxelBox::cube(root_origin, 1 << root_shift);
     limit_modifiers(modifiers.size(), most_modifiers, "boxes");
     std::size_t overlaps = 0;
@@ -44,33 +68,58 @@ AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size)
         const VoxelBox volume = voxels_in(modifier.volume, voxel_size).clipped(lattice);
         overlaps += std::ranges::count_if(pieces_, [&](const Piece& piece) { return piece.box.overlaps(volume); });
         limit_modifiers(overlaps, most_area_pieces, "overlaps");
-        paint(modifier, volume);
+        overlay(pieces_, volumes_.emplace_back(volume), [&](AreaId area) { return modified(area, modifier); });
     }
-    std::erase_if(pieces_, [](const Piece& piece) { return piece.area == 0; });
-    pieces_.shrink_to_fit();
     // Costs are clamped only at the end, so that the order of the modifiers does not matter.
     for (Area& area : areas_) area.cost = std::clamp(area.cost, 0.01, 1e6);
+    renumber(earlier);
+    std::erase_if(pieces_, [](const Piece& piece) { return piece.area == 0; });
+    pieces_.shrink_to_fit();
     hulls_.resize(pieces_.size());
     build_tree(0, pieces_.size());
 }
 
-void AreaMap::paint(const Modifier& modifier, const VoxelBox& volume) {
-    // A modifier's names are registered even when it holds no voxel, so that they are the same for every agent.
-    const AreaId over_air = modified(0, modifier);
-    if (volume.empty()) return;
-    std::vector<VoxelBox> bare{volume};
-    std::vector<VoxelBox> rest;
-    for (std::size_t i = 0, count = pieces_.size(); i < count; ++i) {
-        const Piece old = pieces_[i];
-        if (!old.box.overlaps(volume)) continue;
-        subtract_from_all(bare, old.box, rest);
-        rest.clear();
-        subtract(old.box, volume, rest);
-        for (const VoxelBox& box : rest) pieces_.push_back({box, old.area});
-        pieces_[i] = {old.box.clipped(volume), modified(old.area, modifier)};
-        limit_modifiers(pieces_.size() + bare.size(), most_area_pieces, "pieces");
+/// Cells hold the numbers of areas, and those that a change does not touch are kept.
+void AreaMap::renumber(const AreaMap* earlier) {
+    using Key = std::tuple<double, std::uint32_t, std::vector<std::string_view>>;
+    const auto key_of = [](const AreaMap& map, const Area& area) {
+        std::vector<std::string_view> names;
+        names.reserve(area.names.size());
+        for (const std::uint32_t name : area.names) names.emplace_back(map.names_[name]);
+        std::ranges::sort(names);
+        return Key{area.cost, area.medium, std::move(names)};
+    };
+    constexpr AreaId unnumbered = std::numeric_limits<AreaId>::max();
+    std::map<Key, AreaId> numbers;
+    for (const Area& area : areas_) numbers.emplace(key_of(*this, area), unnumbered);
+    std::vector<bool> taken(std::max(areas_.size(), earlier != nullptr ? earlier->areas_.size() : 0));
+    for (AreaId old = 0; earlier != nullptr && old < earlier->areas_.size(); ++old) {
+        const auto same = numbers.find(key_of(*earlier, earlier->areas_[old]));
+        if (same != numbers.end() && same->second == unnumbered) taken[same->second = old] = true;
     }
-    for (const VoxelBox& box : bare) pieces_.push_back({box, over_air});
+
+    std::vector<Area> renumbered;
+    std::vector<AreaId> number_of;
+    AreaId vacant = 0;
+    for (const Area& area : areas_) {
+        AreaId& number = numbers[key_of(*this, area)];
+        for (; number == unnumbered; ++vacant) number = taken[vacant] ? unnumbered : vacant;
+        renumbered.resize(std::max<std::size_t>(renumbered.size(), number + 1));
+        renumbered[number_of.emplace_back(number)] = area;
+    }
+    areas_ = std::move(renumbered);
+    for (Piece& piece : pieces_) piece.area = number_of[piece.area];
+}
+
+std::vector<AreaMap::Piece> AreaMap::pieces_within(const VoxelBox& node, std::vector<VoxelBox> volumes) const {
+    for (VoxelBox& volume : volumes) volume = volume.clipped(node);
+    std::ranges::sort(volumes, {}, [](const VoxelBox& box) { return std::pair(-box.volume(), box); });
+    volumes.erase(std::ranges::unique(volumes).begin(), volumes.end());
+    std::vector<Piece> pieces;
+    for (const VoxelBox& volume : volumes) overlay(pieces, volume, std::identity());
+    for (Piece& piece : pieces) piece.area = area_at(piece.box.lo);
+    std::erase_if(pieces, [](const Piece& piece) { return piece.area == 0; });
+    return pieces;
 }
 
 AreaId AreaMap::modified(AreaId area, const Modifier& modifier) {
@@ -118,7 +167,8 @@ AreaId AreaMap::area_at(const Voxel& voxel) const {
 
 std::size_t AreaMap::heap_bytes() const {
     std::size_t bytes = shared_bytes<AreaMap> + detail::heap_bytes(areas_) + detail::heap_bytes(mediums_) +
-                        detail::heap_bytes(names_) + detail::heap_bytes(pieces_) + detail::heap_bytes(hulls_);
+                        detail::heap_bytes(names_) + detail::heap_bytes(pieces_) + detail::heap_bytes(hulls_) +
+                        detail::heap_bytes(volumes_);
     for (const Area& area : areas_) bytes += detail::heap_bytes(area.names);
     return bytes;
 }

@@ -28,7 +28,8 @@ public:
     };
 
     /// The modifiers must be valid. Throws `Failure` when they are too many, or overlap too much.
-    AreaMap(std::span<const Modifier> modifiers, double voxel_size);
+    /// An area or a medium that `earlier` has keeps its number, and a number that no area has stands for plain air.
+    AreaMap(std::span<const Modifier> modifiers, double voxel_size, const AreaMap* earlier = nullptr);
 
     [[nodiscard]] bool plain() const { return pieces_.empty(); }
     [[nodiscard]] std::span<const Area> areas() const { return areas_; }
@@ -38,7 +39,13 @@ public:
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
     [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
 
+    /// The voxels of each modifier, in order.
+    [[nodiscard]] std::span<const VoxelBox> volumes() const { return volumes_; }
+
     [[nodiscard]] AreaId area_at(const Voxel& voxel) const;
+    /// Returns the pieces of `node`, given those of `volumes` that overlap it. Unlike the map's own pieces, they are
+    /// cut the same way whatever modifiers there are elsewhere.
+    [[nodiscard]] std::vector<Piece> pieces_within(const VoxelBox& node, std::vector<VoxelBox> volumes) const;
 
     /// Calls `visit(piece)` for each piece whose box passes `test`. If a box passes, any box around it must pass too.
     template <class Test, class Visit>
@@ -49,8 +56,8 @@ public:
     [[nodiscard]] std::size_t heap_bytes() const;
 
 private:
-    void paint(const Modifier& modifier, const VoxelBox& volume);
     AreaId modified(AreaId area, const Modifier& modifier);
+    void renumber(const AreaMap* earlier);
     void build_tree(std::size_t first, std::size_t end);
 
     template <class Test, class Visit>
@@ -69,6 +76,7 @@ private:
     /// encloses the range.
     std::vector<Piece> pieces_;
     std::vector<VoxelBox> hulls_;
+    std::vector<VoxelBox> volumes_;
 };
 
 /// Cuts boxes at the borders of the disjoint `pieces`, and gives each part its area. Both use the same coordinates.

@@ -33,16 +33,23 @@ void gather_faces(const Cell& cell, std::uint32_t count, int face, const Cell& o
 
 void show_face(const Cell& cell, int face, const Cell& other, ContactSide& side) {
     if (cell.tile && !cell.has_several_areas()) return side.show(*cell.tile, face);
-    // An open cell, or a tile with several areas, has no slivers. So its core boxes show all its free voxels.
     gather_faces(cell, cell.own_core_count(), face, other, side.core);
     side.layers.clear();
+    // Only plain air has slivers, so the core boxes show all the free voxels of the other areas and of an open cell.
+    FaceBits air = cell.tile ? cell.tile->free_on_face(face) : FaceBits{};
     std::uint32_t last = 0;
     for (const BoxFace& each : side.core) {
+        if (cell.tile && cell.area_of(each.box) == 0) continue;
         const std::uint32_t region = cell.region_of(each.box);
         if (side.layers.empty() || region != last) side.layers.emplace_back();
         last = region;
         set_face_bits(each, side.layers.back());
     }
+    if (!cell.tile) return;
+    for (const FaceBits& layer : side.layers) {
+        for (int v = 0; v < tile_size; ++v) air[v] &= ~layer[v];
+    }
+    side.layers.push_back(air);
 }
 
 }  // namespace

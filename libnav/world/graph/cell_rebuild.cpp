@@ -1,12 +1,13 @@
 #include "world/graph/cell_rebuild.h"
 
+#include <set>
 #include "voxel/tile_building.h"
 #include "world/graph/cell_neighbours.h"
 
 namespace nav::detail {
 namespace {
 
-/// An open node is split when more volumes and area pieces than this have their lower corner in it, so that a change to
+/// An open node is split when more volumes and modifiers than this have their lower corner in it, so that a change to
 /// one of them rebuilds little.
 constexpr std::size_t most_volumes_in_open_node = 8;
 
@@ -14,6 +15,8 @@ constexpr std::size_t most_volumes_in_open_node = 8;
 struct ChunkPart {
     const Chunk* chunk;
     std::span<const ChunkBlock> blocks;
+    /// The tiles of the pieces that are present.
+    std::vector<const PieceTile*> pieces;
 };
 
 /// A node of the octree, with the chunks, changes, obstacles and areas that affect it.
@@ -24,20 +27,36 @@ struct NodeContents {
     std::vector<VoxelBox> changed;
     /// The obstacles that block some of the node.
     std::vector<const PlacedObstacle*> obstacles;
-    std::vector<AreaMap::Piece> areas;
-    /// Until this is set, `parts`, `obstacles` and `areas` are empty.
+    std::vector<VoxelBox> modifiers;
+    /// Until this is set, `parts`, `obstacles` and `modifiers` are empty.
     bool gathered = false;
 
     [[nodiscard]] VoxelBox bounds() const { return VoxelBox::cube(origin, 1 << shift); }
 
-    void add_part(const Chunk& chunk, std::span<const ChunkBlock> blocks) {
-        if (std::ranges::none_of(chunk.coverage, [&](const VoxelBox& box) { return box.overlaps(bounds()); })) return;
+    /// Adds what this node has of a larger node's part.
+    void add_part(const ChunkPart& whole) {
+        if (std::ranges::none_of(whole.chunk->coverage, [&](const VoxelBox& box) { return box.overlaps(bounds()); }))
+            return;
+        const std::span<const ChunkBlock> blocks = whole.blocks;
         const std::uint64_t first = tile_code(origin);
         auto from = std::ranges::lower_bound(blocks, first, {}, &ChunkBlock::code);
         // A solid block may hold the whole node.
         if (from != blocks.begin() && (from - 1)->code + codes_in_node((from - 1)->shift) > first) --from;
         parts.push_back(
-            {&chunk, {from, std::ranges::lower_bound(blocks, first + codes_in_node(shift), {}, &ChunkBlock::code)}});
+            {whole.chunk,
+             {from, std::ranges::lower_bound(blocks, first + codes_in_node(shift), {}, &ChunkBlock::code)}});
+        std::ranges::copy_if(whole.pieces, std::back_inserter(parts.back().pieces),
+                             [&](const PieceTile* tile) { return tile->hull.overlaps(bounds()); });
+    }
+
+    void add_chunk(const Chunk& chunk, const AbsentPieces& absent) {
+        ChunkPart whole{&chunk, chunk.blocks};
+        for (const ChunkPiece& piece : chunk.pieces) {
+            for (const PieceTile& tile : piece.tiles) {
+                if (tile.hull.overlaps(bounds()) && !absent.contains(piece.name)) whole.pieces.push_back(&tile);
+            }
+        }
+        add_part(whole);
     }
 
     void gather(const WorldState& world) {
@@ -47,14 +66,14 @@ struct NodeContents {
         for (const std::uint32_t sublevel :
              world.sublevels->around({around.min * world.agent.voxel_size, around.max * world.agent.voxel_size})) {
             if (const LoadedChunk* loaded = world.loaded(world.index->sublevels[sublevel].name))
-                add_part(loaded->chunk, loaded->chunk.blocks);
+                add_chunk(loaded->chunk, *world.absent_pieces);
         }
         std::ranges::sort(parts, {}, [](const ChunkPart& part) { return std::string_view(part.chunk->sublevel); });
         for (const PlacedObstacle& obstacle : *world.obstacles) {
             if (obstacle.blocks_any(box)) obstacles.push_back(&obstacle);
         }
-        world.areas->find([&](const VoxelBox& other) { return other.overlaps(box); },
-                          [&](const AreaMap::Piece& piece) { areas.push_back(piece); });
+        std::ranges::copy_if(world.areas->volumes(), std::back_inserter(modifiers),
+                             [&](const VoxelBox& other) { return other.overlaps(box); });
     }
 
     [[nodiscard]] NodeContents child(int octant) const {
@@ -64,10 +83,10 @@ struct NodeContents {
         std::ranges::copy_if(changed, std::back_inserter(contents.changed), overlaps);
         if (contents.changed.empty() || !gathered) return contents;
         contents.gathered = true;
-        std::ranges::copy_if(areas, std::back_inserter(contents.areas), overlaps, &AreaMap::Piece::box);
+        std::ranges::copy_if(modifiers, std::back_inserter(contents.modifiers), overlaps);
         std::ranges::copy_if(obstacles, std::back_inserter(contents.obstacles),
                              [&](const PlacedObstacle* obstacle) { return obstacle->blocks_any(box); });
-        for (const ChunkPart& part : parts) contents.add_part(*part.chunk, part.blocks);
+        for (const ChunkPart& part : parts) contents.add_part(part);
         return contents;
     }
 
@@ -87,7 +106,7 @@ struct NodeContents {
         std::vector<NodeContents> separate;
         std::vector<VoxelBox> hulls;
         for (const ChunkPart& part : parts) {
-            NodeContents& own = separate.emplace_back(NodeContents{origin, shift, {part}, {}, obstacles, areas});
+            NodeContents& own = separate.emplace_back(NodeContents{origin, shift, {part}, {}, obstacles, modifiers});
             const VoxelBox hull = hull_of(own.covered());
             if (std::ranges::any_of(hulls, [&](const VoxelBox& other) { return other.overlaps(hull); })) return {};
             hulls.push_back(hull);
@@ -97,8 +116,9 @@ struct NodeContents {
     }
 
     [[nodiscard]] bool has_blocks() const {
-        return !obstacles.empty() ||
-               std::ranges::any_of(parts, [](const ChunkPart& part) { return !part.blocks.empty(); });
+        return !obstacles.empty() || std::ranges::any_of(parts, [](const ChunkPart& part) {
+            return !part.blocks.empty() || !part.pieces.empty();
+        });
     }
 
     /// Above the size of a tile, a solid node lies wholly within its chunk's volumes.
@@ -116,12 +136,25 @@ struct NodeContents {
         for (const ChunkPart& part : parts) {
             for (const VoxelBox& volume : part.chunk->coverage) volumes += bounds().contains(volume.lo) ? 1 : 0;
         }
-        for (const AreaMap::Piece& piece : areas) volumes += bounds().contains(piece.box.lo) ? 1 : 0;
-        return has_blocks() || volumes > most_volumes_in_open_node;
+        for (const VoxelBox& volume : modifiers) volumes += bounds().contains(volume.lo) ? 1 : 0;
+        return has_blocks() || volumes > most_volumes_in_open_node || has_many_crossings();
+    }
+
+    /// Modifiers that start elsewhere can cross each other here.
+    [[nodiscard]] bool has_many_crossings() const {
+        std::size_t crossings = 1;
+        for (int axis = 0; axis < 3; ++axis) {
+            std::set<std::int32_t> planes;
+            for (const VoxelBox& volume : modifiers) {
+                if (volume.lo[axis] >= origin[axis]) planes.insert(volume.lo[axis]);
+            }
+            crossings *= planes.size();
+        }
+        return crossings > most_volumes_in_open_node * most_volumes_in_open_node * most_volumes_in_open_node;
     }
 };
 
-/// Returns the voxels of a tile that its chunks and obstacles block.
+/// Returns the voxels of a tile that its chunks, pieces and obstacles block.
 TileBits blocked_in(const NodeContents& contents, const TileCoverage& coverage) {
     TileBits blocked;
     for (const ChunkPart& part : contents.parts) {
@@ -140,6 +173,9 @@ TileBits blocked_in(const NodeContents& contents, const TileCoverage& coverage) 
         TileCoverage(part.chunk->coverage, contents.origin).restrict(own);
         blocked |= own;
     }
+    for (const ChunkPart& part : contents.parts) {
+        for (const PieceTile* piece : part.pieces) piece->voxels.expand_into(blocked);
+    }
     for (const PlacedObstacle* obstacle : contents.obstacles) obstacle->rasterise(contents.origin, blocked);
     coverage.restrict(blocked);
     return blocked;
@@ -149,7 +185,8 @@ TileBits blocked_in(const NodeContents& contents, const TileCoverage& coverage) 
 std::shared_ptr<const Tile> merged_tile(const NodeContents& contents) {
     const bool has_one_block = contents.parts.size() == 1 && !contents.parts.front().blocks.empty();
     auto baked = has_one_block ? contents.parts.front().blocks.front().tile : nullptr;
-    if (has_one_block && (!baked || contents.obstacles.empty())) return baked;
+    if (has_one_block && (!baked || (contents.obstacles.empty() && contents.parts.front().pieces.empty())))
+        return baked;
     const TileCoverage coverage(contents.covered(), contents.origin);
     TileBits blocked = blocked_in(contents, coverage);
     std::vector<VoxelBox> changed;
@@ -157,7 +194,9 @@ std::shared_ptr<const Tile> merged_tile(const NodeContents& contents) {
     for (const PlacedObstacle* obstacle : contents.obstacles) {
         changed.push_back(obstacle->voxels().clipped(contents.bounds()).relative_to(contents.origin));
     }
-    // The pieces that carving leaves depend on its order, which must not follow the obstacles' ids.
+    for (const PieceTile* piece : contents.parts.front().pieces)
+        changed.push_back(piece->hull.relative_to(contents.origin));
+    // The boxes that carving leaves depend on its order, which must not follow the obstacles' ids.
     std::ranges::sort(changed, {}, [](const VoxelBox& box) { return std::pair(box.lo, box.hi); });
     Tile tile = baked ? carve_tile(*baked, changed, blocked, coverage) : build_tile(blocked, coverage);
     return tile.core.empty() ? nullptr : std::make_shared<Tile>(std::move(tile));
@@ -168,39 +207,37 @@ AreaId area_among(std::span<const AreaMap::Piece> pieces, const Voxel& voxel) {
     return found == pieces.end() ? 0 : found->area;
 }
 
-/// All the boxes are core, since a route may have to go round an area anywhere.
-std::shared_ptr<const Tile> tile_of_parts(const Cell& cell, std::span<const AreaMap::Piece> parts) {
-    auto tile = std::make_shared<Tile>(Tile{cell.tile->extent, cell.tile->octree});
+/// Cuts a tile at the borders of its areas, unless it is all in one.
+void divide_by_area(std::span<const AreaMap::Piece> pieces, Cell& cell) {
+    std::vector<VoxelBox> parts;
     std::vector<AreaId> areas;
-    tile->core.reserve(parts.size());
-    for (const AreaMap::Piece& part : parts) {
-        tile->core.push_back(TileBox::from(part.box.relative_to(cell.origin)));
-        areas.push_back(part.area);
+    double in_first_area = 0;
+    for (const AreaMap::Piece& piece : pieces) {
+        parts.push_back(piece.box.relative_to(cell.origin));
+        areas.push_back(piece.area);
+        in_first_area += piece.area == areas.front() ? piece.box.volume() : 0;
     }
-    connect_core(*tile, areas);
-    return tile;
+    if (in_first_area < cell.tile->extent.at().volume())
+        cell.tile = std::make_shared<Tile>(divide_tile(*cell.tile, parts, areas));
 }
 
 /// Gives a cell its areas, splitting its boxes and regions at their borders. The cell must not be connected to its
-/// neighbours yet. `pieces` are the pieces of the area map that overlap it.
-void apply_areas(std::span<const AreaMap::Piece> pieces, Cell& cell) {
-    std::vector<VoxelBox> boxes(cell.box_count());
-    for (std::uint32_t box = 0; box < boxes.size(); ++box) boxes[box] = cell.box(box);
-    const std::vector<AreaMap::Piece> parts = split_by_area(boxes, pieces);
-    const auto all_in = [&](AreaId area) {
-        return std::ranges::all_of(parts, [&](const AreaMap::Piece& part) { return part.area == area; });
-    };
-    if (all_in(0)) return;
-    if (!cell.tile) {
-        cell.open_boxes.clear();
-        for (const AreaMap::Piece& part : parts) cell.open_boxes.push_back(part.box);
-    } else if (!all_in(parts.front().area)) {
-        cell.tile = tile_of_parts(cell, parts);
+/// neighbours yet.
+void apply_areas(const AreaMap& map, std::span<const VoxelBox> modifiers, Cell& cell) {
+    const VoxelBox extent = cell.tile ? cell.tile->extent.at(cell.origin) : hull_of(cell.open_boxes);
+    const std::vector<AreaMap::Piece> pieces = map.pieces_within(extent, {modifiers.begin(), modifiers.end()});
+    if (pieces.empty()) return;
+    if (cell.tile) {
+        divide_by_area(pieces, cell);
+    } else {
+        for (const AreaMap::Piece& part : split_by_area(std::exchange(cell.open_boxes, {}), pieces))
+            cell.open_boxes.push_back(part.box);
     }
     cell.areas.resize(cell.region_count());
     for (std::uint32_t region = 0; region < cell.areas.size(); ++region) {
         cell.areas[region] = area_among(pieces, cell.box(cell.core_of(region).first).lo);
     }
+    if (std::ranges::count(cell.areas, 0U) == std::ssize(cell.areas)) cell.areas.clear();
 }
 
 Subtree child_of(const Subtree& subtree, const NodeContents& contents, int octant) {
@@ -275,7 +312,7 @@ private:
             cell.open_boxes = disjoint_cover(contents.covered());
         }
         if (cell.own_core_count() == 0) return {};
-        if (!contents.areas.empty()) apply_areas(contents.areas, cell);
+        if (!contents.modifiers.empty()) apply_areas(*world_.areas, contents.modifiers, cell);
         changes_.added.push_back(cells_.add(std::move(cell)));
         return {changes_.added.back()};
     }

@@ -171,7 +171,7 @@ public:
     }
 
     void update_borders(const CellChanges& changes) {
-        if (areas_.plain()) return;
+        if (areas_.plain() && components_.border_cells_.empty()) return;
         const std::unordered_set<Slot> removed(changes.removed.begin(), changes.removed.end());
         std::erase_if(components_.border_cells_, [&](Slot slot) { return removed.contains(slot); });
         for (const Slot slot : changes.added) {
@@ -205,7 +205,8 @@ private:
     const AreaMap& areas_;
 };
 
-void Components::update(const CellMap& before, const CellMap& after, const CellChanges& changes, const AreaMap& areas) {
+void Components::update(const CellMap& before, const AreaMap& areas_before, const CellMap& after, const AreaMap& areas,
+                        const CellChanges& changes) {
     std::uint32_t changed_regions = 0;
     for (const Slot slot : changes.removed) changed_regions += before[slot].region_count();
     region_count_ -= changed_regions;
@@ -220,7 +221,7 @@ void Components::update(const CellMap& before, const CellMap& after, const CellC
     }
     is_fresh_ = false;
     // After it is made, `old_groups` is asked only about regions whose numbers do not change.
-    LocalGroups old_groups(before, *this, areas, changes.removed);
+    LocalGroups old_groups(before, *this, areas_before, changes.removed);
     ComponentUpdate update(*this, after, areas);
     update.number(changes.added);
     LocalGroups new_groups(after, *this, areas, changes.added);

@@ -34,7 +34,8 @@ public:
 
     /// Updates the labels of `before` to those of `after`. The work is local, unless the
     /// change cuts a loop or a component: it then grows with the size of the loop, or of the smaller part.
-    void update(const CellMap& before, const CellMap& after, const CellChanges& changes, const AreaMap& areas);
+    void update(const CellMap& before, const AreaMap& areas_before, const CellMap& after, const AreaMap& areas,
+                const CellChanges& changes);
 
     /// Every component's number is below `limit`, and every region's is below `region_limit`.
     [[nodiscard]] std::uint32_t limit() const { return limit_; }

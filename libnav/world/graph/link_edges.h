@@ -10,7 +10,7 @@ namespace nav::detail {
 
 /// One direction of a link that is enabled and has both ends in free space.
 struct LinkEdge {
-    /// A position in the index's links, and whether this edge runs from the link's `to` back to its `from`.
+    /// A position in the world's links, and whether this edge runs from the link's `to` back to its `from`.
     std::uint32_t link = 0;
     bool back = false;
     Place from;

@@ -1,48 +1,95 @@
 #include "world/graph/obstacles.h"
 
+#include "base/bytes.h"
 #include "geometry/distance.h"
 #include "geometry/morton.h"
+#include "voxel/triangle_voxels.h"
 
 namespace nav::detail {
 namespace {
-
-/// A ray may start or end this many voxels deep in a solid, and still count as on its surface.
-constexpr double surface_tolerance = 1e-6;
 
 double gap_along(const Bounds& core, int axis, std::int32_t lo, std::int32_t hi) {
     return std::max({0.0, core.min[axis] - hi, lo - core.max[axis]});
 }
 
+Solid solid_in_lattice(const Obstacle& obstacle, double voxel_size) {
+    if (obstacle.shape != Obstacle::Shape::voxel) return Solid(obstacle, voxel_size);
+    return Solid(Obstacle::box(bounds_of(VoxelBox::cube(voxel_at(obstacle.bounds.min / voxel_size), 1))));
+}
+
+Vec3 sizes_of(const Vec3& v) {
+    return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+}
+
 }  // namespace
 
-PlacedObstacle::PlacedObstacle(ObstacleKey key, const Obstacle& obstacle, const AgentProfile& agent)
-    : key_(key),
-      given_(obstacle),
-      core_{obstacle.bounds.min / agent.voxel_size, obstacle.bounds.max / agent.voxel_size},
-      radius_(obstacle.radius / agent.voxel_size),
-      reach_((obstacle.radius + agent.keep_out()) / agent.voxel_size) {
-    if (obstacle.shape == Obstacle::Shape::voxel) core_ = bounds_of(VoxelBox::cube(voxel_at(core_.min), 1));
+PlacedObstacle::PlacedObstacle(ObstacleKey key, const Obstacle& obstacle, const AgentProfile& agent) : key_(key) {
+    Body body{obstacle,
+              solid_in_lattice(obstacle, agent.voxel_size),
+              {.radius = agent.radius, .clearance = agent.clearance, .voxel_size = agent.voxel_size},
+              (obstacle.radius + agent.keep_out()) / agent.voxel_size};
+    if (body.solid.core() == Solid::Core::turned_box) body.bands = bands_of(body.solid, body.reach);
+    // A mesh's triangles are placed by other arithmetic than its bounds are.
+    const Bounds around = body.solid.bounds().grown(body.reach + (body.solid.core() == Solid::Core::mesh ? 1e-6 : 0));
     for (int axis = 0; axis < 3; ++axis) {
-        voxels_.lo[axis] = floor_to_lattice(core_.min[axis] - reach_);
-        voxels_.hi[axis] = std::max(ceil_to_lattice(core_.max[axis] + reach_), voxels_.lo[axis] + 1);
+        voxels_.lo[axis] = floor_to_lattice(around.min[axis]);
+        voxels_.hi[axis] = std::max(ceil_to_lattice(around.max[axis]), voxels_.lo[axis] + 1);
     }
     voxels_ = voxels_.clipped(VoxelBox::cube(root_origin, 1 << root_shift));
+    body_ = std::make_shared<Body>(std::move(body));
 }
 
-double PlacedObstacle::squared_gap(const VoxelBox& box) const {
-    double sum = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double gap = gap_along(core_, axis, box.lo[axis], box.hi[axis]);
-        sum += gap * gap;
+/// The box's own axes and their products with the lattice's decide overlap. The others round off the corners that the
+/// reach adds.
+std::vector<PlacedObstacle::Band> PlacedObstacle::bands_of(const Solid& box, double reach) {
+    const Transform& pose = box.pose();
+    std::vector<Band> bands;
+    const auto add = [&](const Vec3& direction) {
+        if (length(direction) < 1e-6) return;
+        const Vec3 axis = direction / length(direction);
+        const Vec3 own = sizes_of({dot(axis, pose.x), dot(axis, pose.y), dot(axis, pose.z)});
+        const double half = dot(own, box.half_sides()) + dot(sizes_of(axis), {0.5, 0.5, 0.5}) + reach;
+        bands.push_back({axis, dot(axis, pose.origin) - half, dot(axis, pose.origin) + half});
+    };
+    for (const Vec3& own : {pose.x, pose.y, pose.z}) {
+        for (const Vec3& axis : {own, cross(own, {1, 0, 0}), cross(own, {0, 1, 0}), cross(own, {0, 0, 1})}) add(axis);
     }
-    return sum;
+    for (const Transform& frame : {pose, Transform()}) {
+        const auto& [x, y, z, origin] = frame;
+        for (const Vec3& axis : {x + y, x - y, x + z, x - z, y + z, y - z, x + y + z, x + y - z, x - y + z, x - y - z})
+            add(axis);
+    }
+    return bands;
 }
 
-bool PlacedObstacle::blocks_any(const VoxelBox& box) const {
-    return voxels_.overlaps(box) && (reach_ == 0 || squared_gap(box.clipped(voxels_)) < reach_ * reach_);
+bool PlacedObstacle::reaches(const VoxelBox& box) const {
+    const Body& body = *body_;
+    if (body.solid.core() == Solid::Core::box) {
+        double sum = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double gap = gap_along(body.solid.bounds(), axis, box.lo[axis], box.hi[axis]);
+            sum += gap * gap;
+        }
+        return body.reach == 0 || sum < body.reach * body.reach;
+    }
+    if (body.solid.core() == Solid::Core::segment) {
+        const auto [from, to] = body.solid.segment();
+        return squared_distance(from, to, bounds_of(box)) < body.reach * body.reach;
+    }
+    if (body.solid.core() == Solid::Core::mesh) {
+        return body.solid.find_triangle(bounds_of(box).grown(body.reach + 1),
+                                        [&](const Triangle& triangle) { return may_block(triangle, body.agent, box); });
+    }
+    const Vec3 middle = centre_of(bounds_of(box));
+    const Vec3 half = middle - centre_of(box.lo);
+    return std::ranges::all_of(body.bands, [&](const Band& band) {
+        const double spread = dot(sizes_of(band.axis), half);
+        return dot(band.axis, middle) + spread > band.low && dot(band.axis, middle) - spread < band.high;
+    });
 }
 
 bool PlacedObstacle::blocks_all(const VoxelBox& box) const {
+    if (solid().core() == Solid::Core::mesh) return false;
     // The gap is convex, so it is greatest at a corner.
     for (int which = 0; which < 8; ++which) {
         const auto at = [&](int axis) { return (which >> axis & 1) != 0 ? box.hi[axis] - 1 : box.lo[axis]; };
@@ -52,14 +99,32 @@ bool PlacedObstacle::blocks_all(const VoxelBox& box) const {
 }
 
 VoxelBox PlacedObstacle::blocked_run(VoxelBox row) const {
-    if (!blocks_any(row)) return {};
-    while (!blocks_any(VoxelBox::cube(row.lo, 1))) ++row.lo[0];
-    while (!blocks_any(VoxelBox::cube({row.hi[0] - 1, row.lo[1], row.lo[2]}, 1))) --row.hi[0];
-    return row;
+    if (body_->bands.empty()) {
+        if (!reaches(row)) return {};
+        while (!row.empty() && !reaches(VoxelBox::cube(row.lo, 1))) ++row.lo[0];
+        while (!row.empty() && !reaches(VoxelBox::cube({row.hi[0] - 1, row.lo[1], row.lo[2]}, 1))) --row.hi[0];
+        return row;
+    }
+    // These bounds are for the numbers of the blocked voxels, counted from the row's first.
+    Stretch open{-1, static_cast<double>(row.hi[0] - row.lo[0])};
+    for (const Band& band : body_->bands) {
+        const double start = dot(band.axis, centre_of(row.lo));
+        if (band.axis.x == 0) {
+            if (start <= band.low || start >= band.high) return {};
+            continue;
+        }
+        const auto [low, high] = std::minmax({(band.low - start) / band.axis.x, (band.high - start) / band.axis.x});
+        open = {std::max(open.from, low), std::min(open.to, high)};
+        if (open.from >= open.to) return {};
+    }
+    row.hi[0] = row.lo[0] + ceil_to_lattice(open.to);
+    row.lo[0] += floor_to_lattice(open.from) + 1;
+    return row.empty() ? VoxelBox() : row;
 }
 
 bool PlacedObstacle::blocks_same_voxels(const PlacedObstacle& other) const {
-    if (voxels_ != other.voxels_) return false;
+    if (voxels_ != other.voxels_ || solid().core() == Solid::Core::mesh || other.solid().core() == Solid::Core::mesh)
+        return false;
     if (blocks_all(voxels_) && other.blocks_all(voxels_)) return true;
     if (voxels_.volume() > whole_tile.volume()) return false;
     for (std::int32_t z = voxels_.lo[2]; z < voxels_.hi[2]; ++z) {
@@ -74,6 +139,14 @@ bool PlacedObstacle::blocks_same_voxels(const PlacedObstacle& other) const {
 void PlacedObstacle::rasterise(const Voxel& origin, TileBits& bits) const {
     const VoxelBox range = voxels_.clipped(VoxelBox::cube(origin, tile_size));
     if (range.empty()) return;
+    if (solid().core() == Solid::Core::mesh) {
+        solid().find_triangle(bounds_of(range).grown(body_->reach + 1), [&](const Triangle& triangle) {
+            rasterise_triangle(triangle, body_->agent, origin, bits);
+            return false;
+        });
+        return;
+    }
+
     for (std::int32_t z = range.lo[2]; z < range.hi[2]; ++z) {
         for (std::int32_t y = range.lo[1]; y < range.hi[1]; ++y) {
             bits.set(blocked_run({{range.lo[0], y, z}, {range.hi[0], y + 1, z + 1}}).relative_to(origin));
@@ -81,42 +154,8 @@ void PlacedObstacle::rasterise(const Voxel& origin, TileBits& bits) const {
     }
 }
 
-std::optional<double> PlacedObstacle::first_contact(const Vec3& a, const Vec3& b, double margin) const {
-    const double limit = radius_ + margin - surface_tolerance;
-    if (limit <= 0) {
-        Bounds inner = core_;
-        for (int axis = 0; axis < 3; ++axis) {
-            if (inner.max[axis] - inner.min[axis] <= 2 * surface_tolerance) continue;
-            inner.min[axis] += surface_tolerance;
-            inner.max[axis] -= surface_tolerance;
-        }
-        const auto inside = clip_segment(a, b, inner);
-        return inside ? std::optional(inside->from) : std::nullopt;
-    }
-    const auto near = clip_segment(a, b, core_.grown(limit));
-    if (!near) return std::nullopt;
-    const auto gap_at = [&](double along) {
-        const Vec3 point = lerp(a, b, along);
-        return distance(point, nearest_in(core_, point));
-    };
-    // The distance to a convex shape falls and then rises. A ternary search finds any point of contact, and then
-    // bisection finds the first.
-    Stretch around = *near;
-    for (int round = 0; round < 80 && gap_at(around.from) >= limit; ++round) {
-        const double third = (around.to - around.from) / 3;
-        if (gap_at(around.from + third) <= gap_at(around.to - third)) {
-            around.to -= third;
-        } else {
-            around.from += third;
-        }
-    }
-    if (gap_at(around.from) >= limit) return std::nullopt;
-    Stretch contact{near->from, around.from};
-    for (int halvings = 0; halvings < 52 && contact.from < contact.to; ++halvings) {
-        const double middle = (contact.from + contact.to) / 2;
-        (gap_at(middle) < limit ? contact.to : contact.from) = middle;
-    }
-    return contact.from;
+std::size_t PlacedObstacle::heap_bytes() const {
+    return shared_bytes<Body> + detail::heap_bytes(body_->bands);
 }
 
 std::optional<double> first_contact(const Obstacles& obstacles, const Vec3& a, const Vec3& b, double margin) {
@@ -124,7 +163,7 @@ std::optional<double> first_contact(const Obstacles& obstacles, const Vec3& a, c
     std::optional<double> first;
     for (const PlacedObstacle& obstacle : obstacles) {
         if (!obstacle.voxels().overlaps(swept)) continue;
-        const auto along = obstacle.first_contact(a, b, margin);
+        const auto along = obstacle.solid().first_contact(a, b, margin);
         if (along && (!first || *along < *first)) first = along;
     }
     return first;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "geometry/solid.h"
 #include "nav/edit.h"
 #include "nav/profile.h"
 #include "voxel/tile_bits.h"
@@ -17,56 +18,64 @@ struct ObstacleKey {
     friend auto operator<=>(const ObstacleKey&, const ObstacleKey&) = default;
 };
 
-/// An obstacle as one agent meets it, in lattice units. The solid is the box `core_` rounded out by `radius_`. It
-/// blocks the voxels whose cubes overlap it, or come nearer to it than the agent's radius + clearance.
-///
-/// A new `Obstacle::Shape` (nav/edit.h) has to be handled in these places:
-/// - here: in the constructor if it is a rounded box, else also in `squared_gap` and `first_contact`. `blocks_all`,
-///   `rasterise` and `first_contact` rely on the solid being convex;
-/// - `validate` in format/annotations.cpp, and `obstacle_extent` in world/entities/entity_table.cpp;
-/// - `ObstacleShape` in schemas/index.fbs, and its conversion in format/index_encoding.cpp;
-/// - the readers: authoring/manifest/annotation_tables.cpp, authoring/scenario/values.cpp, format/index_decoding.cpp
-///   and tools/common/world/obstacle_json.cpp;
-/// - agents/simulation/clearance_meter.cpp and agents/needs/utility_agent_items.cpp, which assume a rounded box;
-/// - recording.ts and picture.ts in tools/pages/viewer/simulation, which draw it.
+/// An obstacle as one agent meets it, in lattice units. It blocks the voxels whose cubes overlap its solid, or come
+/// nearer to it than the agent's radius + clearance. Like a bake, it blocks a few more around a turned box or a mesh.
 class PlacedObstacle {
 public:
     /// `obstacle` must be valid.
     PlacedObstacle(ObstacleKey key, const Obstacle& obstacle, const AgentProfile& agent);
 
     [[nodiscard]] ObstacleKey key() const { return key_; }
-    [[nodiscard]] const Obstacle& given() const { return given_; }
+    [[nodiscard]] const Obstacle& given() const { return body_->given; }
+    [[nodiscard]] const Solid& solid() const { return body_->solid; }
     /// The box around the voxels that the obstacle blocks.
     [[nodiscard]] const VoxelBox& voxels() const { return voxels_; }
 
-    [[nodiscard]] bool blocks_any(const VoxelBox& box) const;
+    /// For a box of several voxels, a turned box or a mesh may answer yes when it only comes near.
+    [[nodiscard]] bool blocks_any(const VoxelBox& box) const {
+        return voxels_.overlaps(box) && reaches(box.clipped(voxels_));
+    }
+    /// A mesh always answers no.
     [[nodiscard]] bool blocks_all(const VoxelBox& box) const;
-    /// It may answer no for an obstacle so large that the comparison would take long.
+    /// It may answer no where the comparison would take long.
     [[nodiscard]] bool blocks_same_voxels(const PlacedObstacle& other) const;
     /// Sets the bits of the voxels that the obstacle blocks in the tile at `origin`.
     void rasterise(const Voxel& origin, TileBits& bits) const;
 
-    /// How far along the segment, from 0 to 1, a sphere of radius `margin` gets before it overlaps the solid.
-    [[nodiscard]] std::optional<double> first_contact(const Vec3& a, const Vec3& b, double margin) const;
+    [[nodiscard]] std::size_t heap_bytes() const;
 
 private:
-    /// Returns the part of a row of voxels along x that the obstacle blocks, which may be empty.
+    /// A turned box blocks the voxels whose centres are in all its bands.
+    struct Band {
+        Vec3 axis;
+        double low = 0;
+        double high = 0;
+    };
+    /// Every edit copies the list of obstacles, so the bulk of each is shared.
+    struct Body {
+        Obstacle given;
+        Solid solid;
+        /// The agent has no name here.
+        AgentProfile agent;
+        /// The sum of the solid's radius and the agent's radius + clearance.
+        double reach = 0;
+        std::vector<Band> bands;
+    };
+
+    static std::vector<Band> bands_of(const Solid& box, double reach);
+    [[nodiscard]] bool reaches(const VoxelBox& box) const;
+    /// Returns the part of a row of voxels along x that a convex obstacle blocks, which may be empty.
     [[nodiscard]] VoxelBox blocked_run(VoxelBox row) const;
-    [[nodiscard]] double squared_gap(const VoxelBox& box) const;
 
     ObstacleKey key_;
-    Obstacle given_;
-    Bounds core_;
-    double radius_ = 0;
-    /// The sum of `radius_` and the agent's radius + clearance.
-    double reach_ = 0;
     VoxelBox voxels_;
+    std::shared_ptr<const Body> body_;
 };
 
 /// The obstacles of a snapshot, sorted by key.
 using Obstacles = std::vector<PlacedObstacle>;
 
-/// Returns the earliest `first_contact` of any of the obstacles.
+/// Returns the earliest `Solid::first_contact` of any of the obstacles.
 std::optional<double> first_contact(const Obstacles& obstacles, const Vec3& a, const Vec3& b, double margin);
 
 }  // namespace nav::detail

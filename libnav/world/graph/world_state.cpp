@@ -10,7 +10,7 @@ const DeadEnds& WorldState::dead_ends() const {
     return facts->dead_ends.get([&] {
         // Disabled links count too, so that enabling one changes nothing here.
         std::vector<BoxRef> exits;
-        for (const Link& link : index->annotations.links) {
+        for (const Link& link : annotations->links) {
             for (const Vec3& end : {link.from, link.to}) {
                 if (const auto place = place_at(cells, end / agent.voxel_size)) exits.push_back(place->box);
             }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "nav/world.h"
+#include "world/graph/area_history.h"
 #include "world/graph/cell_map.h"
 #include "world/graph/components.h"
 #include "world/graph/dead_ends.h"
@@ -22,7 +23,27 @@ struct WholeWorldFacts {
     Lazy<DeadEnds> dead_ends;
 };
 
-/// What a `Snapshot` points to. No pointer in it is null, unless its comment says so.
+/// The modifiers, links and rules that a world has now.
+struct LiveAnnotations : Annotations {
+    /// There is one id for each modifier, and one flag for each link.
+    std::vector<ModifierId> modifier_ids;
+    std::vector<bool> links_enabled;
+};
+
+/// The ids of the bake's entities and modifiers. They count from 1, unless a save from another bake has been restored.
+struct BakedIds {
+    std::vector<EntityId> entities;
+    std::vector<ModifierId> modifiers;
+
+    [[nodiscard]] EntityId of_entity(std::size_t position) const {
+        return entities.empty() ? position + 1 : entities[position];
+    }
+    [[nodiscard]] ModifierId of_modifier(std::size_t position) const {
+        return modifiers.empty() ? position + 1 : modifiers[position];
+    }
+};
+
+/// What a `Snapshot` points to: the world as one agent meets it. No pointer in it is null, unless its comment says so.
 struct WorldState {
     AgentProfile agent;
     /// Where further sublevels are loaded from. It is null in a world from `World::create`.
@@ -32,26 +53,30 @@ struct WorldState {
     /// The bake's index. Its sublevels are all that the world knows, including those loaded from memory.
     std::shared_ptr<const Index> index;
     LoadedChunks chunks;
-    std::shared_ptr<const AreaMap> areas;
+    std::shared_ptr<const LiveAnnotations> annotations;
+    std::shared_ptr<const AbsentPieces> absent_pieces = std::make_shared<AbsentPieces>();
+    std::shared_ptr<const BakedIds> baked_ids = std::make_shared<BakedIds>();
+
     std::shared_ptr<const Obstacles> obstacles;
     std::shared_ptr<const EntityTable> entities;
-    std::vector<bool> links_enabled;  ///< There is one flag for each link of the index.
     std::uint64_t revision = 0;
+    /// This is the same in all of an agent's snapshots of one `World`, and different in all others.
+    std::shared_ptr<const void> identity = std::make_shared<char>();
+    std::shared_ptr<const AreaHistory> area_history = std::make_shared<AreaHistory>();
 
     // The remaining members are derived from those above.
+    std::shared_ptr<const AreaMap> areas;
     std::shared_ptr<const SublevelMap> sublevels;
     CellMap cells;
     Components components;
     LinkEdges link_edges;
     std::shared_ptr<const WholeWorldFacts> facts;
 
-    /// The identity is the same in all snapshots of one `World`, and different in every other world.
-    [[nodiscard]] std::weak_ptr<const void> identity() const { return areas; }
     /// Records in an answer which snapshot it was found in.
     template <class Outcome>
     void stamp(Outcome& outcome) const {
         outcome.revision = revision;
-        outcome.found_in = areas;
+        outcome.found_in = identity;
     }
 
     [[nodiscard]] AreaId area_of(const BoxRef& ref) const { return cells[ref.slot].area_of(ref.box); }
@@ -69,10 +94,16 @@ inline bool same_world(const std::weak_ptr<const void>& a, const std::weak_ptr<c
     return !a.owner_before(b) && !b.owner_before(a);
 }
 
+/// One moment of a world, for each of its agents.
+using AgentStates = std::vector<std::shared_ptr<const WorldState>>;
+
 /// Gives the library access to the private state of its public handles.
 struct Access {
     static const WorldState& state(const Snapshot& snapshot) { return *snapshot.state_; }
     static Snapshot snapshot(std::shared_ptr<const WorldState> state) { return Snapshot(std::move(state)); }
+    static Snapshot snapshot(const AgentStates& states) {
+        return Snapshot(states.front(), states.size() > 1 ? std::make_shared<AgentStates>(states) : nullptr);
+    }
 };
 
 }  // namespace nav::detail

@@ -45,7 +45,8 @@ WorldContents listed_contents(const detail::Index& index) {
     for (const detail::Filter& filter : index.filters) contents.filters.push_back(filter.name);
     for (const detail::LevelCheck& check : index.checks) {
         contents.checks.push_back({check.name, check.from, check.to, check.connect, check.max_length,
-                                   names_at(index.agents, check.agents), check.load_set, check.filter});
+                                   names_at(index.agents, check.agents), check.load_set, check.filter,
+                                   names_at(index.pieces, check.pieces_off)});
     }
     return contents;
 }
@@ -57,7 +58,10 @@ Result<WorldContents> read_contents(const FileSource& source) {
 }
 
 WorldContents contents_of(const Snapshot& world) {
-    return listed_contents(*detail::Access::state(world).index);
+    const detail::WorldState& state = detail::Access::state(world);
+    WorldContents contents = listed_contents(*state.index);
+    for (std::size_t i = 0; i < contents.entities.size(); ++i) contents.entities[i].id = state.baked_ids->of_entity(i);
+    return contents;
 }
 
 std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const Snapshot& world) {

@@ -55,6 +55,14 @@ Result<> ExtraEntities::note_loaded(World& world, const std::vector<std::string>
     return added;
 }
 
+void ExtraEntities::note_restored(const RestoreReport& report) {
+    absent_.clear();
+    for (const ExtraEntity& each : entities_) {
+        const std::string& sublevel = each.entity.sublevel;
+        if (!sublevel.empty() && !std::ranges::binary_search(report.sublevels, sublevel)) absent_.insert(sublevel);
+    }
+}
+
 void ExtraEntities::note_unloaded(const std::vector<std::string>& sublevels) {
     absent_.insert(sublevels.begin(), sublevels.end());
 }

@@ -9,7 +9,8 @@
 #include "format/steady_reading.h"
 #include "voxel/profile.h"
 #include "world/edit/entity_edits.h"
-#include "world/stream/chunk_loading.h"
+#include "world/stream/saving.h"
+#include "world/stream/streaming.h"
 
 namespace nav {
 namespace {
@@ -37,24 +38,10 @@ std::vector<std::string> first_sublevels(const detail::Index& index, const OpenO
     return all;
 }
 
-std::shared_ptr<const detail::LoadedChunk> read_chunk(const detail::WorldState& world,
-                                                      const detail::IndexedChunk& entry) {
-    auto loaded = detail::guarded([&] { return detail::load_indexed_chunk(world, entry); });
-    if (loaded) return *std::move(loaded);
-    // A later bake removes the files that it has replaced.
-    const auto latest = detail::guarded([&] { return detail::read_index(*world.source); });
-    const auto same = [&](const detail::IndexedChunk& chunk) { return chunk.chunk.hash == entry.chunk.hash; };
-    if (latest && std::ranges::none_of(latest->chunks, same)) {
-        detail::fail(ErrorCode::changed, "{}: was baked again after it was opened; open it again to load {}",
-                     world.source->describe(detail::index_file_name),
-                     detail::excerpt(world.index->sublevels[entry.sublevel].name));
-    }
-    throw detail::Failure(loaded.error());
-}
-
 /// A world may lack its collision files. But one that a bake removed while the world was opened must not pass for
 /// absent.
-void refuse_replaced_collision(const detail::WorldState& world, std::uint32_t agent) {
+void refuse_replaced_collision(const detail::WorldState& world) {
+    const std::uint32_t agent = detail::find_agent(*world.index, world.agent.name);
     const auto is_lacking = [&](const detail::IndexedChunk& entry) {
         if (entry.agent != agent || entry.collision.name.empty()) return false;
         const detail::LoadedChunk* loaded = world.loaded(world.index->sublevels[entry.sublevel].name);
@@ -72,59 +59,70 @@ void refuse_replaced_collision(const detail::WorldState& world, std::uint32_t ag
     }
 }
 
+/// Returns a state with nothing loaded for each agent that `options` names.
+detail::AgentStates empty_states(const std::shared_ptr<const FileSource>& source,
+                                 const std::shared_ptr<const detail::Index>& index, const OpenOptions& options) {
+    if (!options.agents.empty() && !options.agent.empty())
+        detail::fail_argument("give an agent or a list of agents, not both");
+    const auto pages = std::make_shared<detail::PageCache>(options.collision_cache);
+    detail::AgentStates states;
+    for (const std::string& name : options.agents.empty() ? std::vector{options.agent} : options.agents) {
+        if (std::ranges::count(options.agents, name) > 1)
+            detail::fail_argument("the agent {} is named twice", detail::excerpt(name));
+        const AgentProfile& agent = index->agents[detail::find_agent(*index, name)];
+        auto empty = detail::guarded([&] { return detail::empty_world(agent, index); });
+        if (!empty) detail::fail_damaged("{}: {}", source->describe(detail::index_file_name), empty.error().message);
+        empty->source = source;
+        empty->with_collision = options.collision;
+        empty->collision_pages = pages;
+        if (!states.empty()) {
+            empty->sublevels = states.front()->sublevels;
+            empty->annotations = states.front()->annotations;
+            empty->entities = states.front()->entities;
+        }
+        states.push_back(std::make_shared<detail::WorldState>(*std::move(empty)));
+    }
+    return states;
+}
+
 }  // namespace
 
 struct World::Impl {
-    std::uint32_t agent = 0;
+    explicit Impl(detail::AgentStates empty)
+        : states(std::move(empty)),
+          ids{.entity = states.front()->index->entities.size(),
+              .modifier = states.front()->annotations->modifiers.size()},
+          published(detail::Access::snapshot(states)) {}
 
-    /// This mutex is held throughout a change, so that changes follow one another.
+    /// This mutex is held throughout a change, so that changes follow one another. It guards the next three members.
     std::mutex changing;
-    /// The loaded sublevels that have no volume, and so no chunk in `state`. Guarded by `changing`.
+    detail::AgentStates states;
+    /// The loaded sublevels that have no volume, and so no chunk in `states`.
     std::set<std::string> chunkless;
-    /// The ids are guarded by `changing` too.
-    detail::IdCounters ids;
-    /// This mutex is held only to copy or swap `state`, so that taking a snapshot never waits for a change.
+    detail::LastIds ids;
+    /// This mutex is held only to copy or swap `published`, so that taking a snapshot never waits for a change.
     std::mutex swapping;
-    std::shared_ptr<const detail::WorldState> state;
-
-    std::shared_ptr<const detail::WorldState> current() {
-        const std::lock_guard lock(swapping);
-        return state;
-    }
+    Snapshot published;
 
     /// Publishes the change that `plan(draft)` puts together.
     template <class Plan>
     Result<> change(const Plan& plan) {
         return detail::guarded([&] {
             const std::lock_guard one_change(changing);
-            const auto before = current();
-            detail::Draft draft(*before, ids, chunkless);
+            detail::Draft draft(states, ids, chunkless);
             plan(draft);
-            draft.check();
-            auto after = detail::apply_change(*before, draft.change());
-            if (!draft.chunkless().empty()) detail::refuse_incompatible(*after, draft.chunkless());
-            chunkless = std::move(draft.chunkless());
-            const std::lock_guard lock(swapping);
-            state = std::move(after);
+            publish(draft);
         });
     }
 
-    void plan_load(detail::Draft& draft, std::vector<std::string> names) const {
-        std::ranges::sort(names);
-        names.erase(std::unique(names.begin(), names.end()), names.end());
-        const detail::Index& index = *draft.before().index;
-        std::erase_if(names, [&](const std::string& name) { return draft.is_loaded(name); });
-        for (const std::string& name : names) {
-            const std::uint32_t sublevel = draft.before().sublevels->position_of(index, name);
-            if (index.sublevels[sublevel].volumes.empty()) {
-                draft.chunkless().insert(name);
-                continue;
-            }
-            const detail::IndexedChunk* entry = draft.before().sublevels->chunk_of(index, sublevel, agent);
-            if (entry == nullptr) detail::fail_damaged("sublevel {} has no chunk file", detail::excerpt(name));
-            draft.change().load.push_back(read_chunk(draft.before(), *entry));
-        }
-        detail::bring_entities(draft, names);
+    /// The caller holds `changing`.
+    void publish(detail::Draft& draft) {
+        detail::AgentStates after = draft.finish();
+        Snapshot next = detail::Access::snapshot(after);
+        chunkless = std::move(draft.chunkless());
+        states.swap(after);
+        const std::lock_guard lock(swapping);
+        std::swap(published, next);
     }
 };
 
@@ -137,18 +135,9 @@ Result<World> World::open_source(std::shared_ptr<const FileSource> source, const
         if (!source) detail::fail_argument("the file source is null");
         return detail::read_steadily(*source, [&](detail::Index read) {
             const auto index = std::make_shared<const detail::Index>(std::move(read));
-            World world(std::make_unique<Impl>());
-            world.impl_->agent = detail::find_agent(*index, options.agent);
-            auto empty = detail::guarded([&] { return detail::empty_world(index->agents[world.impl_->agent], index); });
-            if (!empty)
-                detail::fail_damaged("{}: {}", source->describe(detail::index_file_name), empty.error().message);
-            empty->source = source;
-            empty->with_collision = options.collision;
-            empty->collision_pages = std::make_shared<detail::PageCache>(options.collision_cache);
-            world.impl_->state = std::make_shared<detail::WorldState>(*std::move(empty));
-            world.impl_->ids.entity = index->entities.size();
+            World world(std::make_unique<Impl>(empty_states(source, index, options)));
             detail::unwrap(world.load(first_sublevels(*index, options)));
-            refuse_replaced_collision(*world.impl_->state, world.impl_->agent);
+            for (const auto& state : world.impl_->states) refuse_replaced_collision(*state);
             return world;
         });
     });
@@ -157,10 +146,9 @@ Result<World> World::open_source(std::shared_ptr<const FileSource> source, const
 Result<World> World::create(const AgentProfile& agent, const Annotations& annotations) {
     return detail::guarded([&] {
         detail::validate(annotations);
-        World world(std::make_unique<Impl>());
-        world.impl_->state = std::make_shared<detail::WorldState>(detail::empty_world(
-            detail::resolved(agent), std::make_shared<detail::Index>(detail::Index{.annotations = annotations})));
-        return world;
+        const auto index = std::make_shared<detail::Index>(detail::Index{.annotations = annotations});
+        return World(std::make_unique<Impl>(detail::AgentStates{
+            std::make_shared<detail::WorldState>(detail::empty_world(detail::resolved(agent), index))}));
     });
 }
 
@@ -170,30 +158,52 @@ World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 Snapshot World::snapshot() const {
-    return detail::Access::snapshot(impl_->current());
+    const std::lock_guard lock(impl_->swapping);
+    return impl_->published;
 }
 
 Result<> World::load(const std::vector<std::string>& sublevels) {
-    return impl_->change([&](detail::Draft& draft) { impl_->plan_load(draft, sublevels); });
+    return impl_->change([&](detail::Draft& draft) {
+        std::set<std::string> names(sublevels.begin(), sublevels.end());
+        std::erase_if(names, [&](const std::string& name) { return draft.is_loaded(name); });
+        for (const std::string& name : names) detail::load_sublevel(draft, name);
+        detail::bring_entities(draft, {names.begin(), names.end()});
+    });
 }
 
 Result<> World::load_chunk(std::span<const std::byte> chunk, std::span<const std::byte> collision) {
     return impl_->change([&](detail::Draft& draft) {
-        draft.change().load = {detail::load_chunk_bytes(chunk, collision, draft.before())};
-        const std::string& name = draft.change().load.front()->chunk.sublevel;
+        const std::string name = detail::load_from_memory(draft, chunk, collision);
         if (!draft.is_loaded(name)) detail::bring_entities(draft, {name});
     });
 }
 
 Result<> World::unload(const std::vector<std::string>& sublevels) {
     return impl_->change([&](detail::Draft& draft) {
-        const detail::WorldState& world = draft.before();
         for (const std::string& name : sublevels) {
-            const std::uint32_t sublevel = world.sublevels->position_of(*world.index, name);
-            draft.chunkless().erase(name);
+            detail::unload_sublevel(draft, name);
             detail::drop_entities(draft, name);
-            if (world.loaded(world.index->sublevels[sublevel].name) != nullptr) draft.change().unload.push_back(name);
         }
+    });
+}
+
+Result<std::vector<std::byte>> World::save() const {
+    return detail::guarded([&] {
+        const std::lock_guard no_change(impl_->changing);
+        return detail::encode_save(detail::state_to_save(*impl_->states.front(), impl_->chunkless, impl_->ids));
+    });
+}
+
+Result<RestoreReport> World::restore(std::span<const std::byte> saved) {
+    return detail::guarded([&] {
+        const detail::SavedWorld read = detail::decode_save(saved);
+        const std::lock_guard one_change(impl_->changing);
+        detail::LastIds ids = read.last_ids;
+        detail::Draft draft(impl_->states, ids, impl_->chunkless);
+        RestoreReport report = detail::plan_restore(draft, read);
+        impl_->publish(draft);
+        impl_->ids = ids;
+        return report;
     });
 }
 
@@ -205,7 +215,7 @@ Result<> World::apply(const std::function<void(Edit&)>& changes) {
 }
 
 Result<std::vector<std::string>> World::load_set(const std::string& name) const {
-    return detail::guarded([&] { return detail::load_set_members(*impl_->current()->index, name); });
+    return detail::guarded([&] { return detail::load_set_members(*detail::Access::state(snapshot()).index, name); });
 }
 
 }  // namespace nav

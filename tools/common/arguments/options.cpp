@@ -208,6 +208,14 @@ Arguments::Value checked_value(const Option& option, const Json& value) {
         case Type::names:
         case Type::texts:
             return checked_texts(option, value);
+        case Type::numbers: {
+            std::vector<double> numbers;
+            for (const Json& item : value.array() != nullptr ? *value.array() : Json::Array{value}) {
+                if (!item.number()) mismatch("numbers", value);
+                numbers.push_back(item.number().value_or(0));
+            }
+            return numbers;
+        }
         case Type::object:
             break;
     }
@@ -286,6 +294,12 @@ const Arguments::Value& Arguments::value(std::string_view name) const {
     const auto found = values_.find(name);
     if (found == values_.end()) throw std::logic_error(fmt::format("the option '{}' was never declared", name));
     return found->second;
+}
+
+Vec3 along_axes(const Arguments& arguments, std::string_view name, double usual) {
+    const auto parts = arguments.find<std::vector<double>>(name).value_or(std::vector{usual});
+    if (parts.size() != 1 && parts.size() != 3) fail("'{}' must be a number, or [x, y, z]", name);
+    return {parts.front(), parts[parts.size() / 2], parts.back()};
 }
 
 std::string placeholder(const Option& option) {

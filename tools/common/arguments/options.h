@@ -29,6 +29,7 @@ enum class Type : std::uint8_t {
     names,    ///< `std::vector<std::string>` without repeats: `a,b`; `["a", "b"]`. `choices` applies to each.
     texts,    ///< `std::vector<std::string>`: the option given many times, or many positionals; `["a", "b"]`.
     object,   ///< `Json`: a JSON object.
+    numbers,  ///< `std::vector<double>`, only in JSON: an array, or one number.
 };
 
 /// The values that a number or an integer may have.
@@ -71,7 +72,7 @@ Option json_option();
 class Arguments {
 public:
     using Value = std::variant<std::monostate, bool, double, std::uint64_t, Vec3, Bounds, std::string,
-                               std::vector<std::string>, std::vector<Vec3>, Json>;
+                               std::vector<std::string>, std::vector<Vec3>, Json, std::vector<double>>;
 
     /// `words[i]` holds what was typed for `options[i]`, once for each time it was given. Throws `Failure`.
     static Arguments from_words(const Options& options, const std::vector<std::vector<std::string>>& words);
@@ -103,6 +104,9 @@ private:
 
     std::map<std::string, Value, std::less<>> values_;
 };
+
+/// Reads `Type::numbers` that are three, or one for all three axes. Throws `Failure` on any other count.
+Vec3 along_axes(const Arguments& arguments, std::string_view name, double usual);
 
 /// Returns the word that stands for the option's value in help: its `value_name`, or its type's.
 std::string placeholder(const Option& option);

@@ -103,10 +103,10 @@ Options entity_options() {
             {.name = "sublevel", .type = Type::text}};
 }
 
-Entity read_entity(const Arguments& arguments) {
+Entity read_entity(const Arguments& arguments, const MeshReader& read_mesh) {
     Entity entity{.at = arguments.get<Vec3>("at"), .sublevel = arguments.find<std::string>("sublevel").value_or("")};
     if (arguments.has("properties")) entity.properties = properties_from_json(arguments.get<Json>("properties"));
-    if (arguments.has("obstacle")) entity.obstacle = obstacle_from_json(arguments.get<Json>("obstacle"));
+    if (arguments.has("obstacle")) entity.obstacle = obstacle_from_json(arguments.get<Json>("obstacle"), read_mesh);
     return entity;
 }
 

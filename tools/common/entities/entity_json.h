@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/arguments/options.h"
+#include "common/world/obstacle_json.h"
 #include "nav/edit.h"
 
 // Converts entities and their properties to and from JSON and text. The functions that read throw `Failure`.
@@ -21,7 +22,7 @@ Properties properties_from_words(const std::vector<std::string>& words);
 
 /// Returns the options `at`, `properties`, `obstacle` and `sublevel`.
 Options entity_options();
-Entity read_entity(const Arguments& arguments);
+Entity read_entity(const Arguments& arguments, const MeshReader& read_mesh = {});
 
 Json property_json(const PropertyValue& value);
 /// Writes the keys of `entity_options`, with `id` and `holder`. A key that does not apply is null.

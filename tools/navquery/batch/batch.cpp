@@ -13,6 +13,7 @@
 #include "common/world/world_options.h"
 #include "nav/flow_field.h"
 #include "navquery/batch/input_lines.h"
+#include "navquery/batch/mesh_files.h"
 #include "navquery/batch/request.h"
 
 namespace nav::tools {
@@ -104,8 +105,21 @@ private:
     std::string first_error_;
 };
 
+/// Splits `--agent` at its commas, unless the bake has one agent of that whole name.
+WorldSource with_listed_agents(WorldSource source) {
+    std::string& given = source.options.agent;
+    if (given.find(',') == std::string::npos) return source;
+    if (std::ranges::count(unwrap(read_contents(*folder_source(source.folder))).agents, given, &AgentProfile::name) > 0)
+        return source;
+    const Option list{.name = "agent", .type = Type::names};
+    source.options.agents =
+        Arguments::from_words({list}, {{std::exchange(given, {})}}).get<std::vector<std::string>>(list.name);
+    return source;
+}
+
 Exit run_batch(const std::vector<Operation>& operations, const Arguments& arguments) {
-    const QueryContext shared = open_context(arguments, true);
+    const QueryContext shared = open_context(with_listed_agents(read_world_options(arguments)), arguments, true);
+    const MeshReader read_mesh = cached_mesh_reader(*shared.world);
     const auto threads = static_cast<unsigned>(arguments.find<std::uint64_t>("threads").value_or(1));
     Batch batch(operations);
     const auto serve = [&] {
@@ -114,7 +128,8 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
                              .flow_fields = shared.flow_fields,
                              .file_entities = shared.file_entities,
                              .json_output = true,
-                             .in_batch = true};
+                             .in_batch = true,
+                             .read_mesh = read_mesh};
         batch.serve(context);
     };
     std::vector<std::future<void>> others;
@@ -131,6 +146,13 @@ Exit run_batch(const std::vector<Operation>& operations, const Arguments& argume
 
 }  // namespace
 
+Snapshot QueryContext::snapshot() const {
+    const Snapshot first = world->snapshot();
+    if (source.options.agent.empty() && first.agents().size() > 1)
+        fail("the world has several agents; give 'agent', which is one of {}", join(first.agents()));
+    return unwrap(first.for_agent(source.options.agent));
+}
+
 QueryContext open_context(const Arguments& arguments, bool json_output) {
     return open_context(read_world_options(arguments), arguments, json_output);
 }
@@ -143,6 +165,7 @@ QueryContext open_context(const WorldSource& source, const Arguments& arguments,
     context.file_entities = std::make_shared<ExtraEntities>(
         unwrap(ExtraEntities::add(*context.world, context.source.options, read_entities_option(arguments))));
     context.source.options.agent = context.world->snapshot().agent().name;
+    context.source.options.agents.clear();
     return context;
 }
 
@@ -150,12 +173,13 @@ Command batch_command(std::vector<Operation> operations) {
     return {
         .name = "batch",
         .summary = "Answers one JSON request for each line of standard input.",
-        .options = world_options() + Options{entities_option(),
-                                             {.name = "threads",
-                                              .type = Type::integer,
-                                              .help = "Changes the speed and never the replies (default: 1)",
-                                              .range = {1, 256}},
-                                             {.name = "json", .help = "Changes nothing: replies are always JSON"}},
+        .options = world_options("The agent to use, or several with commas between them, for requests to choose from") +
+                   Options{entities_option(),
+                           {.name = "threads",
+                            .type = Type::integer,
+                            .help = "Changes the speed and never the replies (default: 1)",
+                            .range = {1, 256}},
+                           {.name = "json", .help = "Changes nothing: replies are always JSON"}},
         .examples = {"navquery batch baked --agent drone < requests.jsonl > replies.jsonl",
                      R"(echo '{"op": "path", "from": [0, 9, 0], "to": [9, 9, 9]}' | navquery batch baked --agent tug)"},
         .run = [operations = std::move(operations)](const Arguments& arguments) {

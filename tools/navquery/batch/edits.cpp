@@ -1,8 +1,9 @@
-// The batch ops that change an entity, an obstacle or a link, and the one that gets an entity. Moving, changing or
+// The batch ops that change the world, and those that read back what was changed. Moving, changing or
 // removing an entity replies with the whole entity when it is done alone, and with its id when it is part of a group.
 
 #include "common/entities/entity_json.h"
 #include "common/failure.h"
+#include "common/world/annotation_json.h"
 #include "common/world/obstacle_json.h"
 #include "navquery/operation.h"
 
@@ -31,8 +32,8 @@ Reply entity_reply(const Snapshot& world, EntityId id) {
     return {members};
 }
 
-Json edit_add_entity(Edit& edit, const Arguments& arguments) {
-    return id_reply(edit.add_entity(read_entity(arguments)));
+Json edit_add_entity(Edit& edit, const EditRequest& request) {
+    return id_reply(edit.add_entity(read_entity(request, request.read_mesh)));
 }
 
 Json edit_move_entity(Edit& edit, const Arguments& arguments) {
@@ -80,8 +81,8 @@ Operation entity_edit_operation(const std::string& name, const Options& options)
     return {.name = name, .options = options, .answer = answer_entity_edit<Change>, .edit = Change};
 }
 
-Json edit_block(Edit& edit, const Arguments& arguments) {
-    return id_reply(edit.block(read_obstacle(arguments)));
+Json edit_block(Edit& edit, const EditRequest& request) {
+    return id_reply(edit.block(read_obstacle(request, request.read_mesh)));
 }
 
 Json edit_unblock(Edit& edit, const Arguments& arguments) {
@@ -89,15 +90,89 @@ Json edit_unblock(Edit& edit, const Arguments& arguments) {
     return id_reply(id_of(arguments));
 }
 
-Json edit_move_obstacle(Edit& edit, const Arguments& arguments) {
-    edit.move_obstacle(id_of(arguments), read_obstacle(arguments));
-    return id_reply(id_of(arguments));
+Json edit_move_obstacle(Edit& edit, const EditRequest& request) {
+    edit.move_obstacle(id_of(request), read_obstacle(request, request.read_mesh));
+    return id_reply(id_of(request));
 }
 
 Json edit_link(Edit& edit, const Arguments& arguments) {
     const auto& name = arguments.get<std::string>("name");
     edit.set_link(name, arguments.flag("enabled"));
     return Json::Object{{"status", "ok"}, {"name", name}, {"enabled", arguments.flag("enabled")}};
+}
+
+Json name_reply(const Arguments& arguments) {
+    return Json::Object{{"status", "ok"}, {"name", arguments.get<std::string>("name")}};
+}
+
+Json edit_piece(Edit& edit, const Arguments& arguments) {
+    edit.set_piece(arguments.get<std::string>("name"), arguments.flag("present"));
+    Json reply = name_reply(arguments);
+    reply.set("present", arguments.flag("present"));
+    return reply;
+}
+
+Json edit_add_modifier(Edit& edit, const Arguments& arguments) {
+    return id_reply(edit.add_modifier(read_modifier(arguments)));
+}
+
+Json edit_move_modifier(Edit& edit, const Arguments& arguments) {
+    edit.move_modifier(id_of(arguments), {arguments.get<Vec3>("min"), arguments.get<Vec3>("max")});
+    return id_reply(id_of(arguments));
+}
+
+Json edit_remove_modifier(Edit& edit, const Arguments& arguments) {
+    edit.remove_modifier(id_of(arguments));
+    return id_reply(id_of(arguments));
+}
+
+Json edit_add_link(Edit& edit, const Arguments& arguments) {
+    edit.add_link(read_link(arguments));
+    return name_reply(arguments);
+}
+
+Json edit_move_link(Edit& edit, const Arguments& arguments) {
+    edit.move_link(arguments.get<std::string>("name"), arguments.get<Vec3>("from"), arguments.get<Vec3>("to"));
+    return name_reply(arguments);
+}
+
+Json edit_remove_link(Edit& edit, const Arguments& arguments) {
+    edit.remove_link(arguments.get<std::string>("name"));
+    return name_reply(arguments);
+}
+
+Reply list_reply(const std::string& key, Json::Array list) {
+    return {Json::Object{{"status", "ok"}, {key, std::move(list)}}};
+}
+
+Reply answer_obstacles(QueryContext& context, const Arguments& /*arguments*/) {
+    Json::Array list;
+    for (const auto& [obstacle, id, entity] : list_obstacles(context.world->snapshot())) {
+        if (entity != 0) continue;
+        Json::Object members = *obstacle_json(obstacle).object();
+        members.insert(members.begin(), {"id", id});
+        list.emplace_back(std::move(members));
+    }
+    return list_reply("obstacles", std::move(list));
+}
+
+Reply answer_pieces(QueryContext& context, const Arguments& /*arguments*/) {
+    Json::Array list;
+    for (const auto& [name, bounds, present] : list_pieces(context.world->snapshot()))
+        list.emplace_back(Json::Object{{"name", name}, {"present", present}, {"min", bounds.min}, {"max", bounds.max}});
+    return list_reply("pieces", std::move(list));
+}
+
+Reply answer_modifiers(QueryContext& context, const Arguments& /*arguments*/) {
+    return list_reply("modifiers", modifiers_json(context.world->snapshot()));
+}
+
+Reply answer_links(QueryContext& context, const Arguments& /*arguments*/) {
+    return list_reply("links", links_json(context.world->snapshot()));
+}
+
+Option required_option(const std::string& name, Type type) {
+    return {.name = name, .type = type, .required = true};
 }
 
 }  // namespace
@@ -123,9 +198,30 @@ std::vector<Operation> obstacle_operations() {
         {.name = "block", .options = obstacle_options(), .edit = edit_block},
         {.name = "unblock", .options = {id_option()}, .edit = edit_unblock},
         {.name = "move_obstacle", .options = Options{id_option()} + obstacle_options(), .edit = edit_move_obstacle},
-        {.name = "set_link",
-         .options = {{.name = "name", .type = Type::text, .required = true}, {.name = "enabled", .required = true}},
-         .edit = edit_link},
+        {.name = "obstacles", .answer = answer_obstacles},
+        {.name = "set_piece",
+         .options = {required_option("name", Type::text), required_option("present", Type::flag)},
+         .edit = edit_piece},
+        {.name = "pieces", .answer = answer_pieces},
+    };
+}
+
+std::vector<Operation> annotation_operations() {
+    const Option name = required_option("name", Type::text);
+    return {
+        {.name = "add_modifier", .options = modifier_options(), .edit = edit_add_modifier},
+        {.name = "move_modifier",
+         .options = {id_option(), required_option("min", Type::point), required_option("max", Type::point)},
+         .edit = edit_move_modifier},
+        {.name = "remove_modifier", .options = {id_option()}, .edit = edit_remove_modifier},
+        {.name = "modifiers", .answer = answer_modifiers},
+        {.name = "add_link", .options = link_options(), .edit = edit_add_link},
+        {.name = "move_link",
+         .options = {name, required_option("from", Type::point), required_option("to", Type::point)},
+         .edit = edit_move_link},
+        {.name = "remove_link", .options = {name}, .edit = edit_remove_link},
+        {.name = "set_link", .options = {name, required_option("enabled", Type::flag)}, .edit = edit_link},
+        {.name = "links", .answer = answer_links},
     };
 }
 

@@ -5,8 +5,9 @@ namespace nav::tools {
 Json blockers_json(const std::vector<Blocker>& blockers) {
     const auto known = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
     Json::Array list;
-    for (const auto& [file, node, away] : blockers) {
+    for (const auto& [file, node, away, piece] : blockers) {
         list.emplace_back(Json::Object{{"file", known(file)}, {"node", known(node)}, {"distance", away}});
+        if (!piece.empty()) list.back().set("piece", piece);
     }
     return list;
 }

@@ -128,7 +128,9 @@ void print_checks(const std::vector<CheckResult>& results) {
 /// Returns the world that a check runs in. The check's own load set overrides any other choice of sublevels.
 Snapshot world_for(const CheckResult& result, WorldSource source, const World* batch,
                    const std::vector<FileEntity>& entities) {
-    if (batch != nullptr && result.check.load_set.empty()) return batch->snapshot();
+    if (batch != nullptr && result.check.load_set.empty()) {
+        if (const Result<Snapshot> own = batch->snapshot().for_agent(result.agent)) return *own;
+    }
     source.options.agent = result.agent;
     if (!result.check.load_set.empty()) {
         source.options.sublevels.reset();

@@ -67,7 +67,7 @@ void print_explanation(const Explanation& explanation, bool has_goal) {
 }
 
 Reply answer_explain(QueryContext& context, const Arguments& arguments) {
-    const Snapshot world = context.world->snapshot();
+    const Snapshot world = context.snapshot();
     const Vec3 from = arguments.get<Vec3>("from");
     const auto to = arguments.find<Vec3>("to");
     const PathOptions options = read_reach_options(arguments, world);

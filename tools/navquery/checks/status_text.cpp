@@ -108,13 +108,14 @@ std::string describe_blockage(const Blockage& blockage) {
     }
     constexpr std::size_t most_named = 5;
     std::vector<std::string> names;
-    for (const auto& [file, node, away] : blockage.blockers) {
+    for (const auto& [file, node, away, piece] : blockage.blockers) {
         if (names.size() == most_named) {
             names.push_back(fmt::format("and {} more", blockage.blockers.size() - most_named));
             break;
         }
-        names.push_back(fmt::format("{}{} ({:.4g} away)", node.empty() ? "" : "'" + node + "' in ",
-                                    file.empty() ? "geometry" : file, away));
+        names.push_back(fmt::format("{}{} ({}{:.4g} away)", node.empty() ? "" : "'" + node + "' in ",
+                                    file.empty() ? "geometry" : file,
+                                    piece.empty() ? "" : "the piece " + excerpt(piece) + ", ", away));
     }
     return "blocked by " + join(names);
 }
@@ -153,6 +154,8 @@ std::string describe_barrier(const Barrier& barrier) {
             return fmt::format("the way leads through the excluded area {}", name);
         case Kind::medium:
             return fmt::format("the way leads through {}, which is not one of the traveller's mediums", name);
+        case Kind::piece:
+            return fmt::format("the piece {} is in the way", name);
         case Kind::ability:
             break;
     }

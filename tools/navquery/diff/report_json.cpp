@@ -1,4 +1,5 @@
 #include "common/entities/entity_json.h"
+#include "common/world/annotation_json.h"
 #include "navquery/checks/blocker_json.h"
 #include "navquery/diff/report.h"
 
@@ -57,12 +58,6 @@ Json baked_entity_json(const Entity& entity) {
     return members;
 }
 
-Json baked_link_json(const Link& link) {
-    return Json::Object{{"name", link.name},       {"from", link.from},      {"to", link.to},
-                        {"action", link.action},   {"cost", link.cost},      {"ability", link.ability},
-                        {"one_way", link.one_way}, {"enabled", link.enabled}};
-}
-
 Json routes_json(const std::vector<RouteChange>& routes) {
     Json::Array list;
     for (const auto& [agent, scenario, before, after, status] : routes) {
@@ -91,7 +86,7 @@ Json diff_json(const DiffReport& report, bool with_boxes) {
                         {"gained", connections_json(diff.gained)},
                         {"sublevels", changes_json(diff.sublevels, sublevel_files_json)},
                         {"entities", changes_json(diff.entities, baked_entity_json)},
-                        {"links", changes_json(diff.links, baked_link_json)},
+                        {"links", changes_json(diff.links, link_json)},
                         {"others", diff.others},
                         {"lacks_collision", diff.lacks_collision},
                         {"routes", report.routes ? routes_json(*report.routes) : Json()}};

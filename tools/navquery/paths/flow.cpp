@@ -77,7 +77,7 @@ void print_flow(const FlowAnswer& answer, PathStatus status) {
 }
 
 Reply answer_flow(QueryContext& context, const Arguments& arguments) {
-    const Snapshot world = context.world->snapshot();
+    const Snapshot world = context.snapshot();
     const Vec3 to = arguments.get<Vec3>("to");
     const PathOptions settings = read_reach_options(arguments, world);
     const auto starts = arguments.get<std::vector<Vec3>>("from");

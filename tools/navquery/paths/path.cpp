@@ -109,7 +109,7 @@ std::string trace_search(PathAnswer& answer) {
 }
 
 PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
-    const Snapshot world = context.world->snapshot();
+    const Snapshot world = context.snapshot();
     PathAnswer answer{.world = world,
                       .from = arguments.get<Vec3>("from"),
                       .to = arguments.get<Vec3>("to"),

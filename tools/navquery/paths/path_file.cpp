@@ -58,6 +58,11 @@ Vec3 point_from_json(const Json& value) {
     return {*(*numbers)[0].number(), *(*numbers)[1].number(), *(*numbers)[2].number()};
 }
 
+double cost_in(const Json& object) {
+    const Json* cost = object.find("cost");
+    return cost != nullptr ? cost->number().value_or(0) : 0;
+}
+
 PathTransition transition_from_json(const Json& value, const std::vector<Vec3>& points) {
     const Json* point = value.find("point");
     const auto number = point != nullptr ? point->natural() : std::nullopt;
@@ -65,6 +70,7 @@ PathTransition transition_from_json(const Json& value, const std::vector<Vec3>& 
         fail("each of the path's 'transitions' needs a 'point' from 0 to {}", points.size() - 2);
     }
     PathTransition step{{.from = points[*number], .to = points[*number + 1]}, *number};
+    step.cost = cost_in(value);
     const Json* link = value.find("link");
     if (link == nullptr || link->is_null()) return step;
     if (link->string() == nullptr) fail("a transition's 'link' must be a name, or null");
@@ -116,6 +122,8 @@ Path path_from_json(const Json& reply) {
         fail("the path needs 'points': an array of at least two");
     }
     Path path;
+    path.cost = cost_in(reply);
+
     for (const Json& point : *points->array()) path.points.push_back(point_from_json(point));
     const Json* transitions = reply.find("transitions");
     if (transitions == nullptr || transitions->is_null()) return path;

@@ -11,7 +11,8 @@ Reply answer_stale(QueryContext& context, const Arguments& arguments) {
     path.sight = read_sight(arguments);
     const std::uint64_t first = arguments.find<std::uint64_t>("first").value_or(0);
     if (first >= path.points.size()) fail("'first' must be below {}, the number of points", path.points.size());
-    const auto broken = unwrap(find_break(context.world->snapshot(), path, first));
+    const Snapshot world = context.snapshot();
+    const auto broken = unwrap(find_break(world, path, first, read_reach_options(arguments, world).traveller));
     return {Json::Object{{"status", "ok"}, {"stale", broken.has_value()}, {"point", broken}}};
 }
 
@@ -20,7 +21,9 @@ Reply answer_stale(QueryContext& context, const Arguments& arguments) {
 Operation stale_operation() {
     return {.name = "stale",
             .summary = "Says whether a path can still be flown.",
-            .options = {{.name = "path",
+            .options =
+                reach_options() +
+                Options{{.name = "path",
                          .type = Type::object,
                          .help = "A path's reply, or its points and transitions",
                          .required = true},

@@ -2,6 +2,7 @@
 #include "common/failure.h"
 #include "common/output/console.h"
 #include "common/platform/files.h"
+#include "navquery/batch/mesh_files.h"
 #include "navquery/operation.h"
 #include "navquery/simulate/report.h"
 #include "navquery/simulate/trace.h"
@@ -23,7 +24,7 @@ Exit run_simulate(const Arguments& arguments) {
     const nav::Scenario scenario = unwrap(nav::Scenario::read(arguments.get_path("scenario")));
     const ScenarioOutline& outline = scenario.outline();
     const SimulationOptions options{source.options, arguments.find<std::uint64_t>("seed"),
-                                    read_entities_option(arguments)};
+                                    read_entities_option(arguments), read_mesh_file};
     const double interval = arguments.find<double>("trace-interval").value_or(outline.trace_interval);
     const auto trace_file = arguments.find_path("trace");
     if (trace_file) refuse_overwriting(*trace_file, outline, arguments);

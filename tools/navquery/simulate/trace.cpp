@@ -5,6 +5,7 @@
 #include "common/entities/entity_json.h"
 #include "common/failure.h"
 #include "common/platform/files.h"
+#include "common/world/annotation_json.h"
 #include "common/world/obstacle_json.h"
 #include "nav/entities.h"
 
@@ -115,6 +116,17 @@ Json::Object space_of(const Simulation& simulation) {
     return {{"sublevels", world.sublevels()}, {"obstacles", obstacles}, {"disabled_links", disabled}};
 }
 
+/// Returns the parts of the world that no frame gives until they differ from the bake.
+Json::Object edited_parts_of(const Snapshot& world) {
+    Json::Array absent;
+    for (const ListedPiece& piece : list_pieces(world)) {
+        if (!piece.present) absent.emplace_back(piece.name);
+    }
+    Json::Array links;
+    for (const Link& link : world.annotations().links) links.push_back(link_json(link));
+    return {{"absent_pieces", absent}, {"modifiers", modifiers_json(world)}, {"links", links}};
+}
+
 /// Whether `route` is what remains of `earlier`. The first point is the agent's position, so it is not compared.
 bool is_rest_of(const std::vector<Vec3>& route, const std::vector<Vec3>& earlier) {
     if (route.empty() || earlier.empty()) return route.empty() && earlier.empty();
@@ -199,6 +211,8 @@ private:
     /// The world of the frame before, and the JSON text of each of its `space_of` parts.
     std::optional<Snapshot> world_;
     std::map<std::string, std::string> space_;
+    /// The names of the meshes that a frame has given.
+    std::set<std::string> meshes_;
     /// The world after the step before, and the entities that moved in that step.
     Snapshot last_step_;
     std::set<EntityId> moving_;
@@ -345,10 +359,25 @@ void FrameMaker::add_levels(Json& frame) {
 }
 
 void FrameMaker::add_space(Json& frame) {
-    for (const auto& [key, value] : space_of(*simulation_)) {
-        const std::string text = value.dump();
-        if (std::exchange(space_[key], text) != text) frame.set(key, value);
+    const auto has_changed = [&](const Json::Member& part) {
+        const std::string text = part.value.dump();
+        return std::exchange(space_[part.key], text) != text;
+    };
+    for (const Json::Member& part : space_of(*simulation_)) {
+        if (has_changed(part)) frame.set(part.key, part.value);
     }
+    for (const Json::Member& part : edited_parts_of(simulation_->snapshot())) {
+        if (has_changed(part) && world_) frame.set(part.key, part.value);
+    }
+    Json::Array meshes;
+    for (const ListedObstacle& listed : list_obstacles(simulation_->snapshot())) {
+        const ObstacleMesh& mesh = listed.obstacle.mesh;
+        if (mesh.triangles().empty() || !meshes_.insert(mesh.name()).second) continue;
+        Json::Array corners;
+        for (const auto& [a, b, c] : mesh.triangles()) corners.insert(corners.end(), {a, b, c});
+        meshes.emplace_back(Json::Object{{"name", mesh.name()}, {"corners", std::move(corners)}});
+    }
+    set_unless_empty(frame, "meshes", std::move(meshes));
 }
 
 }  // namespace

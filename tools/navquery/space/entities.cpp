@@ -212,7 +212,7 @@ Json nearest_json(const NearestAnswer& answer) {
 
 template <Asked How>
 Reply answer_nearest(QueryContext& context, const Arguments& arguments) {
-    const Snapshot world = context.world->snapshot();
+    const Snapshot world = context.snapshot();
     const bool by_region = arguments.find<std::string>("order") == "region";
     NearestAnswer answer{.world = world,
                          .from = arguments.get<Vec3>("from"),

@@ -20,7 +20,7 @@ Reply answer_raycast(QueryContext& context, const Arguments& arguments) {
                                                              "hit: it meets a sublevel that is not loaded"};
     const Sight sight = read_sight(arguments);
     const RayCast ray =
-        unwrap(raycast(context.world->snapshot(), arguments.get<Vec3>("from"), arguments.get<Vec3>("to"), sight));
+        unwrap(raycast(context.snapshot(), arguments.get<Vec3>("from"), arguments.get<Vec3>("to"), sight));
     const auto stop = static_cast<std::size_t>(ray.stop);
     return {Json::Object{{"status", "ok"},
                          {"hit", ray.hit()},
@@ -35,7 +35,7 @@ Reply answer_raycast(QueryContext& context, const Arguments& arguments) {
 }
 
 Reply answer_project(QueryContext& context, const Arguments& arguments) {
-    const Snapshot world = context.world->snapshot();
+    const Snapshot world = context.snapshot();
     const Projection moved =
         unwrap(project(world, arguments.get<Vec3>("at"), arguments.find<double>("within").value_or(Bounds::infinity)));
     const bool found = moved.status == PathStatus::found;
@@ -57,7 +57,7 @@ Reply answer_project(QueryContext& context, const Arguments& arguments) {
 
 Reply answer_reachable(QueryContext& context, const Arguments& arguments) {
     const auto& targets = arguments.get<std::vector<Vec3>>("to");
-    const Snapshot world = context.world->snapshot();
+    const Snapshot world = context.snapshot();
     const PathOptions options = read_reach_options(arguments, world);
     const std::vector<PathStatus> statuses =
         unwrap(reachable(world, arguments.get<Vec3>("from"), targets, options.snap, options.traveller));
@@ -78,7 +78,7 @@ Reply answer_reachable(QueryContext& context, const Arguments& arguments) {
 }
 
 Reply answer_random(QueryContext& context, const Arguments& arguments) {
-    const Snapshot world = context.world->snapshot();
+    const Snapshot world = context.snapshot();
     const PathOptions reach = read_reach_options(arguments, world);
     const RandomOptions options{.count = static_cast<std::uint32_t>(arguments.find<std::uint64_t>("count").value_or(1)),
                                 .seed = arguments.find<std::uint64_t>("seed").value_or(0),
@@ -105,7 +105,7 @@ Reply answer_random(QueryContext& context, const Arguments& arguments) {
 }
 
 Reply answer_locate(QueryContext& context, const Arguments& arguments) {
-    const Location place = unwrap(locate(context.world->snapshot(), arguments.get<Vec3>("at")));
+    const Location place = unwrap(locate(context.snapshot(), arguments.get<Vec3>("at")));
     const bool free = place.status == PathStatus::found;
     const bool in_octree = free || place.status == PathStatus::start_blocked;
     const auto only_if = [](bool known, Json value) { return known ? std::move(value) : Json(); };

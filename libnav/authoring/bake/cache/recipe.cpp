@@ -58,8 +58,9 @@ Recipe recipe_of(const ChunkJob& job) {
     for (const ChunkInput& input : job.inputs) {
         // The digest covers the contents of the file and its companions, and the collision rules.
         const Transform& to = input.placement;
-        recipe.push_back({input.name, FieldWriter().text(input.name).text(fmt::format("{:016x}", input.digest)).hash(),
-                          FieldWriter().text(exact_text(std::vector{to.x, to.y, to.z, to.origin})).hash()});
+        recipe.push_back(
+            {input.name, FieldWriter().text(input.name).text(fmt::format("{:016x}", input.digest) + input.piece).hash(),
+             FieldWriter().text(exact_text(std::vector{to.x, to.y, to.z, to.origin})).hash()});
     }
     return recipe;
 }

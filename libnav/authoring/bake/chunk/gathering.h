@@ -10,13 +10,14 @@ struct ChunkGeometry {
     std::vector<Triangle> triangles;
     TriangleSources sources;
     ShapeCopies copied;
+    std::vector<PieceRun> pieces;
     /// A voxel map takes the place of all the members above.
     std::shared_ptr<const LevelFile> map;
 
     [[nodiscard]] Obstruction obstruction(const ChunkSettings& settings) const {
         if (map) return {triangles, copied, map->voxel_map()->listed, false, map->voxel_map()->solid()};
         // Only a voxel map has no radius, and its volume may lie away from its grid.
-        return {triangles, copied, {}, settings.agent.radius != 0};
+        return {triangles, copied, {}, settings.agent.radius != 0, {}, pieces};
     }
 };
 

@@ -106,7 +106,7 @@ void TileWork::fill(std::span<const std::uint32_t> items, const Voxel& origin, T
         return;
     }
     const auto copies = std::ranges::lower_bound(items, set_.triangles.size());
-    rasterise(set_, {items.begin(), copies}, origin, blocked);
+    rasterise(set_, {items.begin(), std::ranges::lower_bound(items, obstruction_.fixed_triangles())}, origin, blocked);
     if (copies == items.end()) return;
 
     std::vector<std::uint32_t> all(page_triangles);
@@ -124,6 +124,20 @@ void TileWork::fill(std::span<const std::uint32_t> items, const Voxel& origin, T
     }
 }
 
+void TileWork::add_pieces(std::size_t tile, const TileCoverage& coverage, BuiltTile& built) const {
+    const std::span<const PieceRun> runs = obstruction_.pieces;
+    const std::span<const std::uint32_t> items = bins_.in(tile);
+    auto from = std::ranges::lower_bound(items, obstruction_.fixed_triangles());
+    while (from != items.end() && *from < set_.triangles.size()) {
+        const auto next = std::ranges::upper_bound(runs, *from, {}, &PieceRun::first);
+        const auto to = std::ranges::lower_bound(items, next == runs.end() ? set_.triangles.size() : next->first);
+        TileBits blocked;
+        rasterise(set_, {std::exchange(from, to), to}, tile_origin(code(tile)), blocked);
+        coverage.restrict(blocked);
+        if (blocked.count() > 0) built.pieces.emplace_back(next - runs.begin() - 1, PieceTile::of(code(tile), blocked));
+    }
+}
+
 BuiltTile TileWork::build(std::size_t tile) const {
     Stopwatch watch;
     const Voxel origin = tile_origin(bins_.codes[tile]);
@@ -137,6 +151,7 @@ BuiltTile TileWork::build(std::size_t tile) const {
         Tile whole = build_tile(blocked, coverage);
         if (!whole.core.empty()) built.tile = std::make_shared<Tile>(std::move(whole));
     }
+    if (!obstruction_.pieces.empty()) add_pieces(tile, coverage, built);
     built.build_seconds = watch.lap();
     return built;
 }

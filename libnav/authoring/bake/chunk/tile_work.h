@@ -7,8 +7,15 @@
 #include "geometry/shape_copies.h"
 #include "nav/bake.h"
 #include "raster/binning.h"
+#include "voxel/tile_building.h"
 
 namespace nav::detail {
+
+/// The triangles from number `first` up to the next run's belong to this piece.
+struct PieceRun {
+    std::string name;
+    std::size_t first = 0;
+};
 
 /// What a chunk is baked against: triangles and copies, or else voxels.
 struct Obstruction {
@@ -18,6 +25,12 @@ struct Obstruction {
     bool from_triangles = true;
     /// Unless this is empty, it holds all the `voxels`, and they are its only free ones.
     VoxelBox solid{};
+    /// The runs are sorted by name, and follow all the fixed triangles.
+    std::span<const PieceRun> pieces{};
+
+    [[nodiscard]] std::size_t fixed_triangles() const {
+        return pieces.empty() ? triangles.size() : pieces.front().first;
+    }
 };
 
 /// Returns a chunk that has no blocks yet. Throws `Failure`, naming the sublevel, on invalid settings.
@@ -29,6 +42,8 @@ struct BuiltTile {
     std::uint32_t blocked_voxels = 0;
     double voxelise_seconds = 0;
     double build_seconds = 0;
+    /// What each piece blocks, by its position in `Obstruction::pieces`.
+    std::vector<std::pair<std::size_t, PieceTile>> pieces;
 };
 
 /// A chunk's geometry, sorted into the tiles that it may block. A copy is expanded only while one of its tiles is
@@ -50,6 +65,7 @@ public:
 
 private:
     void measure_triangles();
+    void add_pieces(std::size_t tile, const TileCoverage& coverage, BuiltTile& built) const;
     void fill(std::span<const std::uint32_t> items, const Voxel& origin, TileBits& blocked) const;
 
     const Chunk& chunk_;

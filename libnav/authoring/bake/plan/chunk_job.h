@@ -17,6 +17,8 @@ struct ChunkInput {
     std::vector<std::uint32_t> parts;
     /// A hash of the digests of `parts`. Editing another part of the file does not change it.
     std::uint64_t digest = 0;
+    /// The piece that all of `parts` belong to, or empty.
+    std::string piece;
 };
 
 /// How much geometry a chunk takes.
@@ -36,6 +38,7 @@ struct ChunkJob {
     /// The chunk's bytes depend only on `settings`, `inputs` and the baker's version.
     ChunkSettings settings;
     /// The placed files, of any sublevel, with a part that obstructs the agent and meets `reach_boxes_of(settings)`.
+    /// They are sorted by piece.
     std::vector<ChunkInput> inputs;
     /// The ascending digests of the meshes that the inputs place so often that they are kept as copies.
     std::vector<std::uint64_t> copied_meshes;

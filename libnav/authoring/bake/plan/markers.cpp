@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "authoring/bake/plan/marker_obstacles.h"
 #include "authoring/bake/plan/part_selection.h"
 #include "base/failure.h"
 #include "base/message.h"
@@ -90,15 +91,9 @@ std::vector<std::int32_t> marker_nodes(const FileScan& scan, const NamePatterns&
 
 std::vector<Bounds> marker_boxes(const FileScan& scan, const WorldSpec& spec) {
     std::vector<Bounds> boxes(scan.nodes.size());
-    std::vector<Bounds> shapes(scan.nodes.size());
-    for (const ScannedPart& part : scan.parts) {
-        for (const std::int32_t node : holders_of(scan, part)) {
-            if (is_drawn(part.role)) boxes[node].add(part.bounds);
-            if (is_physics_shape(part.role) && spec.uses_colliders()) shapes[node].add(part.bounds);
-        }
-    }
+    const std::vector<std::vector<std::uint32_t>> parts = marker_parts(scan, spec);
     for (std::size_t node = 0; node < boxes.size(); ++node) {
-        if (!shapes[node].empty()) boxes[node] = shapes[node];
+        for (const std::uint32_t part : parts[node]) boxes[node].add(scan.parts[part].bounds);
         if (boxes[node].empty()) boxes[node] = box_around({{-1, -1, -1}, {1, 1, 1}}, scan.nodes[node].transform);
     }
     return boxes;
@@ -159,14 +154,27 @@ std::vector<LevelCheck> resolve_checks(const WorldSpec& spec, std::span<const Sc
                 agents.push_back(agent);
             }
         }
+        std::set<std::uint32_t> off;
+        for (const std::string& piece : check.pieces_off) {
+            const Result<std::uint32_t> found = guarded([&] { return find_piece(index, piece); });
+            if (!found) fail_input("{}: {}", check.origin, found.error().message);
+            off.insert(*found);
+        }
         const std::vector<NamedPoint> starts = points_of(spec, check.from, placements);
         const std::vector<NamedPoint> goals = points_of(spec, check.to, placements);
         for (const NamedPoint& from : starts) {
             for (const NamedPoint& to : goals) {
                 std::string name = name_of_pair(check.name, from, to);
                 if (const int use = ++uses_of_names[name]; use > 1) name += fmt::format(" ({})", use);
-                checks.push_back(
-                    {name, from.at, to.at, check.connect, check.max_length, agents, check.load_set, check.filter});
+                checks.push_back({name,
+                                  from.at,
+                                  to.at,
+                                  check.connect,
+                                  check.max_length,
+                                  agents,
+                                  check.load_set,
+                                  check.filter,
+                                  {off.begin(), off.end()}});
             }
         }
     }

@@ -43,7 +43,7 @@ void add_marker_volumes_and_seeds(const WorldSpec& spec, const ScannedPlacement&
                                   std::vector<Bounds>& volumes, std::vector<Vec3>& seeds);
 
 /// Looks up the nodes of the spec's checks, and returns one check for each pair of matches. `index` must have its
-/// agents. Throws `Failure`.
+/// agents and pieces. Throws `Failure`.
 std::vector<LevelCheck> resolve_checks(const WorldSpec& spec, std::span<const ScannedPlacement> placements,
                                        const Index& index);
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "authoring/bake/plan/colliding_parts.h"
+#include "authoring/import/collision_names.h"
 #include "base/failure.h"
 #include "base/message.h"
 
@@ -94,6 +95,41 @@ std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSp
     return select_parts(scan, spec, agent_rule, true);
 }
 
+std::vector<std::string> pieces_of_parts(const FileScan& scan, const WorldSpec& spec) {
+    std::vector<std::string> pieces(scan.parts.size());
+    if (spec.pieces.empty()) return pieces;
+    const auto is_piece = [&](const std::string& name) { return matches_name(spec.pieces, NameKind::any, name); };
+    std::set<std::string_view> known;
+    for (const ScannedNode& node : scan.nodes) known.insert(node.name);
+    for (const ScannedPart& part : scan.parts) {
+        if (part.node < 0) known.insert(part.object);
+        known.insert(part.groups.begin(), part.groups.end());
+    }
+    // A collision mesh belongs to the piece of the mesh that it is named after.
+    const auto piece_named = [&](const std::string& name) {
+        std::string found = is_piece(name) ? name : "";
+        for (const std::string& replaced : meaning_of_name(spec.collision_naming, name).replaces) {
+            if (is_piece(replaced)) found = replaced;
+            if (found == replaced && known.contains(replaced)) break;
+        }
+        return found;
+    };
+    std::vector<std::string> of_nodes;
+    of_nodes.reserve(scan.nodes.size());
+    for (const ScannedNode& node : scan.nodes) {
+        std::string own = piece_named(node.name);
+        of_nodes.push_back(own.empty() && node.parent >= 0 ? of_nodes[node.parent] : std::move(own));
+    }
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        const ScannedPart& part = scan.parts[i];
+        pieces[i] = part.node >= 0 ? of_nodes[part.node] : piece_named(part.object);
+        for (const std::string& group : part.groups) {
+            if (pieces[i].empty()) pieces[i] = piece_named(group);
+        }
+    }
+    return pieces;
+}
+
 void warn_of_inherited_materials(const FileScan& scan, std::string_view file, const WorldSpec& spec,
                                  const BakeListener& listener) {
     if (std::ranges::none_of(scan.parts, &ScannedPart::inherits_material)) return;
@@ -120,7 +156,7 @@ void warn_of_inherited_materials(const FileScan& scan, std::string_view file, co
 void warn_of_unmatched_patterns(const WorldSpec& spec, std::span<const FileScan> scans, const BakeListener& listener) {
     constexpr std::array kinds{"node, object, group or material", "node", "object", "group", "material"};
     std::vector<const NamePatterns*> lists = spec.markers.all();
-    lists.insert(lists.end(), {&spec.collision.include, &spec.collision.exclude});
+    lists.insert(lists.end(), {&spec.pieces, &spec.collision.include, &spec.collision.exclude});
     for (const auto& [agent, rule] : spec.agent_collision) {
         lists.push_back(&rule.include);
         lists.push_back(&rule.exclude);

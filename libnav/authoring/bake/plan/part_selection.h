@@ -20,6 +20,10 @@ bool is_marker(const ScannedNode& node, std::span<const NamePatterns* const> mar
 std::vector<std::uint32_t> obstructing_parts(const FileScan& scan, const WorldSpec& spec,
                                              const CollisionRule& agent_rule);
 
+/// Returns, for each part, the piece that `spec.pieces` puts it in, or an empty name. The nearest node that matches
+/// decides.
+std::vector<std::string> pieces_of_parts(const FileScan& scan, const WorldSpec& spec);
+
 /// Warns of the objects of an OBJ file that obstruct, or do not, only because of a material that they inherit.
 void warn_of_inherited_materials(const FileScan& scan, std::string_view file, const WorldSpec& spec,
                                  const BakeListener& listener);

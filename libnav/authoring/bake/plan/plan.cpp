@@ -115,7 +115,7 @@ void add_load_set(const LoadSetSpec& set, Index& index) {
 
 }  // namespace
 
-BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
+BakePlan plan_bake(const WorldSpec& spec, LevelStore& store, std::span<const FileScan> scans,
                    const BakeListener& listener) {
     check_files_without_triangles(spec, store, scans, listener);
     warn_of_unmatched_patterns(spec, scans, listener);
@@ -130,7 +130,7 @@ BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<con
     index.frame = spec.frame;
     const std::vector<PlannedSublevel> sublevels = plan_volumes(spec, placements, index);
     index.annotations = plan_annotations(spec, placements, index, listener);
-    index.entities = plan_entities(spec, placements);
+    index.entities = plan_entities(spec, placements, store);
     PlannedJobs planned = plan_jobs(spec, scans, placements, sublevels, index);
 
     if (planned.jobs.empty()) refuse_world_without_volume(spec, sublevels);

@@ -18,9 +18,10 @@ struct BakePlan {
     std::vector<ChunkJob> jobs;
 };
 
-/// Settles the volumes and finds what each chunk is baked against, without reading a file. `spec` must come from
-/// `checked`, and `scans` must follow the store's numbers. Throws `Failure` when there is nothing to navigate.
-BakePlan plan_bake(const WorldSpec& spec, const LevelStore& store, std::span<const FileScan> scans,
+/// Settles the volumes and finds what each chunk is baked against, reading only the files with collidable meshes.
+/// `spec` must come from `checked`, and `scans` must follow the store's numbers. Throws `Failure` when there is nothing
+/// to navigate.
+BakePlan plan_bake(const WorldSpec& spec, LevelStore& store, std::span<const FileScan> scans,
                    const BakeListener& listener);
 
 }  // namespace nav::detail

@@ -7,6 +7,7 @@
 #include "authoring/bake/listener.h"
 #include "authoring/bake/plan/chunk_job.h"
 #include "authoring/bake/plan/markers.h"
+#include "authoring/bake/scan/level_store.h"
 
 // The steps of `plan_bake`, in the order in which it takes them. Each has a source file of its own.
 
@@ -38,7 +39,8 @@ std::vector<Vec3> link_ends_near(std::span<const Link> links, std::span<const Bo
 /// Returns the entities of the manifest and of marker nodes, with their ids. They are ordered by sublevel; within one,
 /// the manifest's come first, and the others by placement and node. `placements` must be in the order of their
 /// sublevels. Throws `Failure`.
-std::vector<Entity> plan_entities(const WorldSpec& spec, std::span<const ScannedPlacement> placements);
+std::vector<Entity> plan_entities(const WorldSpec& spec, std::span<const ScannedPlacement> placements,
+                                  LevelStore& store);
 
 struct PlannedJobs {
     /// Jobs are ordered by sublevel and then by agent.
@@ -49,8 +51,8 @@ struct PlannedJobs {
     std::map<std::uint32_t, std::set<std::uint32_t>> unlisted_occluders;
 };
 
-/// Finds what each chunk is baked against, and notes in `index` which sublevels are incompatible. `index` must have its
-/// sublevels and links.
+/// Finds what each chunk is baked against, and notes in `index` the pieces, and which sublevels are incompatible.
+/// `index` must have its sublevels and links.
 PlannedJobs plan_jobs(const WorldSpec& spec, std::span<const FileScan> scans,
                       std::span<const ScannedPlacement> placements, std::span<const PlannedSublevel> sublevels,
                       Index& index);

@@ -20,10 +20,15 @@ void set_upper_bounds(ChunkJob& job, std::span<const FileScan> scans) {
         const double stretch = stretch_of(input.placement);
         for (const std::uint32_t part : input.parts) {
             const PartSize& size = scans[input.file].parts[part].size;
+            const auto placed = static_cast<double>(size.triangles * size.copies);
             PartSize& sum = meshes[size.mesh];
             sum.triangles = size.triangles;
-            sum.copies += size.copies;
-            const auto placed = static_cast<double>(size.triangles * size.copies);
+            // The meshes of a piece are always expanded.
+            if (input.piece.empty()) {
+                sum.copies += size.copies;
+            } else {
+                job.max_counts.triangles += placed;
+            }
             job.max_counts.sources += 1;
             job.max_counts.map_voxels += static_cast<double>(size.voxels);
             job.max_surface_voxels +=
@@ -57,6 +62,7 @@ public:
         }
         for (const FileScan& scan : scans) {
             parts_.emplace_back(scan.parts.size(), [&](std::size_t part) { return scan.parts[part].bounds; });
+            pieces_.push_back(pieces_of_parts(scan, spec));
         }
         for (const AgentProfile& agent : spec.agents) {
             auto& of_files = is_solid_.emplace_back();
@@ -66,6 +72,20 @@ public:
                     solid[part] = true;
             }
         }
+    }
+
+    void list_pieces() {
+        std::map<std::string, Bounds> pieces;
+        for (const ScannedPlacement& placement : placements_) {
+            if (spec_.pieces.empty() && placement.placed->piece.empty()) continue;
+            for (std::uint32_t part = 0; part < placement.scan->parts.size(); ++part) {
+                const auto is_solid = [&](const auto& of_agent) -> bool { return of_agent[placement.file][part]; };
+                if (const std::string& name = piece_of(placement, part);
+                    !name.empty() && std::ranges::any_of(is_solid_, is_solid))
+                    pieces[name].add(box_around(placement.scan->parts[part].bounds, placement.placed->placement));
+            }
+        }
+        for (const auto& [name, bounds] : pieces) index_.pieces.push_back({name, bounds});
     }
 
     void add_job(std::uint32_t sublevel, std::uint32_t agent, const std::vector<Vec3>& seeds) {
@@ -83,17 +103,18 @@ public:
         const auto& occluders = spec_.sublevels[sublevel].occluders;
         for (std::size_t i = 0; i < placements_.size(); ++i) {
             if (!overlaps_any(placed_bounds_[i], reach_boxes)) continue;
-            ChunkInput input = input_within(placements_[i], agent, reach_boxes);
-            if (input.parts.empty()) continue;
+            std::vector<ChunkInput> inputs = inputs_within(placements_[i], agent, reach_boxes);
+            if (inputs.empty()) continue;
             const std::uint32_t owner = placements_[i].sublevel;
             if (owner == sublevel || !occluders || std::ranges::count(*occluders, spec_.sublevels[owner].name) > 0) {
                 planned_.obstructs[owner] = true;
                 if (owner != sublevel && !occluders) planned_.unlisted_occluders[sublevel].insert(owner);
-                job.inputs.push_back(std::move(input));
+                std::ranges::move(inputs, std::back_inserter(job.inputs));
             } else if (std::ranges::count(indexed.incompatible, owner) == 0) {
                 indexed.incompatible.insert(std::ranges::upper_bound(indexed.incompatible, owner), owner);
             }
         }
+        std::ranges::stable_sort(job.inputs, {}, &ChunkInput::piece);
         set_upper_bounds(job, scans_);
         planned_.jobs.push_back(std::move(job));
     }
@@ -101,16 +122,26 @@ public:
     PlannedJobs finish() && { return std::move(planned_); }
 
 private:
-    [[nodiscard]] ChunkInput input_within(const ScannedPlacement& placement, std::uint32_t agent,
-                                          std::span<const Bounds> reach_boxes) const {
-        ChunkInput input{placement.file, placement.placed->name, placement.placed->placement};
-        for (const std::uint32_t part : parts_[placement.file].near(input.placement, reach_boxes)) {
-            const Bounds bounds = box_around(placement.scan->parts[part].bounds, input.placement);
+    [[nodiscard]] const std::string& piece_of(const ScannedPlacement& placement, std::uint32_t part) const {
+        return placement.placed->piece.empty() ? pieces_[placement.file][part] : placement.placed->piece;
+    }
+
+    /// Returns one input for the fixed geometry and one for each piece, where they have any.
+    [[nodiscard]] std::vector<ChunkInput> inputs_within(const ScannedPlacement& placement, std::uint32_t agent,
+                                                        std::span<const Bounds> reach_boxes) const {
+        const PlacedFile& placed = *placement.placed;
+        std::map<std::string_view, std::vector<std::uint32_t>> by_piece;
+        for (const std::uint32_t part : parts_[placement.file].near(placed.placement, reach_boxes)) {
+            const Bounds bounds = box_around(placement.scan->parts[part].bounds, placed.placement);
             if (is_solid_[agent][placement.file][part] && overlaps_any(bounds, reach_boxes))
-                input.parts.push_back(part);
+                by_piece[piece_of(placement, part)].push_back(part);
         }
-        input.digest = digest_of_parts(*placement.scan, input.parts);
-        return input;
+        std::vector<ChunkInput> inputs;
+        inputs.reserve(by_piece.size());
+        for (const auto& [piece, parts] : by_piece)
+            inputs.push_back({placement.file, placed.name, placed.placement, parts,
+                              digest_of_parts(*placement.scan, parts), std::string(piece)});
+        return inputs;
     }
 
     /// The volumes are clipped to the job's surroundings, so that moving a neighbour's far end does not change the key.
@@ -139,6 +170,8 @@ private:
     std::vector<Bounds> placed_bounds_;
     /// Each file has one tree of its parts.
     std::vector<BoxTree> parts_;
+    /// This table is indexed by file and part.
+    std::vector<std::vector<std::string>> pieces_;
     /// This table is indexed by agent, file and part.
     std::vector<std::vector<std::vector<bool>>> is_solid_;
     PlannedJobs planned_;
@@ -150,6 +183,7 @@ PlannedJobs plan_jobs(const WorldSpec& spec, std::span<const FileScan> scans,
                       std::span<const ScannedPlacement> placements, std::span<const PlannedSublevel> sublevels,
                       Index& index) {
     JobPlanner planner(spec, scans, placements, index);
+    planner.list_pieces();
     for (std::uint32_t sublevel = 0; sublevel < spec.sublevels.size(); ++sublevel) {
         if (index.sublevels[sublevel].volumes.empty()) continue;
         for (std::uint32_t agent = 0; agent < spec.agents.size(); ++agent) {

@@ -10,7 +10,7 @@ namespace nav::detail {
 namespace {
 
 /// Raise this number whenever the stored fields of a scan change.
-constexpr std::uint64_t scan_layout = 4;
+constexpr std::uint64_t scan_layout = 5;
 
 bool refers_within_itself(const FileScan& scan) {
     const auto nodes = static_cast<std::int32_t>(scan.nodes.size());

@@ -57,10 +57,12 @@ struct ScannedPart {
     PartSize size;
     MeshRole role = MeshRole::drawn;
     bool inherits_material = false;
+    /// A box around the part in its node's space. It is empty without a node, or where the node is flat.
+    Bounds own_bounds;
 
     static auto stored_fields(auto& self) {
         return std::tie(self.node, self.object, self.groups, self.material, self.bounds, self.digest, self.size,
-                        self.role, self.inherits_material);
+                        self.role, self.inherits_material, self.own_bounds);
     }
 };
 

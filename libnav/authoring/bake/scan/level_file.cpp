@@ -105,13 +105,13 @@ void LevelFile::scan_scene() {
     for (const Mesh& mesh : scene_.meshes) {
         MeshSummary& summary = meshes_.emplace_back();
         summary.size = {hash_onto(hash_onto<Vec3>(0, mesh.vertices), std::span(mesh.triangles)), mesh.triangles.size()};
-        summary.pieces.resize((mesh.triangles.size() + page_triangles - 1) / page_triangles);
+        summary.pages.resize((mesh.triangles.size() + page_triangles - 1) / page_triangles);
         for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
             const auto& [a, b, c] = mesh.triangles[i];
-            summary.pieces[i / page_triangles].add(
+            summary.pages[i / page_triangles].add(
                 add_to_size({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, summary.size));
         }
-        for (const Bounds& piece : summary.pieces) summary.bounds.add(piece);
+        for (const Bounds& page : summary.pages) summary.bounds.add(page);
     }
     const std::vector<std::int32_t> owners = scan_nodes(scene_, scan_.nodes);
     scan_copies(scene_, owners, scan_.nodes);
@@ -157,6 +157,13 @@ void LevelFile::scan_parts(std::span<const std::int32_t> owners) {
         ++part.size.copies;
         part.size.area += summary.size.area * stretch * stretch;
         part.size.edges += summary.size.edges * stretch;
+        if (part.node >= 0) {
+            const Transform& frame = scan_.nodes[part.node].transform;
+            const Bounds own = frame == instance.transform
+                                   ? summary.bounds
+                                   : box_around(summary.bounds, inverse_of(frame) * instance.transform);
+            if (is_finite(own.min) && is_finite(own.max)) part.own_bounds.add(own);
+        }
         const Bounds around = box_around(summary.bounds, instance.transform);
         if (part.bounds.contains(around.min) && part.bounds.contains(around.max)) continue;
         vertices_left -= std::ssize(mesh.vertices);
@@ -176,8 +183,8 @@ std::uint64_t LevelFile::resident_bytes() const {
     return bytes + (voxel_map_ ? voxel_map_->listed.size() * 12 : 0);
 }
 
-void LevelFile::for_each_piece(const ChunkInput& input, std::span<const Bounds> reach_boxes,
-                               const std::function<void(const PlacedPiece&)>& visit) const {
+void LevelFile::for_each_page(const ChunkInput& input, std::span<const Bounds> reach_boxes,
+                              const std::function<void(const PlacedPage&)>& visit) const {
     const bool in_range = input.parts.empty() || input.parts.back() < digests_.size();
     if (!in_range || digest_of(input.parts, [&](std::uint32_t part) { return digests_[part]; }) != input.digest) {
         fail(ErrorCode::changed, "{}: changed during the bake; bake again", input.name);
@@ -192,20 +199,20 @@ void LevelFile::for_each_piece(const ChunkInput& input, std::span<const Bounds> 
     for (const std::uint32_t number : numbers) {
         const MeshInstance& instance = scene_.instances[number];
         const MeshSummary& summary = meshes_[instance.mesh];
-        PlacedPiece piece{.mesh = &scene_.meshes[instance.mesh],
-                          .mesh_digest = summary.size.mesh,
-                          .transform = input.placement * instance.transform,
-                          .part = part_of_instance_[number]};
-        const Bounds around = box_around(summary.bounds, piece.transform);
+        PlacedPage page{.mesh = &scene_.meshes[instance.mesh],
+                        .mesh_digest = summary.size.mesh,
+                        .transform = input.placement * instance.transform,
+                        .part = part_of_instance_[number]};
+        const Bounds around = box_around(summary.bounds, page.transform);
         if (!overlaps_any(around, reach_boxes)) continue;
         const bool all_inside = is_inside(around);
-        for (std::size_t i = 0; i < summary.pieces.size(); ++i) {
-            const Bounds box = all_inside ? around : box_around(summary.pieces[i], piece.transform);
+        for (std::size_t i = 0; i < summary.pages.size(); ++i) {
+            const Bounds box = all_inside ? around : box_around(summary.pages[i], page.transform);
             if (!all_inside && !overlaps_any(box, reach_boxes)) continue;
-            piece.first = i * page_triangles;
-            piece.count = std::min(page_triangles, piece.mesh->triangles.size() - piece.first);
-            piece.inside = all_inside || is_inside(box);
-            visit(piece);
+            page.first = i * page_triangles;
+            page.count = std::min(page_triangles, page.mesh->triangles.size() - page.first);
+            page.inside = all_inside || is_inside(box);
+            visit(page);
         }
     }
 }

@@ -16,14 +16,14 @@
 namespace nav::detail {
 
 /// Up to `page_triangles` consecutive triangles of a mesh, as one instance places them.
-struct PlacedPiece {
+struct PlacedPage {
     const Mesh* mesh = nullptr;
     std::uint64_t mesh_digest = 0;
     std::size_t first = 0;
     std::size_t count = 0;
     Transform transform;  ///< Maps the mesh's space to the world's.
     std::uint32_t part = 0;
-    /// Whether the whole piece is sure to be inside one of the reach boxes.
+    /// Whether the whole page is sure to be inside one of the reach boxes.
     bool inside = false;
 };
 
@@ -35,25 +35,25 @@ public:
                        Workers* workers = nullptr);
 
     [[nodiscard]] const FileScan& scan() const { return scan_; }
-    /// Moves the scan out. It can be larger than the geometry, and `for_each_piece` does not need it.
+    /// Moves the scan out. It can be larger than the geometry, and `for_each_page` does not need it.
     FileScan take_scan() { return std::exchange(scan_, {}); }
     /// Returns exact measures, with the area, which may take a pass over every placed triangle.
     [[nodiscard]] SceneMeasures measures() const { return voxel_map_ ? scan_.measures : measure(scene_); }
     /// Returns nothing unless the file is a voxel map.
     [[nodiscard]] const std::optional<VoxelMap>& voxel_map() const { return voxel_map_; }
 
-    /// Visits, part by part, the pieces of the input's parts whose bounding boxes meet one of `reach_boxes`. Throws
+    /// Visits, part by part, the pages of the input's parts whose bounding boxes meet one of `reach_boxes`. Throws
     /// `Failure` when the parts differ from those that the input was planned from.
-    void for_each_piece(const ChunkInput& input, std::span<const Bounds> reach_boxes,
-                        const std::function<void(const PlacedPiece&)>& visit) const;
+    void for_each_page(const ChunkInput& input, std::span<const Bounds> reach_boxes,
+                       const std::function<void(const PlacedPage&)>& visit) const;
     /// Returns the name by which explanations refer to a part.
     [[nodiscard]] const std::string& source_name(std::uint32_t part) const { return source_names_[part]; }
 
 private:
     struct MeshSummary {
         Bounds bounds;
-        /// The bounds of each piece.
-        std::vector<Bounds> pieces;
+        /// The bounds of each page.
+        std::vector<Bounds> pages;
         /// The size of one copy, in the mesh's own space.
         PartSize size;
     };

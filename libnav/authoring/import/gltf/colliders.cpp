@@ -38,10 +38,6 @@ bool is_loose(BodyMotion motion) {
     return motion == BodyMotion::moving || motion == BodyMotion::trigger;
 }
 
-Transform scaling(const Vec3& by) {
-    return {{by.x, 0, 0}, {0, by.y, 0}, {0, 0, by.z}};
-}
-
 /// A mesh of the scene, with its place in a shape's space.
 struct ShapePart {
     std::uint32_t mesh = 0;
