@@ -19,8 +19,11 @@ while [[ ${1:-} == --* ]]; do
 done
 
 install_build_packages
+runner=(node --test)
 if [[ $NAV_BROWSER == firefox ]]; then
     install_packages firefox
+    # Even a headless Firefox has WebGL only if it has a display. Several at once would starve each other.
+    runner=(xvfb-run --auto-servernum node --test --test-concurrency=1)
 else
     command -v "${CHROMIUM:-chromium}" >/dev/null || install_packages browser
 fi
@@ -28,4 +31,4 @@ install_node_packages
 configure build
 build build nav_programs
 (($#)) || set -- tests/pages/*.test.js
-node --test "$@"
+"${runner[@]}" "$@"

@@ -9,26 +9,27 @@ import { answer, assertChangesPicture, control, dataOf, picture, root, run, slow
 import { textOnly, withPage, write } from "./harness.js";
 import { box, cutHeight, trianglesOf } from "./levels_support.js";
 
+const across = 20;
+
 /** Clicks on a grid over the picture, and returns the point that each click told of, or null. */
 async function pointsSeen(page) {
   await picture(page);
-  return page.locator("#stage canvas").evaluate((canvas) => {
+  return page.locator("#stage canvas").evaluate((canvas, count) => {
     const { x, y, width, height } = canvas.getBoundingClientRect();
     const card = document.getElementById("picked");
-    const across = 16;
-    return Array.from({ length: across ** 2 }, (_, i) => {
-      const clientX = x + (width * ((i % across) + 0.5)) / across;
-      const clientY = y + (height * (Math.floor(i / across) + 0.5)) / across;
+    return Array.from({ length: count ** 2 }, (_, i) => {
+      const clientX = x + (width * ((i % count) + 0.5)) / count;
+      const clientY = y + (height * (Math.floor(i / count) + 0.5)) / count;
       canvas.dispatchEvent(new MouseEvent("click", { clientX, clientY }));
       const row = [...card.querySelectorAll("tr")].find(({ cells }) => cells[0].textContent === "Point");
       return card.hidden ? null : row.cells[1].textContent.split(",").map(Number);
     });
-  });
+  }, across);
 }
 
 /**
- * Measures the first view of a baked world: the share of the picture that the level fills, the share of that which is
- * free space under a roof, and the share of the triangles that the cut keeps.
+ * Measures the first view of a baked world: the share of the picture's width or height that the level spans, the share
+ * of what shows that is under a roof, and the share of the triangles that the cut keeps.
  */
 async function measure(page, world) {
   const { frame, level } = dataOf(`${world}.html`);
@@ -40,8 +41,10 @@ async function measure(page, world) {
   const cut = (await cutHeight(page)) ?? Infinity;
   const triangles = level.geometry.parts.flatMap((part) => trianglesOf({ frame, level }, part));
   const kept = triangles.filter((corners) => corners.some(([, y]) => y < cut));
+  const hits = all.flatMap((point, i) => (point ? i : []));
+  const span = (places) => (Math.max(...places) - Math.min(...places) + 1) / across;
   return {
-    filled: points.length / all.length,
+    spanned: Math.max(span(hits.map((i) => i % across)), span(hits.map((i) => Math.floor(i / across)))),
     indoors: roofed.length / points.length,
     kept: triangles.length === 0 ? 1 : kept.length / triangles.length,
     points,
@@ -81,11 +84,11 @@ test("rooms at different heights all open, through their ceilings", async () => 
 const data = process.env.NAV_DATA_DIR ?? path.join(root, "../shared/data");
 /** Each level's radius, and the least share of what shows of it that must be indoors. A voxel map has no radius. */
 const levels = [
-  ["levels/house.glb", 0.003, 0.05],
-  ["levels/tower-big.glb", 0.15, 0.15],
+  ["levels/house.glb", 0.003, 0.15],
+  ["levels/tower-big.glb", 0.15, 0.25],
   ["levels/zdm2.glb", 0.3, 0.4],
   ["levels/zdm2.obj", 2, 0.4],
-  ["levels/dream-apartment.meshopt.glb", 0.05, 0.4],
+  ["levels/dream-apartment.meshopt.glb", 0.05, 0.25],
   ["levels/dungeon.obj", 0.25, 0.4],
   ["levels/pandora.obj", 2, 0.4],
   ["levels/undulating.obj", 0.5, 0],
@@ -101,10 +104,10 @@ for (const [file, radius, leastIndoors] of levels) {
     mkdirSync(pictures, { recursive: true });
     await withPage(pageOf(name, path.join(data, file), ...(radius ? ["--radius", `${radius}`] : [])), async (page) => {
       writeFileSync(path.join(pictures, `${name}.png`), await picture(page));
-      const { filled, indoors, kept } = await measure(page, name);
-      const figures = `filled ${filled.toFixed(2)}, indoors ${indoors.toFixed(2)}, kept ${kept.toFixed(2)}`;
+      const { spanned, indoors, kept } = await measure(page, name);
+      const figures = `spanned ${spanned.toFixed(2)}, indoors ${indoors.toFixed(2)}, kept ${kept.toFixed(2)}`;
       context.diagnostic(figures);
-      assert.ok(filled > 0.04 && indoors >= leastIndoors && kept > 0.5, figures);
+      assert.ok(spanned >= 0.5 && indoors >= leastIndoors && kept > 0.5, figures);
     });
   });
 }

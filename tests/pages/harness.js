@@ -60,8 +60,9 @@ function launch() {
   const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', name], { encoding: "utf8" }).trim();
   // Playwright's `firefox` needs a build of its own. An ordinary Firefox speaks WebDriver BiDi.
   if (inFirefox) {
+    const env = { ...process.env, LIBGL_ALWAYS_SOFTWARE: "1" };
     const firefoxUserPrefs = { "webgl.force-enabled": true };
-    return playwright._bidiFirefox.launch({ executablePath, firefoxUserPrefs });
+    return playwright._bidiFirefox.launch({ executablePath, firefoxUserPrefs, env });
   }
   const args = ["--disable-quic", "--disable-background-networking", "--enable-unsafe-swiftshader"];
   return playwright.chromium.launch({ executablePath, args });

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { answer, assertChangesPicture, bakedSample, clickMiddle, control, dataOf, locateOn } from "./harness.js";
 import { picked, press, run, small, textOnly, withPage, write } from "./harness.js";
 import { box, cutHeight, trianglesOf } from "./levels_support.js";
+import { seeded } from "./needs_support.js";
 
 const agent = '[[agent]]\nname = "a"\nradius = 0.25\n';
 
@@ -132,6 +133,33 @@ test("variants are switched on the page, with their own cells", async () => {
     }
   };
   await withPage("raid.html", check, small);
+});
+
+test("free cells of many sublevels keep to what the browser can draw, and the cut keeps the finest", async () => {
+  const { below } = seeded(1);
+  const tiles = Array.from({ length: 36 }, (_, i) => [32 * (i % 6), 32 * Math.floor(i / 6)]);
+  const sublevels = tiles.map(([x, z], i) => {
+    const corners = Array.from({ length: 150 }, () => [x + below(30), below(30), z + below(30)]);
+    write(`rocks${i}.obj`, corners.map((at) => box(at, at.map((value) => value + 0.7))).join(""));
+    return sublevel(`field${i}`, [`rocks${i}.obj`], [[x, 0, z], [x + 32, 32, z + 32]]);
+  });
+  pageOf("fields", ...sublevels);
+  const before = () => {
+    const draw = WebGLRenderingContext.prototype.drawElements;
+    WebGLRenderingContext.prototype.drawElements = function (mode, count, ...rest) {
+      window.mostIndices = Math.max(window.mostIndices ?? 0, count);
+      draw.call(this, mode, count, ...rest);
+    };
+  };
+  const check = async (page) => {
+    await control(page, "Cut across").selectOption("y");
+    await assertChangesPicture(page, () => control(page, "Cells").selectOption("free"));
+    // A headless browser draws in software, where the limit is 40,000 boxes of 36 indices.
+    const indices = await page.evaluate(() => window.mostIndices);
+    assert.ok(indices > 100_000 && indices <= 40_000 * 36, `${indices} indices`);
+    assert.match(await control(page, "Navigation").textContent(), /layer \d is shown instead, except at the cut/);
+  };
+  await withPage("fields.html", check, { ...small, before });
 });
 
 test("without WebGL the page says so, and with it only when it is lost", async () => {

@@ -107,8 +107,8 @@ test("Locate gives the command's answer where voxels and volumes are off the who
 });
 
 test("Locate gives the command's answer all over the sample", slow, async () => {
-  for (const agent of ["drone", "tug"]) await compare([bakedSample(), "--agent", agent], 20000);
-  await compare([bakedSample(), "--agent", "drone"], 20000, "-66,-17,-33,-24,31,27");
+  for (const agent of ["drone", "tug"]) await compare([bakedSample(), "--agent", agent], 8000);
+  await compare([bakedSample(), "--agent", "drone"], 8000, "-66,-17,-33,-24,31,27");
 });
 
 test("Locate takes a point as manifests, JSON and engines write it", async () => {

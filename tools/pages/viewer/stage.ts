@@ -37,6 +37,11 @@ export interface Pick {
   choose: () => void;
 }
 
+function drawsInSoftware(context: WebGLRenderingContext): boolean {
+  const name = context.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER;
+  return /swiftshader|llvmpipe|softpipe|software|basic render/i.test(String(context.getParameter(name)));
+}
+
 /** The scene, its camera and its clock. It draws only when something has changed. */
 export class Stage {
   readonly scene = new Scene();
@@ -49,6 +54,8 @@ export class Stage {
   readonly pickers: ((ray: Raycaster) => Pick | null)[] = [];
   /** Each is called before a frame with the seconds since the last one, and returns true to ask for another frame. */
   readonly animations: ((seconds: number) => boolean)[] = [];
+  /** Whether the browser draws without a graphics card, as in a virtual machine. */
+  readonly inSoftware: boolean;
   /** This is null in a browser without WebGL, where all but the picture still works. */
   private readonly renderer: WebGLRenderer | null;
   private readonly origin: Vector3;
@@ -69,6 +76,7 @@ export class Stage {
     this.scene.add(light);
     this.scene.background = new Color(0x14171c);
     this.renderer = this.startRenderer(host);
+    this.inSoftware = this.renderer !== null && drawsInSoftware(this.renderer.getContext());
     new ResizeObserver(() => {
       this.renderer?.setSize(host.clientWidth, host.clientHeight);
       this.camera.aspect = host.clientWidth / Math.max(host.clientHeight, 1);

@@ -7,8 +7,8 @@ import { Quads } from "./quads";
 import { boxesOf, countOf, type Group, type Space, tileLayer } from "./space";
 import { Surface } from "./surface";
 
-/** When one agent has more boxes than this to draw, a coarser layer is drawn. */
-const mostBoxes = 150_000;
+/** When one agent has more boxes than this to draw, a coarser layer is drawn, so that the page keeps answering. */
+const mostBoxes = { withCard: 150_000, inSoftware: 40_000 };
 export const kinds = ["none", "blocked", "free", "boxes"] as const;
 export const colourings = ["state", "region", "component", "area", "sublevel"] as const;
 
@@ -30,6 +30,30 @@ function colourIn({ colouring }: Style, group: Group, sublevel: number): number 
 interface Piece {
   box: Box;
   sublevel: number;
+}
+
+/** A group, with the pieces that it reaches into. */
+interface Drawn {
+  group: Group;
+  pieces: Piece[];
+}
+
+type Visitor = (box: Box, colour: number, spacing: number) => void;
+
+/** Visits the boxes that reach into `window`, or all. */
+function forEachBox(drawn: Drawn[], style: Style, window: Box | null, visit: Visitor): void {
+  for (const { group, pieces } of drawn) {
+    if (window && !overlap(group.hull, window)) continue;
+    const spacing = group.kind === "boxes" ? 0 : 2 ** group.layer;
+    const boxes = boxesOf(group);
+    for (const piece of pieces) {
+      const colour = colourIn(style, group, piece.sublevel);
+      for (const whole of boxes) {
+        const box = common(whole, piece.box);
+        if (box && (!window || overlap(box, window))) visit(box, colour, spacing);
+      }
+    }
+  }
 }
 
 /** The volumes of the sublevels that are switched on, as disjoint boxes. Shared space goes to the first. */
@@ -54,8 +78,9 @@ export class AgentCells {
   readonly body: Surface;
   readonly cap: Surface;
   private readonly origin: number[];
-  /** The groups that are drawn, each with the pieces that it reaches into. */
-  private drawn: { group: Group; pieces: Piece[] }[] = [];
+  private readonly mostBoxes: number;
+  /** The groups whose cross-sections close the cut. */
+  private atCut: Drawn[] = [];
 
   constructor(
     stage: Stage,
@@ -63,6 +88,7 @@ export class AgentCells {
     public space: Space,
   ) {
     const { voxelSize } = space.data;
+    this.mostBoxes = stage.inSoftware ? mostBoxes.inSoftware : mostBoxes.withCard;
     this.origin = stage.frame.min.map((value) => Math.round(value / voxelSize));
     [this.body, this.cap] = [new Surface(stage, cut.planes, "cells"), new Surface(stage, [], "cap")];
     for (const { group } of [this.body, this.cap]) {
@@ -75,23 +101,28 @@ export class AgentCells {
   show(space: Space, wanted: Style | null, sublevels: boolean[]): void {
     this.space = space;
     this.body.show([]);
-    [this.style, this.whole, this.drawn] = [null, true, []];
+    [this.style, this.whole, this.atCut] = [null, true, []];
     if (!wanted || wanted.kind === "none") return;
     const style = (this.style = { ...wanted, layer: Math.max(wanted.layer, space.data.finestLayer) });
     const pieces = piecesOf(space.data.coverage, sublevels);
-    // Counting is far quicker than building, so only the layer that fits is built.
-    for (; ; ++style.layer) {
-      this.drawn = space
-        .groups(wanted.kind, style.layer)
+    const { kind } = wanted;
+    const drawnAt = (layer: number): Drawn[] =>
+      space
+        .groups(kind, layer)
         .filter(({ component }) => (style.component ?? component) === component)
         .map((group) => ({ group, pieces: pieces.filter(({ box }) => overlap(box, group.hull)) }))
         .filter((one) => one.pieces.length > 0);
-      if (this.drawn.reduce((sum, { group }) => sum + countOf(group), 0) <= mostBoxes) break;
-      this.whole = style.kind !== "boxes" && style.layer < tileLayer;
+    let drawn = (this.atCut = drawnAt(style.layer));
+    // Counting is far quicker than building, so only the layer that fits is built.
+    while (drawn.reduce((sum, { group }) => sum + countOf(group), 0) > this.mostBoxes) {
+      this.whole = kind !== "boxes" && style.layer < tileLayer;
       if (!this.whole) return;
+      drawn = drawnAt(++style.layer);
+      // Finer free cells cover the coarser ones, so the cut keeps them. Finer blocked cells would leave holes.
+      if (kind === "blocked") this.atCut = drawn;
     }
     const quads = new Quads(this.origin);
-    this.forEachBox(style, null, (box, colour, spacing) => quads.addBox(box, colour, spacing));
+    forEachBox(drawn, style, null, (box, colour, spacing) => quads.addBox(box, colour, spacing));
     this.body.show([quads.geometry()]);
   }
 
@@ -103,23 +134,7 @@ export class AgentCells {
     slice[axis] = flipped ? Math.floor(plane) : Math.ceil(plane) - 1;
     slice[axis + 3] = slice[axis] + 1;
     const quads = new Quads(this.origin);
-    this.forEachBox(this.style, slice, (box, colour, spacing) => quads.add(box, axis, plane, colour, spacing));
+    forEachBox(this.atCut, this.style, slice, (box, colour, spacing) => quads.add(box, axis, plane, colour, spacing));
     this.cap.show([quads.geometry()]);
-  }
-
-  /** Visits the drawn boxes, or those that reach into `window`, each with its colour and its spacing for `Quads`. */
-  private forEachBox(style: Style, window: Box | null, visit: (...painted: [Box, number, number]) => void): void {
-    for (const { group, pieces } of this.drawn) {
-      if (window && !overlap(group.hull, window)) continue;
-      const spacing = group.kind === "boxes" ? 0 : 2 ** group.layer;
-      const boxes = boxesOf(group);
-      for (const piece of pieces) {
-        const colour = colourIn(style, group, piece.sublevel);
-        for (const whole of boxes) {
-          const box = common(whole, piece.box);
-          if (box && (!window || overlap(box, window))) visit(box, colour, spacing);
-        }
-      }
-    }
   }
 }

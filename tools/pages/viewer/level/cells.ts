@@ -138,7 +138,8 @@ export class Cells {
   private shortfall({ style, whole, space }: AgentCells): string[] {
     if (!whole) return [`Too many faces for ${space.data.name}: only the cut shows them. Switch sublevels off.`];
     if (!style || style.kind === "boxes" || style.layer === this.style.layer) return [];
-    return [`Too many faces for ${space.data.name}: layer ${style.layer} is shown instead.`];
+    const where = style.kind === "free" ? ", except at the cut" : "";
+    return [`Too many faces for ${space.data.name}: layer ${style.layer} is shown instead${where}.`];
   }
 
   private legendEntries(): [string, number][] {

@@ -57,6 +57,14 @@ const fragmentShader = `
     gl_FragColor = vec4(colour * light, opacity);
   }`;
 
+// The depth pass draws every hidden face too, so it must cost little.
+const depthShader = `
+  #include <clipping_planes_pars_fragment>
+  void main() {
+    #include <clipping_planes_fragment>
+    gl_FragColor = vec4(0.0);
+  }`;
+
 /** The render orders of the depth pass and the colour pass. Other translucent things come first, and show through. */
 const orders = { walls: [0.1, 0.2], ceilings: [0.1, 0.2], cells: [0.3, 0.4], cap: [0.3, 0.4] };
 
@@ -92,7 +100,8 @@ export class Surface {
     // Cells are closed boxes, so leaving out their backs halves the work and hides nothing.
     const side = look === "cells" || look === "ceilings" ? FrontSide : DoubleSide;
     const material = (colorWrite: boolean): ShaderMaterial => {
-      const made = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, defines: ruled ? { RULED: 1 } : {} });
+      const shaders = { vertexShader, fragmentShader: colorWrite ? fragmentShader : depthShader };
+      const made = new ShaderMaterial({ ...shaders, uniforms, defines: ruled ? { RULED: 1 } : {} });
       made.setValues({ side, clipping: true, clippingPlanes: planes, colorWrite, transparent: true });
       // Where geometry lies on the lattice, cells win.
       made.setValues({ polygonOffset: true, polygonOffsetFactor: ruled ? 0.5 : 1.5, polygonOffsetUnits: 1 });

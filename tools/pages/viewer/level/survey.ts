@@ -97,17 +97,24 @@ export class Survey {
     const lowestFloor = column.findIndex(({ facesUp }) => facesUp);
     const isSeenThrough = (at: number): boolean =>
       this.hasTriangles && !column[at].facesUp && lowestFloor >= 0 && lowestFloor < at;
+    let coversRoom = false;
     column.forEach(({ height, facesUp }, at) => {
       const roof = column.at(at + 1);
       if (!roof || roof.height - height < this.headroom || isSeenThrough(at)) return;
       // A gap whose sides face away from it is mostly the inside of a solid, but may be a room that is wound wrongly.
-      const weight = facesUp ? 1 : this.hasTriangles ? 0.15 : 0;
+      const certainty = facesUp ? 1 : this.hasTriangles ? 0.15 : 0;
+      // An upper floor hides the room below, and may be no more than its roof.
+      const weight = coversRoom ? 0.6 * certainty : certainty;
+      coversRoom ||= facesUp;
       const cover = column.findIndex((_, above) => above > at && !isSeenThrough(above));
       // A cut through the inside of a slab would show the room too, but behind the slab's hollow rim.
-      const limit = column[Math.max(cover - 1, at + 1)].height;
+      const [underside, top] = [cover - 1, cover].map((index) => column[Math.max(index, at + 1)].height);
+      const limit = top - underside < (underside - height) / 2 ? underside : top;
       const last = cover < 0 ? levels : Math.min(Math.ceil(limit * levels) - 1, levels - 1);
       const first = Math.max(Math.ceil((height + this.headroom) * levels), 1);
-      for (let level = first; level <= last; ++level) floors[level] += weight;
+      const ceiling = roof.height * levels;
+      // A cut gives a cleaner picture than a ceiling that is seen through, whose beams and lamps stay.
+      for (let level = first; level <= last; ++level) floors[level] += level > ceiling ? 0.7 * weight : weight;
     });
   }
 
