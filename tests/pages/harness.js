@@ -2,10 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 import playwright from "playwright-core";
@@ -17,6 +18,7 @@ export const folder = mkdtempSync(path.join(tmpdir(), "nav-pages-"));
 export const inFirefox = process.env.NAV_BROWSER === "firefox";
 /** The options of a test that runs only with `scripts/test-pages.sh --slow`. */
 export const slow = { skip: process.env.NAV_SLOW_TESTS ? false : "give --slow to run it" };
+const downloads = path.join(folder, "downloads");
 let browser;
 
 after(async () => {
@@ -61,7 +63,13 @@ function launch() {
   // Playwright's `firefox` needs a build of its own. An ordinary Firefox speaks WebDriver BiDi.
   if (inFirefox) {
     const env = { ...process.env, LIBGL_ALWAYS_SOFTWARE: "1" };
-    const firefoxUserPrefs = { "webgl.force-enabled": true };
+    mkdirSync(downloads);
+    const firefoxUserPrefs = {
+      "webgl.force-enabled": true,
+      "browser.download.folderList": 2,
+      "browser.download.dir": downloads,
+      "browser.download.alwaysOpenPanel": false,
+    };
     return playwright._bidiFirefox.launch({ executablePath, firefoxUserPrefs, env });
   }
   const args = ["--disable-quic", "--disable-background-networking", "--enable-unsafe-swiftshader"];
@@ -92,6 +100,26 @@ export async function withPage(file, use, { viewport = { width: 1100, height: 70
     await page.close();
     assert.deepEqual(problems, []);
   }
+}
+
+/** Presses Ctrl+S, and returns the text of the file that the browser downloads. */
+export async function saved(page) {
+  const save = () => page.keyboard.press("Control+s");
+  if (!inFirefox) {
+    const [download] = await Promise.all([page.waitForEvent("download"), save()]);
+    return readFileSync(await download.path(), "utf8");
+  }
+  // Playwright hears of no downloads from Firefox, which leaves the file empty until it has all of it.
+  await save();
+  for (let tries = 0; tries < 300; ++tries) {
+    await setTimeout(100);
+    const files = readdirSync(downloads).map((name) => path.join(downloads, name));
+    const text = files.length === 1 && files[0].endsWith(".toml") ? readFileSync(files[0], "utf8") : "";
+    if (text === "") continue;
+    rmSync(files[0]);
+    return text;
+  }
+  assert.fail("nothing was downloaded");
 }
 
 /** What the viewer has drawn, as a PNG. */

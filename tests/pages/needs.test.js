@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { bakedSample, control, dataOf, press, run, sample, textOnly, withPage, write } from "./harness.js";
+import { bakedSample, control, dataOf, press, run, sample, saved, textOnly, withPage, write } from "./harness.js";
 import { modules, seeded } from "./needs_support.js";
 
 const model = await modules("toml/document", "edits", "parts", "problems", "schema", "session", "typed");
@@ -122,10 +122,7 @@ method.action = { type = "wait", seconds = 1 }
       await control(page, "Selected").selectOption(name);
       await press(page, `Edit ${name}.toml`);
     };
-    const save = async () => {
-      const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
-      return readFileSync(await download.path(), "utf8");
-    };
+    const save = () => saved(page);
     await edit("one");
     await editor.locator(".part.method").first().click();
     await control(editor, "interruptible").uncheck();
@@ -174,10 +171,7 @@ test("a designer opens, edits and saves needs that simulate then runs", async ()
     const select = (text) => editor.locator(".part", { hasText: text }).first().dispatchEvent("click");
     const field = (name) => editor.getByLabel(name, { exact: true });
     const open = (name, buffer) => editor.locator("[type=file]").setInputFiles({ name, mimeType: "", buffer });
-    const save = async () => {
-      const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
-      return readFileSync(await download.path(), "utf8");
-    };
+    const save = () => saved(page);
     await page.getByRole("button", { name: "Edit needs" }).click();
     assert.equal(await editor.locator(".method b").last().textContent(), hostile);
     assert.equal(await save(), original);
@@ -224,9 +218,9 @@ test("a designer opens, edits and saves needs that simulate then runs", async ()
     await open("wide.toml", Buffer.from('\ufeffneed.name = "für"', "utf16le"));
     await editor.getByText("für").waitFor();
     await press("Undo");
-    const saved = await save();
-    assert.equal(saved, expected);
-    assert.ok(simulate(saved, 3).needs.rest.succeeded > 0);
+    const text = await save();
+    assert.equal(text, expected);
+    assert.ok(simulate(text, 3).needs.rest.succeeded > 0);
 
     await press("New");
     await field("weight 2").fill("0.5");

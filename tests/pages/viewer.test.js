@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { assertChangesPicture, bakedSample, clickMiddle, control, dataOf, picked, picture } from "./harness.js";
-import { read, run, withPage, write } from "./harness.js";
+import { inFirefox, read, run, withPage, write } from "./harness.js";
 
 const view = (...words) => JSON.parse(run("navquery", "view", ...words, "--json"));
 const levelOf = (file) => dataOf(file).level;
@@ -155,7 +155,7 @@ test("x runs to the right in a right-handed world, and to the left in a left-han
   }
 });
 
-test("the camera turns, pans and zooms by mouse and by touch, and a drag picks nothing", async () => {
+test("the camera turns, pans and zooms by mouse and by touch, and a drag picks nothing", async (context) => {
   view(bake("turned", sublevel("west", 0, 16)), "-o", "turned.html", "--up", "z", "--handedness", "left");
   await withPage("turned.html", async (page) => {
     await page.setViewportSize({ width: 720, height: 400 });
@@ -166,6 +166,15 @@ test("the camera turns, pans and zooms by mouse and by touch, and a drag picks n
       await page.mouse.move(545, 210);
       await page.mouse.up({ button });
     };
+    for (const mode of ["Orbit", "Fly"]) {
+      await control(page, "Camera").selectOption(mode);
+      await assertChangesPicture(page, () => drag("left"));
+      await assertChangesPicture(page, () => drag("right"));
+      await assertChangesPicture(page, () => page.mouse.wheel(0, 100));
+    }
+    assert.ok(await page.locator("#picked").isHidden());
+    if (inFirefox) return context.diagnostic("Touches can be made only in Chromium.");
+
     const session = await page.context().newCDPSession(page);
     await session.send("Emulation.setTouchEmulationEnabled", { enabled: true });
     /** Each step has the x coordinate of each finger. */
@@ -175,12 +184,6 @@ test("the camera turns, pans and zooms by mouse and by touch, and a drag picks n
         await session.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map((x) => ({ x, y: 200 })) });
       }
     };
-    for (const mode of ["Orbit", "Fly"]) {
-      await control(page, "Camera").selectOption(mode);
-      await assertChangesPicture(page, () => drag("left"));
-      await assertChangesPicture(page, () => drag("right"));
-      await assertChangesPicture(page, () => page.mouse.wheel(0, 100));
-    }
     await assertChangesPicture(page, () => touch([520], [560]));
     await assertChangesPicture(page, () => touch([500, 540], [470, 570]));
     assert.ok(await page.locator("#picked").isHidden());

@@ -59,7 +59,9 @@ export class Survey {
     });
     const most = Math.max(...worths);
     if (!(most > 0.03) || worths[levels] >= 0.95 * most) return null;
-    const highest = Math.max(...worths.map((worth, level) => (worth >= 0.9 * most ? level : 0)));
+    // Taller walls read better, so the cut rises for as long as that loses little.
+    let highest = worths.indexOf(most);
+    while (highest < levels - 1 && worths[highest + 1] >= 0.9 * most) ++highest;
     // Just under a ceiling there are beams and lamps.
     return (worths[highest - 3] >= 0.8 * most ? highest - 3 : highest) / levels;
   }
