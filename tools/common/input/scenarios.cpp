@@ -1,4 +1,4 @@
-#include "navbench/scenarios.h"
+#include "common/input/scenarios.h"
 
 #include <algorithm>
 #include <array>
@@ -6,10 +6,10 @@
 #include <span>
 
 #include "common/failure.h"
+#include "common/input/rows.h"
 #include "common/input/table_numbers.h"
 #include "common/input/text.h"
 #include "common/platform/files.h"
-#include "navbench/rows.h"
 
 namespace nav::tools {
 namespace {

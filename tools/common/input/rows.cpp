@@ -1,4 +1,4 @@
-#include "navbench/rows.h"
+#include "common/input/rows.h"
 
 #include <algorithm>
 #include <array>
