@@ -1,52 +1,64 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertChangesPicture, read, run, withPage, write } from "./harness.js";
+import { assertChangesPicture, control, picked, press, run, small, textOnly, withPage, write } from "./harness.js";
+import { box } from "./levels_support.js";
 
-const hostile = "</script><img src=x onerror=alert(1)>";
-const none = { old: "before", new: "after", closed: [], opened: [], lost: [], gained: [] };
+const hostile = "</script><img/src=x/onerror=alert(1)>";
+const titles = { lost: "Lost connection", gained: "Gained connection", closed: "Closed space", opened: "Opened space" };
 
-/** Writes the page of a roofed hall for two agents, with these changes. */
-function pageOf(changes) {
-  const slab = (y) => `v 0 ${y} 0\nv 32 ${y} 0\nv 32 ${y} 8\nv 0 ${y} 8\nf -4 -3 -2 -1\n`;
-  write("hall.obj", slab(0) + slab(8));
-  const agents = ["bee", "bat"].map((name) => `[[agent]]\nname = "${name}"\nradius = 0.5\n`).join("");
-  write("hall.toml", `${agents}[[sublevel]]\nname = "hall"\ngeometry = ["hall.obj"]\nvolumes = [{ fit = true }]\n`);
-  run("navbake", "hall.toml", "-o", "hall");
-  run("navquery", "view", "hall", "-o", "hall.html");
-  const json = JSON.stringify({ ...none, ...changes }).replaceAll("<", "\\u003c");
-  write("hall.html", read("hall.html").replace('id="data">{', `id="data">{"changes":${json},`));
-  return "hall.html";
+/** Bakes a hall for two agents, with one named box in it. */
+function hall(name, object, min, max) {
+  write("props.obj", `o ${object}\n${box(min, max)}`);
+  const agents = ["bee", "bat"].map((agent) => `[[agent]]\nname = "${agent}"\nradius = 0.5\n`).join("");
+  const volumes = "[{ min = [0, 0, 0], max = [32, 8, 8] }]";
+  write("hall.toml", `${agents}[[sublevel]]\nname = "hall"\ngeometry = ["props.obj"]\nvolumes = ${volumes}\n`);
+  run("navbake", "hall.toml", "-o", name);
 }
 
-test("changes are drawn, counted and listed, and the list zooms to each", async () => {
-  const blockers = [{ file: "props.obj", node: hostile, distance: 0 }];
-  const piece = (agent, min, max) => ({ agent, min, max, voxels: 96, blockers, boxes: [[...min, ...max]] });
-  const file = pageOf({
-    closed: [piece("bee", [15, 1, 0], [17, 7, 8])],
-    opened: [piece("bat", [2, 1, 0], [4, 7, 8])],
-    lost: [{ agent: "bee", from: [13, 4, 4], to: [19, 4, 4], blockers }],
-  });
-  await withPage(file, async (page) => {
-    await page.setViewportSize({ width: 720, height: 400 });
-    const entries = page.getByLabel("List of changes").getByRole("button");
-    const titles = ["╌Lost connection (bee)", "■Closed space, 96 voxels (bee)", "■Opened space, 96 voxels (bat)"];
-    assert.deepEqual(await entries.allTextContents(), titles.map((title) => `${title}${hostile} in props.obj`));
-    for (const key of ["Lost connection: 1", "Closed space: 1"]) {
-      await assertChangesPicture(page, () => page.getByLabel(key).uncheck());
+hall("open", "Crate", [2, 0, 2], [3, 1, 3]);
+hall("walled", hostile, [15, -1, -1], [16, 9, 9]);
+const diff = (...bakes) => JSON.parse(run("navquery", "diff", ...bakes, "--html", "changes.html", "--json"));
+
+test("the page lists the changes that the command reports, and shows each with its agent", async () => {
+  for (const [bakes, connection] of [[["open", "walled"], "lost"], [["walled", "open"], "gained"]]) {
+    const report = diff(...bakes);
+    const changes = Object.keys(titles).flatMap((kind) => report[kind].map((change) => ({ kind, ...change })));
+    assert.deepEqual([...new Set(changes.map(({ kind }) => kind))], [connection, "closed", "opened"]);
+    const check = async (page) => {
+      const entries = control(page, "List of changes").getByRole("button");
+      assert.equal(await entries.count(), changes.length);
+      assert.ok((await entries.first().textContent()).includes(`${hostile} in props.obj`));
+      for (const [i, { kind, agent, min, from, voxels }] of changes.entries()) {
+        await entries.nth(i).dispatchEvent("click");
+        const card = await picked(page);
+        const expected = [titles[kind], agent, min?.join(), from?.join(), voxels?.toLocaleString("en")];
+        assert.deepEqual([card.title, card.Agent, card.Min, card.From, card.Voxels], expected);
+        assert.ok(await control(page, agent).isChecked());
+      }
+      assert.equal(await page.locator("img").count(), 0);
+    };
+    await withPage("changes.html", check, textOnly);
+  }
+});
+
+test("each kind of change is drawn, and the list zooms", async () => {
+  diff("open", "walled");
+  const check = async (page) => {
+    for (const kind of ["lost", "opened"]) {
+      await assertChangesPicture(page, () => page.getByLabel(`${titles[kind]}: 2`).uncheck());
     }
-    assert.equal(await entries.count(), 1);
-    await entries.click();
-    assert.ok(await page.getByLabel("bat", { exact: true }).isChecked());
-    assert.match(await page.locator("#picked").textContent(), /^Opened space.*Min2,1,0Max4,7,8/);
-    await page.getByRole("button", { name: "Close", exact: true }).click();
-    await assertChangesPicture(page, () => page.getByLabel("Opened space: 1").uncheck());
-    assert.equal(await page.locator("img").count(), 0);
-  });
+    await assertChangesPicture(page, async () => {
+      await control(page, "List of changes").getByRole("button").first().click();
+      await press(page, "Close");
+    });
+    await assertChangesPicture(page, () => page.getByLabel(`${titles.closed}: 2`).uncheck());
+  };
+  await withPage("changes.html", check, small);
 });
 
 test("a page without changes says so", async () => {
-  await withPage(pageOf({}), async (page) => {
-    assert.match(await page.getByLabel("Changes").textContent(), /No space or connection changed/);
-  });
+  diff("open", "open");
+  const says = async (page) => assert.match(await control(page, "Changes").textContent(), /No space or connection/);
+  await withPage("changes.html", says, textOnly);
 });
