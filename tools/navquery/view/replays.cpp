@@ -60,7 +60,7 @@ TraceFile trace_scenario(const std::string& file, const Arguments& arguments, co
     const std::string trace = simulate::record_trace(simulation, outline, outline.seed, outline.trace_interval);
     const SimulationReport report = unwrap(simulation.finish());
     for (const std::string& warning : report.warnings) print_warning(warning);
-    if (!report.passed) print_warning(file + ": an expectation failed; navquery simulate says which");
+    if (!report.passed) print_warning(file + ": an expectation failed; the page marks it");
     return {file, Json::parse(trace)};
 }
 
