@@ -63,7 +63,9 @@ TEST_CASE("a batch says what is wrong with a change") {
 TEST_CASE("the foundry passes its checks and its scenario, and a scenario can go back to a save") {
     const BakedFoundry foundry;
     CHECK(foundry.run("navquery check baked").exit_code == 0);
-    CHECK(foundry.run("navquery simulate baked shift.toml").exit_code == 0);
+    const Outcome shift = foundry.run("navquery simulate baked shift.toml");
+    CHECK(shift.exit_code == 0);
+    CHECK(shift.err.empty());
 
     const std::string scenario = R"(agent = "tug"
 duration = 30

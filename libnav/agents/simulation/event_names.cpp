@@ -82,4 +82,16 @@ void check_event_names(const ScenarioSpec& scenario, const Index& index) {
         std::visit([&](const auto& change) { names.check(change, event.origin); }, event.change);
 }
 
+Traveller without_names_of_events(Traveller traveller, const ScenarioSpec& scenario) {
+    for (const TimedEvent& event : scenario.events) {
+        if (const auto* change = std::get_if<LinkChange>(&event.change))
+            std::erase(traveller.abilities, change->link.ability);
+        if (const auto* change = std::get_if<ModifierChange>(&event.change)) {
+            std::erase(traveller.exclude_areas, change->modifier.area);
+            std::erase(traveller.mediums, change->modifier.medium);
+        }
+    }
+    return traveller;
+}
+
 }  // namespace nav::detail::simulation

@@ -1,5 +1,6 @@
 #include "agents/simulation/scenario_agents.h"
 
+#include "agents/simulation/event_names.h"
 #include "agents/simulation/messages.h"
 #include "agents/simulation/scenario_world.h"
 #include "nav/contents.h"
@@ -40,7 +41,8 @@ void ScenarioAgents::add_team(const Team& team) {
     const Snapshot world = world_->snapshot();
     PathOptions options = team.filter.empty() ? PathOptions() : unwrap(world.filter(team.filter));
     team.traveller.apply_to(options);
-    for (const std::string& warning : unknown_name_warnings(options.traveller, world))
+    for (const std::string& warning :
+         unknown_name_warnings(without_names_of_events(options.traveller, *scenario_), world))
         warnings_.push_back(fmt::format("{}: {}", team.origin, warning));
     const std::vector<Vec3> starts = starts_of(team, options);
     // Later journeys start in whichever medium the agent is in by then.
