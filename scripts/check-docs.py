@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Checks the manual: that links resolve, and that its examples run and print what it shows.
 
-An example is an indented block that starts with a command and names the sample world or the tutorial's. It must
-succeed, unless its commands are led by "$". Those must print the lines below them, where "..." stands for any lines.
+An example is an indented block that starts with a command and names the sample, the foundry or the tutorial's world.
+It must succeed, unless its commands are led by "$". Those must print the lines below them, where "..." stands for any
+lines.
 """
 
 import argparse
@@ -47,7 +48,7 @@ def examples_of(page: Path) -> Iterator[str]:
     text = page.read_text(encoding="utf-8")
     for indented in re.findall(r"(?m)(?<=\n\n)(?:    .*\n|\n(?=    ))+", text):
         block = textwrap.dedent(indented)
-        if RUNNABLE.match(block) and re.search("(build|testdata)/(sample|tutorial)", block):
+        if RUNNABLE.match(block) and re.search("(build|testdata)/(sample|foundry|tutorial)", block):
             yield block
 
 
@@ -75,6 +76,8 @@ def help_faults(folder: Path) -> Iterator[str]:
     """Runs the examples of --help in a copy of the sample."""
     shutil.copytree(ROOT / "testdata/sample", folder)
     shell("navbake world.toml -o baked", folder).check_returncode()
+    # The examples of diff compare it with an earlier bake.
+    shutil.copytree(folder / "baked", folder / "baked-main")
     commands = ["navmem"]
     for program in ("navquery", "navbench"):
         listed = shell(f"{program} --help", folder).stdout.split("Commands:\n")[1].split("\n\n")[0]
