@@ -14,4 +14,10 @@ struct SineAndCosine {
 /// nearly always the nearest doubles. It takes about a microsecond.
 SineAndCosine sine_and_cosine(double radians);
 
+/// Takes any angle of up to a million turns, and errs by about 1e-16 of it. It is fifty times as fast.
+SineAndCosine quick_sine_and_cosine(double radians);
+
+/// Returns the angle from the x axis to the point, from -pi to pi, with an error below 1e-15.
+double angle_of(double x, double y);
+
 }  // namespace nav::detail

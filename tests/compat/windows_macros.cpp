@@ -58,6 +58,7 @@
 #include <nav/spatial.h>
 #include <nav/stepped_search.h>
 #include <nav/text.h>
+#include <nav/trajectory.h>
 #include <nav/travel.h>
 #include <nav/version.h>
 #include <nav/world.h>

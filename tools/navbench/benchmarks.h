@@ -7,6 +7,7 @@ namespace nav::tools {
 // To add a benchmark, define it in a file of its own, declare it here and list it in main.cpp.
 Command paths_benchmark();
 Command generate_command();
+Command flights_benchmark();
 Command rays_benchmark();
 Command load_benchmark();
 Command streaming_benchmark();

@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
                           .subcommands = {
                               paths_benchmark(),
                               generate_command(),
+                              flights_benchmark(),
                               rays_benchmark(),
                               flow_benchmark(),
                               obstacles_benchmark(),

@@ -27,6 +27,7 @@ enum class PathStatus : std::uint8_t {
     not_loaded,   ///< One of the ends is in a sublevel that is not loaded.
     over_budget,  ///< The search ran out of work before it reached the goal.
     cancelled,    ///< A `PathService` request was cancelled.
+    unflyable,    ///< A path joins the ends, but no flight within the body's limits was found.
 };
 
 /// Returns the enumerator's own name, as the tools print it.

@@ -10,7 +10,7 @@ namespace nav {
 
 std::string_view to_string(PathStatus status) {
     return detail::enum_name(status, {"found", "partial", "unreachable", "start_blocked", "goal_blocked", "outside",
-                                      "not_loaded", "over_budget", "cancelled"});
+                                      "not_loaded", "over_budget", "cancelled", "unflyable"});
 }
 
 Vec3 Path::position_at(double along) const {

@@ -85,6 +85,8 @@ std::string describe_path_failure(PathStatus status, const Snapshot& world, cons
         case PathStatus::outside:
         case PathStatus::not_loaded:
             return describe_absence(status, world, "an end");
+        case PathStatus::unflyable:
+            return "free space joins the ends, but no flight within the body's limits was found";
         case PathStatus::over_budget:
             return describe_over_budget(world, from);
     }

@@ -4,6 +4,7 @@
 #include "common/output/console.h"
 #include "common/output/format.h"
 #include "common/platform/files.h"
+#include "common/world/body_options.h"
 #include "common/world/world_options.h"
 #include "nav/stepped_search.h"
 #include "navquery/checks/status_text.h"
@@ -24,7 +25,31 @@ struct PathAnswer {
     bool timed = false;
     Path path;
     std::optional<Vec3> position;
+    /// With a body's limits, these hold the flight's rows of time and position, and when it takes each transition.
+    std::vector<std::pair<double, Vec3>> rows;
+    std::vector<double> transition_times;
 };
+
+void take_flight(Trajectory flight, double interval, PathAnswer& answer) {
+    constexpr double most_rows = 1e6;
+    if (flight.duration / interval > most_rows)
+        fail("the flight takes {:g} s, which is over a million rows; give a longer --sample", flight.duration);
+    // A row just before the end would make the last line too short to tell its speed.
+    for (double row = 0; row * interval < flight.duration * (1 - 1e-9); ++row)
+        answer.rows.emplace_back(row * interval, flight.at(row * interval).position);
+    if (!flight.manoeuvres.empty()) answer.rows.emplace_back(flight.duration, flight.path.points.back());
+    answer.transition_times = std::move(flight.transition_times);
+    answer.path = std::move(flight.path);
+    answer.path.status = flight.status;
+}
+
+void add_flight(const PathAnswer& answer, Json& reply) {
+    Json::Array rows;
+    for (const auto& [time, at] : answer.rows) rows.emplace_back(Json::Array{time, at.x, at.y, at.z});
+    reply.set("duration", answer.rows.empty() ? Json() : Json(answer.rows.back().first));
+    reply.set("trajectory", std::move(rows));
+    reply.set("transition_times", answer.transition_times);
+}
 
 std::string explain_status(const PathAnswer& answer) {
     const Path& path = answer.path;
@@ -68,6 +93,9 @@ void print_path(const PathAnswer& answer) {
                    format_count(path.stats.iterations, "iteration"), format_count(path.stats.visited, "node"),
                    format_count(path.stats.sight_tests, "sight test"));
     }
+    if (!answer.rows.empty())
+        print_line("The flight takes {:.4g} s; --json gives its {}.", answer.rows.back().first,
+                   format_count(answer.rows.size(), "row"));
     if (answer.position) print_line("At that distance it is at {}.", format_point(*answer.position));
     for (std::size_t i = 0; i < path.points.size(); ++i) {
         print_line("  {}", format_point(path.points[i]));
@@ -118,7 +146,12 @@ PathAnswer search_for(QueryContext& context, const Arguments& arguments) {
                       .timed = arguments.flag("time")};
     const auto trace_file = arguments.find_path("trace");
     const auto along = arguments.find<double>("position-at");
-    if (answer.abstract) {
+    if (std::optional<TrajectoryOptions> flight = read_body_options(arguments)) {
+        if (answer.abstract || trace_file) fail("a flight goes with neither --abstract nor --trace");
+        flight->path = answer.options;
+        take_flight(unwrap(find_trajectory(context.query, world, answer.from, answer.to, *flight)), flight->interval,
+                    answer);
+    } else if (answer.abstract) {
         if (trace_file || along) fail("--abstract goes with neither --trace nor --position-at");
         const AbstractPath route =
             unwrap(context.query.find_abstract_path(world, answer.from, answer.to, answer.options));
@@ -148,6 +181,7 @@ Reply answer_path(QueryContext& context, const Arguments& arguments) {
         reply.json.set("keeps_clearance", false);
     }
     if (arguments.has("position-at")) reply.json.set("position", answer.position);
+    if (arguments.has("speed")) add_flight(answer, reply.json);
     std::string encoded;
     if (!format.empty()) {
         const std::vector<std::string> caveats = caveats_of(answer);
@@ -200,9 +234,10 @@ Operation path_operation() {
     };
     return {.name = "path",
             .summary = "Finds a path that keeps clear of the geometry.",
-            .options = ends + search_options() + outputs,
+            .options = ends + search_options() + body_options() + outputs,
             .examples = {"navquery path baked --agent drone --from -50,27,0 --to 84,10,-14",
                          "navquery path baked --agent drone --from -50,27,0 --to 84,10,-14 --snap 0 --json",
+                         "navquery path baked --agent drone --from -50,27,0 --to 84,10,-14 --speed 8 --acceleration 10",
                          "navquery path baked --agent tug --from -50,27,0 --to 84,10,-14 -o route.obj"},
             .answer = answer_path};
 }
