@@ -6,8 +6,8 @@
 #include "common/failure.h"
 #include "common/platform/files.h"
 #include "common/world/annotation_json.h"
-#include "common/world/obstacle_json.h"
 #include "nav/entities.h"
+#include "navquery/view/obstacle_shapes.h"
 
 namespace nav::tools::simulate {
 namespace {
@@ -93,27 +93,18 @@ EntityChanges entity_changes(const std::optional<Snapshot>& before, const Snapsh
     return changes;
 }
 
-void add_entity_changes(const EntityChanges& changes, Json& frame) {
+void add_entity_changes(const EntityChanges& changes, MeshTable& meshes, Json& frame) {
     Json::Array changed;
-    for (const Entity* entity : changes.changed) changed.push_back(entity_json(*entity));
+    for (const Entity* entity : changes.changed) {
+        Json& json = changed.emplace_back(entity_json(*entity));
+        if (entity->obstacle) json.set("obstacle", meshes.shape_json(*entity->obstacle));
+    }
     Json::Array moved;
     for (const Entity* entity : changes.moved)
         moved.emplace_back(Json::Array{entity->id, entity->at.x, entity->at.y, entity->at.z});
     set_unless_empty(frame, "entities", std::move(changed));
     set_unless_empty(frame, "moved_entities", std::move(moved));
     set_unless_empty(frame, "removed_entities", Json::Array(changes.removed.begin(), changes.removed.end()));
-}
-
-/// Returns the parts of the world that a frame gives whole when they change.
-Json::Object space_of(const Simulation& simulation) {
-    const Snapshot world = simulation.snapshot();
-    Json::Array obstacles;
-    for (const Obstacle& obstacle : simulation.obstacles()) obstacles.push_back(obstacle_json(obstacle));
-    Json::Array disabled;
-    for (const Link& link : world.annotations().links) {
-        if (!unwrap(world.link_enabled(link.name))) disabled.emplace_back(link.name);
-    }
-    return {{"sublevels", world.sublevels()}, {"obstacles", obstacles}, {"disabled_links", disabled}};
 }
 
 /// Returns the parts of the world that no frame gives until they differ from the bake.
@@ -124,7 +115,120 @@ Json::Object edited_parts_of(const Snapshot& world) {
     }
     Json::Array links;
     for (const Link& link : world.annotations().links) links.push_back(link_json(link));
-    return {{"absent_pieces", absent}, {"modifiers", modifiers_json(world)}, {"links", links}};
+    return {{"absent_pieces", absent}, {"links", links}};
+}
+
+/// Follows the obstacles or the modifiers. One that moves steadily needs no frame of its own, and the frames that there
+/// are give it alone instead of the whole list.
+class MovingList {
+public:
+    struct Item {
+        std::uint64_t id = 0;
+        Obstacle shape;
+        Json json;
+    };
+
+    explicit MovingList(std::string key) : key_(std::move(key)) {}
+
+    /// Takes the list that a replay knows without being told.
+    void assume(std::vector<Item> items) {
+        now_ = shown_ = std::move(items);
+        told_ = true;
+    }
+
+    /// Takes the list after a step. Returns whether that did more than keep some items moving.
+    bool step(std::vector<Item> items, Json& frame) {
+        const std::map<std::uint64_t, const Item*> before = by_id(now_);
+        std::map<std::uint64_t, double> strides;
+        std::set<std::uint64_t> started;
+        for (const Item& item : items) {
+            const auto old = before.find(item.id);
+            if (old == before.end() || old->second->shape == item.shape) continue;
+            const double stride = strides[item.id] = stride_between(old->second->shape, item.shape);
+            // A stride far longer than the last is a jump, as when a save is restored, which a replay must not smooth.
+            const auto last = strides_.find(item.id);
+            if (last == strides_.end() || stride > 3 * last->second) started.insert(item.id);
+        }
+        const bool stopped =
+            std::ranges::any_of(strides_, [&](const auto& last) { return !strides.contains(last.first); });
+        now_ = std::move(items);
+        strides_ = std::move(strides);
+
+        Json::Array places;
+        for (std::size_t place = 0; place < shown_.size(); ++place) {
+            if (started.contains(shown_[place].id)) places.emplace_back(place);
+        }
+        set_unless_empty(frame, "started_" + key_, std::move(places));
+        if (!told_ || !std::ranges::equal(now_, shown_, {}, &Item::id, &Item::id)) add_whole(frame);
+        return stopped;
+    }
+
+    /// Gives the items that have moved since the frame before, by their places in that frame's list.
+    void add_moves(Json& frame) {
+        const std::map<std::uint64_t, const Item*> now = by_id(now_);
+        Json::Array moves;
+        for (std::size_t place = 0; place < shown_.size(); ++place) {
+            const auto item = now.find(shown_[place].id);
+            if (item == now.end() || item->second->json.dump() == shown_[place].json.dump()) continue;
+            shown_[place] = *item->second;
+            moves.emplace_back(Json::Array{place, shown_[place].json});
+        }
+        set_unless_empty(frame, "moved_" + key_, std::move(moves));
+    }
+
+private:
+    static std::map<std::uint64_t, const Item*> by_id(const std::vector<Item>& items) {
+        std::map<std::uint64_t, const Item*> found;
+        for (const Item& item : items) found[item.id] = &item;
+        return found;
+    }
+
+    static Json list_of(const std::vector<Item>& items) {
+        Json::Array list;
+        for (const Item& item : items) list.push_back(item.json);
+        return list;
+    }
+
+    /// Measures how far a shape has moved, turned or grown. Only its ratio to another step's stride has a meaning.
+    static double stride_between(const Obstacle& from, const Obstacle& to) {
+        const ObstaclePose first(from);
+        const ObstaclePose second(to);
+        double stride = distance(from.bounds.min, to.bounds.min) + distance(from.bounds.max, to.bounds.max) +
+                        distance(from.end, to.end) + std::abs(from.radius - to.radius);
+        for (const Vec3& tip : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}})
+            stride += distance(first.point(tip), second.point(tip));
+        return stride;
+    }
+
+    void add_whole(Json& frame) {
+        add_moves(frame);
+        Json list = list_of(now_);
+        if (!std::exchange(told_, true) || list.dump() != list_of(shown_).dump()) frame.set(key_, std::move(list));
+        shown_ = now_;
+    }
+
+    std::string key_;
+    /// The list after the last step, and as the frames so far leave it.
+    std::vector<Item> now_;
+    std::vector<Item> shown_;
+    bool told_ = false;
+    /// How far each item went in the last step, for those that moved.
+    std::map<std::uint64_t, double> strides_;
+};
+
+std::vector<MovingList::Item> placed_obstacles(const Snapshot& world, MeshTable& meshes) {
+    std::vector<MovingList::Item> items;
+    for (const auto& [obstacle, id, entity] : list_obstacles(world)) {
+        if (entity == 0) items.push_back({id, obstacle, meshes.shape_json(obstacle)});
+    }
+    return items;
+}
+
+std::vector<MovingList::Item> placed_modifiers(const Snapshot& world) {
+    std::vector<MovingList::Item> items;
+    for (const ListedModifier& listed : list_modifiers(world))
+        items.push_back({listed.id, Obstacle::box(listed.modifier.volume), modifier_json(listed)});
+    return items;
 }
 
 /// Whether `route` is what remains of `earlier`. The first point is the agent's position, so it is not compared.
@@ -171,7 +275,9 @@ public:
           scenario_(&scenario),
           scale_(scale_for(simulation.snapshot().agent().voxel_size)),
           shown_(scenario.agents.size()),
-          last_step_(simulation.snapshot()) {}
+          last_step_(simulation.snapshot()) {
+        modifiers_.assume(placed_modifiers(last_step_));
+    }
 
     /// Call this at the start and after every step. Unless `whole` is set, it gives a frame only if something happened,
     /// and follows only the agents that it happened to. A crowd has events in most steps, and its trace must stay
@@ -199,7 +305,7 @@ private:
     void add_goals(const Snapshot& world, Json& frame);
     void add_routes(Json& frame);
     void add_levels(Json& frame);
-    void add_space(Json& frame);
+    bool add_space(const Snapshot& world, Json& frame);
 
     const Simulation* simulation_;
     const ScenarioOutline* scenario_;
@@ -208,11 +314,14 @@ private:
     std::vector<Shown> shown_;
     /// The agents that the frame in the making follows.
     std::set<std::size_t> followed_;
-    /// The world of the frame before, and the JSON text of each of its `space_of` parts.
+    /// The world of the frame before, and the JSON text of each list that frames give whole.
     std::optional<Snapshot> world_;
     std::map<std::string, std::string> space_;
-    /// The names of the meshes that a frame has given.
-    std::set<std::string> meshes_;
+    MeshTable meshes_;
+    MovingList obstacles_{"obstacles"};
+    MovingList modifiers_{"modifiers"};
+    /// Whether the step before edited the world. If so, a step that edits nothing may have stopped something.
+    bool edited_ = false;
     /// The world after the step before, and the entities that moved in that step.
     Snapshot last_step_;
     std::set<EntityId> moving_;
@@ -224,10 +333,11 @@ std::optional<Json> FrameMaker::frame_after_step(bool whole) {
     followed_.clear();
     add_events(frame);
     add_held_back(frame);
-    if (!world_ || last_step_.revision() != world.revision()) add_space(frame);
+    const bool edited = !world_ || last_step_.revision() != world.revision();
+    const bool stopped = (std::exchange(edited_, edited) || edited) && add_space(world, frame);
     const bool entities_changed = add_entity_starts(world, frame);
     last_step_ = world;
-    if (!whole && !entities_changed && frame.object()->size() == 1) return std::nullopt;
+    if (!whole && !stopped && !entities_changed && frame.object()->size() == 1) return std::nullopt;
 
     if (!whole) frame.set("between", true);
     for (std::size_t agent = 0; whole && agent < shown_.size(); ++agent) followed_.insert(followed_.end(), agent);
@@ -236,7 +346,10 @@ std::optional<Json> FrameMaker::frame_after_step(bool whole) {
     add_goals(world, frame);
     add_routes(frame);
     add_levels(frame);
-    add_entity_changes(entity_changes(world_, world), frame);
+    add_entity_changes(entity_changes(world_, world), meshes_, frame);
+    obstacles_.add_moves(frame);
+    modifiers_.add_moves(frame);
+    set_unless_empty(frame, "meshes", meshes_.take_new_meshes());
     world_ = world;
     return frame;
 }
@@ -358,26 +471,23 @@ void FrameMaker::add_levels(Json& frame) {
     set_unless_empty(frame, "levels", std::move(changed));
 }
 
-void FrameMaker::add_space(Json& frame) {
-    const auto has_changed = [&](const Json::Member& part) {
-        const std::string text = part.value.dump();
-        return std::exchange(space_[part.key], text) != text;
+/// Gives what an edit changed, apart from entities. Returns whether an obstacle or a modifier has stopped moving.
+bool FrameMaker::add_space(const Snapshot& world, Json& frame) {
+    const auto has_changed = [&](const std::string& key, const Json& list) {
+        const std::string text = list.dump();
+        return std::exchange(space_[key], text) != text;
     };
-    for (const Json::Member& part : space_of(*simulation_)) {
-        if (has_changed(part)) frame.set(part.key, part.value);
+    if (has_changed("sublevels", world.sublevels())) frame.set("sublevels", world.sublevels());
+    const bool obstacle_stopped = obstacles_.step(placed_obstacles(world, meshes_), frame);
+    std::vector<std::string> disabled;
+    for (const Link& link : world.annotations().links) {
+        if (!unwrap(world.link_enabled(link.name))) disabled.push_back(link.name);
     }
-    for (const Json::Member& part : edited_parts_of(simulation_->snapshot())) {
-        if (has_changed(part) && world_) frame.set(part.key, part.value);
+    if (has_changed("disabled_links", disabled)) frame.set("disabled_links", disabled);
+    for (const auto& [key, list] : edited_parts_of(world)) {
+        if (has_changed(key, list) && world_) frame.set(key, list);
     }
-    Json::Array meshes;
-    for (const ListedObstacle& listed : list_obstacles(simulation_->snapshot())) {
-        const ObstacleMesh& mesh = listed.obstacle.mesh;
-        if (mesh.triangles().empty() || !meshes_.insert(mesh.name()).second) continue;
-        Json::Array corners;
-        for (const auto& [a, b, c] : mesh.triangles()) corners.insert(corners.end(), {a, b, c});
-        meshes.emplace_back(Json::Object{{"name", mesh.name()}, {"corners", std::move(corners)}});
-    }
-    set_unless_empty(frame, "meshes", std::move(meshes));
+    return modifiers_.step(placed_modifiers(world), frame) || obstacle_stopped;
 }
 
 }  // namespace

@@ -5,9 +5,11 @@
 #include "common/failure.h"
 #include "common/output/format.h"
 #include "common/world/world_contents.h"
+#include "nav/cells.h"
 #include "nav/entities.h"
 #include "navquery/view/level_cells.h"
 #include "navquery/view/level_geometry.h"
+#include "navquery/view/obstacle_shapes.h"
 #include "navquery/view/variants.h"
 #include "navquery/view/volumes.h"
 
@@ -110,7 +112,15 @@ Json viewed_links(const Annotations& annotations, const Bounds& within) {
     return links;
 }
 
-Json viewed_entities(const Snapshot& world, const Bounds& within) {
+Json viewed_pieces(const Snapshot& world, const Bounds& within) {
+    Json::Array pieces;
+    for (const ListedPiece& piece : list_pieces(world)) {
+        if (piece.bounds.overlaps(within)) pieces.emplace_back(viewed_box(piece.bounds)).set("name", piece.name);
+    }
+    return pieces;
+}
+
+Json viewed_entities(const Snapshot& world, const Bounds& within, MeshTable& meshes) {
     Json::Array entities;
     for (const Entity* listed : list_entities(world)) {
         const Entity& entity = *listed;
@@ -122,7 +132,7 @@ Json viewed_entities(const Snapshot& world, const Bounds& within) {
         entities.emplace_back(Json::Object{{"id", entity.id},
                                            {"at", entity.at},
                                            {"sublevel", entity.sublevel},
-                                           {"collidable", entity.obstacle.has_value()},
+                                           {"obstacle", entity.obstacle ? meshes.shape_json(*entity.obstacle) : Json()},
                                            {"properties", std::move(properties)}});
     }
     return entities;
@@ -158,11 +168,14 @@ Json viewed_agents(const std::vector<Snapshot>& worlds, const Bounds& within, do
 Json level_json(const std::vector<Snapshot>& agents, const Bounds& within, LevelView& view) {
     const Snapshot& first = agents.front();
     PackedGeometry geometry = pack_geometry(agents, within);
+    MeshTable meshes;
     Json level = Json::Object{{"sublevels", viewed_sublevels(first, within)},
                               {"baked", baked_sublevels(contents_of(first))},
                               {"modifiers", viewed_modifiers(first.annotations(), within)},
                               {"links", viewed_links(first.annotations(), within)},
-                              {"entities", viewed_entities(first, within)}};
+                              {"pieces", viewed_pieces(first, within)},
+                              {"entities", viewed_entities(first, within, meshes)}};
+    level.set("meshes", meshes.take_new_meshes());
     level.set("agents", viewed_agents(agents, within, geometry.grid, view));
     level.set("geometry", std::move(geometry.json));
     return level;

@@ -37,8 +37,9 @@ public:
     struct Face {
         /// The least corner comes first. The winding is kept, since the page tells ceilings from floors by it.
         std::array<Corner, 3> corners{};
-        /// The numbers of its level file, and of the set of sublevels that were baked against it.
+        /// The numbers of its level file, of its piece, and of the set of sublevels that were baked against it.
         std::uint32_t file = 0;
+        std::uint32_t piece = 0;
         std::uint32_t sublevels = 0;
         /// Bit (agent % 32) is set for each agent that collides with the triangle.
         std::uint32_t agents = 0;
@@ -53,6 +54,7 @@ public:
             const auto& [a, b, c] = found.triangle;
             Face face{{placed(a), placed(b), placed(c)},
                       files_.number_of(std::string(found.file)),
+                      pieces_.number_of(std::string(found.piece)),
                       sets_.number_of({found.sublevel}),
                       1U << (agent % 32)};
             if (snap(face)) faces_.push_back(face);
@@ -94,6 +96,7 @@ public:
     }
 
     [[nodiscard]] const SublevelSet& set(std::uint32_t number) const { return sets_[number]; }
+    [[nodiscard]] const std::string& piece(std::uint32_t number) const { return pieces_[number]; }
     [[nodiscard]] const std::vector<Face>& faces() const { return faces_; }
     [[nodiscard]] double grid() const { return grid_; }
 
@@ -120,7 +123,8 @@ private:
         std::sort(faces_.begin(), faces_.end());
         std::size_t count = 0;
         for (const Face& face : faces_) {
-            if (count > 0 && faces_[count - 1].corners == face.corners && faces_[count - 1].file == face.file) {
+            if (count > 0 && faces_[count - 1].corners == face.corners && faces_[count - 1].file == face.file &&
+                faces_[count - 1].piece == face.piece) {
                 Face& kept = faces_[count - 1];
                 kept.agents |= face.agents;
                 SublevelSet both;
@@ -138,6 +142,7 @@ private:
     double grid_ = 0;
     std::vector<Face> faces_;
     Numbering<std::string> files_;
+    Numbering<std::string> pieces_;
     Numbering<SublevelSet> sets_;
 };
 
@@ -148,9 +153,9 @@ Json indexed_triangles(const ViewedTriangles& triangles) {
     std::sort(corners.begin(), corners.end());
     corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
 
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<std::uint32_t>> groups;
+    std::map<std::array<std::uint32_t, 3>, std::vector<std::uint32_t>> groups;
     for (const auto& face : faces) {
-        std::vector<std::uint32_t>& indices = groups[{face.sublevels, face.agents}];
+        std::vector<std::uint32_t>& indices = groups[{face.sublevels, face.agents, face.piece}];
         for (const auto& corner : face.corners) {
             const auto found = std::lower_bound(corners.begin(), corners.end(), corner);
             indices.push_back(static_cast<std::uint32_t>(found - corners.begin()));
@@ -158,8 +163,10 @@ Json indexed_triangles(const ViewedTriangles& triangles) {
     }
     Json::Array parts;
     for (const auto& [key, indices] : groups) {
-        parts.emplace_back(Json::Object{{"sublevels", triangles.set(key.first)},
-                                        {"agents", key.second},
+        const auto& [sublevels, agents, piece] = key;
+        parts.emplace_back(Json::Object{{"sublevels", triangles.set(sublevels)},
+                                        {"agents", agents},
+                                        {"piece", triangles.piece(piece)},
                                         {"indices", base64(std::as_bytes(std::span(indices)))}});
     }
     return Json::Object{{"corners", base64(std::as_bytes(std::span(corners)))}, {"parts", std::move(parts)}};

@@ -6,7 +6,9 @@
 #include "common/json/json_file.h"
 #include "common/output/console.h"
 #include "common/platform/files.h"
+#include "common/world/annotation_json.h"
 #include "nav/contents.h"
+#include "navquery/batch/mesh_files.h"
 #include "navquery/checks/status_text.h"
 #include "navquery/paths/path_file.h"
 #include "navquery/simulate/trace.h"
@@ -55,7 +57,8 @@ TraceFile trace_scenario(const std::string& file, const Arguments& arguments, co
     const nav::Scenario scenario = unwrap(nav::Scenario::read(path_from_utf8(file)));
     const ScenarioOutline& outline = scenario.outline();
     for (const ScenarioOutline::NeedsFile& needs : outline.needs_files) refuse_output_over(needs.path, arguments);
-    const SimulationOptions options{.world = source.options, .entities = read_entities_option(arguments)};
+    const SimulationOptions options{
+        .world = source.options, .entities = read_entities_option(arguments), .read_mesh = read_mesh_file};
     Simulation simulation = unwrap(Simulation::start(folder_source(source.folder), scenario, options));
     const std::string trace = simulate::record_trace(simulation, outline, outline.seed, outline.trace_interval);
     const SimulationReport report = unwrap(simulation.finish());
@@ -73,8 +76,14 @@ Json simulation_json(const JsonPlace& trace, WorldSource& source) {
     const World world = unwrap(World::open(source.folder, {.agent = agent, .sublevels = std::vector<std::string>()}));
     std::vector<std::string> sublevels;
     for (const auto& sublevel : contents_of(world.snapshot()).sublevels) sublevels.push_back(sublevel.name);
-    check_simulation_trace(trace, sublevels);
-    return pack_simulation_trace(trace, simulation_bytes);
+    std::vector<std::string> pieces;
+    for (const ListedPiece& piece : list_pieces(world.snapshot())) pieces.push_back(piece.name);
+    check_simulation_trace(trace, sublevels, pieces);
+    Json packed = pack_simulation_trace(trace, simulation_bytes);
+    // A trace gives these only once they differ from the bake, and the page must tell what the difference is.
+    packed.set("modifiers", modifiers_json(world.snapshot()));
+    packed.set("links", links_json(world.snapshot()));
+    return packed;
 }
 
 /// The parts of a path's reply that the page shows.

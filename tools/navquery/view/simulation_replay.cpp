@@ -11,7 +11,8 @@ namespace {
 
 class SimulationChecker {
 public:
-    SimulationChecker(const JsonPlace& trace, std::vector<std::string> sublevels) : sublevels_(std::move(sublevels)) {
+    SimulationChecker(const JsonPlace& trace, std::vector<std::string> sublevels, std::vector<std::string> pieces)
+        : sublevels_(std::move(sublevels)), pieces_(std::move(pieces)) {
         trace.member("scenario").text();
         trace.member("duration").number();
         for (const char* key : {"radius", "voxel_size"}) trace.member("profile").member(key).number();
@@ -32,10 +33,16 @@ public:
         if (first_ ? time != 0 : time < time_) frame.member("time").refuse("times must start at 0 and never fall");
         time_ = time;
         check_agents(frame);
+        for (const JsonPlace& mesh : frame.items_of("meshes")) add_mesh(mesh);
         check_entities(frame);
         for (const JsonPlace& name : frame.items_of("sublevels")) name.one_of(sublevels_);
         for (const JsonPlace& name : frame.items_of("disabled_links")) name.text();
-        for (const JsonPlace& obstacle : frame.items_of("obstacles")) check_obstacle(obstacle);
+        for (const JsonPlace& name : frame.items_of("absent_pieces")) {
+            if (std::ranges::count(pieces_, name.text()) == 0) name.refuse("the world has no such piece");
+        }
+        for (const JsonPlace& link : frame.items_of("links")) check_link(link);
+        check_moving(frame, "obstacles", obstacle_count_, [&](const JsonPlace& one) { check_obstacle(one); });
+        check_moving(frame, "modifiers", modifier_count_, check_modifier);
         for (const JsonPlace& event : frame.items_of("events")) {
             check_event(event, "action");
             event.member("event").text();
@@ -76,9 +83,56 @@ private:
         return parts[0];
     }
 
-    static void check_obstacle(const JsonPlace& obstacle) {
-        const auto read = guarded([&] { return obstacle_from_json(obstacle.json()); });
+    void add_mesh(const JsonPlace& mesh) {
+        if (!meshes_.insert(mesh.member("name").text()).second) mesh.refuse("an earlier mesh has this name");
+        const std::vector<JsonPlace> corners = mesh.member("corners").items();
+        for (const JsonPlace& corner : corners) corner.point();
+        if (corners.size() % 3 != 0) mesh.member("corners").refuse("must have three points for each triangle");
+    }
+
+    void check_obstacle(const JsonPlace& obstacle) const {
+        const auto no_mesh = [](const std::filesystem::path&) { return ObstacleMesh(); };
+        const auto read = guarded([&] { return obstacle_from_json(obstacle.json(), no_mesh); });
         if (!read) obstacle.refuse(read.error().message);
+        // A batch also takes these in shorter forms, which the page does not read.
+        for (const char* key : {"min", "max", "centre", "voxel", "from", "to", "translate", "scale"}) {
+            if (obstacle.has(key)) obstacle.member(key).point();
+        }
+        for (const JsonPlace& part : obstacle.items_of("rotate")) part.number();
+        if (obstacle.has("mesh") && !meshes_.contains(obstacle.member("mesh").text()))
+            obstacle.member("mesh").refuse("no frame so far has given this mesh");
+    }
+
+    static void check_modifier(const JsonPlace& modifier) {
+        for (const char* key : {"min", "max"}) modifier.member(key).point();
+        modifier.member("cost").number();
+        for (const char* key : {"area", "medium"}) {
+            if (modifier.has(key)) modifier.member(key).text();
+        }
+    }
+
+    static void check_link(const JsonPlace& link) {
+        link.member("name").text();
+        for (const char* key : {"from", "to"}) link.member(key).point();
+        if (link.has("cost")) link.member("cost").number();
+        for (const char* key : {"action", "ability"}) {
+            if (link.has(key)) link.member(key).text();
+        }
+    }
+
+    /// Checks the list `key` and the moves within it. `count` is the length that the frames so far leave it.
+    template <class Check>
+    static void check_moving(const JsonPlace& frame, const std::string& key, std::size_t& count, const Check& check) {
+        for (const JsonPlace& move : frame.items_of("moved_" + key)) {
+            const std::vector<JsonPlace> pair = move.items(2);
+            pair[0].index(count);
+            check(pair[1]);
+        }
+        for (const JsonPlace& place : frame.items_of("started_" + key)) place.index(count);
+        if (!frame.has(key)) return;
+        const std::vector<JsonPlace> items = frame.member(key).items();
+        for (const JsonPlace& item : items) check(item);
+        count = items.size();
     }
 
     void check_agents(const JsonPlace& frame) const {
@@ -150,6 +204,10 @@ private:
     }
 
     std::vector<std::string> sublevels_;
+    std::vector<std::string> pieces_;
+    std::set<std::string> meshes_;
+    std::size_t obstacle_count_ = 0;
+    std::size_t modifier_count_ = 0;
     /// The needs of each file. The first entry is empty, and serves agents without a file.
     std::vector<std::vector<NeedShape>> files_{1};
     std::vector<std::size_t> file_of_;
@@ -160,8 +218,9 @@ private:
 
 }  // namespace
 
-void check_simulation_trace(const JsonPlace& trace, const std::vector<std::string>& sublevels) {
-    SimulationChecker checker(trace, sublevels);
+void check_simulation_trace(const JsonPlace& trace, const std::vector<std::string>& sublevels,
+                            const std::vector<std::string>& pieces) {
+    SimulationChecker checker(trace, sublevels, pieces);
     const std::vector<JsonPlace> frames = trace.member("frames").items();
     if (frames.empty()) trace.member("frames").refuse("must not be empty");
     for (const JsonPlace& frame : frames) checker.check_frame(frame);

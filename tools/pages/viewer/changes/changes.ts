@@ -12,8 +12,9 @@ import { around, pointText, type Stage } from "../stage";
 import { type Blocker, type Change, type ChangesData, changesOf, kinds } from "./data";
 import { ChangesPicture } from "./picture";
 
-function blockerText({ file, node }: Blocker): string {
-  return node && file ? `${node} in ${file}` : node || file || "unnamed geometry";
+function blockerText({ file, node, piece }: Blocker): string {
+  const object = node && file ? `${node} in ${file}` : node || file || "unnamed geometry";
+  return piece ? `${object} (the piece ${piece})` : object;
 }
 
 function describe(change: Change): Description {

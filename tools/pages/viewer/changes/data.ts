@@ -5,6 +5,7 @@ import type { Extent, Point } from "../stage";
 export interface Blocker {
   file: string | null;
   node: string | null;
+  piece?: string;
 }
 
 /** A connected piece of space that closed or opened. */

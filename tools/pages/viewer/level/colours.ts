@@ -3,6 +3,7 @@ import { Color } from "three";
 import { html } from "../../shared/dom";
 
 export const blockedColour = 0xd9705a;
+export const pieceColour = 0xe8a850;
 export const freeColour = 0x58b4ff;
 
 const numbered: number[] = [];

@@ -1,5 +1,6 @@
 // What tools/navquery/view/level.cpp writes.
 
+import type { MeshData, Obstacle } from "../overlays/obstacles";
 import type { Extent, Point } from "../stage";
 
 /** A box of voxels: the lowest x, y and z, then one past the highest of each. */
@@ -23,8 +24,11 @@ export interface AgentData {
 export interface GeometryData {
   /** The triangles' corners as floats, relative to the middle of the frame. */
   corners: string;
-  /** Each of `sublevels` draws the part. `agents` has bit (agent % 32) set for each agent that collides with it. */
-  parts: { sublevels: number[]; agents: number; indices: string }[];
+  /**
+   * Each of `sublevels` draws the part. `agents` has bit (agent % 32) set for each agent that collides with it. `piece`
+   * is empty for fixed geometry.
+   */
+  parts: { sublevels: number[]; agents: number; piece: string; indices: string }[];
 }
 
 export interface LinkData {
@@ -52,11 +56,19 @@ export interface LevelData {
   geometry: GeometryData;
   modifiers: { volume: Extent; cost: number; area: string; medium: string }[];
   links: LinkData[];
-  entities: { id: number; at: Point; sublevel: string; collidable: boolean; properties: [string, string][] }[];
+  entities: { id: number; at: Point; sublevel: string; obstacle: Obstacle | null; properties: [string, string][] }[];
+  pieces: (Extent & { name: string })[];
+  /** The meshes that the entities' obstacles name. */
+  meshes: MeshData[];
 }
 
-/** Which sublevels and agents are switched on, by their indices in `LevelData`. */
+/** The parts of a level that a run may replace. */
+export type Annotations = Pick<LevelData, "modifiers" | "links">;
+
+/** What is switched on. Sublevels and agents go by their indices in `LevelData`. */
 export interface Shown {
+  /** The names of the pieces that are switched on. */
+  pieces: Set<string>;
   sublevels: boolean[];
   agents: boolean[];
 }

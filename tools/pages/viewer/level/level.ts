@@ -21,10 +21,15 @@ import type { Space } from "./space";
 import { Switches } from "./switches";
 import { Walls } from "./walls";
 
+const piecesNote =
+  "A switch hides only the piece's geometry. Free cells, components and Locate are those with all pieces present.";
+
 /** The level on the page: its geometry, cells and markers. Replays and changes are drawn over it. */
 export class LevelView {
   readonly inspector: Inspector;
   readonly agents: Switches;
+  readonly pieces: Switches;
+  readonly markers: Markers;
   private readonly sublevels: Switches;
   private readonly variants: Variant[];
   private readonly variantList: HTMLElement;
@@ -32,7 +37,6 @@ export class LevelView {
   private readonly cut: Cut;
   private readonly walls: Walls;
   private readonly cells: Cells;
-  private readonly markers: Markers;
 
   /** `levels` has the level with each choice of variants. The page opens on the first. */
   constructor(
@@ -43,7 +47,7 @@ export class LevelView {
   ) {
     this.variants = levels.map((level) => new Variant(level, stage.frame));
     const [variant] = this.variants;
-    this.model = { variant, shown: { sublevels: [], agents: [] } };
+    this.model = { variant, shown: { pieces: new Set(), sublevels: [], agents: [] } };
 
     const section = layout.section("Level");
     const { survey } = variant;
@@ -78,6 +82,12 @@ export class LevelView {
       layout.section("Sublevels").append(...(levels.length > 1 ? [this.variantList] : []), this.sublevels.element);
     }
     if (agents.length > 1) layout.section("Agents").append(this.agents.element);
+    const pieces = levels[0].pieces.map(({ name }) => name);
+    this.pieces = new Switches(pieces, pieces);
+    this.pieces.listeners.push(() => this.updatePieces());
+    if (pieces.length > 0) {
+      layout.section("Pieces").append(this.pieces.element, html("p", { class: "note" }, piecesNote));
+    }
     for (const { listeners } of [this.sublevels, this.agents]) listeners.push(() => this.update());
     this.update();
   }
@@ -109,6 +119,10 @@ export class LevelView {
     return this.model.variant.spaces[Math.max(this.model.shown.agents.indexOf(true), 0)];
   }
 
+  private get shownPieces(): Set<string> {
+    return new Set(this.pieces.names.filter((name) => this.pieces.isOn(name)));
+  }
+
   private isInFrame(point: Point): boolean {
     const { min, max } = this.stage.frame;
     return point.every((value, axis) => min[axis] <= value && value <= max[axis]);
@@ -136,6 +150,7 @@ export class LevelView {
     const names = level.sublevels.map(({ name }) => name);
     this.sublevels.offer(names);
     this.model.shown = {
+      pieces: this.shownPieces,
       sublevels: names.map((name) => this.sublevels.isOn(name)),
       agents: level.agents.map(({ name }) => this.agents.isOn(name)),
     };
@@ -144,7 +159,14 @@ export class LevelView {
     this.cells.update();
   }
 
-  private inspect(space: Space, point: Point, blockedLayer = 0, asBox = false): void {
+  private updatePieces(): void {
+    this.model.shown.pieces = this.shownPieces;
+    this.walls.updatePieces();
+    this.markers.update("pieces");
+  }
+
+  /** `piece` is the one that a click was on. */
+  private inspect(space: Space, point: Point, { blockedLayer = 0, asBox = false, piece = "" } = {}): void {
     const found = locate(this.model.variant.level, space, point, blockedLayer);
     const alone = (component: number): HTMLElement =>
       button("Show its component alone", () => {
@@ -152,7 +174,12 @@ export class LevelView {
         this.cells.showAlone(space, component);
       });
     const actions = found.state === "free" ? [html("div", { class: "row" }, alone(found.group.component))] : [];
-    this.inspector.show(describeLocation(found, space, point, asBox), ...actions);
+    const description = describeLocation(found, space, point, asBox);
+    if (piece) description.rows.unshift(["Piece", piece]);
+    if (this.model.shown.pieces.size < this.pieces.names.length) {
+      description.rows.push(["Pieces", "This answer is for all pieces present."]);
+    }
+    this.inspector.show(description, ...actions);
   }
 
   private pickCell(ray: Raycaster): void {
@@ -163,11 +190,13 @@ export class LevelView {
       const at = ray.ray.at(wall.distance, new Vector3());
       const isFree = (point: Point): boolean => locate(this.model.variant.level, space, point).state === "free";
       const beside = freePointBeside(stage, this.walls, { at, normal: wall.normal }, space.data, isFree);
-      this.inspect(space, beside ?? stage.pointAt(at.addScaledVector(wall.normal, space.data.voxelSize / 100)));
+      const point = beside ?? stage.pointAt(at.addScaledVector(wall.normal, space.data.voxelSize / 100));
+      this.inspect(space, point, { piece: wall.name });
     } else if (distance < Infinity) {
       const inside = stage.pointAt(ray.ray.at(distance + agent.space.data.voxelSize / 100, new Vector3()));
       const { style } = agent;
-      this.inspect(agent.space, inside, style?.kind === "blocked" ? style.layer : 0, style?.kind === "boxes");
+      const blockedLayer = style?.kind === "blocked" ? style.layer : 0;
+      this.inspect(agent.space, inside, { blockedLayer, asBox: style?.kind === "boxes" });
     } else {
       this.inspector.close();
     }

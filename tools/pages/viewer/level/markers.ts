@@ -1,14 +1,15 @@
-// Volumes, octree bounds, modifiers, links and entities.
+// Volumes, octree bounds, modifiers, links, pieces and entities.
 
 import { Color, type Raycaster, type Vector3 } from "three";
 
 import { checkbox } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import { Dots } from "../overlays/dots";
+import { Obstacles, shapeInWords } from "../overlays/obstacles";
 import { around, middleOf, type Pick, type Point, pointText, type Stage } from "../stage";
 import { extentOf, overlap } from "./boxes";
-import { swatch } from "./colours";
-import type { LevelData, LinkData, Shown } from "./data";
+import { pieceColour, swatch } from "./colours";
+import type { Annotations, LevelData, LinkData, Shown } from "./data";
 import type { Description, Inspector } from "./inspector";
 import type { Model } from "./model";
 import { outlineOf, Outlines } from "./outlines";
@@ -23,6 +24,8 @@ interface Marker {
   /** The points at which the marker can be picked. */
   dots?: Point[];
   description?: Description;
+  /** Adds the obstacle that an entity carries. */
+  addObstacle?: (obstacles: Obstacles) => void;
 }
 
 /** Markers of one sort, with their switch. */
@@ -31,6 +34,7 @@ class MarkerSet {
   readonly control: HTMLElement;
   private readonly outlines: Outlines;
   private readonly dots: Dots;
+  private readonly obstacles: Obstacles;
   private readonly colour: Color;
 
   constructor(
@@ -41,6 +45,7 @@ class MarkerSet {
   ) {
     this.outlines = new Outlines(stage, colour, faint ? 0.4 : 0.9, name === "Links");
     this.dots = new Dots(stage, { hidden: 1, order: -1 });
+    this.obstacles = new Obstacles(stage);
     this.colour = new Color(colour);
     this.control = checkbox(name, on, (checked) => {
       this.shown = checked;
@@ -52,6 +57,8 @@ class MarkerSet {
   update(): void {
     this.markers = this.shown ? this.list() : [];
     this.outlines.show(this.markers.flatMap(({ lines }) => lines));
+    this.obstacles.clear();
+    for (const { addObstacle } of this.markers) addObstacle?.(this.obstacles);
     this.dots.clear();
     for (const dot of this.markers.flatMap(({ dots = [] }) => dots)) {
       this.dots.add(this.stage.place(dot), { shape: "diamond", colour: this.colour, pixels: 7 });
@@ -97,14 +104,29 @@ function modifierMarker(stage: Stage, { volume, area, medium, cost }: LevelData[
   };
 }
 
-function entityMarker({ id, at, sublevel, collidable, properties }: LevelData["entities"][number]): Marker {
+function pieceMarker(stage: Stage, piece: LevelData["pieces"][number]): Marker {
+  const rows: Description["rows"] = [
+    ["Min", pointText(piece.min)],
+    ["Max", pointText(piece.max)],
+  ];
+  const description = { title: `Piece: ${piece.name}`, rows, extent: piece };
+  return { lines: outlineOf(stage, piece), dots: [middleOf(piece)], description };
+}
+
+function entityMarker(entity: LevelData["entities"][number], voxelSize: number, { meshes }: LevelData): Marker {
+  const { id, at, sublevel, obstacle, properties } = entity;
   const rows: Description["rows"] = [
     ["At", pointText(at)],
     ["Sublevel", sublevel],
-    ["Obstacle", collidable ? "yes" : ""],
+    ["Obstacle", obstacle ? shapeInWords(obstacle) : ""],
     ...properties.map(([name, value]): [string, string] => [name, value || '""']),
   ];
-  return { lines: [], dots: [at], description: { title: `Entity ${id}`, rows, extent: around(at) } };
+  return {
+    lines: [],
+    dots: [at],
+    description: { title: `Entity ${id}`, rows, extent: around(at) },
+    addObstacle: (obstacles) => obstacle && obstacles.add(obstacle, at, voxelSize, meshes),
+  };
 }
 
 /** The tiles and open nodes that the shown sublevels reach into. */
@@ -117,7 +139,9 @@ function octreeMarkers(stage: Stage, space: Space, shown: Shown): Marker[] {
 }
 
 export class Markers {
-  private readonly sets: MarkerSet[] = [];
+  private readonly sets = new Map<keyof LevelData, MarkerSet>();
+  /** A replay puts these in place of the baked ones. */
+  private readonly replaced: Partial<Annotations> = {};
 
   constructor(
     private readonly stage: Stage,
@@ -126,10 +150,11 @@ export class Markers {
     model: Model,
   ) {
     type Look = ConstructorParameters<typeof MarkerSet>[1];
-    /** Adds a set if any variant has something under `key`. */
+    /** Adds a set, whose switch is hidden while no variant has anything under `key`. */
     const add = (key: Exclude<keyof LevelData, "geometry">, look: Look, list: (level: LevelData) => Marker[]): void => {
-      if (levels.every((level) => level[key].length === 0)) return;
-      this.sets.push(new MarkerSet(stage, look, () => list(model.variant.level)));
+      const set = new MarkerSet(stage, look, () => list({ ...model.variant.level, ...this.replaced }));
+      set.control.hidden = levels.every((level) => level[key].length === 0);
+      this.sets.set(key, set);
     };
     add("sublevels", { name: "Volumes", colour: 0x8fd6c8, on: true, faint: true }, ({ sublevels }) =>
       sublevels.flatMap(({ volumes }, at) => (model.shown.sublevels[at] ? volumes : [])).map((volume) => ({
@@ -146,22 +171,36 @@ export class Markers {
     add("links", { name: "Links", colour: 0xf078e0, on: true }, ({ links }) =>
       links.map((link) => linkMarker(stage, link)),
     );
-    add("entities", { name: "Entities", colour: 0x5ceaff, on: true }, ({ sublevels, entities }) => {
+    add("pieces", { name: "Piece bounds", colour: pieceColour, on: true, faint: true }, ({ pieces }) =>
+      pieces.filter(({ name }) => model.shown.pieces.has(name)).map((piece) => pieceMarker(stage, piece)),
+    );
+    add("entities", { name: "Entities", colour: 0x5ceaff, on: true }, (level) => {
+      const { sublevels, entities, agents } = level;
       const hidden = new Set(sublevels.filter((_, at) => !model.shown.sublevels[at]).map(({ name }) => name));
-      return entities.filter(({ sublevel }) => !hidden.has(sublevel)).map(entityMarker);
+      const { voxelSize } = agents[Math.max(model.shown.agents.indexOf(true), 0)];
+      return entities.filter(({ sublevel }) => !hidden.has(sublevel)).map((one) => entityMarker(one, voxelSize, level));
     });
-    host.append(html("div", { class: "switches" }, ...this.sets.map(({ control }) => control)));
+    host.append(html("div", { class: "switches" }, ...[...this.sets.values()].map(({ control }) => control)));
   }
 
-  update(): void {
-    for (const set of this.sets) set.update();
+  /** Draws one set again, or all of them. */
+  update(only?: keyof LevelData): void {
+    for (const [key, set] of this.sets) if ((only ?? key) === key) set.update();
+  }
+
+  /** Shows these in place of the baked modifiers or links. */
+  replace<Key extends keyof Annotations>(key: Key, items: Annotations[Key]): void {
+    this.replaced[key] = items;
+    const set = this.sets.get(key);
+    if (set && items.length > 0) set.control.hidden = false;
+    set?.update();
   }
 
   /** The dot that is nearest to a ray on the screen. */
   pick({ ray }: Raycaster, inspector: Inspector): Pick | null {
     let best: Pick | null = null;
     let least = pickAngle;
-    for (const { dots = [], description } of this.sets.flatMap(({ markers }) => markers)) {
+    for (const { dots = [], description } of [...this.sets.values()].flatMap(({ markers }) => markers)) {
       for (const dot of dots) {
         const offset = this.stage.place(dot).sub(ray.origin);
         const angle = offset.angleTo(ray.direction);

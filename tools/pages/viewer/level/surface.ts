@@ -1,7 +1,8 @@
 import type { BufferGeometry, Plane, Raycaster } from "three";
-import { DoubleSide, FrontSide, Group, Mesh, ShaderMaterial, Vector3 } from "three";
+import { Color, DoubleSide, FrontSide, Group, Mesh, ShaderMaterial, Vector3 } from "three";
 
 import type { Stage } from "../stage";
+import { pieceColour } from "./colours";
 
 const vertexShader = `
   #include <clipping_planes_pars_vertex>
@@ -31,6 +32,8 @@ const fragmentShader = `
   uniform float height;
   uniform float opacity;
   uniform float whiten;
+  uniform vec3 upright;
+  uniform vec3 flooring;
   varying vec3 place;
   #ifdef RULED
     varying vec2 square;
@@ -47,7 +50,7 @@ const fragmentShader = `
       vec3 colour = mix(paint, vec3(1.0), whiten) * (0.8 + 0.3 * level) * (1.0 - 0.5 * max(line.x, line.y));
     #else
       float lying = smoothstep(0.5, 0.9, dot(normal, up));
-      vec3 colour = mix(vec3(0.86, 0.82, 0.75), vec3(0.5, 0.58, 0.68), lying) * (0.55 + 0.55 * sqrt(level));
+      vec3 colour = mix(upright, flooring, lying) * (0.55 + 0.55 * sqrt(level));
       #if NUM_CLIPPING_PLANES > 0
         float gap = clippingPlanes[0].w - dot(vViewPosition, clippingPlanes[0].xyz);
         colour = mix(vec3(1.0 / light), colour, smoothstep(0.8, 1.8, gap / max(fwidth(gap), 1e-9)));
@@ -66,12 +69,14 @@ const depthShader = `
   }`;
 
 /** The render orders of the depth pass and the colour pass. Other translucent things come first, and show through. */
-const orders = { walls: [0.1, 0.2], ceilings: [0.1, 0.2], cells: [0.3, 0.4], cap: [0.3, 0.4] };
+const orders = { walls: [0.1, 0.2], ceilings: [0.1, 0.2], pieces: [0.1, 0.2], cells: [0.3, 0.4], cap: [0.3, 0.4] };
 
 export interface Hit {
   distance: number;
   /** The face's normal on the side that the ray comes from. */
   normal: Vector3;
+  /** The name of the face's geometry, which for a piece is the piece's. */
+  name: string;
 }
 
 /** Shaded meshes. When they are translucent only the nearest face shows, which keeps them legible. */
@@ -81,7 +86,7 @@ export class Surface {
   private readonly depth: ShaderMaterial;
   private readonly meshes: Mesh[] = [];
 
-  /** Except for walls and ceilings, the geometries must come from `Quads`. */
+  /** For cells and their cap, the geometries must come from `Quads`. */
   constructor(
     stage: Stage,
     private readonly planes: Plane[],
@@ -95,6 +100,8 @@ export class Surface {
       sun: { value: sun.setComponent((up + 2) % 3, -0.3) },
       height: { value: max[up] - min[up] || 1 },
       opacity: { value: 1 },
+      upright: { value: look === "pieces" ? new Color(pieceColour) : new Color(0.86, 0.82, 0.75) },
+      flooring: { value: look === "pieces" ? new Color(pieceColour) : new Color(0.5, 0.58, 0.68) },
       whiten: { value: look === "cap" ? 0.22 : 0 },
     };
     // Cells are closed boxes, so leaving out their backs halves the work and hides nothing.
@@ -141,7 +148,8 @@ export class Surface {
     const seen = hits.find(({ point }) => this.planes.every((plane) => plane.distanceToPoint(point) >= 0));
     if (!seen?.face) return undefined;
     const normal = seen.face.normal.clone().transformDirection(this.group.matrixWorld);
-    return { distance: seen.distance, normal: normal.dot(ray.ray.direction) > 0 ? normal.negate() : normal };
+    if (normal.dot(ray.ray.direction) > 0) normal.negate();
+    return { distance: seen.distance, normal, name: (seen.object as Mesh).geometry.name };
   }
 
   /** The distance to the first face that is drawn, or infinity. */

@@ -14,6 +14,7 @@ export class Walls {
   private throughCeilings = true;
   private readonly solid: Surface;
   private readonly ceilings: Surface;
+  private readonly pieces: Surface;
 
   constructor(
     stage: Stage,
@@ -21,10 +22,11 @@ export class Walls {
     private readonly model: Model,
   ) {
     [this.solid, this.ceilings] = [new Surface(stage, cut.planes, "walls"), new Surface(stage, cut.planes, "ceilings")];
-    for (const { group } of [this.solid, this.ceilings]) group.scale.copy(stage.mirror);
+    this.pieces = new Surface(stage, cut.planes, "pieces");
+    for (const { group } of this.surfaces) group.scale.copy(stage.mirror);
     const opacity = slider("Wall opacity", { min: 0, max: 1, step: 0.05, value: 1 }, (value) => {
       this.opacity = value;
-      for (const surface of [this.solid, this.ceilings]) surface.setOpacity(value);
+      for (const surface of this.surfaces) surface.setOpacity(value);
       stage.redraw();
     });
     const through = checkbox("See through ceilings", this.throughCeilings, (checked) => {
@@ -39,19 +41,31 @@ export class Walls {
     return this.opacity === 1;
   }
 
+  private get surfaces(): Surface[] {
+    return [this.solid, this.ceilings, this.pieces];
+  }
+
   update(): void {
     const { variant, shown } = this.model;
     const { ceilings } = variant.survey;
     const isCeiling = (part: number, at: number): boolean => this.throughCeilings && ceilings[part][at] === 1;
     const select = (wanted: boolean): BufferGeometry[] =>
-      variant.geometry.empty ? [] : [variant.geometry.select(shown, (part, at) => isCeiling(part, at) === wanted)];
+      variant.geometry.empty ? [] : [variant.geometry.select(shown, "", (part, at) => isCeiling(part, at) === wanted)];
     this.solid.show(select(false));
     this.ceilings.show(select(true));
+    this.updatePieces();
+  }
+
+  /** A piece is drawn from every side, even where it is a ceiling, since it has a switch of its own. */
+  updatePieces(): void {
+    const { variant, shown } = this.model;
+    const pieces = [...shown.pieces].map((name) => variant.geometry.select(shown, name, () => true));
+    this.pieces.show(pieces.filter(({ index }) => index?.count));
   }
 
   /** The first face on a ray that is drawn. */
   hit(ray: Raycaster): Hit | undefined {
-    const hits = [this.solid, this.ceilings].flatMap((surface) => surface.hit(ray) ?? []);
+    const hits = this.surfaces.flatMap((surface) => surface.hit(ray) ?? []);
     return hits.sort((a, b) => a.distance - b.distance).at(0);
   }
 

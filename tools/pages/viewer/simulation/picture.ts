@@ -1,10 +1,10 @@
 import { Color, Line3, type Ray, Vector3 } from "three";
 
-import { edgesOf } from "../overlays/boxes";
 import { Dots } from "../overlays/dots";
+import { type Obstacle, Obstacles } from "../overlays/obstacles";
 import { Ribbons } from "../overlays/ribbons";
 import type { Point, Stage } from "../stage";
-import type { Agent, AgentState, Entity, Obstacle, Recording } from "./recording";
+import type { Agent, AgentState, Entity, Recording } from "./recording";
 
 export const stateColours: Record<AgentState, Color> = {
   idle: new Color(0xc3cad4),
@@ -16,7 +16,6 @@ export const stateColours: Record<AgentState, Color> = {
   no_path: new Color(0xff4545),
 };
 export const entityColour = new Color(0xffd24a);
-export const obstacleColour = new Color(0xff6a4d);
 const selectionColour = new Color(0xffffff);
 const agentPixels = 6;
 
@@ -31,22 +30,11 @@ function restOf(path: Vector3[], at: Vector3): Vector3[] {
   return [at].concat(path.slice(next));
 }
 
-function circlesOf(centre: Vector3, radius: number): Vector3[][] {
-  const angles = Array.from({ length: 33 }, (_, i) => (i * Math.PI) / 16);
-  return [0, 1, 2].map((axis) =>
-    angles.map((angle) =>
-      new Vector3()
-        .setComponent(axis, radius * Math.cos(angle))
-        .setComponent((axis + 1) % 3, radius * Math.sin(angle))
-        .add(centre),
-    ),
-  );
-}
-
 export class SimulationPicture {
   withPaths = true;
   private readonly lines: Ribbons;
   private readonly dots: Dots;
+  private readonly obstacles: Obstacles;
   private readonly placedPaths = new Map<Point[], Vector3[]>();
   private positions: Vector3[] = [];
   private entities: { entity: Entity; at: Vector3 }[] = [];
@@ -57,11 +45,13 @@ export class SimulationPicture {
   ) {
     this.lines = new Ribbons(stage, { hidden: 0.35, order: 5 });
     this.dots = new Dots(stage, { hidden: 0.55, order: 9 });
+    this.obstacles = new Obstacles(stage);
   }
 
   show(time: number, selected: Agent | undefined): void {
     this.lines.clear();
     this.dots.clear();
+    this.obstacles.clear();
     this.positions = this.recording.agents.map((agent) => this.stage.place(this.recording.positionOf(agent, time)));
     this.addWorld(time);
     this.recording.agents.forEach((agent, i) => {
@@ -134,16 +124,7 @@ export class SimulationPicture {
     }
   }
 
-  private addObstacle({ min, max, centre, radius, voxel }: Obstacle, origin: Point): void {
-    const place = (point: Point): Vector3 => this.stage.place(point.map((v, axis) => v + origin[axis]) as Point);
-    const size = this.recording.data.profile.voxel_size;
-    let lines: Vector3[][] = [];
-    if (min && max) lines = edgesOf(place(min), place(max));
-    if (centre) lines = circlesOf(place(centre), radius ?? 0);
-    if (voxel) {
-      const corner = voxel.map((value, axis) => Math.floor((value + origin[axis]) / size) * size) as Point;
-      lines = edgesOf(this.stage.place(corner), this.stage.place(corner.map((value) => value + size) as Point));
-    }
-    for (const line of lines) this.lines.add(line, { colour: obstacleColour, width: 2.5 });
+  private addObstacle(obstacle: Obstacle, origin: Point): void {
+    this.obstacles.add(obstacle, origin, this.recording.data.profile.voxel_size, this.recording.meshes);
   }
 }

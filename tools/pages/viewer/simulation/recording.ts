@@ -1,8 +1,26 @@
 import type { Outcome, Place } from "../needs/flowchart";
-import type { Point } from "../stage";
+import type { MeshData, Obstacle } from "../overlays/obstacles";
+import type { Extent, Point } from "../stage";
+import { between, shapeBetween } from "./motion";
 
 export type AgentState = "idle" | "waiting" | "moving" | "acting" | "arrived" | "stuck" | "no_path";
-export type Obstacle = Partial<{ min: Point; max: Point; centre: Point; radius: number; voxel: Point }>;
+
+export interface Modifier extends Extent {
+  cost: number;
+  area?: string | null;
+  medium?: string | null;
+}
+
+export interface Link {
+  name: string;
+  from: Point;
+  to: Point;
+  action?: string | null;
+  cost?: number | null;
+  ability?: string | null;
+  one_way?: boolean;
+  enabled?: boolean;
+}
 
 export interface Entity {
   id: number;
@@ -62,6 +80,14 @@ export interface Frame {
   removed_entities?: number[];
   sublevels?: string[];
   obstacles?: Obstacle[];
+  moved_obstacles?: [number, Obstacle][];
+  started_obstacles?: number[];
+  modifiers?: Modifier[];
+  moved_modifiers?: [number, Modifier][];
+  started_modifiers?: number[];
+  meshes?: MeshData[];
+  absent_pieces?: string[];
+  links?: Link[];
   disabled_links?: string[];
   events?: AgentEvent[];
   need_events?: NeedEvent[];
@@ -76,6 +102,9 @@ export interface SimulationData {
   profile: { radius: number; voxel_size: number };
   agents: { name: string; speed: number; needs_file?: number }[];
   needs_files: NeedsFile[];
+  /** These two are as baked, which is how the run starts. */
+  modifiers: Modifier[];
+  links: Link[];
   frames: Frame[];
   failed_expectations?: FailedExpectation[];
 }
@@ -96,7 +125,7 @@ export class Track<T> {
   readonly times: number[] = [];
   readonly values: T[] = [];
 
-  constructor(private readonly initial: T) {}
+  constructor(readonly initial: T) {}
 
   set(time: number, value: T): void {
     this.times.push(time);
@@ -114,8 +143,48 @@ function timesAround(times: number[], time: number): [number, number] {
   return [times[last] ?? -Infinity, times[last + 1] ?? Infinity];
 }
 
-function between(from: Point, to: Point, share: number): Point {
-  return from.map((value, axis) => value + (to[axis] - value) * share) as Point;
+/** What one frame did to a list of obstacles or modifiers. */
+export interface ListChange<Shape> {
+  time: number;
+  /** The list as the frame before left it, after this frame's moves, and after all of this frame. */
+  before: Shape[];
+  moved: Shape[];
+  after: Shape[];
+  /** The places of those that set off or jumped in the frame's own step. */
+  started: number[];
+}
+
+/** The obstacles or the modifiers of a run. */
+export class MovingShapes<Shape extends Obstacle> {
+  readonly changes: ListChange<Shape>[] = [];
+  private readonly times: number[] = [];
+
+  /** `frameTimes` has the times of all frames, since a shape that a frame does not move has stayed until then. */
+  constructor(
+    readonly initial: Shape[],
+    private readonly frameTimes: number[],
+  ) {}
+
+  add(time: number, moves: [number, Shape][] = [], started: number[] = [], whole?: Shape[]): void {
+    if (moves.length === 0 && !whole) return;
+    const before = this.changes.at(-1)?.after ?? this.initial;
+    const moved = [...before];
+    for (const [place, shape] of moves) moved[place] = shape;
+    this.changes.push({ time, before, moved, after: whole ?? moved, started });
+    this.times.push(time);
+  }
+
+  /** This gives the same array for as long as nothing moves. */
+  at(time: number): Shape[] {
+    const last = lastUpTo(this.times, time);
+    const shapes = this.changes[last]?.after ?? this.initial;
+    const [[start, stop], next] = [timesAround(this.frameTimes, time), this.changes.at(last + 1)];
+    if (next?.time !== stop || time === start) return shapes;
+    return shapes.map((shape, place) => {
+      const stays = next.moved[place] === shape || next.started.includes(place);
+      return stays ? shape : shapeBetween(shape, next.moved[place], (time - start) / (stop - start));
+    });
+  }
 }
 
 export class Agent {
@@ -142,7 +211,11 @@ export class Recording {
   readonly agents: Agent[];
   readonly entities = new Map<number, Track<Entity | null>>();
   readonly sublevels = new Track<string[]>([]);
-  readonly obstacles = new Track<Obstacle[]>([]);
+  readonly obstacles: MovingShapes<Obstacle>;
+  readonly modifiers: MovingShapes<Modifier>;
+  readonly meshes: MeshData[];
+  readonly absentPieces = new Track<string[]>([]);
+  readonly links: Track<Link[]>;
   readonly disabledLinks = new Track<string[]>([]);
   /** The time of each frame. */
   readonly times: number[];
@@ -157,6 +230,10 @@ export class Recording {
     this.times = data.frames.map((frame) => frame.time);
     this.wholeTimes = data.frames.filter((frame) => frame.between !== true).map((frame) => frame.time);
     this.end = this.times[this.times.length - 1];
+    this.obstacles = new MovingShapes<Obstacle>([], this.times);
+    this.modifiers = new MovingShapes(data.modifiers, this.times);
+    this.meshes = data.frames.flatMap((frame) => frame.meshes ?? []);
+    this.links = new Track(data.links);
     for (const frame of data.frames) {
       this.addAgents(frame);
       this.addWorld(frame);
@@ -202,7 +279,10 @@ export class Recording {
     for (const id of frame.removed_entities ?? []) this.entities.get(id)?.set(time, null);
     if (frame.started_entities) this.starts.set(time, frame.started_entities);
     if (frame.sublevels) this.sublevels.set(time, frame.sublevels);
-    if (frame.obstacles) this.obstacles.set(time, frame.obstacles);
+    this.obstacles.add(time, frame.moved_obstacles, frame.started_obstacles, frame.obstacles);
+    this.modifiers.add(time, frame.moved_modifiers, frame.started_modifiers, frame.modifiers);
+    if (frame.absent_pieces) this.absentPieces.set(time, frame.absent_pieces);
+    if (frame.links) this.links.set(time, frame.links);
     if (frame.disabled_links) this.disabledLinks.set(time, frame.disabled_links);
   }
 }

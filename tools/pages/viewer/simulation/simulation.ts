@@ -6,11 +6,13 @@ import type { Layout } from "../layout";
 import type { LevelView } from "../level/level";
 import { shapes } from "../overlays/dots";
 import { count, legend, type LegendEntry } from "../overlays/legend";
+import { obstacleColour, shapeInWords } from "../overlays/obstacles";
 import { Player } from "../player/player";
 import { type Point, pointText, type Stage } from "../stage";
+import { LevelEdits } from "./edits";
 import { Events } from "./events";
 import { AgentNeeds } from "./needs";
-import { entityColour, obstacleColour, SimulationPicture, stateColours } from "./picture";
+import { entityColour, SimulationPicture, stateColours } from "./picture";
 import { type Agent, type Entity, lastUpTo, Recording, type SimulationData } from "./recording";
 import { holdOf, troubleOf } from "./timeline";
 
@@ -21,6 +23,7 @@ const speeds = { values: factors, names: factors.map((factor) => `${factor}×`) 
 export class Simulation {
   private readonly recording: Recording;
   private readonly picture: SimulationPicture;
+  private readonly edits: LevelEdits;
   private readonly player: Player;
   private readonly events: Events;
   private readonly list: HTMLElement;
@@ -42,6 +45,7 @@ export class Simulation {
   ) {
     this.recording = new Recording(data);
     this.picture = new SimulationPicture(stage, this.recording);
+    this.edits = new LevelEdits(level, this.recording);
     this.player = new Player(stage, "Time", speeds, (time) => this.show(time));
     this.events = new Events(this.recording, ({ time, agent }) => {
       this.player.seek(time);
@@ -92,11 +96,12 @@ export class Simulation {
     );
   }
 
-  private inspect({ id, at, holder, properties }: Entity): void {
+  private inspect({ id, at, holder, obstacle, properties }: Entity): void {
     const rows: [string, string][] = [
       ["Time", `${this.player.position.toFixed(2)} s`],
       ["At", pointText(at)],
       ["Held by", holder ? this.recording.agents[holder - 1].name : ""],
+      ["Obstacle", obstacle ? shapeInWords(obstacle) : ""],
     ];
     for (const [name, value] of Object.entries(properties ?? {})) rows.push([name, JSON.stringify(value)]);
     this.level.inspector.show({ title: `Entity ${id}`, rows, extent: { min: at, max: at } });
@@ -116,6 +121,7 @@ export class Simulation {
 
   private show(time: number): void {
     this.picture.show(time, this.selected);
+    this.edits.show(time);
     this.events.show(time);
     this.needs?.show(time);
     this.player.readout.value = `${time.toFixed(2)} s of ${this.recording.end.toFixed(2)} s`;
@@ -138,7 +144,7 @@ export class Simulation {
   }
 
   private showCounts(time: number): void {
-    const { agents, sublevels, disabledLinks, entities, obstacles } = this.recording;
+    const { agents, sublevels, disabledLinks, absentPieces, entities, obstacles } = this.recording;
     const states = agents.map((agent) => agent.state.at(time));
     const present = [...entities.values()].flatMap((track) => track.at(time) ?? []);
     const blockers = obstacles.at(time).length + present.filter((entity) => entity.obstacle).length;
@@ -149,9 +155,10 @@ export class Simulation {
     entries.push(["□", obstacleColour, `obstacles ${count(blockers)}`]);
     this.census.replaceChildren(legend(entries));
     const inShort = (names: string[]): string => (names.length > 8 ? count(names.length) : names.join(", ") || "none");
-    const disabled = disabledLinks.at(time);
+    const [disabled, absent] = [disabledLinks.at(time), absentPieces.at(time)];
     this.world.textContent =
       `Sublevels loaded: ${inShort(sublevels.at(time))}.` +
-      (disabled.length > 0 ? ` Links disabled: ${inShort(disabled)}.` : "");
+      (disabled.length > 0 ? ` Links disabled: ${inShort(disabled)}.` : "") +
+      (absent.length > 0 ? ` Pieces absent: ${inShort(absent)}.` : "");
   }
 }

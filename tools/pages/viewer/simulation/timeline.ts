@@ -4,10 +4,11 @@ import { needsOf, partsOf } from "../needs/parts";
 import { requirementInWords } from "../needs/summary";
 import { parse } from "../needs/toml/parser";
 import { TomlError } from "../needs/toml/tree";
+import { type Obstacle, placeOf } from "../overlays/obstacles";
 import { statusInWords } from "../paths/status";
 import { middleOf, pointText } from "../stage";
-import type { ActionPlace, Agent, AgentEvent, Entity, Frame, NeedEvent, NeedsFile, Obstacle } from "./recording";
-import type { Recording, Track } from "./recording";
+import type { ActionPlace, Agent, AgentEvent, Entity, Frame, Link, Modifier, NeedEvent, NeedsFile } from "./recording";
+import type { MovingShapes, Recording, Track } from "./recording";
 
 export const lanes = ["world", "progress", "success", "failure"] as const;
 
@@ -19,29 +20,64 @@ export interface TimelineEvent {
   agent?: Agent;
 }
 
-/** Describes what each value of a track has that the one before lacks, and the reverse. */
-function changesOf<T>(track: Track<T[]>, name: (item: T) => string, added: string, removed: string): TimelineEvent[] {
-  const missingFrom = (others: T[], items: T[]): T[] => {
-    const left = others.map((other) => JSON.stringify(other));
-    return items.filter((item) => {
-      const at = left.indexOf(JSON.stringify(item));
-      if (at >= 0) left.splice(at, 1);
-      return at < 0;
-    });
-  };
-  return track.values.slice(1).flatMap((now, i) => {
-    const before = track.values[i];
-    const texts = [
-      ...missingFrom(before, now).map((item) => `${name(item)} ${added}`),
-      ...missingFrom(now, before).map((item) => `${name(item)} ${removed}`),
-    ];
-    return texts.map((text): TimelineEvent => ({ time: track.times[i + 1], lane: "world", text }));
+/** The items that `others` lacks. Equal items count one by one. */
+function missingFrom<T>(others: T[], items: T[]): T[] {
+  if (others === items) return [];
+  const left = others.map((other) => JSON.stringify(other));
+  return items.filter((item) => {
+    const at = left.indexOf(JSON.stringify(item));
+    if (at >= 0) left.splice(at, 1);
+    return at < 0;
   });
 }
 
-function obstacleName({ min, max, centre, voxel }: Obstacle): string {
-  const at = min && max ? middleOf({ min, max }) : (centre ?? voxel);
-  return at ? `obstacle at ${pointText(at)}` : "obstacle";
+function worldEvents(time: number, texts: string[]): TimelineEvent[] {
+  return texts.map((text) => ({ time, lane: "world", text }));
+}
+
+/** Describes each change of a track. What the first frame gives is how the run starts, and is no change. */
+function changesOf<T>(track: Track<T>, describe: (before: T, now: T, time: number) => string[]): TimelineEvent[] {
+  return track.times.flatMap((time, i) =>
+    time === 0 ? [] : worldEvents(time, describe(track.values[i - 1] ?? track.initial, track.values[i], time)),
+  );
+}
+
+function differences<T>(before: T[], now: T[], name: (item: T) => string, added: string, removed: string): string[] {
+  return [
+    ...missingFrom(before, now).map((item) => `${name(item)} ${added}`),
+    ...missingFrom(now, before).map((item) => `${name(item)} ${removed}`),
+  ];
+}
+
+/** A shape that keeps moving gets one line, when it sets off. */
+function shapeEvents<T extends Obstacle>(shapes: MovingShapes<T>, name: (shape: T) => string): TimelineEvent[] {
+  return shapes.changes.flatMap(({ time, before, moved, after, started }) => {
+    const moves = started.map((place) => `${name(before[place])} moved`);
+    return time === 0 ? [] : worldEvents(time, [...moves, ...differences(moved, after, name, "placed", "removed")]);
+  });
+}
+
+function obstacleName(obstacle: Obstacle): string {
+  return `obstacle${obstacle.mesh ? ` (${obstacle.mesh})` : ""} at ${pointText(placeOf(obstacle))}`;
+}
+
+function modifierName(modifier: Modifier): string {
+  const effect = modifier.area || modifier.medium || `cost ${modifier.cost}`;
+  return `modifier (${effect}) at ${pointText(middleOf(modifier))}`;
+}
+
+function linkChanges(before: Link[], now: Link[]): string[] {
+  const has = (links: Link[], { name }: Link): boolean => links.some((link) => link.name === name);
+  return [
+    ...missingFrom(before, now).map((link) => `link ${link.name} ${has(before, link) ? "moved" : "added"}`),
+    ...before.filter((link) => !has(now, link)).map(({ name }) => `link ${name} removed`),
+  ];
+}
+
+/** A link that is removed while disabled leaves the list of disabled links too, but was not enabled. */
+function switchedLinks({ links }: Recording, before: string[], now: string[], time: number): string[] {
+  const remaining = before.filter((name) => links.at(time).some((link) => link.name === name));
+  return differences(remaining, now, String, "disabled", "enabled");
 }
 
 /** An entity has no name of its own, so its first property that is text helps to tell which it is. */
@@ -135,9 +171,14 @@ export function timelineOf(recording: Recording): TimelineEvent[] {
     return { time: Math.min(time, recording.end), lane: "failure", text: `expectation failed: ${name}: ${message}` };
   });
   return [
-    ...changesOf(recording.sublevels, String, "loaded", "unloaded"),
-    ...changesOf(recording.disabledLinks, String, "disabled", "enabled"),
-    ...changesOf(recording.obstacles, obstacleName, "placed", "removed"),
+    ...changesOf(recording.sublevels, (before, now) => differences(before, now, String, "loaded", "unloaded")),
+    ...changesOf(recording.links, linkChanges),
+    ...changesOf(recording.disabledLinks, (before, now, time) => switchedLinks(recording, before, now, time)),
+    ...changesOf(recording.absentPieces, (before, now) =>
+      differences(before, now, (name) => `piece ${name}`, "removed", "returned"),
+    ),
+    ...shapeEvents(recording.obstacles, obstacleName),
+    ...shapeEvents(recording.modifiers, modifierName),
     ...data.frames.slice(1).flatMap((frame, i) => entityEvents(recording, frame, data.frames[i].time)),
     ...data.frames.flatMap((frame) => frame.events ?? []).map((event) => journeyEvent(agents[event.agent], event)),
     ...agents.flatMap((agent) => agent.needEvents.flatMap((event) => needEvent(agent, event))),
