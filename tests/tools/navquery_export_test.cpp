@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <numbers>
 #include <set>
 
 #include "authoring/import/scene.h"
@@ -215,6 +218,64 @@ TEST_CASE("an export has shared space once, names its areas, and draws links") {
         CHECK(mentions(world.read("a.obj"), "usemtl free_water,_pool\n"));
         CHECK(mentions(world.read("a.obj"), "o links\nusemtl link\nv 20 1 1\nv 20 9 1\nl "));
     }
+}
+
+TEST_CASE("obstacles and pieces are exported in their true shapes") {
+    const BakedFolder world;
+    const std::string corners = "v 0 0 0\nv 2 0 0\nv 0 3 0\nv 0 0 4\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    // The buffer has the corners of one triangle: 0,0,0, then 2,0,0, and then 0,3,0.
+    world.folder.write("door.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": "Door", "mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
+                       "min": [0, 0, 0], "max": [2, 3, 0]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36,
+                     "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAQAAAAAAAAAAAAAAAAAAAQEAAAAAA"}]})");
+    world.folder.write("wedge.obj", corners);
+    world.folder.write("world.toml", R"(
+        agent = [{ name = "a", radius = 0.5 }]
+        markers = { collidable_meshes = ["Door"] }
+        [[sublevel]]
+        name = "low"
+        geometry = [{ file = "door.gltf", translate = [60, 0, 0], rotate = [0, 30, 0] },
+                    { file = "wedge.obj", piece = "the wedge" }]
+        volumes = [{ min = [-8, -8, -8], max = [70, 1, 8] }]
+        [[sublevel]]
+        name = "high"
+        volumes = [{ min = [-8, 1, -8], max = [70, 8, 8] }]
+        [[sublevel.entity]]
+        at = [10, 0, 0]
+        obstacle = { min = [-1, -2, -3], max = [1, 2, 3], rotate = [90, 0, 30] }
+        [[sublevel.entity]]
+        at = [25, 0, 0]
+        obstacle = { min = [-1, -2, -3], max = [1, 2, 3], rotate = [0.5, 0.5, 0.5, 0.5] }
+        [[sublevel.entity]]
+        at = [40, 0, 0]
+        obstacle = { from = [0, 0, 0], to = [0, 3, 4], radius = 1 }
+    )");
+    REQUIRE(world.run("navbake world.toml -o baked").exit_code == 0);
+    const std::string file = GENERATE("a.glb", "a.obj");
+    const auto obstacle_at = [&](int x) {
+        return exported_solid(world, file, fmt::format("--show obstacles --bounds {},-1,-1,{},1,1", x - 1, x + 1));
+    };
+    const Vec3 reach{std::numbers::sqrt3 / 2 + 1.5, 0.5 + 1.5 * std::numbers::sqrt3, 2};
+    check_same_solid(obstacle_at(10), {88, 48, {Vec3{10, 0, 0} - reach, Vec3{10, 0, 0} + reach}});
+    check_same_solid(obstacle_at(25), {88, 48, {{22, -1, -2}, {28, 1, 2}}});
+    const double capsule_share = obstacle_at(40).volume / (std::numbers::pi * (5 + 4.0 / 3));
+    CHECK(capsule_share > 0.97);
+    CHECK(capsule_share < 1);
+
+    const Solid door = obstacle_at(60);
+    CHECK(std::abs(door.area - 3) < 1e-5);
+    CHECK(distance(door.bounds.min, {60, 0, -1}) < 1e-5);
+    CHECK(distance(door.bounds.max, {60 + std::numbers::sqrt3, 3, 0}) < 1e-5);
+
+    const double area = 13 + std::sqrt(61.0);
+    check_same_solid(exported_solid(world, file, "--show pieces"), {area, 4, {{0, 0, 0}, {2, 3, 4}}});
+    CHECK(mentions(world.read(file), file == "a.glb" ? "piece the wedge" : "piece_the_wedge"));
+    check_same_solid(exported_solid(world, file, "--show pieces --handedness left"),
+                     {area, 4, {{-2, 0, 0}, {0, 3, 4}}});
+    CHECK(world.run("navquery export baked -o a.glb --show obstacles --max-triangles 30").exit_code == 2);
 }
 
 TEST_CASE("an export that cannot be made is refused, and the file is left") {

@@ -78,6 +78,19 @@ Json quad_primitive(GlbBuffer& buffer, const std::vector<Quad>& quads, const Vec
         {"mode", gl_triangles}, {"attributes", attributes}, {"indices", buffer.add_quad_indices(quads.size())}};
 }
 
+Json triangle_primitive(GlbBuffer& buffer, const std::vector<Triangle>& triangles, const Vec3& centre) {
+    std::vector<Vec3> positions;
+    std::vector<Vec3> normals;
+    for (const auto& [a, b, c] : triangles) {
+        const Vec3 front = cross(b - a, c - a);
+        positions.insert(positions.end(), {a - centre, b - centre, c - centre});
+        normals.insert(normals.end(), 3, length(front) > 0 ? front / length(front) : Vec3{0, 1, 0});
+    }
+    const Json attributes =
+        Json::Object{{"POSITION", buffer.add_vectors(positions)}, {"NORMAL", buffer.add_vectors(normals)}};
+    return Json::Object{{"mode", gl_triangles}, {"attributes", attributes}};
+}
+
 Json line_primitive(GlbBuffer& buffer, const std::vector<Segment>& segments, const Vec3& centre) {
     std::vector<Vec3> positions;
     for (const auto& [from, to] : segments) positions.insert(positions.end(), {from - centre, to - centre});
@@ -89,6 +102,9 @@ Json gltf_mesh(GlbBuffer& buffer, const ModelObject& object, const Vec3& centre)
     for (const auto& [material, shapes] : object.parts) {
         if (!shapes.quads.empty()) {
             primitives.emplace_back(quad_primitive(buffer, shapes.quads, centre)).set("material", material);
+        }
+        if (!shapes.triangles.empty()) {
+            primitives.emplace_back(triangle_primitive(buffer, shapes.triangles, centre)).set("material", material);
         }
         if (!shapes.segments.empty()) {
             primitives.emplace_back(line_primitive(buffer, shapes.segments, centre)).set("material", material);

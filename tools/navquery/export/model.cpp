@@ -30,6 +30,9 @@ Bounds ModelObject::bounds() const {
         for (const Quad& quad : shapes.quads) {
             for (const Vec3& corner : quad) all.add(corner);
         }
+        for (const auto& [a, b, c] : shapes.triangles) {
+            for (const Vec3& corner : {a, b, c}) all.add(corner);
+        }
         for (const Segment& segment : shapes.segments) {
             for (const Vec3& end : segment) all.add(end);
         }
@@ -46,7 +49,7 @@ std::uint32_t Model::material(const Material& wanted) {
 std::uint64_t Model::triangle_count() const {
     std::uint64_t count = 0;
     for (const ModelObject& object : objects) {
-        for (const auto& [material, shapes] : object.parts) count += 2 * shapes.quads.size();
+        for (const auto& [material, shapes] : object.parts) count += 2 * shapes.quads.size() + shapes.triangles.size();
     }
     return count;
 }
@@ -99,6 +102,10 @@ void convert_axes(Model& model, const Frame& axes) {
     for (ModelObject& object : model.objects) {
         for (auto& [material, shapes] : object.parts) {
             for (Segment& segment : shapes.segments) std::ranges::for_each(segment, convert);
+            for (auto& [a, b, c] : shapes.triangles) {
+                for (Vec3* corner : {&a, &b, &c}) convert(*corner);
+                if (axes.left_handed) std::swap(b, c);
+            }
             for (Quad& quad : shapes.quads) {
                 std::ranges::for_each(quad, convert);
                 if (axes.left_handed) std::swap(quad[1], quad[3]);

@@ -26,6 +26,7 @@ struct Material {
 /// What one object has in one material.
 struct Shapes {
     std::vector<Quad> quads;
+    std::vector<Triangle> triangles;
     std::vector<Segment> segments;
 };
 

@@ -74,6 +74,7 @@ std::string obj_file(const Model& model, std::string_view library) {
         for (const auto& [material, shapes] : object.parts) {
             text += fmt::format("usemtl {}\n", materials[material]);
             for (const Quad& quad : shapes.quads) elements.add('f', quad);
+            for (const auto& [a, b, c] : shapes.triangles) elements.add('f', std::array{a, b, c});
             for (const Segment& segment : shapes.segments) elements.add('l', segment);
         }
     }

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "common/failure.h"
+#include "navquery/export/solids.h"
 #include "navquery/view/volumes.h"
 
 namespace nav::tools {
@@ -31,6 +35,27 @@ public:
         keep(std::move(object));
     }
 
+    void add_obstacles(const Snapshot& world) {
+        for (const ListedObstacle& listed : list_obstacles(world)) {
+            add_solid(fmt::format("entity {} obstacle", listed.entity), {"obstacle", 0xff6a4d},
+                      obstacle_triangles(listed.obstacle, world.agent().voxel_size));
+        }
+    }
+
+    void add_pieces(const Snapshot& world) {
+        for (const ListedPiece& piece : list_pieces(world)) {
+            // A triangle is visited once for each sublevel that was baked against it.
+            std::set<std::array<double, 9>> seen;
+            std::vector<Triangle> triangles;
+            unwrap(for_each_triangle(world, piece.bounds.grown(world.agent().voxel_size), [&](const auto& found) {
+                const auto& [a, b, c] = found.triangle;
+                if (found.piece == piece.name && seen.insert({a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z}).second)
+                    triangles.push_back(found.triangle);
+            }));
+            add_solid("piece " + piece.name, {"piece", 0xe8a850}, std::move(triangles));
+        }
+    }
+
     void add_path(std::size_t number) {
         const NamedPath& path = choice_.paths[number];
         const std::uint32_t colour = path_colour(number);
@@ -52,6 +77,20 @@ private:
 
     void keep(ModelObject object) {
         if (!object.parts.empty()) model_.objects.push_back(std::move(object));
+    }
+
+    /// Adds the triangles as one object, whole if their box reaches into the chosen bounds.
+    void add_solid(std::string name, const Material& material, std::vector<Triangle> triangles) {
+        Bounds around;
+        for (const auto& [a, b, c] : triangles) {
+            for (const Vec3& corner : {a, b, c}) around.add(corner);
+        }
+        if (triangles.empty() || (choice_.bounds && !choice_.bounds->overlaps(around))) return;
+        triangles_ += triangles.size();
+        if (too_large()) return;
+        ModelObject object{std::move(name)};
+        object.parts[model_.material(material)].triangles = std::move(triangles);
+        keep(std::move(object));
     }
 
     void add_surface(const NumberedSublevel& sublevel, SpaceKind kind) {
@@ -115,6 +154,8 @@ std::optional<Model> model_of_world(const Snapshot& world, const ModelChoice& ch
     const std::vector<std::vector<Bounds>> volumes = loaded_volumes(world);
     for (std::size_t i = 0; i < names.size() && !builder.too_large(); ++i)
         builder.add_sublevel({names[i], i}, volumes[i]);
+    if (choice.obstacles) builder.add_obstacles(world);
+    if (choice.pieces) builder.add_pieces(world);
     if (choice.links) builder.add_links(world.annotations().links);
     for (std::size_t path = 0; path < choice.paths.size(); ++path) builder.add_path(path);
     if (builder.too_large()) return std::nullopt;

@@ -21,6 +21,8 @@ struct ModelChoice {
     bool boxes = false;
     bool volumes = false;
     bool links = false;
+    bool obstacles = false;
+    bool pieces = false;
     int layer = 0;
     ColourBy colour = ColourBy::kind;
     std::optional<Bounds> bounds;
