@@ -3,6 +3,7 @@
 
 #include "bake/works.h"
 #include "format/container.h"
+#include "nav/agents.h"
 #include "nav/cells.h"
 #include "nav/entities.h"
 #include "nav/flow_field.h"
@@ -272,6 +273,105 @@ TEST_CASE("a save loads into a later bake by names, and reports what no longer f
     unwrap(later.load({"west"}));
     CHECK(find_entity(later.snapshot(), 1)->at == Vec3{6, 6, 6});
     CHECK(find_entity(later.snapshot(), dropped + 1)->at == Vec3{2, 2, 2});
+}
+
+TEST_CASE("a restore takes from the save only what the game changed, and reports removals that match nothing") {
+    const auto level = [](Works& works, std::string_view gem, int hp, std::string_view rest) {
+        works.west = fmt::format(
+            "entity = [{{ at = [5, 5, 5], properties = {{ name = 'key', hp = {}, worn = 0 }} }}, "
+            "{{ at = [9, 9, 9], properties = {{ name = '{}' }} }}]\n",
+            hp, gem);
+        works.extra = fmt::format(
+            "[[link]]\nname = '{}'\nfrom = [3, 9, 3]\nto = [9, 9, 3]\n"
+            "[[link]]\nname = 'duct'\nfrom = [3, 17, 3]\nto = [20, 17, 3]\n{}",
+            gem, rest);
+        works.bake(std::string(gem));
+        return works.open(std::string(gem));
+    };
+    Works works;
+    World played = level(works, "ruby", 1, "[[modifier]]\nmin = [0, 0, 0]\nmax = [9, 9, 9]\ncost = 2\n");
+    Properties used = find_entity(played.snapshot(), 1)->properties;
+    used["worn"] = used.at("hp");
+    unwrap(played.edit([&](Edit& edit) {
+        edit.set_properties(1, used);
+        edit.remove_entity(2);
+        edit.remove_modifier(1);
+        edit.remove_link("ruby");
+        edit.move_link("duct", {4, 17, 3}, {21, 17, 3});
+    }));
+
+    World later = level(works, "opal", 5, "cost = 50\n[[modifier]]\nmin = [20, 0, 0]\nmax = [29, 9, 9]\ncost = 100\n");
+    used["hp"] = find_entity(later.snapshot(), 1)->properties.at("hp");
+    Strings messages;
+    for (const auto& misfit : unwrap(later.restore(unwrap(played.save()))).misfits) messages.push_back(misfit.message);
+    CHECK(messages == Strings{"entity 2 had been removed, and is not in the bake",
+                              "modifier 1 had been removed, and is not in the bake",
+                              "link 'ruby' had been removed, and is not in the bake"});
+    CHECK((find_entity(later.snapshot(), 1)->properties == used));
+    CHECK(list_modifiers(later.snapshot()).size() == 1);
+    const Link duct = later.snapshot().annotations().links.at(0);
+    CHECK(duct.from == Vec3{4, 17, 3});
+    CHECK(duct.cost == 50);
+}
+
+TEST_CASE("a path is stale once its link is back on worse terms, or its lake is gone") {
+    Works works;
+    works.bake("out");
+    World world = works.open("out");
+    const Link jump{"jump", {4, 15, 15}, {24, 15, 15}, "jump", 1};
+    for (const Link& worse :
+         {Link{"jump", jump.from, jump.to, "jump", 1, "key"}, Link{"jump", jump.from, jump.to, "jump", 9}}) {
+        unwrap(world.edit([&](Edit& edit) { edit.add_link(jump); }));
+        const Path path = unwrap(Query().find_path(world.snapshot(), {3, 15, 15}, {25, 15, 15}));
+        const Path passing = unwrap(Query().find_path(world.snapshot(), {4, 13, 15}, {4, 17, 15}));
+        Path copied{.points = path.points, .cost = path.cost};
+        copied.transitions = path.transitions;
+        CHECK_FALSE(unwrap(find_break(world.snapshot(), copied)));
+        unwrap(world.edit([&](Edit& edit) {
+            edit.remove_link("jump");
+            edit.add_link(worse);
+        }));
+        CHECK(path.stale(world.snapshot()));
+        CHECK(unwrap(find_break(world.snapshot(), copied)));
+        CHECK_FALSE(passing.stale(world.snapshot()));
+        unwrap(world.edit([](Edit& edit) { edit.remove_link("jump"); }));
+    }
+
+    const Traveller fish{.mediums = {"water"}};
+    const Path swim{.points = {{110, 2, 10}, {130, 2, 10}}};
+    CHECK_FALSE(unwrap(find_break(world.snapshot(), swim, 0, fish)));
+    unwrap(world.edit([](Edit& edit) { edit.remove_modifier(1); }));
+    CHECK(unwrap(find_break(world.snapshot(), swim, 0, fish)) == 0);
+}
+
+TEST_CASE("agents notice a flood that the manifest only named, and a link that now needs a key") {
+    Works works;
+    works.extra =
+        "[run_time]\nmediums = ['water']\nareas = ['smoke']\n[[filter]]\nname = 'shy'\nexclude_areas = ['smoke']\n"
+        "[[medium_rule]]\nfrom = 'air'\nto = 'water'\naction = 'dive'\n"
+        "[[link]]\nname = 'duct'\nfrom = [25, 15, 15]\nto = [35, 15, 15]\n";
+    works.bake("out");
+    World world = works.open("out", {"drone"});
+    Crowd crowd = unwrap(Crowd::create(world.snapshot()));
+    const AgentId diver = unwrap(crowd.add({.position = {105, 10, 10}, .speed = 4}));
+    const AgentId keyless = unwrap(crowd.add({.position = {5, 10, 10}, .speed = 4}));
+    unwrap(crowd.go(diver, {.target = Vec3{145, 10, 10}}));
+    unwrap(crowd.go(keyless, {.target = Vec3{45, 10, 10}}));
+    for (int tick = 0; tick < 200; ++tick) {
+        if (tick == 10) {
+            CHECK(crowd.agent(keyless)->state == JourneyState::moving);
+            unwrap(world.edit([](Edit& edit) {
+                edit.add_modifier({{{100, 0, 0}, {150, 20, 20}}, 1, "", "water"});
+                edit.remove_link("duct");
+                edit.add_link(
+                    {.name = "duct", .from = {25, 15, 15}, .to = {35, 15, 15}, .action = "duct", .ability = "key"});
+            }));
+        }
+        unwrap(crowd.tick(world.snapshot(), 0.1));
+    }
+    CHECK(crowd.agent(diver)->arrived());
+    CHECK(crowd.agent(diver)->medium == "water");
+    CHECK(crowd.agent(keyless)->state == JourneyState::no_path);
 }
 
 TEST_CASE("a damaged save is refused and changes nothing, even with a checksum that fits") {

@@ -87,5 +87,21 @@ TEST_CASE("a collidable marker that is turned blocks its own shape, as a box or 
     }
 }
 
+TEST_CASE("a turned marker keeps its turn whichever of its axes is flat") {
+    for (const std::string_view scale : {"[0, 1, 7]", "[0.1, 0, 7]"}) {
+        Project project;
+        project.write_gltf(
+            "level.gltf",
+            fmt::format(
+                R"({{"name": "Barrier", "mesh": 0, "translation": [10, 2, 10], "scale": {}, "rotation": [0, 0.38268343, 0, 0.92387953]}})",
+                scale));
+        const Snapshot world = project.bake(
+            "[markers]\ncollidables = ['Barrier']\n[[sublevel]]\nname = 'room'\ngeometry = ['level.gltf']\n"
+            "volumes = [{ min = [0, 0, 0], max = [20, 4, 20] }]\n");
+        CHECK(unwrap(explain_point(world, {14, 2, 14})).state == PointReport::State::blocked);
+        CHECK(unwrap(explain_point(world, {14, 2, 6})).state == PointReport::State::free);
+    }
+}
+
 }  // namespace
 }  // namespace nav::detail

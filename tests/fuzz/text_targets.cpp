@@ -85,7 +85,7 @@ void fuzz_simulation(std::string_view bytes) {
         Json::parse(tools::simulate::record_trace(simulation, outline, outline.seed, outline.trace_interval));
     detail::unwrap(simulation.finish());
     const Result<> replayed = tools::guarded([&] {
-        tools::check_simulation_trace(tools::JsonPlace(trace), {"east", "west"});
+        tools::check_simulation_trace(tools::JsonPlace(trace), {"east", "west"}, {});
     });
     require(static_cast<bool>(replayed), replayed ? "" : "a run's trace can be replayed: " + replayed.error().message);
 }
@@ -176,7 +176,7 @@ void fuzz_requests(std::string_view bytes) {
     if (choice == 'p') {
         tools::pack_search_trace("search", tools::JsonPlace(json), room);
     } else if (choice == 's') {
-        tools::check_simulation_trace(tools::JsonPlace(json), {"east", "west"});
+        tools::check_simulation_trace(tools::JsonPlace(json), {"east", "west"}, {});
         tools::pack_simulation_trace(tools::JsonPlace(json), room);
     } else if (choice == 'm') {
         require(!tools::figures_of(json).empty(), "a memory report has a total");

@@ -60,7 +60,7 @@ bool Waypoints::still_open(const WorldState& world, Vec3 from, std::uint64_t& wo
         from = leg.to;
         if (leg.end != WaypointLeg::End::transition) return true;
         from = transitions_[transition].to;
-        return still_works(world, transitions_[transition++]);
+        return accepts(leg.to, leg.to) && still_works(world, transitions_[transition++]);
     };
     return open(leg_) && (!resumed_ || open(*resumed_)) && std::ranges::all_of(std::span(legs_).subspan(next_), open);
 }

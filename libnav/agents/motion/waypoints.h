@@ -39,6 +39,7 @@ public:
     [[nodiscard]] const WaypointLeg& leg() const { return leg_; }
     /// The leg after `leg`, which must not be the finish.
     [[nodiscard]] const WaypointLeg& next() const { return resumed_ ? *resumed_ : legs_[next_]; }
+    [[nodiscard]] bool has_transitions() const { return transition_ < transitions_.size(); }
     /// The first transition that is still to come.
     [[nodiscard]] const Transition& transition() const { return transitions_[transition_]; }
     /// A point from which `leg` can be flown.

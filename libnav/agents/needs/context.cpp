@@ -14,7 +14,9 @@ World& NeedContext::world() const {
 
 Snapshot NeedContext::snapshot() const {
     const Snapshot first = world().snapshot();
-    const Result<Snapshot> own = first.for_agent(crowd().profile().name);
+    const AgentView* body = crowd().agent(agent());
+    if (body == nullptr) return first;
+    const Result<Snapshot> own = first.for_agent(body->profile->name);
     return own ? *own : first;
 }
 

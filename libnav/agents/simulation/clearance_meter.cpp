@@ -1,6 +1,7 @@
 #include "agents/simulation/clearance_meter.h"
 
 #include "agents/motion/waypoints.h"
+#include "base/failure.h"
 #include "world/graph/free_segment.h"
 #include "world/graph/ray.h"
 #include "world/graph/world_state.h"
@@ -31,26 +32,35 @@ void approach_obstacle(const Solid& solid, double voxel_size, const Vec3& a, con
 
 }  // namespace
 
-ClearanceMeter::ClearanceMeter(const Snapshot& world, std::size_t agents, RunRecord& record)
-    : world_(world), tracks_(agents), record_(&record) {
+ClearanceMeter::ClearanceMeter(const Snapshot& world, const ScenarioAgents& agents, RunRecord& record)
+    : tracks_(agents.size()), record_(&record) {
+    const std::vector<std::string> names = world.agents();
+    for (std::size_t agent = 0; agent < agents.size(); ++agent)
+        profiles_.push_back(std::ranges::find(names, agents.view(agent).profile->name) - names.begin());
     begin_step(world, 0);
 }
 
 void ClearanceMeter::begin_step(const Snapshot& world, double time) {
-    world_ = world;
+    worlds_.clear();
+    for (const std::string& name : world.agents()) worlds_.push_back(unwrap(world.for_agent(name)));
     time_ = time;
     for (const auto& loaded : Access::state(world).chunks) {
         if (!loaded->collision) record_->clearance_measured = false;
     }
 }
 
+const WorldState& ClearanceMeter::world_of(std::size_t agent) const {
+    return Access::state(worlds_[profiles_[agent]]);
+}
+
 void ClearanceMeter::place(std::size_t agent, const Vec3& to) {
-    tracks_[agent] = {.at = to, .revision = world_.revision(), .left_free_space = tracks_[agent].left_free_space};
+    tracks_[agent] = {
+        .at = to, .revision = world_of(agent).revision, .left_free_space = tracks_[agent].left_free_space};
     measure(agent, to, to);
 }
 
 void ClearanceMeter::move(std::size_t agent, const Vec3& to) {
-    const WorldState& world = Access::state(world_);
+    const WorldState& world = world_of(agent);
     Track& track = tracks_[agent];
     const bool world_changed = std::exchange(track.revision, world.revision) != world.revision;
     const Vec3 from = std::exchange(track.at, to);
@@ -68,7 +78,7 @@ void ClearanceMeter::move(std::size_t agent, const Vec3& to) {
 }
 
 void ClearanceMeter::measure(std::size_t agent, const Vec3& from, const Vec3& to) {
-    const WorldState& world = Access::state(world_);
+    const WorldState& world = world_of(agent);
     Encounter& least = record_->least_clearance;
     // Anything farther than this cannot change the record, so most motions test no triangle.
     Approach nearest{std::max(least.distance, world.agent.keep_out())};

@@ -3,6 +3,11 @@
 #include <vector>
 
 #include "agents/simulation/run_record.h"
+#include "agents/simulation/scenario_agents.h"
+
+namespace nav::detail {
+struct WorldState;
+}
 
 namespace nav::detail::simulation {
 
@@ -11,7 +16,7 @@ namespace nav::detail::simulation {
 class ClearanceMeter {
 public:
     /// `record` must outlive the meter.
-    ClearanceMeter(const Snapshot& world, std::size_t agents, RunRecord& record);
+    ClearanceMeter(const Snapshot& world, const ScenarioAgents& agents, RunRecord& record);
 
     /// Sets the world and the time for the motions that follow.
     void begin_step(const Snapshot& world, double time);
@@ -30,10 +35,13 @@ private:
         bool left_free_space = false;
     };
 
+    [[nodiscard]] const WorldState& world_of(std::size_t agent) const;
     void measure(std::size_t agent, const Vec3& from, const Vec3& to);
     void note_violation(const Encounter& encounter);
 
-    Snapshot world_;
+    /// The world as each profile meets it, and the position there of each agent's.
+    std::vector<Snapshot> worlds_;
+    std::vector<std::size_t> profiles_;
     double time_ = 0;
     std::vector<Track> tracks_;
     RunRecord* record_;

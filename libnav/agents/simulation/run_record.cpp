@@ -53,6 +53,14 @@ std::vector<std::optional<double>> figures_of(const Expectation& expectation, st
         if (extremes == record.goal_distances.end() || extremes->second.missed) return {std::nullopt};
         return {extremes->second.least, extremes->second.greatest};
     }
+    if (expectation.figure == Figure::overlaps) return {static_cast<double>(record.overlaps.size())};
+    if (expectation.figure == Figure::most_acceleration || expectation.figure == Figure::longest_wait) {
+        const auto member =
+            expectation.figure == Figure::longest_wait ? &MotionRecord::longest_wait : &MotionRecord::most_acceleration;
+        double most = 0;
+        for (const std::size_t agent : expectation.agents) most = std::max(most, record.motions[agent].*member);
+        return {most};
+    }
     double sum = 0;
     for (const std::size_t agent : expectation.agents) sum += share_of(record.agents[agent], expectation);
     return {sum};
@@ -68,8 +76,10 @@ std::string range_in_words(const Expectation& expectation) {
 Verdict verdict_on(const Expectation& expectation, std::size_t index, const RunRecord& record) {
     // A path at exactly the required clearance can fall short of it by rounding.
     const double tolerance = expectation.figure == Figure::clearance ? 1e-4 * expectation.min : 0;
+    // So can a body that uses all of its acceleration exceed that.
+    const double excess = expectation.figure == Figure::most_acceleration ? 1e-4 * expectation.max : 0;
     const auto holds = [&](const std::optional<double>& figure) {
-        return figure && *figure >= expectation.min - tolerance && *figure <= expectation.max;
+        return figure && *figure >= expectation.min - tolerance && *figure <= expectation.max + excess;
     };
     const auto figures = figures_of(expectation, index, record);
     const auto failed = std::ranges::find_if_not(figures, holds);
@@ -112,6 +122,12 @@ void complete_report(const ScenarioSpec& scenario, const RunRecord& record, Simu
             if (each.kind == Kind::need_failed) ++report.needs[each.subject].failed;
             if (each.kind == Kind::need_cancelled) ++report.needs[each.subject].cancelled;
         }
+    }
+    report.overlaps = record.overlaps.size();
+    for (const auto& [acceleration, wait, radius] : record.motions) {
+        report.most_acceleration = std::max(report.most_acceleration, acceleration);
+        report.longest_wait = std::max(report.longest_wait, wait);
+        if (radius < report.least_turn_radius.value_or(Bounds::infinity)) report.least_turn_radius = radius;
     }
     report.left_reserved = record.left_reserved.size();
     report.left_free_space = record.left_free_space;

@@ -48,6 +48,14 @@ struct Extremes {
     bool missed = false;
 };
 
+/// The extremes of one agent's motion.
+struct MotionRecord {
+    double most_acceleration = 0;
+    double longest_wait = 0;
+    /// This is measured only for a winged agent.
+    double least_turn_radius = Bounds::infinity;
+};
+
 struct RunRecord {
     /// One history for each agent of the scenario.
     std::vector<History> agents;
@@ -61,6 +69,9 @@ struct RunRecord {
     std::map<std::size_t, Extremes> goal_distances;
     /// Entities that were reserved by an agent with no method running.
     std::set<EntityId> left_reserved;
+    std::vector<MotionRecord> motions;
+    /// The pairs of agents that have intersected.
+    std::set<std::pair<std::size_t, std::size_t>> overlaps;
 };
 
 /// Adds the record's figures and the verdicts to a report, whose `agents` must have an entry for each agent.

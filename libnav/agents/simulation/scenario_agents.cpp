@@ -37,8 +37,12 @@ std::optional<std::size_t> ScenarioAgents::index_of(AgentId id) const {
     return found != indices_.end() ? std::optional(found->second) : std::nullopt;
 }
 
+Snapshot ScenarioAgents::world_of(const Team& team) const {
+    return team.body.profile.empty() ? world_->snapshot() : unwrap(world_->snapshot().for_agent(team.body.profile));
+}
+
 void ScenarioAgents::add_team(const Team& team) {
-    const Snapshot world = world_->snapshot();
+    const Snapshot world = world_of(team);
     PathOptions options = team.filter.empty() ? PathOptions() : unwrap(world.filter(team.filter));
     team.traveller.apply_to(options);
     for (const std::string& warning :
@@ -50,9 +54,13 @@ void ScenarioAgents::add_team(const Team& team) {
     if (!medium.empty() && !options.traveller.mediums.empty()) options.traveller.mediums.push_back(medium);
 
     for (const Vec3& start : starts) {
-        const AgentId id = unwrap(crowd_.add({start, team.speed, medium, team.avoids}));
+        AgentSettings settings = team.body;
+        std::tie(settings.position, settings.speed, settings.medium, settings.avoids) =
+            std::tie(start, team.speed, medium, team.avoids);
+        const AgentId id = unwrap(crowd_.add(settings));
         if (const auto group = scenario_->agents[ids_.size()].group)
-            unwrap(crowd_.join(id, {*group + 1, scenario_->agent_offsets[ids_.size()]}));
+            unwrap(
+                crowd_.join(id, {*group + 1, scenario_->agent_offsets[ids_.size()], scenario_->groups[*group].turns}));
         if (team.needs) unwrap(needs_.add(id, scenario_->need_sets[*team.needs], options));
         for (const auto& [need, level] : team.levels) unwrap(needs_.set_level(id, need, level));
         indices_[id] = ids_.size();
@@ -63,8 +71,9 @@ void ScenarioAgents::add_team(const Team& team) {
 
 std::vector<Vec3> ScenarioAgents::starts_of(const Team& team, const PathOptions& options) {
     if (const auto* random_place = std::get_if<RandomPlace>(&team.start))
-        return draw(*random_place, team.count, options);
-    const Snapshot world = world_->snapshot();
+        return scenario_->crowd.solid ? draw_apart(team, *random_place, options)
+                                      : draw(team, *random_place, team.count, options);
+    const Snapshot world = world_of(team);
     const Vec3& point = std::get<Vec3>(team.start);
     const Projection centre = unwrap(project(world, point, options.snap.value_or(2 * reach_of(world.agent()))));
     if (centre.status != PathStatus::found)
@@ -79,14 +88,42 @@ std::vector<Vec3> ScenarioAgents::starts_of(const Team& team, const PathOptions&
     return starts;
 }
 
-std::vector<Vec3> ScenarioAgents::draw(const RandomPlace& random_place, std::size_t count, const PathOptions& options) {
+/// Solid bodies start clear of each other, as far as their place has room.
+std::vector<Vec3> ScenarioAgents::draw_apart(const Team& team, const RandomPlace& random_place,
+                                             const PathOptions& options) {
+    constexpr int most_rounds = 40;
+    const double radius = world_of(team).agent().radius;
+    std::multimap<double, std::pair<Vec3, double>> by_x;
+    double largest = radius;
+    for (std::size_t agent = 0; agent < size(); ++agent) {
+        by_x.emplace(view(agent).position.x, std::pair(view(agent).position, view(agent).profile->radius));
+        largest = std::max(largest, view(agent).profile->radius);
+    }
+    std::vector<Vec3> starts;
+    for (int round = 1; starts.size() < team.count; ++round) {
+        for (const Vec3& point : draw(team, random_place, team.count, options)) {
+            const auto touches = [&](const auto& other) {
+                return distance(point, other.second.first) < 1.02 * (radius + other.second.second);
+            };
+            if (starts.size() == team.count ||
+                (round < most_rounds && std::any_of(by_x.lower_bound(point.x - 3 * largest),
+                                                    by_x.upper_bound(point.x + 3 * largest), touches)))
+                continue;
+            by_x.emplace(point.x, std::pair(starts.emplace_back(point), radius));
+        }
+    }
+    return starts;
+}
+
+std::vector<Vec3> ScenarioAgents::draw(const Team& team, const RandomPlace& random_place, std::size_t count,
+                                       const PathOptions& options) {
     constexpr std::uint64_t large_odd = 0xd1342543de82ef95;
-    RandomPoints random = unwrap(random_points(world_->snapshot(), {.count = static_cast<std::uint32_t>(count),
-                                                                    .seed = seed_ + ++draws_ * large_odd,
-                                                                    .from = random_place.from,
-                                                                    .radius = random_place.radius,
-                                                                    .snap = options.snap,
-                                                                    .traveller = options.traveller}));
+    RandomPoints random = unwrap(random_points(world_of(team), {.count = static_cast<std::uint32_t>(count),
+                                                                .seed = seed_ + ++draws_ * large_odd,
+                                                                .from = random_place.from,
+                                                                .radius = random_place.radius,
+                                                                .snap = options.snap,
+                                                                .traveller = options.traveller}));
     if (random.status == PathStatus::found) return std::move(random.points);
     fail_input("there are no random points: {} {}",
                random_place.from ? point_in_words(*random_place.from) : "the world", fault_in_words(random.status));
@@ -97,10 +134,12 @@ Target ScenarioAgents::target_for(std::size_t agent, const Goal& goal) {
     const PathOptions& options = options_[scenario_->agent_teams[agent]];
     const Vec3 position = view(agent).position;
     if (const auto* random_place = std::get_if<RandomPlace>(&goal.place))
-        return draw({random_place->from.value_or(position), random_place->radius}, 1, options).front();
+        return draw(scenario_->team_of(agent), {random_place->from.value_or(position), random_place->radius}, 1,
+                    options)
+            .front();
 
     const auto& [where, offset, follow] = std::get<EntityGoal>(goal.place);
-    const Snapshot world = world_->snapshot();
+    const Snapshot world = world_of(scenario_->team_of(agent));
     const std::vector<EntityId> matches = matching_entities(world, where);
     if (matches.size() == 1) return EntityTarget{matches.front(), offset};
     const Nearest nearest = unwrap(entity_query_.nearest(world, position, {.filter = {where}, .path = options}));
@@ -111,7 +150,7 @@ Target ScenarioAgents::target_for(std::size_t agent, const Goal& goal) {
 bool ScenarioAgents::must_defer(std::size_t agent, const Goal& goal) const {
     const auto* random_place = std::get_if<RandomPlace>(&goal.place);
     return random_place != nullptr && !random_place->from &&
-           unwrap(locate(world_->snapshot(), view(agent).position)).status != PathStatus::found;
+           unwrap(locate(world_of(scenario_->team_of(agent)), view(agent).position)).status != PathStatus::found;
 }
 
 void ScenarioAgents::send(std::size_t agent, const Goal& goal) {

@@ -49,7 +49,10 @@ private:
     void go(std::size_t agent);
     void add_team(const Team& team);
     std::vector<Vec3> starts_of(const Team& team, const PathOptions& options);
-    std::vector<Vec3> draw(const RandomPlace& random_place, std::size_t count, const PathOptions& options);
+    [[nodiscard]] Snapshot world_of(const Team& team) const;
+    std::vector<Vec3> draw_apart(const Team& team, const RandomPlace& random_place, const PathOptions& options);
+    std::vector<Vec3> draw(const Team& team, const RandomPlace& random_place, std::size_t count,
+                           const PathOptions& options);
     Target target_for(std::size_t agent, const Goal& goal);
 
     const ScenarioSpec* scenario_;

@@ -47,6 +47,8 @@ struct Team {
     std::variant<Vec3, RandomPlace> start;
     double speed = 1;
     bool avoids = true;
+    /// This has the profile and the body's limits, and no position.
+    AgentSettings body;
     std::string filter;
     /// These settings override those of `filter`.
     Filter traveller;
@@ -136,7 +138,17 @@ struct ActionTime {
 
 /// One figure of a run, and the range that it must be in.
 struct Expectation {
-    enum class Figure : std::uint8_t { arrived, stuck, occurrences, goal_distance, clearance, reserved };
+    enum class Figure : std::uint8_t {
+        arrived,
+        stuck,
+        occurrences,
+        goal_distance,
+        clearance,
+        reserved,
+        overlaps,
+        most_acceleration,
+        longest_wait
+    };
 
     Figure figure = Figure::arrived;
     /// The figure `occurrences` counts those of this kind and subject.

@@ -23,6 +23,17 @@ bool chooses_sublevels(const OpenOptions& options) {
 /// Returns the caller's choice of world, with the scenario's choice wherever the caller made none.
 OpenOptions merged_options(const ScenarioSpec& scenario, OpenOptions chosen) {
     if (chosen.agent.empty() && chosen.agents.empty()) chosen.agent = scenario.world.agent;
+    // The world holds the teams' own profiles too. The one for all other teams comes first.
+    std::vector<std::string> profiles = chosen.agents;
+    const auto has_own = [](const Team& team) { return !team.body.profile.empty(); };
+    if (profiles.empty() && (!chosen.agent.empty() || !std::ranges::all_of(scenario.teams, has_own)))
+        profiles.push_back(chosen.agent);
+    for (const Team& team : scenario.teams) {
+        if (has_own(team) && std::ranges::count(profiles, team.body.profile) == 0)
+            profiles.push_back(team.body.profile);
+    }
+    chosen.agents = std::move(profiles);
+    chosen.agent.clear();
     if (!chooses_sublevels(chosen)) {
         chosen.sublevels = scenario.world.sublevels;
         chosen.load_set = scenario.world.load_set;
@@ -35,13 +46,16 @@ World open_for(std::shared_ptr<const FileSource> source, const ScenarioSpec& sce
     const Index index = read_index(*source);
     for (const WorldName& name : scenario.world_names) {
         at_origin(name.origin, [&] {
-            if (name.key == "agent" && chosen.agent.empty()) find_agent(index, name.text);
+            if (name.key == "profile" || (name.key == "agent" && chosen.agent.empty())) find_agent(index, name.text);
             if (name.key == "set" && !chooses_sublevels(chosen)) load_set_members(index, name.text);
             if (name.key == "sublevels" && !chooses_sublevels(chosen)) find_sublevel(index, name.text);
             if (name.key == "filter" && !name.text.empty()) find_filter(index, name.text);
         });
     }
-    return unwrap(World::open_source(std::move(source), merged_options(scenario, chosen)));
+    OpenOptions options = merged_options(scenario, chosen);
+    // A bake's only agent may be both named and left unnamed.
+    if (index.agents.size() == 1 && options.agents.front().empty()) options.agents.resize(1);
+    return unwrap(World::open_source(std::move(source), options));
 }
 
 ExtraEntities add_entities(World& world, const ScenarioSpec& scenario, const SimulationOptions& options,

@@ -4,6 +4,7 @@
 
 #include "agents/simulation/clearance_meter.h"
 #include "agents/simulation/messages.h"
+#include "agents/simulation/motion_meter.h"
 #include "agents/simulation/scenario_agents.h"
 #include "agents/simulation/scenario_world.h"
 
@@ -27,7 +28,8 @@ struct Simulation::Impl {
           seed(options.seed.value_or(scenario->seed)),
           world(std::move(source), *scenario, options),
           agents(*scenario, world.world(), seed),
-          meter(world.snapshot(), agents.size(), record),
+          meter(world.snapshot(), agents, record),
+          motions(*scenario, agents, record),
           actions(agents.size()) {
         record.agents.resize(agents.size());
         for (std::size_t agent = 0; agent < agents.size(); ++agent) {
@@ -50,6 +52,7 @@ struct Simulation::Impl {
         const Snapshot snapshot = world.snapshot();
         meter.begin_step(snapshot, now());
         unwrap(agents.crowd().tick(snapshot, scenario->step));
+        motions.note_step();
         record_crowd_events();
         record_need_events();
         for (std::size_t agent = 0; agent < agents.size(); ++agent) {
@@ -128,6 +131,7 @@ struct Simulation::Impl {
         }
         if (steps < action.due || !agents.crowd().complete(action.instruction)) return;
         meter.place(agent, agents.view(agent).position);
+        motions.note_jump(agent);
         note(agent, Occurrence::Kind::transition, transition.action);
         events.push_back({agent, AgentEvent::Kind::action_completed, transition});
     }
@@ -179,6 +183,7 @@ struct Simulation::Impl {
     detail::simulation::ScenarioWorld world;
     detail::simulation::ScenarioAgents agents;
     detail::simulation::ClearanceMeter meter;
+    detail::simulation::MotionMeter motions;
     /// Each agent's latest action.
     std::vector<PendingAction> actions;
     std::vector<SimulationEvent> events;

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "agents/motion/waypoints.h"
 #include "nav/agents.h"
+#include "nav/trajectory.h"
 
 namespace nav::detail {
 
+class FreeSpace;
 class Travel;
 
 constexpr std::uint32_t no_medium = std::numeric_limits<std::uint32_t>::max();
@@ -23,12 +27,55 @@ struct JourneyData {
     std::optional<Vec3> aimed_at;
     Vec3 goal;
     Instruction instruction;
+    /// The serial of the first handle. A repeated `Crowd::go` gives a new handle, and keeps all else.
+    std::uint64_t first_serial = 0;
     /// The world's revision when the agent asked for its pending search.
     std::uint64_t asked_in = 0;
     /// While the agent is `unchecked`, the last revision in which its waypoints were known to be good.
     std::uint64_t checked_in = 0;
     /// A volume forces a filter on path searches from here that the agent cannot follow, so a flow field must guide it.
     bool needs_field = false;
+    /// The target is an entity that is tracked, or has been moved by `Crowd::go`.
+    bool goal_moves = false;
+    /// The cost that was left at each of the last two times that a change to the world cut the route, the later last.
+    std::array<double, 2> left_when_cut{Bounds::infinity, Bounds::infinity};
+    double last_cut_at = -Bounds::infinity;
+    std::uint32_t futile_routes = 0;
+};
+
+/// The flight that a winged agent is on, in lattice units. It has been found clear, and ends in a circle.
+struct WingedFlight {
+    BodyLimits limits;
+    std::vector<Manoeuvre> manoeuvres;
+    /// The agent's time on the flight, and when the flight comes to its circle.
+    double clock = 0;
+    double circles_from = 0;
+    /// The `first_serial` of the journey that the flight is for, or 0, and the point that it passes at `arrives_at`.
+    std::uint64_t journey = 0;
+    Vec3 goal;
+    double arrives_at = 0;
+    /// A search starts from where the agent will be this much later.
+    double lead = 0.25;
+    /// The agent keeps to an evasion until this time.
+    double evades_until = 0;
+    std::uint64_t checked_in = 0;
+};
+
+/// What an agent has if it is solid, or has an acceleration.
+struct Body {
+    /// The acceleration is infinite for a body that changes its velocity at once.
+    double acceleration = Bounds::infinity;
+    Vec3 velocity;
+    int priority = 0;
+    bool external = false;
+    /// Where an external body was in the last tick.
+    Vec3 last_position;
+    /// How long the body has been held up, and how much longer it gives way to all because of that.
+    double held_for = 0;
+    double defers_for = 0;
+    /// The exit of the transition that the body is at is kept free for it.
+    bool holds_exit = false;
+    std::unique_ptr<WingedFlight> wings;
 };
 
 /// Measures an agent's progress, to detect that it is stuck.
@@ -39,6 +86,8 @@ struct JourneyProgress {
     double gain = 0;
     double seconds = 0;
     std::uint32_t tries = 0;
+    /// How long agents that have settled at the goal have kept a solid body from getting nearer.
+    double held_at_goal = 0;
 };
 
 /// One agent of a crowd. While its waypoints are active and not `unchecked`, the straight line to the end of the
@@ -75,10 +124,17 @@ struct alignas(64) Agent {
 
     // A large crowd's tick is bound by memory, so what every tick reads comes first.
     AgentView view;
+    FreeSpace* space = nullptr;
+    /// This is null for an agent that only follows its waypoints.
+    std::unique_ptr<Body> body;
     double top_speed = 0;
     double arrival_distance = 0;
     /// The seconds until the next test of the line of sight to the goal.
     double sight_test_in = 0;
+    /// How the agent swerved in the last tick; see `Steering::lateral`.
+    Vec3 lateral;
+    /// The membership's offset, as the group has turned it.
+    Vec3 place;
     Membership membership;
     JourneyProgress progress;
     Waypoints waypoints;
@@ -95,7 +151,16 @@ struct alignas(64) Agent {
         return view.state != JourneyState::idle && view.state != JourneyState::arrived &&
                view.state != JourneyState::stuck;
     }
-    [[nodiscard]] Vec3 velocity() const { return view.heading * view.speed; }
+    [[nodiscard]] bool winged() const { return body && body->wings; }
+    [[nodiscard]] double radius() const { return view.profile->radius; }
+
+    /// Moves the agent in a straight line, and sets its heading and its speed.
+    void move_to(const Vec3& to, double seconds) {
+        const Vec3 moved = to - std::exchange(view.position, to);
+        if (moved == Vec3{}) return;
+        view.facing = view.heading = moved / length(moved);
+        view.speed = length(moved) / seconds;
+    }
 };
 
 }  // namespace nav::detail

@@ -40,15 +40,29 @@ void AgentTable::begin_journey(Agent& agent, const JourneyQuery& query) {
     agent.journey = std::move(journey);
     const JourneyQuery& own = agent.journey->query;
     const Vec3* point = std::get_if<Vec3>(&own.target);
-    agent.view.journey = {agent.id, ++serial_};
+    agent.view.journey = {agent.id, agent.journey->first_serial = ++serial_};
     agent.view.state = JourneyState::waiting;
     agent.view.status = PathStatus::found;
     agent.view.query = &own;
     agent.view.destination = point != nullptr ? *point : agent.view.position;
     agent.view.sees_goal = agent.reported_sight = false;
     agent.tracks_entity = point == nullptr && own.follows_target;
+    agent.journey->goal_moves = agent.tracks_entity;
     agent.aim_outdated = agent.unsettled = true;
     agent.progress = {};
+}
+
+void AgentTable::renew_handle(Agent& agent) {
+    report(agent, AgentEvent::Kind::cancelled);
+    agent.view.journey.serial = ++serial_;
+}
+
+void AgentTable::resume_journey(Agent& agent) {
+    agent.view.state = JourneyState::waiting;
+    agent.view.sees_goal = false;
+    agent.aim_outdated = agent.unsettled = true;
+    agent.progress = {};
+    if (agent.winged()) agent.body->wings->journey = 0;
 }
 
 void AgentTable::end_journey(Agent& agent, JourneyState state) {

@@ -34,6 +34,10 @@ public:
     void take_lease(Agent& agent);
 
     void begin_journey(Agent& agent, const JourneyQuery& query);
+    /// Cancels the handle of the journey under way, and gives it a new one.
+    void renew_handle(Agent& agent);
+    /// Sets an agent that has arrived off again.
+    static void resume_journey(Agent& agent);
     /// `state` must be idle, arrived or stuck.
     void end_journey(Agent& agent, JourneyState state);
     /// Puts the agent in the state `no_path`, until the world or its target changes.

@@ -1,4 +1,6 @@
 #include "agents/steering/behaviours.h"
+#include "agents/steering/sides.h"
+#include "geometry/distance.h"
 
 namespace nav::detail {
 namespace {
@@ -8,32 +10,12 @@ constexpr double sight_range = 2.5;
 /// Neighbours ahead can slow an agent to this share of its speed, but never stop it.
 constexpr double least_speed_factor = 0.3;
 
-Vec3 across(const Vec3& v, const Vec3& forward) {
-    return v - forward * dot(v, forward);
-}
-
-/// Returns a unit vector at right angles to `v`, which must not be zero. Opposite vectors give opposite results.
-Vec3 side_of(const Vec3& v) {
-    const Vec3 side = cross(v, std::abs(v.y) < 0.9 * length(v) ? Vec3{0, 1, 0} : Vec3{1, 0, 0});
-    return side / length(side);
-}
-
-/// Returns the direction in which to separate two agents at the same point. Each pair gets a direction of its own.
-Vec3 separation_direction(AgentId own, AgentId other, const Vec3& forward) {
-    const std::uint64_t bits = (own + other) * 0x9e3779b97f4a7c15ULL;
-    const auto part = [&](int shift) { return static_cast<double>(bits >> shift & 0xff) - 127.5; };
-    const Vec3 side = side_of(forward);
-    const Vec3 direction = side * part(56) + cross(forward, side) * part(48);
-    return direction / (own < other ? length(direction) : -length(direction));
-}
-
 }  // namespace
 
-SteeringBehaviours::SteeringBehaviours(const FreeSpace& space, const CrowdOptions& options)
-    : space_(&space),
-      options_(options),
+SteeringBehaviours::SteeringBehaviours(const CrowdOptions& options)
+    : options_(options),
       spacing_(options.spacing.value_or(0)),
-      keeps_apart_(spacing_ > 0 && options.separation + options.avoidance > 0),
+      keeps_apart_(!options.solid && spacing_ > 0 && options.separation + options.avoidance > 0),
       neighbours_(spacing_ * (options.avoidance > 0 ? sight_range : 1)) {}
 
 void SteeringBehaviours::begin_tick(std::size_t agents, double seconds) {
@@ -54,9 +36,12 @@ Steering SteeringBehaviours::steer(Agent& agent, const GroupMotion* motion) {
     const Vec3 forward = ahead / left;
     if (keeps_apart_ && agent.avoids) steering = react(agent, forward);
     if (motion != nullptr) keep_formation(agent, *motion, forward, steering);
-    steering.lateral = across(steering.lateral, forward);
+    // Following each reaction at once would swing the heading to and fro.
+    constexpr double settling_time = 0.15;
+    steering.lateral = across(lerp(agent.lateral, steering.lateral, std::min(1.0, seconds_ / settling_time)), forward);
     // The last stretch to a goal or a transition is flown straight, whoever else is there.
     if (agent.waypoints.leg().end != WaypointLeg::End::bend && left < spacing_) steering.lateral = {};
+    agent.lateral = steering.lateral;
     return steering;
 }
 
@@ -106,14 +91,14 @@ void SteeringBehaviours::keep_formation(Agent& agent, const GroupMotion& motion,
     if (options_.cohesion == 0) return;
     // An agent returns to its place in the formation over this distance. Less than a step would overshoot.
     const double span =
-        std::max(std::max(spacing_, space_->voxel_size()) / options_.cohesion, 4 * agent.top_speed * seconds_);
+        std::max(std::max(spacing_, agent.space->voxel_size()) / options_.cohesion, 4 * agent.top_speed * seconds_);
     const Vec3& at = agent.view.position;
-    const Vec3 off_place = across(motion.centre + agent.membership.offset - at, forward);
-    space_->find_free_box(agent);
+    const Vec3 off_place = across(motion.centre + agent.place - at, forward);
+    agent.space->find_free_box(agent);
     // The formation folds up as far as the walls demand.
-    const Vec3 pull = space_->reach(agent, at, at + off_place * std::min(1.0, span / length(off_place))) - at;
+    const Vec3 pull = agent.space->reach(agent, at, at + off_place * std::min(1.0, span / length(off_place))) - at;
     steering.lateral = steering.lateral + pull * (2 / span);
-    const double lead = motion.most_cost_left - cost_left(*space_, agent);
+    const double lead = motion.most_cost_left - cost_left(agent);
     steering.speed_factor *= std::clamp(1 - lead / (3 * span), 0.0, 1.0);
 }
 

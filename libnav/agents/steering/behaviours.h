@@ -11,7 +11,7 @@ namespace nav::detail {
 class SteeringBehaviours {
 public:
     /// `options` must have its spacing filled in.
-    SteeringBehaviours(const FreeSpace& space, const CrowdOptions& options);
+    explicit SteeringBehaviours(const CrowdOptions& options);
 
     void begin_tick(std::size_t agents, double seconds);
     /// Call this for every agent before any of them moves.
@@ -34,7 +34,6 @@ private:
     [[nodiscard]] Steering keep_apart(const Agent& agent, const Vec3& forward) const;
     void keep_formation(Agent& agent, const GroupMotion& motion, const Vec3& forward, Steering& steering) const;
 
-    const FreeSpace* space_;
     CrowdOptions options_;
     double spacing_;
     bool keeps_apart_;

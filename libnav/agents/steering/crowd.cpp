@@ -64,6 +64,41 @@ double placing_tolerance(const Agent& agent, const AgentProfile& profile) {
     return std::max(about_to_act ? profile.radius : 0, detail::inset * profile.voxel_size);
 }
 
+/// Returns null for an agent that needs no body.
+std::unique_ptr<detail::Body> body_for(const AgentSettings& settings, const detail::FreeSpace& space, bool solid) {
+    require_amount(settings.acceleration, "an agent's acceleration");
+    if (settings.heading && !(detail::is_finite(*settings.heading) && length(*settings.heading) > 0))
+        fail_argument("an agent's heading must be finite, and not zero");
+    const BodyLimits limits{settings.speed, settings.acceleration, settings.min_speed, settings.turn_radius,
+                            settings.climb};
+    const bool has_wings = settings.min_speed != 0 || settings.turn_radius != 0 || settings.climb != BodyLimits().climb;
+    if (has_wings) detail::validate(limits);
+    if (has_wings && settings.external) fail_argument("a body that the game moves has no limits");
+    if (!solid && settings.acceleration == 0 && !settings.external) return nullptr;
+    auto body = std::make_unique<detail::Body>(
+        detail::Body{.priority = std::max(settings.priority, -std::numeric_limits<int>::max()),
+                     .external = settings.external,
+                     .last_position = settings.position});
+    if (settings.acceleration > 0) body->acceleration = settings.acceleration;
+    if (has_wings) body->wings = detail::Pilot::first_flight(space, settings.position, settings.heading, limits);
+    return body;
+}
+
+/// Whether a query asks for no more than a slight move of the target of the agent's journey.
+bool continues_journey(const Agent& agent, const JourneyQuery& query) {
+    if (!agent.under_way()) return false;
+    const JourneyQuery& old = agent.journey->query;
+    const auto rest = [](const JourneyQuery& one) {
+        return std::tie(one.arrival_distance, one.guide, one.follows_target, one.profile, one.options,
+                        one.keeps_following);
+    };
+    if (rest(old) != rest(query)) return false;
+    const auto* before = std::get_if<Vec3>(&old.target);
+    const auto* now = std::get_if<Vec3>(&query.target);
+    if (before == nullptr || now == nullptr) return old.target == query.target && query.follows_target;
+    return distance(*before, *now) <= std::max(agent.space->voxel_size(), 0.1 * distance(agent.view.position, *now));
+}
+
 }  // namespace
 
 std::string_view to_string(JourneyState state) {
@@ -79,7 +114,11 @@ std::string_view to_string(AgentEvent::Kind kind) {
 struct Crowd::Impl : detail::CrowdState {
     using CrowdState::CrowdState;
 
-    const AgentProfile profile = space.state().agent;
+    detail::FreeSpace& space_named(const std::string& profile) {
+        if (profile.empty()) return spaces.front();
+        const std::string name = detail::unwrap(spaces.front().snapshot().for_agent(profile)).agent().name;
+        return *std::ranges::find(spaces, name, [](const detail::FreeSpace& space) { return space.profile().name; });
+    }
 
     Agent& known(AgentId id) {
         Agent* agent = agents.find(id);
@@ -89,7 +128,9 @@ struct Crowd::Impl : detail::CrowdState {
 
     bool end(const Journey& journey, JourneyState state) {
         Agent* agent = agents.find(journey.agent);
-        if (agent == nullptr || agent->view.journey != journey || !agent->under_way()) return false;
+        if (agent == nullptr || agent->view.journey != journey) return false;
+        agent->tracks_entity = false;
+        if (!agent->under_way()) return false;
         agents.end_journey(*agent, state);
         agent->view.heading = {};
         agent->view.speed = 0;
@@ -112,15 +153,22 @@ Result<AgentId> Crowd::add(const AgentSettings& settings) {
     return detail::guarded([&] {
         require_point(settings.position, "an agent's position");
         require_amount(settings.speed, "an agent's speed");
+        detail::FreeSpace& space = impl_->space_named(settings.profile);
+        std::unique_ptr<detail::Body> body = body_for(settings, space, impl_->options.solid);
         const bool named = !settings.medium.empty();
-        const std::uint32_t medium = impl_->space.medium_named(settings.medium);
+        const std::uint32_t medium = space.medium_named(settings.medium);
         if (named && medium == detail::no_medium)
             fail(ErrorCode::unknown_name, "the world has no medium {}", detail::excerpt(settings.medium));
         Agent& agent = impl_->agents.add();
         agent.view.position = agent.view.destination = settings.position;
         agent.top_speed = settings.speed;
         agent.avoids = settings.avoids;
-        if (named) impl_->space.set_medium(agent, medium);
+        agent.space = &space;
+        agent.view.profile = &space.profile();
+        if (settings.heading) agent.view.facing = *settings.heading / length(*settings.heading);
+        agent.body = std::move(body);
+        if (named || agent.winged())
+            space.set_medium(agent, agent.winged() ? space.medium_at(settings.position) : medium);
         return agent.id;
     });
 }
@@ -137,8 +185,10 @@ Result<> Crowd::place(AgentId agent, const Vec3& position) {
     return detail::guarded([&] {
         require_point(position, "an agent's position");
         Agent& record = impl_->known(agent);
+        if (record.winged())
+            fail_argument("a winged agent keeps to its flight; to move it, remove it and add it again");
         Vec3& at = record.view.position;
-        if (distance(at, position) <= placing_tolerance(record, impl_->space.state().agent)) return;
+        if (distance(at, position) <= placing_tolerance(record, *record.view.profile)) return;
         record.progress.gain += dot(position - at, record.progress.direction);
         if (!record.displaced_from) record.displaced_from = at;
         record.unsettled = true;
@@ -149,6 +199,7 @@ Result<> Crowd::place(AgentId agent, const Vec3& position) {
 Result<> Crowd::set_speed(AgentId agent, double speed) {
     return detail::guarded([&] {
         require_amount(speed, "an agent's speed");
+        if (impl_->known(agent).winged()) fail_argument("a winged agent keeps the speeds that it was added with");
         impl_->known(agent).top_speed = speed;
     });
 }
@@ -156,11 +207,21 @@ Result<> Crowd::set_speed(AgentId agent, double speed) {
 Result<Journey> Crowd::go(AgentId agent, const JourneyQuery& query) {
     return detail::guarded([&] {
         Agent& record = impl_->known(agent);
-        const detail::WorldState& world = impl_->space.state();
+        if (record.body && record.body->external)
+            fail_argument("agent {} is moved by the game, and takes no journeys", agent);
+        const detail::WorldState& world = record.space->state();
         const std::uint32_t medium =
-            record.medium != detail::no_medium ? record.medium : impl_->space.medium_at(record.view.position);
+            record.medium != detail::no_medium ? record.medium : record.space->medium_at(record.view.position);
         check_journey(query, world.agent, world.areas->mediums()[medium]);
-        impl_->space.set_medium(record, medium);
+        if (continues_journey(record, query)) {
+            impl_->agents.renew_handle(record);
+            if (std::exchange(record.journey->query.target, query.target) == query.target) return record.view.journey;
+            record.aim_outdated = record.journey->goal_moves = true;
+            impl_->planner.ask_review(record);
+            impl_->groups.note_journey(record);
+            return record.view.journey;
+        }
+        record.space->set_medium(record, medium);
         record.arrival_distance = query.arrival_distance.value_or(world.agent.radius);
         impl_->agents.begin_journey(record, query);
         impl_->planner.ask_review(record);
@@ -181,8 +242,9 @@ bool Crowd::complete(const Instruction& instruction) {
     Agent* agent = impl_->agents.find(instruction.agent);
     if (agent == nullptr || agent->view.action == nullptr || *agent->view.action != instruction) return false;
     agent->view.position = instruction.transition.to;
-    impl_->space.set_medium(*agent, impl_->space.medium_named(instruction.transition.to_medium));
+    agent->space->set_medium(*agent, agent->space->medium_named(instruction.transition.to_medium));
     agent->displaced_from.reset();
+    if (agent->body) agent->body->holds_exit = false;
     agent->progress = {};
     agent->waypoints.advance();
     agent->view.action = nullptr;
@@ -195,7 +257,7 @@ bool Crowd::complete(const Instruction& instruction) {
 Result<> Crowd::join(AgentId agent, const Membership& membership) {
     return detail::guarded([&] {
         constexpr double farthest_place = 1e9;
-        if (!(length(membership.offset) <= farthest_place * impl_->space.voxel_size())) {
+        if (!(length(membership.offset) <= farthest_place * impl_->spaces.front().voxel_size())) {
             fail_argument("a place in a formation must be within {} voxels of its centre", farthest_place);
         }
         Agent& record = impl_->known(agent);
@@ -220,10 +282,6 @@ Result<> Crowd::tick(const Snapshot& world, double seconds) {
 const AgentView* Crowd::agent(AgentId agent) const {
     const Agent* record = impl_->agents.find(agent);
     return record != nullptr ? &record->view : nullptr;
-}
-
-const AgentProfile& Crowd::profile() const {
-    return impl_->profile;
 }
 
 std::vector<Vec3> Crowd::route(AgentId agent) const {

@@ -1,6 +1,8 @@
 #include "agents/steering/crowd_state.h"
 
+#include "base/failure.h"
 #include "query/path/staleness.h"
+#include "query/trajectory/course.h"
 
 namespace nav::detail {
 namespace {
@@ -15,34 +17,55 @@ constexpr std::size_t fetch_lead = 8;
 
 CrowdState::CrowdState(const Snapshot& world, const CrowdOptions& crowd_options)
     : options(crowd_options),
-      space(world),
       agents(options.leases),
-      planner(space, agents),
-      path_following_(space, agents, planner, options.spacing.value_or(0)),
-      behaviours_(space, options) {}
+      planner(agents, options),
+      path_following_(agents, planner, options.spacing.value_or(0)),
+      behaviours_(options),
+      bodies_(options),
+      pilot_(agents, planner) {
+    spaces.emplace_back(world);
+    for (const std::string& name : world.agents()) {
+        if (name != world.agent().name) spaces.emplace_back(unwrap(world.for_agent(name)));
+    }
+}
 
 void CrowdState::tick(const Snapshot& world, double seconds) {
     note_world(world);
     groups.share_goals(agents, planner);
     behaviours_.begin_tick(agents.records().size(), seconds);
+    bodily_.clear();
     const std::span<Agent> records = agents.records();
     for (std::size_t record = 0; record < records.size(); ++record) {
-        agents.prefetch(record + fetch_lead, 2 * alignof(Agent));
+        agents.prefetch(record + fetch_lead, 3 * alignof(Agent));
         Agent& agent = records[record];
         if (agent.id == 0) continue;
-        watch(agent, world);
+        watch(agent);
         behaviours_.note(agent);
+        if (agent.body) bodily_.push_back(&agent);
     }
-    planner.work(world, options.work_per_tick);
-    groups.survey(agents, space);
+    const std::uint64_t budget = options.work_per_tick;
+    const std::uint64_t for_pilot = pilot_.is_busy() ? budget / 2 : 0;
+    planner.work(budget - for_pilot, seconds);
+    pilot_.work(budget == 0 ? std::numeric_limits<std::uint64_t>::max() : for_pilot);
+    groups.survey(agents, planner, seconds);
     for (std::size_t record = 0; record < records.size(); ++record) {
-        agents.prefetch(record + fetch_lead, 6 * alignof(Agent));
-        move(records[record], seconds);
+        agents.prefetch(record + fetch_lead, 8 * alignof(Agent));
+        if (!records[record].body) move(records[record], seconds);
     }
+    if (!bodily_.empty() && seconds > 0) move_bodies(seconds);
     agents.publish();
 }
 
 void CrowdState::note_world(const Snapshot& world) {
+    for (FreeSpace& space : spaces) {
+        // A snapshot that lacks the profile is passed on as it is, to be refused.
+        note_change(space, spaces.size() == 1 || std::ranges::count(world.agents(), space.profile().name) == 0
+                               ? world
+                               : unwrap(world.for_agent(space.profile().name)));
+    }
+}
+
+void CrowdState::note_change(FreeSpace& space, const Snapshot& world) {
     const bool streamed =
         world.revision() != space.state().revision && !Access::state(world).chunks.same_as(space.state().chunks);
     const std::uint64_t before = space.state().revision;
@@ -50,11 +73,14 @@ void CrowdState::note_world(const Snapshot& world) {
     if (!space.update(world)) return;
     if (streamed) planner.forget_fields();
     for (Agent& agent : agents.records()) {
+        if (agent.space != &space) continue;
         agent.unsettled = true;
         agent.free_box = {};
         // The view's medium points into the area map.
         if (areas != space.state().areas && agent.medium != no_medium) space.set_medium(agent, agent.medium);
+        const bool is_in_new_medium = areas != space.state().areas && space.adopt_changed_medium(agent, *areas);
         if (!agent.under_way()) continue;
+        if (is_in_new_medium) planner.replan(agent);
         if (!agent.unchecked) agent.journey->checked_in = before;
         agent.unchecked = agent.aim_outdated = true;
         planner.ask_review(agent);
@@ -63,19 +89,77 @@ void CrowdState::note_world(const Snapshot& world) {
     }
 }
 
-void CrowdState::watch(Agent& agent, const Snapshot& world) {
+void CrowdState::watch(Agent& agent) {
+    if (agent.tracks_entity && agent.view.arrived() && agent.journey->query.keeps_following) {
+        const std::optional<Vec3> target = GoalTracker::target_of(agent);
+        const auto& aimed_at = agent.journey->aimed_at;
+        if (target && aimed_at && distance(*target, *aimed_at) > agent.radius() &&
+            distance(*target, agent.view.position) > agent.arrival_distance)
+            AgentTable::resume_journey(agent);
+    }
     // During an action the game may move the agent anywhere, so its position is not tested then.
     if (agent.unsettled && !agent.acting()) planner.settle(agent);
-    if (agent.tracks_entity && agent.under_way() && GoalTracker::target_of(agent, world) != agent.journey->aimed_at) {
+    if (agent.tracks_entity && agent.under_way() && GoalTracker::target_of(agent) != agent.journey->aimed_at) {
         agent.aim_outdated = true;
         planner.ask_review(agent);
     }
 }
 
+void CrowdState::move_bodies(double seconds) {
+    moving_obstacles_.note(spaces.front().state(), seconds);
+    bodies_.begin_tick(seconds);
+    winged_.clear();
+    for (Agent* agent : bodily_) {
+        Body& body = *agent->body;
+        Vec3 wish;
+        if (body.external) {
+            body.velocity = (agent->view.position - std::exchange(body.last_position, agent->view.position)) / seconds;
+        } else if (agent->winged()) {
+            winged_.push_back(agent);
+        } else {
+            if (agent->view.should_move()) watch_progress(*agent);
+            if (agent->under_way() && path_following_.prepare(*agent))
+                wish = path_following_.wish_of(*agent, behaviours_.steer(*agent, groups.motion_of(*agent)), seconds);
+            wish = moving_obstacles_.avoided(*agent, wish);
+        }
+        agent->view.heading = {};
+        agent->view.speed = 0;
+        bodies_.add(*agent, wish);
+    }
+    bodies_.move();
+    pilot_.fly(winged_, seconds);
+    for (std::size_t number = 0; number < bodies_.movers().size(); ++number)
+        note_body_move(bodies_.movers()[number], bodies_.is_crowded(number), seconds);
+}
+
+void CrowdState::note_body_move(const Bodies::Mover& mover, bool is_crowded, double seconds) {
+    // A body that settled ones have held up for this many seconds is as near to its goal as it can get.
+    constexpr double settling_time = 0.4;
+    // Time spent among others counts this much towards being stuck, because most of it is waiting for one's turn.
+    constexpr double crowded_share = 0.05;
+    Agent& agent = *mover.agent;
+    if (mover.is_exit || !agent.under_way()) return;
+    if (!agent.winged() && agent.view.should_move()) {
+        agent.progress.direction = direction_of(agent.waypoints.leg().to - mover.from);
+        const double gain = dot(agent.view.position - mover.from, agent.progress.direction);
+        agent.progress.gain += gain;
+        if (mover.wish != Vec3{})
+            agent.progress.seconds += seconds * (is_crowded ? crowded_share : length(mover.wish) / agent.top_speed);
+        const bool is_held = mover.meets_settled && gain < 0.25 * agent.top_speed * seconds;
+        agent.progress.held_at_goal = std::max(0.0, agent.progress.held_at_goal + (is_held ? seconds : -seconds / 4));
+        path_following_.note_move(agent, mover.from);
+        if (agent.under_way() && agent.progress.held_at_goal > settling_time)
+            agents.end_journey(agent, JourneyState::arrived);
+        agent.sight_test_in -= seconds;
+        if (agent.waypoints.active() && !agent.view.sees_goal && agent.sight_test_in <= 0) planner.ask_review(agent);
+    }
+    agents.report_changes(agent);
+}
+
 void CrowdState::watch_progress(Agent& agent) {
     JourneyProgress& progress = agent.progress;
     if (progress.gain > least_progress * agent.top_speed * options.patience)
-        progress = {.direction = progress.direction};
+        progress = {.direction = progress.direction, .held_at_goal = progress.held_at_goal};
     if (progress.seconds < options.patience) return;
     if (progress.tries == options.tries) {
         agents.end_journey(agent, JourneyState::stuck);

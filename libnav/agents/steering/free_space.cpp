@@ -14,9 +14,11 @@ bool FreeSpace::update(const Snapshot& world) {
         fail(ErrorCode::incompatible, "the snapshot is for another agent profile than the crowd");
     if (next.identity != state_->identity)
         fail(ErrorCode::incompatible, "the snapshot is of another world than the crowd");
+    latest_ = world;
     if (next.revision == state_->revision) return false;
     world_ = world;
     state_ = &next;
+    at_rest_.begin(next, {});
     forget_unused_cost_models();
     for (SharedCostModel& model : cost_models_) model.travel->begin(next, model.traveller);
     return true;
@@ -42,6 +44,19 @@ void FreeSpace::set_medium(Agent& agent, std::uint32_t medium) const {
     agent.medium = medium;
     agent.view.medium = state_->areas->mediums()[medium];
     agent.free_box = {};
+}
+
+bool FreeSpace::adopt_changed_medium(Agent& agent, const AreaMap& before) {
+    if (agent.medium == no_medium || agent.acting()) return false;
+    const Voxel voxel = voxel_at(agent.view.position / voxel_size());
+    const AreaId area = state_->areas->area_at(voxel);
+    const std::uint32_t medium = (*state_->areas)[area].medium;
+    if (medium == agent.medium || medium == before[before.area_at(voxel)].medium) return false;
+    if (agent.journey && !agent.travel) set_cost_model(agent);
+    if (agent.travel && agent.travel->open_areas()[area] == 0) return false;
+    set_medium(agent, medium);
+    if (agent.journey) set_cost_model(agent);
+    return true;
 }
 
 void FreeSpace::set_cost_model(Agent& agent) {
@@ -89,7 +104,7 @@ Vec3 FreeSpace::reach(const Agent& agent, const Vec3& from, const Vec3& to) cons
     if (!state_->areas->plain()) {
         const std::uint32_t medium = medium_at(from);
         const auto allowed = [&](double part) {
-            return cost(*agent.travel, medium, from, lerp(from, to, part + spare)) != Travel::forbidden;
+            return cost(travel_of(agent), medium, from, lerp(from, to, part + spare)) != Travel::forbidden;
         };
         while (share > 0 && !allowed(share)) share = share * 0.75 - spare;
     }
@@ -103,7 +118,8 @@ void FreeSpace::find_free_box(Agent& agent) const {
     const std::optional<BoxRef> box = state_->cells.core_box_at(voxel_at(agent.view.position / voxel_size()));
     if (!box) return;
     const AreaId area = state_->area_of(*box);
-    if (agent.travel->medium_of(area) != agent.medium || agent.travel->multiplier(area) == Travel::forbidden) return;
+    if (travel_of(agent).medium_of(area) != agent.medium || travel_of(agent).multiplier(area) == Travel::forbidden)
+        return;
     const Bounds free_box = bounds_of(state_->cells[box->slot].box(box->box)).grown(-inset);
     agent.free_box = {free_box.min * voxel_size(), free_box.max * voxel_size()};
 }

@@ -8,15 +8,23 @@
 
 namespace nav::detail {
 
-/// Tells where a crowd's agents may move in the latest snapshot, and at what cost. Points and costs are in world units.
+/// Tells where a crowd's agents of one profile may move in the latest snapshot, and at what cost. Points and costs are
+/// in world units.
 class FreeSpace {
 public:
-    explicit FreeSpace(Snapshot world) : world_(std::move(world)), state_(&Access::state(world_)) {}
+    explicit FreeSpace(const Snapshot& world)
+        : world_(world), latest_(world), state_(&Access::state(world_)), profile_(world.agent()) {
+        at_rest_.begin(*state_, {});
+    }
 
     /// Returns whether free space or links have changed. Throws `Failure` for a snapshot of another world.
     bool update(const Snapshot& world);
     /// The snapshot's entities may be out of date, because a change of entities alone does not replace it.
     [[nodiscard]] const Snapshot& snapshot() const { return world_; }
+    [[nodiscard]] const Snapshot& latest() const { return latest_; }
+    [[nodiscard]] const AgentProfile& profile() const { return profile_; }
+    /// An agent that has no journey may be in any area.
+    [[nodiscard]] const Travel& travel_of(const Agent& agent) const { return agent.travel ? *agent.travel : at_rest_; }
     [[nodiscard]] const WorldState& state() const { return *state_; }
     [[nodiscard]] double voxel_size() const { return state_->agent.voxel_size; }
 
@@ -24,6 +32,9 @@ public:
     [[nodiscard]] std::uint32_t medium_named(std::string_view name) const;
     [[nodiscard]] std::uint32_t medium_at(const Vec3& point) const;
     void set_medium(Agent& agent, std::uint32_t medium) const;
+    /// Where a modifier has changed the medium around the agent to one that it may use, puts it in that one, and
+    /// returns true. `before` is the area map before the change.
+    bool adopt_changed_medium(Agent& agent, const AreaMap& before);
     /// Gives an agent that is under way the options and the cost model of a query from its position.
     void set_cost_model(Agent& agent);
 
@@ -32,7 +43,7 @@ public:
     /// Returns the cost of a line, ignoring geometry. The cost is `Travel::forbidden` if the line leaves the agent's
     /// medium or enters an excluded area.
     [[nodiscard]] double cost(const Agent& agent, const Vec3& from, const Vec3& to) const {
-        return cost(*agent.travel, agent.medium, from, to);
+        return cost(travel_of(agent), agent.medium, from, to);
     }
     [[nodiscard]] double cost(const Travel& travel, std::uint32_t medium, const Vec3& from, const Vec3& to) const;
     [[nodiscard]] bool can_fly(const Agent& agent, const Vec3& from, const Vec3& to) const;
@@ -65,7 +76,10 @@ private:
     void forget_unused_cost_models();
 
     Snapshot world_;
+    Snapshot latest_;
     const WorldState* state_;
+    AgentProfile profile_;
+    Travel at_rest_;
     std::vector<SharedCostModel> cost_models_;
     Snapper snapper_;
     std::vector<std::uint8_t> mask_;

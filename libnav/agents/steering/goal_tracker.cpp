@@ -4,7 +4,8 @@
 
 namespace nav::detail {
 
-std::optional<Vec3> GoalTracker::target_of(const Agent& agent, const Snapshot& world) {
+std::optional<Vec3> GoalTracker::target_of(const Agent& agent) {
+    const Snapshot& world = agent.space->latest();
     const JourneyData& journey = *agent.journey;
     const auto* target = std::get_if<EntityTarget>(&journey.query.target);
     if (target == nullptr) return std::get<Vec3>(journey.query.target);
@@ -13,23 +14,24 @@ std::optional<Vec3> GoalTracker::target_of(const Agent& agent, const Snapshot& w
     return entity != nullptr ? std::optional(entity->at + target->offset) : std::nullopt;
 }
 
-PathStatus GoalTracker::aim(Agent& agent, const Snapshot& world, std::uint64_t& work) {
+PathStatus GoalTracker::aim(Agent& agent, std::uint64_t& work) {
     JourneyData& journey = *agent.journey;
     agent.aim_outdated = false;
-    journey.aimed_at = target_of(agent, world);
+    journey.aimed_at = target_of(agent);
     if (!journey.aimed_at) return PathStatus::unreachable;
-    const PathStatus status = place_goal(agent, world, *journey.aimed_at, work);
+    const PathStatus status = place_goal(agent, *journey.aimed_at, work);
     if (status != PathStatus::found) return status;
     agent.view.destination =
-        agent.shares_goal ? space_->reach(agent, journey.goal, journey.goal + agent.membership.offset) : journey.goal;
+        agent.shares_goal ? agent.space->reach(agent, journey.goal, journey.goal + agent.place) : journey.goal;
     return status;
 }
 
-PathStatus GoalTracker::place_goal(Agent& agent, const Snapshot& world, const Vec3& target, std::uint64_t& work) {
+PathStatus GoalTracker::place_goal(Agent& agent, const Vec3& target, std::uint64_t& work) {
+    const Snapshot& world = agent.space->latest();
     JourneyData& journey = *agent.journey;
     const AreaMask open = agent.travel->open_areas();
-    std::optional<Vec3> goal = space_->as_free(target, open);
-    const PathStatus failure = goal ? PathStatus::found : space_->why_not_free(target, PathStatus::goal_blocked);
+    std::optional<Vec3> goal = agent.space->as_free(target, open);
+    const PathStatus failure = goal ? PathStatus::found : agent.space->why_not_free(target, PathStatus::goal_blocked);
     if (failure == PathStatus::goal_blocked) {
         work += snap_work;
         const auto* aimed = std::get_if<EntityTarget>(&journey.query.target);
@@ -38,7 +40,8 @@ PathStatus GoalTracker::place_goal(Agent& agent, const Snapshot& world, const Ve
             goal = unwrap(entities_.approach(world, agent.view.position, entity->id, journey.options));
         }
         const bool solid = entity != nullptr && entity->obstacle;
-        if (!goal) goal = space_->snap(target, solid ? space_->escape_distance(target) : journey.options.snap, open);
+        if (!goal)
+            goal = agent.space->snap(target, solid ? agent.space->escape_distance(target) : journey.options.snap, open);
     }
     if (!goal) return failure;
     journey.goal = *goal;
@@ -48,19 +51,19 @@ PathStatus GoalTracker::place_goal(Agent& agent, const Snapshot& world, const Ve
 bool GoalTracker::sees_goal(const Agent& agent) {
     const Vec3& from = agent.view.position;
     const Vec3& to = agent.view.destination;
-    if (!space_->clear(from, to)) return false;
+    if (!agent.space->clear(from, to)) return false;
     const Travel& travel = *agent.travel;
     if (travel.plain()) return true;
-    const double line_cost = space_->cost(agent, from, to) * (1 - 1e-9);
-    if (line_cost == Travel::forbidden || space_->medium_at(to) != agent.medium) return false;
+    const double line_cost = agent.space->cost(agent, from, to) * (1 - 1e-9);
+    if (line_cost == Travel::forbidden || agent.space->medium_at(to) != agent.medium) return false;
 
     const Vec3& goal = agent.journey->goal;
     if (from == goal) return true;
     if (agent.view.has_guidance && agent.view.status == PathStatus::found && agent.waypoints.goal() == goal) {
         const WaypointLeg& leg = agent.waypoints.leg();
-        if (line_cost <= space_->cost(agent, from, leg.to) + leg.cost_after + distance(goal, to)) return true;
+        if (line_cost <= agent.space->cost(agent, from, leg.to) + leg.cost_after + distance(goal, to)) return true;
     }
-    const double scale = space_->voxel_size();
+    const double scale = agent.space->voxel_size();
     const std::optional<Place> target = place_at(travel.world().cells, to / scale);
     if (!target) return false;
     short_cuts_.begin(travel, from / scale, *target, 0);

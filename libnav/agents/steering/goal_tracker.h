@@ -9,19 +9,16 @@ namespace nav::detail {
 /// Works out where an agent is to go, and whether it has a line of sight to that point.
 class GoalTracker {
 public:
-    explicit GoalTracker(FreeSpace& space) : space_(&space) {}
-
     /// Returns the position of the agent's target, or nothing when the target is an entity that has gone.
-    [[nodiscard]] static std::optional<Vec3> target_of(const Agent& agent, const Snapshot& world);
+    [[nodiscard]] static std::optional<Vec3> target_of(const Agent& agent);
     /// Sets the agent's goal and destination, or returns why there is none. Adds the work done to `work`.
-    PathStatus aim(Agent& agent, const Snapshot& world, std::uint64_t& work);
+    PathStatus aim(Agent& agent, std::uint64_t& work);
     /// Whether the line to the agent's destination is clear, stays in one medium and costs no more than the best path.
     bool sees_goal(const Agent& agent);
 
 private:
-    PathStatus place_goal(Agent& agent, const Snapshot& world, const Vec3& target, std::uint64_t& work);
+    PathStatus place_goal(Agent& agent, const Vec3& target, std::uint64_t& work);
 
-    FreeSpace* space_;
     EntityQuery entities_;
     ShortCuts short_cuts_;
 };

@@ -19,7 +19,7 @@ struct GroupMotion {
 };
 
 /// Returns the cost of the rest of an agent's journey. It is equal for all members that are in formation.
-double cost_left(const FreeSpace& space, const Agent& agent);
+double cost_left(const Agent& agent);
 
 /// The groups of a crowd, and their members.
 class Groups {
@@ -30,7 +30,7 @@ public:
 
     /// Works out which members share a goal, and asks for a review of those for which that has changed.
     void share_goals(AgentTable& agents, Planner& planner);
-    void survey(AgentTable& agents, const FreeSpace& space);
+    void survey(AgentTable& agents, Planner& planner, double seconds);
     /// Returns null when the agent travels alone.
     [[nodiscard]] const GroupMotion* motion_of(const Agent& agent) const;
 
@@ -40,7 +40,11 @@ private:
         std::vector<AgentId> members;
         bool changed = false;
         GroupMotion motion;
+        /// The level direction that the formation has turned to.
+        Vec3 facing{1, 0, 0};
     };
+
+    static void turn_formation(Group& group, AgentTable& agents, Planner& planner, double seconds);
 
     std::map<GroupId, Group> groups_;
 };

@@ -5,10 +5,31 @@
 
 namespace nav::detail {
 
+namespace {
+
+/// A target that moves is somewhere else for each agent that asks, so no two would share a field. This returns a recent
+/// goal instead, where that is near enough to the agent's own.
+Vec3 shared_goal(const Agent& agent, std::vector<Vec3>& recent) {
+    constexpr std::size_t most_recent = 4;
+    constexpr double tolerated_share = 0.07;
+    const Vec3& goal = agent.journey->goal;
+    for (const Vec3& known : recent) {
+        if (distance(known, goal) <= tolerated_share * distance(agent.view.position, goal) &&
+            agent.space->can_fly(agent, known, goal))
+            return known;
+    }
+    recent.insert(recent.begin(), goal);
+    recent.resize(std::min(recent.size(), most_recent));
+    return goal;
+}
+
+}  // namespace
+
 GuideSearch::GuideSearch() : job_(std::make_unique<PathJob>()) {}
 GuideSearch::~GuideSearch() = default;
 
-void GuideSearch::begin(const FreeSpace& space, const Agent& agent) {
+void GuideSearch::begin(const Agent& agent) {
+    const FreeSpace& space = *agent.space;
     const JourneyData& journey = *agent.journey;
     world_ = space.snapshot();
     revision_ = space.state().revision;
@@ -30,12 +51,14 @@ void GuideSearch::begin(const FreeSpace& space, const Agent& agent) {
 /// without waiting.
 void GuideSearch::choose_field(const Snapshot& latest, const Agent& agent) {
     const FlowOptions options{.traveller = agent.journey->options.traveller};
-    if (!fields_world_ || fields_world_->revision() < agent.journey->asked_in) fields_world_ = latest;
-    field_ = unwrap(fields_.acquire(*fields_world_, goal_, options)).field;
-    if (fields_world_->revision() == revision_) return;
+    SharedFields& shared = fields_[agent.space];
+    if (!shared.world || shared.world->revision() < agent.journey->asked_in) shared.world = latest;
+    if (agent.journey->goal_moves) goal_ = shared_goal(agent, shared.goals);
+    field_ = unwrap(shared.cache.acquire(*shared.world, goal_, options)).field;
+    if (shared.world->revision() == revision_) return;
     const PathStatus status = field_->sample(agent.view.position).status;
     if (status == PathStatus::found || status == PathStatus::over_budget) {
-        revision_ = fields_world_->revision();
+        revision_ = shared.world->revision();
     } else {
         // Only the latest snapshot can show that there is no path.
         field_ = unwrap(FlowField::create(latest, goal_, options));
@@ -43,8 +66,7 @@ void GuideSearch::choose_field(const Snapshot& latest, const Agent& agent) {
 }
 
 void GuideSearch::forget_fields() {
-    fields_ = FlowCache();
-    fields_world_.reset();
+    fields_.clear();
 }
 
 std::uint64_t GuideSearch::advance(std::uint64_t allowed) {
@@ -109,7 +131,7 @@ void GuideSearch::conclude(PathStatus status) {
 
 void GuideSearch::abandon() {
     world_.reset();
-    fields_world_.reset();
+    for (auto& entry : fields_) entry.second.world.reset();
     field_.reset();
 }
 
@@ -117,7 +139,8 @@ std::optional<Vec3> GuideSearch::finish() const {
     return legs_.empty() ? std::nullopt : std::optional(legs_.back().to);
 }
 
-Waypoints GuideSearch::take_waypoints(const FreeSpace& space, const Agent& agent) {
+Waypoints GuideSearch::take_waypoints(const Agent& agent) {
+    const FreeSpace& space = *agent.space;
     // The first pass stores the cost from each leg's end to the next, and the second sums those from the back.
     std::uint32_t medium = agent.medium;
     auto transition = transitions_.begin();

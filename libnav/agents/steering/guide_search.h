@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "agents/steering/free_space.h"
@@ -17,7 +18,7 @@ public:
     ~GuideSearch();
 
     /// This and `advance` may throw `Failure`.
-    void begin(const FreeSpace& space, const Agent& agent);
+    void begin(const Agent& agent);
     /// Does about `allowed` units of work, at least 1, and returns how many it did.
     std::uint64_t advance(std::uint64_t allowed);
     [[nodiscard]] bool done() const { return done_; }
@@ -29,7 +30,7 @@ public:
     /// Returns the last waypoint, or nothing when there is no path.
     [[nodiscard]] std::optional<Vec3> finish() const;
     /// Returns the waypoints, which begin where the agent was when the search began.
-    Waypoints take_waypoints(const FreeSpace& space, const Agent& agent);
+    Waypoints take_waypoints(const Agent& agent);
 
     /// Releases the snapshot of a search that is no longer wanted.
     void abandon();
@@ -44,9 +45,15 @@ private:
     void conclude(PathStatus status);
 
     std::unique_ptr<PathJob> job_;
-    FlowCache fields_;
-    /// The snapshot whose flow fields all queued agents share.
-    std::optional<Snapshot> fields_world_;
+    /// The flow fields of one profile.
+    struct SharedFields {
+        FlowCache cache;
+        /// The snapshot whose flow fields all queued agents share.
+        std::optional<Snapshot> world;
+        /// The last few goals of fields that lead to moving targets, the latest first.
+        std::vector<Vec3> goals;
+    };
+    std::map<const FreeSpace*, SharedFields> fields_;
     std::optional<Snapshot> world_;
     std::optional<FlowField> field_;
 

@@ -16,7 +16,7 @@ void NeighbourGrid::add(const Agent& agent) {
     // The entry is filled in place, because copying a whole one would have to wait for `first` to come from memory.
     Entry& entry = entries_[count_++];
     entry.position = agent.view.position;
-    entry.velocity = agent.velocity();
+    entry.velocity = agent.view.velocity();
     entry.id = agent.id;
     entry.next = std::exchange(first, count_);
 }

@@ -1,6 +1,7 @@
 #include "agents/steering/path_following.h"
 
 #include "geometry/distance.h"
+#include "query/trajectory/course.h"
 
 namespace nav::detail {
 namespace {
@@ -26,7 +27,7 @@ bool PathFollowing::prepare(Agent& agent) {
         // The target has moved on, or the path was a partial one.
         if (!agent.view.sees_goal) agents_->drop_waypoints(agent);
         planner_->ask_review(agent);
-    } else if (!agent.unchecked) {
+    } else if (!agent.unchecked && (!agent.body || agent.body->holds_exit)) {
         agents_->begin_action(agent);
     }
     return false;
@@ -37,11 +38,18 @@ void PathFollowing::fly(Agent& agent, const Steering& steering, double seconds) 
     if (!(step > 0)) return;
     const Vec3 from = agent.view.position;
     const Vec3 ahead = agent.waypoints.leg().to - from;
-    if (!swerve(agent, steering.lateral, step)) follow_legs(agent, step);
+    // Where there is no room for the whole swerve, a part of it keeps the heading steadier than none.
+    agent.lateral = steering.lateral;
+    for (int tries = 0; !swerve(agent, agent.lateral, step); ++tries) {
+        agent.lateral = tries < 2 ? agent.lateral * 0.6 : Vec3{};
+        if (tries < 2) continue;
+        follow_legs(agent, step);
+        break;
+    }
     const Vec3 moved = agent.view.position - from;
     const double flown = length(moved);
     if (flown > 0) {
-        agent.view.heading = moved / flown;
+        agent.view.facing = agent.view.heading = moved / flown;
         agent.view.speed = flown / seconds;
         agent.progress.direction = length(ahead) > step ? ahead / length(ahead) : agent.view.heading;
         agent.progress.gain += dot(moved, agent.progress.direction);
@@ -52,6 +60,67 @@ void PathFollowing::fly(Agent& agent, const Steering& steering, double seconds) 
     try_arrival(agent);
 }
 
+Vec3 PathFollowing::wish_of(Agent& agent, const Steering& steering, double seconds) {
+    Waypoints& waypoints = agent.waypoints;
+    const FreeSpace& space = *agent.space;
+    const Vec3& at = agent.view.position;
+    // Some of the acceleration is kept for steering.
+    const double braking = 0.8 * std::min(agent.body->acceleration, 1e12);
+    const double speed = length(agent.body->velocity);
+    const double near =
+        speed * speed / braking + speed * seconds + 4 * agent.radius() + space.voxel_size() + length(agent.place);
+    const auto is_near_bend = [&] {
+        return waypoints.leg().end == WaypointLeg::End::bend && distance(at, waypoints.leg().to) < near;
+    };
+    while (is_near_bend() && may_skip_bend(agent, at, space.voxel_size())) pass_bend(agent);
+
+    Vec3 aim = waypoints.leg().to;
+    double last_speed = 0;
+    if (waypoints.leg().end == WaypointLeg::End::bend) {
+        const Vec3 outward = outward_at(at, aim, waypoints.next().to);
+        last_speed = std::sqrt(2 * braking * space.voxel_size() / (dot(outward, outward) + 1e-9));
+        // A body that aims at the very corner has to brake whenever it drifts inwards.
+        const Vec3 wide = aim + direction_of(outward) * (0.3 * space.voxel_size());
+        if (is_near_bend() && space.can_fly(agent, at, wide) && space.can_fly(agent, wide, waypoints.next().to) &&
+            space.can_fly(agent, wide, aim))
+            aim = wide;
+    }
+    const double left = distance(at, aim);
+    if (left == 0) return {};
+    const double half_step = braking * seconds / 2;
+    const double squared = last_speed * last_speed + 2 * braking * left;
+    const double in_time = std::min(squared / (std::sqrt(squared + half_step * half_step) + half_step),
+                                    left / seconds + (last_speed > 0 ? speed / 2 : 0));
+    const Vec3 lateral = steering.lateral * std::min(1.0, widest_swerve / (length(steering.lateral) + 1e-9));
+    return direction_of((aim - at) / left + lateral) * std::min(agent.top_speed * steering.speed_factor, in_time);
+}
+
+void PathFollowing::note_move(Agent& agent, const Vec3& from) {
+    Waypoints& waypoints = agent.waypoints;
+    if (!waypoints.active() || agent.acting()) return;
+    const Vec3& at = agent.view.position;
+    if (at != from && !agent.unchecked && !agent.space->can_fly(agent, at, waypoints.leg().to)) {
+        if (waypoints.leg().end == WaypointLeg::End::bend && may_skip_bend(agent, at, agent.space->voxel_size())) {
+            pass_bend(agent);
+        } else if (!Planner::rejoin(agent, from)) {
+            return planner_->replan(agent);
+        }
+    }
+    notice_finish(agent);
+    try_arrival(agent);
+}
+
+/// Whether the agent can fly from `from` to the waypoint after its next, for at most `tolerance` more.
+bool PathFollowing::may_skip_bend(const Agent& agent, const Vec3& from, double tolerance) {
+    const FreeSpace& space = *agent.space;
+    const WaypointLeg& leg = agent.waypoints.leg();
+    const WaypointLeg& next = agent.waypoints.next();
+    const bool costs_no_more =
+        space.state().areas->plain() || space.cost(agent, from, next.to) + next.cost_after <=
+                                            space.cost(agent, from, leg.to) + leg.cost_after + tolerance;
+    return costs_no_more && space.can_fly(agent, from, next.to);
+}
+
 /// Takes a step that deviates from the leg. Returns false, having changed nothing, when there is no room for it.
 bool PathFollowing::swerve(Agent& agent, const Vec3& lateral, double step) {
     if (dot(lateral, lateral) < slightest_swerve * slightest_swerve) return false;
@@ -60,21 +129,17 @@ bool PathFollowing::swerve(Agent& agent, const Vec3& lateral, double step) {
     const Vec3 end = waypoints.leg().to;
     const double left = distance(from, end);
     if (left <= step) return false;
-    space_->find_free_box(agent);
+    agent.space->find_free_box(agent);
     const Vec3 direction = (end - from) / left + lateral * std::min(1.0, widest_swerve / length(lateral));
     const Vec3 to = from + direction * (step / length(direction));
-    if (!space_->can_fly(agent, from, to) || !space_->can_fly(agent, to, end)) return false;
-    const bool plain = space_->state().areas->plain();
-    if (!plain && space_->cost(agent, to, end) >= space_->cost(agent, from, end)) return false;
+    if (!agent.space->can_fly(agent, from, to) || !agent.space->can_fly(agent, to, end)) return false;
+    const bool plain = agent.space->state().areas->plain();
+    if (!plain && agent.space->cost(agent, to, end) >= agent.space->cost(agent, from, end)) return false;
     agent.view.position = to;
 
     // An agent near a bend may skip it, so that a crowd does not funnel through one point.
-    if (waypoints.leg().end != WaypointLeg::End::bend || left > 2 * spacing_ + length(agent.membership.offset))
-        return true;
-    const WaypointLeg& next = waypoints.next();
-    const bool costs_no_more = plain || space_->cost(agent, to, next.to) + next.cost_after <=
-                                            space_->cost(agent, to, end) + waypoints.leg().cost_after;
-    if (costs_no_more && space_->can_fly(agent, to, next.to)) pass_bend(agent);
+    if (waypoints.leg().end != WaypointLeg::End::bend || left > 2 * spacing_ + length(agent.place)) return true;
+    if (may_skip_bend(agent, to, 0)) pass_bend(agent);
     return true;
 }
 
@@ -85,7 +150,7 @@ void PathFollowing::follow_legs(Agent& agent, double step) {
         const WaypointLeg leg = agent.waypoints.leg();
         const double left = distance(at, leg.to);
         const Vec3 to = left <= step ? leg.to : lerp(at, leg.to, step / left);
-        if ((bends > 0 || agent.unchecked) && !space_->can_fly(agent, from, to)) return;
+        if ((bends > 0 || agent.unchecked) && !agent.space->can_fly(agent, from, to)) return;
         at = to;
         if (left > step || leg.end != WaypointLeg::End::bend) return;
         step -= left;

@@ -15,22 +15,28 @@ struct Steering {
 /// Moves agents along their waypoints. Each move is one straight line, all of which can be flown.
 class PathFollowing {
 public:
-    PathFollowing(FreeSpace& space, AgentTable& agents, Planner& planner, double spacing)
-        : space_(&space), agents_(&agents), planner_(&planner), spacing_(spacing) {}
+    PathFollowing(AgentTable& agents, Planner& planner, double spacing)
+        : agents_(&agents), planner_(&planner), spacing_(spacing) {}
 
     /// Handles a bend, a transition or a goal that the agent has already reached. Returns whether it has a leg to fly.
     bool prepare(Agent& agent);
     /// Moves an agent for which `prepare` returned true, and sets its heading and speed.
     void fly(Agent& agent, const Steering& steering, double seconds);
 
+    /// These two stand in for `fly` for a body, which `Bodies` moves. The first returns the velocity that it would
+    /// like.
+    Vec3 wish_of(Agent& agent, const Steering& steering, double seconds);
+    void note_move(Agent& agent, const Vec3& from);
+
 private:
+    static bool may_skip_bend(const Agent& agent, const Vec3& from, double tolerance);
+
     bool swerve(Agent& agent, const Vec3& lateral, double step);
     void follow_legs(Agent& agent, double step);
     void pass_bend(Agent& agent);
     void notice_finish(Agent& agent);
     bool try_arrival(Agent& agent);
 
-    FreeSpace* space_;
     AgentTable* agents_;
     Planner* planner_;
     double spacing_;

@@ -1,5 +1,6 @@
 #include "agents/steering/planner.h"
 
+#include "agents/steering/groups.h"
 #include "agents/steering/prefetch.h"
 #include "base/failure.h"
 
@@ -27,18 +28,34 @@ void Planner::replan(Agent& agent) {
     ask_review(agent);
 }
 
+/// An agent is stuck when its routes keep being cut before it gets any nearer, as between two doors that open in turn.
+void Planner::replan_after_cut(Agent& agent) {
+    JourneyData& journey = *agent.journey;
+    if (clock_ - journey.last_cut_at >= options_->patience / 2 && !agent.tracks_entity && !agent.winged()) {
+        const double left = cost_left(agent);
+        journey.futile_routes =
+            left < journey.left_when_cut[0] - agent.space->voxel_size() ? 0 : journey.futile_routes + 1;
+        journey.left_when_cut = {journey.left_when_cut[1], left};
+        journey.last_cut_at = clock_;
+    }
+    if (journey.futile_routes / 2 > options_->tries) return agents_->end_journey(agent, JourneyState::stuck);
+    replan(agent);
+}
+
 void Planner::settle(Agent& agent) {
     agent.unsettled = false;
-    if (agent.under_way() && !agent.travel) space_->set_cost_model(agent);
+    const bool stays = agent.winged() || (agent.body && agent.body->external);
+    if (agent.under_way() && !agent.travel) agent.space->set_cost_model(agent);
+    if (stays) return;
     const Vec3 given = agent.view.position;
     const Vec3 last_seen = std::exchange(agent.displaced_from, std::nullopt).value_or(given);
-    const AreaMask allowed = space_->areas_for(agent);
-    std::optional<Vec3> free = space_->as_free(given, allowed);
-    const PathStatus failure = free ? PathStatus::found : space_->why_not_free(given, PathStatus::start_blocked);
+    const AreaMask allowed = agent.space->areas_for(agent);
+    std::optional<Vec3> free = agent.space->as_free(given, allowed);
+    const PathStatus failure = free ? PathStatus::found : agent.space->why_not_free(given, PathStatus::start_blocked);
     agent.stranded = !free;
     if (failure == PathStatus::start_blocked) {
         spent_ += snap_work;
-        free = space_->snap(given, space_->escape_distance(given), allowed);
+        free = agent.space->snap(given, agent.space->escape_distance(given), allowed);
     }
     if (!free) {
         if (agent.under_way()) agents_->give_up(agent, failure);
@@ -46,6 +63,7 @@ void Planner::settle(Agent& agent) {
     }
     agent.stranded = false;
     agent.view.position = *free;
+    if (agent.body && agent.medium == no_medium) agent.space->set_medium(agent, agent.space->medium_at(*free));
     if (!agent.under_way() || *free == last_seen) return;
     if (!agent.waypoints.active()) {
         ask_review(agent);
@@ -54,17 +72,16 @@ void Planner::settle(Agent& agent) {
     }
 }
 
-/// Returns whether an agent that was moved away from `last_seen` can keep its waypoints.
 bool Planner::rejoin(Agent& agent, const Vec3& last_seen) {
     Waypoints& waypoints = agent.waypoints;
     const Vec3& at = agent.view.position;
     // Where costs vary, a straight line from far off the leg may cost more than a new path.
-    if (!agent.travel->plain() && distance(at, last_seen) > 4 * space_->voxel_size()) return false;
-    if (waypoints.on_detour() && space_->can_fly(agent, at, waypoints.next().to)) waypoints.advance();
-    if (space_->can_fly(agent, at, waypoints.leg().to)) return true;
+    if (!agent.travel->plain() && distance(at, last_seen) > 4 * agent.space->voxel_size()) return false;
+    if (waypoints.on_detour() && agent.space->can_fly(agent, at, waypoints.next().to)) waypoints.advance();
+    if (agent.space->can_fly(agent, at, waypoints.leg().to)) return true;
     if (waypoints.on_detour()) return false;
     for (const Vec3& by : {last_seen, waypoints.origin()}) {
-        if (!space_->can_fly(agent, at, by)) continue;
+        if (!agent.space->can_fly(agent, at, by)) continue;
         waypoints.take_detour(by, distance(by, waypoints.leg().to));
         agent.view.sees_goal = false;
         return true;
@@ -72,39 +89,42 @@ bool Planner::rejoin(Agent& agent, const Vec3& last_seen) {
     return false;
 }
 
-void Planner::work(const Snapshot& world, std::uint64_t budget) {
+void Planner::work(std::uint64_t budget, double seconds) {
+    clock_ += seconds;
     reviews_.reserve(agents_->records().size());
     if (budget == 0) budget = std::numeric_limits<std::uint64_t>::max() / 2;
     // Each kind of work gets a turn, however little is left.
-    review_until(world, std::max(budget / 2, spent_ + 1));
+    review_until(std::max(budget / 2, spent_ + 1));
     search_until(std::max(budget, spent_ + 1));
-    review_until(world, budget);
+    review_until(budget);
     spent_ = 0;
 }
 
-void Planner::review_until(const Snapshot& world, std::uint64_t limit) {
+void Planner::review_until(std::uint64_t limit) {
     while (spent_ < limit && !reviews_.empty()) {
         Agent* agent = agents_->find(reviews_.pop());
         agents_->prefetch(AgentTable::record_of(reviews_.front()), sizeof(Agent));
         if (agent == nullptr) continue;
         agent->in_review_queue = false;
-        if (agent->under_way() && !agent->stranded) review(*agent, world);
+        if (agent->under_way() && !agent->stranded) review(*agent);
     }
 }
 
-void Planner::review(Agent& agent, const Snapshot& world) {
+void Planner::review(Agent& agent) {
     ++spent_;
     agent.sight_test_in = sight_test_interval;
-    if (std::exchange(agent.unchecked, false) && agent.waypoints.active()) {
+    // The pilot tests the flight of a winged agent, which does not keep to its waypoints.
+    if (std::exchange(agent.unchecked, false) && agent.waypoints.active() && !agent.winged()) {
         const Vec3 from = agent.acting() ? agent.waypoints.leg().to : agent.view.position;
         const auto is_as_planned = [&](const Vec3& a, const Vec3& b) {
-            return !space_->worsened_since(agent.journey->checked_in, a, b);
+            return !agent.space->worsened_since(agent.journey->checked_in, a, b);
         };
-        if (!agent.waypoints.still_open(space_->state(), from, spent_, is_as_planned)) replan(agent);
+        if (!agent.waypoints.still_open(agent.space->state(), from, spent_, is_as_planned)) replan_after_cut(agent);
+        if (!agent.under_way()) return;
     }
     if (agent.unsettled && !agent.acting()) settle(agent);
     if (agent.stranded) return;
-    const PathStatus status = agent.aim_outdated ? goal_tracker_.aim(agent, world, spent_) : PathStatus::found;
+    const PathStatus status = agent.aim_outdated ? goal_tracker_.aim(agent, spent_) : PathStatus::found;
     if (status != PathStatus::found) {
         // The agent's previous goal must not be used again.
         agent.aim_outdated = true;
@@ -128,7 +148,7 @@ void Planner::choose_waypoints(Agent& agent) {
     const bool serves = (agent.view.has_guidance || waypoints.on_detour()) &&
                         distance(waypoints.goal(), goal) <= tolerated_drift * distance(agent.view.position, goal);
     if (serves || agent.searching) return;
-    if (!std::exchange(agent.wants_plan, true)) agent.journey->asked_in = space_->state().revision;
+    if (!std::exchange(agent.wants_plan, true)) agent.journey->asked_in = agent.space->state().revision;
     if (!std::exchange(agent.in_plan_queue, true)) plans_.push(agent.id);
 }
 
@@ -142,7 +162,7 @@ void Planner::search_until(std::uint64_t limit) {
             return;
         }
         try {
-            if (!resumes) search_.begin(*space_, *agent);
+            if (!resumes) search_.begin(*agent);
             spent_ += search_.advance(limit - spent_) + (resumes ? 0 : search_start_work);
         } catch (const Failure&) {
             agents_->give_up(*agent, PathStatus::cancelled);
@@ -167,30 +187,32 @@ Agent* Planner::next_to_search() {
             agent->searching = true;
             searcher_ = agent->id;
             agents_->take_lease(*agent);
-            space_->set_cost_model(*agent);
+            agent->space->set_cost_model(*agent);
             return agent;
         }
     }
 }
 
 void Planner::adopt(Agent& agent) {
-    const bool world_changed = search_.revision() != space_->state().revision;
+    const bool world_changed = search_.revision() != agent.space->state().revision;
     if (world_changed || search_.goal() != agent.journey->goal) ask_review(agent);
     const std::optional<Vec3> finish = search_.finish();
     const auto short_by = [&](const Vec3& point) { return distance(point, search_.goal()); };
     if (!finish || (search_.status() == PathStatus::partial &&
-                    short_by(*finish) > short_by(agent.view.position) - space_->voxel_size())) {
+                    short_by(*finish) > short_by(agent.view.position) - agent.space->voxel_size())) {
         agents_->give_up(agent, search_.status());
         return;
     }
-    Waypoints waypoints = search_.take_waypoints(*space_, agent);
+    Waypoints waypoints = search_.take_waypoints(agent);
     // A leg that has only become dearer is kept, or a long search would never keep up with a drifting modifier.
     const auto is_allowed = [&](const Vec3& a, const Vec3& b) {
-        return !space_->worsened_since(search_.revision(), a, b) ||
-               space_->cost(*agent.travel, space_->medium_at(lerp(a, b, 0.5)), a, b) != Travel::forbidden;
+        if (!agent.space->worsened_since(search_.revision(), a, b)) return true;
+        const std::uint32_t medium = agent.space->medium_at(lerp(a, b, 0.5));
+        const bool is_transition = a == b && a != agent.view.position;
+        return !is_transition && agent.space->cost(*agent.travel, medium, a, b) != Travel::forbidden;
     };
     if (!merge_onto(agent, waypoints) ||
-        (world_changed && !waypoints.still_open(space_->state(), agent.view.position, spent_, is_allowed))) {
+        (world_changed && !waypoints.still_open(agent.space->state(), agent.view.position, spent_, is_allowed))) {
         // The agent stops, so that the next search starts where the agent really is.
         agents_->cancel_plan(agent);
         replan(agent);
@@ -213,8 +235,8 @@ bool Planner::merge_onto(const Agent& agent, Waypoints& waypoints) {
     double least = Travel::forbidden;
     for (int tried = 0; tried < most_legs_to_merge_onto; ++tried) {
         ++spent_;
-        const double cost = space_->cost(agent, at, ahead.leg().to) + ahead.leg().cost_after;
-        if (cost < least && space_->clear(at, ahead.leg().to)) {
+        const double cost = agent.space->cost(agent, at, ahead.leg().to) + ahead.leg().cost_after;
+        if (cost < least && agent.space->clear(at, ahead.leg().to)) {
             least = cost;
             waypoints = ahead;
         }

@@ -59,6 +59,7 @@ public:
         add_sublevels();
         if (spec_.sublevels.empty()) fail_input("{}: has no [[sublevel]]", utf8_of(file_));
         mediums_.mention(default_medium);
+        for (const TomlValue* table : files_.tables("run_time")) add_run_time_names(*table);
         for (const TomlValue* table : files_.tables("modifier")) add_modifier(*table);
         for (const TomlValue* table : files_.tables("link")) add_link(*table);
         for (const TomlValue* table : files_.tables("medium_rule")) add_medium_rule(*table);
@@ -144,6 +145,13 @@ private:
         PointSpec nodes{.node = table.at("node").name(), .origin = table.at("node").origin};
         if (const TomlValue* sublevel = table.find("sublevel")) nodes.sublevel = sublevels_.exactly(*sublevel);
         return nodes;
+    }
+
+    void add_run_time_names(const TomlValue& table) {
+        table.only({"areas", "mediums", "abilities"});
+        for (const TomlValue& area : table.list("areas")) areas_.mention(area.name());
+        for (const TomlValue& medium : table.list("mediums")) mediums_.mention(medium.name());
+        for (const TomlValue& ability : table.list("abilities")) abilities_.mention(ability.name());
     }
 
     void add_modifier(const TomlValue& table) {

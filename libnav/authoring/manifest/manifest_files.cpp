@@ -31,7 +31,7 @@ void ManifestFiles::load(const std::filesystem::path& file, FileFinder& finder, 
         entity->refuse("an entity belongs to a sublevel; write [[sublevel.entity]] below its [[sublevel]]");
     }
     added.root.only({"include", "world", "import", "collision", "markers", "agent", "sublevel", "load_set", "check",
-                     "filter", "modifier", "link", "medium_rule"});
+                     "filter", "modifier", "link", "medium_rule", "run_time"});
     refuse_misplaced_include(added.root);
     for (const TomlValue& written : added.root.list("include")) {
         if (depth == max_nesting)

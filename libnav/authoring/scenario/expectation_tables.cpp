@@ -13,16 +13,18 @@ using Figure = Expectation::Figure;
 /// Reads an expectation's range from a number, or from a table with `min`, `max` or both.
 void read_range(const TomlValue& value, Expectation& expectation) {
     const Figure figure = expectation.figure;
-    const bool is_length = figure == Figure::clearance || figure == Figure::goal_distance;
+    const bool is_limit =
+        figure == Figure::goal_distance || figure == Figure::most_acceleration || figure == Figure::longest_wait;
     const auto bound = [&](const TomlValue& number) {
         if (figure == Figure::arrived && number.is_text()) {
             if (number.text() != "all") number.expected("a number of agents, or \"all\"");
             return static_cast<double>(expectation.agents.size());
         }
-        return is_length ? number.not_negative() : static_cast<double>(read_count(number));
+        return is_limit || figure == Figure::clearance ? number.not_negative()
+                                                       : static_cast<double>(read_count(number));
     };
     if (!value.is_table()) {
-        if (figure != Figure::goal_distance) expectation.min = bound(value);
+        if (!is_limit) expectation.min = bound(value);
         if (figure != Figure::clearance) expectation.max = bound(value);
         return;
     }
@@ -78,7 +80,7 @@ std::span<const TomlValue> members_of(const TomlValue& table, std::string_view k
 std::vector<Expectation> read_expectations(const TomlValue& table, const ScenarioSpec& scenario) {
     using Kind = Occurrence::Kind;
     table.only({"agents", "after", "by", "arrived", "stuck", "replans", "transitions", "needs", "goal_distance",
-                "clearance", "reserved"});
+                "clearance", "reserved", "overlaps", "most_acceleration", "longest_wait"});
     const Expectation scope = read_scope(table, scenario);
     std::vector<Expectation> expectations;
     const auto add = [&](const TomlValue& value, const std::string& name, Figure figure, Kind kind = Kind::replanned,
@@ -92,10 +94,17 @@ std::vector<Expectation> read_expectations(const TomlValue& table, const Scenari
                                       {"replans", Figure::occurrences},
                                       {"goal_distance", Figure::goal_distance},
                                       {"clearance", Figure::clearance},
-                                      {"reserved", Figure::reserved}}) {
+                                      {"reserved", Figure::reserved},
+                                      {"overlaps", Figure::overlaps},
+                                      {"most_acceleration", Figure::most_acceleration},
+                                      {"longest_wait", Figure::longest_wait}}) {
         const TomlValue* value = table.find(key);
         if (value == nullptr) continue;
-        if ((figure == Figure::clearance || figure == Figure::reserved) && !scope.name.empty())
+        const bool is_of_each = figure == Figure::most_acceleration || figure == Figure::longest_wait;
+        if (is_of_each && (table.find("after") != nullptr || table.find("by") != nullptr))
+            value->refuse(fmt::format("'{}' is of the whole run; give it a table without 'after' or 'by'", key));
+        if ((figure == Figure::clearance || figure == Figure::reserved || figure == Figure::overlaps) &&
+            !scope.name.empty())
             value->refuse(
                 fmt::format("'{}' is of the whole run; give it a table without 'agents', 'after' or 'by'", key));
         add(*value, key, figure);

@@ -45,8 +45,8 @@ void read_clock(const TomlValue& file, ScenarioSpec& scenario) {
 
 CrowdOptions read_crowd(const TomlValue& table) {
     table.only({"leases", "work_per_tick", "patience", "tries", "spacing", "separation", "avoidance", "alignment",
-                "cohesion", "reactions_per_tick"});
-    CrowdOptions crowd;
+                "cohesion", "reactions_per_tick", "solid"});
+    CrowdOptions crowd{.solid = flag_or(table, "solid", false)};
     if (const TomlValue* leases = table.find("leases")) crowd.leases = read_count(*leases);
     if (const TomlValue* work = table.find("work_per_tick")) crowd.work_per_tick = read_count(*work, 1);
     if (const TomlValue* most = table.find("reactions_per_tick")) crowd.reactions_per_tick = read_count(*most);
@@ -113,9 +113,24 @@ Filter read_team_traveller(const TomlValue& table) {
     return traveller;
 }
 
+AgentSettings read_body(const TomlValue& table) {
+    AgentSettings body{.profile = name_or_none(table, "agent")};
+    if (const TomlValue* most = table.find("acceleration")) body.acceleration = most->positive();
+    if (const TomlValue* least = table.find("min_speed")) body.min_speed = least->positive();
+    if (const TomlValue* radius = table.find("turn_radius")) body.turn_radius = radius->not_negative();
+    if (const TomlValue* climb = table.find("climb")) body.climb = climb->not_negative();
+    if (const TomlValue* heading = table.find("heading")) body.heading = heading->point();
+    if (const TomlValue* priority = table.find("priority"))
+        body.priority = static_cast<int>(std::clamp<std::int64_t>(priority->integer(), -INT32_MAX, INT32_MAX));
+    if (body.min_speed > 0 && body.acceleration == 0) table.refuse("a winged agent needs an 'acceleration'");
+    return body;
+}
+
 Team read_team(const TomlValue& table, const TomlValue* usual_filter, const NeedTypes& types, ScenarioSpec& scenario) {
-    table.only({"name", "count", "at", "speed", "avoids", "filter", "medium", "mediums", "abilities", "exclude_areas",
-                "guide", "arrival_distance", "group", "goal", "needs", "levels"});
+    table.only({"name",      "count",       "at",        "speed",         "avoids",  "filter",
+                "medium",    "mediums",     "abilities", "exclude_areas", "guide",   "arrival_distance",
+                "group",     "goal",        "needs",     "levels",        "agent",   "acceleration",
+                "min_speed", "turn_radius", "climb",     "heading",       "priority"});
     Team team{.name = table.at("name").name(),
               .origin = table.origin,
               .first = scenario.agents.size(),
@@ -128,6 +143,9 @@ Team read_team(const TomlValue& table, const TomlValue* usual_filter, const Need
     if (team.first + team.count > most_agents) table.refuse("a scenario has at most a million agents");
     if (const TomlValue* speed = table.find("speed")) team.speed = speed->positive();
     if (const TomlValue* avoids = table.find("avoids")) team.avoids = avoids->boolean();
+    team.body = read_body(table);
+    for (const TomlValue& name : table.list("agent"))
+        scenario.world_names.push_back({"profile", name.text(), name.origin});
     if (const TomlValue* filter = table.find("filter") != nullptr ? table.find("filter") : usual_filter)
         team.filter = filter->text();
     note_world_names(table, "filter", scenario);
@@ -162,8 +180,8 @@ void read_agents_and_groups(const TomlValue& file, const NeedTypes& types, Scena
     };
     std::vector<std::string> groups;
     for (const TomlValue& table : file.list("group")) {
-        claim(groups.emplace_back(table.only({"name", "line", "offsets"}).at("name").name()), table);
-        scenario.groups.push_back({groups.back()});
+        claim(groups.emplace_back(table.only({"name", "line", "offsets", "turns"}).at("name").name()), table);
+        scenario.groups.push_back({.name = groups.back(), .turns = flag_or(table, "turns", false)});
     }
     if (file.at("agents").items().empty()) file.at("agents").expected("one table or more");
     for (const TomlValue& table : file.list("agents")) {

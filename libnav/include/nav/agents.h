@@ -39,6 +39,21 @@ struct AgentSettings {
     std::string medium{};
     /// Whether this agent keeps apart from others. The others keep apart from it either way.
     bool avoids = true;
+    /// One of the agent profiles that the world was opened for. Empty means that of the crowd's first snapshot.
+    std::string profile{};
+    /// The next four are as in `BodyLimits`. Without an acceleration, the agent changes its velocity at once.
+    double acceleration = 0;
+    /// A winged agent takes no transitions, and circles when it has nowhere to go. It needs room for a circle at its
+    /// start and at its goals.
+    double min_speed = 0;
+    double turn_radius = 0;
+    double climb = 90;
+    /// The direction in which the agent faces at first.
+    std::optional<Vec3> heading{};
+    /// In a solid crowd, the agent with the lower priority gives way.
+    int priority = 0;
+    /// The game alone moves this body, with `Crowd::place`, and the others give way to it. It takes no journeys.
+    bool external = false;
 };
 
 /// What guides an agent that cannot fly straight to its goal.
@@ -61,6 +76,8 @@ struct JourneyQuery {
     std::optional<AgentProfile> profile{};
     /// Agents always test sight against the octree, whatever `sight` says here.
     PathOptions options{};
+    /// After it has arrived at an entity, the agent sets off again on the same journey whenever that has moved away.
+    bool keeps_following = false;
 };
 
 /// A handle to one journey of one agent. Calls ignore it once that journey has ended.
@@ -114,6 +131,11 @@ struct AgentView {
     bool sees_goal = false;
     /// The agent holds a lease on a guide: a path or a flow field.
     bool has_guidance = false;
+    /// The last heading that was not zero.
+    Vec3 facing{1, 0, 0};
+    const AgentProfile* profile = nullptr;
+
+    [[nodiscard]] Vec3 velocity() const { return heading * speed; }
 
     [[nodiscard]] bool should_move() const { return state == JourneyState::moving; }
     [[nodiscard]] bool arrived() const { return state == JourneyState::arrived; }
@@ -151,6 +173,8 @@ struct Membership {
     GroupId group = 0;
     /// The agent's offset from the formation's centre, along the world's axes.
     Vec3 offset{};
+    /// The offset is that for a group that flies along x, and turns about up with the group's heading.
+    bool turns = false;
 
     friend bool operator==(const Membership&, const Membership&) = default;
 };
@@ -175,16 +199,19 @@ struct CrowdOptions {
     /// The most agents that react afresh to their neighbours in one tick; 0 means no limit. When more are flying they
     /// take turns, and each keeps to its last reaction in between.
     std::size_t reactions_per_tick = 1'000;
+    /// Hovering agents never overlap, and make room for each other. Every agent then reacts in every tick, and
+    /// `spacing` and `separation` have no effect.
+    bool solid = false;
 };
 
-/// Steers the agents of one world and profile. A tick moves each along its heading, and never out of free space. A game
+/// Steers the agents of one world. A tick moves each along its heading, and never out of free space. A game
 /// with physics of its own takes the heading as the desired one, and tells the crowd with `place` where the agent got
 /// to.
 ///
 /// Calls with an unknown or outdated id, journey or instruction change nothing, and return false, null or an error.
 class Crowd {
 public:
-    /// Makes an empty crowd for the agent profile of `world`.
+    /// Makes an empty crowd for all the agent profiles of `world`.
     static Result<Crowd> create(const Snapshot& world, const CrowdOptions& options = {});
     Crowd(Crowd&& other) noexcept;
     Crowd& operator=(Crowd&& other) noexcept;
@@ -201,6 +228,8 @@ public:
     Result<> set_speed(AgentId agent, double speed);
 
     /// Begins a journey, which the next tick plans. It cancels any journey under way, unless the new one is refused.
+    /// If the two differ by at most a slight move of the target, the new one takes over the search, the guide and any
+    /// pending action, so a game may call this in every frame. To start afresh, `stop` the old one first.
     Result<Journey> go(AgentId agent, const JourneyQuery& query);
     /// Each ends a journey, with its lease and any pending action. `arrive` also reports arrival.
     bool stop(const Journey& journey);
@@ -218,8 +247,7 @@ public:
 
     /// The view, and all that it points to, is valid until the crowd is next changed.
     [[nodiscard]] const AgentView* agent(AgentId agent) const;
-    /// The profile of the snapshot that the crowd was made for.
-    [[nodiscard]] const AgentProfile& profile() const;
+
     /// Returns the agent's position and its remaining waypoints, for drawing. Empty when it has no waypoints.
     [[nodiscard]] std::vector<Vec3> route(AgentId agent) const;
     /// Returns the events of the last tick, preceded by those that calls caused since the tick before. They are valid

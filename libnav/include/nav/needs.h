@@ -95,7 +95,7 @@ class NeedContext {
 public:
     [[nodiscard]] AgentId agent() const;
     [[nodiscard]] World& world() const;
-    /// The world as it is now, for the crowd's agent profile.
+    /// The world as it is now, for the agent's profile.
     [[nodiscard]] Snapshot snapshot() const;
     [[nodiscard]] Crowd& crowd() const;
     [[nodiscard]] const NeedsView& state() const;

@@ -71,6 +71,8 @@ struct PathOptions {
     bool partial = false;
 
     Traveller traveller{};
+
+    friend bool operator==(const PathOptions&, const PathOptions&) = default;
 };
 
 }  // namespace nav

@@ -44,6 +44,8 @@ struct ScenarioOutline {
         /// Indices into `agents`. `offsets` holds each member's place in the formation.
         std::vector<std::size_t> members{};
         std::vector<Vec3> offsets{};
+        /// As `Membership::turns`.
+        bool turns = false;
     };
 
     struct NeedsFile {
@@ -171,6 +173,15 @@ struct SimulationReport {
     std::optional<Encounter> least_clearance{};
     /// The first time that each agent left free space, for those that did.
     std::vector<Encounter> left_free_space{};
+
+    // The rest are measured from the agents' positions at the ends of the steps.
+    /// The pairs of bodies that ever intersected, counted up to 100,000.
+    std::size_t overlaps = 0;
+    double most_acceleration = 0;
+    /// The longest that an agent on a journey flew at under a tenth of its speed, apart from its actions.
+    double longest_wait = 0;
+    /// The tightest turn of any winged agent.
+    std::optional<double> least_turn_radius{};
 };
 
 /// One run of a scenario, in a world of its own. It is for one thread at a time and reads no clock. The same input

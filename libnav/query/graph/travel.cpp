@@ -80,7 +80,7 @@ double Travel::transition_cost(AreaId from, AreaId to) const {
 
 double Travel::flight_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
     const double length = distance(a, b);
-    if (world_->areas->plain()) return length;
+    if (world_->areas->plain()) return open_[0] != 0 ? length : forbidden;
     double cost = 0;
     const auto pay = [&](AreaId area, double stretch) {
         const double each = medium_of(area) == medium ? multiplier(area) : forbidden;

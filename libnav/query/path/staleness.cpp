@@ -41,6 +41,15 @@ std::optional<std::size_t> first_worsened(const WorldState& world, const Path& p
     return std::nullopt;
 }
 
+double present_cost(const Travel& travel, const Transition& transition) {
+    if (transition.link.empty()) return transition.cost;
+    for (const std::uint32_t number : travel.links()) {
+        const LinkEdge& edge = travel.link(number);
+        if (travel.world().annotations->links[edge.link].name == transition.link) return travel.describe(edge).cost;
+    }
+    return Travel::forbidden;
+}
+
 /// Whether the traveller may not fly the path now, or would pay more than its `cost`, where that is known.
 bool has_become_dearer(const WorldState& world, const Path& path, const Traveller& traveller) {
     Travel travel;
@@ -51,7 +60,8 @@ bool has_become_dearer(const WorldState& world, const Path& path, const Travelle
         const Vec3 b = path.points[i + 1] / world.agent.voxel_size;
         const auto step = std::ranges::find(path.transitions, i, &PathTransition::point);
         const std::uint32_t medium = travel.medium_of(world.areas->area_at(voxel_at(lerp(a, b, 0.5))));
-        cost += step != path.transitions.end() ? step->cost : travel.flight_cost(a, b, medium) * world.agent.voxel_size;
+        cost += step != path.transitions.end() ? present_cost(travel, *step)
+                                               : travel.flight_cost(a, b, medium) * world.agent.voxel_size;
     }
     return cost == Travel::forbidden || (path.cost > 0 && cost > path.cost * (1 + 1e-4));
 }

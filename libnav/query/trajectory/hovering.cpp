@@ -11,12 +11,10 @@
 namespace nav::detail {
 namespace {
 
-double tune(const char* n, double d) {
-    const char* v = std::getenv(n);
-    return v ? std::atof(v) : d;
-}
-const double TUNE_COS = tune("COS", -0.3), TUNE_LEG = tune("LEG", 1), TUNE_ADD = tune("ADD", 1),
-             TUNE_OUT = tune("OUT", 1.1), TUNE_SHARE = tune("SHARE", 0.8);
+/// Bends are joined only up to about this cosine of their whole turn, beyond which their legs meet too far away.
+constexpr double sharpest_joined = -0.3;
+/// A parabola that is blocked is tried again at this share of its size.
+constexpr double retry_share = 0.8;
 
 struct Corner {
     /// Where the corner would be if it had not been moved.
@@ -95,7 +93,8 @@ private:
             const Vec3 between = second.at - first.at;
             const double cosine = dot(in, out);
             const double turns = distance(in, direction_of(between)) + distance(direction_of(between), out);
-            if (first.is_fixed || second.is_fixed || length(between) >= top_braking_ * turns || cosine < TUNE_COS) {
+            if (first.is_fixed || second.is_fixed || length(between) >= top_braking_ * turns ||
+                cosine < sharpest_joined) {
                 ++i;
                 continue;
             }
@@ -128,10 +127,10 @@ private:
             const Vec3 outward = outward_at(corners_[i - 1].base, corner.base, corners_[i + 1].base);
             const double turn = length(outward);
             if (corner.is_fixed || turn < 1e-9) continue;
-            const double braking = std::min({top_braking_, std::min(flown, left) / (1 + turn),
-                                             TUNE_LEG * std::min(before, after) / turn + TUNE_ADD});
+            const double braking =
+                std::min({top_braking_, std::min(flown, left) / (1 + turn), std::min(before, after) / turn + 1});
             const double chord_bulge = std::min(body_.acceleration * interval_ * interval_ / 8, 1.0);
-            double offset = std::max(0.0, TUNE_OUT * braking * turn * turn / 4 - corner.room) + 0.05 + chord_bulge;
+            double offset = std::max(0.0, 1.1 * braking * turn * turn / 4 - corner.room) + 0.05 + chord_bulge;
             if (const auto hit =
                     first_obstruction(space_.world().cells, corner.base, corner.base + outward * (offset / turn)))
                 offset *= 0.9 * *hit;
@@ -195,8 +194,9 @@ private:
             Corner& corner = corners_[i];
             if (corner.braking == corner.tested || corner.turn == 0) continue;
             corner.tested = corner.braking;
-            for (double share = TUNE_SHARE;
-                 corner.tested > 0 && !space_.admits(parabola_at(i, corner.tested), mediums_at(i)); share *= TUNE_SHARE)
+            for (double share = retry_share;
+                 corner.tested > 0 && !space_.admits(parabola_at(i, corner.tested), mediums_at(i));
+                 share *= retry_share)
                 corner.most_braking = corner.tested = slower_than(corner.tested, corner, share);
             any = any || corner.tested < corner.braking;
         }

@@ -118,21 +118,12 @@ private:
         return search_flight(wings, Airspace(travel_, bulge), budget) && rows_are_clear();
     }
 
-    /// Appends the straight on which the body goes from its own speed to that of its turns, and returns the pose after
-    /// it.
+    /// Returns nothing when the heading is left to the search.
     std::optional<Pose> first_pose(const Wings& wings) {
-        const Vec3 direction = direction_of(options_.heading.value_or(options_.velocity));
-        if (direction == Vec3{}) return std::nullopt;
-        Pose pose = wings.pose_towards(made_.path.points.front() / size_, direction);
-        pose.pitch = angle_of(length(cross(direction, wings.up())), dot(direction, wings.up()));
-        const double gain = options_.heading ? 0 : wings.speed() - length(options_.velocity) / size_;
-        const Manoeuvre line{0,
-                             std::abs(gain) / body_.acceleration,
-                             {pose.at, options_.velocity / size_},
-                             direction * std::copysign(body_.acceleration, gain)};
-        append(made_.manoeuvres, line);
-        pose.at = line.after(line.duration).position;
-        return pose;
+        const Vec3 velocity =
+            options_.heading ? direction_of(*options_.heading) * wings.speed() : options_.velocity / size_;
+        if (velocity == Vec3{}) return std::nullopt;
+        return wings.append_change_of_speed({made_.path.points.front() / size_, velocity}, made_.manoeuvres);
     }
 
     bool search_flight(const Wings& wings, Airspace space, std::uint64_t& budget) {
@@ -213,7 +204,10 @@ bool Trajectory::stale(const Snapshot& world, double time) const {
     if (state.revision == path.revision) return false;
     if (status != PathStatus::found) return true;
     for (std::size_t i = 0; i < transition_times.size(); ++i) {
-        if (transition_times[i] >= time && !still_works(state, path.transitions[i])) return true;
+        const Vec3 entry = path.transitions[i].from / state.agent.voxel_size;
+        if (transition_times[i] >= time && (!still_works(state, path.transitions[i]) ||
+                                            state.area_history->worsened_since(path.revision, entry, entry)))
+            return true;
     }
     Travel travel;
     travel.begin(state, {});

@@ -142,12 +142,14 @@ void WingedSearch::expand(std::uint32_t number) {
 
 std::uint64_t WingedSearch::advance(std::uint64_t budget) {
     std::uint64_t work = 0;
-    for (; work < budget && !done(); ++work) {
+    while (work < budget && !done()) {
         const std::uint32_t number = open_.top().second;
         open_.pop();
         const Node& node = nodes_[number];
         const bool is_last = node.bend == bends_.size();
-        if ((!is_last && closed_.contains(state_of(node))) || !admits(node)) continue;
+        if (!is_last && closed_.contains(state_of(node))) continue;
+        ++work;
+        if (!admits(node)) continue;
         if (is_last) {
             last_ = number;
         } else {

@@ -111,6 +111,16 @@ std::optional<WingStep> Wings::step_to(const Pose& from, const Vec3& target) con
     return std::nullopt;
 }
 
+Pose Wings::append_change_of_speed(const Motion& start, std::vector<Manoeuvre>& flight) const {
+    const double gain = speed_ - length(start.velocity);
+    const Vec3 direction = detail::direction_of(start.velocity);
+    const Manoeuvre line{0, std::abs(gain) > 1e-9 * speed_ ? std::abs(gain) / body_.acceleration : 0, start,
+                         direction * std::copysign(body_.acceleration, gain)};
+    append(flight, line);
+    return {line.after(line.duration).position, pose_towards({}, direction).heading,
+            angle_of(length(cross(direction, up_)), dot(direction, up_))};
+}
+
 void Wings::append_step(Pose& pose, const WingStep& step, std::vector<Manoeuvre>& flight) const {
     const auto [pitching, turning, line] = fly(pose, step);
     append(flight, pitching);

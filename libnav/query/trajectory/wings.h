@@ -46,6 +46,8 @@ public:
     /// Returns a step that ends at `target`, with whole turns added where the climb calls for them.
     [[nodiscard]] std::optional<WingStep> step_to(const Pose& from, const Vec3& target) const;
 
+    /// Appends the straight on which the body comes to the speed of its turns, and returns the pose after it.
+    Pose append_change_of_speed(const Motion& start, std::vector<Manoeuvre>& flight) const;
     /// Appends a step. A long straight is flown at up to the body's top speed.
     void append_step(Pose& pose, const WingStep& step, std::vector<Manoeuvre>& flight) const;
 

@@ -76,11 +76,20 @@ void change_areas(const WorldState& before, WorldState& world, std::vector<Voxel
     const LiveAnnotations& was = *before.annotations;
     const LiveAnnotations& now = *world.annotations;
     world.areas = std::make_shared<AreaMap>(now.modifiers, world.agent.voxel_size, before.areas.get());
+    // Most edits leave all but a few modifiers as they were, at the two ends of the list.
+    const auto is_kept = [&](std::size_t old, std::size_t i) {
+        return was.modifier_ids[old] == now.modifier_ids[i] && was.modifiers[old] == now.modifiers[i];
+    };
+    std::size_t first = 0;
+    std::size_t old_end = was.modifiers.size();
+    std::size_t end = now.modifiers.size();
+    while (first < std::min(old_end, end) && is_kept(first, first)) ++first;
+    for (; first < std::min(old_end, end) && is_kept(old_end - 1, end - 1); --end) --old_end;
     std::map<ModifierId, std::size_t> gone;
-    for (std::size_t i = 0; i < was.modifiers.size(); ++i) gone.emplace(was.modifier_ids[i], i);
+    for (std::size_t i = first; i < old_end; ++i) gone.emplace(was.modifier_ids[i], i);
     std::vector<std::size_t> come;
     std::size_t earliest = 0;
-    for (std::size_t i = 0; i < now.modifiers.size(); ++i) {
+    for (std::size_t i = first; i < end; ++i) {
         const auto old = gone.find(now.modifier_ids[i]);
         const auto effect = [](const Modifier& one) { return std::tie(one.cost, one.area, one.medium); };
         // The order decides the medium, and a restored save may have another.
@@ -100,6 +109,21 @@ void change_areas(const WorldState& before, WorldState& world, std::vector<Voxel
     for (const std::size_t i : come)
         history->note_arrival(now.modifier_ids[i], now.modifiers[i], changed.emplace_back(world.areas->volumes()[i]),
                               before.revision + 1);
+    world.area_history = history;
+}
+
+/// A route knows a link by its name and ends, which a link on other terms may have too.
+void note_new_links(const WorldState& before, WorldState& world) {
+    std::map<std::string_view, const Link*> known;
+    for (const Link& link : before.annotations->links) known.emplace(link.name, &link);
+    const auto terms = [](const Link& link) { return std::tie(link.action, link.cost, link.ability); };
+    const auto history = std::make_shared<AreaHistory>(*world.area_history);
+    for (const Link& link : world.annotations->links) {
+        const auto old = known.find(link.name);
+        if (old != known.end() && terms(*old->second) == terms(link)) continue;
+        for (const Vec3& end : {link.from, link.to})
+            history->note_link_end(end / world.agent.voxel_size, before.revision + 1);
+    }
     world.area_history = history;
 }
 
@@ -176,6 +200,7 @@ std::shared_ptr<const WorldState> apply_change(const WorldState& before, const W
     changed.insert(changed.end(), change.obstructed.begin(), change.obstructed.end());
     if (pieces_switched) add_switched_pieces(*before.absent_pieces, *after, changed);
     if (modifiers_changed) change_areas(before, *after, changed);
+    if (links_changed) note_new_links(before, *after);
     if (!changed.empty()) {
         const CellChanges changes = rebuild_cells(*after, changed);
         after->components.update(before.cells, *before.areas, after->cells, *after->areas, changes);

@@ -12,10 +12,18 @@ void AreaHistory::note_arrival(ModifierId id, const Modifier& modifier, const Vo
 }
 
 void AreaHistory::note_departure(ModifierId id, const Modifier& modifier, const VoxelBox& box, std::uint64_t revision) {
-    constexpr std::ptrdiff_t most_departures = 1024;
     std::erase_if(entries_, [&](const Entry& entry) { return entry.arrival == id; });
-    if (box.empty() || (modifier.cost >= 1 && modifier.medium.empty())) return;
-    entries_.push_back({box, revision});
+    if (!box.empty() && (modifier.cost < 1 || !modifier.medium.empty())) add_passing({box, revision});
+}
+
+void AreaHistory::note_link_end(const Vec3& end, std::uint64_t revision) {
+    // The end may lie on the border of its voxel.
+    add_passing({VoxelBox::cube(voxel_at(end - Vec3{1, 1, 1}), 3), revision, 0, true});
+}
+
+void AreaHistory::add_passing(const Entry& entry) {
+    constexpr std::ptrdiff_t most_departures = 1024;
+    entries_.push_back(entry);
     if (std::ranges::count(entries_, 0U, &Entry::arrival) <= most_departures) return;
     const auto oldest = std::ranges::find(entries_, 0U, &Entry::arrival);
     last_forgotten_ = oldest->revision;
@@ -27,8 +35,9 @@ bool AreaHistory::worsened_since(std::uint64_t revision, const Vec3& a, const Ve
     // A route may run along the border of an area without entering it.
     constexpr double graze = 1e-4;
     return std::any_of(
-        std::ranges::upper_bound(entries_, revision, {}, &Entry::revision), entries_.end(),
-        [&](const Entry& entry) { return clip_segment(a, b, bounds_of(entry.box).grown(-graze)).has_value(); });
+        std::ranges::upper_bound(entries_, revision, {}, &Entry::revision), entries_.end(), [&](const Entry& entry) {
+            return (!entry.is_link_end || a == b) && clip_segment(a, b, bounds_of(entry.box).grown(-graze)).has_value();
+        });
 }
 
 }  // namespace nav::detail

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <tuple>
+
 #include "base/bytes.h"
 #include "base/failure.h"
 #include "format/annotations.h"
@@ -57,19 +58,49 @@ void overlay(std::vector<AreaMap::Piece>& pieces, const VoxelBox& volume, const 
     for (const VoxelBox& box : bare) pieces.push_back({box, over_air});
 }
 
+/// Returns for each box whether it overlaps another.
+std::vector<bool> overlapping(std::span<const VoxelBox> boxes) {
+    VoxelBox hull;
+    for (const VoxelBox& box : boxes) hull = hull.joined(box);
+    const int axis = hull.longest_axis();
+    std::vector<std::pair<std::int32_t, std::uint32_t>> starts;
+    starts.reserve(boxes.size());
+    for (std::uint32_t i = 0; i < boxes.size(); ++i) starts.emplace_back(boxes[i].lo[axis], i);
+    std::ranges::sort(starts);
+    std::vector<bool> overlaps(boxes.size());
+    for (auto one = starts.begin(); one != starts.end(); ++one) {
+        const VoxelBox& box = boxes[one->second];
+        for (auto other = one + 1; other != starts.end() && other->first < box.hi[axis]; ++other) {
+            if (box.overlaps(boxes[other->second])) overlaps[one->second] = overlaps[other->second] = true;
+        }
+    }
+    return overlaps;
+}
+
 }  // namespace
 
 AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size, const AreaMap* earlier)
     : areas_(1), mediums_(earlier != nullptr ? earlier->mediums_ : std::vector{std::string(default_medium)}) {
     const VoxelBox lattice = VoxelBox::cube(root_origin, 1 << root_shift);
     limit_modifiers(modifiers.size(), most_modifiers, "boxes");
+    volumes_.reserve(modifiers.size());
+    for (const Modifier& modifier : modifiers)
+        volumes_.push_back(voxels_in(modifier.volume, voxel_size).clipped(lattice));
+    const std::vector<bool> meets_another = overlapping(volumes_);
+    std::vector<Piece> lone;
     std::size_t overlaps = 0;
-    for (const Modifier& modifier : modifiers) {
-        const VoxelBox volume = voxels_in(modifier.volume, voxel_size).clipped(lattice);
+    for (std::size_t i = 0; i < modifiers.size(); ++i) {
+        const VoxelBox& volume = volumes_[i];
+        if (!meets_another[i] && !volume.empty()) {
+            lone.push_back({volume, modified(0, modifiers[i])});
+            continue;
+        }
         overlaps += std::ranges::count_if(pieces_, [&](const Piece& piece) { return piece.box.overlaps(volume); });
         limit_modifiers(overlaps, most_area_pieces, "overlaps");
-        overlay(pieces_, volumes_.emplace_back(volume), [&](AreaId area) { return modified(area, modifier); });
+        overlay(pieces_, volume, [&](AreaId area) { return modified(area, modifiers[i]); });
     }
+    pieces_.insert(pieces_.end(), lone.begin(), lone.end());
+    limit_modifiers(pieces_.size(), most_area_pieces, "pieces");
     // Costs are clamped only at the end, so that the order of the modifiers does not matter.
     for (Area& area : areas_) area.cost = std::clamp(area.cost, 0.01, 1e6);
     renumber(earlier);
@@ -149,7 +180,7 @@ void AreaMap::build_tree(std::size_t first, std::size_t end) {
     VoxelBox hull;
     for (const Piece& piece : range) hull = hull.joined(piece.box);
     const int axis = hull.longest_axis();
-    std::sort(range.begin(), range.end(), [&](const Piece& a, const Piece& b) {
+    std::ranges::nth_element(range, range.begin() + std::ssize(range) / 2, [&](const Piece& a, const Piece& b) {
         const std::int32_t ahead = (a.box.lo[axis] + a.box.hi[axis]) - (b.box.lo[axis] + b.box.hi[axis]);
         return ahead != 0 ? ahead < 0 : a.box < b.box;
     });

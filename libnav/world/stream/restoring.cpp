@@ -72,8 +72,30 @@ EarlierSelves<ListedModifier> match_modifiers(const std::vector<ListedModifier>&
     };
     EarlierSelves<ListedModifier> selves(baked.size());
     pair_by(saved, baked, place, selves);
-    pair_by(saved, baked, names, selves);
+    // Modifiers without names have only their costs to tell them apart.
+    const auto kind = [&](const ListedModifier& one) {
+        const bool is_named = !one.modifier.area.empty() || !one.modifier.medium.empty();
+        return std::pair(names(one), is_named ? 0 : one.modifier.cost);
+    };
+    pair_by(saved, baked, kind, selves);
     return selves;
+}
+
+/// Makes in `properties` the changes that led from `before` to `after`.
+void repeat_changes(const Properties& before, const Properties& after, Properties& properties) {
+    for (const auto& [key, value] : before) {
+        if (!after.contains(key)) properties.erase(key);
+    }
+    for (const auto& [key, value] : after) {
+        const auto old = before.find(key);
+        if (old == before.end() || old->second != value) properties.insert_or_assign(key, value);
+    }
+}
+
+Link with_ends_of(const Link& ends, Link link) {
+    link.from = ends.from;
+    link.to = ends.to;
+    return link;
 }
 
 template <class Thing, class Key>
@@ -160,17 +182,17 @@ private:
     /// Returns the entities that the world is to have.
     std::map<EntityId, Entity> wanted_entities() {
         const EarlierSelves<Entity> selves = match_entities(saved_.baked_entities, index_.entities);
-        const std::set<EntityId> removed(saved_.removed_entities.begin(), saved_.removed_entities.end());
+        std::set<EntityId> removed(saved_.removed_entities.begin(), saved_.removed_entities.end());
         auto changed = by_key(saved_.entities, &Entity::id);
         std::map<EntityId, Entity> wanted;
         for (std::size_t position = 0; position < selves.size(); ++position) {
             const Entity* earlier = selves[position];
             Entity entity = index_.entities[position];
             entity.id = ids_.entities.emplace_back(earlier != nullptr ? earlier->id : ++draft_.ids().entity);
-            if (removed.contains(entity.id) || !loaded_.contains(entity.sublevel)) continue;
+            if (removed.erase(entity.id) > 0 || !loaded_.contains(entity.sublevel)) continue;
             if (const auto own = changed.extract(entity.id); own && earlier != nullptr) {
                 if (own.mapped()->at != earlier->at) entity.at = own.mapped()->at;
-                if (own.mapped()->properties != earlier->properties) entity.properties = own.mapped()->properties;
+                repeat_changes(earlier->properties, own.mapped()->properties, entity.properties);
                 entity.holder = own.mapped()->holder;
             }
             wanted.emplace(entity.id, std::move(entity));
@@ -186,6 +208,8 @@ private:
                 wanted.emplace(id, *entity);
             }
         }
+        for (const EntityId id : removed)
+            leave_out(MisfitKind::entity, std::to_string(id), "had been removed, and is not in the bake");
         return wanted;
     }
 
@@ -213,6 +237,11 @@ private:
         };
         const auto selves = match_modifiers(saved_.baked_modifiers, index_.annotations.modifiers);
         auto left = by_key(saved_.modifiers, &ListedModifier::id);
+        const std::set<const ListedModifier*> matched(selves.begin(), selves.end());
+        for (const ListedModifier& earlier : saved_.baked_modifiers) {
+            if (!matched.contains(&earlier) && !left.contains(earlier.id))
+                leave_out(MisfitKind::modifier, std::to_string(earlier.id), "had been removed, and is not in the bake");
+        }
         for (std::size_t position = 0; position < selves.size(); ++position) {
             const ListedModifier* earlier = selves[position];
             const ModifierId id =
@@ -257,14 +286,20 @@ private:
             } else if (earlier != once_baked.end() && now == baked.end()) {
                 if (!is_as_baked || enabled != own.enabled)
                     leave_out(MisfitKind::link, own.name, "had been changed, and is not in the bake");
-            } else if (is_as_baked) {
-                add(*now->second, enabled == own.enabled ? now->second->enabled : enabled);
+            } else if (earlier != once_baked.end() && with_ends_of(own, *earlier->second) == own) {
+                add(is_as_baked ? *now->second : with_ends_of(own, *now->second),
+                    enabled == own.enabled ? now->second->enabled : enabled);
             } else {
                 add(own, enabled);
             }
         }
         for (const Link& link : index_.annotations.links) {
             if (!once_baked.contains(link.name)) add(link, link.enabled);
+        }
+        const auto kept = by_key(saved_.links, &Link::name);
+        for (const Link& link : saved_.baked_links) {
+            if (!kept.contains(link.name) && !baked.contains(link.name))
+                leave_out(MisfitKind::link, link.name, "had been removed, and is not in the bake");
         }
     }
 

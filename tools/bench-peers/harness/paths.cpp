@@ -75,14 +75,18 @@ void race(std::span<Racer> racers, std::span<const Scenario> scenarios) {
 }
 
 tools::Json::Object race_row(const Map& map, std::size_t count, const Racer& ours, const Racer& theirs) {
+    // Where the peer mostly gives up, its times show only how long it was allowed.
+    const auto ratio = [&](double value) {
+        return 2 * theirs.failures < theirs.answered ? tools::Json(value) : tools::Json();
+    };
     return {{"map", map.name},
             {"queries", count},
             {"median_us", ours.median()},
             {"their_median_us", theirs.median()},
-            {"median_ratio", theirs.median() / ours.median()},
+            {"median_ratio", ratio(theirs.median() / ours.median())},
             {"p99_us", ours.p99()},
             {"their_p99_us", theirs.p99()},
-            {"p99_ratio", theirs.p99() / ours.p99()},
+            {"p99_ratio", ratio(theirs.p99() / ours.p99())},
             {"length", ours.length_ratios.mean()},
             {"their_length", theirs.length_ratios.mean()},
             {"gave_up", theirs.failures}};

@@ -58,9 +58,9 @@ void Report::add_measure(std::string label, const std::string& table, const std:
     std::vector<double> values;
     double logarithms = 0;
     for (const Json& row : found->rows) {
-        values.push_back(row.find(column)->number().value());
-        logarithms += std::log(values.back());
+        if (const auto number = row.find(column)->number()) logarithms += std::log(values.emplace_back(*number));
     }
+    if (values.empty()) return;
     double value = std::exp(logarithms / static_cast<double>(values.size()));
     if (over != Over::geometric_mean) value = over == Over::least ? std::ranges::min(values) : std::ranges::max(values);
     measures_.push_back({std::move(label), table + "." + column, over, value, target});

@@ -7,6 +7,23 @@
 #include "nav/bake_world.h"
 
 namespace nav::tools {
+namespace {
+
+struct CachedMesh {
+    ObstacleMesh mesh;
+#ifdef NAV_WITH_BAKE
+    BakeInputs inputs;
+
+    bool has_changed(const std::filesystem::path& file) {
+        inputs.add(file);
+        return inputs.poll_changes();
+    }
+#else
+    static bool has_changed(const std::filesystem::path&) { return true; }
+#endif
+};
+
+}  // namespace
 
 Result<ObstacleMesh> read_mesh_file(const std::filesystem::path& file, [[maybe_unused]] const Frame& frame) {
 #ifdef NAV_WITH_BAKE
@@ -18,17 +35,13 @@ Result<ObstacleMesh> read_mesh_file(const std::filesystem::path& file, [[maybe_u
 }
 
 MeshReader cached_mesh_reader(const World& world) {
-    using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-    const auto cache = std::make_shared<std::map<std::filesystem::path, std::pair<Stamp, ObstacleMesh>>>();
+    const auto cache = std::make_shared<std::map<std::filesystem::path, CachedMesh>>();
     return [&world, cache](const std::filesystem::path& file) {
-        // A file that has no stamp cannot be read either, and the reader says why.
-        std::error_code ignored;
-        const Stamp stamp{std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored)};
-        auto& [read_at, mesh] = (*cache)[file];
-        if (mesh.triangles().empty() || read_at != stamp)
-            mesh = unwrap(read_mesh_file(file, contents_of(world.snapshot()).frame));
-        read_at = stamp;
-        return mesh;
+        CachedMesh& cached = (*cache)[file];
+        if (cached.has_changed(file)) cached.mesh = {};
+        if (cached.mesh.triangles().empty())
+            cached.mesh = unwrap(read_mesh_file(file, contents_of(world.snapshot()).frame));
+        return cached.mesh;
     };
 }
 

@@ -84,6 +84,10 @@ Json report_json(const ScenarioOutline& scenario, const SimulationReport& report
                         {"least_clearance", least ? Json(least->distance) : Json()},
                         {"nearest", least ? encounter_json(scenario, *least) : Json()},
                         {"left_free_space", violations},
+                        {"overlaps", report.overlaps},
+                        {"most_acceleration", report.most_acceleration},
+                        {"longest_wait", report.longest_wait},
+                        {"least_turn_radius", report.least_turn_radius},
                         {"expectations", verdicts},
                         {"agents", agents_json(scenario, report)}};
 }
@@ -103,7 +107,9 @@ void print_report(const ScenarioOutline& scenario, const SimulationReport& repor
         print_line("Need         {}: {} succeeded, {} failed, {} cancelled", name, need.succeeded, need.failed,
                    need.cancelled);
     print_clearance(scenario, report);
-
+    print_line("Motion       {} overlapped; acceleration up to {:.4g}; waits of up to {} s{}",
+               format_count(report.overlaps, "pair"), report.most_acceleration, report.longest_wait,
+               report.least_turn_radius ? fmt::format("; turn radius from {:.4g}", *report.least_turn_radius) : "");
     write_line();
     for (const SimulationReport::Verdict& verdict : report.verdicts) {
         print_line("{}  {}: {}{}", verdict.passed ? "ok    " : "FAILED", verdict.name, verdict.message,

@@ -8,10 +8,11 @@
 namespace nav::detail {
 namespace {
 
-/// Returns square, right-handed axes of length 1 that follow a transform's. They are not finite if it flattens x or y.
+/// Returns square, right-handed axes of length 1 that follow a transform's. They are not finite if it flattens two.
 Transform squared_axes(const Transform& frame) {
-    const Vec3 x = frame.x / length(frame.x);
-    const Vec3 across = cross(x, frame.y);
+    const Vec3 along = frame.x == Vec3{} ? cross(frame.y, frame.z) : frame.x;
+    const Vec3 x = along / length(along);
+    const Vec3 across = cross(x, frame.y == Vec3{} ? cross(frame.z, x) : frame.y);
     const Vec3 z = across / length(across);
     return {x, cross(z, x), z};
 }

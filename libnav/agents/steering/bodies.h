@@ -1,0 +1,64 @@
+#pragma once
+
+#include "agents/steering/agent_table.h"
+#include "agents/steering/claims.h"
+#include "agents/steering/safe_velocity.h"
+
+namespace nav::detail {
+
+/// Moves the hovering agents that are solid or have an acceleration.
+///
+/// Each holds a claim that is clear of geometry. In a solid crowd no two claims meet, and a body's next claim keeps to
+/// its own half of each gap. So bodies never overlap during a step, whatever its length. Right of way keeps them
+/// moving: in order of rank, each body sends those in its way aside, and they do the same to those in theirs (after
+/// Okumura et al., "Priority Inheritance with Backtracking", 2019).
+class Bodies {
+public:
+    struct Mover {
+        Agent* agent = nullptr;
+        /// Where the agent was at the start of the tick.
+        Vec3 from;
+        Vec3 wish;
+        /// A lower rank has the right of way.
+        std::tuple<int, int, double> rank;
+        /// The mover stands for the exit of the agent's transition.
+        bool is_exit = false;
+        /// Nothing sends it aside.
+        bool is_fixed = false;
+        bool is_decided = false;
+        bool gives_way = false;
+        /// It touches a body that has settled at the same goal.
+        bool meets_settled = false;
+    };
+
+    explicit Bodies(const CrowdOptions& options) : solid_(options.solid), avoidance_(options.avoidance) {}
+
+    void begin_tick(double seconds);
+    /// Call this for every agent that has a body. `wish` is the velocity that it would like.
+    void add(Agent& agent, const Vec3& wish);
+    /// Moves them all. The tick must take some time.
+    void move();
+    [[nodiscard]] std::span<const Mover> movers() const { return movers_; }
+    [[nodiscard]] bool is_crowded(std::size_t mover) const { return solid_ && !neighbours_.of(mover).empty(); }
+
+private:
+    void add_exit(Agent& agent);
+    void grant_exit(std::size_t number);
+    void dodge(std::size_t number);
+    void decide(std::uint32_t number);
+    [[nodiscard]] bool send_aside(std::size_t number, const Nearness& near);
+    void move_one(std::size_t number);
+
+    bool solid_;
+    double avoidance_;
+    double seconds_ = 0;
+    /// These two have an entry for each mover.
+    std::vector<Mover> movers_;
+    std::vector<Claim> claims_;
+    ClaimNeighbours neighbours_;
+    std::vector<std::pair<std::tuple<int, int, double>, std::uint32_t>> order_;
+    std::vector<std::uint32_t> waiting_;
+    std::vector<Fence> fences_;
+};
+
+}  // namespace nav::detail

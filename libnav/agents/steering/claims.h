@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/lattice.h"
+#include "nav/agents.h"
+
+namespace nav::detail {
+
+/// The space that a body would sweep if it braked now: a capsule from where it is to where it would stop.
+struct Claim {
+    Vec3 from;
+    Vec3 reach;
+    double radius = 0;
+    /// Claims that come within the sum of their ranges of each other are neighbours.
+    double range = 0;
+    AgentId agent = 0;
+};
+
+/// One claim's view of a neighbour. A plane across `towards` parts the two, unless `gap` is below 0.
+struct Nearness {
+    std::uint32_t other = 0;
+    /// The unit vector from the nearest point of this claim's line to that of the other's.
+    Vec3 towards;
+    double gap = 0;
+    /// How far along `towards` this claim's nearest point is from its start.
+    double depth = 0;
+};
+
+/// Finds the neighbours among claims of any sizes, by a spatial hash. It keeps its memory between uses.
+class ClaimNeighbours {
+public:
+    /// Two claims of one agent are no neighbours.
+    void find(std::span<const Claim> claims);
+    [[nodiscard]] std::span<const Nearness> of(std::size_t claim) const {
+        return std::span(lists_).subspan(first_[claim], first_[claim + 1] - first_[claim]);
+    }
+
+private:
+    struct Entry {
+        Voxel cell;
+        std::uint32_t claim = 0;
+        /// The number, from 1, of the next entry in the same bucket, or 0.
+        std::uint32_t next = 0;
+    };
+    struct Pair {
+        std::uint32_t claim = 0;
+        Nearness nearness;
+        double other_depth = 0;
+    };
+
+    void enter(std::span<const Claim> claims, std::uint32_t number, const Voxel& cell);
+    void compare(std::span<const Claim> claims, std::uint32_t first, std::uint32_t second);
+    void list_pairs(std::size_t claims);
+
+    std::vector<Bounds> boxes_;
+    std::vector<VoxelBox> cells_;
+    std::vector<std::uint32_t> buckets_;
+    std::vector<Entry> entries_;
+    std::vector<std::uint32_t> large_;
+    std::vector<Pair> pairs_;
+    std::vector<std::size_t> first_;
+    std::vector<Nearness> lists_;
+};
+
+}  // namespace nav::detail
