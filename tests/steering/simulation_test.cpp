@@ -94,6 +94,22 @@ stuck = 1)";
     CHECK(unwrap(unwrap(simulated_world().start(scenario)).finish()).last_arrival == report.last_arrival);
 }
 
+TEST_CASE("A simulation measures overlaps, acceleration and waiting", "[simulation]") {
+    const auto report = [](const std::string& limit, const std::string& crowd) {
+        const std::string other = "[[agents]]\nname = 'bob'\nat = [6, 4, 4]\ngoal = [1, 4, 4]\nspeed = 5\n";
+        const std::string own = "goal = [6, 4, 4]\navoids = false\n" + limit;
+        return unwrap(unwrap(simulated_world().start(own + other + "avoids = false\n" + limit + crowd)).finish());
+    };
+    const SimulationReport ghosts = report("", "");
+    CHECK(ghosts.overlaps == 1);
+    CHECK(ghosts.most_acceleration > 99);
+    const SimulationReport bodies = report("acceleration = 8\n", "[crowd]\nsolid = true\n");
+    CHECK(bodies.overlaps == 0);
+    CHECK(bodies.most_acceleration > 7.9);
+    CHECK(bodies.most_acceleration < 8.001);
+    CHECK(bodies.longest_wait > ghosts.longest_wait);
+}
+
 TEST_CASE("A simulation's options choose the seed and the sublevels, and add entities", "[simulation]") {
     const std::string scenario = "abilities = 'swim'\n[[event]]\ntime = 0\nload = 'east'";
     Simulation simulation = unwrap(

@@ -73,6 +73,8 @@ struct Body {
     /// How long the body has been held up, and how much longer it gives way to all because of that.
     double held_for = 0;
     double defers_for = 0;
+    /// For this much longer, the body drives those in its way along its route, because there was no room aside.
+    double herds_for = 0;
     /// The exit of the transition that the body is at is kept free for it.
     bool holds_exit = false;
     std::unique_ptr<WingedFlight> wings;

@@ -14,11 +14,22 @@ constexpr double warning_time = 0.8;
 /// A body that has been held up for this long gives way to all for as long again, in case the others cannot.
 constexpr double deferring_time = 1.5;
 
+/// A body that has been held up for this long drives others ahead of it, until it has met none for twice as long.
+constexpr double herding_time = 0.3;
+
 enum Standing : std::uint8_t { travelling, deferring, resting };
 
 bool has_settled_at_goal_of(const Agent& settled, const Agent& coming) {
     return settled.view.arrived() && coming.view.sees_goal && coming.under_way() &&
            distance(settled.view.destination, coming.view.destination) <= coming.arrival_distance + coming.radius();
+}
+
+/// Returns the direction in which the herder's route runs at `at`.
+Vec3 route_direction(const Agent& herder, const Vec3& at) {
+    const WaypointLeg& leg = herder.waypoints.leg();
+    const Vec3 forward = direction_of(leg.to - herder.view.position);
+    const bool is_at_bend = leg.end == WaypointLeg::End::bend && dot(leg.to - at, forward) < herder.radius();
+    return is_at_bend ? direction_of(herder.waypoints.next().to - leg.to) : forward;
 }
 
 bool is_at_transition(const Agent& agent) {
@@ -41,11 +52,12 @@ void Bodies::add(Agent& agent, const Vec3& wish) {
     const bool waits_for_exit =
         agent.acting() || (!steers_itself && is_at_transition(agent) && body.velocity == Vec3{});
     body.holds_exit = waits_for_exit && (body.holds_exit || !solid_);
-    Mover mover{&agent, at, steers_itself ? body.velocity : wish, {-body.priority, resting, 0}};
+    Mover mover{&agent, at, wish, steers_itself ? body.velocity : wish, {-body.priority, resting, 0}};
     mover.is_fixed = steers_itself || body.holds_exit || agent.stranded || agent.top_speed == 0;
     if (solid_ && agent.waypoints.active())
         mover.rank = {-body.priority, body.defers_for > 0 ? deferring : travelling, cost_left(agent)};
     if (steers_itself) mover.rank = {std::numeric_limits<int>::min(), travelling, 0};
+    if (body.herds_for > 0 && agent.waypoints.active() && wish != Vec3{}) mover.herder = &agent;
     movers_.push_back(mover);
 
     // No claim grows by more than twice the step in a tick. The rest of the range is for seeing others come.
@@ -108,7 +120,8 @@ void Bodies::dodge(std::size_t number) {
         if (near.gap < -spare_radius * width / 2 && length(between) < width)
             apart = apart - near.towards * std::min(1.0, 0.2 - near.gap / width);
         const Vec3 closing = mover.wish - other.agent->body->velocity;
-        if (!agent.avoids || dot(mover.wish, between) <= 0 || dot(closing, between) <= 0) continue;
+        if (!agent.avoids || mover.herder != nullptr || dot(mover.wish, between) <= 0 || dot(closing, between) <= 0)
+            continue;
         const Vec3 miss = across(between, closing / length(closing));
         const double missed_by = length(miss) / (1.2 * width);
         if (missed_by >= 1) continue;
@@ -129,7 +142,12 @@ void Bodies::decide(std::uint32_t number) {
     waiting_.assign(1, number);
     for (std::size_t next = 0; next < waiting_.size(); ++next) {
         for (const Nearness& near : neighbours_.of(waiting_[next])) {
-            if (!send_aside(waiting_[next], near)) continue;
+            const Mover& mover = movers_[waiting_[next]];
+            if (!(mover.herder != nullptr && drive_ahead(mover, near))) {
+                if (!send_aside(waiting_[next], near)) continue;
+                movers_[near.other].herder = nullptr;
+            }
+
             movers_[near.other].is_decided = movers_[near.other].gives_way = true;
             waiting_.push_back(near.other);
         }
@@ -169,6 +187,28 @@ bool Bodies::send_aside(std::size_t number, const Nearness& near) {
     return true;
 }
 
+/// Bodies that only step aside wedge each other in a narrow place. Returns whether the neighbour was driven.
+bool Bodies::drive_ahead(const Mover& mover, const Nearness& near) {
+    Mover& other = movers_[near.other];
+    const Agent& herder = *mover.herder;
+    const double width = mover.agent->radius() + other.agent->radius();
+    if (other.is_fixed || other.is_decided || near.gap > width / 2 || has_settled_at_goal_of(*other.agent, herder))
+        return false;
+    const Vec3 forward = route_direction(herder, other.from);
+    const Vec3 between = other.from - mover.from;
+    const Vec3 beside = across(between, forward);
+    if (dot(between, forward) <= 0 || length(beside) > 1.1 * width) return false;
+    if (dot(other.wish, forward) > 0.5 * other.agent->top_speed) {
+        other.wish = direction_of(other.wish) * other.agent->top_speed;
+    } else {
+        const Vec3 side = length(beside) > 0.05 * width ? direction_of(beside) : side_of(forward);
+        other.wish = direction_of(forward + side * 0.4) * other.agent->top_speed;
+        herder.body->herds_for = 2 * herding_time;
+    }
+    other.herder = mover.herder;
+    return true;
+}
+
 void Bodies::move_one(std::size_t number) {
     const Mover& mover = movers_[number];
     Agent& agent = *mover.agent;
@@ -182,6 +222,9 @@ void Bodies::move_one(std::size_t number) {
     for (const Nearness& near : solid_ ? neighbours_.of(number) : std::span<const Nearness>()) {
         const Mover& other = movers_[near.other];
         if (other.is_exit && !other.agent->body->holds_exit) continue;
+        // Bodies that are inside each other already would hold each other fast.
+        if (!other.is_exit && distance(mover.from, other.from) < 0.99 * (agent.radius() + other.agent->radius()))
+            continue;
         fences_.push_back({near.towards, near.depth + std::max(0.0, near.gap) / 2});
     }
     agent.space->find_free_box(agent);
@@ -198,8 +241,9 @@ void Bodies::move_one(std::size_t number) {
 
     body.defers_for -= seconds_;
     const bool is_held = !mover.gives_way && agent.waypoints.active() &&
-                         dot(body.velocity, mover.wish) < 0.1 * dot(mover.wish, mover.wish);
+                         dot(body.velocity, mover.intent) < 0.1 * dot(mover.intent, mover.intent);
     body.held_for = is_held ? body.held_for + seconds_ : std::max(0.0, body.held_for - seconds_);
+    body.herds_for = is_held && body.held_for > herding_time ? 2 * herding_time : body.herds_for - seconds_;
     if (body.held_for > deferring_time) body.defers_for = std::exchange(body.held_for, 0);
 }
 

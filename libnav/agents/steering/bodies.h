@@ -18,7 +18,10 @@ public:
         Agent* agent = nullptr;
         /// Where the agent was at the start of the tick.
         Vec3 from;
+        /// The velocity that it would like alone, and the one that it would like among the others.
+        Vec3 intent;
         Vec3 wish;
+
         /// A lower rank has the right of way.
         std::tuple<int, int, double> rank;
         /// The mover stands for the exit of the agent's transition.
@@ -29,6 +32,8 @@ public:
         bool gives_way = false;
         /// It touches a body that has settled at the same goal.
         bool meets_settled = false;
+        /// The agent along whose route the mover drives others, or null.
+        Agent* herder = nullptr;
     };
 
     explicit Bodies(const CrowdOptions& options) : solid_(options.solid), avoidance_(options.avoidance) {}
@@ -47,6 +52,7 @@ private:
     void dodge(std::size_t number);
     void decide(std::uint32_t number);
     [[nodiscard]] bool send_aside(std::size_t number, const Nearness& near);
+    [[nodiscard]] bool drive_ahead(const Mover& mover, const Nearness& near);
     void move_one(std::size_t number);
 
     bool solid_;

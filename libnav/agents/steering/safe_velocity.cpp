@@ -40,8 +40,15 @@ Fence wall_ahead(const Agent& agent, const Vec3& offset) {
         (is_allowed(middle) ? open.from : open.to) = middle;
     }
     const Vec3 hit = from + line * open.to;
-    const int axis = std::ranges::min(
-        {0, 1, 2}, {}, [&](int one) { return line[one] == 0 ? 1 : std::abs(hit[one] - std::round(hit[one])); });
+    // In a corner the point lies on several planes, and the wall is one that stops a move along its own axis.
+    const Vec3 before = from + line * std::max(0.0, open.to - inset / length(line));
+    const int axis = std::ranges::min({0, 1, 2}, {}, [&](int one) {
+        if (line[one] == 0) return 1.0;
+        const double off_plane = std::abs(hit[one] - std::round(hit[one]));
+        Vec3 beyond = before;
+        beyond[one] += std::copysign(8 * inset, line[one]);
+        return off_plane < inset && first_obstruction(agent.space->state().cells, before, beyond) ? -1 : off_plane;
+    });
     Fence wall{{}, std::max(0.0, std::abs(line[axis]) * open.to - inset) * size};
     wall.towards[axis] = line[axis] < 0 ? -1 : 1;
     return wall;

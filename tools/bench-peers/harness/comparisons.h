@@ -19,6 +19,9 @@ void measure_allocations(const Map& map, std::size_t count, Report& report);
 void compare_rays(const Map& map, Report& report);
 void compare_sizes(const Map& map, Report& report);
 
+/// Sets ticks of solid crowds beside DetourCrowd's. It needs no map.
+void compare_crowds(Report& report);
+
 /// A level at one resolution.
 struct BakeCase {
     std::string label;

@@ -14,8 +14,8 @@ using Names = std::vector<std::string>;
 using tools::Type;
 
 Names all_rows() {
-    return {"ompl",  "lazy-theta", "lengths", "best",    "allocations", "rays",
-            "sizes", "recast",     "loading", "scaling", "stages",      "threads"};
+    return {"ompl",   "lazy-theta", "lengths", "best",   "allocations", "rays",  "sizes",
+            "recast", "loading",    "scaling", "stages", "threads",     "crowds"};
 }
 
 Names usual_maps() {
@@ -54,6 +54,7 @@ public:
             if (!arguments_.has("maps") && starts("ompl", folder))
                 compare_ompl(read_scene(folder), number("scenarios", 100), report_);
         }
+        if (starts("crowds", "empty box")) compare_crowds(report_);
         if (starts("threads", "8 x 8")) {
             measure_threads(std::filesystem::path(arguments_.get<std::string>("grid")) / "tiles.toml", navbake_,
                             number("rounds", 2), report_);

@@ -31,6 +31,9 @@ void add_measures(Report& report) {
     report.add_measure("Time for ten times the area", "more_area", "time_ratio", most, at_most(12));
     report.add_measure("Memory for ten times the area", "more_area", "memory_ratio", most, at_most(12));
     report.add_measure("Warm queries' allocations besides results", "allocations", "besides_results", most, at_most(0));
+    report.add_measure("DetourCrowd's tick over ours, in one layer", "crowds", "flat_ratio", least, at_least(1));
+    report.add_measure("DetourCrowd's tick over ours in a cube", "crowds", "cube_ratio", least, at_least(1));
+    report.add_measure("Tick for ten times the solid bodies", "crowds", "tenfold_ratio", most, at_most(12));
     report.add_measure("Import's share of navbake", "stages", "import_share", most);
     report.add_measure("Compressing and writing's share of navbake", "stages", "write_share", most);
 }

@@ -16,6 +16,18 @@ struct IndexedMesh {
     std::vector<int> corners;        ///< Each triangle has three.
 };
 
+/// Bodies that cross an empty box, from the origin up to `size`.
+struct CrowdCase {
+    static constexpr double radius = 0.25;
+    static constexpr double speed = 3;
+    static constexpr double acceleration = 10;
+    static constexpr double step = 1.0 / 30;
+
+    Point size{};
+    /// Each has a start and a goal.
+    std::vector<std::array<Point, 2>> trips;
+};
+
 /// One bit for each voxel from the origin up to `size`. All start free.
 class DenseGrid {
 public:

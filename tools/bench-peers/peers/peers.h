@@ -21,6 +21,13 @@ Planner ompl_planner(const DenseGrid& grid, double range);
 /// Times `rcCreateHeightfield` and `rcRasterizeTriangles`.
 double recast_seconds(const IndexedMesh& mesh, double voxel_size);
 
+struct CrowdTick {
+    std::function<void()> run;
+    std::function<Point(std::size_t agent)> position_of;
+};
+/// Sets up a DetourCrowd with avoidance alone. It ignores heights.
+CrowdTick detour_crowd(const CrowdCase& given);
+
 /// The smallest file of a pruned MaskGrid, over the compressions that the library has.
 std::size_t openvdb_mask_bytes(std::span<const GridIndex> blocked);
 

@@ -1,0 +1,210 @@
+// Solid bodies and bodies with limits. The checks use positions alone.
+#include "steering/rig.h"
+#include "support/scenes.h"
+
+namespace nav::test {
+namespace {
+
+constexpr CrowdOptions solid{.solid = true};
+
+/// A rig whose ticks also check that no two bodies meet, and that none passes its acceleration.
+struct BodyRig : Rig {
+    using Rig::Rig;
+
+    AgentId launch(const Vec3& from, const Vec3& to, AgentSettings settings = {.speed = 6, .acceleration = 20}) {
+        settings.position = from;
+        ids.push_back(unwrap(crowd.add(settings)));
+        limits.push_back(settings.acceleration);
+        if (!settings.external) unwrap(crowd.go(ids.back(), {.target = to}));
+        return ids.back();
+    }
+
+    void step(double seconds = 0.05) {
+        std::vector<Vec3> before;
+        before.reserve(ids.size());
+        for (const AgentId id : ids) before.push_back((*this)[id].position);
+        tick(seconds);
+        velocities.resize(ids.size());
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            const Vec3 velocity = ((*this)[ids[i]].position - before[i]) / seconds;
+            const double change = distance(velocity, std::exchange(velocities[i], velocity)) / seconds;
+            if (limits[i] > 0 && steps > 0 && change > limits[i] * 1.001) FAIL("an acceleration of " << change);
+            for (std::size_t j = 0; j < i; ++j) {
+                const Vec3 apart = before[i] - before[j];
+                const Vec3 closing = velocity - velocities[j];
+                const double when = std::clamp(-dot(apart, closing) / (dot(closing, closing) + 1e-30), 0.0, seconds);
+                if (length(apart + closing * when) < 2 * unit_agent().radius) FAIL("an overlap at " << before[i]);
+            }
+        }
+        ++steps;
+    }
+
+    void fly_all(double seconds = 0.05, int most_steps = 4000) {
+        for (; most_steps > 0 && !all_arrived(); --most_steps) {
+            step(seconds);
+            complete_actions();
+        }
+        REQUIRE(all_arrived());
+    }
+
+    std::vector<double> limits;
+    std::vector<Vec3> velocities;
+    int steps = 0;
+};
+
+/// Two walls across the hall, with a tube between them that leaves one row of voxels free.
+Triangles corridor() {
+    Triangles scene;
+    for (const double x : {35.0, 55.0}) add_wall(scene, {{x, -9, -9}, {x, 40, 40}}, {{0, 7.4, 7.4}, {0, 9.6, 9.6}});
+    for (const double side : {7.4, 9.6}) {
+        add_quad(scene, {35, side, 7.4}, {20, 0, 0}, {0, 0, 2.2});
+        add_quad(scene, {35, 7.4, side}, {20, 0, 0}, {0, 2.2, 0});
+    }
+    return scene;
+}
+
+TEST_CASE("Two queues get through a corridor that is one body wide, at any length of step") {
+    for (const double seconds : {0.02, 0.1, 0.4}) {
+        CAPTURE(seconds);
+        BodyRig rig(corridor(), solid);
+        for (const double i : {0, 1, 2, 3}) {
+            rig.launch({43 - 1.5 * i, 8.5, 8.5}, {65, 4 + 3 * i, 8});
+            rig.launch({47 + 1.5 * i, 8.5, 8.5}, {25, 4 + 3 * i, 8});
+        }
+        rig.fly_all(seconds);
+    }
+}
+
+TEST_CASE("A body at rest in a corridor makes room, and the lower priority backs out") {
+    BodyRig resting(corridor(), solid);
+    resting.launch({45, 8.5, 8.5}, {45, 8.5, 8.5});
+    resting.launch({25, 8, 8}, {65, 8, 8});
+    resting.fly_all();
+
+    for (const bool west_leads : {true, false}) {
+        BodyRig rig(corridor(), solid);
+        const AgentId west = rig.launch({40, 8.5, 8.5}, {65, 8, 8}, {.speed = 6, .priority = west_leads ? 1 : -1});
+        const AgentId east = rig.launch({50, 8.5, 8.5}, {25, 8, 8}, {.speed = 6});
+        for (int i = 0; i < 600 && !rig[west].arrived() && !rig[east].arrived(); ++i) rig.step();
+        CHECK(rig[west].arrived() == west_leads);
+        CHECK(rig[east].arrived() != west_leads);
+    }
+}
+
+TEST_CASE("Seeded solid crowds cross a wall and a link both ways, and settle around shared goals") {
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+        CAPTURE(seed);
+        Random random(1800 + seed);
+        const Annotations links{.links = {{"hatch", {42.5, 4.5, 8.5}, {48.5, 4.5, 8.5}, "open"}}};
+        BodyRig rig(Rig::wall(), solid, seed % 2 == 0 ? links : Annotations());
+        for (int i = 0; i < 30; ++i) {
+            const Vec3 place =
+                Vec3{2.0 * (i % 5), 2.0 * (i % 3), 4.0 + 4 * (i % 2)} + random.point_in({{}, {0.5, 0.5, 0.5}});
+            const bool from_west = i % 2 == 0;
+            rig.launch(place + Vec3{from_west ? 25.0 : 55.0, 2, 0}, {from_west ? 70.0 : 20.0, 6, 8},
+                       {.speed = 4.0 + i % 4, .acceleration = 10.0 + i});
+        }
+        rig.fly_all(seed < 2 ? 0.05 : 0.2);
+    }
+}
+
+TEST_CASE("Bodies that start at one point move apart") {
+    Rig rig({}, solid);
+    for (int i = 0; i < 12; ++i) rig.add({20, 12, 8});
+    for (int i = 0; i < 60; ++i) rig.tick();
+    for (const AgentId one : rig.ids) {
+        for (const AgentId other : rig.ids)
+            CHECK((one == other || distance(rig[one].position, rig[other].position) >= 0.99));
+    }
+}
+
+TEST_CASE("A body gets out of the way of the player, and of an obstacle that comes at it") {
+    BodyRig rig({}, solid);
+    const AgentId bystander = rig.launch({30, 12, 8}, {30, 12, 8});
+    const AgentId player = unwrap(rig.crowd.add({.position = {20, 12, 8}, .external = true}));
+    for (int i = 0; i < 100; ++i) {
+        unwrap(rig.crowd.place(player, {20 + 0.2 * i, 12, 8}));
+        rig.step();
+        REQUIRE(distance(rig[player].position, rig[bystander].position) >= 1);
+    }
+    CHECK(!rig.crowd.go(player, {.target = Rig::east}));
+
+    // The rig fails if the body is shoved, because that is a jump.
+    const Vec3 at = rig[bystander].position;
+    const auto crate = [&](int i) {
+        return Bounds{at + Vec3{-14 + 0.15 * i, -1, -1}, at + Vec3{-12 + 0.15 * i, 1, 1}};
+    };
+    const ObstacleId obstacle = rig.block(crate(0));
+    for (int i = 1; i < 160; ++i) {
+        unwrap(rig.world.edit([&](Edit& edit) { edit.move_obstacle(obstacle, Obstacle::box(crate(i))); }));
+        rig.step();
+    }
+    CHECK(distance(rig[bystander].position, at) > 1.5);
+}
+
+TEST_CASE("A winged agent keeps its limits over a wall, and circles once it has arrived") {
+    BodyRig rig(Rig::wall());
+    const AgentId dragon = rig.launch(
+        {12, 6, 8}, {75, 8, 8},
+        {.speed = 6, .acceleration = 12, .min_speed = 4, .turn_radius = 3, .climb = 30, .heading = Vec3{0, 0, 1}});
+    int after_arrival = 0;
+    for (int i = 0; i < 1200 && after_arrival < 200; ++i) {
+        const Vec3 before = rig[dragon].facing;
+        rig.step();
+        REQUIRE(rig[dragon].speed > 3.99);
+        REQUIRE(std::abs(rig[dragon].heading.y) < 0.501);
+        REQUIRE(distance(before, rig[dragon].facing) < 1.01 * 6 * 0.05 / 3);
+        after_arrival += rig[dragon].arrived() ? 1 : 0;
+    }
+    CHECK(after_arrival == 200);
+    CHECK(distance(rig[dragon].position, {75, 8, 8}) < 12);
+    CHECK(!rig.crowd.add({.position = {20, 12, 8}, .speed = 6, .acceleration = 12, .min_speed = 4, .turn_radius = 30}));
+}
+
+TEST_CASE("The same go in every tick flies as one go does, and keeps a pending action") {
+    const Annotations links{.links = {{"hatch", {42.5, 4.5, 8.5}, {48.5, 4.5, 8.5}, "open"}}};
+    Rig once(Rig::wall(), {.work_per_tick = 5}, links);
+    Rig often(Rig::wall(), {.work_per_tick = 5}, links);
+    const AgentId id = once.send(Rig::west, {.target = Rig::east});
+    often.send(Rig::west, {.target = Rig::east});
+    for (int i = 0; i < 200; ++i) {
+        unwrap(often.crowd.go(id, {.target = Rig::east}));
+        once.tick();
+        often.tick();
+        REQUIRE(often[id].position == once[id].position);
+    }
+    REQUIRE(often[id].action != nullptr);
+    const Instruction pending = *often[id].action;
+    const Journey moved = unwrap(often.crowd.go(id, {.target = Rig::east + Vec3{0, 0.5, 0}}));
+    often.tick();
+    CHECK(often.seen[EventKind::action_cancelled] == 0);
+    CHECK(often.crowd.stop(moved));
+    unwrap(often.crowd.go(id, {.target = Rig::east}));
+    CHECK_FALSE(often.crowd.complete(pending));
+}
+
+TEST_CASE("An agent that keeps following sets off again when its entity moves on") {
+    Rig rig;
+    const EntityId quarry = unwrap(rig.world.edit([](Edit& edit) { return edit.add_entity({.at = {20, 5, 8}}); }));
+    const AgentId loyal = rig.send(Rig::west, {.target = EntityTarget{quarry}, .keeps_following = true});
+    const AgentId done = rig.send({4, 15, 8}, {.target = EntityTarget{quarry}});
+    rig.finish();
+    unwrap(rig.world.edit([&](Edit& edit) { edit.move_entity(quarry, Rig::east); }));
+    rig.tick();
+    rig.finish();
+    CHECK(distance(rig[loyal].position, Rig::east) < 1);
+    CHECK(rig[done].position.x < 22);
+}
+
+TEST_CASE("A formation that turns ends abreast of its heading") {
+    Rig rig;
+    for (const double side : {-3, 3}) {
+        const AgentId id = rig.send({40, 12, 3 + side / 3}, {.target = Vec3{10, 12, 8}});
+        unwrap(rig.crowd.join(id, {1, {0, 0, side}, true}));
+    }
+    rig.finish();
+    CHECK(rig[rig.ids[0]].position.z > rig[rig.ids[1]].position.z + 4);
+}
+
+}  // namespace
+}  // namespace nav::test
