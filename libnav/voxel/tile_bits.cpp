@@ -26,8 +26,8 @@ void TileBits::flood(const TileBits& within) {
     for (int row = 0; row < row_count; ++row) {
         if (rows_[row] != 0) waiting.push_back(row);
     }
-    for (std::size_t done = 0; done < waiting.size(); ++done) {
-        const int row = waiting[done];
+    for (std::size_t done = 0; done < waiting.size();) {
+        const int row = waiting[done++];
         std::uint64_t& bits = rows_[row];
         for (std::uint64_t before = 0; bits != before;) {
             before = bits;

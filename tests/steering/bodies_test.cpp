@@ -108,6 +108,50 @@ TEST_CASE("Seeded solid crowds cross a wall and a link both ways, and settle aro
     }
 }
 
+TEST_CASE("A solid flock gets through a corridor and through a link") {
+    const Annotations links{.links = {{"hatch", {42.5, 4.5, 8.5}, {48.5, 4.5, 8.5}, "open"}}};
+    for (const bool by_link : {true, false}) {
+        BodyRig rig(by_link ? Rig::wall() : corridor(), solid, by_link ? links : Annotations());
+        for (const double i : {0, 1, 2, 3, 4}) unwrap(rig.crowd.join(rig.launch({25, 3 + 2 * i, 8}, {70, 6, 8}), {1}));
+        rig.fly_all();
+    }
+}
+
+TEST_CASE("A body at rest makes room whatever its priority, and goes back to its post") {
+    BodyRig rig({}, solid);
+    const AgentId guard = rig.launch({30, 12, 8}, {30, 12, 8}, {.speed = 6, .acceleration = 20, .priority = 9});
+    const AgentId visitor = rig.launch({20, 12, 8}, {40, 12, 8}, {.speed = 6, .acceleration = 20});
+    double farthest = 0;
+    for (int i = 0; i < 300; ++i) {
+        rig.step();
+        farthest = std::max(farthest, distance(rig[guard].position, {30, 12, 8}));
+    }
+    CHECK(rig[visitor].arrived());
+    CHECK(farthest > 0.1);
+    CHECK(distance(rig[guard].position, {30, 12, 8}) <= 0.5);
+}
+
+TEST_CASE("A fast body with long steps does not bounce about a bend") {
+    Random random(181);
+    for (const double seconds : {0.1, 0.75, 2.0}) {
+        Rig rig(corridor());
+        for (int i = 0; i < 40; ++i) {
+            const Vec3 from = random.point_in({{20, 1, 1}, {33, 23, 15}});
+            rig.ids.push_back(
+                unwrap(rig.crowd.add({.position = from, .speed = 30, .avoids = false, .acceleration = 60})));
+            unwrap(rig.crowd.go(rig.ids.back(), {.target = random.point_in({{57, 1, 1}, {70, 23, 15}})}));
+        }
+        for (int i = 0; i < 300; ++i) rig.tick(seconds);
+        CHECK(rig.all_arrived());
+    }
+}
+
+TEST_CASE("A winged agent sets off on the least budget") {
+    BodyRig rig({}, {.work_per_tick = 1});
+    rig.launch({12, 12, 8}, {40, 12, 8}, {.speed = 6, .acceleration = 12, .min_speed = 4, .turn_radius = 3});
+    rig.fly_all();
+}
+
 TEST_CASE("Bodies that start at one point move apart") {
     Rig rig({}, solid);
     for (int i = 0; i < 12; ++i) rig.add({20, 12, 8});
@@ -135,11 +179,13 @@ TEST_CASE("A body gets out of the way of the player, and of an obstacle that com
         return Bounds{at + Vec3{-14 + 0.15 * i, -1, -1}, at + Vec3{-12 + 0.15 * i, 1, 1}};
     };
     const ObstacleId obstacle = rig.block(crate(0));
+    double farthest = 0;
     for (int i = 1; i < 160; ++i) {
         unwrap(rig.world.edit([&](Edit& edit) { edit.move_obstacle(obstacle, Obstacle::box(crate(i))); }));
         rig.step();
+        farthest = std::max(farthest, distance(rig[bystander].position, at));
     }
-    CHECK(distance(rig[bystander].position, at) > 1.5);
+    CHECK(farthest > 1.5);
 }
 
 TEST_CASE("A winged agent keeps its limits over a wall, and circles once it has arrived") {

@@ -13,7 +13,7 @@ World& NeedContext::world() const {
 }
 
 Snapshot NeedContext::snapshot() const {
-    const Snapshot first = world().snapshot();
+    Snapshot first = world().snapshot();
     const AgentView* body = crowd().agent(agent());
     if (body == nullptr) return first;
     const Result<Snapshot> own = first.for_agent(body->profile->name);

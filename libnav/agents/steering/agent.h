@@ -75,6 +75,10 @@ struct Body {
     double defers_for = 0;
     /// For this much longer, the body drives those in its way along its route, because there was no room aside.
     double herds_for = 0;
+    /// For this much longer, the body does not wait for its group, because it has been in the way.
+    double hurries_for = 0;
+    /// The body returns to within this distance of the goal at which it has arrived.
+    double settled_at = 0;
     /// The exit of the transition that the body is at is kept free for it.
     bool holds_exit = false;
     std::unique_ptr<WingedFlight> wings;

@@ -75,6 +75,10 @@ void AgentTable::end_journey(Agent& agent, JourneyState state) {
     if (state == JourneyState::idle) agent.view.query = nullptr;
     report_changes(agent);
     if (state == JourneyState::arrived) {
+        if (agent.body)
+            agent.body->settled_at =
+                std::max(0.9 * agent.arrival_distance, distance(agent.view.position, agent.view.destination));
+
         report(agent, AgentEvent::Kind::arrived);
     } else {
         report(agent, state == JourneyState::stuck ? AgentEvent::Kind::stuck : AgentEvent::Kind::cancelled);

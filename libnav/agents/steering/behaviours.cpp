@@ -88,7 +88,7 @@ Steering SteeringBehaviours::keep_apart(const Agent& agent, const Vec3& forward)
 void SteeringBehaviours::keep_formation(Agent& agent, const GroupMotion& motion, const Vec3& forward,
                                         Steering& steering) const {
     steering.lateral = steering.lateral + motion.heading * (0.25 * options_.alignment);
-    if (options_.cohesion == 0) return;
+    if (options_.cohesion == 0 || (agent.body && agent.body->hurries_for > 0)) return;
     // An agent returns to its place in the formation over this distance. Less than a step would overshoot.
     const double span =
         std::max(std::max(spacing_, agent.space->voxel_size()) / options_.cohesion, 4 * agent.top_speed * seconds_);

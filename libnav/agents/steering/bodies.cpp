@@ -17,7 +17,9 @@ constexpr double deferring_time = 1.5;
 /// A body that has been held up for this long drives others ahead of it, until it has met none for twice as long.
 constexpr double herding_time = 0.3;
 
-enum Standing : std::uint8_t { travelling, deferring, resting };
+constexpr double hurrying_time = 0.5;
+
+enum Standing : std::uint8_t { unyielding, travelling, deferring, resting };
 
 bool has_settled_at_goal_of(const Agent& settled, const Agent& coming) {
     return settled.view.arrived() && coming.view.sees_goal && coming.under_way() &&
@@ -45,18 +47,18 @@ void Bodies::begin_tick(double seconds) {
     claims_.clear();
 }
 
-void Bodies::add(Agent& agent, const Vec3& wish) {
+void Bodies::add(Agent& agent, const Vec3& wish, bool lingers) {
     Body& body = *agent.body;
     const Vec3& at = agent.view.position;
     const bool steers_itself = body.external || agent.winged();
     const bool waits_for_exit =
         agent.acting() || (!steers_itself && is_at_transition(agent) && body.velocity == Vec3{});
     body.holds_exit = waits_for_exit && (body.holds_exit || !solid_);
-    Mover mover{&agent, at, wish, steers_itself ? body.velocity : wish, {-body.priority, resting, 0}};
+    Mover mover{&agent, at, wish, steers_itself ? body.velocity : wish, {resting, -1 - body.priority, 0}};
     mover.is_fixed = steers_itself || body.holds_exit || agent.stranded || agent.top_speed == 0;
-    if (solid_ && agent.waypoints.active())
-        mover.rank = {-body.priority, body.defers_for > 0 ? deferring : travelling, cost_left(agent)};
-    if (steers_itself) mover.rank = {std::numeric_limits<int>::min(), travelling, 0};
+    if (solid_ && agent.waypoints.active() && !lingers)
+        mover.rank = {body.defers_for > 0 ? deferring : travelling, -1 - body.priority, cost_left(agent)};
+    if (steers_itself) mover.rank = {unyielding, 0, 0};
     if (body.herds_for > 0 && agent.waypoints.active() && wish != Vec3{}) mover.herder = &agent;
     movers_.push_back(mover);
 
@@ -127,7 +129,8 @@ void Bodies::dodge(std::size_t number) {
         if (missed_by >= 1) continue;
         // Bodies that meet head on both keep to the same hand.
         const Vec3 side = direction_of(side_of(closing) * (0.1 * width) - miss);
-        aside = aside + side * ((1 - missed_by) * std::min(1.0, length(closing) / speed));
+                // One long step must not carry a body much farther aside than it needs.
+        aside = aside + side * ((1 - missed_by) * std::min({1.0, length(closing) / speed, 1.5 * width / (speed * seconds_)}));
     }
     if (aside != Vec3{})
         mover.wish = direction_of(mover.wish / speed + aside * (avoidance_ / std::max(1.0, length(aside)))) * speed;
@@ -139,6 +142,8 @@ void Bodies::decide(std::uint32_t number) {
     if (movers_[number].is_exit) grant_exit(number);
     if (std::exchange(movers_[number].is_decided, true) || (movers_[number].is_exit && movers_[number - 1].gives_way))
         return;
+    // A body that only returns to its place drives nobody from theirs.
+    if (!movers_[number].is_fixed && movers_[number].agent->view.arrived()) return;
     waiting_.assign(1, number);
     for (std::size_t next = 0; next < waiting_.size(); ++next) {
         for (const Nearness& near : neighbours_.of(waiting_[next])) {
@@ -240,6 +245,7 @@ void Bodies::move_one(std::size_t number) {
     agent.move_to(to, seconds_);
 
     body.defers_for -= seconds_;
+    body.hurries_for = mover.gives_way ? hurrying_time : body.hurries_for - seconds_;
     const bool is_held = !mover.gives_way && agent.waypoints.active() &&
                          dot(body.velocity, mover.intent) < 0.1 * dot(mover.intent, mover.intent);
     body.held_for = is_held ? body.held_for + seconds_ : std::max(0.0, body.held_for - seconds_);

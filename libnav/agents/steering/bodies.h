@@ -39,8 +39,9 @@ public:
     explicit Bodies(const CrowdOptions& options) : solid_(options.solid), avoidance_(options.avoidance) {}
 
     void begin_tick(double seconds);
-    /// Call this for every agent that has a body. `wish` is the velocity that it would like.
-    void add(Agent& agent, const Vec3& wish);
+    /// Call this for every agent that has a body. `wish` is the velocity that it would like. One that `lingers` for its
+    /// group makes room as if it were at rest.
+    void add(Agent& agent, const Vec3& wish, bool lingers);
     /// Moves them all. The tick must take some time.
     void move();
     [[nodiscard]] std::span<const Mover> movers() const { return movers_; }

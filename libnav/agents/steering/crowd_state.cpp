@@ -112,19 +112,26 @@ void CrowdState::move_bodies(double seconds) {
     for (Agent* agent : bodily_) {
         Body& body = *agent->body;
         Vec3 wish;
+        bool lingers = false;
+
         if (body.external) {
             body.velocity = (agent->view.position - std::exchange(body.last_position, agent->view.position)) / seconds;
         } else if (agent->winged()) {
             winged_.push_back(agent);
         } else {
             if (agent->view.should_move()) watch_progress(*agent);
-            if (agent->under_way() && path_following_.prepare(*agent))
-                wish = path_following_.wish_of(*agent, behaviours_.steer(*agent, groups.motion_of(*agent)), seconds);
+            if (agent->under_way() && path_following_.prepare(*agent)) {
+                const Steering steering = behaviours_.steer(*agent, groups.motion_of(*agent));
+                wish = path_following_.wish_of(*agent, steering, seconds);
+                lingers = steering.speed_factor < 0.5;
+            } else if (options.solid && agent->view.arrived()) {
+                wish = PathFollowing::wish_to_return(*agent);
+            }
             wish = moving_obstacles_.avoided(*agent, wish);
         }
         agent->view.heading = {};
         agent->view.speed = 0;
-        bodies_.add(*agent, wish);
+        bodies_.add(*agent, wish, lingers);
     }
     bodies_.move();
     pilot_.fly(winged_, seconds);
@@ -158,7 +165,9 @@ void CrowdState::note_body_move(const Bodies::Mover& mover, bool is_crowded, dou
 
 void CrowdState::watch_progress(Agent& agent) {
     JourneyProgress& progress = agent.progress;
-    if (progress.gain > least_progress * agent.top_speed * options.patience)
+    const double pace =
+        agent.body ? std::min(agent.top_speed, agent.body->acceleration * options.patience / 2) : agent.top_speed;
+    if (progress.gain > least_progress * pace * options.patience)
         progress = {.direction = progress.direction, .held_at_goal = progress.held_at_goal};
     if (progress.seconds < options.patience) return;
     if (progress.tries == options.tries) {

@@ -72,11 +72,14 @@ Vec3 PathFollowing::wish_of(Agent& agent, const Steering& steering, double secon
     const auto is_near_bend = [&] {
         return waypoints.leg().end == WaypointLeg::End::bend && distance(at, waypoints.leg().to) < near;
     };
-    while (is_near_bend() && may_skip_bend(agent, at, space.voxel_size())) pass_bend(agent);
+        // A body on a detour has drifted out of sight of its waypoint once, and must slow down so as not to do it again.
+    const Vec3 stop = at + agent.body->velocity * (speed / (2 * braking));
+    while (is_near_bend() && may_skip_bend(agent, at, space.voxel_size()) &&
+           (!waypoints.on_detour() || may_skip_bend(agent, stop, Bounds::infinity))) pass_bend(agent);
 
     Vec3 aim = waypoints.leg().to;
     double last_speed = 0;
-    if (waypoints.leg().end == WaypointLeg::End::bend) {
+        if (waypoints.leg().end == WaypointLeg::End::bend && !waypoints.on_detour()) {
         const Vec3 outward = outward_at(at, aim, waypoints.next().to);
         last_speed = std::sqrt(2 * braking * space.voxel_size() / (dot(outward, outward) + 1e-9));
         // A body that aims at the very corner has to brake whenever it drifts inwards.
@@ -89,10 +92,30 @@ Vec3 PathFollowing::wish_of(Agent& agent, const Steering& steering, double secon
     if (left == 0) return {};
     const double half_step = braking * seconds / 2;
     const double squared = last_speed * last_speed + 2 * braking * left;
-    const double in_time = std::min(squared / (std::sqrt(squared + half_step * half_step) + half_step),
-                                    left / seconds + (last_speed > 0 ? speed / 2 : 0));
-    const Vec3 lateral = steering.lateral * std::min(1.0, widest_swerve / (length(steering.lateral) + 1e-9));
-    return direction_of((aim - at) / left + lateral) * std::min(agent.top_speed * steering.speed_factor, in_time);
+    double pace = std::min(agent.top_speed * steering.speed_factor,
+                           squared / (std::sqrt(squared + half_step * half_step) + half_step));
+    const Vec3 forward = (aim - at) / left;
+    if (pace * seconds > left) {
+        // A body that passed a bend to where it cannot see the next would turn back, and pass it again.
+        pace = std::min(pace, left / seconds + speed / 2);
+        if (last_speed == 0 || !may_skip_bend(agent, at + forward * (pace * seconds), space.voxel_size()))
+            pace = left / seconds;
+        return forward * pace;
+    }
+    const double swerve = length(steering.lateral);
+    if (swerve < slightest_swerve) return forward * pace;
+    const Vec3 direction = direction_of(forward + steering.lateral * std::min(1.0, widest_swerve / swerve));
+    const Vec3 ahead = at + direction * (pace * seconds + speed * speed / braking);
+    return (space.can_fly(agent, at, ahead) && space.can_fly(agent, ahead, aim) ? direction : forward) * pace;
+}
+
+Vec3 PathFollowing::wish_to_return(const Agent& agent) {
+    const Vec3& at = agent.view.position;
+    const Vec3& post = agent.view.destination;
+    const double excess = distance(at, post) - agent.body->settled_at;
+    if (excess < 0.05 * agent.radius() || !agent.space->can_fly(agent, at, post)) return {};
+    return direction_of(post - at) *
+           std::min({0.5 * agent.top_speed, excess + agent.radius(), std::sqrt(agent.body->acceleration * excess)});
 }
 
 void PathFollowing::note_move(Agent& agent, const Vec3& from) {

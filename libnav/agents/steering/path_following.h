@@ -26,6 +26,8 @@ public:
     /// These two stand in for `fly` for a body, which `Bodies` moves. The first returns the velocity that it would
     /// like.
     Vec3 wish_of(Agent& agent, const Steering& steering, double seconds);
+    /// Returns the velocity with which a body that has arrived, and been pushed away, would go back.
+    [[nodiscard]] static Vec3 wish_to_return(const Agent& agent);
     void note_move(Agent& agent, const Vec3& from);
 
 private:

@@ -175,6 +175,12 @@ void Pilot::conclude_search(Agent& agent) {
 }
 
 void Pilot::work(std::uint64_t budget) {
+    // A budget that is too small for a step is saved up.
+    if (budget < step_work && is_busy()) {
+        saved_up_ += std::max<std::uint64_t>(budget, 1);
+        budget = saved_up_ < step_work ? 0 : std::exchange(saved_up_, 0);
+    }
+
     while (budget >= step_work && is_busy()) {
         Agent* agent = agents_->find(search_ ? search_->agent : queue_.front());
         if (!search_) queue_.erase(queue_.begin());
@@ -187,7 +193,8 @@ void Pilot::work(std::uint64_t budget) {
         WingedSearch& steps = search_->steps.value();
         const std::uint64_t tried = steps.advance(budget / step_work);
         budget -= tried * step_work;
-        if ((search_->work += tried) >= most_steps_tried || steps.done()) conclude_search(*agent);
+        search_->work += tried;
+        if (search_->work >= most_steps_tried || steps.done()) conclude_search(*agent);
     }
 }
 

@@ -49,6 +49,7 @@ private:
     Planner* planner_;
     std::vector<AgentId> queue_;
     std::unique_ptr<Search> search_;
+    std::uint64_t saved_up_ = 0;
 };
 
 }  // namespace nav::detail

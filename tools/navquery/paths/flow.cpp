@@ -80,7 +80,7 @@ Reply answer_flow(QueryContext& context, const Arguments& arguments) {
     const Snapshot world = context.snapshot();
     const Vec3 to = arguments.get<Vec3>("to");
     const PathOptions settings = read_reach_options(arguments, world);
-    const auto starts = arguments.get<std::vector<Vec3>>("from");
+    const auto& starts = arguments.get<std::vector<Vec3>>("from");
     FlowOptions options{settings.snap, settings.traveller};
     // Outside a batch, no later request can use the rest of a large field.
     const auto is_far = [&](const Vec3& start) { return distance(start, to) > far_voxels * world.agent().voxel_size; };

@@ -44,7 +44,7 @@ std::optional<std::filesystem::path> replaceable_file(const std::filesystem::pat
     std::filesystem::path file = path;
     for (int links = 0; links < most_links; ++links) {
         // These folders stand for streams that are open already, such as a redirected standard output.
-        const std::string folder = std::filesystem::canonical(absolute_path(file).parent_path(), error).string();
+        const std::string folder = utf8_of(std::filesystem::canonical(absolute_path(file).parent_path(), error));
         if (folder.starts_with("/proc/") || folder == "/dev/fd") return std::nullopt;
         const std::filesystem::file_status status = std::filesystem::symlink_status(file, error);
         if (!std::filesystem::exists(status) || std::filesystem::is_regular_file(status)) return file;
