@@ -24,6 +24,10 @@ double rounded_to(double value, double scale) {
     return std::round(value * scale) / scale + 0.0;
 }
 
+Vec3 rounded_to(const Vec3& point, double scale) {
+    return {rounded_to(point.x, scale), rounded_to(point.y, scale), rounded_to(point.z, scale)};
+}
+
 void set_unless_empty(Json& frame, std::string_view key, Json::Array list) {
     if (!list.empty()) frame.set(key, std::move(list));
 }
@@ -43,10 +47,14 @@ Json needs_file_json(const ScenarioOutline::NeedsFile& file) {
                         {"needs", needs}};
 }
 
-Json trace_header(const ScenarioOutline& scenario, const AgentProfile& profile, std::uint64_t seed) {
+Json trace_header(const Simulation& simulation, const ScenarioOutline& scenario, std::uint64_t seed) {
+    const AgentProfile profile = simulation.snapshot().agent();
     Json::Array agents;
     for (const ScenarioOutline::Agent& agent : scenario.agents) {
         Json::Object members{{"name", agent.name}, {"speed", agent.speed}};
+        const AgentView& view = *simulation.crowd().agent(simulation.agent_id(agents.size()));
+        if (view.profile->radius != profile.radius) members.push_back({"radius", view.profile->radius});
+        if (view.facing != AgentView().facing) members.push_back({"facing", rounded_to(view.facing, 1e4)});
         if (agent.group) members.push_back({"group", *agent.group});
         if (agent.needs_file) members.push_back({"needs_file", *agent.needs_file});
         agents.emplace_back(std::move(members));
@@ -409,7 +417,7 @@ bool FrameMaker::add_entity_starts(const Snapshot& world, Json& frame) {
 }
 
 Vec3 FrameMaker::rounded(const Vec3& point) const {
-    return {rounded_to(point.x, scale_), rounded_to(point.y, scale_), rounded_to(point.z, scale_)};
+    return rounded_to(point, scale_);
 }
 
 void FrameMaker::add_positions(bool whole, Json& frame) {
@@ -494,7 +502,7 @@ bool FrameMaker::add_space(const Snapshot& world, Json& frame) {
 
 std::string record_trace(Simulation& simulation, const ScenarioOutline& scenario, std::uint64_t seed, double interval) {
     // Frames become text at once, one on each line, because a long run would take far more memory as a `Json` tree.
-    std::string text = trace_header(scenario, simulation.snapshot().agent(), seed).dump();
+    std::string text = trace_header(simulation, scenario, seed).dump();
     text.back() = ',';
     FrameMaker frames(simulation, scenario);
     text += "\"frames\":[\n" + frames.frame_after_step(true).value().dump();

@@ -24,6 +24,7 @@ public:
         for (const JsonPlace& agent : trace.member("agents").items()) {
             agent.member("name").text();
             agent.member("speed").number();
+            check_body(agent);
             file_of_.push_back(agent.has("needs_file") ? 1 + agent.member("needs_file").index(files_.size() - 1) : 0);
         }
     }
@@ -55,6 +56,13 @@ public:
 private:
     /// How many actions each method has.
     using NeedShape = std::vector<std::size_t>;
+
+    static void check_body(const JsonPlace& agent) {
+        if (agent.has("radius") && agent.member("radius").number() < 0)
+            agent.member("radius").refuse("must not be negative");
+        if (agent.has("facing") && agent.member("facing").point() == Vec3())
+            agent.member("facing").refuse("must not be zero");
+    }
 
     void add_needs_file(const JsonPlace& file) {
         file.member("file").text();

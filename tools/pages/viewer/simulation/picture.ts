@@ -1,6 +1,7 @@
 import { Color, Line3, type Ray, Vector3 } from "three";
 
 import { Dots } from "../overlays/dots";
+import { Noses } from "../overlays/noses";
 import { type Obstacle, Obstacles } from "../overlays/obstacles";
 import { Ribbons } from "../overlays/ribbons";
 import type { Point, Stage } from "../stage";
@@ -34,6 +35,7 @@ export class SimulationPicture {
   withPaths = true;
   private readonly lines: Ribbons;
   private readonly dots: Dots;
+  private readonly noses: Noses;
   private readonly obstacles: Obstacles;
   private readonly placedPaths = new Map<Point[], Vector3[]>();
   private positions: Vector3[] = [];
@@ -45,12 +47,14 @@ export class SimulationPicture {
   ) {
     this.lines = new Ribbons(stage, { hidden: 0.35, order: 5 });
     this.dots = new Dots(stage, { hidden: 0.55, order: 9 });
+    this.noses = new Noses(stage, { hidden: 0.55, order: 10 });
     this.obstacles = new Obstacles(stage);
   }
 
   show(time: number, selected: Agent | undefined): void {
     this.lines.clear();
     this.dots.clear();
+    this.noses.clear();
     this.obstacles.clear();
     this.positions = this.recording.agents.map((agent) => this.stage.place(this.recording.positionOf(agent, time)));
     this.addWorld(time);
@@ -60,20 +64,21 @@ export class SimulationPicture {
   }
 
   agentOn(ray: Ray): Agent | undefined {
-    return this.recording.agents[this.nearest(ray, this.positions, this.recording.data.profile.radius)];
+    const { agents } = this.recording;
+    return agents[this.nearest(ray, this.positions, (i) => agents[i].radius)];
   }
 
   entityOn(ray: Ray): Entity | undefined {
-    return this.entities[this.nearest(ray, this.entities.map(({ at }) => at), 0)]?.entity;
+    return this.entities[this.nearest(ray, this.entities.map(({ at }) => at), () => 0)]?.entity;
   }
 
   /** The index of the ball that looks nearest to the ray, or -1 if the ray is not on or just beside any. */
-  private nearest(ray: Ray, centres: Vector3[], radius: number): number {
+  private nearest(ray: Ray, centres: Vector3[], radiusOf: (index: number) => number): number {
     const { camera, canvas } = this.stage;
     const pixel = (2 * Math.tan((camera.fov * Math.PI) / 360)) / canvas.clientHeight;
     let [nearest, least] = [-1, 1];
     centres.forEach((at, i) => {
-      const reach = Math.max(radius, 1.5 * agentPixels * pixel * at.distanceTo(ray.origin));
+      const reach = Math.max(radiusOf(i), 1.5 * agentPixels * pixel * at.distanceTo(ray.origin));
       const miss = ray.distanceToPoint(at) / reach;
       if (miss < least) [nearest, least] = [i, miss];
     });
@@ -82,9 +87,11 @@ export class SimulationPicture {
 
   private addAgent(agent: Agent, at: Vector3, time: number, selected: boolean): void {
     const colour = stateColours[agent.state.at(time)];
-    const { radius } = this.recording.data.profile;
+    const { radius } = agent;
     const crowded = this.recording.agents.length > 100;
-    this.dots.add(at, { shape: "ball", colour, pixels: crowded ? 4 : agentPixels, radius });
+    const ball = { colour, pixels: crowded ? 4 : agentPixels, radius };
+    this.dots.add(at, { shape: "ball", ...ball });
+    this.noses.add(at, new Vector3(...agent.facingAt(time)).multiply(this.stage.mirror).normalize(), ball);
     if (selected) this.addGoal(agent, at, time);
     if (selected) this.dots.add(at, { shape: "ring", colour: selectionColour, pixels: 14, radius: 2 * radius });
     if (!selected && !this.withPaths) return;

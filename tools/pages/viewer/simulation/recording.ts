@@ -100,7 +100,7 @@ export interface SimulationData {
   /** Set when the run's later frames were left out. */
   cut: boolean;
   profile: { radius: number; voxel_size: number };
-  agents: { name: string; speed: number; needs_file?: number }[];
+  agents: { name: string; speed: number; radius?: number; facing?: Point; needs_file?: number }[];
   needs_files: NeedsFile[];
   /** These two are as baked, which is how the run starts. */
   modifiers: Modifier[];
@@ -187,6 +187,15 @@ export class MovingShapes<Shape extends Obstacle> {
   }
 }
 
+function offsetOf(from: Point, to: Point): Point {
+  return [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
+}
+
+/** Whether a move is far too fast for an agent to have flown it, as a teleport is. */
+function isJump(from: Point, to: Point, speed: number, seconds: number): boolean {
+  return Math.hypot(...offsetOf(from, to)) > 3 * speed * seconds;
+}
+
 export class Agent {
   readonly position = new Track<Point>([0, 0, 0]);
   readonly state = new Track<AgentState>("idle");
@@ -198,12 +207,25 @@ export class Agent {
   readonly path = new Track<Point[]>([]);
   readonly levels = new Track<number[]>([]);
   readonly needEvents: NeedEvent[] = [];
+  /** Directions of any length but 0, each with the time at which the agent sets off in it. */
+  readonly facing: Track<Point>;
 
   constructor(
     readonly name: string,
     readonly speed: number,
+    readonly radius: number,
+    facing: Point,
     readonly needs: NeedsFile | undefined,
-  ) {}
+  ) {
+    this.facing = new Track(facing);
+  }
+
+  /** The direction of the latest motion before `time`. */
+  facingAt(time: number): Point {
+    const { times, values, initial } = this.facing;
+    const last = lastUpTo(times, time);
+    return values[times[last] === time ? last - 1 : last] ?? initial;
+  }
 }
 
 /** A run, to be asked about any moment. */
@@ -226,7 +248,9 @@ export class Recording {
   private readonly starts = new Map<number, number[]>();
 
   constructor(readonly data: SimulationData) {
-    this.agents = data.agents.map((one) => new Agent(one.name, one.speed, data.needs_files[one.needs_file ?? -1]));
+    this.agents = data.agents.map(({ name, speed, radius, facing, needs_file: file }) => {
+      return new Agent(name, speed, radius ?? data.profile.radius, facing ?? [1, 0, 0], data.needs_files[file ?? -1]);
+    });
     this.times = data.frames.map((frame) => frame.time);
     this.wholeTimes = data.frames.filter((frame) => frame.between !== true).map((frame) => frame.time);
     this.end = this.times[this.times.length - 1];
@@ -238,6 +262,7 @@ export class Recording {
       this.addAgents(frame);
       this.addWorld(frame);
     }
+    for (const agent of this.agents) this.addFacings(agent);
   }
 
   /** Between the frames that place it, an agent moves evenly, unless that is far too fast, as in a teleport. */
@@ -245,8 +270,7 @@ export class Recording {
     const [whole, own] = [timesAround(this.wholeTimes, time), timesAround(position.times, time)];
     const [start, stop] = [Math.max(whole[0], own[0]), Math.min(whole[1], own[1])];
     const [from, to] = [position.at(start), position.at(stop)];
-    const length = Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
-    return length > 3 * speed * (stop - start) ? from : between(from, to, (time - start) / (stop - start));
+    return isJump(from, to, speed, stop - start) ? from : between(from, to, (time - start) / (stop - start));
   }
 
   /** Between two frames an entity moves evenly, unless it sets off only just before the second. */
@@ -265,6 +289,22 @@ export class Recording {
     for (const [agent, place] of frame.held_back ?? []) this.agents[agent].heldBack.set(time, place);
     for (const { agent, status } of frame.events ?? []) if (status) this.agents[agent].failure.set(time, status);
     for (const event of frame.need_events ?? []) this.agents[event.agent].needEvents.push(event);
+  }
+
+  /** Positions are rounded, so short moves add up until their direction can be trusted. A jump turns no one. */
+  private addFacings({ position: { times, values }, speed, facing }: Agent): void {
+    const shortest = this.data.profile.voxel_size / 20;
+    let from = values[0];
+    for (let i = 1; i < times.length; ++i) {
+      const whole = lastUpTo(this.wholeTimes, times[i]);
+      const wholeBefore = this.wholeTimes[this.wholeTimes[whole] === times[i] ? whole - 1 : whole] ?? 0;
+      const start = Math.max(wholeBefore, times[i - 1]);
+      if (isJump(values[i - 1], values[i], speed, times[i] - start)) from = values[i];
+      const offset = offsetOf(from, values[i]);
+      if (Math.hypot(...offset) <= shortest) continue;
+      facing.set(start, offset);
+      from = values[i];
+    }
   }
 
   private addWorld({ time, ...frame }: Frame): void {

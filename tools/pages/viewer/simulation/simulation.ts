@@ -19,6 +19,12 @@ import { holdOf, troubleOf } from "./timeline";
 const factors = [0.1, 0.25, 0.5, 1, 2, 5, 10, 50];
 const speeds = { values: factors, names: factors.map((factor) => `${factor}×`) };
 
+function bodyInWords(agent: Agent, time: number): string {
+  const facing = agent.facingAt(time);
+  const unit = facing.map((part) => Math.round((100 * part) / Math.hypot(...facing)) / 100) as Point;
+  return `Its radius is ${agent.radius}, and it faces ${pointText(unit)}.`;
+}
+
 /** A run on a timeline, with one agent in detail. */
 export class Simulation {
   private readonly recording: Recording;
@@ -31,6 +37,7 @@ export class Simulation {
   private readonly census = html("div");
   private readonly world = html("p", { class: "note" });
   private readonly status = html("span", { role: "status" });
+  private readonly body = html("p", { class: "note", "aria-label": "Body" });
   private readonly levels = html("div");
   private readonly chart = html("details", { class: "docked needs-replay", "aria-label": "Agent's needs", open: "" });
   private selected: Agent | undefined;
@@ -65,7 +72,7 @@ export class Simulation {
     for (const { name, message } of data.failed_expectations ?? []) {
       section.append(html("p", { class: "failed-expectation" }, `Expectation failed: ${name}: ${message}`));
     }
-    section.append(this.census, this.world, paths, this.list, selection, this.levels, this.events.log);
+    section.append(this.census, this.world, paths, this.list, selection, this.body, this.levels, this.events.log);
     layout.dock.append(this.timeline(), this.chart);
     stage.pickers.push(({ ray }) => {
       const [agent, entity] = [this.picture.agentOn(ray), this.picture.entityOn(ray)];
@@ -109,7 +116,7 @@ export class Simulation {
 
   private select(agent: Agent | undefined): void {
     this.selected = agent;
-    this.zoom.hidden = agent === undefined;
+    this.zoom.hidden = this.body.hidden = agent === undefined;
     setChoice(this.list, agent === undefined ? 0 : this.recording.agents.indexOf(agent) + 1);
     this.needs = agent?.needs && new AgentNeeds(agent, agent.needs);
     this.levels.replaceChildren(this.needs?.levels ?? "");
@@ -126,6 +133,7 @@ export class Simulation {
     this.needs?.show(time);
     this.player.readout.value = `${time.toFixed(2)} s of ${this.recording.end.toFixed(2)} s`;
     this.status.textContent = this.selected ? this.describe(this.selected, time) : "Click an agent, or choose one.";
+    this.body.textContent = this.selected ? bodyInWords(this.selected, time) : "";
     const { times, sublevels } = this.recording;
     const frame = lastUpTo(times, time);
     if (frame === this.frame) return;
