@@ -150,6 +150,21 @@ TEST_CASE("An agent that is held back plans again, and is then stuck") {
     CHECK((rig.seen[EventKind::replanned] == 2 && rig.seen[EventKind::stuck] == 1 && !rig[id].has_guidance));
 }
 
+TEST_CASE("An agent between two doors that open in turn ends up stuck") {
+    Rig rig;
+    rig.block({{44, -1, 3}, {46, 25, 13}});
+    const std::array shutters{Bounds{{44, -1, -1}, {46, 25, 3}}, Bounds{{44, -1, 13}, {46, 25, 17}}};
+    const ObstacleId shutter = rig.block(shutters[0]);
+    const AgentId id = rig.send({38, 4, 8}, {.target = Vec3{52, 4, 8}}, 2);
+    for (std::size_t tick = 1; tick < 1000 && !rig[id].stuck(); ++tick) {
+        if (tick % 15 == 0)
+            unwrap(rig.world.edit(
+                [&](Edit& edit) { edit.move_obstacle(shutter, Obstacle::box(shutters[tick / 15 % 2])); }));
+        rig.tick();
+    }
+    CHECK(rig[id].stuck());
+}
+
 TEST_CASE("An agent with physics of its own arrives without planning again") {
     Rig rig(Rig::wall());
     const AgentId id = rig.send(Rig::west, {.target = Rig::east});

@@ -46,7 +46,7 @@ void print_report(const Json& report, const Arguments& arguments) {
         if (value.array() != nullptr) {
             print_rows(*value.array());
         } else {
-            print_line("{:<21}{}", figure_heading(key), figure_text(key, value));
+            print_line("{:<20} {}", figure_heading(key), figure_text(key, value));
         }
     }
 }

@@ -70,21 +70,30 @@ void ClaimNeighbours::enter(std::span<const Claim> claims, std::uint32_t number,
     std::uint32_t& bucket =
         buckets_[(part(0, 0xd1b54a32d192ed03) + part(1, 0xabc98388fb8fac03) + part(2, 0x8cb92ba72f3d8dd7)) >> 32 &
                  (buckets_.size() - 1)];
+    std::uint32_t starts = 0;
+    for (int axis = 0; axis < 3; ++axis) starts |= cells_[number].lo[axis] == cell[axis] ? 1U << axis : 0;
     for (std::uint32_t next = bucket; next != 0; next = entries_[next - 1].next) {
         const Entry& entry = entries_[next - 1];
         // A pair is compared in only the first of the cells that it shares.
-        if (entry.cell == cell && boxes_[entry.claim].overlaps(boxes_[number]) &&
-            cells_[entry.claim].clipped(cells_[number]).lo == cell)
+        if ((entry.starts | starts) == 0b111 && entry.cell[0] == cell[0] && entry.cell[1] == cell[1] &&
+            entry.cell[2] == cell[2] && boxes_[entry.claim].overlaps(boxes_[number]))
             compare(claims, entry.claim, number);
     }
-    entries_.push_back({cell, number, bucket});
+    entries_.push_back({cell, number, bucket, starts});
     bucket = static_cast<std::uint32_t>(entries_.size());
 }
 
 void ClaimNeighbours::compare(std::span<const Claim> claims, std::uint32_t first, std::uint32_t second) {
     const Claim& a = claims[first];
     const Claim& b = claims[second];
+    // Most boxes that overlap do so only at their corners, which the plane between the claims' middles shows cheaply.
+    const Vec3 middles = b.from - a.from + (b.reach - a.reach) * 0.5;
+    const double squared = dot(middles, middles);
+    const double clear = squared - 0.5 * (std::abs(dot(middles, a.reach)) + std::abs(dot(middles, b.reach)));
+    const double most = a.radius + b.radius + a.range + b.range;
+    if (clear > 0 && clear * clear > most * most * squared) return;
     const auto [along_a, along_b] = nearest_shares(a, b);
+
     const Vec3 between = b.from + b.reach * along_b - (a.from + a.reach * along_a);
     const double apart = length(between);
     const double gap = apart - a.radius - b.radius;

@@ -43,6 +43,8 @@ private:
         std::uint32_t claim = 0;
         /// The number, from 1, of the next entry in the same bucket, or 0.
         std::uint32_t next = 0;
+        /// Has a bit for each axis along which this is the claim's first cell.
+        std::uint32_t starts = 0;
     };
     struct Pair {
         std::uint32_t claim = 0;

@@ -72,16 +72,18 @@ Vec3 PathFollowing::wish_of(Agent& agent, const Steering& steering, double secon
     const auto is_near_bend = [&] {
         return waypoints.leg().end == WaypointLeg::End::bend && distance(at, waypoints.leg().to) < near;
     };
-        // A body on a detour has drifted out of sight of its waypoint once, and must slow down so as not to do it again.
+    // A body on a detour has drifted out of sight of its waypoint once, and must slow down so as not to do it again.
     const Vec3 stop = at + agent.body->velocity * (speed / (2 * braking));
     while (is_near_bend() && may_skip_bend(agent, at, space.voxel_size()) &&
-           (!waypoints.on_detour() || may_skip_bend(agent, stop, Bounds::infinity))) pass_bend(agent);
+           (!waypoints.on_detour() || may_skip_bend(agent, stop, Bounds::infinity)))
+        pass_bend(agent);
 
     Vec3 aim = waypoints.leg().to;
     double last_speed = 0;
-        if (waypoints.leg().end == WaypointLeg::End::bend && !waypoints.on_detour()) {
+    if (waypoints.leg().end == WaypointLeg::End::bend) {
         const Vec3 outward = outward_at(at, aim, waypoints.next().to);
-        last_speed = std::sqrt(2 * braking * space.voxel_size() / (dot(outward, outward) + 1e-9));
+        if (!waypoints.on_detour())
+            last_speed = std::sqrt(2 * braking * space.voxel_size() / (dot(outward, outward) + 1e-9));
         // A body that aims at the very corner has to brake whenever it drifts inwards.
         const Vec3 wide = aim + direction_of(outward) * (0.3 * space.voxel_size());
         if (is_near_bend() && space.can_fly(agent, at, wide) && space.can_fly(agent, wide, waypoints.next().to) &&
@@ -129,6 +131,12 @@ void PathFollowing::note_move(Agent& agent, const Vec3& from) {
             return planner_->replan(agent);
         }
     }
+    // A body keeps slightly off walls, so it cannot reach a bend that lies on one.
+    const double left = distance(at, waypoints.leg().to);
+    if (waypoints.leg().end == WaypointLeg::End::bend && left > 0 && left < 0.02 * agent.space->voxel_size() &&
+        distance(at, from) < 1e-3 * left)
+        return planner_->replan(agent);
+
     notice_finish(agent);
     try_arrival(agent);
 }
