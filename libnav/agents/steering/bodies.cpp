@@ -129,8 +129,9 @@ void Bodies::dodge(std::size_t number) {
         if (missed_by >= 1) continue;
         // Bodies that meet head on both keep to the same hand.
         const Vec3 side = direction_of(side_of(closing) * (0.1 * width) - miss);
-                // One long step must not carry a body much farther aside than it needs.
-        aside = aside + side * ((1 - missed_by) * std::min({1.0, length(closing) / speed, 1.5 * width / (speed * seconds_)}));
+        // One long step must not carry a body much farther aside than it needs.
+        const double urgency = std::min({1.0, length(closing) / speed, 1.5 * width / (speed * seconds_)});
+        aside = aside + side * ((1 - missed_by) * urgency);
     }
     if (aside != Vec3{})
         mover.wish = direction_of(mover.wish / speed + aside * (avoidance_ / std::max(1.0, length(aside)))) * speed;
