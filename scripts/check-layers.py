@@ -25,9 +25,8 @@ RUNTIME = [
     "query/octree",
     "query/path",
     "query/flow",
-        "query/nearest",
+    "query/nearest",
     "query/trajectory",
-
     "inspect",
 ]
 AGENTS = ["agents/motion", "agents/steering", "agents/needs", "agents/simulation"]
