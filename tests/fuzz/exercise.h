@@ -27,7 +27,7 @@ public:
     Vec3 point_in(const Snapshot& world) {
         const detail::CellMap& cells = detail::Access::state(world).cells;
         const detail::Cell* cell = cells.find_slot(static_cast<detail::Slot>(below(cells.slot_limit())));
-        if (cell == nullptr) return {};
+        if (cell == nullptr || cell->box_count() == 0) return {};
         Bounds box = detail::bounds_of(cell->box(static_cast<std::uint32_t>(below(cell->box_count()))));
         const std::size_t kind = below(6);
         if (kind == 0) box.max = box.min;
