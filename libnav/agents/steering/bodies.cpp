@@ -11,12 +11,13 @@ namespace {
 constexpr double spare_radius = 0.01;
 /// A body that others cannot send aside claims where it will be within this many seconds.
 constexpr double warning_time = 0.8;
-/// A body that has been held up for this long gives way to all for as long again, in case the others cannot.
+/// A body that has been held up for this many seconds gives way to all travelling bodies for as long again, in case
+/// they have no room to give way to it.
 constexpr double deferring_time = 1.5;
-
-/// A body that has been held up for this long drives others ahead of it, until it has met none for twice as long.
+/// A body that has been held up for this many seconds drives others ahead of it, until it has met none for twice as
+/// long.
 constexpr double herding_time = 0.3;
-
+/// A member of a group that has been in another body's way ignores its formation for this many seconds.
 constexpr double hurrying_time = 0.5;
 
 enum Standing : std::uint8_t { unyielding, travelling, deferring, resting };
@@ -93,7 +94,7 @@ void Bodies::move() {
     for (std::size_t number = 0; number < movers_.size(); ++number) move_one(number);
 }
 
-/// An exit binds others once it is free of them.
+/// Reserves the exit of a transition for the waiting body, once no other claim overlaps it. Others then keep out.
 void Bodies::grant_exit(std::size_t number) {
     // The agent's own mover comes just before its exit.
     if (movers_[number - 1].gives_way) return;

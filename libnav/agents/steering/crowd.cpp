@@ -76,9 +76,7 @@ std::unique_ptr<detail::Body> body_for(const AgentSettings& settings, const deta
     if (has_wings && settings.external) fail_argument("a body that the game moves has no limits");
     if (!solid && settings.acceleration == 0 && !settings.external) return nullptr;
     auto body = std::make_unique<detail::Body>(
-        detail::Body{.priority = std::max(settings.priority, -std::numeric_limits<int>::max()),
-                     .external = settings.external,
-                     .last_position = settings.position});
+        detail::Body{.priority = settings.priority, .external = settings.external, .last_position = settings.position});
     if (settings.acceleration > 0) body->acceleration = settings.acceleration;
     if (has_wings) body->wings = detail::Pilot::first_flight(space, settings.position, settings.heading, limits);
     return body;

@@ -1,4 +1,5 @@
 #include "agents/steering/groups.h"
+#include "agents/steering/sides.h"
 #include "geometry/distance.h"
 #include "query/trajectory/wings.h"
 
@@ -95,7 +96,7 @@ void Groups::turn_formation(Group& group, AgentTable& agents, Planner& planner, 
         wanted = wanted + direction_of((agent.view.sees_goal ? agent.journey->goal - group.motion.centre
                                                              : agent.waypoints.leg().to - agent.view.position));
     }
-    wanted = direction_of(wanted - up * dot(wanted, up));
+    wanted = direction_of(across(wanted, up));
     if (wanted == Vec3{}) return;
     if (dot(wanted, group.facing) < -0.99) wanted = cross(up, group.facing);
     group.facing = direction_of(lerp(group.facing, wanted, std::min(1.0, seconds / turning_time)));

@@ -40,11 +40,14 @@ void PathFollowing::fly(Agent& agent, const Steering& steering, double seconds) 
     const Vec3 ahead = agent.waypoints.leg().to - from;
     // Where there is no room for the whole swerve, a part of it keeps the heading steadier than none.
     agent.lateral = steering.lateral;
-    for (int tries = 0; !swerve(agent, agent.lateral, step); ++tries) {
-        agent.lateral = tries < 2 ? agent.lateral * 0.6 : Vec3{};
-        if (tries < 2) continue;
+    bool has_swerved = swerve(agent, agent.lateral, step);
+    for (int retries = 2; retries > 0 && !has_swerved; --retries) {
+        agent.lateral = agent.lateral * 0.6;
+        has_swerved = swerve(agent, agent.lateral, step);
+    }
+    if (!has_swerved) {
+        agent.lateral = {};
         follow_legs(agent, step);
-        break;
     }
     const Vec3 moved = agent.view.position - from;
     const double flown = length(moved);
@@ -104,9 +107,9 @@ Vec3 PathFollowing::wish_of(Agent& agent, const Steering& steering, double secon
             pace = left / seconds;
         return forward * pace;
     }
-    const double swerve = length(steering.lateral);
-    if (swerve < slightest_swerve) return forward * pace;
-    const Vec3 direction = direction_of(forward + steering.lateral * std::min(1.0, widest_swerve / swerve));
+    const double sideways = length(steering.lateral);
+    if (sideways < slightest_swerve) return forward * pace;
+    const Vec3 direction = direction_of(forward + steering.lateral * std::min(1.0, widest_swerve / sideways));
     const Vec3 ahead = at + direction * (pace * seconds + speed * speed / braking);
     return (space.can_fly(agent, at, ahead) && space.can_fly(agent, ahead, aim) ? direction : forward) * pace;
 }

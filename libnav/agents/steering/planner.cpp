@@ -208,6 +208,7 @@ void Planner::adopt(Agent& agent) {
     const auto is_allowed = [&](const Vec3& a, const Vec3& b) {
         if (!agent.space->worsened_since(search_.revision(), a, b)) return true;
         const std::uint32_t medium = agent.space->medium_at(lerp(a, b, 0.5));
+        // `still_open` asks about the source of a transition as a line of no length.
         const bool is_transition = a == b && a != agent.view.position;
         return !is_transition && agent.space->cost(*agent.travel, medium, a, b) != Travel::forbidden;
     };
