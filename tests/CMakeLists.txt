@@ -103,6 +103,11 @@ if(NAV_BUILD_TOOLS)
         if(NOT WIN32)
             add_test(NAME examples/docs COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-docs.py $<TARGET_FILE_DIR:navbake>)
         endif()
+        if(NOT CMAKE_CROSSCOMPILING)
+            add_test(NAME steering/large_crowds COMMAND ${Python3_EXECUTABLE}
+                ${CMAKE_CURRENT_SOURCE_DIR}/steering/crowds_test.py $<TARGET_FILE_DIR:navbake>)
+            set_tests_properties(steering/large_crowds PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED:)
+        endif()
         if(CMAKE_HOST_UNIX)
             add_test(NAME tools/terminal COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/terminal_test.py
                 $<TARGET_FILE_DIR:navbake> --emulator=${CMAKE_CROSSCOMPILING_EMULATOR})

@@ -20,6 +20,11 @@ public:
     /// Returns a number in [0, 1).
     double next() { return static_cast<double>(next_bits() >> 11) * 0x1p-53; }
 
+    template <class Archive>
+    void transfer(Archive& archive) {
+        archive(state_);
+    }
+
 private:
     std::uint64_t state_;
 };

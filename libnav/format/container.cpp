@@ -33,10 +33,12 @@ struct KindNames {
     /// This ends a message about damage.
     std::string_view remedy = "; bake again";
 };
-constexpr std::array<KindNames, 4> kind_names{{{"NAVCHUNK", "a chunk from navbake"},
+constexpr std::array<KindNames, 6> kind_names{{{"NAVCHUNK", "a chunk from navbake"},
                                                {"NAVCOLLI", "a collision file from navbake"},
                                                {"NAVINDEX", "a world index from navbake"},
-                                               {"NAVSAVED", "a save of a world", ""}}};
+                                               {"NAVSAVED", "a save of a world", ""},
+                                               {"NAVCROWD", "a save of a crowd", ""},
+                                               {"NAVNEEDS", "a save of needs", ""}}};
 
 constexpr int compression_level = 3;
 /// Chunks are what a game must ship. This level makes them a tenth smaller, and higher ones gain little for their time.
@@ -60,7 +62,7 @@ Header read_header(FileKind kind, ByteView start, std::uint64_t file_bytes, std:
     std::memcpy(&header, start.data(), sizeof header);
     if (header.version > format_version) {
         fail(ErrorCode::newer_format, "{}: byte 8: format version {} is newer than this release's {}; upgrade{}", name,
-             header.version, format_version, kind == FileKind::save ? "" : ", or bake again");
+             header.version, format_version, expected.remedy.empty() ? "" : ", or bake again");
     }
     if (header.version == 0) fail_damaged("{}: byte 8: damaged: there is no format version 0", name);
     if (header.body_bytes > file_bytes - sizeof header) {

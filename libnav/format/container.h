@@ -6,7 +6,7 @@
 
 namespace nav::detail {
 
-enum class FileKind : std::uint8_t { chunk, collision, index, save };
+enum class FileKind : std::uint8_t { chunk, collision, index, save, crowd, needs };
 
 /// The size of the uncompressed header, which holds the magic, the format version, the sizes and a checksum.
 constexpr std::size_t container_header_bytes = 32;

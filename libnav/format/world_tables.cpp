@@ -60,7 +60,7 @@ Offset<schema::IndexModifier> encode_modifier(FlatBufferBuilder& builder, const 
     const schema::Extent volume = to_schema(modifier.volume);
     const auto area = builder.CreateString(modifier.area);
     const auto medium = builder.CreateString(modifier.medium);
-    return schema::CreateIndexModifier(builder, &volume, modifier.cost, area, medium);
+    return schema::CreateIndexModifier(builder, &volume, modifier.cost, area, medium, modifier.whole_body);
 }
 
 Offset<schema::IndexLink> encode_link(FlatBufferBuilder& builder, const Link& link) {
@@ -133,7 +133,7 @@ Offset<schema::IndexEntity> encode_entity(FlatBufferBuilder& builder, const Enti
 
 Modifier decode_modifier(PayloadReader& reader, const schema::IndexModifier& stored) {
     Modifier modifier{from_schema(*stored.volume()), stored.cost(), reader.text(stored.area()),
-                      reader.text(stored.medium())};
+                      reader.text(stored.medium()), stored.whole_body()};
     validate(modifier);
     return modifier;
 }

@@ -10,6 +10,11 @@
 
 namespace nav::detail {
 
+/// Returns the unit vector, or zero for zero.
+inline Vec3 direction_of(const Vec3& vector) {
+    return vector == Vec3{} ? vector : vector / length(vector);
+}
+
 inline bool is_finite(const Vec3& p) {
     return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
 }

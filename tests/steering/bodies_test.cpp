@@ -15,6 +15,7 @@ struct BodyRig : Rig {
         settings.position = from;
         ids.push_back(unwrap(crowd.add(settings)));
         limits.push_back(settings.acceleration);
+        if (settings.min_speed > 0) winged.insert(ids.back());
         if (!settings.external) unwrap(crowd.go(ids.back(), {.target = to}));
         return ids.back();
     }
@@ -250,6 +251,62 @@ TEST_CASE("A formation that turns ends abreast of its heading") {
     }
     rig.finish();
     CHECK(rig[rig.ids[0]].position.z > rig[rig.ids[1]].position.z + 4);
+}
+
+constexpr AgentSettings swift{.speed = 8, .acceleration = 30, .min_speed = 4, .turn_radius = 2, .climb = 40};
+
+TEST_CASE("A winged agent flies through a change of medium, and tells the game") {
+    const Annotations lake{.modifiers = {{.volume = {{0, 0, 0}, {90, 10, 16}}, .medium = "water"}},
+                           .rules = {{.from = "air", .to = "water", .action = "dive"}}};
+    BodyRig rig({}, solid, lake);
+    const AgentId bird = rig.launch({10, 18, 8}, {70, 4, 8}, swift);
+    rig.fly_all();
+    CHECK(rig[bird].medium == "water");
+    unwrap(rig.crowd.go(bird, {.target = Vec3{20, 18, 8}}));
+    rig.fly_all();
+    CHECK(rig[bird].medium == "air");
+    CHECK(rig.seen[EventKind::action_completed] == 2);
+    CHECK(rig.seen[EventKind::action_cancelled] == 0);
+}
+
+TEST_CASE("A winged agent circles at a link until the game has taken it through") {
+    Triangles sealed;
+    add_wall(sealed, {{45.3, -9, -9}, {45.3, 40, 40}});
+    const Link portal{.name = "portal", .from = {30, 12, 8}, .to = {60, 12, 8}, .action = "warp"};
+    Rig rig(sealed, solid, {.links = {portal}});
+    AgentSettings settings = swift;
+    settings.position = {10, 12, 8};
+    const AgentId bird = rig.ids.emplace_back(unwrap(rig.crowd.add(settings)));
+    rig.winged.insert(bird);
+    unwrap(rig.crowd.go(bird, {.target = Vec3{80, 12, 8}}));
+    rig.run_until([&] { return rig[bird].action != nullptr; });
+    CHECK(distance(rig[bird].position, portal.from) < 1);
+    for (int tick = 0; tick < 50; ++tick) rig.tick();
+    CHECK(rig[bird].speed > 3.5);
+    CHECK(distance(rig[bird].position, portal.from) < 6);
+    rig.complete_actions();
+    CHECK(rig[bird].position == portal.to);
+    rig.finish();
+    CHECK(rig.seen[EventKind::action_pending] == 1);
+}
+
+TEST_CASE("A swimmer keeps its whole body in a medium that asks for it") {
+    constexpr double surface = 10.2;
+    for (const bool whole_body : {false, true}) {
+        Triangles reef;
+        add_wall(reef, {{45.3, -9, -9}, {45.3, 7.4, 40}});
+        const Modifier water{.volume = {{-9, -9, -9}, {99, surface, 40}}, .medium = "water", .whole_body = whole_body};
+        Rig rig(reef, {}, {.modifiers = {water}});
+        const AgentId fish =
+            rig.send(Rig::west, {.target = Vec3{80, 9.9, 8}, .options = {.traveller = {.mediums = {"water"}}}});
+        double highest = 0;
+        rig.run_until([&] {
+            highest = std::max(highest, rig[fish].destination.y * (rig[fish].arrived() ? 1 : 0));
+            highest = std::max(highest, rig[fish].position.y);
+            return rig[fish].arrived();
+        });
+        CHECK((highest + unit_agent().radius <= surface) == whole_body);
+    }
 }
 
 }  // namespace

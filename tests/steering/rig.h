@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <set>
 #include "base/failure.h"
 #include "inspect/verify/verify.h"
 #include "nav/agents.h"
@@ -55,7 +56,7 @@ struct Rig {
             const AgentView& view = (*this)[ids[i]];
             if (view.speed == 0) continue;
             const std::array move{view.position - view.heading * (view.speed * seconds), view.position};
-            if (view.action != nullptr) FAIL("both a heading and an action");
+            if (view.action != nullptr && !winged.contains(ids[i])) FAIL("both a heading and an action");
             if (!rescues && distance(move[0], before[i]) > 1e-9) FAIL("a jump from " << before[i]);
             if (detail::verify_path(now, move)) FAIL("left free space from " << move[0] << " to " << move[1]);
         }
@@ -85,6 +86,8 @@ struct Rig {
     World world;
     Crowd crowd;
     std::vector<AgentId> ids;
+    /// These agents fly on during an action.
+    std::set<AgentId> winged;
     std::map<EventKind, int> seen;
     /// Whether a tick may lift an agent out of blocked space.
     bool rescues = false;

@@ -90,6 +90,12 @@ present = true
     CHECK(foundry.run("navquery simulate baked shut.toml").exit_code == 1);
     foundry.folder.write("back.toml", scenario + "[[event]]\ntime = 2\nrestore = 'open'\n");
     CHECK(foundry.run("navquery simulate baked back.toml").exit_code == 0);
+    // The agent goes back too, so it arrives as much later as the run went back.
+    foundry.folder.write("open.toml", scenario.substr(0, scenario.find("[[event]]\ntime = 1")));
+    const auto arrival = [&](const std::string& file) {
+        return number_at(foundry.json("navquery simulate baked --json " + file), "last_arrival");
+    };
+    CHECK(std::abs(arrival("back.toml") - arrival("open.toml") - 2) < 1e-6);
     foundry.folder.write("lift.toml", scenario + "[[event]]\ntime = 2\nlink = 'lift'\nenabled = true\n");
     CHECK(foundry.run("navquery simulate baked lift.toml").exit_code == 0);
     foundry.folder.write("typo.toml", scenario + "[[event]]\ntime = 2\nremove_modifier = 'fog'\n");

@@ -4,10 +4,12 @@
 #include <optional>
 #include <vector>
 
+#include <span>
 #include "nav/query.h"
 
 namespace nav::detail {
 
+class Archive;
 struct WorldState;
 
 /// One straight move to a waypoint, in world units.
@@ -18,7 +20,12 @@ struct WaypointLeg {
     End end = End::finish;
     /// The cost of all the legs and transitions after this leg.
     double cost_after = 0;
+
+    void transfer(Archive& archive);
 };
+
+/// Whether `transitions` is the number of legs that end in one, and none of those is the last leg.
+bool has_transition_for_each(std::span<const WaypointLeg> legs, std::size_t transitions);
 
 /// A planned leg may graze a blocked voxel, so this test is more tolerant than a ray.
 bool leg_is_clear(const WorldState& world, const Vec3& from, const Vec3& to);
@@ -50,11 +57,18 @@ public:
     void take_detour(const Vec3& by, double cost);
     [[nodiscard]] bool on_detour() const { return resumed_.has_value(); }
 
-    /// Whether all remaining legs and transitions are usable, starting at `from`. Adds the number of legs tested to
-    /// `work`. Each leg must also pass `accepts`.
-    [[nodiscard]] bool still_open(const WorldState& world, Vec3 from, std::uint64_t& work,
-                                  const std::function<bool(const Vec3&, const Vec3&)>& accepts) const;
+    [[nodiscard]] std::size_t legs_left() const { return active_ ? legs_.size() - next_ + (resumed_ ? 2 : 1) : 0; }
+
+    /// Whether all remaining legs and transitions are usable, starting at `from`. Each must also pass its test.
+    [[nodiscard]] bool still_open(const WorldState& world, Vec3 from,
+                                  const std::function<bool(const Vec3&, const Vec3&)>& accepts_leg,
+                                  const std::function<bool(const Transition&)>& accepts_transition) const;
+
     [[nodiscard]] std::vector<Vec3> points(const Vec3& from) const;
+    /// Returns the points and the transitions that are left, from `from` on.
+    [[nodiscard]] Path as_path(const Vec3& from) const;
+
+    void transfer(Archive& archive);
 
 private:
     WaypointLeg leg_;

@@ -56,6 +56,19 @@ public:
 
     void cancel(NeedContext& context) override { context.crowd().stop(journey_); }
 
+    [[nodiscard]] Properties save_progress() const override {
+        return {{"agent", static_cast<double>(journey_.agent)}, {"serial", static_cast<double>(journey_.serial)}};
+    }
+
+    void restore_progress(const Properties& progress) override {
+        const auto whole_number = [&](std::string_view name) {
+            const auto found = progress.find(name);
+            const double* number = found != progress.end() ? std::get_if<double>(&found->second) : nullptr;
+            return static_cast<std::uint64_t>(number != nullptr ? std::clamp(*number, 0.0, 0x1p53) : 0);
+        };
+        journey_ = {whole_number("agent"), whole_number("serial")};
+    }
+
 private:
     NeedOutcome start_journey(NeedContext& context) {
         query_.options = UtilityAgent::of(context).path_options();
@@ -105,13 +118,13 @@ ActionMaker wait_action(double seconds) {
 }
 
 ActionMaker use_action(double seconds, std::optional<double> reach, bool consumes) {
-    return action_of([seconds, reach, consumes](NeedContext& context) mutable {
+    return action_of([seconds, reach, consumes](NeedContext& context) {
         UtilityAgent& agent = UtilityAgent::of(context);
         const EntityId item = context.state().item;
         if (item == 0 && !context.state().carried) return context.fail("there is nothing to use");
-        if (const char* problem = item == 0 ? nullptr : item_problem(context, reach)) return context.fail(problem);
         // Reach is checked in the first tick only, so that being pushed away does not fail the action.
-        reach = Bounds::infinity;
+        const std::optional<double> checked = agent.is_first_tick_of_action() ? reach : Bounds::infinity;
+        if (const char* problem = item == 0 ? nullptr : item_problem(context, checked)) return context.fail(problem);
         if (!agent.has_lasted(seconds)) return NeedOutcome::running;
         if (!consumes) return NeedOutcome::succeeded;
         if (item == 0) agent.consume_carried();

@@ -30,6 +30,11 @@ public:
     /// Removes the entity from the world and returns it, or nothing if it is gone or another agent has it.
     std::optional<Entity> take(EntityId id);
 
+    template <class Archive>
+    void transfer(Archive& archive) {
+        archive(holder_, for_action_, for_method_);
+    }
+
 private:
     [[nodiscard]] bool has(EntityId id) const;
     void release(EntityId id);

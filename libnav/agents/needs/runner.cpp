@@ -1,5 +1,6 @@
 #include "agents/needs/utility_agent.h"
 #include "base/failure.h"
+#include "format/archive.h"
 #include "format/path_settings.h"
 
 namespace nav {
@@ -115,6 +116,55 @@ Result<> NeedRunner::tick(double seconds) {
         if (!std::isfinite(seconds) || seconds < 0)
             detail::fail_argument("a tick's time must be finite, and 0 or more");
         impl_->tick(seconds);
+    });
+}
+
+Result<std::vector<std::byte>> NeedRunner::save(std::span<const NeedSet> sets) const {
+    return detail::guarded([&] {
+        impl_->refuse_if_busy();
+        detail::Archive archive;
+        archive(impl_->shared.options, impl_->shared.events, impl_->first_deferred);
+        archive.size(impl_->agents.size());
+        for (auto& entry : impl_->agents) {
+            AgentId id = entry.first;
+            const auto set =
+                std::ranges::find(sets, &entry.second.rules(), [](const NeedSet& one) { return one.rules_.get(); });
+            if (set == sets.end()) detail::fail_argument("the needs of agent {} are not among the sets", id);
+            auto position = static_cast<std::size_t>(set - sets.begin());
+            archive(id, position);
+            entry.second.transfer(archive);
+        }
+        return archive.pack(detail::FileKind::needs);
+    });
+}
+
+Result<> NeedRunner::restore(std::span<const std::byte> saved, std::span<const NeedSet> sets) {
+    return detail::guarded([&] {
+        impl_->refuse_if_busy();
+        detail::Archive archive(detail::FileKind::needs, saved, "the save of the needs");
+        NeedOptions options;
+        std::vector<NeedEvent> events;
+        AgentId first_deferred = 0;
+        archive(options, events, first_deferred);
+        Impl::Agents agents;
+        for (std::size_t left = archive.size(0); left > 0; --left) {
+            AgentId id = 0;
+            std::size_t position = 0;
+            archive(id, position);
+            if (position >= sets.size())
+                detail::fail_argument("agent {} was saved with set {} of the needs, but {} are given", id, position + 1,
+                                      sets.size());
+            const auto [agent, is_new] =
+                agents.try_emplace(id, impl_->shared, id, sets[position].rules_, PathOptions());
+            archive.require(is_new, "an id");
+            agent->second.transfer(archive);
+        }
+        impl_->shared.search = detail::ItemSearch(options.work_per_tick);
+        impl_->shared.options = options;
+        impl_->shared.events = std::move(events);
+        impl_->events.clear();
+        impl_->first_deferred = first_deferred;
+        impl_->agents = std::move(agents);
     });
 }
 

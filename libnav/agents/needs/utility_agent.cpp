@@ -186,6 +186,7 @@ NeedOutcome UtilityAgent::run_action() {
 }
 
 NeedOutcome UtilityAgent::tick_action() {
+    is_first_tick_of_action_ = !action_;
     if (!action_) {
         const ActionRule& rule = action_rule();
         if (rule.in_use && rule.item != ItemUse::chooses && view_.item != 0 && !choose(view_.item))

@@ -7,6 +7,8 @@
 
 namespace nav::detail {
 
+class Archive;
+
 constexpr const char* item_is_gone = "the item is gone";
 constexpr const char* item_is_in_use = "the item is in use";
 
@@ -19,6 +21,9 @@ struct RunnerState {
     /// The events since the last tick ended.
     std::vector<NeedEvent> events;
 };
+
+void transfer(Archive& archive, NeedEvent& event);
+void transfer(Archive& archive, NeedOptions& options);
 
 /// The utility AI of one agent. A curve turns each need's level into a weight, which is its utility. The agent pursues
 /// the need with the highest weight by trying that need's methods, each a sequence of actions.
@@ -38,6 +43,8 @@ public:
     /// Cancels the running method, and drops what the agent carries.
     void leave();
     void set_level(std::size_t need, double level);
+    /// An agent that is restored must be new, and have the rules that it was saved with. Throws `Failure`.
+    void transfer(Archive& archive);
 
     [[nodiscard]] const NeedRules& rules() const { return *rules_; }
     [[nodiscard]] const NeedsView& view() const { return view_; }
@@ -53,6 +60,7 @@ public:
     ItemSearch& search() { return shared_.search; }
     /// Whether the running action has lasted this long.
     [[nodiscard]] bool has_lasted(double seconds) const;
+    [[nodiscard]] bool is_first_tick_of_action() const { return is_first_tick_of_action_; }
     /// Returns the position after the running need's last successful method, or 0 if none has succeeded.
     [[nodiscard]] std::size_t next_in_turn() const { return history_[*view_.need].next_in_turn; }
 
@@ -118,6 +126,7 @@ private:
     bool method_picked_up_ = false;
     /// The running action. It is null before its first tick, and while it only waits for its requirements.
     std::unique_ptr<NeedAction> action_;
+    bool is_first_tick_of_action_ = false;
     double action_age_ = 0;
     double action_step_ = 0;
     std::string reason_;

@@ -8,6 +8,13 @@ namespace nav::detail::simulation {
 /// steering. It takes each agent to fly straight within a step.
 class MotionMeter {
 public:
+    struct Track {
+        Vec3 at;
+        /// The move of the last step, which is unset before the first.
+        std::optional<Vec3> move;
+        double waited = 0;
+    };
+
     /// All arguments must outlive the meter.
     MotionMeter(const ScenarioSpec& scenario, const ScenarioAgents& agents, RunRecord& record);
 
@@ -16,14 +23,11 @@ public:
     /// Call this after a transition has put an agent somewhere else.
     void note_jump(std::size_t agent);
 
-private:
-    struct Track {
-        Vec3 at;
-        /// The move of the last step, which is unset before the first.
-        std::optional<Vec3> move;
-        double waited = 0;
-    };
+    /// These let a run go back to a save.
+    [[nodiscard]] const std::vector<Track>& tracks() const { return tracks_; }
+    void set_tracks(std::vector<Track> tracks) { tracks_ = std::move(tracks); }
 
+private:
     void find_overlaps();
 
     const ScenarioSpec* scenario_;

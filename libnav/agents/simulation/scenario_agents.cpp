@@ -184,6 +184,19 @@ void ScenarioAgents::go(std::size_t agent) {
                                    .options = options_[team]}));
 }
 
+void ScenarioAgents::apply(const Checkpoint& change) {
+    if (!change.restore) {
+        saves_[change.name] = {unwrap(crowd_.save(world_->snapshot())), unwrap(needs_.save(scenario_->need_sets)),
+                               assignments_, draws_};
+        return;
+    }
+    const Saved& saved = saves_.at(change.name);
+    unwrap(crowd_.restore(world_->snapshot(), saved.crowd));
+    unwrap(needs_.restore(saved.needs, scenario_->need_sets));
+    assignments_ = saved.assignments;
+    draws_ = saved.draws;
+}
+
 std::optional<Vec3> ScenarioAgents::goal_point(std::size_t agent) const {
     if (!assignments_[agent].target) return std::nullopt;
     if (const auto* point = std::get_if<Vec3>(&*assignments_[agent].target)) return *point;

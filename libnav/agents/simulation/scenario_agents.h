@@ -23,6 +23,9 @@ public:
     /// Returns whether the journey was restarted.
     bool follow(std::size_t agent);
 
+    /// Saves the agents under a name, or goes back to them. The world must have been restored before.
+    void apply(const Checkpoint& change);
+
     [[nodiscard]] Crowd& crowd() { return crowd_; }
     [[nodiscard]] NeedRunner& needs() { return needs_; }
 
@@ -43,6 +46,13 @@ private:
         std::optional<Vec3> seen_at;
         /// A random goal, to be drawn when the agent is next in free space.
         const Goal* deferred = nullptr;
+    };
+
+    struct Saved {
+        std::vector<std::byte> crowd;
+        std::vector<std::byte> needs;
+        std::vector<Assignment> assignments;
+        std::uint64_t draws = 0;
     };
 
     [[nodiscard]] bool must_defer(std::size_t agent, const Goal& goal) const;
@@ -67,6 +77,7 @@ private:
     std::map<AgentId, std::size_t> indices_;
     std::vector<Assignment> assignments_;
     std::uint64_t draws_ = 0;
+    std::map<std::string, Saved> saves_;
     std::vector<std::string> warnings_;
 };
 

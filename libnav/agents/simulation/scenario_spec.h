@@ -97,7 +97,7 @@ struct LinkChange {
     Link link;
 };
 
-/// Saves the world under a name that lasts for the run, or restores it.
+/// Saves the world and the agents under a name that lasts for the run, or restores it.
 struct Checkpoint {
     std::string name;
     bool restore = false;

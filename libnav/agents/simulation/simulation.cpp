@@ -23,6 +23,13 @@ struct Simulation::Impl {
         std::uint64_t due = 0;
     };
 
+    /// What the run has to save beside the world and the agents.
+    struct SavedPlay {
+        std::uint64_t steps = 0;
+        std::vector<PendingAction> actions;
+        std::vector<detail::simulation::MotionMeter::Track> tracks;
+    };
+
     Impl(std::shared_ptr<const FileSource> source, const Scenario& played, const SimulationOptions& options)
         : scenario(played.spec_),
           seed(options.seed.value_or(scenario->seed)),
@@ -108,9 +115,24 @@ struct Simulation::Impl {
                 } else {
                     detail::simulation::at_origin(event.origin, [&] { world.apply(change); });
                 }
+                if constexpr (std::is_same_v<Change, detail::simulation::Checkpoint>)
+                    detail::simulation::at_origin(event.origin, [&] { apply_to_agents(change); });
             };
             std::visit(apply, event.change);
         }
+    }
+
+    void apply_to_agents(const detail::simulation::Checkpoint& change) {
+        agents.apply(change);
+        if (!change.restore) {
+            checkpoints.insert_or_assign(change.name, SavedPlay{steps, actions, motions.tracks()});
+            return;
+        }
+        const SavedPlay& saved = checkpoints.at(change.name);
+        actions = saved.actions;
+        for (PendingAction& action : actions) action.due += steps - saved.steps;
+        motions.set_tracks(saved.tracks);
+        for (std::size_t agent = 0; agent < agents.size(); ++agent) meter.place(agent, agents.view(agent).position);
     }
 
     void send(std::size_t agent, const detail::simulation::Goal& goal) {
@@ -187,6 +209,7 @@ struct Simulation::Impl {
     /// Each agent's latest action.
     std::vector<PendingAction> actions;
     std::vector<SimulationEvent> events;
+    std::map<std::string, SavedPlay> checkpoints;
     std::uint64_t steps = 0;
     std::size_t next_event = 0;
     /// The result of the last step. A failed step is left half done, so no other may follow it.

@@ -11,6 +11,7 @@
 
 namespace nav::detail {
 
+class Archive;
 class FreeSpace;
 class Travel;
 
@@ -29,7 +30,7 @@ struct JourneyData {
     Instruction instruction;
     /// The serial of the first handle. A repeated `Crowd::go` gives a new handle, and keeps all else.
     std::uint64_t first_serial = 0;
-    /// The world's revision when the agent asked for its pending search.
+    /// The `FreeSpace::revision` when the agent asked for its pending search.
     std::uint64_t asked_in = 0;
     /// While the agent is `unchecked`, the last revision in which its waypoints were known to be good.
     std::uint64_t checked_in = 0;
@@ -59,6 +60,20 @@ struct WingedFlight {
     /// The agent keeps to an evasion until this time.
     double evades_until = 0;
     std::uint64_t checked_in = 0;
+
+    /// A change of medium, which the agent flies through.
+    struct Crossing {
+        double time = 0;
+        Transition transition;
+    };
+    /// The first `crossed` of them lie behind. The last of those is kept, because the flight may still graze its
+    /// border.
+    std::vector<Crossing> crossings;
+    std::size_t crossed = 0;
+    /// The flight passes the source of a link at `arrives_at`, in place of the goal. `link` is set until then.
+    bool ends_at_link = false;
+    std::optional<Transition> link;
+    Vec3 link_velocity;
 };
 
 /// What an agent has if it is solid, or has an acceleration.

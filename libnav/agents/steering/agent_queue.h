@@ -24,6 +24,12 @@ public:
         return id;
     }
 
+    template <class Archive>
+    void transfer(Archive& archive) {
+        archive(ids_, first_);
+        archive.require(first_ <= ids_.size(), "a queue");
+    }
+
 private:
     std::vector<AgentId> ids_;
     std::size_t first_ = 0;

@@ -122,9 +122,9 @@ void AgentTable::fly_direct(Agent& agent) {
     agent.view.status = PathStatus::found;
 }
 
-void AgentTable::begin_action(Agent& agent) {
+void AgentTable::begin_action(Agent& agent, const Transition& transition) {
     cancel_plan(agent);
-    agent.journey->instruction = {agent.id, ++serial_, agent.waypoints.transition()};
+    agent.journey->instruction = {agent.id, ++serial_, transition};
     agent.view.action = &agent.journey->instruction;
     agent.view.state = JourneyState::acting;
     report_changes(agent);

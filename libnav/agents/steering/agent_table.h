@@ -47,8 +47,8 @@ public:
     void cancel_plan(Agent& agent);
     /// Sends the agent straight to its destination, to which it must have a line of sight.
     void fly_direct(Agent& agent);
-    /// Issues the instruction for the agent's next transition. The agent must be at the transition's source.
-    void begin_action(Agent& agent);
+    /// Issues the instruction for a transition, at whose source the agent must be.
+    void begin_action(Agent& agent, const Transition& transition);
 
     void report(const Agent& agent, AgentEvent::Kind kind) { log_.push_back({kind, agent.view.journey}); }
     /// Reports how the agent's movement, sight and guidance differ from what was last reported.
@@ -56,6 +56,9 @@ public:
     /// Replaces `events` with all that was reported since the last call.
     void publish();
     [[nodiscard]] std::span<const AgentEvent> events() const { return events_; }
+
+    /// Transfers all but the agents' own members, and so leaves restored records empty.
+    void transfer(Archive& archive);
 
 private:
     /// An id is its record's number, from 1, plus this for each agent that had the record before.

@@ -21,6 +21,8 @@ public:
     /// The agent must have a leg to fly. `motion` is null for one that travels alone.
     [[nodiscard]] Steering steer(Agent& agent, const GroupMotion* motion);
 
+    void transfer(Archive& archive);
+
 private:
     /// An agent's most recent reaction to its neighbours.
     struct Reaction {

@@ -2,7 +2,7 @@
 
 #include "agents/steering/groups.h"
 #include "agents/steering/sides.h"
-#include "query/trajectory/course.h"
+#include "geometry/distance.h"
 
 namespace nav::detail {
 namespace {
@@ -53,7 +53,7 @@ void Bodies::add(Agent& agent, const Vec3& wish, bool lingers) {
     const Vec3& at = agent.view.position;
     const bool steers_itself = body.external || agent.winged();
     const bool waits_for_exit =
-        agent.acting() || (!steers_itself && is_at_transition(agent) && body.velocity == Vec3{});
+        !steers_itself && (agent.acting() || (is_at_transition(agent) && body.velocity == Vec3{}));
     body.holds_exit = waits_for_exit && (body.holds_exit || !solid_);
     Mover mover{&agent, at, wish, steers_itself ? body.velocity : wish, {resting, -1 - body.priority, 0}};
     mover.is_fixed = steers_itself || body.holds_exit || agent.stranded || agent.top_speed == 0;

@@ -1,4 +1,5 @@
 #include "agents/steering/crowd_state.h"
+#include "agents/steering/saved_snapshots.h"
 #include "base/enum_name.h"
 #include "base/failure.h"
 #include "base/message.h"
@@ -239,8 +240,11 @@ bool Crowd::arrive(const Journey& journey) {
 bool Crowd::complete(const Instruction& instruction) {
     Agent* agent = impl_->agents.find(instruction.agent);
     if (agent == nullptr || agent->view.action == nullptr || *agent->view.action != instruction) return false;
+    const std::uint32_t medium = agent->space->medium_named(instruction.transition.to_medium);
+    if (medium == detail::no_medium) return false;
+    if (agent->winged()) return impl_->pilot.complete(*agent);
     agent->view.position = instruction.transition.to;
-    agent->space->set_medium(*agent, agent->space->medium_named(instruction.transition.to_medium));
+    agent->space->set_medium(*agent, medium);
     agent->displaced_from.reset();
     if (agent->body) agent->body->holds_exit = false;
     agent->progress = {};
@@ -274,6 +278,35 @@ Result<> Crowd::tick(const Snapshot& world, double seconds) {
     return detail::guarded([&] {
         require_amount(seconds, "a tick's time");
         impl_->tick(world, seconds);
+    });
+}
+
+Result<std::vector<std::byte>> Crowd::save(const Snapshot& world) const {
+    return detail::guarded([&] {
+        const detail::FreeSpace& first = impl_->spaces.front();
+        const Snapshot present = detail::unwrap(world.for_agent(first.profile().name));
+        if (detail::Access::state(present).identity != first.state().identity)
+            fail(ErrorCode::incompatible, "the snapshot is of another world than the crowd");
+        detail::Archive archive;
+        std::string profile = first.profile().name;
+        archive(impl_->options, profile);
+        detail::SavedSnapshots snapshots(archive, present);
+        impl_->transfer(archive, snapshots);
+        return archive.pack(detail::FileKind::crowd);
+    });
+}
+
+Result<> Crowd::restore(const Snapshot& world, std::span<const std::byte> saved) {
+    return detail::guarded([&] {
+        detail::Archive archive(detail::FileKind::crowd, saved, "the crowd's save");
+        CrowdOptions options;
+        std::string profile;
+        archive(options, profile);
+        const Snapshot present = detail::unwrap(world.for_agent(profile));
+        auto restored = std::make_unique<Impl>(present, resolved_crowd_options(options, present.agent()));
+        detail::SavedSnapshots snapshots(archive, present);
+        restored->transfer(archive, snapshots);
+        impl_ = std::move(restored);
     });
 }
 

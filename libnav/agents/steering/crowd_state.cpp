@@ -1,8 +1,8 @@
 #include "agents/steering/crowd_state.h"
 
 #include "base/failure.h"
+#include "geometry/distance.h"
 #include "query/path/staleness.h"
-#include "query/trajectory/course.h"
 
 namespace nav::detail {
 namespace {
@@ -19,10 +19,10 @@ CrowdState::CrowdState(const Snapshot& world, const CrowdOptions& crowd_options)
     : options(crowd_options),
       agents(options.leases),
       planner(agents, options),
+      pilot(agents, planner),
       path_following_(agents, planner, options.spacing.value_or(0)),
       behaviours_(options),
-      bodies_(options),
-      pilot_(agents, planner) {
+      bodies_(options) {
     spaces.emplace_back(world);
     for (const std::string& name : world.agents()) {
         if (name != world.agent().name) spaces.emplace_back(unwrap(world.for_agent(name)));
@@ -30,6 +30,7 @@ CrowdState::CrowdState(const Snapshot& world, const CrowdOptions& crowd_options)
 }
 
 void CrowdState::tick(const Snapshot& world, double seconds) {
+    const std::shared_ptr<const Obstacles> obstacles_before = spaces.front().state().obstacles;
     note_world(world);
     groups.share_goals(agents, planner);
     behaviours_.begin_tick(agents.records().size(), seconds);
@@ -43,17 +44,43 @@ void CrowdState::tick(const Snapshot& world, double seconds) {
         behaviours_.note(agent);
         if (agent.body) bodily_.push_back(&agent);
     }
-    const std::uint64_t budget = options.work_per_tick;
-    const std::uint64_t for_pilot = pilot_.is_busy() ? budget / 2 : 0;
-    planner.work(budget - for_pilot, seconds);
-    pilot_.work(budget == 0 ? std::numeric_limits<std::uint64_t>::max() : for_pilot);
+    plan(seconds);
     groups.survey(agents, planner, seconds);
     for (std::size_t record = 0; record < records.size(); ++record) {
         agents.prefetch(record + fetch_lead, 8 * alignof(Agent));
         if (!records[record].body) move(records[record], seconds);
     }
-    if (!bodily_.empty() && seconds > 0) move_bodies(seconds);
+    if (!bodily_.empty() && seconds > 0) {
+        moving_obstacles_.note(*obstacles_before, *spaces.front().state().obstacles, seconds);
+        move_bodies(seconds);
+    }
     agents.publish();
+}
+
+void CrowdState::plan(double seconds) {
+    planner.begin_tick(seconds);
+    WorkBudget budget(options.work_per_tick);
+    std::array<bool, 3> has_worked{};
+    const auto run = [&](Work kind, bool may_take_all) {
+        may_take_all ? budget.allow_all() : budget.allow_half();
+        const std::uint64_t before = budget.spent();
+        if (kind == reviews) planner.review_within(budget);
+        if (kind == flights) pilot.work(budget);
+        if (kind == searches) planner.search_within(budget);
+        has_worked[kind] = has_worked[kind] || budget.spent() > before;
+    };
+    if (starved_) run(*starved_, true);
+    run(reviews, false);
+    run(flights, false);
+    for (const Work kind : {searches, reviews, flights}) run(kind, true);
+    work_done = budget.spent();
+
+    const std::array is_waiting{planner.has_reviews(), pilot.is_busy(), planner.has_searches()};
+    const int last = std::exchange(starved_, std::nullopt).value_or(reviews);
+    for (int later = 3; later > 0; --later) {
+        const auto kind = static_cast<Work>((last + later) % 3);
+        if (is_waiting[kind] && !has_worked[kind]) starved_ = kind;
+    }
 }
 
 void CrowdState::note_world(const Snapshot& world) {
@@ -68,10 +95,11 @@ void CrowdState::note_world(const Snapshot& world) {
 void CrowdState::note_change(FreeSpace& space, const Snapshot& world) {
     const bool streamed =
         world.revision() != space.state().revision && !Access::state(world).chunks.same_as(space.state().chunks);
-    const std::uint64_t before = space.state().revision;
+    const std::uint64_t before = space.revision();
     const std::shared_ptr<const AreaMap> areas = space.state().areas;
     if (!space.update(world)) return;
     if (streamed) planner.forget_fields();
+    planner.note_change(space);
     for (Agent& agent : agents.records()) {
         if (agent.space != &space) continue;
         agent.unsettled = true;
@@ -85,7 +113,7 @@ void CrowdState::note_change(FreeSpace& space, const Snapshot& world) {
         agent.unchecked = agent.aim_outdated = true;
         planner.ask_review(agent);
         // The game must not perform a transition that is gone, however long the review takes to come.
-        if (agent.acting() && !still_works(space.state(), agent.waypoints.transition())) planner.replan(agent);
+        if (agent.acting() && !still_works(space.state(), agent.view.action->transition)) planner.replan(agent);
     }
 }
 
@@ -106,7 +134,6 @@ void CrowdState::watch(Agent& agent) {
 }
 
 void CrowdState::move_bodies(double seconds) {
-    moving_obstacles_.note(spaces.front().state(), seconds);
     bodies_.begin_tick(seconds);
     winged_.clear();
     for (Agent* agent : bodily_) {
@@ -134,7 +161,7 @@ void CrowdState::move_bodies(double seconds) {
         bodies_.add(*agent, wish, lingers);
     }
     bodies_.move();
-    pilot_.fly(winged_, seconds);
+    pilot.fly(winged_, seconds);
     for (std::size_t number = 0; number < bodies_.movers().size(); ++number)
         note_body_move(bodies_.movers()[number], bodies_.is_crowded(number), seconds);
 }

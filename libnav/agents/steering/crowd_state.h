@@ -8,6 +8,8 @@
 
 namespace nav::detail {
 
+void transfer(Archive& archive, CrowdOptions& options);
+
 /// The parts of a crowd, and the order in which a tick runs them. The parts point at each other, so do not move this
 /// object.
 class CrowdState {
@@ -17,6 +19,8 @@ public:
 
     /// Throws `Failure`.
     void tick(const Snapshot& world, double seconds);
+    /// Transfers all but the options. A state that is restored must be new. Throws `Failure`.
+    void transfer(Archive& archive, SavedSnapshots& snapshots);
 
     CrowdOptions options;
     /// There is one for each agent profile, and the default comes first.
@@ -24,8 +28,14 @@ public:
     AgentTable agents;
     Planner planner;
     Groups groups;
+    Pilot pilot;
+    /// The units of work that the last tick spent.
+    std::uint64_t work_done = 0;
 
 private:
+    enum Work : std::uint8_t { reviews, flights, searches };
+
+    void plan(double seconds);
     void note_world(const Snapshot& world);
     void note_change(FreeSpace& space, const Snapshot& world);
     void watch(Agent& agent);
@@ -38,7 +48,8 @@ private:
     SteeringBehaviours behaviours_;
     Bodies bodies_;
     MovingObstacles moving_obstacles_;
-    Pilot pilot_;
+    /// The kind of work that the last tick had no room for, which goes first in the next.
+    std::optional<Work> starved_;
     /// The agents that have a body in this tick, and those of them that are winged.
     std::vector<Agent*> bodily_;
     std::vector<Agent*> winged_;

@@ -1,5 +1,6 @@
 #include "agents/steering/free_space.h"
 
+#include "agents/steering/saved_snapshots.h"
 #include "base/failure.h"
 #include "geometry/distance.h"
 #include "query/graph/forced_filter.h"
@@ -7,6 +8,11 @@
 #include "world/graph/ray.h"
 
 namespace nav::detail {
+
+FreeSpace::FreeSpace(const Snapshot& world)
+    : world_(world), latest_(world), state_(&Access::state(world_)), profile_(world.agent()) {
+    take_snapshot(world);
+}
 
 bool FreeSpace::update(const Snapshot& world) {
     const WorldState& next = Access::state(world);
@@ -16,12 +22,42 @@ bool FreeSpace::update(const Snapshot& world) {
         fail(ErrorCode::incompatible, "the snapshot is of another world than the crowd");
     latest_ = world;
     if (next.revision == state_->revision) return false;
+    take_snapshot(world);
+    return true;
+}
+
+void FreeSpace::take_snapshot(const Snapshot& world) {
+    const WorldState& next = Access::state(world);
+    if (next.area_history != followed_history_) history_ = history_up_to(next);
+    followed_history_ = next.area_history;
+    followed_to_ = next.revision;
+    ++revision_;
     world_ = world;
     state_ = &next;
     at_rest_.begin(next, {});
     forget_unused_cost_models();
     for (SharedCostModel& model : cost_models_) model.travel->begin(next, model.traveller);
-    return true;
+}
+
+AreaHistory FreeSpace::history_up_to(const WorldState& next) const {
+    std::map<ModifierId, VoxelBox> in_place;
+    for (std::size_t i = 0; i < next.annotations->modifier_ids.size(); ++i)
+        in_place.emplace(next.annotations->modifier_ids[i], next.areas->volumes()[i]);
+    AreaHistory history = history_;
+    history.catch_up(*next.area_history, followed_to_, revision_ + 1, in_place);
+    return history;
+}
+
+void FreeSpace::transfer(Archive& archive, SavedSnapshots& snapshots) {
+    // The world's save has no history, so the changes since the last tick are saved here.
+    AreaHistory history = history_up_to(Access::state(snapshots.present(profile_.name)));
+    archive(revision_, history);
+    snapshots.transfer(world_);
+    if (!archive.is_reading()) return;
+    archive.require(world_.agent() == profile_, "a profile");
+    history_ = std::move(history);
+    state_ = &Access::state(world_);
+    at_rest_.begin(*state_, {});
 }
 
 void FreeSpace::forget_unused_cost_models() {
@@ -69,8 +105,15 @@ void FreeSpace::set_cost_model(Agent& agent) {
     if (const Filter* filter = filter_forced_at(*state_, agent.view.position)) filter->apply_to(options);
     agent.journey->needs_field = options.sight != Sight::octree || traveller.medium != agent.view.medium;
     options.sight = Sight::octree;
-    traveller.medium.clear();
     if (!traveller.mediums.empty()) traveller.mediums.push_back(agent.journey->first_medium);
+    traveller.medium = agent.view.medium;
+    share_cost_model(agent);
+    agent.free_box = {};
+}
+
+void FreeSpace::share_cost_model(Agent& agent) {
+    Traveller traveller = agent.journey->options.traveller;
+    traveller.medium.clear();
     auto known = std::ranges::find(cost_models_, traveller, &SharedCostModel::traveller);
     if (known == cost_models_.end()) {
         forget_unused_cost_models();
@@ -78,8 +121,6 @@ void FreeSpace::set_cost_model(Agent& agent) {
         known->travel->begin(*state_, traveller);
     }
     agent.travel = known->travel;
-    agent.free_box = {};
-    traveller.medium = agent.view.medium;
 }
 
 bool FreeSpace::clear(const Vec3& from, const Vec3& to) const {
@@ -142,7 +183,7 @@ double FreeSpace::escape_distance(const Vec3& point) const {
         if (around.contains(point / voxel_size())) depth = std::max(depth, distance(around.min, around.max));
     };
     for (const PlacedObstacle& obstacle : *state_->obstacles) add(bounds_of(obstacle.voxels()));
-    for (const AreaHistory::Entry& change : state_->area_history->entries()) add(bounds_of(change.box));
+    for (const AreaHistory::Entry& change : history_.entries()) add(bounds_of(change.box));
     return depth * voxel_size() + 2 * reach_of(state_->agent);
 }
 

@@ -8,17 +8,20 @@
 
 namespace nav::detail {
 
+class Archive;
+class SavedSnapshots;
+
 /// Tells where a crowd's agents of one profile may move in the latest snapshot, and at what cost. Points and costs are
 /// in world units.
 class FreeSpace {
 public:
-    explicit FreeSpace(const Snapshot& world)
-        : world_(world), latest_(world), state_(&Access::state(world_)), profile_(world.agent()) {
-        at_rest_.begin(*state_, {});
-    }
+    explicit FreeSpace(const Snapshot& world);
 
     /// Returns whether free space or links have changed. Throws `Failure` for a snapshot of another world.
     bool update(const Snapshot& world);
+    /// Counts the changes that this object has seen. Unlike the world's revision, it is the same after a restore.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+    void transfer(Archive& archive, SavedSnapshots& snapshots);
     /// The snapshot's entities may be out of date, because a change of entities alone does not replace it.
     [[nodiscard]] const Snapshot& snapshot() const { return world_; }
     [[nodiscard]] const Snapshot& latest() const { return latest_; }
@@ -37,6 +40,8 @@ public:
     bool adopt_changed_medium(Agent& agent, const AreaMap& before);
     /// Gives an agent that is under way the options and the cost model of a query from its position.
     void set_cost_model(Agent& agent);
+    /// Gives an agent the cost model of the options that it has.
+    void share_cost_model(Agent& agent);
 
     /// Whether the line is in free space.
     [[nodiscard]] bool clear(const Vec3& from, const Vec3& to) const;
@@ -62,9 +67,9 @@ public:
     /// Returns the areas that the agent may be in now. The mask is valid until the next call.
     AreaMask areas_for(const Agent& agent);
 
-    /// As `AreaHistory::worsened_since`, in world units.
+    /// As `AreaHistory::worsened_since`, in world units and for a value of `revision()`.
     [[nodiscard]] bool worsened_since(std::uint64_t revision, const Vec3& from, const Vec3& to) const {
-        return state_->area_history->worsened_since(revision, from / voxel_size(), to / voxel_size());
+        return history_.worsened_since(revision, from / voxel_size(), to / voxel_size());
     }
 
 private:
@@ -74,11 +79,18 @@ private:
     };
 
     void forget_unused_cost_models();
+    void take_snapshot(const Snapshot& world);
+    [[nodiscard]] AreaHistory history_up_to(const WorldState& next) const;
 
     Snapshot world_;
     Snapshot latest_;
     const WorldState* state_;
     AgentProfile profile_;
+    std::uint64_t revision_ = 0;
+    AreaHistory history_;
+    /// The world's own history, and its revision, when `history_` last caught up with it.
+    std::shared_ptr<const AreaHistory> followed_history_;
+    std::uint64_t followed_to_ = 0;
     Travel at_rest_;
     std::vector<SharedCostModel> cost_models_;
     Snapper snapper_;

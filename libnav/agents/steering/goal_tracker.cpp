@@ -14,26 +14,26 @@ std::optional<Vec3> GoalTracker::target_of(const Agent& agent) {
     return entity != nullptr ? std::optional(entity->at + target->offset) : std::nullopt;
 }
 
-PathStatus GoalTracker::aim(Agent& agent, std::uint64_t& work) {
+PathStatus GoalTracker::aim(Agent& agent, WorkBudget& budget) {
     JourneyData& journey = *agent.journey;
     agent.aim_outdated = false;
     journey.aimed_at = target_of(agent);
     if (!journey.aimed_at) return PathStatus::unreachable;
-    const PathStatus status = place_goal(agent, *journey.aimed_at, work);
+    const PathStatus status = place_goal(agent, *journey.aimed_at, budget);
     if (status != PathStatus::found) return status;
     agent.view.destination =
         agent.shares_goal ? agent.space->reach(agent, journey.goal, journey.goal + agent.place) : journey.goal;
     return status;
 }
 
-PathStatus GoalTracker::place_goal(Agent& agent, const Vec3& target, std::uint64_t& work) {
+PathStatus GoalTracker::place_goal(Agent& agent, const Vec3& target, WorkBudget& budget) {
     const Snapshot& world = agent.space->latest();
     JourneyData& journey = *agent.journey;
     const AreaMask open = agent.travel->open_areas();
     std::optional<Vec3> goal = agent.space->as_free(target, open);
     const PathStatus failure = goal ? PathStatus::found : agent.space->why_not_free(target, PathStatus::goal_blocked);
     if (failure == PathStatus::goal_blocked) {
-        work += snap_work;
+        budget.spend(snap_work);
         const auto* aimed = std::get_if<EntityTarget>(&journey.query.target);
         const Entity* entity = aimed != nullptr ? find_entity(world, aimed->entity) : nullptr;
         if (entity != nullptr && entity->at == target) {

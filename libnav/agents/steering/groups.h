@@ -34,6 +34,9 @@ public:
     /// Returns null when the agent travels alone.
     [[nodiscard]] const GroupMotion* motion_of(const Agent& agent) const;
 
+    /// The agents must have been restored before.
+    void transfer(Archive& archive, AgentTable& agents);
+
 private:
     struct Group {
         /// The members are sorted, so that nothing depends on the order of joining.

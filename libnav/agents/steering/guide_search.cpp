@@ -1,29 +1,11 @@
 #include "agents/steering/guide_search.h"
 
+#include "agents/motion/archived_types.h"
+#include "agents/steering/saved_snapshots.h"
 #include "base/failure.h"
 #include "query/path/path_job.h"
 
 namespace nav::detail {
-
-namespace {
-
-/// A target that moves is somewhere else for each agent that asks, so no two would share a field. This returns a recent
-/// goal instead, where that is near enough to the agent's own.
-Vec3 shared_goal(const Agent& agent, std::vector<Vec3>& recent) {
-    constexpr std::size_t most_recent = 4;
-    constexpr double tolerated_share = 0.07;
-    const Vec3& goal = agent.journey->goal;
-    for (const Vec3& known : recent) {
-        if (distance(known, goal) <= tolerated_share * distance(agent.view.position, goal) &&
-            agent.space->can_fly(agent, known, goal))
-            return known;
-    }
-    recent.insert(recent.begin(), goal);
-    recent.resize(std::min(recent.size(), most_recent));
-    return goal;
-}
-
-}  // namespace
 
 GuideSearch::GuideSearch() : job_(std::make_unique<PathJob>()) {}
 GuideSearch::~GuideSearch() = default;
@@ -31,52 +13,41 @@ GuideSearch::~GuideSearch() = default;
 void GuideSearch::begin(const Agent& agent) {
     const FreeSpace& space = *agent.space;
     const JourneyData& journey = *agent.journey;
-    world_ = space.snapshot();
-    revision_ = space.state().revision;
-    goal_ = journey.goal;
-    done_ = false;
-    field_.reset();
+    done_ = true;
     legs_.clear();
     transitions_.clear();
-    if (journey.needs_field || (journey.query.guide == Guide::flow_field && !journey.options.partial)) {
-        choose_field(space.snapshot(), agent);
+    uses_field_ = journey.needs_field || (journey.query.guide == Guide::flow_field && !journey.options.partial);
+    if (uses_field_) {
+        fields_.choose(agent);
+        revision_ = fields_.current().revision;
+        goal_ = fields_.current().goal;
         legs_.push_back({agent.view.position, WaypointLeg::End::bend});
     } else {
-        job_->begin(space.state(), agent.view.position, goal_, journey.options);
+        world_ = space.snapshot();
+        revision_ = space.revision();
+        std::tie(start_, goal_, options_) = std::tie(agent.view.position, journey.goal, journey.options);
+        expanded_ = routes_made_ = 0;
+        job_->begin(space.state(), start_, goal_, options_);
     }
+    done_ = false;
 }
 
-/// A moving obstacle makes a field stale in every tick, so each queued agent would have to grow its own. Instead they
-/// share one snapshot, provided that it is no older than their request. That gives the answer that they would have got
-/// without waiting.
-void GuideSearch::choose_field(const Snapshot& latest, const Agent& agent) {
-    const FlowOptions options{.traveller = agent.journey->options.traveller};
-    SharedFields& shared = fields_[agent.space];
-    if (!shared.world || shared.world->revision() < agent.journey->asked_in) shared.world = latest;
-    if (agent.journey->goal_moves) goal_ = shared_goal(agent, shared.goals);
-    field_ = unwrap(shared.cache.acquire(*shared.world, goal_, options)).field;
-    if (shared.world->revision() == revision_) return;
-    const PathStatus status = field_->sample(agent.view.position).status;
-    if (status == PathStatus::found || status == PathStatus::over_budget) {
-        revision_ = shared.world->revision();
-    } else {
-        // Only the latest snapshot can show that there is no path.
-        field_ = unwrap(FlowField::create(latest, goal_, options));
+void GuideSearch::advance(WorkBudget& budget) {
+    if (!done_) uses_field_ ? advance_field(budget) : advance_path(budget);
+}
+
+void GuideSearch::advance_path(WorkBudget& budget) {
+    while (!job_->done()) {
+        const std::uint64_t expanded = job_->search(budget.left());
+        budget.spend(expanded);
+        expanded_ += expanded;
+        if (job_->done()) break;
+        // Tightening a route takes a few sight tests for each node on it.
+        if (!job_->has_route_to_make() || !budget.try_spend(5 + expanded_ / 8)) return;
+        job_->make_route();
+        ++routes_made_;
     }
-}
 
-void GuideSearch::forget_fields() {
-    fields_.clear();
-}
-
-std::uint64_t GuideSearch::advance(std::uint64_t allowed) {
-    return field_ ? advance_field(*field_, allowed) : advance_path(allowed);
-}
-
-std::uint64_t GuideSearch::advance_path(std::uint64_t allowed) {
-    std::uint64_t work = 0;
-    for (; work < allowed && !job_->done(); ++work) job_->advance(1, Step::node);
-    if (!job_->done()) return work;
     Path path = job_->path();
     for (const Vec3& point : path.points) legs_.push_back({point, WaypointLeg::End::bend});
     if (!legs_.empty()) legs_.back().end = WaypointLeg::End::finish;
@@ -85,28 +56,29 @@ std::uint64_t GuideSearch::advance_path(std::uint64_t allowed) {
         transitions_.push_back(static_cast<const Transition&>(step));
     }
     conclude(path.status);
-    return work + 1 + path.stats.sight_tests / 4;
 }
 
 /// Reads all waypoints up to the goal at once, so that moving takes no samples, and only a change along them makes them
 /// stale.
-std::uint64_t GuideSearch::advance_field(FlowField& field, std::uint64_t allowed) {
+void GuideSearch::advance_field(WorkBudget& budget) {
     constexpr std::uint64_t sample_work = 3;
-    std::uint64_t work = 0;
-    while (work < allowed && !done_) {
+    SharedFields::Entry& shared = fields_.current();
+    while (!done_ && budget.left() > 0) {
         const Vec3 at = legs_.back().to;
-        const FlowSample sample = field.sample(at);
+        const FlowSample sample = shared.field.sample(at);
         if (sample.status == PathStatus::over_budget) {
-            work += field.grow(allowed - work, std::span(&at, 1));
-        } else if (sample.status == PathStatus::found) {
-            take_sample(sample);
-        } else {
+            const std::uint64_t grown = shared.field.grow(budget.left(), std::span(&at, 1));
+            shared.grown += grown;
+            budget.spend(std::max<std::uint64_t>(grown, 1));
+        } else if (sample.status != PathStatus::found) {
             legs_.clear();
             conclude(sample.status);
+        } else if (budget.try_spend(sample_work)) {
+            take_sample(sample);
+        } else {
+            return;
         }
-        work += sample_work;
     }
-    return work;
 }
 
 void GuideSearch::take_sample(const FlowSample& sample) {
@@ -130,9 +102,31 @@ void GuideSearch::conclude(PathStatus status) {
 }
 
 void GuideSearch::abandon() {
+    done_ = true;
     world_.reset();
-    for (auto& entry : fields_) entry.second.world.reset();
-    field_.reset();
+    fields_.forget_outdated();
+}
+
+void GuideSearch::transfer(Archive& archive, SavedSnapshots& snapshots) {
+    fields_.transfer(archive, snapshots);
+    std::string profile = world_ ? world_->agent().name : "";
+    archive(uses_field_, start_, options_, expanded_, routes_made_, done_, status_, revision_, goal_, legs_,
+            transitions_, profile);
+    archive.require(has_transition_for_each(legs_, transitions_.size()) &&
+                        (done_ ? legs_.empty() || legs_.back().end == WaypointLeg::End::finish
+                               : (uses_field_ ? !legs_.empty() && !fields_.empty() : legs_.empty())),
+                    "a search");
+    if (done_ || uses_field_) return;
+    Snapshot world = world_ ? *world_ : snapshots.present(profile);
+    snapshots.transfer(world);
+    if (!archive.is_reading()) return;
+    job_->begin(Access::state(world_.emplace(world)), start_, goal_, options_);
+    std::uint64_t left = expanded_;
+    for (std::uint32_t made = 0; made < routes_made_ && !job_->done(); ++made) {
+        left -= job_->search(left + 1);
+        job_->make_route();
+    }
+    job_->search(left);
 }
 
 std::optional<Vec3> GuideSearch::finish() const {

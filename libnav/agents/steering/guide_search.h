@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <memory>
 
 #include "agents/steering/free_space.h"
-#include "nav/flow_field.h"
+#include "agents/steering/shared_fields.h"
+#include "agents/steering/work_budget.h"
 
 namespace nav::detail {
 
@@ -19,13 +19,16 @@ public:
 
     /// This and `advance` may throw `Failure`.
     void begin(const Agent& agent);
-    /// Does about `allowed` units of work, at least 1, and returns how many it did.
-    std::uint64_t advance(std::uint64_t allowed);
+    /// Works until the search is done, or the budget has no room for its next piece.
+    void advance(WorkBudget& budget);
+
     [[nodiscard]] bool done() const { return done_; }
 
     // These describe a search that is done.
     [[nodiscard]] PathStatus status() const { return status_; }
+    /// Returns the `FreeSpace::revision` that it searched in.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
+    [[nodiscard]] std::size_t leg_count() const { return legs_.size(); }
     [[nodiscard]] const Vec3& goal() const { return goal_; }
     /// Returns the last waypoint, or nothing when there is no path.
     [[nodiscard]] std::optional<Vec3> finish() const;
@@ -35,27 +38,28 @@ public:
     /// Releases the snapshot of a search that is no longer wanted.
     void abandon();
     /// Releases the flow fields, and so the sublevels that they keep in memory.
-    void forget_fields();
+    void forget_fields() { fields_.forget_all(uses_field_ && !done_); }
+    void note_change(const FreeSpace& space) { fields_.note_change(space); }
+
+    /// A search under way is saved as its question and the work done so far, which restoring repeats.
+    void transfer(Archive& archive, SavedSnapshots& snapshots);
 
 private:
-    void choose_field(const Snapshot& latest, const Agent& agent);
-    std::uint64_t advance_path(std::uint64_t allowed);
-    std::uint64_t advance_field(FlowField& field, std::uint64_t allowed);
+    void advance_path(WorkBudget& budget);
+    void advance_field(WorkBudget& budget);
     void take_sample(const FlowSample& sample);
     void conclude(PathStatus status);
 
+    SharedFields fields_;
+    bool uses_field_ = false;
+
+    // These describe a path search.
     std::unique_ptr<PathJob> job_;
-    /// The flow fields of one profile.
-    struct SharedFields {
-        FlowCache cache;
-        /// The snapshot whose flow fields all queued agents share.
-        std::optional<Snapshot> world;
-        /// The last few goals of fields that lead to moving targets, the latest first.
-        std::vector<Vec3> goals;
-    };
-    std::map<const FreeSpace*, SharedFields> fields_;
     std::optional<Snapshot> world_;
-    std::optional<FlowField> field_;
+    Vec3 start_;
+    PathOptions options_;
+    std::uint64_t expanded_ = 0;
+    std::uint32_t routes_made_ = 0;
 
     bool done_ = true;
     PathStatus status_ = PathStatus::found;

@@ -1,18 +1,17 @@
 #include "agents/steering/moving_obstacles.h"
 
 #include "agents/steering/sides.h"
-#include "query/trajectory/course.h"
+#include "geometry/distance.h"
 
 namespace nav::detail {
 
-void MovingObstacles::note(const WorldState& world, double seconds) {
+void MovingObstacles::note(const Obstacles& before, const Obstacles& now, double seconds) {
     moves_.clear();
     seconds_ = seconds;
-    const std::shared_ptr<const Obstacles> before = std::exchange(last_, world.obstacles);
-    if (!before || before == last_) return;
-    for (const PlacedObstacle& obstacle : *last_) {
-        const auto old = std::ranges::lower_bound(*before, obstacle.key(), {}, &PlacedObstacle::key);
-        if (old != before->end() && old->key() == obstacle.key() && old->given() != obstacle.given())
+    if (&before == &now) return;
+    for (const PlacedObstacle& obstacle : now) {
+        const auto old = std::ranges::lower_bound(before, obstacle.key(), {}, &PlacedObstacle::key);
+        if (old != before.end() && old->key() == obstacle.key() && old->given() != obstacle.given())
             moves_.push_back({Solid(old->given()), Solid(obstacle.given())});
     }
 }

@@ -8,7 +8,7 @@ namespace nav::detail {
 class MovingObstacles {
 public:
     /// Call this in every tick.
-    void note(const WorldState& world, double seconds);
+    void note(const Obstacles& before, const Obstacles& now, double seconds);
 
     /// Returns `wish`, turned out of the way of the obstacles that would soon reach the agent.
     [[nodiscard]] Vec3 avoided(const Agent& agent, Vec3 wish) const;
@@ -19,7 +19,6 @@ private:
         Solid now;
     };
 
-    std::shared_ptr<const Obstacles> last_;
     std::vector<Move> moves_;
     double seconds_ = 0;
 };

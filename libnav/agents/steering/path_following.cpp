@@ -28,7 +28,7 @@ bool PathFollowing::prepare(Agent& agent) {
         if (!agent.view.sees_goal) agents_->drop_waypoints(agent);
         planner_->ask_review(agent);
     } else if (!agent.unchecked && (!agent.body || agent.body->holds_exit)) {
-        agents_->begin_action(agent);
+        agents_->begin_action(agent, waypoints.transition());
     }
     return false;
 }

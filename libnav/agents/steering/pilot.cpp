@@ -2,95 +2,31 @@
 
 #include <numbers>
 
+#include "agents/motion/archived_types.h"
+#include "agents/steering/escapes.h"
+#include "agents/steering/saved_snapshots.h"
 #include "base/failure.h"
 #include "geometry/distance.h"
+#include "query/path/staleness.h"
 
 namespace nav::detail {
 namespace {
 
-/// A game moves a body straight from one tick's position to the next, so flights keep this many voxels to spare.
-constexpr double flight_margin = 0.2;
 /// The units of a tick's budget that one tried step uses.
 constexpr std::uint64_t step_work = 4;
 constexpr std::uint64_t most_steps_tried = 30'000;
 /// Winged agents look this many seconds ahead for each other.
 constexpr double evasion_horizon = 2.5;
 
-Wings wings_of(const Agent& agent) {
-    return {in_lattice_units(agent.body->wings->limits, agent.space->voxel_size()), up_of(agent.space->state())};
-}
+/// Beginning a search and testing its flight each take about this many units.
+constexpr std::uint64_t flight_search_end_work = 10;
 
-Airspace airspace_of(const Agent& agent) {
-    return Airspace(agent.space->travel_of(agent), flight_margin);
-}
-
-/// Adds laps of the last circle until the flight lasts until `time`.
-void circle_until(std::vector<Manoeuvre>& flight, double time) {
-    Manoeuvre lap = flight.back();
-    if (const double laps = std::ceil((time - end_time_of(flight)) / lap.duration); laps > 1) {
-        append(flight, {0, lap.duration * (laps - 1), lap.start, {}, lap.spin});
-    }
-    while (end_time_of(flight) < time) append(flight, lap);
-}
-
-/// Returns the flight up to `time`, and on to where the body has the speed of its turns.
-std::pair<std::vector<Manoeuvre>, Pose> branch_at(std::vector<Manoeuvre> flight, double time, const Wings& wings) {
-    circle_until(flight, time);
-    const Motion there = motion_at(flight, time);
-    flight.resize(&manoeuvre_at(flight, time) - flight.data() + 1);
-    flight.back().duration = time - flight.back().time;
-    const Pose pose = wings.append_change_of_speed(there, flight);
-    return {std::move(flight), pose};
-}
-
-/// Ends a flight with a circle, and returns when that begins, or nothing if there is no room.
-std::optional<double> end_in_circle(std::vector<Manoeuvre>& flight, Pose pose, const Wings& wings, std::uint32_t medium,
-                                    Airspace& space) {
-    const std::optional<WingStep> circle = find_circle(wings, pose, medium, space);
-    if (!circle) return std::nullopt;
-    const double begins = end_time_of(flight);
-    wings.append_step(pose, *circle, flight);
-    return begins;
-}
-
-bool is_clear_from(const Agent& agent, std::span<const Manoeuvre> flight, double time) {
-    Airspace space(agent.space->travel_of(agent));
-    return std::ranges::all_of(flight, [&](const Manoeuvre& whole) {
-        const double past = &whole == &flight.back() ? 0 : std::max(0.0, time - whole.time);
-        return past >= whole.duration ||
-               space.admits({0, whole.duration - past, whole.after(past), whole.acceleration, whole.spin},
-                            {agent.medium, agent.medium});
+/// A search cannot start from a border, or from beyond one that the agent has yet to cross.
+bool is_near_crossing(const WingedFlight& own) {
+    return std::ranges::any_of(own.crossings, [&](const WingedFlight::Crossing& crossing) {
+        return crossing.time > own.clock - 0.25 &&
+               crossing.time < own.clock + own.lead + own.limits.speed / own.limits.acceleration;
     });
-}
-
-/// Calls `take(flight, circles_from)` for the clear ways to leave the flight now and circle, the soonest first, until
-/// it returns true.
-template <class Take>
-bool find_escape(const Agent& agent, const Take& take) {
-    const Wings wings = wings_of(agent);
-    Airspace space = airspace_of(agent);
-    const auto [before, pose] = branch_at(agent.body->wings->manoeuvres, agent.body->wings->clock, wings);
-    for (const double straight : {0.0, 2 * wings.radius()}) {
-        for (const double pitch : {0.0, wings.steepest(), -wings.steepest()}) {
-            for (const double eighths : {0, -1, 1, -2, 2}) {
-                const WingStep step{pitch, eighths * std::numbers::pi / 4, straight};
-                if (!admits_step(wings, pose, step, {agent.medium, agent.medium}, space)) continue;
-                std::vector<Manoeuvre> flight = before;
-                Pose after = pose;
-                wings.append_step(after, step, flight);
-                const std::optional<double> begins = end_in_circle(flight, after, wings, agent.medium, space);
-                if (begins && take(flight, *begins)) return true;
-            }
-        }
-    }
-    return false;
-}
-
-bool take_escape(WingedFlight& own, std::vector<Manoeuvre>& flight, double circles_from) {
-    own.manoeuvres = std::move(flight);
-    own.circles_from = circles_from;
-    own.journey = 0;
-    return true;
 }
 
 /// Returns the least gap, within the horizon, between an agent on `flight` and the others on theirs.
@@ -126,7 +62,7 @@ std::unique_ptr<WingedFlight> Pilot::first_flight(const FreeSpace& space, const 
     Travel travel;
     travel.begin(space.state(), {});
     Airspace airspace(travel, flight_margin);
-    auto flight = std::make_unique<WingedFlight>(WingedFlight{.limits = limits, .checked_in = space.state().revision});
+    auto flight = std::make_unique<WingedFlight>(WingedFlight{.limits = limits, .checked_in = space.revision()});
     Pose pose = wings.pose_towards(position / space.voxel_size(), heading.value_or(Vec3{1, 0, 0}));
     for (int turns = heading ? 1 : 4; turns > 0; --turns, pose.heading = cross(wings.up(), pose.heading)) {
         if (end_in_circle(flight->manoeuvres, pose, wings, space.medium_at(position), airspace)) return flight;
@@ -143,87 +79,199 @@ void Pilot::start_over(Agent& agent) {
 
 void Pilot::begin_search(Agent& agent) {
     const WingedFlight& own = *agent.body->wings;
-    const Wings wings = wings_of(agent);
-    const double size = agent.space->voxel_size();
-    Course course{agent.waypoints.points(agent.view.position)};
-    for (Vec3& point : course.points) point = point / size;
-    course.points.resize(std::max<std::size_t>(course.points.size(), 2), course.points.back());
-    course.mediums.assign(course.points.size(), agent.medium);
+    const Path path = agent.waypoints.as_path(agent.view.position);
+    Course course = courses_of(path, Airspace(*agent.travel)).front();
+    if (path.transitions.empty()) course.mediums.assign(course.points.size(), agent.medium);
+    const auto link = std::ranges::find_if(path.transitions, [](const Transition& step) { return !step.link.empty(); });
 
-    auto [flight, pose] = branch_at(own.manoeuvres, own.clock + own.lead, wings);
-    search_ = std::make_unique<Search>(Search{agent.space->snapshot(), agent.id, agent.journey->first_serial,
-                                              course.points.back() * size, std::move(flight), own.clock + own.lead});
-    search_->travel.begin(Access::state(search_->world), agent.journey->options.traveller);
-    search_->steps.emplace(wings, Airspace(search_->travel, flight_margin), course, true).add_start(pose);
+    Branch branch = branch_at(agent, own.clock + own.lead);
+    search_ = std::make_unique<Search>(
+        Search{.world = agent.space->snapshot(),
+               .agent = agent.id,
+               .journey = agent.journey->first_serial,
+               .goal = path.points.back(),
+               .flight = std::move(branch.flight),
+               .leaves_at = own.clock + own.lead,
+               .traveller = agent.journey->options.traveller,
+               .course = std::move(course),
+               .transitions = {path.transitions.begin(), link == path.transitions.end() ? link : link + 1},
+               .start = branch.pose});
+    prepare_steps(agent);
+}
+
+void Pilot::prepare_steps(const Agent& agent) {
+    search_->travel.begin(Access::state(search_->world), search_->traveller);
+    search_->steps.emplace(wings_of(agent), Airspace(search_->travel, flight_margin), search_->course, true)
+        .add_start(search_->start);
 }
 
 void Pilot::conclude_search(Agent& agent) {
     const std::unique_ptr<Search> search = std::move(search_);
     WingedFlight& own = *agent.body->wings;
     if (!search->steps || !search->steps->found()) return agents_->give_up(agent, PathStatus::unflyable);
+
     std::vector<double> borders;
     const Pose last = search->steps->append_flight(search->flight, borders);
     Airspace space(search->travel, flight_margin);
-    const std::optional<double> arrival = end_in_circle(search->flight, last, wings_of(agent), agent.medium, space);
+    const Wings wings = wings_of(agent);
+    const std::optional<double> arrival =
+        end_in_circle(search->flight, last, wings, search->course.mediums.back(), space);
+    const std::size_t behind = std::min<std::size_t>(own.crossed, 1);
+    const auto passed = std::span(own.crossings).subspan(own.crossed - behind, behind);
+    std::vector<WingedFlight::Crossing> crossings(passed.begin(), passed.end());
+    for (std::size_t i = 0; i < std::min(borders.size(), search->transitions.size()); ++i)
+        crossings.push_back({borders[i], search->transitions[i]});
+
     const bool is_late = own.clock > search->leaves_at;
     own.lead = is_late ? 2 * (own.lead + own.clock - search->leaves_at) : WingedFlight().lead;
-    if (is_late || !arrival || !is_clear_from(agent, search->flight, own.clock)) return start_over(agent);
-    own.manoeuvres = std::move(search->flight);
-    own.circles_from = own.arrives_at = *arrival;
+    if (is_late || !arrival || !is_clear_ahead(agent, search->flight, crossings)) return start_over(agent);
+    const bool ends_at_link = !search->transitions.empty() && !search->transitions.back().link.empty();
+    const Vec3 velocity = wings.direction_of(last) * wings.speed();
+    if (ends_at_link && !escape_from_link(agent, search->transitions.back(), velocity))
+        return agents_->give_up(agent, PathStatus::unflyable);
+
+    take_escape(own, {std::move(search->flight), *arrival});
+    own.arrives_at = *arrival;
     own.journey = search->journey;
     own.goal = search->goal;
+    own.crossings = std::move(crossings);
+    own.crossed = behind;
+    own.link_velocity = velocity;
+    own.ends_at_link = ends_at_link;
+    if (ends_at_link) own.link = search->transitions.back();
 }
 
-void Pilot::work(std::uint64_t budget) {
-    // A budget that is too small for a step is saved up.
-    if (budget < step_work && is_busy()) {
-        saved_up_ += std::max<std::uint64_t>(budget, 1);
-        budget = saved_up_ < step_work ? 0 : std::exchange(saved_up_, 0);
-    }
-
-    while (budget >= step_work && is_busy()) {
+void Pilot::work(WorkBudget& budget) {
+    while (is_busy()) {
         Agent* agent = agents_->find(search_ ? search_->agent : queue_.front());
-        if (!search_) queue_.erase(queue_.begin());
-        if (agent == nullptr || !agent->under_way() ||
-            (search_ ? search_->journey != agent->journey->first_serial : !agent->waypoints.active())) {
+        const bool is_wanted = agent != nullptr && agent->winged() && agent->under_way() &&
+                               (search_ ? search_->journey == agent->journey->first_serial
+                                        : agent->waypoints.active() && !is_near_crossing(*agent->body->wings));
+        if (!search_) {
+            if (is_wanted && !budget.try_spend(flight_search_end_work)) return;
+            queue_.erase(queue_.begin());
+            if (is_wanted) begin_search(*agent);
+        }
+        if (!is_wanted) {
             search_.reset();
             continue;
         }
-        if (!search_) begin_search(*agent);
         WingedSearch& steps = search_->steps.value();
-        const std::uint64_t tried = steps.advance(budget / step_work);
-        budget -= tried * step_work;
-        search_->work += tried;
-        if (search_->work >= most_steps_tried || steps.done()) conclude_search(*agent);
+        while (search_->work < most_steps_tried && !steps.done()) {
+            if (!budget.try_spend(step_work)) return;
+            steps.advance(1);
+            ++search_->work;
+        }
+        if (!budget.try_spend(flight_search_end_work)) return;
+        conclude_search(*agent);
     }
+}
+
+void Pilot::transfer(Archive& archive, SavedSnapshots& snapshots) {
+    const Agent* agent = search_ ? agents_->find(search_->agent) : nullptr;
+    AgentId id = agent != nullptr ? agent->id : 0;
+    archive(queue_, id);
+    if (id == 0) return;
+    agent = agents_->find(id);
+    archive.require(agent != nullptr && agent->winged(), "a search for a flight");
+    if (!search_) search_ = std::make_unique<Search>(Search{agent->space->snapshot(), id});
+    Search& search = *search_;
+    snapshots.transfer(search.world);
+    Course& course = search.course;
+    std::vector<std::string> mediums;
+    mediums.reserve(course.mediums.size());
+    for (const std::uint32_t medium : course.mediums) mediums.push_back(agent->space->state().areas->mediums()[medium]);
+    archive(search.journey, search.goal, search.flight, search.leaves_at, search.work, search.traveller, course.points,
+            mediums, course.borders, search.transitions, search.start.at, search.start.heading, search.start.pitch);
+    if (!archive.is_reading()) return;
+    archive.require(course.points.size() > 1 && mediums.size() == course.points.size() && !search.flight.empty() &&
+                        search.work <= most_steps_tried && std::abs(search.start.pitch) < 2 &&
+                        std::abs(length(search.start.heading) - 1) < 1e-3,
+                    "a search for a flight");
+    for (const std::string& medium : mediums) course.mediums.push_back(agent->space->medium_named(medium));
+    prepare_steps(*agent);
+    search.steps.value().advance(search.work);
 }
 
 void Pilot::look_after(Agent& agent) {
     WingedFlight& own = *agent.body->wings;
     const auto escape = [&] {
-        return find_escape(agent,
-                           [&](std::vector<Manoeuvre>& flight, double from) { return take_escape(own, flight, from); });
+        std::optional<Escape> found = find_escape(agent, branch_at(agent, own.clock));
+        if (found) take_escape(own, *std::move(found));
+        return found.has_value();
     };
-    if (own.checked_in != agent.space->state().revision) {
+    if (own.checked_in != agent.space->revision()) {
         // An agent that finds no way out looks again in the next tick.
-        const bool was_clear = is_clear_from(agent, own.manoeuvres, own.clock);
-        if (was_clear || escape()) own.checked_in = agent.space->state().revision;
+        const bool was_clear = is_clear_ahead(agent, own.manoeuvres, own.crossings);
+        if (was_clear || escape()) own.checked_in = agent.space->revision();
+        if (own.link && !still_works(agent.space->state(), *own.link)) own.link.reset();
         if (!was_clear) start_over(agent);
     }
+
     const bool is_searched = search_ && search_->agent == agent.id;
     const bool is_on_journey = agent.under_way() && own.journey == agent.journey->first_serial;
     if (is_on_journey) {
         const Vec3& goal = agent.view.destination;
         const bool has_drifted =
             distance(own.goal, goal) > std::max(agent.arrival_distance, 0.1 * distance(agent.view.position, goal));
-        if (has_drifted || own.clock > own.arrives_at) start_over(agent);
+        if (!agent.acting() && (has_drifted || (own.clock > own.arrives_at && !own.link))) start_over(agent);
     } else if (!agent.under_way() && own.clock < own.circles_from && own.clock >= own.evades_until) {
         if (escape()) own.evades_until = own.circles_from;
-    } else if (agent.waypoints.active() && !is_searched && own.clock >= own.evades_until &&
-               std::ranges::count(queue_, agent.id) == 0) {
-        if (agent.waypoints.has_transitions()) return agents_->give_up(agent, PathStatus::unflyable);
+    } else if (agent.waypoints.active() && !agent.acting() && !is_searched && own.clock >= own.evades_until &&
+               !is_near_crossing(own) && std::ranges::count(queue_, agent.id) == 0) {
         queue_.push_back(agent.id);
     }
+}
+
+/// Issues the instructions for the transitions that the agent has come to.
+void Pilot::pass_transitions(Agent& agent) {
+    WingedFlight& own = *agent.body->wings;
+    const bool is_on_journey = agent.under_way() && own.journey == agent.journey->first_serial;
+    const auto instruct = [&](const Transition& transition) {
+        if (agent.acting()) agents_->report(agent, AgentEvent::Kind::action_cancelled);
+        agents_->begin_action(agent, transition);
+    };
+    for (; own.crossed < own.crossings.size() && own.crossings[own.crossed].time <= own.clock; ++own.crossed) {
+        const Transition& transition = own.crossings[own.crossed].transition;
+        if (const std::uint32_t medium = agent.space->medium_named(transition.to_medium); medium != no_medium)
+            agent.space->set_medium(agent, medium);
+        if (is_on_journey && agent.waypoints.active()) {
+            instruct(transition);
+        } else if (agent.under_way()) {
+            // The plans so far start in the medium that the agent has left.
+            agents_->cancel_plan(agent);
+            start_over(agent);
+            planner_->ask_review(agent);
+        }
+    }
+    if (!own.link || own.clock < own.arrives_at) return;
+    const Transition link = *std::exchange(own.link, std::nullopt);
+    if (is_on_journey && agent.waypoints.active()) instruct(link);
+}
+
+bool Pilot::complete(Agent& agent) {
+    WingedFlight& own = *agent.body->wings;
+    const Transition& transition = agent.view.action->transition;
+    const bool is_link = !transition.link.empty();
+    if (is_link) {
+        std::optional<Escape> onward =
+            escape_from_link(agent, transition, motion_at(own.manoeuvres, own.clock).velocity);
+        if (!onward) onward = escape_from_link(agent, transition, own.link_velocity);
+        if (!onward) {
+            start_over(agent);
+            return false;
+        }
+        own = {.limits = own.limits, .checked_in = agent.space->revision()};
+        take_escape(own, *std::move(onward));
+        agent.view.position = transition.to;
+        agent.space->set_medium(agent, agent.space->medium_named(transition.to_medium));
+    }
+    agent.view.action = nullptr;
+    agent.view.state = JourneyState::moving;
+    agents_->report(agent, AgentEvent::Kind::action_completed);
+    if (is_link) agents_->drop_waypoints(agent);
+    planner_->ask_review(agent);
+    return true;
 }
 
 void Pilot::evade(Agent& agent, std::span<Agent* const> others) {
@@ -232,16 +280,16 @@ void Pilot::evade(Agent& agent, std::span<Agent* const> others) {
     WingedFlight& own = *agent.body->wings;
     double best = least_gap(agent, own.manoeuvres, others);
     if (best >= safe_gap) return;
-    std::optional<std::pair<std::vector<Manoeuvre>, double>> chosen;
-    find_escape(agent, [&](const std::vector<Manoeuvre>& flight, double from) {
-        if (const double gap = least_gap(agent, flight, others); gap > best + 0.05) {
+    std::optional<Escape> chosen;
+    find_escape(agent, branch_at(agent, own.clock), [&](const Escape& escape) {
+        if (const double gap = least_gap(agent, escape.flight, others); gap > best + 0.05) {
             best = gap;
-            chosen.emplace(flight, from);
+            chosen = escape;
         }
         return best >= 2 * safe_gap;
     });
     if (!chosen) return;
-    take_escape(own, chosen->first, chosen->second);
+    take_escape(own, *std::move(chosen));
     circle_until(own.manoeuvres, own.clock + evasion_horizon);
     own.evades_until = own.clock + evasion_horizon / 2;
     start_over(agent);
@@ -263,7 +311,7 @@ void Pilot::fly(std::span<Agent* const> winged, double seconds) {
         const Motion next = motion_at(own.manoeuvres, own.clock + seconds);
         // An agent that the world has shut in halts, rather than fly into it.
         const bool is_shut_in =
-            own.checked_in != agent->space->state().revision && !agent->space->clear(from, next.position * size);
+            own.checked_in != agent->space->revision() && !agent->space->clear(from, next.position * size);
         agent->body->velocity = is_shut_in ? Vec3{} : next.velocity * size;
         if (is_shut_in) continue;
         own.clock += seconds;
@@ -272,9 +320,11 @@ void Pilot::fly(std::span<Agent* const> winged, double seconds) {
             own.manoeuvres.begin(),
             own.manoeuvres.begin() + (&manoeuvre_at(own.manoeuvres, own.clock) - own.manoeuvres.data()));
 
+        pass_transitions(*agent);
         if (!agent->under_way() || own.journey != agent->journey->first_serial) continue;
         const Vec3& goal = agent->view.destination;
-        const bool has_passed = own.clock >= own.arrives_at && distance(own.goal, goal) <= agent->arrival_distance;
+        const bool has_passed =
+            own.clock >= own.arrives_at && !own.ends_at_link && distance(own.goal, goal) <= agent->arrival_distance;
         if (has_passed || (distance(agent->view.position, goal) <= agent->arrival_distance &&
                            agent->space->clear(agent->view.position, goal)))
             agents_->end_journey(*agent, JourneyState::arrived);

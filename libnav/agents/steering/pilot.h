@@ -17,11 +17,17 @@ public:
 
     /// Whether some agent is waiting for `work`.
     [[nodiscard]] bool is_busy() const { return search_ || !queue_.empty(); }
-    /// Searches for flights with at most `budget` units of work.
-    void work(std::uint64_t budget);
+    /// Searches for flights for as long as the budget has room.
+    void work(WorkBudget& budget);
 
     /// Moves the winged agents, and turns them away from each other.
     void fly(std::span<Agent* const> winged, double seconds);
+
+    /// Completes the agent's pending instruction. If a link's exit has no room any more, it cancels it and returns
+    /// false.
+    bool complete(Agent& agent);
+
+    void transfer(Archive& archive, SavedSnapshots& snapshots);
 
 private:
     /// A search keeps the snapshot that it began in.
@@ -34,13 +40,20 @@ private:
         std::vector<Manoeuvre> flight;
         double leaves_at = 0;
         std::uint64_t work = 0;
+        Traveller traveller;
+        /// The course ends at the first link, which is then the last of `transitions`.
+        Course course;
+        std::vector<Transition> transitions;
+        Pose start;
         Travel travel;
         std::optional<WingedSearch> steps;
     };
 
     void begin_search(Agent& agent);
+    void prepare_steps(const Agent& agent);
     void conclude_search(Agent& agent);
     void look_after(Agent& agent);
+    void pass_transitions(Agent& agent);
     void evade(Agent& agent, std::span<Agent* const> others);
     /// Has the agent get new waypoints, and then a new flight.
     void start_over(Agent& agent);
@@ -49,7 +62,6 @@ private:
     Planner* planner_;
     std::vector<AgentId> queue_;
     std::unique_ptr<Search> search_;
-    std::uint64_t saved_up_ = 0;
 };
 
 }  // namespace nav::detail

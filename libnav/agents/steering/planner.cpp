@@ -3,6 +3,7 @@
 #include "agents/steering/groups.h"
 #include "agents/steering/prefetch.h"
 #include "base/failure.h"
+#include "format/archive.h"
 
 namespace nav::detail {
 namespace {
@@ -54,7 +55,6 @@ void Planner::settle(Agent& agent) {
     const PathStatus failure = free ? PathStatus::found : agent.space->why_not_free(given, PathStatus::start_blocked);
     agent.stranded = !free;
     if (failure == PathStatus::start_blocked) {
-        spent_ += snap_work;
         free = agent.space->snap(given, agent.space->escape_distance(given), allowed);
     }
     if (!free) {
@@ -89,29 +89,27 @@ bool Planner::rejoin(Agent& agent, const Vec3& last_seen) {
     return false;
 }
 
-void Planner::work(std::uint64_t budget, double seconds) {
+void Planner::begin_tick(double seconds) {
     clock_ += seconds;
     reviews_.reserve(agents_->records().size());
-    if (budget == 0) budget = std::numeric_limits<std::uint64_t>::max() / 2;
-    // Each kind of work gets a turn, however little is left.
-    review_until(std::max(budget / 2, spent_ + 1));
-    search_until(std::max(budget, spent_ + 1));
-    review_until(budget);
-    spent_ = 0;
 }
 
-void Planner::review_until(std::uint64_t limit) {
-    while (spent_ < limit && !reviews_.empty()) {
-        Agent* agent = agents_->find(reviews_.pop());
+void Planner::review_within(WorkBudget& budget) {
+    while (!reviews_.empty()) {
+        Agent* agent = agents_->find(reviews_.front());
+        const bool is_due = agent != nullptr && agent->under_way() && !agent->stranded;
+        if (is_due && !budget.has_room(1 + (agent->unchecked ? agent->waypoints.legs_left() : 0) +
+                                       (agent->aim_outdated ? snap_work : 0)))
+            return;
+        reviews_.pop();
         agents_->prefetch(AgentTable::record_of(reviews_.front()), sizeof(Agent));
-        if (agent == nullptr) continue;
-        agent->in_review_queue = false;
-        if (agent->under_way() && !agent->stranded) review(*agent);
+        if (agent != nullptr) agent->in_review_queue = false;
+        if (is_due) review(*agent, budget);
     }
 }
 
-void Planner::review(Agent& agent) {
-    ++spent_;
+void Planner::review(Agent& agent, WorkBudget& budget) {
+    budget.spend(1);
     agent.sight_test_in = sight_test_interval;
     // The pilot tests the flight of a winged agent, which does not keep to its waypoints.
     if (std::exchange(agent.unchecked, false) && agent.waypoints.active() && !agent.winged()) {
@@ -119,12 +117,15 @@ void Planner::review(Agent& agent) {
         const auto is_as_planned = [&](const Vec3& a, const Vec3& b) {
             return !agent.space->worsened_since(agent.journey->checked_in, a, b);
         };
-        if (!agent.waypoints.still_open(agent.space->state(), from, spent_, is_as_planned)) replan_after_cut(agent);
+        const auto has_same_terms = [&](const Transition& step) { return is_as_planned(step.from, step.from); };
+        budget.spend(agent.waypoints.legs_left());
+        if (!agent.waypoints.still_open(agent.space->state(), from, is_as_planned, has_same_terms))
+            replan_after_cut(agent);
         if (!agent.under_way()) return;
     }
     if (agent.unsettled && !agent.acting()) settle(agent);
     if (agent.stranded) return;
-    const PathStatus status = agent.aim_outdated ? goal_tracker_.aim(agent, spent_) : PathStatus::found;
+    const PathStatus status = agent.aim_outdated ? goal_tracker_.aim(agent, budget) : PathStatus::found;
     if (status != PathStatus::found) {
         // The agent's previous goal must not be used again.
         agent.aim_outdated = true;
@@ -148,28 +149,39 @@ void Planner::choose_waypoints(Agent& agent) {
     const bool serves = (agent.view.has_guidance || waypoints.on_detour()) &&
                         distance(waypoints.goal(), goal) <= tolerated_drift * distance(agent.view.position, goal);
     if (serves || agent.searching) return;
-    if (!std::exchange(agent.wants_plan, true)) agent.journey->asked_in = agent.space->state().revision;
+    if (!std::exchange(agent.wants_plan, true)) agent.journey->asked_in = agent.space->revision();
     if (!std::exchange(agent.in_plan_queue, true)) plans_.push(agent.id);
 }
 
-void Planner::search_until(std::uint64_t limit) {
-    while (spent_ < limit) {
+void Planner::search_within(WorkBudget& budget) {
+    while (true) {
         Agent* agent = agents_->find(searcher_);
         const bool resumes = agent != nullptr && agent->searching;
-        if (!resumes) agent = next_to_search();
-        if (agent == nullptr) {
-            search_.abandon();
-            return;
+        if (!resumes) {
+            searcher_ = 0;
+            if (has_searches() && !budget.has_room(search_start_work)) return;
+            agent = next_to_search();
+            if (agent == nullptr) return search_.abandon();
+            budget.spend(search_start_work);
         }
         try {
             if (!resumes) search_.begin(*agent);
-            spent_ += search_.advance(limit - spent_) + (resumes ? 0 : search_start_work);
+            search_.advance(budget);
         } catch (const Failure&) {
             agents_->give_up(*agent, PathStatus::cancelled);
             throw;
         }
-        if (search_.done()) adopt(*agent);
+        const bool must_test = search_.revision() != agent->space->revision();
+        if (!search_.done() || !budget.try_spend((must_test ? search_.leg_count() : 0) +
+                                                 std::min<std::size_t>(search_.leg_count(), most_legs_to_merge_onto)))
+            return;
+        adopt(*agent);
     }
+}
+
+void Planner::transfer(Archive& archive, SavedSnapshots& snapshots) {
+    archive(clock_, reviews_, plans_, lease_queue_, searcher_);
+    search_.transfer(archive, snapshots);
 }
 
 /// Returns the next agent to search for, and gives it a lease. Returns null when no waiting agent can have one.
@@ -194,7 +206,7 @@ Agent* Planner::next_to_search() {
 }
 
 void Planner::adopt(Agent& agent) {
-    const bool world_changed = search_.revision() != agent.space->state().revision;
+    const bool world_changed = search_.revision() != agent.space->revision();
     if (world_changed || search_.goal() != agent.journey->goal) ask_review(agent);
     const std::optional<Vec3> finish = search_.finish();
     const auto short_by = [&](const Vec3& point) { return distance(point, search_.goal()); };
@@ -207,13 +219,14 @@ void Planner::adopt(Agent& agent) {
     // A leg that has only become dearer is kept, or a long search would never keep up with a drifting modifier.
     const auto is_allowed = [&](const Vec3& a, const Vec3& b) {
         if (!agent.space->worsened_since(search_.revision(), a, b)) return true;
-        const std::uint32_t medium = agent.space->medium_at(lerp(a, b, 0.5));
-        // `still_open` asks about the source of a transition as a line of no length.
-        const bool is_transition = a == b && a != agent.view.position;
-        return !is_transition && agent.space->cost(*agent.travel, medium, a, b) != Travel::forbidden;
+        return agent.space->cost(*agent.travel, agent.space->medium_at(lerp(a, b, 0.5)), a, b) != Travel::forbidden;
+    };
+    const auto has_same_terms = [&](const Transition& step) {
+        return !agent.space->worsened_since(search_.revision(), step.from, step.from);
     };
     if (!merge_onto(agent, waypoints) ||
-        (world_changed && !waypoints.still_open(agent.space->state(), agent.view.position, spent_, is_allowed))) {
+        (world_changed &&
+         !waypoints.still_open(agent.space->state(), agent.view.position, is_allowed, has_same_terms))) {
         // The agent stops, so that the next search starts where the agent really is.
         agents_->cancel_plan(agent);
         replan(agent);
@@ -235,7 +248,6 @@ bool Planner::merge_onto(const Agent& agent, Waypoints& waypoints) {
     Waypoints ahead = waypoints;
     double least = Travel::forbidden;
     for (int tried = 0; tried < most_legs_to_merge_onto; ++tried) {
-        ++spent_;
         const double cost = agent.space->cost(agent, at, ahead.leg().to) + ahead.leg().cost_after;
         if (cost < least && agent.space->clear(at, ahead.leg().to)) {
             least = cost;

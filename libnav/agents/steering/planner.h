@@ -20,22 +20,29 @@ public:
     /// Returns an agent to free space and to its waypoints, after the game moved it or the world changed. Throws
     /// `Failure`.
     void settle(Agent& agent);
-    /// Runs one tick's reviews and searches. A budget of 0 means no limit. Throws
-    /// `Failure`.
-    void work(std::uint64_t budget, double seconds);
+    void begin_tick(double seconds);
+    /// These two work for as long as the budget has room, and throw `Failure`.
+    void review_within(WorkBudget& budget);
+    void search_within(WorkBudget& budget);
+    [[nodiscard]] bool has_reviews() const { return !reviews_.empty(); }
+    [[nodiscard]] bool has_searches() const { return searcher_ != 0 || !plans_.empty() || !lease_queue_.empty(); }
+
     /// Returns whether an agent that was moved away from `last_seen` can keep its waypoints.
     [[nodiscard]] static bool rejoin(Agent& agent, const Vec3& last_seen);
     void forget_fields() { search_.forget_fields(); }
+    void note_change(const FreeSpace& space) { search_.note_change(space); }
+
+    void transfer(Archive& archive, SavedSnapshots& snapshots);
 
 private:
     void replan_after_cut(Agent& agent);
-    void review_until(std::uint64_t limit);
-    void review(Agent& agent);
+
+    void review(Agent& agent, WorkBudget& budget);
     void choose_waypoints(Agent& agent);
-    void search_until(std::uint64_t limit);
+
     Agent* next_to_search();
     void adopt(Agent& agent);
-    [[nodiscard]] bool merge_onto(const Agent& agent, Waypoints& waypoints);
+    [[nodiscard]] static bool merge_onto(const Agent& agent, Waypoints& waypoints);
 
     AgentTable* agents_;
     const CrowdOptions* options_;
@@ -47,8 +54,6 @@ private:
     AgentQueue plans_;
     AgentQueue lease_queue_;
     AgentId searcher_ = 0;
-    /// The units of work spent in this tick.
-    std::uint64_t spent_ = 0;
 };
 
 }  // namespace nav::detail

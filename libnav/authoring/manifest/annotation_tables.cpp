@@ -17,7 +17,7 @@ Padding read_padding(const TomlValue& table) {
 }
 
 ModifierSpec read_modifier(const TomlValue& table) {
-    table.only({"min", "max", "node", "sublevel", "padding", "cost", "area", "medium"});
+    table.only({"min", "max", "node", "sublevel", "padding", "cost", "area", "medium", "whole_body"});
     const bool by_node = table.find("node") != nullptr;
     if (by_node == (table.find("min") != nullptr || table.find("max") != nullptr)) {
         table.refuse("a modifier has either 'node', or 'min' and 'max'");

@@ -58,7 +58,7 @@ std::optional<EventChange> read_obstacle_event(const TomlValue& table) {
 std::optional<EventChange> read_annotation_event(const TomlValue& table) {
     if (const TomlValue* added = table.find("add_modifier")) {
         table.only({"time", "add_modifier", "name", "velocity"});
-        Modifier modifier = read_modifier_effect(added->only({"min", "max", "cost", "area", "medium"}));
+        Modifier modifier = read_modifier_effect(added->only({"min", "max", "cost", "area", "medium", "whole_body"}));
         modifier.volume = read_modifier_volume(*added);
         return ModifierChange{ChangeKind::add, name_or_none(table, "name"), modifier, rate_or_none(table, "velocity")};
     }

@@ -60,8 +60,10 @@ Obstacle read_shape(const TomlValue& table) {
 }
 
 Modifier read_modifier_effect(const TomlValue& table) {
-    Modifier modifier{
-        .volume = {Vec3{}, Vec3{}}, .area = name_or_none(table, "area"), .medium = name_or_none(table, "medium")};
+    Modifier modifier{.volume = {Vec3{}, Vec3{}},
+                      .area = name_or_none(table, "area"),
+                      .medium = name_or_none(table, "medium"),
+                      .whole_body = flag_or(table, "whole_body", false)};
     if (const TomlValue* cost = table.find("cost")) {
         modifier.cost = cost->number();
         validated_at(*cost, modifier);

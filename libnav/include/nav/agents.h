@@ -43,8 +43,8 @@ struct AgentSettings {
     std::string profile{};
     /// The next four are as in `BodyLimits`. Without an acceleration, the agent changes its velocity at once.
     double acceleration = 0;
-    /// A winged agent takes no transitions, and circles when it has nowhere to go. It needs room for a circle at its
-    /// start and at its goals.
+    /// A winged agent circles when it has nowhere to go. It needs room for a circle at its start, at its goals and at
+    /// both ends of a link.
     double min_speed = 0;
     double turn_radius = 0;
     double climb = 90;
@@ -89,6 +89,7 @@ struct Journey {
 };
 
 /// A transition that the game must perform. The agent waits until `Crowd::complete` is called with this instruction.
+/// A winged agent circles while it waits at a link, and flies on through a change of medium.
 struct Instruction {
     AgentId agent = 0;
     std::uint64_t serial = 0;
@@ -125,7 +126,8 @@ struct AgentView {
     const JourneyQuery* query = nullptr;
     /// The target's position, moved into free space.
     Vec3 destination{};
-    /// The pending instruction while the agent is `acting`, and otherwise null. The heading is zero while there is one.
+    /// The pending instruction while the agent is `acting`, and otherwise null. Only a winged agent moves while it has
+    /// one.
     const Instruction* action = nullptr;
     /// The straight line to the destination is clear, stays in one medium and costs no more than the best path.
     bool sees_goal = false;
@@ -183,7 +185,8 @@ struct CrowdOptions {
     /// The most agents that hold a guide at once; 0 means no limit. The others wait.
     std::size_t leases = 0;
     /// What one tick may spend on searches, flow fields, looking for goals and testing guides; 0 means no limit. A unit
-    /// is a node, a portal or a line, and takes a microsecond or two. The rest is done in later ticks, in order.
+    /// is a node, a portal or a line, and takes a microsecond or two. The rest is done in later ticks, in order. A step
+    /// that cannot be split waits for a tick with room for it, and has one to itself if it is larger than this.
     std::uint64_t work_per_tick = 2'000;
     /// An agent that makes no progress for `patience` seconds plans again. After `tries` such plans it is stuck.
     double patience = 2;
@@ -244,6 +247,14 @@ public:
     /// Plans and moves all agents. `world` is the latest snapshot. An error means an invalid time, another world or
     /// damaged collision triangles.
     Result<> tick(const Snapshot& world, double seconds);
+
+    /// Returns the whole state of the crowd, with its options, as bytes with a version and a checksum. `world` is the
+    /// snapshot that `World::save` saves. Saving changes nothing.
+    [[nodiscard]] Result<std::vector<std::byte>> save(const Snapshot& world) const;
+    /// Replaces the crowd with a saved one, whose ids, journeys and instructions hold again. In the world that was
+    /// saved with it, it goes on exactly as it would have. In any other, the next tick tests its routes as after a
+    /// change. The world must have the same profiles. A failure changes nothing.
+    Result<> restore(const Snapshot& world, std::span<const std::byte> saved);
 
     /// The view, and all that it points to, is valid until the crowd is next changed.
     [[nodiscard]] const AgentView* agent(AgentId agent) const;

@@ -126,6 +126,10 @@ public:
     virtual NeedOutcome tick(NeedContext& context) = 0;
     /// The runner calls this once if it ends the action early. The agent may have left the crowd by then.
     virtual void cancel(NeedContext& /*context*/) {}
+    /// An action that keeps something between ticks gives it here for `NeedRunner::save`. Restoring makes the action
+    /// anew, and passes that to `restore_progress`.
+    [[nodiscard]] virtual Properties save_progress() const { return {}; }
+    virtual void restore_progress(const Properties& /*progress*/) {}
 };
 
 using NeedRequirement = std::function<bool(const NeedContext&)>;
@@ -201,6 +205,14 @@ public:
 
     /// Advances every agent; call it before `Crowd::tick`. It fails if `seconds` is negative or not finite.
     Result<> tick(double seconds);
+
+    /// Returns the whole state of the runner, with its options, as bytes with a version and a checksum. `sets` must
+    /// have the needs of every agent.
+    [[nodiscard]] Result<std::vector<std::byte>> save(std::span<const NeedSet> sets) const;
+    /// Replaces all agents with the saved ones, and leaves the world and the crowd alone, so restore those first.
+    /// `sets` are those that were saved with, in the same order. Their files may have changed, but not the number of
+    /// their needs, methods and actions. A failure changes nothing.
+    Result<> restore(std::span<const std::byte> saved, std::span<const NeedSet> sets);
 
     /// The pointer is valid until the agent is removed.
     [[nodiscard]] const NeedsView* agent(AgentId agent) const;

@@ -20,6 +20,9 @@ struct Modifier {
     std::string area{};
     /// The medium of these voxels; empty leaves it unchanged. Space is "air" unless a modifier says otherwise.
     std::string medium{};
+    /// Changes only the voxels in which all of an agent's body is inside the volume. So a swimmer does not stick out of
+    /// its water. Volumes that make up one pool must then overlap by more than a body's width and a voxel.
+    bool whole_body = false;
 
     friend bool operator==(const Modifier&, const Modifier&) = default;
 };

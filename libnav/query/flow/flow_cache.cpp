@@ -2,12 +2,11 @@
 #include <mutex>
 
 #include "nav/flow_field.h"
+#include "query/flow/canonical_options.h"
 
 namespace nav {
-namespace {
 
-/// Returns one form for all the options that give the same field.
-FlowOptions canonical_flow_options(FlowOptions options) {
+FlowOptions detail::canonical_flow_options(FlowOptions options) {
     Traveller& traveller = options.traveller;
     if (!traveller.mediums.empty() && !traveller.medium.empty()) traveller.mediums.push_back(traveller.medium);
     traveller.medium.clear();
@@ -17,8 +16,6 @@ FlowOptions canonical_flow_options(FlowOptions options) {
     }
     return options;
 }
-
-}  // namespace
 
 struct FlowCache::Impl {
     struct Entry {
@@ -53,7 +50,7 @@ FlowCache& FlowCache::operator=(FlowCache&& other) noexcept = default;
 FlowCache::~FlowCache() = default;
 
 Result<FlowCache::Lease> FlowCache::acquire(const Snapshot& world, const Vec3& goal, const FlowOptions& options) {
-    FlowOptions key = canonical_flow_options(options);
+    FlowOptions key = detail::canonical_flow_options(options);
     const std::scoped_lock lock(impl_->mutex);
     std::list<Impl::Entry>& entries = impl_->entries;
     const auto known = std::ranges::find_if(

@@ -48,6 +48,19 @@ void PathJob::advance(std::uint64_t count, Step step) {
     }
 }
 
+std::uint64_t PathJob::search(std::uint64_t count) {
+    std::uint64_t expanded = 0;
+    while (expanded < count && !done() && !has_route_to_make()) {
+        if (phase_ == Phase::examine_neighbours) ++expanded;
+        phase_ = run_phase(phase_, Step::node);
+    }
+    return expanded;
+}
+
+void PathJob::make_route() {
+    while (has_route_to_make()) phase_ = run_phase(phase_, Step::node);
+}
+
 inline PathJob::Phase PathJob::run_phase(Phase phase, Step step) {
     switch (phase) {
         case Phase::settle_ends:

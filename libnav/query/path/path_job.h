@@ -26,6 +26,14 @@ public:
     void advance(std::uint64_t count, Step step);
     void run() { advance(std::numeric_limits<std::uint64_t>::max(), Step::node); }
 
+    /// These three let a caller pay for the making of a route before it happens. `search` expands at most `count`
+    /// nodes, stops when a route is to be made, and returns how many it did expand.
+    std::uint64_t search(std::uint64_t count);
+    [[nodiscard]] bool has_route_to_make() const {
+        return phase_ == Phase::take_route || phase_ == Phase::post_process;
+    }
+    void make_route();
+
     /// Returns the answer, or the best partial path while the job is not done. The caller fills in the time.
     Path path();
     /// The job must have been begun with `Goal::abstract_path`, and be done.

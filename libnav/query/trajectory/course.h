@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "geometry/distance.h"
 #include "query/trajectory/airspace.h"
 
 namespace nav::detail {
@@ -21,9 +22,5 @@ std::vector<Course> courses_of(const Path& path, const Airspace& space);
 /// Returns the direction in which the bend at `at` points away from what the path goes round. Its length is that of the
 /// change in direction, from 0 to 2.
 Vec3 outward_at(const Vec3& before, const Vec3& at, const Vec3& after);
-
-inline Vec3 direction_of(const Vec3& vector) {
-    return vector == Vec3{} ? vector : vector / length(vector);
-}
 
 }  // namespace nav::detail

@@ -75,7 +75,7 @@ void add_switched_pieces(const AbsentPieces& before, const WorldState& world, st
 void change_areas(const WorldState& before, WorldState& world, std::vector<VoxelBox>& changed) {
     const LiveAnnotations& was = *before.annotations;
     const LiveAnnotations& now = *world.annotations;
-    world.areas = std::make_shared<AreaMap>(now.modifiers, world.agent.voxel_size, before.areas.get());
+    world.areas = std::make_shared<AreaMap>(now.modifiers, world.agent, before.areas.get());
     // Most edits leave all but a few modifiers as they were, at the two ends of the list.
     const auto is_kept = [&](std::size_t old, std::size_t i) {
         return was.modifier_ids[old] == now.modifier_ids[i] && was.modifiers[old] == now.modifiers[i];
@@ -171,7 +171,7 @@ WorldState empty_world(const AgentProfile& agent, std::shared_ptr<const Index> i
                      .index = std::move(index),
                      .obstacles = std::make_shared<Obstacles>(),
                      .entities = std::make_shared<EntityTable>(agent.voxel_size)};
-    world.areas = std::make_shared<AreaMap>(world.index->annotations.modifiers, agent.voxel_size);
+    world.areas = std::make_shared<AreaMap>(world.index->annotations.modifiers, agent);
     world.sublevels = std::make_shared<SublevelMap>(*world.index);
     world.facts = std::make_shared<WholeWorldFacts>();
     LiveAnnotations live{world.index->annotations};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "geometry/distance.h"
 
 namespace nav::detail {
@@ -19,6 +20,19 @@ void AreaHistory::note_departure(ModifierId id, const Modifier& modifier, const 
 void AreaHistory::note_link_end(const Vec3& end, std::uint64_t revision) {
     // The end may lie on the border of its voxel.
     add_passing({VoxelBox::cube(voxel_at(end - Vec3{1, 1, 1}), 3), revision, 0, true});
+}
+
+void AreaHistory::catch_up(const AreaHistory& other, std::uint64_t since, std::uint64_t revision,
+                           const std::map<ModifierId, VoxelBox>& in_place) {
+    std::erase_if(entries_, [&](const Entry& entry) {
+        const auto modifier = in_place.find(entry.arrival);
+        return entry.arrival != 0 && (modifier == in_place.end() || modifier->second != entry.box);
+    });
+    if (other.last_forgotten_ > since) last_forgotten_ = revision;
+    for (Entry entry : other.entries_) {
+        if (std::exchange(entry.revision, revision) <= since) continue;
+        entry.arrival != 0 ? entries_.push_back(entry) : add_passing(entry);
+    }
 }
 
 void AreaHistory::add_passing(const Entry& entry) {

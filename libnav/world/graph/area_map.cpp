@@ -79,13 +79,17 @@ std::vector<bool> overlapping(std::span<const VoxelBox> boxes) {
 
 }  // namespace
 
-AreaMap::AreaMap(std::span<const Modifier> modifiers, double voxel_size, const AreaMap* earlier)
+VoxelBox voxels_of(const Modifier& modifier, const AgentProfile& agent) {
+    const double margin = modifier.whole_body ? agent.radius + agent.voxel_size / 2 : 0;
+    return voxels_in(modifier.volume.grown(-margin), agent.voxel_size);
+}
+
+AreaMap::AreaMap(std::span<const Modifier> modifiers, const AgentProfile& agent, const AreaMap* earlier)
     : areas_(1), mediums_(earlier != nullptr ? earlier->mediums_ : std::vector{std::string(default_medium)}) {
     const VoxelBox lattice = VoxelBox::cube(root_origin, 1 << root_shift);
     limit_modifiers(modifiers.size(), most_modifiers, "boxes");
     volumes_.reserve(modifiers.size());
-    for (const Modifier& modifier : modifiers)
-        volumes_.push_back(voxels_in(modifier.volume, voxel_size).clipped(lattice));
+    for (const Modifier& modifier : modifiers) volumes_.push_back(voxels_of(modifier, agent).clipped(lattice));
     const std::vector<bool> meets_another = overlapping(volumes_);
     std::vector<Piece> lone;
     std::size_t overlaps = 0;

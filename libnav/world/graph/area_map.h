@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "nav/profile.h"
 #include "nav/travel.h"
 #include "world/graph/cell.h"
 
@@ -29,7 +30,7 @@ public:
 
     /// The modifiers must be valid. Throws `Failure` when they are too many, or overlap too much.
     /// An area or a medium that `earlier` has keeps its number, and a number that no area has stands for plain air.
-    AreaMap(std::span<const Modifier> modifiers, double voxel_size, const AreaMap* earlier = nullptr);
+    AreaMap(std::span<const Modifier> modifiers, const AgentProfile& agent, const AreaMap* earlier = nullptr);
 
     [[nodiscard]] bool plain() const { return pieces_.empty(); }
     [[nodiscard]] std::span<const Area> areas() const { return areas_; }
@@ -78,6 +79,9 @@ private:
     std::vector<VoxelBox> hulls_;
     std::vector<VoxelBox> volumes_;
 };
+
+/// Returns the voxels that a modifier changes for an agent.
+VoxelBox voxels_of(const Modifier& modifier, const AgentProfile& agent);
 
 /// Cuts boxes at the borders of the disjoint `pieces`, and gives each part its area. Both use the same coordinates.
 std::vector<AreaMap::Piece> split_by_area(std::span<const VoxelBox> boxes, std::span<const AreaMap::Piece> pieces);

@@ -17,6 +17,7 @@ Options modifier_options() {
             {.name = "cost", .type = Type::number},
             {.name = "area", .type = Type::text},
             {.name = "medium", .type = Type::text},
+            {.name = "whole_body", .type = Type::flag},
             {.name = "padding", .type = Type::numbers}};
 }
 
@@ -27,13 +28,19 @@ Modifier read_modifier(const Arguments& arguments) {
     return {{arguments.get<Vec3>("min") - padding, arguments.get<Vec3>("max") + padding},
             arguments.find<double>("cost").value_or(1),
             arguments.find<std::string>("area").value_or(""),
-            arguments.find<std::string>("medium").value_or("")};
+            arguments.find<std::string>("medium").value_or(""),
+            arguments.find<bool>("whole_body").value_or(false)};
 }
 
 Json modifier_json(const ListedModifier& listed) {
-    const auto& [volume, cost, area, medium] = listed.modifier;
-    return Json::Object{{"id", listed.id}, {"min", volume.min},          {"max", volume.max},
-                        {"cost", cost},    {"area", name_or_null(area)}, {"medium", name_or_null(medium)}};
+    const auto& [volume, cost, area, medium, whole_body] = listed.modifier;
+    return Json::Object{{"id", listed.id},
+                        {"min", volume.min},
+                        {"max", volume.max},
+                        {"cost", cost},
+                        {"area", name_or_null(area)},
+                        {"medium", name_or_null(medium)},
+                        {"whole_body", whole_body}};
 }
 
 Options link_options() {

@@ -7,6 +7,7 @@
 #include "common/platform/files.h"
 #include "common/world/annotation_json.h"
 #include "nav/entities.h"
+#include "navquery/simulate/moving_list.h"
 #include "navquery/view/obstacle_shapes.h"
 
 namespace nav::tools::simulate {
@@ -26,10 +27,6 @@ double rounded_to(double value, double scale) {
 
 Vec3 rounded_to(const Vec3& point, double scale) {
     return {rounded_to(point.x, scale), rounded_to(point.y, scale), rounded_to(point.z, scale)};
-}
-
-void set_unless_empty(Json& frame, std::string_view key, Json::Array list) {
-    if (!list.empty()) frame.set(key, std::move(list));
 }
 
 Json needs_file_json(const ScenarioOutline::NeedsFile& file) {
@@ -125,104 +122,6 @@ Json::Object edited_parts_of(const Snapshot& world) {
     for (const Link& link : world.annotations().links) links.push_back(link_json(link));
     return {{"absent_pieces", absent}, {"links", links}};
 }
-
-/// Follows the obstacles or the modifiers. One that moves steadily needs no frame of its own, and the frames that there
-/// are give it alone instead of the whole list.
-class MovingList {
-public:
-    struct Item {
-        std::uint64_t id = 0;
-        Obstacle shape;
-        Json json;
-    };
-
-    explicit MovingList(std::string key) : key_(std::move(key)) {}
-
-    /// Takes the list that a replay knows without being told.
-    void assume(std::vector<Item> items) {
-        now_ = shown_ = std::move(items);
-        told_ = true;
-    }
-
-    /// Takes the list after a step. Returns whether that did more than keep some items moving.
-    bool step(std::vector<Item> items, Json& frame) {
-        const std::map<std::uint64_t, const Item*> before = by_id(now_);
-        std::map<std::uint64_t, double> strides;
-        std::set<std::uint64_t> started;
-        for (const Item& item : items) {
-            const auto old = before.find(item.id);
-            if (old == before.end() || old->second->shape == item.shape) continue;
-            const double stride = strides[item.id] = stride_between(old->second->shape, item.shape);
-            // A stride far longer than the last is a jump, as when a save is restored, which a replay must not smooth.
-            const auto last = strides_.find(item.id);
-            if (last == strides_.end() || stride > 3 * last->second) started.insert(item.id);
-        }
-        const bool stopped =
-            std::ranges::any_of(strides_, [&](const auto& last) { return !strides.contains(last.first); });
-        now_ = std::move(items);
-        strides_ = std::move(strides);
-
-        Json::Array places;
-        for (std::size_t place = 0; place < shown_.size(); ++place) {
-            if (started.contains(shown_[place].id)) places.emplace_back(place);
-        }
-        set_unless_empty(frame, "started_" + key_, std::move(places));
-        if (!told_ || !std::ranges::equal(now_, shown_, {}, &Item::id, &Item::id)) add_whole(frame);
-        return stopped;
-    }
-
-    /// Gives the items that have moved since the frame before, by their places in that frame's list.
-    void add_moves(Json& frame) {
-        const std::map<std::uint64_t, const Item*> now = by_id(now_);
-        Json::Array moves;
-        for (std::size_t place = 0; place < shown_.size(); ++place) {
-            const auto item = now.find(shown_[place].id);
-            if (item == now.end() || item->second->json.dump() == shown_[place].json.dump()) continue;
-            shown_[place] = *item->second;
-            moves.emplace_back(Json::Array{place, shown_[place].json});
-        }
-        set_unless_empty(frame, "moved_" + key_, std::move(moves));
-    }
-
-private:
-    static std::map<std::uint64_t, const Item*> by_id(const std::vector<Item>& items) {
-        std::map<std::uint64_t, const Item*> found;
-        for (const Item& item : items) found[item.id] = &item;
-        return found;
-    }
-
-    static Json list_of(const std::vector<Item>& items) {
-        Json::Array list;
-        for (const Item& item : items) list.push_back(item.json);
-        return list;
-    }
-
-    /// Measures how far a shape has moved, turned or grown. Only its ratio to another step's stride has a meaning.
-    static double stride_between(const Obstacle& from, const Obstacle& to) {
-        const ObstaclePose first(from);
-        const ObstaclePose second(to);
-        double stride = distance(from.bounds.min, to.bounds.min) + distance(from.bounds.max, to.bounds.max) +
-                        distance(from.end, to.end) + std::abs(from.radius - to.radius);
-        for (const Vec3& tip : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}})
-            stride += distance(first.point(tip), second.point(tip));
-        return stride;
-    }
-
-    void add_whole(Json& frame) {
-        add_moves(frame);
-        Json list = list_of(now_);
-        if (!std::exchange(told_, true) || list.dump() != list_of(shown_).dump()) frame.set(key_, std::move(list));
-        shown_ = now_;
-    }
-
-    std::string key_;
-    /// The list after the last step, and as the frames so far leave it.
-    std::vector<Item> now_;
-    std::vector<Item> shown_;
-    bool told_ = false;
-    /// How far each item went in the last step, for those that moved.
-    std::map<std::uint64_t, double> strides_;
-};
 
 std::vector<MovingList::Item> placed_obstacles(const Snapshot& world, MeshTable& meshes) {
     std::vector<MovingList::Item> items;
