@@ -11,6 +11,8 @@
 namespace nav::detail {
 
 constexpr std::string_view default_medium = "air";
+/// The medium in which a walker stands.
+constexpr std::string_view ground_medium = "ground";
 
 void validate(const Modifier& modifier);
 void validate(const Link& link);

@@ -7,6 +7,8 @@
 
 #include "base/bytes.h"
 #include "nav/profile.h"
+#include "nav/travel.h"
+#include "voxel/ground_tile.h"
 #include "voxel/tile.h"
 
 namespace nav::detail {
@@ -18,23 +20,41 @@ struct ChunkBlock {
     std::shared_ptr<const Tile> tile;  ///< Null when the node has no free voxel.
 };
 
-/// The voxels that a piece blocks in one tile.
+/// The voxels that a piece changes in one tile.
 struct PieceTile {
+    enum class Effect : std::uint8_t {
+        blocks,
+        covers_ground,   ///< They are no ground while the piece is present.
+        carries_ground,  ///< They are no ground while the piece is absent.
+    };
+
     std::uint64_t code = 0;
     TileOctree voxels;
     /// The box around those voxels, in lattice coordinates.
     VoxelBox hull;
 
+    Effect effect = Effect::blocks;
+
     /// Some bit must be set.
-    static PieceTile of(std::uint64_t code, const TileBits& bits);
+    static PieceTile of(std::uint64_t code, const TileBits& bits, Effect effect = Effect::blocks);
 };
 
 /// Geometry that can be switched off. A chunk's blocks are baked without it.
 struct ChunkPiece {
     std::string name;
-    /// The tiles are sorted by code.
+    /// The tiles are sorted by code, and then by effect.
     std::vector<PieceTile> tiles;
 };
+
+struct ChunkGround {
+    std::uint64_t code = 0;
+    std::shared_ptr<const GroundTile> tile;
+};
+
+/// Returns a walker's drop or jump, as a link that is named after its action.
+Link leap_link(bool is_jump, const Vec3& from, const Vec3& to, const AgentProfile& agent);
+/// Returns the points that the feet pass in a drop or a jump, in world units.
+std::vector<Vec3> arc_of(const Link& leap, const AgentProfile& agent);
 
 /// One sublevel, baked for one agent.
 struct Chunk {
@@ -45,10 +65,15 @@ struct Chunk {
     std::vector<VoxelBox> coverage;
     /// Whether it was baked from triangles, and so has a collision file.
     bool from_triangles = true;
-    /// The blocks are disjoint and sorted by code, so they form the octree's upper layers. All other space is free.
+    /// The blocks are disjoint and sorted by code, so they form the octree's upper layers. All other space is free
+    /// or, for an agent that keeps to the ground, blocked.
     std::vector<ChunkBlock> blocks;
     /// The pieces are sorted by name.
     std::vector<ChunkPiece> pieces;
+    /// A walker has these for the tiles that hold ground, sorted by code.
+    std::vector<ChunkGround> grounds;
+    /// A walker's drops and jumps. Each starts in the volumes, and may end beyond them.
+    std::vector<Link> leaps;
 };
 
 /// Returns a chunk with no blocks yet. Throws `Failure` on an invalid agent, and on a volume that is not finite, is

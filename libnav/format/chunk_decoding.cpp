@@ -6,6 +6,8 @@
 #include "format/chunk_limits.h"
 #include "format/container.h"
 #include "format/payload_reader.h"
+#include "geometry/distance.h"
+#include "voxel/profile.h"
 #include "voxel/tile_building.h"
 
 namespace nav::detail {
@@ -224,18 +226,71 @@ ChunkPiece read_piece(PayloadReader& reader, const schema::ChunkPiece& stored, s
                       std::size_t& allowed_tiles) {
     ChunkPiece piece{reader.text(stored.name())};
     OctreeReader octrees(stored);
-    for (const std::uint64_t code : reader.list(stored.tile_codes())) {
+    const std::vector<std::uint64_t> codes = reader.list(stored.tile_codes());
+    const auto effects =
+        stored.effects() != nullptr ? reader.list(stored.effects()) : std::vector<std::uint8_t>(codes.size());
+    require(effects.size() == codes.size(), "a piece's vectors differ in length");
+    for (const std::uint64_t code : codes) {
+        const auto effect = static_cast<PieceTile::Effect>(effects[piece.tiles.size()]);
         require(allowed_tiles-- > 0, "its pieces have too many tiles for its size");
-        require(code < codes_in_node(root_shift) && (piece.tiles.empty() || code > piece.tiles.back().code),
+        require(effect <= PieceTile::Effect::carries_ground, "a piece's effect is unknown");
+        require(code < codes_in_node(root_shift) &&
+                    (piece.tiles.empty() ||
+                     std::pair(code, effect) > std::pair(piece.tiles.back().code, piece.tiles.back().effect)),
                 "a piece's tiles are out of order");
         TileBits bits;
         octrees.next().expand_into(bits);
         TileCoverage(coverage, tile_origin(code)).restrict(bits);
         require(bits.count() > 0, "a piece has a tile with no voxel of the volumes");
-        piece.tiles.push_back(PieceTile::of(code, bits));
+        piece.tiles.push_back(PieceTile::of(code, bits, effect));
     }
     require(octrees.exhausted(), "some nodes belong to no tile of a piece");
     return piece;
+}
+
+void read_leaps(const flatbuffers::Vector<const schema::Point*>& stored, bool are_jumps, Chunk& chunk) {
+    const std::vector<schema::Point> ends = copy_of(stored);
+    require(ends.size() % 2 == 0, "a drop or a jump lacks its end");
+    for (std::size_t i = 0; i < ends.size(); i += 2) {
+        const Vec3 from = from_schema(ends[i]);
+        const Vec3 to = from_schema(ends[i + 1]);
+        require(distance(from, to) <= 2 * leap_reach_of(chunk.agent), "a drop or a jump is too long");
+        chunk.leaps.push_back(leap_link(are_jumps, from, to, chunk.agent));
+    }
+}
+
+void read_ground(const schema::ChunkGround& stored, Chunk& chunk) {
+    const std::vector<std::uint64_t> codes = copy_of(*stored.tile_codes());
+    const std::vector<std::uint32_t> counts = copy_of(*stored.run_counts());
+    const std::vector<std::int16_t> columns = copy_of(*stored.runs());
+    require(counts.size() == tile_size * codes.size() && columns.size() % 5 == 0,
+            "the ground's vectors differ in length");
+    const std::size_t total = columns.size() / 5;
+    OctreeReader octrees(stored);
+    std::size_t next = 0;
+    auto count = counts.begin();
+    for (const std::uint64_t code : codes) {
+        require(code < codes_in_node(root_shift) && (chunk.grounds.empty() || code > chunk.grounds.back().code),
+                "the ground's tiles are out of order");
+        GroundTile tile;
+        for (int row = 0; row < tile_size; ++row, ++count) {
+            require(*count <= total - next - tile.first_run[row], "the ground lacks runs");
+            tile.first_run[row + 1] = tile.first_run[row] + *count;
+        }
+        tile.runs.resize(tile.first_run.back());
+        for (GroundRun& run : tile.runs) {
+            const auto value = [&](std::size_t column) { return columns[column * total + next]; };
+            require(value(0) >= 0 && value(1) > 0 && value(0) + value(1) <= tile_size, "a run leaves its tile");
+            run = {static_cast<std::uint8_t>(value(0)), static_cast<std::uint8_t>(value(0) + value(1)), value(2),
+                   value(3), value(4)};
+            ++next;
+        }
+        if (!keeps_to_ground(chunk.agent)) tile.voxels = octrees.next();
+        chunk.grounds.push_back({code, std::make_shared<GroundTile>(std::move(tile))});
+    }
+    require(next == total && octrees.exhausted(), "some of the ground belongs to no tile");
+    read_leaps(*stored.drops(), false, chunk);
+    read_leaps(*stored.jumps(), true, chunk);
 }
 
 Chunk read_chunk(ByteView payload, std::size_t file_bytes) {
@@ -252,6 +307,8 @@ Chunk read_chunk(ByteView payload, std::size_t file_bytes) {
             "its agent is too large for its voxels");
     chunk.from_triangles = stored.source() == schema::Source::Triangles;
     chunk.blocks = read_blocks(stored, chunk.coverage);
+    require((stored.ground() != nullptr) == chunk.agent.walk.has_value(), "only a walker has ground, and it must");
+    if (chunk.agent.walk) read_ground(*stored.ground(), chunk);
     if (stored.pieces() == nullptr) return chunk;
     std::size_t allowed_tiles = file_bytes / bytes_per_piece_tile;
     for (const schema::ChunkPiece* piece : *stored.pieces()) {

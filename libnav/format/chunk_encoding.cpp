@@ -91,6 +91,35 @@ FlatChunk flatten(const Chunk& chunk) {
     return flat;
 }
 
+flatbuffers::Offset<schema::ChunkGround> encode_ground(flatbuffers::FlatBufferBuilder& builder, const Chunk& chunk) {
+    if (!chunk.agent.walk) return {};
+    FlatOctrees flat;
+    std::vector<std::uint64_t> codes;
+    std::vector<std::uint32_t> counts;
+    std::array<std::vector<std::int16_t>, 5> columns;
+    for (const auto& [code, tile] : chunk.grounds) {
+        codes.push_back(code);
+        if (tile->voxels) flat.add(code, *tile->voxels);
+        for (int row = 0; row < tile_size; ++row) counts.push_back(tile->first_run[row + 1] - tile->first_run[row]);
+        for (const GroundRun& run : tile->runs) {
+            const std::array<int, 5> values{run.from, run.to - run.from, run.height, run.slope_along, run.slope_across};
+            for (std::size_t i = 0; i < values.size(); ++i) columns[i].push_back(static_cast<std::int16_t>(values[i]));
+        }
+    }
+    std::vector<std::int16_t> runs;
+    for (const std::vector<std::int16_t>& column : columns) runs.insert(runs.end(), column.begin(), column.end());
+    if (builder.GetSize() + 2 * runs.size() + 4 * counts.size() + 16 * flat.leaves.size() > container_payload_limit / 2)
+        fail(ErrorCode::limit_exceeded, "sublevel \"{}\": its ground is too large for one chunk; split it",
+             chunk.sublevel);
+    std::vector<schema::Point> drops;
+    std::vector<schema::Point> jumps;
+    for (const Link& leap : chunk.leaps) {
+        for (const Vec3& end : {leap.from, leap.to}) (leap.action == "drop" ? drops : jumps).push_back(to_schema(end));
+    }
+    return schema::CreateChunkGroundDirect(builder, &codes, &counts, &runs, &flat.mixed_masks, &flat.solid_masks,
+                                           &flat.leaves, &drops, &jumps);
+}
+
 }  // namespace
 
 Bytes encode_chunk(const Chunk& chunk) {
@@ -112,22 +141,29 @@ Bytes encode_chunk(const Chunk& chunk) {
     std::vector<flatbuffers::Offset<schema::ChunkPiece>> pieces;
     for (const ChunkPiece& piece : chunk.pieces) {
         FlatOctrees own;
-        for (const PieceTile& tile : piece.tiles) own.add(tile.code, tile.voxels);
+        std::vector<std::uint8_t> effects;
+        for (const PieceTile& tile : piece.tiles) {
+            own.add(tile.code, tile.voxels);
+            effects.push_back(static_cast<std::uint8_t>(tile.effect));
+        }
         if (builder.GetSize() + bulk + 8 * own.leaves.size() > container_payload_limit) {
             fail(ErrorCode::limit_exceeded, "sublevel \"{}\": its pieces are too large for one chunk; split it",
                  chunk.sublevel);
         }
         pieces.push_back(schema::CreateChunkPieceDirect(builder, piece.name.c_str(), &own.tile_codes, &own.mixed_masks,
-                                                        &own.solid_masks, &own.leaves));
+                                                        &own.solid_masks, &own.leaves,
+                                                        chunk.agent.walk ? &effects : nullptr));
     }
+    const auto ground = encode_ground(builder, chunk);
     const auto agent = encode_agent(builder, chunk.agent);
     const schema::Source source = chunk.from_triangles ? schema::Source::Triangles : schema::Source::Voxels;
     schema::FinishChunkBuffer(
-        builder, schema::CreateChunkDirect(builder, chunk.sublevel.c_str(), agent, &volumes, source, &flat.tile_codes,
-                                           &flat.solid_codes, &flat.solid_shifts, &flat.mixed_masks, &flat.solid_masks,
-                                           &flat.leaves, &flat.box_counts, &flat.box_corners, &flat.box_sizes,
-                                           &flat.route_counts, &flat.route_regions, &flat.route_gate_counts,
-                                           &flat.route_gates, &flat.route_detours, pieces.empty() ? nullptr : &pieces));
+        builder,
+        schema::CreateChunkDirect(builder, chunk.sublevel.c_str(), agent, &volumes, source, &flat.tile_codes,
+                                  &flat.solid_codes, &flat.solid_shifts, &flat.mixed_masks, &flat.solid_masks,
+                                  &flat.leaves, &flat.box_counts, &flat.box_corners, &flat.box_sizes,
+                                  &flat.route_counts, &flat.route_regions, &flat.route_gate_counts, &flat.route_gates,
+                                  &flat.route_detours, pieces.empty() ? nullptr : &pieces, ground));
     return pack_container(FileKind::chunk, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())),
                           *least);
 }

@@ -36,11 +36,13 @@ inline std::size_t least_chunk_bytes(std::span<const ChunkBlock> blocks) {
     return bytes_per_node * (std::max(nodes, free_nodes) - free_nodes);
 }
 
-/// Loading builds a tile for each tile of a piece, so each of those calls for this many bytes of the file.
+/// Loading builds a tile for each tile of a piece, or with ground among air, so each of those calls for this many bytes
+/// of the file.
 constexpr std::size_t bytes_per_piece_tile = 32;
 
 inline std::size_t least_chunk_bytes(const Chunk& chunk) {
-    std::size_t tiles = 0;
+    std::size_t tiles = static_cast<std::size_t>(std::ranges::count_if(
+        chunk.grounds, [](const ChunkGround& ground) { return ground.tile->voxels.has_value(); }));
     for (const ChunkPiece& piece : chunk.pieces) tiles += piece.tiles.size();
     return least_chunk_bytes(chunk.blocks) + bytes_per_piece_tile * tiles;
 }

@@ -26,7 +26,11 @@ inline std::vector<schema::Extent> to_schema(const std::vector<Bounds>& volumes)
     return extents;
 }
 inline flatbuffers::Offset<schema::Agent> encode_agent(flatbuffers::FlatBufferBuilder& builder, const AgentProfile& a) {
-    return schema::CreateAgent(builder, builder.CreateString(a.name), a.radius, a.clearance, a.voxel_size);
+    flatbuffers::Offset<schema::Walking> walk;
+    if (const auto& w = a.walk)
+        walk =
+            schema::CreateWalking(builder, w->height, w->step, w->slope, w->drop, w->jump, w->flies, w->swims, w->z_up);
+    return schema::CreateAgent(builder, builder.CreateString(a.name), a.radius, a.clearance, a.voxel_size, walk);
 }
 
 inline Vec3 from_schema(const schema::Point& p) {
@@ -36,7 +40,10 @@ inline Bounds from_schema(const schema::Extent& e) {
     return {from_schema(e.min()), from_schema(e.max())};
 }
 inline AgentProfile from_schema(const schema::Agent& a) {
-    return {a.name()->str(), a.radius(), a.clearance(), a.voxel_size()};
+    AgentProfile agent{a.name()->str(), a.radius(), a.clearance(), a.voxel_size()};
+    if (const schema::Walking* w = a.walk())
+        agent.walk = {w->height(), w->step(), w->slope(), w->drop(), w->jump(), w->flies(), w->swims(), w->z_up()};
+    return agent;
 }
 
 /// Copies `count` numbers or structs out of a stored vector. The verifier aligns a vector to only four bytes, so

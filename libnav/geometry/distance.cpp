@@ -89,6 +89,24 @@ Approach closest_approach(const Vec3& a, const Vec3& b, const Triangle& triangle
                     [](const Approach& one, const Approach& other) { return one.distance < other.distance; });
 }
 
+Approach closest_approach(const Vec3& a, const Vec3& b, const Vec3& low, const Vec3& high, const Triangle& triangle) {
+    Approach nearest = closest_approach(a + low, b + low, triangle);
+    if (low == high) return nearest;
+    // Lowering the triangle by all of the line's offsets makes a prism, whose sides are two triangles for each edge.
+    const auto consider = [&](const Triangle& face) {
+        const Approach approach = closest_approach(a, b, face);
+        if (approach.distance < nearest.distance) nearest = approach;
+    };
+    consider({triangle.a - high, triangle.b - high, triangle.c - high});
+    for (const auto& [from, to] :
+         {std::pair(triangle.a, triangle.b), {triangle.b, triangle.c}, {triangle.c, triangle.a}}) {
+        consider({from - low, to - low, to - high});
+        consider({from - low, to - high, from - high});
+    }
+    // A segment that meets no face may lie wholly inside the prism.
+    return crossing(a + low, a + high, triangle) ? Approach{0, 0} : nearest;
+}
+
 std::optional<double> first_contact(const Vec3& a, const Vec3& b, double radius, const Triangle& triangle) {
     const Approach nearest = closest_approach(a, b, triangle);
     if (nearest.distance >= radius) return std::nullopt;

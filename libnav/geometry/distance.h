@@ -81,6 +81,9 @@ struct Approach {
 
 Approach closest_approach(const Vec3& a, const Vec3& b, const Triangle& triangle);
 
+/// The same for a line that reaches from `low` to `high`, relative to a point that moves along the segment.
+Approach closest_approach(const Vec3& a, const Vec3& b, const Vec3& low, const Vec3& high, const Triangle& triangle);
+
 /// Returns how far along the segment, from 0 to 1, a sphere gets before it overlaps the triangle.
 std::optional<double> first_contact(const Vec3& a, const Vec3& b, double radius, const Triangle& triangle);
 

@@ -160,7 +160,7 @@ HWY_FLATTEN void rasterise_tile(const TriangleSet& set, std::span<const std::uin
                                 TileBits& blocked) {
     const VoxelBox tile = VoxelBox::cube(origin, tile_size);
     // No store can alias this copy, so the compiler computes what follows from it once, outside the loop.
-    const AgentProfile agent{"", set.agent.radius, set.agent.clearance, set.agent.voxel_size};
+    const AgentProfile agent{"", set.agent.radius, set.agent.clearance, set.agent.voxel_size, set.agent.walk};
     Axes axes;
     Slabs slabs{};
     for (std::size_t i = 0; i < chosen.size(); ++i) {

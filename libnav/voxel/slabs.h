@@ -6,6 +6,7 @@
 #include "geometry/distance.h"
 #include "geometry/lattice.h"
 #include "nav/profile.h"
+#include "voxel/profile.h"
 
 // A voxel is free when some axis separates its cube from a triangle by at least the keep-out distance. Each axis
 // tried leaves a slab of voxels that it cannot prove free, and the voxels in all the slabs are blocked. The axes are
@@ -19,7 +20,8 @@ namespace nav::detail {
 /// Returns the voxels within `limit` that the three lattice axes cannot prove free. There is no tolerance: a voxel at
 /// exactly the keep-out distance is free. `agent` must have its voxel size filled in.
 inline VoxelBox voxels_near(const Bounds& box, const AgentProfile& agent, const VoxelBox& limit) {
-    const Bounds grown = box.grown(agent.keep_out());
+    const BodyAxis body = body_axis_of(agent);
+    const Bounds grown = Bounds{box.min - body.high, box.max - body.low}.grown(agent.keep_out());
     VoxelBox near;
     for (int axis = 0; axis < 3; ++axis) {
         const auto held = [&](double value) {
@@ -65,7 +67,7 @@ struct Axes {
 /// From this keep-out distance on, the corners that the thirteen axes leave are near 2% of the blocked voxels, so
 /// further axes are used to round them off.
 inline bool needs_fine_axes(const AgentProfile& agent) {
-    return agent.keep_out() >= 0.6 * agent.voxel_size;
+    return agent.keep_out() >= 0.6 * agent.voxel_size || agent.walk;
 }
 
 /// A triangle in lattice units, seen from the centre of a box's first voxel.
@@ -76,7 +78,9 @@ public:
     LocalTriangle(const Triangle& triangle, const VoxelBox& box, const AgentProfile& agent)
         : last_(corner_of(box.hi) - corner_of(box.lo) - Vec3{1, 1, 1}), fine_(needs_fine_axes(agent)) {
         const double scale = 1 / agent.voxel_size;
-        const Vec3 origin = corner_of(box.lo) + Vec3{0.5, 0.5, 0.5};
+        const BodyAxis body = body_axis_of(agent);
+        half_body_ = (body.high - body.low) * (scale / 2);
+        const Vec3 origin = corner_of(box.lo) + Vec3{0.5, 0.5, 0.5} + (body.low * scale + half_body_);
         corners_ = {triangle.a * scale - origin, triangle.b * scale - origin, triangle.c * scale - origin};
         reach_ = agent.keep_out() * scale + rounding_bound;
     }
@@ -110,7 +114,7 @@ public:
         const double a = dot(axis, corners_.a);
         const double b = dot(axis, corners_.b);
         const double c = dot(axis, corners_.c);
-        const double margin = 0.5 * (sizes.x + sizes.y + sizes.z) + reach_ * size;
+        const double margin = 0.5 * (sizes.x + sizes.y + sizes.z) + reach_ * size + dot(sizes, half_body_);
         const double low = least(a, least(b, c)) - margin;
         const double high = most(a, most(b, c)) + margin;
 
@@ -165,6 +169,8 @@ private:
 
     Triangle corners_;
     Vec3 last_;  ///< The position of the box's last voxel.
+    /// An upright body widens each slab as a taller voxel would.
+    Vec3 half_body_;
     double reach_;
     bool fine_;
 };

@@ -40,6 +40,16 @@ void TileBits::flood(const TileBits& within) {
     }
 }
 
+bool TileBits::has_all(const VoxelBox& box) const {
+    const std::uint64_t mask = bit_run(box.lo[0], box.hi[0]);
+    for (int z = box.lo[2]; z < box.hi[2]; ++z) {
+        for (int y = box.lo[1]; y < box.hi[1]; ++y) {
+            if ((row(y, z) & mask) != mask) return false;
+        }
+    }
+    return true;
+}
+
 std::uint32_t TileBits::count() const {
     std::uint32_t total = 0;
     for (int i = 0; i < row_count; i += 4) {

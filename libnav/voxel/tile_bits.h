@@ -41,6 +41,8 @@ public:
 
     TileBits& operator|=(const TileBits& other);
     TileBits& operator&=(const TileBits& other);
+    /// The box must not be empty.
+    [[nodiscard]] bool has_all(const VoxelBox& box) const;
     [[nodiscard]] std::uint32_t count() const;
     /// The box around the set bits.
     [[nodiscard]] VoxelBox hull() const;

@@ -180,6 +180,12 @@ Tile divide_tile(const Tile& whole, std::span<const VoxelBox> parts, std::span<c
     std::vector<std::uint32_t> inner_groups;
     TileBits own;
     for (std::size_t part = 0; part < parts.size(); ++part) {
+        if (free.has_all(parts[part])) {
+            free.clear(parts[part]);
+            inner.push_back(TileBox::from(parts[part]));
+            inner_groups.push_back(groups[part]);
+            continue;
+        }
         own.set(parts[part]);
         own &= free;
         free.clear(parts[part]);

@@ -290,6 +290,18 @@ TEST_CASE("A winged agent circles at a link until the game has taken it through"
     CHECK(rig.seen[EventKind::action_pending] == 1);
 }
 
+TEST_CASE("A winged agent whose goal is freed during its search gets there") {
+    BodyRig rig({}, {.work_per_tick = 200});
+    std::vector<ObstacleId> cage;
+    for (const double z : {4.5, 10.5}) cage.push_back(rig.block({{60, 0, z}, {90, 24, z + 1}}));
+    rig.launch({10, 12, 8}, {80, 12, 8}, swift);
+    for (int step = 0; step < 20; ++step) rig.step();
+    unwrap(rig.world.edit([&](Edit& edit) {
+        for (const ObstacleId id : cage) edit.unblock(id);
+    }));
+    rig.fly_all();
+}
+
 TEST_CASE("A swimmer keeps its whole body in a medium that asks for it") {
     constexpr double surface = 10.2;
     for (const bool whole_body : {false, true}) {

@@ -107,6 +107,26 @@ TEST_CASE("A crowd that is restored in a new world goes on as an unbroken run do
     }
 }
 
+TEST_CASE("A crowd can be restored after a search was abandoned, and after its medium has gone") {
+    Rig rig(Rig::wall(), {.work_per_tick = 25});
+    const ModifierId gas = unwrap(rig.world.edit([](Edit& edit) {
+        return edit.add_modifier({.volume = {{0, 0, 0}, {90, 24, 16}}, .medium = "gas"});
+    }));
+    rig.tick();
+    const AgentId agent = rig.send(Rig::west, {.target = Rig::east, .guide = Guide::flow_field});
+    for (int tick = 0; tick < 2; ++tick) rig.tick();
+    REQUIRE(rig[agent].state == JourneyState::waiting);
+    rig.crowd.stop(rig[agent].journey);
+    rig.tick();
+    unwrap(rig.world.edit([&](Edit& edit) { edit.remove_modifier(gas); }));
+
+    Rig later(Rig::wall());
+    unwrap(later.world.restore(unwrap(rig.world.save())));
+    unwrap(later.crowd.restore(later.world.snapshot(), unwrap(rig.crowd.save(rig.world.snapshot()))));
+    later.tick();
+    CHECK(later[agent].medium == "air");
+}
+
 TEST_CASE("A crowd that is restored in a changed world tests its routes") {
     Rig rig;
     rig.send(Rig::west, {.target = Rig::east});

@@ -96,6 +96,14 @@ present = true
         return number_at(foundry.json("navquery simulate baked --json " + file), "last_arrival");
     };
     CHECK(std::abs(arrival("back.toml") - arrival("open.toml") - 2) < 1e-6);
+    // What a restore undoes counts neither as a violation nor as an arrival.
+    const std::string undone = scenario.substr(0, scenario.find("[[event]]\ntime = 1")) +
+                               "[[event]]\ntime = 20\nblock = { centre = [6, 5, 6], radius = 1 }\n"
+                               "[[event]]\ntime = 29.5\nrestore = 'open'\n";
+    foundry.folder.write("undone.toml", undone);
+    const tools::Json report = foundry.json("navquery simulate baked --json undone.toml", 1);
+    CHECK(number_at(report, "arrived") == 0);
+    CHECK(array_at(report, "left_free_space").empty());
     foundry.folder.write("lift.toml", scenario + "[[event]]\ntime = 2\nlink = 'lift'\nenabled = true\n");
     CHECK(foundry.run("navquery simulate baked lift.toml").exit_code == 0);
     foundry.folder.write("typo.toml", scenario + "[[event]]\ntime = 2\nremove_modifier = 'fog'\n");

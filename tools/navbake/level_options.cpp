@@ -37,6 +37,28 @@ std::optional<Enum> chosen(const Arguments& arguments, std::string_view name) {
     return static_cast<Enum>(std::ranges::find(choices, arguments.get<std::string>(name)) - choices.begin());
 }
 
+std::optional<Walking> walking_from_flags(const Arguments& arguments) {
+    if (!arguments.flag("walk")) {
+        for (const std::string_view name : {"height", "step", "slope", "drop", "jump", "fly", "swim"}) {
+            if (arguments.has(name)) fail("--{} is for an agent that walks; add --walk", name);
+        }
+        return std::nullopt;
+    }
+    if (!arguments.has("height") || !arguments.has("step"))
+        fail("--walk needs --height and --step, in the level's units, such as --height 1.8 --step 0.4");
+    return Walking{.height = arguments.get<double>("height"),
+                   .step = arguments.get<double>("step"),
+                   .slope = arguments.find<double>("slope").value_or(Walking().slope),
+                   .drop = arguments.find<double>("drop").value_or(0),
+                   .jump = arguments.find<double>("jump").value_or(0),
+                   .flies = arguments.flag("fly"),
+                   .swims = arguments.flag("swim")};
+}
+
+Option length_option(const char* name, const char* value_name, const char* help) {
+    return {.name = name, .type = Type::number, .value_name = value_name, .help = help, .range = not_negative};
+}
+
 AgentProfile agent_from_flags(std::span<const std::filesystem::path> levels, const Arguments& arguments) {
     if (!arguments.has("radius") && std::ranges::none_of(levels, is_voxel_map)) {
         fail("--radius is required: the agent's radius, in the level's units; --inspect shows the level's size");
@@ -46,6 +68,7 @@ AgentProfile agent_from_flags(std::span<const std::filesystem::path> levels, con
     agent.radius = arguments.find<double>("radius").value_or(agent.radius);
     agent.clearance = arguments.find<double>("clearance").value_or(agent.clearance);
     agent.voxel_size = arguments.find<double>("voxel-size").value_or(agent.voxel_size);
+    agent.walk = walking_from_flags(arguments);
     return agent;
 }
 
@@ -66,8 +89,16 @@ Options level_options() {
         {.name = "voxel-size",
          .type = Type::number,
          .value_name = "V",
-         .help = "Finer opens narrower gaps and takes more memory (default: twice the radius)",
+         .help = "Finer opens narrower gaps and takes more memory (default: twice the radius, or a third for a walker)",
          .range = positive},
+        {.name = "walk", .help = "Bake for an agent that walks, with y up"},
+        length_option("height", "H", "A walker's height"),
+        length_option("step", "S", "The highest step that a walker takes"),
+        length_option("slope", "DEGREES", "The steepest ground that a walker takes (default: 45)"),
+        length_option("drop", "D", "The deepest ledge that a walker drops from (default: none)"),
+        length_option("jump", "J", "The widest gap that a walker jumps (default: none)"),
+        {.name = "fly", .help = "The walker also flies"},
+        {.name = "swim", .help = "The walker also swims, in mediums that the game adds"},
         {.name = "bounds", .type = Type::bounds, .help = "The volume to navigate (default: each level's bounding box)"},
         {.name = "padding",
          .type = Type::text,
@@ -101,6 +132,10 @@ std::vector<std::string> level_words(const Arguments& arguments) {
     std::vector<std::string> words;
     for (const Option& option : level_options()) {
         if (!arguments.has(option.name)) continue;
+        if (option.type == Type::flag) {
+            if (arguments.flag(option.name)) words.push_back(spelling(option));
+            continue;
+        }
         std::string& word = words.emplace_back(spelling(option) + "=");
         if (option.type == Type::number) {
             word += fmt::format("{}", arguments.get<double>(option.name));

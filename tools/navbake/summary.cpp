@@ -11,9 +11,19 @@ namespace {
 
 Json agent_json(const AgentProfile& agent) {
     const OpenGap gap = open_gap(agent);
-    return Json::Object{{"name", agent.name},           {"radius", agent.radius},
-                        {"clearance", agent.clearance}, {"voxel_size", agent.voxel_size},
-                        {"open_gap", gap.any_angle},    {"open_gap_axis_aligned", gap.axis_aligned}};
+    Json json = Json::Object{{"name", agent.name},           {"radius", agent.radius},
+                             {"clearance", agent.clearance}, {"voxel_size", agent.voxel_size},
+                             {"open_gap", gap.any_angle},    {"open_gap_axis_aligned", gap.axis_aligned}};
+    if (const auto& walk = agent.walk) {
+        json.set("walk", Json::Object{{"height", walk->height},
+                                      {"step", walk->step},
+                                      {"slope", walk->slope},
+                                      {"drop", walk->drop},
+                                      {"jump", walk->jump}});
+        json.set("fly", walk->flies);
+        json.set("swim", walk->swims);
+    }
+    return json;
 }
 
 Json sublevel_json(const BakeReport::Sublevel& sublevel) {
@@ -54,6 +64,11 @@ void print_agent(const BakeReport& report, const AgentProfile& agent) {
     } else {
         print_line("Agent {}: radius {:g}, clearance {:g}, voxel size {:g}", agent.name, agent.radius, agent.clearance,
                    agent.voxel_size);
+        if (const auto& walk = agent.walk) {
+            print_line("It walks{}{}: height {:g}, step {:g}, slope {:g}, drop {:g}, jump {:g}",
+                       walk->flies ? " and flies" : "", walk->swims ? " and swims" : "", walk->height, walk->step,
+                       walk->slope, walk->drop, walk->jump);
+        }
         print_line("Narrowest gap sure to be open: {:g} at any angle, {:g} along the axes", gap.any_angle,
                    gap.axis_aligned);
     }

@@ -37,7 +37,7 @@ void transfer(Archive& archive, PathOptions& options) {
 
 void transfer(Archive& archive, Transition& transition) {
     archive(transition.link, transition.action, transition.from, transition.to, transition.from_medium,
-            transition.to_medium, transition.cost);
+            transition.to_medium, transition.cost, transition.arc);
 }
 
 void transfer(Archive& archive, Manoeuvre& manoeuvre) {
@@ -49,8 +49,12 @@ void transfer(Archive& archive, Manoeuvre& manoeuvre) {
                     "a manoeuvre");
 }
 
+void transfer(Archive& archive, Walking& walk) {
+    archive(walk.height, walk.step, walk.slope, walk.drop, walk.jump, walk.flies, walk.swims, walk.z_up);
+}
+
 void transfer(Archive& archive, AgentProfile& profile) {
-    archive(profile.name, profile.radius, profile.clearance, profile.voxel_size);
+    archive(profile.name, profile.radius, profile.clearance, profile.voxel_size, profile.walk);
 }
 
 void transfer(Archive& archive, JsonText& json) {

@@ -1,5 +1,6 @@
 #include "agents/needs/built_in.h"
 #include "agents/needs/utility_agent.h"
+#include "voxel/profile.h"
 
 namespace nav::detail {
 namespace {
@@ -31,7 +32,7 @@ const char* item_problem(const NeedContext& context, std::optional<double> reach
     if (!agent.reservations().is_available(*item)) return item_is_in_use;
     // A default journey ends within the snap distance plus the arrival distance. The latter is doubled as a margin.
     const AgentProfile& profile = world.agent();
-    const double default_reach = 2 * (profile.keep_out() + profile.voxel_size) + 2 * profile.radius;
+    const double default_reach = default_snap_of(profile) + 2 * profile.radius;
     return agent.distance_to(*item) <= reach.value_or(default_reach) ? nullptr : "the item is out of reach";
 }
 

@@ -2,6 +2,7 @@
 
 #include "agents/motion/waypoints.h"
 #include "base/failure.h"
+#include "voxel/profile.h"
 #include "world/graph/free_segment.h"
 #include "world/graph/ray.h"
 #include "world/graph/world_state.h"
@@ -11,14 +12,15 @@ namespace {
 
 /// This function and the next replace `nearest` if the segment from `a` to `b` comes nearer to something.
 void approach_triangles(const WorldState& world, const Vec3& a, const Vec3& b, Approach& nearest) {
-    Bounds swept{a, a};
-    swept.add(b);
+    const BodyAxis body = body_axis_of(world.agent);
+    Bounds swept{a + body.low, a + body.high};
+    swept.add({b + body.low, b + body.high});
     const auto in_reach = [&](const Bounds& box) { return box.overlaps(swept.grown(nearest.distance)); };
     for (const auto& loaded : world.chunks) {
         if (!loaded->collision) continue;
         loaded->collision->find(*world.absent_pieces, in_reach, [&](const Triangle& triangle) {
             if (!in_reach(bounds_of(triangle))) return false;
-            const Approach approach = closest_approach(a, b, triangle);
+            const Approach approach = closest_approach(a, b, body.low, body.high, triangle);
             if (approach.distance < nearest.distance) nearest = approach;
             return false;
         });
@@ -59,6 +61,10 @@ void ClearanceMeter::place(std::size_t agent, const Vec3& to) {
     measure(agent, to, to);
 }
 
+void ClearanceMeter::restore(std::size_t agent, const Vec3& to) {
+    tracks_[agent] = {.at = to, .left_free_space = tracks_[agent].left_free_space};
+}
+
 void ClearanceMeter::move(std::size_t agent, const Vec3& to) {
     const WorldState& world = world_of(agent);
     Track& track = tracks_[agent];
@@ -84,8 +90,14 @@ void ClearanceMeter::measure(std::size_t agent, const Vec3& from, const Vec3& to
     Approach nearest{std::max(least.distance, world.agent.keep_out())};
     const double reach = nearest.distance;
     approach_triangles(world, from, to, nearest);
-    for (const PlacedObstacle& obstacle : *world.obstacles)
-        approach_obstacle(obstacle.solid(), world.agent.voxel_size, from, to, nearest);
+    // A walker's axis is taken a voxel at a time.
+    const BodyAxis body = body_axis_of(world.agent);
+    const int parts = ceil_to_lattice(distance(body.low, body.high) / world.agent.voxel_size);
+    for (int part = 0; part <= parts; ++part) {
+        const Vec3 offset = lerp(body.low, body.high, static_cast<double>(part) / std::max(parts, 1));
+        for (const PlacedObstacle& obstacle : *world.obstacles)
+            approach_obstacle(obstacle.solid(), world.agent.voxel_size, from + offset, to + offset, nearest);
+    }
 
     const Encounter encounter{agent, time_, lerp(from, to, nearest.along), nearest.distance};
     if (nearest.distance < std::min(reach, least.distance)) least = encounter;

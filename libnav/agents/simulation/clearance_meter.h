@@ -22,6 +22,8 @@ public:
     void begin_step(const Snapshot& world, double time);
     /// Puts an agent at a point with no motion in between, as at its start or after a transition.
     void place(std::size_t agent, const Vec3& to);
+    /// Puts an agent back where a save had it. Its next move examines that point anew.
+    void restore(std::size_t agent, const Vec3& to);
     /// Moves an agent in a straight line. An agent that an obstacle or an unloaded sublevel has enclosed is not at
     /// fault, but its next move must end in free space and cross no triangle.
     void move(std::size_t agent, const Vec3& to);
@@ -30,7 +32,7 @@ private:
     struct Track {
         Vec3 at;
         /// The revision of the world in which `at` was last examined.
-        std::uint64_t revision = 0;
+        std::optional<std::uint64_t> revision;
         bool enclosed = false;
         bool left_free_space = false;
     };

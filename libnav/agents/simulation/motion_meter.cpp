@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/distance.h"
+#include "voxel/profile.h"
 
 namespace nav::detail::simulation {
 
@@ -26,7 +27,8 @@ void MotionMeter::note_step() {
         MotionRecord& record = record_->motions[agent];
         Bounds box{track.at, track.at};
         box.add(view.position);
-        swept_.emplace_back(box.grown(view.profile->radius), agent);
+        const BodyAxis body = body_axis_of(*view.profile);
+        swept_.emplace_back(Bounds{box.min + body.low, box.max + body.high}.grown(view.profile->radius), agent);
 
         const Vec3 move = view.position - std::exchange(track.at, view.position);
         const bool is_winged = team.body.min_speed > 0;
@@ -54,10 +56,15 @@ void MotionMeter::find_overlaps() {
             const Track& a = tracks_[first->second];
             const Track& b = tracks_[second->second];
             const Vec3 apart = b.at - a.at;
-            const double least =
-                distance_to_segment({}, apart - b.move.value_or(Vec3{}) + a.move.value_or(Vec3{}), apart);
-            if (least >= agents_->view(first->second).profile->radius + agents_->view(second->second).profile->radius)
-                continue;
+            const Vec3 before = apart - b.move.value_or(Vec3{}) + a.move.value_or(Vec3{});
+            const AgentProfile& one = *agents_->view(first->second).profile;
+            const AgentProfile& other = *agents_->view(second->second).profile;
+            // The second's axis meets the first's when its point is on this line.
+            const Vec3 low = body_axis_of(one).low - body_axis_of(other).high;
+            const Vec3 high = body_axis_of(one).high - body_axis_of(other).low;
+            const double least = low == high ? distance_to_segment(low, before, apart)
+                                             : closest_approach(before, apart, {low, high, high}).distance;
+            if (least >= one.radius + other.radius) continue;
             record_->overlaps.insert(std::minmax(first->second, second->second));
             if (record_->overlaps.size() == most_counted) return;
         }

@@ -75,7 +75,7 @@ std::vector<Vec3> ScenarioAgents::starts_of(const Team& team, const PathOptions&
                                       : draw(team, *random_place, team.count, options);
     const Snapshot world = world_of(team);
     const Vec3& point = std::get<Vec3>(team.start);
-    const Projection centre = unwrap(project(world, point, options.snap.value_or(2 * reach_of(world.agent()))));
+    const Projection centre = unwrap(project(world, point, options.snap.value_or(default_snap_of(world.agent()))));
     if (centre.status != PathStatus::found)
         fail_input("the start {} {}", point_in_words(point), fault_in_words(centre.status));
     std::vector<Vec3> starts;

@@ -28,6 +28,7 @@ struct Simulation::Impl {
         std::uint64_t steps = 0;
         std::vector<PendingAction> actions;
         std::vector<detail::simulation::MotionMeter::Track> tracks;
+        std::vector<detail::simulation::History> histories;
     };
 
     Impl(std::shared_ptr<const FileSource> source, const Scenario& played, const SimulationOptions& options)
@@ -125,14 +126,24 @@ struct Simulation::Impl {
     void apply_to_agents(const detail::simulation::Checkpoint& change) {
         agents.apply(change);
         if (!change.restore) {
-            checkpoints.insert_or_assign(change.name, SavedPlay{steps, actions, motions.tracks()});
+            checkpoints.insert_or_assign(change.name, SavedPlay{steps, actions, motions.tracks(), record.agents});
             return;
         }
         const SavedPlay& saved = checkpoints.at(change.name);
         actions = saved.actions;
         for (PendingAction& action : actions) action.due += steps - saved.steps;
         motions.set_tracks(saved.tracks);
-        for (std::size_t agent = 0; agent < agents.size(); ++agent) meter.place(agent, agents.view(agent).position);
+        for (std::size_t agent = 0; agent < agents.size(); ++agent) {
+            meter.restore(agent, agents.view(agent).position);
+            // The goals and arrivals since the save no longer count. All else that happened stays in the report.
+            detail::simulation::History& history = record.agents[agent];
+            const auto is_undone = [](const Occurrence& one) {
+                return one.kind == Occurrence::Kind::new_goal || one.kind == Occurrence::Kind::arrived;
+            };
+            std::erase_if(history, is_undone);
+            std::ranges::copy_if(saved.histories[agent], std::back_inserter(history), is_undone);
+            std::ranges::stable_sort(history, {}, &Occurrence::time);
+        }
     }
 
     void send(std::size_t agent, const detail::simulation::Goal& goal) {

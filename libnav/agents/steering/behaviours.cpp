@@ -36,6 +36,7 @@ Steering SteeringBehaviours::steer(Agent& agent, const GroupMotion* motion) {
     const Vec3 forward = ahead / left;
     if (keeps_apart_ && agent.avoids) steering = react(agent, forward);
     if (motion != nullptr) keep_formation(agent, *motion, forward, steering);
+    steering.lateral = across(steering.lateral, agent.space->upright(agent));
     // Following each reaction at once would swing the heading to and fro.
     constexpr double settling_time = 0.15;
     steering.lateral = across(lerp(agent.lateral, steering.lateral, std::min(1.0, seconds_ / settling_time)), forward);
@@ -74,10 +75,12 @@ Steering SteeringBehaviours::keep_apart(const Agent& agent, const Vec3& forward)
         if (dot(closing, away) >= -slight * agent.top_speed) return;
         // `miss` is the agent's position relative to the other at their closest approach.
         const Vec3 miss = away - closing * (dot(closing, away) / dot(closing, closing));
+        const Vec3 up = agent.space->upright(agent);
         const double missed_by = length(miss);
         if (missed_by >= spacing_) return;
         const double urgency = std::min(1.0, length(closing) / agent.top_speed) * (1 - missed_by / spacing_);
-        const Vec3 dodge = missed_by > slight ? miss / missed_by : side_of(closing);
+        const Vec3 dodge =
+            length(across(miss, up)) > slight ? across(miss, up) / length(across(miss, up)) : side_of(closing, up);
         steering.lateral = steering.lateral + dodge * (2 * options_.avoidance * urgency);
     });
     steering.lateral = steering.lateral + push;

@@ -67,16 +67,21 @@ void Bodies::add(Agent& agent, const Vec3& wish, bool lingers) {
     const double fastest = std::min(length(body.velocity) + body.acceleration * seconds_,
                                     std::max(agent.top_speed, length(body.velocity)));
     const double range = 2 * fastest * seconds_ + 0.5 * agent.radius() + 0.1 * length(body.velocity);
+    const BodyAxis axis = body_axis_of(*agent.view.profile);
+    const Vec3 half_height = (axis.high - axis.low) / 2;
     claims_.push_back(
-        {at, steers_itself ? body.velocity * warning_time : stopping_offset(body.velocity, body.acceleration, 0),
-         agent.radius() * (1 + spare_radius), range, agent.id});
+        {at + axis.low + half_height,
+         steers_itself ? body.velocity * warning_time : stopping_offset(body.velocity, body.acceleration, 0),
+         agent.radius() * (1 + spare_radius), range, agent.id, half_height});
     if (solid_ && waits_for_exit) add_exit(agent);
 }
 
 void Bodies::add_exit(Agent& agent) {
     const Vec3& exit = agent.waypoints.transition().to;
     movers_.push_back({.agent = &agent, .from = exit, .rank = movers_.back().rank, .is_exit = true, .is_fixed = true});
-    claims_.push_back({exit, {}, claims_.back().radius, agent.radius(), agent.id});
+    const Claim own = claims_.back();
+    claims_.push_back(
+        {exit + (own.from - agent.view.position), {}, own.radius, agent.radius(), agent.id, own.half_height});
 }
 
 void Bodies::move() {
@@ -113,23 +118,24 @@ void Bodies::dodge(std::size_t number) {
     if (mover.is_fixed) return;
     const Agent& agent = *mover.agent;
     const double speed = length(mover.wish);
+    const Vec3 up = agent.space->upright(agent);
     Vec3 aside;
     Vec3 apart;
     for (const Nearness& near : neighbours_.of(number)) {
         const Mover& other = movers_[near.other];
         if (other.is_exit) continue;
         const double width = claims_[number].radius + claims_[near.other].radius;
-        const Vec3 between = other.from - mover.from;
+        const Vec3 between = offset_between(claims_[number], claims_[near.other]);
         if (near.gap < -spare_radius * width / 2 && length(between) < width)
             apart = apart - near.towards * std::min(1.0, 0.2 - near.gap / width);
-        const Vec3 closing = mover.wish - other.agent->body->velocity;
+        const Vec3 closing = across(mover.wish - other.agent->body->velocity, up);
         if (!agent.avoids || mover.herder != nullptr || dot(mover.wish, between) <= 0 || dot(closing, between) <= 0)
             continue;
         const Vec3 miss = across(between, closing / length(closing));
         const double missed_by = length(miss) / (1.2 * width);
         if (missed_by >= 1) continue;
         // Bodies that meet head on both keep to the same hand.
-        const Vec3 side = direction_of(side_of(closing) * (0.1 * width) - miss);
+        const Vec3 side = direction_of(side_of(closing, up) * (0.1 * width) - miss);
         // One long step must not carry a body much farther aside than it needs.
         const double urgency = std::min({1.0, length(closing) / speed, 1.5 * width / (speed * seconds_)});
         aside = aside + side * ((1 - missed_by) * urgency);
@@ -185,8 +191,10 @@ bool Bodies::send_aside(std::size_t number, const Nearness& near) {
 
     Vec3 away = near.towards;
     if (speed > 0) {
-        const Vec3 side = across(near.towards, mover.wish / speed);
-        away = direction_of(near.towards + (length(side) > 0.05 ? direction_of(side) : side_of(mover.wish) * -1) * 0.7);
+        const Vec3 up = yielding.space->upright(yielding);
+        const Vec3 side = across(across(near.towards, mover.wish / speed), up);
+        away = direction_of(near.towards +
+                            (length(side) > 0.05 ? direction_of(side) : side_of(mover.wish, up) * -1) * 0.7);
     }
     const Vec3 kept = other.wish - near.towards * std::min(0.0, dot(other.wish, near.towards));
     const double wanted = std::clamp(1.3 * pressing, 0.3 * yielding.top_speed, yielding.top_speed);
@@ -203,12 +211,13 @@ bool Bodies::drive_ahead(const Mover& mover, const Nearness& near) {
         return false;
     const Vec3 forward = route_direction(herder, other.from);
     const Vec3 between = other.from - mover.from;
-    const Vec3 beside = across(between, forward);
+    const Vec3 up = other.agent->space->upright(*other.agent);
+    const Vec3 beside = across(across(between, forward), up);
     if (dot(between, forward) <= 0 || length(beside) > 1.1 * width) return false;
     if (dot(other.wish, forward) > 0.5 * other.agent->top_speed) {
         other.wish = direction_of(other.wish) * other.agent->top_speed;
     } else {
-        const Vec3 side = length(beside) > 0.05 * width ? direction_of(beside) : side_of(forward);
+        const Vec3 side = length(beside) > 0.05 * width ? direction_of(beside) : side_of(forward, up);
         other.wish = direction_of(forward + side * 0.4) * other.agent->top_speed;
         herder.body->herds_for = 2 * herding_time;
     }
@@ -230,12 +239,15 @@ void Bodies::move_one(std::size_t number) {
         const Mover& other = movers_[near.other];
         if (other.is_exit && !other.agent->body->holds_exit) continue;
         // Bodies that are inside each other already would hold each other fast.
-        if (!other.is_exit && distance(mover.from, other.from) < 0.99 * (agent.radius() + other.agent->radius()))
+        if (!other.is_exit && length(offset_between(claims_[number], claims_[near.other])) <
+                                  0.99 * (agent.radius() + other.agent->radius()))
             continue;
         fences_.push_back({near.towards, near.depth + std::max(0.0, near.gap) / 2});
     }
     agent.space->find_free_box(agent);
-    body.velocity = safe_velocity(agent, mover.wish, seconds_, fences_);
+    // The line to a waypoint follows the ground already.
+    const Vec3 wish = mover.wish == mover.intent ? mover.wish : agent.space->along_ground(agent, mover.wish);
+    body.velocity = safe_velocity(agent, wish, seconds_, fences_);
     Vec3 to = mover.from + body.velocity * seconds_;
     // A braking line is blocked only if the world has changed, or the game has moved the body.
     if (!agent.space->can_fly(agent, mover.from, to)) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "agents/steering/sides.h"
+#include "geometry/distance.h"
 
 namespace nav::detail {
 namespace {
@@ -24,6 +25,12 @@ std::pair<double, double> nearest_shares(const Claim& a, const Claim& b) {
 
 }  // namespace
 
+Vec3 offset_between(const Claim& a, const Claim& b) {
+    const Vec3 height = a.half_height + b.half_height;
+    const Vec3 offset = b.from - a.from;
+    return height == Vec3{} ? offset : offset - nearest_in({height * -1, height}, offset);
+}
+
 void ClaimNeighbours::find(std::span<const Claim> claims) {
     constexpr double most_cells = 64;
     boxes_.clear();
@@ -31,6 +38,7 @@ void ClaimNeighbours::find(std::span<const Claim> claims) {
     for (const Claim& claim : claims) {
         Bounds box{claim.from, claim.from};
         box.add(claim.from + claim.reach);
+        box = {box.min - claim.half_height, box.max + claim.half_height};
         boxes_.push_back(box.grown(claim.radius + claim.range));
         const Vec3 size = boxes_.back().max - boxes_.back().min;
         sides += size.x + size.y + size.z;
@@ -84,8 +92,17 @@ void ClaimNeighbours::enter(std::span<const Claim> claims, std::uint32_t number,
 }
 
 void ClaimNeighbours::compare(std::span<const Claim> claims, std::uint32_t first, std::uint32_t second) {
-    const Claim& a = claims[first];
-    const Claim& b = claims[second];
+    Claim a = claims[first];
+    Claim b = claims[second];
+    // Upright bodies are compared by the nearest points of their axes, and in plan while those are level.
+    const Vec3 height = a.half_height + b.half_height;
+    if (height != Vec3{}) {
+        b.from = a.from + offset_between(a, b);
+        if (std::abs(dot(b.from - a.from, height)) <= 1e-9 * dot(height, height)) {
+            a.reach = across(a.reach, direction_of(height));
+            b.reach = across(b.reach, direction_of(height));
+        }
+    }
     // Most boxes that overlap do so only at their corners, which the plane between the claims' middles shows cheaply.
     const Vec3 middles = b.from - a.from + (b.reach - a.reach) * 0.5;
     const double squared = dot(middles, middles);
@@ -102,8 +119,9 @@ void ClaimNeighbours::compare(std::span<const Claim> claims, std::uint32_t first
         a.reach != Vec3{}
             ? a.reach
             : (b.reach != Vec3{} ? b.reach : Vec3{1, static_cast<double>(first % 3), static_cast<double>(second % 5)});
-    const Vec3 towards =
-        apart > 1e-9 * a.radius ? between / apart : separation_direction(a.agent, b.agent, line / length(line));
+    const Vec3 towards = apart > 1e-9 * a.radius ? between / apart
+                         : height != Vec3{}      ? side_of(line, height) * (a.agent < b.agent ? 1 : -1)
+                                                 : separation_direction(a.agent, b.agent, line / length(line));
     // The whole of each line is behind these depths even where rounding has tilted the plane.
     const double depth = std::max(0.0, dot(towards, a.reach));
     const double other_depth = std::max(0.0, -dot(towards, b.reach));

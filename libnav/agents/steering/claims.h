@@ -16,7 +16,12 @@ struct Claim {
     /// Claims that come within the sum of their ranges of each other are neighbours.
     double range = 0;
     AgentId agent = 0;
+    /// An upright body's axis reaches this far above and below the line.
+    Vec3 half_height;
 };
+
+/// Returns the shortest offset from the axis of one body to that of another, at the starts of their claims.
+Vec3 offset_between(const Claim& a, const Claim& b);
 
 /// One claim's view of a neighbour. A plane across `towards` parts the two, unless `gap` is below 0.
 struct Nearness {

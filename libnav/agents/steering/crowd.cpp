@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "format/path_settings.h"
 #include "geometry/distance.h"
+#include "voxel/profile.h"
 
 namespace nav {
 namespace {
@@ -45,7 +46,7 @@ void check_journey(const JourneyQuery& query, const AgentProfile& profile, std::
     detail::validate(query.options);
     if (query.profile) {
         AgentProfile named = *query.profile;
-        if (named.voxel_size == 0) named.voxel_size = 2 * named.radius;
+        if (named.voxel_size == 0 && named.radius > 0) named = detail::resolved(named);
         if (named != profile) {
             fail(ErrorCode::incompatible, "the query's profile, {}, differs from the agent's, {}",
                  detail::excerpt(named.name), detail::excerpt(profile.name));
@@ -159,7 +160,8 @@ Result<AgentId> Crowd::add(const AgentSettings& settings) {
         if (named && medium == detail::no_medium)
             fail(ErrorCode::unknown_name, "the world has no medium {}", detail::excerpt(settings.medium));
         Agent& agent = impl_->agents.add();
-        agent.view.position = agent.view.destination = settings.position;
+        const bool stands = !settings.external && (!named || is_afoot(space.state(), medium));
+        agent.view.position = agent.view.destination = stands ? space.on_ground(settings.position) : settings.position;
         agent.top_speed = settings.speed;
         agent.avoids = settings.avoids;
         agent.space = &space;

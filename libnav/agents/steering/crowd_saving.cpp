@@ -104,9 +104,9 @@ void transfer_agent(Archive& archive, Agent& agent, std::span<FreeSpace* const> 
     view.action = agent.acting() ? &agent.journey->instruction : nullptr;
     if (has_costs) agent.space->share_cost_model(agent);
     if (medium.empty() && !agent.under_way() && !agent.winged()) return;
-    const std::uint32_t named = agent.space->medium_named(medium);
+
     const Bounds free_box = agent.free_box;
-    agent.space->set_medium(agent, named != no_medium ? named : agent.space->medium_at(view.position));
+    agent.space->set_medium_named(agent, medium);
     agent.free_box = free_box;
 }
 

@@ -104,8 +104,8 @@ void CrowdState::note_change(FreeSpace& space, const Snapshot& world) {
         if (agent.space != &space) continue;
         agent.unsettled = true;
         agent.free_box = {};
-        // The view's medium points into the area map.
-        if (areas != space.state().areas && agent.medium != no_medium) space.set_medium(agent, agent.medium);
+        // The view's medium points into the area map, and a restored world may number its mediums differently.
+        if (areas != space.state().areas && agent.medium != no_medium) space.set_medium_named(agent, agent.view.medium);
         const bool is_in_new_medium = areas != space.state().areas && space.adopt_changed_medium(agent, *areas);
         if (!agent.under_way()) continue;
         if (is_in_new_medium) planner.replan(agent);
@@ -154,7 +154,8 @@ void CrowdState::move_bodies(double seconds) {
             } else if (options.solid && agent->view.arrived()) {
                 wish = PathFollowing::wish_to_return(*agent);
             }
-            wish = moving_obstacles_.avoided(*agent, wish);
+            if (const Vec3 turned = moving_obstacles_.avoided(*agent, wish); turned != wish)
+                wish = agent->space->along_ground(*agent, turned);
         }
         agent->view.heading = {};
         agent->view.speed = 0;

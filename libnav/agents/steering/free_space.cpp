@@ -1,10 +1,13 @@
 #include "agents/steering/free_space.h"
 
 #include "agents/steering/saved_snapshots.h"
+#include "agents/steering/sides.h"
 #include "base/failure.h"
 #include "geometry/distance.h"
+#include "query/graph/endpoint.h"
 #include "query/graph/forced_filter.h"
 #include "voxel/profile.h"
+#include "world/graph/ground.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {
@@ -82,12 +85,20 @@ void FreeSpace::set_medium(Agent& agent, std::uint32_t medium) const {
     agent.free_box = {};
 }
 
+void FreeSpace::set_medium_named(Agent& agent, std::string_view name) const {
+    const std::uint32_t medium = medium_named(name);
+    set_medium(agent, medium != no_medium ? medium : medium_at(agent.view.position));
+}
+
 bool FreeSpace::adopt_changed_medium(Agent& agent, const AreaMap& before) {
     if (agent.medium == no_medium || agent.acting()) return false;
     const Voxel voxel = voxel_at(agent.view.position / voxel_size());
-    const AreaId area = state_->areas->area_at(voxel);
+    const AreaId area = area_at(*state_, voxel);
     const std::uint32_t medium = (*state_->areas)[area].medium;
-    if (medium == agent.medium || medium == before[before.area_at(voxel)].medium) return false;
+    const auto medium_name_at = [&](const AreaMap& map) {
+        return std::string_view(map.mediums()[map[map.area_at(voxel)].medium]);
+    };
+    if (medium == agent.medium || medium_name_at(*state_->areas) == medium_name_at(before)) return false;
     if (agent.journey && !agent.travel) set_cost_model(agent);
     if (agent.travel && agent.travel->open_areas()[area] == 0) return false;
     set_medium(agent, medium);
@@ -121,6 +132,25 @@ void FreeSpace::share_cost_model(Agent& agent) {
         known->travel->begin(*state_, traveller);
     }
     agent.travel = known->travel;
+}
+
+Vec3 FreeSpace::along_ground(const Agent& agent, const Vec3& velocity) const {
+    constexpr double looking_time = 0.25;
+    const Vec3 up = upright(agent);
+    if (up == Vec3{}) return velocity;
+    const Vec3 level = across(velocity, up);
+    const double speed = length(level);
+    const double seconds = speed * looking_time > 2 * voxel_size() ? 2 * voxel_size() / speed : looking_time;
+    const Vec3& at = agent.view.position;
+    const std::optional<double> height = Ground(*state_).height_at((at + level * seconds) / voxel_size());
+    const double climb = height ? (*height * voxel_size() - dot(at, up)) / seconds : 0;
+    return level + up * std::clamp(climb, -speed, speed);
+}
+
+Vec3 FreeSpace::on_ground(const Vec3& point, AreaMask allowed) const {
+    if (!profile_.walk) return point;
+    const Endpoint end(*state_, point);
+    return end.place && (allowed.empty() || allowed[state_->area_of(end.place->box)] != 0) ? end.point : point;
 }
 
 bool FreeSpace::clear(const Vec3& from, const Vec3& to) const {
@@ -174,7 +204,7 @@ std::optional<Vec3> FreeSpace::as_free(const Vec3& point, AreaMask allowed) cons
 
 std::optional<Vec3> FreeSpace::snap(const Vec3& point, std::optional<double> distance, AreaMask allowed) {
     const std::optional<Snap> moved = snapper_.snap(*state_, point, distance, allowed);
-    return moved ? std::optional(moved->place.at * voxel_size()) : std::nullopt;
+    return moved ? std::optional(on_ground(moved->place.at * voxel_size(), allowed)) : std::nullopt;
 }
 
 double FreeSpace::escape_distance(const Vec3& point) const {
@@ -184,7 +214,7 @@ double FreeSpace::escape_distance(const Vec3& point) const {
     };
     for (const PlacedObstacle& obstacle : *state_->obstacles) add(bounds_of(obstacle.voxels()));
     for (const AreaHistory::Entry& change : history_.entries()) add(bounds_of(change.box));
-    return depth * voxel_size() + 2 * reach_of(state_->agent);
+    return depth * voxel_size() + default_snap_of(state_->agent);
 }
 
 PathStatus FreeSpace::why_not_free(const Vec3& point, PathStatus blocked) const {
@@ -197,7 +227,10 @@ AreaMask FreeSpace::areas_for(const Agent& agent) {
     mask_.clear();
     for (const Area& area : state_->areas->areas()) {
         const bool open = !agent.travel || agent.travel->open_areas()[mask_.size()] != 0;
-        mask_.push_back(open && (agent.medium == no_medium || agent.medium == area.medium) ? 1 : 0);
+        // A walker in flight may skim the layer of the ground.
+        const bool skims =
+            state_->areas->has_ground_layer() && agent.medium == 0 && area.medium == AreaMap::ground_layer_medium;
+        mask_.push_back(open && (agent.medium == no_medium || agent.medium == area.medium || skims) ? 1 : 0);
     }
     return mask_;
 }

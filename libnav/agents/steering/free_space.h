@@ -5,6 +5,7 @@
 
 #include "agents/steering/agent.h"
 #include "query/graph/travel.h"
+#include "world/graph/ground.h"
 
 namespace nav::detail {
 
@@ -35,6 +36,8 @@ public:
     [[nodiscard]] std::uint32_t medium_named(std::string_view name) const;
     [[nodiscard]] std::uint32_t medium_at(const Vec3& point) const;
     void set_medium(Agent& agent, std::uint32_t medium) const;
+    /// If the world has no medium of that name, the agent gets the one at its position.
+    void set_medium_named(Agent& agent, std::string_view name) const;
     /// Where a modifier has changed the medium around the agent to one that it may use, puts it in that one, and
     /// returns true. `before` is the area map before the change.
     bool adopt_changed_medium(Agent& agent, const AreaMap& before);
@@ -42,6 +45,17 @@ public:
     void set_cost_model(Agent& agent);
     /// Gives an agent the cost model of the options that it has.
     void share_cost_model(Agent& agent);
+
+    /// Returns up for an agent that is on its feet, and zero for any other.
+    [[nodiscard]] Vec3 upright(const Agent& agent) const {
+        Vec3 up;
+        if (is_afoot(*state_, agent.medium)) up[up_axis_of(profile_)] = 1;
+        return up;
+    }
+    /// For an agent on its feet, replaces the climb of a velocity with that of the ground ahead.
+    [[nodiscard]] Vec3 along_ground(const Agent& agent, const Vec3& velocity) const;
+    /// Puts a point on a walker's ground, if that is within a step and in an allowed area.
+    [[nodiscard]] Vec3 on_ground(const Vec3& point, AreaMask allowed = {}) const;
 
     /// Whether the line is in free space.
     [[nodiscard]] bool clear(const Vec3& from, const Vec3& to) const;

@@ -1,6 +1,7 @@
 #include "agents/steering/goal_tracker.h"
 
 #include "base/failure.h"
+#include "world/graph/ground.h"
 
 namespace nav::detail {
 
@@ -30,7 +31,7 @@ PathStatus GoalTracker::place_goal(Agent& agent, const Vec3& target, WorkBudget&
     const Snapshot& world = agent.space->latest();
     JourneyData& journey = *agent.journey;
     const AreaMask open = agent.travel->open_areas();
-    std::optional<Vec3> goal = agent.space->as_free(target, open);
+    std::optional<Vec3> goal = agent.space->as_free(agent.space->on_ground(target, open), open);
     const PathStatus failure = goal ? PathStatus::found : agent.space->why_not_free(target, PathStatus::goal_blocked);
     if (failure == PathStatus::goal_blocked) {
         budget.spend(snap_work);
@@ -67,7 +68,7 @@ bool GoalTracker::sees_goal(const Agent& agent) {
     const std::optional<Place> target = place_at(travel.world().cells, to / scale);
     if (!target) return false;
     short_cuts_.begin(travel, from / scale, *target, 0);
-    const AreaId area = travel.world().areas->area_at(voxel_at(from / scale));
+    const AreaId area = area_at(travel.world(), voxel_at(from / scale));
     return line_cost <= short_cuts_.best(from / scale, area).remaining * scale;
 }
 

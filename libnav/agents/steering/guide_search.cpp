@@ -3,6 +3,7 @@
 #include "agents/motion/archived_types.h"
 #include "agents/steering/saved_snapshots.h"
 #include "base/failure.h"
+#include "query/graph/draping.h"
 #include "query/path/path_job.h"
 
 namespace nav::detail {
@@ -103,6 +104,8 @@ void GuideSearch::conclude(PathStatus status) {
 
 void GuideSearch::abandon() {
     done_ = true;
+    legs_.clear();
+    transitions_.clear();
     world_.reset();
     fields_.forget_outdated();
 }
@@ -133,8 +136,29 @@ std::optional<Vec3> GuideSearch::finish() const {
     return legs_.empty() ? std::nullopt : std::optional(legs_.back().to);
 }
 
+/// A flow field's waypoints lie anywhere in the ground's band. Draping may use the latest snapshot, since the legs are
+/// tested again if that is not the field's.
+void GuideSearch::drape_legs(const Agent& agent) {
+    const double size = agent.space->voxel_size();
+    std::vector<WaypointLeg> laid;
+    Route route{.first_medium = agent.medium};
+    auto transition = transitions_.begin();
+    for (const WaypointLeg& leg : legs_) {
+        if (route.points.empty()) laid.push_back({leg.to, WaypointLeg::End::bend});
+        route.points.push_back(leg.to / size);
+        if (leg.end == WaypointLeg::End::bend) continue;
+        const std::vector<Vec3> points = draped(*agent.travel, route).points;
+        for (std::size_t i = 1; i + 1 < points.size(); ++i) laid.push_back({points[i] * size, WaypointLeg::End::bend});
+        laid.push_back(leg);
+        if (leg.end == WaypointLeg::End::transition)
+            route = {.first_medium = agent.space->medium_named((transition++)->to_medium)};
+    }
+    legs_ = std::move(laid);
+}
+
 Waypoints GuideSearch::take_waypoints(const Agent& agent) {
     const FreeSpace& space = *agent.space;
+    if (uses_field_ && space.profile().walk) drape_legs(agent);
     // The first pass stores the cost from each leg's end to the next, and the second sums those from the back.
     std::uint32_t medium = agent.medium;
     auto transition = transitions_.begin();

@@ -48,6 +48,7 @@ private:
     void advance_path(WorkBudget& budget);
     void advance_field(WorkBudget& budget);
     void take_sample(const FlowSample& sample);
+    void drape_legs(const Agent& agent);
     void conclude(PathStatus status);
 
     SharedFields fields_;

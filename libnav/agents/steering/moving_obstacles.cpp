@@ -17,7 +17,7 @@ void MovingObstacles::note(const Obstacles& before, const Obstacles& now, double
 }
 
 Vec3 MovingObstacles::avoided(const Agent& agent, Vec3 wish) const {
-    const Vec3& at = agent.view.position;
+    const Vec3 at = agent.view.position + body_axis_of(*agent.view.profile).low;
     const double size = agent.space->voxel_size();
     // An obstacle blocks whole voxels, so it reaches this far beyond its surface.
     const double margin = agent.space->profile().keep_out() + 2 * size;

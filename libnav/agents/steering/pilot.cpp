@@ -108,7 +108,14 @@ void Pilot::prepare_steps(const Agent& agent) {
 void Pilot::conclude_search(Agent& agent) {
     const std::unique_ptr<Search> search = std::move(search_);
     WingedFlight& own = *agent.body->wings;
-    if (!search->steps || !search->steps->found()) return agents_->give_up(agent, PathStatus::unflyable);
+    const auto give_up = [&] {
+        agents_->give_up(agent, PathStatus::unflyable);
+        // What has changed during the search may have opened a way.
+        if (search->world.revision() != agent.space->state().revision ||
+            distance(search->goal, agent.view.destination) > agent.arrival_distance + length(agent.place))
+            planner_->ask_review(agent);
+    };
+    if (!search->steps || !search->steps->found()) return give_up();
 
     std::vector<double> borders;
     const Pose last = search->steps->append_flight(search->flight, borders);
@@ -127,8 +134,7 @@ void Pilot::conclude_search(Agent& agent) {
     if (is_late || !arrival || !is_clear_ahead(agent, search->flight, crossings)) return start_over(agent);
     const bool ends_at_link = !search->transitions.empty() && !search->transitions.back().link.empty();
     const Vec3 velocity = wings.direction_of(last) * wings.speed();
-    if (ends_at_link && !escape_from_link(agent, search->transitions.back(), velocity))
-        return agents_->give_up(agent, PathStatus::unflyable);
+    if (ends_at_link && !escape_from_link(agent, search->transitions.back(), velocity)) return give_up();
 
     take_escape(own, {std::move(search->flight), *arrival});
     own.arrives_at = *arrival;
@@ -292,7 +298,8 @@ void Pilot::evade(Agent& agent, std::span<Agent* const> others) {
     take_escape(own, *std::move(chosen));
     circle_until(own.manoeuvres, own.clock + evasion_horizon);
     own.evades_until = own.clock + evasion_horizon / 2;
-    start_over(agent);
+    // An agent that waits at a link can be taken through it from wherever it circles.
+    if (!agent.acting() || agent.view.action->transition.link.empty()) start_over(agent);
 }
 
 void Pilot::fly(std::span<Agent* const> winged, double seconds) {

@@ -52,6 +52,7 @@ void Planner::settle(Agent& agent) {
     const Vec3 last_seen = std::exchange(agent.displaced_from, std::nullopt).value_or(given);
     const AreaMask allowed = agent.space->areas_for(agent);
     std::optional<Vec3> free = agent.space->as_free(given, allowed);
+    if (!free) free = agent.space->as_free(agent.space->on_ground(given, allowed), allowed);
     const PathStatus failure = free ? PathStatus::found : agent.space->why_not_free(given, PathStatus::start_blocked);
     agent.stranded = !free;
     if (failure == PathStatus::start_blocked) {

@@ -11,9 +11,11 @@ inline Vec3 across(const Vec3& v, const Vec3& forward) {
     return v - forward * dot(v, forward);
 }
 
-/// Returns a unit vector at right angles to `v`, which must not be zero. Opposite vectors give opposite results.
-inline Vec3 side_of(const Vec3& v) {
-    const Vec3 side = cross(v, std::abs(v.y) < 0.9 * length(v) ? Vec3{0, 1, 0} : Vec3{1, 0, 0});
+/// Returns a unit vector at right angles to `v`, which must not be zero. Opposite vectors give opposite results. With
+/// `up`, it is level.
+inline Vec3 side_of(const Vec3& v, const Vec3& up = {}) {
+    const Vec3 usual = std::abs(v.y) < 0.9 * length(v) ? Vec3{0, 1, 0} : Vec3{1, 0, 0};
+    const Vec3 side = cross(v, cross(v, up) != Vec3{} ? up : usual);
     return side / length(side);
 }
 

@@ -6,6 +6,7 @@
 #include "base/failure.h"
 #include "platform/files.h"
 #include "platform/process_memory.h"
+#include "voxel/profile.h"
 
 namespace nav {
 namespace {
@@ -76,6 +77,12 @@ std::filesystem::path baked_index_path(const std::filesystem::path& folder) {
 }
 
 OpenGap open_gap(const AgentProfile& agent) {
+    if (agent.walk) {
+        // A walker has to pass between walls only in plan.
+        const Result<AgentProfile> whole = detail::guarded([&] { return detail::resolved(agent); });
+        const double voxel = whole ? whole->voxel_size : agent.voxel_size;
+        return {2 * agent.keep_out() + 3 * voxel, 2 * agent.keep_out() + 2 * voxel};
+    }
     const double voxel = agent.voxel_size == 0 ? 2 * agent.radius : agent.voxel_size;
     return {2 * agent.keep_out() + 3.5 * voxel, 2 * agent.keep_out() + 2 * voxel};
 }

@@ -5,10 +5,12 @@
 #include "authoring/bake/chunk/joints.h"
 #include "authoring/bake/chunk/seeds.h"
 #include "authoring/bake/chunk/tile_work.h"
+#include "authoring/bake/ground/ground_baker.h"
 #include "authoring/bake/memory/chunk_estimate.h"
 #include "base/failure.h"
 #include "base/stopwatch.h"
 #include "format/collision.h"
+#include "voxel/profile.h"
 
 namespace nav::detail {
 namespace {
@@ -69,8 +71,13 @@ ChunkBake bake_obstruction(const ChunkSettings& settings, const Obstruction& obs
     {
         TileWork work(chunk, obstruction);
         bake.stats.voxelise_seconds = watch.lap();
-        build_blocks(chunk, pieces, work, workers, progress, bake);
+        if (!keeps_to_ground(chunk.agent)) build_blocks(chunk, pieces, work, workers, progress, bake);
         near = work.take_near();
+    }
+    if (chunk.agent.walk) {
+        watch.lap();
+        bake.baked.blocked_voxels += bake_ground(chunk, pieces, obstruction, workers, progress);
+        bake.stats.build_seconds += watch.lap();
     }
     bake.baked.triangles = near.size() + obstruction.copied.triangle_count();
     const auto collision = [&](std::span<const std::uint32_t> chosen, const TriangleSources& named,

@@ -8,6 +8,7 @@
 #include "authoring/manifest/manifest_files.h"
 #include "authoring/manifest/sublevels.h"
 #include "authoring/manifest/tables.h"
+#include "authoring/text/world_tables.h"
 #include "base/failure.h"
 #include "base/message.h"
 #include "format/annotations.h"
@@ -20,6 +21,25 @@ bool nav::is_manifest(const std::filesystem::path& file) {
 
 namespace nav::detail {
 namespace {
+
+std::optional<Walking> read_walking(const TomlValue& agent) {
+    const TomlValue* table = agent.find("walk");
+    if (table == nullptr) {
+        if (!flag_or(agent, "fly", true)) agent.at("fly").refuse("an agent that does not fly needs a 'walk' table");
+        if (const TomlValue* swim = agent.find("swim"))
+            swim->refuse("'swim' is for an agent that walks; one that flies swims wherever a medium rule lets it");
+        return std::nullopt;
+    }
+    table->only({"height", "step", "slope", "drop", "jump"});
+    Walking walk{.height = table->at("height").positive(),
+                 .step = table->at("step").positive(),
+                 .flies = flag_or(agent, "fly", false),
+                 .swims = flag_or(agent, "swim", false)};
+    for (const auto& [key, limit] : {std::pair("slope", &walk.slope), {"drop", &walk.drop}, {"jump", &walk.jump}}) {
+        if (const TomlValue* value = table->find(key)) *limit = value->not_negative();
+    }
+    return walk;
+}
 
 /// Baked files are named after sublevels and agents. The baker makes such names safe, but a build script may not.
 void refuse_escaping_name(std::string_view kind, std::string name, const TomlValue& table) {
@@ -71,11 +91,13 @@ public:
 
 private:
     void add_agent(const TomlValue& table) {
-        table.only({"name", "radius", "clearance", "voxel_size", "collision"});
+        table.only({"name", "radius", "clearance", "voxel_size", "collision", "walk", "fly", "swim"});
         AgentProfile agent{agents_.add(table.at("name").name(), table), table.at("radius").positive()};
         refuse_escaping_name("agent", agent.name, table);
         if (const TomlValue* clearance = table.find("clearance")) agent.clearance = clearance->not_negative();
         if (const TomlValue* size = table.find("voxel_size")) agent.voxel_size = size->positive();
+        agent.walk = read_walking(table);
+        if (agent.walk) mediums_.mention(ground_medium);
         if (const TomlValue* own = table.find("collision"))
             add_collision_patterns(own->only({"include", "exclude"}), spec_.agent_collision[agent.name]);
         const Result<AgentProfile> whole = guarded([&] { return resolved(agent); });

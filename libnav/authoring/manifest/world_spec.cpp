@@ -28,6 +28,8 @@ bool check_voxel_map(const WorldSpec& spec) {
                               utf8_of(placed.file));
             }
             const auto as_it_is = [](const AgentProfile& a) { return a.keep_out() == 0 && a.voxel_size == 1; };
+            if (std::ranges::any_of(spec.agents, [](const AgentProfile& a) { return a.walk.has_value(); }))
+                fail_argument("{}: a voxel map has no triangles to walk on", utf8_of(placed.file));
             if (placed.placement != Transform{} || !std::ranges::all_of(spec.agents, as_it_is)) {
                 fail_argument(
                     "{}: a voxel map is taken as it is, with voxel size 1; it takes no radius, clearance or placement",
@@ -46,6 +48,7 @@ void check_agents(WorldSpec& spec) {
     for (AgentProfile& agent : spec.agents) {
         if (agent.name.empty()) fail_argument("an agent has no name");
         if (!names.insert(agent.name).second) fail_argument("two agents are called \"{}\"", agent.name);
+        if (agent.walk) agent.walk->z_up = spec.frame.z_up;
         agent = resolved(agent);
         if (agent.radius == 0 && !voxel_map) fail_argument("agent \"{}\": the radius must be above 0", agent.name);
     }
@@ -76,6 +79,7 @@ WorldSpec spec_of_levels(std::span<const std::filesystem::path> levels, const Ag
                          const std::optional<Bounds>& bounds, const Padding& padding) {
     if (levels.empty()) fail_argument("there is no level file to bake");
     WorldSpec spec{.agents = {agent}};
+    spec.frame.z_up = agent.walk && agent.walk->z_up;
     if (agent.voxel_size == 0 && std::ranges::any_of(levels, is_voxel_map)) spec.agents[0].voxel_size = 1;
     for (const std::filesystem::path& level : levels) {
         // A path that ends in a slash has no stem. The level reader reports that error better.

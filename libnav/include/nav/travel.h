@@ -18,10 +18,11 @@ struct Modifier {
     double cost = 1;
     /// A name that `Traveller::exclude_areas` can refer to, or empty.
     std::string area{};
-    /// The medium of these voxels; empty leaves it unchanged. Space is "air" unless a modifier says otherwise.
+    /// The medium of these voxels; empty leaves it unchanged. Space is "air" unless a modifier says otherwise,
+    /// and "ground" where a walker stands.
     std::string medium{};
-    /// Changes only the voxels in which all of an agent's body is inside the volume. So a swimmer does not stick out of
-    /// its water. Volumes that make up one pool must then overlap by more than a body's width and a voxel.
+    /// Lowers the top of the volume, for each agent, to where all of its body is below that top. So a swimmer does not
+    /// stick out of its water.
     bool whole_body = false;
 
     friend bool operator==(const Modifier&, const Modifier&) = default;
@@ -83,7 +84,7 @@ struct Traveller {
 
 /// A step that the game performs instead of flying it: a link, or a change of medium by a rule.
 struct Transition {
-    /// The link's name, or empty for a rule.
+    /// The link's name, or empty for a rule. It is `drop` or `jump` for those of a walker.
     std::string link{};
     std::string action{};
     /// For a rule, the two ends are just either side of the border.
@@ -92,6 +93,8 @@ struct Transition {
     std::string from_medium{};
     std::string to_medium{};
     double cost = 0;
+    /// For a walker's drop or jump, the points of a line from `from` to `to` along which its body is clear.
+    std::vector<Vec3> arc{};
 
     friend bool operator==(const Transition&, const Transition&) = default;
 };

@@ -192,7 +192,7 @@ private:
 
     /// Describes the loss of a link, given what is left at its ends.
     ConnectionChange connection_by(const LinkEdge& edge, const Voxel& from, const Voxel& to) {
-        const Link& link = open_.annotations->links[edge.link];
+        const Link& link = open_.link_of(edge);
         ConnectionChange change{open_.agent.name, edge.back ? link.to : link.from, edge.back ? link.from : link.to};
         change.link = link.name;
         for (const auto& [place, left, point] :
@@ -260,7 +260,7 @@ private:
 
     void report_links() {
         for (const LinkEdge& edge : open_.link_edges.all()) {
-            const Link& link = open_.annotations->links[edge.link];
+            const Link& link = open_.link_of(edge);
             if (!link.one_way && link.ability.empty()) continue;
             const std::array ends{remaining_at(edge.from), remaining_at(edge.to)};
             if (ends[0] && ends[1] && is_newly_lost({{*ends[0], *ends[1]}, link.ability}))

@@ -2,19 +2,23 @@
 
 #include "base/failure.h"
 #include "query/path/staleness.h"
+#include "voxel/profile.h"
 
 namespace nav::detail {
 namespace {
 
 std::optional<Violation> check_clearance(const WorldState& world, const Vec3& a, const Vec3& b) {
     const double least = world.agent.keep_out() - verify_tolerance * world.agent.voxel_size;
+    const BodyAxis body = body_axis_of(world.agent);
+    const Vec3 middle = (body.low + body.high) / 2;
+    const double reach = world.agent.keep_out() + distance(body.low, middle);
     std::optional<Violation> worst;
     for (const auto& loaded : world.chunks) {
         if (!loaded->collision) continue;
         loaded->collision->find_along(
-            *world.absent_pieces, a, b, world.agent.keep_out(), [&](const Triangle& triangle) {
-                if (!clip_segment(a, b, bounds_of(triangle).grown(world.agent.keep_out()))) return false;
-                const Approach approach = closest_approach(a, b, triangle);
+            *world.absent_pieces, a + middle, b + middle, reach, [&](const Triangle& triangle) {
+                if (!clip_segment(a + middle, b + middle, bounds_of(triangle).grown(reach))) return false;
+                const Approach approach = closest_approach(a, b, body.low, body.high, triangle);
                 if (approach.distance < (worst ? worst->distance : least)) {
                     worst = {Violation::Kind::clearance, 0, lerp(a, b, approach.along), approach.distance};
                 }

@@ -54,8 +54,7 @@ std::vector<std::pair<std::uint32_t, Link>> links_into(const FlowLabels& labels,
     std::vector<std::pair<std::uint32_t, Link>> keys;
     for (const std::uint32_t number : travel.links()) {
         const LinkEdge& edge = travel.link(number);
-        if (labels.first_of(edge.to.box) != no_label)
-            keys.emplace_back(link_key(edge), travel.world().annotations->links[edge.link]);
+        if (labels.first_of(edge.to.box) != no_label) keys.emplace_back(link_key(edge), travel.world().link_of(edge));
     }
     return keys;
 }

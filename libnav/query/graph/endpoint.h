@@ -15,11 +15,14 @@ PathStatus status_without_place(Whereabouts where, PathStatus blocked = PathStat
 /// The start or the goal of a query.
 struct Endpoint {
     Endpoint() = default;
-    /// Locates a point that is given in world units, and does not move it.
+    /// Locates a point that is given in world units, and moves it only to put it on a walker's ground.
     Endpoint(const WorldState& world, const Vec3& wanted);
 
     /// Snaps the point, unless it is free and in an allowed area. Returns whether it then has a place.
     bool settle(const WorldState& world, Snapper& snapper, std::optional<double> snap, AreaMask allowed);
+
+    /// Puts the point on the ground, if that is within a step of it.
+    void put_on_ground(const WorldState& world, AreaMask allowed = {});
 
     /// The point after snapping, and how far that moved it, in world units.
     Vec3 point;

@@ -45,13 +45,13 @@ std::optional<Snap> Snapper::snap(const WorldState& world, const Vec3& point, st
     world_ = &world;
     allowed_ = allowed;
     accepts_ = std::move(accepts);
-    const double reach = distance.value_or(2 * reach_of(world.agent));
+    const double reach = distance.value_or(default_snap_of(world.agent));
     if (reach == 0) return std::nullopt;
     gather_near(point, reach);
     const bool unchecked = std::ranges::any_of(near_, [](const LoadedChunk* loaded) { return !loaded->collision; });
     if (unchecked && !distance) return std::nullopt;
 
-    const std::optional<Surface> surface = surface_at(point);
+    const std::optional<Surface> surface = world.agent.walk ? std::nullopt : surface_at(point);
     const std::optional<Place> place = surface ? nearest_off(*surface, point, reach) : nearest_seen(point, reach);
     return place ? std::optional(Snap{*place, unchecked}) : std::nullopt;
 }
@@ -136,15 +136,18 @@ std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
         candidates_.pop_back();
         const Bounds room = bounds_of(candidate.part).grown(-inset);
         const Vec3 at = nearest_in(room, from);
-        const PlacedObstacle* obstacle = obstacle_between(from, at);
-        const auto triangle = obstacle != nullptr ? std::nullopt : triangle_between(eye, at * voxel_size);
+        const auto [source, target] = sight_line(from, at);
+        const Vec3 exact_source = source == from ? eye : source * voxel_size;
+        const PlacedObstacle* obstacle = obstacle_between(source, target);
+        const auto triangle = obstacle != nullptr ? std::nullopt : triangle_between(exact_source, target * voxel_size);
         if (obstacle == nullptr && !triangle) {
-            if (triangles_known(eye, at * voxel_size)) return Place{candidate.box, at};
+            if (triangles_known(exact_source, target * voxel_size)) return Place{candidate.box, at};
             continue;
         }
-        const auto is_hidden = [&](const Vec3& point) {
-            return (triangle ? crossing(eye, point * voxel_size, *triangle)
-                             : obstacle->solid().first_contact(from, point, 0))
+        const auto is_hidden = [&](const Vec3& corner) {
+            const Vec3 point = sight_line(from, corner).second;
+            return (triangle ? crossing(exact_source, point * voxel_size, *triangle)
+                             : obstacle->solid().first_contact(source, point, 0))
                 .has_value();
         };
         // The nearest point is hidden, but another part of the box may be in sight.
@@ -153,6 +156,17 @@ std::optional<Place> Snapper::nearest_seen(const Vec3& eye, double distance) {
         for (const VoxelBox& half : candidate.part.halves()) consider(from, reach, half, candidate.box);
     }
     return std::nullopt;
+}
+
+/// A walker's feet may be in the floor, so its sight runs a step above them. An eye that is higher stays where it is.
+std::pair<Vec3, Vec3> Snapper::sight_line(Vec3 eye, Vec3 target) const {
+    const AgentProfile& agent = world_->agent;
+    if (!agent.walk) return {eye, target};
+    const int up = up_axis_of(agent);
+    const double step = agent.walk->step / agent.voxel_size;
+    target[up] += step + inset;
+    eye[up] = std::clamp(target[up], eye[up] + inset, eye[up] + step + inset);
+    return {eye, target};
 }
 
 void Snapper::consider(const Vec3& eye, double distance, const VoxelBox& part, const BoxRef& box) {

@@ -64,6 +64,7 @@ private:
     [[nodiscard]] std::optional<Surface> surface_at(const Vec3& point) const;
     std::optional<Place> nearest_off(const Surface& surface, const Vec3& point, double distance);
     std::optional<Place> nearest_seen(const Vec3& eye, double distance);
+    [[nodiscard]] std::pair<Vec3, Vec3> sight_line(Vec3 eye, Vec3 target) const;
     void consider(const Vec3& eye, double distance, const VoxelBox& part, const BoxRef& box);
     [[nodiscard]] std::optional<Triangle> triangle_between(const Vec3& a, const Vec3& b) const;
     [[nodiscard]] const PlacedObstacle* obstacle_between(const Vec3& from, const Vec3& to) const;

@@ -143,7 +143,7 @@ void FlyingBound::find_costly_zones(const Vec3& end, std::vector<CostlyZone>& zo
     const Bounds loaded = loaded_bounds(world);
     around_.clear();
     for (const Modifier& modifier : modifiers) {
-        const VoxelBox volume = voxels_of(modifier, world.agent);
+        const VoxelBox volume = voxels_of(modifier, world.agent, world.index->frame.z_up);
         if (modifier.cost <= 1 || !volume.contains(voxel)) continue;
         around_.emplace_back(-depth_in(without_outer_sides(loaded, bounds_of(volume)), end), &modifier);
     }
@@ -151,11 +151,12 @@ void FlyingBound::find_costly_zones(const Vec3& end, std::vector<CostlyZone>& zo
     VoxelBox overlap = VoxelBox::cube(root_origin, 1 << root_shift);
     double product = 1;
     for (const auto& [depth, modifier] : around_) {
-        overlap = overlap.clipped(voxels_of(*modifier, world.agent));
+        overlap = overlap.clipped(voxels_of(*modifier, world.agent, world.index->frame.z_up));
         product *= modifier->cost;
         double multiplier = product;
         for (const Modifier& other : modifiers) {
-            if (other.cost < 1 && voxels_of(other, world.agent).overlaps(overlap)) multiplier *= other.cost;
+            if (other.cost < 1 && voxels_of(other, world.agent, world.index->frame.z_up).overlaps(overlap))
+                multiplier *= other.cost;
         }
         multiplier = std::min(multiplier, travel_->multiplier(world.areas->area_at(voxel)));
         if (multiplier <= reckoned) continue;

@@ -1,6 +1,7 @@
 #include "query/graph/route.h"
 
 #include "geometry/distance.h"
+#include "query/graph/draping.h"
 
 namespace nav::detail {
 namespace {
@@ -17,7 +18,7 @@ double flying_cost(const Travel& travel, const Route& route) {
 
 double flight_cost_of(const Travel& travel, std::span<const Vec3> points, std::uint32_t medium) {
     double cost = 0;
-    for (std::size_t i = 1; i < points.size(); ++i) cost += travel.flight_cost(points[i - 1], points[i], medium);
+    for (std::size_t i = 1; i < points.size(); ++i) cost += travel.leg_cost(points[i - 1], points[i], medium);
     return cost;
 }
 
@@ -40,8 +41,10 @@ double Route::cost(const Travel& travel) const {
     return cost;
 }
 
-void publish(const Travel& travel, const Route& route, const Vec3& from, const std::optional<Vec3>& to, Path& path) {
+void publish(const Travel& travel, const Route& found, const Vec3& from, const std::optional<Vec3>& to, Path& path) {
     const WorldState& world = travel.world();
+    const Route laid = world.agent.walk ? draped(travel, found) : Route();
+    const Route& route = world.agent.walk ? laid : found;
     world.stamp(path);
     path.points = route.points;
     path.transitions.clear();

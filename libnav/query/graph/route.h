@@ -60,7 +60,8 @@ double flight_cost_of(const Travel& travel, std::span<const Vec3> points, std::u
 
 /// Fills a path's points, transitions, length, cost and revision, in world units. `from`, and `to` if given, are the
 /// route's ends as the caller has them, which the path keeps to the last bit.
-void publish(const Travel& travel, const Route& route, const Vec3& from, const std::optional<Vec3>& to, Path& path);
+/// A walker's route is draped on the ground.
+void publish(const Travel& travel, const Route& found, const Vec3& from, const std::optional<Vec3>& to, Path& path);
 
 /// Adds the counts of `part` to `whole`, and leaves the time alone.
 void add_counts(PathStats& whole, const PathStats& part);

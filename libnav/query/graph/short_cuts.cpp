@@ -21,6 +21,8 @@ void ShortCuts::begin(const Travel& travel, const Vec3& origin, const Place& tar
     waiting_.clear();
     for (const std::uint32_t number : travel.links()) {
         const LinkEdge& edge = travel.link(number);
+        // A leap costs more than its length, so it never lowers the bound.
+        if (edge.leap != nullptr) continue;
         const Place& in = forwards ? edge.from : edge.to;
         const Place& out = forwards ? edge.to : edge.from;
         const double from_out = flying_(out.at, forwards ? edge.to_area : edge.from_area);

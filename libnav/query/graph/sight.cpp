@@ -10,9 +10,12 @@ namespace nav::detail {
 void SightTest::begin(const WorldState& world, Sight sight, PathStats& stats) {
     world_ = &world;
     travel_ = nullptr;
-    sight_ = sight;
+    // Casts at triangles know nothing of a walker's body or of its ground.
+    sight_ = world.agent.walk ? Sight::octree : sight;
     stats_ = &stats;
-    if (sight == Sight::octree) return;
+    ground_.reset();
+    if (keeps_to_ground(world.agent)) ground_.emplace(world);
+    if (sight_ == Sight::octree) return;
     for (const auto& loaded : world.chunks) {
         if (loaded->collision) continue;
         fail(ErrorCode::needs_collision, "sight by ray or sphere needs collision triangles, and sublevel {} has none",
@@ -23,15 +26,17 @@ void SightTest::begin(const WorldState& world, Sight sight, PathStats& stats) {
 void SightTest::keep_to(const Travel& travel, std::uint32_t medium) {
     travel_ = world_->areas->plain() ? nullptr : &travel;
     medium_ = medium;
+    ground_ = is_afoot(*world_, medium) ? std::optional<Ground>(*world_) : std::nullopt;
 }
 
 double SightTest::flight_cost(const Vec3& a, const Vec3& b) const {
-    return weighs() ? travel_->flight_cost(a, b, medium_) : distance(a, b);
+    return weighs() ? travel_->leg_cost(a, b, medium_) : distance(a, b);
 }
 
 bool SightTest::operator()(const Vec3& a, const Vec3& b) {
     ++stats_->sight_tests;
     if (weighs() && flight_cost(a, b) == Travel::forbidden) return false;
+    if (ground_) return ground_->joins(a, b);
     // A line through free voxels is clear of the triangles too, and far quicker to prove.
     if (!first_obstruction(world_->cells, a, b)) return true;
     return sight_ != Sight::octree && cast_at_triangles(a, b);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "nav/query.h"
+#include "world/graph/ground.h"
 #include "world/graph/world_state.h"
 
 namespace nav::detail {
@@ -23,7 +24,8 @@ public:
         return !weighs() || flight_cost(a, b) <= (flight_cost(a, bend) + flight_cost(bend, b)) * (1 + 1e-9);
     }
 
-    /// Whether an agent can fly straight from `a` to `b`, in lattice units. No kind of sight leaves the volumes.
+    /// Whether an agent can fly straight from `a` to `b`, in lattice units, or walk there along a line that is straight
+    /// in plan. No kind of sight leaves the volumes.
     bool operator()(const Vec3& a, const Vec3& b);
     /// Tests by ray or sphere alone, without the octree. The sphere may come `slack` voxels too near to a triangle.
     bool cast_at_triangles(const Vec3& from, const Vec3& to, double slack = 0);
@@ -32,6 +34,8 @@ private:
     const WorldState* world_ = nullptr;
     const Travel* travel_ = nullptr;
     std::uint32_t medium_ = 0;
+    /// This is set while lines are walked.
+    std::optional<Ground> ground_;
     Sight sight_ = Sight::octree;
     PathStats* stats_ = nullptr;
     std::vector<Stretch> covered_;

@@ -1,6 +1,8 @@
 #include "query/graph/travel.h"
 
+#include "format/annotations.h"
 #include "geometry/distance.h"
+#include "world/graph/ground.h"
 
 namespace nav::detail {
 namespace {
@@ -36,7 +38,8 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
         const auto excluded = [&](std::uint32_t name) { return is_listed(traveller.exclude_areas, map.names()[name]); };
         const bool usable =
             traveller.mediums.empty() || medium == traveller.medium || is_listed(traveller.mediums, medium);
-        const bool open = usable && std::ranges::none_of(area.names, excluded);
+        const bool lacks_wings = map.has_ground_layer() && area.medium == 0 && !world.agent.walk.value().flies;
+        const bool open = usable && !lacks_wings && std::ranges::none_of(area.names, excluded);
         open_.push_back(open ? 1 : 0);
         start_.push_back(open && (traveller.medium.empty() || medium == traveller.medium) ? 1 : 0);
         if (open) least_multiplier_ = std::min(least_multiplier_, area.cost);
@@ -59,15 +62,42 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
 void Travel::choose_rules(const Traveller& traveller) {
     const std::vector<std::string>& mediums = world_->areas->mediums();
     rules_.assign(mediums.size() * mediums.size(), nullptr);
+    const auto offer = [&](const MediumRule& rule, std::string_view from_name, std::string_view to_name) {
+        const auto from = static_cast<std::size_t>(std::ranges::find(mediums, from_name) - mediums.begin());
+        const auto to = static_cast<std::size_t>(std::ranges::find(mediums, to_name) - mediums.begin());
+        if (from == mediums.size() || to == mediums.size() || from == to) return;
+        const MediumRule*& best = rules_[from * mediums.size() + to];
+        if (best == nullptr || rule.cost < best->cost) best = &rule;
+    };
     for (const MediumRule& rule : world_->annotations->rules) {
-        const auto from = static_cast<std::size_t>(std::ranges::find(mediums, rule.from) - mediums.begin());
-        const auto to = static_cast<std::size_t>(std::ranges::find(mediums, rule.to) - mediums.begin());
-        if (from == mediums.size() || to == mediums.size() || !is_able(traveller, rule.ability)) continue;
-        const auto offer = [&](const MediumRule*& best) {
-            if (best == nullptr || rule.cost < best->cost) best = &rule;
+        if (!is_able(traveller, rule.ability)) continue;
+        // A rule for getting into water from the air holds from the ground too.
+        for (const std::string_view air : {default_medium, world_->agent.walk ? ground_medium : default_medium}) {
+            const std::string_view from = rule.from == default_medium ? air : rule.from;
+            const std::string_view to = rule.to == default_medium ? air : rule.to;
+            offer(rule, from, to);
+            if (!rule.one_way) offer(rule, to, from);
+        }
+    }
+    if (world_->areas->has_ground_layer()) add_take_off_and_landing();
+}
+
+void Travel::add_take_off_and_landing() {
+    const double cost = world_->agent.walk.value().height;
+    const std::string air(default_medium);
+    const std::string ground(ground_medium);
+    if (!take_off_and_landing_ || take_off_and_landing_->front().cost != cost) {
+        take_off_and_landing_ = std::make_shared<std::array<MediumRule, 2>>(
+            std::array{MediumRule{ground, air, "take_off", cost}, MediumRule{air, ground, "land", cost}});
+    }
+    for (const MediumRule& usual : *take_off_and_landing_) {
+        const auto replaces = [&](const MediumRule& rule) {
+            return (rule.from == usual.from && rule.to == usual.to) ||
+                   (!rule.one_way && rule.from == usual.to && rule.to == usual.from);
         };
-        offer(rules_[from * mediums.size() + to]);
-        if (!rule.one_way) offer(rules_[to * mediums.size() + from]);
+        if (std::ranges::any_of(world_->annotations->rules, replaces)) continue;
+        rules_[usual.from == air ? AreaMap::ground_layer_medium
+                                 : AreaMap::ground_layer_medium * world_->areas->mediums().size()] = &usual;
     }
 }
 
@@ -81,8 +111,15 @@ double Travel::transition_cost(AreaId from, AreaId to) const {
 double Travel::flight_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
     const double length = distance(a, b);
     if (world_->areas->plain()) return open_[0] != 0 ? length : forbidden;
+    // A line through the air may skim the ground's layer, but one on the ground must stay in it.
+    const bool in_layer = world_->areas->has_ground_layer() && medium == AreaMap::ground_layer_medium;
+    if (in_layer) {
+        const double spare = length > 2 * touching ? touching / length : 0.5;
+        if (Ground(*world_).first_exit(lerp(a, b, spare), lerp(b, a, spare))) return forbidden;
+    }
     double cost = 0;
     const auto pay = [&](AreaId area, double stretch) {
+        if (in_layer) area = world_->areas->on_ground(area);
         const double each = medium_of(area) == medium ? multiplier(area) : forbidden;
         // A segment that ends on a border may reach over it by rounding.
         if (each != forbidden || stretch > touching) cost += each * stretch;
@@ -98,6 +135,16 @@ double Travel::flight_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) c
     return cost;
 }
 
+double Travel::leg_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
+    if (world_->areas->plain() || !is_afoot(*world_, medium)) return flight_cost(a, b, medium);
+    std::vector<Vec3> trail{a};
+    if (Ground(*world_).walk(a, b, &trail) != b) return flight_cost(a, b, medium);
+    // The trail's ups and downs within the band are no part of the walk, so only its mean cost counts.
+    double cost = 0;
+    for (std::size_t i = 1; i < trail.size(); ++i) cost += flight_cost(trail[i - 1], trail[i], medium);
+    return trail.size() <= 2 ? cost : cost * (distance(a, b) / length_of(trail));
+}
+
 double Travel::least_cost_by_cheap_areas(const Vec3& a, const Vec3& b) const {
     // A route through the low-cost areas pays in full to get to them and away from them.
     const double whole = distance(a, b);
@@ -106,7 +153,7 @@ double Travel::least_cost_by_cheap_areas(const Vec3& a, const Vec3& b) const {
 }
 
 Transition Travel::describe(const LinkEdge& edge) const {
-    const Link& authored = world_->annotations->links[edge.link];
+    const Link& authored = world_->link_of(edge);
     const std::vector<std::string>& mediums = world_->areas->mediums();
     return {authored.name,
             authored.action,
@@ -114,7 +161,8 @@ Transition Travel::describe(const LinkEdge& edge) const {
             edge.back ? authored.from : authored.to,
             mediums[medium_at(edge.from.box)],
             mediums[medium_at(edge.to.box)],
-            authored.cost.value_or(distance(authored.from, authored.to))};
+            authored.cost.value_or(distance(authored.from, authored.to)),
+            edge.leap != nullptr ? arc_of(authored, world_->agent) : std::vector<Vec3>()};
 }
 
 Transition Travel::describe(AreaId from, AreaId to, const Vec3& a, const Vec3& b) const {

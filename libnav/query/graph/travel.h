@@ -39,6 +39,8 @@ public:
     [[nodiscard]] double transition_cost(AreaId from, AreaId to) const;
     /// Returns the cost of flying straight within `medium`, ignoring geometry.
     [[nodiscard]] double flight_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const;
+    /// The same for a segment of a route that has yet to be draped. A walker's follows the ground, if that is possible.
+    [[nodiscard]] double leg_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const;
     /// Returns a lower bound of the cost from `a` to `b` without links.
     [[nodiscard]] double least_cost(const Vec3& a, const Vec3& b) const {
         return least_multiplier_ < 1 ? least_cost_by_cheap_areas(a, b) : least_multiplier_ * distance(a, b);
@@ -57,6 +59,7 @@ public:
 
 private:
     void choose_rules(const Traveller& traveller);
+    void add_take_off_and_landing();
     [[nodiscard]] double least_cost_by_cheap_areas(const Vec3& a, const Vec3& b) const;
     [[nodiscard]] const MediumRule* rule_between(AreaId from, AreaId to) const {
         return rules_[medium_of(from) * world_->areas->mediums().size() + medium_of(to)];
@@ -70,6 +73,8 @@ private:
     Bounds cheap_;
     /// The cheapest rule for each ordered pair of mediums, or null.
     std::vector<const MediumRule*> rules_;
+    /// These stand in where a walker's world has no rule between ground and air.
+    std::shared_ptr<std::array<MediumRule, 2>> take_off_and_landing_;
     std::vector<std::uint32_t> links_;
 };
 

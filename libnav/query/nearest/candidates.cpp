@@ -19,7 +19,7 @@ void Candidates::begin(const Travel& travel, std::optional<double> snap, const P
 /// An entity's own obstacle must not use up the distance that it may be snapped, even when that is 0.
 double Candidates::snap_past(double extent) const {
     const AgentProfile& agent = travel_->world().agent;
-    return extent + agent.voxel_size + std::max(snap_.value_or(0), 2 * reach_of(agent));
+    return extent + agent.voxel_size + std::max(snap_.value_or(0), default_snap_of(agent));
 }
 
 /// The approach is the same for every traveller. Otherwise one that may not enter water would reach a sunken entity

@@ -243,7 +243,7 @@ void PathJob::keep_best_partial() {
 
 Path PathJob::path() {
     Path path{outcome_};
-    path.sight = task_.options.sight;
+    path.sight = task_.world->agent.walk ? Sight::octree : task_.options.sight;
     if (!done()) {
         path.status = PathStatus::partial;
         finder_->route(other_route_);

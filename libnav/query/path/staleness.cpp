@@ -4,6 +4,7 @@
 #include "query/graph/sight.h"
 #include "query/graph/travel.h"
 #include "world/graph/free_segment.h"
+#include "world/graph/ground.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {
@@ -45,7 +46,9 @@ double present_cost(const Travel& travel, const Transition& transition) {
     if (transition.link.empty()) return transition.cost;
     for (const std::uint32_t number : travel.links()) {
         const LinkEdge& edge = travel.link(number);
-        if (travel.world().annotations->links[edge.link].name == transition.link) return travel.describe(edge).cost;
+        const Link& link = travel.world().link_of(edge);
+        if (link.name == transition.link && (edge.leap == nullptr || link.from == transition.from))
+            return travel.describe(edge).cost;
     }
     return Travel::forbidden;
 }
@@ -59,7 +62,7 @@ bool has_become_dearer(const WorldState& world, const Path& path, const Travelle
         const Vec3 a = path.points[i] / world.agent.voxel_size;
         const Vec3 b = path.points[i + 1] / world.agent.voxel_size;
         const auto step = std::ranges::find(path.transitions, i, &PathTransition::point);
-        const std::uint32_t medium = travel.medium_of(world.areas->area_at(voxel_at(lerp(a, b, 0.5))));
+        const std::uint32_t medium = travel.medium_of(area_at(world, voxel_at(lerp(a, b, 0.5))));
         cost += step != path.transitions.end() ? present_cost(travel, *step)
                                                : travel.flight_cost(a, b, medium) * world.agent.voxel_size;
     }
@@ -71,7 +74,7 @@ bool has_become_dearer(const WorldState& world, const Path& path, const Travelle
 bool still_works(const WorldState& world, const Transition& transition) {
     if (transition.link.empty()) return can_fly(world, transition.from, transition.to, Sight::octree);
     return std::ranges::any_of(world.link_edges.all(), [&](const LinkEdge& edge) {
-        const Link& link = world.annotations->links[edge.link];
+        const Link& link = world.link_of(edge);
         return link.name == transition.link && (edge.back ? link.to : link.from) == transition.from &&
                (edge.back ? link.from : link.to) == transition.to;
     });

@@ -2,6 +2,7 @@
 
 #include "geometry/distance.h"
 #include "query/path/staleness.h"
+#include "world/graph/ground.h"
 
 namespace nav::detail {
 namespace {
@@ -12,7 +13,7 @@ void add_tile_entries(const Travel& travel, std::span<const Vec3> leg, std::uint
     constexpr double shortest_leg = 16;
     const WorldState& world = travel.world();
     const auto can_start = [&](const Voxel& voxel) {
-        const AreaId area = world.areas->area_at(voxel);
+        const AreaId area = area_at(world, voxel);
         return world.cells.is_free(voxel) && travel.multiplier(area) != Travel::forbidden &&
                travel.medium_of(area) == medium;
     };

@@ -12,6 +12,8 @@ Projection project_point(const Snapshot& snapshot, const Vec3& point, double wit
     const WorldState& world = Access::state(snapshot);
     if (!is_finite(point)) fail_argument("the point must be finite");
     if (!(within >= 0)) fail_argument("the distance to project within must be 0 or more");
+    if (const Endpoint end(world, point); end.place && end.moved <= within)
+        return {PathStatus::found, end.point, end.moved};
     if (locate(world, point)) return {.point = point};
 
     const double known = reach_of(world.agent);
@@ -28,7 +30,7 @@ Projection project_point(const Snapshot& snapshot, const Vec3& point, double wit
             reach = std::min(limit, std::max(2 * known, 4 * reach));
             const std::optional<Snap> snap = snapper.snap(world, point, reach);
             if (!snap) continue;
-            const Vec3 moved = snap->place.at * world.agent.voxel_size;
+            const Vec3 moved = Endpoint(world, snap->place.at * world.agent.voxel_size).point;
             return {PathStatus::found, moved, distance(point, moved), snap->unchecked};
         }
     }
@@ -85,7 +87,7 @@ void describe_space(const WorldState& world, const BoxRef& box, Location& locati
 Location locate_point(const WorldState& world, const Vec3& point) {
     if (!is_finite(point)) fail_argument("the point must be finite");
     const double voxel_size = world.agent.voxel_size;
-    const std::optional<Place> place = locate(world, point);
+    const std::optional<Place> place = Endpoint(world, point).place;
     const Voxel voxel = voxel_at(place ? place->at : point / voxel_size);
     Location location{.status = place ? PathStatus::found : status_without_place(whereabouts(world, point))};
     for (const IndexedSublevel& sublevel : world.index->sublevels) {

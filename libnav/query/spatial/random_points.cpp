@@ -2,6 +2,7 @@
 #include "base/split_mix.h"
 #include "nav/spatial.h"
 #include "query/graph/endpoint.h"
+#include "world/graph/ground.h"
 
 namespace nav::detail {
 namespace {
@@ -129,7 +130,7 @@ private:
         for (int which = 0; which < 8; ++which) {
             const auto side = [&](int bit) { return (which & bit) != 0 ? inset : -inset; };
             const Voxel voxel = voxel_at(at + Vec3{side(1), side(2), side(4)});
-            if (!world_.cells.is_free(voxel) || open_[world_.areas->area_at(voxel)] == 0) return true;
+            if (!world_.cells.is_free(voxel) || open_[area_at(world_, voxel)] == 0) return true;
         }
         return false;
     }
@@ -166,10 +167,16 @@ RandomPoints draw_points(const WorldState& world, const RandomOptions& options) 
     SpaceSampler sampler(world, options, travel.open_areas(), reachable ? &reach : nullptr);
     const std::optional<Place> centre = options.from ? locate(world, *options.from) : std::nullopt;
     RandomPoints drawn;
+    const auto on_ground = [&](const Vec3& point) {
+        const Endpoint end(world, point);
+        const bool is_alike =
+            end.place && world.area_of(end.place->box) == area_at(world, voxel_at(point / world.agent.voxel_size));
+        return is_alike && (!options.from || distance(end.point, *options.from) <= options.radius) ? end.point : point;
+    };
     drawn.points.reserve(options.count);
     while (drawn.points.size() < options.count) {
         if (const std::optional<Vec3> point = sampler.draw()) {
-            drawn.points.push_back(*point);
+            drawn.points.push_back(world.agent.walk ? on_ground(*point) : *point);
         } else if (centre && travel.start_areas()[world.area_of(centre->box)] != 0) {
             // The radius is 0, or lost in rounding.
             drawn.points.resize(options.count, *options.from);

@@ -1,7 +1,9 @@
 #include "base/failure.h"
 #include "base/message.h"
 #include "nav/spatial.h"
+#include "query/graph/endpoint.h"
 #include "query/graph/ends.h"
+#include "world/graph/ground.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {
@@ -35,7 +37,35 @@ RayCast stopped_at(RayCast::Stop stop, const Vec3& from, const Vec3& to, double 
     return {stop, point, distance(from, point)};
 }
 
+/// A walker's ray runs along the ground, straight in plan, and stops where the walker would have to.
+RayCast cast_along_ground(const WorldState& world, const Place& start, const Vec3& from, const Vec3& to) {
+    const double size = world.agent.voxel_size;
+    const Ground ground(world);
+    const Vec3 aim = ground.foothold(to / size).value_or(to / size);
+    Vec3 last = ground.walk(start.at, aim);
+    const bool gets_there = last.x == aim.x && last[3 - ground.up()] == aim[3 - ground.up()];
+    if (const std::optional<double> height = ground.height_at(last)) last = ground.moved_to_height(last, *height);
+    Vec3 point = last * size;
+    if (gets_there) {
+        point.x = to.x;
+        point[3 - ground.up()] = to[3 - ground.up()];
+        return {RayCast::Stop::none, point, distance(from, point)};
+    }
+    Vec3 onward = to - from;
+    onward[ground.up()] = 0;
+    return {stop_for(whereabouts_past(world, point + direction_of(onward) * (4 * inset * size), onward)), point,
+            distance(from, point)};
+}
+
 RayCast cast_through_octree(const WorldState& world, const Vec3& from, const Vec3& to) {
+    if (world.agent.walk) {
+        const std::optional<Place> start = Endpoint(world, from).place;
+        const auto is_in_air = [&](const std::optional<Place>& place) {
+            return place && !is_afoot(world, (*world.areas)[world.area_of(place->box)].medium);
+        };
+        if (start && !is_in_air(start) && !is_in_air(Endpoint(world, to).place))
+            return cast_along_ground(world, *start, from, to);
+    }
     const Vec3 first = from / world.agent.voxel_size;
     const Vec3 given_last = to / world.agent.voxel_size;
     // A clear walk proves both ends free, so only a ray that stops needs them looked up.

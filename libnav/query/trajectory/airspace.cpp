@@ -2,6 +2,7 @@
 
 #include "geometry/distance.h"
 #include "geometry/trigonometry.h"
+#include "world/graph/ground.h"
 #include "world/graph/ray.h"
 
 nav::Motion nav::Manoeuvre::after(double seconds) const {
@@ -27,7 +28,8 @@ bool Airspace::admits_area(AreaId area, const Mediums& mediums) const {
 
 bool Airspace::admits_voxel(const Voxel& voxel, const Mediums& mediums) const {
     return world().cells.is_free(voxel) &&
-           (world().areas->plain() || admits_area(world().areas->area_at(voxel), mediums));
+           (world().areas->plain() || admits_area(world().areas->area_at(voxel), mediums) ||
+            admits_area(area_at(world(), voxel), mediums));
 }
 
 bool Airspace::admits(const Vec3& from, const Vec3& to, const Mediums& mediums) {

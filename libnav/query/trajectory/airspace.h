@@ -2,6 +2,7 @@
 
 #include "nav/trajectory.h"
 #include "query/graph/travel.h"
+#include "world/graph/ground.h"
 
 namespace nav::detail {
 
@@ -17,7 +18,7 @@ public:
     [[nodiscard]] const WorldState& world() const { return travel_->world(); }
     [[nodiscard]] double margin() const { return margin_; }
     [[nodiscard]] std::uint32_t medium_at(const Vec3& point) const {
-        return travel_->medium_of(world().areas->area_at(voxel_at(point)));
+        return travel_->medium_of(area_at(world(), voxel_at(point)));
     }
 
     /// The test is exact for the whole curve, except that it may refuse one that passes within a thousandth of a voxel.

@@ -3,6 +3,7 @@
 #include <map>
 #include "base/failure.h"
 #include "base/message.h"
+#include "voxel/profile.h"
 #include "world/entities/entity_table.h"
 #include "world/graph/cell_rebuild.h"
 
@@ -27,7 +28,7 @@ void remember_volumes(std::span<const std::shared_ptr<const LoadedChunk>> chunks
 
 /// Returns a box around all the voxels that a piece can block.
 Bounds piece_reach(const IndexedPiece& piece, const AgentProfile& agent) {
-    return piece.bounds.grown(agent.keep_out() + 2 * agent.voxel_size);
+    return piece.bounds.grown(reach_of(agent) + agent.voxel_size);
 }
 
 /// Records the chunks' pieces in the index, as one from memory may have others.
@@ -75,7 +76,7 @@ void add_switched_pieces(const AbsentPieces& before, const WorldState& world, st
 void change_areas(const WorldState& before, WorldState& world, std::vector<VoxelBox>& changed) {
     const LiveAnnotations& was = *before.annotations;
     const LiveAnnotations& now = *world.annotations;
-    world.areas = std::make_shared<AreaMap>(now.modifiers, world.agent, before.areas.get());
+    world.areas = std::make_shared<AreaMap>(now.modifiers, world.agent, world.index->frame.z_up, before.areas.get());
     // Most edits leave all but a few modifiers as they were, at the two ends of the list.
     const auto is_kept = [&](std::size_t old, std::size_t i) {
         return was.modifier_ids[old] == now.modifier_ids[i] && was.modifiers[old] == now.modifiers[i];
@@ -171,7 +172,7 @@ WorldState empty_world(const AgentProfile& agent, std::shared_ptr<const Index> i
                      .index = std::move(index),
                      .obstacles = std::make_shared<Obstacles>(),
                      .entities = std::make_shared<EntityTable>(agent.voxel_size)};
-    world.areas = std::make_shared<AreaMap>(world.index->annotations.modifiers, agent);
+    world.areas = std::make_shared<AreaMap>(world.index->annotations.modifiers, agent, world.index->frame.z_up);
     world.sublevels = std::make_shared<SublevelMap>(*world.index);
     world.facts = std::make_shared<WholeWorldFacts>();
     LiveAnnotations live{world.index->annotations};
@@ -206,8 +207,7 @@ std::shared_ptr<const WorldState> apply_change(const WorldState& before, const W
         after->components.update(before.cells, *before.areas, after->cells, *after->areas, changes);
     }
     if (!changed.empty() || links_changed) after->facts = std::make_shared<WholeWorldFacts>();
-    if (!changed.empty() || links_changed || links_switched)
-        after->link_edges = LinkEdges(after->cells, now.links, now.links_enabled, after->agent.voxel_size);
+    if (!changed.empty() || links_changed || links_switched) after->link_edges = LinkEdges(*after);
     // This looks at what was changed and not at the voxels, so that all agents of a world have the same revision.
     if (!change.load.empty() || !change.unload.empty() || change.obstacles || pieces_switched || modifiers_changed ||
         links_changed || links_switched)

@@ -7,6 +7,7 @@
 #include "base/failure.h"
 #include "format/annotations.h"
 #include "geometry/morton.h"
+#include "voxel/profile.h"
 
 namespace nav::detail {
 namespace {
@@ -27,6 +28,13 @@ std::uint32_t position_of(const std::string& name, std::vector<std::string>& nam
     const auto position = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
     if (position == names.size()) names.push_back(name);
     return position;
+}
+
+std::vector<std::string> first_mediums_of(const AgentProfile& agent) {
+    std::vector<std::string> mediums;
+    if (!keeps_to_ground(agent)) mediums.emplace_back(default_medium);
+    if (agent.walk) mediums.emplace_back(ground_medium);
+    return mediums;
 }
 
 /// Takes `hole` out of each box. `spare` is scratch memory.
@@ -79,17 +87,30 @@ std::vector<bool> overlapping(std::span<const VoxelBox> boxes) {
 
 }  // namespace
 
-VoxelBox voxels_of(const Modifier& modifier, const AgentProfile& agent) {
-    const double margin = modifier.whole_body ? agent.radius + agent.voxel_size / 2 : 0;
-    return voxels_in(modifier.volume.grown(-margin), agent.voxel_size);
+/// A modifier applies to a walker whose body reaches into it. A flat one is made as high as the feet can be above it.
+VoxelBox voxels_of(const Modifier& modifier, const AgentProfile& agent, bool z_up) {
+    const int up = z_up ? 2 : 1;
+    Bounds volume = modifier.volume;
+    if (agent.walk) {
+        volume.max[up] = std::max(volume.max[up], volume.min[up] + 2 * agent.walk->step);
+        volume.min[up] -= agent.walk->height;
+    }
+    if (modifier.whole_body) volume.max[up] -= body_axis_of(agent).high[up] + agent.radius + agent.voxel_size / 2;
+    return voxels_in(volume, agent.voxel_size);
 }
 
-AreaMap::AreaMap(std::span<const Modifier> modifiers, const AgentProfile& agent, const AreaMap* earlier)
-    : areas_(1), mediums_(earlier != nullptr ? earlier->mediums_ : std::vector{std::string(default_medium)}) {
+AreaMap::AreaMap(std::span<const Modifier> modifiers, const AgentProfile& agent, bool z_up, const AreaMap* earlier)
+    : areas_(1), mediums_(earlier != nullptr ? earlier->mediums_ : first_mediums_of(agent)) {
+    // Only the bake says where a walker's ground is, so these two names just undo another medium.
+    std::vector<Modifier> renamed(modifiers.begin(), agent.walk ? modifiers.end() : modifiers.begin());
+    for (Modifier& modifier : renamed) {
+        if (modifier.medium == default_medium || modifier.medium == ground_medium) modifier.medium = mediums_.front();
+    }
+    if (agent.walk) modifiers = renamed;
     const VoxelBox lattice = VoxelBox::cube(root_origin, 1 << root_shift);
     limit_modifiers(modifiers.size(), most_modifiers, "boxes");
     volumes_.reserve(modifiers.size());
-    for (const Modifier& modifier : modifiers) volumes_.push_back(voxels_of(modifier, agent).clipped(lattice));
+    for (const Modifier& modifier : modifiers) volumes_.push_back(voxels_of(modifier, agent, z_up).clipped(lattice));
     const std::vector<bool> meets_another = overlapping(volumes_);
     std::vector<Piece> lone;
     std::size_t overlaps = 0;
@@ -107,11 +128,18 @@ AreaMap::AreaMap(std::span<const Modifier> modifiers, const AgentProfile& agent,
     limit_modifiers(pieces_.size(), most_area_pieces, "pieces");
     // Costs are clamped only at the end, so that the order of the modifiers does not matter.
     for (Area& area : areas_) area.cost = std::clamp(area.cost, 0.01, 1e6);
+    if (agent.walk && !keeps_to_ground(agent)) add_ground_areas();
     renumber(earlier);
     std::erase_if(pieces_, [](const Piece& piece) { return piece.area == 0; });
     pieces_.shrink_to_fit();
     hulls_.resize(pieces_.size());
     build_tree(0, pieces_.size());
+}
+
+void AreaMap::add_ground_areas() {
+    const Modifier ground{.medium = std::string(ground_medium)};
+    for (AreaId area = 0; area < areas_.size(); ++area)
+        on_ground_.push_back(areas_[area].medium == 0 ? modified(area, ground) : area);
 }
 
 /// Cells hold the numbers of areas, and those that a change does not touch are kept.
@@ -144,6 +172,10 @@ void AreaMap::renumber(const AreaMap* earlier) {
     }
     areas_ = std::move(renumbered);
     for (Piece& piece : pieces_) piece.area = number_of[piece.area];
+    if (!has_ground_layer()) return;
+    std::vector<AreaId> on_ground(areas_.size(), number_of[on_ground_.front()]);
+    for (AreaId old = 0; old < on_ground_.size(); ++old) on_ground[number_of[old]] = number_of[on_ground_[old]];
+    on_ground_ = std::move(on_ground);
 }
 
 std::vector<AreaMap::Piece> AreaMap::pieces_within(const VoxelBox& node, std::vector<VoxelBox> volumes) const {
@@ -203,7 +235,7 @@ AreaId AreaMap::area_at(const Voxel& voxel) const {
 std::size_t AreaMap::heap_bytes() const {
     std::size_t bytes = shared_bytes<AreaMap> + detail::heap_bytes(areas_) + detail::heap_bytes(mediums_) +
                         detail::heap_bytes(names_) + detail::heap_bytes(pieces_) + detail::heap_bytes(hulls_) +
-                        detail::heap_bytes(volumes_);
+                        detail::heap_bytes(volumes_) + detail::heap_bytes(on_ground_);
     for (const Area& area : areas_) bytes += detail::heap_bytes(area.names);
     return bytes;
 }

@@ -30,12 +30,18 @@ public:
 
     /// The modifiers must be valid. Throws `Failure` when they are too many, or overlap too much.
     /// An area or a medium that `earlier` has keeps its number, and a number that no area has stands for plain air.
-    AreaMap(std::span<const Modifier> modifiers, const AgentProfile& agent, const AreaMap* earlier = nullptr);
+    AreaMap(std::span<const Modifier> modifiers, const AgentProfile& agent, bool z_up,
+            const AreaMap* earlier = nullptr);
 
-    [[nodiscard]] bool plain() const { return pieces_.empty(); }
+    [[nodiscard]] bool plain() const { return pieces_.empty() && !has_ground_layer(); }
+    /// A walker that also flies or swims has its ground as a layer of voxels within the air, which no piece shows.
+    [[nodiscard]] bool has_ground_layer() const { return !on_ground_.empty(); }
+    /// Returns the area that the ground's voxels have where other voxels have `area`.
+    [[nodiscard]] AreaId on_ground(AreaId area) const { return on_ground_.empty() ? area : on_ground_[area]; }
+    static constexpr std::uint32_t ground_layer_medium = 1;
     [[nodiscard]] std::span<const Area> areas() const { return areas_; }
     const Area& operator[](AreaId area) const { return areas_[area]; }
-    /// The names of the mediums. The first is air.
+    /// The names of the mediums. The first is air or, for an agent that keeps to the ground, ground.
     [[nodiscard]] const std::vector<std::string>& mediums() const { return mediums_; }
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
     [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
@@ -58,6 +64,7 @@ public:
 
 private:
     AreaId modified(AreaId area, const Modifier& modifier);
+    void add_ground_areas();
     void renumber(const AreaMap* earlier);
     void build_tree(std::size_t first, std::size_t end);
 
@@ -71,6 +78,7 @@ private:
     }
 
     std::vector<Area> areas_;
+    std::vector<AreaId> on_ground_;
     std::vector<std::string> mediums_;
     std::vector<std::string> names_;
     /// The pieces form an implicit tree: the middle piece of a range is its root, and the hull at the same position
@@ -81,7 +89,7 @@ private:
 };
 
 /// Returns the voxels that a modifier changes for an agent.
-VoxelBox voxels_of(const Modifier& modifier, const AgentProfile& agent);
+VoxelBox voxels_of(const Modifier& modifier, const AgentProfile& agent, bool z_up);
 
 /// Cuts boxes at the borders of the disjoint `pieces`, and gives each part its area. Both use the same coordinates.
 std::vector<AreaMap::Piece> split_by_area(std::span<const VoxelBox> boxes, std::span<const AreaMap::Piece> pieces);

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "voxel/ground_tile.h"
 #include "voxel/tile.h"
 
 namespace nav::detail {
@@ -65,6 +66,8 @@ struct Cell {
     Voxel origin{};
     int shift = tile_shift;
     std::shared_ptr<const Tile> tile;  ///< The tile is null in an open cell.
+    /// This is null unless the agent walks, and the tile holds ground.
+    std::shared_ptr<const GroundTile> ground;
     std::vector<VoxelBox> open_boxes;
     /// Each region's area. The list is empty when all are plain air.
     std::vector<AreaId> areas;

@@ -199,7 +199,7 @@ private:
 
     void finish(Entry& entry) {
         const Cell& old = cells_[entry.slot];
-        Cell cell{old.origin, old.shift, old.tile, old.open_boxes, old.areas, old.shares_node};
+        Cell cell{old.origin, old.shift, old.tile, old.ground, old.open_boxes, old.areas, old.shares_node};
         std::vector<OuterEdge> edges = std::move(entry.edges);
         cell.joints = add_joints(cell, entry.slot, edges);
         cell.core_portals =

@@ -1,7 +1,9 @@
 #include "world/graph/cell_rebuild.h"
 
 #include <set>
+#include "voxel/profile.h"
 #include "voxel/tile_building.h"
+#include "world/graph/cell_ground.h"
 #include "world/graph/cell_neighbours.h"
 
 namespace nav::detail {
@@ -15,8 +17,10 @@ constexpr std::size_t most_volumes_in_open_node = 8;
 struct ChunkPart {
     const Chunk* chunk;
     std::span<const ChunkBlock> blocks;
-    /// The tiles of the pieces that are present.
+    std::span<const ChunkGround> grounds;
+    /// The tiles of pieces that block voxels now, and those that only take them out of a ground layer.
     std::vector<const PieceTile*> pieces;
+    std::vector<const PieceTile*> ground_cuts;
 };
 
 /// A node of the octree, with the chunks, changes, obstacles and areas that affect it.
@@ -42,21 +46,40 @@ struct NodeContents {
         auto from = std::ranges::lower_bound(blocks, first, {}, &ChunkBlock::code);
         // A solid block may hold the whole node.
         if (from != blocks.begin() && (from - 1)->code + codes_in_node((from - 1)->shift) > first) --from;
-        parts.push_back(
-            {whole.chunk,
-             {from, std::ranges::lower_bound(blocks, first + codes_in_node(shift), {}, &ChunkBlock::code)}});
-        std::ranges::copy_if(whole.pieces, std::back_inserter(parts.back().pieces),
-                             [&](const PieceTile* tile) { return tile->hull.overlaps(bounds()); });
+        const std::uint64_t end = first + codes_in_node(shift);
+        ChunkPart part{whole.chunk,
+                       {from, std::ranges::lower_bound(blocks, end, {}, &ChunkBlock::code)},
+                       {std::ranges::lower_bound(whole.grounds, first, {}, &ChunkGround::code),
+                        std::ranges::lower_bound(whole.grounds, end, {}, &ChunkGround::code)}};
+        if (part.blocks.empty() && keeps_to_ground(whole.chunk->agent)) return;
+        const auto overlaps = [&](const PieceTile* tile) { return tile->hull.overlaps(bounds()); };
+        std::ranges::copy_if(whole.pieces, std::back_inserter(part.pieces), overlaps);
+        std::ranges::copy_if(whole.ground_cuts, std::back_inserter(part.ground_cuts), overlaps);
+        parts.push_back(std::move(part));
     }
 
     void add_chunk(const Chunk& chunk, const AbsentPieces& absent) {
-        ChunkPart whole{&chunk, chunk.blocks};
+        ChunkPart whole{&chunk, chunk.blocks, chunk.grounds};
         for (const ChunkPiece& piece : chunk.pieces) {
             for (const PieceTile& tile : piece.tiles) {
-                if (tile.hull.overlaps(bounds()) && !absent.contains(piece.name)) whole.pieces.push_back(&tile);
+                const bool carries = tile.effect == PieceTile::Effect::carries_ground;
+                if (!tile.hull.overlaps(bounds()) || absent.contains(piece.name) != carries) continue;
+                const bool blocks = tile.effect == PieceTile::Effect::blocks || keeps_to_ground(chunk.agent);
+                (blocks ? whole.pieces : whole.ground_cuts).push_back(&tile);
             }
         }
         add_part(whole);
+    }
+
+    /// The node must be a tile.
+    [[nodiscard]] std::shared_ptr<const GroundTile> ground() const {
+        std::vector<std::shared_ptr<const GroundTile>> grounds;
+        std::vector<const PieceTile*> cuts;
+        for (const ChunkPart& part : parts) {
+            if (!part.grounds.empty()) grounds.push_back(part.grounds.front().tile);
+            cuts.insert(cuts.end(), part.ground_cuts.begin(), part.ground_cuts.end());
+        }
+        return joined_ground(grounds, cuts);
     }
 
     void gather(const WorldState& world) {
@@ -117,7 +140,7 @@ struct NodeContents {
 
     [[nodiscard]] bool has_blocks() const {
         return !obstacles.empty() || std::ranges::any_of(parts, [](const ChunkPart& part) {
-            return !part.blocks.empty() || !part.pieces.empty();
+            return !part.blocks.empty() || !part.pieces.empty() || !part.grounds.empty();
         });
     }
 
@@ -225,7 +248,8 @@ void divide_by_area(std::span<const AreaMap::Piece> pieces, Cell& cell) {
 /// neighbours yet.
 void apply_areas(const AreaMap& map, std::span<const VoxelBox> modifiers, Cell& cell) {
     const VoxelBox extent = cell.tile ? cell.tile->extent.at(cell.origin) : hull_of(cell.open_boxes);
-    const std::vector<AreaMap::Piece> pieces = map.pieces_within(extent, {modifiers.begin(), modifiers.end()});
+    std::vector<AreaMap::Piece> pieces = map.pieces_within(extent, {modifiers.begin(), modifiers.end()});
+    if (cell.ground && map.has_ground_layer()) pieces = with_ground_layer(map, cell, pieces);
     if (pieces.empty()) return;
     if (cell.tile) {
         divide_by_area(pieces, cell);
@@ -308,11 +332,12 @@ private:
         Cell cell{.origin = contents.origin, .shift = contents.shift, .shares_node = shares_node};
         if (contents.has_blocks()) {
             cell.tile = merged_tile(contents);
+            cell.ground = contents.ground();
         } else {
             cell.open_boxes = disjoint_cover(contents.covered());
         }
         if (cell.own_core_count() == 0) return {};
-        if (!contents.modifiers.empty()) apply_areas(*world_.areas, contents.modifiers, cell);
+        if (!contents.modifiers.empty() || cell.ground) apply_areas(*world_.areas, contents.modifiers, cell);
         changes_.added.push_back(cells_.add(std::move(cell)));
         return {changes_.added.back()};
     }

@@ -4,27 +4,66 @@
 #include <tuple>
 
 #include "base/bytes.h"
+#include "geometry/distance.h"
+#include "world/graph/world_state.h"
 
 namespace nav::detail {
 
-LinkEdges::LinkEdges(const CellMap& cells, std::span<const Link> links, const std::vector<bool>& enabled,
-                     double voxel_size) {
-    for (std::uint32_t i = 0; i < links.size(); ++i) {
-        if (!enabled[i]) continue;
-        const Link& link = links[i];
+namespace {
+
+bool is_obstructed(const Link& leap, const WorldState& world) {
+    if (world.obstacles->empty()) return false;
+    std::vector<Vec3> arc = arc_of(leap, world.agent);
+    VoxelBox hull;
+    for (Vec3& point : arc) hull = hull.joined(VoxelBox::cube(voxel_at(point = point / world.agent.voxel_size), 1));
+    return std::ranges::any_of(*world.obstacles, [&](const PlacedObstacle& obstacle) {
+        for (std::size_t i = 1; i < arc.size() && obstacle.voxels().overlaps(hull); ++i) {
+            const int parts = ceil_to_lattice(distance(arc[i - 1], arc[i])) + 1;
+            const auto voxel = [&](int part) {
+                return VoxelBox::cube(voxel_at(lerp(arc[i - 1], arc[i], static_cast<double>(part) / parts)), 1);
+            };
+            for (int part = 0; part < parts; ++part) {
+                if (obstacle.blocks_any(voxel(part).joined(voxel(part + 1)))) return true;
+            }
+        }
+        return false;
+    });
+}
+
+}  // namespace
+
+LinkEdges::LinkEdges(const WorldState& world) {
+    const CellMap& cells = world.cells;
+    const double voxel_size = world.agent.voxel_size;
+    const auto add = [&](std::uint32_t number, const Link& link, const Link* leap) {
         const std::optional<Place> from = place_at(cells, link.from / voxel_size);
         const std::optional<Place> to = place_at(cells, link.to / voxel_size);
-        if (!from || !to) continue;
+        if (!from || !to) return;
         const double cost = link.cost.value_or(distance(link.from, link.to)) / voxel_size;
         const BoxRef from_anchor = cells.anchor_of(from->box);
         const BoxRef to_anchor = cells.anchor_of(to->box);
         const AreaId from_area = cells[from_anchor.slot].area_of(from_anchor.box);
         const AreaId to_area = cells[to_anchor.slot].area_of(to_anchor.box);
         const bool gated = !link.ability.empty();
-        edges_.push_back({i, false, *from, *to, cost, from_anchor, to_anchor, from_area, to_area, gated});
+        // A walker leaps only from ground to ground, and never into water that a modifier has put there.
+        if (leap != nullptr && (*world.areas)[from_area].medium != (*world.areas)[to_area].medium) return;
+        edges_.push_back({number, false, *from, *to, cost, from_anchor, to_anchor, from_area, to_area, gated, leap});
         if (!link.one_way)
-            edges_.push_back({i, true, *to, *from, cost, to_anchor, from_anchor, to_area, from_area, gated});
+            edges_.push_back({number, true, *to, *from, cost, to_anchor, from_anchor, to_area, from_area, gated});
+    };
+    std::uint32_t number = 0;
+    for (; number < world.annotations->links.size(); ++number) {
+        if (world.annotations->links_enabled[number]) add(number, world.annotations->links[number], nullptr);
     }
+    if (leap_reach_of(world.agent) > 0) {
+        for (const auto& loaded : world.chunks) {
+            for (const Link& leap : loaded->chunk.leaps) {
+                if (!is_obstructed(leap, world)) add(number, leap, &leap);
+                ++number;
+            }
+        }
+    }
+
     const auto sorted_by = [&](End end) {
         std::vector<std::uint32_t> numbers(edges_.size());
         std::iota(numbers.begin(), numbers.end(), 0U);

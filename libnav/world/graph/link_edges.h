@@ -8,6 +8,8 @@
 
 namespace nav::detail {
 
+struct WorldState;
+
 /// One direction of a link that is enabled and has both ends in free space.
 struct LinkEdge {
     /// A position in the world's links, and whether this edge runs from the link's `to` back to its `from`.
@@ -22,13 +24,16 @@ struct LinkEdge {
     AreaId from_area = 0;
     AreaId to_area = 0;
     bool needs_ability = false;
+    /// For a walker's drop or jump, its link in a loaded chunk. `link` then counts on beyond the world's links.
+    const Link* leap = nullptr;
 };
 
 /// The graph edges that one snapshot's links make between its boxes.
 class LinkEdges {
 public:
     LinkEdges() = default;
-    LinkEdges(const CellMap& cells, std::span<const Link> links, const std::vector<bool>& enabled, double voxel_size);
+    /// Reads all of `world` but its edges.
+    explicit LinkEdges(const WorldState& world);
 
     /// The edges are in the order of the links, and an edge's number is its position here.
     [[nodiscard]] std::span<const LinkEdge> all() const { return edges_; }

@@ -8,7 +8,7 @@
 namespace nav::detail {
 namespace {
 
-double gap_along(const Bounds& core, int axis, std::int32_t lo, std::int32_t hi) {
+double gap_along(const Bounds& core, int axis, double lo, double hi) {
     return std::max({0.0, core.min[axis] - hi, lo - core.max[axis]});
 }
 
@@ -24,16 +24,20 @@ Vec3 sizes_of(const Vec3& v) {
 }  // namespace
 
 PlacedObstacle::PlacedObstacle(ObstacleKey key, const Obstacle& obstacle, const AgentProfile& agent) : key_(key) {
-    Body body{obstacle,
-              solid_in_lattice(obstacle, agent.voxel_size),
-              {.radius = agent.radius, .clearance = agent.clearance, .voxel_size = agent.voxel_size},
-              (obstacle.radius + agent.keep_out()) / agent.voxel_size};
-    if (body.solid.core() == Solid::Core::turned_box) body.bands = bands_of(body.solid, body.reach);
+    Body body{
+        obstacle,
+        solid_in_lattice(obstacle, agent.voxel_size),
+        {.radius = agent.radius, .clearance = agent.clearance, .voxel_size = agent.voxel_size, .walk = agent.walk},
+        (obstacle.radius + agent.keep_out()) / agent.voxel_size};
+    if (body.agent.walk) body.agent.walk->step = 0;
+    const BodyAxis line = body_axis_of(body.agent);
+    body.axis = {line.low / agent.voxel_size, line.high / agent.voxel_size};
+    if (body.solid.core() == Solid::Core::turned_box) body.bands = bands_of(body);
     // A mesh's triangles are placed by other arithmetic than its bounds are.
     const Bounds around = body.solid.bounds().grown(body.reach + (body.solid.core() == Solid::Core::mesh ? 1e-6 : 0));
     for (int axis = 0; axis < 3; ++axis) {
-        voxels_.lo[axis] = floor_to_lattice(around.min[axis]);
-        voxels_.hi[axis] = std::max(ceil_to_lattice(around.max[axis]), voxels_.lo[axis] + 1);
+        voxels_.lo[axis] = floor_to_lattice(around.min[axis] - body.axis.high[axis]);
+        voxels_.hi[axis] = std::max(ceil_to_lattice(around.max[axis] - body.axis.low[axis]), voxels_.lo[axis] + 1);
     }
     voxels_ = voxels_.clipped(VoxelBox::cube(root_origin, 1 << root_shift));
     body_ = std::make_shared<Body>(std::move(body));
@@ -41,15 +45,19 @@ PlacedObstacle::PlacedObstacle(ObstacleKey key, const Obstacle& obstacle, const 
 
 /// The box's own axes and their products with the lattice's decide overlap. The others round off the corners that the
 /// reach adds.
-std::vector<PlacedObstacle::Band> PlacedObstacle::bands_of(const Solid& box, double reach) {
+std::vector<PlacedObstacle::Band> PlacedObstacle::bands_of(const Body& body) {
+    const Solid& box = body.solid;
     const Transform& pose = box.pose();
     std::vector<Band> bands;
     const auto add = [&](const Vec3& direction) {
         if (length(direction) < 1e-6) return;
         const Vec3 axis = direction / length(direction);
         const Vec3 own = sizes_of({dot(axis, pose.x), dot(axis, pose.y), dot(axis, pose.z)});
-        const double half = dot(own, box.half_sides()) + dot(sizes_of(axis), {0.5, 0.5, 0.5}) + reach;
-        bands.push_back({axis, dot(axis, pose.origin) - half, dot(axis, pose.origin) + half});
+        const double half = dot(own, box.half_sides()) +
+                            dot(sizes_of(axis), Vec3{0.5, 0.5, 0.5} + (body.axis.high - body.axis.low) / 2) +
+                            body.reach;
+        const double middle = dot(axis, pose.origin - (body.axis.low + body.axis.high) / 2);
+        bands.push_back({axis, middle - half, middle + half});
     };
     for (const Vec3& own : {pose.x, pose.y, pose.z}) {
         for (const Vec3& axis : {own, cross(own, {1, 0, 0}), cross(own, {0, 1, 0}), cross(own, {0, 0, 1})}) add(axis);
@@ -64,20 +72,21 @@ std::vector<PlacedObstacle::Band> PlacedObstacle::bands_of(const Solid& box, dou
 
 bool PlacedObstacle::reaches(const VoxelBox& box) const {
     const Body& body = *body_;
+    const Bounds swept{corner_of(box.lo) + body.axis.low, corner_of(box.hi) + body.axis.high};
     if (body.solid.core() == Solid::Core::box) {
         double sum = 0;
         for (int axis = 0; axis < 3; ++axis) {
-            const double gap = gap_along(body.solid.bounds(), axis, box.lo[axis], box.hi[axis]);
+            const double gap = gap_along(body.solid.bounds(), axis, swept.min[axis], swept.max[axis]);
             sum += gap * gap;
         }
         return body.reach == 0 || sum < body.reach * body.reach;
     }
     if (body.solid.core() == Solid::Core::segment) {
         const auto [from, to] = body.solid.segment();
-        return squared_distance(from, to, bounds_of(box)) < body.reach * body.reach;
+        return squared_distance(from, to, swept) < body.reach * body.reach;
     }
     if (body.solid.core() == Solid::Core::mesh) {
-        return body.solid.find_triangle(bounds_of(box).grown(body.reach + 1),
+        return body.solid.find_triangle(swept.grown(body.reach + 1),
                                         [&](const Triangle& triangle) { return may_block(triangle, body.agent, box); });
     }
     const Vec3 middle = centre_of(bounds_of(box));
@@ -140,7 +149,8 @@ void PlacedObstacle::rasterise(const Voxel& origin, TileBits& bits) const {
     const VoxelBox range = voxels_.clipped(VoxelBox::cube(origin, tile_size));
     if (range.empty()) return;
     if (solid().core() == Solid::Core::mesh) {
-        solid().find_triangle(bounds_of(range).grown(body_->reach + 1), [&](const Triangle& triangle) {
+        const Bounds swept{corner_of(range.lo) + body_->axis.low, corner_of(range.hi) + body_->axis.high};
+        solid().find_triangle(swept.grown(body_->reach + 1), [&](const Triangle& triangle) {
             rasterise_triangle(triangle, body_->agent, origin, bits);
             return false;
         });

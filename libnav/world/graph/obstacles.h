@@ -6,6 +6,7 @@
 #include "geometry/solid.h"
 #include "nav/edit.h"
 #include "nav/profile.h"
+#include "voxel/profile.h"
 #include "voxel/tile_bits.h"
 
 namespace nav::detail {
@@ -20,6 +21,8 @@ struct ObstacleKey {
 
 /// An obstacle as one agent meets it, in lattice units. It blocks the voxels whose cubes overlap its solid, or come
 /// nearer to it than the agent's radius + clearance. Like a bake, it blocks a few more around a turned box or a mesh.
+///
+/// A walker's feet may be a step above the ground. So its body counts from its feet, or it would clear twice its step.
 class PlacedObstacle {
 public:
     /// `obstacle` must be valid.
@@ -59,10 +62,11 @@ private:
         AgentProfile agent;
         /// The sum of the solid's radius and the agent's radius + clearance.
         double reach = 0;
+        BodyAxis axis;
         std::vector<Band> bands;
     };
 
-    static std::vector<Band> bands_of(const Solid& box, double reach);
+    static std::vector<Band> bands_of(const Body& body);
     [[nodiscard]] bool reaches(const VoxelBox& box) const;
     /// Returns the part of a row of voxels along x that a convex obstacle blocks, which may be empty.
     [[nodiscard]] VoxelBox blocked_run(VoxelBox row) const;

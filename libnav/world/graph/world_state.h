@@ -80,6 +80,9 @@ struct WorldState {
     }
 
     [[nodiscard]] AreaId area_of(const BoxRef& ref) const { return cells[ref.slot].area_of(ref.box); }
+    [[nodiscard]] const Link& link_of(const LinkEdge& edge) const {
+        return edge.leap != nullptr ? *edge.leap : annotations->links[edge.link];
+    }
     [[nodiscard]] const LoadedChunk* loaded(const std::string& sublevel) const { return chunks.find(sublevel); }
     [[nodiscard]] std::uint32_t component_of(const BoxRef& ref) const {
         return components.of(ref.slot, cells[ref.slot].region_of(ref.box));

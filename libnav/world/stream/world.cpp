@@ -147,6 +147,7 @@ Result<World> World::create(const AgentProfile& agent, const Annotations& annota
     return detail::guarded([&] {
         detail::validate(annotations);
         const auto index = std::make_shared<detail::Index>(detail::Index{.annotations = annotations});
+        index->frame.z_up = agent.walk && agent.walk->z_up;
         return World(std::make_unique<Impl>(detail::AgentStates{
             std::make_shared<detail::WorldState>(detail::empty_world(detail::resolved(agent), index))}));
     });

@@ -55,6 +55,11 @@ Recipe recipe_of(const ChunkJob& job) {
                   {"the seeds", hash_text(exact_text(settings.seeds))},
                   {"the neighbouring volumes", hash_text(exact_text(neighbours))},
                   {"the link ends", hash_text(exact_text(link_ends))}};
+    if (const auto& walk = settings.agent.walk) {
+        recipe.push_back({"the walking limits",
+                          hash_text(fmt::format("{} {} {} {} {} {} {} {}", walk->height, walk->step, walk->slope,
+                                                walk->drop, walk->jump, walk->flies, walk->swims, walk->z_up))});
+    }
     for (const ChunkInput& input : job.inputs) {
         // The digest covers the contents of the file and its companions, and the collision rules.
         const Transform& to = input.placement;

@@ -1,7 +1,9 @@
 #include "authoring/bake/chunk/seeds.h"
 
 #include "base/failure.h"
+#include "query/graph/endpoint.h"
 #include "query/graph/ends.h"
+#include "voxel/profile.h"
 #include "voxel/tile_building.h"
 #include "world/edit/world_change.h"
 
@@ -35,7 +37,8 @@ void keep_entered(const WorldState& world, const Chunk& chunk, std::span<const B
         }
     });
     for (const Bounds& bounds : keep) {
-        const VoxelBox touched = voxels_in(bounds.grown(chunk.agent.voxel_size), chunk.agent.voxel_size);
+        const VoxelBox touched =
+            voxels_in(bounds.grown(chunk.agent.voxel_size + leap_reach_of(chunk.agent)), chunk.agent.voxel_size);
         world.cells.for_each_in(touched, [&](Slot slot) {
             for (std::uint32_t box = 0; box < world.cells[slot].box_count(); ++box) {
                 if (world.cells[slot].box(box).overlaps(touched)) kept[world.component_of({slot, box})] = true;
@@ -87,6 +90,8 @@ void drop_unseeded(Chunk& chunk, const ChunkSettings& settings, const std::funct
                    BakedChunk& baked) {
     if (settings.seeds.empty()) return;
     const auto loaded = std::make_shared<LoadedChunk>(LoadedChunk{chunk});
+    // Ground that lies within air is kept or dropped with that air.
+    if (!keeps_to_ground(chunk.agent)) loaded->chunk.grounds.clear();
     const auto world = apply_change(empty_world(chunk.agent, std::make_shared<Index>()), {.load = {loaded}});
 
     std::vector<bool> kept(world->components.limit());
@@ -95,7 +100,7 @@ void drop_unseeded(Chunk& chunk, const ChunkSettings& settings, const std::funct
     for (std::size_t i = 0; i < settings.seeds.size(); ++i) {
         if (!is_finite(settings.seeds[i]))
             fail_argument("sublevel \"{}\": seed {} is not finite", chunk.sublevel, i + 1);
-        std::optional<Place> place = locate(*world, settings.seeds[i]);
+        std::optional<Place> place = Endpoint(*world, settings.seeds[i]).place;
         if (!place) {
             if (chunk.from_triangles && !loaded->collision) {
                 triangles = collision();
@@ -119,6 +124,12 @@ void drop_unseeded(Chunk& chunk, const ChunkSettings& settings, const std::funct
     }
     if (baked.blocked_seeds.size() == settings.seeds.size()) return;
     keep_entered(*world, chunk, settings.keep, kept);
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+        for (const LinkEdge& leap : world->link_edges.all()) {
+            if (!kept[world->component_of(leap.from.box)] || kept[world->component_of(leap.to.box)]) continue;
+            has_grown = kept[world->component_of(leap.to.box)] = true;
+        }
+    }
     baked.dropped_voxels = static_cast<std::uint64_t>(drop_components(*world, kept, chunk));
 }
 

@@ -47,6 +47,8 @@ Chunk start_chunk(const ChunkSettings& settings, const Obstruction& obstruction)
                       chunk.sublevel, agent.voxel_size);
     }
     chunk.from_triangles = obstruction.from_triangles;
+    if (agent.walk && !chunk.from_triangles)
+        fail_argument("agent \"{}\": a voxel map has no triangles to walk on", agent.name);
     if (!chunk.from_triangles) return chunk;
     if (agent.radius == 0) fail_argument("agent \"{}\": the radius must be above 0", agent.name);
     if (agent.keep_out() > keep_out_voxel_limit * agent.voxel_size) {

@@ -86,7 +86,8 @@ Annotations plan_annotations(const WorldSpec& spec, std::span<const ScannedPlace
         }
     }
     // Building each area map fails on modifiers that the loader would refuse, so that they are never published.
-    for (const AgentProfile& agent : index.agents) static_cast<void>(AreaMap(annotations.modifiers, agent));
+    for (const AgentProfile& agent : index.agents)
+        static_cast<void>(AreaMap(annotations.modifiers, agent, index.frame.z_up));
     for (const LinkSpec& given : spec.links) {
         Link& link = annotations.links.emplace_back(given.link);
         link.from = single_point(spec, given.from, placements);

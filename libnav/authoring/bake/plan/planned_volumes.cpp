@@ -6,6 +6,7 @@
 #include "authoring/bake/plan/volume_seams.h"
 #include "base/failure.h"
 #include "platform/paths.h"
+#include "voxel/profile.h"
 
 namespace nav::detail {
 namespace {
@@ -17,7 +18,16 @@ std::optional<std::string> fit_volume(const WorldSpec& spec, const SublevelSpec&
         fail_input("{}: has no triangles, so there is nothing to bake; give {} to bake empty space", label_of(sublevel),
                    sublevel.origin.empty() ? "--bounds" : "'min' and 'max'");
     }
-    const Bounds volume = sublevel.fitted_volume->around(geometry);
+    Bounds standing = geometry;
+    for (const AgentProfile& agent : spec.agents) {
+        if (!agent.walk) continue;
+        // A walker needs the voxels that the lowest floor lies in, and room to stand on the highest.
+        Bounds own = geometry;
+        own.min[up_axis_of(agent)] -= agent.voxel_size;
+        own.max[up_axis_of(agent)] += agent.walk->height + agent.clearance + agent.voxel_size;
+        standing.add(own);
+    }
+    const Bounds volume = sublevel.fitted_volume->around(standing);
     for (const AgentProfile& agent : spec.agents) {
         if (const auto problem = volume_problem(volume, agent)) {
             return fmt::format("{}: its bounding box {}", label_of(sublevel), *problem);

@@ -1,6 +1,7 @@
 #include "query/path/polyline/sliding.h"
 
 #include "geometry/distance.h"
+#include "world/graph/ground.h"
 
 namespace nav::detail {
 namespace {
@@ -32,8 +33,8 @@ private:
     [[nodiscard]] Vec3 end(std::size_t side) const { return side == 0 ? movable_.front() : movable_.back(); }
 
     [[nodiscard]] double cost_after(const Vec3& move) const {
-        return travel_.flight_cost(neighbours_[0], end(0) + move, mediums_[0]) +
-               travel_.flight_cost(end(1) + move, neighbours_[1], mediums_[1]);
+        return travel_.leg_cost(neighbours_[0], end(0) + move, mediums_[0]) +
+               travel_.leg_cost(end(1) + move, neighbours_[1], mediums_[1]);
     }
 
     [[nodiscard]] bool has_room(const Vec3& point, std::uint32_t medium) const {
@@ -41,7 +42,7 @@ private:
             const Voxel voxel = voxel_at(corner_of(Bounds{point, point}.grown(inset / 2), which));
             if (which > 0 && voxel == voxel_at(point - Vec3{inset, inset, inset} / 2)) continue;
             if (!travel_.world().cells.is_free(voxel)) return false;
-            const AreaId area = travel_.world().areas->area_at(voxel);
+            const AreaId area = area_at(travel_.world(), voxel);
             if (travel_.multiplier(area) == Travel::forbidden || travel_.medium_of(area) != medium) return false;
         }
         return true;
@@ -70,8 +71,8 @@ private:
 
 /// Whether the segments on the two sides of a bend differ in their cost per voxel.
 bool multiplier_changes_at(const Travel& travel, std::span<const Vec3> around, std::uint32_t medium) {
-    const double in = travel.flight_cost(around[0], around[1], medium) * distance(around[1], around[2]);
-    const double out = travel.flight_cost(around[1], around[2], medium) * distance(around[0], around[1]);
+    const double in = travel.leg_cost(around[0], around[1], medium) * distance(around[1], around[2]);
+    const double out = travel.leg_cost(around[1], around[2], medium) * distance(around[0], around[1]);
     return std::abs(in - out) > 1e-6 * in;
 }
 

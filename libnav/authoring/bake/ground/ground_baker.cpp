@@ -1,0 +1,202 @@
+#include "authoring/bake/ground/ground_baker.h"
+
+#include <mutex>
+
+#include "authoring/bake/ground/ground_band.h"
+#include "authoring/bake/ground/leaps.h"
+#include "geometry/morton.h"
+
+namespace nav::detail {
+namespace {
+
+/// All that one stack of tiles adds to its chunk.
+struct BuiltStack {
+    std::vector<ChunkBlock> blocks;
+    std::vector<ChunkGround> grounds;
+    std::vector<std::pair<std::size_t, PieceTile>> pieces;
+    std::uint64_t blocked_voxels = 0;
+    /// These are for finding leaps, and include the ground beyond the chunk's volumes.
+    std::vector<Ledge> ledges;
+    std::vector<ChunkGround> landings;
+};
+
+TileBits without(TileBits bits, TileBits taken) {
+    taken.flip(whole_tile);
+    return bits &= taken;
+}
+
+class StackBuilder {
+public:
+    StackBuilder(const Chunk& chunk, const StackGeometry& geometry, const Voxel& corner)
+        : chunk_(chunk),
+          corner_(corner),
+          triangles_(geometry.around(corner)),
+          body_(triangles_.fixed(), chunk.agent, corner) {
+        for (VoxelBox box : geometry.wanted()) {
+            if (VoxelBox::cube(origin_at(box.lo[up_] >> tile_shift), tile_size).overlaps(box)) wanted_.push_back(box);
+        }
+    }
+
+    BuiltStack run() && {
+        GroundBand band = band_without({});
+        if (!triangles_.pieces.empty()) add_pieces(band);
+        built_.ledges = std::move(band.ledges);
+        for (auto& [level, found] : band.levels) add_tile(origin_at(level), found);
+        return std::move(built_);
+    }
+
+private:
+    [[nodiscard]] Voxel origin_at(std::int32_t level) const {
+        Voxel origin = corner_;
+        origin[up_] = level * tile_size;
+        return origin;
+    }
+
+    /// Only the fixed triangles are kept from the body here, because a piece's own are taken out while it is present.
+    GroundBand band_without(std::span<const Triangle> absent) {
+        std::vector<const Triangle*> present;
+        present.reserve(triangles_.all.size());
+        for (const Triangle& triangle : triangles_.all) {
+            if (absent.empty() || &triangle < &absent.front() || &triangle > &absent.back())
+                present.push_back(&triangle);
+        }
+        return find_ground_band(FloorSpans(present, chunk_.agent, corner_), body_, chunk_.agent, corner_, wanted_);
+    }
+
+    /// The tile gets the ground that there is with all pieces, without any one, and without all. Each piece then takes
+    /// out the part near it that does not hold while it is present, or while it is absent.
+    void add_pieces(GroundBand& band) {
+        const GroundBand with_all = band;
+        const GroundBand bare = band_without(std::span(triangles_.all).subspan(triangles_.fixed().size()));
+        std::vector<GroundBand> lacking;
+        const auto take_in = [&](const GroundBand& other) {
+            for (const auto& [level, found] : other.levels) {
+                GroundBand::Level& own = band.levels[level];
+                if (without(found.voxels, own.voxels).count() == 0) continue;
+                own.voxels |= found.voxels;
+                for (int row = 0; row < tile_size; ++row)
+                    own.rows[row].insert(own.rows[row].end(), found.rows[row].begin(), found.rows[row].end());
+            }
+        };
+        take_in(bare);
+        band.ledges.insert(band.ledges.end(), bare.ledges.begin(), bare.ledges.end());
+        for (std::size_t run = 0; run < triangles_.pieces.size(); ++run)
+            take_in(
+                lacking.emplace_back(triangles_.pieces.size() == 1 ? bare : band_without(triangles_.of_piece(run))));
+
+        for (std::size_t run = 0; run < triangles_.pieces.size(); ++run) {
+            BodyVoxels body(triangles_.of_piece(run), chunk_.agent, corner_);
+            const VoxelBox near = voxels_changed_by(triangles_.of_piece(run));
+            for (const auto& [level, found] : band.levels) {
+                const auto voxels_in_band = [&, at = level](const GroundBand& other) {
+                    const auto tile = other.levels.find(at);
+                    return tile != other.levels.end() ? tile->second.voxels : TileBits();
+                };
+                const Voxel origin = origin_at(level);
+                TileBits affected;
+                affected.set(near.relative_to(origin).clipped(whole_tile));
+                affected &= found.voxels;
+                TileCoverage(chunk_.coverage, origin).restrict(affected);
+                if (affected.count() == 0) continue;
+                const TileBits standing = without(voxels_in_band(with_all), body.at_level(level));
+                add_effect(run, origin, without(affected, standing), PieceTile::Effect::covers_ground);
+                add_effect(run, origin,
+                           without(without(affected, voxels_in_band(lacking[run])),
+                                   without(voxels_in_band(bare), voxels_in_band(with_all))),
+                           PieceTile::Effect::carries_ground);
+            }
+        }
+    }
+
+    [[nodiscard]] VoxelBox voxels_changed_by(std::span<const Triangle> piece) const {
+        const AgentProfile& agent = chunk_.agent;
+        Bounds box;
+        for (const Triangle& triangle : piece) box.add(bounds_of(triangle));
+        if (box.empty()) return {};
+        box = box.grown(agent.keep_out() + 2 * agent.voxel_size);
+        box.min[up_] -= agent.walk.value().height + agent.walk.value().step;
+        box.max[up_] += 2 * agent.walk.value().step;
+        return voxels_in(box, agent.voxel_size);
+    }
+
+    void add_effect(std::size_t run, const Voxel& origin, const TileBits& bits, PieceTile::Effect effect) {
+        if (bits.count() > 0)
+            built_.pieces.emplace_back(triangles_.pieces[run].first, PieceTile::of(tile_code(origin), bits, effect));
+    }
+
+    void add_tile(const Voxel& origin, GroundBand::Level& found) {
+        if (!VoxelBox::cube(root_origin, 1 << root_shift).contains(origin)) return;
+        GroundTile ground;
+        for (int row = 0; row < tile_size; ++row) {
+            ground.runs.insert(ground.runs.end(), found.rows[row].begin(), found.rows[row].end());
+            ground.first_run[row + 1] = static_cast<std::uint32_t>(ground.runs.size());
+        }
+        const std::uint64_t code = tile_code(origin);
+        TileBits& bits = found.voxels;
+        if (leap_reach_of(chunk_.agent) > 0) {
+            auto landing = std::make_shared<GroundTile>(ground);
+            landing->voxels = TileOctree::from_bits(bits);
+            built_.landings.push_back({code, std::move(landing)});
+        }
+        const TileCoverage coverage(chunk_.coverage, origin);
+        coverage.restrict(bits);
+        if (bits.count() == 0) return;
+        if (keeps_to_ground(chunk_.agent)) {
+            bits.flip(whole_tile);
+            coverage.restrict(bits);
+            built_.blocked_voxels += bits.count();
+            built_.blocks.push_back({code, tile_shift, std::make_shared<Tile>(build_tile(bits, coverage))});
+        } else {
+            ground.voxels = TileOctree::from_bits(bits);
+        }
+        built_.grounds.push_back({code, std::make_shared<GroundTile>(std::move(ground))});
+    }
+
+    const Chunk& chunk_;
+    int up_ = up_axis_of(chunk_.agent);
+    Voxel corner_;
+    StackGeometry::Triangles triangles_;
+    BodyVoxels body_;
+    std::vector<VoxelBox> wanted_;
+    BuiltStack built_;
+};
+
+}  // namespace
+
+std::uint64_t bake_ground(Chunk& chunk, std::vector<ChunkPiece>& pieces, const Obstruction& obstruction,
+                          Workers& workers, const TileProgress& progress) {
+    const StackGeometry geometry(chunk, obstruction);
+    const std::span<const Voxel> corners = geometry.corners();
+    std::vector<BuiltStack> stacks(corners.size());
+    std::mutex progress_mutex;
+    std::size_t done = 0;
+    workers.for_each(stacks.size(), [&](std::size_t i) {
+        stacks[i] = StackBuilder(chunk, geometry, corners[i]).run();
+        const std::lock_guard lock(progress_mutex);
+        if (progress) progress(++done, stacks.size());
+    });
+
+    std::uint64_t blocked_voxels = 0;
+    std::vector<ChunkGround> landings;
+    for (BuiltStack& stack : stacks) {
+        blocked_voxels += stack.blocked_voxels;
+        chunk.blocks.insert(chunk.blocks.end(), stack.blocks.begin(), stack.blocks.end());
+        chunk.grounds.insert(chunk.grounds.end(), stack.grounds.begin(), stack.grounds.end());
+        landings.insert(landings.end(), stack.landings.begin(), stack.landings.end());
+        for (auto& [piece, tile] : stack.pieces) pieces[piece].tiles.push_back(std::move(tile));
+    }
+    std::ranges::sort(chunk.blocks, {}, &ChunkBlock::code);
+    std::ranges::sort(chunk.grounds, {}, &ChunkGround::code);
+    std::ranges::sort(landings, {}, &ChunkGround::code);
+    for (ChunkPiece& piece : pieces)
+        std::ranges::sort(piece.tiles, {}, [](const PieceTile& tile) { return std::pair(tile.code, tile.effect); });
+
+    std::vector<std::vector<Link>> leaps(stacks.size());
+    workers.for_each(stacks.size(), [&](std::size_t i) {
+        leaps[i] = find_leaps(chunk, geometry, corners[i], stacks[i].ledges, landings);
+    });
+    for (const std::vector<Link>& found : leaps) chunk.leaps.insert(chunk.leaps.end(), found.begin(), found.end());
+    return blocked_voxels;
+}
+
+}  // namespace nav::detail

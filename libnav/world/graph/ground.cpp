@@ -1,0 +1,204 @@
+#include "world/graph/ground.h"
+
+#include "geometry/distance.h"
+#include "world/graph/place.h"
+#include "world/graph/ray.h"
+
+namespace nav::detail {
+
+Ground::Ground(const WorldState& world)
+    : cells_(&world.cells),
+      up_(up_axis_of(world.agent)),
+      across_(3 - up_),
+      step_(world.agent.walk.value().step / world.agent.voxel_size),
+      is_layer_(world.areas->has_ground_layer()) {}
+
+/// Returns null unless the voxel is in the extent of a tile with ground.
+inline const Cell* Ground::cell_at(const Voxel& voxel) const {
+    if (extent_.contains(voxel)) return cell_;
+    const Slot slot = cells_->find(voxel);
+    const Cell* cell = slot == no_slot ? nullptr : &(*cells_)[slot];
+    if (cell == nullptr || !cell->ground || !cell->tile->extent.at(cell->origin).contains(voxel)) return nullptr;
+    extent_ = cell->tile->extent.at(cell->origin);
+    return cell_ = cell;
+}
+
+bool Ground::holds(const Voxel& voxel) const {
+    const Cell* cell = cell_at(voxel);
+    const auto is_set = [&](const TileOctree& octree) {
+        return octree.free_node_shift(voxel[0] & 63, voxel[1] & 63, voxel[2] & 63) == TileOctree::blocked;
+    };
+    return cell != nullptr && !is_set(cell->tile->octree) && (!cell->ground->voxels || is_set(*cell->ground->voxels));
+}
+
+std::optional<double> Ground::first_exit(const Vec3& from, const Vec3& to) const {
+    if (!is_layer_) return first_obstruction(*cells_, from, to);
+    // A layer's border is in no octree that a ray walks, so this goes through the faces of the voxels one by one.
+    Voxel voxel = voxel_at(from);
+    const Voxel last = voxel_at(to);
+    for (double along = 0; holds(voxel);) {
+        if (voxel == last) return std::nullopt;
+        int leaving = 0;
+        double exit = Bounds::infinity;
+        for (int axis = 0; axis < 3; ++axis) {
+            if (voxel[axis] == last[axis]) continue;
+            const double face = voxel[axis] + (last[axis] > voxel[axis] ? 1 : 0);
+            if (const double share = (face - from[axis]) / (to[axis] - from[axis]); share < exit)
+                std::tie(leaving, exit) = std::pair(axis, share);
+        }
+        along = exit;
+        voxel[leaving] += last[leaving] > voxel[leaving] ? 1 : -1;
+        if (!holds(voxel)) return along;
+    }
+    return 0;
+}
+
+std::optional<double> Ground::height_at(const Vec3& point) const {
+    const Voxel voxel = voxel_at(point);
+    const Cell* cell = cell_at(voxel);
+    if (cell == nullptr) return std::nullopt;
+    const GroundTile& ground = *cell->ground;
+    const int column = voxel[0] & 63;
+    const int row = voxel[across_] & 63;
+    std::optional<double> nearest;
+    for (std::uint32_t i = ground.first_run[row]; i < ground.first_run[row + 1]; ++i) {
+        const GroundRun& run = ground.runs[i];
+        if (column < run.from || column >= run.to) continue;
+        const double height =
+            cell->origin[up_] + run.height_at(point.x - cell->origin[0], point[across_] - voxel[across_] - 0.5);
+        if (!nearest || std::abs(height - point[up_]) < std::abs(*nearest - point[up_])) nearest = height;
+    }
+    return nearest;
+}
+
+Vec3 Ground::moved_to_height(Vec3 point, double height) const {
+    // A point on the side of its column must stay in the band of the columns beyond too, as rounding may put it there.
+    const Voxel low = voxel_at(point - Vec3{touching, touching, touching});
+    const Voxel high = voxel_at(point + Vec3{touching, touching, touching});
+    const auto has_room = [&](std::int32_t level) {
+        Voxel voxel;
+        voxel[up_] = level;
+        for (voxel[0] = low[0]; voxel[0] <= high[0]; ++voxel[0]) {
+            for (voxel[across_] = low[across_]; voxel[across_] <= high[across_]; ++voxel[across_]) {
+                if (!holds(voxel)) return false;
+            }
+        }
+        return true;
+    };
+    const std::int32_t first = floor_to_lattice(point[up_]);
+    const int sense = height < point[up_] ? -1 : 1;
+    const std::int32_t last = floor_to_lattice(height + sense * inset);
+    std::int32_t level = first;
+    while (level != last && has_room(level + sense)) level += sense;
+    if (level == last) {
+        point[up_] = height;
+    } else {
+        const double limit = sense < 0 ? level + inset : level + 1 - inset;
+        point[up_] = sense < 0 ? std::min(point[up_], limit) : std::max(point[up_], limit);
+    }
+    return point;
+}
+
+std::optional<Vec3> Ground::foothold(Vec3 point) const {
+    const double given = point[up_];
+    const double reach = step_ + inset * 2;
+    std::optional<double> nearest;
+    for (const double offset : {0.0, -step_, step_, -2 * step_, 2 * step_}) {
+        // A surface is listed in each tile that its band is in.
+        if (offset != 0 && floor_to_lattice(given + offset) >> tile_shift == floor_to_lattice(given) >> tile_shift &&
+            extent_.contains(voxel_at(point)) && nearest)
+            continue;
+        point[up_] = given + offset;
+        const std::optional<double> height = height_at(point);
+        if (height && std::abs(*height - given) <= (nearest ? std::abs(*nearest - given) : reach)) nearest = height;
+    }
+    if (!nearest) return std::nullopt;
+    // The body may need the feet a little above the surface, or below it.
+    for (int tried = 0; tried <= 2 * step_; ++tried) {
+        const int levels = tried % 2 == 0 ? -tried / 2 : (tried + 1) / 2;
+        point[up_] = floor_to_lattice(*nearest) + levels + 0.5;
+        if (holds(voxel_at(point))) return moved_to_height(point, *nearest);
+    }
+    return std::nullopt;
+}
+
+Ground::Heights Ground::band_around(Voxel voxel) const {
+    Heights band{voxel[up_], voxel[up_] + 1};
+    for (voxel[up_] = band.low - 1; holds(voxel); --voxel[up_]) --band.low;
+    for (voxel[up_] = band.high; holds(voxel); ++voxel[up_]) ++band.high;
+    return band;
+}
+
+/// Returns `beyond` at a height at which the short level line from `before` is within the band.
+std::optional<Vec3> Ground::cross_into(const Vec3& before, const Vec3& beyond, const Heights& band) const {
+    Voxel voxel = voxel_at(beyond);
+    Heights shared{band.high, band.low};
+    for (voxel[up_] = band.low; voxel[up_] < band.high; ++voxel[up_]) {
+        if (holds(voxel)) shared = {std::min(shared.low, voxel[up_]), voxel[up_] + 1};
+    }
+    const Voxel own = voxel_at(before);
+    const bool passes_corner = own[0] != voxel[0] && own[across_] != voxel[across_];
+    Vec3 from = before;
+    Vec3 to = beyond;
+    const std::int32_t count = shared.high - shared.low;
+    for (std::int32_t tried = 0; tried < count; ++tried) {
+        from[up_] = to[up_] = shared.low + (count / 2 + tried) % count + 0.5;
+        if (passes_corner ? !first_exit(from, to) : holds(voxel_at(to))) return to;
+    }
+    return std::nullopt;
+}
+
+/// Rays do most of the work. Where one leaves the band, the walk crosses one column by hand, and aims again.
+Vec3 Ground::walk(const Vec3& from, const Vec3& to, std::vector<Vec3>* trail) const {
+    Vec3 at = from;
+    const auto go = [&](const Vec3& next) {
+        if (trail != nullptr && next != at) trail->push_back(next);
+        return at = next;
+    };
+    const Vec3 line = to - from;
+    const double nudge = inset / std::max({std::abs(line.x), std::abs(line[across_]), inset});
+    Vec3 aim = to;
+    for (double done = 0;;) {
+        const std::optional<double> exit = first_exit(at, aim);
+        if (!exit && aim == to) return go(to);
+        const double share = std::max(0.0, exit.value_or(1) - inset / std::max(distance(at, aim), inset));
+        if (share == 0 && !holds(voxel_at(at))) return at;
+        done += (1 - done) * share;
+        go(lerp(at, aim, share));
+
+        const Voxel own = voxel_at(at);
+        const Heights band = band_around(own);
+        double border = Bounds::infinity;
+        for (const int axis : {0, across_}) {
+            if (own[axis] != floor_to_lattice(to[axis]))
+                border = std::min(border, (own[axis] + (line[axis] > 0 ? 1 : 0) - from[axis]) / line[axis]);
+        }
+        if (border == Bounds::infinity) {
+            const double height = std::clamp<double>(to[up_], band.low, band.high - touching);
+            Vec3 last = to;
+            last[up_] = std::abs(height - to[up_]) <= 2 * touching
+                            ? to[up_]
+                            : std::clamp(height, band.low + inset, band.high - inset);
+            return go(last);
+        }
+        Vec3 before = lerp(from, to, std::max(done, border - nudge));
+        if (const Voxel near = voxel_at(before); near[0] != own[0] || near[across_] != own[across_]) before = at;
+        const double reached = std::max(done, border) + nudge;
+        const std::optional<Vec3> beyond = cross_into(before, reached >= 1 ? to : lerp(from, to, reached), band);
+        before[up_] = beyond ? (*beyond)[up_] : at[up_];
+        go(before);
+        if (!beyond) return at;
+
+        // The next ray keeps to the slope of the ground here.
+        done = std::min(reached, 1.0);
+        go(*beyond);
+        aim = to;
+        const double ahead = 2 * nudge / inset;
+        if (done + 4 * ahead >= 1) continue;
+        const std::optional<double> here = height_at(at);
+        const std::optional<double> next = height_at(at + (lerp(from, to, done + ahead) - lerp(from, to, done)));
+        if (here && next && std::abs(*next - *here) < step_) aim[up_] = at[up_] + (*next - *here) * (1 - done) / ahead;
+    }
+}
+
+}  // namespace nav::detail

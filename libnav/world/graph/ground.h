@@ -1,0 +1,74 @@
+#pragma once
+
+#include <vector>
+
+#include "voxel/profile.h"
+#include "world/graph/world_state.h"
+
+namespace nav::detail {
+
+/// The voxels in which a walker's feet may be: a band around each floor, up to a step above it. Any line within the
+/// band can be walked, so the graph's searches treat it as they do air. This class adds what they cannot know: where
+/// the surface is within the band, and whether a line that is straight only in plan keeps to it.
+///
+/// Points are in lattice units. It is for one thread, and the snapshot must outlive it.
+class Ground {
+public:
+    /// The world's agent must walk.
+    explicit Ground(const WorldState& world);
+
+    [[nodiscard]] int up() const { return up_; }
+    /// A walker's step, in voxels.
+    [[nodiscard]] double step() const { return step_; }
+
+    [[nodiscard]] bool holds(const Voxel& voxel) const;
+    /// Returns how far along the segment, from 0 to 1, it first leaves the band, or nothing if it never does.
+    [[nodiscard]] std::optional<double> first_exit(const Vec3& from, const Vec3& to) const;
+
+    /// Returns the height of the nearest surface in the point's column, of those that the point's tile has.
+    [[nodiscard]] std::optional<double> height_at(const Vec3& point) const;
+    /// Moves a point of the band straight to `height`, or as near to that as the band goes.
+    [[nodiscard]] Vec3 moved_to_height(Vec3 point, double height) const;
+    /// Returns where a walker stands above or below any point, if the surface is within a step of it.
+    [[nodiscard]] std::optional<Vec3> foothold(Vec3 point) const;
+
+    /// Follows the band from `from` along the straight line in plan to `to`, and returns the last point that it gets
+    /// to. That is `to` itself if the two are on one storey. `trail`, if given, gets the points after `from` of a line
+    /// that is all within the band.
+    [[nodiscard]] Vec3 walk(const Vec3& from, const Vec3& to, std::vector<Vec3>* trail = nullptr) const;
+    [[nodiscard]] bool joins(const Vec3& from, const Vec3& to) const { return walk(from, to) == to; }
+
+private:
+    /// The voxels of a column from `low` up to, but not including, `high`.
+    struct Heights {
+        std::int32_t low = 0;
+        std::int32_t high = 0;
+    };
+
+    [[nodiscard]] const Cell* cell_at(const Voxel& voxel) const;
+    [[nodiscard]] Heights band_around(Voxel voxel) const;
+    [[nodiscard]] std::optional<Vec3> cross_into(const Vec3& before, const Vec3& beyond, const Heights& band) const;
+
+    const CellMap* cells_;
+    int up_;
+    /// The level axis that is not x.
+    int across_;
+    double step_;
+    bool is_layer_;
+    /// Most questions are about the same cell as the last.
+    mutable const Cell* cell_ = nullptr;
+    mutable VoxelBox extent_;
+};
+
+/// Whether an agent in this medium of the world's `AreaMap` is on its feet.
+inline bool is_afoot(const WorldState& world, std::uint32_t medium) {
+    return world.agent.walk && (!world.areas->has_ground_layer() || medium == AreaMap::ground_layer_medium);
+}
+
+/// Returns the area of a free voxel. Unlike `AreaMap::area_at`, it knows of the ground layer.
+inline AreaId area_at(const WorldState& world, const Voxel& voxel) {
+    const AreaId area = world.areas->area_at(voxel);
+    return world.areas->has_ground_layer() && Ground(world).holds(voxel) ? world.areas->on_ground(area) : area;
+}
+
+}  // namespace nav::detail
