@@ -20,7 +20,8 @@ foreach(name ompl Recast DetourCrowd Detour openvdb tbb octomap octomath)
 endforeach()
 
 # Much of each peer is in its headers, so these files get full optimisation and none of this project's restrictions.
-add_executable(bench-peers peers/detour.cpp peers/octomap.cpp peers/ompl.cpp peers/openvdb.cpp peers/recast.cpp)
+add_executable(bench-peers peers/detour.cpp peers/navigation_mesh.cpp peers/octomap.cpp peers/ompl.cpp
+    peers/openvdb.cpp peers/recast.cpp)
 set_target_properties(bench-peers PROPERTIES UNITY_BUILD OFF)
 target_compile_options(bench-peers PRIVATE -O3)
 target_include_directories(bench-peers SYSTEM PRIVATE ${OMPL_HEADERS} ${EIGEN_HEADERS} ${RECAST_HEADERS})

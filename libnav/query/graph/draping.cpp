@@ -8,6 +8,10 @@ namespace {
 
 /// The surface is measured at intervals of this many voxels.
 constexpr double sample_spacing = 4;
+/// Heights that differ by fewer voxels than this count as level.
+constexpr double level_slack = 1.0 / 32;
+/// The band is thin below the surface, so a line sinks by at most this many voxels.
+constexpr double slack_below = 0.6;
 
 /// Lays segments on the surface. It keeps its scratch memory between them.
 class Draper {
@@ -26,7 +30,12 @@ public:
         take_samples();
         samples_.front().height = points_.back()[up_];
         samples_.back().height = end[up_];
-        lay(0, samples_.size() - 1, end);
+        std::size_t first = 0;
+        while (first + 1 < samples_.size()) {
+            const std::size_t last = pull_taut(first);
+            lay(first, last, last + 1 == samples_.size() ? end : at_height(samples_[last].at, samples_[last].height));
+            first = last;
+        }
     }
 
 private:
@@ -84,24 +93,58 @@ private:
         samples_.push_back({trail_.back(), trail_.size() - 1});
     }
 
-    /// Adds as few points as keep near the surface (Douglas and Peucker, 1973), and within the band.
-    void lay(std::size_t first, std::size_t last, const Vec3& end) {
-        // With this tolerance, a flight of ordinary stairs becomes one line.
-        double worst = ground_.step() / 3;
-        std::size_t split = first;
+    /// Level floors are followed exactly. Elsewhere the line may be this far above, which makes usual stairs one line.
+    [[nodiscard]] double slack_at(std::size_t sample) const {
+        const double height = samples_[sample].height;
+        const auto is_level_with = [&](std::size_t other) {
+            return std::abs(samples_[other].height - height) < level_slack;
+        };
+        if (sample + 1 == samples_.size()) return 0;
+        const bool is_level =
+            (is_level_with(sample - 1) && (sample < 2 || is_level_with(sample - 2))) ||
+            (is_level_with(sample + 1) && (sample + 2 == samples_.size() || is_level_with(sample + 2)));
+        return is_level ? level_slack : ground_.step() / 2;
+    }
+
+    /// Returns the next sample at which the shortest line that keeps near the surface bends, or the last. It sets the
+    /// heights up to there to those of that line.
+    std::size_t pull_taut(std::size_t first) {
+        struct Limit {
+            double slope;
+            std::size_t sample;
+        };
         const double start = samples_[first].height;
-        const double rise = (samples_[last].height - start) / static_cast<double>(last - first);
-        for (std::size_t i = first + 1; i < last; ++i) {
-            const double off = std::abs(samples_[i].height - start - rise * static_cast<double>(i - first));
-            if (off > worst) std::tie(worst, split) = std::pair(off, i);
+        Limit lower{-Bounds::infinity, first};
+        Limit upper{Bounds::infinity, first};
+        Limit bend{0, samples_.size() - 1};
+        for (std::size_t i = first + 1; i < samples_.size(); ++i) {
+            const auto run = static_cast<double>(i - first);
+            const double slope = (samples_[i].height - start) / run;
+            const double most = slope + slack_at(i) / run;
+
+            const double least = slope - std::min(slack_at(i), slack_below) / run;
+            if (least > upper.slope || most < lower.slope) {
+                bend = least > upper.slope ? upper : lower;
+                break;
+            }
+            bend.slope = slope;
+            if (least >= lower.slope) lower = {least, i};
+            if (most <= upper.slope) upper = {most, i};
         }
-        if (split == first) {
-            if (is_clear(points_.back(), end)) return add(end);
-            if (last == first + 1) return follow_trail(first, end);
-            split = (first + last) / 2;
-        }
-        lay(first, split, at_height(samples_[split].at, samples_[split].height));
-        lay(split, last, end);
+        const auto run = static_cast<double>(bend.sample - first);
+        if (slack_at(bend.sample) <= level_slack) bend.slope = (samples_[bend.sample].height - start) / run;
+        for (std::size_t i = first + 1; i <= bend.sample; ++i)
+            samples_[i].height = start + bend.slope * static_cast<double>(i - first);
+        return bend.sample;
+    }
+
+    /// Adds the line to `end`, with further points where it would leave the band.
+    void lay(std::size_t first, std::size_t last, const Vec3& end) {
+        if (is_clear(points_.back(), end)) return add(end);
+        if (last == first + 1) return follow_trail(first, end);
+        const std::size_t middle = (first + last) / 2;
+        lay(first, middle, at_height(samples_[middle].at, samples_[middle].height));
+        lay(middle, last, end);
     }
 
     [[nodiscard]] bool is_clear(const Vec3& from, const Vec3& to) const {

@@ -43,8 +43,9 @@ double Route::cost(const Travel& travel) const {
 
 void publish(const Travel& travel, const Route& found, const Vec3& from, const std::optional<Vec3>& to, Path& path) {
     const WorldState& world = travel.world();
-    const Route laid = world.agent.walk ? draped(travel, found) : Route();
-    const Route& route = world.agent.walk ? laid : found;
+    const bool drapes = world.agent.walk && !found.is_outline;
+    const Route laid = drapes ? draped(travel, found) : Route();
+    const Route& route = drapes ? laid : found;
     world.stamp(path);
     path.points = route.points;
     path.transitions.clear();

@@ -21,16 +21,20 @@ struct Route {
     std::vector<Vec3> points;
     std::vector<Step> steps;
     std::uint32_t first_medium = 0;
+    /// The points are only waypoints, with no clear lines between them.
+    bool is_outline = false;
 
     void clear() {
         points.clear();
         steps.clear();
+        is_outline = false;
     }
     /// Makes the route one straight segment.
     void assign(const Vec3& from, const Vec3& to, std::uint32_t medium) {
         points.assign({from, to});
         steps.clear();
         first_medium = medium;
+        is_outline = false;
     }
     /// Adds a leg's points, or one point for a leg of zero length. Call `close` after the last leg.
     void add_leg(std::span<const Vec3> leg);

@@ -27,6 +27,16 @@ public:
     /// Whether an agent can fly straight from `a` to `b`, in lattice units, or walk there along a line that is straight
     /// in plan. No kind of sight leaves the volumes.
     bool operator()(const Vec3& a, const Vec3& b);
+    /// Returns a point that was worked out from `from` as if lines were straight. For a walker, that is moved up or
+    /// down into the ground's band, if the walk there succeeds. A point on a segment that passed the test always does.
+    [[nodiscard]] Vec3 reached(const Vec3& from, const Vec3& point) const {
+        return ground_ ? ground_->over(from, point) : point;
+    }
+
+    /// Tests a part of a segment that has passed. Only a walker's can fail, where rounding takes it into another
+    /// column.
+    [[nodiscard]] bool goes_on(const Vec3& a, const Vec3& b) const { return !ground_ || ground_->joins(a, b); }
+
     /// Tests by ray or sphere alone, without the octree. The sphere may come `slack` voxels too near to a triangle.
     bool cast_at_triangles(const Vec3& from, const Vec3& to, double slack = 0);
 

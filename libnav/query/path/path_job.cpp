@@ -262,6 +262,7 @@ AbstractPath PathJob::abstract_path() {
     const double cost = path.cost;
     if (!route_.points.empty() && found_after_search_) {
         pick_waypoints(travel_, route_, other_route_);
+        other_route_.is_outline = true;
         publish_route(other_route_, path);
     }
     return {static_cast<const PathOutcome&>(path), std::move(path.points), length, cost};

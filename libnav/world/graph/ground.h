@@ -36,6 +36,11 @@ public:
     /// to. That is `to` itself if the two are on one storey. `trail`, if given, gets the points after `from` of a line
     /// that is all within the band.
     [[nodiscard]] Vec3 walk(const Vec3& from, const Vec3& to, std::vector<Vec3>* trail = nullptr) const;
+    /// Returns where the walk ends if that is straight above or below `to`, and otherwise `to`.
+    [[nodiscard]] Vec3 over(const Vec3& from, const Vec3& to) const {
+        const Vec3 end = walk(from, to);
+        return end.x == to.x && end[across_] == to[across_] ? end : to;
+    }
     [[nodiscard]] bool joins(const Vec3& from, const Vec3& to) const { return walk(from, to) == to; }
 
 private:

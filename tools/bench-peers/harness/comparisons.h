@@ -22,6 +22,10 @@ void compare_sizes(const Map& map, Report& report);
 /// Sets ticks of solid crowds beside DetourCrowd's. It needs no map.
 void compare_crowds(Report& report);
 
+/// Sets a walker's bake, paths and memory beside those of Recast and Detour, on a level that has
+/// scenarios/walk-NAME.scen.
+void compare_walking(const std::filesystem::path& data, const std::string& name, std::size_t rounds, Report& report);
+
 /// A level at one resolution.
 struct BakeCase {
     std::string label;

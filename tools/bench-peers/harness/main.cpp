@@ -14,8 +14,8 @@ using Names = std::vector<std::string>;
 using tools::Type;
 
 Names all_rows() {
-    return {"ompl",   "lazy-theta", "lengths", "best",   "allocations", "rays",  "sizes",
-            "recast", "loading",    "scaling", "stages", "threads",     "crowds"};
+    return {"ompl",   "lazy-theta", "lengths", "best",   "allocations", "rays",   "sizes",
+            "recast", "loading",    "scaling", "stages", "threads",     "crowds", "walking"};
 }
 
 Names usual_maps() {
@@ -53,6 +53,9 @@ public:
         for (const std::string& folder : arguments_.find<Names>("scene").value_or(Names())) {
             if (!arguments_.has("maps") && starts("ompl", folder))
                 compare_ompl(read_scene(folder), number("scenarios", 100), report_);
+        }
+        for (const std::string name : {"dungeon", "undulating", "zdm2"}) {
+            if (starts("walking", name)) compare_walking(data_, name, number("rounds", 3), report_);
         }
         if (starts("crowds", "empty box")) compare_crowds(report_);
         if (starts("threads", "8 x 8")) {

@@ -1,10 +1,13 @@
+#include <fstream>
 #include "bench-peers/harness/comparisons.h"
 #include "bench-peers/harness/heap.h"
 #include "bench-peers/harness/system.h"
 #include "bench-peers/peers/peers.h"
 #include "common/failure.h"
+#include "nav/inspect.h"
 #include "nav/query.h"
 #include "navbench/sample.h"
+#include "voxel/profile.h"
 
 namespace nav::peers {
 namespace {
@@ -110,6 +113,64 @@ void compare_ompl(const Map& map, std::size_t count, Report& report) {
     row.push_back({"answered", best->answered});
     row.push_back({"range", ranges.at(best - racers.begin() - 1)});
     report.add_row("ompl", std::move(row));
+}
+
+void compare_walking(const std::filesystem::path& data, const std::string& name, std::size_t rounds, Report& report) {
+    const std::filesystem::path routes = data / "scenarios" / ("walk-" + name + ".scen");
+    // The file begins with "# radius R height H step S slope A".
+    WalkerCase walker;
+    std::string word;
+    std::ifstream first_line(routes);
+    if (!(first_line >> word >> word >> walker.radius >> word >> walker.height >> word >> walker.step >> word >>
+          walker.slope))
+        tools::fail("{}: has no walker in its first line", routes.string());
+    const Level level = read_level(level_path(data, name));
+    const AgentProfile agent =
+        detail::resolved({.radius = walker.radius, .walk = Walking{walker.height, walker.step, walker.slope}});
+    walker.cell_size = agent.voxel_size;
+
+    tools::Sample our_seconds;
+    tools::Sample their_seconds;
+    BakedChunk baked;
+    std::optional<Snapshot> world;
+    NavigationMesh mesh;
+    for (std::size_t round = 0; round < rounds; ++round) {
+        our_seconds.add(seconds_of([&] {
+            baked = tools::unwrap(bake_chunk({name, agent, {level.bounds.grown(walker.height)}}, level.triangles, 1));
+            World loaded = tools::unwrap(World::create(agent));
+            tools::unwrap(loaded.load_chunk(baked.chunk, baked.collision));
+            world = loaded.snapshot();
+        }));
+        mesh = build_navigation_mesh(level.mesh, walker);
+        their_seconds.add(mesh.build_seconds);
+    }
+
+    const Map map{name, world.value(), baked.chunk.size(), tools::read_scenarios(routes)};
+    const auto resident = static_cast<double>(report_memory(map.world).total.resident_bytes);
+    const auto racer_of = [](const Planner& planner) {
+        return Racer{[&planner](const Scenario& route) {
+            return planner({route.start.x, route.start.y, route.start.z}, {route.goal.x, route.goal.y, route.goal.z});
+        }};
+    };
+    Query query;
+    std::array racers{our_racer(map, query, Algorithm::portal), racer_of(mesh.find), racer_of(mesh.find_draped)};
+    for (const Scenario& scenario : map.scenarios) racers[0].find(scenario);
+    race(racers, map.scenarios);
+    report.add_row("walking", {{"map", name},
+                               {"bake_ms", 1e3 * our_seconds.median().value()},
+                               {"their_ms", 1e3 * their_seconds.median().value()},
+                               {"bake_ratio", their_seconds.median().value() / our_seconds.median().value()},
+                               {"median_us", racers[0].median()},
+                               {"their_us", racers[1].median()},
+                               {"their_draped_us", racers[2].median()},
+                               {"time_ratio", racers[0].median() / racers[1].median()},
+                               {"length", racers[0].length_ratios.mean()},
+                               {"their_length", racers[1].length_ratios.mean()},
+                               {"their_draped_length", racers[2].length_ratios.mean()},
+                               {"file_bytes", baked.chunk.size()},
+                               {"resident_bytes", resident},
+                               {"their_bytes", mesh.bytes},
+                               {"memory_ratio", resident / static_cast<double>(mesh.bytes)}});
 }
 
 void compare_lazy_theta(const Map& map, std::size_t count, Report& report) {

@@ -34,6 +34,10 @@ void add_measures(Report& report) {
     report.add_measure("DetourCrowd's tick over ours, in one layer", "crowds", "flat_ratio", least, at_least(1));
     report.add_measure("DetourCrowd's tick over ours in a cube", "crowds", "cube_ratio", least, at_least(1));
     report.add_measure("Tick for ten times the solid bodies", "crowds", "tenfold_ratio", most, at_most(12));
+    report.add_measure("Recast's whole build over a walker's bake", "walking", "bake_ratio", least, at_least(1));
+    report.add_measure("A walker's median path time over Detour's", "walking", "time_ratio", most, at_most(2));
+    report.add_measure("A walker's mean path length over the reference", "walking", "length", most, at_most(1));
+    report.add_measure("A walker's resident bytes over Detour's", "walking", "memory_ratio", most);
     report.add_measure("Import's share of navbake", "stages", "import_share", most);
     report.add_measure("Compressing and writing's share of navbake", "stages", "write_share", most);
 }

@@ -16,6 +16,15 @@ struct IndexedMesh {
     std::vector<int> corners;        ///< Each triangle has three.
 };
 
+/// Lengths are in world units, and the slope is in degrees.
+struct WalkerCase {
+    double radius = 0;
+    double height = 0;
+    double step = 0;
+    double slope = 0;
+    double cell_size = 0;
+};
+
 /// Bodies that cross an empty box, from the origin up to `size`.
 struct CrowdCase {
     static constexpr double radius = 0.25;

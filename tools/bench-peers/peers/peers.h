@@ -21,6 +21,17 @@ Planner ompl_planner(const DenseGrid& grid, double range);
 /// Times `rcCreateHeightfield` and `rcRasterizeTriangles`.
 double recast_seconds(const IndexedMesh& mesh, double voxel_size);
 
+/// A navigation mesh of Recast's, in one piece and with its detail mesh, that Detour searches.
+struct NavigationMesh {
+    double build_seconds = 0;
+    std::size_t bytes = 0;
+    /// Finds both ends' polygons, the corridor and its corners. The length is that of the line through the corners.
+    Planner find;
+    /// The same search, with a point on the detail mesh wherever the path passes from one polygon to the next.
+    Planner find_draped;
+};
+NavigationMesh build_navigation_mesh(const IndexedMesh& mesh, const WalkerCase& walker);
+
 struct CrowdTick {
     std::function<void()> run;
     std::function<Point(std::size_t agent)> position_of;

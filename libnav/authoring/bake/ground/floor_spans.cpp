@@ -82,7 +82,7 @@ void FloorSpans::add_triangle(const Triangle& local, double steepest_cosine) {
     const bool is_walkable = normal.z != 0 && std::abs(normal.z) >= steepest_cosine * length(normal);
     // The plane of a nearly upright triangle says little about its heights within a column.
     const bool is_upright = !is_walkable && !(std::abs(normal.x) + std::abs(normal.y) < 3 * std::abs(normal.z));
-    const Plane plane = is_upright ? Plane{} : Plane{local.a, -normal.x / normal.z, -normal.y / normal.z};
+    const Plane plane = is_upright ? Plane{} : Plane{local, -normal.x / normal.z, -normal.y / normal.z};
     const double spread = (std::abs(plane.slope_along) + std::abs(plane.slope_across)) / 2;
     const std::int32_t number = is_walkable ? static_cast<std::int32_t>(planes_.size()) : -1;
     if (is_walkable) planes_.push_back(plane);
@@ -139,12 +139,16 @@ void FloorSpans::add_floors(int x, int row) {
     double ceiling = Bounds::infinity;
     double last_floor = Bounds::infinity;
     bool has_room = false;
+    const Fragment* top = above;
     for (const Fragment* fragment = above; fragment != end; ++fragment) {
         if (fragment->plane < 0) continue;
         if (last_floor - fragment->highest <= step_) {
             if (has_room) spans_.back().beneath = std::min(spans_.back().beneath, fragment->lowest);
             continue;
         }
+        if (has_room && last_floor - fragment->highest <= 2 * step_ && spans_.back().beneath < spans_.back().lowest - 1)
+            spans_.back().has_hole = !fill_column({top, fragment}, x, row);
+        top = fragment;
         last_floor = fragment->highest;
         for (; above->highest > last_floor + step_; ++above) ceiling = std::min(ceiling, above->lowest);
         has_room = ceiling >= last_floor + headroom_;
@@ -154,6 +158,28 @@ void FloorSpans::add_floors(int x, int row) {
                           plane.slope_along, plane.slope_across});
     }
     first_span_.push_back(static_cast<std::uint32_t>(spans_.size()));
+}
+
+/// Whether the walkable ones among the fragments cover the column, as far as points along its sides show.
+bool FloorSpans::fill_column(std::span<const Fragment> fragments, int x, int row) const {
+    constexpr int parts = 8;
+    constexpr double rim = 0.01;
+    const auto is_covered = [&](double along, double across) {
+        const Vec3 point{x + std::clamp(along, rim, 1 - rim), row + std::clamp(across, rim, 1 - rim), 0};
+        return std::ranges::any_of(fragments, [&](const Fragment& fragment) {
+            if (fragment.plane < 0) return false;
+            const auto& [a, b, c] = planes_[fragment.plane].corners;
+            const auto [least, most] =
+                std::minmax({cross(b - a, point - a).z, cross(c - b, point - b).z, cross(a - c, point - c).z});
+            return least >= 0 || most <= 0;
+        });
+    };
+    for (int part = 0; part <= parts; ++part) {
+        const double share = static_cast<double>(part) / parts;
+        if (!is_covered(share, 0) || !is_covered(share, 1) || !is_covered(0, share) || !is_covered(1, share))
+            return false;
+    }
+    return true;
 }
 
 /// A diagonal may pass two edges of a stair, so it counts from the lower tread of a column that has two.

@@ -19,6 +19,8 @@ struct FloorSpan {
     double middle = 0;
     double slope_along = 0;
     double slope_across = 0;
+    /// A floor that is more than a step lower shows in a part of the column, as where three levels meet.
+    bool has_hole = false;
 };
 
 /// The floors of the columns in and around one stack of tiles. They come from the triangles' exact heights, so steps,
@@ -54,12 +56,12 @@ private:
 
     /// A point has x and the other level axis first, from the stack's corner, and then its height.
     struct Plane {
-        Vec3 point;
+        Triangle corners;
         double slope_along = 0;
         double slope_across = 0;
 
         [[nodiscard]] double height_at(double x, double across) const {
-            return point.z + slope_along * (x - point.x) + slope_across * (across - point.y);
+            return corners.a.z + slope_along * (x - corners.a.x) + slope_across * (across - corners.a.y);
         }
     };
 
@@ -70,6 +72,7 @@ private:
     void add_triangle(const Triangle& local, double steepest_cosine);
     void sort_fragments();
     void add_floors(int x, int row);
+    [[nodiscard]] bool fill_column(std::span<const Fragment> fragments, int x, int row) const;
 
     double step_;
     double headroom_;

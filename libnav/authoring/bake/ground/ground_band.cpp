@@ -43,7 +43,7 @@ public:
                         return box.contains(column) && span.lowest - step_ < box.hi[up_] &&
                                span.highest + step_ > box.lo[up_];
                     };
-                    if (std::ranges::any_of(wanted, reaches)) add_floor(span, x, row);
+                    if (!span.has_hole && std::ranges::any_of(wanted, reaches)) add_floor(span, x, row);
                 }
             }
         }
@@ -72,10 +72,14 @@ private:
         lowest = std::max(lowest, span.beneath);
         const std::int32_t bottom =
             ceil_to_lattice(std::max(span.highest - step_, lowest - band_depth) - lattice_tolerance);
-        const std::int32_t top = floor_to_lattice(lowest + step_ + lattice_tolerance);
+        std::int32_t top = floor_to_lattice(lowest + step_ + lattice_tolerance);
 
         std::int32_t low = bottom;
-        while (low < top && !is_clear(x, row, low)) ++low;
+        while (low <= top && !is_clear(x, row, low)) ++low;
+        // On steep stairs the next riser lifts the body, until there is hardly room within a step of the tread below.
+        const bool is_cramped = (low > bottom && top - low < 3) ||
+                                (top < span.lowest + 1 && highest_nearby(span, x, row) > span.highest + step_ / 2);
+        if (is_cramped) top = std::max(top, floor_to_lattice(reach_of_edges(span, x, row)));
         std::int32_t high = low;
         while (high < top && is_clear(x, row, high)) ++high;
         if (low == high || (low > span.highest + free_lift && low > highest_nearby(span, x, row) + free_lift)) return;
@@ -87,6 +91,17 @@ private:
             if (height == low || (height & 63) == 0) add_to_runs(span, x, level_->rows[row]);
         }
         if (finds_ledges_) note_ledge(span, x, row, std::clamp(span.middle, low + 0.01, high - 0.01));
+    }
+
+    /// Returns the greatest height at which all of a column is within a step of its own floor's edge, or of one beside.
+    [[nodiscard]] double reach_of_edges(const FloorSpan& span, int x, int row) const {
+        const auto rise_at = [&](double squared) { return std::sqrt(std::max(0.0, step_ * step_ - squared)); };
+        double highest = span.lowest + rise_at(2);
+        for (const auto& [along, across] : std::span(level_neighbours).first(4)) {
+            if (step_ * step_ > 5)
+                highest = std::max(highest, floors_.joined(span, x + along, row + across, false)->lowest + rise_at(5));
+        }
+        return highest;
     }
 
     /// A walker lifts its feet for a slope or for stairs, but not to get its body over a low wall beside it.

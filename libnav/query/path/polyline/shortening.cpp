@@ -93,7 +93,7 @@ void Shortener::slide_bends(std::span<Vec3> points) {
             const Vec3 target = best_along(axis, a, from, b);
             if (length_by(from) - length_by(target) <= least_gain_) continue;
             const auto move = [&](double share) {
-                const Vec3 point = lerp(from, target, share);
+                const Vec3 point = sees_->reached(from, lerp(from, target, share));
                 if (sees_->weighs() && !(cost_along({a, point, b}) < cost_along({a, bend, b}))) return false;
                 if (!may_bend_at(point) || !(*sees_)(point, a) || !(*sees_)(point, b)) return false;
                 bend = point;
@@ -114,10 +114,12 @@ void Shortener::advance_bends(std::span<Vec3> points) {
         const double onwards = distance(bend, b);
         const auto gain = [&](double share) { return share * onwards - distance(a, lerp(bend, b, share)); };
         const auto works = [&](double share) {
-            const Vec3 point = lerp(bend, b, share);
-            return sees_->no_costlier(a, bend, point) && (*sees_)(point, a) && may_bend_at(point);
+            const Vec3 point = sees_->reached(bend, lerp(bend, b, share));
+            return sees_->no_costlier(a, bend, point) && (*sees_)(point, a) && may_bend_at(point) &&
+                   sees_->goes_on(point, b);
         };
-        if (const double share = largest_share(least_gain_, gain, works); share > 0) points[i] = lerp(bend, b, share);
+        if (const double share = largest_share(least_gain_, gain, works); share > 0)
+            points[i] = sees_->reached(bend, lerp(bend, b, share));
     }
 }
 
@@ -134,15 +136,16 @@ void Shortener::cut_corners(std::vector<Vec3>& points) {
         const Vec3 ahead = (points[i + 1] - bend) * (room / (after + 1e-300));
         const double whole_gain = 2 * room - distance(back, ahead);
         const auto works = [&](double share) {
-            const Vec3 from = bend + back * share;
-            const Vec3 to = bend + ahead * share;
-            return share * whole_gain > least_gain_ / 2 && sees_->no_costlier(from, bend, to) && (*sees_)(from, to) &&
-                   may_bend_at(from) && may_bend_at(to);
+            if (!(share * whole_gain > least_gain_ / 2)) return false;
+            const Vec3 from = sees_->reached(bend, bend + back * share);
+            const Vec3 to = sees_->reached(bend, bend + ahead * share);
+            return sees_->no_costlier(from, bend, to) && (*sees_)(from, to) && may_bend_at(from) && may_bend_at(to) &&
+                   sees_->goes_on(cut_.back(), from) && sees_->goes_on(to, points[i + 1]);
         };
         const double share = largest_share(
             least_gain_, [&](double part) { return part * whole_gain; }, works);
-        if (share > 0) cut_.push_back(bend + back * share);
-        cut_.push_back(share > 0 ? bend + ahead * share : bend);
+        if (share > 0) cut_.push_back(sees_->reached(bend, bend + back * share));
+        cut_.push_back(share > 0 ? sees_->reached(bend, bend + ahead * share) : bend);
     }
     cut_.push_back(points.back());
     points.assign(cut_.begin(), cut_.end());

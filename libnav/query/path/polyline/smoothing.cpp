@@ -118,7 +118,11 @@ void Smoother::smooth(std::vector<Vec3>& points, std::uint32_t subdivisions, con
         } else if (splits_left > 0 && distance(knots_[span], knots_[span + 1]) > least_span_to_split) {
             // One more knot holds the curve nearer to the clear line and keeps it smooth. The span before changes too.
             --splits_left;
-            const Vec3 middle = lerp(knots_[span], knots_[span + 1], 0.5);
+            const Vec3 middle = sees.reached(knots_[span], lerp(knots_[span], knots_[span + 1], 0.5));
+            if (!sees.goes_on(knots_[span], middle) || !sees.goes_on(middle, knots_[span + 1])) {
+                splits_left = 0;
+                continue;
+            }
             knots_.insert(knots_.begin() + static_cast<std::ptrdiff_t>(span) + 1, middle);
             make_room(span + 1);
             span -= span > 0 ? 1 : 0;
@@ -178,8 +182,12 @@ bool Smoother::add_span(std::size_t span, double bending, std::vector<Vec3>& poi
     const TurnRuler ruler(curve);
     for (std::uint32_t i = 1; i <= subdivisions_; ++i) {
         const double share = static_cast<double>(i) / subdivisions_;
-        const Vec3 point = i == subdivisions_ ? knots_[span + 1] : knots_[span] + curve.at(ruler.parameter(share));
+        Vec3 point = knots_[span + 1];
+        if (i < subdivisions_) point = sees_->reached(points.back(), knots_[span] + curve.at(ruler.parameter(share)));
         if (bending > 0 && !(*sees_)(points.back(), point)) return false;
+        if (bending == 0 && i < subdivisions_ &&
+            !(sees_->goes_on(points.back(), point) && sees_->goes_on(point, knots_[span + 1])))
+            point = points.back();
         points.push_back(point);
     }
     return bending == 0 ||
