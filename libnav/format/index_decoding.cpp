@@ -61,6 +61,19 @@ Filter::Names decode_names(PayloadReader& reader, const schema::IndexTravellerSe
     return entry;
 }
 
+void decode_compound_settings(PayloadReader& reader, const schema::IndexFilter& stored, Filter& filter) {
+    if (const auto* heights = stored.altitude()) {
+        if (heights->size() != 2) fail_damaged("filter {} is invalid", excerpt(filter.name));
+        const std::vector<double> band = reader.list(heights);
+        validate(filter.altitude.emplace(AltitudeBand{band[0], band[1]}));
+    }
+    if (stored.medium_costs() == nullptr) return;
+    MediumCosts& costs = filter.medium_costs.emplace();
+    for (const schema::IndexSetting* entry : *stored.medium_costs())
+        costs.push_back({reader.text(entry->name()), entry->value()});
+    validate(costs);
+}
+
 void decode_filters(PayloadReader& reader, const schema::WorldIndex& root, Index& index) {
     for (const schema::IndexFilter* stored : *root.filters()) {
         Filter& filter = index.filters.emplace_back(Filter{reader.text(stored->name())});
@@ -73,6 +86,7 @@ void decode_filters(PayloadReader& reader, const schema::WorldIndex& root, Index
         for (const schema::IndexTravellerSetting* entry : *stored->traveller()) {
             filter.names.push_back(decode_names(reader, *entry, filter.name));
         }
+        decode_compound_settings(reader, *stored, filter);
     }
     for (const schema::IndexFilterVolume* stored : *root.filter_volumes()) {
         if (stored->sublevel() >= index.sublevels.size() || stored->filter() >= index.filters.size()) {

@@ -52,7 +52,14 @@ auto encode_traveller_setting(FlatBufferBuilder& builder, const Filter::Names& e
 auto encode_filter(FlatBufferBuilder& builder, const Filter& filter) {
     const auto settings = encode_each(builder, filter.values, encode_setting);
     const auto traveller = encode_each(builder, filter.names, encode_traveller_setting);
-    return schema::CreateIndexFilterDirect(builder, filter.name.c_str(), &settings, &traveller);
+    std::vector<double> altitude;
+    if (filter.altitude) altitude = {filter.altitude->min, filter.altitude->max};
+    std::vector<flatbuffers::Offset<schema::IndexSetting>> costs;
+    for (const auto& [medium, cost] : filter.medium_costs.value_or(MediumCosts()))
+        costs.push_back(schema::CreateIndexSetting(builder, builder.CreateString(medium), cost));
+    return schema::CreateIndexFilterDirect(builder, filter.name.c_str(), &settings, &traveller,
+                                           filter.altitude ? &altitude : nullptr,
+                                           filter.medium_costs ? &costs : nullptr);
 }
 
 auto encode_filter_volume(FlatBufferBuilder& builder, const FilterVolume& volume) {

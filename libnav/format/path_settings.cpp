@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "base/failure.h"
+#include "base/message.h"
 
 namespace nav::detail {
 namespace {
@@ -28,6 +29,14 @@ constexpr PathSetting setting(std::string_view name, std::string_view help, doub
                 largest,
                 {},
                 [](const PathOptions& options) { return (options.*Field).value_or(0); },
+                [](PathOptions& options, double value) { options.*Field = value; }};
+    } else if constexpr (std::is_same_v<Value, double>) {
+        return {name,
+                Kind::number,
+                help,
+                largest,
+                {},
+                [](const PathOptions& options) { return options.*Field; },
                 [](PathOptions& options, double value) { options.*Field = value; }};
     } else {
         const Kind kind =
@@ -74,6 +83,8 @@ constexpr std::array all_path_settings{
     setting<&PathOptions::budget>("budget", "The most nodes to expand; 0 means no limit", 0x1p64),
     setting<&PathOptions::partial>(
         "partial", "When over budget or unreachable, give a path that ends as near to the goal as it got", 1),
+    setting<&PathOptions::prefer_clearance>(
+        "prefer_clearance", "Keep this far from geometry where there is room, and else to the middle", 1e300),
 };
 
 template <std::vector<std::string> Traveller::*Field>
@@ -123,6 +134,22 @@ void validate(const PathOptions& options) {
         if (!(value >= 0 && std::min(value, 1e300) <= field.largest)) {
             fail_argument("the option {} must be from 0 to {:g}, not {}", field.name, field.largest, value);
         }
+    }
+    if (options.altitude) validate(*options.altitude);
+    validate(options.traveller.medium_costs);
+}
+
+void validate(const AltitudeBand& band) {
+    if (!(band.min >= 0 && band.min <= band.max && std::isfinite(band.max)))
+        fail_argument("the option altitude needs finite heights with 0 <= min <= max, not {},{}", band.min, band.max);
+}
+
+void validate(const MediumCosts& costs) {
+    for (const auto& [medium, cost] : costs) {
+        if (!(cost >= 1 && cost <= largest_medium_cost))
+            fail_argument("the cost of the medium {} must be from 1 to 1,000,000, not {}", excerpt(medium), cost);
+        if (std::ranges::count(costs, medium, &MediumCost::medium) > 1)
+            fail_argument("the medium {} has more than one cost", excerpt(medium));
     }
 }
 

@@ -33,8 +33,17 @@ std::span<const PathSetting> path_settings();
 /// Returns null when no setting has that name.
 const PathSetting* find_path_setting(std::string_view name);
 
-/// Throws `Failure` when a field is out of its range.
+/// These throw `Failure` when a field is out of its range.
 void validate(const PathOptions& options);
+void validate(const AltitudeBand& band);
+void validate(const MediumCosts& costs);
+
+constexpr double largest_medium_cost = 1e6;
+
+/// Whether the options ask for a route of another shape than the shortest.
+inline bool has_preferences(const PathOptions& options) {
+    return options.altitude || options.prefer_clearance > 0;
+}
 
 /// A field of `Traveller`. Its value is a list of names.
 struct TravellerSetting {
@@ -63,11 +72,16 @@ struct Filter {
     std::string name;
     std::vector<Value> values;
     std::vector<Names> names;
+    /// These two settings are neither a number nor a list of names, so neither table has them.
+    std::optional<AltitudeBand> altitude{};
+    std::optional<MediumCosts> medium_costs{};
 
     /// Sets the filter's settings in `options`, and leaves the others as they are.
     void apply_to(PathOptions& options) const {
         for (const Value& entry : values) entry.setting->set(options, entry.value);
         for (const Names& entry : names) entry.setting->set(options.traveller, entry.names);
+        if (altitude) options.altitude = altitude;
+        if (medium_costs) options.traveller.medium_costs = *medium_costs;
     }
 };
 

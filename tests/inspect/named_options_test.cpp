@@ -30,6 +30,10 @@ TEST_CASE("path options of every kind are set by name") {
 TEST_CASE("each listed path option takes its default and its choices") {
     for (const PathOptionInfo& option : list_path_options()) {
         CAPTURE(option.name);
+        if (option.kind == PathOptionInfo::Kind::band) {
+            CHECK(unwrap(apply_path_options({}, {{option.name, AltitudeBand{1, 2}}})).altitude == AltitudeBand{1, 2});
+            continue;
+        }
         CHECK(option.default_value.has_value() == (option.kind != PathOptionInfo::Kind::number));
         CHECK(apply_path_options({}, {{option.name, option.default_value.value_or(option.largest)}}));
         for (const std::string& choice : option.choices) CHECK(apply_path_options({}, {{option.name, choice}}));

@@ -45,6 +45,25 @@ Annotations flooded_middle() {
             .rules = {{"air", "water", "dive", 3, "swim", true}, {"water", "air", "surface", 1, "", true}}};
 }
 
+TEST_CASE("a medium's cost multiplies all travel in it, and can change the route") {
+    const World pool = hall_with({.modifiers = {{.volume = {{-30, 0, 0}, {30, 8, 8}}, .cost = 2, .medium = "water"}},
+                                  .rules = {{"air", "water", "dive", 1}}});
+    with_every_finder(pool, west, east, {.medium_costs = {{"air", 1.5}, {"water", 2}}}, [](const Path& path, bool) {
+        CHECK(path.transitions.empty());
+        CHECK(std::abs(path.cost - 1.5 * path.length) < 1e-6);
+    });
+    with_every_finder(pool, west, east, {.medium_costs = {{"air", 5}}}, [](const Path& path, bool) {
+        CHECK(path.transitions.size() == 2);
+        CHECK(std::abs(path.cost - (11 * 5 + 60 * 2 + 2)) < 1);
+    });
+
+    const World linked = hall_with({.links = {{.name = "lift", .from = west, .to = east, .cost = 100}}});
+    with_every_finder(linked, west, east, {}, [](const Path& path, bool) { CHECK(path.transitions.empty()); });
+    with_every_finder(linked, west, east, {.medium_costs = {{"air", 2}}},
+                      [](const Path& path, bool) { CHECK(path.transitions.size() == 1); });
+    CHECK(!Query().find_path(linked.snapshot(), west, east, {.traveller = {.medium_costs = {{"air", 0.5}}}}));
+}
+
 TEST_CASE("A path goes round a high-cost or excluded area, and through one that is cheaper than that") {
     const Bounds block{{-5, 0, 0}, {5, 16, 8}};
     const double round = 10 + 2 * std::hypot(30.5, 11.5);

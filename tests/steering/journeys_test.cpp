@@ -5,6 +5,29 @@ namespace {
 
 constexpr std::array both_guides{Guide::path, Guide::flow_field};
 
+TEST_CASE("an agent keeps to the altitude that it prefers, although it sees its goal") {
+    Triangles floor;
+    add_wall(floor, {{-9, 0.3, -9}, {99, 0.3, 40}});
+    for (const AgentSettings& settings : {AgentSettings{.position = Rig::west, .speed = 10},
+                                          {.position = Rig::west, .speed = 10, .acceleration = 30}}) {
+        for (const Guide guide : {Guide::path, Guide::flow_field}) {
+            Rig rig(floor);
+            const AgentId id = rig.ids.emplace_back(unwrap(rig.crowd.add(settings)));
+            JourneyQuery journey{.target = Rig::east};
+            journey.guide = guide;
+            journey.options.altitude = AltitudeBand{10, 20};
+            unwrap(rig.crowd.go(id, journey));
+            double lowest = Bounds::infinity;
+            rig.run_until([&] {
+                const Vec3& at = rig[id].position;
+                if (at.x > 20 && at.x < 70) lowest = std::min(lowest, at.y);
+                return rig.all_arrived();
+            });
+            CHECK((lowest > 10.3 && lowest < 20.3));
+        }
+    }
+}
+
 TEST_CASE("An agent holds a lease only while it cannot fly direct") {
     for (const Guide guide : both_guides) {
         Rig rig(Rig::wall());

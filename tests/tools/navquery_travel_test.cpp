@@ -52,6 +52,45 @@ TEST_CASE("checks and flow fields take a filter's traveller, and a check names w
     CHECK(mentions(rooms.run("navquery nearest baked --from 34,6,4 --abilities swm").err, "did you mean 'swim'"));
 }
 
+TEST_CASE("flags, batch keys and a baked filter give the same preferences and costs of mediums") {
+    const BakedRooms rooms;
+    flood_the_east(rooms);
+    rooms.edit_index([](detail::Index& index) {
+        index.filters = {{"low",
+                          {{detail::find_path_setting("prefer_clearance"), 2}},
+                          {},
+                          AltitudeBand{2, 4},
+                          MediumCosts{{"air", 3}}}};
+    });
+    const std::string path = "navquery path baked --from 2,13,12 --to 34,13,13";
+    const tools::Json flagged = rooms.json(path + " --altitude 2,4 --prefer-clearance 2 --medium-costs air=3,water=1");
+    CHECK(number_at(flagged, "length") > number_at(rooms.json(path), "length") + 3);
+    CHECK(std::abs(number_at(flagged, "cost") - 3 * number_at(flagged, "length")) < 1e-6);
+    CHECK(number_at(rooms.json(path + " --filter low"), "cost") == number_at(flagged, "cost"));
+    const Outcome batch = rooms.run("navquery batch baked",
+                                    R"({"op": "path", "from": [2, 13, 12], "to": [34, 13, 13], "altitude": [2, 4],)"
+                                    R"( "prefer_clearance": 2, "medium_costs": {"air": 3}})");
+    CHECK(number_at(tools::Json::parse(batch.out), "cost") == number_at(flagged, "cost"));
+
+    CHECK(mentions(rooms.run(path + " --altitude 5").err, "two heights"));
+    CHECK(mentions(rooms.run(path + " --altitude 5,2").err, "min <= max"));
+    CHECK(mentions(rooms.run(path + " --medium-costs air").err, "NAME=NUMBER"));
+    CHECK(mentions(rooms.run(path + " --medium-costs air=0.5").err, "at least 1"));
+    CHECK(mentions(rooms.run(path + " --medium-costs watr=2").err, "did you mean 'water'"));
+}
+
+TEST_CASE("navquery picks places, and says when there is none") {
+    const BakedRooms rooms;
+    const std::string pick = "navquery pick baked --from 10,6,4 --hidden-from 4,6,4";
+    const tools::Json cover = rooms.json(pick + " --within 30 --count 3 --visible-from 18,15,15");
+    REQUIRE(array_at(cover, "places").size() == 3);
+    CHECK(number_at(cover, "places/0/at/0") > 16);
+    CHECK(number_at(cover, "places/0/length") <= number_at(cover, "places/2/length"));
+    CHECK(text_at(rooms.json(pick + " --within 5", 1), "status") == "unreachable");
+    CHECK(mentions(rooms.run(pick + " --within 30 --no-collision").err, "needs collision triangles"));
+    CHECK(mentions(rooms.run("navquery pick baked --from 10,6,4 --within 5").err, "at least one point"));
+}
+
 TEST_CASE("the sublevels that would join two ends depend on links, and on the doors that they bring") {
     const BakedRooms rooms;
     rooms.edit_index([](detail::Index& index) {

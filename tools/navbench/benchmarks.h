@@ -8,6 +8,8 @@ namespace nav::tools {
 Command paths_benchmark();
 Command generate_command();
 Command flights_benchmark();
+Command preferences_benchmark();
+Command pick_benchmark();
 Command rays_benchmark();
 Command load_benchmark();
 Command streaming_benchmark();

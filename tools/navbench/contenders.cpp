@@ -20,12 +20,15 @@ struct RunSettings {
     std::string suffix;
 };
 
-/// Lists what a run may set. The traveller's settings are left to the flags, because commas separate their values.
+/// Lists what a run may set. The traveller's settings and the altitude are left to the flags, because commas
+/// separate their values.
 Words run_keys() {
     Words keys{"filter"};
     for (const PathOptionInfo& setting : list_path_options()) {
         using Kind = PathOptionInfo::Kind;
-        if (setting.kind != Kind::name && setting.kind != Kind::names) keys.push_back(setting.name);
+        const bool has_commas =
+            setting.kind == Kind::names || setting.kind == Kind::band || setting.kind == Kind::costs;
+        if (setting.kind != Kind::name && !has_commas) keys.push_back(setting.name);
     }
     return keys;
 }

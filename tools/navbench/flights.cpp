@@ -1,12 +1,12 @@
 #include <cmath>
 #include "common/failure.h"
 #include "common/input/scenarios.h"
-#include "common/platform/stopwatch.h"
 #include "common/world/body_options.h"
 #include "common/world/world_options.h"
 #include "navbench/benchmarks.h"
 #include "navbench/report.h"
 #include "navbench/sample.h"
+#include "navbench/timing.h"
 
 namespace nav::tools {
 namespace {
@@ -26,18 +26,6 @@ double flown_length(const Trajectory& flight) {
                 length(manoeuvre.after(manoeuvre.duration * (i + 0.5) / pieces).velocity) * manoeuvre.duration / pieces;
     }
     return sum;
-}
-
-/// Returns the least of a few timings, so that the first run's work on the caches does not count.
-template <class Run>
-double least_seconds(const Run& run) {
-    double least = Bounds::infinity;
-    for (int round = 0; round < 3; ++round) {
-        const Stopwatch watch;
-        run();
-        least = std::min(least, watch.seconds());
-    }
-    return least;
 }
 
 Exit run_flights(const Arguments& arguments) {

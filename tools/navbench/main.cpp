@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
                               paths_benchmark(),
                               generate_command(),
                               flights_benchmark(),
+                              preferences_benchmark(),
+                              pick_benchmark(),
                               rays_benchmark(),
                               flow_benchmark(),
                               obstacles_benchmark(),

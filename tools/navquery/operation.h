@@ -87,6 +87,7 @@ Operation raycast_operation();
 Operation project_operation();
 Operation reachable_operation();
 Operation random_operation();
+Operation pick_operation();
 Operation locate_operation();
 Operation explain_operation();
 Operation check_operation();

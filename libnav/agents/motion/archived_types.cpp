@@ -24,14 +24,24 @@ constexpr auto last_of(Archive& /*archive*/, Obstacle::Shape /*kind*/) {
     return Obstacle::Shape::mesh;
 }
 
+void transfer(Archive& archive, MediumCost& cost) {
+    archive(cost.medium, cost.cost);
+}
+
 void transfer(Archive& archive, Traveller& traveller) {
-    archive(traveller.medium, traveller.mediums, traveller.abilities, traveller.exclude_areas);
+    archive(traveller.medium, traveller.mediums, traveller.abilities, traveller.exclude_areas, traveller.medium_costs);
+    if (archive.is_reading()) archive.require(bool(guarded([&] { validate(traveller.medium_costs); })), "a cost");
+}
+
+void transfer(Archive& archive, AltitudeBand& band) {
+    archive(band.min, band.max);
 }
 
 void transfer(Archive& archive, PathOptions& options) {
     archive(options.snap, options.algorithm, options.heuristic_scale, options.hierarchy, options.cost,
             options.heuristic, options.size_compensation, options.sight, options.straight_line, options.shortcut,
-            options.smooth, options.budget, options.partial, options.traveller);
+            options.smooth, options.budget, options.partial, options.traveller, options.altitude,
+            options.prefer_clearance);
     if (archive.is_reading()) archive.require(bool(guarded([&] { validate(options); })), "a path option");
 }
 

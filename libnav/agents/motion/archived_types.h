@@ -11,7 +11,9 @@ constexpr auto last_of(Archive& /*archive*/, PathStatus /*kind*/) {
     return PathStatus::unflyable;
 }
 
+void transfer(Archive& archive, MediumCost& cost);
 void transfer(Archive& archive, Traveller& traveller);
+void transfer(Archive& archive, AltitudeBand& band);
 void transfer(Archive& archive, PathOptions& options);
 void transfer(Archive& archive, Transition& transition);
 void transfer(Archive& archive, Manoeuvre& manoeuvre);

@@ -89,6 +89,8 @@ Traveller without_names_of_events(Traveller traveller, const ScenarioSpec& scena
         if (const auto* change = std::get_if<ModifierChange>(&event.change)) {
             std::erase(traveller.exclude_areas, change->modifier.area);
             std::erase(traveller.mediums, change->modifier.medium);
+            std::erase_if(traveller.medium_costs,
+                          [&](const MediumCost& each) { return each.medium == change->modifier.medium; });
         }
     }
     return traveller;

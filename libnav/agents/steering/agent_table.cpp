@@ -34,8 +34,9 @@ void AgentTable::release_unused_lease(Agent& agent) {
 
 void AgentTable::begin_journey(Agent& agent, const JourneyQuery& query) {
     // The query is copied first, because it may belong to the old journey.
-    auto journey =
-        std::make_unique<JourneyData>(JourneyData{.query = query, .first_medium = std::string(agent.view.medium)});
+    auto journey = std::make_unique<JourneyData>();
+    journey->query = query;
+    journey->first_medium = agent.view.medium;
     if (agent.under_way()) end_journey(agent, JourneyState::idle);
     agent.journey = std::move(journey);
     const JourneyQuery& own = agent.journey->query;

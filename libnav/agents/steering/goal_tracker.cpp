@@ -3,6 +3,22 @@
 #include "base/failure.h"
 
 namespace nav::detail {
+namespace {
+
+/// Whether a straight line to the destination would throw away the shape that the agent prefers its route to have.
+bool must_keep_to_route(const Agent& agent) {
+    if (!has_preferences(agent.journey->options)) return false;
+    const Vec3& to = agent.view.destination;
+    const double left = distance(agent.view.position, to);
+    const double near = 4 * agent.space->voxel_size() + length(agent.place);
+    if (left <= near + agent.arrival_distance) return false;
+    // The last leg is straight anyway, so it may follow a destination that has moved a little.
+    const Waypoints& waypoints = agent.waypoints;
+    return !waypoints.active() || waypoints.leg().end != WaypointLeg::End::finish ||
+           distance(waypoints.leg().to, to) > near + 0.1 * left;
+}
+
+}  // namespace
 
 std::optional<Vec3> GoalTracker::target_of(const Agent& agent) {
     const Snapshot& world = agent.space->latest();
@@ -51,7 +67,7 @@ PathStatus GoalTracker::place_goal(Agent& agent, const Vec3& target, WorkBudget&
 bool GoalTracker::sees_goal(const Agent& agent) {
     const Vec3& from = agent.view.position;
     const Vec3& to = agent.view.destination;
-    if (!agent.space->clear(from, to)) return false;
+    if (must_keep_to_route(agent) || !agent.space->clear(from, to)) return false;
     const Travel& travel = *agent.travel;
     if (travel.plain()) return true;
     const double line_cost = agent.space->cost(agent, from, to) * (1 - 1e-9);

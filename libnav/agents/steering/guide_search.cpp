@@ -16,7 +16,9 @@ void GuideSearch::begin(const Agent& agent) {
     done_ = true;
     legs_.clear();
     transitions_.clear();
-    uses_field_ = journey.needs_field || (journey.query.guide == Guide::flow_field && !journey.options.partial);
+    // A flow field has neither partial paths nor preferences.
+    const bool needs_path = journey.options.partial || has_preferences(journey.options);
+    uses_field_ = journey.needs_field || (journey.query.guide == Guide::flow_field && !needs_path);
     if (uses_field_) {
         fields_.choose(agent);
         revision_ = fields_.current().revision;

@@ -81,6 +81,7 @@ void Pilot::begin_search(Agent& agent) {
     const WingedFlight& own = *agent.body->wings;
     const Path path = agent.waypoints.as_path(agent.view.position);
     Course course = courses_of(path, Airspace(*agent.travel)).front();
+    course.keeps_shape = has_preferences(agent.journey->options);
     if (path.transitions.empty()) course.mediums.assign(course.points.size(), agent.medium);
     const auto link = std::ranges::find_if(path.transitions, [](const Transition& step) { return !step.link.empty(); });
 
@@ -182,7 +183,8 @@ void Pilot::transfer(Archive& archive, SavedSnapshots& snapshots) {
     mediums.reserve(course.mediums.size());
     for (const std::uint32_t medium : course.mediums) mediums.push_back(agent->space->state().areas->mediums()[medium]);
     archive(search.journey, search.goal, search.flight, search.leaves_at, search.work, search.traveller, course.points,
-            mediums, course.borders, search.transitions, search.start.at, search.start.heading, search.start.pitch);
+            mediums, course.borders, search.transitions, search.start.at, search.start.heading, search.start.pitch,
+            course.keeps_shape);
     if (!archive.is_reading()) return;
     archive.require(course.points.size() > 1 && mediums.size() == course.points.size() && !search.flight.empty() &&
                         search.work <= most_steps_tried && std::abs(search.start.pitch) < 2 &&

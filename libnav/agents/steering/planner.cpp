@@ -247,6 +247,7 @@ bool Planner::merge_onto(const Agent& agent, Waypoints& waypoints) {
     if (at == waypoints.leg().to) return true;
     Waypoints ahead = waypoints;
     double least = Travel::forbidden;
+    const bool keeps_shape = has_preferences(agent.journey->options);
     for (int tried = 0; tried < most_legs_to_merge_onto; ++tried) {
         const double cost = agent.space->cost(agent, at, ahead.leg().to) + ahead.leg().cost_after;
         if (cost < least && agent.space->clear(at, ahead.leg().to)) {
@@ -254,6 +255,9 @@ bool Planner::merge_onto(const Agent& agent, Waypoints& waypoints) {
             waypoints = ahead;
         }
         if (ahead.leg().end != WaypointLeg::End::bend) break;
+        // A route with preferences is not the shortest, so only the bends that lie behind the agent are skipped.
+        const bool lies_ahead = tried > 0 && dot(ahead.leg().to - at, ahead.leg().to - ahead.origin()) > 0;
+        if (keeps_shape && lies_ahead && least != Travel::forbidden) break;
         ahead.advance();
     }
     return least != Travel::forbidden;

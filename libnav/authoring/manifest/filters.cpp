@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "authoring/text/world_tables.h"
 #include "base/ascii.h"
 #include "base/failure.h"
 #include "base/message.h"
@@ -16,7 +17,7 @@ std::string listed_words(std::span<const std::string_view> words) {
 }
 
 [[noreturn]] void refuse_unknown_setting(const TomlValue& member) {
-    std::vector<std::string_view> keys{"name"};
+    std::vector<std::string_view> keys{"name", "altitude", "medium_costs"};
     for (const PathSetting& setting : path_settings()) keys.push_back(setting.name);
     for (const TravellerSetting& setting : traveller_settings()) keys.push_back(setting.name);
     const std::string hint = did_you_mean(member.key, keys);
@@ -44,13 +45,23 @@ std::vector<std::string> read_setting_names(const TomlValue& member, const Trave
     return names;
 }
 
+AltitudeBand read_altitude(const TomlValue& member) {
+    const std::span<const TomlValue> heights = member.items();
+    if (heights.size() != 2) member.expected("[min, max]");
+    const AltitudeBand band{heights[0].not_negative(), heights[1].not_negative()};
+    if (band.min > band.max) member.refuse("'altitude' must have the lower height first");
+    return band;
+}
+
 }  // namespace
 
 Filter read_filter(const TomlValue& table) {
     Filter filter{table.at("name").name()};
     const std::span<const TravellerSetting> of_traveller = traveller_settings();
+    if (const TomlValue* band = table.find("altitude")) filter.altitude = read_altitude(*band);
+    if (const TomlValue* costs = table.find("medium_costs")) filter.medium_costs = read_medium_costs(*costs);
     for (const TomlValue& member : table.members) {
-        if (member.key == "name") continue;
+        if (member.key == "name" || member.key == "altitude" || member.key == "medium_costs") continue;
         const auto of_names = std::ranges::find(of_traveller, member.key, &TravellerSetting::name);
         if (of_names != of_traveller.end()) {
             filter.names.push_back({&*of_names, read_setting_names(member, *of_names)});

@@ -178,6 +178,11 @@ private:
         mediums_.require(filter.list("medium"));
         mediums_.require(filter.list("mediums"));
         areas_.require(filter.list("exclude_areas"));
+        for (const TomlValue& costs : filter.list("medium_costs")) {
+            for (const TomlValue& cost : costs.members) {
+                if (const std::string problem = mediums_.problem(cost.key); !problem.empty()) cost.refuse(problem);
+            }
+        }
         for (const TomlValue& ability : filter.list("abilities")) {
             const std::string problem = abilities_.problem(ability.name());
             if (!problem.empty()) warnings_.push_back(ability.origin + ": " + problem);

@@ -5,6 +5,7 @@
 #include "authoring/scenario/expectation_tables.h"
 #include "authoring/text/properties.h"
 #include "authoring/text/text.h"
+#include "authoring/text/world_tables.h"
 #include "base/message.h"
 #include "platform/paths.h"
 
@@ -110,6 +111,7 @@ Filter read_team_traveller(const TomlValue& table) {
         if (const TomlValue* value = table.find(setting.name))
             traveller.names.push_back({&setting, setting.single ? std::vector{value->name()} : read_names(*value)});
     }
+    if (const TomlValue* costs = table.find("medium_costs")) traveller.medium_costs = read_medium_costs(*costs);
     return traveller;
 }
 
@@ -127,10 +129,10 @@ AgentSettings read_body(const TomlValue& table) {
 }
 
 Team read_team(const TomlValue& table, const TomlValue* usual_filter, const NeedTypes& types, ScenarioSpec& scenario) {
-    table.only({"name",      "count",       "at",        "speed",         "avoids",  "filter",
-                "medium",    "mediums",     "abilities", "exclude_areas", "guide",   "arrival_distance",
-                "group",     "goal",        "needs",     "levels",        "agent",   "acceleration",
-                "min_speed", "turn_radius", "climb",     "heading",       "priority"});
+    table.only({"name",      "count",       "at",        "speed",         "avoids",   "filter",
+                "medium",    "mediums",     "abilities", "exclude_areas", "guide",    "arrival_distance",
+                "group",     "goal",        "needs",     "levels",        "agent",    "acceleration",
+                "min_speed", "turn_radius", "climb",     "heading",       "priority", "medium_costs"});
     Team team{.name = table.at("name").name(),
               .origin = table.origin,
               .first = scenario.agents.size(),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/message.h"
+#include "format/path_settings.h"
 #include "geometry/rotation.h"
 #include "platform/paths.h"
 
@@ -85,6 +86,16 @@ Link read_link(const TomlValue& table) {
     if (link.action.empty()) link.action = link.name;
     if (const TomlValue* cost = table.find("cost")) link.cost = cost->not_negative();
     return link;
+}
+
+MediumCosts read_medium_costs(const TomlValue& table) {
+    if (!table.is_table()) table.expected("a table such as { air = 2 }");
+    MediumCosts costs;
+    for (const TomlValue& cost : table.members) {
+        if (cost.number() < 1 || cost.number() > largest_medium_cost) cost.expected("from 1 to 1,000,000");
+        costs.push_back({cost.key, cost.number()});
+    }
+    return costs;
 }
 
 }  // namespace nav::detail

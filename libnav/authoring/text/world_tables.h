@@ -29,4 +29,7 @@ Modifier read_modifier_effect(const TomlValue& table);
 /// The caller fills in the link's ends.
 Link read_link(const TomlValue& table);
 
+/// Reads a table such as `{ air = 2, water = 1.5 }`.
+MediumCosts read_medium_costs(const TomlValue& table);
+
 }  // namespace nav::detail

@@ -57,7 +57,8 @@ struct NearestOptions {
     std::optional<double> max_cost{};
     NearestOrder order = NearestOrder::cost;
     bool with_paths = false;
-    /// The search uses `traveller`, `snap`, `heuristic_scale`, `sight` and `budget`. Paths also use `smooth`.
+    /// The search uses `traveller`, `snap`, `heuristic_scale`, `sight` and `budget`. Paths also use `smooth`,
+    /// `altitude` and `prefer_clearance`.
     PathOptions path{};
 };
 
@@ -66,7 +67,7 @@ struct FoundEntity {
     /// Where to fly to: the entity's position or, when that is blocked, the nearest free point on its side of any
     /// surface.
     Vec3 approach{};
-    /// The length and cost of the path to the approach, before any smoothing.
+    /// The length and cost of the path to the approach, before any smoothing or preference.
     double length = 0;
     double cost = 0;
     /// The path has no points unless `with_paths` was set.

@@ -14,7 +14,7 @@
 
 namespace nav {
 
-using PathOptionValue = std::variant<bool, double, std::string, std::vector<std::string>>;
+using PathOptionValue = std::variant<bool, double, std::string, std::vector<std::string>, AltitudeBand, MediumCosts>;
 using PathOptionValues = std::map<std::string, PathOptionValue, std::less<>>;
 
 struct PathOptionInfo {
@@ -25,6 +25,8 @@ struct PathOptionInfo {
         choice,   ///< The value is a string, one of `choices`.
         name,     ///< The value is any string.
         names,    ///< The value is a list of strings.
+        band,     ///< The value is an `AltitudeBand`.
+        costs,    ///< The value is a `MediumCosts`.
     };
 
     /// The name is in snake case, such as "heuristic_scale".
@@ -35,7 +37,7 @@ struct PathOptionInfo {
     double largest = 0;
     /// The choices are in the order of their enumeration.
     std::vector<std::string> choices{};
-    /// This is unset when the default depends on the world or on other options.
+    /// This is unset when the default depends on the world or on other options, or is no value at all.
     std::optional<PathOptionValue> default_value{};
 };
 

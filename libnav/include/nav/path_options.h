@@ -38,7 +38,15 @@ enum class Hierarchy : std::uint8_t {
     never,
 };
 
-/// No setting but `snap` depends on the level's unit.
+/// Heights above the ground, in world units. `min` is 0 or more, and `max` is no less.
+struct AltitudeBand {
+    double min = 0;
+    double max = 0;
+
+    friend bool operator==(const AltitudeBand&, const AltitudeBand&) = default;
+};
+
+/// Only `snap`, `altitude` and `prefer_clearance` depend on the level's unit.
 struct PathOptions {
     /// How far a blocked end may move to reach free space, in world units; 0 forbids it. Unset means
     /// 2 (radius + clearance + voxel size) where collision triangles are at hand, and 0 where they are not.
@@ -71,6 +79,13 @@ struct PathOptions {
     bool partial = false;
 
     Traveller traveller{};
+
+    // The next two are preferences. They reshape the route that the search found, and never change its status.
+    /// Fly at these heights above the geometry below, wherever the route can get to them.
+    std::optional<AltitudeBand> altitude{};
+    /// Keep the agent's centre this far from geometry where there is room, and to the middle where there is not. It is
+    /// in world units, and counts up to 64 voxels. Where the two preferences disagree, this one wins.
+    double prefer_clearance = 0;
 
     friend bool operator==(const PathOptions&, const PathOptions&) = default;
 };

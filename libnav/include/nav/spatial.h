@@ -9,9 +9,9 @@
 
 #include "nav/query.h"
 
-// Questions about space that need no search. Any number of threads may ask at once, and no answer depends on the order
-// of loading. An error means a point that is not finite, a negative distance, or collision triangles that are damaged,
-// or needed and absent. Distances are in world units.
+// Questions about space. Only `pick` needs a search. Any number of threads may ask at once, and no answer depends on
+// the order of loading. An error means a point that is not finite, a negative distance, or collision triangles that are
+// damaged, or needed and absent. Distances are in world units.
 
 namespace nav {
 
@@ -78,6 +78,43 @@ struct RandomPoints {
 
 /// Draws free points, uniformly by volume.
 Result<RandomPoints> random_points(const Snapshot& world, const RandomOptions& options);
+
+struct PickOptions {
+    /// The greatest length of the path to a place; finite, and 0 or more.
+    double within = 0;
+    /// A place is hidden from all of the first points, and in sight of all of the second. There must be at least one
+    /// point. Triangles and obstacles block sight, except for an obstacle that holds the point itself.
+    std::vector<Vec3> hidden_from{};
+    std::vector<Vec3> visible_from{};
+    /// The most places to give; at least 1.
+    std::size_t count = 1;
+    /// The least straight distance between two places. Unset means 2 (radius + clearance + voxel size).
+    std::optional<double> spacing{};
+    /// The options of the path to each place. `budget` limits the whole query, and `partial` has no effect.
+    PathOptions path{};
+};
+
+struct PickedPlace {
+    /// The point is a valid goal with no snapping.
+    Vec3 at{};
+    /// The length of the path that `Query::find_path` gives to it.
+    double length = 0;
+};
+
+struct PickedPlaces {
+    /// The status is `found` with at least one place, and `unreachable` with none. After `over_budget` there may be
+    /// some places. Any other status concerns the start.
+    PathStatus status = PathStatus::unreachable;
+    /// The nearest place comes first.
+    std::vector<PickedPlace> places{};
+    /// How far snapping moved the start.
+    double start_moved = 0;
+    PathStats stats{};
+};
+
+/// Finds the nearest places by path that are hidden from, or in sight of, given points: cover, and firing positions.
+/// It needs the collision triangles, and measures its paths with `query`.
+Result<PickedPlaces> pick(Query& query, const Snapshot& world, const Vec3& from, const PickOptions& options);
 
 /// Where a point is in the world's structures.
 struct Location {

@@ -69,6 +69,16 @@ struct Annotations {
     std::vector<MediumRule> rules{};
 };
 
+struct MediumCost {
+    std::string medium{};
+    /// Multiplies the cost of moving in the medium, on top of any modifier; from 1 to 1,000,000.
+    double cost = 1;
+
+    friend bool operator==(const MediumCost&, const MediumCost&) = default;
+};
+
+using MediumCosts = std::vector<MediumCost>;
+
 /// Where a query may go. Names that the world does not have are no error, so one traveller serves every level.
 struct Traveller {
     /// The medium that the traveller starts in. Empty means whichever holds the start.
@@ -77,6 +87,8 @@ struct Traveller {
     std::vector<std::string> mediums{};
     std::vector<std::string> abilities{};
     std::vector<std::string> exclude_areas{};
+    /// Each medium may be listed once. One that is not listed counts as 1.
+    MediumCosts medium_costs{};
 
     friend bool operator==(const Traveller&, const Traveller&) = default;
 };

@@ -14,6 +14,8 @@ FlowOptions detail::canonical_flow_options(FlowOptions options) {
         std::sort(names->begin(), names->end());
         names->erase(std::unique(names->begin(), names->end()), names->end());
     }
+    std::erase_if(traveller.medium_costs, [](const MediumCost& each) { return each.cost == 1; });
+    std::ranges::stable_sort(traveller.medium_costs, {}, &MediumCost::medium);
     return options;
 }
 

@@ -31,6 +31,12 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
     open_.clear();
     start_.clear();
     least_multiplier_ = forbidden;
+    validate(traveller.medium_costs);
+    medium_costs_.clear();
+    for (const std::string& medium : map.mediums()) {
+        const auto named = std::ranges::find(traveller.medium_costs, medium, &MediumCost::medium);
+        medium_costs_.push_back(named == traveller.medium_costs.end() ? 1 : named->cost);
+    }
     for (const Area& area : map.areas()) {
         const std::string& medium = map.mediums()[area.medium];
         const auto excluded = [&](std::uint32_t name) { return is_listed(traveller.exclude_areas, map.names()[name]); };
@@ -39,7 +45,7 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
         const bool open = usable && std::ranges::none_of(area.names, excluded);
         open_.push_back(open ? 1 : 0);
         start_.push_back(open && (traveller.medium.empty() || medium == traveller.medium) ? 1 : 0);
-        if (open) least_multiplier_ = std::min(least_multiplier_, area.cost);
+        if (open) least_multiplier_ = std::min(least_multiplier_, area.cost * medium_costs_[area.medium]);
     }
     cheap_ = {};
     for (const AreaMap::Piece& piece : least_multiplier_ < 1 ? map.pieces() : std::span<const AreaMap::Piece>()) {
@@ -80,7 +86,7 @@ double Travel::transition_cost(AreaId from, AreaId to) const {
 
 double Travel::flight_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
     const double length = distance(a, b);
-    if (world_->areas->plain()) return open_[0] != 0 ? length : forbidden;
+    if (world_->areas->plain()) return open_[0] != 0 ? length * multiplier(0) : forbidden;
     double cost = 0;
     const auto pay = [&](AreaId area, double stretch) {
         const double each = medium_of(area) == medium ? multiplier(area) : forbidden;

@@ -16,16 +16,16 @@ class Travel {
 public:
     static constexpr double forbidden = Bounds::infinity;
 
-    /// `world` must outlive the use.
+    /// `world` must outlive the use. Throws `Failure` on a medium's cost that is out of range.
     void begin(const WorldState& world, const Traveller& traveller);
 
     [[nodiscard]] const WorldState& world() const { return *world_; }
-    /// Whether every cost is a length: no areas, and no link to take.
-    [[nodiscard]] bool plain() const { return world_->areas->plain() && links_.empty(); }
+    /// Whether every cost is a length: no areas, no link to take, and no cost for the medium.
+    [[nodiscard]] bool plain() const { return world_->areas->plain() && links_.empty() && medium_costs_[0] == 1; }
 
     /// Returns the area's cost multiplier, which is the cost of flying one voxel in it.
     [[nodiscard]] double multiplier(AreaId area) const {
-        return open_[area] != 0 ? (*world_->areas)[area].cost : forbidden;
+        return open_[area] != 0 ? (*world_->areas)[area].cost * medium_costs_[medium_of(area)] : forbidden;
     }
     [[nodiscard]] double least_multiplier() const { return least_multiplier_; }
     [[nodiscard]] AreaMask open_areas() const { return open_; }
@@ -65,6 +65,7 @@ private:
     const WorldState* world_ = nullptr;
     std::vector<std::uint8_t> open_;
     std::vector<std::uint8_t> start_;
+    std::vector<double> medium_costs_;
     double least_multiplier_ = 1;
     /// A box around the open areas whose cost multipliers are below 1.
     Bounds cheap_;

@@ -100,6 +100,8 @@ private:
         PathOptions options = path_options_;
         options.algorithm = Algorithm::portal;
         options.smooth = 0;
+        options.altitude.reset();
+        options.prefer_clearance = 0;
         if (options.budget != 0) options.budget -= answer_.stats.expanded;
         const Path path = unwrap(paths_.find_path(world, from, candidate.approach, options));
         add_counts(answer_.stats, path.stats);
@@ -111,7 +113,10 @@ private:
         found.cost = path.cost;
         if (task_.options->with_paths) {
             options.smooth = path_options_.smooth;
-            found.path = options.smooth < 2 ? path : unwrap(paths_.find_path(world, from, candidate.approach, options));
+            options.altitude = path_options_.altitude;
+            options.prefer_clearance = path_options_.prefer_clearance;
+            const bool reshapes = options.smooth >= 2 || has_preferences(options);
+            found.path = reshapes ? unwrap(paths_.find_path(world, from, candidate.approach, options)) : path;
             found.path.goal_moved = distance(candidate.entity->at, candidate.approach);
             found.path.snap_unchecked = path.snap_unchecked || candidate.snap_unchecked;
         }

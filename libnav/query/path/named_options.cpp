@@ -42,6 +42,11 @@ double stored_value(const PathSetting& setting, const std::string& name, const P
 }
 
 void set_named_option(PathOptions& options, const std::string& name, const PathOptionValue& value) {
+    if (name == "altitude") return validate(options.altitude.emplace(option_value<AltitudeBand>(name, value)));
+    if (name == "medium_costs") {
+        options.traveller.medium_costs = option_value<MediumCosts>(name, value);
+        return validate(options.traveller.medium_costs);
+    }
     if (const PathSetting* setting = find_path_setting(name)) {
         return setting->set(options, stored_value(*setting, name, value));
     }
@@ -68,12 +73,18 @@ std::vector<PathOptionInfo> list_path_options() {
         if (all.back().kind == Kind::number) continue;
         all.back().default_value = detail::published_value(setting, setting.get({}));
     }
+    all.push_back({.name = "altitude", .kind = Kind::band, .help = "Prefer this band of heights above the ground"});
     for (const detail::TravellerSetting& setting : detail::traveller_settings()) {
         all.push_back({.name = std::string(setting.name),
                        .kind = setting.single ? Kind::name : Kind::names,
                        .help = std::string(setting.help),
                        .default_value = detail::published_value(setting, {})});
     }
+    all.push_back({.name = "medium_costs",
+                   .kind = Kind::costs,
+                   .help = "Multiply the cost of moving in each of these mediums, by 1 or more",
+                   .largest = detail::largest_medium_cost,
+                   .default_value = MediumCosts()});
     return all;
 }
 
@@ -94,6 +105,8 @@ std::optional<PathFilter> filter_at(const Snapshot& world, const Vec3& start) {
     for (const auto& [setting, names] : forced->names) {
         filter.values[std::string(setting->name)] = detail::published_value(*setting, names);
     }
+    if (forced->altitude) filter.values["altitude"] = *forced->altitude;
+    if (forced->medium_costs) filter.values["medium_costs"] = *forced->medium_costs;
     return filter;
 }
 

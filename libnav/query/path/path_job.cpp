@@ -97,7 +97,7 @@ PathJob::Phase PathJob::try_straight_line() {
     if (travel_.medium_at(start.box) != travel_.medium_at(goal.box)) return Phase::choose_finder;
     sees_.keep_to(travel_, travel_.medium_at(start.box));
     if (start.box != goal.box && !sees_(start.at, goal.at)) return Phase::choose_finder;
-    straight_cost_ = sees_.flight_cost(start.at, goal.at);
+    straight_cost_ = travel_.flight_cost(start.at, goal.at, travel_.medium_at(start.box));
     const double least_cost = short_cuts_.best(start.at, task_.world->area_of(start.box)).remaining;
     return straight_cost_ > least_cost * (1 + 1e-9) ? Phase::choose_finder : take_straight_line();
 }

@@ -2,6 +2,8 @@
 
 #include "query/path/polyline/leg_editor.h"
 #include "query/path/polyline/smoothing.h"
+#include "query/path/preferences/altitude.h"
+#include "query/path/preferences/clearance.h"
 
 namespace nav::detail {
 
@@ -14,6 +16,8 @@ public:
 
 private:
     LegEditor legs_;
+    AltitudeShaper altitude_;
+    ClearanceShaper clearance_;
     Smoother smoother_;
 };
 

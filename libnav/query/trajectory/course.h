@@ -14,6 +14,8 @@ struct Course {
     std::vector<std::uint32_t> mediums;
     /// The positions of the points that are changes of medium.
     std::vector<std::size_t> borders;
+    /// The path has preferences, so a flight is to pass its bends even where it could cut across.
+    bool keeps_shape = false;
 };
 
 /// Returns one more course than the path has links.

@@ -52,6 +52,7 @@ public:
         if (made_.path.points.empty()) return std::move(made_);
         if (const Filter* forced = filter_forced_at(world_, from)) forced->apply_to(search);
         travel_.begin(world_, search.traveller);
+        keeps_shape_ = has_preferences(search);
 
         if (!(body_.winged() ? fly_winged() : fly_hovering_body(search)))
             return {PathStatus::unflyable, std::move(made_.path)};
@@ -129,7 +130,8 @@ private:
     bool search_flight(const Wings& wings, Airspace space, std::uint64_t& budget) {
         made_.manoeuvres.clear();
         made_.transition_times.clear();
-        const std::vector<Course> courses = courses_of(made_.path, space);
+        std::vector<Course> courses = courses_of(made_.path, space);
+        for (Course& course : courses) course.keeps_shape = keeps_shape_;
         std::optional<Pose> pose = first_pose(wings);
         const std::uint32_t medium = courses.front().mediums.front();
         if (pose && !space.admits(courses.front().points.front(), pose->at, {medium, medium})) return false;
@@ -185,6 +187,7 @@ private:
     double size_;
     BodyLimits body_;
     Travel travel_;
+    bool keeps_shape_ = false;
     Trajectory made_;
 };
 
@@ -233,7 +236,13 @@ Result<Trajectory> find_trajectory(Query& query, const Snapshot& world, const Ve
     return detail::guarded([&] {
         detail::validate(options.body);
         detail::validate_start(options, detail::up_of(detail::Access::state(world)));
-        return detail::TrajectoryPlanner(query, world, options).run(from, to);
+        Trajectory flight = detail::TrajectoryPlanner(query, world, options).run(from, to);
+        if (flight.status != PathStatus::unflyable || !detail::has_preferences(options.path)) return flight;
+        // A preference must not close a route.
+        TrajectoryOptions plain = options;
+        plain.path.altitude.reset();
+        plain.path.prefer_clearance = 0;
+        return detail::TrajectoryPlanner(query, world, plain).run(from, to);
     });
 }
 

@@ -30,7 +30,7 @@ std::optional<WingStep> find_circle(const Wings& wings, const Pose& pose, std::u
 }
 
 WingedSearch::WingedSearch(const Wings& wings, const Airspace& space, const Course& course, bool ends_circling)
-    : wings_(wings), space_(space), ends_circling_(ends_circling) {
+    : wings_(wings), space_(space), ends_circling_(ends_circling), keeps_shape_(course.keeps_shape) {
     const std::vector<Vec3>& points = course.points;
     for (std::size_t i = 0; i < points.size(); ++i) {
         const bool is_fixed = i == 0 || i + 1 == points.size() || std::ranges::count(course.borders, i) > 0;
@@ -74,12 +74,13 @@ void WingedSearch::push(const Node& node) {
     nodes_.push_back(node);
 }
 
-void WingedSearch::offer(std::uint32_t parent, const WingStep& step, std::uint32_t bend, bool at_fixed) {
+void WingedSearch::offer(std::uint32_t parent, const WingStep& step, std::uint32_t bend, bool at_fixed,
+                         double penalty) {
     Node node{nodes_[parent].pose,
               step,
               parent,
               bend,
-              nodes_[parent].length + wings_.length_of(nodes_[parent].pose, step),
+              nodes_[parent].length + wings_.length_of(nodes_[parent].pose, step) + penalty,
               at_fixed};
     wings_.fly(node.pose, step);
     if (at_fixed || (space_.world().cells.is_free(voxel_at(node.pose.at)) && !closed_.contains(state_of(node))))
@@ -125,10 +126,18 @@ void WingedSearch::expand(std::uint32_t number) {
     const bool sees_fixed = sees(fixed);
     if (sees_fixed) bend = fixed;
     while (bend + 1 < fixed && sees(bend + 1)) ++bend;
+    if (keeps_shape_) {
+        // Only the bends that are too near to steer for are skipped.
+        std::uint32_t next = nodes_[number].bend;
+        while (next < bend && distance(pose.at, bends_[next].at) < 2 * wings_.radius()) ++next;
+        if (sees(next)) bend = next;
+    }
 
     const auto shoot = [&](std::uint32_t target, double outwards) {
+        // Cutting across a shape that is to be kept counts double, which makes it a last resort.
+        const double penalty = keeps_shape_ && target > bend ? bends_[bend].remaining + 8 * wings_.radius() : 0;
         if (const auto step = wings_.step_to(pose, bends_[target].at + bends_[target].outward * outwards))
-            offer(number, *step, target + 1, target == fixed);
+            offer(number, *step, target + 1, target == fixed, penalty);
     };
     if (sees_fixed || distance(pose.at, bends_[fixed].at) < 4 * wings_.radius()) shoot(fixed, 0);
     if (bend != fixed) {

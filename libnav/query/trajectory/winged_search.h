@@ -50,7 +50,7 @@ private:
         bool at_fixed = false;
     };
 
-    void offer(std::uint32_t parent, const WingStep& step, std::uint32_t bend, bool at_fixed);
+    void offer(std::uint32_t parent, const WingStep& step, std::uint32_t bend, bool at_fixed, double penalty = 0);
     void push(const Node& node);
     bool admits(const Node& node);
     void expand(std::uint32_t number);
@@ -59,6 +59,7 @@ private:
     Wings wings_;
     Airspace space_;
     bool ends_circling_;
+    bool keeps_shape_;
     std::vector<Bend> bends_;
     std::vector<Node> nodes_;
     std::priority_queue<std::pair<double, std::uint32_t>, std::vector<std::pair<double, std::uint32_t>>, std::greater<>>

@@ -153,8 +153,4 @@ void validate(const BodyLimits& body) {
         fail_argument("only a winged body has a turn radius or a climb angle; give it a least speed");
 }
 
-Vec3 up_of(const WorldState& world) {
-    return world.index->frame.z_up ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
-}
-
 }  // namespace nav::detail

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "query/graph/up.h"
 #include "query/trajectory/course.h"
 
 namespace nav::detail {
@@ -68,7 +69,5 @@ BodyLimits in_lattice_units(BodyLimits body, double voxel_size);
 
 /// Throws `Failure` on limits that make no sense.
 void validate(const BodyLimits& body);
-
-Vec3 up_of(const WorldState& world);
 
 }  // namespace nav::detail

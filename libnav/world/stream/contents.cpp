@@ -79,6 +79,8 @@ std::vector<std::string> unknown_name_warnings(const Traveller& traveller, const
     const detail::AreaMap& areas = *detail::Access::state(world).areas;
     check("the world has no medium", {traveller.medium}, areas.mediums());
     check("the world has no medium", traveller.mediums, areas.mediums());
+    for (const auto& [medium, cost] : traveller.medium_costs)
+        check("the world has no medium", {medium}, areas.mediums());
     check("the world has no area", traveller.exclude_areas, areas.names());
     check("no transition needs the ability", traveller.abilities,
           detail::transition_names(world.annotations(), &Link::ability, &MediumRule::ability));

@@ -52,14 +52,30 @@ Json typed_integer(std::string_view word) {
     return typed_number(word);
 }
 
+Json typed_numbers(std::string_view word) {
+    Json::Array numbers;
+    for (const std::string& part : split_commas(word)) numbers.emplace_back(typed_number(part));
+    return numbers;
+}
+
 Json typed_coordinates(const Option& option, std::string_view word) {
     const Names parts = split_commas(word);
     if (parts.size() != (option.type == Type::bounds ? 6 : 3) || word.find(';') != std::string_view::npos) {
         fail("expected {}, with commas between the numbers and points for decimals, not {}", placeholder(option),
              excerpt(word));
     }
-    Json::Array numbers;
-    for (const std::string& part : parts) numbers.emplace_back(typed_number(part));
+    return typed_numbers(word);
+}
+
+Json typed_named_numbers(std::string_view word) {
+    Json numbers = Json::Object{};
+    for (const std::string_view part : split_commas(word)) {
+        const std::size_t equals = part.find('=');
+        if (equals == 0 || equals == std::string_view::npos) fail("expected NAME=NUMBER, not {}", excerpt(part));
+        const std::string name(trimmed(part.substr(0, equals)));
+        if (numbers.find(name) != nullptr) fail("{} is listed twice", excerpt(name));
+        numbers.set(name, typed_number(trimmed(part.substr(equals + 1))));
+    }
     return numbers;
 }
 
@@ -85,6 +101,10 @@ Json typed_value(const Option& option, const Names& words) {
             return split_commas(word);
         case Type::object:
             return Json::parse(word);
+        case Type::numbers:
+            return typed_numbers(word);
+        case Type::named_numbers:
+            return typed_named_numbers(word);
         default:
             return word;
     }
@@ -216,6 +236,10 @@ Arguments::Value checked_value(const Option& option, const Json& value) {
             }
             return numbers;
         }
+        case Type::named_numbers:
+            if (value.object() == nullptr) mismatch("an object of numbers", value);
+            for (const Json::Member& member : *value.object()) checked_number(option.range, member.value);
+            break;
         case Type::object:
             break;
     }
@@ -320,6 +344,8 @@ std::string placeholder(const Option& option) {
             return "A,B";
         case Type::object:
             return "JSON";
+        case Type::named_numbers:
+            return "A=N,B=N";
         default:
             return "NAME";
     }

@@ -18,18 +18,19 @@ namespace nav::tools {
 /// What an option takes. Each comment gives the type to ask `Arguments` for, then the forms on the command line and
 /// in JSON where they differ.
 enum class Type : std::uint8_t {
-    flag,     ///< `bool`: no value; true or false.
-    number,   ///< `double`, finite.
-    integer,  ///< `std::uint64_t`.
-    size,     ///< `std::uint64_t` bytes: `1.5MB`; that string or a number.
-    point,    ///< `Vec3`: `x,y,z`; `[x, y, z]`.
-    points,   ///< `std::vector<Vec3>`: the option given many times; an array of points, or one point.
-    bounds,   ///< `Bounds`, with min below max on each axis: `x0,y0,z0,x1,y1,z1`; an array of the six.
-    text,     ///< `std::string`, not empty: a name, a path, or one of `choices`.
-    names,    ///< `std::vector<std::string>` without repeats: `a,b`; `["a", "b"]`. `choices` applies to each.
-    texts,    ///< `std::vector<std::string>`: the option given many times, or many positionals; `["a", "b"]`.
-    object,   ///< `Json`: a JSON object.
-    numbers,  ///< `std::vector<double>`, only in JSON: an array, or one number.
+    flag,           ///< `bool`: no value; true or false.
+    number,         ///< `double`, finite.
+    integer,        ///< `std::uint64_t`.
+    size,           ///< `std::uint64_t` bytes: `1.5MB`; that string or a number.
+    point,          ///< `Vec3`: `x,y,z`; `[x, y, z]`.
+    points,         ///< `std::vector<Vec3>`: the option given many times; an array of points, or one point.
+    bounds,         ///< `Bounds`, with min below max on each axis: `x0,y0,z0,x1,y1,z1`; an array of the six.
+    text,           ///< `std::string`, not empty: a name, a path, or one of `choices`.
+    names,          ///< `std::vector<std::string>` without repeats: `a,b`; `["a", "b"]`. `choices` applies to each.
+    texts,          ///< `std::vector<std::string>`: the option given many times, or many positionals; `["a", "b"]`.
+    object,         ///< `Json`: a JSON object.
+    numbers,        ///< `std::vector<double>`: `1,2`; an array, or one number.
+    named_numbers,  ///< `Json`, an object of numbers: `a=1,b=2`; `{"a": 1, "b": 2}`.
 };
 
 /// The values that a number or an integer may have.

@@ -26,7 +26,7 @@ SettingNames tuning_settings() {
 }
 
 SettingNames reach_settings() {
-    return {"snap", "medium", "mediums", "abilities", "exclude_areas"};
+    return {"snap", "medium", "mediums", "abilities", "exclude_areas", "medium_costs"};
 }
 
 std::string flag_name(std::string_view setting) {
@@ -56,6 +56,19 @@ PathOptions apply_settings(const Arguments& arguments, const SettingNames& names
         values[name] = false;
     }
     return unwrap(apply_path_options(std::move(options), values));
+}
+
+AltitudeBand read_band(const Arguments& arguments, const std::string& flag) {
+    const auto& heights = arguments.get<std::vector<double>>(flag);
+    if (heights.size() != 2) fail("the option {} takes two heights, the least and the greatest", flag);
+    return {heights[0], heights[1]};
+}
+
+MediumCosts read_costs(const Arguments& arguments, const std::string& flag) {
+    MediumCosts costs;
+    for (const Json::Member& member : *arguments.get<Json>(flag).object())
+        costs.push_back({member.key, member.value.number().value_or(1)});
+    return costs;
 }
 
 Option manifest_filter_option() {
@@ -123,7 +136,7 @@ Option setting_option(std::string_view name) {
             break;
         case SettingKind::number:
             option.type = Type::number;
-            if (name == "snap") option.value_name = "DISTANCE";
+            if (name == "snap" || name == "prefer_clearance") option.value_name = "DISTANCE";
             break;
         case SettingKind::integer:
             option.type = Type::integer;
@@ -138,6 +151,14 @@ Option setting_option(std::string_view name) {
             break;
         case SettingKind::names:
             option.type = Type::names;
+            break;
+        case SettingKind::band:
+            option.type = Type::numbers;
+            option.value_name = "MIN,MAX";
+            break;
+        case SettingKind::costs:
+            option.type = Type::named_numbers;
+            option.range.min = 1;
             break;
     }
     return option;
@@ -156,6 +177,10 @@ std::optional<PathOptionValue> read_setting(const Arguments& arguments, std::str
             return std::min(static_cast<double>(arguments.get<std::uint64_t>(flag)), 0x1p63);
         case SettingKind::names:
             return arguments.get<std::vector<std::string>>(flag);
+        case SettingKind::band:
+            return read_band(arguments, flag);
+        case SettingKind::costs:
+            return read_costs(arguments, flag);
         case SettingKind::choice:
         case SettingKind::name:
             break;

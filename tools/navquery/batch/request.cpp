@@ -47,7 +47,7 @@ Json without_agent(const Operation& operation, QueryContext& context, const Json
 
 std::vector<Operation> query_operations() {
     return {path_operation(),   raycast_operation(), project_operation(), reachable_operation(), random_operation(),
-            locate_operation(), explain_operation(), check_operation(),   flow_operation()};
+            locate_operation(), explain_operation(), check_operation(),   flow_operation(),      pick_operation()};
 }
 
 std::vector<Operation> batch_operations() {

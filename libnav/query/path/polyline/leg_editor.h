@@ -17,14 +17,18 @@ public:
             if (number > 0) route.add_step(before_.steps[number - 1]);
             const std::span<const Vec3> leg = before_.leg(number);
             leg_.assign(leg.begin(), leg.end());
-            sees.keep_to(travel, before_.medium_of_leg(travel, number));
+            medium_ = before_.medium_of_leg(travel, number);
+            sees.keep_to(travel, medium_);
             if (leg_.size() > 1) change(leg_);
             route.add_leg(leg_);
         }
         route.close();
     }
+    /// The medium of the leg that is being changed.
+    [[nodiscard]] std::uint32_t medium() const { return medium_; }
 
 private:
+    std::uint32_t medium_ = 0;
     Route before_;
     std::vector<Vec3> leg_;
 };

@@ -1,0 +1,311 @@
+#include <queue>
+
+#include "base/failure.h"
+#include "base/message.h"
+#include "base/stopwatch.h"
+#include "nav/spatial.h"
+#include "query/graph/endpoint.h"
+#include "query/graph/route.h"
+#include "query/nearest/box_flood.h"
+#include "query/nearest/viewpoint.h"
+#include "voxel/profile.h"
+
+namespace nav::detail {
+namespace {
+
+/// A part is not split once its sides are this share of the way to it, or one voxel.
+constexpr double finest_part = 1.0 / 64;
+
+/// The flood's estimate may be as long as this for a path of the given length.
+double longest_estimate(double length) {
+    return 1.15 * length + 2;
+}
+
+void validate_pick(const WorldState& world, const PickOptions& options) {
+    if (!(options.within >= 0 && std::isfinite(options.within)))
+        fail_argument("the length to pick within must be finite and 0 or more, not {}", options.within);
+    if (options.count == 0) fail_argument("the count of places to pick must be at least 1");
+    if (options.spacing && !(*options.spacing > 0)) fail_argument("the spacing of places must be more than 0");
+    if (options.hidden_from.empty() && options.visible_from.empty())
+        fail_argument("give at least one point that places are to be hidden from or visible from");
+    for (const std::vector<Vec3>* points : {&options.hidden_from, &options.visible_from}) {
+        if (!std::ranges::all_of(*points, is_finite)) fail_argument("the points of view must be finite");
+    }
+    for (const auto& loaded : world.chunks) {
+        if (loaded->collision) continue;
+        fail(ErrorCode::needs_collision, "picking places needs collision triangles, and sublevel {} has none",
+             excerpt(loaded->chunk.sublevel));
+    }
+}
+
+/// Finds places by branch and bound. A flood gives boxes, nearest first. Each box is halved, and its halves again,
+/// until a part is proved to hold no place or is as small as a voxel. A point that passes the tests of sight is then
+/// measured by a path query. Points and lengths are in lattice units.
+class PlacePicker {
+public:
+    PlacePicker(Query& query, const Snapshot& snapshot, const Vec3& from, const PickOptions& options)
+        : query_(query),
+          snapshot_(snapshot),
+          world_(Access::state(snapshot)),
+          from_(from),
+          options_(options),
+          scale_(world_.agent.voxel_size),
+          within_(options.within / scale_),
+          spacing_(options.spacing.value_or(2 * reach_of(world_.agent)) / scale_) {
+        for (const Vec3& eye : options.hidden_from) hidden_from_.emplace_back(world_, eye / scale_);
+        for (const Vec3& eye : options.visible_from) visible_from_.emplace_back(world_, eye / scale_);
+    }
+
+    PickedPlaces run() && {
+        path_options_ = options_.path;
+        begin_query(world_, from_, path_options_, travel_);
+        path_options_.partial = false;
+        Endpoint start(world_, from_);
+        Snapper snapper;
+        start.settle(world_, snapper, path_options_.snap, travel_.start_areas());
+        if (!start.place) return {.status = status_without_place(start.where)};
+        answer_.start_moved = start.moved;
+        start_ = start.place->at;
+        sees_.begin(world_, Sight::octree, answer_.stats);
+
+        BoxFlood flood(travel_, sees_, *start.place, longest_estimate(within_));
+        const bool complete = search(flood);
+        std::ranges::stable_sort(answer_.places, {}, &PickedPlace::length);
+        answer_.status = answer_.places.empty() ? PathStatus::unreachable : PathStatus::found;
+        if (!complete) answer_.status = PathStatus::over_budget;
+        return std::move(answer_);
+    }
+
+private:
+    /// A part of a box to examine or, when `part` is empty, a point that has passed the tests of sight.
+    struct Item {
+        /// Items are taken in order of this length, and then in the order in which they were made.
+        double turn = 0;
+        std::uint64_t serial = 0;
+        std::uint32_t entry = 0;
+        VoxelBox part;
+        /// For a part, this is the point that was tested for the part that it was cut from.
+        Vec3 point;
+        enum class Verdict : std::uint8_t { untested, fits, exposed, concealed } verdict = Verdict::untested;
+        /// The length of the path to a point, in world units, once it has been measured.
+        std::optional<double> length;
+
+        bool operator<(const Item& other) const { return std::tie(turn, serial) > std::tie(other.turn, other.serial); }
+    };
+    using Verdict = Item::Verdict;
+
+    struct Measurement {
+        Vec3 at;
+        double length = 0;
+    };
+
+    /// Returns where an agent would be for a point of a free box, or nothing if it cannot be there.
+    [[nodiscard]] static std::optional<Vec3> place_for(const VoxelBox& box, const Vec3& point) {
+        return well_within(box, point);
+    }
+    /// Returns the point of an agent at `place` that is to be hidden or seen.
+    [[nodiscard]] static Vec3 sighted_point(const Vec3& place) { return place; }
+    /// Returns a box around the `sighted_point` of every place in a part.
+    [[nodiscard]] static Bounds sighted_bounds(const VoxelBox& part) {
+        const Bounds places = bounds_of(part).grown(-inset);
+        return {sighted_point(places.min), sighted_point(places.max)};
+    }
+
+    /// Returns false when the budget ran out.
+    bool search(BoxFlood& flood) {
+        while (answer_.places.size() < options_.count && (!items_.empty() || flood.horizon() != Bounds::infinity)) {
+            if (path_options_.budget != 0 && answer_.stats.expanded >= path_options_.budget) return false;
+            ++answer_.stats.iterations;
+            if (items_.empty() || flood.horizon() < items_.top().turn) {
+                const std::optional<std::uint32_t> entry = flood.advance();
+                if (!entry) continue;
+                ++answer_.stats.expanded;
+                add_part(flood[*entry], {.entry = *entry, .part = SpaceGraph(world_).shape(flood[*entry].box)});
+                continue;
+            }
+            const Item item = items_.top();
+            items_.pop();
+            if (!item.part.empty()) {
+                examine(flood[item.entry], item);
+            } else if (!consider(flood[item.entry], item)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void push(Item item) {
+        item.serial = answer_.stats.visited++;
+        items_.push(item);
+    }
+
+    [[nodiscard]] bool may_be_within(const BoxFlood::Entry& entry, const Bounds& box) const {
+        const bool is_straight = travel_.links().empty() || entry.bend == start_;
+        return entry.length_to(nearest_in(box, entry.bend)) <= longest_estimate(within_) &&
+               (!is_straight || distance(start_, nearest_in(box, start_)) <= within_);
+    }
+
+    void add_part(const BoxFlood::Entry& entry, Item item) {
+        const Bounds box = bounds_of(item.part);
+        if (!may_be_within(entry, box)) return;
+        item.turn = entry.length_to(nearest_in(box, entry.bend));
+        // Space behind many small triangles cannot be proved hidden. Its fine parts wait, so that the search for a
+        // narrow line of sight does not hold up the finding of a broad one.
+        if (item.verdict == Verdict::concealed)
+            item.turn *= std::clamp(std::sqrt(item.turn / (3 * longest_side(item.part))), 1.0, 3.0);
+        push(item);
+    }
+
+    static double longest_side(const VoxelBox& part) {
+        const int axis = part.longest_axis();
+        return part.hi[axis] - part.lo[axis];
+    }
+
+    Verdict judge(const Vec3& place) {
+        const Vec3 point = sighted_point(place);
+        ++answer_.stats.sight_tests;
+        const auto sees = [&](Viewpoint& viewpoint) { return viewpoint.sees(point); };
+        if (std::ranges::any_of(hidden_from_, sees)) return Verdict::exposed;
+        return std::ranges::all_of(visible_from_, sees) ? Verdict::fits : Verdict::concealed;
+    }
+
+    Verdict try_point(const BoxFlood::Entry& entry, const Item& item, const Vec3& point) {
+        const std::optional<Vec3> place = place_for(item.part, point);
+        if (!place) return Verdict::untested;
+        const Verdict verdict = judge(*place);
+        if (verdict == Verdict::fits && may_be_within(entry, {*place, *place}))
+            push({.turn = entry.length_to(*place), .entry = item.entry, .point = *place});
+        return verdict;
+    }
+
+    /// Whether all of the box is too near to a place that has been picked.
+    [[nodiscard]] bool is_crowded(const Bounds& box) const {
+        const double radius = distance(box.min, box.max) / 2;
+        return std::ranges::any_of(answer_.places, [&](const PickedPlace& place) {
+            return distance(place.at / scale_, centre_of(box)) + radius < spacing_;
+        });
+    }
+
+    [[nodiscard]] bool is_all_concealed(const Bounds& sighted) const {
+        return std::ranges::any_of(visible_from_, [&](const Viewpoint& eye) { return eye.sees_none_of(sighted); });
+    }
+
+    void examine(const BoxFlood::Entry& entry, Item item) {
+        ++answer_.stats.expanded;
+        const Bounds box = bounds_of(item.part);
+        const Bounds sighted = sighted_bounds(item.part);
+        if (is_crowded(box) || is_all_concealed(sighted)) return;
+        if (item.verdict == Verdict::fits && least_length(entry, box, within_) > within_) return;
+        const Vec3 nearest = nearest_in(box, entry.bend);
+        if (item.verdict == Verdict::untested || nearest != item.point) item.verdict = try_point(entry, item, nearest);
+        item.point = nearest;
+        if (item.verdict == Verdict::concealed && is_all_concealed(sighted)) return;
+        if (item.verdict == Verdict::exposed &&
+            std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(sighted); }))
+            return;
+
+        if (longest_side(item.part) > std::max(1.0, finest_part * entry.length_to(nearest))) {
+            for (const VoxelBox& half : item.part.halves()) {
+                item.part = half;
+                add_part(entry, item);
+            }
+        } else if (item.verdict != Verdict::fits) {
+            try_throughout(entry, item);
+        }
+    }
+
+    /// Tries the centre of a smallest part, and its corners on the sides of its box. Its neighbours cover the others.
+    void try_throughout(const BoxFlood::Entry& entry, const Item& item) {
+        const Bounds part = bounds_of(item.part);
+        const Bounds whole = bounds_of(SpaceGraph(world_).shape(entry.box));
+        if (try_point(entry, item, centre_of(part)) == Verdict::fits) return;
+        for (int which = 0; which < 8; ++which) {
+            const Vec3 corner = corner_of(part, which);
+            bool is_own = corner != item.point;
+            for (int axis = 0; axis < 3; ++axis) {
+                const bool faces_bend = corner[axis] == item.point[axis];
+                is_own = is_own && (faces_bend || corner[axis] == whole.min[axis] || corner[axis] == whole.max[axis]);
+            }
+            if (is_own && try_point(entry, item, corner) == Verdict::fits) return;
+        }
+    }
+
+    /// Returns a length above `enough` if a path that was measured nearby shows that none to the box is shorter, and
+    /// else 0. A path to the box could go on straight to the end of that one.
+    double least_length(const BoxFlood::Entry& entry, const Bounds& box, double enough) {
+        constexpr std::size_t most_compared = 64;
+        const Vec3 centre = centre_of(box);
+        const double radius = distance(box.min, box.max) / 2;
+        sees_.keep_to(travel_, travel_.medium_at(entry.box));
+        for (const Measurement& known : std::span(measured_).last(std::min(measured_.size(), most_compared))) {
+            const double least = known.length - distance(known.at, centre) - radius;
+            if (least > enough && sees_(known.at, centre)) return least;
+        }
+        return 0;
+    }
+
+    /// Picks a point, drops it, or puts it back if its path is much longer than was thought. Returns false when the
+    /// budget ran out.
+    bool consider(const BoxFlood::Entry& entry, Item item) {
+        const Bounds point{item.point, item.point};
+        if (is_crowded(point)) return true;
+        const double in_turn = std::min(within_, 1.05 * item.turn + 1);
+        double length = item.length ? *item.length / scale_ : least_length(entry, point, in_turn);
+        if (length == 0 && !item.length) {
+            PathOptions options = path_options_;
+            if (options.budget != 0) options.budget -= answer_.stats.expanded;
+            const Path path = unwrap(query_.find_path(snapshot_, from_, item.point * scale_, options));
+            add_counts(answer_.stats, path.stats);
+            if (path.status != PathStatus::found) return path.status != PathStatus::over_budget;
+            if (path.length > options_.within) length = Bounds::infinity;
+            item.length = path.length;
+            measured_.push_back({item.point, path.length / scale_});
+            length = std::max(length, path.length / scale_);
+        }
+        if (length > within_) return true;
+        if (item.length && length <= in_turn) {
+            answer_.places.push_back({item.point * scale_, *item.length});
+        } else {
+            item.turn = length;
+            push(item);
+        }
+        return true;
+    }
+
+    Query& query_;
+    const Snapshot& snapshot_;
+    const WorldState& world_;
+    Vec3 from_;
+    const PickOptions& options_;
+    /// The path options, after any forced filter.
+    PathOptions path_options_;
+    double scale_;
+    double within_;
+    double spacing_;
+    Vec3 start_;
+
+    Travel travel_;
+    SightTest sees_;
+    std::vector<Viewpoint> hidden_from_;
+    std::vector<Viewpoint> visible_from_;
+    std::priority_queue<Item> items_;
+    std::vector<Measurement> measured_;
+    PickedPlaces answer_;
+};
+
+}  // namespace
+}  // namespace nav::detail
+
+namespace nav {
+
+Result<PickedPlaces> pick(Query& query, const Snapshot& world, const Vec3& from, const PickOptions& options) {
+    return detail::guarded([&] {
+        const detail::Stopwatch watch;
+        detail::validate_pick(detail::Access::state(world), options);
+        PickedPlaces answer = detail::PlacePicker(query, world, from, options).run();
+        answer.stats.seconds = watch.seconds();
+        return answer;
+    });
+}
+
+}  // namespace nav
