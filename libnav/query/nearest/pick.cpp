@@ -87,6 +87,8 @@ private:
         /// For a part, this is the point that was tested for the part that it was cut from.
         Vec3 point;
         enum class Verdict : std::uint8_t { untested, fits, exposed, concealed } verdict = Verdict::untested;
+        /// The part has been examined and cannot be split, but has more points to try.
+        bool is_smallest = false;
         /// The length of the path to a point, in world units, once it has been measured.
         std::optional<double> length;
 
@@ -125,7 +127,9 @@ private:
             }
             const Item item = items_.top();
             items_.pop();
-            if (!item.part.empty()) {
+            if (item.is_smallest) {
+                try_throughout(flood[item.entry], item);
+            } else if (!item.part.empty()) {
                 examine(flood[item.entry], item);
             } else if (!consider(flood[item.entry], item)) {
                 return false;
@@ -149,10 +153,10 @@ private:
         const Bounds box = bounds_of(item.part);
         if (!may_be_within(entry, box)) return;
         item.turn = entry.length_to(nearest_in(box, entry.bend));
-        // Space behind many small triangles cannot be proved hidden. Its fine parts wait, so that the search for a
-        // narrow line of sight does not hold up the finding of a broad one.
+        // Space behind many small triangles cannot be proved hidden. Parts of it that are small for their distance
+        // wait, so that the search for a narrow line of sight does not hold up the finding of a broad one.
         if (item.verdict == Verdict::concealed)
-            item.turn *= std::clamp(std::sqrt(item.turn / (3 * longest_side(item.part))), 1.0, 3.0);
+            item.turn *= std::clamp(item.turn / (1.5 * longest_side(item.part)), 1.0, 4.0);
         push(item);
     }
 
@@ -173,9 +177,29 @@ private:
         const std::optional<Vec3> place = place_for(item.part, point);
         if (!place) return Verdict::untested;
         const Verdict verdict = judge(*place);
-        if (verdict == Verdict::fits && may_be_within(entry, {*place, *place}))
-            push({.turn = entry.length_to(*place), .entry = item.entry, .point = *place});
+        if (verdict != Verdict::fits || is_crowded({*place, *place})) return verdict;
+        const auto offer = [&](const Vec3& at) {
+            if (may_be_within(entry, {at, at})) push({.turn = entry.length_to(at), .entry = item.entry, .point = at});
+        };
+        offer(*place);
+        if (const Vec3 nearer = drawn_nearer(entry, *place); nearer != *place) offer(nearer);
         return verdict;
+    }
+
+    /// Moves a place towards the near side of its box, as far as it still fits. Finer parts may be waiting there.
+    Vec3 drawn_nearer(const BoxFlood::Entry& entry, Vec3 place) {
+        const VoxelBox box = SpaceGraph(world_).shape(entry.box);
+        for (Vec3 too_near = well_within(box, entry.bend); distance(place, too_near) > 0.5;) {
+            const Vec3 middle = lerp(place, too_near, 0.5);
+            const std::optional<Vec3> trial = place_for(box, middle);
+            const bool is_nearer = trial && distance(*trial, too_near) < 0.9 * distance(place, too_near);
+            if (is_nearer && !is_crowded({*trial, *trial}) && judge(*trial) == Verdict::fits) {
+                place = *trial;
+            } else {
+                too_near = middle;
+            }
+        }
+        return place;
     }
 
     /// Whether all of the box is too near to a place that has been picked.
@@ -186,22 +210,19 @@ private:
         });
     }
 
-    [[nodiscard]] bool is_all_concealed(const Bounds& sighted) const {
-        return std::ranges::any_of(visible_from_, [&](const Viewpoint& eye) { return eye.sees_none_of(sighted); });
-    }
-
     void examine(const BoxFlood::Entry& entry, Item item) {
         ++answer_.stats.expanded;
         const Bounds box = bounds_of(item.part);
         const Bounds sighted = sighted_bounds(item.part);
-        if (is_crowded(box) || is_all_concealed(sighted)) return;
+        if (is_crowded(box)) return;
         if (item.verdict == Verdict::fits && least_length(entry, box, within_) > within_) return;
+        const auto sees_all = [&](Viewpoint& eye) { return eye.sees_all_of(sighted); };
+        if (item.verdict != Verdict::fits && std::ranges::any_of(hidden_from_, sees_all)) return;
         const Vec3 nearest = nearest_in(box, entry.bend);
         if (item.verdict == Verdict::untested || nearest != item.point) item.verdict = try_point(entry, item, nearest);
         item.point = nearest;
-        if (item.verdict == Verdict::concealed && is_all_concealed(sighted)) return;
-        if (item.verdict == Verdict::exposed &&
-            std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(sighted); }))
+        if (item.verdict == Verdict::concealed &&
+            std::ranges::any_of(visible_from_, [&](Viewpoint& eye) { return eye.sees_none_of(sighted); }))
             return;
 
         if (longest_side(item.part) > std::max(1.0, finest_part * entry.length_to(nearest))) {
@@ -210,7 +231,9 @@ private:
                 add_part(entry, item);
             }
         } else if (item.verdict != Verdict::fits) {
-            try_throughout(entry, item);
+            item.turn = 1.25 * item.turn + 2;
+            item.is_smallest = true;
+            push(item);
         }
     }
 

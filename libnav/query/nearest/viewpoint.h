@@ -1,12 +1,14 @@
 #pragma once
 
-#include "geometry/distance.h"
+#include <unordered_map>
+
+#include "query/nearest/shadow.h"
 #include "world/graph/world_state.h"
 
 namespace nav::detail {
 
-/// Says what one point sees past the collision triangles and the obstacles. It remembers the triangles that last got
-/// in its way, because they mostly hide the next point too. Points are in lattice units.
+/// Says what one point sees past the collision triangles and the obstacles. It remembers the last few shadows that it
+/// met, and for each cube of space that it is often asked about, all that fall there. Points are in lattice units.
 class Viewpoint {
 public:
     /// `world` must outlive this object, and each of its chunks must have collision triangles.
@@ -16,34 +18,47 @@ public:
 
     // These two answer true only with a proof, so false means "not known".
     bool sees_all_of(const Bounds& box);
-    [[nodiscard]] bool sees_none_of(const Bounds& box) const;
+    bool sees_none_of(const Bounds& box);
 
 private:
-    /// The space that one triangle hides: behind its plane, and within the three planes through the eye and its edges.
-    class Shadow {
-    public:
-        /// Returns nothing for a triangle that is seen edge on. Here and below, points are relative to the eye.
-        static std::optional<Shadow> of(const Triangle& triangle);
+    static constexpr std::uint32_t unmade = 0;
 
-        [[nodiscard]] bool holds(const Bounds& box) const;
-        [[nodiscard]] bool may_touch(const Bounds& box) const;
-
-    private:
-        /// The normals point into the shadow. The first plane is `depth_` from the eye, in units of its normal.
-        std::array<Vec3, 4> normals_;
-        double depth_ = 0;
-        Bounds triangle_;
+    /// A node of an octree that is made on demand. Its shadows are a run of `listed_`.
+    struct Cube {
+        std::size_t first = 0;
+        std::size_t count = 0;
+        std::array<std::uint32_t, 8> children{};
+    };
+    struct Root {
+        std::uint32_t questions = 0;
+        std::uint32_t cube = unmade;
+    };
+    struct VoxelHash {
+        std::size_t operator()(const Voxel& v) const {
+            return static_cast<std::uint32_t>(v[0]) * 73856093U ^ static_cast<std::uint32_t>(v[1]) * 19349663U ^
+                   static_cast<std::uint32_t>(v[2]) * 83492791U;
+        }
     };
 
-    template <class Wanted, class Casts>
-    bool find_shadow(const Wanted& wanted, const Casts& casts);
-    [[nodiscard]] Bounds relative(const Bounds& box) const { return {box.min - eye_, box.max - eye_}; }
+    template <class Visit>
+    bool find_shadow(const Shaft& lines, const Bounds& box, const Visit& visit) const;
+    bool find_blocker(const Vec3& from, const Vec3& to, const Vec3& point);
+    bool triangles_hide(const Vec3& point);
+    void remember(const Shadow& shadow);
+    bool is_often_asked(const Vec3& point);
+    std::span<const std::uint32_t> shadows_at(const Voxel& voxel, int shift);
+    std::uint32_t gather(const VoxelBox& cube);
+    std::uint32_t narrow(std::uint32_t parent, const VoxelBox& cube);
 
     const WorldState* world_;
     Vec3 eye_;
     std::vector<const PlacedObstacle*> obstacles_;
+    std::vector<Shadow> shadows_;
+    std::vector<std::uint32_t> listed_;
+    std::vector<Cube> cubes_;
+    std::unordered_map<Voxel, Root, VoxelHash> roots_;
     std::vector<Shadow> recent_;
-    std::size_t oldest_ = 0;
+    std::vector<Vec3> open_edges_;
 };
 
 }  // namespace nav::detail

@@ -38,6 +38,10 @@ void Stations::lay(std::span<const Vec3> leg, double spacing, SightTest& sees) {
                                  .is_bend = step == count});
         }
     }
+    // Stations stay at home in an area that is far dearer than the rest of the leg, where any detour costs too much.
+    double cheapest = Bounds::infinity;
+    for (const Station& station : stations_) cheapest = std::min(cheapest, std::max(1.0, station.dearest));
+    for (Station& station : stations_) station.dearest = std::min(station.dearest, 4 * cheapest);
 }
 
 bool Stations::affords(const Vec3& a, const Vec3& b, double dearest) const {
