@@ -6,6 +6,25 @@
 #include "query/path/path_job.h"
 
 namespace nav::detail {
+namespace {
+
+/// An agent near a bend cuts across to the waypoint after it. These extra waypoints, ever farther from each bend, bring
+/// it back to the route soon, however fast it flies.
+std::vector<WaypointLeg> with_waypoints_after_bends(std::span<const WaypointLeg> legs, double voxel_size) {
+    std::vector<WaypointLeg> divided;
+    for (std::size_t i = 0; i < legs.size(); ++i) {
+        divided.push_back(legs[i]);
+        if (legs[i].end != WaypointLeg::End::bend || i + 1 == legs.size()) continue;
+        const double span = distance(legs[i].to, legs[i + 1].to) / voxel_size;
+        for (const double voxels : {6.0, 18.0, 54.0}) {
+            if (1.5 * voxels < span)
+                divided.push_back({lerp(legs[i].to, legs[i + 1].to, voxels / span), WaypointLeg::End::bend});
+        }
+    }
+    return divided;
+}
+
+}  // namespace
 
 GuideSearch::GuideSearch() : job_(std::make_unique<PathJob>()) {}
 GuideSearch::~GuideSearch() = default;
@@ -57,6 +76,7 @@ void GuideSearch::advance_path(WorkBudget& budget) {
         legs_[step.point] = {step.from, WaypointLeg::End::transition};
         transitions_.push_back(static_cast<const Transition&>(step));
     }
+    if (has_preferences(options_)) legs_ = with_waypoints_after_bends(legs_, world_.value().agent().voxel_size);
     conclude(path.status);
 }
 

@@ -81,6 +81,21 @@ void Stations::make_clear() {
     }
 }
 
+/// Stations that move inwards at a bend can pass each other, which folds the line back on itself for a short way.
+void Stations::append_without_folds(std::vector<Vec3>& leg, const Vec3& point) const {
+    constexpr double longest_fold = 2.5;
+    while (leg.size() > 1) {
+        const Vec3& before = leg[leg.size() - 2];
+        const Vec3 in = leg.back() - before;
+        const Vec3 out = point - leg.back();
+        const bool folds =
+            dot(in, out) < -0.2 * length(in) * length(out) && std::min(length(in), length(out)) < longest_fold;
+        if (!folds || !sees_->no_costlier(before, leg.back(), point) || !(*sees_)(before, point)) break;
+        leg.pop_back();
+    }
+    leg.push_back(point);
+}
+
 /// This is the simplification of Douglas and Peucker (1973), which splits a line at the point farthest from it.
 void Stations::write(std::vector<Vec3>& leg, const LineTest& may_replace) {
     if (std::ranges::all_of(stations_, [](const Station& station) { return station.at == station.home; })) return;
@@ -96,7 +111,7 @@ void Stations::write(std::vector<Vec3>& leg, const LineTest& may_replace) {
         }
         if (last == first + 1 || follows_leg(first, last) ||
             (joins(first, last) && may_replace(first, last, deviation))) {
-            leg.push_back(stations_[last].at);
+            append_without_folds(leg, stations_[last].at);
             first = last;
             pending_.pop_back();
         } else {

@@ -38,6 +38,7 @@ public:
     void write(std::vector<Vec3>& leg, const LineTest& may_replace);
 
 private:
+    void append_without_folds(std::vector<Vec3>& leg, const Vec3& point) const;
     [[nodiscard]] bool joins(std::size_t first, std::size_t last) const;
     [[nodiscard]] bool follows_leg(std::size_t first, std::size_t last) const;
 
