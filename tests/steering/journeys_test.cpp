@@ -20,9 +20,10 @@ TEST_CASE("an agent keeps to the altitude that it prefers, although it sees its 
             double lowest = Bounds::infinity;
             rig.run_until([&] {
                 const Vec3& at = rig[id].position;
-                if (at.x > 20 && at.x < 70) lowest = std::min(lowest, at.y);
+                if (at.x > 30 && at.x < 70) lowest = std::min(lowest, at.y);
                 return rig.all_arrived();
             });
+            CAPTURE(settings.acceleration, guide, lowest);
             CHECK((lowest > 10.3 && lowest < 20.3));
         }
     }

@@ -210,22 +210,26 @@ private:
         });
     }
 
+    bool is_all_exposed(const VoxelBox& part) {
+        return std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(sighted_bounds(part)); });
+    }
+
     void examine(const BoxFlood::Entry& entry, Item item) {
         ++answer_.stats.expanded;
         const Bounds box = bounds_of(item.part);
         const Bounds sighted = sighted_bounds(item.part);
         if (is_crowded(box)) return;
         if (item.verdict == Verdict::fits && least_length(entry, box, within_) > within_) return;
-        const auto sees_all = [&](Viewpoint& eye) { return eye.sees_all_of(sighted); };
-        if (item.verdict != Verdict::fits && std::ranges::any_of(hidden_from_, sees_all)) return;
         const Vec3 nearest = nearest_in(box, entry.bend);
+        const bool may_split = longest_side(item.part) > std::max(1.0, finest_part * entry.length_to(nearest));
+        if (may_split && item.verdict != Verdict::fits && is_all_exposed(item.part)) return;
         if (item.verdict == Verdict::untested || nearest != item.point) item.verdict = try_point(entry, item, nearest);
         item.point = nearest;
         if (item.verdict == Verdict::concealed &&
             std::ranges::any_of(visible_from_, [&](Viewpoint& eye) { return eye.sees_none_of(sighted); }))
             return;
 
-        if (longest_side(item.part) > std::max(1.0, finest_part * entry.length_to(nearest))) {
+        if (may_split) {
             for (const VoxelBox& half : item.part.halves()) {
                 item.part = half;
                 add_part(entry, item);
@@ -239,6 +243,7 @@ private:
 
     /// Tries the centre of a smallest part, and its corners on the sides of its box. Its neighbours cover the others.
     void try_throughout(const BoxFlood::Entry& entry, const Item& item) {
+        if (is_all_exposed(item.part)) return;
         const Bounds part = bounds_of(item.part);
         const Bounds whole = bounds_of(SpaceGraph(world_).shape(entry.box));
         if (try_point(entry, item, centre_of(part)) == Verdict::fits) return;

@@ -83,13 +83,14 @@ void Stations::make_clear() {
 
 /// Stations that move inwards at a bend can pass each other, which folds the line back on itself for a short way.
 void Stations::append_without_folds(std::vector<Vec3>& leg, const Vec3& point) const {
-    constexpr double longest_fold = 2.5;
+    constexpr double longest_fold = 6;
     while (leg.size() > 1) {
         const Vec3& before = leg[leg.size() - 2];
         const Vec3 in = leg.back() - before;
         const Vec3 out = point - leg.back();
-        const bool folds =
-            dot(in, out) < -0.2 * length(in) * length(out) && std::min(length(in), length(out)) < longest_fold;
+        // The more sharply the line turns back, the longer a fold may be.
+        const double reversal = -dot(direction_of(in), direction_of(out));
+        const bool folds = std::min(length(in), length(out)) < longest_fold * reversal;
         if (!folds || !sees_->no_costlier(before, leg.back(), point) || !(*sees_)(before, point)) break;
         leg.pop_back();
     }
