@@ -1,5 +1,6 @@
 #include "nav/trajectory.h"
 #include "query/finders.h"
+#include "world/graph/world_state.h"
 
 namespace nav::test {
 namespace {
