@@ -108,6 +108,24 @@ TEST_CASE("A modifier that lies on the floor holds all who walk there, however f
     }
 }
 
+TEST_CASE("A walker takes cover behind a wall that hides all of it, and fires over a low one") {
+    Triangles scene = strip_through({{-10, 0, 0}, {10, 0, 0}}, 16);
+    add_wall(scene, {{0, 0, -8}, {0, 1, 3}});
+    add_wall(scene, {{0, 0, 3}, {0, 3, 6}});
+    WalkedCourse course(scene, 0);
+    const Vec3 enemy{-8, 1.5, 0};
+    const auto first_place = [&](const Vec3& from, const PickOptions& options) {
+        return unwrap(pick(course.query, course.world.snapshot(), from, options)).places.at(0);
+    };
+    const PickedPlace cover = first_place({1, 0, 0}, {.within = 10, .hidden_from = {enemy}});
+    CHECK(std::abs(cover.at.y) < 0.002);
+    CHECK(cover.at.z / (cover.at.x + 8) >= 3.0 / 8);
+    CHECK(cover.length < 3.4);
+    const PickedPlace post = first_place({1, 0, 4.2}, {.within = 10, .visible_from = {enemy}});
+    CHECK(post.at.z / (post.at.x + 8) <= 3.0 / 8);
+    CHECK(post.length < 1);
+}
+
 TEST_CASE("An obstacle in a jump's arc closes it") {
     Triangles scene = strip_through({{-4, 0, 0}, {-1, 0, 0}});
     add_strip(scene, std::vector<Vec3>{{1, 0, 0}, {4, 0, 0}}, 2.5);
@@ -285,7 +303,8 @@ TEST_CASE("A walker finds the routes of the shared levels, no longer than Detour
         const Path path = unwrap(query.find_path(world, from, to));
         CAPTURE(name, from, to);
         REQUIRE(path.status == PathStatus::found);
-        if (const std::string fault = walking_fault(path, agent, triangles, Footing::nearby); !fault.empty()) FAIL_CHECK(fault);
+        if (const std::string fault = walking_fault(path, agent, triangles, Footing::nearby); !fault.empty())
+            FAIL_CHECK(fault);
         ratios += path.length / reference;
     }
     CHECK(ratios <= static_cast<double>(scenarios.size()));

@@ -158,7 +158,7 @@ bool FreeSpace::clear(const Vec3& from, const Vec3& to) const {
 }
 
 double FreeSpace::cost(const Travel& travel, std::uint32_t medium, const Vec3& from, const Vec3& to) const {
-    if (state_->areas->plain()) return distance(from, to);
+    if (state_->areas->plain()) return distance(from, to) * travel.multiplier(0);
     return travel.flight_cost(from / voxel_size(), to / voxel_size(), medium) * voxel_size();
 }
 

@@ -73,7 +73,8 @@ void publish(const Travel& travel, const Route& found, const Vec3& from, const s
             path.length += distance(path.points[i], path.points[i + 1]);
         }
     }
-    path.cost += world.areas->plain() ? path.length : flying_cost(travel, route) * world.agent.voxel_size;
+    path.cost +=
+        world.areas->plain() ? path.length * travel.multiplier(0) : flying_cost(travel, route) * world.agent.voxel_size;
 }
 
 void add_counts(PathStats& whole, const PathStats& part) {

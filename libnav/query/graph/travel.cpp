@@ -33,6 +33,14 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
     open_.clear();
     start_.clear();
     least_multiplier_ = forbidden;
+    validate(traveller.medium_costs);
+    medium_costs_.clear();
+    for (const std::string& medium : map.mediums()) {
+        const auto named = std::ranges::find(traveller.medium_costs, medium, &MediumCost::medium);
+        // A walker that flew wherever it could would never walk.
+        const double usual = map.has_ground_layer() && medium == default_medium ? 2 : 1;
+        medium_costs_.push_back(named == traveller.medium_costs.end() ? usual : named->cost);
+    }
     for (const Area& area : map.areas()) {
         const std::string& medium = map.mediums()[area.medium];
         const auto excluded = [&](std::uint32_t name) { return is_listed(traveller.exclude_areas, map.names()[name]); };
@@ -42,7 +50,7 @@ void Travel::begin(const WorldState& world, const Traveller& traveller) {
         const bool open = usable && !lacks_wings && std::ranges::none_of(area.names, excluded);
         open_.push_back(open ? 1 : 0);
         start_.push_back(open && (traveller.medium.empty() || medium == traveller.medium) ? 1 : 0);
-        if (open) least_multiplier_ = std::min(least_multiplier_, area.cost);
+        if (open) least_multiplier_ = std::min(least_multiplier_, area.cost * medium_costs_[area.medium]);
     }
     cheap_ = {};
     for (const AreaMap::Piece& piece : least_multiplier_ < 1 ? map.pieces() : std::span<const AreaMap::Piece>()) {
@@ -110,7 +118,7 @@ double Travel::transition_cost(AreaId from, AreaId to) const {
 
 double Travel::flight_cost(const Vec3& a, const Vec3& b, std::uint32_t medium) const {
     const double length = distance(a, b);
-    if (world_->areas->plain()) return open_[0] != 0 ? length : forbidden;
+    if (world_->areas->plain()) return open_[0] != 0 ? length * multiplier(0) : forbidden;
     // A line through the air may skim the ground's layer, but one on the ground must stay in it.
     const bool in_layer = world_->areas->has_ground_layer() && medium == AreaMap::ground_layer_medium;
     if (in_layer) {
