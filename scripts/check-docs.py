@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks the manual: that links resolve, and that its examples run and print what it shows.
 
-An example is an indented block that starts with a command and names the sample, the foundry or the tutorial's world.
+An example is an indented block that starts with a command and names one of the sample worlds or the tutorial's.
 It must succeed, unless its commands are led by "$". Those must print the lines below them, where "..." stands for any
 lines.
 """
@@ -48,7 +48,7 @@ def examples_of(page: Path) -> Iterator[str]:
     text = page.read_text(encoding="utf-8")
     for indented in re.findall(r"(?m)(?<=\n\n)(?:    .*\n|\n(?=    ))+", text):
         block = textwrap.dedent(indented)
-        if RUNNABLE.match(block) and re.search("(build|testdata)/(sample|foundry|tutorial)", block):
+        if RUNNABLE.match(block) and re.search("(build|testdata)/(sample|foundry|outpost|tutorial)", block):
             yield block
 
 

@@ -68,11 +68,18 @@ ExtraEntities add_entities(World& world, const ScenarioSpec& scenario, const Sim
     return unwrap(ExtraEntities::add(world, merged_options(scenario, options.world), std::move(entities)));
 }
 
-void check_action_names(const ScenarioSpec& scenario, Annotations annotations) {
+void check_action_names(const ScenarioSpec& scenario, const Snapshot& world) {
+    Annotations annotations = world.annotations();
     for (const TimedEvent& event : scenario.events) {
         if (const auto* change = std::get_if<LinkChange>(&event.change)) annotations.links.push_back(change->link);
     }
-    const std::vector<std::string> actions = transition_names(annotations, &Link::action, &MediumRule::action);
+    std::vector<std::string> actions = transition_names(annotations, &Link::action, &MediumRule::action);
+    for (const AgentProfile& agent : Access::state(world).index->agents) {
+        if (!agent.walk) continue;
+        if (agent.walk->drop > 0) actions.emplace_back("drop");
+        if (agent.walk->jump > 0) actions.emplace_back("jump");
+        if (agent.walk->flies || agent.walk->swims) actions.insert(actions.end(), {"take_off", "land"});
+    }
     for (const auto& [name, time] : scenario.actions) index_among(actions, name, "action", time.origin);
     for (const Expectation& expectation : scenario.expectations) {
         if (expectation.kind == Occurrence::Kind::transition)
@@ -135,7 +142,7 @@ ScenarioWorld::ScenarioWorld(std::shared_ptr<const FileSource> source, const Sce
       entities_(add_entities(world_, scenario, options, meshes_)) {
     const Snapshot world = snapshot();
     check_event_names(scenario, *Access::state(world).index);
-    check_action_names(scenario, world.annotations());
+    check_action_names(scenario, world);
 }
 
 std::vector<Obstacle> ScenarioWorld::obstacles() const {
