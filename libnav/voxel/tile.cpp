@@ -71,11 +71,11 @@ std::optional<std::uint32_t> find_box(std::span<const TileBox> boxes, const Voxe
         std::memcpy(&word, &box, sizeof box);
         return word;
     };
-    const std::uint64_t top_bits = word_of({{128, 128, 128}, {128, 128, 128}});
+    const std::uint64_t high_bits = word_of({{128, 128, 128}, {128, 128, 128}});
     const std::uint64_t inside = word_of({{128, 128, 128}, {0, 0, 0}});
-    const std::uint64_t point = word_of(TileBox::from({voxel, voxel})) | top_bits;
+    const std::uint64_t point = word_of(TileBox::from({voxel, voxel})) | high_bits;
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {
-        if (((point - word_of(boxes[i])) & top_bits) == inside) return i;
+        if (((point - word_of(boxes[i])) & high_bits) == inside) return i;
     }
     return std::nullopt;
 }
