@@ -7,11 +7,12 @@ namespace nav::test {
 namespace {
 
 /// Loads the chunks without their collision files, unloads some, and holds the report to what stays on the heap.
-void check_report(std::vector<BakedChunk> chunks, const std::vector<std::string>& unloaded = {}) {
+void check_report(std::vector<BakedChunk> chunks, const std::vector<std::string>& unloaded = {},
+                  const AgentProfile& agent = unit_agent()) {
     for (BakedChunk& baked : chunks) baked.collision.clear();
     const std::size_t before = live_heap_bytes();
     const Snapshot snapshot = [&] {
-        World world = load_world(unit_agent(), chunks);
+        World world = load_world(agent, chunks);
         if (!world.unload(unloaded)) FAIL("could not unload");
         return world.snapshot();
     }();
@@ -50,6 +51,16 @@ TEST_CASE("the memory report is within 5% of the heap where chunks meet, and aft
         bake_parts(unit_agent(), volumes, random_soup(random, {{0, 0, 0}, {300, 70, 70}}, 800, 10));
     check_report(chunks);
     check_report(chunks, {"part1"});
+}
+
+TEST_CASE("the memory report is within 5% of the heap for a walker's ground and leaps") {
+    const bool flies = GENERATE(false, true);
+    const AgentProfile agent{.radius = 0.6, .walk = Walking{.height = 2, .step = 0.6, .drop = 3, .flies = flies}};
+    Triangles scene;
+    Random random(4);
+    for (int ramp = 0; ramp < 12; ++ramp)
+        add_quad(scene, random.point_in({{0, 0, 0}, {16, 3, 8}}), {4, 0.5, 1}, {-1, 0.3, 4});
+    check_report(bake_parts(agent, {{{0, 0, 0}, {9, 6, 12}}, {{7, 0, 0}, {20, 6, 12}}}, scene), {}, agent);
 }
 
 TEST_CASE("the memory report counts collision triangles apart") {

@@ -50,6 +50,7 @@ void time_runs(const Snapshot& world, const Arguments& arguments, std::vector<Pa
 std::string describe_violation(const Violation& violation, const Snapshot& world) {
     const std::string place = fmt::format("segment {} at {}", violation.segment + 1, format_point(violation.at));
     if (violation.kind == Violation::Kind::voxel) return place + " is in a blocked voxel or in no volume";
+    if (violation.kind == Violation::Kind::footing) return place + " has no ground within a step of it";
     return fmt::format("{} is {} from a triangle, and must keep {}", place, violation.distance,
                        world.agent().keep_out());
 }

@@ -21,6 +21,7 @@ enum class SpaceKind : std::uint8_t {
     blocked,       ///< The octree nodes of the chosen layer that hold a blocked voxel.
     free,          ///< The rest of the volumes.
     search_boxes,  ///< Free space, as the boxes that the default finder searches. The layer does not apply.
+    ground,        ///< The part of free space in which a walker's feet may be: a band around each floor.
 };
 
 /// Chooses a part of a world's space.
@@ -60,6 +61,8 @@ struct SpaceArea {
     double cost_multiplier = 1;
     /// All of the above for a legend, such as "water, pool, cost 2".
     std::string label{};
+    /// Whether a walker is on its feet here.
+    bool afoot = false;
 };
 
 /// A leaf of the world's octree: a tile with geometry, or an open node of any size with none.
@@ -74,7 +77,7 @@ class CellView {
 public:
     explicit CellView(const Snapshot& world);
 
-    /// The first area is plain air.
+    /// The first area is plain air or, for a walker that neither flies nor swims, plain ground.
     [[nodiscard]] const std::vector<SpaceArea>& areas() const;
     /// The box of the voxels whose centres lie in `bounds`. It is empty when there are none.
     [[nodiscard]] Bounds voxels_in(const Bounds& bounds) const;
@@ -129,6 +132,9 @@ struct ListedModifier {
 
 /// Lists the baked modifiers that remain, and then the added ones. Baked ones start with ids from 1, in their order.
 [[nodiscard]] std::vector<ListedModifier> list_modifiers(const Snapshot& world);
+
+/// Lists the drops and jumps that a walker can take now, each with its `arc`, in order of sublevel.
+[[nodiscard]] std::vector<Transition> list_leaps(const Snapshot& world);
 
 struct ListedPiece {
     std::string name{};

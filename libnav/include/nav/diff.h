@@ -36,6 +36,8 @@ struct ConnectionChange {
     std::vector<Blocker> blockers{};
     /// The name of the link that joins them, if one does.
     std::string link{};
+    /// For a walker, the limit that the way between them is beyond, where one was found.
+    std::optional<Blockage> blockage{};
 };
 
 /// One thing in the old bake and in the new. It is unset in the bake that lacks it.
@@ -62,8 +64,8 @@ struct BakeDiff {
     std::vector<Changed<SublevelFiles>> sublevels{};
     std::vector<Changed<Entity>> entities{};
     std::vector<Changed<Link>> links{};
-    /// What else differs, for people: "modifiers", "medium rules", "filters", "checks", "load sets", "pieces" or
-    /// "frame".
+    /// What else differs, for people: "modifiers", "medium rules", "filters", "checks", "load sets", "pieces",
+    /// "frame", "walking limits" or "drops and jumps".
     std::vector<std::string> others{};
     /// Space changed where a bake has no collision files. The inside of a new object then counts as lost, and a room
     /// that was dropped as unseeded does not.
@@ -84,7 +86,7 @@ struct DiffOptions {
 };
 
 /// Reads the chunks that differ and those beside them, and all others only if a connection may have changed. It fails
-/// with `ErrorCode::incompatible` when the bakes have different agents or voxel sizes.
+/// with `ErrorCode::incompatible` when the bakes have different agents or voxel sizes. A walker's limits may differ.
 Result<BakeDiff> diff_bakes(const std::shared_ptr<const FileSource>& before,
                             const std::shared_ptr<const FileSource>& after, const DiffOptions& options = {});
 

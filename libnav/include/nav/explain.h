@@ -28,9 +28,21 @@ struct Blocker {
     std::string piece{};
 };
 
+/// What was measured where the level is beyond one of a walker's limits. A slope is in degrees.
+struct Measurement {
+    /// This is unset when there is no ground at all below the place.
+    std::optional<double> value{};
+    double limit = 0;
+    /// Where the walker's feet would be.
+    Vec3 at{};
+    /// This is set when the value is within the limit, and only the voxels close the way. A bake with this voxel size
+    /// opens it.
+    std::optional<double> voxel_size{};
+};
+
 /// Why some voxels are not free.
 struct Blockage {
-    /// When several causes apply, the first of this list is given.
+    /// When several causes apply, the first of this list is given, but a walker's come before `unseeded`.
     enum class Cause : std::uint8_t {
         geometry,    ///< The voxel is too near the triangles of `blockers`.
         obstacle,    ///< The voxel is too near an obstacle.
@@ -38,6 +50,14 @@ struct Blockage {
         outside,     ///< No volume holds the voxel's centre.
         unseeded,    ///< The voxel is clear of all triangles, but the bake dropped it because no seed reaches it.
         unknown,     ///< There are no collision triangles to tell what blocks the voxel.
+        // The rest are for walkers.
+        too_steep,      ///< The ground is steeper than the walker's slope.
+        too_low,        ///< The headroom is less than its height and clearance.
+        too_narrow,     ///< The way is narrower than its body and clearance, or than the voxels need.
+        step_too_high,  ///< The ground rises or falls by more than its step.
+        drop_too_deep,  ///< A ledge is higher than its drop, and than its step.
+        gap_too_wide,   ///< A gap in the ground is wider than its jump.
+        no_ground,      ///< The ground is more than a step away, or ends within a voxel or two.
     };
 
     Cause cause = Cause::unknown;
@@ -45,6 +65,8 @@ struct Blockage {
     std::vector<Blocker> blockers{};
     /// Whether an obstacle blocks, which it may do as well as geometry.
     bool by_obstacle = false;
+    /// A walker's causes have this, except at the edge of the ground.
+    std::optional<Measurement> measurement{};
 };
 
 /// What is at a point, whoever travels there.
@@ -102,8 +124,7 @@ struct Barrier {
 /// A place where opening the geometry would join the free space around the start to that around the goal.
 struct Gap {
     /// The centres of two free voxels, one on the start's side and one on the goal's. Where the bake dropped the goal
-    /// as
-    /// unseeded, `to` is the goal.
+    /// as unseeded, `to` is the goal.
     Vec3 from{};
     Vec3 to{};
     /// What lies between the two voxels.
@@ -111,6 +132,8 @@ struct Gap {
     /// The length of the route from the start to the goal through the gap, if it were open. It is unset when the
     /// traveller could not use the gap.
     std::optional<double> route_length{};
+    /// What else is beyond a walker's limits between the two voxels, in the order in which it would be met.
+    std::vector<Blockage> further{};
 };
 
 struct ExplainOptions {
@@ -135,7 +158,8 @@ struct Explanation {
     /// of barriers is enough.
     std::vector<Barrier> barriers{};
     /// Where geometry separates the ends: at most five gaps, each with other blockers. The one that would open the
-    /// shortest route comes first. They are listed beside any `barriers`, as other ways to join the ends.
+    /// shortest route comes first. They are listed beside any `barriers`, as other ways to join the ends. For a walker,
+    /// the places that are beyond its limits come before all those, with the nearest miss first.
     std::vector<Gap> gaps{};
     /// Loading all of these sublevels would join the ends, and none can be left out. They are sorted, and none
     /// conflicts with a loaded sublevel. Among variants, up to 64 combinations are tried at a time.

@@ -64,13 +64,14 @@ struct Violation {
     enum class Kind : std::uint8_t {
         clearance,  ///< The path is nearer than radius + clearance to a triangle.
         voxel,      ///< The path is in a blocked voxel, or in no loaded volume.
+        footing,    ///< A walker's feet are more than a step from all ground that it can stand on.
     };
 
     Kind kind = Kind::clearance;
     /// The segment leads from `points[segment]` to the next point.
     std::size_t segment = 0;
     Vec3 at{};
-    /// The distance to the triangle in world units, or 0 for a voxel.
+    /// The distance to the triangle in world units, or 0 for the other kinds.
     double distance = 0;
 };
 
@@ -82,8 +83,8 @@ struct VerifyOptions {
 
 /// Returns the first violation on a path, or nothing when the path is safe to within 0.0001 voxels. The test is slow,
 /// and shares no code with the finders' own. A game may fill in `points` itself. A transition is tested only at its
-/// ends, and a path whose `sight` is `ray` or `sphere` may pass through blocked voxels. It is an error when the
-/// collision triangles are damaged, or wanted and absent.
+/// ends and along its `arc`. A walker may cross a crack of under two voxels. A path whose `sight` is `ray` or `sphere`
+/// may pass through blocked voxels. It is an error when the collision triangles are damaged, or wanted and absent.
 Result<std::optional<Violation>> verify(const Snapshot& world, const Path& path, const VerifyOptions& options = {});
 
 /// Returns the first point, from number `first` on, whose segment or transition can no longer be taken, or nothing

@@ -5,7 +5,7 @@
 #include "inspect/cells/layer_boxes.h"
 #include "inspect/cells/outer_faces.h"
 #include "nav/cells.h"
-#include "world/graph/world_state.h"
+#include "world/graph/ground.h"
 
 namespace nav {
 
@@ -26,7 +26,8 @@ struct CellView::Impl {
 
     void add_area(const detail::Area& area) {
         const std::string& medium = world.areas->mediums()[area.medium];
-        SpaceArea& added = areas.emplace_back(SpaceArea{medium, {}, area.cost, medium});
+        SpaceArea& added =
+            areas.emplace_back(SpaceArea{medium, {}, area.cost, medium, detail::is_afoot(world, area.medium)});
         for (const std::uint32_t name : area.names) {
             added.label += ", " + added.names.emplace_back(world.areas->names()[name]);
         }
@@ -75,6 +76,13 @@ struct CellView::Impl {
         }
         const std::span<const detail::VoxelBox> pieces = space_of(options.sublevel);
         const detail::VoxelBox window = window_of(options.within);
+        if (options.kind == SpaceKind::ground) {
+            const auto visit_ground = [&](const detail::LayerBox& box) {
+                if (areas[world.cells[box.slot].area_of_region(box.region)].afoot) visit(box);
+            };
+            // The band is a few voxels thick, so no coarser node is wholly within it.
+            return detail::for_each_layer_box({world.cells, false, 0, window, visit_ground}, pieces);
+        }
         if (options.kind != SpaceKind::search_boxes) {
             const bool blocked = options.kind == SpaceKind::blocked;
             return detail::for_each_layer_box({world.cells, blocked, options.layer, window, visit}, pieces);

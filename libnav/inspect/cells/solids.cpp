@@ -1,6 +1,6 @@
 #include "base/failure.h"
 #include "nav/cells.h"
-#include "world/graph/world_state.h"
+#include "query/graph/travel.h"
 
 namespace nav {
 
@@ -35,6 +35,17 @@ std::vector<ListedModifier> list_modifiers(const Snapshot& world) {
     std::vector<ListedModifier> listed;
     listed.reserve(all.modifiers.size());
     for (std::size_t i = 0; i < all.modifiers.size(); ++i) listed.push_back({all.modifiers[i], all.modifier_ids[i]});
+    return listed;
+}
+
+std::vector<Transition> list_leaps(const Snapshot& world) {
+    const detail::WorldState& state = detail::Access::state(world);
+    detail::Travel travel;
+    travel.begin(state, {});
+    std::vector<Transition> listed;
+    for (const detail::LinkEdge& edge : state.link_edges.all()) {
+        if (edge.leap != nullptr) listed.push_back(travel.describe(edge));
+    }
     return listed;
 }
 

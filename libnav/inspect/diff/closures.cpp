@@ -6,6 +6,7 @@
 #include "geometry/distance.h"
 #include "inspect/explain/blockage.h"
 #include "query/graph/ends.h"
+#include "voxel/profile.h"
 #include "world/entities/entity_table.h"
 
 namespace nav::detail {
@@ -173,15 +174,17 @@ bool lacks_collision(const WorldState& world) {
 bool inside_new_object(const WorldState& open, const WorldState& closed, const Vec3& point) {
     // Without the old triangles, the level itself would seem new.
     if (lacks_collision(open)) return false;
-    const std::vector<RayHit> before = hits_around(open, point);
-    const std::vector<RayHit> after = hits_around(closed, point);
+    // A walker's feet may be in the floor, beneath an object that stands on it.
+    const Vec3 eye = point + body_axis_of(closed.agent).low;
+    const std::vector<RayHit> before = hits_around(open, eye);
+    const std::vector<RayHit> after = hits_around(closed, eye);
     const Surrounds gone = own_surrounds(before, after);
     return std::ranges::any_of(own_surrounds(after, before), [&](const auto& object) {
         const auto was_there = [&](const auto& old) {
             return (old.first == object.first && old.second.distances.size() >= enclosing_sides) ||
                    takes_place_of(object.second, old.second, open.agent.voxel_size);
         };
-        return encloses(closed, object.second, point) && std::ranges::none_of(gone, was_there);
+        return encloses(closed, object.second, eye) && std::ranges::none_of(gone, was_there);
     });
 }
 

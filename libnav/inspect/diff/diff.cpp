@@ -7,6 +7,7 @@
 #include "format/steady_reading.h"
 #include "inspect/diff/closures.h"
 #include "inspect/diff/index_changes.h"
+#include "voxel/profile.h"
 #include "world/edit/entity_edits.h"
 #include "world/stream/chunk_loading.h"
 
@@ -75,13 +76,22 @@ void add_new(std::vector<Change> found, std::vector<Change>& all, std::size_t fi
     std::ranges::move(found, std::back_inserter(all));
 }
 
+std::vector<std::pair<Vec3, Vec3>> leap_ends(const WorldState& world) {
+    std::vector<std::pair<Vec3, Vec3>> ends;
+    for (const LinkEdge& edge : world.link_edges.all()) {
+        if (edge.leap != nullptr) ends.emplace_back(edge.leap->from, edge.leap->to);
+    }
+    return ends;
+}
+
 /// Compares the space of one agent.
 class AgentDiff {
 public:
     AgentDiff(const BothBakes& bakes, const AgentProfile& agent, BakeDiff& diff)
         : diff_(diff), firsts_{diff.closed.size(), diff.opened.size(), diff.lost.size(), diff.gained.size()} {
         for (int side = 0; side < 2; ++side) {
-            empty_[side] = empty_world(agent, bakes[side].index);
+            empty_[side] =
+                empty_world(bakes[side].index->agents[find_agent(*bakes[side].index, agent.name)], bakes[side].index);
             empty_[side].source = bakes[side].source;
         }
         note_changed_volumes();
@@ -145,7 +155,8 @@ private:
                 if (!entity || !entity->obstacle) continue;
                 const Bounds box =
                     Solid(*entity->obstacle).bounds().grown(entity->obstacle->radius + empty_[0].agent.keep_out());
-                changed_.push_back({box.min + entity->at, box.max + entity->at});
+                const BodyAxis body = body_axis_of(empty_[1].agent);
+                changed_.push_back({box.min + entity->at - body.high, box.max + entity->at - body.low});
             }
         }
     }
@@ -154,7 +165,7 @@ private:
         SublevelNames names;
         for (const WorldState& world : empty_) {
             for (const Bounds& volume : changed_) {
-                const Bounds around = volume.grown(2 * world.agent.voxel_size);
+                const Bounds around = volume.grown(2 * world.agent.voxel_size + leap_reach_of(world.agent));
                 for (const std::uint32_t position : world.sublevels->around(around)) {
                     const IndexedSublevel& sublevel = world.index->sublevels[position];
                     const bool touches = std::ranges::any_of(
@@ -186,6 +197,9 @@ private:
         if (names.empty()) return found;
         const std::array worlds{loaded(0, names, with_entities), loaded(1, names, with_entities)};
         const SpaceComparison space = compare_space(*worlds[0], *worlds[1]);
+        constexpr std::string_view leaps = "drops and jumps";
+        if (leap_ends(*worlds[0]) != leap_ends(*worlds[1]) && std::ranges::count(diff_.others, leaps) == 0)
+            diff_.others.emplace_back(leaps);
         for (int side = 0; side < 2; ++side) {
             const WorldState& open = *worlds[side];
             const WorldState& closed = *worlds[1 - side];

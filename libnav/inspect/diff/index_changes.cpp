@@ -54,7 +54,7 @@ std::vector<HashedSublevel> hashed_sublevels(const Index& index, std::span<const
     all.reserve(index.sublevels.size());
     for (const IndexedSublevel& sublevel : index.sublevels) all.push_back({{sublevel.name}, sublevel.volumes});
     for (const IndexedChunk& entry : index.chunks) {
-        if (std::ranges::count(agents, index.agents[entry.agent]) == 0) continue;
+        if (std::ranges::count(agents, index.agents[entry.agent].name, &AgentProfile::name) == 0) continue;
         HashedSublevel& sublevel = all[entry.sublevel];
         sublevel.files.chunk_bytes += entry.chunk.bytes;
         sublevel.files.collision_bytes += entry.collision.bytes;
@@ -106,6 +106,12 @@ std::vector<std::string> other_changes(const Index& a, const Index& b) {
     return names;
 }
 
+std::string way_of_moving(const AgentProfile& agent) {
+    if (!agent.walk) return "flies";
+    return fmt::format("walks{}{} with {} up", agent.walk->flies ? " and flies" : "",
+                       agent.walk->swims ? " and swims" : "", agent.walk->z_up ? 'z' : 'y');
+}
+
 std::string agent_names(const Index& index) {
     std::vector<std::string> names;
     names.reserve(index.agents.size());
@@ -129,11 +135,16 @@ std::vector<AgentProfile> agents_to_compare(const Index& before, const Index& af
     std::vector<AgentProfile> agents = only.empty() ? after.agents : std::vector{after.agents[find_agent(after, only)]};
     for (const AgentProfile& now : agents) {
         const AgentProfile& was = before.agents[find_agent(before, now.name)];
-        if (was == now) continue;
+        if (way_of_moving(was) != way_of_moving(now)) {
+            fail(ErrorCode::incompatible, "agent {} {} in the old bake, but {} in the new; the two cannot be compared",
+                 excerpt(now.name), way_of_moving(was), way_of_moving(now));
+        }
+        if (was.radius == now.radius && was.clearance == now.clearance && was.voxel_size == now.voxel_size) continue;
         fail(ErrorCode::incompatible,
              "agent {} has radius {}, clearance {} and voxel size {} in the old bake, but {}, {} and {} in the new; "
-             "bake both with the same sizes to compare them",
-             excerpt(now.name), was.radius, was.clearance, was.voxel_size, now.radius, now.clearance, now.voxel_size);
+             "bake both with the same sizes to compare them{}",
+             excerpt(now.name), was.radius, was.clearance, was.voxel_size, now.radius, now.clearance, now.voxel_size,
+             was.walk == now.walk ? "" : ". A walker's default voxel size follows its step and slope, so set it");
     }
     return agents;
 }
@@ -152,6 +163,10 @@ void compare_indexes(const Index& before, const Index& after, std::span<const Ag
     diff.links =
         changes_between(before.annotations.links, after.annotations.links, [](const Link& link) { return link.name; });
     diff.others = other_changes(before, after);
+    const auto has_new_limits = [&](const AgentProfile& now) {
+        return before.agents[find_agent(before, now.name)].walk != now.walk;
+    };
+    if (std::ranges::any_of(agents, has_new_limits)) diff.others.emplace_back("walking limits");
 }
 
 }  // namespace nav::detail

@@ -4,6 +4,7 @@
 #include "geometry/distance.h"
 #include "inspect/diff/closures.h"
 #include "inspect/explain/blockage.h"
+#include "inspect/explain/separation.h"
 #include "query/graph/travel.h"
 
 namespace nav::detail {
@@ -86,6 +87,7 @@ public:
         for (const Closure& closure : closures_) report_dropped_space(closure);
         report_links();
         report_medium_rules(common);
+        if (closed_.agent.walk) add_limits();
         return std::move(lost_);
     }
 
@@ -98,6 +100,17 @@ private:
 
     [[nodiscard]] Voxel in_lattice(const Vec3& point) const { return voxel_at(point / open_.agent.voxel_size); }
     Remnant& remnant_at(const Voxel& voxel) { return remnants_[groups_at(voxel)]; }
+
+    /// Each takes a search, so only the first few losses of a walker are measured.
+    void add_limits() {
+        constexpr std::size_t most_measured = 20;
+        for (ConnectionChange& change : std::span(lost_).first(std::min(lost_.size(), most_measured))) {
+            const std::array ends{in_lattice(change.from), in_lattice(change.to)};
+            change.blockage = find_limit_between(closed_, ends[0], ends[1]);
+            if (!change.blockage) change.blockage = find_limit_between(closed_, ends[1], ends[0]);
+            if (change.blockage && change.blockers.empty()) change.blockers = change.blockage->blockers;
+        }
+    }
 
     void note_closures_beside() {
         for (std::size_t number = 0; number < closures_.size(); ++number) {

@@ -89,6 +89,36 @@ private:
         return free;
     }
 
+    /// Returns the free voxels that are in a ground layer.
+    [[nodiscard]] TileBits layer_bits(int side, std::span<const Slot> slots, const TileBits& free) const {
+        TileBits layer;
+        for (const Slot slot : slots) {
+            const GroundTile* ground = cell(side, slot).ground.get();
+            if (ground != nullptr && ground->voxels) ground->voxels->expand_into(layer);
+        }
+        return layer &= free;
+    }
+
+    /// Ground that has become air has closed too, though it still joins what it did for one that flies.
+    void compare_layered(const VoxelBox& node, const BothSlots& slots, const std::array<TileBits, 2>& free) {
+        const std::array ground{layer_bits(0, slots[0], free[0]), layer_bits(1, slots[1], free[1])};
+        const auto those = [](TileBits bits, TileBits mask, bool inside) {
+            if (!inside) mask.flip(whole_tile);
+            return bits &= mask;
+        };
+        for (int side = 0; side < 2; ++side) {
+            TileBits only = those(free[side], free[1 - side], false);
+            only |= those(ground[side], ground[1 - side], false);
+            for (const TileBox& box : merge_into_boxes(only)) found_.only_in[side].push_back(box.at(node.lo));
+        }
+        // A common box must lie in one medium of each world.
+        const TileBits both = those(free[0], free[1], true);
+        for (int mediums = 0; mediums < 4; ++mediums) {
+            TileBits part = those(those(both, ground[0], (mediums & 1) != 0), ground[1], (mediums & 2) != 0);
+            for (const TileBox& box : merge_into_boxes(part)) add_common(box.at(node.lo));
+        }
+    }
+
     void compare_tile(const VoxelBox& node, const BothSlots& slots) {
         const auto same_tile = [&](Slot before, Slot after) {
             return cell(0, before).tile && cell(0, before).tile == cell(1, after).tile;
@@ -98,6 +128,7 @@ private:
             return;
         }
         std::array free{free_bits(0, slots[0], node), free_bits(1, slots[1], node)};
+        if (worlds_[0]->areas->has_ground_layer()) return compare_layered(node, slots, free);
         TileBits both = free[0];
         both &= free[1];
         if (free[0] != free[1]) {

@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "query/graph/ends.h"
+#include "inspect/explain/ground_blockage.h"
+#include "query/graph/endpoint.h"
 
 namespace nav::detail {
 namespace {
@@ -38,11 +39,6 @@ bool add_sources(const Collision& collision, const AbsentPieces& absent, const B
     return any;
 }
 
-bool obstacle_blocks(const WorldState& world, const Voxel& voxel) {
-    const auto blocks = [&](const PlacedObstacle& obstacle) { return obstacle.blocks_any(VoxelBox::cube(voxel, 1)); };
-    return std::ranges::any_of(*world.obstacles, blocks);
-}
-
 /// Returns the sublevels, loaded or not, with a volume that holds the point.
 std::vector<std::string> sublevels_at(const WorldState& world, const Vec3& point) {
     std::vector<std::string> names;
@@ -56,21 +52,43 @@ std::vector<std::string> sublevels_at(const WorldState& world, const Vec3& point
 
 /// Returns whether a chunk with no collision triangles is within the default snap distance of the point's voxel.
 bool lacks_collision_near(const WorldState& world, const Vec3& point) {
-    const double reach = 2 * world.agent.keep_out() + 3 * world.agent.voxel_size;
+    const double reach = default_snap_of(world.agent) + world.agent.voxel_size;
     const auto is_near = [&](const Bounds& volume) { return volume.grown(reach).contains(point); };
     return std::ranges::any_of(world.chunks, [&](const auto& loaded) {
         return !loaded->collision && std::ranges::any_of(loaded->chunk.volumes, is_near);
     });
 }
 
+/// Of two causes, the one of lower rank is given.
+int rank_of_cause(Blockage::Cause cause) {
+    const bool is_vague = cause == Blockage::Cause::unseeded || cause == Blockage::Cause::unknown;
+    return static_cast<int>(cause) + (is_vague ? 256 : 0);
+}
+
+bool covers_voxel(const Chunk& chunk, const Voxel& voxel) {
+    return std::ranges::any_of(chunk.coverage, [&](const VoxelBox& box) { return box.contains(voxel); });
+}
+
+bool has_triangles_for(const WorldState& world, const Voxel& voxel) {
+    return std::ranges::any_of(
+        world.chunks, [&](const auto& loaded) { return loaded->collision && covers_voxel(loaded->chunk, voxel); });
+}
+
+/// An obstacle comes before all that the survey finds but triangles in the body's way.
+Blockage walker_blockage(const WorldState& world, GroundSurvey& survey, const Vec3& feet, const Vec3& point) {
+    Blockage blockage = find_ground_blockage(world, survey, feet, point);
+    blockage.by_obstacle = obstacle_blocks(world, voxel_at(feet / world.agent.voxel_size));
+    if (!blockage.by_obstacle || blockage.cause == Blockage::Cause::geometry) return blockage;
+    return {.cause = Blockage::Cause::obstacle, .by_obstacle = true};
+}
+
+/// For a walker, this is only for a voxel that has no triangles to survey.
 Blockage::Cause cause_at(const WorldState& world, const Voxel& voxel, const Vec3& point, SourceDistances& sources) {
     const AgentProfile& agent = world.agent;
     const Bounds cube{corner_of(voxel) * agent.voxel_size, (corner_of(voxel) + Vec3{1, 1, 1}) * agent.voxel_size};
     std::optional<Blockage::Cause> cause;
     for (const auto& loaded : world.chunks) {
-        if (std::ranges::none_of(loaded->chunk.coverage, [&](const VoxelBox& box) { return box.contains(voxel); })) {
-            continue;
-        }
+        if (!covers_voxel(loaded->chunk, voxel)) continue;
         if (!loaded->collision) {
             cause = Blockage::Cause::unknown;
             continue;
@@ -89,11 +107,28 @@ Blockage::Cause cause_at(const WorldState& world, const Voxel& voxel, const Vec3
 
 }  // namespace
 
+bool obstacle_blocks(const WorldState& world, const Voxel& voxel) {
+    const auto blocks = [&](const PlacedObstacle& obstacle) { return obstacle.blocks_any(VoxelBox::cube(voxel, 1)); };
+    return std::ranges::any_of(*world.obstacles, blocks);
+}
+
 Blockage find_blockage(const WorldState& world, std::span<const Voxel> voxels, const Vec3& point) {
     Blockage blockage;
     SourceDistances sources;
+    std::optional<GroundSurvey> survey;
+    if (world.agent.walk) survey.emplace(world);
     for (const Voxel& voxel : voxels) {
-        blockage.cause = std::min(blockage.cause, cause_at(world, voxel, point, sources));
+        const Blockage own = survey && has_triangles_for(world, voxel)
+                                 ? walker_blockage(world, *survey, centre_of(voxel) * world.agent.voxel_size, point)
+                                 : Blockage{cause_at(world, voxel, point, sources)};
+        for (const auto& [file, node, away, piece] : own.blockers) {
+            double& least = sources.try_emplace({file, node, piece}, away).first->second;
+            least = std::min(least, away);
+        }
+        if (rank_of_cause(own.cause) < rank_of_cause(blockage.cause)) {
+            blockage.cause = own.cause;
+            blockage.measurement = own.measurement;
+        }
         blockage.by_obstacle = blockage.by_obstacle || obstacle_blocks(world, voxel);
     }
     for (const auto& [source, away] : sources) blockage.blockers.push_back({source[0], source[1], away, source[2]});
@@ -104,14 +139,19 @@ Blockage find_blockage(const WorldState& world, std::span<const Voxel> voxels, c
 PointReport examine_point(const WorldState& world, const Vec3& point) {
     using State = PointReport::State;
     PointReport report{.sublevels = sublevels_at(world, point), .lacks_collision = lacks_collision_near(world, point)};
-    if (locate(world, point)) return report;
+    if (Endpoint(world, point).place) return report;
     if (const Whereabouts where = whereabouts(world, point); where != Whereabouts::loaded) {
         report.state = where == Whereabouts::outside ? State::outside : State::not_loaded;
         return report;
     }
     const Voxel voxel = voxel_at(point / world.agent.voxel_size);
     report.state = State::blocked;
-    report.blockage = find_blockage(world, {&voxel, 1}, point);
+    if (world.agent.walk && has_triangles_for(world, voxel)) {
+        GroundSurvey survey(world);
+        report.blockage = with_narrowness(survey, walker_blockage(world, survey, point, point), point);
+    } else {
+        report.blockage = find_blockage(world, {&voxel, 1}, point);
+    }
     return report;
 }
 

@@ -12,6 +12,8 @@ namespace nav::detail {
 /// Says why `voxels` are not free. The blockers' distances are from `point`.
 Blockage find_blockage(const WorldState& world, std::span<const Voxel> voxels, const Vec3& point);
 
+bool obstacle_blocks(const WorldState& world, const Voxel& voxel);
+
 PointReport examine_point(const WorldState& world, const Vec3& point);
 
 }  // namespace nav::detail

@@ -4,7 +4,7 @@
 #include "base/failure.h"
 #include "inspect/explain/blockage.h"
 #include "inspect/explain/separation.h"
-#include "query/graph/ends.h"
+#include "query/graph/endpoint.h"
 #include "query/graph/forced_filter.h"
 #include "query/graph/travel.h"
 #include "world/edit/world_change.h"
@@ -33,7 +33,8 @@ std::optional<Restriction> restriction_on(const WorldState& world, const BoxRef&
 std::optional<Place> examine_end(const WorldState& world, const Ends& ends, WhichEnd end, EndReport& report) {
     const Vec3& point = end == WhichEnd::start ? ends.from : ends.to;
     report = {examine_point(world, point)};
-    const std::optional<Place> place = locate(world, point);
+    Endpoint endpoint(world, point);
+    const std::optional<Place> place = endpoint.place;
     if (place) report.restriction = restriction_on(world, place->box, ends.traveller, end);
     // A query moves a start that is forbidden, but not a goal.
     if (!report.blockage && !(report.restriction && end == WhichEnd::start)) return place;
@@ -41,10 +42,10 @@ std::optional<Place> examine_end(const WorldState& world, const Ends& ends, Whic
     Travel travel;
     travel.begin(world, ends.traveller);
     const AreaMask allowed = end == WhichEnd::start ? travel.start_areas() : travel.open_areas();
-    const auto moved = Snapper().snap(world, point, ends.snap, allowed);
-    if (!moved) return std::nullopt;
-    report.snapped_to = moved->place.at * world.agent.voxel_size;
-    return moved->place;
+    Snapper snapper;
+    if (!endpoint.settle(world, snapper, ends.snap, allowed)) return std::nullopt;
+    report.snapped_to = endpoint.point;
+    return endpoint.place;
 }
 
 /// Explains the `status` that a query from `from` to `to` gave with `options`.
@@ -89,7 +90,9 @@ bool passes_check(const WorldContents::Check& check, const Path& path) {
 namespace nav {
 
 std::string_view to_string(Blockage::Cause cause) {
-    return detail::enum_name(cause, {"geometry", "obstacle", "not_loaded", "outside", "unseeded", "unknown"});
+    return detail::enum_name(
+        cause, {"geometry", "obstacle", "not_loaded", "outside", "unseeded", "unknown", "too_steep", "too_low",
+                "too_narrow", "step_too_high", "drop_too_deep", "gap_too_wide", "no_ground"});
 }
 
 std::string_view to_string(PointReport::State state) {

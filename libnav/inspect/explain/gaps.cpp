@@ -8,8 +8,10 @@
 #include "geometry/distance.h"
 #include "inspect/explain/blockage.h"
 #include "inspect/explain/closest_voxels.h"
+#include "inspect/explain/ground_gaps.h"
 #include "inspect/explain/separation.h"
 #include "query/graph/travel.h"
+#include "world/graph/ground.h"
 
 namespace nav::detail {
 namespace {
@@ -22,11 +24,12 @@ constexpr std::size_t most_examined_crossings = 6000;
 constexpr int most_routes_for_each_gap = 48;
 constexpr int most_gap_routes = 600;
 constexpr std::size_t most_gaps = 5;
+/// A walker's survey takes this many columns for a path, and far fewer for each of the many places in a diff.
+constexpr std::size_t most_path_columns = 300'000;
+constexpr std::size_t most_nearby_columns = 3000;
 
-/// For each component, whether it is on one side of what separates the ends.
-using GapSide = std::vector<bool>;
-
-/// A side is all that free space of any area, and the traveller's links, join to a place.
+/// A side is all that free space of any area, and the traveller's links, join to a place. For a walker that may not
+/// fly, the air joins nothing.
 GapSide side_of_place(const Travel& travel, const Place& place, SearchDirection direction) {
     const WorldState& world = travel.world();
     GapSide joined(world.components.limit());
@@ -35,7 +38,10 @@ GapSide side_of_place(const Travel& travel, const Place& place, SearchDirection 
         waiting.pop_back();
         if (joined[here]) continue;
         joined[here] = true;
-        for (const Components::Border& border : world.components.borders_of(here)) waiting.push_back(border.to);
+        for (const Components::Border& border : world.components.borders_of(here)) {
+            const bool is_air = world.areas->has_ground_layer() && (*world.areas)[border.to_area].medium == 0;
+            if (!is_air || travel.open_areas()[0] != 0) waiting.push_back(border.to);
+        }
         for (const std::uint32_t number : travel.links()) {
             std::array ends{world.component_of(travel.link(number).from.box),
                             world.component_of(travel.link(number).to.box)};
@@ -44,6 +50,14 @@ GapSide side_of_place(const Travel& travel, const Place& place, SearchDirection 
         }
     }
     return joined;
+}
+
+/// Adds the boxes of a cell that are on a side, and in which a walker is on its feet.
+void add_ground_boxes(const WorldState& world, const GapSide& side, Slot slot, std::vector<VoxelBox>& boxes) {
+    for (std::uint32_t box = 0; world.cells[slot].ground && box < world.cells[slot].box_count(); ++box) {
+        if (side[world.component_of({slot, box})] && is_afoot(world, (*world.areas)[world.area_of({slot, box})].medium))
+            boxes.push_back(world.cells[slot].box(box));
+    }
 }
 
 /// Two free voxels, on the start's side and on the goal's.
@@ -106,7 +120,7 @@ public:
         gaps.reserve(best_.size());
         for (auto& entry : best_) gaps.push_back(std::move(entry.second.gap));
         gaps = best_of(std::move(gaps));
-
+        if (world_.agent.walk) add_limits(cells, gaps);
         if (gaps.empty()) gaps.push_back(narrowest(boxes_of(sides_[0], cells[0]), boxes_of(sides_[1], cells[1])));
         return gaps;
     }
@@ -116,6 +130,33 @@ private:
         Gap gap;
         int routes = 0;
     };
+
+    /// A place that is only just beyond a walker's limits is likelier to be the fault than a wall is, so it goes first.
+    void add_limits(const std::array<std::vector<Slot>, 2>& cells, std::vector<Gap>& gaps) {
+        // The rim that matters is that nearest to the goal's side.
+        VoxelBox far_side;
+        for (const Slot slot : cells[1]) far_side = far_side.joined(world_.cells[slot].node());
+        std::vector<Slot> near = cells[0];
+        std::ranges::stable_partition(near,
+                                      [&](Slot slot) { return world_.cells[slot].node().grown(1).overlaps(far_side); });
+        std::vector<VoxelBox> boxes;
+        for (const Slot slot : std::span(near).first(std::min(near.size(), most_gap_cells)))
+            add_ground_boxes(world_, sides_[0], slot, boxes);
+
+        std::vector<Gap> limits = find_ground_gaps(world_, sides_, boxes, start_, goal_, most_path_columns);
+        limits.resize(std::min(limits.size(), most_gaps));
+        for (Gap& limit : limits) {
+            limit.route_length = route_through(limit);
+            // A probe that met the same parts has nothing to add.
+            const BlockerNames named = names_of(limit.blockage);
+            std::erase_if(gaps, [&](const Gap& gap) {
+                return gap.blockage.cause != Blockage::Cause::geometry ||
+                       std::ranges::includes(named, names_of(gap.blockage));
+            });
+        }
+        gaps.insert(gaps.begin(), limits.begin(), limits.end());
+        gaps.resize(std::min(gaps.size(), most_gaps));
+    }
 
     [[nodiscard]] double detour_by(const VoxelBox& box) const {
         return distance(start_, nearest_in(bounds_of(box), start_)) +
@@ -163,6 +204,7 @@ private:
         std::vector<Crossing> crossings;
         for (const VoxelBox& box : boxes) {
             for (int face = 0; face < 6; ++face) {
+                if (keeps_to_ground(world_.agent) && face / 2 == up_axis_of(world_.agent)) continue;
                 const VoxelBox layer = box.beyond(face);
                 std::vector<Voxel> starts = layer.samples(16, 2);
                 starts.push_back(voxel_at(nearest_in({centre_of(layer.lo), corner_of(layer.hi) - Vec3{0.5, 0.5, 0.5}},
@@ -298,6 +340,25 @@ std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends) {
     gaps.reserve(best.size());
     for (auto& entry : best) gaps.push_back(std::move(entry.second));
     return best_of(std::move(gaps));
+}
+
+std::optional<Blockage> find_limit_between(const WorldState& world, const Voxel& from, const Voxel& to) {
+    const std::array ends{place_at(world.cells, centre_of(from)), place_at(world.cells, centre_of(to))};
+    if (!world.agent.walk || !ends[0] || !ends[1]) return std::nullopt;
+    Travel travel;
+    travel.begin(world, {});
+    const std::array sides{side_of_place(travel, *ends[0], SearchDirection::forwards),
+                           side_of_place(travel, *ends[1], SearchDirection::backwards)};
+    if (sides[0][world.component_of(ends[1]->box)]) return std::nullopt;
+    const VoxelBox around =
+        VoxelBox::cube(from, 1).grown(ceil_to_lattice(world.agent.walk->height / world.agent.voxel_size));
+    std::vector<VoxelBox> boxes;
+    world.cells.for_each_in(around, [&](Slot slot) { add_ground_boxes(world, sides[0], slot, boxes); });
+    std::erase_if(boxes, [&](const VoxelBox& box) { return !box.overlaps(around); });
+    for (VoxelBox& box : boxes) box = box.clipped(around);
+    const std::vector<Gap> gaps =
+        find_ground_gaps(world, sides, boxes, centre_of(from), centre_of(to), most_nearby_columns);
+    return gaps.empty() ? std::nullopt : std::optional(gaps.front().blockage);
 }
 
 std::vector<Gap> find_gaps(const Snapshot& world, const Ends& ends, const Place& start, const Place& goal) {

@@ -29,6 +29,9 @@ std::vector<Barrier> find_barriers(const WorldState& world, const Ends& ends);
 /// and mediums keep the ends apart.
 std::vector<Gap> find_gaps(const Snapshot& world, const Ends& ends, const Place& start, const Place& goal);
 
+/// Returns the limit of a walker that parts two free voxels, if one does so near them.
+std::optional<Blockage> find_limit_between(const WorldState& world, const Voxel& from, const Voxel& to);
+
 /// Returns `Explanation::gaps` for a goal that the bake dropped as unseeded. Nothing is known of the space around that
 /// goal, so only straight ways out from it are tried.
 std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends);

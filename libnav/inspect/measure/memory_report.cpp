@@ -16,12 +16,15 @@ enum Structure : std::uint8_t {
     portals,
     regions,
     entities,
-    tables
+    tables,
+    ground_heights,
+    ground_layer,
+    leaps
 };
 
-constexpr std::array<const char*, tables + 1> structure_names{"octree_upper", "octree_64", "octree_32", "octree_16",
-                                                              "octree_8",     "leaves",    "boxes",     "portals",
-                                                              "regions",      "entities",  "tables"};
+constexpr std::array<const char*, leaps + 1> structure_names{
+    "octree_upper", "octree_64", "octree_32", "octree_16", "octree_8",       "leaves",       "boxes",
+    "portals",      "regions",   "entities",  "tables",    "ground_heights", "ground_layer", "leaps"};
 
 MemoryUse no_use() {
     MemoryUse use;
@@ -67,6 +70,14 @@ void add_tile(MemoryUse& use, const Tile& tile) {
     }
 }
 
+void add_ground(MemoryUse& use, const GroundTile& ground) {
+    add_to(use, ground_heights, ground.runs.size(), shared_bytes<GroundTile> + heap_bytes(ground.runs));
+    if (const std::optional<TileOctree>& layer = ground.voxels) {
+        add_to(use, ground_layer, layer->leaves.size(),
+               heap_bytes(layer->bricks) + heap_bytes(layer->first_leaf) + heap_bytes(layer->leaves));
+    }
+}
+
 void add_cell(MemoryUse& use, const Cell& cell) {
     add_to(use, cell.shift == tile_shift ? layer_64 : upper, cell.tile ? 0 : 1, shared_bytes<Cell>);
     add_to(use, boxes, cell.open_boxes.size(), heap_bytes(cell.open_boxes));
@@ -87,6 +98,9 @@ MemoryUse use_of(const LoadedChunk& loaded) {
     for (const ChunkBlock& block : chunk.blocks) {
         if (block.tile) add_tile(use, *block.tile);
     }
+    add_to(use, ground_heights, 0, heap_bytes(chunk.grounds));
+    for (const ChunkGround& ground : chunk.grounds) add_ground(use, *ground.tile);
+    add_to(use, leaps, chunk.leaps.size(), heap_bytes(chunk.leaps));
     add_to(use, tables, 0, heap_bytes(chunk.pieces));
     for (const ChunkPiece& piece : chunk.pieces) {
         add_to(use, tables, 0, heap_bytes(piece.name) + heap_bytes(piece.tiles));
@@ -165,6 +179,15 @@ bool is_baked(const Chunk& chunk, const Cell& cell) {
     return block != chunk.blocks.end() && block->tile == cell.tile;
 }
 
+/// Returns whether the cell has a loaded chunk's own ground, and not one that was joined from several or cut.
+bool has_baked_ground(const WorldState& world, const Cell& cell) {
+    return std::ranges::any_of(world.chunks, [&](const auto& loaded) {
+        const std::vector<ChunkGround>& grounds = loaded->chunk.grounds;
+        const auto found = std::ranges::lower_bound(grounds, tile_code(cell.origin), {}, &ChunkGround::code);
+        return found != grounds.end() && found->tile == cell.ground;
+    });
+}
+
 }  // namespace
 }  // namespace nav::detail
 
@@ -198,6 +221,8 @@ MemoryReport report_memory(const Snapshot& world) {
         const Cell& cell = state.cells[slot];
         const bool shared = owners[slot] >= report.chunks.size();
         add_cell(shared ? report.shared : report.chunks[owners[slot]].use, cell);
+        if (cell.ground && !has_baked_ground(state, cell))
+            add_ground(shared ? report.shared : report.chunks[owners[slot]].use, *cell.ground);
         if (cell.tile && shared) add_tile(report.shared, *cell.tile);
         if (cell.tile && !shared && !is_baked(*chunks[owners[slot]], cell)) {
             add_tile(report.chunks[owners[slot]].use, *cell.tile);

@@ -13,7 +13,14 @@ Json blockers_json(const std::vector<Blocker>& blockers) {
 }
 
 Json blockage_json(const Blockage& blockage) {
-    return Json::Object{{"cause", to_string(blockage.cause)}, {"blockers", blockers_json(blockage.blockers)}};
+    Json json = Json::Object{{"cause", to_string(blockage.cause)}, {"blockers", blockers_json(blockage.blockers)}};
+    if (const std::optional<Measurement>& found = blockage.measurement) {
+        json.set("measured", found->value);
+        json.set("limit", found->limit);
+        json.set("at", found->at);
+        if (found->voxel_size) json.set("voxel_size", *found->voxel_size);
+    }
+    return json;
 }
 
 Json::Array gaps_json(const std::vector<Gap>& gaps) {
@@ -24,6 +31,9 @@ Json::Array gaps_json(const std::vector<Gap>& gaps) {
         json.set("to", gap.to);
         json.set("distance", distance(gap.from, gap.to));
         json.set("route_length", gap.route_length);
+        Json::Array further;
+        for (const Blockage& blockage : gap.further) further.push_back(blockage_json(blockage));
+        if (!further.empty()) json.set("further", std::move(further));
     }
     return list;
 }

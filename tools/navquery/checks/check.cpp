@@ -62,6 +62,7 @@ std::string describe_outcome(const WorldContents::Check& check, const CheckOutco
     for (std::size_t i = 0; i < std::min(gaps.size(), most_named); ++i) {
         message += fmt::format("; {} at {} is {}", i == 0 ? "the way" : "another", format_rounded_point(gaps[i].from),
                                describe_blockage(gaps[i].blockage));
+        for (const Blockage& further : gaps[i].further) message += ", and also " + describe_blockage(further);
     }
     if (path.start_moved > 0) message += fmt::format("; the start moved {:.4g}", path.start_moved);
     if (path.goal_moved > 0) message += fmt::format("; the goal moved {:.4g}", path.goal_moved);

@@ -56,6 +56,7 @@ void print_explanation(const Explanation& explanation, bool has_goal) {
     for (const Gap& gap : explanation.gaps) {
         print_line("  The way from {} to {} is {}.", format_rounded_point(gap.from), format_rounded_point(gap.to),
                    describe_blockage(gap.blockage));
+        for (const Blockage& further : gap.further) print_line("    It is also {}.", describe_blockage(further));
         if (gap.route_length) print_line("    The route would be {:.4g} long.", *gap.route_length);
     }
     if (!has_goal) return;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "common/failure.h"
 #include "common/input/text.h"
 #include "common/output/format.h"
@@ -18,10 +20,73 @@ std::optional<std::string> describe_forced(const Snapshot& world, const Vec3& st
                        std::get<double>(filter->values.at(setting)));
 }
 
-std::string_view blocked_end_cause(const PointReport& end) {
+std::string describe_blockers(const Blockage& blockage, bool with_distances) {
+    constexpr std::size_t most_named = 5;
+    std::vector<std::string> names;
+    for (const auto& [file, node, away, piece] : blockage.blockers) {
+        if (names.size() == most_named) {
+            names.push_back(fmt::format("and {} more", blockage.blockers.size() - most_named));
+            break;
+        }
+        std::vector<std::string> notes;
+        if (!piece.empty()) notes.push_back("the piece " + excerpt(piece));
+        if (with_distances) notes.push_back(fmt::format("{:.4g} away", away));
+        names.push_back(fmt::format("{}{}{}", node.empty() ? "" : "'" + node + "' in ",
+                                    file.empty() ? "geometry" : file,
+                                    notes.empty() ? "" : " (" + join(notes, ", ") + ")"));
+    }
+    return join(names);
+}
+
+/// Keeps two digits, and rounds down so that the advice still holds.
+double advised_voxel_size(double largest) {
+    double unit = 1;
+    while (largest / unit >= 100) unit *= 10;
+    while (largest / unit < 10) unit /= 10;
+    return std::floor(largest / unit + 1e-3) * unit;
+}
+
+/// Describes one of a walker's causes.
+std::string describe_limit(const Blockage& blockage) {
+    using Cause = Blockage::Cause;
+    if (!blockage.measurement) return "at the edge of the ground, or just off it";
+    const auto& [measured, limit, at, voxel_size] = *blockage.measurement;
+    if (!measured) return "not on the ground: there is none below it";
+    if (blockage.cause == Cause::no_ground)
+        return fmt::format("not on the ground: that is {:.4g} below it, and the step is {:.4g}", *measured, limit);
+
+    const std::string place =
+        fmt::format("at {:.7g},{:.7g},{:.7g}, by {}", at.x, at.y, at.z, describe_blockers(blockage, false));
+    if (voxel_size) {
+        return fmt::format("too narrow for the voxels {}: it is {:.4g} wide{}, so a voxel size of {:.2g} would open it",
+                           place, *measured, limit > 0 ? fmt::format(" and the body needs {:.4g}", limit) : "",
+                           advised_voxel_size(*voxel_size));
+    }
+    const auto sentence = [&, value = *measured, most = limit](std::string_view fault, std::string_view subject,
+                                                               std::string_view unit, std::string_view bound) {
+        return fmt::format("{} {}: {} {:.4g}{}, and {} {:.4g}", fault, place, subject, value, unit, bound, most);
+    };
+    switch (blockage.cause) {
+        case Cause::too_steep:
+            return sentence("too steep", "the slope is", " degrees", "the limit is");
+        case Cause::too_low:
+            return sentence("too low", "the headroom is", "", "the body needs");
+        case Cause::too_narrow:
+            return sentence("too narrow", "it is", " wide", "the body needs more than");
+        case Cause::step_too_high:
+            return sentence("too high a step", "it is", " high", "the limit is");
+        case Cause::drop_too_deep:
+            return sentence("too deep a drop", "it is", " deep", "the limit is");
+        default:
+            return sentence("too wide a gap", "it is", " wide", "the longest jump is");
+    }
+}
+
+std::string blocked_end_cause(const PointReport& end) {
     if (!end.blockage) return "is in a medium or an area where the traveller may not start";
     if (end.blockage->by_obstacle) return "is too near an obstacle";
     const Blockage::Cause cause = end.blockage->cause;
+    if (cause > Blockage::Cause::unknown) return "is " + describe_limit(*end.blockage);
     return cause == Blockage::Cause::outside || cause == Blockage::Cause::not_loaded
                ? "is at the edge of a volume, in a voxel whose centre is outside it"
                : "is too near geometry";
@@ -41,7 +106,7 @@ std::string describe_blocked_end(const Snapshot& world, std::string_view subject
     // The query may not have read the collision triangles, so damage to them must not turn its answer into an error.
     const Result<PointReport> examined = explain_point(world, point);
     const PointReport end = examined ? *examined : PointReport{.blockage = Blockage()};
-    const std::string_view cause = blocked_end_cause(end);
+    const std::string cause = blocked_end_cause(end);
     if (const auto forced = describe_forced(world, start, "snap")) {
         return fmt::format("{} {}; move it, since {}", subject, cause, *forced);
     }
@@ -107,19 +172,10 @@ std::string describe_blockage(const Blockage& blockage) {
             return "in space that was dropped because no seed reaches it";
         case Blockage::Cause::unknown:
             return "blocked, with no collision triangles to say by what";
+        default:
+            return describe_limit(blockage);
     }
-    constexpr std::size_t most_named = 5;
-    std::vector<std::string> names;
-    for (const auto& [file, node, away, piece] : blockage.blockers) {
-        if (names.size() == most_named) {
-            names.push_back(fmt::format("and {} more", blockage.blockers.size() - most_named));
-            break;
-        }
-        names.push_back(fmt::format("{}{} ({}{:.4g} away)", node.empty() ? "" : "'" + node + "' in ",
-                                    file.empty() ? "geometry" : file,
-                                    piece.empty() ? "" : "the piece " + excerpt(piece) + ", ", away));
-    }
-    return "blocked by " + join(names);
+    return "blocked by " + describe_blockers(blockage, true);
 }
 
 std::string describe_point(const PointReport& point) {

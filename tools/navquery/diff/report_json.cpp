@@ -26,12 +26,13 @@ Json pieces_json(const std::vector<SpaceChange>& pieces, bool with_boxes) {
 
 Json connections_json(const std::vector<ConnectionChange>& connections) {
     Json::Array list;
-    for (const auto& [agent, from, to, blockers, link] : connections) {
+    for (const auto& [agent, from, to, blockers, link, blockage] : connections) {
         list.emplace_back(Json::Object{{"agent", agent},
                                        {"from", from},
                                        {"to", to},
                                        {"blockers", blockers_json(blockers)},
                                        {"link", link.empty() ? Json() : Json(link)}});
+        if (blockage) list.back().set("blockage", blockage_json(*blockage));
     }
     return list;
 }

@@ -73,19 +73,27 @@ private:
         return "blocked by " + join(names);
     }
 
+    /// A walker's limit names files and nodes in a sentence, so Markdown gets all of it as code.
+    [[nodiscard]] std::string limit(const Blockage& blockage) const {
+        return markdown_ ? markdown_code(describe_blockage(blockage)) : describe_blockage(blockage);
+    }
+
     [[nodiscard]] std::string connection(const ConnectionChange& change, std::string_view when) const {
         const std::string ends = fmt::format("{}: {} to {}{}", name(change.agent), format_rounded_point(change.from),
                                              format_rounded_point(change.to),
                                              change.link.empty() ? "" : ", by the link " + name(change.link));
+        if (change.blockage) return fmt::format("{}, {} {}", ends, when, limit(*change.blockage));
         if (!change.blockers.empty()) return fmt::format("{}, {} {}", ends, when, blockers(change.blockers));
         return change.link.empty() ? ends + ", with no named object between them" : ends;
     }
 
     [[nodiscard]] std::string piece(const SpaceChange& change, std::string_view when) const {
         const Blockage& cause = change.blockage;
+        std::string reason = cause.blockers.empty() ? describe_blockage(cause) : blockers(cause.blockers);
+        if (cause.measurement && !cause.blockers.empty()) reason = limit(cause);
         return fmt::format("{}: {} from {} to {}, {} {}", name(change.agent), format_count(change.voxels, "voxel"),
                            format_rounded_point(change.bounds.min), format_rounded_point(change.bounds.max), when,
-                           cause.blockers.empty() ? describe_blockage(cause) : blockers(cause.blockers));
+                           reason);
     }
 
     [[nodiscard]] std::string route(const RouteChange& change) const {

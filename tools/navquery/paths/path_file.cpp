@@ -46,14 +46,15 @@ std::string path_obj(const Path& path, const std::vector<std::string>& caveats) 
     return text;
 }
 
-Vec3 point_from_json(const Json& value) {
+/// `list` names the array that holds the point, for messages.
+Vec3 point_from_json(const Json& value, std::string_view list = "the path's 'points'") {
     const Json::Array* numbers = value.array();
     const auto is_number = [](const Json& element) { return element.number().has_value(); };
     if (numbers == nullptr || numbers->size() != 3 || !std::ranges::all_of(*numbers, is_number)) {
-        fail("each of the path's 'points' must be [x, y, z]");
+        fail("each of {} must be [x, y, z]", list);
     }
     for (const Json& number : *numbers) {
-        if (const auto problem = coordinate_problem(*number.number())) fail("the path's 'points': {}", *problem);
+        if (const auto problem = coordinate_problem(*number.number())) fail("{}: {}", list, *problem);
     }
     return {*(*numbers)[0].number(), *(*numbers)[1].number(), *(*numbers)[2].number()};
 }
@@ -71,6 +72,10 @@ PathTransition transition_from_json(const Json& value, const std::vector<Vec3>& 
     }
     PathTransition step{{.from = points[*number], .to = points[*number + 1]}, *number};
     step.cost = cost_in(value);
+    if (const Json* arc = value.find("arc"); arc != nullptr && !arc->is_null()) {
+        if (arc->array() == nullptr) fail("a transition's 'arc' must be an array of points");
+        for (const Json& one : *arc->array()) step.arc.push_back(point_from_json(one, "the points of an 'arc'"));
+    }
     const Json* link = value.find("link");
     if (link == nullptr || link->is_null()) return step;
     if (link->string() == nullptr) fail("a transition's 'link' must be a name, or null");
@@ -107,13 +112,15 @@ Json path_json(const Path& path, bool timed) {
 }
 
 Json transition_json(const Transition& transition) {
-    return Json::Object{{"action", transition.action},
-                        {"link", transition.link.empty() ? Json() : Json(transition.link)},
-                        {"from", transition.from},
-                        {"to", transition.to},
-                        {"from_medium", transition.from_medium},
-                        {"to_medium", transition.to_medium},
-                        {"cost", transition.cost}};
+    Json json = Json::Object{{"action", transition.action},
+                             {"link", transition.link.empty() ? Json() : Json(transition.link)},
+                             {"from", transition.from},
+                             {"to", transition.to},
+                             {"from_medium", transition.from_medium},
+                             {"to_medium", transition.to_medium},
+                             {"cost", transition.cost}};
+    if (!transition.arc.empty()) json.set("arc", transition.arc);
+    return json;
 }
 
 Path path_from_json(const Json& reply) {
@@ -134,7 +141,7 @@ Path path_from_json(const Json& reply) {
 
 std::string describe_transition(const Transition& transition) {
     std::string text = transition.action.empty() ? "transition" : transition.action;
-    if (!transition.link.empty()) text += " by the link " + excerpt(transition.link);
+    if (!transition.link.empty() && transition.arc.empty()) text += " by the link " + excerpt(transition.link);
     if (transition.from_medium != transition.to_medium)
         text += fmt::format(" from {} to {}", transition.from_medium, transition.to_medium);
     return fmt::format("{}, cost {:.7g}", text, transition.cost);

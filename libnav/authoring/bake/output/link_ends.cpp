@@ -50,6 +50,11 @@ std::vector<CacheFile> warn_of_link_ends(std::span<const LinkSpec> links, const 
                                                       index.agents[chunk.agent].voxel_size);
         if (!ends.empty()) entries.push_back(note_free_ends(chunk.chunk, ends, folder, force, free));
     }
+    const bool has_walker =
+        std::ranges::any_of(index.agents, [](const AgentProfile& one) { return one.walk.has_value(); });
+    const char* advice =
+        has_walker ? "blocked for every agent; for a walker, put it on the ground and further from walls and edges"
+                   : "blocked for every agent; move it further from surfaces";
     for (std::size_t i = 0; i < links.size(); ++i) {
         const Link& link = index.annotations.links[i];
         for (const auto& [key, end] : {std::pair{"from", link.from}, {"to", link.to}}) {
@@ -57,9 +62,7 @@ std::vector<CacheFile> warn_of_link_ends(std::span<const LinkSpec> links, const 
             if (found != free.end() && found->second) continue;
             listener.warning(fmt::format("{}: link {} cannot be used: its '{}' at {:.7g},{:.7g},{:.7g} is {}",
                                          links[i].origin, excerpt(link.name), key, end.x, end.y, end.z,
-                                         found == free.end()
-                                             ? "outside every volume"
-                                             : "blocked for every agent; move it further from surfaces"));
+                                         found == free.end() ? "outside every volume" : advice));
         }
     }
     return entries;
