@@ -106,6 +106,13 @@ test("Locate gives the command's answer where voxels and volumes are off the who
   assert.deepEqual(await compare(["ramp"], 1000), ["found", "outside", "start_blocked"]);
 });
 
+test("Locate puts a walker's point on the ground, as the command does", async () => {
+  write("slope.obj", "v -4 0 -2\nv 0 0 -2\nv 0 0 2\nv -4 0 2\nv 4 1.3 -2\nv 4 1.3 2\nf 1 2 3 4\nf 2 5 6 3\n");
+  const walker = ["--radius", "0.4", "--walk", "--height", "1.8", "--step", "0.45", "--bounds", "-4,-1,-2,4,2,2"];
+  run("navbake", "slope.obj", "-o", "slope", ...walker);
+  assert.deepEqual(await compare(["slope"], 1500), ["found", "outside", "start_blocked"]);
+});
+
 test("Locate gives the command's answer all over the sample", slow, async () => {
   for (const agent of ["drone", "tug"]) await compare([bakedSample(), "--agent", agent], 8000);
   await compare([bakedSample(), "--agent", "drone"], 8000, "-66,-17,-33,-24,31,27");

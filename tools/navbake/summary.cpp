@@ -5,6 +5,7 @@
 #include "common/output/console.h"
 #include "common/output/format.h"
 #include "common/platform/files.h"
+#include "common/world/walking_json.h"
 
 namespace nav::tools {
 namespace {
@@ -14,15 +15,7 @@ Json agent_json(const AgentProfile& agent) {
     Json json = Json::Object{{"name", agent.name},           {"radius", agent.radius},
                              {"clearance", agent.clearance}, {"voxel_size", agent.voxel_size},
                              {"open_gap", gap.any_angle},    {"open_gap_axis_aligned", gap.axis_aligned}};
-    if (const auto& walk = agent.walk) {
-        json.set("walk", Json::Object{{"height", walk->height},
-                                      {"step", walk->step},
-                                      {"slope", walk->slope},
-                                      {"drop", walk->drop},
-                                      {"jump", walk->jump}});
-        json.set("fly", walk->flies);
-        json.set("swim", walk->swims);
-    }
+    add_walking_json(agent, json);
     return json;
 }
 

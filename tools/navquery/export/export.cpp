@@ -26,15 +26,14 @@ std::vector<NamedPath> paths_to_export(const Arguments& arguments, const WorldSo
         if (each.path.status != PathStatus::found) {
             print_warning(fmt::format("path {}: {}", each.name, to_string(each.path.status)));
         }
-        NamedPath& path = paths.emplace_back(NamedPath{"path " + each.name, each.path.points});
-        for (const PathTransition& step : each.path.transitions) path.transitions.push_back(step.point);
+        paths.push_back({"path " + each.name, each.path.points, each.path.transitions});
     }
     return paths;
 }
 
-ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& source) {
+ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& source, const AgentProfile& agent) {
     const auto kinds = arguments.find<std::vector<std::string>>("show").value_or(
-        std::vector<std::string>{"blocked", "links", "paths"});
+        std::vector<std::string>{agent.walk ? "ground" : "blocked", "links", "leaps", "paths"});
     const auto shown = [&](std::string_view kind) { return std::ranges::count(kinds, kind) > 0; };
     const std::vector<std::string> colourings = colouring_names();
     const std::string colour = arguments.find<std::string>("colour").value_or(colourings.front());
@@ -46,13 +45,17 @@ ModelChoice read_model_choice(const Arguments& arguments, const WorldSource& sou
         .links = shown("links"),
         .obstacles = shown("obstacles"),
         .pieces = shown("pieces"),
+        .ground = shown("ground"),
+        .leaps = shown("leaps"),
         .layer = static_cast<int>(arguments.find<std::uint64_t>("layer").value_or(0)),
         .colour = static_cast<ColourBy>(std::ranges::find(colourings, colour) - colourings.begin()),
         .bounds = arguments.find<Bounds>("bounds"),
         .paths = paths_to_export(arguments, source),
         .tube_radius = arguments.find<double>("tubes"),
         .most_triangles = arguments.find<std::uint64_t>("max-triangles").value_or(default_triangle_limit)};
-    if (choice.colour != ColourBy::kind && choice.colour != ColourBy::sublevel && !choice.free && !choice.boxes) {
+    if (choice.ground && !agent.walk) fail("--show ground is for an agent that walks");
+    if (choice.colour != ColourBy::kind && choice.colour != ColourBy::sublevel && !choice.free && !choice.boxes &&
+        !choice.ground) {
         fail("--colour {} is for free space; add --show free or --show boxes", colour);
     }
     if (arguments.has("show") && shown("paths") && !arguments.has("from") && !arguments.has("batch")) {
@@ -99,7 +102,7 @@ Exit run_export(const Arguments& arguments) {
     if (extension != ".glb" && extension != ".obj") fail("{}: the name must end in .glb or .obj", utf8_of(file));
     const QueryContext context = open_context(arguments, false);
     const Snapshot world = context.world->snapshot();
-    const ModelChoice choice = read_model_choice(arguments, context.source);
+    const ModelChoice choice = read_model_choice(arguments, context.source, world.agent());
     std::optional<Model> model = model_of_world(world, choice);
     if (!model) refuse_large_model(world, choice);
     if (model->objects.empty()) fail("there is nothing to export; check --show and --bounds");
@@ -125,8 +128,10 @@ Exit run_export(const Arguments& arguments) {
 Options model_content_options() {
     return {{.name = "show",
              .type = Type::names,
-             .help = "Any of blocked, free, boxes, volumes, links, obstacles, pieces and paths. Default: blocked,links",
-             .choices = {"blocked", "free", "boxes", "volumes", "links", "obstacles", "pieces", "paths"}},
+             .help = "Any of blocked, free, ground, boxes, volumes, links, leaps, obstacles, pieces and paths. "
+                     "Default: blocked,links, or for a walker ground,links,leaps",
+             .choices = {"blocked", "free", "boxes", "volumes", "links", "obstacles", "pieces", "paths", "ground",
+                         "leaps"}},
             {.name = "layer",
              .type = Type::integer,
              .help = "Cells of 2^N voxels a side. Default: 0",

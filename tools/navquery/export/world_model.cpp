@@ -21,6 +21,7 @@ public:
     void add_sublevel(const NumberedSublevel& sublevel, std::span<const Bounds> volumes) {
         if (choice_.blocked) add_surface(sublevel, SpaceKind::blocked);
         if (choice_.free) add_surface(sublevel, SpaceKind::free);
+        if (choice_.ground) add_surface(sublevel, SpaceKind::ground);
         if (choice_.boxes) add_boxes(sublevel);
         if (choice_.volumes) add_volumes(sublevel, volumes);
     }
@@ -31,6 +32,15 @@ public:
             if (choice_.bounds && !choice_.bounds->contains(link.from) && !choice_.bounds->contains(link.to)) continue;
             add_line(object, link.enabled ? Material{"link", 0xf078e0} : Material{"link, off", 0x929cab},
                      {link.from, link.to});
+        }
+        keep(std::move(object));
+    }
+
+    void add_leaps(const Snapshot& world) {
+        ModelObject object{"leaps"};
+        for (const Transition& leap : list_leaps(world)) {
+            if (choice_.bounds && !choice_.bounds->contains(leap.from) && !choice_.bounds->contains(leap.to)) continue;
+            add_lines(object, {leap.action, leap.action == "drop" ? 0xffa64dU : 0x8cff5aU}, leap.arc);
         }
         keep(std::move(object));
     }
@@ -62,8 +72,10 @@ public:
         const Material flight{fmt::format("path #{:06x}", colour), colour};
         ModelObject object{path.name};
         for (std::size_t i = 0; i + 1 < path.points.size(); ++i) {
-            const bool flown = std::ranges::count(path.transitions, i) == 0;
-            add_line(object, flown ? flight : Material{"transition", 0xffffff}, {path.points[i], path.points[i + 1]});
+            const auto step = std::ranges::find(path.transitions, i, &PathTransition::point);
+            const bool flown = step == path.transitions.end();
+            add_lines(object, flown ? flight : Material{"transition", 0xffffff},
+                      flown || step->arc.empty() ? std::span(path.points).subspan(i, 2) : std::span(step->arc));
         }
         keep(std::move(object));
     }
@@ -95,7 +107,8 @@ private:
 
     void add_surface(const NumberedSublevel& sublevel, SpaceKind kind) {
         const bool blocked = kind == SpaceKind::blocked;
-        ModelObject object{sublevel.name + (blocked ? " blocked" : " free")};
+        const char* free_name = kind == SpaceKind::ground ? " ground" : " free";
+        ModelObject object{sublevel.name + (blocked ? " blocked" : free_name)};
         unwrap(cells_.for_each_face(
             {kind, choice_.layer, choice_.bounds, sublevel.name},
             [&](const SpaceFace& face) {
@@ -128,6 +141,10 @@ private:
         keep(std::move(object));
     }
 
+    void add_lines(ModelObject& object, const Material& material, std::span<const Vec3> points) {
+        for (std::size_t i = 1; i < points.size(); ++i) add_line(object, material, {points[i - 1], points[i]});
+    }
+
     void add_line(ModelObject& object, const Material& material, const Segment& segment) {
         constexpr std::uint64_t quads_in_tube = 10;
         if (distance(segment[0], segment[1]) == 0) return;
@@ -157,6 +174,7 @@ std::optional<Model> model_of_world(const Snapshot& world, const ModelChoice& ch
     if (choice.obstacles) builder.add_obstacles(world);
     if (choice.pieces) builder.add_pieces(world);
     if (choice.links) builder.add_links(world.annotations().links);
+    if (choice.leaps) builder.add_leaps(world);
     for (std::size_t path = 0; path < choice.paths.size(); ++path) builder.add_path(path);
     if (builder.too_large()) return std::nullopt;
     return model;

@@ -10,8 +10,7 @@ namespace nav::tools {
 struct NamedPath {
     std::string name;
     std::vector<Vec3> points;
-    /// The indices of the points at which a transition starts. It ends at the next point.
-    std::vector<std::size_t> transitions;
+    std::vector<PathTransition> transitions;
 };
 
 /// What an export is to hold.
@@ -23,6 +22,8 @@ struct ModelChoice {
     bool links = false;
     bool obstacles = false;
     bool pieces = false;
+    bool ground = false;
+    bool leaps = false;
     int layer = 0;
     ColourBy colour = ColourBy::kind;
     std::optional<Bounds> bounds;

@@ -6,6 +6,7 @@
 #include "common/failure.h"
 #include "common/platform/files.h"
 #include "common/world/annotation_json.h"
+#include "common/world/walking_json.h"
 #include "nav/entities.h"
 #include "navquery/simulate/moving_list.h"
 #include "navquery/view/obstacle_shapes.h"
@@ -51,6 +52,7 @@ Json trace_header(const Simulation& simulation, const ScenarioOutline& scenario,
         Json::Object members{{"name", agent.name}, {"speed", agent.speed}};
         const AgentView& view = *simulation.crowd().agent(simulation.agent_id(agents.size()));
         if (view.profile->radius != profile.radius) members.push_back({"radius", view.profile->radius});
+        if (view.profile->walk != profile.walk) members.push_back({"walk", walking_json(view.profile->walk)});
         if (view.facing != AgentView().facing) members.push_back({"facing", rounded_to(view.facing, 1e4)});
         if (agent.group) members.push_back({"group", *agent.group});
         if (agent.needs_file) members.push_back({"needs_file", *agent.needs_file});
@@ -61,13 +63,15 @@ Json trace_header(const Simulation& simulation, const ScenarioOutline& scenario,
         groups.emplace_back(Json::Object{{"name", group.name}, {"members", group.members}, {"offsets", group.offsets}});
     Json::Array needs;
     for (const ScenarioOutline::NeedsFile& file : scenario.needs_files) needs.push_back(needs_file_json(file));
+    Json sizes = Json::Object{{"name", profile.name},
+                              {"radius", profile.radius},
+                              {"clearance", profile.clearance},
+                              {"voxel_size", profile.voxel_size}};
+    add_walking_json(profile, sizes);
     return Json::Object{{"format", "simulation-trace"},
                         {"version", 1},
                         {"scenario", utf8_of(scenario.file.filename())},
-                        {"profile", Json::Object{{"name", profile.name},
-                                                 {"radius", profile.radius},
-                                                 {"clearance", profile.clearance},
-                                                 {"voxel_size", profile.voxel_size}}},
+                        {"profile", std::move(sizes)},
                         {"step", scenario.step},
                         {"duration", scenario.time_after(scenario.steps_in(scenario.duration))},
                         {"seed", seed},

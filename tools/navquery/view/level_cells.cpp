@@ -5,6 +5,7 @@
 
 #include "common/failure.h"
 #include "common/output/html_page.h"
+#include "common/world/walking_json.h"
 #include "nav/cells.h"
 #include "navquery/view/volumes.h"
 
@@ -119,6 +120,15 @@ Json viewed_coverage(const Snapshot& world, const CellView& cells, const Bounds&
     return coverage;
 }
 
+Json viewed_leaps(const Snapshot& world, const Bounds& within) {
+    Json::Array leaps;
+    for (const Transition& leap : list_leaps(world)) {
+        if (within.contains(leap.from) || within.contains(leap.to))
+            leaps.emplace_back(Json::Object{{"action", leap.action}, {"cost", leap.cost}, {"arc", leap.arc}});
+    }
+    return leaps;
+}
+
 }  // namespace
 
 PackedCells pack_cells(const Snapshot& world, const Bounds& within) {
@@ -143,22 +153,37 @@ PackedCells pack_cells(const Snapshot& world, const Bounds& within) {
             }
         }));
     };
-    for (int layer = finest_layer; layer <= tile_layer; ++layer) pack(SpaceKind::blocked, layer);
+    // All is blocked for one that keeps to the ground, but for a thin band, so its blocked cells would show nothing.
+    const std::optional<Walking>& walk = world.agent().walk;
+    const bool is_grounded = walk && !walk->flies && !walk->swims;
+    for (int layer = finest_layer; layer <= tile_layer && !is_grounded; ++layer) pack(SpaceKind::blocked, layer);
+    // Few coarser nodes fit into that band, and its tiles are light, so it stays whole in a larger world.
+    if (is_grounded && finest_layer <= 2) finest_layer = 0;
     // Free boxes state their layer, so the page gets a coarser layer by leaving some out.
     pack(SpaceKind::free, finest_layer);
     pack(SpaceKind::search_boxes, finest_layer);
 
     Json::Array areas;
-    for (const SpaceArea& area : cells.areas()) areas.emplace_back(area.label);
-    return {Json::Object{{"name", world.agent().name},
-                         {"voxelSize", voxel_size},
-                         {"reach", world.agent().radius + world.agent().clearance},
-                         {"known", voxel_box_json(cells.voxels_in(known), voxel_size)},
-                         {"finestLayer", finest_layer},
-                         {"areas", std::move(areas)},
-                         {"coverage", viewed_coverage(world, cells, within)},
-                         {"cells", std::move(packer).finish()}},
-            finest_layer};
+    Json::Array afoot;
+    for (const SpaceArea& area : cells.areas()) {
+        areas.emplace_back(area.label);
+        afoot.emplace_back(area.afoot);
+    }
+    Json json = Json::Object{{"name", world.agent().name},
+                             {"voxelSize", voxel_size},
+                             {"reach", world.agent().radius + world.agent().clearance},
+                             {"known", voxel_box_json(cells.voxels_in(known), voxel_size)},
+                             {"finestLayer", finest_layer},
+                             {"areas", std::move(areas)},
+                             {"coverage", viewed_coverage(world, cells, within)},
+                             {"cells", std::move(packer).finish()}};
+    if (walk) {
+        add_walking_json(world.agent(), json);
+        json.set("up", walk->z_up ? 2 : 1);
+        json.set("afoot", std::move(afoot));
+        json.set("leaps", viewed_leaps(world, within));
+    }
+    return {std::move(json), finest_layer};
 }
 
 }  // namespace nav::tools

@@ -95,6 +95,9 @@ Json shown_path(const std::string& name, const Vec3& from, const Vec3& to, const
         transitions.emplace_back(
             Json::Object{{"point", step.member("point").index(std::max<std::size_t>(points.size(), 1) - 1)},
                          {"action", step.member("action").text()}});
+        std::vector<Vec3> arc;
+        for (const JsonPlace& point : step.items_of("arc")) arc.push_back(point.point());
+        if (!arc.empty()) transitions.back().set("arc", arc);
     }
     Json shown = Json::Object{{"name", name},     {"from", from},
                               {"to", to},         {"status", reply.member("status").text()},

@@ -9,6 +9,11 @@
 namespace nav::tools {
 namespace {
 
+void check_walk(const JsonPlace& owner) {
+    if (!owner.has("walk")) return;
+    for (const char* key : {"height", "step"}) owner.member("walk").member(key).number();
+}
+
 class SimulationChecker {
 public:
     SimulationChecker(const JsonPlace& trace, std::vector<std::string> sublevels, std::vector<std::string> pieces)
@@ -16,6 +21,7 @@ public:
         trace.member("scenario").text();
         trace.member("duration").number();
         for (const char* key : {"radius", "voxel_size"}) trace.member("profile").member(key).number();
+        check_walk(trace.member("profile"));
         for (const JsonPlace& file : trace.member("needs_files").items()) add_needs_file(file);
         for (const JsonPlace& failed : trace.items_of("failed_expectations")) {
             failed.member("time").number();
@@ -25,6 +31,7 @@ public:
             agent.member("name").text();
             agent.member("speed").number();
             check_body(agent);
+            check_walk(agent);
             file_of_.push_back(agent.has("needs_file") ? 1 + agent.member("needs_file").index(files_.size() - 1) : 0);
         }
     }

@@ -1,6 +1,6 @@
 import type { Point, Stage } from "../stage";
 import { common, overlap, without } from "./boxes";
-import { blockedColour, colourOf, freeColour } from "./colours";
+import { blockedColour, colourOf, freeColour, groundColour } from "./colours";
 import type { Cut } from "./cut";
 import type { Box } from "./data";
 import { Quads } from "./quads";
@@ -9,7 +9,9 @@ import { Surface } from "./surface";
 
 /** When one agent has more boxes than this to draw, a coarser layer is drawn, so that the page keeps answering. */
 const mostBoxes = { withCard: 150_000, inSoftware: 40_000 };
-export const kinds = ["none", "blocked", "free", "boxes"] as const;
+export const kinds = ["none", "blocked", "free", "boxes", "ground"] as const;
+/** These kinds are drawn as the boxes that are searched, so no layer applies to them. */
+export const isBoxed = (kind: Style["kind"]): boolean => kind === "boxes" || kind === "ground";
 export const colourings = ["state", "region", "component", "area", "sublevel"] as const;
 
 export interface Style {
@@ -20,10 +22,11 @@ export interface Style {
   component: number | null;
 }
 
-function colourIn({ colouring }: Style, group: Group, sublevel: number): number {
+function colourIn({ kind, colouring }: Style, group: Group, sublevel: number): number {
   if (colouring === "sublevel") return colourOf(sublevel);
   if (group.kind === "blocked") return blockedColour;
-  return colouring === "state" ? freeColour : colourOf(group[colouring]);
+  if (colouring !== "state") return colourOf(group[colouring]);
+  return kind === "ground" ? groundColour : freeColour;
 }
 
 /** A part of the shown volumes. */
@@ -115,7 +118,7 @@ export class AgentCells {
     let drawn = (this.atCut = drawnAt(style.layer));
     // Counting is far quicker than building, so only the layer that fits is built.
     while (drawn.reduce((sum, { group }) => sum + countOf(group), 0) > this.mostBoxes) {
-      this.whole = kind !== "boxes" && style.layer < tileLayer;
+      this.whole = !isBoxed(kind) && style.layer < tileLayer;
       if (!this.whole) return;
       drawn = drawnAt(++style.layer);
       // Finer free cells cover the coarser ones, so the cut keeps them. Finer blocked cells would leave holes.

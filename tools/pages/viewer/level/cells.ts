@@ -4,8 +4,8 @@ import { choice, setChoice, type Slider, slider } from "../../shared/controls";
 import { html } from "../../shared/dom";
 import { count } from "../overlays/legend";
 import type { Extent, Point, Stage } from "../stage";
-import { AgentCells, colourings, kinds, type Style } from "./agent_cells";
-import { blockedColour, colourOf, freeColour, swatch } from "./colours";
+import { AgentCells, colourings, isBoxed, kinds, type Style } from "./agent_cells";
+import { blockedColour, colourOf, freeColour, groundColour, swatch } from "./colours";
 import { type Component, componentsOf } from "./components";
 import type { Cut } from "./cut";
 import type { Model } from "./model";
@@ -20,7 +20,7 @@ export class Cells {
   /** The component that is shown alone. */
   private alone: Component | undefined;
   /** Free space would hide the level inside it. */
-  private readonly opacities = { none: 1, blocked: 1, free: 0.65, boxes: 0.65 };
+  private readonly opacities = { none: 1, blocked: 1, free: 0.65, boxes: 0.65, ground: 0.65 };
   private readonly legend = html("div", { class: "legend" });
   private readonly note = html("div", { class: "note", role: "status" });
   private readonly components = html("div");
@@ -42,13 +42,14 @@ export class Cells {
     const { level, geometry, spaces } = model.variant;
     this.agents = spaces.map((space) => new AgentCells(stage, cut, space));
     const finest = Math.min(...level.agents.map((agent) => agent.finestLayer));
-    const kind = geometry.empty ? "blocked" : "none";
+    const kind = level.agents[0].walk ? "ground" : geometry.empty ? "blocked" : "none";
+    const offered = kinds.filter((one) => one !== "ground" || level.agents.some(({ walk }) => walk));
     // A large world's finest layer takes seconds to draw.
     const first = finest === 0 ? 0 : Math.min(finest + 1, tileLayer);
     this.style = { kind, colouring: "state", layer: first };
     const layers = ["voxels", "2 voxels", "leaves of 4 voxels", "8 voxels", "16 voxels", "32 voxels", "tiles of 64"];
     const names = layers.map((name, layer) => `${layer}: ${name}`).slice(finest);
-    this.kindList = choice("Cells", [...kinds], kinds.indexOf(kind), (at) => this.change({ kind: kinds[at] }));
+    this.kindList = choice("Cells", offered, kinds.indexOf(kind), (at) => this.change({ kind: kinds[at] }));
     this.layers = choice("Layer", names, first - finest, (at) => this.change({ layer: finest + at }));
     this.colours = choice("Colour by", [...colourings], 0, (at) => this.change({ colouring: colourings[at] }));
     this.opacity = slider("Cell opacity", { min: 0.05, max: 1, step: 0.05, value: 1 }, (value) => this.fade(value));
@@ -71,7 +72,7 @@ export class Cells {
       this.agents[at].showCut(this.cut);
     });
     this.details.hidden = kind === "none";
-    this.layers.hidden = kind === "boxes";
+    this.layers.hidden = isBoxed(kind);
     this.showLegend();
     this.note.textContent = this.agents.flatMap((agent) => this.shortfall(agent)).join(" ");
     this.stage.redraw();
@@ -80,7 +81,7 @@ export class Cells {
   /** Draws only this component of a shown agent, and goes to it. */
   showAlone(space: Space, number: number): void {
     this.alone = componentsOf(space).find((component) => component.number === number);
-    this.change({ kind: this.style.kind === "boxes" ? "boxes" : "free" });
+    this.change({ kind: isBoxed(this.style.kind) ? this.style.kind : "free" });
     if (this.alone) this.frame(this.alone.extent, this.alone.inside);
   }
 
@@ -106,7 +107,7 @@ export class Cells {
   /** Lists the shown agents' components, and forgets a chosen one that is not among them. */
   private offerComponents(): void {
     const { variant, shown } = this.model;
-    const isFree = this.style.kind === "free" || this.style.kind === "boxes";
+    const isFree = this.style.kind === "free" || isBoxed(this.style.kind);
     const spaces = variant.spaces.filter((_, at) => isFree && shown.agents[at]);
     const offered = spaces.flatMap(componentsOf);
     this.alone = offered.find((component) => component === this.alone);
@@ -137,7 +138,11 @@ export class Cells {
 
   private shortfall({ style, whole, space }: AgentCells): string[] {
     if (!whole) return [`Too many faces for ${space.data.name}: only the cut shows them. Switch sublevels off.`];
-    if (!style || style.kind === "boxes" || style.layer === this.style.layer) return [];
+    if (style?.kind === "blocked" && space.keepsToGround) {
+      return [`All but its ground is blocked for ${space.data.name}, so choose ground.`];
+    }
+    if (style?.kind === "ground" && !space.data.walk) return [`${space.data.name} does not walk.`];
+    if (!style || isBoxed(style.kind) || style.layer === this.style.layer) return [];
     const where = style.kind === "free" ? ", except at the cut" : "";
     return [`Too many faces for ${space.data.name}: layer ${style.layer} is shown instead${where}.`];
   }
@@ -145,6 +150,7 @@ export class Cells {
   private legendEntries(): [string, number][] {
     const { kind, colouring } = this.style;
     if (colouring === "state") {
+      if (kind === "ground") return [["ground", groundColour]];
       if (kind !== "blocked") return [["free", freeColour]];
       return [[this.style.layer === 0 ? "blocked" : "has blocked voxels", blockedColour]];
     }

@@ -5,6 +5,7 @@ import { html } from "../../shared/dom";
 export const blockedColour = 0xd9705a;
 export const pieceColour = 0xe8a850;
 export const freeColour = 0x58b4ff;
+export const groundColour = 0x5fd38d;
 
 const numbered: number[] = [];
 

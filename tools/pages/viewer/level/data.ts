@@ -6,6 +6,19 @@ import type { Extent, Point } from "../stage";
 /** A box of voxels: the lowest x, y and z, then one past the highest of each. */
 export type Box = number[];
 
+export interface Walking {
+  height: number;
+  step: number;
+  /** In degrees. */
+  slope: number;
+}
+
+export interface LeapData {
+  action: "drop" | "jump";
+  cost: number;
+  arc: Point[];
+}
+
 export interface AgentData {
   name: string;
   voxelSize: number;
@@ -19,6 +32,15 @@ export interface AgentData {
   coverage: Box[][];
   /** The packed boxes that `Space` reads. */
   cells: string;
+  /** Only a walker has this and the members below. */
+  walk?: Walking;
+  fly?: boolean;
+  swim?: boolean;
+  /** The axis that points up: 1 or 2. */
+  up?: number;
+  /** For each of `areas`, whether the walker is on its feet there. */
+  afoot?: boolean[];
+  leaps?: LeapData[];
 }
 
 export interface GeometryData {

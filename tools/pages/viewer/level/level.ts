@@ -7,6 +7,7 @@ import { html } from "../../shared/dom";
 import type { CameraControls } from "../camera";
 import type { Layout } from "../layout";
 import { type Extent, middleOf, type Point, type Stage } from "../stage";
+import { isBoxed } from "./agent_cells";
 import { freePointBeside } from "./beside";
 import { Cells } from "./cells";
 import { Cut } from "./cut";
@@ -167,7 +168,7 @@ export class LevelView {
 
   /** `piece` is the one that a click was on. */
   private inspect(space: Space, point: Point, { blockedLayer = 0, asBox = false, piece = "" } = {}): void {
-    const found = locate(this.model.variant.level, space, point, blockedLayer);
+    const found = locate(this.model.variant, space, point, blockedLayer);
     const alone = (component: number): HTMLElement =>
       button("Show its component alone", () => {
         if (!this.agents.isOn(space.data.name)) this.agents.showOnly([space.data.name]);
@@ -188,7 +189,7 @@ export class LevelView {
     const wall = this.walls.opaque || distance === Infinity ? this.walls.hit(ray) : undefined;
     if (wall && wall.distance + stage.size * 1e-6 < distance) {
       const at = ray.ray.at(wall.distance, new Vector3());
-      const isFree = (point: Point): boolean => locate(this.model.variant.level, space, point).state === "free";
+      const isFree = (point: Point): boolean => locate(this.model.variant, space, point).state === "free";
       const beside = freePointBeside(stage, this.walls, { at, normal: wall.normal }, space.data, isFree);
       const point = beside ?? stage.pointAt(at.addScaledVector(wall.normal, space.data.voxelSize / 100));
       this.inspect(space, point, { piece: wall.name });
@@ -196,7 +197,7 @@ export class LevelView {
       const inside = stage.pointAt(ray.ray.at(distance + agent.space.data.voxelSize / 100, new Vector3()));
       const { style } = agent;
       const blockedLayer = style?.kind === "blocked" ? style.layer : 0;
-      this.inspect(agent.space, inside, { blockedLayer, asBox: style?.kind === "boxes" });
+      this.inspect(agent.space, inside, { blockedLayer, asBox: style !== null && isBoxed(style.kind) });
     } else {
       this.inspector.close();
     }

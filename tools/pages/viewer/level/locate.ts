@@ -2,7 +2,9 @@
 
 import type { Extent, Point } from "../stage";
 import { cube, holds } from "./boxes";
-import type { Box, LevelData, SublevelData } from "./data";
+import type { Box, SublevelData } from "./data";
+import { onGround } from "./foothold";
+import type { Variant } from "./model";
 import { type Group, rootLayer, type Space, tileLayer, voxelLimit } from "./space";
 
 /** A point within this many voxels of a free voxel is in it, as in libnav/world/graph/place.h. */
@@ -65,7 +67,8 @@ function voxelsAt(point: Point, voxelSize: number): number[][] {
 }
 
 /** `blockedLayer` is the layer of the node to give for blocked space. */
-export function locate(level: LevelData, space: Space, point: Point, blockedLayer = 0): Location {
+export function locate(variant: Variant, space: Space, point: Point, blockedLayer = 0): Location {
+  const { level } = variant;
   const { voxelSize, known, finestLayer } = space.data;
   const loadedNames = new Set(level.sublevels.map(({ name }) => name));
   const loaded = level.baked.filter(({ name }) => loadedNames.has(name));
@@ -75,7 +78,7 @@ export function locate(level: LevelData, space: Space, point: Point, blockedLaye
   const sublevels = those(level.baked, holdsPoint);
   const layer = Math.max(blockedLayer, finestLayer);
 
-  const voxels = voxelsAt(point, voxelSize);
+  const voxels = voxelsAt(onGround(variant, space, point), voxelSize);
   for (const voxel of voxels) {
     const holdsVoxel = (volume: Extent): boolean => holds(voxelsIn(volume, voxelSize), voxel);
     if (those(loaded, holdsVoxel).length === 0) continue;

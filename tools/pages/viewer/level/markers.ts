@@ -9,7 +9,7 @@ import { Obstacles, shapeInWords } from "../overlays/obstacles";
 import { around, middleOf, type Pick, type Point, pointText, type Stage } from "../stage";
 import { extentOf, overlap } from "./boxes";
 import { pieceColour, swatch } from "./colours";
-import type { Annotations, LevelData, LinkData, Shown } from "./data";
+import type { AgentData, Annotations, LeapData, LevelData, LinkData, Shown } from "./data";
 import type { Description, Inspector } from "./inspector";
 import type { Model } from "./model";
 import { outlineOf, Outlines } from "./outlines";
@@ -28,6 +28,15 @@ interface Marker {
   addObstacle?: (obstacles: Obstacles) => void;
 }
 
+interface Look {
+  name: string;
+  colour: number;
+  on: boolean;
+  faint?: boolean;
+  /** There may be thousands, so their dots are small, and walls hide them. */
+  small?: boolean;
+}
+
 /** Markers of one sort, with their switch. */
 class MarkerSet {
   markers: Marker[] = [];
@@ -36,15 +45,17 @@ class MarkerSet {
   private readonly dots: Dots;
   private readonly obstacles: Obstacles;
   private readonly colour: Color;
+  private readonly pixels: number;
 
   constructor(
     private readonly stage: Stage,
-    { name, colour, on, faint }: { name: string; colour: number; on: boolean; faint?: boolean },
+    { name, colour, on, faint, small }: Look,
     private readonly list: () => Marker[],
     private shown = on,
   ) {
     this.outlines = new Outlines(stage, colour, faint ? 0.4 : 0.9, name === "Links");
-    this.dots = new Dots(stage, { hidden: 1, order: -1 });
+    this.dots = new Dots(stage, { hidden: small ? 0 : 1, order: -1 });
+    this.pixels = small ? 3 : 7;
     this.obstacles = new Obstacles(stage);
     this.colour = new Color(colour);
     this.control = checkbox(name, on, (checked) => {
@@ -61,18 +72,37 @@ class MarkerSet {
     for (const { addObstacle } of this.markers) addObstacle?.(this.obstacles);
     this.dots.clear();
     for (const dot of this.markers.flatMap(({ dots = [] }) => dots)) {
-      this.dots.add(this.stage.place(dot), { shape: "diamond", colour: this.colour, pixels: 7 });
+      this.dots.add(this.stage.place(dot), { shape: "diamond", colour: this.colour, pixels: this.pixels });
     }
   }
 }
 
+/** The lines of the head of an arrow. */
+function headOf(stage: Stage, tip: Vector3, tail: Vector3): Vector3[] {
+  const back = tail.clone().sub(tip).clampLength(0, stage.size / 5).multiplyScalar(0.1);
+  const side = back.clone().cross(stage.camera.up.clone().addScalar(0.01)).setLength(back.length() / 3);
+  return [tip, tip.clone().add(back).add(side), tip, tip.clone().add(back).sub(side)];
+}
+
+function leapMarker(stage: Stage, { action, cost, arc }: LeapData, agent: string): Marker {
+  const points = arc.map((point) => stage.place(point));
+  const [from, to] = [arc[0], arc[arc.length - 1]];
+  const [tail, tip] = points.slice(-2);
+  const rows: Description["rows"] = [
+    ["Agent", agent],
+    ["From", pointText(from)],
+    ["To", pointText(to)],
+    ["Cost", cost],
+  ];
+  return {
+    lines: [...points.slice(1).flatMap((point, i) => [points[i], point]), ...headOf(stage, tip, tail)],
+    dots: [from],
+    description: { title: action === "drop" ? "Drop" : "Jump", rows, extent: around(from, to) },
+  };
+}
+
 function linkMarker(stage: Stage, link: LinkData): Marker {
   const [from, to] = [stage.place(link.from), stage.place(link.to)];
-  const head = (tip: Vector3, tail: Vector3): Vector3[] => {
-    const back = tail.clone().sub(tip).clampLength(0, stage.size / 5).multiplyScalar(0.1);
-    const side = back.clone().cross(stage.camera.up.clone().addScalar(0.01)).setLength(back.length() / 3);
-    return [tip, tip.clone().add(back).add(side), tip, tip.clone().add(back).sub(side)];
-  };
   const rows: Description["rows"] = [
     ["From", pointText(link.from)],
     ["To", pointText(link.to)],
@@ -83,7 +113,7 @@ function linkMarker(stage: Stage, link: LinkData): Marker {
     ["At first", link.enabled ? "enabled" : "disabled"],
   ];
   return {
-    lines: [from, to, ...head(to, from), ...(link.oneWay ? [] : head(from, to))],
+    lines: [from, to, ...headOf(stage, to, from), ...(link.oneWay ? [] : headOf(stage, from, to))],
     dots: [link.from, link.to],
     description: { title: `Link: ${link.name}`, rows, extent: around(link.from, link.to) },
   };
@@ -139,7 +169,7 @@ function octreeMarkers(stage: Stage, space: Space, shown: Shown): Marker[] {
 }
 
 export class Markers {
-  private readonly sets = new Map<keyof LevelData, MarkerSet>();
+  private readonly sets = new Map<keyof LevelData | LeapData["action"], MarkerSet>();
   /** A replay puts these in place of the baked ones. */
   private readonly replaced: Partial<Annotations> = {};
 
@@ -149,7 +179,6 @@ export class Markers {
     levels: LevelData[],
     model: Model,
   ) {
-    type Look = ConstructorParameters<typeof MarkerSet>[1];
     /** Adds a set, whose switch is hidden while no variant has anything under `key`. */
     const add = (key: Exclude<keyof LevelData, "geometry">, look: Look, list: (level: LevelData) => Marker[]): void => {
       const set = new MarkerSet(stage, look, () => list({ ...model.variant.level, ...this.replaced }));
@@ -171,6 +200,16 @@ export class Markers {
     add("links", { name: "Links", colour: 0xf078e0, on: true }, ({ links }) =>
       links.map((link) => linkMarker(stage, link)),
     );
+    for (const [action, name, colour] of [["drop", "Drops", 0xffa64d], ["jump", "Jumps", 0x8cff5a]] as const) {
+      const leapsOf = ({ leaps = [] }: AgentData): LeapData[] => leaps.filter((leap) => leap.action === action);
+      const set = new MarkerSet(stage, { name, colour, on: true, small: true }, () =>
+        model.variant.level.agents
+          .filter((_, at) => model.shown.agents[at])
+          .flatMap((agent) => leapsOf(agent).map((leap) => leapMarker(stage, leap, agent.name))),
+      );
+      set.control.hidden = levels.every(({ agents }) => agents.flatMap(leapsOf).length === 0);
+      this.sets.set(action, set);
+    }
     add("pieces", { name: "Piece bounds", colour: pieceColour, on: true, faint: true }, ({ pieces }) =>
       pieces.filter(({ name }) => model.shown.pieces.has(name)).map((piece) => pieceMarker(stage, piece)),
     );

@@ -13,7 +13,7 @@ export class Variant {
 
   constructor(
     readonly level: LevelData,
-    private readonly frame: Frame,
+    readonly frame: Frame,
   ) {
     this.geometry = new Geometry(level.geometry);
     this.spaces = level.agents.map((agent) => new Space(agent));

@@ -92,8 +92,14 @@ export class Space {
     while (!reader.done) this.all.push(readGroup(reader));
   }
 
+  /** Whether all but the ground is blocked for the agent. The page then has no blocked cells. */
+  get keepsToGround(): boolean {
+    return this.data.walk !== undefined && !this.data.fly && !this.data.swim;
+  }
+
   /** The groups that show a kind of space at a layer. Only blocked and free space depend on the layer. */
-  groups(kind: Kind, layer = 0): Group[] {
+  groups(kind: Kind | "ground", layer = 0): Group[] {
+    if (kind === "ground") return this.groups("boxes").filter(({ area }) => this.data.afoot?.[area]);
     const ofKind = this.all.filter((group) => group.kind === kind);
     if (kind === "blocked") return ofKind.filter((group) => group.layer === layer);
     return kind === "free" ? ofKind.filter((group) => group.layer >= layer) : ofKind;

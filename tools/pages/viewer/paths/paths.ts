@@ -21,8 +21,8 @@ export interface PathData {
   /** Why there is no path, as `navquery path` says it. It is empty if there is one, and a trace's path lacks it. */
   reason?: string;
   points: Point[];
-  /** Each transition runs from its `point` to the next. */
-  transitions: { point: number; action: string }[];
+  /** Each transition runs from its `point` to the next, along its `arc` if it has one. */
+  transitions: { point: number; action: string; arc?: Point[] }[];
   length: number;
   cost: number;
   expanded: number;
@@ -91,12 +91,13 @@ class PathPicture {
   private add(path: PathData, colour: Color, width: number): void {
     const points = path.points.map((point) => this.stage.place(point));
     const [from, to] = [this.stage.place(path.from), this.stage.place(path.to)];
-    const transitions = new Set(path.transitions.map((step) => step.point));
+    const transitions = new Map(path.transitions.map((step) => [step.point, step.arc]));
     for (let i = 0; i + 1 < points.length; ++i) {
       const segment = points.slice(i, i + 2);
       const dashed = transitions.has(i) || path.abstract === true;
-      this.outlines.add(segment, { colour: edgeColour, width: width + 2, dashed });
-      this.lines.add(segment, { colour, width, dashed });
+      const line = transitions.get(i)?.map((point) => this.stage.place(point)) ?? segment;
+      this.outlines.add(line, { colour: edgeColour, width: width + 2, dashed });
+      this.lines.add(line, { colour, width, dashed });
       if (transitions.has(i)) for (const end of segment) this.dots.add(end, { shape: "diamond", colour, pixels: 8 });
     }
     const last = points.at(-1) ?? from;

@@ -1,5 +1,6 @@
 import { Color, Line3, type Ray, Vector3 } from "three";
 
+import { Capsules } from "../overlays/capsules";
 import { Dots } from "../overlays/dots";
 import { Noses } from "../overlays/noses";
 import { type Obstacle, Obstacles } from "../overlays/obstacles";
@@ -35,6 +36,7 @@ export class SimulationPicture {
   withPaths = true;
   private readonly lines: Ribbons;
   private readonly dots: Dots;
+  private readonly capsules: Capsules;
   private readonly noses: Noses;
   private readonly obstacles: Obstacles;
   private readonly placedPaths = new Map<Point[], Vector3[]>();
@@ -47,6 +49,7 @@ export class SimulationPicture {
   ) {
     this.lines = new Ribbons(stage, { hidden: 0.35, order: 5 });
     this.dots = new Dots(stage, { hidden: 0.55, order: 9 });
+    this.capsules = new Capsules(stage, { hidden: 0.55, order: 9 });
     this.noses = new Noses(stage, { hidden: 0.55, order: 10 });
     this.obstacles = new Obstacles(stage);
   }
@@ -54,6 +57,7 @@ export class SimulationPicture {
   show(time: number, selected: Agent | undefined): void {
     this.lines.clear();
     this.dots.clear();
+    this.capsules.clear();
     this.noses.clear();
     this.obstacles.clear();
     this.positions = this.recording.agents.map((agent) => this.stage.place(this.recording.positionOf(agent, time)));
@@ -65,7 +69,12 @@ export class SimulationPicture {
 
   agentOn(ray: Ray): Agent | undefined {
     const { agents } = this.recording;
-    return agents[this.nearest(ray, this.positions, (i) => agents[i].radius)];
+    const centres = this.positions.map((at, i) => {
+      const centre = new Vector3();
+      ray.distanceSqToSegment(...this.axisOf(agents[i], at), undefined, centre);
+      return agents[i].walk ? centre : at;
+    });
+    return agents[this.nearest(ray, centres, (i) => agents[i].radius)];
   }
 
   entityOn(ray: Ray): Entity | undefined {
@@ -85,13 +94,21 @@ export class SimulationPicture {
     return nearest;
   }
 
+  /** The ends of the line that a body is all within a radius of. A walker's is upright, from a step over its feet. */
+  private axisOf({ walk, radius }: Agent, at: Vector3): [Vector3, Vector3] {
+    const above = (height: number): Vector3 => at.clone().addScaledVector(this.stage.camera.up, height);
+    return walk ? [above(walk.step + radius), above(walk.height - radius)] : [at, at];
+  }
+
   private addAgent(agent: Agent, at: Vector3, time: number, selected: boolean): void {
     const colour = stateColours[agent.state.at(time)];
     const { radius } = agent;
     const crowded = this.recording.agents.length > 100;
     const ball = { colour, pixels: crowded ? 4 : agentPixels, radius };
-    this.dots.add(at, { shape: "ball", ...ball });
-    this.noses.add(at, new Vector3(...agent.facingAt(time)).multiply(this.stage.mirror).normalize(), ball);
+    const [low, high] = this.axisOf(agent, at);
+    if (agent.walk) this.capsules.add(low, high, ball);
+    else this.dots.add(at, { shape: "ball", ...ball });
+    this.noses.add(high, new Vector3(...agent.facingAt(time)).multiply(this.stage.mirror).normalize(), ball);
     if (selected) this.addGoal(agent, at, time);
     if (selected) this.dots.add(at, { shape: "ring", colour: selectionColour, pixels: 14, radius: 2 * radius });
     if (!selected && !this.withPaths) return;

@@ -1,3 +1,4 @@
+import type { Walking } from "../level/data";
 import type { Outcome, Place } from "../needs/flowchart";
 import type { MeshData, Obstacle } from "../overlays/obstacles";
 import type { Extent, Point } from "../stage";
@@ -99,8 +100,16 @@ export interface SimulationData {
   duration: number;
   /** Set when the run's later frames were left out. */
   cut: boolean;
-  profile: { radius: number; voxel_size: number };
-  agents: { name: string; speed: number; radius?: number; facing?: Point; needs_file?: number }[];
+  profile: { radius: number; voxel_size: number; walk?: Walking };
+  /** An agent has `radius` and `walk` where they differ from the profile's. */
+  agents: {
+    name: string;
+    speed: number;
+    radius?: number;
+    walk?: Walking | null;
+    facing?: Point;
+    needs_file?: number;
+  }[];
   needs_files: NeedsFile[];
   /** These two are as baked, which is how the run starts. */
   modifiers: Modifier[];
@@ -214,6 +223,7 @@ export class Agent {
     readonly name: string,
     readonly speed: number,
     readonly radius: number,
+    readonly walk: Walking | null,
     facing: Point,
     readonly needs: NeedsFile | undefined,
   ) {
@@ -248,8 +258,10 @@ export class Recording {
   private readonly starts = new Map<number, number[]>();
 
   constructor(readonly data: SimulationData) {
-    this.agents = data.agents.map(({ name, speed, radius, facing, needs_file: file }) => {
-      return new Agent(name, speed, radius ?? data.profile.radius, facing ?? [1, 0, 0], data.needs_files[file ?? -1]);
+    this.agents = data.agents.map(({ name, speed, facing, needs_file: file, ...body }) => {
+      const radius = body.radius ?? data.profile.radius;
+      const { walk = data.profile.walk ?? null } = body;
+      return new Agent(name, speed, radius, walk, facing ?? [1, 0, 0], data.needs_files[file ?? -1]);
     });
     this.times = data.frames.map((frame) => frame.time);
     this.wholeTimes = data.frames.filter((frame) => frame.between !== true).map((frame) => frame.time);
