@@ -1,3 +1,4 @@
+#include "base/failure.h"
 #include "nav/cells.h"
 #include "nav/explain.h"
 #include "nav/inspect.h"
@@ -109,6 +110,19 @@ TEST_CASE("explain_path prefers a walker's nearest miss to the straight way, and
     check_limit(gap.blockage, Cause::step_too_high, 0.6, 0.4);
     REQUIRE(gap.further.size() == 1);
     check_limit(gap.further[0], Cause::too_low, 1.7, 1.8);
+}
+
+TEST_CASE("explain_path calls a walker's wall a wall, and a fence a step") {
+    const double thickness = GENERATE(0.05, 0.4);
+    Lane lane{.angle = 0.3};
+    const auto blockage_by = [&](double height) {
+        lane.scene.clear();
+        lane.add_floor(-3, 3, 0);
+        add_box(lane.scene, {{0, 0, -1.5}, {thickness, height, 1.5}});
+        return lane.first_gap(lane.at(-2), lane.at(2)).blockage;
+    };
+    CHECK(blockage_by(3).cause == Cause::geometry);
+    check_limit(blockage_by(0.9), Cause::step_too_high, 0.9, 0.4);
 }
 
 TEST_CASE("the voxel size that explain_path advises opens a walker's door or beam") {

@@ -108,8 +108,8 @@ test("Locate gives the command's answer where voxels and volumes are off the who
 
 test("Locate puts a walker's point on the ground, as the command does", async () => {
   write("slope.obj", "v -4 0 -2\nv 0 0 -2\nv 0 0 2\nv -4 0 2\nv 4 1.3 -2\nv 4 1.3 2\nf 1 2 3 4\nf 2 5 6 3\n");
-  const walker = ["--radius", "0.4", "--walk", "--height", "1.8", "--step", "0.45", "--bounds", "-4,-1,-2,4,2,2"];
-  run("navbake", "slope.obj", "-o", "slope", ...walker);
+  const walker = ["--radius", "0.4", "--walk", "--height", "1.8", "--step", "0.45", "--voxel-size", "0.125"];
+  run("navbake", "slope.obj", "-o", "slope", ...walker, "--bounds", "-4,-1,-2,4,2,2");
   assert.deepEqual(await compare(["slope"], 1500), ["found", "outside", "start_blocked"]);
 });
 

@@ -5,7 +5,8 @@ import { test } from "node:test";
 
 import { assertChangesPicture, control, picture, read, run, small, withPage, write } from "./harness.js";
 
-const terrace = "v 0 0 0\nv 0 0 3\nv 3 0 3\nv 3 0 0\nv 3 1 0\nv 3 1 3\nv 6 1 3\nv 6 1 0\nf 1 2 3 4\nf 5 6 7 8\nf 4 3 6 5\n";
+const corners = ["0 0 0", "0 0 3", "3 0 3", "3 0 0", "3 1 0", "3 1 3", "6 1 3", "6 1 0"];
+const terrace = `${corners.map((corner) => `v ${corner}\n`).join("")}f 1 2 3 4\nf 5 6 7 8\nf 4 3 6 5\n`;
 const patrol = 'duration = 1\n[[agents]]\nname = "guard"\nat = [1, 0, 1]\nspeed = 1\ngoal = [1, 0, 2]\n';
 
 test("a walker's page opens on its ground and its drops, and its replay draws a body of its height", async () => {

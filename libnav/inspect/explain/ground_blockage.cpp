@@ -42,6 +42,15 @@ Blockage judge_surroundings(const AgentProfile& agent, GroundSurvey& survey, con
     return {is_inside_band ? Blockage::Cause::unseeded : Blockage::Cause::no_ground};
 }
 
+/// Two faces that both turn their backs on a passage are the sides of one solid.
+bool is_inside_wall(const Hindrance& passage) {
+    return std::ranges::all_of(passage.faces, [&](const SurveyedFace* face) {
+        if (face == nullptr) return false;
+        const double behind = dot(direction_of(normal_of(face->triangle)), face->triangle.a - passage.measurement.at);
+        return behind > passage.measurement.value.value_or(0) / 4;
+    });
+}
+
 }  // namespace
 
 Blockage find_ground_blockage(const WorldState& world, GroundSurvey& survey, const Vec3& feet, const Vec3& point) {
@@ -77,6 +86,7 @@ Blockage with_narrowness(GroundSurvey& survey, Blockage found, const Vec3& feet)
     if (!floor || found.by_obstacle) return found;
     Hindrance narrow;
     if (found.cause == Blockage::Cause::geometry) narrow = survey.measure_passage(floor->at);
+    if (is_inside_wall(narrow)) return found;
     if (found.cause == Blockage::Cause::no_ground) narrow = survey.measure_beam(*floor);
     return narrow.excess > 0 ? blockage_of(narrow) : std::move(found);
 }

@@ -224,7 +224,8 @@ private:
             }
         }
         const Hindrance passage = tightest.excess > 0 ? survey_.measure_passage(tightest.measurement.at) : Hindrance();
-        if (passage.exceeds()) worst.keep_worse(passage);
+        // The inside of a wall is narrow too, but getting into it took more.
+        if (passage.exceeds() && tightest.excess >= squeezed.excess) worst.keep_worse(passage);
         if (worst.exceeds()) return worst;
         if (squeezed.exceeds()) return worst_fit_along(squeezed, stride);
         if (passage.excess > 0) return passage;
@@ -254,8 +255,7 @@ private:
             if (stop.side == Side::off || stretch.size() == 1) continue;
             const Hindrance found = judge(stretch);
             // What is taller than the walker and has no top to stand on is a wall, which the probes report.
-            const bool has_top =
-                std::ranges::any_of(stretch, [&](const Footing& one) { return one.face == found.faces[0]; });
+            const bool has_top = stretch.back().at[up_] - stretch.front().at[up_] > step_;
             if (found.cause == Blockage::Cause::step_too_high && found.measurement.value > walk_.height && !has_top)
                 return;
             if (found.excess > 0) met.push_back(found);

@@ -56,6 +56,7 @@ export class Cells {
     const controls = [this.layers, this.colours, this.components, this.opacity.element];
     this.details = html("div", {}, ...controls, this.legend, this.note);
     host.append(this.kindList, this.details);
+    this.fade(this.opacities[kind]);
     cut.listeners.push(() => this.agents.forEach((agent) => agent.showCut(cut)));
   }
 

@@ -33,7 +33,7 @@ interface Look {
   colour: number;
   on: boolean;
   faint?: boolean;
-  /** There may be thousands, so their dots are small, and walls hide them. */
+  /** There may be thousands, so their dots are small. The ground's band would hide their lines. */
   small?: boolean;
 }
 
@@ -53,8 +53,8 @@ class MarkerSet {
     private readonly list: () => Marker[],
     private shown = on,
   ) {
-    this.outlines = new Outlines(stage, colour, faint ? 0.4 : 0.9, name === "Links");
-    this.dots = new Dots(stage, { hidden: small ? 0 : 1, order: -1 });
+    this.outlines = new Outlines(stage, colour, faint ? 0.4 : 0.9, name === "Links" || small);
+    this.dots = new Dots(stage, { hidden: 1, order: -1 });
     this.pixels = small ? 3 : 7;
     this.obstacles = new Obstacles(stage);
     this.colour = new Color(colour);
