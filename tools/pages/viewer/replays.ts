@@ -30,5 +30,8 @@ export function showReplays(data: ReplayData, stage: Stage, layout: Layout, leve
   const world = new Box3().setFromPoints([stage.place(stage.frame.min), stage.place(stage.frame.max)]);
   const box = new Box3();
   for (const point of placesOf(data)) box.expandByPoint(stage.place(point));
+  // A walker's points are its feet, and the picture must have room for the rest of it.
+  const bodies = data.simulation ? [data.simulation.profile, ...data.simulation.agents] : [];
+  box.expandByScalar(bodies.reduce((tallest, { walk }) => Math.max(tallest, walk?.height ?? 0), 0));
   if (!box.intersect(world).isEmpty()) level.camera.approach(box.getBoundingSphere(new Sphere()));
 }
