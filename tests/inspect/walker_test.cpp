@@ -125,6 +125,18 @@ TEST_CASE("explain_path calls a walker's wall a wall, and a fence a step") {
     check_limit(blockage_by(0.9), Cause::step_too_high, 0.9, 0.4);
 }
 
+TEST_CASE("explain_path finds a walker's limit on the way to ground that the bake dropped as unseeded") {
+    Lane lane;
+    lane.add_door(2, 1.6);
+    const AgentProfile agent{.radius = 0.4, .walk = lane.walk};
+    const std::array baked{
+        unwrap(bake_chunk({"lane", agent, {{{-4, -1, -4}, {4, 6, 4}}}, {{-2, 0, 0}}}, lane.scene, 1))};
+    const Explanation explanation =
+        unwrap(explain_path(load_world(agent, baked).snapshot(), {-2, 0, 0}, {2.3, 0, 0}, {.snap = 0}));
+    CHECK(explanation.to.blockage.value().cause == Cause::unseeded);
+    check_limit(explanation.gaps.at(0).blockage, Cause::too_low, 1.6, 1.8);
+}
+
 TEST_CASE("the voxel size that explain_path advises opens a walker's door or beam") {
     Lane lane{.angle = 0.7, .voxel_size = 0.2};
     const bool is_door = GENERATE(true, false);

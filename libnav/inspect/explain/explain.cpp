@@ -62,7 +62,7 @@ Explanation explain_query(const Snapshot& snapshot, const Vec3& from, const Vec3
     if (explanation.separated && with_gaps) explanation.gaps = find_gaps(snapshot, ends, *start, *goal);
     const std::optional<Blockage>& at_goal = explanation.to.blockage;
     if (with_gaps && start && !goal && at_goal && at_goal->cause == Blockage::Cause::unseeded)
-        explanation.gaps = find_gaps_to_dropped(snapshot, ends);
+        explanation.gaps = find_gaps_to_dropped(snapshot, ends, *start);
     if (!thorough) return explanation;
     if (explanation.separated || status == PathStatus::not_loaded) {
         explanation.joined_by = find_missing_sublevels(world, ends);

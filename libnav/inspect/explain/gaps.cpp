@@ -95,6 +95,20 @@ std::vector<Gap> best_of(std::vector<Gap> all) {
     return gaps;
 }
 
+/// A place that is only just beyond a walker's limits is likelier to be the fault than a wall is, so it goes first.
+void put_limits_first(const std::vector<Gap>& limits, std::vector<Gap>& probed) {
+    for (const Gap& limit : limits) {
+        // A probe that met the same parts has nothing to add.
+        const BlockerNames named = names_of(limit.blockage);
+        std::erase_if(probed, [&](const Gap& gap) {
+            return gap.blockage.cause != Blockage::Cause::geometry ||
+                   std::ranges::includes(named, names_of(gap.blockage));
+        });
+    }
+    probed.insert(probed.begin(), limits.begin(), limits.end());
+    probed.resize(std::min(probed.size(), most_gaps));
+}
+
 class GapSearch {
 public:
     GapSearch(const Snapshot& snapshot, const Ends& ends, const Place& start, const Place& goal)
@@ -131,7 +145,6 @@ private:
         int routes = 0;
     };
 
-    /// A place that is only just beyond a walker's limits is likelier to be the fault than a wall is, so it goes first.
     void add_limits(const std::array<std::vector<Slot>, 2>& cells, std::vector<Gap>& gaps) {
         // The rim that matters is that nearest to the goal's side.
         VoxelBox far_side;
@@ -145,17 +158,8 @@ private:
 
         std::vector<Gap> limits = find_ground_gaps(world_, sides_, boxes, start_, goal_, most_path_columns);
         limits.resize(std::min(limits.size(), most_gaps));
-        for (Gap& limit : limits) {
-            limit.route_length = route_through(limit);
-            // A probe that met the same parts has nothing to add.
-            const BlockerNames named = names_of(limit.blockage);
-            std::erase_if(gaps, [&](const Gap& gap) {
-                return gap.blockage.cause != Blockage::Cause::geometry ||
-                       std::ranges::includes(named, names_of(gap.blockage));
-            });
-        }
-        gaps.insert(gaps.begin(), limits.begin(), limits.end());
-        gaps.resize(std::min(gaps.size(), most_gaps));
+        for (Gap& limit : limits) limit.route_length = route_through(limit);
+        put_limits_first(limits, gaps);
     }
 
     [[nodiscard]] double detour_by(const VoxelBox& box) const {
@@ -315,9 +319,29 @@ std::vector<Voxel> voxels_until_free(const WorldState& world, Vec3 at, const Vec
     return {};
 }
 
+std::vector<Gap> limits_to_dropped(const Snapshot& snapshot, const Ends& ends, const Place& start) {
+    const WorldState& world = Access::state(snapshot);
+    const Vec3 goal = ends.to / world.agent.voxel_size;
+    Travel travel;
+    travel.begin(world, ends.traveller);
+    const std::array sides{side_of_place(travel, start, SearchDirection::forwards), GapSide()};
+    std::vector<VoxelBox> boxes;
+    world.cells.for_each([&](Slot slot) { add_ground_boxes(world, sides[0], slot, boxes); });
+    std::ranges::stable_sort(boxes, {},
+                             [&](const VoxelBox& box) { return distance(goal, nearest_in(bounds_of(box), goal)); });
+    boxes.resize(std::min(boxes.size(), most_probed_boxes));
+    std::vector<Gap> limits = find_ground_gaps(world, sides, boxes, start.at, goal, most_path_columns);
+    for (Gap& limit : limits) {
+        const Path path = unwrap(
+            Query().find_path(snapshot, ends.from, limit.from, {.snap = ends.snap, .traveller = ends.traveller}));
+        if (path.status == PathStatus::found) limit.route_length = path.length + distance(limit.from, limit.to);
+    }
+    return limits;
+}
+
 }  // namespace
 
-std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends) {
+std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends, const Place& start) {
     const WorldState& state = Access::state(world);
     const double size = state.agent.voxel_size;
     std::map<BlockerNames, Gap> best;
@@ -339,7 +363,9 @@ std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends) {
     std::vector<Gap> gaps;
     gaps.reserve(best.size());
     for (auto& entry : best) gaps.push_back(std::move(entry.second));
-    return best_of(std::move(gaps));
+    gaps = best_of(std::move(gaps));
+    if (state.agent.walk) put_limits_first(limits_to_dropped(world, ends, start), gaps);
+    return gaps;
 }
 
 std::optional<Blockage> find_limit_between(const WorldState& world, const Voxel& from, const Voxel& to) {

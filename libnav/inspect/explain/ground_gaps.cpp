@@ -70,13 +70,18 @@ private:
         return ground_.foothold(feet.at / size_);
     }
 
+    [[nodiscard]] bool is_at_goal(const Footing& feet) const {
+        const double rise = goal_[up_] - feet.at[up_];
+        return std::abs(rise) <= step_ && distance(feet.at + upward_ * rise, goal_) < size_;
+    }
+
     [[nodiscard]] Side side_of(const Footing& feet) const {
         const std::optional<Vec3> foothold = foothold_of(feet);
         const std::optional<Place> place = foothold ? place_at(world_.cells, *foothold) : std::nullopt;
-        if (!place) return Side::off;
+        if (!place) return sides_[1].empty() && is_at_goal(feet) ? Side::goal : Side::off;
         const std::uint32_t component = world_.component_of(place->box);
         if (sides_[0][component]) return Side::start;
-        return sides_[1][component] ? Side::goal : Side::neither;
+        return !sides_[1].empty() && sides_[1][component] ? Side::goal : Side::neither;
     }
 
     void add_rim_of(const VoxelBox& box) {
@@ -266,7 +271,8 @@ private:
 
     void add_gap(const Footing& from, const Footing& to, std::span<const Hindrance> met) {
         const auto in_voxel = [&](const Footing& feet) {
-            return centre_of(voxel_at(foothold_of(feet).value())) * size_;
+            const std::optional<Vec3> foothold = foothold_of(feet);
+            return foothold ? centre_of(voxel_at(*foothold)) * size_ : goal_;
         };
         // Of hindrances that are equal but for rounding, the first is the one to name.
         const Hindrance* worst = &met.front();

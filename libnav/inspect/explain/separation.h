@@ -33,8 +33,8 @@ std::vector<Gap> find_gaps(const Snapshot& world, const Ends& ends, const Place&
 std::optional<Blockage> find_limit_between(const WorldState& world, const Voxel& from, const Voxel& to);
 
 /// Returns `Explanation::gaps` for a goal that the bake dropped as unseeded. Nothing is known of the space around that
-/// goal, so only straight ways out from it are tried.
-std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends);
+/// goal, so only straight ways out from it are tried, besides the survey of a walker's ground.
+std::vector<Gap> find_gaps_to_dropped(const Snapshot& world, const Ends& ends, const Place& start);
 
 /// Returns `Explanation::joined_by`. It reads chunks from the world's source, those nearest to the ends first.
 std::vector<std::string> find_missing_sublevels(const WorldState& world, const Ends& ends);
