@@ -9,7 +9,7 @@ namespace nav::detail {
 constexpr std::uint32_t format_version = 2;
 
 /// Raise this whenever the same input would bake to other bytes, so that cached chunks are rebuilt.
-constexpr std::uint32_t baker_version = 5;
+constexpr std::uint32_t baker_version = 6;
 
 /// The library's release number, such as "1.2.0".
 std::string_view release();

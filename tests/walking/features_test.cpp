@@ -163,6 +163,21 @@ TEST_CASE("One query walks, takes off, lands and dives") {
     CHECK(actions_of(WalkedCourse(scene, 0, otter, lake).path({-13, 0, 0}, {13, 2, 0})) == Actions{"swim", "swim"});
 }
 
+TEST_CASE("In the air, a walker's feet stay out of the geometry") {
+    const auto seed = GENERATE(0U, 1U, 2U);
+    AgentProfile bird = guard_agent();
+    bird.walk->flies = true;
+    const auto passes_under = [&](double lintel) {
+        Triangles scene = strip_through({{-6, 0, 0}, {6, 0, 0}}, 12);
+        add_box(scene, {{-0.5, lintel, -6}, {0.5, 7, 6}});
+        WalkedCourse course(scene, seed, bird);
+        const Path path = course.path({-3, 0, 0}, {3, 0, 0});
+        return path.status == PathStatus::found && path.length < 10;
+    };
+    CHECK(passes_under(bird.walk->height + 0.3));
+    CHECK_FALSE(passes_under(bird.walk->height - 0.1));
+}
+
 TEST_CASE("Followers, flow fields and solid crowds walk") {
     const auto seed = GENERATE(0U, 1U, 2U, 3U);
     CAPTURE(seed);

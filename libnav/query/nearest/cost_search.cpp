@@ -5,8 +5,6 @@
 namespace nav::detail {
 namespace {
 
-/// A route through portal points is assumed to cost at most this factor more than its finished form.
-constexpr double zigzag = 1.15;
 /// A better route is worth looking for only if it could be cheaper by this factor.
 constexpr double worthwhile_gain = 1.001;
 /// This factor keeps a candidate that may tie with the last answer, whatever the rounding.
@@ -123,6 +121,7 @@ void CostSearch::schedule_widening(std::uint32_t wave) {
 /// Makes the wave's next entity or link a target.
 void CostSearch::widen(std::uint32_t wave) {
     Wave& own = waves_[wave];
+    if (is_outrun(labels_[own.labels.front()])) return;
     if (!own.links.empty() && own.links.back().first < entity_bound(own)) {
         const std::uint32_t number = own.links.back().second;
         const LinkEdge& edge = graph_.link(number);

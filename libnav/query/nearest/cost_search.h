@@ -41,6 +41,8 @@ public:
     [[nodiscard]] const Route& route_to(std::uint32_t candidate) const { return routes_[candidate]; }
 
 private:
+    /// A route through portal points is assumed to cost at most this factor more than its finished form.
+    static constexpr double zigzag = 1.15;
     static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 
     /// What an entry of the open list stands for. At equal estimates, the earlier kinds come first.
@@ -117,6 +119,7 @@ private:
     bool try_aim(Label& label, std::uint32_t target) const;
     void aim_anew(std::uint32_t label);
     bool is_due(std::uint32_t label, float estimate);
+    [[nodiscard]] bool is_outrun(const Label& label);
     void expand(std::uint32_t label);
     void relax(Label next, const VoxelBox& from_box, const VoxelBox& box);
     void touch(std::uint32_t target, Label label);

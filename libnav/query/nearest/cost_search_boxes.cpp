@@ -59,10 +59,24 @@ bool CostSearch::is_due(std::uint32_t label, float estimate) {
     return false;
 }
 
+/// Whether another wave gets to the label's entry for less. Without this, each of a walker's many leaps would start a
+/// search of the whole level.
+bool CostSearch::is_outrun(const Label& label) {
+    const double origin = waves_[label.wave].cost;
+    const double least = origin + (label.cost - origin) / zigzag;
+    for (std::uint32_t other = first_label(label.box); other != none; other = labels_[other].next) {
+        const Label& rival = labels_[other];
+        if (rival.wave != label.wave && rival.cost + rival.multiplier * span_of(rival.entry, label.entry) < least)
+            return true;
+    }
+    return false;
+}
+
 void CostSearch::expand(std::uint32_t label) {
     ++task_->stats->expanded;
     labels_[label].closed = true;
     const Label here = labels_[label];
+    if (is_outrun(here)) return;
     const auto least = std::min(heuristic_per_voxel_, static_cast<float>(least_multiplier_));
     floors_.clear();
     for (const std::uint32_t target : waves_[here.wave].targets) {

@@ -41,6 +41,15 @@ public:
     [[nodiscard]] const FloorSpan* joined(const FloorSpan& span, int x, int row, bool is_diagonal) const;
     /// Whether a column has nothing in the way of a walker whose feet are at `height`.
     [[nodiscard]] bool is_open(int x, int row, double height) const;
+    /// Calls `visit(low, high)` for each triangle in a column, with the voxels from `low` up to, but not including,
+    /// `high` from which it is within a step above the feet.
+    template <class Visit>
+    void for_each_stumble(int x, int row, const Visit& visit) const {
+        constexpr double rounding = 1e-3;
+        const std::uint32_t column = column_at(x, row);
+        for (std::uint32_t i = first_fragment_[column]; i < first_fragment_[column + 1]; ++i)
+            visit(floor_to_lattice(fragments_[i].lowest - step_), ceil_to_lattice(fragments_[i].highest - rounding));
+    }
 
 private:
     static constexpr int side = tile_size + 2 * ground_halo;

@@ -15,6 +15,8 @@ struct BuiltStack {
     std::vector<ChunkGround> grounds;
     std::vector<std::pair<std::size_t, PieceTile>> pieces;
     std::uint64_t blocked_voxels = 0;
+    /// For a walker that flies or swims, these are the voxels off the ground in which its legs would meet a triangle.
+    std::vector<std::pair<Voxel, TileOctree>> legs;
     /// These are for finding leaps, and include the ground beyond the chunk's volumes.
     std::vector<Ledge> ledges;
     std::vector<ChunkGround> landings;
@@ -40,6 +42,7 @@ public:
     BuiltStack run() && {
         GroundBand band = band_without({});
         if (!triangles_.pieces.empty()) add_pieces(band);
+        if (!keeps_to_ground(chunk_.agent)) add_legs(band);
         built_.ledges = std::move(band.ledges);
         for (auto& [level, found] : band.levels) add_tile(origin_at(level), found);
         return std::move(built_);
@@ -108,6 +111,34 @@ private:
         }
     }
 
+    void add_legs(const GroundBand& band) {
+        std::vector<const Triangle*> fixed;
+        for (const Triangle& triangle : triangles_.fixed()) fixed.push_back(&triangle);
+        const FloorSpans floors(fixed, chunk_.agent, corner_);
+        const VoxelBox hull = hull_of(chunk_.coverage);
+        std::map<std::int32_t, TileBits> levels;
+        for (int column = 0; column < tile_size * tile_size; ++column) {
+            Voxel voxel;
+            voxel[0] = column % tile_size;
+            voxel[3 - up_] = column / tile_size;
+            floors.for_each_stumble(voxel[0], voxel[3 - up_], [&](std::int32_t low, std::int32_t high) {
+                for (std::int32_t height = std::max(low, hull.lo[up_]); height < std::min(high, hull.hi[up_]);) {
+                    TileBits& bits = levels[height >> tile_shift];
+                    do {
+                        voxel[up_] = height & 63;
+                        bits.set(voxel);
+                    } while (++height < high && (height & 63) != 0);
+                }
+            });
+        }
+        for (auto& [level, bits] : levels) {
+            if (const auto ground = band.levels.find(level); ground != band.levels.end())
+                bits = without(bits, ground->second.voxels);
+            TileCoverage(chunk_.coverage, origin_at(level)).restrict(bits);
+            if (bits.count() > 0) built_.legs.emplace_back(origin_at(level), TileOctree::from_bits(bits));
+        }
+    }
+
     [[nodiscard]] VoxelBox voxels_changed_by(std::span<const Triangle> piece) const {
         const AgentProfile& agent = chunk_.agent;
         Bounds box;
@@ -161,6 +192,28 @@ private:
     BuiltStack built_;
 };
 
+/// Adds a stack's legs to the chunk's blocks, which are sorted. Those that the chunk lacks go to the stack's own.
+void block_legs(Chunk& chunk, BuiltStack& stack) {
+    for (const auto& [origin, legs] : stack.legs) {
+        const std::uint64_t code = tile_code(origin);
+        const TileCoverage coverage(chunk.coverage, origin);
+        const auto known = std::ranges::lower_bound(chunk.blocks, code, {}, &ChunkBlock::code);
+        const bool is_known = known != chunk.blocks.end() && known->code == code;
+        if (is_known && !known->tile) continue;
+        TileBits bits;
+        if (is_known) known->tile->octree.expand_into(bits);
+        coverage.restrict(bits);
+        const std::uint64_t before = bits.count();
+        TileBits added;
+        legs.expand_into(added);
+        bits |= added;
+        stack.blocked_voxels += bits.count() - before;
+        ChunkBlock& block = is_known ? *known : stack.blocks.emplace_back(ChunkBlock{code, tile_shift, nullptr});
+        Tile whole = build_tile(bits, coverage);
+        block.tile = whole.core.empty() ? nullptr : std::make_shared<Tile>(std::move(whole));
+    }
+}
+
 }  // namespace
 
 std::uint64_t bake_ground(Chunk& chunk, std::vector<ChunkPiece>& pieces, const Obstruction& obstruction,
@@ -172,6 +225,7 @@ std::uint64_t bake_ground(Chunk& chunk, std::vector<ChunkPiece>& pieces, const O
     std::size_t done = 0;
     workers.for_each(stacks.size(), [&](std::size_t i) {
         stacks[i] = StackBuilder(chunk, geometry, corners[i]).run();
+        block_legs(chunk, stacks[i]);
         const std::lock_guard lock(progress_mutex);
         if (progress) progress(++done, stacks.size());
     });

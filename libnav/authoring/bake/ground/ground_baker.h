@@ -5,8 +5,9 @@
 namespace nav::detail {
 
 /// Gives a walker's chunk its ground and its leaps, and adds to `pieces` what each does to the ground. For an agent
-/// that keeps to the ground, it also makes the chunk's blocks, and returns how many voxels of those are blocked.
-/// `pieces` has an entry for each of the obstruction's. `progress` may be empty.
+/// that keeps to the ground, it also makes the chunk's blocks. For any other, it adds to them where the legs would
+/// meet a triangle. It returns how many voxels it blocked. `pieces` has an entry for each of the obstruction's.
+/// `progress` may be empty.
 std::uint64_t bake_ground(Chunk& chunk, std::vector<ChunkPiece>& pieces, const Obstruction& obstruction,
                           Workers& workers, const TileProgress& progress);
 
