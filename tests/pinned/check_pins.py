@@ -164,6 +164,16 @@ def sample_pins(programs: Programs) -> Pins:
         yield from programs.simulate("sample", scenario)
 
 
+def walker_pins(programs: Programs) -> Pins:
+    yield from programs.bake("outpost", SAMPLE / "outpost/world.toml")
+    places: list[list[float]] = [[4, 0, 17], [18, 3, 2], [21, 0, 14], [42, 0, 10], [1, 3, 1]]
+    routes = [(a, b) for a in places for b in places if a != b]
+    for agent in ("guard", "gargoyle"):
+        groups = {f"{agent}/{label}": group for label, group in queries(routes, {}).items()}
+        yield from programs.batches("outpost", groups, "--agent", agent)
+    yield from programs.simulate("outpost", SAMPLE / "outpost/watch.toml")
+
+
 def level_pins(programs: Programs, data: Path) -> Pins:
     for name, (level, radius, scenarios) in LEVELS.items():
         bounds = (data / scenarios).read_text().split("bounds ")[1].split()[0]
@@ -195,7 +205,8 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         programs = Programs(arguments.programs.resolve(), arguments.emulator, Path(scratch))
-        found = dict([*sample_pins(programs), *(level_pins(programs, data) if with_levels else [])])
+        found = dict([*sample_pins(programs), *walker_pins(programs)])
+        found.update(level_pins(programs, data) if with_levels else [])
     if table := TABLE if arguments.write else arguments.table:
         table.write_text("".join(f"{name}\t{value}\n" for name, value in found.items()))
     pinned = dict(line.split("\t") for line in TABLE.read_text().splitlines())
