@@ -47,7 +47,8 @@ std::string walking_fault(std::span<const Vec3> points, const AgentProfile& agen
                 const Vec3 reach = up * (walk.step + tolerance);
                 const double aside = std::sqrt(squared_distance(feet - reach, feet + reach, triangle));
                 has_ground = has_ground || aside < (footing == Footing::nearby ? agent.radius / 2 : tolerance) ||
- (footing == Footing::nearby && std::sqrt(squared_distance(feet, triangle)) <= length(reach) && is_flat(triangle));
+                             (footing == Footing::nearby &&
+                              std::sqrt(squared_distance(feet, triangle)) <= length(reach) && is_flat(triangle));
                 const double gap = std::sqrt(squared_distance(feet + up * (walk.step + agent.radius),
                                                               feet + up * (walk.height - agent.radius), triangle));
                 if (gap < agent.keep_out() - tolerance)
