@@ -253,7 +253,7 @@ TEST_CASE("A formation that turns ends abreast of its heading") {
     CHECK(rig[rig.ids[0]].position.z > rig[rig.ids[1]].position.z + 4);
 }
 
-constexpr AgentSettings swift{.speed = 8, .acceleration = 30, .min_speed = 4, .turn_radius = 2, .climb = 40};
+const AgentSettings swift{.speed = 8, .acceleration = 30, .min_speed = 4, .turn_radius = 2, .climb = 40};
 
 TEST_CASE("A winged agent flies through a change of medium, and tells the game") {
     const Annotations lake{.modifiers = {{.volume = {{0, 0, 0}, {90, 10, 16}}, .medium = "water"}},

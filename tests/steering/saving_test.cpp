@@ -25,7 +25,8 @@ struct Game {
 
     void populate() {
         for (int i = 0; i < 24; ++i) {
-            AgentSettings settings{.position = {3.5 + 3 * (i % 6), 3.5 + 4 * (i / 6), 8.5}, .speed = 9};
+            const int row = i / 6;
+            AgentSettings settings{.position = {3.5 + 3 * (i % 6), 3.5 + 4 * row, 8.5}, .speed = 9};
             settings.acceleration = i % 3 == 0 ? 0 : 25;
             if (i == 23)
                 settings = {.position = {25, 12, 8}, .speed = 9, .acceleration = 30, .min_speed = 4, .turn_radius = 2};

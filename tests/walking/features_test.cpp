@@ -201,7 +201,8 @@ TEST_CASE("Followers, flow fields and solid crowds walk") {
     Crowd crowd = unwrap(Crowd::create(world, {.solid = true}));
     std::vector<AgentId> guards;
     for (int i = 0; i < 12; ++i) {
-        const Vec3 start{i % 2 == 0 ? -8.0 : 8.0, 0, i / 2 * 1.2 - 3};
+        const int row = i / 2;
+        const Vec3 start{i % 2 == 0 ? -8.0 : 8.0, 0, row * 1.2 - 3};
         guards.push_back(
             unwrap(crowd.add({.position = course(start), .speed = 2, .acceleration = i % 3 == 0 ? 0 : 8.0})));
         unwrap(crowd.go(guards.back(), {.target = course({-start.x, 0, start.z}),

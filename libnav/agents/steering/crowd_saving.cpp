@@ -146,6 +146,7 @@ void SteeringBehaviours::transfer(Archive& archive) {
 
 void CrowdState::transfer(Archive& archive, SavedSnapshots& snapshots) {
     std::vector<AgentProfile> profiles;
+    profiles.reserve(spaces.size());
     for (const FreeSpace& space : spaces) profiles.push_back(space.profile());
     if (archive.is_reading()) profiles.clear();
     int starved = starved_ ? *starved_ : -1;

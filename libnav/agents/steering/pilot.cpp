@@ -205,8 +205,9 @@ void Pilot::look_after(Agent& agent) {
     WingedFlight& own = *agent.body->wings;
     const auto escape = [&] {
         std::optional<Escape> found = find_escape(agent, branch_at(agent, own.clock));
-        if (found) take_escape(own, *std::move(found));
-        return found.has_value();
+        if (!found) return false;
+        take_escape(own, *std::move(found));
+        return true;
     };
     if (own.checked_in != agent.space->revision()) {
         // An agent that finds no way out looks again in the next tick.
