@@ -2,6 +2,7 @@
 #include "nav/agents.h"
 #include "nav/bake_world.h"
 #include "nav/entities.h"
+#include "nav/explain.h"
 #include "nav/flow_field.h"
 #include "nav/follower.h"
 #include "nav/spatial.h"
@@ -178,6 +179,60 @@ TEST_CASE("In the air, a walker's feet stay out of the geometry") {
     CHECK_FALSE(passes_under(bird.walk->height - 0.1));
 }
 
+TEST_CASE("A swimmer dives from the side of a full pool") {
+    Triangles scene =
+        strip_through({{-6, 0, 0}, {-2.04, 0, 0}, {-2.04, -3, 0}, {2.04, -3, 0}, {2.04, 0, 0}, {6, 0, 0}});
+    AgentProfile otter = guard_agent();
+    otter.walk->swims = true;
+    const Annotations pool{.modifiers = {{.volume = {{-2.04, -3, -3}, {2.04, 0, 3}}, .medium = "water"}},
+                           .rules = {{.from = "air", .to = "water", .action = "dive"}}};
+    WalkedCourse course(scene, 0, otter, pool);
+    CHECK(actions_of(course.path({-5, 0, 0}, {0, -1.5, 0})) == Actions{"dive"});
+    CHECK(actions_of(course.path({0, -1.5, 0}, {5, 0, 0})) == Actions{"dive"});
+}
+
+TEST_CASE("A path up a steep ramp never turns down, or goes straight up") {
+    for (const double rise : {2.8, 3.3, 3.6, 3.93}) {
+        WalkedCourse course(strip_through({{-6, 0, 0}, {-2, 0, 0}, {2, rise, 0}, {6, rise, 0}}), 0);
+        const std::vector<Vec3> points = course.path({-5, 0, 0}, {5, rise, 0}).points;
+        CAPTURE(rise);
+        REQUIRE(points.size() >= 4);
+        for (std::size_t i = 1; i < points.size(); ++i) {
+            const Vec3 move = points[i] - points[i - 1];
+            CHECK(move.y > -0.01);
+            CHECK(move.y < 2 * move.x);
+        }
+    }
+}
+
+TEST_CASE("Solid walkers take turns on a stair that fits only one") {
+    const auto seed = GENERATE(0U, 1U, 2U, 3U, 4U, 5U);
+    CAPTURE(seed);
+    std::vector<Vec3> profile;
+    for (int stair = 0; stair < 10; ++stair) {
+        profile.push_back({0.28 * stair, 0.18 * stair, 0});
+        profile.push_back({0.28 * stair, 0.18 * (stair + 1), 0});
+    }
+    profile.push_back({2.8, 1.8, 0});
+    Triangles scene = strip_through(profile, 1.3);
+    add_strip(scene, std::vector<Vec3>{{-5, 0, 0}, {0, 0, 0}}, 6);
+    add_strip(scene, std::vector<Vec3>{{2.8, 1.8, 0}, {8, 1.8, 0}}, 6);
+    add_box(scene, {{0, 0, -3}, {2.8, 4, -0.62}});
+    add_box(scene, {{0, 0, 0.62}, {2.8, 4, 3}});
+    WalkedCourse course(scene, seed);
+    const Snapshot world = course.world.snapshot();
+    Crowd crowd = unwrap(Crowd::create(world, {.solid = true}));
+    const std::array ends{course({-3, 0, course.random.between(-1, 1)}),
+                          course({6, 1.8, course.random.between(-1, 1)})};
+    std::array<AgentId, 2> walkers{};
+    for (int i = 0; i < 2; ++i) {
+        walkers[i] = unwrap(crowd.add({.position = ends[i], .speed = 3, .acceleration = 8}));
+        unwrap(crowd.go(walkers[i], {.target = ends[1 - i]}));
+    }
+    for (int tick = 0; tick < 600; ++tick) unwrap(crowd.tick(world, 0.05));
+    for (const AgentId walker : walkers) CHECK(crowd.agent(walker)->arrived());
+}
+
 TEST_CASE("Followers, flow fields and solid crowds walk") {
     const auto seed = GENERATE(0U, 1U, 2U, 3U);
     CAPTURE(seed);
@@ -264,6 +319,11 @@ TEST_CASE("Pieces can be walls and bridges for a walker, and its limits are part
             edit.set_piece("east", (present & 2) != 0);
             edit.set_piece("fence", (present & 4) != 0);
         }));
+        if (present == 1 && !flies) {
+            const auto barriers = unwrap(explain_path(world.snapshot(), {-6, 0, 0}, {3, 0, 0})).barriers;
+            REQUIRE(barriers.size() == 1);
+            CHECK((barriers[0].kind == Barrier::Kind::piece_off && barriers[0].name == "east"));
+        }
         const auto joins = [&](double from, double to) {
             const PathOptions afoot{.snap = 0, .traveller = {.mediums = {"ground"}}};
             return unwrap(query.find_path(world.snapshot(), {from, 0, 0}, {to, 0, 0}, afoot)).status ==

@@ -142,9 +142,30 @@ Vec3 FreeSpace::along_ground(const Agent& agent, const Vec3& velocity) const {
     const double speed = length(level);
     const double seconds = speed * looking_time > 2 * voxel_size() ? 2 * voxel_size() / speed : looking_time;
     const Vec3& at = agent.view.position;
-    const std::optional<double> height = Ground(*state_).height_at((at + level * seconds) / voxel_size());
+    // A body that presses against a wall has no ground straight ahead, and slides along one of the axes.
+    const Vec3 along_x{level.x, 0, 0};
+    const Vec3 longer = 2 * level.x * level.x > speed * speed ? along_x : level - along_x;
+    const Ground ground(*state_);
+    std::optional<double> height;
+    for (const Vec3& way : {level, longer, level - longer, Vec3{}}) {
+        if (!height) height = ground.height_at((at + way * seconds) / voxel_size());
+    }
     const double climb = height ? (*height * voxel_size() - dot(at, up)) / seconds : 0;
-    return level + up * std::clamp(climb, -speed, speed);
+    const Vec3 sloped = level + up * std::clamp(climb, -speed, speed);
+    if (clear(at, at + sloped * seconds)) return sloped;
+
+    // On steep ground the band is a narrow staircase, which only a walk finds its way along.
+    const Vec3 from = at / voxel_size();
+    for (const Vec3& way : {level, longer, level - longer}) {
+        const Vec3 ahead = way * (seconds / voxel_size());
+        std::vector<Vec3> trail;
+        if (length(across(ground.walk(from, from + ahead, &trail) - from, up)) <= 0.5 * length(ahead)) continue;
+        const auto seen = std::find_if(trail.rbegin(), trail.rend(), [&](const Vec3& point) {
+            return point != from && !ground.first_exit(from, point);
+        });
+        if (seen != trail.rend()) return direction_of(*seen - from) * length(way);
+    }
+    return sloped;
 }
 
 Vec3 FreeSpace::on_ground(const Vec3& point, AreaMask allowed) const {

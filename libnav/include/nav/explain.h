@@ -106,15 +106,16 @@ struct EndReport : PointReport {
 struct Barrier {
     /// When lifting either of two barriers would join the ends, the one whose kind is later in this list is given.
     enum class Kind : std::uint8_t {
-        no_rule,   ///< No rule leads between two mediums that touch. The name is such as "air to water".
-        one_way,   ///< The named link leads only in the other direction.
-        obstacle,  ///< An obstacle blocks. The name is its id.
-        entity,    ///< A collidable entity blocks. The name is its id.
-        link_off,  ///< The named link is switched off.
-        area,      ///< The traveller excludes the named area.
-        medium,    ///< The traveller may not use the named medium.
-        ability,   ///< The traveller lacks the named ability.
-        piece,     ///< The named piece is present.
+        no_rule,    ///< No rule leads between two mediums that touch. The name is such as "air to water".
+        one_way,    ///< The named link leads only in the other direction.
+        obstacle,   ///< An obstacle blocks. The name is its id.
+        entity,     ///< A collidable entity blocks. The name is its id.
+        link_off,   ///< The named link is switched off.
+        area,       ///< The traveller excludes the named area.
+        medium,     ///< The traveller may not use the named medium.
+        ability,    ///< The traveller lacks the named ability.
+        piece,      ///< The named piece is present.
+        piece_off,  ///< The named piece, which would carry a walker, is switched off.
     };
 
     Kind kind = Kind::no_rule;

@@ -21,7 +21,8 @@ public:
 
     std::vector<Barrier> run() {
         std::vector<Barrier> barriers;
-        if (candidates_.empty() || !joined()) return barriers;
+        if (candidates_.empty() && world_.absent_pieces->empty()) return barriers;
+        if (!joined() && !(world_.agent.walk && joined_with_all_pieces())) return barriers;
         put_back(candidates_);
         for (const Candidate& candidate : candidates_) {
             if (candidate.lifted) barriers.push_back(candidate.barrier);
@@ -39,6 +40,13 @@ private:
 
     void add(Kind kind, std::string name, std::size_t number = 0) {
         candidates_.push_back({{kind, std::move(name)}, number});
+    }
+
+    /// A piece may carry a walker's ground, so it can be its absence that parts the ends.
+    bool joined_with_all_pieces() {
+        std::erase_if(candidates_, [](const Candidate& candidate) { return candidate.barrier.kind == Kind::piece; });
+        for (const std::string& name : *world_.absent_pieces) add(Kind::piece_off, name);
+        return joined();
     }
 
     void add_world_candidates() {
@@ -107,6 +115,7 @@ private:
             if (barrier.kind == Kind::one_way) annotations->links[number].one_way = false;
             if (barrier.kind == Kind::link_off) annotations->links_enabled[number] = true;
             if (barrier.kind == Kind::piece) absent->insert(barrier.name);
+            if (barrier.kind == Kind::piece_off) absent->erase(barrier.name);
             if (barrier.kind == Kind::area) std::erase(ends.traveller.exclude_areas, barrier.name);
             if (barrier.kind == Kind::medium) ends.traveller.mediums.push_back(barrier.name);
             if (barrier.kind == Kind::ability) ends.traveller.abilities.push_back(barrier.name);

@@ -100,8 +100,8 @@ std::string_view to_string(PointReport::State state) {
 }
 
 std::string_view to_string(Barrier::Kind kind) {
-    return detail::enum_name(
-        kind, {"no_rule", "one_way", "obstacle", "entity", "link_off", "area", "medium", "ability", "piece"});
+    return detail::enum_name(kind, {"no_rule", "one_way", "obstacle", "entity", "link_off", "area", "medium", "ability",
+                                    "piece", "piece_off"});
 }
 
 Result<PointReport> explain_point(const Snapshot& world, const Vec3& point) {

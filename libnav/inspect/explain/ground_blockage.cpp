@@ -61,7 +61,8 @@ Blockage find_ground_blockage(const WorldState& world, GroundSurvey& survey, con
         const Hindrance found = floor ? survey.measure_floor(*floor) : Hindrance();
         if (found.cause == Blockage::Cause::too_low) return blockage_of(found);
         if (auto blockage = faces_in_the_way(agent, survey, feet, point)) return *blockage;
-        for (const double offset : {-agent.voxel_size, agent.voxel_size}) {
+        // The last offset brings the body down to where the legs are.
+        for (const double offset : {-agent.voxel_size, agent.voxel_size, -agent.walk.value().step - agent.voxel_size}) {
             Vec3 beside = feet;
             beside[up_axis_of(agent)] += offset;
             if (auto blockage = faces_in_the_way(agent, survey, beside, point)) return *blockage;

@@ -38,6 +38,23 @@ public:
         }
     }
 
+    /// Following the trail leaves short steps up and down. This removes those that it can, and makes ramps of the rest.
+    void even_out() {
+        for (std::size_t before = 0; before != points_.size();) {
+            before = points_.size();
+            std::size_t kept = 1;
+            for (std::size_t i = 1; i + 1 < points_.size(); ++i) {
+                if (!is_spare(points_[kept - 1], points_[i], points_[i + 1])) points_[kept++] = points_[i];
+            }
+            if (before > 1) points_[kept++] = points_.back();
+            points_.resize(kept);
+        }
+        for (std::size_t i = 1; i + 1 < points_.size(); ++i) {
+            ease(points_[i], points_[i - 1], points_[i + 1]);
+            ease(points_[i], points_[i + 1], points_[i - 1]);
+        }
+    }
+
 private:
     /// A point of the trail, the number of the trail's point that follows it, and the height of the surface there.
     struct Sample {
@@ -165,6 +182,24 @@ private:
         }
     }
 
+    [[nodiscard]] bool is_spare(const Vec3& before, const Vec3& point, const Vec3& after) const {
+        const auto is_short = [&](const Vec3& other) { return level_distance(point, other) < sample_spacing; };
+        const auto is_floor = [&](const Vec3& other) {
+            return !is_short(other) && std::abs(other[up_] - point[up_]) < level_slack;
+        };
+        return (is_short(before) || is_short(after)) && !is_floor(before) && !is_floor(after) &&
+               is_clear(before, after);
+    }
+
+    /// If the way to `steep` is more upright than level, moves the point away from it, towards `other`.
+    void ease(Vec3& point, const Vec3& steep, const Vec3& other) const {
+        const double rise = std::abs(steep[up_] - point[up_]);
+        const double room = level_distance(point, other);
+        if (rise <= 2 * level_distance(point, steep) || room == 0) return;
+        const Vec3 moved = lerp(point, other, std::min(0.5, 1.5 * rise / room));
+        if (is_clear(moved, steep) && is_clear(other, moved)) point = moved;
+    }
+
     void add(const Vec3& point) {
         if (point != points_.back()) points_.push_back(point);
     }
@@ -204,6 +239,7 @@ Route draped(const Travel& travel, const Route& route) {
         for (std::size_t i = 1; i + 1 < leg.size(); ++i) draper.drape(leg[i - 1], leg[i], draper.on_surface(leg[i]));
         draper.drape(leg[leg.size() - 2], leg.back(),
                      is_last ? leg.back() : placed(leg.back(), &route.steps[number], &leg.back() + 1));
+        draper.even_out();
         laid.add_leg(points);
     }
     laid.close();

@@ -94,6 +94,12 @@ VoxelBox voxels_of(const Modifier& modifier, const AgentProfile& agent, bool z_u
     if (agent.walk) {
         volume.max[up] = std::max(volume.max[up], volume.min[up] + 2 * agent.walk->step);
         volume.min[up] -= agent.walk->height;
+        // The ground ends up to two voxels short of a bank, and a swimmer must get from there into the water.
+        if (agent.walk->swims && !modifier.medium.empty() && !modifier.whole_body) {
+            const double top = volume.max[up];
+            volume = volume.grown(2.5 * agent.voxel_size);
+            volume.max[up] = top + 1.5 * agent.voxel_size;
+        }
     }
     if (modifier.whole_body) volume.max[up] -= body_axis_of(agent).high[up] + agent.radius + agent.voxel_size / 2;
     return voxels_in(volume, agent.voxel_size);

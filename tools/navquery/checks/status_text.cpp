@@ -214,6 +214,8 @@ std::string describe_barrier(const Barrier& barrier) {
             return fmt::format("the way leads through {}, which is not one of the traveller's mediums", name);
         case Kind::piece:
             return fmt::format("the piece {} is in the way", name);
+        case Kind::piece_off:
+            return fmt::format("the piece {} is switched off", name);
         case Kind::ability:
             break;
     }
