@@ -1,0 +1,68 @@
+#include "editing.h"
+
+#include "handles.h"
+
+namespace nav::c {
+namespace {
+
+/// A call of `nav_world_edit` that is under way on this thread.
+class OpenEdit {
+public:
+    OpenEdit(const WorldObject& world, Edit& edit) : world_(&world), edit_(&edit), outer_(innermost) {
+        innermost = this;
+    }
+    OpenEdit(const OpenEdit&) = delete;
+    OpenEdit& operator=(const OpenEdit&) = delete;
+    ~OpenEdit() { innermost = outer_; }
+
+    static OpenEdit* of(const WorldObject& world) {
+        OpenEdit* open = innermost;
+        while (open != nullptr && open->world_ != &world) open = open->outer_;
+        return open;
+    }
+
+    void make(const std::function<void(Edit&)>& change) {
+        try {
+            change(*edit_);
+        } catch (...) {
+            if (!failure_) failure_ = std::current_exception();
+            throw;
+        }
+    }
+
+    void finish() const {
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+private:
+    static inline thread_local OpenEdit* innermost = nullptr;
+
+    const WorldObject* world_;
+    Edit* edit_;
+    OpenEdit* outer_;
+    std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void WorldObject::refuse_inside_edit() const {
+    if (OpenEdit::of(*this) != nullptr) refuse(NAV_INVALID_ARGUMENT, "this cannot be called inside nav_world_edit");
+}
+
+NavResult edit(const char* function, NavWorld world, const std::function<void(Edit&)>& change) noexcept {
+    return guarded(function, [&] {
+        const auto object = object_of<WorldObject>(world);
+        if (OpenEdit* open = OpenEdit::of(*object)) return open->make(change);
+        unwrap(object->world.edit([&](Edit& group) {
+            OpenEdit own(*object, group);
+            own.make(change);
+            own.finish();
+        }));
+    });
+}
+
+}  // namespace nav::c
+
+NavResult nav_world_edit(NavWorld world, void (*changes)(void* user), void* user) {
+    return nav::c::edit(__func__, world, [&](nav::Edit&) { nav::c::required(changes, "changes")(user); });
+}

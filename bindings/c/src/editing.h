@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+#include "nav/edit.h"
+#include "nav/nav.h"
+
+namespace nav::c {
+
+/// Makes an edit as a part of the thread's open `nav_world_edit` of this world, or else as a change of its own. Check
+/// arguments inside `change`, so that a bad one fails the whole group.
+NavResult edit(const char* function, NavWorld world, const std::function<void(Edit&)>& change) noexcept;
+
+}  // namespace nav::c
