@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way, that the programs use public headers alone, and that the code is portable."""
+"""Checks that includes point one way, that programs and bindings use public headers alone, and that code is portable."""
 
 import re
 import sys
@@ -85,7 +85,7 @@ def include_problem(file: str, header: str) -> str | None:
 
 
 def problems() -> Iterator[str]:
-    for path in sorted([*ROOT.glob("libnav/**/*"), *ROOT.glob("tools/**/*")]):
+    for path in sorted([*ROOT.glob("libnav/**/*"), *ROOT.glob("tools/**/*"), *ROOT.glob("bindings/*/src/**/*")]):
         file = path.relative_to(ROOT).as_posix()
         # The peer benchmark times the library's inner stages, so it may look inside.
         if path.suffix not in (".h", ".cpp") or file.startswith("tools/bench-peers/") or "/node_modules/" in file:

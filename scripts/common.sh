@@ -74,6 +74,27 @@ build_with_clang() {
     cmake --build --preset "$1" --parallel "$cores"
 }
 
+# Packs a .deb and a .tar.gz into build/packages/. Source ports/debian.sh and ports/static.sh first.
+build_packages() {
+    install_build_packages
+    install_packages package
+    build_static_dependencies
+    # shellcheck disable=SC2154
+    configure build -DNAV_STATIC_DEPENDENCIES="$static_dependencies"
+    build build nav_programs nav_c
+    rm -rf build/packages
+    cpack --config build/CPackConfig.cmake
+}
+
+# copy_as_repository FOLDER: commits a copy of the working tree, so that uncommitted changes are tested too.
+copy_as_repository() {
+    mkdir -p "$1"
+    git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -T - -c | tar -x -C "$1"
+    git init --quiet --initial-branch main "$1"
+    git -C "$1" add --all
+    git -C "$1" -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m Test
+}
+
 # run_tests FOLDER
 run_tests() {
     ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error --progress --timeout 300

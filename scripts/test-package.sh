@@ -4,13 +4,11 @@
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+source scripts/ports/debian.sh
+source scripts/ports/static.sh
+source scripts/engines/c.sh
 
-install_build_packages
-install_packages package
-configure build
-build build nav_programs
-rm -rf build/packages
-cpack --config build/CPackConfig.cmake
+build_packages
 
 checkout=$PWD
 outside=$(mktemp -d)
@@ -60,6 +58,10 @@ navquery view "$world" --agent drone -o world.html
 navbench paths "$world" --agent drone --scenarios "$sample/routes.scen" --verify
 navmem "$world"
 
+heading "The C library and its example"
+check_c_library "$prefix"
+run_c_example "$prefix" "$outside/c" -DCMAKE_PREFIX_PATH="$prefix"
+
 cp -r "$checkout/tests/package" game
 cp "$prefix"/share/doc/libnav/docs/examples/game_loop.* game
 
@@ -93,13 +95,7 @@ needs_no_readers runtime
 grep 'nav::bake needs' refusal
 
 heading "FetchContent, without the mesh readers"
-# The repository is a copy of the working tree, so that uncommitted changes are tested too.
-mkdir repository
-git -C "$checkout" ls-files -z --cached --others --exclude-standard |
-    tar -C "$checkout" --null --ignore-failed-read -T - -c | tar -x -C repository
-git init --quiet --initial-branch main repository
-git -C repository add --all
-git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m Test
+(cd "$checkout" && copy_as_repository "$outside/repository")
 game fetched -DLIBNAV_URL="file://$outside/repository" "${no_readers[@]}" \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24
 needs_no_readers fetched

@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 
 # One export file for each library, so that a game can take one without finding what the others need.
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/libnav)
-foreach(library runtime text agents bake)
+foreach(library runtime text agents bake c)
     if(TARGET nav_${library})
         set_target_properties(nav_${library} PROPERTIES EXPORT_NAME ${library})
         install(TARGETS nav_${library} EXPORT nav_${library} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -13,6 +13,11 @@ foreach(library runtime text agents bake)
     endif()
 endforeach()
 install(DIRECTORY libnav/include/nav TYPE INCLUDE)
+if(TARGET nav_c)
+    install(DIRECTORY bindings/c/include/nav TYPE INCLUDE)
+    install(DIRECTORY bindings DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/libnav
+        REGEX "/bindings/c/(CMakeLists.txt|exports.map|include|src)$|/(bin|obj|[.]godot)$" EXCLUDE)
+endif()
 # No release breaks a program that was written against an earlier one.
 write_basic_package_version_file(libnavConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES scripts/cmake/libnavConfig.cmake scripts/cmake/zstd.cmake ${PROJECT_BINARY_DIR}/libnavConfigVersion.cmake
@@ -85,7 +90,7 @@ endif()
     set(CPACK_PACKAGE_VENDOR "The libnav maintainers")
     set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
     set(CPACK_PACKAGE_DESCRIPTION "Bakes OBJ and glTF levels into sparse voxel octrees, and finds paths through them.
-Holds navbake, navquery, navbench, navmem and the C++20 libraries.")
+Holds navbake, navquery, navbench, navmem, the C++20 libraries and the bindings.")
     string(TOLOWER libnav-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
     set(CPACK_STRIP_FILES ON)
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

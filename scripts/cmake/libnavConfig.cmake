@@ -1,5 +1,5 @@
-# find_package(libnav [COMPONENTS runtime text agents bake]) gives nav::runtime, nav::text, nav::agents and nav::bake.
-# With no components it gives the runtime, and each of the others whose dependencies are installed.
+# find_package(libnav [COMPONENTS runtime text agents bake c]) gives nav::runtime, nav::text, nav::agents, nav::bake and
+# nav::c. With no components it gives the runtime, and each of the others whose dependencies are installed.
 
 cmake_policy(VERSION 3.22)
 
@@ -30,6 +30,17 @@ macro(_libnav_component component)
     endif()
 endmacro()
 
+# The C library holds all that it needs, so a project that asks for it alone needs no C++ compiler.
+set(libnav_c_FOUND FALSE)
+set(_libnav_c_problem "nav::c needs a libnav that was built with it.")
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/cTargets.cmake")
+    include("${CMAKE_CURRENT_LIST_DIR}/cTargets.cmake")
+    set(libnav_c_FOUND TRUE)
+    if(libnav_FIND_COMPONENTS STREQUAL "c")
+        return()
+    endif()
+endif()
+
 _libnav_component(runtime)
 if(NOT libnav_FIND_COMPONENTS OR "text" IN_LIST libnav_FIND_COMPONENTS)
     _libnav_component(text PACKAGES Iconv tomlplusplus LIBRARIES text)
@@ -46,7 +57,7 @@ foreach(_libnav_name IN ITEMS runtime ${libnav_FIND_COMPONENTS})
         set(libnav_FOUND FALSE)
         set(libnav_NOT_FOUND_MESSAGE "${_libnav_${_libnav_name}_problem}")
         if(NOT libnav_NOT_FOUND_MESSAGE)
-            set(libnav_NOT_FOUND_MESSAGE "It has no component ${_libnav_name}, only runtime, text, agents and bake.")
+            set(libnav_NOT_FOUND_MESSAGE "It has no component ${_libnav_name}, only runtime, text, agents, bake and c.")
         endif()
         break()
     endif()
