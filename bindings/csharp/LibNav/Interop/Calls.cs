@@ -1,0 +1,38 @@
+#nullable enable
+using System;
+
+namespace LibNav
+{
+    /// <summary>Applies the conventions of nav.h for results, lists and options.</summary>
+    internal static unsafe class Calls
+    {
+        internal delegate Result FillDefaults<T>(ref T options);
+
+        internal static void Check(Result result)
+        {
+            if (result != Result.Ok)
+            {
+                var cause = result == Result.Io ? FileSource.TakeFailure() : null;
+                throw new NavException(result, Utf8.Decode(Native.nav_last_error()), cause);
+            }
+        }
+
+        /// <summary>Gives a list's whole length. A short span is no error, because a throw would make garbage.</summary>
+        internal static int Listed(Result result, nuint count)
+        {
+            Check(result == Result.BufferTooSmall ? Result.Ok : result);
+            return checked((int)count);
+        }
+
+        internal static byte Flag(bool value) => value ? (byte)1 : (byte)0;
+
+        /// <summary>The struct must start with its size.</summary>
+        internal static T Defaults<T>(FillDefaults<T> fill) where T : unmanaged
+        {
+            T options = default;
+            *(nuint*)&options = (nuint)sizeof(T);
+            Check(fill(ref options));
+            return options;
+        }
+    }
+}
