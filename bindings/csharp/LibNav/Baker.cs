@@ -15,9 +15,9 @@ namespace LibNav
             uint? threads = null)
         {
             using var scratch = new Scratch();
-            fixed (Triangle* firstTriangle = triangles)
-            fixed (Box* firstVolume = volumes)
-            fixed (Vec3* firstSeed = seeds)
+            fixed (Triangle* firstTriangle = &triangles.Start())
+            fixed (Box* firstVolume = &volumes.Start())
+            fixed (Vec3* firstSeed = &seeds.Start())
             {
                 profile.Name = scratch.Text(agent);
                 var options = RawBakeOptions.Default;

@@ -6,8 +6,8 @@ using static LibNav.Native;
 namespace LibNav
 {
     /// <summary>
-    /// Moves agents, on one thread at a time. A call that lists into a span returns the list's whole length, which may be
-    /// more than fits.
+    /// Moves agents, on one thread at a time. A call that lists into a span returns the list's whole length, which
+    /// may be more than fits.
     /// </summary>
     public sealed unsafe class Crowd : NavHandle
     {
@@ -34,7 +34,7 @@ namespace LibNav
         public void Go(ReadOnlySpan<ulong> agents, Journey journey, Filter? filter = null)
         {
             journey.Filter = filter?.Id ?? default;
-            fixed (ulong* ids = agents)
+            fixed (ulong* ids = &agents.Start())
                 Check(nav_crowd_go(this, ids, (nuint)agents.Length, journey));
             GC.KeepAlive(filter);
         }
@@ -44,7 +44,7 @@ namespace LibNav
 
         public void Stop(ReadOnlySpan<ulong> agents)
         {
-            fixed (ulong* ids = agents)
+            fixed (ulong* ids = &agents.Start())
                 Check(nav_crowd_stop(this, ids, (nuint)agents.Length));
         }
 
@@ -55,8 +55,8 @@ namespace LibNav
         {
             if (positions.Length < agents.Length)
                 throw new ArgumentException("There must be a position for each agent.", nameof(positions));
-            fixed (ulong* ids = agents)
-            fixed (Vec3* start = positions)
+            fixed (ulong* ids = &agents.Start())
+            fixed (Vec3* start = &positions.Start())
                 Check(nav_crowd_place(this, ids, (nuint)agents.Length, start));
         }
 
@@ -66,7 +66,7 @@ namespace LibNav
         {
             if (states.Length < agents.Length)
                 throw new ArgumentException("There must be room for each agent's state.", nameof(states));
-            fixed (ulong* ids = agents)
+            fixed (ulong* ids = &agents.Start())
             fixed (AgentState* start = states)
                 Check(nav_crowd_states(this, ids, (nuint)agents.Length, start));
         }
@@ -110,17 +110,18 @@ namespace LibNav
         /// <summary>Restore the world first.</summary>
         public void Restore(ReadOnlySpan<byte> saved)
         {
-            fixed (byte* start = saved)
+            fixed (byte* start = &saved.Start())
                 Check(nav_crowd_restore(this, start, (nuint)saved.Length));
         }
 
         /// <summary>Gives the lines from each of these agents through its remaining waypoints.</summary>
         public int GetDebugRoutes(ReadOnlySpan<ulong> agents, Span<Line> lines)
         {
-            fixed (ulong* ids = agents)
+            fixed (ulong* ids = &agents.Start())
             fixed (Line* start = lines)
             {
-                var result = nav_debug_routes(this, ids, (nuint)agents.Length, start, (nuint)lines.Length, out var count);
+                var result = nav_debug_routes(this, ids, (nuint)agents.Length, start, (nuint)lines.Length,
+                    out var count);
                 return Listed(result, count);
             }
         }

@@ -6,8 +6,8 @@ using static LibNav.Native;
 namespace LibNav
 {
     /// <summary>
-    /// The options of a search. The keys are those of a manifest's filter, such as "partial" and "abilities". Any threads
-    /// may search with a filter that none is changing.
+    /// The options of a search. The keys are those of a manifest's filter, such as "partial" and "abilities".
+    /// Any threads may search with a filter that none is changing.
     /// </summary>
     public sealed unsafe class Filter : NavHandle
     {

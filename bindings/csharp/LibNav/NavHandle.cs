@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 namespace LibNav
 {
     /// <summary>
-    /// Owns an object of the library. It keeps alive what it was made from, so handles may be disposed of in any order.
+    /// Owns an object of the library. It keeps alive what it was made from, so dispose of handles in any order.
     /// </summary>
     public abstract class NavHandle : SafeHandle
     {

@@ -34,7 +34,7 @@ namespace LibNav
                 options.Actions = scratch.Allocate<RawActionType>(actions.Length);
                 options.ActionCount = (nuint)actions.Length;
                 for (var i = 0; i < actions.Length; i++)
-                    options.Actions[i] = host.Register(scratch.Text(actions[i].Name), actions[i]);
+                    options.Actions[i] = host.Register(scratch.Text(actions.At(i).Name), actions.At(i));
                 options.Seed = seed ?? options.Seed;
                 options.WorkPerTick = workPerTick ?? options.WorkPerTick;
                 options.HolderBase = holderBase ?? options.HolderBase;
@@ -93,7 +93,7 @@ namespace LibNav
         /// <summary>Restore the world and the crowd first.</summary>
         public void Restore(ReadOnlySpan<byte> saved)
         {
-            fixed (byte* start = saved)
+            fixed (byte* start = &saved.Start())
                 actions.Check(nav_needs_restore(this, start, (nuint)saved.Length));
         }
 

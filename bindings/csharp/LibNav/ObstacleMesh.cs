@@ -10,7 +10,7 @@ namespace LibNav
 
         public static unsafe ObstacleMesh Create(ReadOnlySpan<Triangle> triangles)
         {
-            fixed (Triangle* start = triangles)
+            fixed (Triangle* start = &triangles.Start())
             {
                 Calls.Check(Native.nav_mesh_create(start, (nuint)triangles.Length, out var id));
                 return new ObstacleMesh(id);

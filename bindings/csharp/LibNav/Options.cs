@@ -3,7 +3,7 @@ using System;
 
 namespace LibNav
 {
-    // Each struct here has the layout of its namesake in nav.h, which describes the members. Start from its Default.
+    // Each struct here has the layout of its namesake in nav.h, which describes the members. Start from Default.
     // Flags are stored as bytes, because a bool field would make the runtime copy the struct to another layout.
 #pragma warning disable CS0649
 

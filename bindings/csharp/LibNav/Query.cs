@@ -6,8 +6,8 @@ using static LibNav.Native;
 namespace LibNav
 {
     /// <summary>
-    /// Searches a world for one agent profile, on one thread at a time. A call whose name starts with Get, and which fills
-    /// a span, returns the list's whole length. That may be more than fits.
+    /// Searches a world for one agent profile, on one thread at a time. A call whose name starts with Get,
+    /// and which fills a span, returns the list's whole length. That may be more than fits.
     /// </summary>
     public sealed unsafe class Query : NavHandle
     {
@@ -43,14 +43,14 @@ namespace LibNav
         {
             if (statuses.Length < targets.Length)
                 throw new ArgumentException("There must be room for each target's status.", nameof(statuses));
-            fixed (Vec3* firstTarget = targets)
-            fixed (PathStatus* firstStatus = statuses)
-                Check(nav_reachable(this, from, firstTarget, (nuint)targets.Length, filter ?? Filter.None, firstStatus));
+            fixed (Vec3* firstTarget = &targets.Start())
+            fixed (PathStatus* start = statuses)
+                Check(nav_reachable(this, from, firstTarget, (nuint)targets.Length, filter ?? Filter.None, start));
         }
 
         /// <summary>
-        /// Fills all of the points if the status is Found, and otherwise none. A radius and reachability need a point to
-        /// draw around.
+        /// Fills all of the points if the status is Found, and otherwise none. A radius and reachability need
+        /// a point to draw around.
         /// </summary>
         public PathStatus RandomPoints(Span<Vec3> points, ulong seed, Vec3? around = null, double? radius = null,
             bool reachable = false, Filter? filter = null)
@@ -63,7 +63,8 @@ namespace LibNav
             options.Reachable = Flag(reachable);
             fixed (Vec3* start = points)
             {
-                Check(nav_random_points(this, options, filter ?? Filter.None, start, (uint)points.Length, out var status));
+                Check(nav_random_points(this, options, filter ?? Filter.None, start, (uint)points.Length,
+                    out var status));
                 return status;
             }
         }
@@ -73,7 +74,7 @@ namespace LibNav
             ReadOnlySpan<Vec3> hiddenFrom = default, ReadOnlySpan<Vec3> visibleFrom = default, double? spacing = null,
             Filter? filter = null)
         {
-            fixed (Vec3* firstHidden = hiddenFrom, firstVisible = visibleFrom)
+            fixed (Vec3* firstHidden = &hiddenFrom.Start(), firstVisible = &visibleFrom.Start())
             fixed (Place* start = places)
             {
                 var options = RawPickOptions.Default;
@@ -106,7 +107,8 @@ namespace LibNav
         }
 
         /// <summary>Lists the entities that match, as for <see cref="Nearest"/>.</summary>
-        public int GetEntities(Span<EntityState> entities, ReadOnlySpan<Property> where = default, ulong? freeFor = null)
+        public int GetEntities(Span<EntityState> entities, ReadOnlySpan<Property> where = default,
+            ulong? freeFor = null)
         {
             using var scratch = new Scratch();
             var matching = scratch.Matching(where, freeFor);
@@ -124,20 +126,24 @@ namespace LibNav
         {
             using var scratch = new Scratch();
             var raw = scratch.Allocate<RawProperty>(properties.Length);
-            var total = Listed(nav_entity_properties(this, entity, raw, (nuint)properties.Length, out var count), count);
+            var result = nav_entity_properties(this, entity, raw, (nuint)properties.Length, out var count);
+            var total = Listed(result, count);
             for (var i = 0; i < Math.Min(total, properties.Length); i++)
                 properties[i] = new Property(raw[i]);
             GC.KeepAlive(this);
             return total;
         }
 
-        /// <summary>A layer above 0 gives fewer and coarser boxes. Keep them until the world's revision changes.</summary>
+        /// <summary>A layer above 0 gives fewer and coarser boxes. Keep them until the revision changes.</summary>
         public int GetDebugBoxes(BoxKind kind, Span<Box> boxes, int layer = 0, Box? within = null)
         {
             var box = within.GetValueOrDefault();
             var bounds = within.HasValue ? &box : null;
             fixed (Box* start = boxes)
-                return Listed(nav_debug_boxes(this, kind, layer, bounds, start, (nuint)boxes.Length, out var count), count);
+            {
+                var result = nav_debug_boxes(this, kind, layer, bounds, start, (nuint)boxes.Length, out var count);
+                return Listed(result, count);
+            }
         }
 
         /// <summary>Gives the links that are switched on, and the arcs of a walker's drops and jumps.</summary>

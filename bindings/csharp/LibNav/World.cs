@@ -72,8 +72,9 @@ namespace LibNav
         /// <summary>Replaces any loaded sublevel of the same name.</summary>
         public void LoadChunk(ReadOnlySpan<byte> chunk, ReadOnlySpan<byte> collision = default)
         {
-            fixed (byte* chunkStart = chunk, collisionStart = collision)
-                Check(nav_world_load_chunk(this, chunkStart, (nuint)chunk.Length, collisionStart, (nuint)collision.Length));
+            fixed (byte* chunkStart = &chunk.Start(), collisionStart = &collision.Start())
+                Check(nav_world_load_chunk(this, chunkStart, (nuint)chunk.Length, collisionStart,
+                    (nuint)collision.Length));
         }
 
         public byte[] Save()
@@ -85,7 +86,7 @@ namespace LibNav
         /// <returns>The number of parts of the save that a later bake has no place for.</returns>
         public int Restore(ReadOnlySpan<byte> saved)
         {
-            fixed (byte* start = saved)
+            fixed (byte* start = &saved.Start())
             {
                 Check(nav_world_restore(this, start, (nuint)saved.Length, out var misfits));
                 return (int)misfits;

@@ -17,7 +17,7 @@ namespace LibNav
             }
         }
 
-        /// <summary>Gives a list's whole length. A short span is no error, because a throw would make garbage.</summary>
+        /// <summary>Gives a list's whole length. A short span is no error, as a throw would make garbage.</summary>
         internal static int Listed(Result result, nuint count)
         {
             Check(result == Result.BufferTooSmall ? Result.Ok : result);

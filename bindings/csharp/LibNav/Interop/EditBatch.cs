@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 
 namespace LibNav
 {
-    /// <summary>Runs the game's delegate inside nav_world_edit, and carries its exception around the native frames.</summary>
+    /// <summary>Runs the game's delegate inside nav_world_edit, and rethrows its exception afterwards.</summary>
     internal static unsafe class EditBatch
     {
         private delegate void ChangesCallback(Call* call);

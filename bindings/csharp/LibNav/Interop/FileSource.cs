@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 
 namespace LibNav
 {
-    /// <summary>Serves the library's file callbacks from streams. No exception may unwind through native code.</summary>
+    /// <summary>Serves the library's file callbacks from streams. No exception may reach native code.</summary>
     internal static unsafe class FileSource
     {
         private delegate Result OpenCallback(IntPtr user, byte* name, IntPtr* file, ulong* size);
@@ -54,11 +54,15 @@ namespace LibNav
                 *file = GCHandle.ToIntPtr(GCHandle.Alloc(stream));
                 return Result.Ok;
             }
+            catch (FileNotFoundException) when (stream == null)
+            {
+                return Result.FileMissing;
+            }
             catch (Exception exception)
             {
                 DisposeQuietly(stream);
                 failure = exception;
-                return exception is FileNotFoundException ? Result.FileMissing : Result.Io;
+                return Result.Io;
             }
         }
 

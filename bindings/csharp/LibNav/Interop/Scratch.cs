@@ -36,7 +36,7 @@ namespace LibNav
         {
             var list = (byte**)Allocate<IntPtr>(texts.Length);
             for (var i = 0; i < texts.Length; i++)
-                list[i] = Text(texts[i]);
+                list[i] = Text(texts.At(i));
             return list;
         }
 
@@ -45,8 +45,8 @@ namespace LibNav
             var list = Allocate<RawProperty>(properties.Length);
             for (var i = 0; i < properties.Length; i++)
             {
-                var from = properties[i];
-                list[i] = new() { Name = Text(from.Name), Kind = from.Kind, Number = from.Number, Text = Text(from.Text) };
+                var p = properties.At(i);
+                list[i] = new() { Name = Text(p.Name), Kind = p.Kind, Number = p.Number, Text = Text(p.Text) };
             }
             return list;
         }

@@ -16,7 +16,7 @@ namespace LibNav
 
         internal static string Decode(byte* text) => Encoding.UTF8.GetString(Terminated(text));
 
-        /// <summary>Gives the same string as last time, so that names which recur in each frame make no garbage.</summary>
+        /// <summary>Reuses strings, so that names which recur in each frame make no garbage.</summary>
         internal static string Cached(byte* text)
         {
             var bytes = Terminated(text);
