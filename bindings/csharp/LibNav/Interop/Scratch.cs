@@ -23,7 +23,8 @@ namespace LibNav
         {
             if (text == null)
                 return null;
-            if (text.Contains('\0', StringComparison.Ordinal))
+            // The overload that takes a StringComparison makes garbage on Mono.
+            if (text.Contains('\0'))
                 throw new ArgumentException("A text for libnav may not hold a null character.", nameof(text));
             var length = Encoding.UTF8.GetByteCount(text);
             var bytes = Allocate<byte>(length + 1);
