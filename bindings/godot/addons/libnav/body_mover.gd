@@ -1,0 +1,51 @@
+extends RefCounted
+## Moves a CharacterBody3D through Godot's physics, so that no wish of the crowd can put it inside a collider.
+
+var step_height: float
+
+var _body: CharacterBody3D
+var _fall_speed := 0.0
+
+
+func _init(body: CharacterBody3D, highest_step: float) -> void:
+	_body = body
+	step_height = highest_step
+
+
+func fly(motion: Vector3, delta: float) -> void:
+	_fall_speed = 0.0
+	_body.motion_mode = CharacterBody3D.MOTION_MODE_FLOATING
+	_body.wall_min_slide_angle = 0.0
+	_body.velocity = motion / delta
+	_body.move_and_slide()
+
+
+## Takes the level part of [param motion], and leaves the height to the floor and to gravity.
+func walk(motion: Vector3, delta: float) -> void:
+	var level := Vector3(motion.x, 0, motion.z)
+	var start_height := _body.global_position.y
+	# A CharacterBody3D does not climb steps by itself, so it is lifted over whatever its feet would meet.
+	if _body.test_move(_body.global_transform, level):
+		_body.move_and_collide(Vector3.UP * step_height)
+	_body.motion_mode = CharacterBody3D.MOTION_MODE_GROUNDED
+	_body.velocity = level / delta
+	_body.move_and_slide()
+	_settle(maxf(_body.global_position.y - start_height, 0.0), delta)
+
+
+func teleport(offset: Vector3) -> void:
+	_body.global_position += offset
+	_body.reset_physics_interpolation()
+
+
+## Lowers the body onto a floor that is within a step of where it was before it was lifted, or else lets it fall.
+func _settle(lift: float, delta: float) -> void:
+	var floor_hit := _body.move_and_collide(Vector3.DOWN * (lift + step_height), true)
+	if floor_hit != null:
+		_fall_speed = 0.0
+		# Only the vertical part is taken, so that a body at rest does not creep down a slope.
+		_body.global_position.y += floor_hit.get_travel().y
+		_body.apply_floor_snap()
+	else:
+		_fall_speed += _body.get_gravity().length() * delta
+		_body.move_and_collide(Vector3.DOWN * (lift + _fall_speed * delta))
