@@ -89,14 +89,20 @@ func get_route() -> PackedVector3Array:
 
 ## The world calls this to learn where physics or the game has put the body.
 func before_tick() -> void:
-	if _transition.is_empty() and global_position.distance_to(_view.position) > _POSITION_TOLERANCE:
-		world.request(self, &"place", [_id, global_position])
+	if _transition:
+		return
+	var reached := global_position
+	# A path takes stairs as a ramp. A walker that was put back on each tread would never reach its waypoints.
+	if _is_afoot() and absf(reached.y - _view.position.y) <= _mover.step_height:
+		reached.y = _view.position.y
+	if reached.distance_to(_view.position) > _POSITION_TOLERANCE:
+		world.request(self, &"place", [_id, reached])
 
 
 ## The world calls this to move the body.
 func after_tick(delta: float) -> void:
 	_view = world.native.agent(_id)
-	if external or not can_process():
+	if _mover == null or not can_process():
 		return
 	var pending: Dictionary = _view.get("transition", {})
 	if _transition and _transition.serial != pending.get("serial"):
@@ -151,6 +157,7 @@ func _leave() -> void:
 	if _id != 0:
 		world.remove_agent(_id)
 	_id = 0
+	_mover = null
 	_transition = {}
 
 
@@ -159,16 +166,24 @@ func _update() -> void:
 		world.request(self, &"set_speed", [_id, speed])
 
 
-func _move(delta: float) -> void:
-	# The crowd lifts an agent out of blocked space in one tick, which the body must not follow as a leap.
-	var motion: Vector3 = (_view.position - global_position).limit_length(2 * speed * delta)
+func _is_afoot() -> bool:
 	# An agent has no medium until its first journey.
-	if _view.medium == "ground" or (_view.medium == "" and _mover.step_height > 0):
-		# The floor of a sublevel that is not loaded may be gone too.
-		if _view.status != "not_loaded":
-			_mover.walk(motion, delta)
-	else:
-		_mover.fly(motion, delta)
+	return _mover != null and _mover.step_height > 0 and _view.medium in ["ground", ""]
+
+
+func _move(delta: float) -> void:
+	var motion: Vector3 = _view.position - global_position
+	# The crowd lifts an agent out of blocked space in one tick, which the body must not follow as a leap.
+	var longest := 2 * speed * delta
+	if not _is_afoot():
+		_mover.fly(motion.limit_length(longest), delta)
+	elif not _has_lost_its_sublevel():
+		_mover.walk(motion.slide(Vector3.UP).limit_length(longest), delta)
+
+
+## A walker must not fall while the scene with its floor is streamed out.
+func _has_lost_its_sublevel() -> bool:
+	return not get_parent().is_on_floor() and world.project(global_position, profile, 0).get("status") == "not_loaded"
 
 
 func _perform_transition(delta: float) -> void:

@@ -20,9 +20,8 @@ func fly(motion: Vector3, delta: float) -> void:
 	_body.move_and_slide()
 
 
-## Takes the level part of [param motion], and leaves the height to the floor and to gravity.
-func walk(motion: Vector3, delta: float) -> void:
-	var level := Vector3(motion.x, 0, motion.z)
+## Makes a level motion, and leaves the height to the floor and to gravity.
+func walk(level: Vector3, delta: float) -> void:
 	var start_height := _body.global_position.y
 	# A CharacterBody3D does not climb steps by itself, so it is lifted over whatever its feet would meet.
 	if _body.test_move(_body.global_transform, level):

@@ -11,6 +11,8 @@ extends LibnavMember
 @export var sublevel := ""
 
 var _held := ""
+## This is remembered, because a node that is taken out of its scene loses its owner.
+var _scene_name := ""
 
 
 func get_box() -> AABB:
@@ -20,8 +22,9 @@ func get_box() -> AABB:
 func get_sublevel_name() -> String:
 	if sublevel:
 		return sublevel
-	var scene: Node = owner if owner != null else self
-	return scene.scene_file_path.get_file().get_basename()
+	if _scene_name.is_empty():
+		_scene_name = (owner if owner != null else self).scene_file_path.get_file().get_basename()
+	return _scene_name
 
 
 func _join() -> void:

@@ -1,3 +1,4 @@
+@tool
 @abstract extends SceneTree
 ## Runs one test as Godot's main loop, and exits with 1 if a check fails. A script error ends a test early without
 ## failing it, so scripts/engines/godot.sh also reads the output.
