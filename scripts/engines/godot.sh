@@ -23,6 +23,7 @@ run_godot_test() {
 }
 
 # test_godot PREFIX: builds the add-on against the libnav that is installed there, and tests it outside the checkout.
+# Do not call it as a condition, or before && or ||, where Bash ignores set -e.
 test_godot() (
     set -euo pipefail
     local prefix work project physics
@@ -47,7 +48,8 @@ test_godot() (
     run_godot "$project" --import --frame-delay 1000
 
     heading "Baking by the button and by the command"
-    run_godot_test "$project" bake_button --editor
+    # The editor reports leaks of its own when a script quits it.
+    GODOT_FAULTS='SCRIPT ERROR|: libnav:' run_godot_test "$project" bake_button --editor
     mv "$project/navigation" "$work/baked-by-button"
     run_godot "$project" --script addons/libnav/bake.gd -- main.tscn
     diff -r --exclude navbake-cache "$work/baked-by-button" "$project/navigation"
@@ -63,6 +65,7 @@ test_godot() (
         run_godot_test "$project" crossing
         run_godot_test "$project" colliders
         run_godot_test "$project" nodes
+        run_godot_test "$project" terrain
     done
     rm "$project/override.cfg"
 
@@ -75,7 +78,7 @@ test_godot() (
     "$prefix/bin/navbake" testdata/sample/foundry/world.toml -o "$project/foundry" >/dev/null
     mkdir -p "$work/game/addons/libnav/bin"
     run_godot "$project" --export-pack Linux "$work/game/demo.pck"
-    # With no export templates, the editor's program runs the pack. It asks for the editor's library, and gets the game's.
+    # With no export templates, the editor's program runs the pack. It gets the game's library in place of its own.
     mv "$project/addons/libnav/bin/libnav_game.so" "$work/game/addons/libnav/bin/libnav_editor.so"
     rm -r "$project"
     run_godot_test "$work/game" navbake_world --main-pack demo.pck

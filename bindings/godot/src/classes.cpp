@@ -1,5 +1,7 @@
 #include "classes.h"
 
+#include <algorithm>
+
 namespace nav::godot {
 namespace {
 

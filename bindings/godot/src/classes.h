@@ -4,7 +4,6 @@
 #include <span>
 #include <stdexcept>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 #include "nav/result.h"
@@ -46,7 +45,11 @@ void unregister_class(const Class& description);
 template <class Value>
 Value checked(Result<Value> result) {
     if (!result) throw std::runtime_error(result.error().message);
-    if constexpr (!std::is_void_v<Value>) return *std::move(result);
+    return *std::move(result);
+}
+
+inline void checked(const Result<>& result) {
+    if (!result) throw std::runtime_error(result.error().message);
 }
 
 }  // namespace nav::godot

@@ -188,7 +188,8 @@ func _has_lost_its_sublevel() -> bool:
 
 func _perform_transition(delta: float) -> void:
 	var arc: PackedVector3Array = _transition.arc
-	if arc.is_empty():
+	# The ends of a change of medium are side by side, so only a link needs the body to be put at its other end.
+	if arc.is_empty() and _transition.link:
 		_finish_transition(true)
 		return
 	_arc_flown += speed * delta

@@ -34,6 +34,8 @@ func walk(level: Vector3, delta: float) -> void:
 
 func teleport(offset: Vector3) -> void:
 	_body.global_position += offset
+	# A walker's feet may be a little below a slope or a stair. A motion of no length lifts the body out.
+	_body.move_and_collide(Vector3.ZERO)
 	_body.reset_physics_interpolation()
 
 

@@ -6,7 +6,7 @@ extends RefCounted
 const _FLATNESS := 0.00001
 
 
-## Returns three corners for each triangle of the hull. Points in one plane give a polygon, and points in a line nothing.
+## Returns three corners for each triangle of the hull. Points in a plane give a polygon, and in a line nothing.
 static func triangles(points: PackedVector3Array) -> PackedVector3Array:
 	if points.size() < 3:
 		return []

@@ -49,7 +49,8 @@ func _build_level() -> Node3D:
 		Build.add_body(level, Build.box(Vector3(3, 1.5, 4)), {"position": Vector3(x, 0.75, 10)})
 	for stair in 5:
 		var height := 1.25 - 0.25 * stair
-		Build.add_body(level, Build.box(Vector3(0.4, height, 4)), {"position": Vector3(0.4 * stair - 0.6, height / 2, 10)})
+		var position := Vector3(0.4 * stair - 0.6, height / 2, 10)
+		Build.add_body(level, Build.box(Vector3(0.4, height, 4)), {"position": position})
 	return level
 
 
@@ -86,7 +87,8 @@ func _test_obstacles() -> void:
 		check(not _world.raycast(from, to).hit and _world.raycast(from + aside, to + aside).hit, kind + " moves")
 		obstacle.free()
 		check(not _world.raycast(from + aside, to + aside).hit, kind + " goes with its node")
-	var beam := {"shape": Build.box(Vector3(0.2, 0.2, 8)), "position": Vector3(0, 3, 0), "rotation": Vector3(0, PI / 4, 0)}
+	var beam := {"shape": Build.box(Vector3(0.2, 0.2, 8)), "position": Vector3(0, 3, 0)}
+	beam.rotation = Vector3(0, PI / 4, 0)
 	var turned := Build.add(_level, LibnavObstacle.new(), beam)
 	check(_world.project(Vector3(2, 3, 2)).distance > 0, "a turned box blocks where it is")
 	check(_world.project(Vector3(-2, 3, 2)).distance == 0, "a turned box blocks nowhere else")
