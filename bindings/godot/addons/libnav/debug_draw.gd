@@ -25,6 +25,7 @@ var _link_lines := PackedVector3Array()
 ## All that the two outlines above were made from.
 var _outlined := []
 var _seconds_to_outline := 0.0
+var _asked_for_preview := false
 
 
 func _init() -> void:
@@ -50,8 +51,8 @@ func _process(delta: float) -> void:
 	var world := LibnavWorld.of(self)
 	if world == null:
 		return
-	if Engine.is_editor_hint() and _outlined.is_empty():
-		_outlined = [null]
+	if Engine.is_editor_hint() and not _asked_for_preview:
+		_asked_for_preview = true
 		world.open_for_preview()
 	if not world.is_open():
 		return
