@@ -233,6 +233,21 @@ TEST_CASE("Solid walkers take turns on a stair that fits only one") {
     for (const AgentId walker : walkers) CHECK(crowd.agent(walker)->arrived());
 }
 
+TEST_CASE("A walker climbs a step while the game keeps its feet on the floor") {
+    const double acceleration = GENERATE(0, 8);
+    WalkedCourse course(strip_through({{-4, 0, 0}, {0, 0, 0}, {0, 0.38, 0}, {4, 0.38, 0}}), 0);
+    const Snapshot world = course.world.snapshot();
+    Crowd crowd = unwrap(Crowd::create(world));
+    const AgentId guard = unwrap(crowd.add({.position = {-3, 0, 0}, .speed = 1.5, .acceleration = acceleration}));
+    unwrap(crowd.go(guard, {.target = Vec3{3, 0.38, 0}}));
+    for (int tick = 0; tick < 360; ++tick) {
+        unwrap(crowd.tick(world, 1.0 / 60));
+        const Vec3 at = crowd.agent(guard)->position;
+        unwrap(crowd.place(guard, {at.x, at.x < 0 ? 0 : 0.38, at.z}));
+    }
+    CHECK(crowd.agent(guard)->arrived());
+}
+
 TEST_CASE("Followers, flow fields and solid crowds walk") {
     const auto seed = GENERATE(0U, 1U, 2U, 3U);
     CAPTURE(seed);

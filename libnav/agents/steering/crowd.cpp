@@ -189,11 +189,17 @@ Result<> Crowd::place(AgentId agent, const Vec3& position) {
         if (record.winged())
             fail_argument("a winged agent keeps to its flight; to move it, remove it and add it again");
         Vec3& at = record.view.position;
-        if (distance(at, position) <= placing_tolerance(record, *record.view.profile)) return;
-        record.progress.gain += dot(position - at, record.progress.direction);
+        // A walker lifts its feet before a step, and physics that kept putting them back down would hold it there.
+        const Vec3 up = record.space->upright(record);
+        const double lift = dot(at - position, up);
+        const bool keeps_lift =
+            lift > 0 && lift <= record.view.profile->walk.value().step && record.space->clear(at, position + up * lift);
+        const Vec3 to = keeps_lift ? position + up * lift : position;
+        if (distance(at, to) <= placing_tolerance(record, *record.view.profile)) return;
+        record.progress.gain += dot(to - at, record.progress.direction);
         if (!record.displaced_from) record.displaced_from = at;
         record.unsettled = true;
-        at = position;
+        at = to;
     });
 }
 

@@ -11,6 +11,33 @@
 #include "world/graph/ray.h"
 
 namespace nav::detail {
+namespace {
+
+/// Walks as far as it can in about the direction of the level offset `ahead`. Returns the offset to the last point of
+/// that walk that `from` sees, or zero. All are in lattice units.
+Vec3 step_along(const Ground& ground, const Vec3& from, const Vec3& ahead) {
+    Vec3 up;
+    up[ground.up()] = 1;
+    const Vec3 side = cross(up, ahead);
+    const Vec3 along_x{ahead.x, 0, 0};
+    std::vector<Vec3> best;
+    std::vector<Vec3> trail;
+    double most = 0;
+    for (const Vec3& way : {ahead, along_x, ahead - along_x, ahead * 0.85 + side * 0.4, ahead * 0.85 - side * 0.4,
+                            ahead * 0.5 + side * 0.6, ahead * 0.5 - side * 0.6}) {
+        if (dot(way, ahead) <= most) continue;
+        trail.clear();
+        if (const double gain = dot(ground.walk(from, from + way, &trail) - from, ahead); gain > most) {
+            most = gain;
+            best.swap(trail);
+        }
+    }
+    const auto seen =
+        std::find_if(best.rbegin(), best.rend(), [&](const Vec3& point) { return !ground.first_exit(from, point); });
+    return seen == best.rend() ? Vec3{} : *seen - from;
+}
+
+}  // namespace
 
 FreeSpace::FreeSpace(const Snapshot& world)
     : world_(world), latest_(world), state_(&Access::state(world_)), profile_(world.agent()) {
@@ -142,30 +169,19 @@ Vec3 FreeSpace::along_ground(const Agent& agent, const Vec3& velocity) const {
     const double speed = length(level);
     const double seconds = speed * looking_time > 2 * voxel_size() ? 2 * voxel_size() / speed : looking_time;
     const Vec3& at = agent.view.position;
-    // A body that presses against a wall has no ground straight ahead, and slides along one of the axes.
-    const Vec3 along_x{level.x, 0, 0};
-    const Vec3 longer = 2 * level.x * level.x > speed * speed ? along_x : level - along_x;
     const Ground ground(*state_);
-    std::optional<double> height;
-    for (const Vec3& way : {level, longer, level - longer, Vec3{}}) {
-        if (!height) height = ground.height_at((at + way * seconds) / voxel_size());
-    }
+    std::optional<double> height = ground.height_at((at + level * seconds) / voxel_size());
+    if (!height) height = ground.height_at(at / voxel_size());
     const double climb = height ? (*height * voxel_size() - dot(at, up)) / seconds : 0;
     const Vec3 sloped = level + up * std::clamp(climb, -speed, speed);
-    if (clear(at, at + sloped * seconds)) return sloped;
+    const double braking = 0.8 * std::min(agent.body->acceleration, 1e12);
+    const double stopping_time = seconds + speed / (2 * braking);
+    if (std::abs(climb) <= 0.02 * speed || clear(at, at + sloped * stopping_time)) return sloped;
 
-    // On steep ground the band is a narrow staircase, which only a walk finds its way along.
-    const Vec3 from = at / voxel_size();
-    for (const Vec3& way : {level, longer, level - longer}) {
-        const Vec3 ahead = way * (seconds / voxel_size());
-        std::vector<Vec3> trail;
-        if (length(across(ground.walk(from, from + ahead, &trail) - from, up)) <= 0.5 * length(ahead)) continue;
-        const auto seen = std::find_if(trail.rbegin(), trail.rend(), [&](const Vec3& point) {
-            return point != from && !ground.first_exit(from, point);
-        });
-        if (seen != trail.rend()) return direction_of(*seen - from) * length(way);
-    }
-    return sloped;
+    // On stairs the band is itself a narrow staircase. A body that slid along its faces would wedge in a corner, so it
+    // makes for a point that it can see, slowly enough to stop there.
+    const Vec3 way = step_along(ground, at / voxel_size(), level * (stopping_time / voxel_size())) * voxel_size();
+    return way == Vec3{} ? sloped : direction_of(way) * std::min(speed, std::sqrt(braking * length(way)));
 }
 
 Vec3 FreeSpace::on_ground(const Vec3& point, AreaMask allowed) const {

@@ -81,6 +81,9 @@ bool Planner::rejoin(Agent& agent, const Vec3& last_seen) {
     if (waypoints.on_detour() && agent.space->can_fly(agent, at, waypoints.next().to)) waypoints.advance();
     if (agent.space->can_fly(agent, at, waypoints.leg().to)) return true;
     if (waypoints.on_detour()) return false;
+    // A walker's leg may graze its band. Going back to where it has only just set off would repeat that for ever.
+    if (agent.space->upright(agent) != Vec3{} && distance(last_seen, waypoints.origin()) < agent.space->voxel_size())
+        return false;
     for (const Vec3& by : {last_seen, waypoints.origin()}) {
         if (!agent.space->can_fly(agent, at, by)) continue;
         waypoints.take_detour(by, distance(by, waypoints.leg().to));
