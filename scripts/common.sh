@@ -74,18 +74,6 @@ build_with_clang() {
     cmake --build --preset "$1" --parallel "$cores"
 }
 
-# Packs a .deb and a .tar.gz into build/packages/. Source ports/debian.sh and ports/static.sh first.
-build_packages() {
-    install_build_packages
-    install_packages package
-    build_static_dependencies
-    # shellcheck disable=SC2154
-    configure build -DNAV_STATIC_DEPENDENCIES="$static_dependencies"
-    build build nav_programs nav_c
-    rm -rf build/packages
-    cpack --config build/CPackConfig.cmake
-}
-
 # copy_as_repository FOLDER: commits a copy of the working tree, so that uncommitted changes are tested too.
 copy_as_repository() {
     mkdir -p "$1"

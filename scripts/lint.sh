@@ -16,7 +16,7 @@ fi
 cpp=() shell=() python=() script=()
 for file in "${files[@]}"; do
     case $file in
-        *.cpp | *.h) cpp+=("$file") ;;
+        *.c | *.cpp | *.h) cpp+=("$file") ;;
         *.sh | *.ci/run) shell+=("$file") ;;
         *.py) python+=("$file") ;;
         *.ts | *.js) script+=("$file") ;;

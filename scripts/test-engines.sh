@@ -6,7 +6,6 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 source scripts/ports/debian.sh
-source scripts/ports/static.sh
 source scripts/ports/windows.sh
 source scripts/engines/c.sh
 source scripts/engines/csharp.sh
@@ -20,7 +19,7 @@ done
 
 unpacked=$(mktemp -d)
 trap 'rm -rf "$unpacked"' EXIT
-build_packages
+scripts/package.sh
 tar -xf build/packages/*.tar.gz --strip-components 1 -C "$unpacked"
 for engine in "$@"; do
     heading "Binding: $engine"

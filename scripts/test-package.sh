@@ -1,14 +1,12 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and packs a .deb and a .tar.gz into build/packages/. Then, outside the checkout, it
-# unpacks them, bakes and flies the sample world with their programs, and builds a game against libnav in each way.
+# Makes the packages. Then, outside the checkout, it unpacks them, bakes and flies the sample world with their programs,
+# and builds a game against libnav in each way.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
-source scripts/ports/debian.sh
-source scripts/ports/static.sh
 source scripts/engines/c.sh
 
-build_packages
+scripts/package.sh
 
 checkout=$PWD
 outside=$(mktemp -d)

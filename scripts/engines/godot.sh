@@ -38,8 +38,8 @@ test_godot() (
     export XDG_CONFIG_HOME=$work/settings XDG_DATA_HOME=$work/settings XDG_CACHE_HOME=$work/settings
 
     heading "Building the Godot add-on"
-    cp -r bindings/godot "$work/source"
-    cp -r bindings/godot/demo "$project"
+    cp -r "$prefix/share/libnav/bindings/godot" "$work/source"
+    cp -r "$work/source/demo" "$project"
     cmake -S "$work/source" -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" \
         -DGODOT="$(command -v "$GODOT")" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wconversion -Werror"
     cmake --build "$work/build"

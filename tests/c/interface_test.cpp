@@ -236,7 +236,7 @@ TEST_CASE("Edits through C are one change, or none, and can be saved") {
         NavWorld world;
         int mistake;
     };
-    const auto shut = [](void* user) {
+    const auto shut = [](void* user) -> NavResult {
         const auto [world, mistake] = *static_cast<Group*>(user);
         NavObstacle wall = defaults(nav_default_obstacle);
         std::uint64_t id = 0;
@@ -248,10 +248,11 @@ TEST_CASE("Edits through C are one change, or none, and can be saved") {
         if (mistake == 1) nav_obstacle_add(world, nullptr, &id);
         if (mistake == 2) nav_obstacle_remove(world, 99);
         CHECK(nav_world_unload(world, nullptr, 0) == NAV_INVALID_ARGUMENT);
+        return mistake == 3 ? NAV_CANCELLED : NAV_OK;
     };
     std::array<std::uint64_t, 2> revisions{};
     ok(nav_world_revision(session.world, revisions.data()));
-    for (const int mistake : {1, 2, 0}) {
+    for (const int mistake : {1, 2, 3, 0}) {
         Group group{session.world, mistake};
         CHECK((nav_world_edit(session.world, shut, &group) == NAV_OK) == (mistake == 0));
         bool stale = false;

@@ -63,6 +63,13 @@ NavResult edit(const char* function, NavWorld world, const std::function<void(Ed
 
 }  // namespace nav::c
 
-NavResult nav_world_edit(NavWorld world, void (*changes)(void* user), void* user) {
-    return nav::c::edit(__func__, world, [&](nav::Edit&) { nav::c::required(changes, "changes")(user); });
+using namespace nav::c;
+
+NavResult nav_world_edit(NavWorld world, NavResult (*changes)(void* user), void* user) {
+    return edit(__func__, world, [&](nav::Edit&) {
+        const NavResult result = required(changes, "changes")(user);
+        // An edit's own failure says more than the result that passes it on.
+        OpenEdit::of(*object_of<WorldObject>(world))->finish();
+        if (result != NAV_OK) refuse(result, "'changes' gave the edits up");
+    });
 }

@@ -360,9 +360,9 @@ typedef struct NavLink {
 } NavLink;
 
 /* Each edit below is a change of its own. Those that `changes` makes on this thread are one change instead, which is
- * much faster. If one of them fails, none takes effect, and it is this call that returns the error. Inside `changes`,
- * the world may not be changed in any other way. */
-NAV_API NavResult nav_world_edit(NavWorld world, void (*changes)(void* user), void* user);
+ * much faster. If one of them fails, none takes effect, and it is this call that returns the error. So it is too
+ * if `changes` returns anything but NAV_OK. Inside `changes`, the world may not be changed in any other way. */
+NAV_API NavResult nav_world_edit(NavWorld world, NavResult (*changes)(void* user), void* user);
 
 NAV_API NavResult nav_default_obstacle(NavObstacle* obstacle);
 /* Any threads may use a mesh at once. An obstacle keeps it alive. */
@@ -620,7 +620,8 @@ typedef struct NavNeedState {
 } NavNeedState;
 
 NAV_API NavResult nav_default_needs_options(NavNeedsOptions* options);
-/* Use the needs and their crowd from one thread at a time. */
+/* Use the needs and their crowd from one thread at a time. That includes releasing the needs, which cancels all their
+ * actions and journeys, and so may not be done inside nav_world_edit. */
 NAV_API NavResult nav_needs_create(NavCrowd crowd, const NavNeedsOptions* options, NavNeeds* needs);
 NAV_API NavResult nav_needs_add(NavNeeds needs, uint64_t agent, size_t file, NavFilter filter);
 NAV_API NavResult nav_needs_remove(NavNeeds needs, uint64_t agent);

@@ -8,7 +8,7 @@ namespace LibNav
     /// <summary>Runs the game's delegate inside nav_world_edit, and rethrows its exception afterwards.</summary>
     internal static unsafe class EditBatch
     {
-        private delegate void ChangesCallback(Call* call);
+        private delegate Result ChangesCallback(Call* call);
 
         private static readonly ChangesCallback OnChanges = Changes;
         private static readonly IntPtr OnChangesAddress = Marshal.GetFunctionPointerForDelegate(OnChanges);
@@ -41,19 +41,18 @@ namespace LibNav
         }
 
         [MonoPInvokeCallback(typeof(ChangesCallback))]
-        private static void Changes(Call* call)
+        private static Result Changes(Call* call)
         {
             var world = (World)GCHandle.FromIntPtr(call->World).Target;
             try
             {
                 ((Action<World>)GCHandle.FromIntPtr(call->Changes).Target)(world);
+                return Result.Ok;
             }
             catch (Exception exception)
             {
                 thrown = ExceptionDispatchInfo.Capture(exception);
-                // Only a failed edit abandons a batch, so this removes an obstacle that cannot exist.
-                if (!world.IsClosed)
-                    _ = Native.nav_obstacle_remove(world, ulong.MaxValue);
+                return Result.Cancelled;
             }
         }
     }
