@@ -59,7 +59,7 @@ if(NAV_BUILD_BAKE)
     nav_target(nav_bake authoring/manifest authoring/bake)
     nav_precompiled_headers(nav_bake)
     # `bake_chunk` is compiled apart from the rest, so that a binding which calls only that links no mesh reader.
-    set(of_chunks "/bake/(chunk_baker|ground/|chunk/(joints|seeds|tile_work)|memory/chunk_estimate)")
+    set(of_chunks "/bake/(chunk_baker|ground/|chunk/(joints|seeds|tile_work)|memory/(chunk_estimate|memory_budget))")
     get_target_property(world_sources nav_bake SOURCES)
     set(chunk_sources ${world_sources})
     list(FILTER world_sources EXCLUDE REGEX ${of_chunks})
