@@ -25,6 +25,8 @@ if [[ ! -f $archive ]]; then
         "${compile[@]}" -O2 -I ../source/highway ../source/highway/hwy/targets.cc
         wait $!
         ar x "$(g++ -print-file-name=libzstd.a)"
+        # zstd's trainer of dictionaries is not needed, and was not compiled for a shared library.
+        rm cover.o divsufsort.o fastcover.o zdict.o
         ar rcs "$archive" ./*.o
     )
 fi
