@@ -11,33 +11,33 @@
 
 #define DRONES 8
 
-static void check(NavResult result) {
+static void check(LibnavResult result) {
     if (result == NAV_OK) return;
     fprintf(stderr, "%s\n", nav_last_error());
     exit(2);
 }
 
-static double distance(NavVec3 a, NavVec3 b) {
+static double distance(LibnavVec3 a, LibnavVec3 b) {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
 }
 
-static NavCrowd spawn_drones(NavWorld world, NavQuery query, NavVec3 around, uint64_t drones[DRONES]) {
-    NavRandomOptions scatter = {.size = sizeof scatter};
+static LibnavCrowd spawn_drones(LibnavWorld world, LibnavQuery query, LibnavVec3 around, uint64_t drones[DRONES]) {
+    LibnavRandomOptions scatter = {.size = sizeof scatter};
     check(nav_default_random_options(&scatter));
     scatter.from = &around;
     scatter.radius = 4;
-    NavVec3 starts[DRONES];
-    NavPathStatus status;
-    check(nav_random_points(query, &scatter, (NavFilter){0}, starts, DRONES, &status));
+    LibnavVec3 starts[DRONES];
+    LibnavPathStatus status;
+    check(nav_random_points(query, &scatter, (LibnavFilter){0}, starts, DRONES, &status));
     if (status != NAV_FOUND) exit(1);
 
-    NavCrowdOptions options = {.size = sizeof options};
+    LibnavCrowdOptions options = {.size = sizeof options};
     check(nav_default_crowd_options(&options));
     options.solid = true;
-    NavCrowd crowd;
+    LibnavCrowd crowd;
     check(nav_crowd_create(world, &options, &crowd));
 
-    NavAgent drone = {.size = sizeof drone};
+    LibnavAgent drone = {.size = sizeof drone};
     check(nav_default_agent(&drone));
     drone.speed = 9;
     drone.acceleration = 30;
@@ -54,38 +54,38 @@ int main(int argc, char** argv) {
         return 2;
     }
     const char* const agents[] = {"drone"};
-    NavOpenOptions options = {.size = sizeof options};
+    LibnavOpenOptions options = {.size = sizeof options};
     check(nav_default_open_options(&options));
     options.agents = agents;
     options.agent_count = 1;
-    NavWorld world;
+    LibnavWorld world;
     check(nav_world_open(argv[1], &options, &world));
 
-    NavQuery query;
-    NavPath path;
-    NavPathInfo found;
-    const NavVec3 from = {-50, 27, 0};
-    const NavVec3 to = {84, 10, -14};
+    LibnavQuery query;
+    LibnavPath path;
+    LibnavPathInfo found;
+    const LibnavVec3 from = {-50, 27, 0};
+    const LibnavVec3 to = {84, 10, -14};
     check(nav_query_create(world, NULL, &query));
     check(nav_path_create(&path));
-    check(nav_find_path(query, &from, &to, (NavFilter){0}, path, &found));
+    check(nav_find_path(query, &from, &to, (LibnavFilter){0}, path, &found));
     if (found.status != NAV_FOUND) return 1;
     printf("found: length %.7g, %d points\n", found.length, (int)found.point_count);
 
-    NavEntity entity = {.size = sizeof entity, .at = from};
-    NavJourney journey = {.size = sizeof journey};
+    LibnavEntity entity = {.size = sizeof entity, .at = from};
+    LibnavJourney journey = {.size = sizeof journey};
     check(nav_default_journey(&journey));
     check(nav_entity_add(world, &entity, &journey.entity));
     journey.arrival_distance = 3;
     journey.keeps_following = true;
     uint64_t drones[DRONES];
-    const NavCrowd crowd = spawn_drones(world, query, from, drones);
+    const LibnavCrowd crowd = spawn_drones(world, query, from, drones);
     check(nav_crowd_go(crowd, drones, DRONES, &journey));
 
     const double frame_time = 1.0 / 30;
-    NavAgentState states[DRONES];
+    LibnavAgentState states[DRONES];
     for (int frame = 0; frame < 1000; ++frame) {
-        NavVec3 player;
+        LibnavVec3 player;
         check(nav_path_position(path, 6 * frame * frame_time, &player));
         check(nav_entity_move(world, journey.entity, &player));
         check(nav_crowd_tick(crowd, frame_time));

@@ -5,11 +5,11 @@
 namespace nav::c {
 namespace {
 
-constexpr NavProfile default_profile{.name = "default", .slope = Walking{}.slope};
-constexpr NavBakeOptions default_bake_options{.sublevel = "level", .threads = 8};
+constexpr LibnavProfile default_profile{.name = "default", .slope = Walking{}.slope};
+constexpr LibnavBakeOptions default_bake_options{.sublevel = "level", .threads = 8};
 
-AgentProfile profile_of(const NavProfile* profile) {
-    const NavProfile given = options_of(profile, default_profile);
+AgentProfile profile_of(const LibnavProfile* profile) {
+    const LibnavProfile given = options_of(profile, default_profile);
     AgentProfile agent{text_of(given.name), given.radius, given.clearance, given.voxel_size};
     if (given.height != 0) {
         agent.walk = {given.height, given.step,  given.slope, given.drop,
@@ -23,20 +23,20 @@ AgentProfile profile_of(const NavProfile* profile) {
 
 using namespace nav::c;
 
-NavResult nav_default_profile(NavProfile* profile) {
+LibnavResult nav_default_profile(LibnavProfile* profile) {
     return give_defaults(__func__, profile, default_profile);
 }
 
-NavResult nav_default_bake_options(NavBakeOptions* options) {
+LibnavResult nav_default_bake_options(LibnavBakeOptions* options) {
     return give_defaults(__func__, options, default_bake_options);
 }
 
-NavResult nav_bake(const NavProfile* profile, const NavBakeOptions* options, const NavTriangle* triangles, size_t count,
-                   NavBytes* chunk, NavBytes* collision) {
+LibnavResult nav_bake(const LibnavProfile* profile, const LibnavBakeOptions* options, const LibnavTriangle* triangles,
+                      size_t count, LibnavBytes* chunk, LibnavBytes* collision) {
     return guarded(__func__, [&] {
-        NavBytes& made_chunk = required(chunk, "chunk");
-        NavBytes& made_collision = required(collision, "collision");
-        const NavBakeOptions given = options_of(options, default_bake_options);
+        LibnavBytes& made_chunk = required(chunk, "chunk");
+        LibnavBytes& made_collision = required(collision, "collision");
+        const LibnavBakeOptions given = options_of(options, default_bake_options);
         const nav::ChunkSettings settings{text_of(given.sublevel), profile_of(profile),
                                           from_c(given.volumes, given.volume_count, "volumes"),
                                           from_c(given.seeds, given.seed_count, "seeds")};
@@ -46,9 +46,9 @@ NavResult nav_bake(const NavProfile* profile, const NavBakeOptions* options, con
     });
 }
 
-NavResult nav_world_create(const NavProfile* profile, NavWorld* world) {
+LibnavResult nav_world_create(const LibnavProfile* profile, LibnavWorld* world) {
     return guarded(__func__, [&] {
-        NavWorld& made = required(world, "world");
+        LibnavWorld& made = required(world, "world");
         made = make_handle<WorldObject>(unwrap(nav::World::create(profile_of(profile))));
     });
 }

@@ -10,7 +10,7 @@ static_assert(static_cast<int>(ErrorCode::invalid_argument) == NAV_INVALID_ARGUM
 
 thread_local std::string last_error;
 
-NavResult report(const char* function, NavResult code, const char* message) noexcept {
+LibnavResult report(const char* function, LibnavResult code, const char* message) noexcept {
     try {
         last_error = std::string(function) + ": " + message;
     } catch (const std::bad_alloc&) {
@@ -21,16 +21,16 @@ NavResult report(const char* function, NavResult code, const char* message) noex
 
 }  // namespace
 
-void refuse(NavResult code, const std::string& message) {
+void refuse(LibnavResult code, const std::string& message) {
     throw Refusal(code, message);
 }
 
 void refuse(const Error& error) {
-    refuse(error.code == ErrorCode::other ? NavResult{NAV_OTHER_ERROR} : static_cast<NavResult>(error.code),
+    refuse(error.code == ErrorCode::other ? LibnavResult{NAV_OTHER_ERROR} : static_cast<LibnavResult>(error.code),
            error.message);
 }
 
-NavResult report_exception(const char* function) noexcept {
+LibnavResult report_exception(const char* function) noexcept {
     try {
         throw;
     } catch (const Refusal& refusal) {
@@ -51,7 +51,8 @@ std::vector<std::string> texts_of(const char* const* texts, std::size_t count, c
 }
 
 void check_size(std::size_t given, std::size_t known) {
-    if (given < sizeof(std::size_t)) refuse(NAV_INVALID_ARGUMENT, "a struct's 'size' must be set to its sizeof");
+    if (given <= sizeof(std::size_t) || given % sizeof(std::size_t) != 0)
+        refuse(NAV_INVALID_ARGUMENT, "a struct's 'size' must be set to its sizeof");
     if (given > known)
         refuse(NAV_INCOMPATIBLE, "a struct's 'size' is too large: it is not set, or nav.h is newer than the library");
 }

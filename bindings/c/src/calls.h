@@ -14,12 +14,12 @@
 namespace nav::c {
 
 struct Refusal : std::runtime_error {
-    Refusal(NavResult result, const std::string& message) : std::runtime_error(message), code(result) {}
+    Refusal(LibnavResult result, const std::string& message) : std::runtime_error(message), code(result) {}
 
-    NavResult code;
+    LibnavResult code;
 };
 
-[[noreturn]] void refuse(NavResult code, const std::string& message);
+[[noreturn]] void refuse(LibnavResult code, const std::string& message);
 [[noreturn]] void refuse(const Error& error);
 
 inline void unwrap(const Result<>& result) {
@@ -33,10 +33,10 @@ Value unwrap(Result<Value> result) {
 }
 
 /// Makes the exception that is being handled the thread's last error, and returns its code.
-NavResult report_exception(const char* function) noexcept;
+LibnavResult report_exception(const char* function) noexcept;
 
 template <class Body>
-NavResult guarded(const char* function, const Body& body) noexcept {
+LibnavResult guarded(const char* function, const Body& body) noexcept {
     try {
         body();
         return NAV_OK;
@@ -80,7 +80,7 @@ Options options_of(const Options* given, Options defaults) {
 }
 
 template <class Options>
-NavResult give_defaults(const char* function, Options* options, Options defaults) noexcept {
+LibnavResult give_defaults(const char* function, Options* options, Options defaults) noexcept {
     return guarded(function, [&] {
         defaults.size = required(options, "options").size;
         check_size(defaults.size, sizeof(Options));

@@ -8,20 +8,20 @@ static_assert(static_cast<int>(JourneyState::no_path) == NAV_NO_PATH &&
               static_cast<int>(AgentEvent::Kind::cancelled) == NAV_EVENT_CANCELLED);
 
 constexpr CrowdOptions usual_crowd;
-constexpr NavCrowdOptions default_crowd_options{.work_per_tick = usual_crowd.work_per_tick,
-                                                .patience = usual_crowd.patience,
-                                                .tries = usual_crowd.tries,
-                                                .spacing = -1,
-                                                .separation = usual_crowd.separation,
-                                                .avoidance = usual_crowd.avoidance,
-                                                .alignment = usual_crowd.alignment,
-                                                .cohesion = usual_crowd.cohesion};
-constexpr NavAgent default_agent{.speed = 1, .climb = 90, .avoids = true};
-constexpr NavJourney default_journey{.arrival_distance = -1};
+constexpr LibnavCrowdOptions default_crowd_options{.work_per_tick = usual_crowd.work_per_tick,
+                                                   .patience = usual_crowd.patience,
+                                                   .tries = usual_crowd.tries,
+                                                   .spacing = -1,
+                                                   .separation = usual_crowd.separation,
+                                                   .avoidance = usual_crowd.avoidance,
+                                                   .alignment = usual_crowd.alignment,
+                                                   .cohesion = usual_crowd.cohesion};
+constexpr LibnavAgent default_agent{.speed = 1, .climb = 90, .avoids = true};
+constexpr LibnavJourney default_journey{.arrival_distance = -1};
 
 /// Calls `visit(Crowd&, position in the list)` for each agent, once all are known to be in the crowd.
 template <class Visit>
-void for_each_agent(NavCrowd crowd, const std::uint64_t* agents, std::size_t count, const Visit& visit) {
+void for_each_agent(LibnavCrowd crowd, const std::uint64_t* agents, std::size_t count, const Visit& visit) {
     const auto object = object_of<CrowdObject>(crowd);
     for (const AgentId agent : array_of(agents, count, "agents")) static_cast<void>(object->agent(agent));
     for (std::size_t i = 0; i < count; ++i) visit(object->crowd, i);
@@ -45,23 +45,23 @@ const AgentView& CrowdObject::agent(AgentId id) const {
 
 using namespace nav::c;
 
-NavResult nav_default_crowd_options(NavCrowdOptions* options) {
+LibnavResult nav_default_crowd_options(LibnavCrowdOptions* options) {
     return give_defaults(__func__, options, default_crowd_options);
 }
 
-NavResult nav_default_agent(NavAgent* agent) {
+LibnavResult nav_default_agent(LibnavAgent* agent) {
     return give_defaults(__func__, agent, default_agent);
 }
 
-NavResult nav_default_journey(NavJourney* journey) {
+LibnavResult nav_default_journey(LibnavJourney* journey) {
     return give_defaults(__func__, journey, default_journey);
 }
 
-NavResult nav_crowd_create(NavWorld world, const NavCrowdOptions* options, NavCrowd* crowd) {
+LibnavResult nav_crowd_create(LibnavWorld world, const LibnavCrowdOptions* options, LibnavCrowd* crowd) {
     return guarded(__func__, [&] {
-        NavCrowd& made = required(crowd, "crowd");
+        LibnavCrowd& made = required(crowd, "crowd");
         const auto owner = object_of<WorldObject>(world);
-        const NavCrowdOptions given = options_of(options, default_crowd_options);
+        const LibnavCrowdOptions given = options_of(options, default_crowd_options);
         const nav::CrowdOptions rules{.leases = given.leases,
                                       .work_per_tick = given.work_per_tick,
                                       .patience = given.patience,
@@ -76,10 +76,10 @@ NavResult nav_crowd_create(NavWorld world, const NavCrowdOptions* options, NavCr
     });
 }
 
-NavResult nav_crowd_add(NavCrowd crowd, const NavAgent* agent, uint64_t* id) {
+LibnavResult nav_crowd_add(LibnavCrowd crowd, const LibnavAgent* agent, uint64_t* id) {
     return guarded(__func__, [&] {
         nav::AgentId& added = required(id, "id");
-        const NavAgent given = options_of(&required(agent, "agent"), default_agent);
+        const LibnavAgent given = options_of(&required(agent, "agent"), default_agent);
         const nav::Vec3 heading = from_c(given.heading);
         added = unwrap(object_of<CrowdObject>(crowd)->crowd.add(
             {.position = from_c(given.position),
@@ -96,24 +96,24 @@ NavResult nav_crowd_add(NavCrowd crowd, const NavAgent* agent, uint64_t* id) {
     });
 }
 
-NavResult nav_crowd_remove(NavCrowd crowd, uint64_t agent) {
+LibnavResult nav_crowd_remove(LibnavCrowd crowd, uint64_t agent) {
     return guarded(__func__,
                    [&] { for_each_agent(crowd, &agent, 1, [&](nav::Crowd& all, size_t) { all.remove(agent); }); });
 }
 
-NavResult nav_crowd_set_speed(NavCrowd crowd, uint64_t agent, double speed) {
+LibnavResult nav_crowd_set_speed(LibnavCrowd crowd, uint64_t agent, double speed) {
     return guarded(__func__, [&] { unwrap(object_of<CrowdObject>(crowd)->crowd.set_speed(agent, speed)); });
 }
 
-NavResult nav_crowd_join(NavCrowd crowd, uint64_t agent, uint64_t group, const NavVec3* offset, bool turns) {
+LibnavResult nav_crowd_join(LibnavCrowd crowd, uint64_t agent, uint64_t group, const LibnavVec3* offset, bool turns) {
     return guarded(__func__, [&] {
         unwrap(object_of<CrowdObject>(crowd)->crowd.join(agent, {group, from_c(offset, "offset"), turns}));
     });
 }
 
-NavResult nav_crowd_go(NavCrowd crowd, const uint64_t* agents, size_t count, const NavJourney* journey) {
+LibnavResult nav_crowd_go(LibnavCrowd crowd, const uint64_t* agents, size_t count, const LibnavJourney* journey) {
     return guarded(__func__, [&] {
-        const NavJourney given = options_of(&required(journey, "journey"), default_journey);
+        const LibnavJourney given = options_of(&required(journey, "journey"), default_journey);
         nav::JourneyQuery query{.target = from_c(given.to),
                                 .arrival_distance = unless_negative(given.arrival_distance),
                                 .guide = given.flow_field ? nav::Guide::flow_field : nav::Guide::path,
@@ -124,71 +124,79 @@ NavResult nav_crowd_go(NavCrowd crowd, const uint64_t* agents, size_t count, con
     });
 }
 
-NavResult nav_crowd_stop(NavCrowd crowd, const uint64_t* agents, size_t count) {
+LibnavResult nav_crowd_stop(LibnavCrowd crowd, const uint64_t* agents, size_t count) {
     return guarded(__func__, [&] {
         for_each_agent(crowd, agents, count,
                        [&](nav::Crowd& all, size_t i) { all.stop(nav::Journey(all.agent(agents[i])->journey)); });
     });
 }
 
-NavResult nav_crowd_place(NavCrowd crowd, const uint64_t* agents, size_t count, const NavVec3* positions) {
+LibnavResult nav_crowd_place(LibnavCrowd crowd, const uint64_t* agents, size_t count, const LibnavVec3* positions) {
     return guarded(__func__, [&] {
-        const std::span<const NavVec3> places = array_of(positions, count, "positions");
+        const std::span<const LibnavVec3> places = array_of(positions, count, "positions");
         for_each_agent(crowd, agents, count,
                        [&](nav::Crowd& all, size_t i) { unwrap(all.place(agents[i], from_c(places[i]))); });
     });
 }
 
-NavResult nav_crowd_states(NavCrowd crowd, const uint64_t* agents, size_t count, NavAgentState* states) {
+LibnavResult nav_crowd_states(LibnavCrowd crowd, const uint64_t* agents, size_t count, LibnavAgentState* states) {
     return guarded(__func__, [&] {
-        const std::span<NavAgentState> into = array_of(states, count, "states");
+        const std::span<LibnavAgentState> into = array_of(states, count, "states");
         for_each_agent(crowd, agents, count, [&](const nav::Crowd& all, size_t i) {
             const nav::AgentView& view = *all.agent(agents[i]);
             into[i] = {to_c(view.position), to_c(view.velocity()), to_c(view.facing),
-                       static_cast<NavJourneyState>(view.state), to_c(view.status)};
+                       static_cast<LibnavJourneyState>(view.state), to_c(view.status)};
         });
     });
 }
 
-NavResult nav_crowd_tick(NavCrowd crowd, double seconds) {
+LibnavResult nav_crowd_medium(LibnavCrowd crowd, uint64_t agent, const char** medium) {
+    return guarded(__func__, [&] {
+        const auto object = object_of<CrowdObject>(crowd);
+        object->lent = object->agent(agent).medium;
+        required(medium, "medium") = object->lent.c_str();
+    });
+}
+
+LibnavResult nav_crowd_tick(LibnavCrowd crowd, double seconds) {
     return guarded(__func__, [&] {
         const auto object = object_of<CrowdObject>(crowd);
         unwrap(object->crowd.tick(object->owner->world.snapshot(), seconds));
     });
 }
 
-NavResult nav_crowd_events(NavCrowd crowd, NavAgentEvent* events, size_t capacity, size_t* count) {
+LibnavResult nav_crowd_events(LibnavCrowd crowd, LibnavAgentEvent* events, size_t capacity, size_t* count) {
     return guarded(__func__, [&] {
         const auto object = object_of<CrowdObject>(crowd);
         ListWriter list(events, capacity, count);
         for (const nav::AgentEvent& event : object->crowd.events())
-            list.add({event.journey.agent, static_cast<NavEventKind>(event.kind)});
+            list.add({event.journey.agent, static_cast<LibnavEventKind>(event.kind)});
         list.finish();
     });
 }
 
-NavResult nav_crowd_transition(NavCrowd crowd, uint64_t agent, NavTransition* transition) {
+LibnavResult nav_crowd_transition(LibnavCrowd crowd, uint64_t agent, LibnavTransition* transition) {
     return guarded(__func__, [&] {
-        required(transition, "transition") = to_c(pending_action(*object_of<CrowdObject>(crowd), agent).transition, 0);
+        required(transition, "transition") = to_c(pending_action(*object_of<CrowdObject>(crowd), agent).transition);
     });
 }
 
-NavResult nav_crowd_complete(NavCrowd crowd, uint64_t agent) {
+LibnavResult nav_crowd_complete(LibnavCrowd crowd, uint64_t agent) {
     return guarded(__func__, [&] {
         const auto object = object_of<CrowdObject>(crowd);
         object->crowd.complete(pending_action(*object, agent));
     });
 }
 
-NavResult nav_crowd_save(NavCrowd crowd, NavBytes* saved) {
+LibnavResult nav_crowd_save(LibnavCrowd crowd, LibnavBytes* saved) {
     return guarded(__func__, [&] {
-        NavBytes& made = required(saved, "saved");
+        LibnavBytes& made = required(saved, "saved");
         const auto object = object_of<CrowdObject>(crowd);
         made = make_handle<BytesObject>(unwrap(object->crowd.save(object->owner->world.snapshot())));
     });
 }
 
-NavResult nav_crowd_restore(NavCrowd crowd, const void* saved, size_t size) {
+LibnavResult nav_crowd_restore(LibnavCrowd crowd, const void* saved, size_t size) {
     return guarded(__func__, [&] {
         const auto object = object_of<CrowdObject>(crowd);
         unwrap(object->crowd.restore(object->owner->world.snapshot(), bytes_of(saved, size, "saved")));

@@ -6,7 +6,7 @@ namespace {
 
 static_assert(static_cast<int>(SpaceKind::ground) == NAV_GROUND);
 
-void add_polyline(ListWriter<NavLine>& list, std::span<const Vec3> points) {
+void add_polyline(ListWriter<LibnavLine>& list, std::span<const Vec3> points) {
     for (std::size_t i = 1; i < points.size(); ++i) list.add({to_c(points[i - 1]), to_c(points[i])});
 }
 
@@ -15,10 +15,10 @@ void add_polyline(ListWriter<NavLine>& list, std::span<const Vec3> points) {
 
 using namespace nav::c;
 
-NavResult nav_debug_boxes(NavQuery query, NavBoxKind kind, int32_t layer, const NavBox* within, NavBox* boxes,
-                          size_t capacity, size_t* count) {
+LibnavResult nav_debug_boxes(LibnavQuery query, LibnavBoxKind kind, int32_t layer, const LibnavBox* within,
+                             LibnavBox* boxes, size_t capacity, size_t* count) {
     return guarded(__func__, [&] {
-        if (kind < 0 || kind > NAV_MODIFIERS) refuse(NAV_INVALID_ARGUMENT, "'kind' is no NavBoxKind");
+        if (kind < 0 || kind > NAV_MODIFIERS) refuse(NAV_INVALID_ARGUMENT, "'kind' is no LibnavBoxKind");
         const nav::Snapshot now = object_of<QueryObject>(query)->snapshot();
         const auto part = within != nullptr ? std::optional(from_c(*within)) : std::nullopt;
         ListWriter list(boxes, capacity, count);
@@ -34,7 +34,7 @@ NavResult nav_debug_boxes(NavQuery query, NavBoxKind kind, int32_t layer, const 
     });
 }
 
-NavResult nav_debug_links(NavQuery query, NavLine* lines, size_t capacity, size_t* count) {
+LibnavResult nav_debug_links(LibnavQuery query, LibnavLine* lines, size_t capacity, size_t* count) {
     return guarded(__func__, [&] {
         const nav::Snapshot now = object_of<QueryObject>(query)->snapshot();
         ListWriter list(lines, capacity, count);
@@ -46,8 +46,8 @@ NavResult nav_debug_links(NavQuery query, NavLine* lines, size_t capacity, size_
     });
 }
 
-NavResult nav_debug_routes(NavCrowd crowd, const uint64_t* agents, size_t agent_count, NavLine* lines, size_t capacity,
-                           size_t* count) {
+LibnavResult nav_debug_routes(LibnavCrowd crowd, const uint64_t* agents, size_t agent_count, LibnavLine* lines,
+                              size_t capacity, size_t* count) {
     return guarded(__func__, [&] {
         const auto object = object_of<CrowdObject>(crowd);
         ListWriter list(lines, capacity, count);

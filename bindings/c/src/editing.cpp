@@ -49,7 +49,7 @@ void WorldObject::refuse_inside_edit() const {
     if (OpenEdit::of(*this) != nullptr) refuse(NAV_INVALID_ARGUMENT, "this cannot be called inside nav_world_edit");
 }
 
-NavResult edit(const char* function, NavWorld world, const std::function<void(Edit&)>& change) noexcept {
+LibnavResult edit(const char* function, LibnavWorld world, const std::function<void(Edit&)>& change) noexcept {
     return guarded(function, [&] {
         const auto object = object_of<WorldObject>(world);
         if (OpenEdit* open = OpenEdit::of(*object)) return open->make(change);
@@ -65,11 +65,12 @@ NavResult edit(const char* function, NavWorld world, const std::function<void(Ed
 
 using namespace nav::c;
 
-NavResult nav_world_edit(NavWorld world, NavResult (*changes)(void* user), void* user) {
+LibnavResult nav_world_edit(LibnavWorld world, LibnavResult (*changes)(void* user), void* user) {
     return edit(__func__, world, [&](nav::Edit&) {
-        const NavResult result = required(changes, "changes")(user);
+        const OpenEdit* open = OpenEdit::of(*object_of<WorldObject>(world));
+        const LibnavResult result = required(changes, "changes")(user);
         // An edit's own failure says more than the result that passes it on.
-        OpenEdit::of(*object_of<WorldObject>(world))->finish();
+        open->finish();
         if (result != NAV_OK) refuse(result, "'changes' gave the edits up");
     });
 }

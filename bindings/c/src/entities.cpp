@@ -5,8 +5,8 @@
 namespace nav::c {
 namespace {
 
-EntityFilter entity_filter_of(const NavEntityFilter* filter) {
-    const NavEntityFilter given = options_of(filter, {});
+EntityFilter entity_filter_of(const LibnavEntityFilter* filter) {
+    const LibnavEntityFilter given = options_of(filter, {});
     return {properties_of(given.where, given.where_count), std::nullopt, given.skip_reserved, given.holder};
 }
 
@@ -16,15 +16,15 @@ const Entity& entity_in(const Snapshot& world, EntityId id) {
     return *entity;
 }
 
-NavEntityState state_of(const Entity& entity) {
+LibnavEntityState state_of(const Entity& entity) {
     return {entity.id, to_c(entity.at), entity.holder};
 }
 
 }  // namespace
 
-Properties properties_of(const NavProperty* properties, std::size_t count) {
+Properties properties_of(const LibnavProperty* properties, std::size_t count) {
     Properties all;
-    for (const NavProperty& given : array_of(properties, count, "properties")) {
+    for (const LibnavProperty& given : array_of(properties, count, "properties")) {
         PropertyValue& value = all[text_of(given.name)];
         switch (given.kind) {
             case NAV_FLAG:
@@ -40,13 +40,13 @@ Properties properties_of(const NavProperty* properties, std::size_t count) {
                 value = JsonText{text_of(given.text)};
                 break;
             default:
-                refuse(NAV_INVALID_ARGUMENT, "a property's 'kind' is no NavValueKind");
+                refuse(NAV_INVALID_ARGUMENT, "a property's 'kind' is no LibnavValueKind");
         }
     }
     return all;
 }
 
-NavProperty to_c(const std::string& name, const PropertyValue& value) {
+LibnavProperty to_c(const std::string& name, const PropertyValue& value) {
     if (const auto* flag = std::get_if<bool>(&value)) return {name.c_str(), NAV_FLAG, *flag ? 1.0 : 0.0, ""};
     if (const auto* number = std::get_if<double>(&value)) return {name.c_str(), NAV_NUMBER, *number, ""};
     if (const auto* text = std::get_if<std::string>(&value)) return {name.c_str(), NAV_TEXT, 0, text->c_str()};
@@ -57,17 +57,17 @@ NavProperty to_c(const std::string& name, const PropertyValue& value) {
 
 using namespace nav::c;
 
-NavResult nav_default_entity(NavEntity* entity) {
+LibnavResult nav_default_entity(LibnavEntity* entity) {
     return give_defaults(__func__, entity, {});
 }
 
-NavResult nav_default_entity_filter(NavEntityFilter* filter) {
+LibnavResult nav_default_entity_filter(LibnavEntityFilter* filter) {
     return give_defaults(__func__, filter, {});
 }
 
-NavResult nav_entity_add(NavWorld world, const NavEntity* entity, uint64_t* id) {
+LibnavResult nav_entity_add(LibnavWorld world, const LibnavEntity* entity, uint64_t* id) {
     return edit(__func__, world, [&](nav::Edit& group) {
-        const NavEntity given = options_of(&required(entity, "entity"), {});
+        const LibnavEntity given = options_of(&required(entity, "entity"), {});
         required(id, "id") =
             group.add_entity({from_c(given.at), properties_of(given.properties, given.property_count),
                               given.obstacle != nullptr ? std::optional(obstacle_of(given.obstacle)) : std::nullopt,
@@ -75,33 +75,34 @@ NavResult nav_entity_add(NavWorld world, const NavEntity* entity, uint64_t* id) 
     });
 }
 
-NavResult nav_entity_move(NavWorld world, uint64_t id, const NavVec3* to) {
+LibnavResult nav_entity_move(LibnavWorld world, uint64_t id, const LibnavVec3* to) {
     return edit(__func__, world, [&](nav::Edit& group) { group.move_entity(id, from_c(to, "to")); });
 }
 
-NavResult nav_entity_set_properties(NavWorld world, uint64_t id, const NavProperty* properties, size_t count) {
+LibnavResult nav_entity_set_properties(LibnavWorld world, uint64_t id, const LibnavProperty* properties, size_t count) {
     return edit(__func__, world, [&](nav::Edit& group) { group.set_properties(id, properties_of(properties, count)); });
 }
 
-NavResult nav_entity_remove(NavWorld world, uint64_t id) {
+LibnavResult nav_entity_remove(LibnavWorld world, uint64_t id) {
     return edit(__func__, world, [&](nav::Edit& group) { group.remove_entity(id); });
 }
 
-NavResult nav_entity_reserve(NavWorld world, uint64_t id, uint64_t holder, bool* done) {
+LibnavResult nav_entity_reserve(LibnavWorld world, uint64_t id, uint64_t holder, bool* done) {
     return edit(__func__, world, [&](nav::Edit& group) { required(done, "done") = group.reserve(id, holder); });
 }
 
-NavResult nav_entity_unreserve(NavWorld world, uint64_t id, uint64_t holder, bool* done) {
+LibnavResult nav_entity_unreserve(LibnavWorld world, uint64_t id, uint64_t holder, bool* done) {
     return edit(__func__, world, [&](nav::Edit& group) { required(done, "done") = group.release(id, holder); });
 }
 
-NavResult nav_entity_state(NavQuery query, uint64_t id, NavEntityState* state) {
+LibnavResult nav_entity_state(LibnavQuery query, uint64_t id, LibnavEntityState* state) {
     return guarded(__func__, [&] {
         required(state, "state") = state_of(entity_in(object_of<QueryObject>(query)->snapshot(), id));
     });
 }
 
-NavResult nav_entity_properties(NavQuery query, uint64_t id, NavProperty* properties, size_t capacity, size_t* count) {
+LibnavResult nav_entity_properties(LibnavQuery query, uint64_t id, LibnavProperty* properties, size_t capacity,
+                                   size_t* count) {
     return guarded(__func__, [&] {
         const auto asker = object_of<QueryObject>(query);
         ListWriter list(properties, capacity, count);
@@ -111,8 +112,8 @@ NavResult nav_entity_properties(NavQuery query, uint64_t id, NavProperty* proper
     });
 }
 
-NavResult nav_list_entities(NavQuery query, const NavEntityFilter* matching, NavEntityState* entities, size_t capacity,
-                            size_t* count) {
+LibnavResult nav_list_entities(LibnavQuery query, const LibnavEntityFilter* matching, LibnavEntityState* entities,
+                               size_t capacity, size_t* count) {
     return guarded(__func__, [&] {
         const nav::Snapshot now = object_of<QueryObject>(query)->snapshot();
         ListWriter list(entities, capacity, count);
@@ -122,8 +123,9 @@ NavResult nav_list_entities(NavQuery query, const NavEntityFilter* matching, Nav
     });
 }
 
-NavResult nav_nearest(NavQuery query, const NavVec3* from, const NavEntityFilter* matching, NavFilter filter,
-                      NavPlace* places, size_t capacity, size_t* count, NavPathStatus* status) {
+LibnavResult nav_nearest(LibnavQuery query, const LibnavVec3* from, const LibnavEntityFilter* matching,
+                         LibnavFilter filter, LibnavPlace* places, size_t capacity, size_t* count,
+                         LibnavPathStatus* status) {
     return guarded(__func__, [&] {
         const auto asker = object_of<QueryObject>(query);
         const nav::Snapshot now = asker->snapshot();
@@ -133,6 +135,6 @@ NavResult nav_nearest(NavQuery query, const NavVec3* from, const NavEntityFilter
             {.filter = entity_filter_of(matching), .count = capacity, .path = filter_of(filter)->options}));
         required(status, "status") = to_c(nearest.status);
         for (const nav::FoundEntity& found : nearest.entities)
-            list.add({to_c(found.approach), found.length, found.entity->id});
+            list.add({to_c(found.approach), found.length, found.cost, found.entity->id});
     });
 }

@@ -4,14 +4,14 @@
 namespace nav::c {
 namespace {
 
-void set_option(NavFilter filter, const char* key, PathOptionValue value) {
+void set_option(LibnavFilter filter, const char* key, PathOptionValue value) {
     const auto object = object_of<FilterObject>(filter);
     object->options = unwrap(apply_path_options(object->options, {{text_of(key), std::move(value)}}));
 }
 
 }  // namespace
 
-std::shared_ptr<const FilterObject> filter_of(NavFilter filter) {
+std::shared_ptr<const FilterObject> filter_of(LibnavFilter filter) {
     static const auto defaults = std::make_shared<FilterObject>();
     return filter.id == 0 ? defaults : object_of<FilterObject>(filter);
 }
@@ -20,9 +20,9 @@ std::shared_ptr<const FilterObject> filter_of(NavFilter filter) {
 
 using namespace nav::c;
 
-NavResult nav_filter_create(NavWorld world, const char* name, NavFilter* filter) {
+LibnavResult nav_filter_create(LibnavWorld world, const char* name, LibnavFilter* filter) {
     return guarded(__func__, [&] {
-        NavFilter& made = required(filter, "filter");
+        LibnavFilter& made = required(filter, "filter");
         auto object = std::make_shared<FilterObject>();
         if (const std::string named = text_of(name); !named.empty())
             object->options = unwrap(object_of<WorldObject>(world)->world.snapshot().filter(named));
@@ -30,27 +30,27 @@ NavResult nav_filter_create(NavWorld world, const char* name, NavFilter* filter)
     });
 }
 
-NavResult nav_filter_set_flag(NavFilter filter, const char* key, bool value) {
+LibnavResult nav_filter_set_flag(LibnavFilter filter, const char* key, bool value) {
     return guarded(__func__, [&] { set_option(filter, key, value); });
 }
 
-NavResult nav_filter_set_number(NavFilter filter, const char* key, double value) {
+LibnavResult nav_filter_set_number(LibnavFilter filter, const char* key, double value) {
     return guarded(__func__, [&] { set_option(filter, key, value); });
 }
 
-NavResult nav_filter_set_name(NavFilter filter, const char* key, const char* value) {
+LibnavResult nav_filter_set_name(LibnavFilter filter, const char* key, const char* value) {
     return guarded(__func__, [&] { set_option(filter, key, text_of(value)); });
 }
 
-NavResult nav_filter_set_names(NavFilter filter, const char* key, const char* const* values, size_t count) {
+LibnavResult nav_filter_set_names(LibnavFilter filter, const char* key, const char* const* values, size_t count) {
     return guarded(__func__, [&] { set_option(filter, key, texts_of(values, count, "values")); });
 }
 
-NavResult nav_filter_set_altitude(NavFilter filter, double min, double max) {
+LibnavResult nav_filter_set_altitude(LibnavFilter filter, double min, double max) {
     return guarded(__func__, [&] { set_option(filter, "altitude", nav::AltitudeBand{min, max}); });
 }
 
-NavResult nav_filter_set_medium_cost(NavFilter filter, const char* medium, double cost) {
+LibnavResult nav_filter_set_medium_cost(LibnavFilter filter, const char* medium, double cost) {
     return guarded(__func__, [&] {
         const nav::MediumCost own{text_of(medium), cost};
         nav::MediumCosts costs = object_of<FilterObject>(filter)->options.traveller.medium_costs;

@@ -10,7 +10,8 @@ namespace {
 struct Registry {
     std::shared_mutex mutex;
     std::unordered_map<std::uint64_t, std::shared_ptr<Object>> objects;
-    std::uint64_t last_id = 0;
+    /// The ids of obstacles, entities and agents count from 1, and must not pass for handles.
+    std::uint64_t last_id = std::uint64_t{1} << 62;
 };
 
 /// It is never destroyed, because at exit the game's callbacks may already be gone.
@@ -42,16 +43,17 @@ std::shared_ptr<Object> find_object(std::uint64_t id, const char* type) {
 
 using namespace nav::c;
 
-NavResult nav_release(uint64_t id) {
+LibnavResult nav_release(uint64_t id) {
     return guarded(__func__, [&] {
         // This outlives the lock, because an object's end may call the game, and the game may call back.
         const std::shared_ptr<Object> object = find_object(id, "handle");
+        object->check_release();
         const std::unique_lock lock(registry().mutex);
         if (registry().objects.erase(id) == 0) refuse_handle(id, "handle");
     });
 }
 
-NavResult nav_bytes_view(NavBytes bytes, const void** data, size_t* size) {
+LibnavResult nav_bytes_view(LibnavBytes bytes, const void** data, size_t* size) {
     return guarded(__func__, [&] {
         const auto object = object_of<BytesObject>(bytes);
         required(data, "data") = object->bytes.data();

@@ -13,6 +13,8 @@ namespace nav::c {
 
 struct Object {
     virtual ~Object() = default;
+    /// Fails if this thread may not end the object now.
+    virtual void check_release() const {}
 };
 
 std::uint64_t add_object(std::shared_ptr<Object> object);
@@ -33,8 +35,8 @@ typename Kind::Handle make_handle(Arguments&&... arguments) {
 }
 
 struct BytesObject : Object {
-    using Handle = NavBytes;
-    static constexpr const char* type = "NavBytes";
+    using Handle = LibnavBytes;
+    static constexpr const char* type = "LibnavBytes";
 
     explicit BytesObject(std::vector<std::byte> held) : bytes(std::move(held)) {}
 
@@ -42,8 +44,8 @@ struct BytesObject : Object {
 };
 
 struct WorldObject : Object {
-    using Handle = NavWorld;
-    static constexpr const char* type = "NavWorld";
+    using Handle = LibnavWorld;
+    static constexpr const char* type = "LibnavWorld";
 
     explicit WorldObject(World opened) : world(std::move(opened)) {}
 
@@ -54,18 +56,18 @@ struct WorldObject : Object {
 };
 
 struct FilterObject : Object {
-    using Handle = NavFilter;
-    static constexpr const char* type = "NavFilter";
+    using Handle = LibnavFilter;
+    static constexpr const char* type = "LibnavFilter";
 
     PathOptions options;
 };
 
 /// A zero handle gives the defaults.
-std::shared_ptr<const FilterObject> filter_of(NavFilter filter);
+std::shared_ptr<const FilterObject> filter_of(LibnavFilter filter);
 
 struct QueryObject : Object {
-    using Handle = NavQuery;
-    static constexpr const char* type = "NavQuery";
+    using Handle = LibnavQuery;
+    static constexpr const char* type = "LibnavQuery";
 
     QueryObject(std::shared_ptr<WorldObject> of, std::string profile)
         : owner(std::move(of)), agent(std::move(profile)) {}
@@ -83,8 +85,8 @@ struct QueryObject : Object {
 };
 
 struct CrowdObject : Object {
-    using Handle = NavCrowd;
-    static constexpr const char* type = "NavCrowd";
+    using Handle = LibnavCrowd;
+    static constexpr const char* type = "LibnavCrowd";
 
     CrowdObject(std::shared_ptr<WorldObject> of, Crowd made) : owner(std::move(of)), crowd(std::move(made)) {}
 
@@ -93,6 +95,8 @@ struct CrowdObject : Object {
 
     std::shared_ptr<WorldObject> owner;
     Crowd crowd;
+    /// The caller has a pointer to this.
+    std::string lent;
 };
 
 }  // namespace nav::c

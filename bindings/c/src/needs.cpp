@@ -8,16 +8,18 @@ namespace {
 
 static_assert(static_cast<int>(NeedOutcome::cancelled) == NAV_INTERRUPTED);
 
-constexpr NavNeedsOptions default_needs_options{.work_per_tick = NeedOptions{}.work_per_tick};
+constexpr LibnavNeedsOptions default_needs_options{.work_per_tick = NeedOptions{}.work_per_tick};
 
 struct NeedsObject : Object {
-    using Handle = NavNeeds;
-    static constexpr const char* type = "NavNeeds";
+    using Handle = LibnavNeeds;
+    static constexpr const char* type = "LibnavNeeds";
 
     NeedsObject(std::shared_ptr<CrowdObject> of, std::vector<NeedSet> read, const NeedOptions& options)
         : crowd(std::move(of)),
           sets(std::move(read)),
           runner(unwrap(NeedRunner::create(crowd->owner->world, crowd->crowd, options))) {}
+
+    void check_release() const override { crowd->owner->refuse_inside_edit(); }
 
     /// Fails on an agent that has no needs.
     [[nodiscard]] const NeedsView& agent(AgentId id) const {
@@ -32,7 +34,7 @@ struct NeedsObject : Object {
 };
 
 /// Needs reserve and carry entities, which are edits of the world.
-std::shared_ptr<NeedsObject> runnable(NavNeeds needs) {
+std::shared_ptr<NeedsObject> runnable(LibnavNeeds needs) {
     auto object = object_of<NeedsObject>(needs);
     object->crowd->owner->refuse_inside_edit();
     return object;
@@ -40,30 +42,31 @@ std::shared_ptr<NeedsObject> runnable(NavNeeds needs) {
 
 class CallbackAction final : public NeedAction {
 public:
-    CallbackAction(const NavActionType& type, Properties parameters) : type_(type), parameters_(std::move(parameters)) {
+    CallbackAction(const LibnavActionType& type, Properties parameters)
+        : type_(type), parameters_(std::move(parameters)) {
         for (const auto& [name, value] : parameters_) lent_.push_back(to_c(name, value));
     }
 
     NeedOutcome tick(NeedContext& context) override {
-        const NavActionCall call = call_in(context);
-        const NavOutcome outcome = type_.tick(type_.user, &call);
+        const LibnavActionCall call = call_in(context);
+        const LibnavOutcome outcome = type_.tick(type_.user, &call);
         if (outcome == NAV_RUNNING || outcome == NAV_SUCCEEDED) return static_cast<NeedOutcome>(outcome);
         return context.fail("the game's action failed");
     }
 
     void cancel(NeedContext& context) override {
-        const NavActionCall call = call_in(context);
+        const LibnavActionCall call = call_in(context);
         if (type_.cancel != nullptr) type_.cancel(type_.user, &call);
     }
 
 private:
-    [[nodiscard]] NavActionCall call_in(const NeedContext& context) const {
+    [[nodiscard]] LibnavActionCall call_in(const NeedContext& context) const {
         return {context.agent(), context.state().item, context.seconds(), lent_.data(), lent_.size()};
     }
 
-    NavActionType type_;
+    LibnavActionType type_;
     Properties parameters_;
-    std::vector<NavProperty> lent_;
+    std::vector<LibnavProperty> lent_;
 };
 
 std::int32_t number_of(std::optional<std::size_t> position) {
@@ -75,16 +78,16 @@ std::int32_t number_of(std::optional<std::size_t> position) {
 
 using namespace nav::c;
 
-NavResult nav_default_needs_options(NavNeedsOptions* options) {
+LibnavResult nav_default_needs_options(LibnavNeedsOptions* options) {
     return give_defaults(__func__, options, default_needs_options);
 }
 
-NavResult nav_needs_create(NavCrowd crowd, const NavNeedsOptions* options, NavNeeds* needs) {
+LibnavResult nav_needs_create(LibnavCrowd crowd, const LibnavNeedsOptions* options, LibnavNeeds* needs) {
     return guarded(__func__, [&] {
-        NavNeeds& made = required(needs, "needs");
-        const NavNeedsOptions given = options_of(options, default_needs_options);
+        LibnavNeeds& made = required(needs, "needs");
+        const LibnavNeedsOptions given = options_of(options, default_needs_options);
         nav::NeedTypes types;
-        for (const NavActionType& type : array_of(given.actions, given.action_count, "actions")) {
+        for (const LibnavActionType& type : array_of(given.actions, given.action_count, "actions")) {
             if (type.tick == nullptr) refuse(NAV_INVALID_ARGUMENT, "an action's 'tick' is NULL");
             types.actions[text_of(type.name)] = [type](const nav::Properties& parameters) {
                 return nav::Result<std::unique_ptr<nav::NeedAction>>(
@@ -99,7 +102,7 @@ NavResult nav_needs_create(NavCrowd crowd, const NavNeedsOptions* options, NavNe
     });
 }
 
-NavResult nav_needs_add(NavNeeds needs, uint64_t agent, size_t file, NavFilter filter) {
+LibnavResult nav_needs_add(LibnavNeeds needs, uint64_t agent, size_t file, LibnavFilter filter) {
     return guarded(__func__, [&] {
         const auto object = object_of<NeedsObject>(needs);
         if (file >= object->sets.size()) refuse(NAV_INVALID_ARGUMENT, "there is no file " + std::to_string(file));
@@ -107,7 +110,7 @@ NavResult nav_needs_add(NavNeeds needs, uint64_t agent, size_t file, NavFilter f
     });
 }
 
-NavResult nav_needs_remove(NavNeeds needs, uint64_t agent) {
+LibnavResult nav_needs_remove(LibnavNeeds needs, uint64_t agent) {
     return guarded(__func__, [&] {
         const auto object = runnable(needs);
         static_cast<void>(object->agent(agent));
@@ -115,7 +118,7 @@ NavResult nav_needs_remove(NavNeeds needs, uint64_t agent) {
     });
 }
 
-NavResult nav_needs_interrupt(NavNeeds needs, uint64_t agent) {
+LibnavResult nav_needs_interrupt(LibnavNeeds needs, uint64_t agent) {
     return guarded(__func__, [&] {
         const auto object = runnable(needs);
         static_cast<void>(object->agent(agent));
@@ -123,46 +126,47 @@ NavResult nav_needs_interrupt(NavNeeds needs, uint64_t agent) {
     });
 }
 
-NavResult nav_needs_set_level(NavNeeds needs, uint64_t agent, const char* need, double level) {
+LibnavResult nav_needs_set_level(LibnavNeeds needs, uint64_t agent, const char* need, double level) {
     return guarded(__func__,
                    [&] { unwrap(object_of<NeedsObject>(needs)->runner.set_level(agent, text_of(need), level)); });
 }
 
-NavResult nav_needs_tick(NavNeeds needs, double seconds) {
+LibnavResult nav_needs_tick(LibnavNeeds needs, double seconds) {
     return guarded(__func__, [&] { unwrap(runnable(needs)->runner.tick(seconds)); });
 }
 
-NavResult nav_needs_states(NavNeeds needs, uint64_t agent, NavNeedState* states, size_t capacity, size_t* count) {
+LibnavResult nav_needs_states(LibnavNeeds needs, uint64_t agent, LibnavNeedState* states, size_t capacity,
+                              size_t* count) {
     return guarded(__func__, [&] {
         const auto object = object_of<NeedsObject>(needs);
         ListWriter list(states, capacity, count);
         for (const nav::NeedState& need : object->agent(agent).needs)
-            list.add({need.level, need.weight, static_cast<NavOutcome>(need.outcome)});
+            list.add({need.level, need.weight, static_cast<LibnavOutcome>(need.outcome)});
         list.finish();
     });
 }
 
-NavResult nav_needs_events(NavNeeds needs, NavNeedEvent* events, size_t capacity, size_t* count) {
+LibnavResult nav_needs_events(LibnavNeeds needs, LibnavNeedEvent* events, size_t capacity, size_t* count) {
     return guarded(__func__, [&] {
         const auto object = object_of<NeedsObject>(needs);
         ListWriter list(events, capacity, count);
         for (const nav::NeedEvent& event : object->runner.events()) {
             list.add({event.agent, event.item, number_of(event.need), number_of(event.method), number_of(event.action),
-                      static_cast<NavOutcome>(event.outcome), event.reason.c_str()});
+                      static_cast<LibnavOutcome>(event.outcome), event.reason.c_str()});
         }
         list.finish();
     });
 }
 
-NavResult nav_needs_save(NavNeeds needs, NavBytes* saved) {
+LibnavResult nav_needs_save(LibnavNeeds needs, LibnavBytes* saved) {
     return guarded(__func__, [&] {
-        NavBytes& made = required(saved, "saved");
+        LibnavBytes& made = required(saved, "saved");
         const auto object = object_of<NeedsObject>(needs);
         made = make_handle<BytesObject>(unwrap(object->runner.save(object->sets)));
     });
 }
 
-NavResult nav_needs_restore(NavNeeds needs, const void* saved, size_t size) {
+LibnavResult nav_needs_restore(LibnavNeeds needs, const void* saved, size_t size) {
     return guarded(__func__, [&] {
         const auto object = object_of<NeedsObject>(needs);
         unwrap(object->runner.restore(bytes_of(saved, size, "saved"), object->sets));

@@ -7,10 +7,10 @@ namespace {
 
 /// A plain path is held as a trajectory with no manoeuvres.
 struct PathObject : Object {
-    using Handle = NavPath;
-    static constexpr const char* type = "NavPath";
+    using Handle = LibnavPath;
+    static constexpr const char* type = "LibnavPath";
 
-    [[nodiscard]] NavPathInfo info() const {
+    [[nodiscard]] LibnavPathInfo info() const {
         const Path& path = flight.path;
         return {to_c(flight.status), path.points.size(), path.transitions.size(),
                 path.length,         path.cost,          flight.duration};
@@ -19,7 +19,14 @@ struct PathObject : Object {
     Trajectory flight;
 };
 
-NavFlightOptions default_flight_options() {
+std::shared_ptr<PathObject> with_trajectory(LibnavPath path, double time) {
+    auto object = object_of<PathObject>(path);
+    if (object->flight.manoeuvres.empty()) refuse(NAV_INVALID_ARGUMENT, "the path holds no trajectory");
+    if (std::isnan(time)) refuse(NAV_INVALID_ARGUMENT, "'time' is not a number");
+    return object;
+}
+
+LibnavFlightOptions default_flight_options() {
     const TrajectoryOptions usual;
     return {.speed = usual.body.speed,
             .acceleration = usual.body.acceleration,
@@ -32,9 +39,9 @@ NavFlightOptions default_flight_options() {
 
 using namespace nav::c;
 
-NavResult nav_query_create(NavWorld world, const char* agent, NavQuery* query) {
+LibnavResult nav_query_create(LibnavWorld world, const char* agent, LibnavQuery* query) {
     return guarded(__func__, [&] {
-        NavQuery& made = required(query, "query");
+        LibnavQuery& made = required(query, "query");
         auto object = std::make_shared<QueryObject>(object_of<WorldObject>(world), text_of(agent));
         // An unknown agent fails now, and not at the first search.
         static_cast<void>(object->snapshot());
@@ -42,17 +49,17 @@ NavResult nav_query_create(NavWorld world, const char* agent, NavQuery* query) {
     });
 }
 
-NavResult nav_path_create(NavPath* path) {
+LibnavResult nav_path_create(LibnavPath* path) {
     return guarded(__func__, [&] {
-        NavPath& made = required(path, "path");
+        LibnavPath& made = required(path, "path");
         made = make_handle<PathObject>();
     });
 }
 
-NavResult nav_find_path(NavQuery query, const NavVec3* from, const NavVec3* to, NavFilter filter, NavPath path,
-                        NavPathInfo* info) {
+LibnavResult nav_find_path(LibnavQuery query, const LibnavVec3* from, const LibnavVec3* to, LibnavFilter filter,
+                           LibnavPath path, LibnavPathInfo* info) {
     return guarded(__func__, [&] {
-        NavPathInfo& answer = required(info, "info");
+        LibnavPathInfo& answer = required(info, "info");
         const auto asker = object_of<QueryObject>(query);
         const auto into = object_of<PathObject>(path);
         nav::Path found = unwrap(asker->paths.find_path(asker->snapshot(), from_c(from, "from"), from_c(to, "to"),
@@ -62,17 +69,18 @@ NavResult nav_find_path(NavQuery query, const NavVec3* from, const NavVec3* to, 
     });
 }
 
-NavResult nav_default_flight_options(NavFlightOptions* options) {
+LibnavResult nav_default_flight_options(LibnavFlightOptions* options) {
     return give_defaults(__func__, options, default_flight_options());
 }
 
-NavResult nav_find_trajectory(NavQuery query, const NavVec3* from, const NavVec3* to, const NavFlightOptions* options,
-                              NavFilter filter, NavPath path, NavPathInfo* info) {
+LibnavResult nav_find_trajectory(LibnavQuery query, const LibnavVec3* from, const LibnavVec3* to,
+                                 const LibnavFlightOptions* options, LibnavFilter filter, LibnavPath path,
+                                 LibnavPathInfo* info) {
     return guarded(__func__, [&] {
-        NavPathInfo& answer = required(info, "info");
+        LibnavPathInfo& answer = required(info, "info");
         const auto asker = object_of<QueryObject>(query);
         const auto into = object_of<PathObject>(path);
-        const NavFlightOptions given = options_of(options, default_flight_options());
+        const LibnavFlightOptions given = options_of(options, default_flight_options());
         const nav::TrajectoryOptions limits{
             .body = {given.speed, given.acceleration, given.min_speed, given.turn_radius, given.climb},
             .velocity = from_c(given.velocity),
@@ -84,7 +92,7 @@ NavResult nav_find_trajectory(NavQuery query, const NavVec3* from, const NavVec3
     });
 }
 
-NavResult nav_path_points(NavPath path, NavVec3* points, size_t capacity, size_t* count) {
+LibnavResult nav_path_points(LibnavPath path, LibnavVec3* points, size_t capacity, size_t* count) {
     return guarded(__func__, [&] {
         const auto object = object_of<PathObject>(path);
         ListWriter list(points, capacity, count);
@@ -93,38 +101,45 @@ NavResult nav_path_points(NavPath path, NavVec3* points, size_t capacity, size_t
     });
 }
 
-NavResult nav_path_transitions(NavPath path, NavTransition* transitions, size_t capacity, size_t* count) {
+LibnavResult nav_path_transitions(LibnavPath path, LibnavTransition* transitions, size_t capacity, size_t* count) {
     return guarded(__func__, [&] {
         const auto object = object_of<PathObject>(path);
         ListWriter list(transitions, capacity, count);
-        for (const nav::PathTransition& step : object->flight.path.transitions) list.add(to_c(step, step.point));
+        const std::vector<nav::PathTransition>& steps = object->flight.path.transitions;
+        const std::vector<double>& times = object->flight.transition_times;
+        for (std::size_t i = 0; i < steps.size(); ++i)
+            list.add(to_c(steps[i], steps[i].point, i < times.size() ? times[i] : 0));
         list.finish();
     });
 }
 
-NavResult nav_path_position(NavPath path, double along, NavVec3* position) {
+LibnavResult nav_path_position(LibnavPath path, double along, LibnavVec3* position) {
     return guarded(__func__, [&] {
         const auto object = object_of<PathObject>(path);
         if (object->flight.path.points.empty()) refuse(NAV_INVALID_ARGUMENT, "the path has no points");
+        if (std::isnan(along)) refuse(NAV_INVALID_ARGUMENT, "'along' is not a number");
         required(position, "position") = to_c(object->flight.path.position_at(along));
     });
 }
 
-NavResult nav_path_motion(NavPath path, double time, NavVec3* position, NavVec3* velocity) {
+LibnavResult nav_path_motion(LibnavPath path, double time, LibnavVec3* position, LibnavVec3* velocity) {
     return guarded(__func__, [&] {
-        const auto object = object_of<PathObject>(path);
-        if (object->flight.manoeuvres.empty()) refuse(NAV_INVALID_ARGUMENT, "the path holds no trajectory");
-        const nav::Motion motion = object->flight.at(time);
+        const nav::Motion motion = with_trajectory(path, time)->flight.at(time);
         required(position, "position") = to_c(motion.position);
         required(velocity, "velocity") = to_c(motion.velocity);
     });
 }
 
-NavResult nav_path_stale(NavPath path, NavQuery query, size_t first_point, bool* stale) {
+LibnavResult nav_path_stale(LibnavPath path, LibnavQuery query, size_t first_point, bool* stale) {
     return guarded(__func__, [&] {
-        const auto object = object_of<PathObject>(path);
         const nav::Snapshot now = object_of<QueryObject>(query)->snapshot();
-        const nav::Trajectory& flight = object->flight;
-        required(stale, "stale") = flight.manoeuvres.empty() ? flight.path.stale(now, first_point) : flight.stale(now);
+        required(stale, "stale") = object_of<PathObject>(path)->flight.path.stale(now, first_point);
+    });
+}
+
+LibnavResult nav_trajectory_stale(LibnavPath path, LibnavQuery query, double time, bool* stale) {
+    return guarded(__func__, [&] {
+        const nav::Snapshot now = object_of<QueryObject>(query)->snapshot();
+        required(stale, "stale") = with_trajectory(path, time)->flight.stale(now, time);
     });
 }

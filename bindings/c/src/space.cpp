@@ -10,24 +10,26 @@ namespace {
 static_assert(static_cast<int>(Sight::sphere) == NAV_SIGHT_SPHERE &&
               static_cast<int>(RayCast::Stop::not_loaded) == NAV_STOP_NOT_LOADED);
 
-constexpr NavRandomOptions default_random_options{.radius = Bounds::infinity, .reachable = true};
-constexpr NavPickOptions default_pick_options{.spacing = -1};
+constexpr LibnavRandomOptions default_random_options{.radius = Bounds::infinity, .reachable = true};
+constexpr LibnavPickOptions default_pick_options{.spacing = -1};
 
 }  // namespace
 }  // namespace nav::c
 
 using namespace nav::c;
 
-NavResult nav_raycast(NavQuery query, const NavVec3* from, const NavVec3* to, NavSight sight, NavRayHit* hit) {
+LibnavResult nav_raycast(LibnavQuery query, const LibnavVec3* from, const LibnavVec3* to, LibnavSight sight,
+                         LibnavRayHit* hit) {
     return guarded(__func__, [&] {
-        if (sight < 0 || sight > NAV_SIGHT_SPHERE) refuse(NAV_INVALID_ARGUMENT, "'sight' is no NavSight");
+        if (sight < 0 || sight > NAV_SIGHT_SPHERE) refuse(NAV_INVALID_ARGUMENT, "'sight' is no LibnavSight");
         const nav::RayCast cast = unwrap(nav::raycast(object_of<QueryObject>(query)->snapshot(), from_c(from, "from"),
                                                       from_c(to, "to"), static_cast<nav::Sight>(sight)));
-        required(hit, "hit") = {static_cast<NavRayStop>(cast.stop), to_c(cast.point), cast.distance};
+        required(hit, "hit") = {static_cast<LibnavRayStop>(cast.stop), to_c(cast.point), cast.distance};
     });
 }
 
-NavResult nav_project(NavQuery query, const NavVec3* point, double within, NavVec3* projected, NavPathStatus* status) {
+LibnavResult nav_project(LibnavQuery query, const LibnavVec3* point, double within, LibnavVec3* projected,
+                         LibnavPathStatus* status) {
     return guarded(__func__, [&] {
         const nav::Projection found =
             unwrap(nav::project(object_of<QueryObject>(query)->snapshot(), from_c(point, "point"), within));
@@ -36,8 +38,8 @@ NavResult nav_project(NavQuery query, const NavVec3* point, double within, NavVe
     });
 }
 
-NavResult nav_reachable(NavQuery query, const NavVec3* from, const NavVec3* targets, size_t count, NavFilter filter,
-                        NavPathStatus* statuses) {
+LibnavResult nav_reachable(LibnavQuery query, const LibnavVec3* from, const LibnavVec3* targets, size_t count,
+                           LibnavFilter filter, LibnavPathStatus* statuses) {
     return guarded(__func__, [&] {
         const auto rules = filter_of(filter);
         const std::vector<nav::PathStatus> found =
@@ -48,14 +50,14 @@ NavResult nav_reachable(NavQuery query, const NavVec3* from, const NavVec3* targ
     });
 }
 
-NavResult nav_default_random_options(NavRandomOptions* options) {
+LibnavResult nav_default_random_options(LibnavRandomOptions* options) {
     return give_defaults(__func__, options, default_random_options);
 }
 
-NavResult nav_random_points(NavQuery query, const NavRandomOptions* options, NavFilter filter, NavVec3* points,
-                            uint32_t count, NavPathStatus* status) {
+LibnavResult nav_random_points(LibnavQuery query, const LibnavRandomOptions* options, LibnavFilter filter,
+                               LibnavVec3* points, uint32_t count, LibnavPathStatus* status) {
     return guarded(__func__, [&] {
-        const NavRandomOptions given = options_of(options, default_random_options);
+        const LibnavRandomOptions given = options_of(options, default_random_options);
         const auto rules = filter_of(filter);
         const nav::RandomOptions draw{count,
                                       given.seed,
@@ -71,14 +73,14 @@ NavResult nav_random_points(NavQuery query, const NavRandomOptions* options, Nav
     });
 }
 
-NavResult nav_default_pick_options(NavPickOptions* options) {
+LibnavResult nav_default_pick_options(LibnavPickOptions* options) {
     return give_defaults(__func__, options, default_pick_options);
 }
 
-NavResult nav_pick(NavQuery query, const NavVec3* from, const NavPickOptions* options, NavFilter filter,
-                   NavPlace* places, size_t capacity, size_t* count, NavPathStatus* status) {
+LibnavResult nav_pick(LibnavQuery query, const LibnavVec3* from, const LibnavPickOptions* options, LibnavFilter filter,
+                      LibnavPlace* places, size_t capacity, size_t* count, LibnavPathStatus* status) {
     return guarded(__func__, [&] {
-        const NavPickOptions given = options_of(options, default_pick_options);
+        const LibnavPickOptions given = options_of(options, default_pick_options);
         const nav::PickOptions wanted{given.within,
                                       from_c(given.hidden_from, given.hidden_from_count, "hidden_from"),
                                       from_c(given.visible_from, given.visible_from_count, "visible_from"),
@@ -90,6 +92,6 @@ NavResult nav_pick(NavQuery query, const NavVec3* from, const NavPickOptions* op
         const nav::PickedPlaces found =
             unwrap(nav::pick(asker->paths, asker->snapshot(), from_c(from, "from"), wanted));
         required(status, "status") = to_c(found.status);
-        for (const nav::PickedPlace& place : found.places) list.add({to_c(place.at), place.length, 0});
+        for (const nav::PickedPlace& place : found.places) list.add({to_c(place.at), place.length, 0, 0});
     });
 }

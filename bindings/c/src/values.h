@@ -10,15 +10,15 @@
 
 namespace nav::c {
 
-static_assert(static_cast<int>(PathStatus::unflyable) == NAV_UNFLYABLE && sizeof(Vec3) == sizeof(NavVec3));
+static_assert(static_cast<int>(PathStatus::unflyable) == NAV_UNFLYABLE && sizeof(Vec3) == sizeof(LibnavVec3));
 
-inline Vec3 from_c(const NavVec3& point) {
+inline Vec3 from_c(const LibnavVec3& point) {
     return {point.x, point.y, point.z};
 }
-inline Bounds from_c(const NavBox& box) {
+inline Bounds from_c(const LibnavBox& box) {
     return {from_c(box.min), from_c(box.max)};
 }
-inline Triangle from_c(const NavTriangle& triangle) {
+inline Triangle from_c(const LibnavTriangle& triangle) {
     return {from_c(triangle.a), from_c(triangle.b), from_c(triangle.c)};
 }
 
@@ -36,26 +36,27 @@ auto from_c(const Value* values, std::size_t count, const char* name) {
     return all;
 }
 
-inline NavVec3 to_c(const Vec3& point) {
+inline LibnavVec3 to_c(const Vec3& point) {
     return {point.x, point.y, point.z};
 }
-inline NavBox to_c(const Bounds& box) {
+inline LibnavBox to_c(const Bounds& box) {
     return {to_c(box.min), to_c(box.max)};
 }
-inline NavPathStatus to_c(PathStatus status) {
-    return static_cast<NavPathStatus>(status);
+inline LibnavPathStatus to_c(PathStatus status) {
+    return static_cast<LibnavPathStatus>(status);
 }
 
 /// The result points into `transition`.
-inline NavTransition to_c(const Transition& transition, std::size_t point) {
+inline LibnavTransition to_c(const Transition& transition, std::size_t point = 0, double time = 0) {
     return {point,
+            time,
             transition.action.c_str(),
             transition.link.c_str(),
             transition.from_medium.c_str(),
             transition.to_medium.c_str(),
             to_c(transition.from),
             to_c(transition.to),
-            reinterpret_cast<const NavVec3*>(transition.arc.data()),
+            reinterpret_cast<const LibnavVec3*>(transition.arc.data()),
             transition.arc.size()};
 }
 
@@ -68,9 +69,9 @@ inline std::filesystem::path path_of(const std::string& utf8) {
     return std::u8string(utf8.begin(), utf8.end());
 }
 
-Properties properties_of(const NavProperty* properties, std::size_t count);
+Properties properties_of(const LibnavProperty* properties, std::size_t count);
 /// The result points into the arguments.
-NavProperty to_c(const std::string& name, const PropertyValue& value);
-Obstacle obstacle_of(const NavObstacle* obstacle);
+LibnavProperty to_c(const std::string& name, const PropertyValue& value);
+Obstacle obstacle_of(const LibnavObstacle* obstacle);
 
 }  // namespace nav::c

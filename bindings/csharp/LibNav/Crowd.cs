@@ -97,6 +97,13 @@ namespace LibNav
             return transition;
         }
 
+        /// <summary>The medium that the agent is in, such as "ground".</summary>
+        public string GetMedium(ulong agent)
+        {
+            Check(nav_crowd_medium(this, agent, out var medium));
+            return Utf8.Cached(medium);
+        }
+
         /// <summary>Tells the crowd that the game has performed the agent's transition.</summary>
         public void Complete(ulong agent) => Check(nav_crowd_complete(this, agent));
 

@@ -64,6 +64,13 @@ namespace LibNav
             return stale != 0;
         }
 
+        /// <summary>Whether the world has changed so that the trajectory is no good from this time on.</summary>
+        public bool IsTrajectoryStale(Query query, double time = 0)
+        {
+            Check(nav_trajectory_stale(this, query, time, out var stale));
+            return stale != 0;
+        }
+
         private static IntPtr NewId()
         {
             Check(nav_path_create(out var id));

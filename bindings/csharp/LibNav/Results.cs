@@ -20,13 +20,15 @@ namespace LibNav
     {
         /// <summary>In a path, it leads from the point with this number to the next.</summary>
         public readonly int Point;
+        /// <summary>In a trajectory, this is when it takes place.</summary>
+        public readonly double Time;
         public readonly string Action, Link, FromMedium, ToMedium;
         public readonly Vec3 From, To;
         public readonly int ArcCount;
 
         internal unsafe Transition(in RawTransition raw)
         {
-            (Point, From, To, ArcCount) = ((int)raw.Point, raw.From, raw.To, (int)raw.ArcCount);
+            (Point, Time, From, To, ArcCount) = ((int)raw.Point, raw.Time, raw.From, raw.To, (int)raw.ArcCount);
             (Action, Link) = (Utf8.Cached(raw.Action), Utf8.Cached(raw.Link));
             (FromMedium, ToMedium) = (Utf8.Cached(raw.FromMedium), Utf8.Cached(raw.ToMedium));
         }
@@ -43,7 +45,7 @@ namespace LibNav
     public readonly struct Place
     {
         public readonly Vec3 At;
-        public readonly double Length;
+        public readonly double Length, Cost;
         public readonly ulong Entity;
     }
 

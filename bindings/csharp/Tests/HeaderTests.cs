@@ -17,7 +17,7 @@ namespace LibNav.Tests
         public static void StructsHaveTheLayoutOfC()
         {
             var claims = new List<string>();
-            foreach (Match match in InHeader(@"typedef struct Nav(\w+) \{(?! uint64_t id; \})(.*?)\}"))
+            foreach (Match match in InHeader(@"typedef struct Libnav(\w+) \{(?! uint64_t id; \})(.*?)\}"))
             {
                 var name = match.Groups[1].Value;
                 var type = Find("Raw" + name) ?? Find(name == "Agent" ? "AgentOptions" : name)!;
@@ -25,15 +25,15 @@ namespace LibNav.Tests
                     @"(\w+)(?:\[\d+\])?[,;]").Select(member => member.Groups[1].Value).ToList();
                 Expect.Equal(Names(type.GetFields(Fields).Select(field => field.Name)), Names(members));
 
-                claims.Add($"sizeof(Nav{name}) == {Marshal.SizeOf(type)}");
+                claims.Add($"sizeof(Libnav{name}) == {Marshal.SizeOf(type)}");
                 foreach (var (member, field) in members.Zip(type.GetFields(Fields), ValueTuple.Create))
                 {
-                    claims.Add($"offsetof(Nav{name}, {member}) == {Marshal.OffsetOf(type, field.Name)}");
-                    claims.Add($"sizeof(((Nav{name}*)0)->{member}) == {SizeOf(field.FieldType)}");
+                    claims.Add($"offsetof(Libnav{name}, {member}) == {Marshal.OffsetOf(type, field.Name)}");
+                    claims.Add($"sizeof(((Libnav{name}*)0)->{member}) == {SizeOf(field.FieldType)}");
                     if (field.FieldType.IsPrimitive)
                     {
                         var isDouble = field.FieldType == typeof(double) ? 1 : 0;
-                        claims.Add($"_Generic(((Nav{name}*)0)->{member}, double: 1, default: 0) == {isDouble}");
+                        claims.Add($"_Generic(((Libnav{name}*)0)->{member}, double: 1, default: 0) == {isDouble}");
                     }
                 }
             }
@@ -43,7 +43,7 @@ namespace LibNav.Tests
         public static void EnumerationsHaveTheValuesOfC()
         {
             var claims = new List<string>();
-            foreach (Match match in InHeader(@"typedef int32_t Nav(\w+);\s*enum \{(.*?)\}"))
+            foreach (Match match in InHeader(@"typedef int32_t Libnav(\w+);\s*enum \{(.*?)\}"))
             {
                 var type = Find(match.Groups[1].Value)!;
                 var constants = Regex.Matches(match.Groups[2].Value, @"NAV_\w+").Select(found => found.Value).ToList();

@@ -1,20 +1,25 @@
 /* The C interface of libnav. Link the shared library nav_c. docs/bindings.md is the guide.
  *
- * Results   Each call returns NAV_OK or an error, for which nav_last_error has the words. No exception leaves a call,
- *           and one that fails changes nothing. "No path" is no error, but a NavPathStatus.
- * Handles   The caller owns each handle that a call makes, and ends it with nav_release. A handle keeps alive what it
- *           was made from, so they may be released in any order. A zero, released or mistyped handle is an error.
- * Threads   Any threads may use a NavWorld or a NavBytes at once, and read a NavFilter that none is changing. Each
- *           other handle is for one thread at a time. A call sees the world as it was when the call began.
- * Options   Set a struct's `size` to its sizeof, and let its nav_default_... fill in the rest. A later release may add
- *           members at the end, and gives them their defaults for a caller that does not know them. NULL means all
- *           defaults. Structs without a `size` never change.
- * Lists     A call that gives a list takes the caller's array, its capacity, and where to put the list's whole length.
- *           It fills what fits, and returns NAV_BUFFER_TOO_SMALL if that is not all. The array may be NULL with a
- *           capacity of 0.
- * Text      All text is UTF-8. A NULL text is an empty one. No argument is kept after the call, unless it says so.
+ * Results. Each call returns NAV_OK or an error, for which nav_last_error has the words. No exception leaves a call,
+ * and one that fails changes nothing unless it says so. "No path" is no error, but a status.
  *
- * Lengths are in the level's own units, and times in seconds. The C++ headers describe the behaviour in full.
+ * Handles. The caller owns each handle that a call makes, and ends it with nav_release. A handle keeps alive what it
+ * was made from, so they may be released in any order. A zero, released or mistyped handle is an error.
+ *
+ * Threads. Any threads may use a world or bytes at once, and read a filter that none is changing. Each other handle is
+ * for one thread at a time. A call sees the world as it was when the call began.
+ *
+ * Options. Set a struct's `size` to its sizeof, and let its nav_default_... fill in the rest. A later release may add
+ * members at the end, and gives them their defaults for a caller that does not know them. An argument named `options`
+ * or `matching` may be NULL, for the defaults. Structs without a `size` never change.
+ *
+ * Lists. A call that gives a list takes the caller's array, its capacity, and where to put the list's whole length. It
+ * fills what fits, and returns NAV_BUFFER_TOO_SMALL if that is not all. The array may be NULL with a capacity of 0.
+ *
+ * Text. All text is UTF-8. A NULL text is an empty one. No argument is kept after the call, unless it says so.
+ *
+ * Lengths are in the level's own units, and times in seconds. A flier's point is its centre, and a walker's its feet.
+ * The C++ headers describe the behaviour in full.
  */
 #ifndef NAV_NAV_H
 #define NAV_NAV_H
@@ -40,7 +45,7 @@ extern "C" {
 /* ---- Basics ---- */
 
 /* A later release may add values at the end of any enumeration. */
-typedef int32_t NavResult;
+typedef int32_t LibnavResult;
 enum {
     NAV_OK,
     NAV_INVALID_ARGUMENT,
@@ -61,7 +66,7 @@ enum {
     NAV_OTHER_ERROR
 };
 
-typedef int32_t NavPathStatus;
+typedef int32_t LibnavPathStatus;
 enum {
     NAV_FOUND,
     NAV_PARTIAL,
@@ -76,18 +81,18 @@ enum {
 };
 
 /* clang-format off */
-typedef struct NavWorld { uint64_t id; } NavWorld;
-typedef struct NavBytes { uint64_t id; } NavBytes;
-typedef struct NavFilter { uint64_t id; } NavFilter;
-typedef struct NavQuery { uint64_t id; } NavQuery;
-typedef struct NavPath { uint64_t id; } NavPath;
-typedef struct NavMesh { uint64_t id; } NavMesh;
-typedef struct NavCrowd { uint64_t id; } NavCrowd;
-typedef struct NavNeeds { uint64_t id; } NavNeeds;
+typedef struct LibnavWorld { uint64_t id; } LibnavWorld;
+typedef struct LibnavBytes { uint64_t id; } LibnavBytes;
+typedef struct LibnavFilter { uint64_t id; } LibnavFilter;
+typedef struct LibnavQuery { uint64_t id; } LibnavQuery;
+typedef struct LibnavPath { uint64_t id; } LibnavPath;
+typedef struct LibnavObstacleMesh { uint64_t id; } LibnavObstacleMesh;
+typedef struct LibnavCrowd { uint64_t id; } LibnavCrowd;
+typedef struct LibnavNeeds { uint64_t id; } LibnavNeeds;
 
-typedef struct NavVec3 { double x, y, z; } NavVec3;
-typedef struct NavBox { NavVec3 min, max; } NavBox;
-typedef struct NavTriangle { NavVec3 a, b, c; } NavTriangle;
+typedef struct LibnavVec3 { double x, y, z; } LibnavVec3;
+typedef struct LibnavBox { LibnavVec3 min, max; } LibnavBox;
+typedef struct LibnavTriangle { LibnavVec3 a, b, c; } LibnavTriangle;
 /* clang-format on */
 
 /* The release, such as "0.1.0". The text lasts as long as the library is loaded. */
@@ -95,13 +100,13 @@ NAV_API const char* nav_version(void);
 /* Why this thread's last failed call failed. The text lasts until another call of this thread fails. */
 NAV_API const char* nav_last_error(void);
 /* Ends a handle of any type, given its `id`. A call that is using it on another thread finishes unharmed. */
-NAV_API NavResult nav_release(uint64_t id);
+NAV_API LibnavResult nav_release(uint64_t id);
 /* The data lasts until the handle is released. */
-NAV_API NavResult nav_bytes_view(NavBytes bytes, const void** data, size_t* size);
+NAV_API LibnavResult nav_bytes_view(LibnavBytes bytes, const void** data, size_t* size);
 
 /* ---- Opening, streaming and saving ---- */
 
-typedef struct NavOpenOptions {
+typedef struct LibnavOpenOptions {
     size_t size;
     /* The agent profiles to hold. There may be none when the world has only one. */
     const char* const* agents;
@@ -112,39 +117,41 @@ typedef struct NavOpenOptions {
     /* Whether to use the collision files, and the most bytes of their triangles to keep; 0 means no limit. */
     bool collision;
     uint64_t collision_cache;
-} NavOpenOptions;
+} LibnavOpenOptions;
 
-/* The files of a bake in the game's own storage. Any threads may call these at once. */
-typedef struct NavFileSource {
+/* The files of a bake in the game's own storage. Any threads may call these at once, and they must not call libnav. */
+typedef struct LibnavFileSource {
     size_t size;
     void* user;
     /* Gives a file, such as "world.navindex", and its size. It returns NAV_FILE_MISSING for one that is absent. */
-    NavResult (*open)(void* user, const char* name, void** file, uint64_t* file_size);
+    LibnavResult (*open)(void* user, const char* name, void** file, uint64_t* file_size);
     /* Fills all of `into`. The range is always within the file. */
-    NavResult (*read)(void* user, void* file, uint64_t offset, void* into, size_t count);
+    LibnavResult (*read)(void* user, void* file, uint64_t offset, void* into, size_t count);
     void (*close)(void* user, void* file);
     /* If it is not NULL, this is called last of all: when nothing uses the world any more, or it failed to open. */
     void (*release)(void* user);
-} NavFileSource;
+} LibnavFileSource;
 
-NAV_API NavResult nav_default_open_options(NavOpenOptions* options);
-NAV_API NavResult nav_world_open(const char* folder, const NavOpenOptions* options, NavWorld* world);
+NAV_API LibnavResult nav_default_open_options(LibnavOpenOptions* options);
+NAV_API LibnavResult nav_world_open(const char* folder, const LibnavOpenOptions* options, LibnavWorld* world);
 /* The world keeps a copy of `source`. */
-NAV_API NavResult nav_world_open_source(const NavFileSource* source, const NavOpenOptions* options, NavWorld* world);
+NAV_API LibnavResult nav_world_open_source(const LibnavFileSource* source, const LibnavOpenOptions* options,
+                                           LibnavWorld* world);
 /* Each of these is one change, and may run on a loading thread while others query. */
-NAV_API NavResult nav_world_load(NavWorld world, const char* const* sublevels, size_t count);
-NAV_API NavResult nav_world_unload(NavWorld world, const char* const* sublevels, size_t count);
+NAV_API LibnavResult nav_world_load(LibnavWorld world, const char* const* sublevels, size_t count);
+NAV_API LibnavResult nav_world_unload(LibnavWorld world, const char* const* sublevels, size_t count);
 /* Counts the changes to free space, modifiers and links. */
-NAV_API NavResult nav_world_revision(NavWorld world, uint64_t* revision);
-NAV_API NavResult nav_world_save(NavWorld world, NavBytes* saved);
+NAV_API LibnavResult nav_world_revision(LibnavWorld world, uint64_t* revision);
+NAV_API LibnavResult nav_world_save(LibnavWorld world, LibnavBytes* saved);
 /* `misfits`, which may be NULL, gets the number of parts of the save that a later bake has no place for. */
-NAV_API NavResult nav_world_restore(NavWorld world, const void* saved, size_t size, size_t* misfits);
+NAV_API LibnavResult nav_world_restore(LibnavWorld world, const void* saved, size_t size, size_t* misfits);
 
 /* ---- Baking, for editors ---- */
 
-typedef struct NavProfile {
+typedef struct LibnavProfile {
     size_t size;
     const char* name;
+    /* This has no default, and nor has a walker's step. */
     double radius;
     double clearance;
     /* 0 means the default. */
@@ -158,72 +165,77 @@ typedef struct NavProfile {
     bool flies;
     bool swims;
     bool z_up;
-} NavProfile;
+} LibnavProfile;
 
-typedef struct NavBakeOptions {
+typedef struct LibnavBakeOptions {
     size_t size;
     const char* sublevel;
-    const NavBox* volumes;
+    /* There must be at least one. */
+    const LibnavBox* volumes;
     size_t volume_count;
     /* If there are seeds, free space that none of them reaches is dropped. */
-    const NavVec3* seeds;
+    const LibnavVec3* seeds;
     size_t seed_count;
     uint32_t threads;
-} NavBakeOptions;
+} LibnavBakeOptions;
 
-NAV_API NavResult nav_default_profile(NavProfile* profile);
-NAV_API NavResult nav_default_bake_options(NavBakeOptions* options);
+NAV_API LibnavResult nav_default_profile(LibnavProfile* profile);
+NAV_API LibnavResult nav_default_bake_options(LibnavBakeOptions* options);
 /* Bakes one sublevel against the triangles, which must include any neighbour's near its volumes. Any thread may. */
-NAV_API NavResult nav_bake(const NavProfile* profile, const NavBakeOptions* options, const NavTriangle* triangles,
-                           size_t count, NavBytes* chunk, NavBytes* collision);
+NAV_API LibnavResult nav_bake(const LibnavProfile* profile, const LibnavBakeOptions* options,
+                              const LibnavTriangle* triangles, size_t count, LibnavBytes* chunk,
+                              LibnavBytes* collision);
 /* Makes a world with no sublevels, for chunks from nav_bake. */
-NAV_API NavResult nav_world_create(const NavProfile* profile, NavWorld* world);
+NAV_API LibnavResult nav_world_create(const LibnavProfile* profile, LibnavWorld* world);
 /* Replaces any loaded sublevel of the same name. The collision bytes may be NULL. */
-NAV_API NavResult nav_world_load_chunk(NavWorld world, const void* chunk, size_t chunk_size, const void* collision,
-                                       size_t collision_size);
+NAV_API LibnavResult nav_world_load_chunk(LibnavWorld world, const void* chunk, size_t chunk_size,
+                                          const void* collision, size_t collision_size);
 
 /* ---- Filters: the options of a search ---- */
 
-/* Makes the default options or, given a name, those of a filter of the world's manifest. Wherever a call takes a
- * filter, a zero handle means the defaults. */
-NAV_API NavResult nav_filter_create(NavWorld world, const char* name, NavFilter* filter);
+/* Makes the default options, for which the world is ignored, or those of a named filter of the world's manifest.
+ * Wherever a call takes a filter, a zero handle means the defaults. */
+NAV_API LibnavResult nav_filter_create(LibnavWorld world, const char* name, LibnavFilter* filter);
 /* The keys are those of a manifest's filter, such as "partial", "smooth", "hierarchy" and "abilities". */
-NAV_API NavResult nav_filter_set_flag(NavFilter filter, const char* key, bool value);
-NAV_API NavResult nav_filter_set_number(NavFilter filter, const char* key, double value);
-NAV_API NavResult nav_filter_set_name(NavFilter filter, const char* key, const char* value);
-NAV_API NavResult nav_filter_set_names(NavFilter filter, const char* key, const char* const* values, size_t count);
-NAV_API NavResult nav_filter_set_altitude(NavFilter filter, double min, double max);
-NAV_API NavResult nav_filter_set_medium_cost(NavFilter filter, const char* medium, double cost);
+NAV_API LibnavResult nav_filter_set_flag(LibnavFilter filter, const char* key, bool value);
+NAV_API LibnavResult nav_filter_set_number(LibnavFilter filter, const char* key, double value);
+NAV_API LibnavResult nav_filter_set_name(LibnavFilter filter, const char* key, const char* value);
+NAV_API LibnavResult nav_filter_set_names(LibnavFilter filter, const char* key, const char* const* values,
+                                          size_t count);
+NAV_API LibnavResult nav_filter_set_altitude(LibnavFilter filter, double min, double max);
+NAV_API LibnavResult nav_filter_set_medium_cost(LibnavFilter filter, const char* medium, double cost);
 
 /* ---- Paths and trajectories ---- */
 
-typedef struct NavPathInfo {
-    NavPathStatus status;
+typedef struct LibnavPathInfo {
+    LibnavPathStatus status;
     size_t point_count;
     size_t transition_count;
     double length;
     double cost;
     /* Only a trajectory has this. */
     double duration;
-} NavPathInfo;
+} LibnavPathInfo;
 
 /* A step that the game performs: a link, a walker's drop or jump, or a change of medium. */
-typedef struct NavTransition {
+typedef struct LibnavTransition {
     /* In a path, it leads from the point with this number to the next. */
     size_t point;
+    /* In a trajectory, this is when it takes place. */
+    double time;
     const char* action;
     const char* link;
     const char* from_medium;
     const char* to_medium;
-    NavVec3 from;
-    NavVec3 to;
+    LibnavVec3 from;
+    LibnavVec3 to;
     /* For a drop or a jump, a line along which the body is clear. */
-    const NavVec3* arc;
+    const LibnavVec3* arc;
     size_t arc_count;
-} NavTransition;
+} LibnavTransition;
 
 /* A body hovers, unless it has a least speed. The climb is in degrees. */
-typedef struct NavFlightOptions {
+typedef struct LibnavFlightOptions {
     size_t size;
     double speed;
     double acceleration;
@@ -231,220 +243,230 @@ typedef struct NavFlightOptions {
     double turn_radius;
     double climb;
     /* The velocity at the start. */
-    NavVec3 velocity;
+    LibnavVec3 velocity;
     uint64_t flight_budget;
-} NavFlightOptions;
+} LibnavFlightOptions;
 
 /* Makes the scratch memory for one thread's queries, for one agent profile. Empty means the world's first. */
-NAV_API NavResult nav_query_create(NavWorld world, const char* agent, NavQuery* query);
+NAV_API LibnavResult nav_query_create(LibnavWorld world, const char* agent, LibnavQuery* query);
 /* Makes a place for a path or a trajectory. Each search into it replaces what it held. */
-NAV_API NavResult nav_path_create(NavPath* path);
-NAV_API NavResult nav_find_path(NavQuery query, const NavVec3* from, const NavVec3* to, NavFilter filter, NavPath path,
-                                NavPathInfo* info);
-NAV_API NavResult nav_default_flight_options(NavFlightOptions* options);
+NAV_API LibnavResult nav_path_create(LibnavPath* path);
+NAV_API LibnavResult nav_find_path(LibnavQuery query, const LibnavVec3* from, const LibnavVec3* to, LibnavFilter filter,
+                                   LibnavPath path, LibnavPathInfo* info);
+NAV_API LibnavResult nav_default_flight_options(LibnavFlightOptions* options);
 /* The points and transitions are then those of the path that guided the flight. */
-NAV_API NavResult nav_find_trajectory(NavQuery query, const NavVec3* from, const NavVec3* to,
-                                      const NavFlightOptions* options, NavFilter filter, NavPath path,
-                                      NavPathInfo* info);
-NAV_API NavResult nav_path_points(NavPath path, NavVec3* points, size_t capacity, size_t* count);
+NAV_API LibnavResult nav_find_trajectory(LibnavQuery query, const LibnavVec3* from, const LibnavVec3* to,
+                                         const LibnavFlightOptions* options, LibnavFilter filter, LibnavPath path,
+                                         LibnavPathInfo* info);
+NAV_API LibnavResult nav_path_points(LibnavPath path, LibnavVec3* points, size_t capacity, size_t* count);
 /* What they point to lasts until the path is replaced or released. */
-NAV_API NavResult nav_path_transitions(NavPath path, NavTransition* transitions, size_t capacity, size_t* count);
+NAV_API LibnavResult nav_path_transitions(LibnavPath path, LibnavTransition* transitions, size_t capacity,
+                                          size_t* count);
 /* Gives the point at a distance along the path, clamped to its ends. */
-NAV_API NavResult nav_path_position(NavPath path, double along, NavVec3* position);
+NAV_API LibnavResult nav_path_position(LibnavPath path, double along, LibnavVec3* position);
 /* Gives a trajectory's motion at a time, clamped to its ends. */
-NAV_API NavResult nav_path_motion(NavPath path, double time, NavVec3* position, NavVec3* velocity);
-/* Whether the world has changed so that the path, or the whole of a trajectory, should be found again. */
-NAV_API NavResult nav_path_stale(NavPath path, NavQuery query, size_t first_point, bool* stale);
+NAV_API LibnavResult nav_path_motion(LibnavPath path, double time, LibnavVec3* position, LibnavVec3* velocity);
+/* Whether the world has changed so that the path from a point on, or the trajectory from a time on, is no good. */
+NAV_API LibnavResult nav_path_stale(LibnavPath path, LibnavQuery query, size_t first_point, bool* stale);
+NAV_API LibnavResult nav_trajectory_stale(LibnavPath path, LibnavQuery query, double time, bool* stale);
 
 /* ---- Questions about space ---- */
 
-typedef int32_t NavSight;
+typedef int32_t LibnavSight;
 enum { NAV_SIGHT_OCTREE, NAV_SIGHT_RAY, NAV_SIGHT_SPHERE };
 
-typedef int32_t NavRayStop;
+typedef int32_t LibnavRayStop;
 enum { NAV_STOP_NONE, NAV_STOP_GEOMETRY, NAV_STOP_OUTSIDE, NAV_STOP_NOT_LOADED };
 
-typedef struct NavRayHit {
-    NavRayStop stop;
-    NavVec3 point;
+typedef struct LibnavRayHit {
+    LibnavRayStop stop;
+    LibnavVec3 point;
     double distance;
-} NavRayHit;
+} LibnavRayHit;
 
-typedef struct NavRandomOptions {
+typedef struct LibnavRandomOptions {
     size_t size;
     uint64_t seed;
     /* The point to draw around, or NULL for anywhere. The next two need it. */
-    const NavVec3* from;
+    const LibnavVec3* from;
     double radius;
     bool reachable;
-} NavRandomOptions;
+} LibnavRandomOptions;
 
 /* A place is hidden from all of the first points, and in sight of all of the second. */
-typedef struct NavPickOptions {
+typedef struct LibnavPickOptions {
     size_t size;
-    /* The longest path to a place. */
+    /* The longest path to a place. It has no default, and there must be at least one point. */
     double within;
-    const NavVec3* hidden_from;
+    const LibnavVec3* hidden_from;
     size_t hidden_from_count;
-    const NavVec3* visible_from;
+    const LibnavVec3* visible_from;
     size_t visible_from_count;
     /* The least distance between two places. A negative one means the default. */
     double spacing;
-} NavPickOptions;
+} LibnavPickOptions;
 
 /* A place or an entity that a search found, and the length of the path to it. */
-typedef struct NavPlace {
-    NavVec3 at;
+typedef struct LibnavPlace {
+    LibnavVec3 at;
     double length;
+    /* Only an entity has these. */
+    double cost;
     uint64_t entity;
-} NavPlace;
+} LibnavPlace;
 
-NAV_API NavResult nav_raycast(NavQuery query, const NavVec3* from, const NavVec3* to, NavSight sight, NavRayHit* hit);
+NAV_API LibnavResult nav_raycast(LibnavQuery query, const LibnavVec3* from, const LibnavVec3* to, LibnavSight sight,
+                                 LibnavRayHit* hit);
 /* Finds the nearest free point, on this side of any surface. */
-NAV_API NavResult nav_project(NavQuery query, const NavVec3* point, double within, NavVec3* projected,
-                              NavPathStatus* status);
+NAV_API LibnavResult nav_project(LibnavQuery query, const LibnavVec3* point, double within, LibnavVec3* projected,
+                                 LibnavPathStatus* status);
 /* Gives the status that a path to each target would have, without a search. */
-NAV_API NavResult nav_reachable(NavQuery query, const NavVec3* from, const NavVec3* targets, size_t count,
-                                NavFilter filter, NavPathStatus* statuses);
-NAV_API NavResult nav_default_random_options(NavRandomOptions* options);
+NAV_API LibnavResult nav_reachable(LibnavQuery query, const LibnavVec3* from, const LibnavVec3* targets, size_t count,
+                                   LibnavFilter filter, LibnavPathStatus* statuses);
+NAV_API LibnavResult nav_default_random_options(LibnavRandomOptions* options);
 /* Fills all of `points` if the status is NAV_FOUND, and otherwise none. */
-NAV_API NavResult nav_random_points(NavQuery query, const NavRandomOptions* options, NavFilter filter, NavVec3* points,
-                                    uint32_t count, NavPathStatus* status);
-NAV_API NavResult nav_default_pick_options(NavPickOptions* options);
-/* Finds cover or firing positions: as many as there is room for, nearest first. */
-NAV_API NavResult nav_pick(NavQuery query, const NavVec3* from, const NavPickOptions* options, NavFilter filter,
-                           NavPlace* places, size_t capacity, size_t* count, NavPathStatus* status);
+NAV_API LibnavResult nav_random_points(LibnavQuery query, const LibnavRandomOptions* options, LibnavFilter filter,
+                                       LibnavVec3* points, uint32_t count, LibnavPathStatus* status);
+NAV_API LibnavResult nav_default_pick_options(LibnavPickOptions* options);
+/* Finds cover or firing positions: as many as there is room for, which must be at least one. The nearest is first. */
+NAV_API LibnavResult nav_pick(LibnavQuery query, const LibnavVec3* from, const LibnavPickOptions* options,
+                              LibnavFilter filter, LibnavPlace* places, size_t capacity, size_t* count,
+                              LibnavPathStatus* status);
 
 /* ---- Edits ---- */
 
-typedef int32_t NavShape;
+typedef int32_t LibnavShape;
 enum { NAV_BOX, NAV_SPHERE, NAV_VOXEL, NAV_CAPSULE, NAV_MESH };
 
-typedef struct NavObstacle {
+typedef struct LibnavObstacle {
     size_t size;
-    NavShape shape;
+    LibnavShape shape;
     /* The centre of a box or a sphere, the start of a capsule, the origin of a mesh, or a point in a voxel. */
-    NavVec3 at;
+    LibnavVec3 at;
     /* Half of a box's sides. */
-    NavVec3 half_size;
+    LibnavVec3 half_size;
     /* The quaternion x, y, z, w that turns a box or a mesh. */
     double rotation[4];
     /* These are for a sphere or a capsule. */
     double radius;
-    NavVec3 end;
+    LibnavVec3 end;
     /* These are for a mesh. */
-    NavMesh mesh;
-    NavVec3 scale;
-} NavObstacle;
+    LibnavObstacleMesh mesh;
+    LibnavVec3 scale;
+} LibnavObstacle;
 
-typedef struct NavModifier {
+typedef struct LibnavModifier {
     size_t size;
-    NavBox volume;
+    LibnavBox volume;
     double cost;
     const char* area;
     const char* medium;
     bool whole_body;
-} NavModifier;
+} LibnavModifier;
 
-typedef struct NavLink {
+typedef struct LibnavLink {
     size_t size;
     const char* name;
-    NavVec3 from;
-    NavVec3 to;
+    LibnavVec3 from;
+    LibnavVec3 to;
     const char* action;
     const char* ability;
     /* A negative cost means the distance between the ends. */
     double cost;
     bool one_way;
     bool enabled;
-} NavLink;
+} LibnavLink;
 
 /* Each edit below is a change of its own. Those that `changes` makes on this thread are one change instead, which is
  * much faster. If one of them fails, none takes effect, and it is this call that returns the error. So it is too
- * if `changes` returns anything but NAV_OK. Inside `changes`, the world may not be changed in any other way. */
-NAV_API NavResult nav_world_edit(NavWorld world, NavResult (*changes)(void* user), void* user);
+ * if `changes` returns anything but NAV_OK. Inside `changes`, the world may not be changed in any other way, and
+ * queries do not see the edits yet. An edit may return NAV_OK there, and fail with the group. */
+NAV_API LibnavResult nav_world_edit(LibnavWorld world, LibnavResult (*changes)(void* user), void* user);
 
-NAV_API NavResult nav_default_obstacle(NavObstacle* obstacle);
+NAV_API LibnavResult nav_default_obstacle(LibnavObstacle* obstacle);
 /* Any threads may use a mesh at once. An obstacle keeps it alive. */
-NAV_API NavResult nav_mesh_create(const NavTriangle* triangles, size_t count, NavMesh* mesh);
-NAV_API NavResult nav_obstacle_add(NavWorld world, const NavObstacle* obstacle, uint64_t* id);
-NAV_API NavResult nav_obstacle_move(NavWorld world, uint64_t id, const NavObstacle* obstacle);
-NAV_API NavResult nav_obstacle_remove(NavWorld world, uint64_t id);
-NAV_API NavResult nav_piece_set(NavWorld world, const char* name, bool present);
-NAV_API NavResult nav_default_modifier(NavModifier* modifier);
-NAV_API NavResult nav_modifier_add(NavWorld world, const NavModifier* modifier, uint64_t* id);
-NAV_API NavResult nav_modifier_move(NavWorld world, uint64_t id, const NavBox* volume);
-NAV_API NavResult nav_modifier_remove(NavWorld world, uint64_t id);
-NAV_API NavResult nav_default_link(NavLink* link);
-NAV_API NavResult nav_link_add(NavWorld world, const NavLink* link);
-NAV_API NavResult nav_link_move(NavWorld world, const char* name, const NavVec3* from, const NavVec3* to);
-NAV_API NavResult nav_link_set(NavWorld world, const char* name, bool enabled);
-NAV_API NavResult nav_link_remove(NavWorld world, const char* name);
+NAV_API LibnavResult nav_mesh_create(const LibnavTriangle* triangles, size_t count, LibnavObstacleMesh* mesh);
+NAV_API LibnavResult nav_obstacle_add(LibnavWorld world, const LibnavObstacle* obstacle, uint64_t* id);
+NAV_API LibnavResult nav_obstacle_move(LibnavWorld world, uint64_t id, const LibnavObstacle* obstacle);
+NAV_API LibnavResult nav_obstacle_remove(LibnavWorld world, uint64_t id);
+NAV_API LibnavResult nav_piece_set(LibnavWorld world, const char* name, bool present);
+NAV_API LibnavResult nav_default_modifier(LibnavModifier* modifier);
+NAV_API LibnavResult nav_modifier_add(LibnavWorld world, const LibnavModifier* modifier, uint64_t* id);
+NAV_API LibnavResult nav_modifier_move(LibnavWorld world, uint64_t id, const LibnavBox* volume);
+NAV_API LibnavResult nav_modifier_remove(LibnavWorld world, uint64_t id);
+NAV_API LibnavResult nav_default_link(LibnavLink* link);
+NAV_API LibnavResult nav_link_add(LibnavWorld world, const LibnavLink* link);
+NAV_API LibnavResult nav_link_move(LibnavWorld world, const char* name, const LibnavVec3* from, const LibnavVec3* to);
+NAV_API LibnavResult nav_link_set(LibnavWorld world, const char* name, bool enabled);
+NAV_API LibnavResult nav_link_remove(LibnavWorld world, const char* name);
 
 /* ---- Entities ---- */
 
-typedef int32_t NavValueKind;
+typedef int32_t LibnavValueKind;
 enum { NAV_FLAG, NAV_NUMBER, NAV_TEXT, NAV_JSON };
 
 /* A flag is a number that is 0 or not. JSON is a list or an object, as compact text with sorted keys. */
-typedef struct NavProperty {
+typedef struct LibnavProperty {
     const char* name;
-    NavValueKind kind;
+    LibnavValueKind kind;
     double number;
     const char* text;
-} NavProperty;
+} LibnavProperty;
 
-typedef struct NavEntity {
+typedef struct LibnavEntity {
     size_t size;
-    NavVec3 at;
-    const NavProperty* properties;
+    LibnavVec3 at;
+    const LibnavProperty* properties;
     size_t property_count;
     /* If it is not NULL, the entity is solid. The shape is relative to `at`. */
-    const NavObstacle* obstacle;
+    const LibnavObstacle* obstacle;
     /* The entity is removed when this sublevel is unloaded. */
     const char* sublevel;
-} NavEntity;
+} LibnavEntity;
 
-typedef struct NavEntityFilter {
+typedef struct LibnavEntityFilter {
     size_t size;
     /* An entity must have each of these. */
-    const NavProperty* where;
+    const LibnavProperty* where;
     size_t where_count;
     /* Leave out reserved entities, except those that `holder` has. */
     bool skip_reserved;
     uint64_t holder;
-} NavEntityFilter;
+} LibnavEntityFilter;
 
-typedef struct NavEntityState {
+typedef struct LibnavEntityState {
     uint64_t id;
-    NavVec3 at;
+    LibnavVec3 at;
     /* This is 0 unless the entity is reserved. */
     uint64_t holder;
-} NavEntityState;
+} LibnavEntityState;
 
-/* The first six are edits. */
-NAV_API NavResult nav_entity_add(NavWorld world, const NavEntity* entity, uint64_t* id);
-NAV_API NavResult nav_entity_move(NavWorld world, uint64_t id, const NavVec3* to);
-NAV_API NavResult nav_entity_set_properties(NavWorld world, uint64_t id, const NavProperty* properties, size_t count);
-NAV_API NavResult nav_entity_remove(NavWorld world, uint64_t id);
+/* Those that take a world are edits. */
+NAV_API LibnavResult nav_entity_add(LibnavWorld world, const LibnavEntity* entity, uint64_t* id);
+NAV_API LibnavResult nav_entity_move(LibnavWorld world, uint64_t id, const LibnavVec3* to);
+NAV_API LibnavResult nav_entity_set_properties(LibnavWorld world, uint64_t id, const LibnavProperty* properties,
+                                               size_t count);
+NAV_API LibnavResult nav_entity_remove(LibnavWorld world, uint64_t id);
 /* A holder is any number but 0. `done` is false if another holder has the entity, or it is gone. */
-NAV_API NavResult nav_entity_reserve(NavWorld world, uint64_t id, uint64_t holder, bool* done);
-NAV_API NavResult nav_entity_unreserve(NavWorld world, uint64_t id, uint64_t holder, bool* done);
-NAV_API NavResult nav_default_entity(NavEntity* entity);
-NAV_API NavResult nav_default_entity_filter(NavEntityFilter* filter);
-NAV_API NavResult nav_entity_state(NavQuery query, uint64_t id, NavEntityState* state);
+NAV_API LibnavResult nav_entity_reserve(LibnavWorld world, uint64_t id, uint64_t holder, bool* done);
+NAV_API LibnavResult nav_entity_unreserve(LibnavWorld world, uint64_t id, uint64_t holder, bool* done);
+NAV_API LibnavResult nav_default_entity(LibnavEntity* entity);
+NAV_API LibnavResult nav_default_entity_filter(LibnavEntityFilter* filter);
+NAV_API LibnavResult nav_entity_state(LibnavQuery query, uint64_t id, LibnavEntityState* state);
 /* Their texts last until the next call with this query. */
-NAV_API NavResult nav_entity_properties(NavQuery query, uint64_t id, NavProperty* properties, size_t capacity,
-                                        size_t* count);
-NAV_API NavResult nav_list_entities(NavQuery query, const NavEntityFilter* matching, NavEntityState* entities,
-                                    size_t capacity, size_t* count);
-/* Finds the matches that are cheapest to reach: as many as there is room for. Each place is where to go. */
-NAV_API NavResult nav_nearest(NavQuery query, const NavVec3* from, const NavEntityFilter* matching, NavFilter filter,
-                              NavPlace* places, size_t capacity, size_t* count, NavPathStatus* status);
+NAV_API LibnavResult nav_entity_properties(LibnavQuery query, uint64_t id, LibnavProperty* properties, size_t capacity,
+                                           size_t* count);
+NAV_API LibnavResult nav_list_entities(LibnavQuery query, const LibnavEntityFilter* matching,
+                                       LibnavEntityState* entities, size_t capacity, size_t* count);
+/* Finds the matches that are cheapest to reach: as many as there is room for, which must be at least one. Each place is
+ * where to go. */
+NAV_API LibnavResult nav_nearest(LibnavQuery query, const LibnavVec3* from, const LibnavEntityFilter* matching,
+                                 LibnavFilter filter, LibnavPlace* places, size_t capacity, size_t* count,
+                                 LibnavPathStatus* status);
 
 /* ---- Crowds ---- */
 
-typedef struct NavCrowdOptions {
+typedef struct LibnavCrowdOptions {
     size_t size;
     /* Hovering and walking agents never overlap. */
     bool solid;
@@ -462,11 +484,11 @@ typedef struct NavCrowdOptions {
     double avoidance;
     double alignment;
     double cohesion;
-} NavCrowdOptions;
+} LibnavCrowdOptions;
 
-typedef struct NavAgent {
+typedef struct LibnavAgent {
     size_t size;
-    NavVec3 position;
+    LibnavVec3 position;
     /* Empty means the world's first. */
     const char* profile;
     double speed;
@@ -477,17 +499,17 @@ typedef struct NavAgent {
     double turn_radius;
     double climb;
     /* The direction in which it faces at first. Zero means any. */
-    NavVec3 heading;
+    LibnavVec3 heading;
     int32_t priority;
     bool avoids;
     /* The game alone moves this body, with nav_crowd_place, and the others give way to it. */
     bool external;
-} NavAgent;
+} LibnavAgent;
 
-typedef struct NavJourney {
+typedef struct LibnavJourney {
     size_t size;
     /* The goal or, with an entity, an offset from that. The agent tracks an entity as it moves. */
-    NavVec3 to;
+    LibnavVec3 to;
     uint64_t entity;
     /* A negative one means the agent's radius. */
     double arrival_distance;
@@ -495,22 +517,22 @@ typedef struct NavJourney {
     bool flow_field;
     /* After it has arrived at an entity, set off again whenever that has moved away. */
     bool keeps_following;
-    NavFilter filter;
-} NavJourney;
+    LibnavFilter filter;
+} LibnavJourney;
 
-typedef int32_t NavJourneyState;
+typedef int32_t LibnavJourneyState;
 enum { NAV_IDLE, NAV_WAITING, NAV_MOVING, NAV_ACTING, NAV_ARRIVED, NAV_STUCK, NAV_NO_PATH };
 
-typedef struct NavAgentState {
-    NavVec3 position;
-    NavVec3 velocity;
-    NavVec3 facing;
-    NavJourneyState state;
+typedef struct LibnavAgentState {
+    LibnavVec3 position;
+    LibnavVec3 velocity;
+    LibnavVec3 facing;
+    LibnavJourneyState state;
     /* The status of its last search. */
-    NavPathStatus status;
-} NavAgentState;
+    LibnavPathStatus status;
+} LibnavAgentState;
 
-typedef int32_t NavEventKind;
+typedef int32_t LibnavEventKind;
 enum {
     NAV_EVENT_STARTED_MOVING,
     NAV_EVENT_STOPPED_MOVING,
@@ -528,133 +550,140 @@ enum {
     NAV_EVENT_CANCELLED
 };
 
-typedef struct NavAgentEvent {
+typedef struct LibnavAgentEvent {
     uint64_t agent;
-    NavEventKind kind;
-} NavAgentEvent;
+    LibnavEventKind kind;
+} LibnavAgentEvent;
 
-NAV_API NavResult nav_default_crowd_options(NavCrowdOptions* options);
-NAV_API NavResult nav_default_agent(NavAgent* agent);
-NAV_API NavResult nav_default_journey(NavJourney* journey);
-NAV_API NavResult nav_crowd_create(NavWorld world, const NavCrowdOptions* options, NavCrowd* crowd);
-NAV_API NavResult nav_crowd_add(NavCrowd crowd, const NavAgent* agent, uint64_t* id);
-NAV_API NavResult nav_crowd_remove(NavCrowd crowd, uint64_t agent);
-NAV_API NavResult nav_crowd_set_speed(NavCrowd crowd, uint64_t agent, double speed);
+NAV_API LibnavResult nav_default_crowd_options(LibnavCrowdOptions* options);
+NAV_API LibnavResult nav_default_agent(LibnavAgent* agent);
+NAV_API LibnavResult nav_default_journey(LibnavJourney* journey);
+NAV_API LibnavResult nav_crowd_create(LibnavWorld world, const LibnavCrowdOptions* options, LibnavCrowd* crowd);
+NAV_API LibnavResult nav_crowd_add(LibnavCrowd crowd, const LibnavAgent* agent, uint64_t* id);
+NAV_API LibnavResult nav_crowd_remove(LibnavCrowd crowd, uint64_t agent);
+NAV_API LibnavResult nav_crowd_set_speed(LibnavCrowd crowd, uint64_t agent, double speed);
 /* Puts an agent in a group, at an offset that turns with the group if `turns` is set. Group 0 is none. */
-NAV_API NavResult nav_crowd_join(NavCrowd crowd, uint64_t agent, uint64_t group, const NavVec3* offset, bool turns);
-/* The next four take many agents. An unknown one fails the call before any is changed. Any other error leaves the
- * agents before it done. A game may call nav_crowd_go in every frame. */
-NAV_API NavResult nav_crowd_go(NavCrowd crowd, const uint64_t* agents, size_t count, const NavJourney* journey);
-NAV_API NavResult nav_crowd_stop(NavCrowd crowd, const uint64_t* agents, size_t count);
+NAV_API LibnavResult nav_crowd_join(LibnavCrowd crowd, uint64_t agent, uint64_t group, const LibnavVec3* offset,
+                                    bool turns);
+/* Go, stop, place and states take many agents. An unknown one fails the call before any is changed. Any other error
+ * leaves the agents before it done. A game may call nav_crowd_go in every frame. */
+NAV_API LibnavResult nav_crowd_go(LibnavCrowd crowd, const uint64_t* agents, size_t count,
+                                  const LibnavJourney* journey);
+NAV_API LibnavResult nav_crowd_stop(LibnavCrowd crowd, const uint64_t* agents, size_t count);
 /* Tells the crowd where the game's own physics has put them. */
-NAV_API NavResult nav_crowd_place(NavCrowd crowd, const uint64_t* agents, size_t count, const NavVec3* positions);
-NAV_API NavResult nav_crowd_states(NavCrowd crowd, const uint64_t* agents, size_t count, NavAgentState* states);
-NAV_API NavResult nav_crowd_tick(NavCrowd crowd, double seconds);
+NAV_API LibnavResult nav_crowd_place(LibnavCrowd crowd, const uint64_t* agents, size_t count,
+                                     const LibnavVec3* positions);
+NAV_API LibnavResult nav_crowd_states(LibnavCrowd crowd, const uint64_t* agents, size_t count,
+                                      LibnavAgentState* states);
+/* Gives the medium that an agent is in, such as "ground". The text lasts until the next call with this crowd. */
+NAV_API LibnavResult nav_crowd_medium(LibnavCrowd crowd, uint64_t agent, const char** medium);
+/* Plans, and moves all agents. */
+NAV_API LibnavResult nav_crowd_tick(LibnavCrowd crowd, double seconds);
 /* Gives the events of the last tick, and of the calls before it. */
-NAV_API NavResult nav_crowd_events(NavCrowd crowd, NavAgentEvent* events, size_t capacity, size_t* count);
+NAV_API LibnavResult nav_crowd_events(LibnavCrowd crowd, LibnavAgentEvent* events, size_t capacity, size_t* count);
 /* An agent that is NAV_ACTING waits until the game has performed its transition, and completes it. What the transition
  * points to lasts until the crowd is next changed. */
-NAV_API NavResult nav_crowd_transition(NavCrowd crowd, uint64_t agent, NavTransition* transition);
-NAV_API NavResult nav_crowd_complete(NavCrowd crowd, uint64_t agent);
+NAV_API LibnavResult nav_crowd_transition(LibnavCrowd crowd, uint64_t agent, LibnavTransition* transition);
+NAV_API LibnavResult nav_crowd_complete(LibnavCrowd crowd, uint64_t agent);
 /* Save the world with it, with no change between the two. Restore the world first. */
-NAV_API NavResult nav_crowd_save(NavCrowd crowd, NavBytes* saved);
-NAV_API NavResult nav_crowd_restore(NavCrowd crowd, const void* saved, size_t size);
+NAV_API LibnavResult nav_crowd_save(LibnavCrowd crowd, LibnavBytes* saved);
+NAV_API LibnavResult nav_crowd_restore(LibnavCrowd crowd, const void* saved, size_t size);
 
 /* ---- Needs ---- */
 
-typedef int32_t NavOutcome;
+typedef int32_t LibnavOutcome;
 enum { NAV_UNTRIED, NAV_RUNNING, NAV_SUCCEEDED, NAV_FAILED, NAV_INTERRUPTED };
 
 /* What an action of the game's own acts on. It lasts only during the call. */
-typedef struct NavActionCall {
+typedef struct LibnavActionCall {
     uint64_t agent;
     /* The entity that the method has found, or 0. */
     uint64_t item;
     /* The time since the action's last tick, or 0 in its first. */
     double seconds;
     /* The keys of the action's table in the file, besides `type`. */
-    const NavProperty* parameters;
+    const LibnavProperty* parameters;
     size_t parameter_count;
-} NavActionCall;
+} LibnavActionCall;
 
 /* An action that a file may name as its `type`. The functions may use the world and the crowd, but not the needs. */
-typedef struct NavActionType {
+typedef struct LibnavActionType {
     const char* name;
     void* user;
     /* This is called in each tick for as long as it returns NAV_RUNNING. */
-    NavOutcome (*tick)(void* user, const NavActionCall* call);
+    LibnavOutcome (*tick)(void* user, const LibnavActionCall* call);
     /* If it is not NULL, this is called when the action is ended early. */
-    void (*cancel)(void* user, const NavActionCall* call);
-} NavActionType;
+    void (*cancel)(void* user, const LibnavActionCall* call);
+} LibnavActionType;
 
-typedef struct NavNeedsOptions {
+typedef struct LibnavNeedsOptions {
     size_t size;
     /* The files of needs. An agent is given one of them, by its number. */
     const char* const* files;
     size_t file_count;
     /* The runner keeps a copy of these. */
-    const NavActionType* actions;
+    const LibnavActionType* actions;
     size_t action_count;
     uint64_t seed;
     uint64_t work_per_tick;
     /* An agent reserves entities as the holder with its id plus this. */
     uint64_t holder_base;
-} NavNeedsOptions;
+} LibnavNeedsOptions;
 
 /* A need, a method or an action has started or ended. They are numbered from 0 as in the file, and -1 is none. */
-typedef struct NavNeedEvent {
+typedef struct LibnavNeedEvent {
     uint64_t agent;
     uint64_t item;
     int32_t need;
     int32_t method;
     int32_t action;
-    NavOutcome outcome;
+    LibnavOutcome outcome;
     /* The cause of a failure. It lasts until the next tick. */
     const char* reason;
-} NavNeedEvent;
+} LibnavNeedEvent;
 
-typedef struct NavNeedState {
+typedef struct LibnavNeedState {
     double level;
     double weight;
-    NavOutcome outcome;
-} NavNeedState;
+    LibnavOutcome outcome;
+} LibnavNeedState;
 
-NAV_API NavResult nav_default_needs_options(NavNeedsOptions* options);
+NAV_API LibnavResult nav_default_needs_options(LibnavNeedsOptions* options);
 /* Use the needs and their crowd from one thread at a time. That includes releasing the needs, which cancels all their
- * actions and journeys, and so may not be done inside nav_world_edit. */
-NAV_API NavResult nav_needs_create(NavCrowd crowd, const NavNeedsOptions* options, NavNeeds* needs);
-NAV_API NavResult nav_needs_add(NavNeeds needs, uint64_t agent, size_t file, NavFilter filter);
-NAV_API NavResult nav_needs_remove(NavNeeds needs, uint64_t agent);
-NAV_API NavResult nav_needs_interrupt(NavNeeds needs, uint64_t agent);
-NAV_API NavResult nav_needs_set_level(NavNeeds needs, uint64_t agent, const char* need, double level);
+ * actions and journeys, and so fails inside nav_world_edit. */
+NAV_API LibnavResult nav_needs_create(LibnavCrowd crowd, const LibnavNeedsOptions* options, LibnavNeeds* needs);
+NAV_API LibnavResult nav_needs_add(LibnavNeeds needs, uint64_t agent, size_t file, LibnavFilter filter);
+NAV_API LibnavResult nav_needs_remove(LibnavNeeds needs, uint64_t agent);
+NAV_API LibnavResult nav_needs_interrupt(LibnavNeeds needs, uint64_t agent);
+NAV_API LibnavResult nav_needs_set_level(LibnavNeeds needs, uint64_t agent, const char* need, double level);
 /* Call this before nav_crowd_tick. */
-NAV_API NavResult nav_needs_tick(NavNeeds needs, double seconds);
-NAV_API NavResult nav_needs_states(NavNeeds needs, uint64_t agent, NavNeedState* states, size_t capacity,
-                                   size_t* count);
-NAV_API NavResult nav_needs_events(NavNeeds needs, NavNeedEvent* events, size_t capacity, size_t* count);
+NAV_API LibnavResult nav_needs_tick(LibnavNeeds needs, double seconds);
+NAV_API LibnavResult nav_needs_states(LibnavNeeds needs, uint64_t agent, LibnavNeedState* states, size_t capacity,
+                                      size_t* count);
+NAV_API LibnavResult nav_needs_events(LibnavNeeds needs, LibnavNeedEvent* events, size_t capacity, size_t* count);
 /* Restore the world and the crowd first. The game saves the progress of its own actions. */
-NAV_API NavResult nav_needs_save(NavNeeds needs, NavBytes* saved);
-NAV_API NavResult nav_needs_restore(NavNeeds needs, const void* saved, size_t size);
+NAV_API LibnavResult nav_needs_save(LibnavNeeds needs, LibnavBytes* saved);
+NAV_API LibnavResult nav_needs_restore(LibnavNeeds needs, const void* saved, size_t size);
 
 /* ---- Debug drawing ---- */
 
-typedef int32_t NavBoxKind;
+typedef int32_t LibnavBoxKind;
 enum { NAV_BLOCKED_SPACE, NAV_FREE_SPACE, NAV_SEARCH_BOXES, NAV_GROUND, NAV_MODIFIERS };
 
-typedef struct NavLine {
-    NavVec3 from;
-    NavVec3 to;
-} NavLine;
+typedef struct LibnavLine {
+    LibnavVec3 from;
+    LibnavVec3 to;
+} LibnavLine;
 
 /* Gives the boxes of one kind that reach into `within`, or into all of the world if that is NULL. A layer above 0 gives
  * fewer and coarser boxes of blocked and free space. Keep them until the world's revision changes. */
-NAV_API NavResult nav_debug_boxes(NavQuery query, NavBoxKind kind, int32_t layer, const NavBox* within, NavBox* boxes,
-                                  size_t capacity, size_t* count);
+NAV_API LibnavResult nav_debug_boxes(LibnavQuery query, LibnavBoxKind kind, int32_t layer, const LibnavBox* within,
+                                     LibnavBox* boxes, size_t capacity, size_t* count);
 /* Gives the links that are switched on, and the arcs of a walker's drops and jumps. */
-NAV_API NavResult nav_debug_links(NavQuery query, NavLine* lines, size_t capacity, size_t* count);
+NAV_API LibnavResult nav_debug_links(LibnavQuery query, LibnavLine* lines, size_t capacity, size_t* count);
 /* Gives the lines from each of these agents through its remaining waypoints. */
-NAV_API NavResult nav_debug_routes(NavCrowd crowd, const uint64_t* agents, size_t agent_count, NavLine* lines,
-                                   size_t capacity, size_t* count);
+NAV_API LibnavResult nav_debug_routes(LibnavCrowd crowd, const uint64_t* agents, size_t agent_count, LibnavLine* lines,
+                                      size_t capacity, size_t* count);
 
 #ifdef __cplusplus
 }

@@ -87,6 +87,8 @@ namespace LibNav
         [DllImport(Library)]
         public static extern Result nav_path_stale(NavPath path, Query query, nuint firstPoint, out byte stale);
         [DllImport(Library)]
+        public static extern Result nav_trajectory_stale(NavPath path, Query query, double time, out byte stale);
+        [DllImport(Library)]
         public static extern Result nav_raycast(Query query, in Vec3 from, in Vec3 to, Sight sight, out RayHit hit);
         [DllImport(Library)]
         public static extern Result nav_project(Query query, in Vec3 point, double within, out Vec3 projected,
@@ -188,6 +190,8 @@ namespace LibNav
         public static extern Result nav_crowd_place(Crowd crowd, ulong* agents, nuint count, Vec3* positions);
         [DllImport(Library)]
         public static extern Result nav_crowd_states(Crowd crowd, ulong* agents, nuint count, AgentState* states);
+        [DllImport(Library)]
+        public static extern Result nav_crowd_medium(Crowd crowd, ulong agent, out byte* medium);
         [DllImport(Library)]
         public static extern Result nav_crowd_tick(Crowd crowd, double seconds);
         [DllImport(Library)]

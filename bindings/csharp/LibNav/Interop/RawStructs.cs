@@ -38,6 +38,7 @@ namespace LibNav
     internal unsafe struct RawTransition
     {
         public nuint Point;
+        public double Time;
         public byte* Action, Link, FromMedium, ToMedium;
         public Vec3 From, To;
         public Vec3* Arc;
