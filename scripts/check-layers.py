@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way, that programs and bindings use public headers alone, and that code is portable."""
+"""Checks that includes point one way, that programs and bindings use public headers alone, and portability."""
 
 import re
 import sys

@@ -29,9 +29,12 @@ add_library(libnav_editor MODULE src/entry.cpp src/baker.cpp)
 target_compile_definitions(libnav_editor PRIVATE NAV_GODOT_BAKER)
 target_link_libraries(libnav_editor PRIVATE nav::bake)
 
+include(GenerateExportHeader)
+generate_export_header(libnav_game BASE_NAME NAV_GODOT EXPORT_FILE_NAME ${interface_folder}/export.h)
+
 foreach(library IN ITEMS libnav_game libnav_editor)
     target_link_libraries(${library} PRIVATE common)
-    set_target_properties(${library} PROPERTIES PREFIX "")
+    set_target_properties(${library} PROPERTIES PREFIX "" DEFINE_SYMBOL libnav_game_EXPORTS)
     if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
         target_link_options(${library} PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
     endif()

@@ -41,8 +41,13 @@ test_godot() (
     cp -r "$prefix/share/libnav/bindings/godot" "$work/source"
     cp -r "$work/source/demo" "$project"
     cmake -S "$work/source" -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" \
-        -DGODOT="$(command -v "$GODOT")" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wconversion -Werror"
+        -DGODOT="$(command -v "$GODOT")" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wconversion -Werror" \
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     cmake --build "$work/build"
+    # These sources need Godot's header, so scripts/lint.sh checks only their format.
+    install_packages lint
+    printf '%s\0' "$work"/source/src/*.cpp |
+        xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$work/build" --config-file .clang-tidy --quiet
     cmake --install "$work/build" --prefix "$project" >/dev/null
     # Godot crashes if it quits right after it has first found an extension, and the delay prevents that.
     run_godot "$project" --import --frame-delay 1000

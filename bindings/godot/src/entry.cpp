@@ -1,3 +1,4 @@
+#include "export.h"
 #include "runtime.h"
 
 #ifdef NAV_GODOT_BAKER
@@ -31,12 +32,6 @@ void deinitialize(void* /*userdata*/, GDExtensionInitializationLevel level) noex
 
 }  // namespace
 }  // namespace nav::godot
-
-#ifdef _WIN32
-#define NAV_GODOT_EXPORT __declspec(dllexport)
-#else
-#define NAV_GODOT_EXPORT __attribute__((visibility("default")))
-#endif
 
 extern "C" NAV_GODOT_EXPORT GDExtensionBool libnav_godot_init(GDExtensionInterfaceGetProcAddress address_of,
                                                               GDExtensionClassLibraryPtr library,
