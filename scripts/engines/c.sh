@@ -1,10 +1,15 @@
 # shellcheck shell=bash
 # The C part of scripts/test-engines.sh.
 
+# declared_functions PREFIX: lists the functions of the installed nav.h, sorted.
+declared_functions() {
+    grep -oP '^NAV_API .*?\Knav_\w+(?=\()' "$1/include/nav/nav.h" | sort
+}
+
 # check_c_library PREFIX: nav_c exports the functions of its header and nothing else, and needs only the C library.
 check_c_library() {
     local library=("$1"/lib*/libnav_c.so)
-    diff <(grep -oP '^NAV_API .*?\Knav_\w+(?=\()' "$1/include/nav/nav.h" | sort) \
+    diff <(declared_functions "$1") \
         <(nm --dynamic --defined-only --format=just-symbols "${library[0]}" | sort)
     ! objdump -p "${library[0]}" | grep NEEDED | grep -vE 'lib[cm]\.so|ld-linux' ||
         { echo "nav_c is not self-contained." >&2 && return 1; }
@@ -42,7 +47,7 @@ test_c() {
     unzip -q -j build-windows/packages/*.zip '*/bin/nav_c.dll' '*/include/nav/nav.h' -d "$work/windows/nav"
     local headers
     headers=$(x86_64-w64-mingw32-objdump -p "$work/windows/nav/nav_c.dll")
-    diff <(grep -oP '^NAV_API .*?\Knav_\w+(?=\()' "$1/include/nav/nav.h" | sort) \
+    diff <(declared_functions "$1") \
         <(sed -n '/Ordinal\/Name Pointer\] Table/,/^$/s/.*\] //p' <<<"$headers" | grep -v '^Table' | sort)
     ! grep 'DLL Name' <<<"$headers" | grep -viE 'kernel32|msvcrt|shell32|advapi32' ||
         { echo "nav_c.dll needs more than Windows has." >&2 && return 1; }
