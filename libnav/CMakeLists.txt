@@ -15,8 +15,10 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_
 set(hot_sources authoring/bake/chunk/tile_work.cpp query/flow/labels.cpp query/nearest/cost_search_boxes.cpp
     query/octree/octree_graph.cpp query/octree/octree_search.cpp query/path/polyline/refraction.cpp
     query/path/polyline/tightener.cpp query/path/portal/portal_search.cpp query/path/portal/region_search.cpp
-    query/path/portal/travel_search.cpp raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/core.cpp voxel/portals.cpp
-    voxel/routes.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/graph/ray.cpp)
+    query/path/portal/travel_search.cpp query/path/portal/two_way_search.cpp
+    raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/core.cpp voxel/portals.cpp
+    voxel/routes.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/graph/ray.cpp
+    world/graph/ground/band_walk.cpp world/graph/ground/height_line.cpp)
 if(NAV_SANITIZE)
     nav_optimisation(-O1 $<CONFIG:Debug> ${hot_sources})
 elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
@@ -24,9 +26,9 @@ elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
 endif()
 # GCC rations inlining by the size of the file, which in a unity file leaves small geometry functions out of line.
 target_compile_options(nav_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
-# A ray's state stays in registers only if each of its steps is inlined.
+# The state of a ray, or of a walk, stays in registers only if each of its steps is inlined.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-    set_property(SOURCE world/graph/ray.cpp APPEND PROPERTY COMPILE_OPTIONS
+    set_property(SOURCE world/graph/ray.cpp world/graph/ground/band_walk.cpp APPEND PROPERTY COMPILE_OPTIONS
         $<$<CXX_COMPILER_ID:GNU>:--param=early-inlining-insns=1000>)
 endif()
 # Highway includes the rasteriser's source again for each instruction set. GCC 12 crashes on ARM's SVE header after a

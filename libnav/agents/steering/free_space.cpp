@@ -7,7 +7,7 @@
 #include "query/graph/endpoint.h"
 #include "query/graph/forced_filter.h"
 #include "voxel/profile.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {

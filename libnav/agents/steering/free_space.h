@@ -5,7 +5,7 @@
 
 #include "agents/steering/agent.h"
 #include "query/graph/travel.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 

@@ -1,7 +1,7 @@
 #include "agents/steering/goal_tracker.h"
 
 #include "base/failure.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 namespace {

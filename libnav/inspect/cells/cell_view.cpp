@@ -5,7 +5,7 @@
 #include "inspect/cells/layer_boxes.h"
 #include "inspect/cells/outer_faces.h"
 #include "nav/cells.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav {
 

@@ -11,7 +11,7 @@
 #include "inspect/explain/ground_gaps.h"
 #include "inspect/explain/separation.h"
 #include "query/graph/travel.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 namespace {

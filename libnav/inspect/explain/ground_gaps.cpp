@@ -7,7 +7,7 @@
 
 #include "inspect/explain/blockage.h"
 #include "inspect/explain/ground_survey.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 namespace {

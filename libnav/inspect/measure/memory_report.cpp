@@ -1,5 +1,6 @@
 #include "nav/inspect.h"
 #include "world/entities/entity_table.h"
+#include "world/graph/ground/ground_stack.h"
 #include "world/graph/world_state.h"
 
 namespace nav::detail {
@@ -19,12 +20,13 @@ enum Structure : std::uint8_t {
     tables,
     ground_heights,
     ground_layer,
-    leaps
+    leaps,
+    floor_plans
 };
 
-constexpr std::array<const char*, leaps + 1> structure_names{
-    "octree_upper", "octree_64", "octree_32", "octree_16", "octree_8",       "leaves",       "boxes",
-    "portals",      "regions",   "entities",  "tables",    "ground_heights", "ground_layer", "leaps"};
+constexpr std::array<const char*, floor_plans + 1> structure_names{
+    "octree_upper", "octree_64", "octree_32", "octree_16",      "octree_8",     "leaves", "boxes",      "portals",
+    "regions",      "entities",  "tables",    "ground_heights", "ground_layer", "leaps",  "floor_plans"};
 
 MemoryUse no_use() {
     MemoryUse use;
@@ -76,6 +78,16 @@ void add_ground(MemoryUse& use, const GroundTile& ground) {
         add_to(use, ground_layer, layer->leaves.size(),
                heap_bytes(layer->bricks) + heap_bytes(layer->first_leaf) + heap_bytes(layer->leaves));
     }
+}
+
+void add_stack(MemoryUse& use, const GroundStack& stack) {
+    add_to(use, floor_plans, 0,
+           shared_bytes<GroundStack> + heap_bytes(stack.cells) + shared_bytes<GroundStack::Floors>);
+    if (const StackBands* bands = stack.floors->bands.peek())
+        add_to(use, floor_plans, 0, sizeof *bands + bands->heap_bytes());
+    if (const FloorPlan* plan = stack.floors->plan.peek())
+        add_to(use, floor_plans, plan->polygons().size(), sizeof *plan + plan->heap_bytes());
+    if (const Doors* doors = stack.made_doors.peek()) add_to(use, floor_plans, 0, sizeof *doors + doors->heap_bytes());
 }
 
 void add_cell(MemoryUse& use, const Cell& cell) {
@@ -223,15 +235,17 @@ MemoryReport report_memory(const Snapshot& world) {
         add_cell(shared ? report.shared : report.chunks[owners[slot]].use, cell);
         if (cell.ground && !has_baked_ground(state, cell))
             add_ground(shared ? report.shared : report.chunks[owners[slot]].use, *cell.ground);
+        if (const GroundStack* stack = state.stacks.of(slot); stack != nullptr && stack->cells.front() == slot)
+            add_stack(shared ? report.shared : report.chunks[owners[slot]].use, *stack);
         if (cell.tile && shared) add_tile(report.shared, *cell.tile);
         if (cell.tile && !shared && !is_baked(*chunks[owners[slot]], cell)) {
             add_tile(report.chunks[owners[slot]].use, *cell.tile);
         }
     });
     add_to(report.shared, tables, 0,
-           state.cells.heap_bytes() + state.areas->heap_bytes() + state.link_edges.heap_bytes() +
-               heap_bytes(*state.obstacles) + shared_bytes<LiveAnnotations> + annotation_bytes(*state.annotations) +
-               heap_bytes(state.annotations->modifier_ids));
+           state.cells.heap_bytes() + state.stacks.heap_bytes() + state.areas->heap_bytes() +
+               state.link_edges.heap_bytes() + heap_bytes(*state.obstacles) + shared_bytes<LiveAnnotations> +
+               annotation_bytes(*state.annotations) + heap_bytes(state.annotations->modifier_ids));
     for (const PlacedObstacle& obstacle : *state.obstacles) add_to(report.shared, tables, 0, obstacle.heap_bytes());
     add_to(report.shared, entities, state.entities->records().size(), entity_bytes(state));
     add_to(report.shared, regions, 0, state.components.heap_bytes());

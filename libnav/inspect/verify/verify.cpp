@@ -5,7 +5,7 @@
 #include "inspect/verify/footing.h"
 #include "query/path/staleness.h"
 #include "voxel/profile.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 namespace {

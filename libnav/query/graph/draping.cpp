@@ -1,203 +1,102 @@
 #include "query/graph/draping.h"
 
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
+#include "world/graph/ground/height_line.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {
 namespace {
 
-/// The surface is measured at intervals of this many voxels.
-constexpr double sample_spacing = 4;
-/// Heights that differ by fewer voxels than this count as level.
-constexpr double level_slack = 1.0 / 32;
-/// The band is thin below the surface, so a line sinks by at most this many voxels.
-constexpr double slack_below = 0.6;
-
-/// Lays segments on the surface. It keeps its scratch memory between them.
+/// Lays a leg on the surface.
 class Draper {
 public:
     Draper(const Travel& travel, std::uint32_t medium, std::vector<Vec3>& points)
-        : travel_(travel), medium_(medium), ground_(travel.world()), up_(ground_.up()), points_(points) {}
+        : travel_(travel), medium_(medium), ground_(travel.world()), up_(ground_.up()), points_(points) {
+        bands_.reserve(usual_stretches);
+        next_bands_.reserve(usual_stretches);
+    }
 
     [[nodiscard]] Vec3 on_surface(const Vec3& point) const {
         const std::optional<double> height = ground_.height_at(point);
-        return height ? at_height(point, *height) : point;
+        const Vec3 moved = height ? ground_.moved_to_height(point, *height) : point;
+        return is_allowed(std::array{point, moved}) ? moved : point;
     }
 
-    /// `from` and `to` are joined. The last of the points, and `end`, are those two at other heights in their bands.
-    void drape(const Vec3& from, const Vec3& to, const Vec3& end) {
-        find_trail(from, to);
-        take_samples();
-        samples_.front().height = points_.back()[up_];
-        samples_.back().height = end[up_];
-        std::size_t first = 0;
-        while (first + 1 < samples_.size()) {
-            const std::size_t last = pull_taut(first);
-            lay(first, last, last + 1 == samples_.size() ? end : at_height(samples_[last].at, samples_[last].height));
-            first = last;
+    /// The last of the points, and `end`, are the leg's ends, perhaps at other heights in their bands.
+    void drape(std::span<const Vec3> leg, const Vec3& end) {
+        survey(leg[0], leg[1], bands_);
+        for (std::size_t i = 1; i + 1 < leg.size(); ++i) {
+            survey(leg[i], leg[i + 1], next_bands_);
+            lay(leg[i - 1], leg[i], placed_bend(leg[i], ground_.level_distance(leg[i - 1], leg[i])));
+            bands_.swap(next_bands_);
         }
-    }
-
-    /// Following the trail leaves short steps up and down. This removes those that it can, and makes ramps of the rest.
-    void even_out() {
-        for (std::size_t before = 0; before != points_.size();) {
-            before = points_.size();
-            std::size_t kept = 1;
-            for (std::size_t i = 1; i + 1 < points_.size(); ++i) {
-                if (!is_spare(points_[kept - 1], points_[i], points_[i + 1])) points_[kept++] = points_[i];
-            }
-            if (before > 1) points_[kept++] = points_.back();
-            points_.resize(kept);
-        }
-        for (std::size_t i = 1; i + 1 < points_.size(); ++i) {
-            ease(points_[i], points_[i - 1], points_[i + 1]);
-            ease(points_[i], points_[i + 1], points_[i - 1]);
-        }
+        lay(leg[leg.size() - 2], leg.back(), end);
     }
 
 private:
-    /// A point of the trail, the number of the trail's point that follows it, and the height of the surface there.
-    struct Sample {
-        Vec3 at;
-        std::size_t next = 0;
-        double height = 0;
-    };
-
-    [[nodiscard]] bool is_allowed(const Vec3& from, const Vec3& to) const {
-        return travel_.world().areas->plain() || travel_.flight_cost(from, to, medium_) != Travel::forbidden;
+    /// Leaves `bands` empty for a segment that a search has pulled along the band's very edge.
+    void survey(const Vec3& start, const Vec3& goal, std::vector<BandStretch>& bands) const {
+        if (ground_.survey(start, goal, bands) == goal) return;
+        // A search may have tested the segment from its other end.
+        const auto& [back_from, back_to] = std::tie(goal, start);
+        if (ground_.survey(back_from, back_to, bands) != start) return bands.clear();
+        const double length = ground_.level_distance(start, goal);
+        std::ranges::reverse(bands);
+        double from = 0;
+        for (BandStretch& stretch : bands) from = length - std::exchange(stretch.from, from);
     }
 
-    [[nodiscard]] Vec3 at_height(const Vec3& point, double height) const {
-        const Vec3 moved = ground_.moved_to_height(point, height);
-        return is_allowed(point, moved) ? moved : point;
-    }
-
-    [[nodiscard]] double level_distance(Vec3 from, const Vec3& to) const {
-        from[up_] = to[up_];
-        return distance(from, to);
-    }
-
-    /// A search may have tested the segment from either end, or pulled it through portals along the band's very edge.
-    void find_trail(const Vec3& from, const Vec3& to) {
-        const auto walks = [&](const Vec3& start, const Vec3& goal) {
-            trail_.assign(1, start);
-            if (ground_.walk(start, goal, &trail_) != goal || trail_.size() == 1) return false;
-            const auto is_forbidden = [&](const Vec3& a, const Vec3& b) { return !is_allowed(a, b); };
-            return std::ranges::adjacent_find(trail_, is_forbidden) == trail_.end();
+    /// Puts a bend on the surface, or as near to it as the bands on both sides allow. `before` is the length in plan of
+    /// the segment that leads to it.
+    [[nodiscard]] Vec3 placed_bend(const Vec3& bend, double before) const {
+        if (bands_.empty() || next_bands_.empty()) return bend;
+        // The line would otherwise have to rise almost straight up to a band that begins within this many voxels.
+        constexpr double nearby = 1;
+        Band room = next_bands_.front().band;
+        const double surface = room.slopes ? ground_.height_at(bend).value_or(room.surface()) : room.surface();
+        const auto narrow_to = [&](const Band& band) {
+            if (!room.joins(band)) return false;
+            room = {std::max(room.low, band.low), std::min(room.high, band.high)};
+            return true;
         };
-        if (walks(from, to)) return;
-        if (walks(to, from)) {
-            std::ranges::reverse(trail_);
-        } else {
-            trail_.assign({from, to});
+        if (!narrow_to(bands_.back().band)) return bend;
+        for (std::size_t i = bands_.size() - 1; i > 0 && bands_[i].from > before - nearby; --i) {
+            if (!narrow_to(bands_[i - 1].band)) break;
         }
+        for (std::size_t i = 1; i < next_bands_.size() && next_bands_[i].from < nearby; ++i) {
+            if (!narrow_to(next_bands_[i].band)) break;
+        }
+        Vec3 placed = bend;
+        placed[up_] = std::clamp(surface, room.low + inset, room.high - inset);
+        return is_allowed(std::array{bend, placed}) ? placed : bend;
     }
 
-    void take_samples() {
-        const double whole = level_distance(trail_.front(), trail_.back());
-        const int count = std::max(1, ceil_to_lattice(whole / sample_spacing));
-        samples_.assign(1, {trail_.front(), 1});
-        std::size_t next = 1;
-        double passed = 0;
-        double reached = level_distance(trail_[0], trail_[1]);
-        for (int i = 1; i < count; ++i) {
-            const double along = whole * i / count;
-            while (reached < along && next + 1 < trail_.size())
-                passed = std::exchange(reached, level_distance(trail_.front(), trail_[++next]));
-            const Vec3 at = lerp(trail_[next - 1], trail_[next], (along - passed) / (reached - passed));
-            samples_.push_back({at, next, ground_.height_at(at).value_or(at[up_])});
-        }
-        samples_.push_back({trail_.back(), trail_.size() - 1});
-    }
-
-    /// Level floors are followed exactly. Elsewhere the line may be this far above, which makes usual stairs one line.
-    [[nodiscard]] double slack_at(std::size_t sample) const {
-        const double height = samples_[sample].height;
-        const auto is_level_with = [&](std::size_t other) {
-            return std::abs(samples_[other].height - height) < level_slack;
+    /// The last of the points, and `end`, are `from` and `to` at other heights.
+    void lay(const Vec3& from, const Vec3& to, const Vec3& end) {
+        const double length = ground_.level_distance(from, to);
+        const auto try_line = [&](std::span<const HeightLine::Bend> bends, const Vec3& last) {
+            const std::size_t begun = points_.size();
+            for (const auto& [along, height] : bends) add(ground_.point_along(from, to, along, height));
+            add(last);
+            if (is_allowed(std::span(points_).subspan(begun - 1))) return true;
+            points_.resize(begun);
+            return false;
         };
-        if (sample + 1 == samples_.size()) return 0;
-        const bool is_level =
-            (is_level_with(sample - 1) && (sample < 2 || is_level_with(sample - 2))) ||
-            (is_level_with(sample + 1) && (sample + 2 == samples_.size() || is_level_with(sample + 2)));
-        return is_level ? level_slack : ground_.step() / 2;
+        if (!bands_.empty() &&
+            try_line(heights_.near_surface({bands_, points_.back()[up_], {length, end[up_]}}, ground_.step() / 2), end))
+            return;
+        // The search has priced the line that only keeps to the band, or else the straight one.
+        add(from);
+        if (!bands_.empty()) try_line(heights_.within_bands({bands_, from[up_], {length, to[up_]}}), to);
+        add(to);
+        add(end);
     }
 
-    /// Returns the next sample at which the shortest line that keeps near the surface bends, or the last. It sets the
-    /// heights up to there to those of that line.
-    std::size_t pull_taut(std::size_t first) {
-        struct Limit {
-            double slope;
-            std::size_t sample;
+    [[nodiscard]] bool is_allowed(std::span<const Vec3> line) const {
+        const auto is_forbidden = [&](const Vec3& a, const Vec3& b) {
+            return travel_.flight_cost(a, b, medium_) == Travel::forbidden;
         };
-        const double start = samples_[first].height;
-        Limit lower{-Bounds::infinity, first};
-        Limit upper{Bounds::infinity, first};
-        Limit bend{0, samples_.size() - 1};
-        for (std::size_t i = first + 1; i < samples_.size(); ++i) {
-            const auto run = static_cast<double>(i - first);
-            const double slope = (samples_[i].height - start) / run;
-            const double most = slope + slack_at(i) / run;
-
-            const double least = slope - std::min(slack_at(i), slack_below) / run;
-            if (least > upper.slope || most < lower.slope) {
-                bend = least > upper.slope ? upper : lower;
-                break;
-            }
-            bend.slope = slope;
-            if (least >= lower.slope) lower = {least, i};
-            if (most <= upper.slope) upper = {most, i};
-        }
-        const auto run = static_cast<double>(bend.sample - first);
-        if (slack_at(bend.sample) <= level_slack) bend.slope = (samples_[bend.sample].height - start) / run;
-        for (std::size_t i = first + 1; i <= bend.sample; ++i)
-            samples_[i].height = start + bend.slope * static_cast<double>(i - first);
-        return bend.sample;
-    }
-
-    /// Adds the line to `end`, with further points where it would leave the band.
-    void lay(std::size_t first, std::size_t last, const Vec3& end) {
-        if (is_clear(points_.back(), end)) return add(end);
-        if (last == first + 1) return follow_trail(first, end);
-        const std::size_t middle = (first + last) / 2;
-        lay(first, middle, at_height(samples_[middle].at, samples_[middle].height));
-        lay(middle, last, end);
-    }
-
-    [[nodiscard]] bool is_clear(const Vec3& from, const Vec3& to) const {
-        return !ground_.first_exit(from, to) && is_allowed(from, to);
-    }
-
-    /// A column's band has no gap, so the trail can always be reached straight up or down.
-    void follow_trail(std::size_t sample, const Vec3& end) {
-        std::vector<Vec3> way{samples_[sample].at};
-        for (std::size_t i = samples_[sample].next; i < samples_[sample + 1].next; ++i) way.push_back(trail_[i]);
-        way.push_back(samples_[sample + 1].at);
-        way.push_back(end);
-        for (std::size_t next = 0; next < way.size(); ++next) {
-            for (std::size_t farther = way.size() - 1; farther > next; --farther) {
-                if (is_clear(points_.back(), way[farther])) next = farther;
-            }
-            add(way[next]);
-        }
-    }
-
-    [[nodiscard]] bool is_spare(const Vec3& before, const Vec3& point, const Vec3& after) const {
-        const auto is_short = [&](const Vec3& other) { return level_distance(point, other) < sample_spacing; };
-        const auto is_floor = [&](const Vec3& other) {
-            return !is_short(other) && std::abs(other[up_] - point[up_]) < level_slack;
-        };
-        return (is_short(before) || is_short(after)) && !is_floor(before) && !is_floor(after) &&
-               is_clear(before, after);
-    }
-
-    /// If the way to `steep` is more upright than level, moves the point away from it, towards `other`.
-    void ease(Vec3& point, const Vec3& steep, const Vec3& other) const {
-        const double rise = std::abs(steep[up_] - point[up_]);
-        const double room = level_distance(point, other);
-        if (rise <= 2 * level_distance(point, steep) || room == 0) return;
-        const Vec3 moved = lerp(point, other, std::min(0.5, 1.5 * rise / room));
-        if (is_clear(moved, steep) && is_clear(other, moved)) point = moved;
+        return travel_.world().areas->plain() || std::ranges::adjacent_find(line, is_forbidden) == line.end();
     }
 
     void add(const Vec3& point) {
@@ -209,9 +108,10 @@ private:
     Ground ground_;
     int up_;
     std::vector<Vec3>& points_;
-    /// A line within the band, and points along it at even intervals in plan.
-    std::vector<Vec3> trail_;
-    std::vector<Sample> samples_;
+    /// The bands of the segment that is being laid, and of the one after it.
+    std::vector<BandStretch> bands_;
+    std::vector<BandStretch> next_bands_;
+    HeightLine heights_;
 };
 
 }  // namespace
@@ -219,6 +119,7 @@ private:
 Route draped(const Travel& travel, const Route& route) {
     Route laid{.first_medium = route.first_medium};
     std::vector<Vec3> points;
+    points.reserve(4 * route.points.size());
     for (std::size_t number = 0; number <= route.steps.size() && !route.points.empty(); ++number) {
         if (number > 0) laid.add_step(route.steps[number - 1]);
         const std::span<const Vec3> leg = route.leg(number);
@@ -236,10 +137,7 @@ Route draped(const Travel& travel, const Route& route) {
         };
         const bool is_last = number == route.steps.size();
         points.assign(1, number == 0 ? leg.front() : placed(leg.front(), &route.steps[number - 1], leg.data() - 1));
-        for (std::size_t i = 1; i + 1 < leg.size(); ++i) draper.drape(leg[i - 1], leg[i], draper.on_surface(leg[i]));
-        draper.drape(leg[leg.size() - 2], leg.back(),
-                     is_last ? leg.back() : placed(leg.back(), &route.steps[number], &leg.back() + 1));
-        draper.even_out();
+        draper.drape(leg, is_last ? leg.back() : placed(leg.back(), &route.steps[number], &leg.back() + 1));
         laid.add_leg(points);
     }
     laid.close();

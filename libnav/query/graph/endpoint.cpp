@@ -2,7 +2,7 @@
 
 #include "base/failure.h"
 #include "query/graph/forced_filter.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "nav/query.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 #include "world/graph/world_state.h"
 
 namespace nav::detail {

@@ -2,7 +2,7 @@
 
 #include "format/annotations.h"
 #include "geometry/distance.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 namespace {

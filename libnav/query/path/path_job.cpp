@@ -114,7 +114,11 @@ PathJob::Phase PathJob::choose_finder() {
         switch_to(regions_);
     } else {
         if (task_.options.hierarchy == Hierarchy::automatic) hierarchy_threshold_ = first_hierarchy_check(task_);
-        search_boxes();
+        if (plain_suffices_ && keeps_to_ground(task_.world->agent)) {
+            switch_to(floor_plan_);
+        } else {
+            search_boxes();
+        }
     }
     return Phase::expand_node;
 }
@@ -122,7 +126,8 @@ PathJob::Phase PathJob::choose_finder() {
 PathJob::Phase PathJob::expand_node() {
     if (outcome_.stats.expanded == hierarchy_threshold_) {
         // The weighted search has no second front, and no measure of its progress.
-        const bool pays = finder_ != &boxes_ || hierarchy_pays(task_, boxes_.progress());
+        const bool pays = finder_ == &weighted_boxes_ ||
+                          hierarchy_pays(task_, finder_ == &boxes_ ? boxes_.progress() : floor_plan_.progress());
         hierarchy_threshold_ = pays ? never : 2 * hierarchy_threshold_;
         if (pays) start_again_with(regions_);
     }
@@ -200,20 +205,21 @@ void PathJob::start_again_with(Finder& finder) {
     switch_to(finder);
 }
 
-/// When the plain search gives up, the weighted search starts afresh. Once the region search has a route, a search over
-/// boxes follows it.
+/// When the search of a floor plan gives up, that over boxes starts afresh, and after that one the weighted search.
+/// Once the region search has a route, a search over boxes follows it.
 Finder::Next PathJob::take_best() {
-    const Finder::Next next = finder_->take_best();
-    if (next == Finder::Next::exhausted && finder_ == &boxes_ && !travel_.plain()) {
-        if (task_.options.partial) keep_best_partial();
-        plain_suffices_ = false;
-    } else if (next == Finder::Next::arrived && finder_ == &regions_) {
-        guide_ = &regions_;
-    } else {
-        return next;
+    for (;;) {
+        const Finder::Next next = finder_->take_best();
+        if (next == Finder::Next::exhausted && (finder_ == &floor_plan_ || (finder_ == &boxes_ && !travel_.plain()))) {
+            if (task_.options.partial) keep_best_partial();
+            plain_suffices_ = finder_ == &floor_plan_;
+        } else if (next == Finder::Next::arrived && finder_ == &regions_) {
+            guide_ = &regions_;
+        } else {
+            return next;
+        }
+        search_boxes();
     }
-    search_boxes();
-    return finder_->take_best();
 }
 
 PathJob::Phase PathJob::end_of_budget() {

@@ -2,6 +2,7 @@
 
 #include "query/octree/leg_search.h"
 #include "query/path/path_ends.h"
+#include "query/path/plan/plan_search.h"
 #include "query/path/portal/portal_search.h"
 #include "query/path/portal/travel_search.h"
 #include "query/path/post_processing.h"
@@ -98,6 +99,7 @@ private:
     Travel travel_;
     ShortCuts short_cuts_;
     SightTest sees_;
+    PlanSearch floor_plan_;
     PortalSearch boxes_;
     TravelSearch weighted_boxes_;
     RegionSearch regions_;

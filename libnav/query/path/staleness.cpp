@@ -4,7 +4,7 @@
 #include "query/graph/sight.h"
 #include "query/graph/travel.h"
 #include "world/graph/free_segment.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {

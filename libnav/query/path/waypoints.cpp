@@ -2,7 +2,7 @@
 
 #include "geometry/distance.h"
 #include "query/path/staleness.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 namespace {

@@ -2,7 +2,7 @@
 #include "base/split_mix.h"
 #include "nav/spatial.h"
 #include "query/graph/endpoint.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include "nav/spatial.h"
 #include "query/graph/endpoint.h"
 #include "query/graph/ends.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {

@@ -2,7 +2,7 @@
 
 #include "geometry/distance.h"
 #include "geometry/trigonometry.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 #include "world/graph/ray.h"
 
 nav::Motion nav::Manoeuvre::after(double seconds) const {

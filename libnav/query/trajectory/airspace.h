@@ -2,7 +2,7 @@
 
 #include "nav/trajectory.h"
 #include "query/graph/travel.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 

@@ -205,6 +205,7 @@ std::shared_ptr<const WorldState> apply_change(const WorldState& before, const W
     if (!changed.empty()) {
         const CellChanges changes = rebuild_cells(*after, changed);
         after->components.update(before.cells, *before.areas, after->cells, *after->areas, changes);
+        if (after->agent.walk) after->stacks.update(before.cells, after->cells, changes, up_axis_of(after->agent));
     }
     if (!changed.empty() || links_changed) after->facts = std::make_shared<WholeWorldFacts>();
     if (!changed.empty() || links_changed || links_switched) after->link_edges = LinkEdges(*after);

@@ -3,8 +3,8 @@
 #include <set>
 #include "voxel/profile.h"
 #include "voxel/tile_building.h"
-#include "world/graph/cell_ground.h"
 #include "world/graph/cell_neighbours.h"
+#include "world/graph/ground/cell_ground.h"
 
 namespace nav::detail {
 namespace {

@@ -8,6 +8,7 @@
 #include "world/graph/cell_map.h"
 #include "world/graph/components.h"
 #include "world/graph/dead_ends.h"
+#include "world/graph/ground/ground_stacks.h"
 #include "world/graph/link_edges.h"
 #include "world/graph/loaded_chunks.h"
 #include "world/graph/obstacles.h"
@@ -69,6 +70,7 @@ struct WorldState {
     std::shared_ptr<const SublevelMap> sublevels;
     CellMap cells;
     Components components;
+    GroundStacks stacks;
     LinkEdges link_edges;
     std::shared_ptr<const WholeWorldFacts> facts;
 

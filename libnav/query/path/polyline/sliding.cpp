@@ -1,7 +1,7 @@
 #include "query/path/polyline/sliding.h"
 
 #include "geometry/distance.h"
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::detail {
 namespace {

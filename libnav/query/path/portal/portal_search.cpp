@@ -3,49 +3,20 @@
 #include "query/path/polyline/refraction.h"
 
 namespace nav::detail {
-namespace {
-
-/// Most searches end within this many expansions, and a second front would only add to their work.
-constexpr std::uint64_t head_start = 150;
-/// A search that gets on, as through a forest, is left alone for this many more expansions for each voxel that it
-/// gains.
-constexpr float head_start_for_a_voxel = 0.25F;
-
-}  // namespace
 
 void PortalSearch::begin(const SearchTask& task, const RegionSearch* regions) {
-    task_ = &task;
     graph_ = task.graph();
     regions_ = regions;
-    first_node_.reset(task.world->cells);
     frame_ = LocalFrame(task.start.at);
-    scale_ = static_cast<float>(task.options.heuristic_scale.value_or(portal_heuristic_scale));
-    apart_ = static_cast<float>(distance(task.start.at, task.goal.at));
     plain_ = task.travel->plain();
     area_ = graph_.area_of(task.start.box);
-    passed_over_ = plain_ ? unreached : static_cast<float>(task.short_cuts->by_short_cut(task.start.at));
-
-    estimates_.assign(first_box_node, unreached);
-    if (labels_.empty()) labels_.resize(first_box_node);
+    start_afresh(task, {frame_.local(task.start.at), frame_.local(task.goal.at)},
+                 static_cast<float>(distance(task.start.at, task.goal.at)), regions == nullptr);
     roots_.clear();
-    batch_.clear();
-    best_cost_ = unreached;
-    last_expansion_ = std::numeric_limits<std::uint64_t>::max();
-    arrived_ = false;
     for (const Side side : {from_start, from_goal}) {
         side_ = side;
-        Front& front = fronts_[side];
-        front.open.clear();
-        front.target = frame_.local((side == from_start ? task.goal : task.start).at);
-        front.expanded = 0;
-        front.nearest = apart_;
         enter_core(side == from_start ? task.start : task.goal);
     }
-    estimates_[start_node] = 0;
-    labels_[start_node] = {frame_.local(task.start.at), 0, start_node, task.start.box.slot};
-    fronts_[from_start].open.push(0, start_node);
-    ++task.stats->visited;
-    notify(SearchEvent::Kind::started, start_node, labels_[start_node], 0);
 }
 
 /// An end in a sliver follows its parents, and may enter any core box that one of them touches.
@@ -74,79 +45,15 @@ void PortalSearch::enter_core(const Place& end) {
 
 /// The neighbours of the start are the roots, and then the goal.
 void PortalSearch::examine_root(std::size_t number) {
-    using Kind = SearchEvent::Kind;
-    if (number == roots_.size()) {
-        ++task_->stats->visited;
-        labels_[goal_node] = {fronts_[from_start].target, 0, start_node, task_->goal.box.slot};
-        return notify(Kind::opened, goal_node, labels_[goal_node], 0);
-    }
+    if (number == roots_.size()) return open_goal();
     const auto& [side, box, entry, cost] = roots_[number];
     side_ = side;
-    const std::uint32_t node = node_of(box);
-    const auto heading = *heading_in(box, entry);
-    const float estimate = cost + scale_ * (span_of(entry, heading.aim) + heading.remaining);
-    const Label label{entry, cost, start_node, box.slot};
-    if (estimate >= estimates_[node]) return notify(Kind::rejected, node, label, estimate);
-    const bool is_new = std::exchange(estimates_[node], estimate) == unreached;
-    task_->stats->visited += is_new ? 1 : 0;
-    labels_[node] = label;
-    fronts_[side_].open.push(estimate, node);
-    notify(is_new ? Kind::opened : Kind::improved, node, label, estimate);
-    if (estimates_[node ^ 1] != unreached)
-        meet(node, node ^ 1, cost + span_of(entry, labels_[node ^ 1].entry) + labels_[node ^ 1].cost);
-}
-
-void PortalSearch::meet(std::uint32_t own, std::uint32_t other, float cost) {
-    if (cost >= best_cost_) return;
-    if (best_cost_ == unreached) {
-        // To prove the first meeting the best would take a flood. Most better ones come soon after it.
-        const std::uint64_t so_far = fronts_[from_start].expanded + fronts_[from_goal].expanded;
-        last_expansion_ = so_far + head_start / 2 + (scale_ > 1 ? so_far / 2 : 2 * so_far);
-    }
-    best_cost_ = cost;
-    meeting_[side_] = own;
-    meeting_[1 - side_] = other;
-}
-
-Finder::Next PortalSearch::take_best() {
-    const std::uint64_t forwards = fronts_[from_start].expanded;
-    const std::uint64_t backwards = fronts_[from_goal].expanded;
-    if (forwards + backwards >= last_expansion_) return conclude();
-    const auto earned = static_cast<std::uint64_t>(head_start_for_a_voxel * (apart_ - fronts_[from_start].nearest));
-    side_ = regions_ == nullptr && forwards > head_start + earned + backwards ? from_goal : from_start;
-    for (OpenList& open = fronts_[side_].open; !open.empty();) {
-        ++task_->stats->iterations;
-        current_ = open.pop();
-        if (estimates_[current_] < 0) continue;
-        if (estimates_[current_] >= best_cost_ || estimates_[current_] > passed_over_) break;
-        return Next::node;
-    }
-    return conclude();
-}
-
-Finder::Next PortalSearch::conclude() {
-    arrived_ = best_cost_ != unreached && best_cost_ <= passed_over_;
-    if (!arrived_) return Next::exhausted;
-    // An observer follows the parents back from this event, so it is told of the route from the goal as one step.
-    const std::uint32_t met = meeting_[from_start];
-    labels_[goal_node].parent = estimates_[met] < 0 ? met : labels_[met].parent;
-    labels_[goal_node].cost = best_cost_;
-    notify(SearchEvent::Kind::arrived, goal_node, labels_[goal_node], best_cost_);
-    return Next::arrived;
-}
-
-double PortalSearch::progress() const {
-    return (2 * apart_ - fronts_[from_start].nearest - fronts_[from_goal].nearest) / std::max(apart_, 1.0F);
+    open_root(node_of(box), {entry, cost, start_node, box.slot}, *heading_in(box, entry));
 }
 
 std::size_t PortalSearch::expand() {
-    const Label& label = labels_[current_];
-    notify(SearchEvent::Kind::expanded, current_, label, estimates_[current_]);
-    estimates_[current_] = -1;
+    const Label& label = close_current();
     if (current_ == start_node) return roots_.size() + 1;
-    Front& front = fronts_[side_];
-    ++front.expanded;
-    front.nearest = std::min(front.nearest, span_of(label.entry, front.target));
     const BoxRef here = box_of(current_, label.slot);
     const VoxelBox box = graph_.shape(here);
     box_lo_ = frame_.local(box.lo);
@@ -214,7 +121,7 @@ void PortalSearch::append_corridor(std::uint32_t node, const Place& end) {
 void PortalSearch::pull_tight(std::vector<Vec3>& points) {
     corridor_.clear();
     RouteEnd end{meeting_[from_start], arrived_ ? task_->goal.at : task_->start.at};
-    for (std::uint32_t node = first_box_node; !arrived_ && node < estimates_.size(); node += 2) {
+    for (std::uint32_t node = first_graph_node; !arrived_ && node < estimates_.size(); node += 2) {
         if (estimates_[node] != unreached)
             end.consider(node, graph_.shape(box_of(node, labels_[node].slot)), task_->goal.at);
     }
@@ -240,11 +147,7 @@ void PortalSearch::pull_tight(std::vector<Vec3>& points) {
 }
 
 std::uint32_t PortalSearch::node_of(const BoxRef& box) {
-    if (first_node_.claim(box.slot, estimates_.size())) {
-        const std::size_t count = graph_.core_count(box.slot);
-        estimates_.resize(estimates_.size() + 2 * count, unreached);
-        if (labels_.size() < estimates_.size()) labels_.resize(estimates_.size());
-    }
+    if (first_node_.claim(box.slot, estimates_.size())) add_nodes(graph_.core_count(box.slot));
     return first_node_[box.slot] + 2 * graph_.core_number(box) + side_;
 }
 
@@ -274,7 +177,6 @@ void PortalSearch::pass_over(const BoxEdge& edge) {
     const Label& label = labels_[current_];
     const LocalPoint& target = fronts_[side_].target;
     const VoxelBox face = graph_.portal(box_of(current_, label.slot), edge.to);
-    // A second call of `portal_point` in this file would keep the compiler from inlining and vectorising the batch's.
     const LocalPoint at =
         frame_.local(best_point(bounds_of(face), flat_axis(face), frame_.lattice(label.entry), frame_.lattice(target)));
     const float cost = label.cost + span_of(label.entry, at) + static_cast<float>(edge.transition_cost);
@@ -300,57 +202,10 @@ void PortalSearch::pass_over_links(const BoxRef& box) {
     }
 }
 
-void PortalSearch::relax_batch(const RegionSearch::Heading& heading) {
-    batch_.evaluate(
-        {box_lo_, box_hi_, labels_[current_].entry, labels_[current_].cost, heading.aim, heading.remaining, scale_});
-    const auto label_of = [&](std::size_t i) {
-        return Label{batch_.entry(i), batch_.cost(i), current_, batch_slots_[i]};
-    };
-    // Picking out the improvements first, without a branch, spares a misprediction on every other neighbour.
-    std::array<std::uint8_t, PortalBatch::capacity> better;
-    std::size_t count = 0;
-    bool meets = false;
-    for (std::size_t i = 0; i < batch_.size(); ++i) {
-        const float from_other_side = estimates_[batch_nodes_[i] ^ 1];
-        meets |= from_other_side != unreached;
-        better[count] = static_cast<std::uint8_t>(i);
-        // What lies beyond a box that the other side has expanded is for that side to search.
-        count += static_cast<std::size_t>(batch_.estimate(i) < estimates_[batch_nodes_[i]]) &
-                 static_cast<std::size_t>(from_other_side >= 0);
-    }
-    for (std::size_t i = 0; meets && i < batch_.size(); ++i) {
-        const std::uint32_t other = batch_nodes_[i] ^ 1;
-        if (estimates_[other] == unreached) continue;
-        meet(current_, other, batch_.cost(i) + span_of(batch_.entry(i), labels_[other].entry) + labels_[other].cost);
-    }
-    for (std::size_t i = 0, next = 0; task_->observer != nullptr && i < batch_.size(); ++i) {
-        using Kind = SearchEvent::Kind;
-        const bool is_better = next < count && better[next] == i;
-        next += is_better ? 1 : 0;
-        const Kind kind =
-            !is_better ? Kind::rejected : (estimates_[batch_nodes_[i]] == unreached ? Kind::opened : Kind::improved);
-        const bool is_taken = !is_better && estimates_[batch_nodes_[i]] == unreached;
-        notify(kind, batch_nodes_[i] ^ (is_taken ? 1 : 0), label_of(i), batch_.estimate(i));
-    }
-    std::uint64_t opened = 0;
-    OpenList& open = fronts_[side_].open;
-    for (const std::size_t i : std::span(better).first(count)) {
-        const std::uint32_t node = batch_nodes_[i];
-        opened += estimates_[node] == unreached ? 1 : 0;
-        estimates_[node] = batch_.estimate(i);
-        labels_[node] = label_of(i);
-        open.push(batch_.estimate(i), node);
-    }
-    task_->stats->visited += opened;
-    batch_.clear();
-}
-
-inline void PortalSearch::notify(SearchEvent::Kind kind, std::uint32_t node, const Label& label, float estimate) const {
-    if (task_->observer == nullptr) return;
+TwoWaySearch::Sighting PortalSearch::sighting_of(std::uint32_t node, const Label& label) const {
     const Place& end = node == start_node ? task_->start : task_->goal;
-    const Bounds bounds = bounds_of(graph_.shape(node < first_box_node ? end.box : box_of(node, label.slot)));
-    task_->notify({kind, SearchEvent::Graph::boxes, node, label.parent, bounds, frame_.lattice(label.entry), label.cost,
-                   estimate});
+    return {bounds_of(graph_.shape(node < first_graph_node ? end.box : box_of(node, label.slot))),
+            frame_.lattice(label.entry)};
 }
 
 }  // namespace nav::detail

@@ -1,4 +1,4 @@
-#include "world/graph/cell_ground.h"
+#include "world/graph/ground/cell_ground.h"
 
 namespace nav::detail {
 namespace {

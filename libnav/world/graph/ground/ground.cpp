@@ -1,4 +1,4 @@
-#include "world/graph/ground.h"
+#include "world/graph/ground/ground.h"
 
 #include "geometry/distance.h"
 #include "world/graph/place.h"
@@ -8,6 +8,7 @@ namespace nav::detail {
 
 Ground::Ground(const WorldState& world)
     : cells_(&world.cells),
+      stacks_(&world.stacks),
       up_(up_axis_of(world.agent)),
       across_(3 - up_),
       step_(world.agent.walk.value().step / world.agent.voxel_size),
@@ -120,85 +121,6 @@ std::optional<Vec3> Ground::foothold(Vec3 point) const {
         if (holds(voxel_at(point))) return moved_to_height(point, *nearest);
     }
     return std::nullopt;
-}
-
-Ground::Heights Ground::band_around(Voxel voxel) const {
-    Heights band{voxel[up_], voxel[up_] + 1};
-    for (voxel[up_] = band.low - 1; holds(voxel); --voxel[up_]) --band.low;
-    for (voxel[up_] = band.high; holds(voxel); ++voxel[up_]) ++band.high;
-    return band;
-}
-
-/// Returns `beyond` at a height at which the short level line from `before` is within the band.
-std::optional<Vec3> Ground::cross_into(const Vec3& before, const Vec3& beyond, const Heights& band) const {
-    Voxel voxel = voxel_at(beyond);
-    Heights shared{band.high, band.low};
-    for (voxel[up_] = band.low; voxel[up_] < band.high; ++voxel[up_]) {
-        if (holds(voxel)) shared = {std::min(shared.low, voxel[up_]), voxel[up_] + 1};
-    }
-    const Voxel own = voxel_at(before);
-    const bool passes_corner = own[0] != voxel[0] && own[across_] != voxel[across_];
-    Vec3 from = before;
-    Vec3 to = beyond;
-    const std::int32_t count = shared.high - shared.low;
-    for (std::int32_t tried = 0; tried < count; ++tried) {
-        from[up_] = to[up_] = shared.low + (count / 2 + tried) % count + 0.5;
-        if (passes_corner ? !first_exit(from, to) : holds(voxel_at(to))) return to;
-    }
-    return std::nullopt;
-}
-
-/// Rays do most of the work. Where one leaves the band, the walk crosses one column by hand, and aims again.
-Vec3 Ground::walk(const Vec3& from, const Vec3& to, std::vector<Vec3>* trail) const {
-    Vec3 at = from;
-    const auto go = [&](const Vec3& next) {
-        if (trail != nullptr && next != at) trail->push_back(next);
-        return at = next;
-    };
-    const Vec3 line = to - from;
-    const double nudge = inset / std::max({std::abs(line.x), std::abs(line[across_]), inset});
-    Vec3 aim = to;
-    for (double done = 0;;) {
-        const std::optional<double> exit = first_exit(at, aim);
-        if (!exit && aim == to) return go(to);
-        const double share = std::max(0.0, exit.value_or(1) - inset / std::max(distance(at, aim), inset));
-        if (share == 0 && !holds(voxel_at(at))) return at;
-        done += (1 - done) * share;
-        go(lerp(at, aim, share));
-
-        const Voxel own = voxel_at(at);
-        const Heights band = band_around(own);
-        double border = Bounds::infinity;
-        for (const int axis : {0, across_}) {
-            if (own[axis] != floor_to_lattice(to[axis]))
-                border = std::min(border, (own[axis] + (line[axis] > 0 ? 1 : 0) - from[axis]) / line[axis]);
-        }
-        if (border == Bounds::infinity) {
-            const double height = std::clamp<double>(to[up_], band.low, band.high - touching);
-            Vec3 last = to;
-            last[up_] = std::abs(height - to[up_]) <= 2 * touching
-                            ? to[up_]
-                            : std::clamp(height, band.low + inset, band.high - inset);
-            return go(last);
-        }
-        Vec3 before = lerp(from, to, std::max(done, border - nudge));
-        if (const Voxel near = voxel_at(before); near[0] != own[0] || near[across_] != own[across_]) before = at;
-        const double reached = std::max(done, border) + nudge;
-        const std::optional<Vec3> beyond = cross_into(before, reached >= 1 ? to : lerp(from, to, reached), band);
-        before[up_] = beyond ? (*beyond)[up_] : at[up_];
-        go(before);
-        if (!beyond) return at;
-
-        // The next ray keeps to the slope of the ground here.
-        done = std::min(reached, 1.0);
-        go(*beyond);
-        aim = to;
-        const double ahead = 2 * nudge / inset;
-        if (done + 4 * ahead >= 1) continue;
-        const std::optional<double> here = height_at(at);
-        const std::optional<double> next = height_at(at + (lerp(from, to, done + ahead) - lerp(from, to, done)));
-        if (here && next && std::abs(*next - *here) < step_) aim[up_] = at[up_] + (*next - *here) * (1 - done) / ahead;
-    }
 }
 
 }  // namespace nav::detail

@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "geometry/distance.h"
 #include "voxel/profile.h"
+#include "world/graph/ground/band.h"
 #include "world/graph/world_state.h"
 
 namespace nav::detail {
@@ -41,20 +43,36 @@ public:
         const Vec3 end = walk(from, to);
         return end.x == to.x && end[across_] == to[across_] ? end : to;
     }
-    [[nodiscard]] bool joins(const Vec3& from, const Vec3& to) const { return walk(from, to) == to; }
+    [[nodiscard]] bool joins(const Vec3& from, const Vec3& to) const;
+    /// Does what `walk` does, and gives the bands that the walk passes.
+    Vec3 survey(const Vec3& from, Vec3 to, std::vector<BandStretch>& stretches) const;
+
+    [[nodiscard]] double level_distance(Vec3 from, const Vec3& to) const {
+        from[up_] = to[up_];
+        return distance(from, to);
+    }
+    /// Returns the point at `height` that is `along` voxels in plan from `from` towards `to`.
+    [[nodiscard]] Vec3 point_along(const Vec3& from, const Vec3& to, double along, double height) const {
+        Vec3 point = along > 0 ? lerp(from, to, along / level_distance(from, to)) : from;
+        point[up_] = height;
+        return point;
+    }
 
 private:
-    /// The voxels of a column from `low` up to, but not including, `high`.
-    struct Heights {
-        std::int32_t low = 0;
-        std::int32_t high = 0;
+    /// How far along its line a walk was stopped, or infinity, and the last band that it got to.
+    struct Progress {
+        double stopped = 0;
+        Band band;
+
+        [[nodiscard]] bool arrives_at(double height) const;
     };
 
     [[nodiscard]] const Cell* cell_at(const Voxel& voxel) const;
-    [[nodiscard]] Heights band_around(Voxel voxel) const;
-    [[nodiscard]] std::optional<Vec3> cross_into(const Vec3& before, const Vec3& beyond, const Heights& band) const;
+    template <class Enter>
+    Progress follow(const Vec3& from, const Vec3& to, const Enter& enter) const;
 
     const CellMap* cells_;
+    const GroundStacks* stacks_;
     int up_;
     /// The level axis that is not x.
     int across_;

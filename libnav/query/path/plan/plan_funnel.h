@@ -1,0 +1,72 @@
+#pragma once
+
+#include "world/graph/ground/ground_stack.h"
+
+namespace nav::detail {
+
+/// A polygon of some stack's floor plan.
+struct PlacedPolygon {
+    const GroundStack* stack = nullptr;
+    const FloorPlan* plan = nullptr;
+    FloorPlan::Polygon polygon;
+
+    /// These take lattice coordinates.
+    [[nodiscard]] const StackBands::Run& run_in(std::int32_t row) const {
+        return plan->run_of(polygon, row - stack->corner[1]);
+    }
+    [[nodiscard]] Band band_at(std::int32_t x, std::int32_t row) const {
+        return plan->bands().band(run_in(row), x - stack->corner[0]);
+    }
+};
+
+/// Finds the line through a corridor of polygons that is shortest in plan, by the funnel of Lee and Preparata
+/// ("Euclidean Shortest Paths in the Presence of Rectilinear Barriers", 1984). The line is in the corridor's columns by
+/// construction, and needs no sight test. It keeps its scratch memory between calls.
+class PlanFunnel {
+public:
+    /// A polygon, and its door into the next one. The last has none.
+    struct Passage : PlacedPolygon {
+        const Door* exit = nullptr;
+    };
+
+    /// An end must be at least this far from the sides of its column.
+    static constexpr double end_margin = 1.0 / 128;
+
+    /// `from` is in the first polygon and `to` in the last, in lattice units. The bends are on the ground.
+    void pull(std::span<const Passage> corridor, const Vec3& from, const Vec3& to, int up, std::vector<Vec3>& points);
+
+private:
+    /// Where the corridor crosses from one row to the next: the columns that both rows have, and which of the passages
+    /// have the first and the last of them.
+    struct Chord {
+        std::int32_t low_x = 0;
+        std::int32_t high_x = 0;
+        std::uint32_t low_passage = 0;
+        std::uint32_t high_passage = 0;
+
+        friend bool operator==(const Chord&, const Chord&) = default;
+    };
+    struct Corner {
+        double x = 0;
+        double across = 0;
+        std::uint32_t passage = 0;
+    };
+    /// A line along x that the path passes, with its ends as the path sees them.
+    struct Gate {
+        Corner left;
+        Corner right;
+    };
+
+    void cross_rows(std::uint32_t passage, std::int32_t target);
+    [[nodiscard]] Chord chord_at(std::uint32_t passage, std::int32_t border) const;
+    void add_gate(const Chord& chord, double across, int sense);
+    template <class Bend>
+    void thread(Corner apex, const Bend& bend) const;
+
+    std::span<const Passage> corridor_;
+    /// The row that the gates so far lead to.
+    std::int32_t row_ = 0;
+    std::vector<Gate> gates_;
+};
+
+}  // namespace nav::detail

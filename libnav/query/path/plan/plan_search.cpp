@@ -1,0 +1,247 @@
+#include "query/path/plan/plan_search.h"
+
+namespace nav::detail {
+namespace {
+
+/// Returns a point of the same column, away from its sides.
+Vec3 off_the_sides(Vec3 point, int up) {
+    for (const int axis : {0, 3 - up}) {
+        const double side = floor_to_lattice(point[axis]);
+        point[axis] = std::clamp(point[axis], side + PlanFunnel::end_margin, side + 1 - PlanFunnel::end_margin);
+    }
+    return point;
+}
+
+}  // namespace
+
+inline LocalPoint PlanSearch::local(const Vec3& point) const {
+    return {static_cast<float>(point.x - origin_[0]), static_cast<float>(point[3 - up_] - origin_[1]), 0.5F};
+}
+
+inline std::array<LocalPoint, 2> PlanSearch::bounds_of_door(const GroundStack& stack, const Door& door) const {
+    const std::int32_t x = stack.corner[0] - origin_[0];
+    const std::int32_t row = stack.corner[1] - origin_[1];
+    return {local_point({x + door.lo[0], row + door.lo[1], 0}), local_point({x + door.hi[0], row + door.hi[1], 1})};
+}
+
+inline std::uint32_t PlanSearch::node_of(Slot stack, std::uint32_t polygon) {
+    if (first_node_.claim(stack, estimates_.size()))
+        add_nodes(world_->stacks.plan(world_->cells, *world_->stacks.of(stack)).polygons().size());
+    return first_node_[stack] + 2 * polygon + side_;
+}
+
+PlacedPolygon PlanSearch::polygon_of(std::uint32_t node, Slot stack) const {
+    const GroundStack* const own = world_->stacks.of(stack);
+    const FloorPlan& plan = world_->stacks.plan(world_->cells, *own);
+    return {own, &plan, plan.polygons()[(node - first_node_[stack]) / 2]};
+}
+
+void PlanSearch::begin(const SearchTask& task) {
+    world_ = task.world;
+    up_ = up_axis_of(world_->agent);
+    origin_ = {floor_to_lattice(task.start.at.x), floor_to_lattice(task.start.at[3 - up_])};
+    is_plain_ = task.travel->plain();
+    rise_ = static_cast<float>(std::abs(task.goal.at[up_] - task.start.at[up_]));
+    roots_ = {root_of(task.start), root_of(task.goal)};
+    // A door's own bounds are its portal.
+    box_lo_.fill(-unreached);
+    box_hi_.fill(unreached);
+    const std::array ends{local(task.start.at), local(task.goal.at)};
+    // Only the search from the start looks at links.
+    start_afresh(task, ends, span_of(ends[0], ends[1]), is_plain_ || world_->link_edges.all().empty());
+    passed_over_ = roots_[0].stack == no_slot || roots_[1].stack == no_slot ? -1 : passed_over_ - rise_;
+}
+
+PlanSearch::Root PlanSearch::root_of(const Place& end) const {
+    const GroundStack* const stack = world_->stacks.of(end.box.slot);
+    const Voxel voxel = voxel_at(end.at);
+    if (stack == nullptr || stack->has_areas || !world_->cells[end.box.slot].node().contains(voxel)) return {};
+    const FloorPlan& plan = world_->stacks.plan(world_->cells, *stack);
+    const StackBands::Found found =
+        plan.bands().find(voxel[0] - stack->corner[0], voxel[3 - up_] - stack->corner[1], {voxel[up_], voxel[up_] + 1});
+    return found.run == nullptr ? Root{} : Root{stack->cells.front(), plan.polygon_of(*found.run)};
+}
+
+std::size_t PlanSearch::expand() {
+    const Label& label = close_current();
+    if (current_ == start_node) return roots_.size() + 1;
+    stack_ = world_->stacks.of(label.slot);
+    doors_ = world_->stacks.doors(world_->cells, *stack_).of(number_of(current_));
+    if (!is_plain_) pass_over_links();
+    return doors_.size();
+}
+
+void PlanSearch::examine(std::size_t first, std::size_t last) {
+    if (current_ == start_node) {
+        for (std::size_t number = first; number < last; ++number) examine_root(number);
+        return;
+    }
+    const RegionSearch::Heading heading{fronts_[side_].target, 0};
+    for (const Door& door : doors_.subspan(first, last - first)) {
+        if (!is_plain_ && world_->stacks.of(door.stack)->has_areas) {
+            pass_over_door(door);
+            continue;
+        }
+        const auto [lo, hi] = bounds_of_door(*stack_, door);
+        batch_nodes_[batch_.size()] = node_of(door.stack, door.polygon);
+        batch_slots_[batch_.size()] = door.stack;
+        batch_.add(lo, hi);
+        if (batch_.size() == PortalBatch::capacity) relax_batch(heading);
+    }
+    if (batch_.size() > 0) relax_batch(heading);
+}
+
+void PlanSearch::examine_root(std::size_t number) {
+    if (number == roots_.size()) return open_goal();
+    side_ = static_cast<Side>(number);
+    const Root& root = roots_[side_];
+    open_root(node_of(root.stack, root.polygon), {fronts_[1 - side_].target, 0, start_node, root.stack},
+              {fronts_[side_].target, 0});
+}
+
+void PlanSearch::pass_over_door(const Door& door) {
+    const Label& label = labels_[current_];
+    const LocalPoint& target = fronts_[side_].target;
+    const auto [lo, hi] = bounds_of_door(*stack_, door);
+    const LocalPoint at = portal_point(lo, hi, label.entry, target);
+    passed_over_ = std::min(passed_over_, label.cost + span_of(label.entry, at) + scale_ * span_of(at, target));
+}
+
+void PlanSearch::pass_over_links() {
+    const Label& label = labels_[current_];
+    const ForwardGraph graph = task_->graph();
+    for (const Slot slot : stack_->cells) {
+        for (const std::uint32_t number : graph.links_leaving(slot)) {
+            const LinkEdge& link = graph.link(number);
+            const float estimate = label.cost + span_of(label.entry, local(link.from.at)) +
+                                   static_cast<float>(link.cost) - rise_ +
+                                   scale_ * span_of(local(link.to.at), fronts_[from_start].target);
+            if (estimate < passed_over_ && graph.admits_link(number) &&
+                root_of(link.from).polygon == number_of(current_))
+                passed_over_ = estimate;
+        }
+    }
+}
+
+void PlanSearch::route(Route& route) {
+    const Vec3& start = task_->start.at;
+    const Vec3& goal = task_->goal.at;
+    RouteEnd end{meeting_[from_start], arrived_ ? goal : start};
+    for (std::uint32_t node = first_graph_node; !arrived_ && node < estimates_.size(); node += 2) {
+        if (estimates_[node] == unreached) continue;
+        const Vec3 nearest = nearest_to(polygon_of(node, labels_[node].slot), goal);
+        if (distance(nearest, goal) < distance(end.at, goal)) end = {node, nearest};
+    }
+    route.assign(start, end.at, task_->travel->medium_at(task_->start.box));
+    if (end.at == start) return;
+
+    nodes_.clear();
+    append_corridor(end.node);
+    std::ranges::reverse(nodes_);
+    if (arrived_) append_corridor(meeting_[from_goal]);
+    choose_doors();
+    funnel_.pull(corridor_, off_the_sides(start, up_), off_the_sides(end.at, up_), up_, route.points);
+    task_->sees->keep_to(*task_->travel, route.first_medium);
+    join_ends(route.points, end.at);
+    cut_open_corners(route.points);
+}
+
+/// Appends the nodes from one to the root of its side. Those that would lead back along the corridor so far shorten it.
+void PlanSearch::append_corridor(std::uint32_t node) {
+    for (; node != start_node; node = labels_[node].parent) {
+        const auto same = std::ranges::find(nodes_, node ^ 1);
+        if (same != nodes_.end()) {
+            nodes_.erase(same + 1, nodes_.end());
+        } else {
+            nodes_.push_back(node);
+        }
+    }
+}
+
+/// Two polygons may have several doors between them. The search took the one that best lies between their entries.
+void PlanSearch::choose_doors() {
+    corridor_.clear();
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        const Label& label = labels_[nodes_[i]];
+        PlanFunnel::Passage& passage = corridor_.emplace_back(PlanFunnel::Passage{polygon_of(nodes_[i], label.slot)});
+        if (i + 1 == nodes_.size()) return;
+        const Label& next = labels_[nodes_[i + 1]];
+        const auto length_by = [&](const Door& door) {
+            const auto [lo, hi] = bounds_of_door(*passage.stack, door);
+            const LocalPoint at = portal_point(lo, hi, label.entry, next.entry);
+            return span_of(label.entry, at) + span_of(at, next.entry);
+        };
+        for (const Door& door : world_->stacks.doors(world_->cells, *passage.stack).of(number_of(nodes_[i]))) {
+            if (door.stack != next.slot || door.polygon != number_of(nodes_[i + 1])) continue;
+            if (passage.exit == nullptr || length_by(door) < length_by(*passage.exit)) passage.exit = &door;
+        }
+    }
+}
+
+/// The funnel's ends may be a little off the real ones. They stay, as bends, only where the real ones need them.
+void PlanSearch::join_ends(std::vector<Vec3>& points, const Vec3& end) const {
+    SightTest& sees = *task_->sees;
+    const Vec3& start = task_->start.at;
+    if (points.front() != start && !sees(start, points[1])) points.insert(points.begin(), start);
+    points.front() = start;
+    if (points.back() != end && !sees(points[points.size() - 2], end)) points.push_back(end);
+    points.back() = end;
+}
+
+/// A corridor ends at the side of a stack even where the floor goes on, so a bend there may be round nothing.
+void PlanSearch::cut_open_corners(std::vector<Vec3>& points) const {
+    std::size_t kept = 1;
+    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+        const bool is_on_side = floor_to_lattice(points[i].x - 2 * inset) >> tile_shift !=
+                                floor_to_lattice(points[i].x + 2 * inset) >> tile_shift;
+        const Vec3& from = points[kept - 1];
+        if (!is_on_side || !task_->sees->no_costlier(from, points[i], points[i + 1]) ||
+            !(*task_->sees)(from, points[i + 1]))
+            points[kept++] = points[i];
+    }
+    points[kept++] = points.back();
+    points.resize(kept);
+}
+
+/// Returns the point on a polygon's ground that is about nearest to `point`.
+Vec3 PlanSearch::nearest_to(const PlacedPolygon& placed, const Vec3& point) const {
+    const auto [x, first_row] = placed.stack->corner;
+    Vec3 best;
+    double least = Bounds::infinity;
+    for (std::int32_t row = first_row + placed.polygon.first_row; row < first_row + placed.polygon.end_row; ++row) {
+        const StackBands::Run& run = placed.run_in(row);
+        Vec3 at;
+        at.x = std::clamp(point.x, x + run.from + PlanFunnel::end_margin, x + run.to - PlanFunnel::end_margin);
+        at[3 - up_] = std::clamp(point[3 - up_], row + PlanFunnel::end_margin, row + 1 - PlanFunnel::end_margin);
+        const Band band = placed.band_at(floor_to_lattice(at.x), row);
+        at[up_] = std::clamp(band.surface(), band.low + inset, band.high - inset);
+        if (distance(at, point) < least) std::tie(best, least) = std::pair(at, distance(at, point));
+    }
+    return best;
+}
+
+TwoWaySearch::Sighting PlanSearch::sighting_of(std::uint32_t node, const Label& label) const {
+    if (node < first_graph_node) {
+        const Place& end = node == start_node ? task_->start : task_->goal;
+        return {bounds_of(world_->cells[end.box.slot].box(end.box.box)), end.at};
+    }
+    const PlacedPolygon placed = polygon_of(node, label.slot);
+    const auto [x, first_row] = placed.stack->corner;
+    VoxelBox hull;
+    for (std::int32_t row = first_row + placed.polygon.first_row; row < first_row + placed.polygon.end_row; ++row) {
+        for (std::int32_t column = x + placed.run_in(row).from; column < x + placed.run_in(row).to; ++column) {
+            const Band band = placed.band_at(column, row);
+            VoxelBox box = VoxelBox::cube({column, row, row}, 1);
+            box.lo[up_] = band.low;
+            box.hi[up_] = band.high;
+            hull = hull.joined(box);
+        }
+    }
+    Vec3 entry = corner_of(hull.lo);
+    entry.x = origin_[0] + static_cast<double>(label.entry[0]);
+    entry[3 - up_] = origin_[1] + static_cast<double>(label.entry[1]);
+    entry[up_] = nearest_to(placed, entry)[up_];
+    return {bounds_of(hull), entry};
+}
+
+}  // namespace nav::detail

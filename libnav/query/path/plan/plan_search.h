@@ -1,0 +1,61 @@
+#pragma once
+
+#include "query/path/plan/plan_funnel.h"
+#include "query/path/portal/two_way_search.h"
+
+namespace nav::detail {
+
+/// The search over the polygons of the floor plans, for an agent that keeps to the ground. A floor that takes hundreds
+/// of boxes is a few polygons. Costs are lengths in plan. A stack that has any area counts as another area, and a
+/// search that is `exhausted` proves nothing.
+class PlanSearch final : public TwoWaySearch {
+public:
+    void begin(const SearchTask& task) override;
+    std::size_t expand() override;
+    void examine(std::size_t first, std::size_t last) override;
+    void route(Route& route) override;
+
+private:
+    /// The polygon of an end. Its stack is `no_slot` if the search cannot use it.
+    struct Root {
+        Slot stack = no_slot;
+        std::uint32_t polygon = 0;
+    };
+
+    [[nodiscard]] Root root_of(const Place& end) const;
+    void examine_root(std::size_t number);
+    void pass_over_door(const Door& door);
+    void pass_over_links();
+    void append_corridor(std::uint32_t node);
+    void choose_doors();
+    [[nodiscard]] Vec3 nearest_to(const PlacedPolygon& placed, const Vec3& point) const;
+    void join_ends(std::vector<Vec3>& points, const Vec3& end) const;
+    void cut_open_corners(std::vector<Vec3>& points) const;
+    [[nodiscard]] Sighting sighting_of(std::uint32_t node, const Label& label) const override;
+
+    std::uint32_t node_of(Slot stack, std::uint32_t polygon);
+    [[nodiscard]] std::uint32_t number_of(std::uint32_t node) const {
+        return (node - first_node_[labels_[node].slot]) / 2;
+    }
+    [[nodiscard]] PlacedPolygon polygon_of(std::uint32_t node, Slot stack) const;
+    /// A search's points are x, the row and a fixed height. They count from the start's column.
+    [[nodiscard]] LocalPoint local(const Vec3& point) const;
+    [[nodiscard]] std::array<LocalPoint, 2> bounds_of_door(const GroundStack& stack, const Door& door) const;
+
+    const WorldState* world_ = nullptr;
+    int up_ = 1;
+    std::array<std::int32_t, 2> origin_{};
+    bool is_plain_ = true;
+    /// A route in plan leaves out its climb, so the steps that are passed over are spared the rise between the ends.
+    float rise_ = 0;
+    std::array<Root, 2> roots_;
+    /// The current node's stack and doors.
+    const GroundStack* stack_ = nullptr;
+    std::span<const Door> doors_;
+
+    std::vector<std::uint32_t> nodes_;
+    std::vector<PlanFunnel::Passage> corridor_;
+    PlanFunnel funnel_;
+};
+
+}  // namespace nav::detail

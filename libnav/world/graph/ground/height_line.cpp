@@ -1,0 +1,168 @@
+#include "world/graph/ground/height_line.h"
+
+#include "world/graph/place.h"
+
+namespace nav::detail {
+namespace {
+
+/// Heights that differ by fewer voxels than this count as level.
+constexpr double level_slack = 1.0 / 32;
+/// The band is thin below the surface, so a line sinks by at most this many voxels.
+constexpr double slack_below = 0.6;
+/// A level stretch of this many voxels is a floor. A shorter one may be a tread, and usual stairs are one line.
+constexpr double shortest_floor = 8;
+/// A line leaves a floor this many times a step's rise before that step.
+constexpr double run_up_for_a_rise = 1.5;
+/// Within this many voxels of an end, whose height is exact, the heights of whole columns are too coarse to follow.
+constexpr double beside_an_end = 1.5;
+/// A gate in the place of the last bend counts as this far from it.
+constexpr double least_run = 1e-12;
+
+bool is_level_with(const Band& a, const Band& b) {
+    return !a.slopes && !b.slopes && std::abs(a.surface() - b.surface()) < level_slack;
+}
+
+/// Bends on a slope keep this many voxels inside the line's limits, so that the next stretch has room to be long.
+constexpr double spare_at_a_bend = 0.3;
+
+bool is_step(const Band& a, const Band& b) {
+    constexpr double steepest_slope = 2;
+    return !(a.slopes || b.slopes) || std::abs(a.surface() - b.surface()) > steepest_slope;
+}
+
+}  // namespace
+
+inline HeightLine::Gate HeightLine::gate_between(const BandStretch& before, const BandStretch& after) {
+    return {after.from, std::max(before.band.low, after.band.low) + inset / 2,
+            std::min(before.band.high, after.band.high) - inset / 2};
+}
+
+/// Gates in one place become one, since a bend between them would go straight up or down.
+inline void HeightLine::add(const Gate& gate) {
+    if (gates_.empty() || gate.along - gates_.back().along > touching || gate.low > gates_.back().high ||
+        gate.high < gates_.back().low) {
+        gates_.emplace_back() = gate;
+        return;
+    }
+    Gate& last = gates_.back();
+    const Gate narrower = gate.high - gate.low < last.high - last.low ? gate : last;
+    last = {last.along, std::max(last.low, gate.low), std::min(last.high, gate.high)};
+    if (narrower.high_rest == Bounds::infinity) return;
+    last.high_rest = std::clamp(narrower.high_rest, last.low, last.high);
+    last.low_rest = std::clamp(narrower.low_rest, last.low, last.high);
+}
+
+std::span<const HeightLine::Bend> HeightLine::within_bands(const Course& course) {
+    gates_.clear();
+    for (std::size_t i = 1; i < course.stretches.size(); ++i) {
+        Gate gate = gate_between(course.stretches[i - 1], course.stretches[i]);
+        gate.high_rest = gate.low_rest = (gate.low + gate.high) / 2;
+        add(gate);
+    }
+    return thread(course);
+}
+
+std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course, double slack) {
+    const std::span<const BandStretch> stretches = course.stretches;
+    gates_.clear();
+    gates_.reserve(2 * stretches.size() + 2);
+    for (std::size_t first = 0; first < stretches.size();) {
+        std::size_t last = first;
+        if (!stretches[first].band.slopes) {
+            while (last + 1 < stretches.size() && is_level_with(stretches[first].band, stretches[last + 1].band))
+                ++last;
+            add_level_floor(course, first, last);
+        }
+        first = last + 1;
+        if (first == stretches.size()) break;
+        Gate gate = gate_between(stretches[last], stretches[first]);
+        if (gate.along > beside_an_end && gate.along < course.end.along - beside_an_end) {
+            const Band& before = stretches[last].band;
+            const Band& after = stretches[first].band;
+            const bool at_edge = is_step(before, after);
+            const double surface = std::clamp(
+                at_edge ? std::max(before.surface(), after.surface()) : (before.surface() + after.surface()) / 2,
+                gate.low, gate.high);
+            gate.low = std::max(gate.low, surface - slack_below);
+            gate.high = std::min(gate.high, surface + slack);
+            gate.high_rest = at_edge ? surface : std::max(surface, gate.high - spare_at_a_bend);
+            gate.low_rest = at_edge ? surface : std::min(surface, gate.low + spare_at_a_bend);
+        }
+        add(gate);
+    }
+    return thread(course);
+}
+
+/// Adds the gates between stretches of one height. If those make a floor, two more gates hold the line down on it.
+void HeightLine::add_level_floor(const Course& course, std::size_t first, std::size_t last) {
+    const std::span<const BandStretch> stretches = course.stretches;
+    const bool ends_line = last + 1 == stretches.size();
+    const double height = stretches[first].band.surface();
+    const double from = stretches[first].from;
+    const double to = ends_line ? course.end.along : stretches[last + 1].from;
+    std::array holds{Bounds::infinity, Bounds::infinity};
+    if (to - from >= shortest_floor) {
+        constexpr double on_the_floor = 0.25;
+        const auto run_up = [&](double rise) { return std::clamp(run_up_for_a_rise * rise, 0.0, (to - from) / 3); };
+        const double before =
+            first == 0 ? std::abs(course.start - height) : stretches[first - 1].band.surface() - height;
+        const double after =
+            ends_line ? std::abs(course.end.height - height) : stretches[last + 1].band.surface() - height;
+        std::size_t count = 0;
+        if (first > 0 || before > on_the_floor) holds[count++] = from + run_up(before);
+        if (!ends_line || after > on_the_floor) holds[count] = to - run_up(after);
+    }
+    std::size_t held = 0;
+    for (std::size_t i = first; i <= last; ++i) {
+        const Band& band = stretches[i].band;
+        for (; held < holds.size() && holds[held] <= (i == last ? to : stretches[i + 1].from); ++held) {
+            if (height - level_slack > band.low + inset && height + level_slack < band.high - inset)
+                add({holds[held], height - level_slack, height + level_slack, height, height});
+        }
+        if (i < last) add(gate_between(stretches[i], stretches[i + 1]));
+    }
+}
+
+/// From each bend, the slopes that pass all gates so far narrow until a gate leaves none.
+std::span<const HeightLine::Bend> HeightLine::thread(const Course& course) {
+    bends_.clear();
+    if (gates_.empty()) return bends_;
+    gates_.push_back({course.end.along, course.end.height, course.end.height});
+    if (cones_.size() < gates_.size()) cones_.resize(gates_.size());
+    Bend from{0, course.start};
+    Cone cone{-Bounds::infinity, Bounds::infinity};
+    for (std::size_t first = 0, i = 0; i < gates_.size(); ++i) {
+        const Gate& gate = gates_[i];
+        const double per_voxel = 1 / std::max(gate.along - from.along, least_run);
+        const double low = (gate.low - from.height) * per_voxel;
+        const double high = (gate.high - from.height) * per_voxel;
+        if (low <= cone.most && high >= cone.least) {
+            cones_[i] = cone = {std::max(cone.least, low), std::min(cone.most, high)};
+            continue;
+        }
+        i = add_bend(from, first, i, low > cone.most);
+        first = i + 1;
+        from = bends_.back();
+        cone = {-Bounds::infinity, Bounds::infinity};
+    }
+    return bends_;
+}
+
+/// Bends at the last rest that is in sight or, if there is none, at the edge of the gate that is in the way. Returns
+/// the number of the bend's gate.
+std::size_t HeightLine::add_bend(Bend from, std::size_t first, std::size_t missed, bool in_valley) {
+    for (const auto height : {in_valley ? &Gate::high_rest : &Gate::low_rest, in_valley ? &Gate::high : &Gate::low}) {
+        for (std::size_t i = missed; i-- > first;) {
+            const Gate& gate = gates_[i];
+            const double slope = (gate.*height - from.height) * (1 / std::max(gate.along - from.along, least_run));
+            if (slope < cones_[i].least || slope > cones_[i].most) continue;
+            bends_.push_back({gate.along, gate.*height});
+            return i;
+        }
+    }
+    // The first gate's edges are always in sight, so only heights that are not numbers get here.
+    bends_.push_back({gates_[first].along, gates_[first].low});
+    return first;
+}
+
+}  // namespace nav::detail
