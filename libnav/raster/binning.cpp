@@ -12,10 +12,15 @@ namespace {
 
 class BinCollector {
 public:
-    explicit BinCollector(std::size_t expected) { entries_.reserve(expected + expected / 2); }
+    /// All the tiles along `stacked_axis` share the bin of the one at 0.
+    explicit BinCollector(std::size_t expected, std::optional<int> stacked_axis = {}) {
+        entries_.reserve(expected + expected / 2);
+        if (stacked_axis) kept_bits_[*stacked_axis] = 0;
+    }
 
     /// Lists the tile that holds `voxel`, and returns its number.
-    std::uint32_t bin_at(const Voxel& voxel) {
+    std::uint32_t bin_at(Voxel voxel) {
+        for (int axis = 0; axis < 3; ++axis) voxel[axis] &= kept_bits_[axis];
         const Voxel tile{voxel[0] >> tile_shift, voxel[1] >> tile_shift, voxel[2] >> tile_shift};
         // Items come in runs over a few neighbouring tiles, so a small cache spares most look-ups.
         Recent& recent = recent_[(tile[0] & 3) | (tile[1] & 3) << 2 | (tile[2] & 3) << 4];
@@ -66,6 +71,7 @@ private:
         std::uint32_t item;
     };
 
+    Voxel kept_bits_{-1, -1, -1};
     std::array<Recent, 64> recent_;
     std::unordered_map<std::uint64_t, std::uint32_t> bin_of_;
     std::vector<Tally> tallies_;
@@ -144,8 +150,9 @@ void bin_copies(const ShapeCopies& copied, std::uint32_t first_item, const Agent
 
 }  // namespace
 
-TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage, const ShapeCopies& copied) {
-    BinCollector bins(set.triangles.size() + copied.copies.size());
+TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage, const ShapeCopies& copied,
+                       std::optional<int> stacked_axis) {
+    BinCollector bins(set.triangles.size() + copied.copies.size(), stacked_axis);
     TriangleBinner binner(coverage, set.agent, bins);
     for (std::uint32_t i = 0; i < set.triangles.size(); ++i) {
         const VoxelBox& near = set.near[i];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,8 +23,9 @@ struct TileBins {
 
 /// Lists each triangle in the tiles where it may block a voxel of `coverage`. The time depends on the tiles that a
 /// triangle touches, not on its bounding box. Copies are listed whole, with numbers that follow those of the triangles.
-/// Each tile's items are sorted.
-TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage, const ShapeCopies& copied = {});
+/// Each tile's items are sorted. All the tiles along `stacked_axis` count as the one at 0 on that axis.
+TileBins bin_triangles(const TriangleSet& set, std::span<const VoxelBox> coverage, const ShapeCopies& copied = {},
+                       std::optional<int> stacked_axis = {});
 
 /// Lists each voxel that is in `coverage` in its tile. A tile in which `solid` overlaps `coverage` is listed even if it
 /// has none.

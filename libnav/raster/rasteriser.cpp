@@ -121,10 +121,14 @@ HWY_INLINE void fill_adjacent_rows(const Slabs& slabs, const VoxelBox& box, Tile
         return hn::PromoteTo(words, hn::BitCast(counts, hn::ConvertTo(integers, value)));
     };
     const auto top = hn::Set(floats, tile_size - 1);
+    const auto in_box = hn::Set(words, bit_run(box.lo[0], box.hi[0]));
     for (int z = box.lo[2]; z < box.hi[2]; ++z) {
         for (int next = box.lo[1]; next < box.hi[1]; next += lanes) {
             // The last vector overlaps the one before it, rather than leave the box.
             const int y = std::min(next, box.hi[1] - lanes);
+            std::uint64_t* const rows = &blocked.row(y, z);
+            const auto before = hn::LoadU(words, rows);
+            if (hn::AllTrue(words, hn::Eq(hn::And(before, in_box), in_box))) continue;
             auto begin = top;
             auto end = top;
             find_intervals(floats, slabs, box,
@@ -135,8 +139,7 @@ HWY_INLINE void fill_adjacent_rows(const Slabs& slabs, const VoxelBox& box, Tile
             const auto mask =
                 hn::And(hn::Shl(all, as_shift(hn::IfThenElse(filled, begin, top))),
                         hn::Shr(all, as_shift(hn::IfThenElse(filled, hn::Sub(hn::Set(floats, tile_size), end), top))));
-            std::uint64_t* const rows = &blocked.row(y, z);
-            hn::StoreU(hn::Or(hn::LoadU(words, rows), mask), words, rows);
+            hn::StoreU(hn::Or(before, mask), words, rows);
         }
     }
 }
@@ -148,10 +151,16 @@ bool all_blocked(const VoxelBox& box, const TileBits& blocked) {
     const std::uint64_t corners = blocked.row(box.lo[1], box.lo[2]) & blocked.row(box.hi[1] - 1, box.lo[2]) &
                                   blocked.row(box.lo[1], box.hi[2] - 1) & blocked.row(box.hi[1] - 1, box.hi[2] - 1);
     if ((corners & mask) != mask) return false;
-    for (int z = box.lo[2]; z < box.hi[2]; ++z) {
-        for (int y = box.lo[1]; y < box.hi[1]; ++y) {
-            if ((blocked.row(y, z) & mask) != mask) return false;
-        }
+    const hn::CappedTag<std::uint64_t, 8> words;
+    const int lanes = static_cast<int>(hn::Lanes(words));
+    const auto in_box = hn::Set(words, mask);
+    for (int next = box.lo[1]; next < box.hi[1]; next += lanes) {
+        // The vector stays within the tile, and its lanes outside the box are ignored.
+        const int y = std::min(next, tile_size - lanes);
+        auto common = in_box;
+        for (int z = box.lo[2]; z < box.hi[2]; ++z) common = hn::And(common, hn::LoadU(words, &blocked.row(y, z)));
+        const auto inside = hn::AndNot(hn::FirstN(words, next - y), hn::FirstN(words, box.hi[1] - y));
+        if (!hn::AllFalse(words, hn::AndNot(hn::Eq(common, in_box), inside))) return false;
     }
     return true;
 }

@@ -2,7 +2,9 @@
 
 #include <hwy/targets.h>
 
+#include <map>
 #include <numeric>
+#include <set>
 
 #include "geometry/distance.h"
 #include "geometry/morton.h"
@@ -82,6 +84,29 @@ TEST_CASE("every instruction set gives the bits of the plain rasteriser") {
     hwy::SetSupportedTargetsForTest(0);
 }
 
+TEST_CASE("voxels that are set beforehand change no others") {
+    const AgentProfile agent{.radius = 0.9, .voxel_size = 0.5};
+    test::Random random(9);
+    const test::Triangles soup = test::random_soup(random, tile_bounds({}, 0.5), 300, 12);
+    std::vector<std::uint32_t> all(soup.size());
+    std::iota(all.begin(), all.end(), 0U);
+    // Thin layers stay clear, at the tile's faces and at every place within a vector.
+    TileBits before;
+    before.set(whole_tile);
+    for (int y = 0; y < tile_size; y += 9) before.clear({{y / 2, y, 0}, {y / 2 + 30, y + 1, tile_size}});
+    TileBits expected = rasterise_plainly(soup, {}, agent);
+    expected |= before;
+    REQUIRE(expected.count() > before.count() + 1000);
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        INFO(hwy::TargetName(target));
+        TileBits blocked = before;
+        rasterise(set_of(soup, agent), all, {}, blocked);
+        CHECK(blocked == expected);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+}
+
 TEST_CASE("the rasteriser blocks all that the exact rule does and little more") {
     const AgentProfile agent{.radius = GENERATE(0.1, 0.25, 0.5, 1.5), .voxel_size = 0.5};
     const Voxel origin = GENERATE(Voxel{0, 0, 0}, Voxel{2'000'000, -64, -2'000'000});
@@ -125,6 +150,25 @@ TEST_CASE("binning lists a triangle in every tile that it blocks and not in all 
     }
     CHECK(touched > 20);
     CHECK(bins.codes.size() < 3 * touched);
+}
+
+TEST_CASE("a stack's bin lists once each triangle of its tiles") {
+    const int up = GENERATE(1, 2);
+    const VoxelBox volume{{-128, -128, -128}, {128, 128, 128}};
+    test::Random random(10);
+    const test::Triangles soup = test::random_soup(random, bounds_of(volume), 100, 90);
+    const TriangleSet set = set_of(soup, {.radius = 0.5, .voxel_size = 1});
+    const TileBins tiles = bin_triangles(set, {&volume, 1});
+    std::map<std::uint64_t, std::set<std::uint32_t>> expected;
+    for (std::size_t tile = 0; tile < tiles.codes.size(); ++tile) {
+        Voxel corner = tile_origin(tiles.codes[tile]);
+        corner[up] = 0;
+        expected[tile_code(corner)].insert(tiles.in(tile).begin(), tiles.in(tile).end());
+    }
+    const TileBins stacks = bin_triangles(set, {&volume, 1}, {}, up);
+    REQUIRE(stacks.codes.size() == expected.size());
+    for (std::size_t stack = 0; stack < stacks.codes.size(); ++stack)
+        CHECK(std::ranges::equal(stacks.in(stack), expected[stacks.codes[stack]]));
 }
 
 }  // namespace nav::detail
