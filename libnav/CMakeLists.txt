@@ -12,7 +12,8 @@ target_link_libraries(nav_runtime PRIVATE
     fmt::fmt $<BUILD_INTERFACE:flatbuffers::flatbuffers> nav::zstd Threads::Threads)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_RELEASE="${PROJECT_VERSION}")
 # Per-file options keep a file out of unity builds, so a plain debug build sets none.
-set(hot_sources authoring/bake/chunk/tile_work.cpp query/flow/labels.cpp query/nearest/cost_search_boxes.cpp
+set(hot_sources authoring/bake/chunk/tile_work.cpp authoring/bake/ground/floor_spans.cpp
+    authoring/bake/ground/ground_band.cpp query/flow/labels.cpp query/nearest/cost_search_boxes.cpp
     query/octree/octree_graph.cpp query/octree/octree_search.cpp query/path/polyline/refraction.cpp
     query/path/polyline/tightener.cpp query/path/portal/portal_search.cpp query/path/portal/region_search.cpp
     query/path/portal/travel_search.cpp raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/core.cpp voxel/portals.cpp

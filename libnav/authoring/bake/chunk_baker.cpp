@@ -68,15 +68,18 @@ ChunkBake bake_obstruction(const ChunkSettings& settings, const Obstruction& obs
     std::vector<std::uint32_t> near;
     std::vector<ChunkPiece> pieces;
     for (const PieceRun& run : obstruction.pieces) pieces.push_back({run.name});
-    {
+    if (!keeps_to_ground(chunk.agent)) {
         TileWork work(chunk, obstruction);
         bake.stats.voxelise_seconds = watch.lap();
-        if (!keeps_to_ground(chunk.agent)) build_blocks(chunk, pieces, work, workers, progress, bake);
+        build_blocks(chunk, pieces, work, workers, progress, bake);
         near = work.take_near();
     }
     if (chunk.agent.walk) {
         watch.lap();
-        bake.baked.blocked_voxels += bake_ground(chunk, pieces, obstruction, workers, progress);
+        StackGeometry geometry(chunk, obstruction);
+        bake.stats.voxelise_seconds += watch.lap();
+        bake.baked.blocked_voxels += bake_ground(chunk, pieces, geometry, workers, progress);
+        near = geometry.take_near();
         bake.stats.build_seconds += watch.lap();
     }
     bake.baked.triangles = near.size() + obstruction.copied.triangle_count();

@@ -16,18 +16,6 @@ namespace {
 /// Within this many voxels of the origin, doubles place a triangle to well within the verification tolerance.
 constexpr double coordinate_limit = 1e10;
 
-/// Refuses before any tile is built what the chunk's encoder would refuse after all of them.
-void refuse_scattered(const Chunk& chunk, std::span<const std::uint64_t> codes) {
-    std::size_t nodes = 0;
-    for (std::size_t i = 1; i < codes.size(); ++i) nodes += nodes_added(codes[i - 1], codes[i], tile_shift);
-    // Some of the tiles will turn out to be empty.
-    if (nodes <= upper_node_limit + upper_node_limit / 4) return;
-    fail(ErrorCode::limit_exceeded,
-         "sublevel \"{}\": its octree would have about {} nodes above the tiles, and the limit is {}; a vertex has "
-         "probably strayed; if not, split it, or use larger voxels",
-         chunk.sublevel, nodes, upper_node_limit);
-}
-
 }  // namespace
 
 Chunk start_chunk(const ChunkSettings& settings, const Obstruction& obstruction) {
@@ -59,42 +47,56 @@ Chunk start_chunk(const ChunkSettings& settings, const Obstruction& obstruction)
     return chunk;
 }
 
-TileWork::TileWork(const Chunk& chunk, const Obstruction& obstruction)
-    : chunk_(chunk),
-      obstruction_(obstruction),
-      hull_(hull_of(chunk.coverage)),
-      set_{obstruction.triangles, chunk.agent} {
-    measure_triangles();
-    bins_ = chunk.from_triangles ? bin_triangles(set_, chunk.coverage, obstruction.copied)
-                                 : bin_voxels(obstruction.voxels, obstruction.solid, chunk.coverage);
-    refuse_scattered(chunk, bins_.codes);
-}
-
-void TileWork::measure_triangles() {
-    const std::span<const Triangle> all = set_.triangles;
-    set_.near.reserve(all.size());
-    near_.reserve(all.size());
-    std::vector<Bounds> reach = chunk_.volumes;
-    for (Bounds& volume : reach) volume = volume.grown(reach_of(chunk_.agent));
-    const Bounds allowed = Bounds{{}, {}}.grown(coordinate_limit * chunk_.agent.voxel_size);
+std::vector<std::uint32_t> measure_triangles(const Chunk& chunk, const Obstruction& obstruction, const VoxelBox& limit,
+                                             TriangleSet& set) {
+    const std::span<const Triangle> all = set.triangles;
+    set.near.reserve(all.size());
+    std::vector<std::uint32_t> near;
+    near.reserve(all.size());
+    std::vector<Bounds> reach = chunk.volumes;
+    for (Bounds& volume : reach) volume = volume.grown(reach_of(chunk.agent));
+    const Bounds allowed = Bounds{{}, {}}.grown(coordinate_limit * chunk.agent.voxel_size);
     const auto refuse_far = [&](const Bounds& box, std::string_view noun, std::size_t number) {
         if (allowed.contains(box.min) && allowed.contains(box.max)) return;
         fail(ErrorCode::limit_exceeded,
-             "sublevel \"{}\": {} {} reaches more than {:g} voxels from the origin; check the units", chunk_.sublevel,
+             "sublevel \"{}\": {} {} reaches more than {:g} voxels from the origin; check the units", chunk.sublevel,
              noun, number, coordinate_limit);
     };
     for (std::uint32_t i = 0; i < all.size(); ++i) {
         if (!is_finite(all[i].a + all[i].b + all[i].c)) {
-            fail_argument("sublevel \"{}\": triangle {} has a coordinate that is not finite", chunk_.sublevel, i);
+            fail_argument("sublevel \"{}\": triangle {} has a coordinate that is not finite", chunk.sublevel, i);
         }
         const Bounds box = bounds_of(all[i]);
-        set_.measure_next(box, hull_);
+        set.measure_next(box, limit);
         if (std::ranges::none_of(reach, [&](const Bounds& volume) { return volume.overlaps(box); })) continue;
         refuse_far(box, "triangle", i);
-        near_.push_back(i);
+        near.push_back(i);
     }
-    const ShapeCopies& copied = obstruction_.copied;
+    const ShapeCopies& copied = obstruction.copied;
     for (std::size_t i = 0; i < copied.copies.size(); ++i) refuse_far(copied.bounds(i), "instance", i);
+    return near;
+}
+
+void refuse_scattered(const Chunk& chunk, std::span<const std::uint64_t> codes) {
+    std::size_t nodes = 0;
+    for (std::size_t i = 1; i < codes.size(); ++i) nodes += nodes_added(codes[i - 1], codes[i], tile_shift);
+    // Some of the tiles will turn out to be empty.
+    if (nodes <= upper_node_limit + upper_node_limit / 4) return;
+    fail(ErrorCode::limit_exceeded,
+         "sublevel \"{}\": its octree would have about {} nodes above the tiles, and the limit is {}; a vertex has "
+         "probably strayed; if not, split it, or use larger voxels",
+         chunk.sublevel, nodes, upper_node_limit);
+}
+
+TileWork::TileWork(const Chunk& chunk, const Obstruction& obstruction)
+    : chunk_(chunk),
+      obstruction_(obstruction),
+      hull_(hull_of(chunk.coverage)),
+      set_{obstruction.triangles, chunk.agent},
+      near_(measure_triangles(chunk, obstruction, hull_, set_)) {
+    bins_ = chunk.from_triangles ? bin_triangles(set_, chunk.coverage, obstruction.copied)
+                                 : bin_voxels(obstruction.voxels, obstruction.solid, chunk.coverage);
+    refuse_scattered(chunk, bins_.codes);
 }
 
 void TileWork::fill(std::span<const std::uint32_t> items, const Voxel& origin, TileBits& blocked) const {

@@ -36,6 +36,14 @@ struct Obstruction {
 /// Returns a chunk that has no blocks yet. Throws `Failure`, naming the sublevel, on invalid settings.
 Chunk start_chunk(const ChunkSettings& settings, const Obstruction& obstruction);
 
+/// Fills `set.near` within `limit`, and returns the numbers of the triangles that are in reach of the chunk's volumes.
+/// The set's triangles must be the obstruction's. Throws `Failure` on invalid coordinates.
+std::vector<std::uint32_t> measure_triangles(const Chunk& chunk, const Obstruction& obstruction, const VoxelBox& limit,
+                                             TriangleSet& set);
+
+/// Refuses before any tile is built what the chunk's encoder would refuse after all of them. `codes` are sorted.
+void refuse_scattered(const Chunk& chunk, std::span<const std::uint64_t> codes);
+
 struct BuiltTile {
     /// The tile is null when it has no blocked voxel, or no free one.
     std::shared_ptr<Tile> tile;
@@ -64,7 +72,6 @@ public:
     std::vector<std::uint32_t> take_near() { return std::move(near_); }
 
 private:
-    void measure_triangles();
     void add_pieces(std::size_t tile, const TileCoverage& coverage, BuiltTile& built) const;
     void fill(std::span<const std::uint32_t> items, const Voxel& origin, TileBits& blocked) const;
 

@@ -1,7 +1,8 @@
 #include "authoring/bake/ground/floor_spans.h"
 
 #include <numbers>
-#include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "geometry/distance.h"
 #include "geometry/trigonometry.h"
@@ -14,47 +15,99 @@ constexpr double limit_tolerance = 2e-3;
 /// A triangle that ends on the side of a column, to within this, is not in the column beyond.
 constexpr double column_tolerance = 1e-4;
 
-/// What is left of a triangle that has been cut by at most four planes.
-struct CutTriangle {
-    std::array<Vec3, 8> corners;
-    std::size_t count = 0;
+/// A triangle is cut this far beyond the sides of a row or a column.
+constexpr double cut_margin = 2 * column_tolerance;
 
-    /// Returns the part whose coordinate along the axis, times `sense`, is at least that of `limit`.
-    template <int axis>
-    [[nodiscard]] CutTriangle beyond(double limit, double sense) const {
-        CutTriangle part;
-        for (std::size_t i = 0; i < count && part.count + 2 <= corners.size(); ++i) {
-            const Vec3& from = corners[i];
-            const Vec3& to = corners[i + 1 == count ? 0 : i + 1];
-            const double inside = (from[axis] - limit) * sense;
-            const double next = (to[axis] - limit) * sense;
-            if (inside >= 0) part.corners[part.count++] = from;
-            if ((inside < 0) != (next < 0)) part.corners[part.count++] = lerp(from, to, inside / (inside - next));
-        }
-        return part;
-    }
+struct HeightRange {
+    double lowest = Bounds::infinity;
+    double highest = -Bounds::infinity;
 
-    template <int axis>
-    [[nodiscard]] CutTriangle within(int column) const {
-        return beyond<axis>(column - 2 * column_tolerance, 1)
-            .template beyond<axis>(column + 1 + 2 * column_tolerance, -1);
-    }
-
-    [[nodiscard]] Bounds bounds() const {
-        Bounds box;
-        for (const Vec3& corner : std::span(corners).first(count)) box.add(corner);
-        return box;
+    void add(double height) {
+        lowest = std::min(lowest, height);
+        highest = std::max(highest, height);
     }
 };
 
 /// Returns the first and the last column of a stack and its halo that a range reaches into.
-std::pair<int, int> columns_between(double from, double to) {
-    const int first = floor_to_lattice(from + column_tolerance);
-    const int last = std::max(first, floor_to_lattice(to - column_tolerance));
+inline std::pair<int, int> columns_between(double from, double to) {
+    const auto column_of = [](double at) {
+        return static_cast<int>(std::floor(std::min(std::max(-1.0 - ground_halo, at), 1.0 + tile_size + ground_halo)));
+    };
+    const int first = column_of(from + column_tolerance);
+    const int last = std::max(first, column_of(to - column_tolerance));
     return {std::max(first, -ground_halo), std::min(last, tile_size + ground_halo - 1)};
 }
 
 }  // namespace
+
+/// The part of a triangle in one row of columns, seen along the other level axis.
+class FloorSpans::RowStrip {
+public:
+    /// `outline` ends with its first corner again.
+    void cut(const std::array<Vec3, 4>& outline, int row) {
+        first_x_ = Bounds::infinity;
+        last_x_ = -Bounds::infinity;
+        heights_ = {};
+        count_ = 0;
+        for (std::size_t i = 0; i < 3; ++i) add_edge(outline[i], outline[i + 1], row);
+        // The strip reaches a little beyond its row, which must not take a slanting edge into one more column.
+        const double slack = std::min(4 * column_tolerance, (last_x_ - first_x_) / 2);
+        columns_ = count_ > 0 ? columns_between(first_x_ + slack, last_x_ - slack) : std::pair(0, -1);
+    }
+
+    /// Returns the first column and the last.
+    [[nodiscard]] std::pair<int, int> columns() const { return columns_; }
+    [[nodiscard]] const HeightRange& heights() const { return heights_; }
+
+    [[nodiscard]] HeightRange heights_in(int column) const {
+        const double left = column - cut_margin;
+        const double right = column + 1 + cut_margin;
+        if (left <= first_x_ && last_x_ <= right) return heights_;
+        HeightRange range;
+        for (std::size_t i = 0, before = count_ - 1; i < count_; before = i++) {
+            if (left <= x_[i] && x_[i] <= right) range.add(height_[i]);
+            const auto height_at = [&](double x) {
+                return height_[i] + (height_[before] - height_[i]) * ((x - x_[i]) / (x_[before] - x_[i]));
+            };
+            if ((x_[i] < left) != (x_[before] < left)) range.add(height_at(left));
+            if ((x_[i] > right) != (x_[before] > right)) range.add(height_at(right));
+        }
+        return range;
+    }
+
+private:
+    void add_edge(Vec3 from, Vec3 to, int row) {
+        const double front = row - cut_margin;
+        const double back = row + 1 + cut_margin;
+        if (std::max(from.y, to.y) < front || std::min(from.y, to.y) > back) return;
+        const auto cut_at = [&](double y) { return lerp(from, to, (from.y - y) / ((from.y - y) - (to.y - y))); };
+        const bool leaves_in_front = to.y < front;
+        const bool leaves_behind = to.y > back;
+        const bool enters_from_behind = from.y > back;
+        if (from.y < front) from = cut_at(front);
+        if (leaves_in_front) to = cut_at(front);
+        if (enters_from_behind) from = cut_at(back);
+        if (leaves_behind) to = cut_at(back);
+        add_corner(from);
+        if (leaves_in_front || leaves_behind) add_corner(to);
+    }
+
+    void add_corner(const Vec3& corner) {
+        x_[count_] = corner.x;
+        height_[count_++] = corner.z;
+        first_x_ = std::min(first_x_, corner.x);
+        last_x_ = std::max(last_x_, corner.x);
+        heights_.add(corner.z);
+    }
+
+    double first_x_ = Bounds::infinity;
+    double last_x_ = -Bounds::infinity;
+    HeightRange heights_;
+    std::pair<int, int> columns_;
+    std::size_t count_ = 0;
+    std::array<double, 6> x_{};
+    std::array<double, 6> height_{};
+};
 
 FloorSpans::FloorSpans(std::span<const Triangle* const> triangles, const AgentProfile& agent, const Voxel& corner)
     : step_(agent.walk.value().step / agent.voxel_size + limit_tolerance),
@@ -65,110 +118,119 @@ FloorSpans::FloorSpans(std::span<const Triangle* const> triangles, const AgentPr
         const Vec3 at = point / agent.voxel_size;
         return Vec3{at.x - corner[0], at[3 - up] - corner[3 - up], at[up]};
     };
-    fragments_.reserve(std::size_t{2} * side * side);
+    fragments_.reserve(std::size_t{3} * side * side);
+    planes_.reserve(triangles.size());
+    std::array<RowStrip, side> strips;
     for (const Triangle* triangle : triangles)
-        add_triangle({local(triangle->a), local(triangle->b), local(triangle->c)}, steepest_cosine);
-    sort_fragments();
-    first_span_.reserve(side * side + 1);
-    first_span_.push_back(0);
+        add_triangle({local(triangle->a), local(triangle->b), local(triangle->c)}, steepest_cosine, strips);
+    spans_.reserve(std::size_t{2} * side * side);
+    std::vector<const Fragment*> walkable;
     for (int row = -ground_halo; row < tile_size + ground_halo; ++row) {
-        for (int x = -ground_halo; x < tile_size + ground_halo; ++x) add_floors(x, row);
+        for (int x = -ground_halo; x < tile_size + ground_halo; ++x) {
+            if (const Column& column = columns_[column_at(x, row)]; column.walkable != no_fragment) {
+                list_walkable(column, walkable);
+                add_floors(walkable, x, row);
+            }
+            first_span_[column_at(x, row) + 1] = static_cast<std::uint32_t>(spans_.size());
+        }
     }
 }
 
 /// A triangle can be stood on from either side, as it obstructs from either.
-void FloorSpans::add_triangle(const Triangle& local, double steepest_cosine) {
+void FloorSpans::add_triangle(const Triangle& local, double steepest_cosine, std::span<RowStrip> strips) {
+    const Bounds box = bounds_of(local);
+    const auto [first_row, last_row] = columns_between(box.min.y, box.max.y);
+    if (first_row > last_row || box.max.x < -ground_halo - 1 || box.min.x > tile_size + ground_halo + 1) return;
     const Vec3 normal = normal_of(local);
     const bool is_walkable = normal.z != 0 && std::abs(normal.z) >= steepest_cosine * length(normal);
     // The plane of a nearly upright triangle says little about its heights within a column.
     const bool is_upright = !is_walkable && !(std::abs(normal.x) + std::abs(normal.y) < 3 * std::abs(normal.z));
     const Plane plane = is_upright ? Plane{} : Plane{local, -normal.x / normal.z, -normal.y / normal.z};
-    const double spread = (std::abs(plane.slope_along) + std::abs(plane.slope_across)) / 2;
-    const std::int32_t number = is_walkable ? static_cast<std::int32_t>(planes_.size()) : -1;
+    const double spread = plane.spread;
+    const auto number = static_cast<std::uint32_t>(planes_.size());
     if (is_walkable) planes_.push_back(plane);
 
-    const CutTriangle whole{{local.a, local.b, local.c}, 3};
-    const Bounds box = whole.bounds();
-    for (auto [row, last_row] = columns_between(box.min.y, box.max.y); row <= last_row; ++row) {
-        const CutTriangle strip = whole.within<1>(row);
-        const Bounds range = strip.bounds();
-        if (range.empty()) continue;
-        // The strip reaches a little beyond its row, which must not take a slanting edge into one more column.
-        const double slack = std::min(4 * column_tolerance, (range.max.x - range.min.x) / 2);
-        for (auto [x, last] = columns_between(range.min.x + slack, range.max.x - slack); x <= last; ++x) {
-            if (is_upright) {
-                const Bounds part = strip.within<0>(x).bounds();
-                if (!part.empty()) fragments_.push_back({part.min.z, part.max.z, number, column_at(x, row)});
-                continue;
-            }
+    auto count = static_cast<std::uint32_t>(fragments_.size());
+    const std::array outline{local.a, local.b, local.c, local.a};
+    // All the strips are cut first, so that the processor can overlap their divisions.
+    for (int row = first_row; row <= last_row; ++row) strips[row - first_row].cut(outline, row);
+    for (int row = first_row; row <= last_row; ++row) {
+        const RowStrip& strip = strips[row - first_row];
+        const auto held = [range = strip.heights()](double height) {
+            return std::min(std::max(height, range.lowest), range.highest);
+        };
+        for (auto [x, last] = strip.columns(); x <= last; ++x) {
             const double middle = plane.height_at(x + 0.5, row + 0.5);
-            fragments_.push_back({std::clamp(middle - spread, range.min.z, range.max.z),
-                                  std::clamp(middle + spread, range.min.z, range.max.z), number, column_at(x, row)});
+            const auto [lowest, highest] =
+                is_upright ? strip.heights_in(x) : HeightRange{held(middle - spread), held(middle + spread)};
+            Column& column = columns_[column_at(x, row)];
+            if (!is_walkable && (lowest > highest || join_steep(column.steep, lowest, highest))) continue;
+            std::uint32_t& list = is_walkable ? column.walkable : column.steep;
+            fragments_.push_back({lowest, highest, number, std::exchange(list, count++)});
         }
     }
 }
 
-void FloorSpans::sort_fragments() {
-    first_fragment_.assign(side * side + 2, 0);
-    for (const Fragment& fragment : fragments_) ++first_fragment_[fragment.column + 2];
-    std::partial_sum(first_fragment_.begin(), first_fragment_.end(), first_fragment_.begin());
-    std::vector<Fragment> sorted(fragments_.size());
-    for (const Fragment& fragment : fragments_) sorted[first_fragment_[fragment.column + 1]++] = fragment;
-    fragments_ = std::move(sorted);
-    // Ties go by the planes, so that the order of the triangles changes nothing.
-    const auto is_higher = [&](const Fragment& a, const Fragment& b) {
-        if (a.highest != b.highest || a.lowest != b.lowest)
-            return std::tie(a.highest, a.lowest) > std::tie(b.highest, b.lowest);
-        if (a.plane < 0 || b.plane < 0) return a.plane >= 0 && b.plane < 0;
-        const auto key = [](const Plane& plane) {
-            return std::tuple(plane.slope_along, plane.slope_across, plane.height_at(0, 0));
-        };
-        return key(planes_[a.plane]) > key(planes_[b.plane]);
-    };
-    for (std::size_t column = 0; column + 2 < first_fragment_.size(); ++column) {
-        if (first_fragment_[column + 1] - first_fragment_[column] > 1)
-            std::sort(fragments_.begin() + first_fragment_[column], fragments_.begin() + first_fragment_[column + 1],
-                      is_higher);
-    }
+/// Steep fragments only obstruct, so those that overlap can be one. Most of a wall then leaves one in each column.
+inline bool FloorSpans::join_steep(std::uint32_t list, double lowest, double highest) {
+    if (list == no_fragment) return false;
+    Fragment& first = fragments_[list];
+    if (lowest > first.highest || first.lowest > highest) return false;
+    first.lowest = std::min(first.lowest, lowest);
+    first.highest = std::max(first.highest, highest);
+    return true;
 }
 
-void FloorSpans::add_floors(int x, int row) {
-    const std::uint32_t column = column_at(x, row);
-    const Fragment* above = fragments_.data() + first_fragment_[column];
-    const Fragment* const end = fragments_.data() + first_fragment_[column + 1];
+inline void FloorSpans::list_walkable(const Column& column, std::vector<const Fragment*>& walkable) const {
+    walkable.clear();
+    for (std::uint32_t i = column.walkable; i != no_fragment; i = fragments_[i].next)
+        walkable.push_back(&fragments_[i]);
+    if (walkable.size() == 1) return;
+    // Ties go by the planes, so that the order of the triangles changes nothing.
+    std::sort(walkable.begin(), walkable.end(), [&](const Fragment* a, const Fragment* b) {
+        if (a->highest != b->highest) return a->highest > b->highest;
+        if (a->lowest != b->lowest) return a->lowest > b->lowest;
+        const auto key = [&](const Fragment* fragment) {
+            const Plane& plane = planes_[fragment->plane];
+            return std::tuple(plane.slope_along, plane.slope_across, plane.height_at(0, 0), ~fragment->plane);
+        };
+        return key(a) > key(b);
+    });
+}
+
+inline void FloorSpans::add_floors(std::span<const Fragment* const> walkable, int x, int row) {
     double ceiling = Bounds::infinity;
     double last_floor = Bounds::infinity;
     bool has_room = false;
-    const Fragment* top = above;
-    for (const Fragment* fragment = above; fragment != end; ++fragment) {
-        if (fragment->plane < 0) continue;
-        if (last_floor - fragment->highest <= step_) {
-            if (has_room) spans_.back().beneath = std::min(spans_.back().beneath, fragment->lowest);
+    auto above = walkable.begin();
+    auto top = above;
+    for (auto next = above; next != walkable.end(); ++next) {
+        const Fragment& fragment = **next;
+        if (last_floor - fragment.highest <= step_) {
+            if (has_room) spans_.back().beneath = std::min(spans_.back().beneath, fragment.lowest);
             continue;
         }
-        if (has_room && last_floor - fragment->highest <= 2 * step_ && spans_.back().beneath < spans_.back().lowest - 1)
-            spans_.back().has_hole = !fill_column({top, fragment}, x, row);
-        top = fragment;
-        last_floor = fragment->highest;
-        for (; above->highest > last_floor + step_; ++above) ceiling = std::min(ceiling, above->lowest);
-        has_room = ceiling >= last_floor + headroom_;
+        if (has_room && last_floor - fragment.highest <= 2 * step_ && spans_.back().beneath < spans_.back().lowest - 1)
+            spans_.back().has_hole = !fill_column({top, next}, x, row);
+        top = next;
+        last_floor = fragment.highest;
+        for (; (*above)->highest > last_floor + step_; ++above) ceiling = std::min(ceiling, (*above)->lowest);
+        has_room = ceiling >= last_floor + headroom_ && !obstructs(columns_[column_at(x, row)].steep, last_floor);
         if (!has_room) continue;
-        const Plane& plane = planes_[fragment->plane];
-        spans_.push_back({fragment->lowest, fragment->highest, fragment->lowest, plane.height_at(x + 0.5, row + 0.5),
-                          plane.slope_along, plane.slope_across});
+        const Plane& plane = planes_[fragment.plane];
+        spans_.push_back({fragment.lowest, fragment.highest, fragment.lowest, plane.height_at(x + 0.5, row + 0.5),
+                          plane.spread, plane.rounded_along, plane.rounded_across});
     }
-    first_span_.push_back(static_cast<std::uint32_t>(spans_.size()));
 }
 
-/// Whether the walkable ones among the fragments cover the column, as far as points along its sides show.
-bool FloorSpans::fill_column(std::span<const Fragment> fragments, int x, int row) const {
+/// Whether the fragments cover the column, as far as points along its sides show.
+bool FloorSpans::fill_column(std::span<const Fragment* const> fragments, int x, int row) const {
     constexpr int parts = 8;
     constexpr double rim = 0.01;
     const auto is_covered = [&](double along, double across) {
         const Vec3 point{x + std::clamp(along, rim, 1 - rim), row + std::clamp(across, rim, 1 - rim), 0};
-        return std::ranges::any_of(fragments, [&](const Fragment& fragment) {
-            if (fragment.plane < 0) return false;
-            const auto& [a, b, c] = planes_[fragment.plane].corners;
+        return std::ranges::any_of(fragments, [&](const Fragment* fragment) {
+            const auto& [a, b, c] = planes_[fragment->plane].corners;
             const auto [least, most] =
                 std::minmax({cross(b - a, point - a).z, cross(c - b, point - b).z, cross(a - c, point - c).z});
             return least >= 0 || most <= 0;
@@ -182,20 +244,16 @@ bool FloorSpans::fill_column(std::span<const Fragment> fragments, int x, int row
     return true;
 }
 
-/// A diagonal may pass two edges of a stair, so it counts from the lower tread of a column that has two.
-const FloorSpan* FloorSpans::joined(const FloorSpan& span, int x, int row, bool is_diagonal) const {
-    const auto bottom = is_diagonal ? &FloorSpan::beneath : &FloorSpan::lowest;
-    for (const FloorSpan& other : in(x, row)) {
-        if (span.*bottom - other.highest <= step_ && other.*bottom - span.highest <= step_) return &other;
+bool FloorSpans::obstructs(std::uint32_t list, double height) const {
+    for (std::uint32_t i = list; i != no_fragment; i = fragments_[i].next) {
+        if (fragments_[i].highest > height + step_ && fragments_[i].lowest < height + headroom_) return true;
     }
-    return nullptr;
+    return false;
 }
 
 bool FloorSpans::is_open(int x, int row, double height) const {
-    const std::uint32_t column = column_at(x, row);
-    return std::none_of(
-        fragments_.begin() + first_fragment_[column], fragments_.begin() + first_fragment_[column + 1],
-        [&](const Fragment& one) { return one.highest > height + step_ && one.lowest < height + headroom_; });
+    const Column& column = columns_[column_at(x, row)];
+    return !obstructs(column.walkable, height) && !obstructs(column.steep, height);
 }
 
 }  // namespace nav::detail

@@ -40,9 +40,13 @@ public:
     }
 
     BuiltStack run() && {
-        GroundBand band = band_without({});
-        if (!triangles_.pieces.empty()) add_pieces(band);
-        if (!keeps_to_ground(chunk_.agent)) add_legs(band);
+        FloorSpans floors = floors_without({});
+        GroundBand band = band_on(floors);
+        if (!triangles_.pieces.empty()) {
+            floors = floors_without(std::span(triangles_.all).subspan(triangles_.fixed().size()));
+            add_pieces(band, band_on(floors));
+        }
+        if (!keeps_to_ground(chunk_.agent)) add_legs(band, floors);
         built_.ledges = std::move(band.ledges);
         for (auto& [level, found] : band.levels) add_tile(origin_at(level), found);
         return std::move(built_);
@@ -55,22 +59,25 @@ private:
         return origin;
     }
 
-    /// Only the fixed triangles are kept from the body here, because a piece's own are taken out while it is present.
-    GroundBand band_without(std::span<const Triangle> absent) {
+    [[nodiscard]] FloorSpans floors_without(std::span<const Triangle> absent) const {
         std::vector<const Triangle*> present;
         present.reserve(triangles_.all.size());
         for (const Triangle& triangle : triangles_.all) {
             if (absent.empty() || &triangle < &absent.front() || &triangle > &absent.back())
                 present.push_back(&triangle);
         }
-        return find_ground_band(FloorSpans(present, chunk_.agent, corner_), body_, chunk_.agent, corner_, wanted_);
+        return {present, chunk_.agent, corner_};
+    }
+
+    /// Only the fixed triangles are kept from the body here, because a piece's own are taken out while it is present.
+    [[nodiscard]] GroundBand band_on(const FloorSpans& floors) const {
+        return find_ground_band(floors, body_, chunk_.agent, corner_, wanted_);
     }
 
     /// The tile gets the ground that there is with all pieces, without any one, and without all. Each piece then takes
     /// out the part near it that does not hold while it is present, or while it is absent.
-    void add_pieces(GroundBand& band) {
+    void add_pieces(GroundBand& band, const GroundBand& bare) {
         const GroundBand with_all = band;
-        const GroundBand bare = band_without(std::span(triangles_.all).subspan(triangles_.fixed().size()));
         std::vector<GroundBand> lacking;
         const auto take_in = [&](const GroundBand& other) {
             for (const auto& [level, found] : other.levels) {
@@ -84,11 +91,11 @@ private:
         take_in(bare);
         band.ledges.insert(band.ledges.end(), bare.ledges.begin(), bare.ledges.end());
         for (std::size_t run = 0; run < triangles_.pieces.size(); ++run)
-            take_in(
-                lacking.emplace_back(triangles_.pieces.size() == 1 ? bare : band_without(triangles_.of_piece(run))));
+            take_in(lacking.emplace_back(
+                triangles_.pieces.size() == 1 ? bare : band_on(floors_without(triangles_.of_piece(run)))));
 
         for (std::size_t run = 0; run < triangles_.pieces.size(); ++run) {
-            BodyVoxels body(triangles_.of_piece(run), chunk_.agent, corner_);
+            const BodyVoxels body(triangles_.of_piece(run), chunk_.agent, corner_);
             const VoxelBox near = voxels_changed_by(triangles_.of_piece(run));
             for (const auto& [level, found] : band.levels) {
                 const auto voxels_in_band = [&, at = level](const GroundBand& other) {
@@ -101,7 +108,8 @@ private:
                 affected &= found.voxels;
                 TileCoverage(chunk_.coverage, origin).restrict(affected);
                 if (affected.count() == 0) continue;
-                const TileBits standing = without(voxels_in_band(with_all), body.at_level(level));
+                TileBits standing = voxels_in_band(with_all);
+                body.keep_clear(level, standing);
                 add_effect(run, origin, without(affected, standing), PieceTile::Effect::covers_ground);
                 add_effect(run, origin,
                            without(without(affected, voxels_in_band(lacking[run])),
@@ -111,10 +119,8 @@ private:
         }
     }
 
-    void add_legs(const GroundBand& band) {
-        std::vector<const Triangle*> fixed;
-        for (const Triangle& triangle : triangles_.fixed()) fixed.push_back(&triangle);
-        const FloorSpans floors(fixed, chunk_.agent, corner_);
+    /// `floors` are those of the fixed triangles.
+    void add_legs(const GroundBand& band, const FloorSpans& floors) {
         const VoxelBox hull = hull_of(chunk_.coverage);
         std::map<std::int32_t, TileBits> levels;
         for (int column = 0; column < tile_size * tile_size; ++column) {
@@ -216,9 +222,8 @@ void block_legs(Chunk& chunk, BuiltStack& stack) {
 
 }  // namespace
 
-std::uint64_t bake_ground(Chunk& chunk, std::vector<ChunkPiece>& pieces, const Obstruction& obstruction,
+std::uint64_t bake_ground(Chunk& chunk, std::vector<ChunkPiece>& pieces, const StackGeometry& geometry,
                           Workers& workers, const TileProgress& progress) {
-    const StackGeometry geometry(chunk, obstruction);
     const std::span<const Voxel> corners = geometry.corners();
     std::vector<BuiltStack> stacks(corners.size());
     std::mutex progress_mutex;

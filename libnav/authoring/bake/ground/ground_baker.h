@@ -1,6 +1,7 @@
 #pragma once
 
 #include "authoring/bake/chunk_baker.h"
+#include "authoring/bake/ground/stack_geometry.h"
 
 namespace nav::detail {
 
@@ -8,7 +9,7 @@ namespace nav::detail {
 /// that keeps to the ground, it also makes the chunk's blocks. For any other, it adds to them where the legs would
 /// meet a triangle. It returns how many voxels it blocked. `pieces` has an entry for each of the obstruction's.
 /// `progress` may be empty.
-std::uint64_t bake_ground(Chunk& chunk, std::vector<ChunkPiece>& pieces, const Obstruction& obstruction,
+std::uint64_t bake_ground(Chunk& chunk, std::vector<ChunkPiece>& pieces, const StackGeometry& geometry,
                           Workers& workers, const TileProgress& progress);
 
 }  // namespace nav::detail

@@ -9,20 +9,19 @@
 
 namespace nav::detail {
 
-/// The voxels of one stack of tiles in which a walker's body would come too near to some triangles. Each tile is
-/// rasterised when it is first asked for.
+/// Finds the voxels of one stack of tiles in which a walker's body would come too near to some triangles.
 class BodyVoxels {
 public:
-    /// `triangles` and `agent` must outlive it. `corner` is that of any tile of the stack.
+    /// `triangles` must outlive it. `corner` is that of any tile of the stack.
     BodyVoxels(std::span<const Triangle> triangles, const AgentProfile& agent, const Voxel& corner);
 
-    /// A tile's level is its place along up.
-    const TileBits& at_level(std::int32_t level);
+    /// Takes those voxels out of `feet`. The fewer it holds, the less time this takes. A tile's level is its place
+    /// along up.
+    void keep_clear(std::int32_t level, TileBits& feet) const;
 
 private:
     TriangleSet set_;
     Voxel corner_;
-    std::map<std::int32_t, TileBits> tiles_;
 };
 
 /// A place at the rim of the ground beyond which nothing is in the way, in lattice units.
@@ -46,7 +45,7 @@ struct GroundBand {
 /// Finds the voxels of a stack in which a walker's feet may be, for the floors that reach into `wanted`. All of each
 /// voxel is within a step of its floor, and clear for the body. Columns at the rim of a floor are left out, so voxels
 /// that touch always belong to floors that a step joins.
-GroundBand find_ground_band(const FloorSpans& floors, BodyVoxels& body, const AgentProfile& agent, const Voxel& corner,
-                            std::span<const VoxelBox> wanted);
+GroundBand find_ground_band(const FloorSpans& floors, const BodyVoxels& body, const AgentProfile& agent,
+                            const Voxel& corner, std::span<const VoxelBox> wanted);
 
 }  // namespace nav::detail

@@ -4,14 +4,6 @@
 #include "voxel/profile.h"
 
 namespace nav::detail {
-namespace {
-
-void sort_out_repeats(std::vector<std::uint32_t>& items) {
-    std::ranges::sort(items);
-    items.erase(std::ranges::unique(items).begin(), items.end());
-}
-
-}  // namespace
 
 StackGeometry::StackGeometry(const Chunk& chunk, const Obstruction& obstruction)
     : obstruction_(obstruction), agent_(chunk.agent) {
@@ -29,20 +21,11 @@ StackGeometry::StackGeometry(const Chunk& chunk, const Obstruction& obstruction)
         box.lo[up] = std::max(box.lo[up] - 2 * slack, -voxel_limit);
         box.hi[up] = std::min(box.hi[up] + slack, voxel_limit);
     }
-    const VoxelBox hull = hull_of(taller);
-    set.near.reserve(set.triangles.size());
-    for (const Triangle& triangle : set.triangles) set.measure_next(bounds_of(triangle), hull);
-    const TileBins bins = bin_triangles(set, taller, obstruction.copied);
-    for (std::size_t tile = 0; tile < bins.codes.size(); ++tile) {
-        Voxel corner = tile_origin(bins.codes[tile]);
-        corner[up] = 0;
-        std::vector<std::uint32_t>& items = items_[corner];
-        items.insert(items.end(), bins.in(tile).begin(), bins.in(tile).end());
-    }
-    for (auto& [corner, items] : items_) {
-        sort_out_repeats(items);
-        corners_.push_back(corner);
-    }
+    near_ = measure_triangles(chunk, obstruction, hull_of(taller), set);
+    bins_ = bin_triangles(set, taller, obstruction.copied, up);
+    refuse_scattered(chunk, bins_.codes);
+    for (const std::uint64_t code : bins_.codes) corners_.push_back(tile_origin(code));
+    std::ranges::sort(corners_);
 }
 
 StackGeometry::Triangles StackGeometry::around(const Voxel& corner, std::int32_t margin) const {
@@ -53,17 +36,23 @@ StackGeometry::Triangles StackGeometry::around(const Voxel& corner, std::int32_t
     for (other[0] = corner[0] - reach; other[0] <= corner[0] + reach; other[0] += tile_size) {
         for (other[3 - up] = corner[3 - up] - reach; other[3 - up] <= corner[3 - up] + reach;
              other[3 - up] += tile_size) {
-            if (const auto stack = items_.find(other); stack != items_.end())
-                items.insert(items.end(), stack->second.begin(), stack->second.end());
+            if (!std::ranges::binary_search(corners_, other)) continue;
+            const std::span<const std::uint32_t> own =
+                bins_.in(std::ranges::lower_bound(bins_.codes, tile_code(other)) - bins_.codes.begin());
+            items.insert(items.end(), own.begin(), own.end());
         }
     }
-    if (margin > 0) sort_out_repeats(items);
+    if (margin > 0) {
+        std::ranges::sort(items);
+        items.erase(std::ranges::unique(items).begin(), items.end());
+    }
 
     const Bounds columns = bounds_of(VoxelBox::cube(corner, tile_size).grown(margin + ground_halo + 1));
     Bounds near = Bounds{columns.min * agent_.voxel_size, columns.max * agent_.voxel_size}.grown(agent_.keep_out());
     near.min[up] = -Bounds::infinity;
     near.max[up] = Bounds::infinity;
     Triangles found;
+    found.all.reserve(items.size());
     const auto add = [&](const Triangle& triangle) {
         if (near.overlaps(bounds_of(triangle))) found.all.push_back(triangle);
     };

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "authoring/bake/chunk/tile_work.h"
 
 namespace nav::detail {
@@ -24,7 +22,7 @@ public:
         }
     };
 
-    /// Both arguments must outlive it, and the triangles must be valid.
+    /// Both arguments must outlive it. Throws `Failure` on invalid coordinates.
     StackGeometry(const Chunk& chunk, const Obstruction& obstruction);
 
     /// The chunk's voxels, and those around them in which a leap may end.
@@ -34,13 +32,17 @@ public:
     /// Returns the triangles of the stacks within `margin` voxels of the one at `corner`.
     [[nodiscard]] Triangles around(const Voxel& corner, std::int32_t margin = 0) const;
 
+    /// Moves out the numbers of the triangles that are in reach of the chunk's volumes.
+    std::vector<std::uint32_t> take_near() { return std::move(near_); }
+
 private:
     const Obstruction& obstruction_;
     AgentProfile agent_;
     std::vector<VoxelBox> wanted_;
     std::vector<Voxel> corners_;
-    /// The sorted items of each stack, numbered as by `bin_triangles`.
-    std::map<Voxel, std::vector<std::uint32_t>> items_;
+    std::vector<std::uint32_t> near_;
+    /// Each stack has one bin, at height 0.
+    TileBins bins_;
 };
 
 }  // namespace nav::detail
