@@ -24,13 +24,41 @@ bool is_level_with(const Band& a, const Band& b) {
 
 /// Bends on a slope keep this many voxels inside the line's limits, so that the next stretch has room to be long.
 constexpr double spare_at_a_bend = 0.3;
+/// A slope is followed at places that are this many voxels apart. The heights of columns jump between nearer ones.
+constexpr double between_slope_gates = 2;
 
 bool is_step(const Band& a, const Band& b) {
     constexpr double steepest_slope = 2;
     return !(a.slopes || b.slopes) || std::abs(a.surface() - b.surface()) > steepest_slope;
 }
 
+/// The stretch that begins with a step, and where the line may begin to rise to it.
+struct NextStep {
+    std::size_t stretch = 0;
+    double run_up = 0;
+};
+
+/// The line's end counts as a step after the last stretch.
+NextStep next_step(const HeightLine::Course& course, std::size_t first) {
+    const std::span<const BandStretch> stretches = course.stretches;
+    const double last = course.end.along - beside_an_end;
+    for (std::size_t i = first; i < stretches.size(); ++i) {
+        if (!is_step(stretches[i - 1].band, stretches[i].band)) continue;
+        const double rise = std::max(stretches[i].band.surface() - stretches[i - 1].band.surface(), 0.0);
+        return {i, std::min(stretches[i].from - run_up_for_a_rise * rise, last)};
+    }
+    return {stretches.size(), last};
+}
+
 }  // namespace
+
+inline void HeightLine::Gate::keep_near(double surface, double slack, double spare) {
+    surface = std::clamp(surface, low, high);
+    low = std::max(low, surface - slack_below);
+    high = std::min(high, surface + slack);
+    high_rest = std::max(surface, high - spare);
+    low_rest = std::min(surface, low + spare);
+}
 
 inline HeightLine::Gate HeightLine::gate_between(const BandStretch& before, const BandStretch& after) {
     return {after.from, std::max(before.band.low, after.band.low) + inset / 2,
@@ -66,6 +94,9 @@ std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course,
     const std::span<const BandStretch> stretches = course.stretches;
     gates_.clear();
     gates_.reserve(2 * stretches.size() + 2);
+    // A slope is not followed up to here, or from `step`'s run-up on. That gives the line room to take a step.
+    double free_until = beside_an_end;
+    NextStep step;
     for (std::size_t first = 0; first < stretches.size();) {
         std::size_t last = first;
         if (!stretches[first].band.slopes) {
@@ -75,18 +106,16 @@ std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course,
         }
         first = last + 1;
         if (first == stretches.size()) break;
+        if (step.stretch < first) step = next_step(course, first);
         Gate gate = gate_between(stretches[last], stretches[first]);
-        if (gate.along > beside_an_end && gate.along < course.end.along - beside_an_end) {
-            const Band& before = stretches[last].band;
-            const Band& after = stretches[first].band;
-            const bool at_edge = is_step(before, after);
-            const double surface = std::clamp(
-                at_edge ? std::max(before.surface(), after.surface()) : (before.surface() + after.surface()) / 2,
-                gate.low, gate.high);
-            gate.low = std::max(gate.low, surface - slack_below);
-            gate.high = std::min(gate.high, surface + slack);
-            gate.high_rest = at_edge ? surface : std::max(surface, gate.high - spare_at_a_bend);
-            gate.low_rest = at_edge ? surface : std::min(surface, gate.low + spare_at_a_bend);
+        const double before = stretches[last].band.surface();
+        const double after = stretches[first].band.surface();
+        if (step.stretch == first && gate.along > beside_an_end && gate.along < course.end.along - beside_an_end) {
+            gate.keep_near(std::max(before, after), slack, Bounds::infinity);
+            free_until = gate.along + run_up_for_a_rise * std::max(before - after, 0.0);
+        } else if (gate.along > free_until && gate.along < step.run_up) {
+            gate.keep_near((before + after) / 2, slack, spare_at_a_bend);
+            free_until = gate.along + between_slope_gates;
         }
         add(gate);
     }

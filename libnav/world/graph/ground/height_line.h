@@ -40,6 +40,9 @@ private:
         /// Where a bend is best in a valley, and on a crest. They are infinite where a bend is not wanted.
         double high_rest = Bounds::infinity;
         double low_rest = Bounds::infinity;
+
+        /// Narrows the gate to the surface. Its rests keep `spare` voxels from its new limits, or are on the surface.
+        void keep_near(double surface, double slack, double spare);
     };
 
     /// The slopes from the last bend that pass a gate, and all those before it.
