@@ -42,8 +42,12 @@ private:
         if (ground_.survey(back_from, back_to, bands) != start) return bands.clear();
         const double length = ground_.level_distance(start, goal);
         std::ranges::reverse(bands);
-        double from = 0;
-        for (BandStretch& stretch : bands) from = length - std::exchange(stretch.from, from);
+        double end = length;
+        for (BandStretch& stretch : bands) {
+            stretch = stretch.at(std::exchange(end, stretch.from));
+            stretch.from = length - stretch.from;
+            stretch.gain = -stretch.gain;
+        }
     }
 
     /// Puts a bend on the surface, or as near to it as the bands on both sides allow. `before` is the length in plan of
@@ -52,19 +56,20 @@ private:
         if (bands_.empty() || next_bands_.empty()) return bend;
         // The line would otherwise have to rise almost straight up to a band that begins within this many voxels.
         constexpr double nearby = 1;
-        Band room = next_bands_.front().band;
-        const double surface = room.slopes ? ground_.height_at(bend).value_or(room.surface()) : room.surface();
-        const auto narrow_to = [&](const Band& band) {
-            if (!room.joins(band)) return false;
-            room = {std::max(room.low, band.low), std::min(room.high, band.high)};
+        BandStretch room = next_bands_.front();
+        const double surface = room.slopes ? ground_.height_at(bend).value_or(room.surface) : room.surface;
+        const auto narrow_to = [&](const BandStretch& band) {
+            if (std::min(room.high, band.high) - std::max(room.low, band.low) < 2 * inset) return false;
+            room.low = std::max(room.low, band.low);
+            room.high = std::min(room.high, band.high);
             return true;
         };
-        if (!narrow_to(bands_.back().band)) return bend;
+        if (!narrow_to(bands_.back())) return bend;
         for (std::size_t i = bands_.size() - 1; i > 0 && bands_[i].from > before - nearby; --i) {
-            if (!narrow_to(bands_[i - 1].band)) break;
+            if (!narrow_to(bands_[i - 1].at(bands_[i].from))) break;
         }
         for (std::size_t i = 1; i < next_bands_.size() && next_bands_[i].from < nearby; ++i) {
-            if (!narrow_to(next_bands_[i].band)) break;
+            if (!narrow_to(next_bands_[i])) break;
         }
         Vec3 placed = bend;
         placed[up_] = std::clamp(surface, room.low + inset, room.high - inset);

@@ -6,6 +6,17 @@ namespace nav::detail {
 
 static_assert(PlanFunnel::end_margin > inset);
 
+/// The gate is as a path towards higher rows sees it.
+inline PlanFunnel::Gate PlanFunnel::gate_at(const Chord& chord, double across) {
+    return {{chord.low_x + inset, across, chord.low_passage}, {chord.high_x - inset, across, chord.high_passage}};
+}
+
+inline void PlanFunnel::add_gate(const Gate& gate, int sense) {
+    Gate& added = gates_.emplace_back();
+    (sense > 0 ? added.left : added.right) = gate.left;
+    (sense > 0 ? added.right : added.left) = gate.right;
+}
+
 /// The corridor changes rows only when a door or the goal makes it. So it never crosses a chord and then crosses back.
 void PlanFunnel::pull(std::span<const Passage> corridor, const Vec3& from, const Vec3& to, int up,
                       std::vector<Vec3>& points) {
@@ -24,8 +35,8 @@ void PlanFunnel::pull(std::span<const Passage> corridor, const Vec3& from, const
         }
         const int sense = door.lo[1] == corridor[i].polygon.end_row ? 1 : -1;
         cross_rows(i, sense > 0 ? border - 1 : border);
-        add_gate({x + door.lo[0], x + door.hi[0], i, i}, border - sense * inset, sense);
-        add_gate({x + door.lo[0], x + door.hi[0], i + 1, i + 1}, border + sense * inset, sense);
+        add_gate(gate_at({x + door.lo[0], x + door.hi[0], i, i}, border - sense * inset), sense);
+        add_gate(gate_at({x + door.lo[0], x + door.hi[0], i + 1, i + 1}, border + sense * inset), sense);
         row_ += sense;
     }
     cross_rows(last, floor_to_lattice(to[across]));
@@ -42,23 +53,27 @@ void PlanFunnel::pull(std::span<const Passage> corridor, const Vec3& from, const
     points.push_back(to);
 }
 
-/// Adds a gate just before and just after each chord on the way to a row. Equal chords in succession share theirs.
+/// Adds gates just before the first chord on the way to a row and just after the last, and one wherever chords differ.
 void PlanFunnel::cross_rows(std::uint32_t passage, std::int32_t target) {
-    const int sense = target > row_ ? 1 : -1;
-    const auto next_border = [&] { return sense > 0 ? row_ + 1 : row_; };
     if (row_ == target) return;
-    Chord chord = chord_at(passage, next_border());
-    add_gate(chord, next_border() - sense * inset, sense);
-    for (;;) {
-        const std::int32_t border = next_border();
-        row_ += sense;
-        if (row_ == target) return add_gate(chord, border + sense * inset, sense);
-        const Chord next = chord_at(passage, next_border());
+    const int sense = target > row_ ? 1 : -1;
+    std::int32_t border = sense > 0 ? row_ + 1 : row_;
+    const std::int32_t last = sense > 0 ? target : target + 1;
+    row_ = target;
+    Chord chord = chord_at(passage, border);
+    add_gate(gate_at(chord, border - sense * inset), sense);
+    for (; border != last; border += sense) {
+        const Chord next = chord_at(passage, border + sense);
         if (next == chord) continue;
-        add_gate(chord, border + sense * inset, sense);
-        add_gate(next, next_border() - sense * inset, sense);
+        // On each side, only the chord that is narrower there has a corner that a path can bend round.
+        const Gate after = gate_at(chord, border + sense * inset);
+        const Gate before = gate_at(next, border + sense * (1 - inset));
+        add_gate({next.low_x > chord.low_x ? before.left : after.left,
+                  next.high_x < chord.high_x ? before.right : after.right},
+                 sense);
         chord = next;
     }
+    add_gate(gate_at(chord, last + sense * inset), sense);
 }
 
 /// A chord reaches back through the doors on the sides of stacks, as long as those have both its rows.
@@ -81,12 +96,6 @@ inline PlanFunnel::Chord PlanFunnel::chord_at(std::uint32_t passage, std::int32_
     const Chord far = within(first);
     return far.low_x < own.low_x ? Chord{far.low_x, own.high_x, first, passage}
                                  : Chord{own.low_x, far.high_x, passage, first};
-}
-
-inline void PlanFunnel::add_gate(const Chord& chord, double across, int sense) {
-    const Corner low{chord.low_x + inset, across, chord.low_passage};
-    const Corner high{chord.high_x - inset, across, chord.high_passage};
-    gates_.push_back(sense > 0 ? Gate{low, high} : Gate{high, low});
 }
 
 /// The funnel from the last bend narrows at each gate. Where one side would cross the other, the path bends at that

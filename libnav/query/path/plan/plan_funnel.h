@@ -51,7 +51,7 @@ private:
         double across = 0;
         std::uint32_t passage = 0;
     };
-    /// A line along x that the path passes, with its ends as the path sees them.
+    /// A line within one row that the path passes, with its ends as the path sees them.
     struct Gate {
         Corner left;
         Corner right;
@@ -59,7 +59,8 @@ private:
 
     void cross_rows(std::uint32_t passage, std::int32_t target);
     [[nodiscard]] Chord chord_at(std::uint32_t passage, std::int32_t border) const;
-    void add_gate(const Chord& chord, double across, int sense);
+    static Gate gate_at(const Chord& chord, double across);
+    void add_gate(const Gate& gate, int sense);
     template <class Bend>
     void thread(Corner apex, const Bend& bend) const;
 

@@ -1,4 +1,4 @@
-// The members of `Ground` that follow a line from column to column.
+// The members of `Ground` that follow a line through the bands.
 #include "world/graph/ground/ground.h"
 #include "world/graph/ground/ground_stack.h"
 #include "world/graph/ground/height_line.h"
@@ -7,69 +7,17 @@
 namespace nav::detail {
 namespace {
 
-/// A band of some column, from which a walk steps to its neighbours. Axis 0 is x, and axis 1 counts rows.
-class BandCursor {
-public:
-    /// Returns nothing if the point is in no band. One on the top of a band, as at a landing, counts as in it.
-    static std::optional<BandCursor> at(const CellMap& cells, const GroundStacks& stacks, const Vec3& point, int up) {
-        BandCursor cursor;
-        cursor.cells_ = &cells;
-        cursor.stacks_ = &stacks;
-        Voxel voxel = voxel_at(point);
-        if (cursor.place(voxel, up)) return cursor;
-        voxel[up] = floor_to_lattice(point[up] - 2 * touching);
-        return cursor.place(voxel, up) ? std::optional(cursor) : std::nullopt;
-    }
+/// A line that passes this near to a corner might, after rounding, pass it on the other side.
+constexpr double grazing = 1e-8;
 
-    [[nodiscard]] const Band& band() const { return at_.band; }
-
-    /// Returns how many of the next columns along x are known to have this very band. `sense` is 1 or -1.
-    [[nodiscard]] int equal_ahead(int sense) const {
-        const int behind = column_[0] - at_.run->first_equal;
-        const int ahead = at_.run->last_equal - column_[0];
-        return std::min(behind, ahead) < 0 ? 0 : (sense > 0 ? ahead : behind);
-    }
-    void skip_equal(int columns) { column_[0] += columns; }
-
-    /// Returns false if no band there joins this one, and then only `band` may be called.
-    template <int axis>
-    bool step(int sense) {
-        const int next = column_[axis] += sense;
-        if (axis == 0 && next >= at_.run->from && next < at_.run->to) {
-            at_.band = bands_->band(*at_.run, next);
-            return true;
-        }
-        if (next < 0 || next >= tile_size) {
-            stack_ = stacks_->of(stack_->beside[2 * axis + (sense > 0 ? 1 : 0)]);
-            if (stack_ == nullptr) return false;
-            bands_ = &stacks_->bands(*cells_, *stack_);
-            column_[axis] -= sense * tile_size;
-        }
-        const StackBands::Found found = bands_->find(column_[0], column_[1], at_.band);
-        if (found.run == nullptr) return false;
-        at_ = found;
-        return true;
-    }
-
-private:
-    bool place(const Voxel& voxel, int up) {
-        stack_ = stacks_->of(cells_->find(voxel));
-        if (stack_ == nullptr) return false;
-        bands_ = &stacks_->bands(*cells_, *stack_);
-        column_ = {voxel[0] - stack_->corner[0], voxel[3 - up] - stack_->corner[1]};
-        at_ = bands_->find(column_[0], column_[1], {voxel[up], voxel[up] + 1});
-        return at_.run != nullptr;
-    }
-
-    const CellMap* cells_ = nullptr;
-    const GroundStacks* stacks_ = nullptr;
-    const GroundStack* stack_ = nullptr;
-    const StackBands* bands_ = nullptr;
-    std::array<int, 2> column_{};
-    StackBands::Found at_;
+/// A column of some stack. Axis 0 is x, and axis 1 counts rows.
+struct StackColumn {
+    const GroundStack* stack = nullptr;
+    const Walkway* walkway = nullptr;
+    std::array<int, 2> at{};
 };
 
-/// The borders between columns that a line crosses along one axis.
+/// The borders between columns that a line has yet to cross along one axis.
 class BorderCrossings {
 public:
     /// `length` is that of the whole line in plan.
@@ -77,117 +25,259 @@ public:
         : sense_(to > from ? 1 : -1), left_(std::abs(floor_to_lattice(to) - floor_to_lattice(from))) {
         if (left_ == 0) return;
         spacing_ = length / std::abs(to - from);
-        per_voxel_ = 1 / spacing_;
         ahead_ = std::abs(floor_to_lattice(from) + (sense_ > 0 ? 1 : 0) - from);
-        next_ = ahead_ * spacing_;
     }
 
     [[nodiscard]] int sense() const { return sense_; }
-    /// How far along the line the next one is. It is infinite after the last.
-    [[nodiscard]] double next() const { return next_; }
-    /// Returns how many of them come before `along`, or `most` if that is less.
-    [[nodiscard]] int count_before(double along, int most) const {
-        const double count = std::min<double>(along * per_voxel_ - ahead_ + 1, std::min(most, left_));
-        return count > 0 ? static_cast<int>(count) : 0;
+    /// Returns how far along the line one of them is. The next is number 0, and any after the last is infinitely far.
+    [[nodiscard]] double along(int number = 0) const {
+        return number < left_ ? (ahead_ + (passed_ + number)) * spacing_ : Bounds::infinity;
+    }
+    /// Returns how many of them come before `limit`, which is known to be from `least` to `most`.
+    [[nodiscard]] int count_before(double limit, int least, int most) const {
+        const double count = std::min<double>(limit / spacing_ - ahead_ - passed_ + 1, std::min(most, left_));
+        return count > least ? static_cast<int>(count) : least;
     }
     void pass(int count = 1) {
         left_ -= count;
-        ahead_ += count;
-        next_ = left_ == 0 ? Bounds::infinity : ahead_ * spacing_;
+        passed_ += count;
     }
 
 private:
     int sense_;
     int left_;
+    int passed_ = 0;
     double spacing_ = 1;
-    double per_voxel_ = 1;
     double ahead_ = 0;
-    double next_ = Bounds::infinity;
 };
 
-/// The column beyond a corner, and the heights by which a line can pass the two columns beside that corner.
-struct CornerCrossing {
-    BandCursor beyond;
-    Band beside;
-};
+/// Follows a line that is straight in plan from band to band, and across whole facets where there are any. It calls
+/// `enter` with a `BandStretch` for each. The first and the last are of single columns.
+template <class Enter>
+class BandWalk {
+public:
+    BandWalk(const CellMap& cells, const GroundStacks& stacks, const Vec3& from, const Vec3& to, int up, double length,
+             const Enter& enter)
+        : cells_(cells),
+          stacks_(stacks),
+          enter_(enter),
+          from_{from.x, from[3 - up]},
+          heading_{(to.x - from.x) / length, (to[3 - up] - from[3 - up]) / length},
+          crossings_{{{from.x, to.x, length}, {from[3 - up], to[3 - up], length}}} {}
 
-/// The four columns must join both ways round their corner.
-std::optional<CornerCrossing> cross_corner(BandCursor by_x, int x_sense, int row_sense) {
-    const Band before = by_x.band();
-    BandCursor by_row = by_x;
-    if (!by_x.step<0>(x_sense) || !by_row.step<1>(row_sense)) return std::nullopt;
-    const Band one = by_x.band();
-    Band both = one;
-    both.low = std::max(one.low, by_row.band().low);
-    both.high = std::min(one.high, by_row.band().high);
-    both.depth -= (both.low - one.low) << Band::height_shift;
-    if (!by_x.step<1>(row_sense) || !by_row.step<0>(x_sense) || by_x.band() != by_row.band()) return std::nullopt;
-    return CornerCrossing{by_x, both.low < both.high && both.joins(before) && both.joins(by_x.band()) ? both : one};
-}
+    /// Returns false if the voxel is in no band.
+    bool begin_in(const Voxel& voxel, int up) {
+        const GroundStack* const stack = stacks_.of(cells_.find(voxel));
+        if (stack == nullptr) return false;
+        here_.column = {
+            stack, &stacks_.walkway(cells_, *stack), {voxel[0] - stack->corner[0], voxel[3 - up] - stack->corner[1]}};
+        return settle(here_, {voxel[up], voxel[up] + 1});
+    }
+
+    /// Returns how far along the line the walk was stopped, or infinity.
+    double run() {
+        for (double along = 0;;) {
+            enter_band(along, here_.band);
+            if (const Facet* facet = facet_here()) cross_facets(*facet);
+            const double by_x = crossings_[0].along();
+            const double by_row = crossings_[1].along();
+            along = std::min(by_x, by_row);
+            if (by_x < by_row - grazing) {
+                if (!step<0>(here_)) return along;
+                crossings_[0].pass();
+            } else if (by_row < by_x - grazing) {
+                if (!step<1>(here_)) return along;
+                crossings_[1].pass();
+            } else if (along == Bounds::infinity || !cross_corner(along)) {
+                return along;
+            }
+        }
+    }
+
+    /// The last band that the walk got to.
+    [[nodiscard]] const Band& band() const { return here_.band; }
+
+private:
+    struct Footing {
+        StackColumn column;
+        const StackBands::Run* run = nullptr;
+        Band band;
+    };
+
+    /// Moves a column at most into the next stack, and returns false if there is none.
+    bool move(StackColumn& column, int axis, int by) const {
+        const int next = column.at[axis] += by;
+        if (next >= 0 && next < tile_size) return true;
+        column.stack = stacks_.of(column.stack->beside[2 * axis + (by > 0 ? 1 : 0)]);
+        if (column.stack == nullptr) return false;
+        column.walkway = &stacks_.walkway(cells_, *column.stack);
+        column.at[axis] = next & (tile_size - 1);
+        return true;
+    }
+
+    /// Takes the band of the footing's column that joins `beside`, if there is one.
+    static bool settle(Footing& footing, const Band& beside) {
+        const auto& [stack, walkway, at] = footing.column;
+        const StackBands::Found found = walkway->bands.find(at[0], at[1], beside);
+        if (found.run == nullptr) return false;
+        footing.run = found.run;
+        footing.band = found.band;
+        return true;
+    }
+
+    template <int axis>
+    bool step(Footing& footing) const {
+        const int sense = crossings_[axis].sense();
+        if (const int x = footing.column.at[0] + sense; axis == 0 && x >= footing.run->from && x < footing.run->to) {
+            footing.column.at[0] = x;
+            footing.band = footing.column.walkway->bands.band(*footing.run, x);
+            return true;
+        }
+        return move(footing.column, axis, sense) && settle(footing, footing.band);
+    }
+
+    /// The four columns must join both ways round their corner.
+    bool cross_corner(double along) {
+        Footing by_x = here_;
+        Footing by_row = here_;
+        if (!step<0>(by_x) || !step<1>(by_row)) return false;
+        const Band one = by_x.band;
+        Band both = one;
+        both.low = std::max(one.low, by_row.band.low);
+        both.high = std::min(one.high, by_row.band.high);
+        both.depth -= (both.low - one.low) << Band::height_shift;
+        if (!step<1>(by_x) || !step<0>(by_row) || by_x.run != by_row.run) return false;
+        enter_band(along, both.low < both.high && both.joins(here_.band) && both.joins(by_x.band) ? both : one);
+        here_ = by_x;
+        for (BorderCrossings& axis : crossings_) axis.pass();
+        return true;
+    }
+
+    void enter_band(double along, const Band& band) const {
+        enter_(BandStretch{along, static_cast<double>(band.low), static_cast<double>(band.high), band.surface(), 0,
+                           band.slopes});
+    }
+
+    [[nodiscard]] const Facet* facet_here() const {
+        const auto& [x, row] = here_.column.at;
+        for (const Facet& facet : here_.column.walkway->facets.at(x, row)) {
+            const double height = facet.height_at(x + 0.5, row + 0.5);
+            if (height > here_.band.low && height < here_.band.high) return &facet;
+        }
+        return nullptr;
+    }
+
+    [[nodiscard]] BandStretch stretch_over(const Facet& facet, const GroundStack& stack, double along) const {
+        const double height = facet.height_at(from_[0] - stack.corner[0] + heading_[0] * along,
+                                              from_[1] - stack.corner[1] + heading_[1] * along);
+        return {along,
+                height + facet.low,
+                height + facet.high,
+                height,
+                facet.gain[0] * heading_[0] + facet.gain[1] * heading_[1],
+                facet.slopes};
+    }
+
+    /// Strides from facet to facet while those meet, and comes down in the last column that the line has in the last.
+    void cross_facets(const Facet& first) {
+        // For each axis, the number of the crossing that leaves the current block.
+        std::array<int, 2> exits{};
+        for (int axis = 0; axis < 2; ++axis) {
+            const int within = here_.column.at[axis] % Facet::size;
+            exits[axis] = crossings_[axis].sense() > 0 ? Facet::size - 1 - within : within;
+        }
+        const auto exit_by = [&](int axis) { return crossings_[axis].along(exits[axis]); };
+        const double begun = std::min(crossings_[0].along(), crossings_[1].along());
+        if (!(begun < std::min(exit_by(0), exit_by(1)) - 4 * grazing)) return;
+
+        const Facet* facet = &first;
+        StackColumn block = here_.column;
+        for (BandStretch stretch = stretch_over(first, *block.stack, begun);;) {
+            enter_(stretch);
+            const int axis = exit_by(1) < exit_by(0) ? 1 : 0;
+            const double exit = exit_by(axis);
+            StackColumn beyond = block;
+            const Facet* next = nullptr;
+            if (exit < exit_by(1 - axis) - grazing && move(beyond, axis, crossings_[axis].sense() * Facet::size)) {
+                const BandStretch before = stretch.at(exit);
+                for (const Facet& other : beyond.walkway->facets.at(beyond.at[0], beyond.at[1])) {
+                    stretch = stretch_over(other, *beyond.stack, exit);
+                    if (stretch.surface < before.low || stretch.surface > before.high) continue;
+                    next = &other;
+                    break;
+                }
+            }
+            if (next == nullptr) return land(*facet, block, exits, exit);
+            facet = next;
+            block = beyond;
+            exits[axis] += Facet::size;
+        }
+    }
+
+    void land(const Facet& facet, const StackColumn& block, const std::array<int, 2>& exits, double exit) {
+        here_.column = block;
+        double along = 0;
+        for (int axis = 0; axis < 2; ++axis) {
+            BorderCrossings& crossings = crossings_[axis];
+            const int count =
+                crossings.count_before(exit - 2 * grazing, std::max(exits[axis] - (Facet::size - 1), 0), exits[axis]);
+            if (count > 0) along = std::max(along, crossings.along(count - 1));
+            crossings.pass(count);
+            const int short_by = exits[axis] - count;
+            here_.column.at[axis] = block.at[axis] / Facet::size * Facet::size +
+                                    (crossings.sense() > 0 ? Facet::size - 1 - short_by : short_by);
+        }
+        const std::int32_t level =
+            floor_to_lattice(facet.height_at(here_.column.at[0] + 0.5, here_.column.at[1] + 0.5));
+        settle(here_, {level, level + 1});
+        enter_band(along, here_.band);
+    }
+
+    const CellMap& cells_;
+    const GroundStacks& stacks_;
+    const Enter& enter_;
+    /// These two are in plan, and the heading has a length of 1.
+    std::array<double, 2> from_;
+    std::array<double, 2> heading_;
+    std::array<BorderCrossings, 2> crossings_;
+    Footing here_;
+};
 
 }  // namespace
 
-/// Calls `enter(along, band)` for the first band, and for each that differs from the one before.
 template <class Enter>
 Ground::Progress Ground::follow(const Vec3& from, const Vec3& to, const Enter& enter) const {
-    // A line that passes this near to a corner might, after rounding, pass it on the other side.
-    constexpr double grazing = 1e-8;
-    const std::optional<BandCursor> start = BandCursor::at(*cells_, *stacks_, from, up_);
-    if (!start) return {};
-    BandCursor cursor = *start;
-    const double length = level_distance(from, to);
-    BorderCrossings x(from.x, to.x, length);
-    BorderCrossings rows(from[across_], to[across_], length);
-    Band entered;
-    for (double along = 0;;) {
-        if (cursor.band() != entered) enter(along, entered = cursor.band());
-        if (const int equal = cursor.equal_ahead(x.sense()); equal > 0) {
-            const int skipped = x.count_before(rows.next() - 2 * grazing, equal);
-            cursor.skip_equal(skipped * x.sense());
-            x.pass(skipped);
-        }
-        along = std::min(x.next(), rows.next());
-        if (x.next() < rows.next() - grazing) {
-            if (!cursor.step<0>(x.sense())) return {along, entered};
-            x.pass();
-        } else if (rows.next() < x.next() - grazing) {
-            if (!cursor.step<1>(rows.sense())) return {along, entered};
-            rows.pass();
-        } else {
-            if (along == Bounds::infinity) return {along, entered};
-            const std::optional<CornerCrossing> corner = cross_corner(cursor, x.sense(), rows.sense());
-            if (!corner) return {along, entered};
-            if (corner->beside != entered) enter(along, entered = corner->beside);
-            cursor = corner->beyond;
-            x.pass();
-            rows.pass();
-        }
+    BandWalk walk(*cells_, *stacks_, from, to, up_, std::max(level_distance(from, to), 1e-300), enter);
+    Voxel first = voxel_at(from);
+    if (!walk.begin_in(first, up_)) {
+        // A point on the top of a band, as at a landing, counts as in it.
+        first[up_] = floor_to_lattice(from[up_] - 2 * touching);
+        if (!walk.begin_in(first, up_)) return {};
     }
+    const double stopped = walk.run();
+    return {stopped, static_cast<double>(walk.band().low), static_cast<double>(walk.band().high)};
 }
 
 bool Ground::Progress::arrives_at(double height) const {
-    return stopped == Bounds::infinity && height >= band.low - 2 * touching && height <= band.high + 2 * touching;
+    return stopped == Bounds::infinity && height >= low - 2 * touching && height <= high + 2 * touching;
 }
 
 bool Ground::joins(const Vec3& from, const Vec3& to) const {
-    return follow(from, to, [](double, const Band&) {}).arrives_at(to[up_]);
+    return follow(from, to, [](const BandStretch&) {}).arrives_at(to[up_]);
 }
 
 Vec3 Ground::survey(const Vec3& from, Vec3 to, std::vector<BandStretch>& stretches) const {
+    const auto note = [&](const BandStretch& stretch) {
+        if (stretch.slopes || stretches.empty() || !stretch.continues_level(stretches.back()))
+            stretches.emplace_back() = stretch;
+    };
     for (;;) {
         stretches.clear();
-        const Progress progress = follow(from, to, [&](double along, const Band& band) {
-            BandStretch& stretch = stretches.emplace_back();
-            stretch.from = along;
-            stretch.band = band;
-        });
+        const Progress progress = follow(from, to, note);
         if (progress.arrives_at(to[up_])) return to;
-        if (progress.stopped <= inset) {
-            stretches.resize(std::min<std::size_t>(stretches.size(), 1));
-            return from;
-        }
+        if (progress.stopped <= inset) return from;
         if (progress.stopped == Bounds::infinity) {
-            to[up_] = std::clamp(to[up_], progress.band.low + inset, progress.band.high - inset);
+            to[up_] = std::clamp(to[up_], progress.low + inset, progress.high - inset);
             return to;
         }
         to = lerp(from, to, (progress.stopped - inset) / level_distance(from, to));

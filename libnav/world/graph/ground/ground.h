@@ -4,10 +4,11 @@
 
 #include "geometry/distance.h"
 #include "voxel/profile.h"
-#include "world/graph/ground/band.h"
 #include "world/graph/world_state.h"
 
 namespace nav::detail {
+
+struct BandStretch;
 
 /// The voxels in which a walker's feet may be: a band around each floor, up to a step above it. Any line within the
 /// band can be walked, so the graph's searches treat it as they do air. This class adds what they cannot know: where
@@ -59,10 +60,11 @@ public:
     }
 
 private:
-    /// How far along its line a walk was stopped, or infinity, and the last band that it got to.
+    /// How far along its line a walk was stopped, or infinity, and the limits of the last band that it got to.
     struct Progress {
         double stopped = 0;
-        Band band;
+        double low = 0;
+        double high = 0;
 
         [[nodiscard]] bool arrives_at(double height) const;
     };

@@ -1,14 +1,23 @@
 #pragma once
 
+#include "world/graph/ground/facets.h"
 #include "world/graph/ground/floor_plan.h"
 
 namespace nav::detail {
+
+/// What a walk through a stack reads.
+struct Walkway {
+    Walkway(const CellMap& cells, std::span<const Slot> stack, int up) : bands(cells, stack, up), facets(bands) {}
+
+    StackBands bands;
+    Facets facets;
+};
 
 /// The cells with ground that lie straight above each other. A stack is known by the slot of its lowest cell.
 struct GroundStack {
     /// What follows from the stack's own cells, and so outlasts a change beside it.
     struct Floors {
-        Lazy<StackBands> bands;
+        Lazy<Walkway> walkway;
         Lazy<FloorPlan> plan;
     };
 

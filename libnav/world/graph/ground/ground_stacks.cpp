@@ -70,12 +70,12 @@ void GroundStacks::update(const CellMap& before, const CellMap& after, const Cel
     }
 }
 
-const StackBands& GroundStacks::bands(const CellMap& cells, const GroundStack& stack) const {
-    return stack.floors->bands.get([&] { return StackBands(cells, stack.cells, up_); });
+const Walkway& GroundStacks::walkway(const CellMap& cells, const GroundStack& stack) const {
+    return stack.floors->walkway.get([&] { return Walkway(cells, stack.cells, up_); });
 }
 
 const FloorPlan& GroundStacks::plan(const CellMap& cells, const GroundStack& stack) const {
-    return stack.floors->plan.get([&] { return FloorPlan(bands(cells, stack)); });
+    return stack.floors->plan.get([&] { return FloorPlan(walkway(cells, stack).bands); });
 }
 
 const Doors& GroundStacks::doors(const CellMap& cells, const GroundStack& stack) const {

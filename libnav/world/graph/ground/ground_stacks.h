@@ -6,10 +6,10 @@ namespace nav::detail {
 
 class Doors;
 class FloorPlan;
-class StackBands;
 struct GroundStack;
+struct Walkway;
 
-/// A walker's ground, by stacks of cells. A copy shares all with the original. A stack makes its bands, its plan and
+/// A walker's ground, by stacks of cells. A copy shares all with the original. A stack makes its walkway, its plan and
 /// its doors when they are first asked for, which any thread may do. `cells` is always the map of the same snapshot.
 class GroundStacks {
 public:
@@ -20,7 +20,7 @@ public:
     [[nodiscard]] const GroundStack* of(Slot slot) const {
         return slot < stacks_.size() ? stacks_[slot].get() : nullptr;
     }
-    [[nodiscard]] const StackBands& bands(const CellMap& cells, const GroundStack& stack) const;
+    [[nodiscard]] const Walkway& walkway(const CellMap& cells, const GroundStack& stack) const;
     [[nodiscard]] const FloorPlan& plan(const CellMap& cells, const GroundStack& stack) const;
     [[nodiscard]] const Doors& doors(const CellMap& cells, const GroundStack& stack) const;
 

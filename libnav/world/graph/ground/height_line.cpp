@@ -18,8 +18,8 @@ constexpr double beside_an_end = 1.5;
 /// A gate in the place of the last bend counts as this far from it.
 constexpr double least_run = 1e-12;
 
-bool is_level_with(const Band& a, const Band& b) {
-    return !a.slopes && !b.slopes && std::abs(a.surface() - b.surface()) < level_slack;
+bool is_level_with(const BandStretch& a, const BandStretch& b) {
+    return !a.slopes && !b.slopes && std::abs(a.surface - b.surface) < level_slack;
 }
 
 /// Bends on a slope keep this many voxels inside the line's limits, so that the next stretch has room to be long.
@@ -27,9 +27,14 @@ constexpr double spare_at_a_bend = 0.3;
 /// A slope is followed at places that are this many voxels apart. The heights of columns jump between nearer ones.
 constexpr double between_slope_gates = 2;
 
-bool is_step(const Band& a, const Band& b) {
+/// Returns how much the surface rises where two stretches meet.
+double rise_between(const BandStretch& before, const BandStretch& after) {
+    return after.surface - before.at(after.from).surface;
+}
+
+bool is_step(const BandStretch& before, const BandStretch& after) {
     constexpr double steepest_slope = 2;
-    return !(a.slopes || b.slopes) || std::abs(a.surface() - b.surface()) > steepest_slope;
+    return !(before.slopes || after.slopes) || std::abs(rise_between(before, after)) > steepest_slope;
 }
 
 /// The stretch that begins with a step, and where the line may begin to rise to it.
@@ -43,8 +48,8 @@ NextStep next_step(const HeightLine::Course& course, std::size_t first) {
     const std::span<const BandStretch> stretches = course.stretches;
     const double last = course.end.along - beside_an_end;
     for (std::size_t i = first; i < stretches.size(); ++i) {
-        if (!is_step(stretches[i - 1].band, stretches[i].band)) continue;
-        const double rise = std::max(stretches[i].band.surface() - stretches[i - 1].band.surface(), 0.0);
+        if (!is_step(stretches[i - 1], stretches[i])) continue;
+        const double rise = std::max(rise_between(stretches[i - 1], stretches[i]), 0.0);
         return {i, std::min(stretches[i].from - run_up_for_a_rise * rise, last)};
     }
     return {stretches.size(), last};
@@ -61,8 +66,8 @@ inline void HeightLine::Gate::keep_near(double surface, double slack, double spa
 }
 
 inline HeightLine::Gate HeightLine::gate_between(const BandStretch& before, const BandStretch& after) {
-    return {after.from, std::max(before.band.low, after.band.low) + inset / 2,
-            std::min(before.band.high, after.band.high) - inset / 2};
+    const BandStretch ending = before.at(after.from);
+    return {after.from, std::max(ending.low, after.low) + inset / 2, std::min(ending.high, after.high) - inset / 2};
 }
 
 /// Gates in one place become one, since a bend between them would go straight up or down.
@@ -99,17 +104,16 @@ std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course,
     NextStep step;
     for (std::size_t first = 0; first < stretches.size();) {
         std::size_t last = first;
-        if (!stretches[first].band.slopes) {
-            while (last + 1 < stretches.size() && is_level_with(stretches[first].band, stretches[last + 1].band))
-                ++last;
+        if (!stretches[first].slopes) {
+            while (last + 1 < stretches.size() && is_level_with(stretches[first], stretches[last + 1])) ++last;
             add_level_floor(course, first, last);
         }
         first = last + 1;
         if (first == stretches.size()) break;
         if (step.stretch < first) step = next_step(course, first);
         Gate gate = gate_between(stretches[last], stretches[first]);
-        const double before = stretches[last].band.surface();
-        const double after = stretches[first].band.surface();
+        const double before = stretches[last].at(gate.along).surface;
+        const double after = stretches[first].surface;
         if (step.stretch == first && gate.along > beside_an_end && gate.along < course.end.along - beside_an_end) {
             gate.keep_near(std::max(before, after), slack, Bounds::infinity);
             free_until = gate.along + run_up_for_a_rise * std::max(before - after, 0.0);
@@ -126,7 +130,7 @@ std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course,
 void HeightLine::add_level_floor(const Course& course, std::size_t first, std::size_t last) {
     const std::span<const BandStretch> stretches = course.stretches;
     const bool ends_line = last + 1 == stretches.size();
-    const double height = stretches[first].band.surface();
+    const double height = stretches[first].surface;
     const double from = stretches[first].from;
     const double to = ends_line ? course.end.along : stretches[last + 1].from;
     std::array holds{Bounds::infinity, Bounds::infinity};
@@ -134,16 +138,15 @@ void HeightLine::add_level_floor(const Course& course, std::size_t first, std::s
         constexpr double on_the_floor = 0.25;
         const auto run_up = [&](double rise) { return std::clamp(run_up_for_a_rise * rise, 0.0, (to - from) / 3); };
         const double before =
-            first == 0 ? std::abs(course.start - height) : stretches[first - 1].band.surface() - height;
-        const double after =
-            ends_line ? std::abs(course.end.height - height) : stretches[last + 1].band.surface() - height;
+            first == 0 ? std::abs(course.start - height) : -rise_between(stretches[first - 1], stretches[first]);
+        const double after = ends_line ? std::abs(course.end.height - height) : stretches[last + 1].surface - height;
         std::size_t count = 0;
         if (first > 0 || before > on_the_floor) holds[count++] = from + run_up(before);
         if (!ends_line || after > on_the_floor) holds[count] = to - run_up(after);
     }
     std::size_t held = 0;
     for (std::size_t i = first; i <= last; ++i) {
-        const Band& band = stretches[i].band;
+        const BandStretch& band = stretches[i];
         for (; held < holds.size() && holds[held] <= (i == last ? to : stretches[i + 1].from); ++held) {
             if (height - level_slack > band.low + inset && height + level_slack < band.high - inset)
                 add({holds[held], height - level_slack, height + level_slack, height, height});

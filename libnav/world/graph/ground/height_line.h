@@ -4,9 +4,34 @@
 #include <vector>
 
 #include "nav/geometry.h"
-#include "world/graph/ground/band.h"
 
 namespace nav::detail {
+
+/// A stretch of a line that is straight in plan, over one column, one facet or several level ones. It ends where the
+/// next begins. The feet may be at any height from `low` to `high`.
+struct BandStretch {
+    /// How far along the line it begins, in voxels and in plan. The three heights are those there.
+    double from = 0;
+    double low = 0;
+    double high = 0;
+    double surface = 0;
+    /// What the three gain for each voxel along the line.
+    double gain = 0;
+    /// Whether the floor slopes, in any direction.
+    bool slopes = false;
+
+    /// Returns the part from `along` on.
+    [[nodiscard]] BandStretch at(double along) const {
+        const double rise = gain * (along - from);
+        return {along, low + rise, high + rise, surface + rise, gain, slopes};
+    }
+    [[nodiscard]] bool continues_level(const BandStretch& before) const {
+        return !slopes && !before.slopes && low == before.low && high == before.high && surface == before.surface;
+    }
+};
+
+/// Most lines have fewer stretches than this.
+constexpr std::size_t usual_stretches = 128;
 
 /// Chooses the heights of a line that is straight in plan, so that it has few bends and is all within the bands that it
 /// passes. It keeps its scratch memory between lines.

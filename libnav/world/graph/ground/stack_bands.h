@@ -4,9 +4,25 @@
 #include <vector>
 
 #include "world/graph/cell_map.h"
-#include "world/graph/ground/band.h"
 
 namespace nav::detail {
+
+/// The voxels of one column in which the feet may be on one floor: from `low` up to, but not including, `high`.
+struct Band {
+    /// A floor's height is kept in 2^-`height_shift` voxels.
+    static constexpr int height_shift = 6;
+
+    std::int32_t low = 0;
+    std::int32_t high = 0;
+    /// How far the floor is above `low`, in the middle of the column.
+    std::int32_t depth = 0;
+    bool slopes = false;
+
+    [[nodiscard]] double surface() const { return low + depth * (1.0 / (1 << height_shift)); }
+    /// Whether a walker can step between the two, if their columns are neighbours.
+    [[nodiscard]] bool joins(const Band& other) const { return low < other.high && other.low < high; }
+    friend bool operator==(const Band&, const Band&) = default;
+};
 
 /// The bands of the 64 x 64 columns of a stack of tiles. `x` and `row` count from the stack's corner, and rows follow
 /// the level axis that is not x. Heights are in lattice units.

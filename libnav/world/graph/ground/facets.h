@@ -1,0 +1,45 @@
+#pragma once
+
+#include "world/graph/ground/stack_bands.h"
+
+namespace nav::detail {
+
+/// A block of columns in which one floor is level, or is nearly one plane. All between two planes around that floor is
+/// in its bands, so a line can cross the block in one stride.
+struct Facet {
+    static constexpr int size = 8;
+
+    /// The floor's height at the corner of the stack, and what it gains for each column and for each row.
+    double height = 0;
+    std::array<float, 2> gain{};
+    /// The two planes, from the floor. The lower is negative.
+    float low = 0;
+    float high = 0;
+    bool slopes = false;
+
+    /// The point counts from the corner of the stack.
+    [[nodiscard]] double height_at(double x, double across) const { return height + gain[0] * x + gain[1] * across; }
+};
+
+/// The facets of a stack. Blocks that hold a wall, a step or a sharp crease have none.
+class Facets {
+public:
+    static constexpr int blocks_in_a_row = tile_size / Facet::size;
+
+    explicit Facets(const StackBands& bands);
+
+    /// Returns those of the block that holds a column, with one for each storey at most.
+    [[nodiscard]] std::span<const Facet> at(int x, int row) const {
+        const auto block =
+            static_cast<unsigned>(row) / Facet::size * blocks_in_a_row + static_cast<unsigned>(x) / Facet::size;
+        return {facets_.data() + first_[block], facets_.data() + first_[block + 1]};
+    }
+    [[nodiscard]] std::size_t heap_bytes() const { return detail::heap_bytes(facets_); }
+
+private:
+    /// Each block's first facet, then the total.
+    std::array<std::uint32_t, blocks_in_a_row * blocks_in_a_row + 1> first_{};
+    std::vector<Facet> facets_;
+};
+
+}  // namespace nav::detail
