@@ -1,10 +1,24 @@
 #include "conversions.h"
 
+#include <algorithm>
+
 #include "classes.h"
 #include "nav/named_options.h"
 
 namespace nav::godot {
 namespace {
+
+bool is_pair_of_numbers(const Variant& array) {
+    const std::vector<Variant> elements = array.elements();
+    return elements.size() == 2 && std::ranges::all_of(elements, [](const Variant& element) {
+               return element.type() == GDEXTENSION_VARIANT_TYPE_INT ||
+                      element.type() == GDEXTENSION_VARIANT_TYPE_FLOAT;
+           });
+}
+
+AltitudeBand band_from(const Variant& pair) {
+    return {pair.at(0).number(), pair.at(1).number()};
+}
 
 PathOptionValue option_value_from(const Variant& value) {
     switch (value.type()) {
@@ -17,8 +31,10 @@ PathOptionValue option_value_from(const Variant& value) {
         case GDEXTENSION_VARIANT_TYPE_STRING_NAME:
             return value.text();
         case GDEXTENSION_VARIANT_TYPE_VECTOR2:
-            return AltitudeBand{value.at(0).number(), value.at(1).number()};
+            return band_from(value);
         case GDEXTENSION_VARIANT_TYPE_ARRAY:
+            if (is_pair_of_numbers(value)) return band_from(value);
+            return names_from(value);
         case GDEXTENSION_VARIANT_TYPE_PACKED_STRING_ARRAY:
             return names_from(value);
         case GDEXTENSION_VARIANT_TYPE_DICTIONARY: {

@@ -50,6 +50,11 @@ var _transition := {}
 var _arc_flown := 0.0
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PAUSED or what == NOTIFICATION_UNPAUSED:
+		refresh()
+
+
 func _get_configuration_warnings() -> PackedStringArray:
 	if not external and get_parent() is not CharacterBody3D:
 		return ["An agent needs a CharacterBody3D as its parent."]
@@ -151,6 +156,7 @@ func _join() -> void:
 	_view = world.native.agent(_id)
 	if not external:
 		_mover = BodyMover.new(get_parent(), world.get_step_height(profile))
+	_update()
 
 
 func _leave() -> void:
@@ -163,7 +169,8 @@ func _leave() -> void:
 
 func _update() -> void:
 	if _id != 0:
-		world.request(self, &"set_speed", [_id, speed])
+		# With no speed, the time for which the node is paused does not count towards being stuck.
+		world.request(self, &"set_speed", [_id, speed if can_process() else 0.0])
 
 
 func _is_afoot() -> bool:

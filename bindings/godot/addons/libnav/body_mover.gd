@@ -24,7 +24,7 @@ func fly(motion: Vector3, delta: float) -> void:
 func walk(level: Vector3, delta: float) -> void:
 	var start_height := _body.global_position.y
 	# A CharacterBody3D does not climb steps by itself, so it is lifted over whatever its feet would meet.
-	if _body.test_move(_body.global_transform, level):
+	if _body.test_move(_body.global_transform, level) and not _has_character_overhead():
 		_body.move_and_collide(Vector3.UP * step_height)
 	_body.motion_mode = CharacterBody3D.MOTION_MODE_GROUNDED
 	_body.velocity = level / delta
@@ -37,6 +37,18 @@ func teleport(offset: Vector3) -> void:
 	# A walker's feet may be a little below a slope or a stair. A motion of no length lifts the body out.
 	_body.move_and_collide(Vector3.ZERO)
 	_body.reset_physics_interpolation()
+
+
+## Jolt lets a body rise into another that it already touches, and then throws it out sideways.
+func _has_character_overhead() -> bool:
+	const MOST_CONTACTS := 4
+	var lifted := _body.global_transform.translated(Vector3.UP * step_height)
+	var contacts := KinematicCollision3D.new()
+	if _body.test_move(lifted, Vector3.ZERO, contacts, _body.safe_margin, true, MOST_CONTACTS):
+		for index in contacts.get_collision_count():
+			if contacts.get_collider(index) is CharacterBody3D:
+				return true
+	return false
 
 
 ## Lowers the body onto a floor that is within a step of where it was before it was lifted, or else lets it fall.

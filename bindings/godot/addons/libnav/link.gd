@@ -35,11 +35,6 @@ extends LibnavMember
 var _added_name := ""
 
 
-func _join() -> void:
-	set_notify_transform(true)
-	_update()
-
-
 func _leave() -> void:
 	_replace(null)
 

@@ -30,7 +30,10 @@ func refresh() -> void:
 		_update()
 
 
-@abstract func _join() -> void
+## By default, a member keeps the world up to date wherever it moves.
+func _join() -> void:
+	set_notify_transform(true)
+	_update()
 
 
 @abstract func _leave() -> void

@@ -35,11 +35,6 @@ func get_box() -> AABB:
 	return global_transform * AABB(-size / 2, size)
 
 
-func _join() -> void:
-	set_notify_transform(true)
-	_update()
-
-
 func _leave() -> void:
 	_replace(null)
 

@@ -32,8 +32,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 func _join() -> void:
 	for problem in _get_configuration_warnings():
 		world.report(self, problem)
-	set_notify_transform(true)
-	_update()
+	super()
 
 
 func _leave() -> void:

@@ -1,7 +1,6 @@
-extends "test_case.gd"
+extends "level_case.gd"
 ## Tests links, modifiers, obstacles, queries and the ways of walking, in a yard beside a sealed room.
 
-const Build := preload("builder.gd")
 const YARD := Vector3(-8, 0, 0)
 const ROOM := Vector3(12, 0, 0)
 const WATER_RULES := """
@@ -14,19 +13,13 @@ to = "water"
 action = "dive"
 """
 
-var _level: Node3D
-var _world: LibnavWorld
-var _actions: Array[String] = []
-
 
 func _run() -> void:
 	var path := Build.save(_build_level(), "nodes")
 	var baker := Build.Baker.new()
 	check(await baker.bake(path), "the level bakes")
 	check(await baker.bake(path) and baker.report.rebuilt == 0, "an unchanged level rebuilds nothing")
-	_level = load(path).instantiate()
-	root.add_child(_level)
-	_world = _level.get_node("World")
+	_enter(path)
 	await _test_obstacles()
 	await _test_modifiers()
 	await _test_links()
@@ -52,26 +45,6 @@ func _build_level() -> Node3D:
 		var position := Vector3(0.4 * stair - 0.6, height / 2, 10)
 		Build.add_body(level, Build.box(Vector3(0.4, height, 4)), {"position": position})
 	return level
-
-
-func _spawn(profile: String, position: Vector3) -> LibnavAgent:
-	var body := Build.add(_level, load("res://%s.tscn" % profile).instantiate(), {"position": position})
-	var agent: LibnavAgent = body.get_node("Agent")
-	_actions.clear()
-	agent.transition_started.connect(func(transition: Dictionary) -> void: _actions.append(transition.action))
-	return agent
-
-
-func _travel(agent: LibnavAgent, target: Vector3, claim: String) -> void:
-	var overlaps := []
-	var has_arrived := func() -> bool:
-		overlaps.append_array(colliders_around(agent.get_parent()))
-		return agent.get_state() == "arrived"
-	agent.go_to(target)
-	var arrived := await wait_until(has_arrived, 20)
-	var outcome := "%s: %s at %s" % [claim, agent.get_state(), agent.global_position]
-	check(arrived and agent.global_position.distance_to(target) < 0.6, outcome)
-	check(overlaps.is_empty(), "%s, inside no collider: %s" % [claim, overlaps])
 
 
 func _test_obstacles() -> void:
