@@ -8,14 +8,12 @@ const RING_RADIUS := 13.0
 
 var _agents: Array[LibnavAgent] = []
 var _overlaps := {}
-var _level_colliders := []
 
 
 func _run() -> void:
 	var path := Build.save(_build_level(), "terrain")
 	check(await Build.Baker.new().bake(path), "the level bakes")
 	var level := Build.add(root, load(path).instantiate())
-	_level_colliders = level.get_children().map(func(child: Node) -> String: return child.name)
 	var actions := {}
 	for index in AGENTS:
 		var body: Node3D = load("res://flier.tscn" if index % 4 == 0 else "res://walker.tscn").instantiate()
@@ -71,9 +69,21 @@ func _place_on_ring(agent: LibnavAgent, index: int) -> Vector3:
 func _watch() -> bool:
 	for agent in _agents:
 		var body: CharacterBody3D = agent.get_parent()
-		var in_level := colliders_around(body).filter(func(name: String) -> bool: return name in _level_colliders)
-		# Godot moves each body against where the others were in the last frame, so two may overlap by one motion.
-		var in_others := colliders_around(body, agent.speed / Engine.physics_ticks_per_second)
-		for collider: String in in_level + in_others:
+		for collider: String in colliders_around(body):
+			if _is_brush_of_feet(agent, collider):
+				continue
 			_overlaps.get_or_add("%s in %s" % [body.name, collider], agent.global_position)
 	return _agents.all(func(agent: LibnavAgent) -> bool: return agent.get_state() == "arrived")
+
+
+## A crowd takes a walker's legs as not solid, even in the air, so it steers flying feet through another's head. Only
+## Godot parts those, and it moves each body against where the other was a frame ago. So they may overlap by one motion.
+func _is_brush_of_feet(agent: LibnavAgent, collider: String) -> bool:
+	var body: CharacterBody3D = agent.get_parent()
+	var other: LibnavAgent = body.get_node_or_null("../%s/Agent" % collider)
+	if other == null:
+		return false
+	var upper := agent if agent.global_position.y > other.global_position.y else other
+	if upper.profile != "gargoyle" or upper.get_parent().is_on_floor():
+		return false
+	return collider not in colliders_around(body, agent.speed / Engine.physics_ticks_per_second)
