@@ -3,11 +3,15 @@ class_name LibnavDebugDraw
 extends MeshInstance3D
 ## Draws the baked space, the volumes, the modifiers, the links and the agents' routes, in the game and in the editor.
 
-const _SPACE_COLOUR := Color(0.2, 0.8, 1.0)
-const _LINK_COLOUR := Color(1.0, 0.4, 1.0)
-const _ROUTE_COLOUR := Color(1.0, 0.9, 0.2)
-const _VOLUME_COLOUR := Color(1.0, 1.0, 1.0)
-const _MODIFIER_COLOUR := Color(1.0, 0.5, 0.1)
+## Each kind of line is one surface of the mesh, with this name and colour.
+const _COLOURS: Dictionary[String, Color] = {
+	"space": Color(0.2, 0.8, 1.0),
+	"links": Color(1.0, 0.4, 1.0),
+	"link_nodes": Color(1.0, 0.4, 1.0),
+	"routes": Color(1.0, 0.9, 0.2),
+	"volumes": Color(1.0, 1.0, 1.0),
+	"modifiers": Color(1.0, 0.5, 0.1),
+}
 ## Outlining space is slow, and a moving obstacle changes it in every frame.
 const _SECONDS_BETWEEN_OUTLINES := 0.25
 
@@ -19,18 +23,21 @@ const _SECONDS_BETWEEN_OUTLINES := 0.25
 @export var within := AABB(Vector3(-100, -100, -100), Vector3(200, 200, 200))
 
 var _lines := ArrayMesh.new()
-var _material := StandardMaterial3D.new()
-var _space_lines := PackedVector3Array()
-var _link_lines := PackedVector3Array()
-## All that the two outlines above were made from.
+var _materials: Dictionary[String, StandardMaterial3D] = {}
+var _drawn: Dictionary[String, PackedVector3Array] = {}
+## All that the lines of the space and of the links were made from.
 var _outlined := []
 var _seconds_to_outline := 0.0
 var _asked_for_preview := false
 
 
 func _init() -> void:
-	_material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-	_material.vertex_color_use_as_albedo = true
+	for kind in _COLOURS:
+		_materials[kind] = StandardMaterial3D.new()
+		_materials[kind].shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+		_materials[kind].albedo_color = _COLOURS[kind]
+	# A walker's route lies in the floor, which would hide it.
+	_materials.routes.no_depth_test = true
 	mesh = _lines
 	top_level = true
 	cast_shadow = SHADOW_CASTING_SETTING_OFF
@@ -45,22 +52,21 @@ func _validate_property(property: Dictionary) -> void:
 func _process(delta: float) -> void:
 	if not is_visible_in_tree():
 		return
-	global_transform = Transform3D.IDENTITY
-	_lines.clear_surfaces()
+	if global_transform != Transform3D.IDENTITY:
+		global_transform = Transform3D.IDENTITY
 	_draw_members()
 	var world := LibnavWorld.of(self)
-	if world == null:
-		return
-	if Engine.is_editor_hint() and not _asked_for_preview:
+	if world != null and Engine.is_editor_hint() and not _asked_for_preview:
 		_asked_for_preview = true
 		world.open_for_preview()
-	if not world.is_open():
+	if world == null or not world.is_open():
+		_outlined = []
+		for kind: String in ["space", "links", "routes"]:
+			_set_lines(kind, [])
 		return
 	_seconds_to_outline -= delta
 	if _seconds_to_outline <= 0:
 		_outline(world)
-	_add_lines(_space_lines, _SPACE_COLOUR)
-	_add_lines(_link_lines, _LINK_COLOUR)
 	_draw_routes(world)
 
 
@@ -70,10 +76,11 @@ func _outline(world: LibnavWorld) -> void:
 		return
 	_outlined = inputs
 	_seconds_to_outline = _SECONDS_BETWEEN_OUTLINES
-	_link_lines = _lines_from(world, &"link_lines", [profile])
-	_space_lines.clear()
-	if space != "none":
-		_space_lines = _lines_from(world, &"space_lines", [profile, space, within])
+	_set_lines("links", _lines_from(world, &"link_lines", [profile]))
+	if space == "none":
+		_set_lines("space", [])
+	else:
+		_set_lines("space", _lines_from(world, &"space_lines", [profile, space, within]))
 
 
 func _lines_from(world: LibnavWorld, method: StringName, arguments: Array) -> PackedVector3Array:
@@ -92,9 +99,9 @@ func _draw_members() -> void:
 			modifiers.append_array(_edges_of(member.get_box()))
 		elif member is LibnavLink and member.enabled and member.world == null:
 			links.append_array([member.global_position, member.to_global(member.end)])
-	_add_lines(volumes, _VOLUME_COLOUR)
-	_add_lines(modifiers, _MODIFIER_COLOUR)
-	_add_lines(links, _LINK_COLOUR)
+	_set_lines("volumes", volumes)
+	_set_lines("modifiers", modifiers)
+	_set_lines("link_nodes", links)
 
 
 func _draw_routes(world: LibnavWorld) -> void:
@@ -103,7 +110,7 @@ func _draw_routes(world: LibnavWorld) -> void:
 		var route := agent.get_route()
 		for end in range(1, route.size()):
 			lines.append_array([route[end - 1], route[end]])
-	_add_lines(lines, _ROUTE_COLOUR)
+	_set_lines("routes", lines)
 
 
 static func _edges_of(box: AABB) -> PackedVector3Array:
@@ -115,15 +122,20 @@ static func _edges_of(box: AABB) -> PackedVector3Array:
 	return edges
 
 
-func _add_lines(points: PackedVector3Array, colour: Color) -> void:
+## Leaves lines that have not changed alone, so that they are not uploaded again and the editor can rest.
+func _set_lines(kind: String, points: PackedVector3Array) -> void:
+	if points == _drawn.get(kind, PackedVector3Array()):
+		return
+	_drawn[kind] = points
+	var old_surface := _lines.surface_find_by_name(kind)
+	if old_surface >= 0:
+		_lines.surface_remove(old_surface)
 	if points.is_empty():
 		return
-	var colours := PackedColorArray()
-	colours.resize(points.size())
-	colours.fill(colour)
 	var arrays := []
 	arrays.resize(Mesh.ARRAY_MAX)
 	arrays[Mesh.ARRAY_VERTEX] = points
-	arrays[Mesh.ARRAY_COLOR] = colours
+	var surface := _lines.get_surface_count()
 	_lines.add_surface_from_arrays(Mesh.PRIMITIVE_LINES, arrays)
-	_lines.surface_set_material(_lines.get_surface_count() - 1, _material)
+	_lines.surface_set_name(surface, kind)
+	_lines.surface_set_material(surface, _materials[kind])

@@ -25,6 +25,7 @@ func _run() -> void:
 	await _test_links()
 	await _test_ramp_jump_and_stairs()
 	await _test_external_body()
+	await _test_debug_draw()
 	await _test_streaming_out_the_floor()
 
 
@@ -139,6 +140,26 @@ func _test_external_body() -> void:
 	check(distances.min() > 0.69, "it keeps out of the player: %s" % distances.min())
 	walker.get_parent().free()
 	player.free()
+
+
+func _test_debug_draw() -> void:
+	var draw: LibnavDebugDraw = Build.add(_level, LibnavDebugDraw.new(), {"profile": "walker", "space": "ground"})
+	var lines: ArrayMesh = draw.mesh
+	var has := func(kind: String) -> bool: return lines.surface_find_by_name(kind) >= 0
+	await physics_frames(3)
+	check(["space", "links", "volumes"].all(has) and not has.call("routes"), "the ground and its jumps are drawn")
+	var changes := []
+	lines.changed.connect(changes.append.bind(true))
+	await physics_frames(30)
+	check(changes.is_empty(), "a still world is not drawn again: %d changes" % changes.size())
+	var walker := _spawn("walker", YARD)
+	walker.go_to(Vector3(-6.5, 1.5, 10))
+	check(await wait_until(has.bind("routes"), 1), "a route is drawn")
+	walker.get_parent().free()
+	draw.space = "none"
+	await physics_frames(30)
+	check(has.call("volumes") and not ["space", "routes"].any(has), "lines go with what they show")
+	draw.free()
 
 
 func _test_streaming_out_the_floor() -> void:
