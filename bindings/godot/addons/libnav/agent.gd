@@ -5,7 +5,7 @@ extends LibnavMember
 ##
 ## Put the node at a flier's centre, or at a walker's feet. The body's shape must fit within the profile's.
 
-## The agent is within [member arrival_distance] of its target.
+## The agent is within [member arrival_distance] of its target. Each [method go_to] that finds it there emits this.
 signal arrived
 ## There is no path now, and [param status] says why. The agent tries again when the world changes.
 signal path_failed(status: String)
@@ -21,6 +21,8 @@ signal transition_ended(transition: Dictionary, completed: bool)
 const BodyMover := preload("body_mover.gd")
 ## A body that is this near to where the crowd wanted it is left there. Rounding could put it in a blocked voxel.
 const _POSITION_TOLERANCE := 0.002
+## A body that the game moves farther than this at once has been teleported.
+const _TELEPORT_DISTANCE := 1.0
 
 ## The name of a [LibnavProfile]. Empty means the world's first. It is read when the node enters the tree.
 @export var profile := ""
@@ -46,6 +48,9 @@ var _id := 0
 var _mover: BodyMover
 ## The crowd's account of the agent, as of the last tick.
 var _view := {}
+var _target: Vector3
+## Where the agent itself last left the body.
+var _left_at: Vector3
 var _transition := {}
 var _arc_flown := 0.0
 
@@ -63,13 +68,17 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 ## Sets off for a point, and returns false on an error. You may call it in every frame, to follow something.
 func go_to(target: Vector3) -> bool:
+	_rejoin_after_teleport()
 	if not _has_joined():
 		push_error("libnav: %s: the agent is not in an open world" % name)
 		return false
 	var distance: Variant = null
 	if arrival_distance > 0:
 		distance = arrival_distance
-	return world.request(self, &"go", [_id, target, distance, path_options]) != null
+	if world.request(self, &"go", [_id, target, distance, path_options]) == null:
+		return false
+	_target = target
+	return true
 
 
 func stop() -> void:
@@ -94,11 +103,13 @@ func get_route() -> PackedVector3Array:
 
 ## The world calls this to learn where physics or the game has put the body.
 func before_tick() -> void:
-	if _transition:
+	_rejoin_after_teleport()
+	if _transition or not _has_joined():
 		return
 	var reached := global_position
-	# A path takes stairs as a ramp. A walker that was put back on each tread would never reach its waypoints.
-	if _is_afoot() and absf(reached.y - _view.position.y) <= _mover.step_height:
+	# A path takes stairs as a ramp, and a swimmer's feet may dip into the bed. A walker that was put back on the
+	# surface each time would never reach its waypoints.
+	if _mover != null and _view.medium != "air" and absf(reached.y - _view.position.y) <= _mover.step_height:
 		reached.y = _view.position.y
 	if reached.distance_to(_view.position) > _POSITION_TOLERANCE:
 		world.request(self, &"place", [_id, reached])
@@ -117,6 +128,7 @@ func after_tick(delta: float) -> void:
 			_perform_transition(delta)
 	else:
 		_move(delta)
+		_left_at = global_position
 		if pending and _has_joined():
 			_transition = pending
 			_arc_flown = 0.0
@@ -154,6 +166,7 @@ func _join() -> void:
 	if _id == 0:
 		return
 	_view = world.native.agent(_id)
+	_left_at = global_position
 	if not external:
 		_mover = BodyMover.new(get_parent(), world.get_step_height(profile))
 	_update()
@@ -171,6 +184,19 @@ func _update() -> void:
 	if _id != 0:
 		# With no speed, the time for which the node is paused does not count towards being stuck.
 		world.request(self, &"set_speed", [_id, speed if can_process() else 0.0])
+
+
+## The crowd keeps an agent in its medium, so one that was moved from water to land would never find a path again.
+func _rejoin_after_teleport() -> void:
+	if _mover == null or _transition or not _has_joined():
+		return
+	if global_position.distance_to(_left_at) <= _TELEPORT_DISTANCE:
+		return
+	var was_under_way := get_state() not in ["idle", "arrived", "stuck"]
+	_leave()
+	_join()
+	if was_under_way:
+		go_to(_target)
 
 
 func _is_afoot() -> bool:
@@ -224,4 +250,5 @@ func _finish_transition(place_body: bool) -> bool:
 func _end_transition(completed: bool) -> void:
 	var ended := _transition
 	_transition = {}
+	_left_at = global_position
 	transition_ended.emit(ended, completed)

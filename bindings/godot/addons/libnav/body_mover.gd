@@ -41,8 +41,9 @@ func teleport(offset: Vector3) -> void:
 
 ## Jolt lets a body rise into another that it already touches, and then throws it out sideways.
 func _has_character_overhead() -> bool:
+	const TOUCHING_DISTANCE := 0.01
 	const MOST_CONTACTS := 4
-	var lifted := _body.global_transform.translated(Vector3.UP * step_height)
+	var lifted := _body.global_transform.translated(Vector3.UP * TOUCHING_DISTANCE)
 	var contacts := KinematicCollision3D.new()
 	if _body.test_move(lifted, Vector3.ZERO, contacts, _body.safe_margin, true, MOST_CONTACTS):
 		for index in contacts.get_collision_count():

@@ -198,7 +198,8 @@ func _open() -> void:
 	}
 	var contents: Variant = opening.open(baked_folder, _open_file, settings)
 	if contents == null:
-		report(self, "cannot open the bake: %s" % opening.get_error())
+		var advice := "" if profiles.is_empty() else ". Select this node, and press Bake"
+		report(self, "cannot open the bake: %s%s" % [opening.get_error(), advice])
 		return
 	native = opening
 	_profiles = contents.profiles
@@ -220,8 +221,8 @@ func _was_baked(box: AABB, sublevel: String) -> bool:
 
 
 func _tick(delta: float) -> void:
-	for id in _agents:
-		_agents[id].before_tick()
+	for agent in get_agents():
+		agent.before_tick()
 	var events: Variant = request(self, &"tick", [delta])
 	if events == null:
 		return

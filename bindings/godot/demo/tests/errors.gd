@@ -96,6 +96,10 @@ func _test_calls(level: Node) -> void:
 func _test_opening(scene: PackedScene) -> void:
 	Build.add(root, LibnavWorld.new(), {"baked_folder": "res://absent"}).free()
 	_expect("res://absent/world.navindex")
+	var unbaked := _level()
+	unbaked.get_node("World").baked_folder = "res://absent"
+	Build.add(root, unbaked).free()
+	_expect("press Bake")
 	FileAccess.open("user://errors/world.navindex", FileAccess.WRITE).store_string("This is not a bake.")
 	var level := Build.add(root, scene.instantiate())
 	_expect("user://errors/world.navindex")

@@ -37,6 +37,7 @@ func _run() -> void:
 	await _test_filter()
 	await _test_altitude()
 	await _test_swimming()
+	await _test_placing_after_adding()
 	await _test_steep_bank()
 	await _test_stuck()
 	await _test_following()
@@ -88,7 +89,8 @@ func _test_filter() -> void:
 	var smoke: LibnavModifier = Build.add(_level, LibnavModifier.new(), {"position": Vector3.UP * 3, "area": "smoke"})
 	check(_world.find_path(from, to).length == 24, "without a filter, smoke is crossed")
 	check(_world.find_path(from, to, "", {"filter": "careful"}).length > 24, "a baked filter avoids it")
-	check(_world.find_path(from, to, "", {"filter": "careful", "exclude_areas": []}).length == 24, "options override it")
+	var overridden := {"filter": "careful", "exclude_areas": []}
+	check(_world.find_path(from, to, "", overridden).length == 24, "other options override the filter")
 	var flier := _spawn("flier", from, {"path_options": {"filter": "careful"}})
 	var trail := await _travel(flier, to, "a flier takes a filter")
 	check(not Array(trail).any(smoke.get_box().has_point), "it keeps out of the smoke")
@@ -124,6 +126,28 @@ func _test_swimming() -> void:
 	check(otter.get_parent().is_on_floor(), "it stands again")
 	await _travel(otter, WEST, "it swims back")
 	check(_actions == ["dive", "surface", "dive", "surface"], "it reports each change of medium: %s" % [_actions])
+	otter.get_parent().free()
+
+
+## A game often adds a body first, and then puts it in its place.
+func _test_placing_after_adding() -> void:
+	var in_pond := Vector3(0, -2, 0)
+	for kind: String in ["flier", "walker"]:
+		var height := Vector3.UP * (1 if kind == "flier" else 0)
+		var agent := _spawn(kind, in_pond)
+		agent.get_parent().position = Vector3(6, 0, 0) + height
+		await _travel(agent, EAST + height, "a %s starts where it was put" % kind)
+		check(_actions.is_empty(), "it was never in the water: %s" % [_actions])
+		agent.get_parent().free()
+	var otter := _spawn("walker", WEST, {"profile": "otter", "path_options": {"abilities": ["swim"]}})
+	await _travel(otter, in_pond, "a swimmer goes into the pond")
+	otter.get_parent().position = Vector3(6, 0, 0)
+	await _travel(otter, EAST, "it walks on after the game has moved it ashore")
+	otter.go_to(WEST)
+	await physics_frames(10)
+	otter.get_parent().position = in_pond
+	check(await wait_until(func() -> bool: return otter.get_state() == "arrived", 10), "a teleport keeps the target")
+	check(otter.global_position.distance_to(WEST) < 0.6, "it swims there along the bed: %s" % otter.global_position)
 	otter.get_parent().free()
 
 
