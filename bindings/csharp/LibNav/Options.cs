@@ -99,7 +99,7 @@ namespace LibNav
         public bool Solid { readonly get => solid != 0; set => solid = Calls.Flag(value); }
     }
 
-    /// <summary>This is NavAgent in nav.h.</summary>
+    /// <summary>This is LibnavAgent in nav.h.</summary>
     public unsafe struct AgentOptions
     {
         public static readonly AgentOptions Default = Calls.Defaults<AgentOptions>(Native.nav_default_agent);

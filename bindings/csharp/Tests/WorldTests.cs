@@ -29,6 +29,7 @@ namespace LibNav.Tests
             using var world = Open();
             Fails(Result.UnknownName, "cellar", () => world.Load("cellar"));
             Fails(Result.InvalidArgument, "size", () => world.AddObstacle(default));
+            Fails(Result.InvalidArgument, "its Default", () => world.CreateCrowd(new CrowdOptions { Solid = true }));
             Throws<NavException>(() => world.Restore(new byte[] { 1, 2, 3 }));
             Throws<ArgumentException>(() => world.Load("hangar\0more"));
 
@@ -74,6 +75,7 @@ namespace LibNav.Tests
             var error = Throws<NavException>(() => World.Open(_ => throw cause));
             Equal(error.Result, Result.Io);
             Equal(error.InnerException, cause);
+            That(error.Message.EndsWith(cause.Message, StringComparison.Ordinal), error.Message);
         }
 
         public static void BakesFromTriangles()

@@ -10,11 +10,16 @@ namespace LibNav
 
         internal static void Check(Result result)
         {
-            if (result != Result.Ok)
-            {
-                var cause = result == Result.Io ? FileSource.TakeFailure() : null;
-                throw new NavException(result, Utf8.Decode(Native.nav_last_error()), cause);
-            }
+            if (result == Result.Ok)
+                return;
+            var message = Utf8.Decode(Native.nav_last_error());
+            var cause = result == Result.Io ? FileSource.TakeFailure() : null;
+            if (cause != null)
+                message += ": " + cause.Message;
+            // A caller in C# cannot see that member.
+            if (message.Contains("'size' must be set", StringComparison.Ordinal))
+                message += ". Start the struct from its Default, and not with new";
+            throw new NavException(result, message, cause);
         }
 
         /// <summary>Gives a list's whole length. A short span is no error, as a throw would make garbage.</summary>
