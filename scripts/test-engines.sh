@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing, packs libnav, and runs each binding's example from that package, outside the checkout.
-# `c` also runs the C example under sanitizers, from a git URL, and under Wine.
+# Installs what is missing, packs libnav, and runs each binding's example and tests from that package, outside the
+# checkout. It then runs the examples with libnav from a git URL. `c` also runs under sanitizers, and under Wine.
 # Usage: scripts/test-engines.sh [c] [csharp] [godot]
 set -euo pipefail
 # shellcheck source=scripts/common.sh
@@ -24,5 +24,14 @@ tar -xf build/packages/*.tar.gz --strip-components 1 -C "$unpacked"
 for engine in "$@"; do
     heading "Binding: $engine"
     "test_$engine" "$unpacked"
+done
+
+heading "From a git URL: c"
+fetched=$unpacked/work-git
+install_from_git "$unpacked" "$fetched"
+for engine in "$@"; do
+    [[ $engine != c ]] || continue
+    heading "From a git URL: $engine"
+    "run_${engine}_example" "$fetched/installed" "$fetched/world"
 done
 heading "Passed in $SECONDS s: $*"

@@ -25,6 +25,17 @@ run_c_example() {
     "$2/build/chase" "$2/world"
 }
 
+# install_from_git PREFIX FOLDER: builds and runs the C example with libnav from a git URL. It then installs that libnav
+# into FOLDER/installed, so that one build serves every binding. The build has no programs, so PREFIX's navbake bakes
+# the sample into FOLDER/world.
+install_from_git() {
+    copy_as_repository "$2/repository"
+    run_c_example "$1" "$2" -DLIBNAV_URL="file://$2/repository" -DNAV_INSTALL=ON -DCMAKE_UNITY_BUILD=ON \
+        -DCMAKE_UNITY_BUILD_BATCH_SIZE=24
+    build "$2/build"
+    cmake --install "$2/build" --prefix "$2/installed" >/dev/null
+}
+
 # shellcheck disable=SC2154
 test_c() {
     local work=$1/work-c expected
@@ -35,11 +46,6 @@ test_c() {
     heading "Under sanitizers"
     build_with_clang asan
     ctest --preset asan --tests-regex '^(c/|examples/chase)'
-
-    heading "From a git URL"
-    copy_as_repository "$work/repository"
-    run_c_example "$1" "$work/fetched" -DLIBNAV_URL="file://$work/repository" -DCMAKE_UNITY_BUILD=ON \
-        -DCMAKE_UNITY_BUILD_BATCH_SIZE=24
 
     heading "Under Wine, from the .zip"
     install_packages wine

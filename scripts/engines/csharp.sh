@@ -15,22 +15,35 @@ compile_for_mono() {
         -reference:/usr/lib/mono/4.5/{mscorlib,System,System.Core}.dll "$@"
 }
 
+# enter_csharp_copy PREFIX: sets up .NET for that installation, and moves to a copy of its binding, which is deleted on
+# exit. Call it in a subshell.
+enter_csharp_copy() {
+    install_dotnet
+    export DOTNET_ROOT=$PWD/.cache/dotnet/lib/dotnet DOTNET_CLI_HOME=$PWD/.cache/dotnet-home
+    export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+    export DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=true DOTNET_GENERATE_ASPNET_CERTIFICATE=false
+    export PATH=$DOTNET_ROOT:$PATH LD_LIBRARY_PATH=$1/lib:$1/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cp -R "$1/share/libnav/bindings/csharp/." "$scratch"
+    cd "$scratch" || exit
+}
+
+# run_csharp_example PREFIX BAKED_SAMPLE: builds and runs the example as the manual does. Both paths are absolute.
+run_csharp_example() (
+    set -euo pipefail
+    enter_csharp_copy "$1"
+    dotnet run --project Example --disable-build-servers "$2"
+)
+
 # test_csharp PREFIX: builds the installed binding outside the checkout. It runs the example and the tests on .NET, and
 # on Mono, from which Unity's runtime descends.
 test_csharp() (
     set -euo pipefail
     prefix=$(realpath "$1")
     install_packages csharp
-    install_dotnet
-    export DOTNET_ROOT=$PWD/.cache/dotnet/lib/dotnet DOTNET_CLI_HOME=$PWD/.cache/dotnet-home
-    export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
-    export DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=true DOTNET_GENERATE_ASPNET_CERTIFICATE=false
-    export PATH=$DOTNET_ROOT:$PATH LD_LIBRARY_PATH=$prefix/lib:$prefix/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-
-    scratch=$(mktemp -d)
-    trap 'rm -rf "$scratch"' EXIT
-    cp -R "$prefix/share/libnav/bindings/csharp/." "$scratch"
-    cd "$scratch" || exit
+    enter_csharp_copy "$prefix"
     sample=$prefix/share/doc/libnav/testdata/sample
     "$prefix/bin/navbake" "$sample/world.toml" -o bakes/sample >/dev/null
     for world in outpost foundry; do

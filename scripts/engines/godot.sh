@@ -9,6 +9,8 @@ source scripts/ports/godot.sh
 run_godot() {
     local log=$1.log status=0
     (cd "$1" && timeout 600 "$GODOT" --headless --no-header "${@:2}") >"$log" 2>&1 || status=$?
+    # Jolt gives this warning, and then waits, when a busy machine starves its threads.
+    sed -i '/^WARNING: Jolt Physics job system exceeded the maximum number of jobs/d' "$log"
     if ((status != 0)) || grep -qE "${GODOT_FAULTS:-ERROR|WARNING}" "$log"; then
         cat "$log" >&2
         echo "Godot failed, with exit code $status: ${*:2}" >&2
@@ -22,12 +24,10 @@ run_godot_test() {
     run_godot "$1" --fixed-fps 60 --script "res://tests/$2.gd" "${@:3}" && grep 'checks passed' "$1.log"
 }
 
-# test_godot PREFIX: builds the add-on against the libnav that is installed there, and tests it outside the checkout.
-# Do not call it as a condition, or before && or ||, where Bash ignores set -e.
-test_godot() (
-    set -euo pipefail
-    local prefix work project physics
-    prefix=$(realpath "$1")
+# prepare_godot_demo PREFIX [CMAKE_OPTION...]: builds the add-on against the libnav that is installed there, and adds it
+# to a copy of the demo. It sets `project` to that copy, within the folder `work`, which is deleted on exit. Call it in
+# a subshell.
+prepare_godot_demo() {
     [[ ${GODOT:-} != */* ]] || GODOT=$(realpath "$GODOT")
     install_packages build
     fetch_godot
@@ -38,19 +38,35 @@ test_godot() (
     export XDG_CONFIG_HOME=$work/settings XDG_DATA_HOME=$work/settings XDG_CACHE_HOME=$work/settings
 
     heading "Building the Godot add-on"
-    cp -r "$prefix/share/libnav/bindings/godot" "$work/source"
+    cp -r "$1/share/libnav/bindings/godot" "$work/source"
     cp -r "$work/source/demo" "$project"
-    cmake -S "$work/source" -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" \
-        -DGODOT="$(command -v "$GODOT")" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wconversion -Werror" \
-        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    cmake -S "$work/source" -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$1" \
+        -DGODOT="$(command -v "$GODOT")" "${@:2}"
     cmake --build "$work/build"
+    cmake --install "$work/build" --prefix "$project" >/dev/null
+    # Godot crashes if it quits right after it has first found an extension, and the delay prevents that.
+    run_godot "$project" --import --frame-delay 1000
+}
+
+# run_godot_example PREFIX: bakes and plays the demo, with the libnav that is installed at that absolute path.
+run_godot_example() (
+    set -euo pipefail
+    prepare_godot_demo "$1"
+    run_godot "$project" --script addons/libnav/bake.gd -- main.tscn
+    run_godot_test "$project" crossing
+)
+
+# test_godot PREFIX: builds the add-on against the libnav that is installed there, and tests it outside the checkout.
+# Do not call it as a condition, or before && or ||, where Bash ignores set -e.
+test_godot() (
+    set -euo pipefail
+    prefix=$(realpath "$1")
+    prepare_godot_demo "$prefix" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wconversion -Werror" \
+        -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     # These sources need Godot's header, so scripts/lint.sh checks only their format.
     install_packages lint
     printf '%s\0' "$work"/source/src/*.cpp |
         xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$work/build" --config-file .clang-tidy --quiet
-    cmake --install "$work/build" --prefix "$project" >/dev/null
-    # Godot crashes if it quits right after it has first found an extension, and the delay prevents that.
-    run_godot "$project" --import --frame-delay 1000
 
     heading "Baking by the button and by the command"
     # The editor reports leaks of its own when a script quits it.
@@ -70,6 +86,7 @@ test_godot() (
         run_godot_test "$project" crossing
         run_godot_test "$project" colliders
         run_godot_test "$project" nodes
+        run_godot_test "$project" journeys
         run_godot_test "$project" terrain
     done
     rm "$project/override.cfg"
