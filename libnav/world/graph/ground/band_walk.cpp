@@ -161,8 +161,8 @@ private:
     [[nodiscard]] const Facet* facet_here() const {
         const auto& [x, row] = here_.column.at;
         for (const Facet& facet : here_.column.walkway->facets.at(x, row)) {
-            const double height = facet.height_at(x + 0.5, row + 0.5);
-            if (height > here_.band.low && height < here_.band.high) return &facet;
+            const std::int32_t level = facet.level_in(x, row);
+            if (level >= here_.band.low && level < here_.band.high) return &facet;
         }
         return nullptr;
     }
@@ -202,7 +202,7 @@ private:
                 const BandStretch before = stretch.at(exit);
                 for (const Facet& other : beyond.walkway->facets.at(beyond.at[0], beyond.at[1])) {
                     stretch = stretch_over(other, *beyond.stack, exit);
-                    if (stretch.surface < before.low || stretch.surface > before.high) continue;
+                    if (std::min(stretch.high, before.high) - std::max(stretch.low, before.low) < 2 * inset) continue;
                     next = &other;
                     break;
                 }
@@ -228,7 +228,7 @@ private:
                                     (crossings.sense() > 0 ? Facet::size - 1 - short_by : short_by);
         }
         const std::int32_t level =
-            floor_to_lattice(facet.height_at(here_.column.at[0] + 0.5, here_.column.at[1] + 0.5));
+            facet.level_in(here_.column.at[0], here_.column.at[1]);
         settle(here_, {level, level + 1});
         enter_band(along, here_.band);
     }

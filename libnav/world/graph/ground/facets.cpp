@@ -4,9 +4,10 @@ namespace nav::detail {
 namespace {
 
 /// A floor may be this many voxels off its facet's plane.
-constexpr double most_off_the_plane = 0.5;
-/// A facet needs this much room above and below its floor.
-constexpr double least_facet_room = 0.3;
+constexpr double most_off_the_plane = 1;
+/// The lower plane of a sloping facet may be this many voxels above its floor. The feet need some room above that.
+constexpr double most_lift = 0.25;
+constexpr double least_facet_room = 0.5;
 
 using BlockBands = std::array<std::array<Band, Facet::size>, Facet::size>;
 
@@ -66,7 +67,7 @@ std::optional<Facet> facet_of(const BlockBands& block, int first_x, int first_ro
             high = std::min(high, band.high - height - within_a_column);
         }
     }
-    if (low > -least_facet_room || high < least_facet_room) return std::nullopt;
+    if (low > (facet.slopes ? most_lift : 0) || high < std::max(low, 0.0) + least_facet_room) return std::nullopt;
     facet.low = static_cast<float>(low);
     facet.high = static_cast<float>(high);
     return facet;

@@ -12,13 +12,17 @@ struct Facet {
     /// The floor's height at the corner of the stack, and what it gains for each column and for each row.
     double height = 0;
     std::array<float, 2> gain{};
-    /// The two planes, from the floor. The lower is negative.
+    /// The two planes, from the floor.
     float low = 0;
     float high = 0;
     bool slopes = false;
 
     /// The point counts from the corner of the stack.
     [[nodiscard]] double height_at(double x, double across) const { return height + gain[0] * x + gain[1] * across; }
+    /// Returns a voxel that is in the band of one of its columns.
+    [[nodiscard]] std::int32_t level_in(int x, int row) const {
+        return floor_to_lattice(height_at(x + 0.5, row + 0.5) + (low + high) / 2);
+    }
 };
 
 /// The facets of a stack. Blocks that hold a wall, a step or a sharp crease have none.
