@@ -36,10 +36,10 @@ public:
 private:
     /// Leaves `bands` empty for a segment that a search has pulled along the band's very edge.
     void survey(const Vec3& start, const Vec3& goal, std::vector<BandStretch>& bands) const {
-        if (ground_.survey(start, goal, bands) == goal) return;
+        if (ground_.survey(start, goal, bands)) return;
         // A search may have tested the segment from its other end.
         const auto& [back_from, back_to] = std::tie(goal, start);
-        if (ground_.survey(back_from, back_to, bands) != start) return bands.clear();
+        if (!ground_.survey(back_from, back_to, bands)) return bands.clear();
         const double length = ground_.level_distance(start, goal);
         std::ranges::reverse(bands);
         double end = length;

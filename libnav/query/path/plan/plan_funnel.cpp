@@ -60,42 +60,45 @@ void PlanFunnel::cross_rows(std::uint32_t passage, std::int32_t target) {
     std::int32_t border = sense > 0 ? row_ + 1 : row_;
     const std::int32_t last = sense > 0 ? target : target + 1;
     row_ = target;
-    Chord chord = chord_at(passage, border);
-    add_gate(gate_at(chord, border - sense * inset), sense);
-    for (; border != last; border += sense) {
-        const Chord next = chord_at(passage, border + sense);
-        if (next == chord) continue;
-        // On each side, only the chord that is narrower there has a corner that a path can bend round.
-        const Gate after = gate_at(chord, border + sense * inset);
-        const Gate before = gate_at(next, border + sense * (1 - inset));
-        add_gate({next.low_x > chord.low_x ? before.left : after.left,
-                  next.high_x < chord.high_x ? before.right : after.right},
-                 sense);
-        chord = next;
+    Chord chord;
+    for (bool is_first = true; border != last + sense;) {
+        const Span span = span_at(passage, border, last);
+        const auto width_in = [&](std::uint32_t number) {
+            const Passage& one = corridor_[number];
+            return std::pair(one.stack->corner[0], &one.plan->width_of(one.polygon, border - one.stack->corner[1]));
+        };
+        const auto [low_corner, low_widths] = width_in(span.low_passage);
+        const auto [high_corner, high_widths] = width_in(span.high_passage);
+        for (int offset = 0; border != span.last_border + sense; border += sense, offset += sense) {
+            const Chord next{low_corner + low_widths[offset].from, high_corner + high_widths[offset].to,
+                             span.low_passage, span.high_passage};
+            if (next.low_x == chord.low_x && next.high_x == chord.high_x) continue;
+            // On each side, only the chord that is narrower there has a corner that a path can bend round.
+            const Gate after = gate_at(chord, border - sense * (1 - inset));
+            const Gate before = gate_at(next, border - sense * inset);
+            add_gate({is_first || next.low_x > chord.low_x ? before.left : after.left,
+                      is_first || next.high_x < chord.high_x ? before.right : after.right},
+                     sense);
+            chord = next;
+            is_first = false;
+        }
     }
     add_gate(gate_at(chord, last + sense * inset), sense);
 }
 
-/// A chord reaches back through the doors on the sides of stacks, as long as those have both its rows.
-inline PlanFunnel::Chord PlanFunnel::chord_at(std::uint32_t passage, std::int32_t border) const {
-    const auto within = [&](std::uint32_t number) {
-        const Passage& one = corridor_[number];
-        const StackBands::Run& before = one.run_in(border - 1);
-        const StackBands::Run& after = one.run_in(border);
-        const std::int32_t x = one.stack->corner[0];
-        return Chord{x + std::max(before.from, after.from), x + std::min(before.to, after.to), number, number};
-    };
+/// A chord reaches back through the doors on the sides of stacks, as long as those have both its rows. On the way to
+/// the border `last`, it can only lose such doors.
+inline PlanFunnel::Span PlanFunnel::span_at(std::uint32_t passage, std::int32_t border, std::int32_t last) const {
     std::uint32_t first = passage;
     for (; first > 0; --first) {
         const Passage& earlier = corridor_[first - 1];
-        const std::int32_t row = border - earlier.stack->corner[1];
-        if (row <= earlier.exit->lo[1] || row >= earlier.exit->hi[1]) break;
+        const std::int32_t lowest = earlier.stack->corner[1] + earlier.exit->lo[1] + 1;
+        const std::int32_t highest = earlier.stack->corner[1] + earlier.exit->hi[1] - 1;
+        if (border < lowest || border > highest) break;
+        last = std::clamp(last, lowest, highest);
     }
-    const Chord own = within(passage);
-    if (first == passage) return own;
-    const Chord far = within(first);
-    return far.low_x < own.low_x ? Chord{far.low_x, own.high_x, first, passage}
-                                 : Chord{own.low_x, far.high_x, passage, first};
+    return corridor_[first].stack->corner[0] < corridor_[passage].stack->corner[0] ? Span{first, passage, last}
+                                                                                   : Span{passage, first, last};
 }
 
 /// The funnel from the last bend narrows at each gate. Where one side would cross the other, the path bends at that

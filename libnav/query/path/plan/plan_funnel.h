@@ -43,8 +43,12 @@ private:
         std::int32_t high_x = 0;
         std::uint32_t low_passage = 0;
         std::uint32_t high_passage = 0;
-
-        friend bool operator==(const Chord&, const Chord&) = default;
+    };
+    /// The passages in which chords begin and end, up to some border between rows.
+    struct Span {
+        std::uint32_t low_passage = 0;
+        std::uint32_t high_passage = 0;
+        std::int32_t last_border = 0;
     };
     struct Corner {
         double x = 0;
@@ -58,7 +62,7 @@ private:
     };
 
     void cross_rows(std::uint32_t passage, std::int32_t target);
-    [[nodiscard]] Chord chord_at(std::uint32_t passage, std::int32_t border) const;
+    [[nodiscard]] Span span_at(std::uint32_t passage, std::int32_t border, std::int32_t last) const;
     static Gate gate_at(const Chord& chord, double across);
     void add_gate(const Gate& gate, int sense);
     template <class Bend>

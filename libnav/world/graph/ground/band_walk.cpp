@@ -51,16 +51,17 @@ private:
     double ahead_ = 0;
 };
 
-/// Follows a line that is straight in plan from band to band, and across whole facets where there are any. It calls
-/// `enter` with a `BandStretch` for each. The first and the last are of single columns.
+/// Follows a line that is straight in plan from band to band, and across facets where there are any. It calls `enter`
+/// with a `BandStretch` for each. The first and the last are of single columns.
 template <class Enter>
 class BandWalk {
 public:
     BandWalk(const CellMap& cells, const GroundStacks& stacks, const Vec3& from, const Vec3& to, int up, double length,
-             const Enter& enter)
+             bool is_proven, const Enter& enter)
         : cells_(cells),
           stacks_(stacks),
           enter_(enter),
+          is_proven_(is_proven),
           from_{from.x, from[3 - up]},
           heading_{(to.x - from.x) / length, (to[3 - up] - from[3 - up]) / length},
           crossings_{{{from.x, to.x, length}, {from[3 - up], to[3 - up], length}}} {}
@@ -78,7 +79,7 @@ public:
     double run() {
         for (double along = 0;;) {
             enter_band(along, here_.band);
-            if (const Facet* facet = facet_here()) cross_facets(*facet);
+            if (const Facet* facet = facet_here(); facet != nullptr && !cross_facets(*facet)) return along;
             const double by_x = crossings_[0].along();
             const double by_row = crossings_[1].along();
             along = std::min(by_x, by_row);
@@ -161,6 +162,7 @@ private:
     [[nodiscard]] const Facet* facet_here() const {
         const auto& [x, row] = here_.column.at;
         for (const Facet& facet : here_.column.walkway->facets.at(x, row)) {
+            if (!facet.is_whole && !is_proven_) continue;
             const std::int32_t level = facet.level_in(x, row);
             if (level >= here_.band.low && level < here_.band.high) return &facet;
         }
@@ -179,7 +181,8 @@ private:
     }
 
     /// Strides from facet to facet while those meet, and comes down in the last column that the line has in the last.
-    void cross_facets(const Facet& first) {
+    /// Returns false if that has no band.
+    bool cross_facets(const Facet& first) {
         // For each axis, the number of the crossing that leaves the current block.
         std::array<int, 2> exits{};
         for (int axis = 0; axis < 2; ++axis) {
@@ -188,7 +191,7 @@ private:
         }
         const auto exit_by = [&](int axis) { return crossings_[axis].along(exits[axis]); };
         const double begun = std::min(crossings_[0].along(), crossings_[1].along());
-        if (!(begun < std::min(exit_by(0), exit_by(1)) - 4 * grazing)) return;
+        if (!(begun < std::min(exit_by(0), exit_by(1)) - 4 * grazing)) return true;
 
         const Facet* facet = &first;
         StackColumn block = here_.column;
@@ -201,6 +204,7 @@ private:
             if (exit < exit_by(1 - axis) - grazing && move(beyond, axis, crossings_[axis].sense() * Facet::size)) {
                 const BandStretch before = stretch.at(exit);
                 for (const Facet& other : beyond.walkway->facets.at(beyond.at[0], beyond.at[1])) {
+                    if (!other.is_whole && !is_proven_) continue;
                     stretch = stretch_over(other, *beyond.stack, exit);
                     if (std::min(stretch.high, before.high) - std::max(stretch.low, before.low) < 2 * inset) continue;
                     next = &other;
@@ -214,7 +218,7 @@ private:
         }
     }
 
-    void land(const Facet& facet, const StackColumn& block, const std::array<int, 2>& exits, double exit) {
+    bool land(const Facet& facet, const StackColumn& block, const std::array<int, 2>& exits, double exit) {
         here_.column = block;
         double along = 0;
         for (int axis = 0; axis < 2; ++axis) {
@@ -227,15 +231,17 @@ private:
             here_.column.at[axis] = block.at[axis] / Facet::size * Facet::size +
                                     (crossings.sense() > 0 ? Facet::size - 1 - short_by : short_by);
         }
-        const std::int32_t level =
-            facet.level_in(here_.column.at[0], here_.column.at[1]);
-        settle(here_, {level, level + 1});
+        const std::int32_t level = facet.level_in(here_.column.at[0], here_.column.at[1]);
+        if (!settle(here_, {level, level + 1})) return false;
         enter_band(along, here_.band);
+        return true;
     }
 
     const CellMap& cells_;
     const GroundStacks& stacks_;
     const Enter& enter_;
+    /// A line that is known to keep to the ground can stride over facets that have walls in them, too.
+    bool is_proven_;
     /// These two are in plan, and the heading has a length of 1.
     std::array<double, 2> from_;
     std::array<double, 2> heading_;
@@ -243,11 +249,21 @@ private:
     Footing here_;
 };
 
+/// Lists stretches, and makes one of those that are level and equal.
+struct StretchList {
+    std::vector<BandStretch>* stretches;
+
+    void operator()(const BandStretch& stretch) const {
+        if (stretch.slopes || stretches->empty() || !stretch.continues_level(stretches->back()))
+            stretches->emplace_back() = stretch;
+    }
+};
+
 }  // namespace
 
 template <class Enter>
-Ground::Progress Ground::follow(const Vec3& from, const Vec3& to, const Enter& enter) const {
-    BandWalk walk(*cells_, *stacks_, from, to, up_, std::max(level_distance(from, to), 1e-300), enter);
+Ground::Progress Ground::follow(const Vec3& from, const Vec3& to, bool is_proven, const Enter& enter) const {
+    BandWalk walk(*cells_, *stacks_, from, to, up_, std::max(level_distance(from, to), 1e-300), is_proven, enter);
     Voxel first = voxel_at(from);
     if (!walk.begin_in(first, up_)) {
         // A point on the top of a band, as at a landing, counts as in it.
@@ -263,31 +279,29 @@ bool Ground::Progress::arrives_at(double height) const {
 }
 
 bool Ground::joins(const Vec3& from, const Vec3& to) const {
-    return follow(from, to, [](const BandStretch&) {}).arrives_at(to[up_]);
+    return follow(from, to, false, [](const BandStretch&) {}).arrives_at(to[up_]);
 }
 
-Vec3 Ground::survey(const Vec3& from, Vec3 to, std::vector<BandStretch>& stretches) const {
-    const auto note = [&](const BandStretch& stretch) {
-        if (stretch.slopes || stretches.empty() || !stretch.continues_level(stretches.back()))
-            stretches.emplace_back() = stretch;
-    };
-    for (;;) {
-        stretches.clear();
-        const Progress progress = follow(from, to, note);
-        if (progress.arrives_at(to[up_])) return to;
-        if (progress.stopped <= inset) return from;
-        if (progress.stopped == Bounds::infinity) {
-            to[up_] = std::clamp(to[up_], progress.low + inset, progress.high - inset);
-            return to;
-        }
-        to = lerp(from, to, (progress.stopped - inset) / level_distance(from, to));
-    }
+bool Ground::survey(const Vec3& from, const Vec3& to, std::vector<BandStretch>& stretches) const {
+    stretches.clear();
+    return follow(from, to, true, StretchList{&stretches}).arrives_at(to[up_]);
 }
 
 Vec3 Ground::walk(const Vec3& from, const Vec3& to, std::vector<Vec3>* trail) const {
     std::vector<BandStretch> stretches;
     stretches.reserve(usual_stretches);
-    const Vec3 end = survey(from, to, stretches);
+    Vec3 end = to;
+    for (Progress progress; !progress.arrives_at(end[up_]);) {
+        stretches.clear();
+        progress = follow(from, end, false, StretchList{&stretches});
+        if (progress.stopped <= inset) return from;
+        if (progress.stopped != Bounds::infinity) {
+            end = lerp(from, end, (progress.stopped - inset) / level_distance(from, end));
+        } else if (!progress.arrives_at(end[up_])) {
+            end[up_] = std::clamp(end[up_], progress.low + inset, progress.high - inset);
+            break;
+        }
+    }
     if (trail == nullptr || end == from) return end;
     HeightLine heights;
     for (const auto& [along, height] :

@@ -9,80 +9,97 @@ constexpr double most_off_the_plane = 1;
 constexpr double most_lift = 0.25;
 constexpr double least_facet_room = 0.5;
 
-using BlockBands = std::array<std::array<Band, Facet::size>, Facet::size>;
+/// A band, and the middle of its column from the corner of the stack.
+struct PlacedBand {
+    double x;
+    double across;
+    Band band;
+};
 
-/// Follows a floor over a block, from its run in the block's first row. Returns false where the floor has a gap, or
-/// where a walk might mistake another storey for it.
-bool gather_block(const StackBands& bands, const StackBands::Run* run, int first_x, int first_row, BlockBands& block) {
-    for (int row = 0; row < Facet::size; ++row) {
-        if (row > 0) run = bands.find(first_x, first_row + row, block[row - 1][0]).run;
-        if (run == nullptr || run->from > first_x || run->to < first_x + Facet::size) return false;
-        const bool is_first = run == bands.runs_in(first_row + row).data();
-        for (int x = 0; x < Facet::size; ++x) {
-            const Band& band = block[row][x] = bands.band(*run, first_x + x);
-            const std::int32_t thickness = band.high - band.low;
-            if (!is_first &&
-                bands.find(first_x + x, first_row + row, {band.low - thickness, band.high + thickness}).run != run)
-                return false;
+/// Moves to the front the bands of one storey: the first, and all that a walk might mistake for those. Returns how many
+/// they are.
+std::size_t gather_storey(std::span<PlacedBand> block) {
+    const auto reach_of_band = [](const Band& band) {
+        return Band{2 * band.low - band.high, 2 * band.high - band.low};
+    };
+    Band reach = reach_of_band(block.front().band);
+    std::size_t count = 1;
+    for (std::size_t before = 0; before != count;) {
+        before = count;
+        for (PlacedBand& placed : block.subspan(count)) {
+            if (!placed.band.joins(reach)) continue;
+            const Band own = reach_of_band(placed.band);
+            reach = {std::min(reach.low, own.low), std::max(reach.high, own.high)};
+            std::swap(placed, block[count++]);
         }
     }
-    return true;
+    return count;
 }
 
-/// Fits a plane to the floor by least squares. A level floor stays exactly level.
-Facet plane_through(const BlockBands& block, int first_x, int first_row) {
-    constexpr double middle = (Facet::size - 1) / 2.0;
-    constexpr double sum_of_squares = Facet::size * Facet::size * (Facet::size * Facet::size - 1) / 12.0;
-    const double first = block[0][0].surface();
-    double sum = 0;
-    std::array<double, 2> moments{};
-    for (int row = 0; row < Facet::size; ++row) {
-        for (int x = 0; x < Facet::size; ++x) {
-            const double rise = block[row][x].surface() - first;
-            sum += rise;
-            moments = {moments[0] + rise * (x - middle), moments[1] + rise * (row - middle)};
-        }
+/// Fits a plane to a floor by least squares. A level floor stays exactly level.
+Facet plane_through(std::span<const PlacedBand> floor) {
+    const PlacedBand& first = floor.front();
+    if (!first.band.slopes) return {first.band.surface()};
+    const auto offset_of = [&](const PlacedBand& placed) {
+        return Vec3{placed.x, placed.across, placed.band.surface() - first.band.surface()};
+    };
+    Vec3 mean;
+    for (const PlacedBand& placed : floor) mean = mean + offset_of(placed);
+    mean = mean / static_cast<double>(floor.size());
+    // Columns in one line say nothing of the slope across it, and this makes that slope 0.
+    constexpr double damping = 1e-3;
+    Vec3 by_x{damping, 0, 0};
+    Vec3 by_row{0, damping, 0};
+    for (const PlacedBand& placed : floor) {
+        const Vec3 offset = offset_of(placed) - mean;
+        by_x = by_x + offset * offset.x;
+        by_row = by_row + offset * offset.y;
     }
-    Facet facet{
-        .gain = {static_cast<float>(moments[0] / sum_of_squares), static_cast<float>(moments[1] / sum_of_squares)},
-        .slopes = block[0][0].slopes};
-    facet.height = first + sum / (Facet::size * Facet::size) -
-                   facet.height_at(first_x + Facet::size / 2.0, first_row + Facet::size / 2.0);
+    const Vec3 normal = cross(by_x, by_row);
+    Facet facet{.gain = {static_cast<float>(-normal.x / normal.z), static_cast<float>(-normal.y / normal.z)},
+                .slopes = true};
+    facet.height = first.band.surface() + mean.z - facet.height_at(mean.x, mean.y);
     return facet;
 }
 
-std::optional<Facet> facet_of(const BlockBands& block, int first_x, int first_row) {
-    Facet facet = plane_through(block, first_x, first_row);
+/// Two bands of one column have no height in common, so a storey that has a facet has one band in a column at most.
+std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
+    Facet facet = plane_through(floor);
     const double within_a_column = (std::abs(facet.gain[0]) + std::abs(facet.gain[1])) / 2.0;
     double low = -Bounds::infinity;
     double high = Bounds::infinity;
-    for (int row = 0; row < Facet::size; ++row) {
-        for (int x = 0; x < Facet::size; ++x) {
-            const Band& band = block[row][x];
-            const double height = facet.height_at(first_x + x + 0.5, first_row + row + 0.5);
-            if (band.slopes != facet.slopes ||
-                std::abs(band.surface() - height) > (band.slopes ? most_off_the_plane : 0))
-                return std::nullopt;
-            low = std::max(low, band.low - height + within_a_column);
-            high = std::min(high, band.high - height - within_a_column);
-        }
+    for (const auto& [x, across, band] : floor) {
+        const double height = facet.height_at(x, across);
+        if (band.slopes != facet.slopes || std::abs(band.surface() - height) > (band.slopes ? most_off_the_plane : 0))
+            return std::nullopt;
+        low = std::max(low, band.low - height + within_a_column);
+        high = std::min(high, band.high - height - within_a_column);
     }
     if (low > (facet.slopes ? most_lift : 0) || high < std::max(low, 0.0) + least_facet_room) return std::nullopt;
     facet.low = static_cast<float>(low);
     facet.high = static_cast<float>(high);
+    facet.is_whole = std::ssize(floor) == std::ptrdiff_t{Facet::size} * Facet::size;
     return facet;
 }
 
 }  // namespace
 
 Facets::Facets(const StackBands& bands) {
-    BlockBands block;
+    std::vector<PlacedBand> block;
     for (std::size_t number = 0; number + 1 < first_.size(); ++number) {
-        const int x = static_cast<int>(number) % blocks_in_a_row * Facet::size;
-        const int row = static_cast<int>(number) / blocks_in_a_row * Facet::size;
-        for (const StackBands::Run& run : bands.runs_in(row)) {
-            if (!gather_block(bands, &run, x, row, block)) continue;
-            if (const std::optional<Facet> facet = facet_of(block, x, row)) facets_.push_back(*facet);
+        const int first_x = static_cast<int>(number) % blocks_in_a_row * Facet::size;
+        const int first_row = static_cast<int>(number) / blocks_in_a_row * Facet::size;
+        block.clear();
+        for (int row = first_row; row < first_row + Facet::size; ++row) {
+            for (const StackBands::Run& run : bands.runs_in(row)) {
+                for (int x = std::max<int>(run.from, first_x); x < std::min<int>(run.to, first_x + Facet::size); ++x)
+                    block.emplace_back() = {x + 0.5, row + 0.5, bands.band(run, x)};
+            }
+        }
+        for (std::span rest(block); !rest.empty();) {
+            const std::size_t count = gather_storey(rest);
+            if (const std::optional<Facet> facet = facet_of(rest.first(count))) facets_.push_back(*facet);
+            rest = rest.subspan(count);
         }
         first_[number + 1] = static_cast<std::uint32_t>(facets_.size());
     }

@@ -4,8 +4,8 @@
 
 namespace nav::detail {
 
-/// A block of columns in which one floor is level, or is nearly one plane. All between two planes around that floor is
-/// in its bands, so a line can cross the block in one stride.
+/// A block of columns in which one floor is level, or is nearly one plane. In each column that has the floor, all
+/// between two planes around it is in the band. So a line can cross the block in one stride.
 struct Facet {
     static constexpr int size = 8;
 
@@ -16,6 +16,8 @@ struct Facet {
     float low = 0;
     float high = 0;
     bool slopes = false;
+    /// Whether every column of the block has the floor.
+    bool is_whole = false;
 
     /// The point counts from the corner of the stack.
     [[nodiscard]] double height_at(double x, double across) const { return height + gain[0] * x + gain[1] * across; }
@@ -25,7 +27,7 @@ struct Facet {
     }
 };
 
-/// The facets of a stack. Blocks that hold a wall, a step or a sharp crease have none.
+/// The facets of a stack. Blocks that hold a step or a sharp crease have none.
 class Facets {
 public:
     static constexpr int blocks_in_a_row = tile_size / Facet::size;

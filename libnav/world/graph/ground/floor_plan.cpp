@@ -87,7 +87,10 @@ void add_doors_past_last_row(const FloorPlan& plan, const Doors::PlannedStack& b
 }  // namespace
 
 FloorPlan::FloorPlan(const StackBands& bands)
-    : bands_(&bands), polygon_of_run_(bands.runs().size()), runs_by_polygon_(bands.runs().size()) {
+    : bands_(&bands),
+      polygon_of_run_(bands.runs().size()),
+      runs_by_polygon_(bands.runs().size()),
+      widths_(bands.runs().size()) {
     std::vector<RunContact> contacts;
     for (std::uint8_t row = 0; row < tile_size; ++row) {
         if (row > 0) find_run_contacts({bands, row}, {bands, row - 1}, contacts);
@@ -111,14 +114,18 @@ FloorPlan::FloorPlan(const StackBands& bands)
     for (int row = 0; row < tile_size; ++row) {
         for (const BandRun& run : bands.runs_in(row)) {
             const Polygon& polygon = polygons_[polygon_of(run)];
-            runs_by_polygon_[polygon.first_entry + row - polygon.first_row] = bands.number_of(run);
+            const std::uint32_t entry = polygon.first_entry + row - polygon.first_row;
+            runs_by_polygon_[entry] = bands.number_of(run);
+            if (row == polygon.first_row) continue;
+            const BandRun& before = run_of(polygon, row - 1);
+            widths_[entry] = {std::max(before.from, run.from), std::min(before.to, run.to)};
         }
     }
 }
 
 std::size_t FloorPlan::heap_bytes() const {
     return detail::heap_bytes(polygons_) + detail::heap_bytes(meetings_) + detail::heap_bytes(polygon_of_run_) +
-           detail::heap_bytes(runs_by_polygon_);
+           detail::heap_bytes(runs_by_polygon_) + detail::heap_bytes(widths_);
 }
 
 Doors::Doors(const PlannedStack& own, const std::array<PlannedStack, 4>& beside)

@@ -27,6 +27,11 @@ public:
         std::uint8_t end_row = 0;
         std::uint32_t first_entry = 0;
     };
+    /// The columns that a polygon has on both sides of a border between two of its rows.
+    struct Width {
+        std::uint8_t from = 0;
+        std::uint8_t to = 0;
+    };
     /// Two polygons meet between two rows, in the columns from `from` up to `to`.
     struct Meeting {
         std::uint32_t earlier = 0;
@@ -47,6 +52,10 @@ public:
     [[nodiscard]] const StackBands::Run& run_of(const Polygon& polygon, int row) const {
         return bands_->runs()[runs_by_polygon_[polygon.first_entry + row - polygon.first_row]];
     }
+    /// The border is that before `row`. The widths of a polygon's borders are consecutive.
+    [[nodiscard]] const Width& width_of(const Polygon& polygon, int row) const {
+        return widths_[polygon.first_entry + row - polygon.first_row];
+    }
 
     [[nodiscard]] std::size_t heap_bytes() const;
 
@@ -55,7 +64,9 @@ private:
     std::vector<Polygon> polygons_;
     std::vector<Meeting> meetings_;
     std::vector<std::uint32_t> polygon_of_run_;
+    /// These two have an entry for each row of each polygon.
     std::vector<std::uint32_t> runs_by_polygon_;
+    std::vector<Width> widths_;
 };
 
 /// The doors of a stack's polygons, in an order that depends only on the ground.

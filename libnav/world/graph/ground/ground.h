@@ -45,8 +45,9 @@ public:
         return end.x == to.x && end[across_] == to[across_] ? end : to;
     }
     [[nodiscard]] bool joins(const Vec3& from, const Vec3& to) const;
-    /// Does what `walk` does, and gives the bands that the walk passes.
-    Vec3 survey(const Vec3& from, Vec3 to, std::vector<BandStretch>& stretches) const;
+    /// Gives the bands along a line that is known to keep to the ground, such as a segment of a route. Returns false if
+    /// it finds that the two are not joined after all.
+    bool survey(const Vec3& from, const Vec3& to, std::vector<BandStretch>& stretches) const;
 
     [[nodiscard]] double level_distance(Vec3 from, const Vec3& to) const {
         from[up_] = to[up_];
@@ -71,7 +72,7 @@ private:
 
     [[nodiscard]] const Cell* cell_at(const Voxel& voxel) const;
     template <class Enter>
-    Progress follow(const Vec3& from, const Vec3& to, const Enter& enter) const;
+    Progress follow(const Vec3& from, const Vec3& to, bool is_proven, const Enter& enter) const;
 
     const CellMap* cells_;
     const GroundStacks* stacks_;
