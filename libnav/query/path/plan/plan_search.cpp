@@ -66,7 +66,8 @@ std::size_t PlanSearch::expand() {
     const Label& label = close_current();
     if (current_ == start_node) return roots_.size() + 1;
     stack_ = world_->stacks.of(label.slot);
-    doors_ = world_->stacks.doors(world_->cells, *stack_).of(number_of(current_));
+    stack_doors_ = &world_->stacks.doors(world_->cells, *stack_);
+    doors_ = stack_doors_->of(number_of(current_));
     if (!is_plain_) pass_over_links();
     return doors_.size();
 }
@@ -77,13 +78,19 @@ void PlanSearch::examine(std::size_t first, std::size_t last) {
         return;
     }
     const RegionSearch::Heading heading{fronts_[side_].target, 0};
+    const Slot stack = labels_[current_].slot;
     for (const Door& door : doors_.subspan(first, last - first)) {
         if (!is_plain_ && world_->stacks.of(door.stack)->has_areas) {
             pass_over_door(door);
             continue;
         }
+        const std::uint32_t node = node_of(door.stack, door.polygon);
+        // A ragged wall has many nooks. The search from the other end has opened any that holds that end.
+        const bool is_nook = is_plain_ && door.stack == stack && stack_doors_->of(door.polygon).size() == 1 &&
+                             estimates_[node ^ 1] == unreached;
+        if (is_nook || estimates_[node] < 0) continue;
         const auto [lo, hi] = bounds_of_door(*stack_, door);
-        batch_nodes_[batch_.size()] = node_of(door.stack, door.polygon);
+        batch_nodes_[batch_.size()] = node;
         batch_slots_[batch_.size()] = door.stack;
         batch_.add(lo, hi);
         if (batch_.size() == PortalBatch::capacity) relax_batch(heading);

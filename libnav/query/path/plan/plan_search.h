@@ -49,8 +49,9 @@ private:
     /// A route in plan leaves out its climb, so the steps that are passed over are spared the rise between the ends.
     float rise_ = 0;
     std::array<Root, 2> roots_;
-    /// The current node's stack and doors.
+    /// The current node's stack, all doors of that stack, and the node's own.
     const GroundStack* stack_ = nullptr;
+    const Doors* stack_doors_ = nullptr;
     std::span<const Door> doors_;
 
     std::vector<std::uint32_t> nodes_;

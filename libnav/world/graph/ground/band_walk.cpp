@@ -26,11 +26,13 @@ public:
         if (left_ == 0) return;
         spacing_ = length / std::abs(to - from);
         ahead_ = std::abs(floor_to_lattice(from) + (sense_ > 0 ? 1 : 0) - from);
+        next_ = along(0);
     }
 
     [[nodiscard]] int sense() const { return sense_; }
+    [[nodiscard]] double next() const { return next_; }
     /// Returns how far along the line one of them is. The next is number 0, and any after the last is infinitely far.
-    [[nodiscard]] double along(int number = 0) const {
+    [[nodiscard]] double along(int number) const {
         return number < left_ ? (ahead_ + (passed_ + number)) * spacing_ : Bounds::infinity;
     }
     /// Returns how many of them come before `limit`, which is known to be from `least` to `most`.
@@ -41,6 +43,7 @@ public:
     void pass(int count = 1) {
         left_ -= count;
         passed_ += count;
+        next_ = along(0);
     }
 
 private:
@@ -49,6 +52,7 @@ private:
     int passed_ = 0;
     double spacing_ = 1;
     double ahead_ = 0;
+    double next_ = Bounds::infinity;
 };
 
 /// Follows a line that is straight in plan from band to band, and across facets where there are any. It calls `enter`
@@ -77,11 +81,18 @@ public:
 
     /// Returns how far along the line the walk was stopped, or infinity.
     double run() {
+        std::array<int, 2> tried_block{-1, -1};
         for (double along = 0;;) {
             enter_band(along, here_.band);
-            if (const Facet* facet = facet_here(); facet != nullptr && !cross_facets(*facet)) return along;
-            const double by_x = crossings_[0].along();
-            const double by_row = crossings_[1].along();
+            const auto block = [&] {
+                return std::array{here_.column.at[0] >> Facet::shift, here_.column.at[1] >> Facet::shift};
+            };
+            if (((block()[0] ^ tried_block[0]) | (block()[1] ^ tried_block[1])) != 0) {
+                if (const Facet* facet = facet_here(); facet != nullptr && !cross_facets(*facet)) return along;
+                tried_block = block();
+            }
+            const double by_x = crossings_[0].next();
+            const double by_row = crossings_[1].next();
             along = std::min(by_x, by_row);
             if (by_x < by_row - grazing) {
                 if (!step<0>(here_)) return along;
@@ -154,7 +165,9 @@ private:
         return true;
     }
 
-    void enter_band(double along, const Band& band) const {
+    void enter_band(double along, const Band& band) {
+        if (band == entered_) return;
+        entered_ = band;
         enter_(BandStretch{along, static_cast<double>(band.low), static_cast<double>(band.high), band.surface(), 0,
                            band.slopes});
     }
@@ -186,36 +199,44 @@ private:
         // For each axis, the number of the crossing that leaves the current block.
         std::array<int, 2> exits{};
         for (int axis = 0; axis < 2; ++axis) {
-            const int within = here_.column.at[axis] % Facet::size;
+            const int within = here_.column.at[axis] & (Facet::size - 1);
             exits[axis] = crossings_[axis].sense() > 0 ? Facet::size - 1 - within : within;
         }
-        const auto exit_by = [&](int axis) { return crossings_[axis].along(exits[axis]); };
-        const double begun = std::min(crossings_[0].along(), crossings_[1].along());
-        if (!(begun < std::min(exit_by(0), exit_by(1)) - 4 * grazing)) return true;
+        std::array exit_by{crossings_[0].along(exits[0]), crossings_[1].along(exits[1])};
+        const double begun = std::min(crossings_[0].next(), crossings_[1].next());
+        if (!(begun < std::min(exit_by[0], exit_by[1]) - 4 * grazing)) return true;
 
         const Facet* facet = &first;
         StackColumn block = here_.column;
-        for (BandStretch stretch = stretch_over(first, *block.stack, begun);;) {
-            enter_(stretch);
-            const int axis = exit_by(1) < exit_by(0) ? 1 : 0;
-            const double exit = exit_by(axis);
+        BandStretch stretch = stretch_over(first, *block.stack, begun);
+        enter_(stretch);
+        entered_ = {};
+        for (;;) {
+            const int axis = exit_by[1] < exit_by[0] ? 1 : 0;
+            const double exit = exit_by[axis];
             StackColumn beyond = block;
-            const Facet* next = nullptr;
-            if (exit < exit_by(1 - axis) - grazing && move(beyond, axis, crossings_[axis].sense() * Facet::size)) {
-                const BandStretch before = stretch.at(exit);
-                for (const Facet& other : beyond.walkway->facets.at(beyond.at[0], beyond.at[1])) {
-                    if (!other.is_whole && !is_proven_) continue;
-                    stretch = stretch_over(other, *beyond.stack, exit);
-                    if (std::min(stretch.high, before.high) - std::max(stretch.low, before.low) < 2 * inset) continue;
-                    next = &other;
-                    break;
-                }
-            }
+            const bool goes_on =
+                exit < exit_by[1 - axis] - grazing && move(beyond, axis, crossings_[axis].sense() * Facet::size);
+            const Facet* const next = goes_on ? enter_facet(beyond, exit, *facet, stretch) : nullptr;
             if (next == nullptr) return land(*facet, block, exits, exit);
             facet = next;
             block = beyond;
-            exits[axis] += Facet::size;
+            exit_by[axis] = crossings_[axis].along(exits[axis] += Facet::size);
         }
+    }
+
+    /// Returns the facet of a block that meets the one before, or null. `stretch` is the line's last, and is updated.
+    const Facet* enter_facet(const StackColumn& block, double along, const Facet& before, BandStretch& stretch) const {
+        for (const Facet& facet : block.walkway->facets.at(block.at[0], block.at[1])) {
+            if (!facet.is_whole && !is_proven_) continue;
+            if (facet.continues_level(before)) return &facet;
+            const BandStretch ending = stretch.at(along);
+            const BandStretch next = stretch_over(facet, *block.stack, along);
+            if (std::min(next.high, ending.high) - std::max(next.low, ending.low) < 2 * inset) continue;
+            enter_(stretch = next);
+            return &facet;
+        }
+        return nullptr;
     }
 
     bool land(const Facet& facet, const StackColumn& block, const std::array<int, 2>& exits, double exit) {
@@ -228,8 +249,8 @@ private:
             if (count > 0) along = std::max(along, crossings.along(count - 1));
             crossings.pass(count);
             const int short_by = exits[axis] - count;
-            here_.column.at[axis] = block.at[axis] / Facet::size * Facet::size +
-                                    (crossings.sense() > 0 ? Facet::size - 1 - short_by : short_by);
+            here_.column.at[axis] =
+                (block.at[axis] & -Facet::size) + (crossings.sense() > 0 ? Facet::size - 1 - short_by : short_by);
         }
         const std::int32_t level = facet.level_in(here_.column.at[0], here_.column.at[1]);
         if (!settle(here_, {level, level + 1})) return false;
@@ -247,6 +268,8 @@ private:
     std::array<double, 2> heading_;
     std::array<BorderCrossings, 2> crossings_;
     Footing here_;
+    /// The band of the last stretch, or an empty one after a facet.
+    Band entered_;
 };
 
 /// Lists stretches, and makes one of those that are level and equal.

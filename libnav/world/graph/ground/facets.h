@@ -7,7 +7,8 @@ namespace nav::detail {
 /// A block of columns in which one floor is level, or is nearly one plane. In each column that has the floor, all
 /// between two planes around it is in the band. So a line can cross the block in one stride.
 struct Facet {
-    static constexpr int size = 8;
+    static constexpr int shift = 3;
+    static constexpr int size = 1 << shift;
 
     /// The floor's height at the corner of the stack, and what it gains for each column and for each row.
     double height = 0;
@@ -21,6 +22,9 @@ struct Facet {
 
     /// The point counts from the corner of the stack.
     [[nodiscard]] double height_at(double x, double across) const { return height + gain[0] * x + gain[1] * across; }
+    [[nodiscard]] bool continues_level(const Facet& before) const {
+        return height == before.height && low == before.low && high == before.high && !slopes && !before.slopes;
+    }
     /// Returns a voxel that is in the band of one of its columns.
     [[nodiscard]] std::int32_t level_in(int x, int row) const {
         return floor_to_lattice(height_at(x + 0.5, row + 0.5) + (low + high) / 2);
@@ -36,8 +40,7 @@ public:
 
     /// Returns those of the block that holds a column, with one for each storey at most.
     [[nodiscard]] std::span<const Facet> at(int x, int row) const {
-        const auto block =
-            static_cast<unsigned>(row) / Facet::size * blocks_in_a_row + static_cast<unsigned>(x) / Facet::size;
+        const int block = (row >> Facet::shift) * blocks_in_a_row + (x >> Facet::shift);
         return {facets_.data() + first_[block], facets_.data() + first_[block + 1]};
     }
     [[nodiscard]] std::size_t heap_bytes() const { return detail::heap_bytes(facets_); }
