@@ -169,7 +169,7 @@ void GuideSearch::drape_legs(const Agent& agent) {
         if (route.points.empty()) laid.push_back({leg.to, WaypointLeg::End::bend});
         route.points.push_back(leg.to / size);
         if (leg.end == WaypointLeg::End::bend) continue;
-        const std::vector<Vec3> points = draped(*agent.travel, route).points;
+        const std::vector<Vec3> points = Draper().drape(*agent.travel, route).points;
         for (std::size_t i = 1; i + 1 < points.size(); ++i) laid.push_back({points[i] * size, WaypointLeg::End::bend});
         laid.push_back(leg);
         if (leg.end == WaypointLeg::End::transition)

@@ -1,20 +1,22 @@
 #include "query/graph/draping.h"
 
 #include "world/graph/ground/ground.h"
-#include "world/graph/ground/height_line.h"
 #include "world/graph/ray.h"
 
 namespace nav::detail {
-namespace {
 
-/// Lays a leg on the surface.
-class Draper {
+/// Lays one leg on the surface, into the draper's points.
+class Draper::Leg {
 public:
-    Draper(const Travel& travel, std::uint32_t medium, std::vector<Vec3>& points)
-        : travel_(travel), medium_(medium), ground_(travel.world()), up_(ground_.up()), points_(points) {
-        bands_.reserve(usual_stretches);
-        next_bands_.reserve(usual_stretches);
-    }
+    Leg(const Travel& travel, std::uint32_t medium, Draper& draper)
+        : travel_(travel),
+          medium_(medium),
+          ground_(travel.world()),
+          up_(ground_.up()),
+          points_(draper.points_),
+          bands_(draper.bands_[0]),
+          next_bands_(draper.bands_[1]),
+          heights_(draper.heights_) {}
 
     [[nodiscard]] Vec3 on_surface(const Vec3& point) const {
         const std::optional<double> height = ground_.height_at(point);
@@ -113,40 +115,36 @@ private:
     Ground ground_;
     int up_;
     std::vector<Vec3>& points_;
-    /// The bands of the segment that is being laid, and of the one after it.
-    std::vector<BandStretch> bands_;
-    std::vector<BandStretch> next_bands_;
-    HeightLine heights_;
+    std::vector<BandStretch>& bands_;
+    std::vector<BandStretch>& next_bands_;
+    HeightLine& heights_;
 };
 
-}  // namespace
-
-Route draped(const Travel& travel, const Route& route) {
-    Route laid{.first_medium = route.first_medium};
-    std::vector<Vec3> points;
-    points.reserve(4 * route.points.size());
+const Route& Draper::drape(const Travel& travel, const Route& route) {
+    laid_.clear();
+    laid_.first_medium = route.first_medium;
     for (std::size_t number = 0; number <= route.steps.size() && !route.points.empty(); ++number) {
-        if (number > 0) laid.add_step(route.steps[number - 1]);
+        if (number > 0) laid_.add_step(route.steps[number - 1]);
         const std::span<const Vec3> leg = route.leg(number);
         const std::uint32_t medium = route.medium_of_leg(travel, number);
         if (leg.size() < 2 || !is_afoot(travel.world(), medium)) {
-            laid.add_leg(leg);
+            laid_.add_leg(leg);
             continue;
         }
-        Draper draper(travel, medium, points);
+        Leg walked(travel, medium, *this);
         // A change of medium starts or ends on the surface, if the line from there to its other end is free.
         const auto placed = [&](const Vec3& end, const Route::Step* step, const Vec3* other) {
             if (step == nullptr || step->link != no_link) return end;
-            const Vec3 lower = draper.on_surface(end);
+            const Vec3 lower = walked.on_surface(end);
             return first_obstruction(travel.world().cells, lower, *other) ? end : lower;
         };
         const bool is_last = number == route.steps.size();
-        points.assign(1, number == 0 ? leg.front() : placed(leg.front(), &route.steps[number - 1], leg.data() - 1));
-        draper.drape(leg, is_last ? leg.back() : placed(leg.back(), &route.steps[number], &leg.back() + 1));
-        laid.add_leg(points);
+        points_.assign(1, number == 0 ? leg.front() : placed(leg.front(), &route.steps[number - 1], leg.data() - 1));
+        walked.drape(leg, is_last ? leg.back() : placed(leg.back(), &route.steps[number], &leg.back() + 1));
+        laid_.add_leg(points_);
     }
-    laid.close();
-    return laid;
+    laid_.close();
+    return laid_;
 }
 
 }  // namespace nav::detail

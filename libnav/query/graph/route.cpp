@@ -41,11 +41,10 @@ double Route::cost(const Travel& travel) const {
     return cost;
 }
 
-void publish(const Travel& travel, const Route& found, const Vec3& from, const std::optional<Vec3>& to, Path& path) {
+void publish(const Travel& travel, const Route& found, const Vec3& from, const std::optional<Vec3>& to, Draper& draper,
+             Path& path) {
     const WorldState& world = travel.world();
-    const bool drapes = world.agent.walk && !found.is_outline;
-    const Route laid = drapes ? draped(travel, found) : Route();
-    const Route& route = drapes ? laid : found;
+    const Route& route = world.agent.walk && !found.is_outline ? draper.drape(travel, found) : found;
     world.stamp(path);
     path.points = route.points;
     path.transitions.clear();

@@ -5,6 +5,8 @@
 
 namespace nav::detail {
 
+class Draper;
+
 /// A search's result, in lattice units: legs that are flown, each within one medium, with a transition between each leg
 /// and the next.
 struct Route {
@@ -65,7 +67,8 @@ double flight_cost_of(const Travel& travel, std::span<const Vec3> points, std::u
 /// Fills a path's points, transitions, length, cost and revision, in world units. `from`, and `to` if given, are the
 /// route's ends as the caller has them, which the path keeps to the last bit.
 /// A walker's route is draped on the ground.
-void publish(const Travel& travel, const Route& found, const Vec3& from, const std::optional<Vec3>& to, Path& path);
+void publish(const Travel& travel, const Route& found, const Vec3& from, const std::optional<Vec3>& to, Draper& draper,
+             Path& path);
 
 /// Adds the counts of `part` to `whole`, and leaves the time alone.
 void add_counts(PathStats& whole, const PathStats& part);

@@ -1,5 +1,6 @@
 #include "base/failure.h"
 #include "base/stopwatch.h"
+#include "query/graph/draping.h"
 #include "query/graph/endpoint.h"
 #include "query/nearest/cost_search.h"
 #include "query/nearest/region_order.h"
@@ -58,7 +59,7 @@ private:
         for (const auto& [cost, id, number] : by_cost_.found()) {
             const Candidate& candidate = candidates_[number];
             FoundEntity& found = add_entity(candidate);
-            publish(travel_, by_cost_.route_to(number), from_, candidate.approach, measured_);
+            publish(travel_, by_cost_.route_to(number), from_, candidate.approach, draper_, measured_);
             found.length = measured_.length;
             found.cost = measured_.cost;
             if (!task_.options->with_paths) continue;
@@ -126,7 +127,7 @@ private:
     Path path_along(Route route, const Candidate& candidate) {
         post_processor_.apply(travel_, sees_, path_options_, route);
         Path path;
-        publish(travel_, route, from_, candidate.approach, path);
+        publish(travel_, route, from_, candidate.approach, draper_, path);
         path.status = PathStatus::found;
         path.start_moved = answer_.start_moved;
         path.goal_moved = distance(candidate.entity->at, candidate.approach);
@@ -157,6 +158,7 @@ private:
     /// The start after snapping, in world units.
     Vec3 from_;
     Nearest answer_;
+    Draper draper_;
     Path measured_;
 
     Travel travel_;

@@ -274,9 +274,10 @@ AbstractPath PathJob::abstract_path() {
     return {static_cast<const PathOutcome&>(path), std::move(path.points), length, cost};
 }
 
-void PathJob::publish_route(const Route& route, Path& path) const {
+void PathJob::publish_route(const Route& route, Path& path) {
     const bool whole = path.status == PathStatus::found;
-    publish(travel_, route, ends_.start().point, whole ? std::optional(ends_.goal().point) : std::nullopt, path);
+    publish(travel_, route, ends_.start().point, whole ? std::optional(ends_.goal().point) : std::nullopt, draper_,
+            path);
 }
 
 }  // namespace nav::detail

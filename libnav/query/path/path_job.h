@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/graph/draping.h"
 #include "query/octree/leg_search.h"
 #include "query/path/path_ends.h"
 #include "query/path/plan/plan_search.h"
@@ -72,7 +73,7 @@ private:
     Phase take_straight_line();
     Phase conclude(PathStatus status);
     void keep_best_partial();
-    void publish_route(const Route& route, Path& path) const;
+    void publish_route(const Route& route, Path& path);
 
     Phase phase_ = Phase::done;
     Vec3 from_;
@@ -106,6 +107,7 @@ private:
     OctreeSearch octree_;
     LegSearch legs_;
     PostProcessor post_processor_;
+    Draper draper_;
 };
 
 }  // namespace nav::detail

@@ -69,9 +69,13 @@ void PlanFunnel::cross_rows(std::uint32_t passage, std::int32_t target) {
         };
         const auto [low_corner, low_widths] = width_in(span.low_passage);
         const auto [high_corner, high_widths] = width_in(span.high_passage);
-        for (int offset = 0; border != span.last_border + sense; border += sense, offset += sense) {
-            const Chord next{low_corner + low_widths[offset].from, high_corner + high_widths[offset].to,
-                             span.low_passage, span.high_passage};
+        for (int offset = 0, stride = 0; border != span.last_border + sense; border += stride, offset += stride) {
+            const FloorPlan::Width& low = low_widths[offset];
+            const FloorPlan::Width& high = high_widths[offset];
+            const int way = sense > 0 ? 1 : 0;
+            stride =
+                sense * std::min<int>({low.repeats[way], high.repeats[way], sense * (span.last_border - border) + 1});
+            const Chord next{low_corner + low.from, high_corner + high.to, span.low_passage, span.high_passage};
             if (next.low_x == chord.low_x && next.high_x == chord.high_x) continue;
             // On each side, only the chord that is narrower there has a corner that a path can bend round.
             const Gate after = gate_at(chord, border - sense * (1 - inset));

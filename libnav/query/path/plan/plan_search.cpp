@@ -143,9 +143,9 @@ void PlanSearch::route(Route& route) {
     if (end.at == start) return;
 
     nodes_.clear();
-    append_corridor(end.node);
+    for (std::uint32_t node = end.node; node != start_node; node = labels_[node].parent) nodes_.push_back(node);
     std::ranges::reverse(nodes_);
-    if (arrived_) append_corridor(meeting_[from_goal]);
+    if (arrived_) append_half_from_goal();
     choose_doors();
     funnel_.pull(corridor_, off_the_sides(start, up_), off_the_sides(end.at, up_), up_, route.points);
     task_->sees->keep_to(*task_->travel, route.first_medium);
@@ -153,9 +153,9 @@ void PlanSearch::route(Route& route) {
     cut_open_corners(route.points);
 }
 
-/// Appends the nodes from one to the root of its side. Those that would lead back along the corridor so far shorten it.
-void PlanSearch::append_corridor(std::uint32_t node) {
-    for (; node != start_node; node = labels_[node].parent) {
+/// The two halves may share polygons. The loop between those is left out.
+void PlanSearch::append_half_from_goal() {
+    for (std::uint32_t node = meeting_[from_goal]; node != start_node; node = labels_[node].parent) {
         const auto same = std::ranges::find(nodes_, node ^ 1);
         if (same != nodes_.end()) {
             nodes_.erase(same + 1, nodes_.end());

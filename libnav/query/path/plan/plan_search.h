@@ -26,7 +26,7 @@ private:
     void examine_root(std::size_t number);
     void pass_over_door(const Door& door);
     void pass_over_links();
-    void append_corridor(std::uint32_t node);
+    void append_half_from_goal();
     void choose_doors();
     [[nodiscard]] Vec3 nearest_to(const PlacedPolygon& placed, const Vec3& point) const;
     void join_ends(std::vector<Vec3>& points, const Vec3& end) const;

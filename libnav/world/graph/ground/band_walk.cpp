@@ -70,9 +70,11 @@ public:
           heading_{(to.x - from.x) / length, (to[3 - up] - from[3 - up]) / length},
           crossings_{{{from.x, to.x, length}, {from[3 - up], to[3 - up], length}}} {}
 
-    /// Returns false if the voxel is in no band.
-    bool begin_in(const Voxel& voxel, int up) {
-        const GroundStack* const stack = stacks_.of(cells_.find(voxel));
+    /// Returns false if the voxel is in no band. `stack` is a guess at the voxel's, or null.
+    bool begin_in(const Voxel& voxel, int up, const GroundStack* stack) {
+        if (stack == nullptr || stack->corner[0] != (voxel[0] & -tile_size) ||
+            stack->corner[1] != (voxel[3 - up] & -tile_size))
+            stack = stacks_.of(cells_.find(voxel));
         if (stack == nullptr) return false;
         here_.column = {
             stack, &stacks_.walkway(cells_, *stack), {voxel[0] - stack->corner[0], voxel[3 - up] - stack->corner[1]}};
@@ -108,6 +110,8 @@ public:
 
     /// The last band that the walk got to.
     [[nodiscard]] const Band& band() const { return here_.band; }
+    /// It is null if the walk was stopped where there is none.
+    [[nodiscard]] const GroundStack* stack() const { return here_.column.stack; }
 
 private:
     struct Footing {
@@ -288,12 +292,13 @@ template <class Enter>
 Ground::Progress Ground::follow(const Vec3& from, const Vec3& to, bool is_proven, const Enter& enter) const {
     BandWalk walk(*cells_, *stacks_, from, to, up_, std::max(level_distance(from, to), 1e-300), is_proven, enter);
     Voxel first = voxel_at(from);
-    if (!walk.begin_in(first, up_)) {
+    if (!walk.begin_in(first, up_, stack_)) {
         // A point on the top of a band, as at a landing, counts as in it.
         first[up_] = floor_to_lattice(from[up_] - 2 * touching);
-        if (!walk.begin_in(first, up_)) return {};
+        if (!walk.begin_in(first, up_, stack_)) return {};
     }
     const double stopped = walk.run();
+    stack_ = walk.stack();
     return {stopped, static_cast<double>(walk.band().low), static_cast<double>(walk.band().high)};
 }
 
@@ -312,6 +317,7 @@ bool Ground::survey(const Vec3& from, const Vec3& to, std::vector<BandStretch>& 
 
 Vec3 Ground::walk(const Vec3& from, const Vec3& to, std::vector<Vec3>* trail) const {
     std::vector<BandStretch> stretches;
+    constexpr std::size_t usual_stretches = 16;
     stretches.reserve(usual_stretches);
     Vec3 end = to;
     for (Progress progress; !progress.arrives_at(end[up_]);) {

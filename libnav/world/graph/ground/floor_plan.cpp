@@ -121,6 +121,17 @@ FloorPlan::FloorPlan(const StackBands& bands)
             widths_[entry] = {std::max(before.from, run.from), std::min(before.to, run.to)};
         }
     }
+    // A polygon's first entry is empty, so no repeat reaches into another polygon.
+    const auto repeats_last = [&](std::size_t entry) {
+        const Width& width = widths_[entry];
+        return width.to > 0 && width.from == widths_[entry - 1].from && width.to == widths_[entry - 1].to;
+    };
+    for (std::size_t entry = 1; entry < widths_.size(); ++entry) {
+        if (repeats_last(entry)) widths_[entry].repeats[0] += widths_[entry - 1].repeats[0];
+    }
+    for (std::size_t entry = widths_.size(); entry-- > 1;) {
+        if (repeats_last(entry)) widths_[entry - 1].repeats[1] += widths_[entry].repeats[1];
+    }
 }
 
 std::size_t FloorPlan::heap_bytes() const {

@@ -31,6 +31,8 @@ public:
     struct Width {
         std::uint8_t from = 0;
         std::uint8_t to = 0;
+        /// How many borders in succession have the same width, counting this one: towards lower rows, and higher ones.
+        std::array<std::uint8_t, 2> repeats{1, 1};
     };
     /// Two polygons meet between two rows, in the columns from `from` up to `to`.
     struct Meeting {

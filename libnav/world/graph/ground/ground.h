@@ -84,6 +84,8 @@ private:
     /// Most questions are about the same cell as the last.
     mutable const Cell* cell_ = nullptr;
     mutable VoxelBox extent_;
+    /// Most walks begin in the stack in which the last one ended.
+    mutable const GroundStack* stack_ = nullptr;
 };
 
 /// Whether an agent in this medium of the world's `AreaMap` is on its feet.

@@ -98,7 +98,6 @@ std::span<const HeightLine::Bend> HeightLine::within_bands(const Course& course)
 std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course, double slack) {
     const std::span<const BandStretch> stretches = course.stretches;
     gates_.clear();
-    gates_.reserve(2 * stretches.size() + 2);
     // A slope is not followed up to here, or from `step`'s run-up on. That gives the line room to take a step.
     double free_until = beside_an_end;
     NextStep step;

@@ -30,9 +30,6 @@ struct BandStretch {
     }
 };
 
-/// Most lines have fewer stretches than this.
-constexpr std::size_t usual_stretches = 128;
-
 /// Chooses the heights of a line that is straight in plan, so that it has few bends and is all within the bands that it
 /// passes. It keeps its scratch memory between lines.
 class HeightLine {
