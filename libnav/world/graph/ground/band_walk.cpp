@@ -66,6 +66,7 @@ public:
           stacks_(stacks),
           enter_(enter),
           is_proven_(is_proven),
+          length_(length),
           from_{from.x, from[3 - up]},
           heading_{(to.x - from.x) / length, (to[3 - up] - from[3 - up]) / length},
           crossings_{{{from.x, to.x, length}, {from[3 - up], to[3 - up], length}}} {}
@@ -179,7 +180,6 @@ private:
     [[nodiscard]] const Facet* facet_here() const {
         const auto& [x, row] = here_.column.at;
         for (const Facet& facet : here_.column.walkway->facets.at(x, row)) {
-            if (!facet.is_whole && !is_proven_) continue;
             const std::int32_t level = facet.level_in(x, row);
             if (level >= here_.band.low && level < here_.band.high) return &facet;
         }
@@ -209,6 +209,7 @@ private:
         std::array exit_by{crossings_[0].along(exits[0]), crossings_[1].along(exits[1])};
         const double begun = std::min(crossings_[0].next(), crossings_[1].next());
         if (!(begun < std::min(exit_by[0], exit_by[1]) - 4 * grazing)) return true;
+        if (!may_cross(first, here_.column, begun, exit_by)) return true;
 
         const Facet* facet = &first;
         StackColumn block = here_.column;
@@ -221,22 +222,40 @@ private:
             StackColumn beyond = block;
             const bool goes_on =
                 exit < exit_by[1 - axis] - grazing && move(beyond, axis, crossings_[axis].sense() * Facet::size);
-            const Facet* const next = goes_on ? enter_facet(beyond, exit, *facet, stretch) : nullptr;
+            exit_by[axis] = crossings_[axis].along(exits[axis] + Facet::size);
+            const Facet* const next = goes_on ? enter_facet(beyond, exit, exit_by, *facet, stretch) : nullptr;
             if (next == nullptr) return land(*facet, block, exits, exit);
             facet = next;
             block = beyond;
-            exit_by[axis] = crossings_[axis].along(exits[axis] += Facet::size);
+            exits[axis] += Facet::size;
         }
     }
 
+    /// Whether the line surely has the facet's floor under it, from `along` until it leaves the block or ends.
+    [[nodiscard]] bool may_cross(const Facet& facet, const StackColumn& block, double along,
+                                 const std::array<double, 2>& exit_by) const {
+        if (is_proven_ || facet.columns == ~std::uint64_t{0}) return true;
+        const double exit = std::min({exit_by[0], exit_by[1], length_});
+        std::array<int, 2> first{};
+        std::array<int, 2> last{};
+        for (int axis = 0; axis < 2; ++axis) {
+            const double start = from_[axis] - (block.stack->corner[axis] + (block.at[axis] & -Facet::size));
+            const auto column = [](double at) { return std::clamp(static_cast<int>(at), 0, Facet::size - 1); };
+            first[axis] = column(start + std::min(heading_[axis] * along, heading_[axis] * exit) - touching);
+            last[axis] = column(start + std::max(heading_[axis] * along, heading_[axis] * exit) + touching);
+        }
+        return facet.covers(first, last);
+    }
+
     /// Returns the facet of a block that meets the one before, or null. `stretch` is the line's last, and is updated.
-    const Facet* enter_facet(const StackColumn& block, double along, const Facet& before, BandStretch& stretch) const {
+    const Facet* enter_facet(const StackColumn& block, double along, const std::array<double, 2>& exit_by,
+                             const Facet& before, BandStretch& stretch) const {
         for (const Facet& facet : block.walkway->facets.at(block.at[0], block.at[1])) {
-            if (!facet.is_whole && !is_proven_) continue;
-            if (facet.continues_level(before)) return &facet;
+            if (facet.continues_level(before)) return may_cross(facet, block, along, exit_by) ? &facet : nullptr;
             const BandStretch ending = stretch.at(along);
             const BandStretch next = stretch_over(facet, *block.stack, along);
             if (std::min(next.high, ending.high) - std::max(next.low, ending.low) < 2 * inset) continue;
+            if (!may_cross(facet, block, along, exit_by)) return nullptr;
             enter_(stretch = next);
             return &facet;
         }
@@ -265,9 +284,10 @@ private:
     const CellMap& cells_;
     const GroundStacks& stacks_;
     const Enter& enter_;
-    /// A line that is known to keep to the ground can stride over facets that have walls in them, too.
+    /// A line that is known to keep to the ground need not look for the walls within a facet.
     bool is_proven_;
-    /// These two are in plan, and the heading has a length of 1.
+    /// These three are in plan, and the heading has a length of 1.
+    double length_;
     std::array<double, 2> from_;
     std::array<double, 2> heading_;
     std::array<BorderCrossings, 2> crossings_;

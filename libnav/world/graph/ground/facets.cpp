@@ -72,13 +72,14 @@ std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
         const double height = facet.height_at(x, across);
         if (band.slopes != facet.slopes || std::abs(band.surface() - height) > (band.slopes ? most_off_the_plane : 0))
             return std::nullopt;
+        facet.columns |= std::uint64_t{1}
+                         << (static_cast<int>(across) % Facet::size * Facet::size + static_cast<int>(x) % Facet::size);
         low = std::max(low, band.low - height + within_a_column);
         high = std::min(high, band.high - height - within_a_column);
     }
     if (low > (facet.slopes ? most_lift : 0) || high < std::max(low, 0.0) + least_facet_room) return std::nullopt;
     facet.low = static_cast<float>(low);
     facet.high = static_cast<float>(high);
-    facet.is_whole = std::ssize(floor) == std::ptrdiff_t{Facet::size} * Facet::size;
     return facet;
 }
 
@@ -86,10 +87,12 @@ std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
 
 Facets::Facets(const StackBands& bands) {
     std::vector<PlacedBand> block;
-    for (std::size_t number = 0; number + 1 < first_.size(); ++number) {
+    std::vector<Facet> found;
+    for (std::size_t number = 0; number < blocks_.size(); ++number) {
         const int first_x = static_cast<int>(number) % blocks_in_a_row * Facet::size;
         const int first_row = static_cast<int>(number) / blocks_in_a_row * Facet::size;
         block.clear();
+        found.clear();
         for (int row = first_row; row < first_row + Facet::size; ++row) {
             for (const StackBands::Run& run : bands.runs_in(row)) {
                 for (int x = std::max<int>(run.from, first_x); x < std::min<int>(run.to, first_x + Facet::size); ++x)
@@ -98,12 +101,21 @@ Facets::Facets(const StackBands& bands) {
         }
         for (std::span rest(block); !rest.empty();) {
             const std::size_t count = gather_storey(rest);
-            if (const std::optional<Facet> facet = facet_of(rest.first(count))) facets_.push_back(*facet);
+            if (const std::optional<Facet> facet = facet_of(rest.first(count))) found.push_back(*facet);
             rest = rest.subspan(count);
         }
-        first_[number + 1] = static_cast<std::uint32_t>(facets_.size());
+        blocks_[number] = stored(found);
     }
     facets_.shrink_to_fit();
+}
+
+/// Facets only save time, so a block in a tower of a thousand storeys can do without.
+Facets::Block Facets::stored(std::span<const Facet> facets) {
+    constexpr std::size_t most_in_a_block = 1000;
+    if (facets.empty() || facets.size() > most_in_a_block) return {};
+    const auto first = std::ranges::search(facets_, facets).begin() - facets_.begin();
+    if (first == std::ssize(facets_)) facets_.insert(facets_.end(), facets.begin(), facets.end());
+    return {static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(facets.size())};
 }
 
 }  // namespace nav::detail
