@@ -6,6 +6,7 @@
 #include "format/chunk_limits.h"
 #include "format/container.h"
 #include "format/schema_types.h"
+#include "voxel/profile.h"
 
 namespace nav::detail {
 namespace {
@@ -164,8 +165,9 @@ Bytes encode_chunk(const Chunk& chunk) {
                                   &flat.leaves, &flat.box_counts, &flat.box_corners, &flat.box_sizes,
                                   &flat.route_counts, &flat.route_regions, &flat.route_gate_counts, &flat.route_gates,
                                   &flat.route_detours, pieces.empty() ? nullptr : &pieces, ground));
+    // A chunk is what a game must ship. For a walker, though, thorough packing would be a large part of the bake.
     return pack_container(FileKind::chunk, std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())),
-                          *least);
+                          *least, keeps_to_ground(chunk.agent) ? Packing::quick : Packing::thorough);
 }
 
 }  // namespace nav::detail

@@ -40,9 +40,8 @@ constexpr std::array<KindNames, 6> kind_names{{{"NAVCHUNK", "a chunk from navbak
                                                {"NAVCROWD", "a save of a crowd", ""},
                                                {"NAVNEEDS", "a save of needs", ""}}};
 
-constexpr int compression_level = 3;
-/// Chunks are what a game must ship. This level makes them a tenth smaller, and higher ones gain little for their time.
-constexpr int chunk_compression_level = 7;
+constexpr int quick_compression_level = 3;
+constexpr int thorough_compression_level = 7;
 
 /// zstd's own checksum covers the content, but neither the header nor every bit of the frame.
 std::uint64_t checksum_of(ByteView container) {
@@ -74,13 +73,13 @@ Header read_header(FileKind kind, ByteView start, std::uint64_t file_bytes, std:
 
 }  // namespace
 
-Bytes pack_container(FileKind kind, ByteView payload, std::size_t least_bytes) {
+Bytes pack_container(FileKind kind, ByteView payload, std::size_t least_bytes, Packing packing) {
     if (payload.size() > container_payload_limit)
         fail(ErrorCode::limit_exceeded, "{} bytes are too many for one file; split the sublevel", payload.size());
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
     if (!context) throw std::bad_alloc();
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel,
-                           kind == FileKind::chunk ? chunk_compression_level : compression_level);
+                           packing == Packing::thorough ? thorough_compression_level : quick_compression_level);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
 
     Bytes file(sizeof(Header) + ZSTD_compressBound(payload.size()));

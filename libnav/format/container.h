@@ -17,9 +17,12 @@ constexpr std::size_t container_payload_limit = std::size_t{1} << 30;
 /// A payload is at most this many times the size of what holds it, so that a small file cannot ask for much memory.
 constexpr std::size_t container_expansion_limit = 256;
 
+/// `thorough` takes three times as long, for a chunk that is about a tenth smaller. More effort gains little.
+enum class Packing : std::uint8_t { quick, thorough };
+
 /// Wraps a FlatBuffer as a header and one zstd frame. The result is padded to keep within the expansion limit, and to
 /// at least `least_bytes`.
-Bytes pack_container(FileKind kind, ByteView payload, std::size_t least_bytes = 0);
+Bytes pack_container(FileKind kind, ByteView payload, std::size_t least_bytes = 0, Packing packing = Packing::quick);
 
 /// Returns the release of zstd that is linked. Another one may compress a payload to other bytes.
 std::string_view compressor_version();

@@ -31,28 +31,76 @@ struct HeightRange {
 /// Returns the first and the last column of a stack and its halo that a range reaches into.
 inline std::pair<int, int> columns_between(double from, double to) {
     const auto column_of = [](double at) {
-        return static_cast<int>(std::floor(std::min(std::max(-1.0 - ground_halo, at), 1.0 + tile_size + ground_halo)));
+        constexpr int before = 1 + ground_halo;
+        return static_cast<int>(std::min(std::max(0.0, at + before), 2.0 * before + tile_size)) - before;
     };
     const int first = column_of(from + column_tolerance);
     const int last = std::max(first, column_of(to - column_tolerance));
     return {std::max(first, -ground_halo), std::min(last, tile_size + ground_halo - 1)};
 }
 
+/// An edge of a triangle, from its end in the lower row. A point's y is across the rows.
+class RisingEdge {
+public:
+    RisingEdge(const Vec3& from, const Vec3& to)
+        : from_(from), to_(to), per_row_(to.y > from.y ? (to - from) * (1 / (to.y - from.y)) : Vec3{}) {}
+
+    /// These two differ only for an edge along a row, of which they give the first and the last point.
+    [[nodiscard]] Vec3 first_at(double y) const { return y <= from_.y ? from_ : within(y); }
+    [[nodiscard]] Vec3 last_at(double y) const { return y >= to_.y ? to_ : first_at(y); }
+
+private:
+    [[nodiscard]] Vec3 within(double y) const { return y >= to_.y ? to_ : from_ + per_row_ * (y - from_.y); }
+
+    Vec3 from_;
+    Vec3 to_;
+    Vec3 per_row_;
+};
+
+/// A triangle's edges, with its corners sorted across the rows.
+struct RowOutline {
+    static RowOutline of(Triangle triangle) {
+        auto& [a, b, c] = triangle;
+        if (b.y < a.y) std::swap(a, b);
+        if (c.y < b.y) std::swap(b, c);
+        if (b.y < a.y) std::swap(a, b);
+        return {triangle, {a, c}, {a, b}, {b, c}};
+    }
+
+    Triangle corners;
+    RisingEdge whole;
+    RisingEdge lower;
+    RisingEdge upper;
+};
+
 }  // namespace
 
 /// The part of a triangle in one row of columns, seen along the other level axis.
 class FloorSpans::RowStrip {
 public:
-    /// `outline` ends with its first corner again.
-    void cut(const std::array<Vec3, 4>& outline, int row) {
+    /// The triangle must reach into the row.
+    void cut(const RowOutline& outline, int row) {
+        const double front = row - cut_margin;
+        const double back = row + 1 + cut_margin;
+        const Vec3& middle = outline.corners.b;
+        const Vec3 short_front = middle.y < front ? outline.upper.first_at(front) : outline.lower.last_at(front);
+        const Vec3 short_back = middle.y > back ? outline.lower.last_at(back) : outline.upper.first_at(back);
+        const bool has_middle = front <= middle.y && middle.y <= back;
+        const std::array corners{outline.whole.first_at(front), short_front, has_middle ? middle : short_front,
+                                 short_back, outline.whole.last_at(back)};
         first_x_ = Bounds::infinity;
         last_x_ = -Bounds::infinity;
         heights_ = {};
-        count_ = 0;
-        for (std::size_t i = 0; i < 3; ++i) add_edge(outline[i], outline[i + 1], row);
+        for (std::size_t i = 0; i < corner_count; ++i) {
+            x_[i] = corners[i].x;
+            height_[i] = corners[i].z;
+            first_x_ = std::min(first_x_, corners[i].x);
+            last_x_ = std::max(last_x_, corners[i].x);
+            heights_.add(corners[i].z);
+        }
         // The strip reaches a little beyond its row, which must not take a slanting edge into one more column.
         const double slack = std::min(4 * column_tolerance, (last_x_ - first_x_) / 2);
-        columns_ = count_ > 0 ? columns_between(first_x_ + slack, last_x_ - slack) : std::pair(0, -1);
+        columns_ = columns_between(first_x_ + slack, last_x_ - slack);
     }
 
     /// Returns the first column and the last.
@@ -64,7 +112,7 @@ public:
         const double right = column + 1 + cut_margin;
         if (left <= first_x_ && last_x_ <= right) return heights_;
         HeightRange range;
-        for (std::size_t i = 0, before = count_ - 1; i < count_; before = i++) {
+        for (std::size_t i = 0, before = corner_count - 1; i < corner_count; before = i++) {
             if (left <= x_[i] && x_[i] <= right) range.add(height_[i]);
             const auto height_at = [&](double x) {
                 return height_[i] + (height_[before] - height_[i]) * ((x - x_[i]) / (x_[before] - x_[i]));
@@ -76,37 +124,15 @@ public:
     }
 
 private:
-    void add_edge(Vec3 from, Vec3 to, int row) {
-        const double front = row - cut_margin;
-        const double back = row + 1 + cut_margin;
-        if (std::max(from.y, to.y) < front || std::min(from.y, to.y) > back) return;
-        const auto cut_at = [&](double y) { return lerp(from, to, (from.y - y) / ((from.y - y) - (to.y - y))); };
-        const bool leaves_in_front = to.y < front;
-        const bool leaves_behind = to.y > back;
-        const bool enters_from_behind = from.y > back;
-        if (from.y < front) from = cut_at(front);
-        if (leaves_in_front) to = cut_at(front);
-        if (enters_from_behind) from = cut_at(back);
-        if (leaves_behind) to = cut_at(back);
-        add_corner(from);
-        if (leaves_in_front || leaves_behind) add_corner(to);
-    }
-
-    void add_corner(const Vec3& corner) {
-        x_[count_] = corner.x;
-        height_[count_++] = corner.z;
-        first_x_ = std::min(first_x_, corner.x);
-        last_x_ = std::max(last_x_, corner.x);
-        heights_.add(corner.z);
-    }
+    /// Some of the corners may be in one place.
+    static constexpr std::size_t corner_count = 5;
 
     double first_x_ = Bounds::infinity;
     double last_x_ = -Bounds::infinity;
     HeightRange heights_;
     std::pair<int, int> columns_;
-    std::size_t count_ = 0;
-    std::array<double, 6> x_{};
-    std::array<double, 6> height_{};
+    std::array<double, corner_count> x_{};
+    std::array<double, corner_count> height_{};
 };
 
 FloorSpans::FloorSpans(std::span<const Triangle* const> triangles, const AgentProfile& agent, const Voxel& corner)
@@ -151,8 +177,8 @@ void FloorSpans::add_triangle(const Triangle& local, double steepest_cosine, std
     if (is_walkable) planes_.push_back(plane);
 
     auto count = static_cast<std::uint32_t>(fragments_.size());
-    const std::array outline{local.a, local.b, local.c, local.a};
-    // All the strips are cut first, so that the processor can overlap their divisions.
+    const RowOutline outline = RowOutline::of(local);
+    // All the strips are cut first, so that the processor can overlap that work.
     for (int row = first_row; row <= last_row; ++row) strips[row - first_row].cut(outline, row);
     for (int row = first_row; row <= last_row; ++row) {
         const RowStrip& strip = strips[row - first_row];
@@ -182,12 +208,8 @@ inline bool FloorSpans::join_steep(std::uint32_t list, double lowest, double hig
 }
 
 inline void FloorSpans::list_walkable(const Column& column, std::vector<const Fragment*>& walkable) const {
-    walkable.clear();
-    for (std::uint32_t i = column.walkable; i != no_fragment; i = fragments_[i].next)
-        walkable.push_back(&fragments_[i]);
-    if (walkable.size() == 1) return;
     // Ties go by the planes, so that the order of the triangles changes nothing.
-    std::sort(walkable.begin(), walkable.end(), [&](const Fragment* a, const Fragment* b) {
+    const auto is_higher = [&](const Fragment* a, const Fragment* b) {
         if (a->highest != b->highest) return a->highest > b->highest;
         if (a->lowest != b->lowest) return a->lowest > b->lowest;
         const auto key = [&](const Fragment* fragment) {
@@ -195,7 +217,13 @@ inline void FloorSpans::list_walkable(const Column& column, std::vector<const Fr
             return std::tuple(plane.slope_along, plane.slope_across, plane.height_at(0, 0), ~fragment->plane);
         };
         return key(a) > key(b);
-    });
+    };
+    walkable.clear();
+    for (std::uint32_t i = column.walkable; i != no_fragment; i = fragments_[i].next)
+        walkable.push_back(&fragments_[i]);
+    // Most columns have one or two, for which a call of the sort costs more than the sorting.
+    if (walkable.size() == 2 && is_higher(walkable[1], walkable[0])) std::swap(walkable[0], walkable[1]);
+    if (walkable.size() > 2) std::sort(walkable.begin(), walkable.end(), is_higher);
 }
 
 inline void FloorSpans::add_floors(std::span<const Fragment* const> walkable, int x, int row) {
