@@ -32,10 +32,18 @@ struct PickRun {
     }
 };
 
+/// Returns the offset from an agent's point to where it looks from. For a walker, that is the middle of its head.
+Vec3 eye_of(const AgentProfile& agent) {
+    Vec3 eye;
+    if (agent.walk) eye[agent.walk->z_up ? 2 : 1] = agent.walk->height - agent.radius;
+    return eye;
+}
+
 Exit run_picks(const Arguments& arguments) {
     const Snapshot world = open_world(arguments).snapshot();
     const double within = arguments.get<double>("within");
     const std::size_t count = arguments.find<std::uint64_t>("count").value_or(1);
+    const Vec3 eye = eye_of(world.agent());
     Query query;
     std::uint64_t routes = 0;
     Sample path_times;
@@ -49,10 +57,10 @@ Exit run_picks(const Arguments& arguments) {
         path_times.add(seconds);
         // Neither pick may be answered by its start, so the threat sees the start and the target does not.
         const Vec3 from = path.points.front();
-        const Vec3 threat = path.position_at(std::min(within, distance(from, path.points[1])));
+        const Vec3 threat = path.position_at(std::min(within, distance(from, path.points[1]))) + eye;
         cover.add(query, world, from, {.within = within, .hidden_from = {threat}, .count = count});
-        const Vec3 target = path.position_at(within);
-        if (unwrap(raycast(world, from, target, Sight::ray)).hit())
+        const Vec3 target = path.position_at(within) + eye;
+        if (unwrap(raycast(world, from + eye, target, Sight::ray)).hit())
             firing.add(query, world, from, {.within = within, .visible_from = {target}, .count = count});
     }
     if (routes == 0) fail("none of the scenarios has a path");

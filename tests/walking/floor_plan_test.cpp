@@ -1,0 +1,247 @@
+// Holds the floor plans, and the walks through them, to plain references that know only which voxels are ground.
+#include <map>
+#include <queue>
+
+#include "nav/spatial.h"
+#include "nav/stepped_search.h"
+#include "walking/course.h"
+#include "world/graph/ground/ground.h"
+
+namespace nav::test {
+namespace {
+
+using detail::Ground;
+using detail::Voxel;
+using detail::voxel_at;
+
+/// Rolling ground with boxes, ramps and bridges on it.
+Triangles cluttered_ground(std::uint64_t seed) {
+    Random random(seed + 300);
+    const double hill = seed % 4 < 2 ? 0 : random.between(0.5, 2);
+    Triangles scene = strip_through({{-9, 0, 0}, {-4, hill, 0}, {-1, hill, 0}, {3, -hill, 0}, {9, 0, 0}}, 18);
+    for (int i = 0; i < 16; ++i) {
+        const bool is_bridge = i % 4 == 0;
+        const Vec3 at = random.point_in({{-8, is_bridge ? 1.0 : -2.0, -8}, {6, is_bridge ? 2.5 : -1.0, 6}});
+        Triangles box;
+        add_box(box, {at, at + (is_bridge ? Vec3{9, 0.2, 2} : random.point_in({{0.3, 1, 0.3}, {3, 5, 3}}))});
+        std::ranges::copy(Turn{at, is_bridge ? Vec3{0, 0, 1} : Vec3{0, 1, 0}, random.between(-0.6, 0.6)}(box),
+                          std::back_inserter(scene));
+    }
+    return scene;
+}
+
+/// The ground's voxels, one by one.
+class PlainGround {
+public:
+    explicit PlainGround(const Snapshot& world) : ground_(detail::Access::state(world)) {}
+
+    /// Returns the lowest voxel of the band that a walker gets to from another, in the column beside it.
+    [[nodiscard]] std::optional<Voxel> step(Voxel from, int axis, int sense) const {
+        for (from = bottom_of(from); ground_.holds(from); ++from[up_]) {
+            Voxel next = from;
+            next[axis] += sense;
+            if (ground_.holds(next)) return bottom_of(next);
+        }
+        return std::nullopt;
+    }
+
+    /// Tries the columns under a line in their order. The line must pass through no corner.
+    [[nodiscard]] bool joins(const Vec3& from, const Vec3& to) const {
+        std::map<double, int> borders;
+        for (const int axis : {0, 3 - up_}) {
+            const auto [low, high] = std::minmax({voxel_at(from)[axis], voxel_at(to)[axis]});
+            for (int side = low + 1; side <= high; ++side)
+                borders[(side - from[axis]) / (to[axis] - from[axis])] = axis;
+        }
+        std::optional at = bottom_of(voxel_at(from));
+        for (const auto& [share, axis] : borders) {
+            at = step(*at, axis, to[axis] > from[axis] ? 1 : -1);
+            if (!at) return false;
+        }
+        return at == bottom_of(voxel_at(to));
+    }
+
+    /// Returns the length in plan of the shortest way between the middles of columns, by steps to any of eight.
+    [[nodiscard]] std::map<Voxel, double> lengths_from(const Vec3& from) const {
+        std::map<Voxel, double> lengths;
+        std::priority_queue<std::pair<double, Voxel>, std::vector<std::pair<double, Voxel>>, std::greater<>> open;
+        for (open.emplace(0, bottom_of(voxel_at(from))); !open.empty();) {
+            const auto [length, at] = open.top();
+            open.pop();
+            if (!lengths.emplace(at, length).second) continue;
+            for (const int sense : {-1, 1}) {
+                if (const auto next = step(at, 3 - up_, sense)) open.emplace(length + 1, *next);
+                const auto next = step(at, 0, sense);
+                if (!next) continue;
+                open.emplace(length + 1, *next);
+                for (const int turn : {-1, 1}) {
+                    const auto diagonal = step(*next, 3 - up_, turn);
+                    if (diagonal && step(at, 3 - up_, turn)) open.emplace(length + std::sqrt(2), *diagonal);
+                }
+            }
+        }
+        return lengths;
+    }
+
+    [[nodiscard]] Voxel bottom_of(Voxel voxel) const {
+        while (ground_.holds(voxel)) --voxel[up_];
+        ++voxel[up_];
+        return voxel;
+    }
+
+    /// Whether a line is in the ground's voxels at every hundredth of a voxel.
+    [[nodiscard]] bool holds_line(std::span<const Vec3> points, double scale = 1) const {
+        for (std::size_t i = 1; i < points.size(); ++i) {
+            const int count = static_cast<int>(100 * distance(points[i - 1], points[i]) / scale) + 1;
+            for (int part = 0; part < count; ++part) {
+                Vec3 at = detail::lerp(points[i - 1], points[i], (part + 0.5) / count) / scale;
+                at[up_] += detail::touching;
+                if (!ground_.holds(voxel_at(at))) return false;
+            }
+        }
+        return true;
+    }
+
+private:
+    Ground ground_;
+    int up_ = ground_.up();
+};
+
+std::vector<Vec3> points_on(const Snapshot& world, std::uint32_t count, std::uint64_t seed) {
+    return unwrap(random_points(world, {.count = count, .seed = seed})).points;
+}
+
+double length_in_plan(const Path& path, const Ground& ground) {
+    double length = 0;
+    for (std::size_t i = 1; i < path.points.size(); ++i)
+        length += ground.level_distance(path.points[i - 1], path.points[i]);
+    return length;
+}
+
+TEST_CASE("A walk along a line gets as far as one from column to column, and its trail is within the ground") {
+    const auto seed = GENERATE(range<std::uint64_t>(0, 8));
+    WalkedCourse course(cluttered_ground(seed), seed);
+    const Snapshot world = course.world.snapshot();
+    const Ground ground(detail::Access::state(world));
+    const PlainGround plain(world);
+    const double size = world.agent().voxel_size;
+    const std::vector<Vec3> points = points_on(world, 300, seed);
+    int joined = 0;
+    for (std::size_t i = 1; i < points.size(); ++i) {
+        CAPTURE(seed, i);
+        const Vec3 from = points[i - 1] / size;
+        const Vec3 to = points[i] / size;
+        const bool joins = plain.joins(from, to);
+        joined += joins ? 1 : 0;
+        REQUIRE(ground.joins(from, to) == joins);
+        std::vector trail{from};
+        REQUIRE((ground.walk(from, to, &trail) == to) == joins);
+        if (i % 8 == 0) REQUIRE(plain.holds_line(trail));
+    }
+    CHECK(joined > 15);
+    CHECK(joined < 285);
+}
+
+TEST_CASE("A walker's path is within the ground, and about as short as the best way from column to column") {
+    const auto seed = GENERATE(range<std::uint64_t>(0, 8));
+    WalkedCourse course(cluttered_ground(seed), seed);
+    const Snapshot world = course.world.snapshot();
+    const Ground ground(detail::Access::state(world));
+    const PlainGround plain(world);
+    const double size = world.agent().voxel_size;
+    const Vec3 start = unwrap(project(world, course({8, 0, 8}))).point;
+    const std::map<Voxel, double> lengths = plain.lengths_from(start / size);
+    double ours = 0;
+    double best = 0;
+    for (Vec3 goal : points_on(world, 30, seed)) {
+        // Round numbers put an end on the side of its column.
+        if (const Vec3 on_side{std::floor(goal.x / size) * size, goal.y, goal.z}; seed % 2 == 0) goal = on_side;
+        const Path path = unwrap(course.query.find_path(world, start, goal));
+        CAPTURE(seed, goal);
+        const auto known = lengths.find(plain.bottom_of(voxel_at(goal / size + Vec3{1e-6, 0, 0})));
+        REQUIRE((path.status == PathStatus::found) == (known != lengths.end()));
+        if (path.status != PathStatus::found) continue;
+        REQUIRE(plain.holds_line(path.points, size));
+        CHECK(length_in_plan(path, ground) / size <= 1.12 * known->second + 2);
+        ours += length_in_plan(path, ground) / size;
+        best += known->second;
+    }
+    REQUIRE(best > 0);
+    CHECK(ours < 0.98 * best);
+}
+
+TEST_CASE("A walker's paths follow edits, and are those of a world that was edited before any query") {
+    const auto seed = GENERATE(range<std::uint64_t>(0, 3));
+    WalkedCourse used(cluttered_ground(seed), seed);
+    WalkedCourse fresh(cluttered_ground(seed), seed);
+    const Snapshot before = used.world.snapshot();
+    const std::vector<Vec3> ends = points_on(before, 20, seed);
+    const auto paths_in = [&](const Snapshot& world) {
+        std::vector<std::vector<Vec3>> paths;
+        for (std::size_t i = 1; i < ends.size(); ++i) {
+            paths.push_back(unwrap(used.query.find_path(world, ends[i - 1], ends[i])).points);
+            REQUIRE(PlainGround(world).holds_line(paths.back(), world.agent().voxel_size));
+        }
+        return paths;
+    };
+    const auto at_first = paths_in(before);
+    Random random(seed);
+    std::vector<ObstacleId> ids;
+    for (int i = 0; i < 4; ++i) {
+        const Vec3 at = used(random.point_in({{-7, 0, -7}, {7, 1, 7}}));
+        const auto block = [&](Edit& edit) { return edit.block(Obstacle::sphere(at, 1.5)); };
+        ids.push_back(unwrap(used.world.edit(block)));
+        paths_in(used.world.snapshot());
+        unwrap(fresh.world.edit(block));
+    }
+    CHECK(paths_in(used.world.snapshot()) != at_first);
+    CHECK(paths_in(used.world.snapshot()) == paths_in(fresh.world.snapshot()));
+    CHECK(paths_in(before) == at_first);
+    for (const ObstacleId id : ids) unwrap(used.world.edit([&](Edit& edit) { edit.unblock(id); }));
+    CHECK(paths_in(used.world.snapshot()) == at_first);
+}
+
+TEST_CASE("A walker's search that is cut short gives a path that can be walked, and shows where it looked") {
+    WalkedCourse course(cluttered_ground(1), 1);
+    const Snapshot world = course.world.snapshot();
+    const std::vector<Vec3> ends = points_on(world, 30, 1);
+    int partial = 0;
+    for (std::size_t i = 1; i < ends.size(); ++i) {
+        const Path path = unwrap(course.query.find_path(world, ends[i - 1], ends[i], {.budget = 3, .partial = true}));
+        REQUIRE(PlainGround(world).holds_line(path.points, world.agent().voxel_size));
+        CHECK(distance(path.points.back(), ends[i]) <= distance(ends[i - 1], ends[i]) + 0.01);
+        partial += path.status == PathStatus::partial && path.length > 0 ? 1 : 0;
+
+        SteppedSearch search;
+        unwrap(search.begin(world, ends[i - 1], ends[i], {},
+                            [](const SearchEvent& event) { REQUIRE(event.bounds.grown(1e-3).contains(event.point)); }));
+        while (!search.done()) unwrap(search.advance(1, Step::neighbour));
+        CHECK(unwrap(search.path()).points == unwrap(course.query.find_path(world, ends[i - 1], ends[i])).points);
+    }
+    CHECK(partial > 5);
+}
+
+TEST_CASE("A walker takes a ladder, or goes round a marsh, where that is cheaper than the plain way") {
+    // A long ramp leads up to a balcony, which runs back over its foot.
+    Triangles scene = strip_through({{-12, 0, 0}, {12, 0, 0}}, 12);
+    Triangles upper = strip_through({{-10, 4, 0}, {2, 4, 0}, {10, 0, 0}}, 3);
+    scene.insert(scene.end(), upper.begin(), upper.end());
+    const Vec3 below{-9, 0, 0};
+    const Vec3 above{-6, 4, 0};
+    WalkedCourse plain(scene, 0);
+    // The way steps onto the ramp from its side.
+    plain.footing = Footing::nearby;
+    CHECK(plain.path(below, above).length > 30);
+    WalkedCourse ladder(scene, 0, guard_agent(),
+                        {.links = {{.name = "ladder", .from = {-4, 0, 2}, .to = {-4, 4, 0.5}, .action = "climb"}}});
+    CHECK(actions_of(ladder.path(below, above)) == std::vector<std::string>{"climb"});
+    CHECK(ladder.path({-9, 0, 3}, {11, 0, -3}).transitions.empty());
+
+    WalkedCourse marsh(scene, 0, guard_agent(), {.modifiers = {{.volume = {{-2, -1, 2}, {0, 1, 5}}, .cost = 20}}});
+    const Path round = marsh.path({-9, 0, 4}, {11, 0, 4});
+    CHECK(round.cost < 21);
+    CHECK(round.length > 20.02);
+}
+
+}  // namespace
+}  // namespace nav::test
