@@ -221,6 +221,50 @@ TEST_CASE("A walker's search that is cut short gives a path that can be walked, 
     CHECK(partial > 5);
 }
 
+TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one about as near") {
+    const auto seed = GENERATE(range<std::uint64_t>(0, 6));
+    // A modifier anywhere makes the pick go by boxes, and not by the floor plans.
+    const Modifier far_off{.volume = {{90, 90, 90}, {91, 91, 91}}, .area = "bog"};
+    WalkedCourse course(cluttered_ground(seed), seed, guard_agent(), {.modifiers = std::vector(seed / 5, far_off)});
+    const Snapshot world = course.world.snapshot();
+    const Vec3 up = course({0, 1, 0}) - course({});
+    const auto is_hidden = [&](const Vec3& eye, const Vec3& point) {
+        return std::ranges::any_of(course.triangles,
+                                   [&](const Triangle& one) { return squared_distance(eye, point, one) < 1e-18; });
+    };
+    const std::vector<Vec3> samples = points_on(world, 1500, seed);
+    int found = 0;
+    for (std::size_t i = 0; i < 12; ++i) {
+        CAPTURE(seed, i);
+        const Vec3 from = samples[2 * i];
+        const Vec3 eye = samples[2 * i + 1] + up * 1.5;
+        // The start itself is never the answer.
+        const bool seeks_cover = !is_hidden(eye, from + up * 1.4);
+        const auto fits = [&](const Vec3& place) {
+            const auto hides = [&](double height) { return is_hidden(eye, place + up * height); };
+            return seeks_cover ? hides(1.8) && hides(1.4) && hides(0.9) && hides(0.036) : !hides(1.4);
+        };
+        PickOptions options{.within = course.random.between(2, 9)};
+        (seeks_cover ? options.hidden_from : options.visible_from).push_back(eye);
+        double sampled = Bounds::infinity;
+        for (const Vec3& place : samples) {
+            if (distance(from, place) > std::min(sampled, options.within) || !fits(place)) continue;
+            const Path path = unwrap(course.query.find_path(world, from, place));
+            if (path.status == PathStatus::found && path.length <= options.within)
+                sampled = std::min(sampled, path.length);
+        }
+        const std::vector<PickedPlace> places = unwrap(pick(course.query, world, from, options)).places;
+        for (const PickedPlace& place : places) CHECK((fits(place.at) && place.length <= options.within));
+        if (sampled == Bounds::infinity) continue;
+        ++found;
+        REQUIRE(!places.empty());
+        CHECK(places.front().length <= 1.15 * sampled + 2 * world.agent().voxel_size);
+        options.within = sampled + 1e-6;
+        CHECK(unwrap(pick(course.query, world, from, options)).status == PathStatus::found);
+    }
+    CHECK(found >= 3);
+}
+
 TEST_CASE("A walker takes a ladder, or goes round a marsh, where that is cheaper than the plain way") {
     // A long ramp leads up to a balcony, which runs back over its foot.
     Triangles scene = strip_through({{-12, 0, 0}, {12, 0, 0}}, 12);

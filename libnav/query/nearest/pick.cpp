@@ -6,7 +6,7 @@
 #include "nav/spatial.h"
 #include "query/graph/endpoint.h"
 #include "query/graph/route.h"
-#include "query/nearest/box_flood.h"
+#include "query/nearest/flood.h"
 #include "query/nearest/viewpoint.h"
 #include "voxel/profile.h"
 
@@ -38,9 +38,9 @@ void validate_pick(const WorldState& world, const PickOptions& options) {
     }
 }
 
-/// Finds places by branch and bound. A flood gives boxes, nearest first. Each box is halved, and its halves again,
-/// until a part is proved to hold no place or is as small as a voxel. A point that passes the tests of sight is then
-/// measured by a path query. Points and lengths are in lattice units.
+/// Finds places by branch and bound. A flood gives pieces of space, nearest first. Each is halved, and its halves
+/// again, until a part is proved to hold no place or is as small as a voxel. A point that passes the tests of sight is
+/// then measured by a path query. Points and lengths are in lattice units.
 class PlacePicker {
 public:
     PlacePicker(Query& query, const Snapshot& snapshot, const Vec3& from, const PickOptions& options)
@@ -52,7 +52,6 @@ public:
           scale_(world_.agent.voxel_size),
           within_(options.within / scale_),
           spacing_(options.spacing.value_or(default_snap_of(world_.agent)) / scale_) {
-        if (world_.agent.walk) ground_.emplace(world_);
         for (const Vec3& eye : options.hidden_from) hidden_from_.emplace_back(world_, eye / scale_);
         for (const Vec3& eye : options.visible_from) visible_from_.emplace_back(world_, eye / scale_);
     }
@@ -69,7 +68,8 @@ public:
         start_ = start.place->at;
         sees_.begin(world_, Sight::octree, answer_.stats);
 
-        BoxFlood flood(travel_, sees_, *start.place, longest_estimate(within_));
+        space_ = flood_space_for(travel_, *start.place);
+        Flood flood(travel_, *space_, sees_, start_, longest_estimate(within_));
         const bool complete = search(flood);
         std::ranges::stable_sort(answer_.places, {}, &PickedPlace::length);
         answer_.status = answer_.places.empty() ? PathStatus::unreachable : PathStatus::found;
@@ -78,7 +78,7 @@ public:
     }
 
 private:
-    /// A part of a box to examine or, when `part` is empty, a point that has passed the tests of sight.
+    /// A part of a piece to examine or, when `part` is empty, a point that has passed the tests of sight.
     struct Item {
         /// Items are taken in order of this length, and then in the order in which they were made.
         double turn = 0;
@@ -102,36 +102,18 @@ private:
         double length = 0;
     };
 
-    [[nodiscard]] bool is_walked(const BoxFlood::Entry& entry) const {
-        return is_afoot(world_, travel_.medium_at(entry.box));
-    }
-
-    /// Returns where an agent would be for a point of a part of a box.
-    [[nodiscard]] Vec3 place_for(const BoxFlood::Entry& entry, const VoxelBox& part, const Vec3& point) const {
-        const Vec3 place = well_within(part, point);
-        const std::optional<double> height = is_walked(entry) ? ground_.value().height_at(place) : std::nullopt;
-        return height ? ground_.value().moved_to_height(place, *height) : place;
-    }
-
-    /// Returns a box around the head of an agent at any place of a part. A flier's head is its centre.
-    [[nodiscard]] Bounds heads_of(const BoxFlood::Entry& entry, const VoxelBox& part) const {
-        Bounds places = bounds_of(part).grown(-inset);
-        if (is_walked(entry)) {
-            // The surface may be above or below the part.
-            places.min[ground_.value().up()] -= ground_.value().step();
-            places.max[ground_.value().up()] += ground_.value().step();
-        }
-        return {places.min + head_, places.max + head_};
+    [[nodiscard]] bool is_walked(const Flood::Entry& entry) const {
+        return world_.agent.walk && is_afoot(world_, space_->medium_of(entry.piece));
     }
 
     /// All of a walker's column is one place, so its parts are measured and cut only in plan.
-    [[nodiscard]] VoxelBox extent_of(const BoxFlood::Entry& entry, VoxelBox part) const {
-        if (is_walked(entry)) part.hi[ground_.value().up()] = part.lo[ground_.value().up()] + 1;
+    [[nodiscard]] VoxelBox extent_of(const Flood::Entry& entry, VoxelBox part) const {
+        if (is_walked(entry)) part.hi[up_] = part.lo[up_] + 1;
         return part;
     }
 
     /// Returns false when the budget ran out.
-    bool search(BoxFlood& flood) {
+    bool search(Flood& flood) {
         while (answer_.places.size() < options_.count && (!items_.empty() || flood.horizon() != Bounds::infinity)) {
             if (path_options_.budget != 0 && answer_.stats.expanded >= path_options_.budget) return false;
             ++answer_.stats.iterations;
@@ -139,7 +121,7 @@ private:
                 const std::optional<std::uint32_t> entry = flood.advance();
                 if (!entry) continue;
                 ++answer_.stats.expanded;
-                add_part(flood[*entry], {.entry = *entry, .part = SpaceGraph(world_).shape(flood[*entry].box)});
+                add_part(flood[*entry], {.entry = *entry, .part = space_->shape(flood[*entry].piece)});
                 continue;
             }
             const Item item = items_.top();
@@ -160,13 +142,13 @@ private:
         items_.push(item);
     }
 
-    [[nodiscard]] bool may_be_within(const BoxFlood::Entry& entry, const Bounds& box) const {
+    [[nodiscard]] bool may_be_within(const Flood::Entry& entry, const Bounds& box) const {
         const bool is_straight = travel_.links().empty() || entry.bend == start_;
         return entry.length_to(nearest_in(box, entry.bend)) <= longest_estimate(within_) &&
                (!is_straight || distance(start_, nearest_in(box, start_)) <= within_);
     }
 
-    void add_part(const BoxFlood::Entry& entry, Item item) {
+    void add_part(const Flood::Entry& entry, Item item) {
         const Bounds box = bounds_of(item.part);
         if (!may_be_within(entry, box)) return;
         item.turn = entry.length_to(nearest_in(box, entry.bend));
@@ -189,14 +171,14 @@ private:
         const auto sees_body = [&](Viewpoint& viewpoint) {
             // A walker is in cover when its crown, its middle and its feet are too.
             const auto sees_at = [&](double share) { return viewpoint.sees(place + crown_ * share); };
-            return sees(viewpoint) || (ground_ && (sees_at(1) || sees_at(0.5) || sees_at(0.02)));
+            return sees(viewpoint) || (world_.agent.walk && (sees_at(1) || sees_at(0.5) || sees_at(0.02)));
         };
         if (std::ranges::any_of(hidden_from_, sees_body)) return Verdict::exposed;
         return std::ranges::all_of(visible_from_, sees) ? Verdict::fits : Verdict::concealed;
     }
 
-    Verdict try_point(const BoxFlood::Entry& entry, const Item& item, const Vec3& point) {
-        const Vec3 place = place_for(entry, item.part, point);
+    Verdict try_point(const Flood::Entry& entry, const Item& item, const Vec3& point) {
+        const Vec3 place = space_->place_for(entry.piece, item.part, point);
         const Verdict verdict = judge(place);
         if (verdict != Verdict::fits || is_crowded({place, place})) return verdict;
         const auto offer = [&](const Vec3& at) {
@@ -207,11 +189,11 @@ private:
         return verdict;
     }
 
-    /// Moves a place towards the near side of its box, as far as it still fits. Finer parts may be waiting there.
-    Vec3 drawn_nearer(const BoxFlood::Entry& entry, Vec3 place) {
-        const VoxelBox box = SpaceGraph(world_).shape(entry.box);
-        for (Vec3 too_near = place_for(entry, box, entry.bend); distance(place, too_near) > 0.5;) {
-            const Vec3 trial = place_for(entry, box, lerp(place, too_near, 0.5));
+    /// Moves a place towards the near side of its piece, as far as it still fits. Finer parts may be waiting there.
+    Vec3 drawn_nearer(const Flood::Entry& entry, Vec3 place) {
+        const VoxelBox box = space_->shape(entry.piece);
+        for (Vec3 too_near = space_->place_for(entry.piece, box, entry.bend); distance(place, too_near) > 0.5;) {
+            const Vec3 trial = space_->place_for(entry.piece, box, lerp(place, too_near, 0.5));
             const bool is_nearer = distance(trial, too_near) < 0.9 * distance(place, too_near);
             if (is_nearer && !is_crowded({trial, trial}) && judge(trial) == Verdict::fits) {
                 place = trial;
@@ -230,32 +212,39 @@ private:
         });
     }
 
-    bool is_all_exposed(const BoxFlood::Entry& entry, const VoxelBox& part) {
-        return std::ranges::any_of(hidden_from_,
-                                   [&](Viewpoint& eye) { return eye.sees_all_of(heads_of(entry, part)); });
+    /// To hide a walker, something must hide both its crown and its head.
+    bool is_all_exposed(const Bounds& places) {
+        const auto is_seen = [&](const Vec3& offset) {
+            const Bounds box{places.min + offset, places.max + offset};
+            return std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(box); });
+        };
+        return is_seen(crown_) || (world_.agent.walk && is_seen(head_));
     }
 
-    void examine(const BoxFlood::Entry& entry, Item item) {
+    bool is_all_concealed(const Bounds& places) {
+        const Bounds heads{places.min + head_, places.max + head_};
+        return std::ranges::any_of(visible_from_, [&](Viewpoint& eye) { return eye.sees_none_of(heads); });
+    }
+
+    void examine(const Flood::Entry& entry, Item item) {
         ++answer_.stats.expanded;
+        const Bounds places = space_->trim(entry.piece, item.part);
         const Bounds box = bounds_of(item.part);
-        const Bounds sighted = heads_of(entry, item.part);
-        if (is_crowded(box)) return;
+        if (item.part.empty() || is_crowded(box) || !may_be_within(entry, box)) return;
         if (item.verdict == Verdict::fits && least_length(entry, box, within_) > within_) return;
         const Vec3 nearest = nearest_in(box, entry.bend);
         const bool may_split =
             longest_side(extent_of(entry, item.part)) > std::max(1.0, finest_part * entry.length_to(nearest));
-        if (may_split && item.verdict != Verdict::fits && is_all_exposed(entry, item.part)) return;
+        if (may_split && item.verdict != Verdict::fits && is_all_exposed(places)) return;
         if (item.verdict == Verdict::untested || nearest != item.point) item.verdict = try_point(entry, item, nearest);
         item.point = nearest;
-        if (item.verdict == Verdict::concealed &&
-            std::ranges::any_of(visible_from_, [&](Viewpoint& eye) { return eye.sees_none_of(sighted); }))
-            return;
+        if (item.verdict == Verdict::concealed && is_all_concealed(places)) return;
 
         if (may_split) {
             const VoxelBox whole = item.part;
             for (const VoxelBox& half : extent_of(entry, whole).halves()) {
                 item.part = half;
-                if (is_walked(entry)) item.part.hi[ground_.value().up()] = whole.hi[ground_.value().up()];
+                if (is_walked(entry)) item.part.hi[up_] = whole.hi[up_];
                 add_part(entry, item);
             }
         } else if (item.verdict != Verdict::fits) {
@@ -265,11 +254,11 @@ private:
         }
     }
 
-    /// Tries the centre of a smallest part, and its corners on the sides of its box. Its neighbours cover the others.
-    void try_throughout(const BoxFlood::Entry& entry, const Item& item) {
-        if (is_all_exposed(entry, item.part)) return;
+    /// Tries the centre of a smallest part, and its corners on the sides of its piece. Its neighbours cover the others.
+    void try_throughout(const Flood::Entry& entry, Item item) {
+        if (is_all_exposed(space_->trim(entry.piece, item.part))) return;
         const Bounds part = bounds_of(item.part);
-        const Bounds whole = bounds_of(SpaceGraph(world_).shape(entry.box));
+        const Bounds whole = bounds_of(space_->shape(entry.piece));
         if (try_point(entry, item, centre_of(part)) == Verdict::fits) return;
         for (int which = 0; which < 8; ++which) {
             const Vec3 corner = corner_of(part, which);
@@ -284,11 +273,11 @@ private:
 
     /// Returns a length above `enough` if a path that was measured nearby shows that none to the box is shorter, and
     /// else 0. A path to the box could go on straight to the end of that one.
-    double least_length(const BoxFlood::Entry& entry, const Bounds& box, double enough) {
+    double least_length(const Flood::Entry& entry, const Bounds& box, double enough) {
         constexpr std::size_t most_compared = 64;
         const Vec3 centre = centre_of(box);
         const double radius = distance(box.min, box.max) / 2;
-        sees_.keep_to(travel_, travel_.medium_at(entry.box));
+        sees_.keep_to(travel_, space_->medium_of(entry.piece));
         for (const Measurement& known : std::span(measured_).last(std::min(measured_.size(), most_compared))) {
             const double least = known.length - distance(known.at, centre) - radius;
             if (least > enough && sees_(known.at, centre)) return least;
@@ -298,7 +287,7 @@ private:
 
     /// Picks a point, drops it, or puts it back if its path is much longer than was thought. Returns false when the
     /// budget ran out.
-    bool consider(const BoxFlood::Entry& entry, Item item) {
+    bool consider(const Flood::Entry& entry, Item item) {
         const Bounds point{item.point, item.point};
         if (is_crowded(point)) return true;
         const double in_turn = std::min(within_, 1.05 * item.turn + 1);
@@ -337,11 +326,12 @@ private:
     /// These are relative to an agent's point, and zero for a flier.
     Vec3 head_ = body_axis_of(world_.agent).high / scale_;
     Vec3 crown_ = direction_of(head_) * (world_.agent.walk.value_or(Walking()).height / scale_);
-    std::optional<Ground> ground_;
+    int up_ = world_.agent.walk ? up_axis_of(world_.agent) : 0;
     Vec3 start_;
 
     Travel travel_;
     SightTest sees_;
+    std::unique_ptr<FloodSpace> space_;
     std::vector<Viewpoint> hidden_from_;
     std::vector<Viewpoint> visible_from_;
     std::priority_queue<Item> items_;

@@ -4,8 +4,6 @@
 
 namespace nav::detail {
 
-static_assert(PlanFunnel::end_margin > inset);
-
 /// The gate is as a path towards higher rows sees it.
 inline PlanFunnel::Gate PlanFunnel::gate_at(const Chord& chord, double across) {
     return {{chord.low_x + inset, across, chord.low_passage}, {chord.high_x - inset, across, chord.high_passage}};

@@ -1,23 +1,8 @@
 #pragma once
 
-#include "world/graph/ground/ground_stack.h"
+#include "world/graph/ground/placed_polygon.h"
 
 namespace nav::detail {
-
-/// A polygon of some stack's floor plan.
-struct PlacedPolygon {
-    const GroundStack* stack = nullptr;
-    const FloorPlan* plan = nullptr;
-    FloorPlan::Polygon polygon;
-
-    /// These take lattice coordinates.
-    [[nodiscard]] const StackBands::Run& run_in(std::int32_t row) const {
-        return plan->run_of(polygon, row - stack->corner[1]);
-    }
-    [[nodiscard]] Band band_at(std::int32_t x, std::int32_t row) const {
-        return plan->bands().band(run_in(row), x - stack->corner[0]);
-    }
-};
 
 /// Finds the line through a corridor of polygons that is shortest in plan, by the funnel of Lee and Preparata
 /// ("Euclidean Shortest Paths in the Presence of Rectilinear Barriers", 1984). The line is in the corridor's columns by
@@ -29,10 +14,8 @@ public:
         const Door* exit = nullptr;
     };
 
-    /// An end must be at least this far from the sides of its column.
-    static constexpr double end_margin = 1.0 / 128;
-
-    /// `from` is in the first polygon and `to` in the last, in lattice units. The bends are on the ground.
+    /// `from` is in the first polygon and `to` in the last, in lattice units. Both must keep a polygon's margin from
+    /// the sides of their columns. The bends are on the ground.
     void pull(std::span<const Passage> corridor, const Vec3& from, const Vec3& to, int up, std::vector<Vec3>& points);
 
 private:

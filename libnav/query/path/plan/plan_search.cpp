@@ -7,7 +7,7 @@ namespace {
 Vec3 off_the_sides(Vec3 point, int up) {
     for (const int axis : {0, 3 - up}) {
         const double side = floor_to_lattice(point[axis]);
-        point[axis] = std::clamp(point[axis], side + PlanFunnel::end_margin, side + 1 - PlanFunnel::end_margin);
+        point[axis] = std::clamp(point[axis], side + PlacedPolygon::margin, side + 1 - PlacedPolygon::margin);
     }
     return point;
 }
@@ -31,9 +31,7 @@ inline std::uint32_t PlanSearch::node_of(Slot stack, std::uint32_t polygon) {
 }
 
 PlacedPolygon PlanSearch::polygon_of(std::uint32_t node, Slot stack) const {
-    const GroundStack* const own = world_->stacks.of(stack);
-    const FloorPlan& plan = world_->stacks.plan(world_->cells, *own);
-    return {own, &plan, plan.polygons()[(node - first_node_[stack]) / 2]};
+    return PlacedPolygon::of(world_->stacks, world_->cells, stack, (node - first_node_[stack]) / 2);
 }
 
 void PlanSearch::begin(const SearchTask& task) {
@@ -49,17 +47,12 @@ void PlanSearch::begin(const SearchTask& task) {
     const std::array ends{local(task.start.at), local(task.goal.at)};
     // Only the search from the start looks at links.
     start_afresh(task, ends, span_of(ends[0], ends[1]), is_plain_ || world_->link_edges.all().empty());
-    passed_over_ = roots_[0].stack == no_slot || roots_[1].stack == no_slot ? -1 : passed_over_ - rise_;
+    passed_over_ = roots_[0].slot == no_slot || roots_[1].slot == no_slot ? -1 : passed_over_ - rise_;
 }
 
-PlanSearch::Root PlanSearch::root_of(const Place& end) const {
-    const GroundStack* const stack = world_->stacks.of(end.box.slot);
-    const Voxel voxel = voxel_at(end.at);
-    if (stack == nullptr || stack->has_areas || !world_->cells[end.box.slot].node().contains(voxel)) return {};
-    const FloorPlan& plan = world_->stacks.plan(world_->cells, *stack);
-    const StackBands::Found found =
-        plan.bands().find(voxel[0] - stack->corner[0], voxel[3 - up_] - stack->corner[1], {voxel[up_], voxel[up_] + 1});
-    return found.run == nullptr ? Root{} : Root{stack->cells.front(), plan.polygon_of(*found.run)};
+BoxRef PlanSearch::root_of(const Place& end) const {
+    const std::optional<BoxRef> polygon = polygon_at(world_->stacks, world_->cells, end, up_);
+    return polygon && !world_->stacks.of(polygon->slot)->has_areas ? *polygon : BoxRef();
 }
 
 std::size_t PlanSearch::expand() {
@@ -101,8 +94,8 @@ void PlanSearch::examine(std::size_t first, std::size_t last) {
 void PlanSearch::examine_root(std::size_t number) {
     if (number == roots_.size()) return open_goal();
     side_ = static_cast<Side>(number);
-    const Root& root = roots_[side_];
-    open_root(node_of(root.stack, root.polygon), {fronts_[1 - side_].target, 0, start_node, root.stack},
+    const BoxRef& root = roots_[side_];
+    open_root(node_of(root.slot, root.box), {fronts_[1 - side_].target, 0, start_node, root.slot},
               {fronts_[side_].target, 0});
 }
 
@@ -123,8 +116,7 @@ void PlanSearch::pass_over_links() {
             const float estimate = label.cost + span_of(label.entry, local(link.from.at)) +
                                    static_cast<float>(link.cost) - rise_ +
                                    scale_ * span_of(local(link.to.at), fronts_[from_start].target);
-            if (estimate < passed_over_ && graph.admits_link(number) &&
-                root_of(link.from).polygon == number_of(current_))
+            if (estimate < passed_over_ && graph.admits_link(number) && root_of(link.from).box == number_of(current_))
                 passed_over_ = estimate;
         }
     }
@@ -136,7 +128,8 @@ void PlanSearch::route(Route& route) {
     RouteEnd end{meeting_[from_start], arrived_ ? goal : start};
     for (std::uint32_t node = first_graph_node; !arrived_ && node < estimates_.size(); node += 2) {
         if (estimates_[node] == unreached) continue;
-        const Vec3 nearest = nearest_to(polygon_of(node, labels_[node].slot), goal);
+        const Vec3 nearest =
+            polygon_of(node, labels_[node].slot).nearest_to(goal, VoxelBox::cube(root_origin, 1 << root_shift), up_);
         if (distance(nearest, goal) < distance(end.at, goal)) end = {node, nearest};
     }
     route.assign(start, end.at, task_->travel->medium_at(task_->start.box));
@@ -210,44 +203,17 @@ void PlanSearch::cut_open_corners(std::vector<Vec3>& points) const {
     points.resize(kept);
 }
 
-/// Returns the point on a polygon's ground that is about nearest to `point`.
-Vec3 PlanSearch::nearest_to(const PlacedPolygon& placed, const Vec3& point) const {
-    const auto [x, first_row] = placed.stack->corner;
-    Vec3 best;
-    double least = Bounds::infinity;
-    for (std::int32_t row = first_row + placed.polygon.first_row; row < first_row + placed.polygon.end_row; ++row) {
-        const StackBands::Run& run = placed.run_in(row);
-        Vec3 at;
-        at.x = std::clamp(point.x, x + run.from + PlanFunnel::end_margin, x + run.to - PlanFunnel::end_margin);
-        at[3 - up_] = std::clamp(point[3 - up_], row + PlanFunnel::end_margin, row + 1 - PlanFunnel::end_margin);
-        const Band band = placed.band_at(floor_to_lattice(at.x), row);
-        at[up_] = std::clamp(band.surface(), band.low + inset, band.high - inset);
-        if (distance(at, point) < least) std::tie(best, least) = std::pair(at, distance(at, point));
-    }
-    return best;
-}
-
 TwoWaySearch::Sighting PlanSearch::sighting_of(std::uint32_t node, const Label& label) const {
     if (node < first_graph_node) {
         const Place& end = node == start_node ? task_->start : task_->goal;
         return {bounds_of(world_->cells[end.box.slot].box(end.box.box)), end.at};
     }
     const PlacedPolygon placed = polygon_of(node, label.slot);
-    const auto [x, first_row] = placed.stack->corner;
-    VoxelBox hull;
-    for (std::int32_t row = first_row + placed.polygon.first_row; row < first_row + placed.polygon.end_row; ++row) {
-        for (std::int32_t column = x + placed.run_in(row).from; column < x + placed.run_in(row).to; ++column) {
-            const Band band = placed.band_at(column, row);
-            VoxelBox box = VoxelBox::cube({column, row, row}, 1);
-            box.lo[up_] = band.low;
-            box.hi[up_] = band.high;
-            hull = hull.joined(box);
-        }
-    }
+    const VoxelBox hull = placed.hull(up_);
     Vec3 entry = corner_of(hull.lo);
     entry.x = origin_[0] + static_cast<double>(label.entry[0]);
     entry[3 - up_] = origin_[1] + static_cast<double>(label.entry[1]);
-    entry[up_] = nearest_to(placed, entry)[up_];
+    entry[up_] = placed.nearest_to(entry, hull, up_)[up_];
     return {bounds_of(hull), entry};
 }
 

@@ -16,19 +16,13 @@ public:
     void route(Route& route) override;
 
 private:
-    /// The polygon of an end. Its stack is `no_slot` if the search cannot use it.
-    struct Root {
-        Slot stack = no_slot;
-        std::uint32_t polygon = 0;
-    };
-
-    [[nodiscard]] Root root_of(const Place& end) const;
+    /// Returns the stack and the number of a place's polygon, or `no_slot` if the search cannot use it.
+    [[nodiscard]] BoxRef root_of(const Place& end) const;
     void examine_root(std::size_t number);
     void pass_over_door(const Door& door);
     void pass_over_links();
     void append_half_from_goal();
     void choose_doors();
-    [[nodiscard]] Vec3 nearest_to(const PlacedPolygon& placed, const Vec3& point) const;
     void join_ends(std::vector<Vec3>& points, const Vec3& end) const;
     void cut_open_corners(std::vector<Vec3>& points) const;
     [[nodiscard]] Sighting sighting_of(std::uint32_t node, const Label& label) const override;
@@ -48,7 +42,7 @@ private:
     bool is_plain_ = true;
     /// A route in plan leaves out its climb, so the steps that are passed over are spared the rise between the ends.
     float rise_ = 0;
-    std::array<Root, 2> roots_;
+    std::array<BoxRef, 2> roots_;
     /// The current node's stack, all doors of that stack, and the node's own.
     const GroundStack* stack_ = nullptr;
     const Doors* stack_doors_ = nullptr;

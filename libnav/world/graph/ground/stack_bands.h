@@ -44,6 +44,13 @@ public:
         Band band;
     };
 
+    /// The heights at which the feet stand in the middles of some columns.
+    struct Relief {
+        double least = Bounds::infinity;
+        double greatest = -Bounds::infinity;
+        bool slopes = false;
+    };
+
     /// `stack` lists cells with ground, from the lowest up.
     StackBands(const CellMap& cells, std::span<const Slot> stack, int up);
 
@@ -56,11 +63,12 @@ public:
         return static_cast<std::uint32_t>(&run - runs_.data());
     }
     [[nodiscard]] Band band(const Run& run, int x) const {
-        const int skipped = std::clamp<int>(x, run.first_equal, run.last_equal) - run.first_equal;
-        const PackedBand packed = bands_[run.first_band + x - run.from - skipped];
+        const PackedBand packed = bands_[position_of(run, x)];
         const std::int32_t low = run.base + packed.low;
         return {low, low + (packed.thickness & most_thickness), packed.depth, packed.thickness > most_thickness};
     }
+    /// Adds the columns of a run from `from` up to `to`, of which there must be one.
+    void add_to_relief(const Run& run, int from, int to, Relief& relief) const;
     /// Returns the first band of a column that joins `beside`.
     [[nodiscard]] Found find(int x, int row, const Band& beside) const {
         for (const Run& run : runs_in(row)) {
@@ -83,6 +91,9 @@ private:
         std::uint8_t thickness = 0;
     };
 
+    static std::uint32_t position_of(const Run& run, int x) {
+        return run.first_band + x - run.from - (std::clamp<int>(x, run.first_equal, run.last_equal) - run.first_equal);
+    }
     void add_run(int from, std::span<const Band> bands);
 
     /// Each row's first entry in `runs_`, then the total.
