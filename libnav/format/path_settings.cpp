@@ -63,7 +63,8 @@ constexpr std::array all_path_settings{
     choice<&PathOptions::algorithm>("algorithm", "The finder", algorithm_choices),
     setting<&PathOptions::snap>("snap",
                                 "How far a blocked end may move to reach free space; 0 forbids it. Default: 2 x "
-                                "(radius + clearance + voxel size), or 0 without collision files",
+                                "(radius + clearance + voxel size) or, if more, a walker's height; 0 without collision "
+                                "files",
                                 1e300),
     setting<&PathOptions::heuristic_scale>(
         "heuristic_scale", "Higher is faster and gives longer paths. Default: 1, or 1.1 for the portal finder", 100),

@@ -233,6 +233,26 @@ TEST_CASE("Solid walkers take turns on a stair that fits only one") {
     for (const AgentId walker : walkers) CHECK(crowd.agent(walker)->arrived());
 }
 
+TEST_CASE("A solid walker that flies keeps its feet out of another's head") {
+    AgentProfile agent = guard_agent();
+    agent.walk->flies = true;
+    Triangles scene = strip_through({{-6, 0, 0}, {6, 0, 0}}, 6);
+    add_wall(scene, {{6, 0, -3}, {6, 6, 3}});
+    WalkedCourse course(scene, 0, agent);
+    const Snapshot world = course.world.snapshot();
+    Crowd crowd = unwrap(Crowd::create(world, {.solid = true}));
+    const AgentId guard = unwrap(crowd.add({.position = {0, 0, 0}, .speed = 3}));
+    const AgentId flier = unwrap(crowd.add({.position = {-4, 1.5, 0}, .speed = 3}));
+    unwrap(crowd.go(flier, {.target = Vec3{4, 1.5, 0}, .options = {.traveller = {.mediums = {"air"}}}}));
+    for (int tick = 0; tick < 200; ++tick) {
+        unwrap(crowd.tick(world, 0.05));
+        const Vec3 head = crowd.agent(guard)->position + Vec3{0, 1.4, 0};
+        const Vec3 shins = crowd.agent(flier)->position + Vec3{0, 0.4, 0};
+        REQUIRE(distance(head, shins) >= 0.8);
+    }
+    CHECK(crowd.agent(flier)->arrived());
+}
+
 TEST_CASE("A walker climbs a step while the game keeps its feet on the floor") {
     const double acceleration = GENERATE(0, 8);
     WalkedCourse course(strip_through({{-4, 0, 0}, {0, 0, 0}, {0, 0.38, 0}, {4, 0.38, 0}}), 0);

@@ -111,6 +111,17 @@ std::vector<Vec3> points_on(const Snapshot& world, std::uint32_t count, std::uin
     return unwrap(random_points(world, {.count = count, .seed = seed})).points;
 }
 
+std::vector<Vec3> middles_of_columns(const Snapshot& world, std::vector<Vec3> points) {
+    const Ground ground(detail::Access::state(world));
+    const double size = world.agent().voxel_size;
+    for (Vec3& point : points) {
+        Vec3 middle = detail::centre_of(voxel_at(point / size));
+        middle[ground.up()] = point[ground.up()] / size;
+        point = ground.foothold(middle).value_or(middle) * size;
+    }
+    return points;
+}
+
 double length_in_plan(const Path& path, const Ground& ground) {
     double length = 0;
     for (std::size_t i = 1; i < path.points.size(); ++i)
@@ -225,14 +236,14 @@ TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one a
     const auto seed = GENERATE(range<std::uint64_t>(0, 6));
     // A modifier anywhere makes the pick go by boxes, and not by the floor plans.
     const Modifier far_off{.volume = {{90, 90, 90}, {91, 91, 91}}, .area = "bog"};
-    WalkedCourse course(cluttered_ground(seed), seed, guard_agent(), {.modifiers = std::vector(seed / 5, far_off)});
+    WalkedCourse course(cluttered_ground(seed), seed, guard_agent(), {.modifiers = std::vector(seed % 6 / 5, far_off)});
     const Snapshot world = course.world.snapshot();
     const Vec3 up = course({0, 1, 0}) - course({});
     const auto is_hidden = [&](const Vec3& eye, const Vec3& point) {
         return std::ranges::any_of(course.triangles,
                                    [&](const Triangle& one) { return squared_distance(eye, point, one) < 1e-18; });
     };
-    const std::vector<Vec3> samples = points_on(world, 1500, seed);
+    const std::vector<Vec3> samples = middles_of_columns(world, points_on(world, 1500, seed));
     int found = 0;
     for (std::size_t i = 0; i < 12; ++i) {
         CAPTURE(seed, i);

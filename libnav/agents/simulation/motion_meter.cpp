@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "agents/motion/solid_axis.h"
 #include "geometry/distance.h"
-#include "voxel/profile.h"
 
 namespace nav::detail::simulation {
 
@@ -27,7 +27,7 @@ void MotionMeter::note_step() {
         MotionRecord& record = record_->motions[agent];
         Bounds box{track.at, track.at};
         box.add(view.position);
-        const BodyAxis body = body_axis_of(*view.profile);
+        const BodyAxis body = solid_axis_of(*view.profile);
         swept_.emplace_back(Bounds{box.min + body.low, box.max + body.high}.grown(view.profile->radius), agent);
 
         const Vec3 move = view.position - std::exchange(track.at, view.position);
@@ -60,8 +60,8 @@ void MotionMeter::find_overlaps() {
             const AgentProfile& one = *agents_->view(first->second).profile;
             const AgentProfile& other = *agents_->view(second->second).profile;
             // The second's axis meets the first's when its point is on this line.
-            const Vec3 low = body_axis_of(one).low - body_axis_of(other).high;
-            const Vec3 high = body_axis_of(one).high - body_axis_of(other).low;
+            const Vec3 low = solid_axis_of(one).low - solid_axis_of(other).high;
+            const Vec3 high = solid_axis_of(one).high - solid_axis_of(other).low;
             const double least = low == high ? distance_to_segment(low, before, apart)
                                              : closest_approach(before, apart, {low, high, high}).distance;
             if (least >= one.radius + other.radius) continue;

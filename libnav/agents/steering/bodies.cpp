@@ -1,5 +1,6 @@
 #include "agents/steering/bodies.h"
 
+#include "agents/motion/solid_axis.h"
 #include "agents/steering/groups.h"
 #include "agents/steering/sides.h"
 #include "geometry/distance.h"
@@ -67,7 +68,7 @@ void Bodies::add(Agent& agent, const Vec3& wish, bool lingers) {
     const double fastest = std::min(length(body.velocity) + body.acceleration * seconds_,
                                     std::max(agent.top_speed, length(body.velocity)));
     const double range = 2 * fastest * seconds_ + 0.5 * agent.radius() + 0.1 * length(body.velocity);
-    const BodyAxis axis = body_axis_of(*agent.view.profile);
+    const BodyAxis axis = solid_axis_of(*agent.view.profile);
     const Vec3 half_height = (axis.high - axis.low) / 2;
     claims_.push_back(
         {at + axis.low + half_height,

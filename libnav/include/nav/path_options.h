@@ -49,7 +49,8 @@ struct AltitudeBand {
 /// Only `snap`, `altitude` and `prefer_clearance` depend on the level's unit.
 struct PathOptions {
     /// How far a blocked end may move to reach free space, in world units; 0 forbids it. Unset means
-    /// 2 (radius + clearance + voxel size) where collision triangles are at hand, and 0 where they are not.
+    /// 2 (radius + clearance + voxel size), or a walker's height if that is more. Without collision triangles it means
+    /// 0.
     std::optional<double> snap{};
 
     Algorithm algorithm = Algorithm::portal;

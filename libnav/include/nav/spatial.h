@@ -44,8 +44,8 @@ struct Projection {
 };
 
 /// Returns the nearest free point that `point` sees past the triangles, or `point` itself when it is free. Triangles
-/// are known only to radius + clearance + voxel size beyond the loaded volumes, so a point farther out has no
-/// projection.
+/// are known only within the bake's reach of the loaded volumes, so a point farther out has no projection. A flier's
+/// reach is radius + clearance + voxel size.
 Result<Projection> project(const Snapshot& world, const Vec3& point, double within = Bounds::infinity);
 
 /// Returns, for each target, the status of a path to it that has no budget and is not partial. `snap` is as in
@@ -88,7 +88,7 @@ struct PickOptions {
     std::vector<Vec3> visible_from{};
     /// The most places to give; at least 1.
     std::size_t count = 1;
-    /// The least straight distance between two places. Unset means 2 (radius + clearance + voxel size).
+    /// The least straight distance between two places. Unset means the default of `PathOptions::snap`.
     std::optional<double> spacing{};
     /// The options of the path to each place. `budget` limits the whole query, and `partial` has no effect.
     PathOptions path{};

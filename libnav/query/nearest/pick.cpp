@@ -152,10 +152,10 @@ private:
         const Bounds box = bounds_of(item.part);
         if (!may_be_within(entry, box)) return;
         item.turn = entry.length_to(nearest_in(box, entry.bend));
-        // Space behind many small triangles cannot be proved hidden. Parts of it that are small for their distance
-        // wait, so that the search for a narrow line of sight does not hold up the finding of a broad one.
-        if (item.verdict == Verdict::concealed)
-            item.turn *= std::clamp(item.turn / (1.5 * longest_side(extent_of(entry, item.part))), 1.0, 4.0);
+        // Air behind many small triangles cannot be proved hidden. Parts of it that are small for their distance wait,
+        // so that the search for a narrow line of sight does not hold up the finding of a broad one.
+        if (item.verdict == Verdict::concealed && !is_walked(entry))
+            item.turn *= std::clamp(item.turn / (1.5 * longest_side(item.part)), 1.0, 4.0);
         push(item);
     }
 

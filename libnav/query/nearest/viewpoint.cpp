@@ -155,7 +155,8 @@ bool Viewpoint::triangles_hide(const Vec3& point) {
     if (!is_often_asked(point)) {
         const Vec3 blocked = lerp(point, eye_, std::max(0.0, *free_share - 1e-6));
         const double near = 3 + 2 * world_->agent.keep_out() / world_->agent.voxel_size;
-        if (distance(blocked, eye_) > 2 * near && find_blocker(blocked, blocked - direction_of(offset) * near, point))
+        if (*free_share > 0 && distance(blocked, eye_) > 2 * near &&
+            find_blocker(blocked, blocked - direction_of(offset) * near, point))
             return true;
         return find_blocker(eye_, blocked, point);
     }

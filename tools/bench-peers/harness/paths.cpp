@@ -146,7 +146,7 @@ void compare_walking(const std::filesystem::path& data, const std::string& name,
     }
 
     const Map map{name, world.value(), baked.chunk.size(), tools::read_scenarios(routes)};
-    const auto resident = static_cast<double>(report_memory(map.world).total.resident_bytes);
+    const auto loaded_bytes = report_memory(map.world).total.resident_bytes;
     const auto racer_of = [](const Planner& planner) {
         return Racer{[&planner](const Scenario& route) {
             return planner({route.start.x, route.start.y, route.start.z}, {route.goal.x, route.goal.y, route.goal.z});
@@ -154,23 +154,30 @@ void compare_walking(const std::filesystem::path& data, const std::string& name,
     };
     Query query;
     std::array racers{our_racer(map, query, Algorithm::portal), racer_of(mesh.find), racer_of(mesh.find_draped)};
-    for (const Scenario& scenario : map.scenarios) racers[0].find(scenario);
+    // The first query to pass a stack of tiles makes its floor plan.
+    tools::Sample first_seconds;
+    for (const Scenario& scenario : map.scenarios) first_seconds.add(seconds_of([&] { racers[0].find(scenario); }));
     race(racers, map.scenarios);
-    report.add_row("walking", {{"map", name},
-                               {"bake_ms", 1e3 * our_seconds.median().value()},
-                               {"their_ms", 1e3 * their_seconds.median().value()},
-                               {"bake_ratio", their_seconds.median().value() / our_seconds.median().value()},
-                               {"median_us", racers[0].median()},
-                               {"their_us", racers[1].median()},
-                               {"their_draped_us", racers[2].median()},
-                               {"time_ratio", racers[0].median() / racers[1].median()},
-                               {"length", racers[0].length_ratios.mean()},
-                               {"their_length", racers[1].length_ratios.mean()},
-                               {"their_draped_length", racers[2].length_ratios.mean()},
-                               {"file_bytes", baked.chunk.size()},
-                               {"resident_bytes", resident},
-                               {"their_bytes", mesh.bytes},
-                               {"memory_ratio", resident / static_cast<double>(mesh.bytes)}});
+    const auto resident = static_cast<double>(report_memory(map.world).total.resident_bytes);
+    report.add_row("walking",
+                   {{"map", name},
+                    {"bake_ms", 1e3 * our_seconds.median().value()},
+                    {"their_ms", 1e3 * their_seconds.median().value()},
+                    {"bake_ratio", their_seconds.median().value() / our_seconds.median().value()},
+                    {"median_us", racers[0].median()},
+                    {"their_us", racers[1].median()},
+                    {"their_draped_us", racers[2].median()},
+                    {"time_ratio", racers[0].median() / racers[1].median()},
+                    {"first_pass_ms", 1e3 * first_seconds.mean().value() * static_cast<double>(map.scenarios.size())},
+                    {"slowest_first_ms", 1e3 * first_seconds.percentile(100).value()},
+                    {"length", racers[0].length_ratios.mean()},
+                    {"their_length", racers[1].length_ratios.mean()},
+                    {"their_draped_length", racers[2].length_ratios.mean()},
+                    {"file_bytes", baked.chunk.size()},
+                    {"loaded_bytes", loaded_bytes},
+                    {"resident_bytes", resident},
+                    {"their_bytes", mesh.bytes},
+                    {"memory_ratio", resident / static_cast<double>(mesh.bytes)}});
 }
 
 void compare_lazy_theta(const Map& map, std::size_t count, Report& report) {

@@ -70,20 +70,5 @@ func _watch() -> bool:
 	for agent in _agents:
 		var body: CharacterBody3D = agent.get_parent()
 		for collider: String in colliders_around(body):
-			if _is_brush_of_feet(agent, collider):
-				continue
 			_overlaps.get_or_add("%s in %s" % [body.name, collider], agent.global_position)
 	return _agents.all(func(agent: LibnavAgent) -> bool: return agent.get_state() == "arrived")
-
-
-## A crowd takes a walker's legs as not solid, even in the air, so it steers flying feet through another's head. Only
-## Godot parts those, and it moves each body against where the other was a frame ago. So they may overlap by one motion.
-func _is_brush_of_feet(agent: LibnavAgent, collider: String) -> bool:
-	var body: CharacterBody3D = agent.get_parent()
-	var other: LibnavAgent = body.get_node_or_null("../%s/Agent" % collider)
-	if other == null:
-		return false
-	var upper := agent if agent.global_position.y > other.global_position.y else other
-	if upper.profile != "gargoyle" or upper.get_parent().is_on_floor():
-		return false
-	return collider not in colliders_around(body, agent.speed / Engine.physics_ticks_per_second)

@@ -39,12 +39,13 @@ func wait_until(condition: Callable, seconds: float) -> bool:
 
 
 ## Returns the colliders that Godot's physics finds a body to be inside. Touching one does not count.
-func colliders_around(body: CharacterBody3D, contact_depth := 0.02) -> Array:
+func colliders_around(body: CharacterBody3D) -> Array:
+	const CONTACT_DEPTH := 0.02
 	var collision: CollisionShape3D = body.get_node("Shape")
 	var core: Shape3D = collision.shape.duplicate()
-	core.radius -= contact_depth
+	core.radius -= CONTACT_DEPTH
 	if core is CapsuleShape3D:
-		core.height -= 2 * contact_depth
+		core.height -= 2 * CONTACT_DEPTH
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.shape = core
 	query.transform = collision.global_transform
