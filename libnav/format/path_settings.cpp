@@ -67,7 +67,8 @@ constexpr std::array all_path_settings{
                                 "files",
                                 1e300),
     setting<&PathOptions::heuristic_scale>(
-        "heuristic_scale", "Higher is faster and gives longer paths. Default: 1, or 1.1 for the portal finder", 100),
+        "heuristic_scale",
+        "Higher is faster and gives longer paths. Default: 1, or 1.1 for the portal finder among boxes", 100),
     choice<&PathOptions::hierarchy>("hierarchy", "Whether the portal finder plans over regions first",
                                     hierarchy_choices),
     choice<&PathOptions::cost>("cost", "What a step costs the octree finders", cost_choices),

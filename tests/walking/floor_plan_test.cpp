@@ -2,6 +2,8 @@
 #include <map>
 #include <queue>
 
+#include "format/container.h"
+#include "nav/bake.h"
 #include "nav/spatial.h"
 #include "nav/stepped_search.h"
 #include "walking/course.h"
@@ -181,6 +183,50 @@ TEST_CASE("A walker's path is within the ground, and about as short as the best 
     CHECK(ours < 0.98 * best);
 }
 
+TEST_CASE("A walker keeps to catwalks that are one column wide, whichever way they turn") {
+    const auto seed = GENERATE(range<std::uint64_t>(0, 6));
+    constexpr double size = 0.125;
+    Random random(seed);
+    Triangles scene;
+    // The rims take a column on each side, so a square of three columns leaves one.
+    for (int walk = 0; walk < 12; ++walk) {
+        Vec3 at{55, 0, 55};
+        for (int stretch = 0; stretch < 40; ++stretch) {
+            Vec3 next = at;
+            next[stretch % 2 * 2] += std::floor(random.between(-7, 8));
+            Bounds plank{at, at};
+            plank.add(next);
+            add_box(scene, {(plank.min - Vec3{1, 1, 1}) * size, (plank.max + Vec3{2, 0, 2}) * size});
+            at = next;
+        }
+    }
+    AgentProfile agent = guard_agent();
+    agent.voxel_size = size;
+    // These seeds leave the scene on the lattice, with y or z up.
+    WalkedCourse course(scene, seed % 2 * 15, agent);
+    const Snapshot world = course.world.snapshot();
+    const std::vector<Vec3> ends = middles_of_columns(world, points_on(world, 150, seed));
+    for (std::size_t i = 1; i < ends.size(); ++i) {
+        CAPTURE(seed, i);
+        const Path path = unwrap(course.query.find_path(world, ends[i - 1], ends[i]));
+        REQUIRE(path.status == PathStatus::found);
+        REQUIRE(PlainGround(world).holds_line(path.points, size));
+    }
+}
+
+TEST_CASE("A walker goes round the nearer end of a wall that stands between two stacks") {
+    Triangles scene;
+    add_box(scene, {{0, -0.1, 0}, {24, 0, 8}});
+    add_wall(scene, {{8, 0, 1.5}, {8, 3, 6.5}});
+    AgentProfile agent = guard_agent();
+    agent.voxel_size = 0.125;
+    WalkedCourse course(scene, 0, agent);
+    for (const double across : {2.0, 6.0}) {
+        CHECK(course.path({7, 0, across}, {17, 0, across}).length < 10.7);
+        CHECK(course.path({17, 0, across}, {7, 0, across}).length < 10.7);
+    }
+}
+
 TEST_CASE("A walker's paths follow edits, and are those of a world that was edited before any query") {
     const auto seed = GENERATE(range<std::uint64_t>(0, 3));
     WalkedCourse used(cluttered_ground(seed), seed);
@@ -274,6 +320,33 @@ TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one a
         CHECK(unwrap(pick(course.query, world, from, options)).status == PathStatus::found);
     }
     CHECK(found >= 3);
+}
+
+TEST_CASE("A walker's chunk with forged bytes is refused, or gives paths that end where they should") {
+    Triangles scene = strip_through({{-3, 0, 0}, {0, 0, 0}, {3, 1, 0}}, 4);
+    add_box(scene, {{-1, 0, -1}, {0, 3, 1}});
+    const BakedChunk baked = unwrap(bake_chunk({"yard", guard_agent(), {{{-4, -1, -3}, {4, 4, 3}}}}, scene, 1));
+    const detail::Bytes payload = detail::unpack_container(detail::FileKind::chunk, baked.chunk, "yard");
+    Random random(5);
+    Query query;
+    int refused = 0;
+    int found = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+        detail::Bytes forged = payload;
+        forged[static_cast<std::size_t>(random.between(0, static_cast<double>(forged.size())))] ^=
+            static_cast<std::byte>(1 << trial % 8);
+        World world = unwrap(World::create(guard_agent()));
+        if (!world.load_chunk(detail::pack_container(detail::FileKind::chunk, forged))) {
+            ++refused;
+            continue;
+        }
+        const Path path = unwrap(query.find_path(world.snapshot(), {-2, 0, 0}, {2, 0.67, 0}));
+        if (path.status != PathStatus::found) continue;
+        ++found;
+        CHECK(std::ranges::all_of(path.points, detail::is_finite));
+        CHECK((path.points.front().x == -2 && path.points.back().x == 2));
+    }
+    CHECK((refused > 30 && found > 30));
 }
 
 TEST_CASE("A walker takes a ladder, or goes round a marsh, where that is cheaper than the plain way") {

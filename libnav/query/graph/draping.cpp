@@ -36,7 +36,8 @@ public:
     }
 
 private:
-    /// Leaves `bands` empty for a segment that a search has pulled along the band's very edge.
+    /// Leaves `bands` empty if no walk joins the two. Only a search over boxes gives such a segment, where it has
+    /// pulled a straight line along the band's very edge. That line is in free space, and is kept as it is.
     void survey(const Vec3& start, const Vec3& goal, std::vector<BandStretch>& bands) const {
         if (ground_.survey(start, goal, bands)) return;
         // A search may have tested the segment from its other end.

@@ -4,18 +4,18 @@ namespace nav::detail {
 
 Flood::Flood(const Travel& travel, const FloodSpace& space, SightTest& sees, const Vec3& start, double limit)
     : travel_(&travel), sees_(&sees), space_(&space), limit_(limit) {
-    first_piece_.reset(travel.world().cells);
+    first_node_.reset(travel.world().cells);
     offer({space.start(), start, start}, {}, none);
 }
 
-std::uint32_t& Flood::last_entry(const BoxRef& piece) {
-    if (first_piece_.claim(piece.slot, last_entries_.size()))
-        last_entries_.resize(last_entries_.size() + space_->count_in(piece.slot), none);
-    return last_entries_[first_piece_[piece.slot] + piece.box];
+std::uint32_t& Flood::last_entry(const BoxRef& node) {
+    if (first_node_.claim(node.slot, last_entries_.size()))
+        last_entries_.resize(last_entries_.size() + space_->count_in(node.slot), none);
+    return last_entries_[first_node_[node.slot] + node.box];
 }
 
 bool Flood::is_needless(const Entry& entry) {
-    for (std::uint32_t known = last_entry(entry.piece); known != none; known = ways_[known].earlier) {
+    for (std::uint32_t known = last_entry(entry.node); known != none; known = ways_[known].earlier) {
         if (ways_[known].entry.length_to(entry.at) <= 1.05 * entry.length_to(entry.at) + 1) return true;
     }
     return false;
@@ -31,32 +31,32 @@ void Flood::offer(const Entry& entry, const Bounds& portal, std::uint32_t parent
 std::optional<std::uint32_t> Flood::advance() {
     const std::uint32_t number = open_.pop();
     const Way way = ways_[number];
-    const BoxRef& piece = way.entry.piece;
+    const BoxRef& node = way.entry.node;
     if (is_needless(way.entry)) return std::nullopt;
     if (way.unchecked_parent != none) {
-        sees_->keep_to(*travel_, space_->medium_of(piece));
+        sees_->keep_to(*travel_, space_->medium_of(node));
         if (!(*sees_)(way.entry.at, way.entry.bend)) {
-            // The way bends where it entered the piece before.
+            // The way bends where it entered the node before.
             const Way& parent = ways_[way.unchecked_parent];
             const Entry before = parent.entry;
-            const Vec3 bend = space_->bend_in(before.piece, parent.portal, before.bend, before.at, way.entry.at);
-            offer({piece, space_->inside(piece, way.portal, bend), bend, before.length_to(bend)}, way.portal, none);
+            const Vec3 bend = space_->bend_in(before.node, parent.portal, before.bend, before.at, way.entry.at);
+            offer({node, space_->inside(node, way.portal, bend), bend, before.length_to(bend)}, way.portal, none);
             return std::nullopt;
         }
     }
-    ways_[number].earlier = std::exchange(last_entry(piece), number);
+    ways_[number].earlier = std::exchange(last_entry(node), number);
     spread(number);
     return number;
 }
 
 void Flood::spread(std::uint32_t number) {
     const Entry here = ways_[number].entry;
-    space_->list_exits(here.piece, exits_);
-    for (const auto& [piece, portal, from, to] : exits_) {
+    space_->list_exits(here.node, exits_);
+    for (const auto& [node, portal, from, to] : exits_) {
         if (portal.empty()) {
-            offer({piece, to, to, here.length_to(from)}, portal, none);
+            offer({node, to, to, here.length_to(from)}, portal, none);
         } else {
-            offer({piece, space_->inside(piece, portal, here.bend), here.bend, here.to_bend}, portal, number);
+            offer({node, space_->inside(node, portal, here.bend), here.bend, here.to_bend}, portal, number);
         }
     }
 }

@@ -37,21 +37,21 @@ public:
 
     [[nodiscard]] BoxRef start() const override { return start_; }
     [[nodiscard]] std::uint32_t count_in(Slot slot) const override { return graph_.box_count(slot); }
-    [[nodiscard]] std::uint32_t medium_of(const BoxRef& piece) const override { return travel_.medium_at(piece); }
-    [[nodiscard]] VoxelBox shape(const BoxRef& piece) const override { return graph_.shape(piece); }
+    [[nodiscard]] std::uint32_t medium_of(const BoxRef& node) const override { return travel_.medium_at(node); }
+    [[nodiscard]] VoxelBox shape(const BoxRef& node) const override { return graph_.shape(node); }
 
-    void list_exits(const BoxRef& piece, std::vector<Exit>& exits) const override {
+    void list_exits(const BoxRef& node, std::vector<Exit>& exits) const override {
         exits.clear();
-        const VoxelBox own = graph_.shape(piece);
-        graph_.for_each_neighbour(graph_.neighbours(piece, graph_.area_of(piece)), [&](const BoxEdge& edge) {
+        const VoxelBox own = graph_.shape(node);
+        graph_.for_each_neighbour(graph_.neighbours(node, graph_.area_of(node)), [&](const BoxEdge& edge) {
             exits.push_back({edge.to, bounds_of(own.clipped(graph_.shape(edge.to)))});
         });
-        graph_.for_each_link(piece, [&](std::uint32_t, const LinkEdge& link) {
+        graph_.for_each_link(node, [&](std::uint32_t, const LinkEdge& link) {
             exits.push_back({link.to.box, {}, link.from.at, link.to.at});
         });
     }
-    [[nodiscard]] Vec3 inside(const BoxRef& piece, const Bounds& portal, const Vec3& point) const override {
-        return well_within(graph_.shape(piece), nearest_in(portal, point));
+    [[nodiscard]] Vec3 inside(const BoxRef& node, const Bounds& portal, const Vec3& point) const override {
+        return well_within(graph_.shape(node), nearest_in(portal, point));
     }
     /// A box's entry sees all of its portals.
     [[nodiscard]] Vec3 bend_in(const BoxRef&, const Bounds&, const Vec3&, const Vec3& entry,
@@ -59,8 +59,8 @@ public:
         return entry;
     }
 
-    Bounds trim(const BoxRef& piece, VoxelBox& part) const override {
-        const GroundStack* const stack = is_walked(piece) ? world_.stacks.of(piece.slot) : nullptr;
+    Bounds trim(const BoxRef& node, VoxelBox& part) const override {
+        const GroundStack* const stack = is_walked(node) ? world_.stacks.of(node.slot) : nullptr;
         if (stack == nullptr) return bounds_of(part).grown(-inset);
         const int up = ground_.value().up();
         const StackBands& bands = world_.stacks.walkway(world_.cells, *stack).bands;
@@ -75,14 +75,14 @@ public:
         }
         return places_on(relief, spread_, part, up);
     }
-    [[nodiscard]] Vec3 place_for(const BoxRef& piece, const VoxelBox& part, const Vec3& point) const override {
+    [[nodiscard]] Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const override {
         const Vec3 place = well_within(part, point);
-        const std::optional<double> height = is_walked(piece) ? ground_.value().height_at(place) : std::nullopt;
+        const std::optional<double> height = is_walked(node) ? ground_.value().height_at(place) : std::nullopt;
         return height ? ground_.value().moved_to_height(place, *height) : place;
     }
 
 private:
-    [[nodiscard]] bool is_walked(const BoxRef& piece) const { return is_afoot(world_, travel_.medium_at(piece)); }
+    [[nodiscard]] bool is_walked(const BoxRef& node) const { return is_afoot(world_, travel_.medium_at(node)); }
 
     const Travel& travel_;
     const WorldState& world_ = travel_.world();
@@ -101,38 +101,38 @@ public:
         return static_cast<std::uint32_t>(world_.stacks.plan(world_.cells, *world_.stacks.of(slot)).polygons().size());
     }
     [[nodiscard]] std::uint32_t medium_of(const BoxRef&) const override { return travel_.medium_of(0); }
-    [[nodiscard]] VoxelBox shape(const BoxRef& piece) const override {
-        const PlacedPolygon placed = polygon_of(piece);
+    [[nodiscard]] VoxelBox shape(const BoxRef& node) const override {
+        const PlacedPolygon placed = polygon_of(node);
         return column_box({placed.stack->corner[0], placed.first_row()},
                           {placed.stack->corner[0] + tile_size, placed.end_row()});
     }
 
-    void list_exits(const BoxRef& piece, std::vector<Exit>& exits) const override {
+    void list_exits(const BoxRef& node, std::vector<Exit>& exits) const override {
         exits.clear();
-        const GroundStack& stack = *world_.stacks.of(piece.slot);
+        const GroundStack& stack = *world_.stacks.of(node.slot);
         const auto [x, row] = stack.corner;
-        for (const Door& door : world_.stacks.doors(world_.cells, stack).of(piece.box)) {
+        for (const Door& door : world_.stacks.doors(world_.cells, stack).of(node.box)) {
             exits.push_back(
                 {{door.stack, door.polygon},
                  bounds_of(column_box({x + door.lo[0], row + door.lo[1]}, {x + door.hi[0], row + door.hi[1]}))});
         }
     }
-    [[nodiscard]] Vec3 inside(const BoxRef& piece, const Bounds& portal, const Vec3& point) const override {
+    [[nodiscard]] Vec3 inside(const BoxRef& node, const Bounds& portal, const Vec3& point) const override {
         const Vec3 on_door = nearest_in(portal, point);
-        return polygon_of(piece).nearest_to(on_door, VoxelBox::cube(voxel_at(on_door), 1).grown(1), up_);
+        return polygon_of(node).nearest_to(on_door, VoxelBox::cube(voxel_at(on_door), 1).grown(1), up_);
     }
     /// A door may be wide, so the way takes the best point of it. That may make it too short, but never too long.
-    [[nodiscard]] Vec3 bend_in(const BoxRef& piece, const Bounds& portal, const Vec3& from, const Vec3& entry,
+    [[nodiscard]] Vec3 bend_in(const BoxRef& node, const Bounds& portal, const Vec3& from, const Vec3& entry,
                                const Vec3& to) const override {
         if (portal.empty()) return entry;
         const int across = portal.min.x == portal.max.x ? 0 : 3 - up_;
         const double before = std::abs(from[across] - portal.min[across]);
-        return inside(piece, portal,
+        return inside(node, portal,
                       lerp(from, to, before / (before + std::abs(to[across] - portal.min[across]) + 1e-9)));
     }
 
-    Bounds trim(const BoxRef& piece, VoxelBox& part) const override {
-        const PlacedPolygon placed = polygon_of(piece);
+    Bounds trim(const BoxRef& node, VoxelBox& part) const override {
+        const PlacedPolygon placed = polygon_of(node);
         const std::int32_t x = placed.stack->corner[0];
         StackBands::Relief relief;
         std::array lo{voxel_limit, voxel_limit};
@@ -153,8 +153,8 @@ public:
         part.hi[up_] = floor_to_lattice(places.max[up_]) + 1;
         return places;
     }
-    [[nodiscard]] Vec3 place_for(const BoxRef& piece, const VoxelBox& part, const Vec3& point) const override {
-        const PlacedPolygon placed = polygon_of(piece);
+    [[nodiscard]] Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const override {
+        const PlacedPolygon placed = polygon_of(node);
         Vec3 place = placed.nearest_to(point, part, up_);
         const Band band = placed.band_at(floor_to_lattice(place.x), floor_to_lattice(place[3 - up_]));
         if (const std::optional<double> height = band.slopes ? ground_.height_at(place) : std::nullopt)
@@ -163,8 +163,8 @@ public:
     }
 
 private:
-    [[nodiscard]] PlacedPolygon polygon_of(const BoxRef& piece) const {
-        return PlacedPolygon::of(world_.stacks, world_.cells, piece.slot, piece.box);
+    [[nodiscard]] PlacedPolygon polygon_of(const BoxRef& node) const {
+        return PlacedPolygon::of(world_.stacks, world_.cells, node.slot, node.box);
     }
     /// Returns all heights of some columns.
     [[nodiscard]] VoxelBox column_box(const std::array<std::int32_t, 2>& lo,

@@ -6,14 +6,14 @@
 
 namespace nav::detail {
 
-/// The pieces of free space that a `Flood` visits, and the places in them. A piece is a box or a polygon of a floor
-/// plan, and a `BoxRef` names either. A part of a piece is the share of it that lies in some voxels. Points are in
+/// The shapes of free space, or nodes, that a `Flood` visits, and the places in them. A node is a box or a polygon of a
+/// floor plan, and a `BoxRef` names either. A part of a node is the share of it that lies in some voxels. Points are in
 /// lattice units.
 class FloodSpace {
 public:
-    /// A step into another piece. A link has no portal, and leads from `from` to `to`.
+    /// A step into another node. A link has no portal, and leads from `from` to `to`.
     struct Exit {
-        BoxRef piece;
+        BoxRef node;
         Bounds portal;
         Vec3 from;
         Vec3 to;
@@ -26,20 +26,20 @@ public:
 
     [[nodiscard]] virtual BoxRef start() const = 0;
     [[nodiscard]] virtual std::uint32_t count_in(Slot slot) const = 0;
-    [[nodiscard]] virtual std::uint32_t medium_of(const BoxRef& piece) const = 0;
-    /// Returns a box around the piece.
-    [[nodiscard]] virtual VoxelBox shape(const BoxRef& piece) const = 0;
-    virtual void list_exits(const BoxRef& piece, std::vector<Exit>& exits) const = 0;
-    /// Returns the point of a piece that is nearest to `point`, among those just inside its portal.
-    [[nodiscard]] virtual Vec3 inside(const BoxRef& piece, const Bounds& portal, const Vec3& point) const = 0;
-    /// Returns where a way bends that came from `from` into a piece at `entry` in `portal`, and cannot see on to `to`.
-    [[nodiscard]] virtual Vec3 bend_in(const BoxRef& piece, const Bounds& portal, const Vec3& from, const Vec3& entry,
+    [[nodiscard]] virtual std::uint32_t medium_of(const BoxRef& node) const = 0;
+    /// Returns a box around the node.
+    [[nodiscard]] virtual VoxelBox shape(const BoxRef& node) const = 0;
+    virtual void list_exits(const BoxRef& node, std::vector<Exit>& exits) const = 0;
+    /// Returns the point of a node that is nearest to `point`, among those just inside its portal.
+    [[nodiscard]] virtual Vec3 inside(const BoxRef& node, const Bounds& portal, const Vec3& point) const = 0;
+    /// Returns where a way bends that came from `from` into a node at `entry` in `portal`, and cannot see on to `to`.
+    [[nodiscard]] virtual Vec3 bend_in(const BoxRef& node, const Bounds& portal, const Vec3& from, const Vec3& entry,
                                        const Vec3& to) const = 0;
 
-    /// Shrinks a part to what the piece has of it, which may be nothing. Returns a box around the part's places.
-    virtual Bounds trim(const BoxRef& piece, VoxelBox& part) const = 0;
+    /// Shrinks a part to what the node has of it, which may be nothing. Returns a box around the part's places.
+    virtual Bounds trim(const BoxRef& node, VoxelBox& part) const = 0;
     /// Returns where an agent would be in a part that is not empty, about as near to `point` as it can.
-    [[nodiscard]] virtual Vec3 place_for(const BoxRef& piece, const VoxelBox& part, const Vec3& point) const = 0;
+    [[nodiscard]] virtual Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const = 0;
 };
 
 /// Returns the polygons for a walker whose travel is plain, and else the boxes. `travel` must outlive the result.

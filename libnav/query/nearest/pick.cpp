@@ -38,7 +38,7 @@ void validate_pick(const WorldState& world, const PickOptions& options) {
     }
 }
 
-/// Finds places by branch and bound. A flood gives pieces of space, nearest first. Each is halved, and its halves
+/// Finds places by branch and bound. A flood gives boxes or polygons, nearest first. Each is halved, and its halves
 /// again, until a part is proved to hold no place or is as small as a voxel. A point that passes the tests of sight is
 /// then measured by a path query. Points and lengths are in lattice units.
 class PlacePicker {
@@ -78,7 +78,7 @@ public:
     }
 
 private:
-    /// A part of a piece to examine or, when `part` is empty, a point that has passed the tests of sight.
+    /// A part of a node to examine or, when `part` is empty, a point that has passed the tests of sight.
     struct Item {
         /// Items are taken in order of this length, and then in the order in which they were made.
         double turn = 0;
@@ -103,7 +103,7 @@ private:
     };
 
     [[nodiscard]] bool is_walked(const Flood::Entry& entry) const {
-        return world_.agent.walk && is_afoot(world_, space_->medium_of(entry.piece));
+        return world_.agent.walk && is_afoot(world_, space_->medium_of(entry.node));
     }
 
     /// All of a walker's column is one place, so its parts are measured and cut only in plan.
@@ -121,7 +121,7 @@ private:
                 const std::optional<std::uint32_t> entry = flood.advance();
                 if (!entry) continue;
                 ++answer_.stats.expanded;
-                add_part(flood[*entry], {.entry = *entry, .part = space_->shape(flood[*entry].piece)});
+                add_part(flood[*entry], {.entry = *entry, .part = space_->shape(flood[*entry].node)});
                 continue;
             }
             const Item item = items_.top();
@@ -178,7 +178,7 @@ private:
     }
 
     Verdict try_point(const Flood::Entry& entry, const Item& item, const Vec3& point) {
-        const Vec3 place = space_->place_for(entry.piece, item.part, point);
+        const Vec3 place = space_->place_for(entry.node, item.part, point);
         const Verdict verdict = judge(place);
         if (verdict != Verdict::fits || is_crowded({place, place})) return verdict;
         const auto offer = [&](const Vec3& at) {
@@ -189,11 +189,11 @@ private:
         return verdict;
     }
 
-    /// Moves a place towards the near side of its piece, as far as it still fits. Finer parts may be waiting there.
+    /// Moves a place towards the near side of its node, as far as it still fits. Finer parts may be waiting there.
     Vec3 drawn_nearer(const Flood::Entry& entry, Vec3 place) {
-        const VoxelBox box = space_->shape(entry.piece);
-        for (Vec3 too_near = space_->place_for(entry.piece, box, entry.bend); distance(place, too_near) > 0.5;) {
-            const Vec3 trial = space_->place_for(entry.piece, box, lerp(place, too_near, 0.5));
+        const VoxelBox box = space_->shape(entry.node);
+        for (Vec3 too_near = space_->place_for(entry.node, box, entry.bend); distance(place, too_near) > 0.5;) {
+            const Vec3 trial = space_->place_for(entry.node, box, lerp(place, too_near, 0.5));
             const bool is_nearer = distance(trial, too_near) < 0.9 * distance(place, too_near);
             if (is_nearer && !is_crowded({trial, trial}) && judge(trial) == Verdict::fits) {
                 place = trial;
@@ -228,7 +228,7 @@ private:
 
     void examine(const Flood::Entry& entry, Item item) {
         ++answer_.stats.expanded;
-        const Bounds places = space_->trim(entry.piece, item.part);
+        const Bounds places = space_->trim(entry.node, item.part);
         const Bounds box = bounds_of(item.part);
         if (item.part.empty() || is_crowded(box) || !may_be_within(entry, box)) return;
         if (item.verdict == Verdict::fits && least_length(entry, box, within_) > within_) return;
@@ -254,11 +254,11 @@ private:
         }
     }
 
-    /// Tries the centre of a smallest part, and its corners on the sides of its piece. Its neighbours cover the others.
+    /// Tries the centre of a smallest part, and its corners on the sides of its node. Its neighbours cover the others.
     void try_throughout(const Flood::Entry& entry, Item item) {
-        if (is_all_exposed(space_->trim(entry.piece, item.part))) return;
+        if (is_all_exposed(space_->trim(entry.node, item.part))) return;
         const Bounds part = bounds_of(item.part);
-        const Bounds whole = bounds_of(space_->shape(entry.piece));
+        const Bounds whole = bounds_of(space_->shape(entry.node));
         if (try_point(entry, item, centre_of(part)) == Verdict::fits) return;
         for (int which = 0; which < 8; ++which) {
             const Vec3 corner = corner_of(part, which);
@@ -277,7 +277,7 @@ private:
         constexpr std::size_t most_compared = 64;
         const Vec3 centre = centre_of(box);
         const double radius = distance(box.min, box.max) / 2;
-        sees_.keep_to(travel_, space_->medium_of(entry.piece));
+        sees_.keep_to(travel_, space_->medium_of(entry.node));
         for (const Measurement& known : std::span(measured_).last(std::min(measured_.size(), most_compared))) {
             const double least = known.length - distance(known.at, centre) - radius;
             if (least > enough && sees_(known.at, centre)) return least;

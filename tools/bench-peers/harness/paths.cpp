@@ -34,11 +34,13 @@ std::vector<Scenario> even_sample(const Map& map, std::size_t count) {
     return sample;
 }
 
-/// Every finder of ours gets the default finder's heuristic scale. A failed query is an error, since it would be quick.
+/// An octree finder gets the heuristic scale that the default finder has for a flier. A failed query is an error, since
+/// it would be quick.
 Racer our_racer(const Map& map, Query& query, Algorithm algorithm) {
     return {[&map, &query, algorithm](const Scenario& scenario) {
-        const Path path = tools::unwrap(query.find_path(map.world, scenario.start, scenario.goal,
-                                                        {.algorithm = algorithm, .heuristic_scale = 1.1}));
+        PathOptions options{.algorithm = algorithm};
+        if (algorithm != Algorithm::portal) options.heuristic_scale = 1.1;
+        const Path path = tools::unwrap(query.find_path(map.world, scenario.start, scenario.goal, options));
         if (path.status == PathStatus::found) return path.length;
         tools::fail("{}: the scenario on line {} is {}", map.name, scenario.line, to_string(path.status));
     }};

@@ -4,15 +4,15 @@
 
 namespace nav::detail {
 
-/// The gate is as a path towards higher rows sees it.
-inline PlanFunnel::Gate PlanFunnel::gate_at(const Chord& chord, double across) {
+/// The portal is as a path towards higher rows sees it.
+inline PlanFunnel::Portal PlanFunnel::portal_at(const Chord& chord, double across) {
     return {{chord.low_x + inset, across, chord.low_passage}, {chord.high_x - inset, across, chord.high_passage}};
 }
 
-inline void PlanFunnel::add_gate(const Gate& gate, int sense) {
-    Gate& added = gates_.emplace_back();
-    (sense > 0 ? added.left : added.right) = gate.left;
-    (sense > 0 ? added.right : added.left) = gate.right;
+inline void PlanFunnel::add_portal(const Portal& portal, int sense) {
+    Portal& added = portals_.emplace_back();
+    (sense > 0 ? added.left : added.right) = portal.left;
+    (sense > 0 ? added.right : added.left) = portal.right;
 }
 
 /// The corridor changes rows only when a door or the goal makes it. So it never crosses a chord and then crosses back.
@@ -20,7 +20,7 @@ void PlanFunnel::pull(std::span<const Passage> corridor, const Vec3& from, const
                       std::vector<Vec3>& points) {
     const int across = 3 - up;
     corridor_ = corridor;
-    gates_.clear();
+    portals_.clear();
     row_ = floor_to_lattice(from[across]);
     const auto last = static_cast<std::uint32_t>(corridor.size() - 1);
     for (std::uint32_t i = 0; i < last; ++i) {
@@ -33,12 +33,12 @@ void PlanFunnel::pull(std::span<const Passage> corridor, const Vec3& from, const
         }
         const int sense = door.lo[1] == corridor[i].polygon.end_row ? 1 : -1;
         cross_rows(i, sense > 0 ? border - 1 : border);
-        add_gate(gate_at({x + door.lo[0], x + door.hi[0], i, i}, border - sense * inset), sense);
-        add_gate(gate_at({x + door.lo[0], x + door.hi[0], i + 1, i + 1}, border + sense * inset), sense);
+        add_portal(portal_at({x + door.lo[0], x + door.hi[0], i, i}, border - sense * inset), sense);
+        add_portal(portal_at({x + door.lo[0], x + door.hi[0], i + 1, i + 1}, border + sense * inset), sense);
         row_ += sense;
     }
     cross_rows(last, floor_to_lattice(to[across]));
-    gates_.push_back({{to.x, to[across]}, {to.x, to[across]}});
+    portals_.push_back({{to.x, to[across]}, {to.x, to[across]}});
 
     points.assign(1, from);
     thread({from.x, from[across]}, [&](const Corner& corner) {
@@ -51,7 +51,8 @@ void PlanFunnel::pull(std::span<const Passage> corridor, const Vec3& from, const
     points.push_back(to);
 }
 
-/// Adds gates just before the first chord on the way to a row and just after the last, and one wherever chords differ.
+/// Adds portals just before the first chord on the way to a row and just after the last, and one wherever chords
+/// differ.
 void PlanFunnel::cross_rows(std::uint32_t passage, std::int32_t target) {
     if (row_ == target) return;
     const int sense = target > row_ ? 1 : -1;
@@ -75,17 +76,23 @@ void PlanFunnel::cross_rows(std::uint32_t passage, std::int32_t target) {
                 sense * std::min<int>({low.repeats[way], high.repeats[way], sense * (span.last_border - border) + 1});
             const Chord next{low_corner + low.from, high_corner + high.to, span.low_passage, span.high_passage};
             if (next.low_x == chord.low_x && next.high_x == chord.high_x) continue;
-            // On each side, only the chord that is narrower there has a corner that a path can bend round.
-            const Gate after = gate_at(chord, border - sense * (1 - inset));
-            const Gate before = gate_at(next, border - sense * inset);
-            add_gate({is_first || next.low_x > chord.low_x ? before.left : after.left,
-                      is_first || next.high_x < chord.high_x ? before.right : after.right},
-                     sense);
+            const Portal after = portal_at(chord, border - sense * (1 - inset));
+            const Portal before = portal_at(next, border - sense * inset);
+            if (is_first || next.low_x >= chord.high_x || next.high_x <= chord.low_x) {
+                // In a dogleg, the path goes along the row from one chord to the other.
+                if (!is_first) add_portal(after, sense);
+                add_portal(before, sense);
+            } else {
+                // On each side, only the chord that is narrower there has a corner that a path can bend round.
+                add_portal({next.low_x > chord.low_x ? before.left : after.left,
+                            next.high_x < chord.high_x ? before.right : after.right},
+                           sense);
+            }
             chord = next;
             is_first = false;
         }
     }
-    add_gate(gate_at(chord, last + sense * inset), sense);
+    add_portal(portal_at(chord, last + sense * inset), sense);
 }
 
 /// A chord reaches back through the doors on the sides of stacks, as long as those have both its rows. On the way to
@@ -103,25 +110,25 @@ inline PlanFunnel::Span PlanFunnel::span_at(std::uint32_t passage, std::int32_t 
                                                                                    : Span{passage, first, last};
 }
 
-/// The funnel from the last bend narrows at each gate. Where one side would cross the other, the path bends at that
+/// The funnel from the last bend narrows at each portal. Where one side would cross the other, the path bends at that
 /// other's corner.
 template <class Bend>
 void PlanFunnel::thread(Corner apex, const Bend& bend) const {
     const auto is_left_of = [&](const Corner& point, const Corner& side) {
         return (side.x - apex.x) * (point.across - apex.across) > (side.across - apex.across) * (point.x - apex.x);
     };
-    const Gate* left = gates_.data();
-    const Gate* right = left;
-    for (const Gate* gate = left + 1; gate <= &gates_.back(); ++gate) {
-        const bool turns_left = is_left_of(gate->right, left->left);
-        if (turns_left || is_left_of(right->right, gate->left)) {
+    const Portal* left = portals_.data();
+    const Portal* right = left;
+    for (const Portal* portal = left + 1; portal <= &portals_.back(); ++portal) {
+        const bool turns_left = is_left_of(portal->right, left->left);
+        if (turns_left || is_left_of(right->right, portal->left)) {
             apex = turns_left ? left->left : right->right;
             bend(apex);
-            gate = left = right = (turns_left ? left : right) + 1;
+            portal = left = right = (turns_left ? left : right) + 1;
             continue;
         }
-        left = is_left_of(gate->left, left->left) ? left : gate;
-        right = is_left_of(right->right, gate->right) ? right : gate;
+        left = is_left_of(portal->left, left->left) ? left : portal;
+        right = is_left_of(right->right, portal->right) ? right : portal;
     }
 }
 

@@ -38,23 +38,24 @@ private:
         double across = 0;
         std::uint32_t passage = 0;
     };
-    /// A line within one row that the path passes, with its ends as the path sees them.
-    struct Gate {
+    /// A line within one row that the path passes, with its ends as the path sees them. Every point of a portal must
+    /// see all of the next one within the corridor.
+    struct Portal {
         Corner left;
         Corner right;
     };
 
     void cross_rows(std::uint32_t passage, std::int32_t target);
     [[nodiscard]] Span span_at(std::uint32_t passage, std::int32_t border, std::int32_t last) const;
-    static Gate gate_at(const Chord& chord, double across);
-    void add_gate(const Gate& gate, int sense);
+    static Portal portal_at(const Chord& chord, double across);
+    void add_portal(const Portal& portal, int sense);
     template <class Bend>
     void thread(Corner apex, const Bend& bend) const;
 
     std::span<const Passage> corridor_;
-    /// The row that the gates so far lead to.
+    /// The row that the portals so far lead to.
     std::int32_t row_ = 0;
-    std::vector<Gate> gates_;
+    std::vector<Portal> portals_;
 };
 
 }  // namespace nav::detail

@@ -47,6 +47,8 @@ void PlanSearch::begin(const SearchTask& task) {
     const std::array ends{local(task.start.at), local(task.goal.at)};
     // Only the search from the start looks at links.
     start_afresh(task, ends, span_of(ends[0], ends[1]), is_plain_ || world_->link_edges.all().empty());
+    // Routes through polygons zigzag little, and a large polygon that is entered too soon keeps its poor entry.
+    scale_ = static_cast<float>(task.options.heuristic_scale.value_or(1));
     passed_over_ = roots_[0].slot == no_slot || roots_[1].slot == no_slot ? -1 : passed_over_ - rise_;
 }
 
@@ -82,6 +84,8 @@ void PlanSearch::examine(std::size_t first, std::size_t last) {
         const bool is_nook = is_plain_ && door.stack == stack && stack_doors_->of(door.polygon).size() == 1 &&
                              estimates_[node ^ 1] == unreached;
         if (is_nook || estimates_[node] < 0) continue;
+        // Two polygons may have several doors between them.
+        if (std::ranges::count(std::span(batch_nodes_).first(batch_.size()), node) > 0) relax_batch(heading);
         const auto [lo, hi] = bounds_of_door(*stack_, door);
         batch_nodes_[batch_.size()] = node;
         batch_slots_[batch_.size()] = door.stack;

@@ -69,7 +69,7 @@ protected:
         front.nearest = std::min(front.nearest, span_of(label.entry, front.target));
         return label;
     }
-    /// Tries the steps from the current node into those of the batch, and empties it.
+    /// Tries the steps from the current node into those of the batch, which must all differ, and empties it.
     void relax_batch(const RegionSearch::Heading& heading);
     [[nodiscard]] virtual Sighting sighting_of(std::uint32_t node, const Label& label) const = 0;
 

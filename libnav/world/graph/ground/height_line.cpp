@@ -15,7 +15,7 @@ constexpr double shortest_floor = 8;
 constexpr double run_up_for_a_rise = 1.5;
 /// Within this many voxels of an end, whose height is exact, the heights of whole columns are too coarse to follow.
 constexpr double beside_an_end = 1.5;
-/// A gate in the place of the last bend counts as this far from it.
+/// A window in the place of the last bend counts as this far from it.
 constexpr double least_run = 1e-12;
 
 bool is_level_with(const BandStretch& a, const BandStretch& b) {
@@ -25,7 +25,7 @@ bool is_level_with(const BandStretch& a, const BandStretch& b) {
 /// Bends on a slope keep this many voxels inside the line's limits, so that the next stretch has room to be long.
 constexpr double spare_at_a_bend = 0.3;
 /// A slope is followed at places that are this many voxels apart. The heights of columns jump between nearer ones.
-constexpr double between_slope_gates = 2;
+constexpr double between_slope_windows = 2;
 
 /// Returns how much the surface rises where two stretches meet.
 double rise_between(const BandStretch& before, const BandStretch& after) {
@@ -57,7 +57,7 @@ NextStep next_step(const HeightLine::Course& course, std::size_t first) {
 
 }  // namespace
 
-inline void HeightLine::Gate::keep_near(double surface, double slack, double spare) {
+inline void HeightLine::Window::keep_near(double surface, double slack, double spare) {
     surface = std::clamp(surface, low, high);
     low = std::max(low, surface - slack_below);
     high = std::min(high, surface + slack);
@@ -65,39 +65,39 @@ inline void HeightLine::Gate::keep_near(double surface, double slack, double spa
     low_rest = std::min(surface, low + spare);
 }
 
-inline HeightLine::Gate HeightLine::gate_between(const BandStretch& before, const BandStretch& after) {
+inline HeightLine::Window HeightLine::window_between(const BandStretch& before, const BandStretch& after) {
     const BandStretch ending = before.at(after.from);
     return {after.from, std::max(ending.low, after.low) + inset / 2, std::min(ending.high, after.high) - inset / 2};
 }
 
-/// Gates in one place become one, since a bend between them would go straight up or down.
-inline void HeightLine::add(const Gate& gate) {
-    if (gates_.empty() || gate.along - gates_.back().along > touching || gate.low > gates_.back().high ||
-        gate.high < gates_.back().low) {
-        gates_.emplace_back() = gate;
+/// Windows in one place become one, since a bend between them would go straight up or down.
+inline void HeightLine::add(const Window& window) {
+    if (windows_.empty() || window.along - windows_.back().along > touching || window.low > windows_.back().high ||
+        window.high < windows_.back().low) {
+        windows_.emplace_back() = window;
         return;
     }
-    Gate& last = gates_.back();
-    const Gate narrower = gate.high - gate.low < last.high - last.low ? gate : last;
-    last = {last.along, std::max(last.low, gate.low), std::min(last.high, gate.high)};
+    Window& last = windows_.back();
+    const Window narrower = window.high - window.low < last.high - last.low ? window : last;
+    last = {last.along, std::max(last.low, window.low), std::min(last.high, window.high)};
     if (narrower.high_rest == Bounds::infinity) return;
     last.high_rest = std::clamp(narrower.high_rest, last.low, last.high);
     last.low_rest = std::clamp(narrower.low_rest, last.low, last.high);
 }
 
 std::span<const HeightLine::Bend> HeightLine::within_bands(const Course& course) {
-    gates_.clear();
+    windows_.clear();
     for (std::size_t i = 1; i < course.stretches.size(); ++i) {
-        Gate gate = gate_between(course.stretches[i - 1], course.stretches[i]);
-        gate.high_rest = gate.low_rest = (gate.low + gate.high) / 2;
-        add(gate);
+        Window window = window_between(course.stretches[i - 1], course.stretches[i]);
+        window.high_rest = window.low_rest = (window.low + window.high) / 2;
+        add(window);
     }
     return thread(course);
 }
 
 std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course, double slack) {
     const std::span<const BandStretch> stretches = course.stretches;
-    gates_.clear();
+    windows_.clear();
     // A slope is not followed up to here, or from `step`'s run-up on. That gives the line room to take a step.
     double free_until = beside_an_end;
     NextStep step;
@@ -110,22 +110,22 @@ std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course,
         first = last + 1;
         if (first == stretches.size()) break;
         if (step.stretch < first) step = next_step(course, first);
-        Gate gate = gate_between(stretches[last], stretches[first]);
-        const double before = stretches[last].at(gate.along).surface;
+        Window window = window_between(stretches[last], stretches[first]);
+        const double before = stretches[last].at(window.along).surface;
         const double after = stretches[first].surface;
-        if (step.stretch == first && gate.along > beside_an_end && gate.along < course.end.along - beside_an_end) {
-            gate.keep_near(std::max(before, after), slack, Bounds::infinity);
-            free_until = gate.along + run_up_for_a_rise * std::max(before - after, 0.0);
-        } else if (gate.along > free_until && gate.along < step.run_up) {
-            gate.keep_near((before + after) / 2, slack, spare_at_a_bend);
-            free_until = gate.along + between_slope_gates;
+        if (step.stretch == first && window.along > beside_an_end && window.along < course.end.along - beside_an_end) {
+            window.keep_near(std::max(before, after), slack, Bounds::infinity);
+            free_until = window.along + run_up_for_a_rise * std::max(before - after, 0.0);
+        } else if (window.along > free_until && window.along < step.run_up) {
+            window.keep_near((before + after) / 2, slack, spare_at_a_bend);
+            free_until = window.along + between_slope_windows;
         }
-        add(gate);
+        add(window);
     }
     return thread(course);
 }
 
-/// Adds the gates between stretches of one height. If those make a floor, two more gates hold the line down on it.
+/// Adds the windows between stretches of one height. If those make a floor, two more windows hold the line down on it.
 void HeightLine::add_level_floor(const Course& course, std::size_t first, std::size_t last) {
     const std::span<const BandStretch> stretches = course.stretches;
     const bool ends_line = last + 1 == stretches.size();
@@ -150,23 +150,23 @@ void HeightLine::add_level_floor(const Course& course, std::size_t first, std::s
             if (height - level_slack > band.low + inset && height + level_slack < band.high - inset)
                 add({holds[held], height - level_slack, height + level_slack, height, height});
         }
-        if (i < last) add(gate_between(stretches[i], stretches[i + 1]));
+        if (i < last) add(window_between(stretches[i], stretches[i + 1]));
     }
 }
 
-/// From each bend, the slopes that pass all gates so far narrow until a gate leaves none.
+/// From each bend, the slopes that pass all windows so far narrow until a window leaves none.
 std::span<const HeightLine::Bend> HeightLine::thread(const Course& course) {
     bends_.clear();
-    if (gates_.empty()) return bends_;
-    gates_.push_back({course.end.along, course.end.height, course.end.height});
-    if (cones_.size() < gates_.size()) cones_.resize(gates_.size());
+    if (windows_.empty()) return bends_;
+    windows_.push_back({course.end.along, course.end.height, course.end.height});
+    if (cones_.size() < windows_.size()) cones_.resize(windows_.size());
     Bend from{0, course.start};
     Cone cone{-Bounds::infinity, Bounds::infinity};
-    for (std::size_t first = 0, i = 0; i < gates_.size(); ++i) {
-        const Gate& gate = gates_[i];
-        const double per_voxel = 1 / std::max(gate.along - from.along, least_run);
-        const double low = (gate.low - from.height) * per_voxel;
-        const double high = (gate.high - from.height) * per_voxel;
+    for (std::size_t first = 0, i = 0; i < windows_.size(); ++i) {
+        const Window& window = windows_[i];
+        const double per_voxel = 1 / std::max(window.along - from.along, least_run);
+        const double low = (window.low - from.height) * per_voxel;
+        const double high = (window.high - from.height) * per_voxel;
         if (low <= cone.most && high >= cone.least) {
             cones_[i] = cone = {std::max(cone.least, low), std::min(cone.most, high)};
             continue;
@@ -179,20 +179,21 @@ std::span<const HeightLine::Bend> HeightLine::thread(const Course& course) {
     return bends_;
 }
 
-/// Bends at the last rest that is in sight or, if there is none, at the edge of the gate that is in the way. Returns
-/// the number of the bend's gate.
+/// Bends at the last rest that is in sight or, if there is none, at the edge of the window that is in the way. Returns
+/// the number of the bend's window.
 std::size_t HeightLine::add_bend(Bend from, std::size_t first, std::size_t missed, bool in_valley) {
-    for (const auto height : {in_valley ? &Gate::high_rest : &Gate::low_rest, in_valley ? &Gate::high : &Gate::low}) {
+    for (const auto height :
+         {in_valley ? &Window::high_rest : &Window::low_rest, in_valley ? &Window::high : &Window::low}) {
         for (std::size_t i = missed; i-- > first;) {
-            const Gate& gate = gates_[i];
-            const double slope = (gate.*height - from.height) * (1 / std::max(gate.along - from.along, least_run));
+            const Window& window = windows_[i];
+            const double slope = (window.*height - from.height) * (1 / std::max(window.along - from.along, least_run));
             if (slope < cones_[i].least || slope > cones_[i].most) continue;
-            bends_.push_back({gate.along, gate.*height});
+            bends_.push_back({window.along, window.*height});
             return i;
         }
     }
-    // The first gate's edges are always in sight, so only heights that are not numbers get here.
-    bends_.push_back({gates_[first].along, gates_[first].low});
+    // The first window's edges are always in sight, so only heights that are not numbers get here.
+    bends_.push_back({windows_[first].along, windows_[first].low});
     return first;
 }
 

@@ -55,7 +55,7 @@ public:
 
 private:
     /// The heights that the line may have at one place.
-    struct Gate {
+    struct Window {
         double along = 0;
         double low = 0;
         double high = 0;
@@ -63,23 +63,23 @@ private:
         double high_rest = Bounds::infinity;
         double low_rest = Bounds::infinity;
 
-        /// Narrows the gate to the surface. Its rests keep `spare` voxels from its new limits, or are on the surface.
+        /// Narrows the window to the surface. Its rests keep `spare` voxels from its new limits, or are on the surface.
         void keep_near(double surface, double slack, double spare);
     };
 
-    /// The slopes from the last bend that pass a gate, and all those before it.
+    /// The slopes from the last bend that pass a window, and all those before it.
     struct Cone {
         double least = 0;
         double most = 0;
     };
 
-    static Gate gate_between(const BandStretch& before, const BandStretch& after);
-    void add(const Gate& gate);
+    static Window window_between(const BandStretch& before, const BandStretch& after);
+    void add(const Window& window);
     void add_level_floor(const Course& course, std::size_t first, std::size_t last);
     std::span<const Bend> thread(const Course& course);
     [[nodiscard]] std::size_t add_bend(Bend from, std::size_t first, std::size_t missed, bool in_valley);
 
-    std::vector<Gate> gates_;
+    std::vector<Window> windows_;
     std::vector<Cone> cones_;
     std::vector<Bend> bends_;
 };

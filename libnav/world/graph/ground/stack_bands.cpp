@@ -163,6 +163,7 @@ void StackBands::add_run(int from, std::span<const Band> bands) {
                      static_cast<std::uint32_t>(bands_.size())});
     for (std::size_t i = 0; i < bands.size(); i = (i == first_equal ? last_equal : i) + 1) {
         const Band& band = bands[i];
+        // A thicker band loses its top, which only a step of about that many voxels would need.
         const int thickness = std::min(band.high - band.low, most_thickness);
         bands_.push_back({static_cast<std::int16_t>(band.depth), static_cast<std::int8_t>(band.low - base),
                           static_cast<std::uint8_t>(thickness + (band.slopes ? most_thickness + 1 : 0))});
