@@ -55,7 +55,7 @@ struct PathOptions {
 
     Algorithm algorithm = Algorithm::portal;
     /// Multiplies the heuristic, from 0 to 100. A higher scale is faster and gives longer paths. Unset means 1, or 1.1
-    /// for the portal finder.
+    /// for the portal finder among boxes. It searches a walker's floor plans with 1.
     std::optional<double> heuristic_scale{};
     Hierarchy hierarchy = Hierarchy::automatic;
 
