@@ -50,6 +50,7 @@ test_c() {
     heading "Under Wine, from the .zip"
     install_packages wine
     scripts/build-windows.sh
+    mkdir "$work/windows"
     unzip -q -j build-windows/packages/*.zip '*/bin/nav_c.dll' '*/include/nav/nav.h' -d "$work/windows/nav"
     local headers
     headers=$(x86_64-w64-mingw32-objdump -p "$work/windows/nav/nav_c.dll")
