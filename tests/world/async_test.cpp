@@ -84,7 +84,6 @@ struct Replies {
         if (!path && path.error().code == ErrorCode::out_of_memory) ++out_of_memory;
         if (path && path->status == PathStatus::found) ++found;
         ++all;
-        all.notify_all();
     }
 
     std::atomic<int> all = 0;
@@ -112,7 +111,8 @@ TEST_CASE_METHOD(Baffles, "a request is answered once, whichever allocation fail
             } else {
                 service->find_path(world, from, to, {}, std::move(note));
             }
-            replies.all.wait(0);
+            // The `atomic::wait` of MinGW's GCC 12 can miss its notification, and then waits for ever.
+            while (replies.all == 0) std::this_thread::yield();
             failed = stop_failing_allocations();
             REQUIRE(unwrap(service->find_path(world, from, to).path.get()).status == PathStatus::found);
         }
