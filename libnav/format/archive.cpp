@@ -10,7 +10,8 @@ namespace nav::detail {
 Archive::Archive(FileKind kind, ByteView file, std::string_view name) : is_reading_(true), name_(name) {
     const Bytes payload = unpack_container(kind, file, name);
     try {
-        const auto& root = PayloadReader(payload).root<schema::Archive>(schema::VerifyArchiveBuffer);
+        PayloadReader reader(payload);
+        const auto& root = reader.root<schema::Archive>(schema::VerifyArchiveBuffer);
         integers_ = copy_of(*root.integers());
         numbers_ = copy_of(*root.numbers());
         characters_.assign(root.characters()->begin(), root.characters()->end());
