@@ -31,7 +31,7 @@ TEST_CASE("a skinned mesh is placed by its joints, and not by its node") {
 
     const detail::Scene broken = skinned(R"({"joints": [9]})").read();
     CHECK(detail::measure(broken).bounds == Bounds{{100, 0, 0}, {101, 1, 0}});
-    CHECK_THAT(broken.warnings.at(0), Catch::Contains("rest shape") && Catch::Contains("nodes[9]"));
+    CHECK_THAT(broken.warnings.at(0), ContainsSubstring("rest shape") && ContainsSubstring("nodes[9]"));
 }
 
 TEST_CASE("default morph weights move a mesh, and a node's weights win") {

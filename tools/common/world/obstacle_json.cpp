@@ -69,9 +69,9 @@ Json obstacle_json(const Obstacle& obstacle) {
     if (obstacle.shape == Obstacle::Shape::voxel) return Json::Object{{"voxel", min}};
     if (obstacle.shape == Obstacle::Shape::capsule)
         return Json::Object{{"from", min}, {"to", obstacle.end}, {"radius", obstacle.radius}};
-    const bool is_mesh = obstacle.shape == Obstacle::Shape::mesh;
-    Json json = is_mesh ? Json::Object{{"mesh", obstacle.mesh.name()}, {"translate", min}}
-                        : Json::Object{{"min", min}, {"max", max}};
+    Json json = Json::Object{{"min", min}, {"max", max}};
+    if (obstacle.shape == Obstacle::Shape::mesh)
+        json = Json::Object{{"mesh", obstacle.mesh.name()}, {"translate", min}};
     const auto& [xyz, w] = obstacle.rotation;
     if (obstacle.rotation != Rotation()) json.set("rotate", w ? Json(Json::Array{xyz.x, xyz.y, xyz.z, *w}) : Json(xyz));
     if (obstacle.scale != Vec3{1, 1, 1}) json.set("scale", obstacle.scale);
