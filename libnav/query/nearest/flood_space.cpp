@@ -5,6 +5,7 @@
 #include "geometry/trigonometry.h"
 #include "query/graph/ends.h"
 #include "query/graph/graph_view.h"
+#include "query/path/portal/box_entry.h"
 #include "world/graph/ground/ground.h"
 #include "world/graph/ground/placed_polygon.h"
 
@@ -126,9 +127,7 @@ public:
                                const Vec3& to) const override {
         if (portal.empty()) return entry;
         const int across = portal.min.x == portal.max.x ? 0 : 3 - up_;
-        const double before = std::abs(from[across] - portal.min[across]);
-        return inside(node, portal,
-                      lerp(from, to, before / (before + std::abs(to[across] - portal.min[across]) + 1e-9)));
+        return inside(node, portal, crossing_point(portal, across, from, 1, to, 1));
     }
 
     Bounds trim(const BoxRef& node, VoxelBox& part) const override {

@@ -47,8 +47,9 @@ void PlanSearch::begin(const SearchTask& task) {
     const std::array ends{local(task.start.at), local(task.goal.at)};
     // Only the search from the start looks at links.
     start_afresh(task, ends, span_of(ends[0], ends[1]), is_plain_ || world_->link_edges.all().empty());
-    // Routes through polygons zigzag little, and a large polygon that is entered too soon keeps its poor entry.
+    // Each polygon is entered only once, and a scaled heuristic often enters a large one by a poor door.
     scale_ = static_cast<float>(task.options.heuristic_scale.value_or(1));
+    // If an end has no usable polygon, a limit below every estimate makes the search give up at once.
     passed_over_ = roots_[0].slot == no_slot || roots_[1].slot == no_slot ? -1 : passed_over_ - rise_;
 }
 
@@ -80,7 +81,8 @@ void PlanSearch::examine(std::size_t first, std::size_t last) {
             continue;
         }
         const std::uint32_t node = node_of(door.stack, door.polygon);
-        // A ragged wall has many nooks. The search from the other end has opened any that holds that end.
+        // A polygon with one door leads nowhere, and a ragged wall has many. One that holds the other end of the path
+        // is no nook: the search from that end has reached it.
         const bool is_nook = is_plain_ && door.stack == stack && stack_doors_->of(door.polygon).size() == 1 &&
                              estimates_[node ^ 1] == unreached;
         if (is_nook || estimates_[node] < 0) continue;

@@ -90,7 +90,7 @@ public:
             const auto block = [&] {
                 return std::array{here_.column.at[0] >> Facet::shift, here_.column.at[1] >> Facet::shift};
             };
-            if (((block()[0] ^ tried_block[0]) | (block()[1] ^ tried_block[1])) != 0) {
+            if (block()[0] != tried_block[0] || block()[1] != tried_block[1]) {
                 if (const Facet* facet = facet_here(); facet != nullptr && !cross_facets(*facet)) return along;
                 tried_block = block();
             }
@@ -197,8 +197,8 @@ private:
                 facet.slopes};
     }
 
-    /// Strides from facet to facet while those meet, and comes down in the last column that the line has in the last.
-    /// Returns false if that has no band.
+    /// Strides from facet to facet for as long as they meet. The walk then stands in the last column that the line
+    /// passes in the final facet. Returns false if that column has no band.
     bool cross_facets(const Facet& first) {
         // For each axis, the number of the crossing that leaves the current block.
         std::array<int, 2> exits{};
@@ -301,8 +301,7 @@ struct StretchList {
     std::vector<BandStretch>* stretches;
 
     void operator()(const BandStretch& stretch) const {
-        if (stretch.slopes || stretches->empty() || !stretch.continues_level(stretches->back()))
-            stretches->emplace_back() = stretch;
+        if (stretches->empty() || !stretch.continues_level(stretches->back())) stretches->emplace_back() = stretch;
     }
 };
 

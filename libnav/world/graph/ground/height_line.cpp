@@ -98,7 +98,7 @@ std::span<const HeightLine::Bend> HeightLine::within_bands(const Course& course)
 std::span<const HeightLine::Bend> HeightLine::near_surface(const Course& course, double slack) {
     const std::span<const BandStretch> stretches = course.stretches;
     windows_.clear();
-    // A slope is not followed up to here, or from `step`'s run-up on. That gives the line room to take a step.
+    // The line needs room to take a step. So it keeps near a slope only between `free_until` and the next run-up.
     double free_until = beside_an_end;
     NextStep step;
     for (std::size_t first = 0; first < stretches.size();) {
@@ -179,8 +179,8 @@ std::span<const HeightLine::Bend> HeightLine::thread(const Course& course) {
     return bends_;
 }
 
-/// Bends at the last rest that is in sight or, if there is none, at the edge of the window that is in the way. Returns
-/// the number of the bend's window.
+/// Adds a bend in the last window whose preferred height, or rest, a straight line from `from` can reach. If there is
+/// none, the bend is at the edge of the window that is in the way. Returns the number of the bend's window.
 std::size_t HeightLine::add_bend(Bend from, std::size_t first, std::size_t missed, bool in_valley) {
     for (const auto height :
          {in_valley ? &Window::high_rest : &Window::low_rest, in_valley ? &Window::high : &Window::low}) {
