@@ -66,11 +66,13 @@ bool SightTest::cast_at_triangles(const Vec3& from, const Vec3& to, double slack
     return !first_gap(covered_);
 }
 
-void cut_short(std::vector<Vec3>& points, SightTest& sees) {
+void cut_short(std::vector<Vec3>& points, SightTest& sees, bool (*may_go)(const Vec3&)) {
     std::size_t kept = 1;
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
         const Vec3& from = points[kept - 1];
-        if (!sees.no_costlier(from, points[i], points[i + 1]) || !sees(from, points[i + 1])) points[kept++] = points[i];
+        const bool must_stay = may_go != nullptr && !may_go(points[i]);
+        if (must_stay || !sees.no_costlier(from, points[i], points[i + 1]) || !sees(from, points[i + 1]))
+            points[kept++] = points[i];
     }
     points[kept++] = points.back();
     points.resize(kept);

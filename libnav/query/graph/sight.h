@@ -51,7 +51,8 @@ private:
     std::vector<Stretch> covered_;
 };
 
-/// Removes each point whose neighbours see each other by a line that costs no more, working from the start.
-void cut_short(std::vector<Vec3>& points, SightTest& sees);
+/// Removes each point whose neighbours see each other by a line that costs no more, working from the start. With
+/// `may_go`, it tries only the points for which that holds.
+void cut_short(std::vector<Vec3>& points, SightTest& sees, bool (*may_go)(const Vec3&) = nullptr);
 
 }  // namespace nav::detail

@@ -12,6 +12,10 @@ Vec3 off_the_sides(Vec3 point, int up) {
     return point;
 }
 
+bool is_on_side_of_stack(const Vec3& point) {
+    return floor_to_lattice(point.x - 2 * inset) >> tile_shift != floor_to_lattice(point.x + 2 * inset) >> tile_shift;
+}
+
 }  // namespace
 
 inline LocalPoint PlanSearch::local(const Vec3& point) const {
@@ -149,7 +153,8 @@ void PlanSearch::route(Route& route) {
     funnel_.pull(corridor_, off_the_sides(start, up_), off_the_sides(end.at, up_), up_, route.points);
     task_->sees->keep_to(*task_->travel, route.first_medium);
     join_ends(route.points, end.at);
-    cut_open_corners(route.points);
+    // A corridor ends at the side of a stack even where the floor goes on, so a bend there may be round nothing.
+    cut_short(route.points, *task_->sees, is_on_side_of_stack);
 }
 
 /// The two halves may share polygons. The loop between those is left out.
@@ -192,21 +197,6 @@ void PlanSearch::join_ends(std::vector<Vec3>& points, const Vec3& end) const {
     points.front() = start;
     if (points.back() != end && !sees(points[points.size() - 2], end)) points.push_back(end);
     points.back() = end;
-}
-
-/// A corridor ends at the side of a stack even where the floor goes on, so a bend there may be round nothing.
-void PlanSearch::cut_open_corners(std::vector<Vec3>& points) const {
-    std::size_t kept = 1;
-    for (std::size_t i = 1; i + 1 < points.size(); ++i) {
-        const bool is_on_side = floor_to_lattice(points[i].x - 2 * inset) >> tile_shift !=
-                                floor_to_lattice(points[i].x + 2 * inset) >> tile_shift;
-        const Vec3& from = points[kept - 1];
-        if (!is_on_side || !task_->sees->no_costlier(from, points[i], points[i + 1]) ||
-            !(*task_->sees)(from, points[i + 1]))
-            points[kept++] = points[i];
-    }
-    points[kept++] = points.back();
-    points.resize(kept);
 }
 
 TwoWaySearch::Sighting PlanSearch::sighting_of(std::uint32_t node, const Label& label) const {

@@ -24,7 +24,6 @@ private:
     void append_half_from_goal();
     void choose_doors();
     void join_ends(std::vector<Vec3>& points, const Vec3& end) const;
-    void cut_open_corners(std::vector<Vec3>& points) const;
     [[nodiscard]] Sighting sighting_of(std::uint32_t node, const Label& label) const override;
 
     std::uint32_t node_of(Slot stack, std::uint32_t polygon);
