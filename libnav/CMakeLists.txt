@@ -14,7 +14,7 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS NAV_
 # Per-file options keep a file out of unity builds, so a plain debug build sets none.
 set(hot_sources authoring/bake/chunk/tile_work.cpp authoring/bake/ground/floor_spans.cpp
     authoring/bake/ground/ground_band.cpp query/flow/labels.cpp query/nearest/cost_search_boxes.cpp
-    query/nearest/pick.cpp query/nearest/viewpoint.cpp
+    query/nearest/occluders.cpp query/nearest/pick.cpp query/nearest/viewpoint.cpp
     query/octree/octree_graph.cpp query/octree/octree_search.cpp query/path/polyline/refraction.cpp
     query/path/polyline/tightener.cpp query/path/portal/portal_search.cpp query/path/portal/region_search.cpp
     query/path/portal/travel_search.cpp query/path/portal/two_way_search.cpp

@@ -54,6 +54,17 @@ public:
     void for_each_sourced(const AbsentPieces& absent, const Bounds& box,
                           const std::function<void(const Triangle&, const TriangleSource&)>& visit) const;
 
+    // These four are for a search that keeps its own tree of the pages. The last two throw as `find` does.
+    [[nodiscard]] std::size_t page_count() const { return first_shape_; }
+    [[nodiscard]] const Bounds& bounds_of_page(std::size_t index) const { return entries_[index].bounds; }
+    [[nodiscard]] PageCache::Page page_at(std::size_t index) const;
+    template <class Visit>
+    void for_each_in_group(const AbsentPieces& absent, std::size_t page, std::size_t group, const Visit& visit) const {
+        page_at(page)->for_each_in(group, [&](const Triangle& triangle, std::uint32_t source) {
+            if (is_present(absent, source)) visit(triangle);
+        });
+    }
+
     /// Reads every page. Throws `Failure`.
     void check() const;
 
@@ -75,11 +86,14 @@ private:
         std::size_t copies = 0;
     };
 
+    [[nodiscard]] bool is_present(const AbsentPieces& absent, std::uint32_t source) const {
+        return absent.empty() || sources_[source].piece.empty() || !absent.contains(sources_[source].piece);
+    }
+
     template <class Wanted, class Visit>
     bool find_sourced(const AbsentPieces& absent, const Wanted& wanted, const Visit& visit) const {
         const auto visit_present = [&](const Triangle& triangle, std::uint32_t source) {
-            return (absent.empty() || sources_[source].piece.empty() || !absent.contains(sources_[source].piece)) &&
-                   visit(triangle, source);
+            return is_present(absent, source) && visit(triangle, source);
         };
         for (std::size_t index = 0; index < first_shape_; ++index) {
             if (!wanted(entries_[index].bounds)) continue;
@@ -91,7 +105,6 @@ private:
 
     /// Returns the most that the page takes when it is decoded, without the shapes that it copies.
     static std::uint64_t page_bytes(const Entry& entry);
-    PageCache::Page page_at(std::size_t index) const;
     [[nodiscard]] CollisionPage decode(const Entry& entry) const;
     [[nodiscard]] CollisionPage decode_triangles(const Entry& entry) const;
     [[nodiscard]] CollisionPage decode_copies(const Entry& entry) const;

@@ -87,6 +87,8 @@ void add_stack(MemoryUse& use, const GroundStack& stack) {
         add_to(use, floor_plans, 0, sizeof *walkway + walkway->bands.heap_bytes() + walkway->facets.heap_bytes());
     if (const FloorPlan* plan = stack.floors->plan.peek())
         add_to(use, floor_plans, plan->polygons().size(), sizeof *plan + plan->heap_bytes());
+    if (const Reliefs* reliefs = stack.floors->reliefs.peek())
+        add_to(use, floor_plans, 0, sizeof *reliefs + reliefs->heap_bytes());
     if (const Doors* doors = stack.made_doors.peek()) add_to(use, floor_plans, 0, sizeof *doors + doors->heap_bytes());
 }
 

@@ -12,6 +12,9 @@
 namespace nav::detail {
 namespace {
 
+/// The heights of the ground are stored to within this many voxels.
+constexpr double rounding = 1.0 / 32;
+
 /// Returns how far a sloping floor may be from its height in the middle of a column.
 double spread_in_a_column(const AgentProfile& agent) {
     const auto [sine, cosine] = quick_sine_and_cosine(agent.walk.value().slope * std::numbers::pi / 180);
@@ -20,7 +23,6 @@ double spread_in_a_column(const AgentProfile& agent) {
 
 /// Returns a part's box with the heights of a relief in place of its own, if that has any.
 Bounds places_on(const StackBands::Relief& relief, double spread, const VoxelBox& part, int up) {
-    constexpr double rounding = 1.0 / 32;
     Bounds places = bounds_of(part).grown(-inset);
     if (relief.least > relief.greatest) return places;
     places.min[up] = relief.least - rounding - (relief.slopes ? spread : 0);
@@ -60,9 +62,9 @@ public:
         return entry;
     }
 
-    Bounds trim(const BoxRef& node, VoxelBox& part) const override {
+    Slab trim(const BoxRef& node, VoxelBox& part) const override {
         const GroundStack* const stack = is_walked(node) ? world_.stacks.of(node.slot) : nullptr;
-        if (stack == nullptr) return bounds_of(part).grown(-inset);
+        if (stack == nullptr) return Slab::of(bounds_of(part).grown(-inset));
         const int up = ground_.value().up();
         const StackBands& bands = world_.stacks.walkway(world_.cells, *stack).bands;
         StackBands::Relief relief;
@@ -74,7 +76,7 @@ public:
                     bands.add_to_relief(run, from, to, relief);
             }
         }
-        return places_on(relief, spread_, part, up);
+        return Slab::of(places_on(relief, spread_, part, up));
     }
     [[nodiscard]] Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const override {
         const Vec3 place = well_within(part, point);
@@ -130,26 +132,26 @@ public:
         return inside(node, portal, crossing_point(portal, across, from, 1, to, 1));
     }
 
-    Bounds trim(const BoxRef& node, VoxelBox& part) const override {
-        const PlacedPolygon placed = polygon_of(node);
-        const std::int32_t x = placed.stack->corner[0];
-        StackBands::Relief relief;
-        std::array lo{voxel_limit, voxel_limit};
-        std::array hi{-voxel_limit, -voxel_limit};
-        for (std::int32_t row = part.lo[3 - up_]; row < part.hi[3 - up_]; ++row) {
-            const StackBands::Run& run = placed.run_in(row);
-            const int from = std::max<int>(run.from, part.lo[0] - x);
-            const int to = std::min<int>(run.to, part.hi[0] - x);
-            if (from >= to) continue;
-            lo = {std::min(lo[0], x + from), std::min(lo[1], row)};
-            hi = {std::max(hi[0], x + to), row + 1};
-            placed.plan->bands().add_to_relief(run, from, to, relief);
-        }
-        part = column_box(lo, hi);
+    Slab trim(const BoxRef& node, VoxelBox& part) const override {
+        const GroundStack& stack = *world_.stacks.of(node.slot);
+        const auto [x, row] = stack.corner;
+        const int across = 3 - up_;
+        const auto column = [](std::int32_t offset) { return static_cast<std::uint8_t>(offset); };
+        const Reliefs::Relief relief = world_.stacks.reliefs(world_.cells, stack)
+                                           .within(node.box, {{column(part.lo[0] - x), column(part.lo[across] - row)},
+                                                              {column(part.hi[0] - x), column(part.hi[across] - row)}});
+        const auto [lo, hi] = relief.columns;
+        part = column_box({x + lo[0], row + lo[1]}, {x + hi[0], row + hi[1]});
         if (part.empty()) return {};
-        const Bounds places = places_on(relief, spread_, part, up_);
-        part.lo[up_] = floor_to_lattice(places.min[up_]);
-        part.hi[up_] = floor_to_lattice(places.max[up_]) + 1;
+        Slab places = Slab::of(bounds_of(part).grown(-inset));
+        places.up = up_;
+        places.tilt.x = relief.gain[0];
+        places.tilt[across] = relief.gain[1];
+        places.centre[up_] = relief.height + (relief.gain[0] * (lo[0] + hi[0] + 0.0) + relief.gain[1] * (lo[1] + hi[1] + 0.0)) / 2;
+        places.half[up_] = relief.half_thickness + rounding;
+        const Bounds around = places.bounds();
+        part.lo[up_] = floor_to_lattice(around.min[up_]);
+        part.hi[up_] = floor_to_lattice(around.max[up_]) + 1;
         return places;
     }
     [[nodiscard]] Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const override {
@@ -178,7 +180,6 @@ private:
     const WorldState& world_ = travel_.world();
     Ground ground_{world_};
     int up_ = ground_.up();
-    double spread_ = spread_in_a_column(world_.agent);
     BoxRef start_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "geometry/slab.h"
 #include "query/graph/travel.h"
 
 namespace nav::detail {
@@ -36,8 +37,8 @@ public:
     [[nodiscard]] virtual Vec3 bend_in(const BoxRef& node, const Bounds& portal, const Vec3& from, const Vec3& entry,
                                        const Vec3& to) const = 0;
 
-    /// Shrinks a part to what the node has of it, which may be nothing. Returns a box around the part's places.
-    virtual Bounds trim(const BoxRef& node, VoxelBox& part) const = 0;
+    /// Shrinks a part to what the node has of it, which may be nothing. Returns a slab around its places.
+    virtual Slab trim(const BoxRef& node, VoxelBox& part) const = 0;
     /// Returns where an agent would be in a part that is not empty, about as near to `point` as it can.
     [[nodiscard]] virtual Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const = 0;
 };

@@ -1,5 +1,3 @@
-#include <queue>
-
 #include "base/failure.h"
 #include "base/message.h"
 #include "base/stopwatch.h"
@@ -80,9 +78,8 @@ public:
 private:
     /// A part of a node to examine or, when `part` is empty, a point that has passed the tests of sight.
     struct Item {
-        /// Items are taken in order of this length, and then in the order in which they were made.
+        /// Items are taken in order of this length.
         double turn = 0;
-        std::uint64_t serial = 0;
         std::uint32_t entry = 0;
         VoxelBox part;
         /// For a part, this is the point that was tested for the part that it was cut from.
@@ -92,8 +89,6 @@ private:
         bool is_smallest = false;
         /// The length of the path to a point, in world units, once it has been measured.
         std::optional<double> length;
-
-        bool operator<(const Item& other) const { return std::tie(turn, serial) > std::tie(other.turn, other.serial); }
     };
     using Verdict = Item::Verdict;
 
@@ -114,18 +109,17 @@ private:
 
     /// Returns false when the budget ran out.
     bool search(Flood& flood) {
-        while (answer_.places.size() < options_.count && (!items_.empty() || flood.horizon() != Bounds::infinity)) {
+        while (answer_.places.size() < options_.count && (!open_.empty() || flood.horizon() != Bounds::infinity)) {
             if (path_options_.budget != 0 && answer_.stats.expanded >= path_options_.budget) return false;
             ++answer_.stats.iterations;
-            if (items_.empty() || flood.horizon() < items_.top().turn) {
+            if (open_.empty() || flood.horizon() < open_.least()) {
                 const std::optional<std::uint32_t> entry = flood.advance();
                 if (!entry) continue;
                 ++answer_.stats.expanded;
                 add_part(flood[*entry], {.entry = *entry, .part = space_->shape(flood[*entry].node)});
                 continue;
             }
-            const Item item = items_.top();
-            items_.pop();
+            const Item item = items_[vacant_.emplace_back(open_.pop())];
             if (item.is_smallest) {
                 try_throughout(flood[item.entry], item);
             } else if (!item.part.empty()) {
@@ -137,9 +131,15 @@ private:
         return true;
     }
 
-    void push(Item item) {
-        item.serial = answer_.stats.visited++;
-        items_.push(item);
+    void push(const Item& item) {
+        ++answer_.stats.visited;
+        if (vacant_.empty()) {
+            vacant_.push_back(static_cast<std::uint32_t>(items_.size()));
+            items_.emplace_back();
+        }
+        items_[vacant_.back()] = item;
+        open_.push(static_cast<float>(item.turn), vacant_.back());
+        vacant_.pop_back();
     }
 
     [[nodiscard]] bool may_be_within(const Flood::Entry& entry, const Bounds& box) const {
@@ -213,22 +213,22 @@ private:
     }
 
     /// To hide a walker, something must hide both its crown and its head.
-    bool is_all_exposed(const Bounds& places) {
+    bool is_all_exposed(const Slab& places) {
         const auto is_seen = [&](const Vec3& offset) {
-            const Bounds box{places.min + offset, places.max + offset};
-            return std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(box); });
+            const Slab slab = places.moved(offset);
+            return std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(slab); });
         };
         return is_seen(crown_) || (world_.agent.walk && is_seen(head_));
     }
 
-    bool is_all_concealed(const Bounds& places) {
-        const Bounds heads{places.min + head_, places.max + head_};
+    bool is_all_concealed(const Slab& places) {
+        const Slab heads = places.moved(head_);
         return std::ranges::any_of(visible_from_, [&](Viewpoint& eye) { return eye.sees_none_of(heads); });
     }
 
     void examine(const Flood::Entry& entry, Item item) {
         ++answer_.stats.expanded;
-        const Bounds places = space_->trim(entry.node, item.part);
+        const Slab places = space_->trim(entry.node, item.part);
         const Bounds box = bounds_of(item.part);
         if (item.part.empty() || is_crowded(box) || !may_be_within(entry, box)) return;
         if (item.verdict == Verdict::fits && least_length(entry, box, within_) > within_) return;
@@ -334,7 +334,10 @@ private:
     std::unique_ptr<FloodSpace> space_;
     std::vector<Viewpoint> hidden_from_;
     std::vector<Viewpoint> visible_from_;
-    std::priority_queue<Item> items_;
+    /// The items that wait, by their numbers in `items_`, and the numbers that are free again.
+    OpenList open_;
+    std::vector<Item> items_;
+    std::vector<std::uint32_t> vacant_;
     std::vector<Measurement> measured_;
     PickedPlaces answer_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "world/graph/ground/facets.h"
-#include "world/graph/ground/floor_plan.h"
+#include "world/graph/ground/reliefs.h"
 
 namespace nav::detail {
 
@@ -19,6 +19,7 @@ struct GroundStack {
     struct Floors {
         Lazy<Walkway> walkway;
         Lazy<FloorPlan> plan;
+        Lazy<Reliefs> reliefs;
     };
 
     /// The lowest x and row of its columns, in lattice coordinates.

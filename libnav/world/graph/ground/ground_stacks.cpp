@@ -78,6 +78,10 @@ const FloorPlan& GroundStacks::plan(const CellMap& cells, const GroundStack& sta
     return stack.floors->plan.get([&] { return FloorPlan(walkway(cells, stack).bands); });
 }
 
+const Reliefs& GroundStacks::reliefs(const CellMap& cells, const GroundStack& stack) const {
+    return stack.floors->reliefs.get([&] { return Reliefs(plan(cells, stack)); });
+}
+
 const Doors& GroundStacks::doors(const CellMap& cells, const GroundStack& stack) const {
     return stack.made_doors.get([&] {
         std::array<Doors::PlannedStack, 4> beside;

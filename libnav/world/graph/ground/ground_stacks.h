@@ -6,11 +6,12 @@ namespace nav::detail {
 
 class Doors;
 class FloorPlan;
+class Reliefs;
 struct GroundStack;
 struct Walkway;
 
-/// A walker's ground, by stacks of cells. A copy shares all with the original. A stack makes its walkway, its plan and
-/// its doors when they are first asked for, which any thread may do. `cells` is always the map of the same snapshot.
+/// A walker's ground, by stacks of cells. A copy shares all with the original. A stack makes its walkway, plan, reliefs
+/// and doors when they are first asked for, which any thread may do. `cells` is always the map of the same snapshot.
 class GroundStacks {
 public:
     /// Follows a change of the cells. `up` is the axis.
@@ -22,6 +23,7 @@ public:
     }
     [[nodiscard]] const Walkway& walkway(const CellMap& cells, const GroundStack& stack) const;
     [[nodiscard]] const FloorPlan& plan(const CellMap& cells, const GroundStack& stack) const;
+    [[nodiscard]] const Reliefs& reliefs(const CellMap& cells, const GroundStack& stack) const;
     [[nodiscard]] const Doors& doors(const CellMap& cells, const GroundStack& stack) const;
 
     /// The memory of the table, without the stacks.
