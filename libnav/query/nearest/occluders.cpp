@@ -12,10 +12,10 @@ Occluders::Occluders(const WorldState& world, const Vec3& eye)
     // This is about what a pick needs, and growing to it would take a tenth of a quick one's time.
     nodes_.reserve(96);
     shadows_.reserve(384);
-    plant();
+    replant();
 }
 
-void Occluders::plant() {
+void Occluders::replant() {
     nodes_.clear();
     shadows_.clear();
     last_found_.reset();

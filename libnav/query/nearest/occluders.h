@@ -8,6 +8,9 @@
 
 namespace nav::detail {
 
+/// A number that `Occluders` has given to a shadow.
+using ShadowId = std::uint32_t;
+
 /// All that can block the sight from one point, in a tree of boxes: the obstacles, and the collision files' pages, groups
 /// and triangles. A branch is made when a line first meets its box. Points are relative to the eye, in lattice units.
 class Occluders {
@@ -16,11 +19,20 @@ public:
     /// coordinates.
     Occluders(const WorldState& world, const Vec3& eye);
 
-    /// Calls `by_shadow(shadow)` or `by_obstacle(obstacle)` for each whose box a line of the shaft meets, until one
+    /// The reference lasts until the next search.
+    const Shadow& operator[](ShadowId shadow) const { return shadows_[shadow]; }
+
+    /// The memory of the branches that searches have made.
+    [[nodiscard]] std::size_t grown_bytes() const {
+        return (nodes_.size() - root_ - 1) * sizeof(Node) + shadows_.size() * sizeof(Shadow);
+    }
+    /// Drops those branches, and so makes every `ShadowId` void.
+    void replant();
+
+    /// Calls `by_shadow(id)` or `by_obstacle(obstacle)` for each whose box a line of the shaft meets, until one
     /// returns true; and returns whether one did.
     template <class ByShadow, class ByObstacle>
     bool find(const Shaft& lines, const ByShadow& by_shadow, const ByObstacle& by_obstacle) {
-        if (nodes_.size() > most_nodes) plant();
         // What stopped the last search is likely to stop this one.
         waiting_.clear();
         waiting_.push_back(root_);
@@ -35,7 +47,7 @@ public:
                 const std::uint32_t child = node.children[std::countr_zero(rest)];
                 if (node.kind != Kind::triangles && node.kind != Kind::obstacles) {
                     waiting_.push_back(child);
-                } else if (node.kind == Kind::triangles ? by_shadow(shadows_[child]) : by_obstacle(*obstacles_[child])) {
+                } else if (node.kind == Kind::triangles ? by_shadow(child) : by_obstacle(*obstacles_[child])) {
                     last_found_ = number;
                     return true;
                 }
@@ -45,9 +57,6 @@ public:
     }
 
 private:
-    /// Beyond this many nodes, the tree is begun again, which bounds its memory.
-    static constexpr std::size_t most_nodes = 1 << 14;
-
     /// What the boxes of a node are around.
     enum class Kind : std::uint8_t { nodes, pages, groups, triangles, obstacles };
 
@@ -74,7 +83,6 @@ private:
     };
 
     [[nodiscard]] Vec3 from_eye(const Vec3& point) const { return point * per_voxel_ - eye_; }
-    void plant();
     Node& node_for_next(const Bounds& box, std::size_t position, Kind kind, const Source& source);
     std::uint32_t join_branches();
     std::uint32_t add_page(const Source& source);

@@ -36,6 +36,16 @@ void validate_pick(const WorldState& world, const PickOptions& options) {
     }
 }
 
+/// Returns the points that must all be hidden, in voxels from the agent's own: a flier's centre, or a walker's crown,
+/// head, middle and feet.
+std::vector<Vec3> points_to_hide(const AgentProfile& agent) {
+    if (!agent.walk) return {Vec3{}};
+    const Vec3 head = body_axis_of(agent).high / agent.voxel_size;
+    Vec3 crown;
+    crown[up_axis_of(agent)] = agent.walk->height / agent.voxel_size;
+    return {crown, head, crown * 0.5, crown * 0.02};
+}
+
 /// Finds places by branch and bound. A flood gives boxes or polygons, nearest first. Each is halved, and its halves
 /// again, until a part is proved to hold no place or is as small as a voxel. A point that passes the tests of sight is
 /// then measured by a path query. Points and lengths are in lattice units.
@@ -85,6 +95,8 @@ private:
         /// For a part, this is the point that was tested for the part that it was cut from.
         Vec3 point;
         enum class Verdict : std::uint8_t { untested, fits, exposed, concealed } verdict = Verdict::untested;
+        /// Which of the body's points was seen, when a point of this part or of a larger one was last found exposed.
+        std::uint8_t seen = 0;
         /// The part has been examined and cannot be split, but has more points to try.
         bool is_smallest = false;
         /// The length of the path to a point, in world units, once it has been measured.
@@ -164,22 +176,23 @@ private:
         return part.hi[axis] - part.lo[axis];
     }
 
-    Verdict judge(const Vec3& place) {
-        const Vec3 point = place + head_;
+    /// Sets `seen` if the place is exposed.
+    Verdict judge(const Vec3& place, std::uint8_t& seen) {
         ++answer_.stats.sight_tests;
-        const auto sees = [&](Viewpoint& viewpoint) { return viewpoint.sees(point); };
-        const auto sees_body = [&](Viewpoint& viewpoint) {
-            // A walker is in cover when its crown, its middle and its feet are too.
-            const auto sees_at = [&](double share) { return viewpoint.sees(place + crown_ * share); };
-            return sees(viewpoint) || (world_.agent.walk && (sees_at(1) || sees_at(0.5) || sees_at(0.02)));
+        const auto sees = [&](const Vec3& offset) {
+            return [point = place + offset](Viewpoint& eye) { return eye.sees(point); };
         };
-        if (std::ranges::any_of(hidden_from_, sees_body)) return Verdict::exposed;
-        return std::ranges::all_of(visible_from_, sees) ? Verdict::fits : Verdict::concealed;
+        for (std::size_t i = 0; i < body_.size(); ++i) {
+            if (std::ranges::none_of(hidden_from_, sees(body_[i]))) continue;
+            seen = static_cast<std::uint8_t>(i);
+            return Verdict::exposed;
+        }
+        return std::ranges::all_of(visible_from_, sees(head_)) ? Verdict::fits : Verdict::concealed;
     }
 
-    Verdict try_point(const Flood::Entry& entry, const Item& item, const Vec3& point) {
+    Verdict try_point(const Flood::Entry& entry, Item& item, const Vec3& point) {
         const Vec3 place = space_->place_for(entry.node, item.part, point);
-        const Verdict verdict = judge(place);
+        const Verdict verdict = judge(place, item.seen);
         if (verdict != Verdict::fits || is_crowded({place, place})) return verdict;
         const auto offer = [&](const Vec3& at) {
             if (may_be_within(entry, {at, at})) push({.turn = entry.length_to(at), .entry = item.entry, .point = at});
@@ -192,10 +205,11 @@ private:
     /// Moves a place towards the near side of its node, as far as it still fits. Finer parts may be waiting there.
     Vec3 drawn_nearer(const Flood::Entry& entry, Vec3 place) {
         const VoxelBox box = space_->shape(entry.node);
+        std::uint8_t seen = 0;
         for (Vec3 too_near = space_->place_for(entry.node, box, entry.bend); distance(place, too_near) > 0.5;) {
             const Vec3 trial = space_->place_for(entry.node, box, lerp(place, too_near, 0.5));
             const bool is_nearer = distance(trial, too_near) < 0.9 * distance(place, too_near);
-            if (is_nearer && !is_crowded({trial, trial}) && judge(trial) == Verdict::fits) {
+            if (is_nearer && !is_crowded({trial, trial}) && judge(trial, seen) == Verdict::fits) {
                 place = trial;
             } else {
                 too_near = lerp(place, too_near, 0.5);
@@ -212,13 +226,13 @@ private:
         });
     }
 
-    /// To hide a walker, something must hide both its crown and its head.
-    bool is_all_exposed(const Slab& places) {
+    /// It tries the top of the body, which is the hardest to hide, and the point that was last `seen` nearby.
+    bool is_all_exposed(const Slab& places, std::size_t seen) {
         const auto is_seen = [&](const Vec3& offset) {
             const Slab slab = places.moved(offset);
             return std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(slab); });
         };
-        return is_seen(crown_) || (world_.agent.walk && is_seen(head_));
+        return is_seen(body_.front()) || (seen != 0 && is_seen(body_[seen]));
     }
 
     bool is_all_concealed(const Slab& places) {
@@ -235,7 +249,7 @@ private:
         const Vec3 nearest = nearest_in(box, entry.bend);
         const bool may_split =
             longest_side(extent_of(entry, item.part)) > std::max(1.0, finest_part * entry.length_to(nearest));
-        if (may_split && item.verdict != Verdict::fits && is_all_exposed(places)) return;
+        if (may_split && item.verdict != Verdict::fits && is_all_exposed(places, item.seen)) return;
         if (item.verdict == Verdict::untested || nearest != item.point) item.verdict = try_point(entry, item, nearest);
         item.point = nearest;
         if (item.verdict == Verdict::concealed && is_all_concealed(places)) return;
@@ -256,7 +270,7 @@ private:
 
     /// Tries the centre of a smallest part, and its corners on the sides of its node. Its neighbours cover the others.
     void try_throughout(const Flood::Entry& entry, Item item) {
-        if (is_all_exposed(space_->trim(entry.node, item.part))) return;
+        if (is_all_exposed(space_->trim(entry.node, item.part), item.seen)) return;
         const Bounds part = bounds_of(item.part);
         const Bounds whole = bounds_of(space_->shape(entry.node));
         if (try_point(entry, item, centre_of(part)) == Verdict::fits) return;
@@ -323,9 +337,9 @@ private:
     double scale_;
     double within_;
     double spacing_;
-    /// These are relative to an agent's point, and zero for a flier.
+    /// These are relative to an agent's point.
     Vec3 head_ = body_axis_of(world_.agent).high / scale_;
-    Vec3 crown_ = direction_of(head_) * (world_.agent.walk.value_or(Walking()).height / scale_);
+    std::vector<Vec3> body_ = points_to_hide(world_.agent);
     int up_ = world_.agent.walk ? up_axis_of(world_.agent) : 0;
     Vec3 start_;
 

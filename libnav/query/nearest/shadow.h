@@ -1,66 +1,70 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <cstdint>
 
 #include "geometry/slab.h"
 
 namespace nav::detail {
 
 /// The space that one triangle hides from an eye: behind its plane, and within the three planes through the eye and its
-/// edges. Points are relative to the eye, in lattice units.
+/// edges. Points are relative to the eye, in lattice units. Edge `i` runs from corner `i` to the next.
 class Shadow {
 public:
-    /// How a slab lies in the shadow.
-    struct Overlap {
-        enum class Kind : std::uint8_t { none, some, all_but_one_edge, all };
-        Kind kind = Kind::none;
-        /// The inward normal of the one edge's plane that the slab reaches over.
-        const Vec3* edge = nullptr;
-    };
-
     /// Returns nothing for a triangle that is seen edge on. So an eye may lie on a surface.
     static std::optional<Shadow> of(const Triangle& triangle) {
         constexpr double on_the_surface = 1e-4;
         const Vec3 normal = normal_of(triangle);
         const double depth = dot(normal, triangle.a);
         if (depth * depth <= on_the_surface * on_the_surface * dot(normal, normal)) return std::nullopt;
-        const double side = depth > 0 ? 1 : -1;
-        Shadow shadow;
-        // Two triangles that share an edge get exactly opposite normals for it, so no line passes between them.
-        shadow.edges_ = {cross(triangle.a, triangle.b) * side, cross(triangle.b, triangle.c) * side,
-                         cross(triangle.c, triangle.a) * side};
-        shadow.face_ = normal * side;
-        shadow.depth_ = depth * side;
-        return shadow;
+        // With the corners in this order, all four normals point into the shadow.
+        return depth > 0 ? Shadow({triangle.a, triangle.b, triangle.c}, normal, depth)
+                         : Shadow({triangle.a, triangle.c, triangle.b}, normal * -1, -depth);
     }
 
     [[nodiscard]] bool holds(const Vec3& point) const {
         return std::min({dot(face_, point) - depth_, dot(edges_[0], point), dot(edges_[1], point),
                          dot(edges_[2], point)}) >= 0;
     }
-    /// `normal` is that of the plane through the eye and an edge, as `Overlap::edge` gives it.
-    [[nodiscard]] bool has_edge(const Vec3& normal) const { return std::ranges::count(edges_, normal) > 0; }
-    /// A slab that only passes near a corner of the shadow may count as `some`.
-    [[nodiscard]] Overlap overlap(const Slab& slab) const {
-        const double behind = dot(face_, slab.centre) - depth_;
-        if (behind < -slab.reach_along(face_)) return {};
-        Overlap found{behind >= slab.reach_along(face_) ? Overlap::Kind::all : Overlap::Kind::some};
-        for (const Vec3& edge : edges_) {
-            const double inside = dot(edge, slab.centre);
-            const double reach = slab.reach_along(edge);
-            if (inside < -reach) return {};
-            if (inside >= reach) continue;
-            found = {found.kind == Overlap::Kind::all ? Overlap::Kind::all_but_one_edge : Overlap::Kind::some, &edge};
+    /// It may also be true of a slab that only passes near a corner of the shadow.
+    [[nodiscard]] bool may_touch(const Slab& slab) const {
+        const auto reaches = [&](const Vec3& normal, double depth) {
+            return dot(normal, slab.centre) + slab.reach_along(normal) >= depth;
+        };
+        return reaches(face_, depth_) && reaches(edges_[0], 0) && reaches(edges_[1], 0) && reaches(edges_[2], 0);
+    }
+    /// These two ask whether all of a slab is behind the triangle's plane, and on the inner side of an edge's.
+    [[nodiscard]] bool is_in_front_of(const Slab& slab) const {
+        return dot(face_, slab.centre) - slab.reach_along(face_) >= depth_;
+    }
+    [[nodiscard]] bool encloses(std::size_t edge, const Slab& slab) const {
+        return dot(edges_[edge], slab.centre) >= slab.reach_along(edges_[edge]);
+    }
+
+    [[nodiscard]] Vec3 middle_of(std::size_t edge) const { return lerp(corners_[edge], corner_after(edge), 0.5); }
+    /// Returns the number that an edge has in `other`, if that has it and lies on its other side as the eye sees it.
+    [[nodiscard]] std::optional<std::size_t> edge_in(const Shadow& other, std::size_t edge) const {
+        for (std::size_t i = 0; i < 3; ++i) {
+            if (other.corners_[i] == corner_after(edge) && other.corner_after(i) == corners_[edge]) return i;
         }
-        return found;
+        return std::nullopt;
     }
 
 private:
-    /// The normals point into the shadow. The face is `depth_` from the eye, in units of its normal.
+    Shadow(const std::array<Vec3, 3>& corners, const Vec3& face, double depth)
+        : face_(face),
+          depth_(depth),
+          edges_{cross(corners[0], corners[1]), cross(corners[1], corners[2]), cross(corners[2], corners[0])},
+          corners_(corners) {}
+
+    [[nodiscard]] const Vec3& corner_after(std::size_t corner) const { return corners_[corner == 2 ? 0 : corner + 1]; }
+
+    /// The face is `depth_` from the eye, in units of its normal.
     Vec3 face_;
-    double depth_ = 0;
+    double depth_;
+    /// Two triangles that share an edge get exactly opposite normals for it, so no line passes between them.
     std::array<Vec3, 3> edges_;
+    std::array<Vec3, 3> corners_;
 };
 
 }  // namespace nav::detail

@@ -28,7 +28,8 @@ struct BoxBatch {
 /// a box, and each side of another box limits the shares at which the two overlap.
 class Shaft {
 public:
-    explicit Shaft(const Bounds& target) {
+    /// The lines begin at `first_share` of the way.
+    explicit Shaft(const Bounds& target, float first_share = 0) : first_share_(first_share) {
         // The margin is for rounding, and for a side that is level with the eye.
         constexpr double margin = 1e-6;
         const auto inverse = [](double run) { return static_cast<float>(1 / (run == 0 ? margin * margin : run)); };
@@ -55,7 +56,7 @@ public:
         }();
         std::uint32_t met = 0;
         for (std::uint32_t i = 0; i < BoxBatch::capacity; ++i) {
-            float from = 0;
+            float from = first_share_;
             float to = 1;
             for (const Limits& along : limits_) {
                 const float near_side = boxes.sides[along.near_side][i];
@@ -79,6 +80,7 @@ private:
         float no_exit = 0;
     };
 
+    float first_share_;
     std::array<Limits, 3> limits_;
 };
 

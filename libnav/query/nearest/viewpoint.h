@@ -8,22 +8,36 @@ namespace nav::detail {
 /// before, so it first tries the last few shadows that answered one. Points are in lattice units.
 class Viewpoint {
 public:
-    /// `world` must outlive this object, and each of its chunks must have collision triangles.
-    Viewpoint(const WorldState& world, const Vec3& eye) : eye_(eye), occluders_(world, eye) {}
+    /// `world` must outlive this object, and each of its chunks must have collision triangles. It forgets all that it
+    /// has learnt whenever that takes more than about `most_bytes`.
+    Viewpoint(const WorldState& world, const Vec3& eye, std::size_t most_bytes = std::size_t{32} << 20)
+        : eye_(eye), most_bytes_(most_bytes), occluders_(world, eye) {}
 
     bool sees(const Vec3& point);
 
     // These two answer true only with a proof, so false means "not known".
     bool sees_all_of(const Slab& slab);
-    [[nodiscard]] bool sees_none_of(const Slab& slab) const;
+    bool sees_none_of(const Slab& slab);
 
 private:
-    void remember(const Shadow& shadow);
+    static constexpr ShadowId no_shadow = std::numeric_limits<ShadowId>::max();
+    static constexpr ShadowId not_sought = no_shadow - 1;
+
+    void limit_memory();
+    template <class ByObstacle>
+    bool find_blocker(const Vec3& offset, const ByObstacle& by_obstacle);
+    ShadowId& neighbour_of(ShadowId shadow, std::size_t edge);
+    ShadowId shadow_beyond(ShadowId shadow, std::size_t edge);
+    bool sheet_hides(ShadowId first, const Slab& target);
 
     Vec3 eye_;
+    std::size_t most_bytes_;
     Occluders occluders_;
     /// The latest comes first.
-    std::vector<Shadow> recent_;
+    std::vector<ShadowId> recent_;
+    /// The shadow beyond each edge of each shadow.
+    std::vector<std::array<ShadowId, 3>> neighbours_;
+    std::vector<ShadowId> sheet_;
 };
 
 }  // namespace nav::detail
