@@ -197,6 +197,19 @@ TEST_CASE("verify holds a walker's feet to the ground") {
     lane.scene.clear();
     add_quad(lane.scene, {0, 0, -1.5}, {0, 0, 3}, {2, 2.2, 0});
     CHECK(fault_of({lane.at(0.5, 0.55), lane.at(1.5, 1.65)}) == Violation::Kind::footing);
+
+    // Beside a ledge the feet are within a step of the ground, and yet have stepped off it. A voxel is 0.133 wide.
+    lane.scene.clear();
+    lane.add_step(-1);
+    CHECK(!fault_of({lane.at(-2), lane.at(-0.01)}));
+    CHECK(fault_of({lane.at(-2), lane.at(0.24)}) == Violation::Kind::footing);
+
+    // Before a stair they may be over a step above the lower tread, if they are within one of the upper.
+    lane.scene.clear();
+    lane.add_step(0.35);
+    CHECK(!fault_of({lane.at(-2), lane.at(-0.24, 0.39), lane.at(-0.24, 0.6), lane.at(0, 0.6)}));
+    CHECK(fault_of({lane.at(-2), lane.at(-0.24, 0.39), lane.at(-0.24, 0.7)}) == Violation::Kind::footing);
+    CHECK(fault_of({lane.at(-2), lane.at(-0.37, 0.39), lane.at(-0.37, 0.45)}) == Violation::Kind::footing);
 }
 
 TEST_CASE("verify follows a leap's arc, and lets a walker fly between take-off and landing") {

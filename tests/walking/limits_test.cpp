@@ -1,8 +1,11 @@
 // Holds each of a walker's limits from both sides, at many angles, with y or z up, and across seams.
 #include <numbers>
 
+#include "nav/inspect.h"
+#include "nav/spatial.h"
 #include "support/files.h"
 #include "walking/course.h"
+#include "world/graph/ground/ground.h"
 
 namespace nav::test {
 namespace {
@@ -138,6 +141,45 @@ TEST_CASE("Paths keep a walker's promises among random boxes and ramps") {
             course.path(random.point_in(floor), random.point_in(floor), options).status == PathStatus::found ? 1 : 0;
     }
     CHECK(found >= 10);
+}
+
+TEST_CASE("Among steep planks, all of the band is within a step of the ground, and verify agrees") {
+    const auto seed = GENERATE(range<std::uint64_t>(0, placements / 3 + 1));
+    Random random(seed + 200);
+    AgentProfile agent = guard_agent();
+    agent.walk->slope = 55 + 5 * static_cast<double>(seed);
+    Triangles scene = strip_through({{-4, 0, 0}, {4, 0, 0}}, 8);
+    for (int i = 0; i < 8; ++i) {
+        const Vec3 foot = random.point_in({{-3, -0.2, -3}, {3, 0.5, 3}});
+        const double angle = random.between(0.6, 1) * agent.walk->slope * std::numbers::pi / 180;
+        Triangles plank;
+        add_quad(plank, foot, {0, 0, 1.5}, Vec3{std::cos(angle), std::sin(angle), 0} * 2.5);
+        std::ranges::copy(Turn{foot, {0, 1, 0}, random.between(0, 6.3)}(plank), std::back_inserter(scene));
+    }
+    const WalkedCourse course(scene, seed, agent);
+    const Snapshot world = course.world.snapshot();
+    const detail::Ground ground(detail::Access::state(world));
+    const double size = world.agent().voxel_size;
+    Path rim;
+    rim.sight = Sight::ray;
+    double farthest = 0;
+    int refused = 0;
+    for (const Vec3& point : unwrap(random_points(world, {.count = 1500, .seed = seed})).points) {
+        detail::Voxel top = detail::voxel_at(point / size);
+        while (ground.holds(top)) ++top[ground.up()];
+        rim.points.clear();
+        for (const int corner : {0, 1, 3, 2}) {
+            Vec3 at = detail::corner_of(top);
+            at.x += corner % 2 == 0 ? 0.01 : 0.99;
+            at[3 - ground.up()] += corner < 2 ? 0.01 : 0.99;
+            rim.points.push_back(at * size);
+            const auto apart = [&](const Triangle& one) { return squared_distance(at * size, one); };
+            farthest = std::max(farthest, apart(std::ranges::min(course.triangles, {}, apart)));
+        }
+        refused += unwrap(verify(world, rim)) ? 1 : 0;
+    }
+    CHECK(std::sqrt(farthest) <= agent.walk->step + 1e-4);
+    CHECK(refused == 0);
 }
 
 TEST_CASE("The check of a walker's promises can fail") {
