@@ -5,12 +5,8 @@
 namespace nav::test {
 namespace {
 
-bool triangles_part(const Triangles& triangles, const Vec3& a, const Vec3& b) {
-    return std::ranges::any_of(triangles, [&](const Triangle& t) { return squared_distance(a, b, t) < 1e-18; });
-}
-
 bool fits_pick(const Triangles& triangles, const PickOptions& options, const Vec3& place) {
-    const auto is_hidden = [&](const Vec3& eye) { return triangles_part(triangles, eye, place); };
+    const auto is_hidden = [&](const Vec3& eye) { return is_parted(triangles, eye, place); };
     return std::ranges::all_of(options.hidden_from, is_hidden) && std::ranges::none_of(options.visible_from, is_hidden);
 }
 

@@ -118,6 +118,14 @@ double squared_distance(const Vec3& from, const Vec3& to, const Triangle& triang
     return best;
 }
 
+bool is_parted(std::span<const Triangle> triangles, const Vec3& from, const Vec3& to) {
+    return std::ranges::any_of(triangles, [&](const Triangle& triangle) {
+        // Most triangles are far from the line, which is quick to tell.
+        const double size = squared(triangle.b - triangle.a) + squared(triangle.c - triangle.a);
+        return point_to_segment(triangle.a, from, to) <= size + 1e-9 && squared_distance(from, to, triangle) < 1e-18;
+    });
+}
+
 double squared_distance(const Bounds& box, const Triangle& triangle) {
     const auto& [a, b, c] = triangle;
     if (segment_meets(box, a, b) || segment_meets(box, b, c) || segment_meets(box, c, a)) return 0;

@@ -15,6 +15,8 @@ namespace nav::test {
 
 double squared_distance(const Vec3& point, const Triangle& triangle);
 double squared_distance(const Vec3& from, const Vec3& to, const Triangle& triangle);
+/// Whether a triangle meets the segment.
+bool is_parted(std::span<const Triangle> triangles, const Vec3& from, const Vec3& to);
 /// Free of rounding when the nearest features are axis-aligned and on a binary grid, so ties can be compared with `<`.
 double squared_distance(const Bounds& box, const Triangle& triangle);
 

@@ -8,6 +8,7 @@
 #include "nav/stepped_search.h"
 #include "walking/course.h"
 #include "world/graph/ground/ground.h"
+#include "world/graph/ground/placed_polygon.h"
 
 namespace nav::test {
 namespace {
@@ -278,6 +279,43 @@ TEST_CASE("A walker's search that is cut short gives a path that can be walked, 
     CHECK(partial > 5);
 }
 
+TEST_CASE("A relief has the least rectangle around its columns, and their floors are between its planes") {
+    const auto seed = GENERATE(2U, 3U, 6U);
+    WalkedCourse course(cluttered_ground(seed), seed);
+    const Snapshot world = course.world.snapshot();
+    const detail::WorldState& state = detail::Access::state(world);
+    const auto side_in = [&] { return static_cast<std::uint8_t>(course.random.below(65)); };
+    int sloping = 0;
+    for (detail::Slot slot = 0; slot < state.cells.slot_limit(); ++slot) {
+        const detail::GroundStack* const stack = state.stacks.of(slot);
+        if (stack == nullptr) continue;
+        const detail::FloorPlan& plan = state.stacks.plan(state.cells, *stack);
+        for (std::uint32_t i = 0; i < 12 * plan.polygons().size(); ++i) {
+            const auto [first_x, end_x] = std::minmax({side_in(), side_in()});
+            const auto [first_row, end_row] = std::minmax({side_in(), side_in()});
+            const detail::Reliefs::Relief relief =
+                state.stacks.reliefs(state.cells, *stack).within(i / 12, {{first_x, first_row}, {end_x, end_row}});
+            const detail::FloorPlan::Polygon& polygon = plan.polygons()[i / 12];
+            detail::Reliefs::Columns held{{64, 64}, {0, 0}};
+            double farthest = 0;
+            for (auto row = std::max(first_row, polygon.first_row); row < std::min(end_row, polygon.end_row); ++row) {
+                const detail::StackBands::Run& run = plan.run_of(polygon, row);
+                for (auto x = std::max(first_x, run.from); x < std::min(end_x, run.to); ++x) {
+                    held = {{std::min(held.lo[0], x), std::min(held.lo[1], row)},
+                            {std::max<std::uint8_t>(held.hi[0], x + 1), std::max<std::uint8_t>(held.hi[1], row + 1)}};
+                    const detail::Band band = plan.bands().band(run, x);
+                    const double feet = std::clamp<double>(band.surface(), band.low, band.high);
+                    farthest = std::max(farthest, std::abs(feet - relief.height_at(x + 0.5, row + 0.5)));
+                }
+            }
+            CHECK(relief.columns == held);
+            CHECK(farthest <= relief.half_thickness + 1e-4);
+            sloping += !held.empty() && relief.gain != std::array{0.0F, 0.0F} ? 1 : 0;
+        }
+    }
+    CHECK(sloping > 30);
+}
+
 TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one about as near") {
     const auto seed = GENERATE(range<std::uint64_t>(0, 6));
     // A modifier anywhere makes the pick go by boxes, and not by the floor plans.
@@ -285,10 +323,7 @@ TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one a
     WalkedCourse course(cluttered_ground(seed), seed, guard_agent(), {.modifiers = std::vector(seed % 6 / 5, far_off)});
     const Snapshot world = course.world.snapshot();
     const Vec3 up = course({0, 1, 0}) - course({});
-    const auto is_hidden = [&](const Vec3& eye, const Vec3& point) {
-        return std::ranges::any_of(course.triangles,
-                                   [&](const Triangle& one) { return squared_distance(eye, point, one) < 1e-18; });
-    };
+    const auto is_hidden = [&](const Vec3& eye, const Vec3& point) { return is_parted(course.triangles, eye, point); };
     const std::vector<Vec3> samples = middles_of_columns(world, points_on(world, 1500, seed));
     int found = 0;
     for (std::size_t i = 0; i < 12; ++i) {

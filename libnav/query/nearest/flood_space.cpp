@@ -147,7 +147,7 @@ public:
         places.up = up_;
         places.tilt.x = relief.gain[0];
         places.tilt[across] = relief.gain[1];
-        places.centre[up_] = relief.height + (relief.gain[0] * (lo[0] + hi[0] + 0.0) + relief.gain[1] * (lo[1] + hi[1] + 0.0)) / 2;
+        places.centre[up_] = relief.height_at(places.centre.x - x, places.centre[across] - row);
         places.half[up_] = relief.half_thickness + rounding;
         const Bounds around = places.bounds();
         part.lo[up_] = floor_to_lattice(around.min[up_]);

@@ -11,8 +11,9 @@ namespace nav::detail {
 /// A number that `Occluders` has given to a shadow.
 using ShadowId = std::uint32_t;
 
-/// All that can block the sight from one point, in a tree of boxes: the obstacles, and the collision files' pages, groups
-/// and triangles. A branch is made when a line first meets its box. Points are relative to the eye, in lattice units.
+/// All that can block the sight from one point, in a tree of boxes: the obstacles, and the collision files' pages,
+/// groups and triangles. A branch is made when a line first meets its box. Points are relative to the eye, in lattice
+/// units.
 class Occluders {
 public:
     /// `world` must outlive this object, and each of its chunks must have collision triangles. The eye is in lattice

@@ -61,8 +61,7 @@ Reliefs::Relief Reliefs::fitted(const FloorPlan::Polygon& polygon, const Columns
     for (int row = lo[1]; row < hi[1]; ++row) {
         const StackBands::Run& run = plan_->run_of(polygon, row);
         for (int x = std::max(run.from, lo[0]); x < std::min(run.to, hi[0]); ++x) {
-            const double height =
-                feet_in(bands.band(run, x)) - relief.gain[0] * (x + 0.5) - relief.gain[1] * (row + 0.5);
+            const double height = feet_in(bands.band(run, x)) - relief.height_at(x + 0.5, row + 0.5);
             least = std::min(least, height);
             greatest = std::max(greatest, height);
         }

@@ -30,6 +30,10 @@ public:
         double height = 0;
         std::array<float, 2> gain{};
         float half_thickness = 0;
+
+        [[nodiscard]] double height_at(double x, double across) const {
+            return height + gain[0] * x + gain[1] * across;
+        }
     };
 
     /// `plan` must outlive this object.
