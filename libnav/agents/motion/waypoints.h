@@ -46,6 +46,10 @@ public:
     [[nodiscard]] const WaypointLeg& leg() const { return leg_; }
     /// The leg after `leg`, which must not be the finish.
     [[nodiscard]] const WaypointLeg& next() const { return resumed_ ? *resumed_ : legs_[next_]; }
+    /// Counts from `leg`, which is number 0. The number must be below `legs_left`.
+    [[nodiscard]] const WaypointLeg& leg_ahead(std::size_t number) const {
+        return number < 2 ? (number == 0 ? leg_ : next()) : legs_[next_ + number - (resumed_ ? 2 : 1)];
+    }
     [[nodiscard]] bool has_transitions() const { return transition_ < transitions_.size(); }
     /// The first transition that is still to come.
     [[nodiscard]] const Transition& transition() const { return transitions_[transition_]; }

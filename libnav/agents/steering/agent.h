@@ -81,6 +81,8 @@ struct Body {
     /// The acceleration is infinite for a body that changes its velocity at once.
     double acceleration = Bounds::infinity;
     Vec3 velocity;
+    /// The mean of the last few velocities.
+    Vec3 drift;
     int priority = 0;
     bool external = false;
     /// Where an external body was in the last tick.
@@ -88,6 +90,9 @@ struct Body {
     /// How long the body has been held up, and how much longer it gives way to all because of that.
     double held_for = 0;
     double defers_for = 0;
+    /// How long the body has been unable to give way, and how often it has jostled because of that.
+    double wedged_for = 0;
+    std::uint32_t jostles = 0;
     /// For this much longer, the body drives those in its way along its route, because there was no room aside.
     double herds_for = 0;
     /// For this much longer, the body does not wait for its group, because it has been in the way.
@@ -97,6 +102,9 @@ struct Body {
     /// The exit of the transition that the body is at is kept free for it.
     bool holds_exit = false;
     std::unique_ptr<WingedFlight> wings;
+
+    /// Whether it moves only to and fro, as one that is wedged may.
+    [[nodiscard]] bool dithers() const { return dot(drift, drift) < 0.04 * dot(velocity, velocity); }
 };
 
 /// Measures an agent's progress, to detect that it is stuck.
@@ -109,6 +117,15 @@ struct JourneyProgress {
     std::uint32_t tries = 0;
     /// How long agents that have settled at the goal have kept a solid body from getting nearer.
     double held_at_goal = 0;
+    /// The least cost that a solid body has had left since the world last changed, and for how long it has had no less.
+    double least_left = Bounds::infinity;
+    double no_nearer_for = 0;
+
+    /// Begins to measure the gain again.
+    void restart(std::uint32_t tries_so_far) {
+        gain = seconds = 0;
+        tries = tries_so_far;
+    }
 };
 
 /// One agent of a crowd. While its waypoints are active and not `unchecked`, the straight line to the end of the

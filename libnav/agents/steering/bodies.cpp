@@ -12,29 +12,15 @@ namespace {
 constexpr double spare_radius = 0.01;
 /// A body that others cannot send aside claims where it will be within this many seconds.
 constexpr double warning_time = 0.8;
-/// A body that has been held up for this many seconds gives way to all travelling bodies for as long again, in case
-/// they have no room to give way to it.
+/// A body that has been held up for this many seconds gives way to all travelling bodies, in case they have no room to
+/// give way to it. It does so for as long again, and then until it is in nobody's way.
 constexpr double deferring_time = 1.5;
-/// A body that has been held up for this many seconds drives others ahead of it, until it has met none for twice as
-/// long.
-constexpr double herding_time = 0.3;
+/// A body's drift is its mean velocity over about this many seconds.
+constexpr double drifting_time = 0.2;
 /// A member of a group that has been in another body's way ignores its formation for this many seconds.
 constexpr double hurrying_time = 0.5;
 
 enum Standing : std::uint8_t { unyielding, travelling, deferring, resting };
-
-bool has_settled_at_goal_of(const Agent& settled, const Agent& coming) {
-    return settled.view.arrived() && coming.view.sees_goal && coming.under_way() &&
-           distance(settled.view.destination, coming.view.destination) <= coming.arrival_distance + coming.radius();
-}
-
-/// Returns the direction in which the herder's route runs at `at`.
-Vec3 route_direction(const Agent& herder, const Vec3& at) {
-    const WaypointLeg& leg = herder.waypoints.leg();
-    const Vec3 forward = direction_of(leg.to - herder.view.position);
-    const bool is_at_bend = leg.end == WaypointLeg::End::bend && dot(leg.to - at, forward) < herder.radius();
-    return is_at_bend ? direction_of(herder.waypoints.next().to - leg.to) : forward;
-}
 
 bool is_at_transition(const Agent& agent) {
     return agent.waypoints.active() && agent.waypoints.leg().end == WaypointLeg::End::transition &&
@@ -58,8 +44,12 @@ void Bodies::add(Agent& agent, const Vec3& wish, bool lingers) {
     body.holds_exit = waits_for_exit && (body.holds_exit || !solid_);
     Mover mover{&agent, at, wish, steers_itself ? body.velocity : wish, {resting, -1 - body.priority, 0}};
     mover.is_fixed = steers_itself || body.holds_exit || agent.stranded || agent.top_speed == 0;
-    if (solid_ && agent.waypoints.active() && !lingers)
-        mover.rank = {body.defers_for > 0 ? deferring : travelling, -1 - body.priority, cost_left(agent)};
+    if (solid_ && agent.waypoints.active() && !lingers) {
+        mover.cost_left = cost_left(agent);
+        // Of two that defer, the one that was held up last lets the other try.
+        mover.rank = body.defers_for > 0 ? Rank{deferring, 0, body.defers_for}
+                                         : Rank{travelling, -1 - body.priority, *mover.cost_left};
+    }
     if (steers_itself) mover.rank = {unyielding, 0, 0};
     if (body.herds_for > 0 && agent.waypoints.active() && wish != Vec3{}) mover.herder = &agent;
     movers_.push_back(mover);
@@ -96,6 +86,7 @@ void Bodies::move() {
         }
         std::ranges::sort(order_);
         for (const auto& entry : order_) decide(entry.second);
+        for (const auto& entry : order_) jostle(movers_[entry.second]);
     }
     for (std::size_t number = 0; number < movers_.size(); ++number) move_one(number);
 }
@@ -147,85 +138,6 @@ void Bodies::dodge(std::size_t number) {
         mover.wish = direction_of(apart) * (agent.top_speed * std::min(1.0, length(apart))) + mover.wish * 0.25;
 }
 
-void Bodies::decide(std::uint32_t number) {
-    if (movers_[number].is_exit) grant_exit(number);
-    if (std::exchange(movers_[number].is_decided, true) || (movers_[number].is_exit && movers_[number - 1].gives_way))
-        return;
-    // A body that only returns to its place drives nobody from theirs.
-    if (!movers_[number].is_fixed && movers_[number].agent->view.arrived()) return;
-    waiting_.assign(1, number);
-    for (std::size_t next = 0; next < waiting_.size(); ++next) {
-        for (const Nearness& near : neighbours_.of(waiting_[next])) {
-            const Mover& mover = movers_[waiting_[next]];
-            if (!(mover.herder != nullptr && drive_ahead(mover, near))) {
-                if (!send_aside(waiting_[next], near)) continue;
-                movers_[near.other].herder = nullptr;
-            }
-
-            movers_[near.other].is_decided = movers_[near.other].gives_way = true;
-            waiting_.push_back(near.other);
-        }
-    }
-}
-
-/// Changes a neighbour's wish if it is in the mover's way and has to give way. Returns whether it did.
-bool Bodies::send_aside(std::size_t number, const Nearness& near) {
-    Mover& mover = movers_[number];
-    Mover& other = movers_[near.other];
-    const Agent& yielding = *other.agent;
-    const double speed = length(mover.wish);
-    const double reach = 0.5 * std::min(mover.agent->radius(), yielding.radius()) +
-                         (mover.is_exit ? 0 : 2 * length(mover.agent->body->velocity) * seconds_);
-    // A body that cannot stop, and an exit, need all of their claims free.
-    const bool insists = mover.is_exit || (mover.is_fixed && speed > 0);
-    const double pressing = insists ? yielding.top_speed : dot(mover.wish, near.towards);
-    if (near.gap > reach || other.is_fixed || pressing <= 0.05 * speed) return false;
-    if (!mover.is_fixed && has_settled_at_goal_of(yielding, *mover.agent)) {
-        // Those that have settled close up, and are not driven from their goal.
-        const Vec3 inwards = yielding.view.destination - other.from;
-        mover.meets_settled = true;
-        if (!other.is_decided)
-            other.wish = inwards * std::min(2.0, 0.5 * yielding.top_speed / (length(inwards) + yielding.radius()));
-        return false;
-    }
-    if (other.is_decided || (!mover.gives_way && !insists && dot(other.wish, near.towards) >= pressing)) return false;
-
-    Vec3 away = near.towards;
-    if (speed > 0) {
-        const Vec3 up = yielding.space->upright(yielding);
-        const Vec3 side = across(across(near.towards, mover.wish / speed), up);
-        away = direction_of(near.towards +
-                            (length(side) > 0.05 ? direction_of(side) : side_of(mover.wish, up) * -1) * 0.7);
-    }
-    const Vec3 kept = other.wish - near.towards * std::min(0.0, dot(other.wish, near.towards));
-    const double wanted = std::clamp(1.3 * pressing, 0.3 * yielding.top_speed, yielding.top_speed);
-    other.wish = kept * 0.5 + away * std::max(0.0, wanted - dot(kept, away) * 0.5);
-    return true;
-}
-
-/// Bodies that only step aside wedge each other in a narrow place. Returns whether the neighbour was driven.
-bool Bodies::drive_ahead(const Mover& mover, const Nearness& near) {
-    Mover& other = movers_[near.other];
-    const Agent& herder = *mover.herder;
-    const double width = mover.agent->radius() + other.agent->radius();
-    if (other.is_fixed || other.is_decided || near.gap > width / 2 || has_settled_at_goal_of(*other.agent, herder))
-        return false;
-    const Vec3 forward = route_direction(herder, other.from);
-    const Vec3 between = other.from - mover.from;
-    const Vec3 up = other.agent->space->upright(*other.agent);
-    const Vec3 beside = across(across(between, forward), up);
-    if (dot(between, forward) <= 0 || length(beside) > 1.1 * width) return false;
-    if (dot(other.wish, forward) > 0.5 * other.agent->top_speed) {
-        other.wish = direction_of(other.wish) * other.agent->top_speed;
-    } else {
-        const Vec3 side = length(beside) > 0.05 * width ? direction_of(beside) : side_of(forward, up);
-        other.wish = direction_of(forward + side * 0.4) * other.agent->top_speed;
-        herder.body->herds_for = 2 * herding_time;
-    }
-    other.herder = mover.herder;
-    return true;
-}
-
 void Bodies::move_one(std::size_t number) {
     const Mover& mover = movers_[number];
     Agent& agent = *mover.agent;
@@ -260,9 +172,12 @@ void Bodies::move_one(std::size_t number) {
     agent.move_to(to, seconds_);
 
     body.defers_for -= seconds_;
+    if (mover.gives_way && std::get<0>(mover.rank) == deferring)
+        body.defers_for = std::max(body.defers_for, deferring_time / 2);
     body.hurries_for = mover.gives_way ? hurrying_time : body.hurries_for - seconds_;
-    const bool is_held = !mover.gives_way && agent.waypoints.active() &&
-                         dot(body.velocity, mover.intent) < 0.1 * dot(mover.intent, mover.intent);
+    body.drift = lerp(body.drift, body.velocity, std::min(0.25, seconds_ / drifting_time));
+    const bool is_slow = dot(body.velocity, mover.intent) < 0.1 * dot(mover.intent, mover.intent);
+    const bool is_held = !mover.gives_way && agent.waypoints.active() && (is_slow || body.dithers());
     body.held_for = is_held ? body.held_for + seconds_ : std::max(0.0, body.held_for - seconds_);
     body.herds_for = is_held && body.held_for > herding_time ? 2 * herding_time : body.herds_for - seconds_;
     if (body.held_for > deferring_time) body.defers_for = std::exchange(body.held_for, 0);

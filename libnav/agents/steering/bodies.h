@@ -14,6 +14,8 @@ namespace nav::detail {
 /// Okumura et al., "Priority Inheritance with Backtracking", 2019).
 class Bodies {
 public:
+    using Rank = std::tuple<int, int, double>;
+
     struct Mover {
         Agent* agent = nullptr;
         /// Where the agent was at the start of the tick.
@@ -23,7 +25,9 @@ public:
         Vec3 wish;
 
         /// A lower rank has the right of way.
-        std::tuple<int, int, double> rank;
+        Rank rank;
+        /// It is known for a solid body that is on its way.
+        std::optional<double> cost_left;
         /// The mover stands for the exit of the agent's transition.
         bool is_exit = false;
         /// Nothing sends it aside.
@@ -34,6 +38,10 @@ public:
         bool meets_settled = false;
         /// The agent along whose route the mover drives others, or null.
         Agent* herder = nullptr;
+        /// How far ahead of the herder it is on that route.
+        double lead = 0;
+        /// It is driven where there is no room aside, so it keeps to that route.
+        bool is_in_file = false;
     };
 
     explicit Bodies(const CrowdOptions& options) : solid_(options.solid), avoidance_(options.avoidance) {}
@@ -48,12 +56,19 @@ public:
     [[nodiscard]] bool is_crowded(std::size_t mover) const { return solid_ && !neighbours_.of(mover).empty(); }
 
 private:
+    /// A body that has been held up for this many seconds drives others ahead of it, until it has met none for twice as
+    /// long.
+    static constexpr double herding_time = 0.3;
+
     void add_exit(Agent& agent);
     void grant_exit(std::size_t number);
     void dodge(std::size_t number);
     void decide(std::uint32_t number);
+    void clear_ways(bool may_drive);
     [[nodiscard]] bool send_aside(std::size_t number, const Nearness& near);
     [[nodiscard]] bool drive_ahead(const Mover& mover, const Nearness& near);
+    [[nodiscard]] bool keep_back(std::size_t number);
+    void jostle(Mover& mover) const;
     void move_one(std::size_t number);
 
     bool solid_;
@@ -63,8 +78,9 @@ private:
     std::vector<Mover> movers_;
     std::vector<Claim> claims_;
     ClaimNeighbours neighbours_;
-    std::vector<std::pair<std::tuple<int, int, double>, std::uint32_t>> order_;
+    std::vector<std::pair<Rank, std::uint32_t>> order_;
     std::vector<std::uint32_t> waiting_;
+    std::vector<std::uint32_t> backing_;
     std::vector<Fence> fences_;
 };
 

@@ -55,13 +55,15 @@ void transfer(Archive& archive, WingedFlight& own) {
 }
 
 void transfer(Archive& archive, Body& body) {
-    archive(body.acceleration, body.velocity, body.priority, body.external, body.last_position, body.held_for,
-            body.defers_for, body.herds_for, body.hurries_for, body.settled_at, body.holds_exit, body.wings);
+    archive(body.acceleration, body.velocity, body.drift, body.priority, body.external, body.last_position,
+            body.held_for, body.wedged_for, body.jostles, body.defers_for, body.herds_for, body.hurries_for,
+            body.settled_at, body.holds_exit, body.wings);
     archive.require(body.acceleration > 0 && body.settled_at >= 0, "a body");
 }
 
 void transfer(Archive& archive, JourneyProgress& progress) {
-    archive(progress.direction, progress.gain, progress.seconds, progress.tries, progress.held_at_goal);
+    archive(progress.direction, progress.gain, progress.seconds, progress.tries, progress.held_at_goal,
+            progress.least_left, progress.no_nearer_for);
 }
 
 void transfer(Archive& archive, CrowdOptions& options) {

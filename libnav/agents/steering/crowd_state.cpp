@@ -10,8 +10,17 @@ namespace {
 /// An agent has made progress once it gains this share of the distance that it could fly in `CrowdOptions::patience`.
 constexpr double least_progress = 0.05;
 
+/// Time spent among others counts this much towards being stuck, because most of it is waiting for one's turn.
+constexpr double crowded_share = 0.05;
+
 /// A pass over all agents prefetches this many records ahead.
 constexpr std::size_t fetch_lead = 8;
+
+double least_gain_of(const Agent& agent, double patience) {
+    const double pace =
+        agent.body ? std::min(agent.top_speed, agent.body->acceleration * patience / 2) : agent.top_speed;
+    return least_progress * pace * patience;
+}
 
 }  // namespace
 
@@ -111,6 +120,7 @@ void CrowdState::note_change(FreeSpace& space, const Snapshot& world) {
         if (is_in_new_medium) planner.replan(agent);
         if (!agent.unchecked) agent.journey->checked_in = before;
         agent.unchecked = agent.aim_outdated = true;
+        agent.progress.least_left = Bounds::infinity;
         planner.ask_review(agent);
         // The game must not perform a transition that is gone, however long the review takes to come.
         if (agent.acting() && !still_works(space.state(), agent.view.action->transition)) planner.replan(agent);
@@ -170,16 +180,15 @@ void CrowdState::move_bodies(double seconds) {
 void CrowdState::note_body_move(const Bodies::Mover& mover, bool is_crowded, double seconds) {
     // A body that settled ones have held up for this many seconds is as near to its goal as it can get.
     constexpr double settling_time = 0.4;
-    // Time spent among others counts this much towards being stuck, because most of it is waiting for one's turn.
-    constexpr double crowded_share = 0.05;
     Agent& agent = *mover.agent;
     if (mover.is_exit || !agent.under_way()) return;
     if (!agent.winged() && agent.view.should_move()) {
         agent.progress.direction = direction_of(agent.waypoints.leg().to - mover.from);
         const double gain = dot(agent.view.position - mover.from, agent.progress.direction);
-        agent.progress.gain += gain;
+        if (!agent.body->dithers()) agent.progress.gain += gain;
         if (mover.wish != Vec3{})
             agent.progress.seconds += seconds * (is_crowded ? crowded_share : length(mover.wish) / agent.top_speed);
+        if (mover.cost_left && mover.wish != Vec3{}) note_cost_left(agent, *mover.cost_left, seconds);
         const bool is_held = mover.meets_settled && gain < 0.25 * agent.top_speed * seconds;
         agent.progress.held_at_goal = std::max(0.0, agent.progress.held_at_goal + (is_held ? seconds : -seconds / 4));
         path_following_.note_move(agent, mover.from);
@@ -191,18 +200,26 @@ void CrowdState::note_body_move(const Bodies::Mover& mover, bool is_crowded, dou
     agents.report_changes(agent);
 }
 
+/// Bodies that drive each other back and forth gain ground on each try, so that alone would never find them stuck.
+void CrowdState::note_cost_left(Agent& agent, double cost, double seconds) const {
+    JourneyProgress& progress = agent.progress;
+    progress.no_nearer_for += seconds;
+    if (cost >= progress.least_left - least_gain_of(agent, options.patience) && !agent.journey->goal_moves) return;
+    progress.least_left = cost;
+    progress.no_nearer_for = 0;
+}
+
 void CrowdState::watch_progress(Agent& agent) {
     JourneyProgress& progress = agent.progress;
-    const double pace =
-        agent.body ? std::min(agent.top_speed, agent.body->acceleration * options.patience / 2) : agent.top_speed;
-    if (progress.gain > least_progress * pace * options.patience)
-        progress = {.direction = progress.direction, .held_at_goal = progress.held_at_goal};
-    if (progress.seconds < options.patience) return;
-    if (progress.tries == options.tries) {
+    if (progress.gain > least_gain_of(agent, options.patience)) progress.restart(0);
+    const bool is_jammed = progress.no_nearer_for * crowded_share > options.patience * (options.tries + 1.0);
+    if (progress.seconds < options.patience && !is_jammed) return;
+    if (progress.tries == options.tries || is_jammed) {
         agents.end_journey(agent, JourneyState::stuck);
         return;
     }
-    progress = {.tries = progress.tries + 1};
+    progress.restart(progress.tries + 1);
+    progress.direction = {};
     planner.replan(agent);
 }
 

@@ -41,6 +41,7 @@ private:
     void watch(Agent& agent);
     void move_bodies(double seconds);
     void note_body_move(const Bodies::Mover& mover, bool is_crowded, double seconds);
+    void note_cost_left(Agent& agent, double cost, double seconds) const;
     void watch_progress(Agent& agent);
     void move(Agent& agent, double seconds);
 

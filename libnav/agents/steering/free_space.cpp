@@ -204,6 +204,13 @@ bool FreeSpace::can_fly(const Agent& agent, const Vec3& from, const Vec3& to) co
     return clear(from, to) && (state_->areas->plain() || cost(agent, from, to) != Travel::forbidden);
 }
 
+bool FreeSpace::can_head_for(const Agent& agent, const Vec3& to) const {
+    if (upright(agent) == Vec3{}) return can_fly(agent, agent.view.position, to);
+    const Ground ground(*state_);
+    const Vec3 goal = to / voxel_size();
+    return ground.level_distance(ground.walk(agent.view.position / voxel_size(), goal), goal) == 0;
+}
+
 Vec3 FreeSpace::reach(const Agent& agent, const Vec3& from, const Vec3& to) const {
     if (from == to || (agent.free_box.contains(from) && agent.free_box.contains(to))) return to;
     const double spare = 0.25 * voxel_size() / distance(from, to);

@@ -66,6 +66,8 @@ public:
     }
     [[nodiscard]] double cost(const Travel& travel, std::uint32_t medium, const Vec3& from, const Vec3& to) const;
     [[nodiscard]] bool can_fly(const Agent& agent, const Vec3& from, const Vec3& to) const;
+    /// Whether the agent can get to a point without a turn. On foot it follows the ground, and heights do not count.
+    [[nodiscard]] bool can_head_for(const Agent& agent, const Vec3& to) const;
     /// Returns the farthest point towards `to`, in the medium of `from`, that the agent can reach with a small margin.
     [[nodiscard]] Vec3 reach(const Agent& agent, const Vec3& from, const Vec3& to) const;
     void find_free_box(Agent& agent) const;
