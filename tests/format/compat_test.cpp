@@ -221,6 +221,20 @@ TEST_CASE("the copies of shapes of format 1 lie where they lay") {
     CHECK((found == expected));
 }
 
+TEST_CASE("the groups of a page, one by one, hold its triangles and those of its copies") {
+    const Collision collision({read_file(format_one_dir() / "copies.navcollision")},
+                              FormatOneFiles("hall").entry.chunk.hash, "copies");
+    std::vector<Triangle> all;
+    collision.for_each_sourced({}, Bounds{{}, {}}.grown(100),
+                               [&](const Triangle& triangle, const TriangleSource&) { all.push_back(triangle); });
+    std::vector<Triangle> by_group;
+    for (std::size_t page = 0; page < collision.page_count(); ++page) {
+        for (std::size_t group = 0; group < collision.page_at(page)->groups.size(); ++group)
+            collision.for_each_in_group({}, page, group, [&](const Triangle& one) { by_group.push_back(one); });
+    }
+    CHECK((all.size() == 4 && by_group == all));
+}
+
 TEST_CASE("the voxel map of format 1 opens") {
     const Snapshot world = opened_as(format_one_dir() / "map", "", "");
     Query query;

@@ -76,6 +76,27 @@ TEST_CASE("Two queues get through a corridor that is one body wide, at any lengt
     }
 }
 
+TEST_CASE("Two queues get through a tube that is one body wide, and turns back on itself twice") {
+    // Between a floor and a roof, four walls leave three lanes. Each lane has one row of voxels free.
+    Triangles scene;
+    for (const double y : {7.4, 9.6}) add_wall(scene, {{35.5, y, -9}, {47.5, y, 40}});
+    for (const double z : {3.4, 12.6}) add_wall(scene, {{35.5, 7.4, z}, {47.5, 9.6, z}});
+    for (int wall = 0; wall < 4; ++wall) {
+        const double gap = wall % 2 == 0 ? 10.4 : 3.4;
+        for (const double x : {35.6 + 4 * wall, 37.4 + 4 * wall})
+            add_wall(scene, {{x, -9, -9}, {x, 40, 40}}, {{0, 7.4, gap}, {0, 9.6, gap + 2.2}});
+    }
+    for (const double seconds : {0.02, 0.1}) {
+        CAPTURE(seconds);
+        BodyRig rig(scene, solid);
+        for (const double i : {0, 1, 2}) {
+            rig.launch({30, 5 + 3 * i, 8}, {60, 5 + 3 * i, 8});
+            rig.launch({55, 5 + 3 * i, 8}, {25, 5 + 3 * i, 8});
+        }
+        rig.fly_all(seconds);
+    }
+}
+
 TEST_CASE("A body at rest in a corridor makes room, and the lower priority backs out") {
     BodyRig resting(corridor(), solid);
     resting.launch({45, 8.5, 8.5}, {45, 8.5, 8.5});

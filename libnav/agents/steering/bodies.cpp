@@ -15,6 +15,8 @@ constexpr double warning_time = 0.8;
 /// A body that has been held up for this many seconds gives way to all travelling bodies, in case they have no room to
 /// give way to it. It does so for as long again, and then until it is in nobody's way.
 constexpr double deferring_time = 1.5;
+/// A herder waits this many seconds longer for each body in its file, since a packed file loosens from its far end.
+constexpr double loosening_time = 0.75;
 /// A body's drift is its mean velocity over about this many seconds.
 constexpr double drifting_time = 0.2;
 /// A member of a group that has been in another body's way ignores its formation for this many seconds.
@@ -180,7 +182,9 @@ void Bodies::move_one(std::size_t number) {
     const bool is_held = !mover.gives_way && agent.waypoints.active() && (is_slow || body.dithers());
     body.held_for = is_held ? body.held_for + seconds_ : std::max(0.0, body.held_for - seconds_);
     body.herds_for = is_held && body.held_for > herding_time ? 2 * herding_time : body.herds_for - seconds_;
-    if (body.held_for > deferring_time) body.defers_for = std::exchange(body.held_for, 0);
+    if (body.held_for <= deferring_time + loosening_time * mover.file_length) return;
+    body.defers_for = deferring_time;
+    body.held_for = 0;
 }
 
 }  // namespace nav::detail

@@ -42,6 +42,8 @@ public:
         double lead = 0;
         /// It is driven where there is no room aside, so it keeps to that route.
         bool is_in_file = false;
+        /// How many it drives in a file.
+        int file_length = 0;
     };
 
     explicit Bodies(const CrowdOptions& options) : solid_(options.solid), avoidance_(options.avoidance) {}

@@ -35,6 +35,7 @@ void Bodies::decide(std::uint32_t number) {
     backing_.clear();
     for (const std::uint32_t member : std::views::reverse(waiting_)) {
         if (movers_[member].herder != nullptr && keep_back(member)) backing_.push_back(member);
+        movers_[number].file_length += movers_[member].is_in_file ? 1 : 0;
     }
     waiting_.swap(backing_);
     clear_ways(false);
