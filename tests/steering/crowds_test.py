@@ -90,7 +90,7 @@ def random_crowds_arrive(folder: Path) -> bool:
     for level, radius in [("dungeon.obj", 0.25), ("zdm2.glb", 2)]:
         world = bake(folder, level.split(".")[0], DATA / "levels" / level, "--radius", str(radius))
         tables = team("drone", 300, '"random"', '"random"', 24 * radius)
-        results += [passes(f"{level}, seed {seed}", world, 70, tables, 297, 0.05, seed) for seed in range(SEEDS)]
+        results += [passes(f"{level}, seed {seed}", world, 70, tables, 299, 0.05, seed) for seed in range(SEEDS)]
     return all(results)
 
 

@@ -6,6 +6,15 @@
 namespace nav::detail {
 namespace {
 
+/// Returns how much of an offset is within all the fences.
+double share_within(const Vec3& offset, std::span<const Fence> fences) {
+    double share = 1;
+    for (const auto& [towards, room] : fences) {
+        if (dot(towards, offset) > room) share = std::min(share, room / dot(towards, offset));
+    }
+    return share;
+}
+
 /// Slides an offset along the fences that it passes, and then shortens it until it is within them all.
 Vec3 within_fences(Vec3 offset, std::span<const Fence> fences) {
     for (int round = 0; round < 4; ++round) {
@@ -19,11 +28,7 @@ Vec3 within_fences(Vec3 offset, std::span<const Fence> fences) {
         }
         if (!slid) return offset;
     }
-    double share = 1;
-    for (const auto& [towards, room] : fences) {
-        if (dot(towards, offset) > room) share = std::min(share, room / dot(towards, offset));
-    }
-    return offset * (share * 0.999);
+    return offset * (share_within(offset, fences) * 0.999);
 }
 
 /// Returns the face of the voxel, or the border of the area, that stops the line from the agent to `offset`.
@@ -61,14 +66,20 @@ Vec3 safe_velocity(const Agent& agent, const Vec3& wish, double seconds, std::ve
     const Vec3& at = agent.view.position;
     const auto is_clear = [&](const Vec3& offset) { return agent.space->can_fly(agent, at, at + offset); };
     const std::size_t neighbours = fences.size();
-    const Vec3 wanted = stopping_offset(wish, body.acceleration, seconds);
+    const Vec3 wished = stopping_offset(wish, body.acceleration, seconds);
+    Vec3 wanted = wished;
+    // A fast body slides off its line for a neighbour that is too far away to be sent aside. Beside a wall, that can
+    // take it out of sight of its waypoint again and again. So one that has been held up goes straight, and slowly.
+    if (const double share = body.herds_for > 0 ? share_within(wished, fences) : 1;
+        share < 1 && share * length(wished) > agent.radius() / 5)
+        wanted = wished * (share * 0.999);
     Vec3 offset = within_fences(wanted, fences);
     for (int walls = 0; walls < 3 && offset != Vec3{} && !is_clear(offset); ++walls) {
         fences.push_back(wall_ahead(agent, offset));
         offset = within_fences(wanted, fences);
     }
     Vec3 aim = wish;
-    if (offset != wanted)
+    if (offset != wished)
         aim = offset * (2 / (seconds + std::sqrt(seconds * seconds + 2 * length(offset) / body.acceleration)));
     if (length(aim) > agent.top_speed) aim = aim * (agent.top_speed / length(aim));
 
