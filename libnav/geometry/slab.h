@@ -26,6 +26,12 @@ struct Slab {
         reach[up] += std::abs(tilt.x) * half.x + std::abs(tilt.y) * half.y + std::abs(tilt.z) * half.z;
         return {centre - reach, centre + reach};
     }
+    /// Returns a slab without tilt that holds both.
+    [[nodiscard]] Slab joined(const Slab& other) const {
+        Bounds both = bounds();
+        both.add(other.bounds());
+        return of(both);
+    }
 };
 
 }  // namespace nav::detail

@@ -127,6 +127,20 @@ TEST_CASE("A walker takes cover behind a wall that hides all of it, and fires ov
     CHECK(post.length < 1);
 }
 
+TEST_CASE("A walker's cover may be beyond a drop, and is never in an area that it keeps out of") {
+    Triangles scene = strip_through({{-10, 3, 0}, {0, 3, 0}, {0, 0, 0}, {10, 0, 0}}, 6);
+    AgentProfile agent = guard_agent();
+    agent.walk->drop = 3.5;
+    WalkedCourse course(scene, 0, agent, {.modifiers = {{.volume = {{-1, -1, -4}, {10, 1, 1}}, .area = "fire"}}});
+    PickOptions options{.within = 9, .hidden_from = {{-8, 4.5, 0}}};
+    const auto picked = [&] { return unwrap(pick(course.query, course.world.snapshot(), {-2, 3, -2}, options)); };
+    CHECK(distance(picked().places.at(0).at, {0.5, 0, -2}) < 1.5);
+    options.path.traveller.exclude_areas = {"fire"};
+    CHECK(picked().places.at(0).at.z >= 1);
+    options.within = 1.5;
+    CHECK(picked().status == PathStatus::unreachable);
+}
+
 TEST_CASE("An obstacle in a jump's arc closes it") {
     Triangles scene = strip_through({{-4, 0, 0}, {-1, 0, 0}});
     add_strip(scene, std::vector<Vec3>{{1, 0, 0}, {4, 0, 0}}, 2.5);

@@ -317,10 +317,17 @@ TEST_CASE("A relief has the least rectangle around its columns, and their floors
 }
 
 TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one about as near") {
-    const auto seed = GENERATE(range<std::uint64_t>(0, 6));
-    // A modifier anywhere makes the pick go by boxes, and not by the floor plans.
-    const Modifier far_off{.volume = {{90, 90, 90}, {91, 91, 91}}, .area = "bog"};
-    WalkedCourse course(cluttered_ground(seed), seed, guard_agent(), {.modifiers = std::vector(seed % 6 / 5, far_off)});
+    const auto seed = GENERATE(range<std::uint64_t>(0, 10));
+    AgentProfile agent = guard_agent();
+    if (seed >= 5) agent.walk->drop = agent.walk->jump = 2.5;
+    // While an area is excluded, the pick goes by boxes once it meets any area. Else it keeps to the floor plans.
+    Annotations annotations;
+    if (seed % 5 >= 3) {
+        annotations.modifiers = {{.volume = {{0, -50, -50}, {50, 50, 50}}, .area = "grass"},
+                                 {.volume = {{90, 90, 90}, {91, 91, 91}}, .area = "fire"}};
+    }
+    const PathOptions travel{.traveller = {.exclude_areas = std::vector<std::string>(seed % 5 == 4 ? 1 : 0, "fire")}};
+    WalkedCourse course(cluttered_ground(seed), seed, agent, annotations);
     const Snapshot world = course.world.snapshot();
     const Vec3 up = course({0, 1, 0}) - course({});
     const auto is_hidden = [&](const Vec3& eye, const Vec3& point) { return is_parted(course.triangles, eye, point); };
@@ -336,12 +343,12 @@ TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one a
             const auto hides = [&](double height) { return is_hidden(eye, place + up * height); };
             return seeks_cover ? hides(1.8) && hides(1.4) && hides(0.9) && hides(0.036) : !hides(1.4);
         };
-        PickOptions options{.within = course.random.between(2, 9)};
+        PickOptions options{.within = course.random.between(2, 9), .path = travel};
         (seeks_cover ? options.hidden_from : options.visible_from).push_back(eye);
         double sampled = Bounds::infinity;
         for (const Vec3& place : samples) {
             if (distance(from, place) > std::min(sampled, options.within) || !fits(place)) continue;
-            const Path path = unwrap(course.query.find_path(world, from, place));
+            const Path path = unwrap(course.query.find_path(world, from, place, travel));
             if (path.status == PathStatus::found && path.length <= options.within)
                 sampled = std::min(sampled, path.length);
         }

@@ -2,6 +2,8 @@
 #include "agents/motion/archived_types.h"
 #include "agents/steering/crowd_state.h"
 #include "agents/steering/saved_snapshots.h"
+#include "base/failure.h"
+#include "base/message.h"
 #include "query/trajectory/airspace.h"
 #include "query/trajectory/wings.h"
 

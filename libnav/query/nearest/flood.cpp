@@ -51,7 +51,10 @@ std::optional<std::uint32_t> Flood::advance() {
 
 void Flood::spread(std::uint32_t number) {
     const Entry here = ways_[number].entry;
-    space_->list_exits(here.node, exits_);
+    if (!space_->list_exits(here.node, exits_)) {
+        has_failed_ = true;
+        return;
+    }
     for (const auto& [node, portal, from, to] : exits_) {
         if (portal.empty()) {
             offer({node, to, to, here.length_to(from)}, portal, none);

@@ -31,6 +31,8 @@ public:
     /// Takes the shortest way that is waiting, and returns its number if it gives a new entry. A node is entered again
     /// only by a way that is much shorter to its own side of the node.
     std::optional<std::uint32_t> advance();
+    /// Whether it has entered a node whose exits the space cannot list. It is then of no more use.
+    [[nodiscard]] bool has_failed() const { return has_failed_; }
     const Entry& operator[](std::uint32_t number) const { return ways_[number].entry; }
 
 private:
@@ -55,6 +57,7 @@ private:
     SightTest* sees_;
     const FloodSpace* space_;
     double limit_;
+    bool has_failed_ = false;
     OpenList open_;
     std::vector<Way> ways_;
     std::vector<FloodSpace::Exit> exits_;

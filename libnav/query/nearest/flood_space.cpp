@@ -1,8 +1,5 @@
 #include "query/nearest/flood_space.h"
 
-#include <numbers>
-
-#include "geometry/trigonometry.h"
 #include "query/graph/ends.h"
 #include "query/graph/graph_view.h"
 #include "query/path/portal/box_entry.h"
@@ -12,30 +9,42 @@
 namespace nav::detail {
 namespace {
 
-/// The heights of the ground are stored to within this many voxels.
-constexpr double rounding = 1.0 / 32;
-
-/// Returns how far a sloping floor may be from its height in the middle of a column.
-double spread_in_a_column(const AgentProfile& agent) {
-    const auto [sine, cosine] = quick_sine_and_cosine(agent.walk.value().slope * std::numbers::pi / 180);
-    return std::min(0.75 * sine / std::max(cosine, 0.01), agent.walk.value().step / agent.voxel_size);
+/// Returns a slab around the places of a polygon in the columns of a part, or nothing if it has none. The part must be
+/// within the polygon's stack.
+std::optional<Slab> places_on(const WorldState& world, const GroundStack& stack, std::uint32_t polygon,
+                              const VoxelBox& part, int up) {
+    // The heights of the ground are stored to within this many voxels.
+    constexpr double rounding = 1.0 / 32;
+    const std::int32_t x = stack.corner[0];
+    const std::int32_t row = stack.corner[1];
+    const auto column_of = [&](const Voxel& voxel) {
+        return std::array{static_cast<std::uint8_t>(voxel[0] - x), static_cast<std::uint8_t>(voxel[3 - up] - row)};
+    };
+    const Reliefs::Relief relief =
+        world.stacks.reliefs(world.cells, stack).within(polygon, {column_of(part.lo), column_of(part.hi)});
+    if (relief.columns.empty()) return std::nullopt;
+    const auto [lo, hi] = relief.columns;
+    const std::array middle{(lo[0] + hi[0]) / 2.0, (lo[1] + hi[1]) / 2.0};
+    const auto vector = [&](double along, double by_rows, double height) {
+        return up == 1 ? Vec3{along, height, by_rows} : Vec3{along, by_rows, height};
+    };
+    return Slab{vector(x + middle[0], row + middle[1], relief.height_at(middle[0], middle[1])),
+                vector(hi[0] - middle[0] - inset, hi[1] - middle[1] - inset, relief.half_thickness + rounding),
+                vector(relief.gain[0], relief.gain[1], 0), up};
 }
 
-/// Returns a part's box with the heights of a relief in place of its own, if that has any.
-Bounds places_on(const StackBands::Relief& relief, double spread, const VoxelBox& part, int up) {
-    Bounds places = bounds_of(part).grown(-inset);
-    if (relief.least > relief.greatest) return places;
-    places.min[up] = relief.least - rounding - (relief.slopes ? spread : 0);
-    places.max[up] = relief.greatest + rounding + (relief.slopes ? spread : 0);
-    return places;
+/// Whether some area is closed, or is of another medium. Costs alone do not matter to a flood by lengths.
+bool areas_may_bar(const Travel& travel) {
+    for (AreaId area = 0; area < travel.world().areas->areas().size(); ++area) {
+        if (travel.multiplier(area) == Travel::forbidden || travel.medium_of(area) != travel.medium_of(0)) return true;
+    }
+    return false;
 }
 
 class BoxSpace final : public FloodSpace {
 public:
     BoxSpace(const Travel& travel, const Place& start) : travel_(travel), graph_(travel), start_(start.box) {
-        if (!world_.agent.walk) return;
-        ground_.emplace(world_);
-        spread_ = spread_in_a_column(world_.agent);
+        if (world_.agent.walk) ground_.emplace(world_);
     }
 
     [[nodiscard]] BoxRef start() const override { return start_; }
@@ -43,7 +52,7 @@ public:
     [[nodiscard]] std::uint32_t medium_of(const BoxRef& node) const override { return travel_.medium_at(node); }
     [[nodiscard]] VoxelBox shape(const BoxRef& node) const override { return graph_.shape(node); }
 
-    void list_exits(const BoxRef& node, std::vector<Exit>& exits) const override {
+    [[nodiscard]] bool list_exits(const BoxRef& node, std::vector<Exit>& exits) const override {
         exits.clear();
         const VoxelBox own = graph_.shape(node);
         graph_.for_each_neighbour(graph_.neighbours(node, graph_.area_of(node)), [&](const BoxEdge& edge) {
@@ -52,6 +61,7 @@ public:
         graph_.for_each_link(node, [&](std::uint32_t, const LinkEdge& link) {
             exits.push_back({link.to.box, {}, link.from.at, link.to.at});
         });
+        return true;
     }
     [[nodiscard]] Vec3 inside(const BoxRef& node, const Bounds& portal, const Vec3& point) const override {
         return well_within(graph_.shape(node), nearest_in(portal, point));
@@ -66,17 +76,22 @@ public:
         const GroundStack* const stack = is_walked(node) ? world_.stacks.of(node.slot) : nullptr;
         if (stack == nullptr) return Slab::of(bounds_of(part).grown(-inset));
         const int up = ground_.value().up();
-        const StackBands& bands = world_.stacks.walkway(world_.cells, *stack).bands;
-        StackBands::Relief relief;
+        const FloorPlan& plan = world_.stacks.plan(world_.cells, *stack);
+        std::optional<Slab> places;
+        std::optional<std::uint32_t> last;
         for (std::int32_t row = part.lo[3 - up]; row < part.hi[3 - up]; ++row) {
-            for (const StackBands::Run& run : bands.runs_in(row - stack->corner[1])) {
+            for (const StackBands::Run& run : plan.bands().runs_in(row - stack->corner[1])) {
                 const int from = std::max<int>(run.from, part.lo[0] - stack->corner[0]);
                 const int to = std::min<int>(run.to, part.hi[0] - stack->corner[0]);
-                if (from < to && bands.band(run, from).joins({part.lo[up], part.hi[up]}))
-                    bands.add_to_relief(run, from, to, relief);
+                const std::uint32_t polygon = plan.polygon_of(run);
+                if (polygon == last || from >= to || !plan.bands().band(run, from).joins({part.lo[up], part.hi[up]}))
+                    continue;
+                last = polygon;
+                const Slab own = places_on(world_, *stack, polygon, part, up).value();
+                places = places ? places->joined(own) : own;
             }
         }
-        return Slab::of(places_on(relief, spread_, part, up));
+        return places.value_or(Slab::of(bounds_of(part).grown(-inset)));
     }
     [[nodiscard]] Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const override {
         const Vec3 place = well_within(part, point);
@@ -92,7 +107,6 @@ private:
     ForwardGraph graph_;
     BoxRef start_;
     std::optional<Ground> ground_;
-    double spread_ = 0;
 };
 
 class PlanSpace final : public FloodSpace {
@@ -110,15 +124,17 @@ public:
                           {placed.stack->corner[0] + tile_size, placed.end_row()});
     }
 
-    void list_exits(const BoxRef& node, std::vector<Exit>& exits) const override {
+    [[nodiscard]] bool list_exits(const BoxRef& node, std::vector<Exit>& exits) const override {
         exits.clear();
         const GroundStack& stack = *world_.stacks.of(node.slot);
+        if (stack.has_areas && areas_may_bar_) return false;
         const auto [x, row] = stack.corner;
         for (const Door& door : world_.stacks.doors(world_.cells, stack).of(node.box)) {
             exits.push_back(
                 {{door.stack, door.polygon},
                  bounds_of(column_box({x + door.lo[0], row + door.lo[1]}, {x + door.hi[0], row + door.hi[1]}))});
         }
+        return travel_.links().empty() || add_links(node, exits);
     }
     [[nodiscard]] Vec3 inside(const BoxRef& node, const Bounds& portal, const Vec3& point) const override {
         const Vec3 on_door = nearest_in(portal, point);
@@ -133,26 +149,14 @@ public:
     }
 
     Slab trim(const BoxRef& node, VoxelBox& part) const override {
-        const GroundStack& stack = *world_.stacks.of(node.slot);
-        const auto [x, row] = stack.corner;
-        const int across = 3 - up_;
-        const auto column = [](std::int32_t offset) { return static_cast<std::uint8_t>(offset); };
-        const Reliefs::Relief relief = world_.stacks.reliefs(world_.cells, stack)
-                                           .within(node.box, {{column(part.lo[0] - x), column(part.lo[across] - row)},
-                                                              {column(part.hi[0] - x), column(part.hi[across] - row)}});
-        const auto [lo, hi] = relief.columns;
-        part = column_box({x + lo[0], row + lo[1]}, {x + hi[0], row + hi[1]});
-        if (part.empty()) return {};
-        Slab places = Slab::of(bounds_of(part).grown(-inset));
-        places.up = up_;
-        places.tilt.x = relief.gain[0];
-        places.tilt[across] = relief.gain[1];
-        places.centre[up_] = relief.height_at(places.centre.x - x, places.centre[across] - row);
-        places.half[up_] = relief.half_thickness + rounding;
-        const Bounds around = places.bounds();
-        part.lo[up_] = floor_to_lattice(around.min[up_]);
-        part.hi[up_] = floor_to_lattice(around.max[up_]) + 1;
-        return places;
+        const std::optional<Slab> places = places_on(world_, *world_.stacks.of(node.slot), node.box, part, up_);
+        if (!places) {
+            part = {};
+            return {};
+        }
+        const Bounds around = places->bounds();
+        part = VoxelBox::cube(voxel_at(around.min), 1).joined(VoxelBox::cube(voxel_at(around.max), 1));
+        return *places;
     }
     [[nodiscard]] Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const override {
         const PlacedPolygon placed = polygon_of(node);
@@ -164,6 +168,20 @@ public:
     }
 
 private:
+    [[nodiscard]] bool add_links(const BoxRef& node, std::vector<Exit>& exits) const {
+        const PlacedPolygon placed = polygon_of(node);
+        for (const Slot slot : placed.stack->cells) {
+            for (const std::uint32_t number : graph_.links_leaving(slot)) {
+                const LinkEdge& link = graph_.link(number);
+                if (!placed.holds(voxel_at(link.from.at), up_) || !graph_.admits_link(number)) continue;
+                const std::optional<BoxRef> beyond = polygon_at(world_.stacks, world_.cells, link.to, up_);
+                if (!beyond) return false;
+                exits.push_back({*beyond, {}, link.from.at, link.to.at});
+            }
+        }
+        return true;
+    }
+
     [[nodiscard]] PlacedPolygon polygon_of(const BoxRef& node) const {
         return PlacedPolygon::of(world_.stacks, world_.cells, node.slot, node.box);
     }
@@ -178,6 +196,8 @@ private:
 
     const Travel& travel_;
     const WorldState& world_ = travel_.world();
+    ForwardGraph graph_{travel_};
+    bool areas_may_bar_ = areas_may_bar(travel_);
     Ground ground_{world_};
     int up_ = ground_.up();
     BoxRef start_;
@@ -185,13 +205,15 @@ private:
 
 }  // namespace
 
-std::unique_ptr<FloodSpace> flood_space_for(const Travel& travel, const Place& start) {
-    const WorldState& world = travel.world();
-    if (keeps_to_ground(world.agent) && travel.plain()) {
-        if (const std::optional<BoxRef> polygon = polygon_at(world.stacks, world.cells, start, up_axis_of(world.agent)))
-            return std::make_unique<PlanSpace>(travel, *polygon);
-    }
+std::unique_ptr<FloodSpace> space_of_boxes(const Travel& travel, const Place& start) {
     return std::make_unique<BoxSpace>(travel, start);
+}
+
+std::unique_ptr<FloodSpace> space_of_polygons(const Travel& travel, const Place& start) {
+    const WorldState& world = travel.world();
+    if (!keeps_to_ground(world.agent)) return nullptr;
+    const std::optional<BoxRef> polygon = polygon_at(world.stacks, world.cells, start, up_axis_of(world.agent));
+    return polygon ? std::make_unique<PlanSpace>(travel, *polygon) : nullptr;
 }
 
 }  // namespace nav::detail

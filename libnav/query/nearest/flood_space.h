@@ -30,7 +30,8 @@ public:
     [[nodiscard]] virtual std::uint32_t medium_of(const BoxRef& node) const = 0;
     /// Returns a box around the node.
     [[nodiscard]] virtual VoxelBox shape(const BoxRef& node) const = 0;
-    virtual void list_exits(const BoxRef& node, std::vector<Exit>& exits) const = 0;
+    /// Returns false if these shapes cannot say where the traveller may go there. Boxes always can.
+    [[nodiscard]] virtual bool list_exits(const BoxRef& node, std::vector<Exit>& exits) const = 0;
     /// Returns the point of a node that is nearest to `point`, among those just inside its portal.
     [[nodiscard]] virtual Vec3 inside(const BoxRef& node, const Bounds& portal, const Vec3& point) const = 0;
     /// Returns where a way bends that came from `from` into a node at `entry` in `portal`, and cannot see on to `to`.
@@ -43,7 +44,8 @@ public:
     [[nodiscard]] virtual Vec3 place_for(const BoxRef& node, const VoxelBox& part, const Vec3& point) const = 0;
 };
 
-/// Returns the polygons for a walker whose travel is plain, and else the boxes. `travel` must outlive the result.
-std::unique_ptr<FloodSpace> flood_space_for(const Travel& travel, const Place& start);
+/// `travel` must outlive the result of these two. The second returns null unless the agent keeps to the ground.
+std::unique_ptr<FloodSpace> space_of_boxes(const Travel& travel, const Place& start);
+std::unique_ptr<FloodSpace> space_of_polygons(const Travel& travel, const Place& start);
 
 }  // namespace nav::detail

@@ -76,16 +76,21 @@ public:
         start_ = start.place->at;
         sees_.begin(world_, Sight::octree, answer_.stats);
 
-        space_ = flood_space_for(travel_, *start.place);
-        Flood flood(travel_, *space_, sees_, start_, longest_estimate(within_));
-        const bool complete = search(flood);
+        space_ = space_of_polygons(travel_, *start.place);
+        Ending ending = space_ ? search() : Ending::needs_boxes;
+        if (ending == Ending::needs_boxes) {
+            space_ = space_of_boxes(travel_, *start.place);
+            ending = search();
+        }
         std::ranges::stable_sort(answer_.places, {}, &PickedPlace::length);
         answer_.status = answer_.places.empty() ? PathStatus::unreachable : PathStatus::found;
-        if (!complete) answer_.status = PathStatus::over_budget;
+        if (ending == Ending::over_budget) answer_.status = PathStatus::over_budget;
         return std::move(answer_);
     }
 
 private:
+    enum class Ending : std::uint8_t { complete, over_budget, needs_boxes };
+
     /// A part of a node to examine or, when `part` is empty, a point that has passed the tests of sight.
     struct Item {
         /// Items are taken in order of this length.
@@ -119,13 +124,18 @@ private:
         return part;
     }
 
-    /// Returns false when the budget ran out.
-    bool search(Flood& flood) {
+    /// It keeps the places of an earlier search.
+    Ending search() {
+        Flood flood(travel_, *space_, sees_, start_, longest_estimate(within_));
+        open_.clear();
+        items_.clear();
+        vacant_.clear();
         while (answer_.places.size() < options_.count && (!open_.empty() || flood.horizon() != Bounds::infinity)) {
-            if (path_options_.budget != 0 && answer_.stats.expanded >= path_options_.budget) return false;
+            if (path_options_.budget != 0 && answer_.stats.expanded >= path_options_.budget) return Ending::over_budget;
             ++answer_.stats.iterations;
             if (open_.empty() || flood.horizon() < open_.least()) {
                 const std::optional<std::uint32_t> entry = flood.advance();
+                if (flood.has_failed()) return Ending::needs_boxes;
                 if (!entry) continue;
                 ++answer_.stats.expanded;
                 add_part(flood[*entry], {.entry = *entry, .part = space_->shape(flood[*entry].node)});
@@ -137,10 +147,10 @@ private:
             } else if (!item.part.empty()) {
                 examine(flood[item.entry], item);
             } else if (!consider(flood[item.entry], item)) {
-                return false;
+                return Ending::over_budget;
             }
         }
-        return true;
+        return Ending::complete;
     }
 
     void push(const Item& item) {

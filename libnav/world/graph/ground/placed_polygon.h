@@ -29,6 +29,12 @@ struct PlacedPolygon {
     [[nodiscard]] Band band_at(std::int32_t x, std::int32_t row) const {
         return plan->bands().band(run_in(row), x - stack->corner[0]);
     }
+    [[nodiscard]] bool holds(const Voxel& voxel, int up) const {
+        const std::int32_t row = voxel[3 - up];
+        const std::int32_t x = voxel[0] - stack->corner[0];
+        return row >= first_row() && row < end_row() && x >= run_in(row).from && x < run_in(row).to &&
+               band_at(voxel[0], row).joins({voxel[up], voxel[up] + 1});
+    }
     /// Returns the point on its ground that is nearest in plan, among the columns of `within`. It must have one of
     /// those.
     [[nodiscard]] Vec3 nearest_to(const Vec3& point, const VoxelBox& within, int up) const;

@@ -133,23 +133,6 @@ StackBands::StackBands(const CellMap& cells, std::span<const Slot> stack, int up
     bands_.shrink_to_fit();
 }
 
-void StackBands::add_to_relief(const Run& run, int from, int to, Relief& relief) const {
-    constexpr int unit = 1 << Band::height_shift;
-    int least = std::numeric_limits<int>::max();
-    int greatest = -least;
-    int thicknesses = 0;
-    for (std::uint32_t i = position_of(run, from), last = position_of(run, to - 1); i <= last; ++i) {
-        const PackedBand& band = bands_[i];
-        const int height = band.low * unit + std::clamp<int>(band.depth, 0, (band.thickness & most_thickness) * unit);
-        least = std::min(least, height);
-        greatest = std::max(greatest, height);
-        thicknesses |= band.thickness;
-    }
-    relief.least = std::min(relief.least, run.base + least * (1.0 / unit));
-    relief.greatest = std::max(relief.greatest, run.base + greatest * (1.0 / unit));
-    relief.slopes = relief.slopes || thicknesses > most_thickness;
-}
-
 void StackBands::add_run(int from, std::span<const Band> bands) {
     std::size_t first_equal = 0;
     std::size_t last_equal = 0;

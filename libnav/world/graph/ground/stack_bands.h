@@ -44,13 +44,6 @@ public:
         Band band;
     };
 
-    /// The heights at which the feet stand in the middles of some columns.
-    struct Relief {
-        double least = Bounds::infinity;
-        double greatest = -Bounds::infinity;
-        bool slopes = false;
-    };
-
     /// `stack` lists cells with ground, from the lowest up.
     StackBands(const CellMap& cells, std::span<const Slot> stack, int up);
 
@@ -67,8 +60,6 @@ public:
         const std::int32_t low = run.base + packed.low;
         return {low, low + (packed.thickness & most_thickness), packed.depth, packed.thickness > most_thickness};
     }
-    /// Adds the columns of a run from `from` up to `to`, of which there must be one.
-    void add_to_relief(const Run& run, int from, int to, Relief& relief) const;
     /// Returns the first band of a column that joins `beside`.
     [[nodiscard]] Found find(int x, int row, const Band& beside) const {
         for (const Run& run : runs_in(row)) {
