@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "nav/agents.h"
+#include "nav/edit.h"
 #include "support/files.h"
 #include "walking/course.h"
 
@@ -12,13 +13,14 @@ namespace {
 struct Traffic {
     Traffic(const Triangles& scene, std::uint64_t number, const AgentProfile& agent = guard_agent(),
             const CrowdOptions& options = {.solid = true})
-        : seed(number), course(scene, number, agent), crowd(unwrap(Crowd::create(world, options))) {}
+        : seed(number), course(scene, number, agent), crowd(unwrap(Crowd::create(course.world.snapshot(), options))) {}
 
-    void send(const Vec3& from, const Vec3& to) {
+    void send(const Vec3& from, const Vec3& to) { send_to(from, course(to)); }
+    void send_to(const Vec3& from, const Target& target) {
         AgentSettings settings{.position = course(from), .speed = seed % 4 < 2 ? 3 : 1.6};
         if (seed % 3 != 0) settings.acceleration = 8;
         ids.push_back(unwrap(crowd.add(settings)));
-        unwrap(crowd.go(ids.back(), {.target = course(to)}));
+        unwrap(crowd.go(ids.back(), {.target = target}));
     }
     /// Sends three from around each of two points to the other.
     void swap_ends(const Vec3& one, const Vec3& other) {
@@ -35,13 +37,12 @@ struct Traffic {
         const double step = seed % 2 == 0 ? 0.05 : 1.0 / 30;
         for (; seconds > 0 && count(JourneyState::arrived) + count(JourneyState::stuck) < std::ssize(ids);
              seconds -= step)
-            unwrap(crowd.tick(world, step));
+            unwrap(crowd.tick(course.world.snapshot(), step));
         return count(state);
     }
 
     std::uint64_t seed;
     WalkedCourse course;
-    Snapshot world = course.world.snapshot();
     Crowd crowd;
     std::vector<AgentId> ids;
 };
@@ -104,14 +105,45 @@ TEST_CASE("A solid walker backs all the way out of a blind alley, to let out one
     CHECK(traffic.run(JourneyState::arrived, 60) == 2);
 }
 
-TEST_CASE("Solid walkers that drive each other to and fro are stuck in the end") {
-    Triangles scene = strip_through({{-6, 0, 0}, {6, 0, 0}}, 1.3);
+/// A jam counts as stuck after 20 seconds.
+constexpr CrowdOptions impatient{.patience = 0.5, .tries = 1, .solid = true};
+
+TEST_CASE("Solid walkers that drive each other to and fro are stuck in the end, whatever goes on elsewhere") {
+    Triangles scene = strip_through({{-6, 0, 0}, {6, 0, 0}}, 8);
     add_box(scene, {{-6, -1, -0.65}, {6, 3, 0.65}});
-    Traffic traffic(scene, traffic_seed(), guard_agent(), {.patience = 1, .tries = 1, .solid = true});
+    Traffic traffic(scene, traffic_seed(), guard_agent(), impatient);
     CAPTURE(traffic.seed);
-    traffic.send({-5.3, 0, 0}, {5.3, 0, 0});
+    World& world = traffic.course.world;
+    const Entity post{.at = traffic.course({5.3, 0, 0})};
+    traffic.send_to({-5.3, 0, 0}, EntityTarget{unwrap(world.edit([&](Edit& edit) { return edit.add_entity(post); }))});
     traffic.send({5.3, 0, 0}, {-5.3, 0, 0});
-    CHECK(traffic.run(JourneyState::stuck, 120) == 2);
+    for (int round = 0; round < 20 && traffic.run(JourneyState::stuck, 6) < 2; ++round)
+        unwrap(world.edit([&](Edit& edit) { edit.block(Obstacle::sphere(traffic.course({0.2 * round, 1, 3}), 0.3)); }));
+    CHECK(traffic.run(JourneyState::stuck, 0) == 2);
+}
+
+TEST_CASE("Solid walkers are not stuck while they back a long way out, or wait for those who do") {
+    Triangles scene = strip_through({{-8, 0, 0}, {58, 0, 0}}, 8);
+    add_box(scene, {{0, 0, -5}, {50, 3, -0.65}});
+    add_box(scene, {{0, 0, 0.65}, {50, 3, 5}});
+    Traffic traffic(scene, GENERATE(10U, 15U), guard_agent(), impatient);
+    CAPTURE(traffic.seed);
+    traffic.swap_ends({-5, 0, 0}, {55, 0, 0});
+    CHECK(traffic.run(JourneyState::arrived, 200) == 6);
+}
+
+TEST_CASE("Solid walkers are not stuck on a way that a closed door, or the game, has made much longer") {
+    Triangles scene = strip_through({{-3, 0, 0}, {44, 0, 0}}, 8);
+    add_box(scene, {{0, 0, -0.2}, {40, 3, 0.2}});
+    Traffic traffic(scene, 10, guard_agent(), {.work_per_tick = 20, .patience = 0.5, .tries = 1, .solid = true});
+    for (const double x : {3, 4, 5, 6, 7, 8}) traffic.send({x, 0, -2}, {x, 0, 2});
+    REQUIRE(traffic.run(JourneyState::moving, 1) == 6);
+    if (GENERATE(true, false)) {
+        unwrap(traffic.course.world.edit([](Edit& edit) { edit.block(Obstacle::box({{-4, -1, -0.2}, {0, 3, 0.2}})); }));
+    } else {
+        unwrap(traffic.crowd.place(traffic.ids[0], {39, 0, -2}));
+    }
+    CHECK(traffic.run(JourneyState::arrived, 200) == 6);
 }
 
 }  // namespace

@@ -117,9 +117,13 @@ struct JourneyProgress {
     std::uint32_t tries = 0;
     /// How long agents that have settled at the goal have kept a solid body from getting nearer.
     double held_at_goal = 0;
-    /// The least cost that a solid body has had left since the world last changed, and for how long it has had no less.
+    /// The least cost that a solid body has had left. It is infinite after the route or the goal has been changed for
+    /// it.
     double least_left = Bounds::infinity;
+    /// For how long neither the body nor any in its throng has got nearer than ever before, and how much of that time
+    /// it has spent in giving way or in herding.
     double no_nearer_for = 0;
+    double jammed_for = 0;
 
     /// Begins to measure the gain again.
     void restart(std::uint32_t tries_so_far) {

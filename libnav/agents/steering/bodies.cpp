@@ -150,7 +150,7 @@ void Bodies::move_one(std::size_t number) {
         return;
     }
     fences_.clear();
-    for (const Nearness& near : solid_ ? neighbours_.of(number) : std::span<const Nearness>()) {
+    for (const Nearness& near : neighbours_of(number)) {
         const Mover& other = movers_[near.other];
         if (other.is_exit && !other.agent->body->holds_exit) continue;
         // Bodies that are inside each other already would hold each other fast.

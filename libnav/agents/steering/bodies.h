@@ -55,7 +55,9 @@ public:
     /// Moves them all. The tick must take some time.
     void move();
     [[nodiscard]] std::span<const Mover> movers() const { return movers_; }
-    [[nodiscard]] bool is_crowded(std::size_t mover) const { return solid_ && !neighbours_.of(mover).empty(); }
+    [[nodiscard]] std::span<const Nearness> neighbours_of(std::size_t mover) const {
+        return solid_ ? neighbours_.of(mover) : std::span<const Nearness>();
+    }
 
 private:
     /// A body that has been held up for this many seconds drives others ahead of it, until it has met none for twice as

@@ -197,6 +197,7 @@ Result<> Crowd::place(AgentId agent, const Vec3& position) {
         const Vec3 to = keeps_lift ? position + up * lift : position;
         if (distance(at, to) <= placing_tolerance(record, *record.view.profile)) return;
         record.progress.gain += dot(to - at, record.progress.direction);
+        if (distance(at, to) > 2 * record.radius()) record.progress.least_left = Bounds::infinity;
         if (!record.displaced_from) record.displaced_from = at;
         record.unsettled = true;
         at = to;

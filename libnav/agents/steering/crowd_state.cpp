@@ -120,7 +120,6 @@ void CrowdState::note_change(FreeSpace& space, const Snapshot& world) {
         if (is_in_new_medium) planner.replan(agent);
         if (!agent.unchecked) agent.journey->checked_in = before;
         agent.unchecked = agent.aim_outdated = true;
-        agent.progress.least_left = Bounds::infinity;
         planner.ask_review(agent);
         // The game must not perform a transition that is gone, however long the review takes to come.
         if (agent.acting() && !still_works(space.state(), agent.view.action->transition)) planner.replan(agent);
@@ -173,8 +172,9 @@ void CrowdState::move_bodies(double seconds) {
     }
     bodies_.move();
     pilot.fly(winged_, seconds);
+    note_jams(seconds);
     for (std::size_t number = 0; number < bodies_.movers().size(); ++number)
-        note_body_move(bodies_.movers()[number], bodies_.is_crowded(number), seconds);
+        note_body_move(bodies_.movers()[number], !bodies_.neighbours_of(number).empty(), seconds);
 }
 
 void CrowdState::note_body_move(const Bodies::Mover& mover, bool is_crowded, double seconds) {
@@ -186,9 +186,9 @@ void CrowdState::note_body_move(const Bodies::Mover& mover, bool is_crowded, dou
         agent.progress.direction = direction_of(agent.waypoints.leg().to - mover.from);
         const double gain = dot(agent.view.position - mover.from, agent.progress.direction);
         if (!agent.body->dithers()) agent.progress.gain += gain;
-        if (mover.wish != Vec3{})
+        const bool awaits_turn = is_crowded && mover.cost_left && agent.progress.no_nearer_for < options.patience;
+        if (mover.wish != Vec3{} && !awaits_turn)
             agent.progress.seconds += seconds * (is_crowded ? crowded_share : length(mover.wish) / agent.top_speed);
-        if (mover.cost_left && mover.wish != Vec3{}) note_cost_left(agent, *mover.cost_left, seconds);
         const bool is_held = mover.meets_settled && gain < 0.25 * agent.top_speed * seconds;
         agent.progress.held_at_goal = std::max(0.0, agent.progress.held_at_goal + (is_held ? seconds : -seconds / 4));
         path_following_.note_move(agent, mover.from);
@@ -200,19 +200,38 @@ void CrowdState::note_body_move(const Bodies::Mover& mover, bool is_crowded, dou
     agents.report_changes(agent);
 }
 
-/// Bodies that drive each other back and forth gain ground on each try, so that alone would never find them stuck.
-void CrowdState::note_cost_left(Agent& agent, double cost, double seconds) const {
-    JourneyProgress& progress = agent.progress;
-    progress.no_nearer_for += seconds;
-    if (cost >= progress.least_left - least_gain_of(agent, options.patience) && !agent.journey->goal_moves) return;
-    progress.least_left = cost;
-    progress.no_nearer_for = 0;
+/// Bodies that drive each other back and forth gain ground on each try, so gains alone would never find them stuck. A
+/// queue differs from such a jam in that someone in it keeps getting nearer than ever, and that news spreads by
+/// contact.
+void CrowdState::note_jams(double seconds) {
+    const std::span<const Bodies::Mover> movers = bodies_.movers();
+    waiting_.clear();
+    for (std::uint32_t number = 0; number < movers.size(); ++number) {
+        const Bodies::Mover& mover = movers[number];
+        if (!mover.cost_left) continue;
+        JourneyProgress& progress = mover.agent->progress;
+        progress.no_nearer_for += seconds;
+        if (mover.gives_way || mover.herder != nullptr) progress.jammed_for += seconds;
+        if (*mover.cost_left < progress.least_left - least_gain_of(*mover.agent, options.patience)) {
+            progress.least_left = *mover.cost_left;
+            progress.no_nearer_for = progress.jammed_for = 0;
+        }
+        if (progress.no_nearer_for > options.patience / 4) waiting_.push_back(number);
+    }
+    for (const std::uint32_t number : waiting_) {
+        JourneyProgress& progress = movers[number].agent->progress;
+        for (const Nearness& near : bodies_.neighbours_of(number)) {
+            if (const Bodies::Mover& other = movers[near.other]; other.cost_left)
+                progress.no_nearer_for = std::min(progress.no_nearer_for, other.agent->progress.no_nearer_for);
+        }
+        progress.jammed_for = std::min(progress.jammed_for, progress.no_nearer_for);
+    }
 }
 
 void CrowdState::watch_progress(Agent& agent) {
     JourneyProgress& progress = agent.progress;
     if (progress.gain > least_gain_of(agent, options.patience)) progress.restart(0);
-    const bool is_jammed = progress.no_nearer_for * crowded_share > options.patience * (options.tries + 1.0);
+    const bool is_jammed = progress.jammed_for * crowded_share > options.patience * (options.tries + 1.0);
     if (progress.seconds < options.patience && !is_jammed) return;
     if (progress.tries == options.tries || is_jammed) {
         agents.end_journey(agent, JourneyState::stuck);

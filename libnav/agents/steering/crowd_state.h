@@ -41,7 +41,7 @@ private:
     void watch(Agent& agent);
     void move_bodies(double seconds);
     void note_body_move(const Bodies::Mover& mover, bool is_crowded, double seconds);
-    void note_cost_left(Agent& agent, double cost, double seconds) const;
+    void note_jams(double seconds);
     void watch_progress(Agent& agent);
     void move(Agent& agent, double seconds);
 
@@ -54,6 +54,8 @@ private:
     /// The agents that have a body in this tick, and those of them that are winged.
     std::vector<Agent*> bodily_;
     std::vector<Agent*> winged_;
+    /// The movers that have got no nearer for a while.
+    std::vector<std::uint32_t> waiting_;
 };
 
 }  // namespace nav::detail

@@ -34,7 +34,9 @@ std::optional<Vec3> GoalTracker::target_of(const Agent& agent) {
 PathStatus GoalTracker::aim(Agent& agent, WorkBudget& budget) {
     JourneyData& journey = *agent.journey;
     agent.aim_outdated = false;
-    journey.aimed_at = target_of(agent);
+    if (const std::optional<Vec3> before = std::exchange(journey.aimed_at, target_of(agent));
+        before != journey.aimed_at)
+        agent.progress.least_left = Bounds::infinity;
     if (!journey.aimed_at) return PathStatus::unreachable;
     const PathStatus status = place_goal(agent, *journey.aimed_at, budget);
     if (status != PathStatus::found) return status;

@@ -40,6 +40,7 @@ void Planner::replan_after_cut(Agent& agent) {
         journey.last_cut_at = clock_;
     }
     if (journey.futile_routes / 2 > options_->tries) return agents_->end_journey(agent, JourneyState::stuck);
+    agent.progress.least_left = Bounds::infinity;
     replan(agent);
 }
 
