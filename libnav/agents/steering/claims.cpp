@@ -45,11 +45,11 @@ void ClaimNeighbours::find(std::span<const Claim> claims) {
     }
     // A cell is about twice as wide as a usual claim, so most claims lie in a few.
     const double per_unit = 1.5 * static_cast<double>(claims.size()) / std::max(sides, 1e-100);
-    buckets_.assign(std::bit_ceil(8 * claims.size()), 0);
     cells_.clear();
-    entries_.clear();
+    visits_.clear();
     large_.clear();
     pairs_.clear();
+    buckets_.assign(std::bit_ceil(8 * claims.size()), {});
     for (std::uint32_t number = 0; number < claims.size(); ++number) {
         const VoxelBox cells =
             cells_.emplace_back(VoxelBox::cube(voxel_at(boxes_[number].min * per_unit), 1)
@@ -60,10 +60,15 @@ void ClaimNeighbours::find(std::span<const Claim> claims) {
         }
         for (Voxel cell = cells.lo; cell[2] < cells.hi[2]; ++cell[2]) {
             for (cell[1] = cells.lo[1]; cell[1] < cells.hi[1]; ++cell[1]) {
-                for (cell[0] = cells.lo[0]; cell[0] < cells.hi[0]; ++cell[0]) enter(claims, number, cell);
+                for (cell[0] = cells.lo[0]; cell[0] < cells.hi[0]; ++cell[0]) add_visit(number, cell);
             }
         }
     }
+    std::uint32_t total = 0;
+    for (Bucket& bucket : buckets_) bucket.first = bucket.end = total += bucket.end;
+    entries_.resize(total);
+    candidates_.resize(total);
+    for (const Entry& visit : visits_) enter(claims, visit);
     for (const std::uint32_t large : large_) {
         for (std::uint32_t other = 0; other < claims.size(); ++other) {
             if ((other < large || cells_[other].volume() <= most_cells) && boxes_[large].overlaps(boxes_[other]))
@@ -73,22 +78,39 @@ void ClaimNeighbours::find(std::span<const Claim> claims) {
     list_pairs(claims.size());
 }
 
-void ClaimNeighbours::enter(std::span<const Claim> claims, std::uint32_t number, const Voxel& cell) {
+ClaimNeighbours::Bucket& ClaimNeighbours::bucket_of(std::uint64_t cell) {
+    return buckets_[cell >> 32 & (buckets_.size() - 1)];
+}
+
+void ClaimNeighbours::add_visit(std::uint32_t number, const Voxel& cell) {
     const auto part = [&](int axis, std::uint64_t factor) { return static_cast<std::uint64_t>(cell[axis]) * factor; };
-    std::uint32_t& bucket =
-        buckets_[(part(0, 0xd1b54a32d192ed03) + part(1, 0xabc98388fb8fac03) + part(2, 0x8cb92ba72f3d8dd7)) >> 32 &
-                 (buckets_.size() - 1)];
-    std::uint32_t starts = 0;
-    for (int axis = 0; axis < 3; ++axis) starts |= cells_[number].lo[axis] == cell[axis] ? 1U << axis : 0;
-    for (std::uint32_t next = bucket; next != 0; next = entries_[next - 1].next) {
-        const Entry& entry = entries_[next - 1];
+    Entry& visit = visits_.emplace_back();
+    visit.cell = part(0, 0xd1b54a32d192ed03) + part(1, 0xabc98388fb8fac03) + part(2, 0x8cb92ba72f3d8dd7);
+    visit.claim = number;
+    for (int axis = 0; axis < 3; ++axis) visit.starts |= cells_[number].lo[axis] == cell[axis] ? 1U << axis : 0;
+    ++bucket_of(visit.cell).end;
+}
+
+void ClaimNeighbours::enter(std::span<const Claim> claims, const Entry& visit) {
+    Bucket& bucket = bucket_of(visit.cell);
+    // These two passes have no branches, because the processor could not guess them.
+    std::size_t count = 0;
+    for (const Entry& entry : std::span(entries_).subspan(bucket.first, bucket.end - bucket.first)) {
+        candidates_[count] = entry.claim;
         // A pair is compared in only the first of the cells that it shares.
-        if ((entry.starts | starts) == 0b111 && entry.cell[0] == cell[0] && entry.cell[1] == cell[1] &&
-            entry.cell[2] == cell[2] && boxes_[entry.claim].overlaps(boxes_[number]))
-            compare(claims, entry.claim, number);
+        count += ((entry.cell ^ visit.cell) | ((entry.starts | visit.starts) ^ 0b111)) == 0 ? 1 : 0;
     }
-    entries_.push_back({cell, number, bucket, starts});
-    bucket = static_cast<std::uint32_t>(entries_.size());
+    const Bounds own = boxes_[visit.claim];
+    std::size_t overlapping = 0;
+    for (const std::uint32_t other : std::span(candidates_).first(count)) {
+        const Bounds& box = boxes_[other];
+        candidates_[overlapping] = other;
+        const Vec3 before = own.min - box.max;
+        const Vec3 after = box.min - own.max;
+        overlapping += std::max({before.x, before.y, before.z, after.x, after.y, after.z}) <= 0 ? 1 : 0;
+    }
+    for (const std::uint32_t other : std::span(candidates_).first(overlapping)) compare(claims, other, visit.claim);
+    entries_[--bucket.first] = visit;
 }
 
 void ClaimNeighbours::compare(std::span<const Claim> claims, std::uint32_t first, std::uint32_t second) {

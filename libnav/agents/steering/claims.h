@@ -43,13 +43,18 @@ public:
     }
 
 private:
+    /// A claim in one cell of the grid.
     struct Entry {
-        Voxel cell;
+        /// A hash stands for the cell. Cells with the same one are too far apart for their claims to overlap.
+        std::uint64_t cell = 0;
         std::uint32_t claim = 0;
-        /// The number, from 1, of the next entry in the same bucket, or 0.
-        std::uint32_t next = 0;
         /// Has a bit for each axis along which this is the claim's first cell.
         std::uint32_t starts = 0;
+    };
+    /// A run of `entries_`, which is filled from its end.
+    struct Bucket {
+        std::uint32_t first = 0;
+        std::uint32_t end = 0;
     };
     struct Pair {
         std::uint32_t claim = 0;
@@ -57,14 +62,19 @@ private:
         double other_depth = 0;
     };
 
-    void enter(std::span<const Claim> claims, std::uint32_t number, const Voxel& cell);
+    Bucket& bucket_of(std::uint64_t cell);
+    void add_visit(std::uint32_t number, const Voxel& cell);
+    void enter(std::span<const Claim> claims, const Entry& visit);
     void compare(std::span<const Claim> claims, std::uint32_t first, std::uint32_t second);
     void list_pairs(std::size_t claims);
 
     std::vector<Bounds> boxes_;
     std::vector<VoxelBox> cells_;
-    std::vector<std::uint32_t> buckets_;
+    std::vector<Bucket> buckets_;
+    /// The same entries in the order of their claims, and by buckets.
+    std::vector<Entry> visits_;
     std::vector<Entry> entries_;
+    std::vector<std::uint32_t> candidates_;
     std::vector<std::uint32_t> large_;
     std::vector<Pair> pairs_;
     std::vector<std::size_t> first_;
