@@ -1,5 +1,6 @@
 // Solid bodies that meet where only one fits.
 #include <numbers>
+#include <set>
 
 #include "nav/agents.h"
 #include "nav/edit.h"
@@ -120,6 +121,46 @@ TEST_CASE("Solid walkers that drive each other to and fro are stuck in the end, 
     for (int round = 0; round < 20 && traffic.run(JourneyState::stuck, 6) < 2; ++round)
         unwrap(world.edit([&](Edit& edit) { edit.block(Obstacle::sphere(traffic.course({0.2 * round, 1, 3}), 0.3)); }));
     CHECK(traffic.run(JourneyState::stuck, 0) == 2);
+}
+
+TEST_CASE("Solid walkers that cannot get on are stuck, though a goal moves or the game keeps putting them back") {
+    Triangles scene = strip_through({{-8, 0, 0}, {12, 0, 0}}, 8);
+    add_box(scene, {{0, 0, -5}, {4, 3, -0.65}});
+    add_box(scene, {{0, 0, 0.65}, {4, 3, 5}});
+    Traffic traffic(scene, 10, guard_agent(), impatient);
+    for (const double z : {-1.2, 0.0, 1.2}) traffic.send({-5, 0, z}, {9, 0, z});
+    const bool is_plugged = GENERATE(true, false);
+    CAPTURE(is_plugged);
+    if (is_plugged) unwrap(traffic.crowd.add({.position = {2, 0, 0}, .external = true}));
+    std::set<AgentId> stuck;
+    for (int round = 0; round < 600 && stuck.size() < 3; ++round) {
+        traffic.run(JourneyState::stuck, 0.24);
+        for (const AgentId id : traffic.ids) {
+            const AgentView view = *traffic.crowd.agent(id);
+            if (view.stuck()) {
+                stuck.insert(id);
+            } else if (is_plugged) {
+                unwrap(
+                    traffic.crowd.go(id, {.target = Vec3{9, 0, view.destination.z + (round % 2 == 0 ? 0.01 : -0.01)}}));
+            } else if (view.position.x > -4) {
+                unwrap(traffic.crowd.place(id, {-4, 0, view.position.z}));
+            }
+        }
+    }
+    CHECK(stuck.size() == 3);
+}
+
+TEST_CASE("A throng of solid walkers gets through a passage in an area that costs more") {
+    Triangles scene = strip_through({{-12, 0, 0}, {16, 0, 0}}, 10);
+    add_box(scene, {{0, 0, -6}, {4, 3, -0.65}});
+    add_box(scene, {{0, 0, 0.65}, {4, 3, 6}});
+    Traffic traffic(scene, traffic_seed());
+    CAPTURE(traffic.seed);
+    unwrap(traffic.course.world.edit([](Edit& edit) { edit.add_modifier({Bounds{{}, {}}.grown(40), 5}); }));
+    for (const double x : {-9.0, -7.8, -6.6, -5.4}) {
+        for (const double z : {-3.0, -1.8, -0.6, 0.6, 1.8, 3.0}) traffic.send({x, 0, z}, {x + 19, 0, z});
+    }
+    CHECK(traffic.run(JourneyState::arrived, 120) == 24);
 }
 
 TEST_CASE("Solid walkers are not stuck while they back a long way out, or wait for those who do") {

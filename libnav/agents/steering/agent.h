@@ -117,11 +117,12 @@ struct JourneyProgress {
     std::uint32_t tries = 0;
     /// How long agents that have settled at the goal have kept a solid body from getting nearer.
     double held_at_goal = 0;
-    /// The least cost that a solid body has had left. It is infinite after the route or the goal has been changed for
-    /// it.
+    /// The least cost that a solid body has had left.
     double least_left = Bounds::infinity;
+    /// What it had left when its goal moved or its route was cut. The change that follows is not its own doing.
+    std::optional<double> left_before_rerouting;
     /// For how long neither the body nor any in its throng has got nearer than ever before, and how much of that time
-    /// it has spent in giving way or in herding.
+    /// it has spent in giving way, in herding, or on ground that the game took back.
     double no_nearer_for = 0;
     double jammed_for = 0;
 

@@ -196,8 +196,10 @@ Result<> Crowd::place(AgentId agent, const Vec3& position) {
             lift > 0 && lift <= record.view.profile->walk.value().step && record.space->clear(at, position + up * lift);
         const Vec3 to = keeps_lift ? position + up * lift : position;
         if (distance(at, to) <= placing_tolerance(record, *record.view.profile)) return;
-        record.progress.gain += dot(to - at, record.progress.direction);
-        if (distance(at, to) > 2 * record.radius()) record.progress.least_left = Bounds::infinity;
+        const double gain = dot(to - at, record.progress.direction);
+        record.progress.gain += gain;
+        if (gain < 0 && record.progress.no_nearer_for > 0)
+            record.progress.jammed_for += std::min(-gain / record.top_speed, impl_->options.patience);
         if (!record.displaced_from) record.displaced_from = at;
         record.unsettled = true;
         at = to;

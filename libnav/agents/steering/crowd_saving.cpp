@@ -65,7 +65,7 @@ void transfer(Archive& archive, Body& body) {
 
 void transfer(Archive& archive, JourneyProgress& progress) {
     archive(progress.direction, progress.gain, progress.seconds, progress.tries, progress.held_at_goal,
-            progress.least_left, progress.no_nearer_for, progress.jammed_for);
+            progress.least_left, progress.left_before_rerouting, progress.no_nearer_for, progress.jammed_for);
 }
 
 void transfer(Archive& archive, CrowdOptions& options) {

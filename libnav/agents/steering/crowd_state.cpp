@@ -212,6 +212,8 @@ void CrowdState::note_jams(double seconds) {
         JourneyProgress& progress = mover.agent->progress;
         progress.no_nearer_for += seconds;
         if (mover.gives_way || mover.herder != nullptr) progress.jammed_for += seconds;
+        if (const std::optional<double> before = std::exchange(progress.left_before_rerouting, std::nullopt))
+            progress.least_left += *mover.cost_left - *before;
         if (*mover.cost_left < progress.least_left - least_gain_of(*mover.agent, options.patience)) {
             progress.least_left = *mover.cost_left;
             progress.no_nearer_for = progress.jammed_for = 0;

@@ -1,5 +1,6 @@
 #include "agents/steering/goal_tracker.h"
 
+#include "agents/steering/groups.h"
 #include "base/failure.h"
 #include "world/graph/ground/ground.h"
 
@@ -34,9 +35,8 @@ std::optional<Vec3> GoalTracker::target_of(const Agent& agent) {
 PathStatus GoalTracker::aim(Agent& agent, WorkBudget& budget) {
     JourneyData& journey = *agent.journey;
     agent.aim_outdated = false;
-    if (const std::optional<Vec3> before = std::exchange(journey.aimed_at, target_of(agent));
-        before != journey.aimed_at)
-        agent.progress.least_left = Bounds::infinity;
+    const std::optional<Vec3> target = target_of(agent);
+    if (std::exchange(journey.aimed_at, target) != target) note_rerouting(agent);
     if (!journey.aimed_at) return PathStatus::unreachable;
     const PathStatus status = place_goal(agent, *journey.aimed_at, budget);
     if (status != PathStatus::found) return status;

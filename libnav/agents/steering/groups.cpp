@@ -27,6 +27,12 @@ double cost_left(const Agent& agent) {
     return left + dot(agent.place, leg.to - at) / away;
 }
 
+void note_rerouting(Agent& agent) {
+    JourneyProgress& progress = agent.progress;
+    if (progress.least_left != Bounds::infinity && agent.waypoints.active() && !progress.left_before_rerouting)
+        progress.left_before_rerouting = cost_left(agent);
+}
+
 void Groups::join(Agent& agent, const Membership& membership) {
     if (const auto old = groups_.find(agent.membership.group); old != groups_.end()) {
         std::erase(old->second.members, agent.id);

@@ -20,6 +20,8 @@ struct GroupMotion {
 
 /// Returns the cost of the rest of an agent's journey. It is equal for all members that are in formation.
 double cost_left(const Agent& agent);
+/// Call this before the agent's goal or route is changed from outside, so that the change does not count as progress.
+void note_rerouting(Agent& agent);
 
 /// The groups of a crowd, and their members.
 class Groups {

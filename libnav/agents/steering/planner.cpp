@@ -40,7 +40,7 @@ void Planner::replan_after_cut(Agent& agent) {
         journey.last_cut_at = clock_;
     }
     if (journey.futile_routes / 2 > options_->tries) return agents_->end_journey(agent, JourneyState::stuck);
-    agent.progress.least_left = Bounds::infinity;
+    note_rerouting(agent);
     replan(agent);
 }
 
@@ -87,7 +87,8 @@ bool Planner::rejoin(Agent& agent, const Vec3& last_seen) {
         return false;
     for (const Vec3& by : {last_seen, waypoints.origin()}) {
         if (!agent.space->can_fly(agent, at, by)) continue;
-        waypoints.take_detour(by, distance(by, waypoints.leg().to));
+        const double cost = agent.space->cost(agent, by, waypoints.leg().to);
+        waypoints.take_detour(by, cost == Travel::forbidden ? distance(by, waypoints.leg().to) : cost);
         agent.view.sees_goal = false;
         return true;
     }
