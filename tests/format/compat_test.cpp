@@ -222,8 +222,8 @@ TEST_CASE("the copies of shapes of format 1 lie where they lay") {
 }
 
 TEST_CASE("the groups of a page, one by one, hold its triangles and those of its copies") {
-    const Collision collision({read_file(format_one_dir() / "copies.navcollision")},
-                              FormatOneFiles("hall").entry.chunk.hash, "copies");
+    const Bytes file = read_file(format_one_dir() / "copies.navcollision");
+    const Collision collision({file}, FormatOneFiles("hall").entry.chunk.hash, "copies");
     std::vector<Triangle> all;
     collision.for_each_sourced({}, Bounds{{}, {}}.grown(100),
                                [&](const Triangle& triangle, const TriangleSource&) { all.push_back(triangle); });
