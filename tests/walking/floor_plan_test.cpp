@@ -320,11 +320,11 @@ TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one a
     const auto seed = GENERATE(range<std::uint64_t>(0, 10));
     AgentProfile agent = guard_agent();
     if (seed >= 5) agent.walk->drop = agent.walk->jump = 2.5;
-    // While an area is excluded, the pick goes by boxes once it meets any area. Else it keeps to the floor plans.
+    // The floor plans know nothing of the fire, so a pick that it misleads has to start again over boxes.
     Annotations annotations;
     if (seed % 5 >= 3) {
-        annotations.modifiers = {{.volume = {{0, -50, -50}, {50, 50, 50}}, .area = "grass"},
-                                 {.volume = {{90, 90, 90}, {91, 91, 91}}, .area = "fire"}};
+        for (const double x : {-14, -7, 0, 7, 14})
+            annotations.modifiers.push_back({.volume = {{x, -50, -50}, {x + 1, 50, 50}}, .area = "fire"});
     }
     const PathOptions travel{.traveller = {.exclude_areas = std::vector<std::string>(seed % 5 == 4 ? 1 : 0, "fire")}};
     WalkedCourse course(cluttered_ground(seed), seed, agent, annotations);
@@ -349,11 +349,14 @@ TEST_CASE("pick finds a walker a place whenever a dense sampling does, and one a
         for (const Vec3& place : samples) {
             if (distance(from, place) > std::min(sampled, options.within) || !fits(place)) continue;
             const Path path = unwrap(course.query.find_path(world, from, place, travel));
-            if (path.status == PathStatus::found && path.length <= options.within)
+            if (path.status == PathStatus::found && path.goal_moved == 0 && path.length <= options.within)
                 sampled = std::min(sampled, path.length);
         }
         const std::vector<PickedPlace> places = unwrap(pick(course.query, world, from, options)).places;
-        for (const PickedPlace& place : places) CHECK((fits(place.at) && place.length <= options.within));
+        for (const PickedPlace& place : places) {
+            CHECK((fits(place.at) && place.length <= options.within));
+            CHECK(unwrap(course.query.find_path(world, from, place.at, travel)).goal_moved == 0);
+        }
         if (sampled == Bounds::infinity) continue;
         ++found;
         REQUIRE(!places.empty());

@@ -15,6 +15,8 @@ public:
     void begin(const WorldState& world, Sight sight, PathStats& stats);
     /// Makes later lines keep to `medium` and to the traveller's open areas, and prices them by those areas.
     void keep_to(const Travel& travel, std::uint32_t medium);
+    /// Lets later lines cross any area, until the next `keep_to`.
+    void overlook_areas() { travel_ = nullptr; }
     /// Whether a line's cost can differ from its length.
     [[nodiscard]] bool weighs() const { return travel_ != nullptr; }
     /// Returns the cost of flying straight, ignoring geometry.

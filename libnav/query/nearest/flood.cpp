@@ -35,6 +35,7 @@ std::optional<std::uint32_t> Flood::advance() {
     if (is_needless(way.entry)) return std::nullopt;
     if (way.unchecked_parent != none) {
         sees_->keep_to(*travel_, space_->medium_of(node));
+        if (space_->overlooks_areas()) sees_->overlook_areas();
         if (!(*sees_)(way.entry.at, way.entry.bend)) {
             // The way bends where it entered the node before.
             const Way& parent = ways_[way.unchecked_parent];

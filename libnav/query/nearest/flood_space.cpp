@@ -47,6 +47,7 @@ public:
         if (world_.agent.walk) ground_.emplace(world_);
     }
 
+    [[nodiscard]] bool overlooks_areas() const override { return false; }
     [[nodiscard]] BoxRef start() const override { return start_; }
     [[nodiscard]] std::uint32_t count_in(Slot slot) const override { return graph_.box_count(slot); }
     [[nodiscard]] std::uint32_t medium_of(const BoxRef& node) const override { return travel_.medium_at(node); }
@@ -113,6 +114,7 @@ class PlanSpace final : public FloodSpace {
 public:
     PlanSpace(const Travel& travel, const BoxRef& start) : travel_(travel), start_(start) {}
 
+    [[nodiscard]] bool overlooks_areas() const override { return areas_may_bar_; }
     [[nodiscard]] BoxRef start() const override { return start_; }
     [[nodiscard]] std::uint32_t count_in(Slot slot) const override {
         return static_cast<std::uint32_t>(world_.stacks.plan(world_.cells, *world_.stacks.of(slot)).polygons().size());
@@ -127,7 +129,6 @@ public:
     [[nodiscard]] bool list_exits(const BoxRef& node, std::vector<Exit>& exits) const override {
         exits.clear();
         const GroundStack& stack = *world_.stacks.of(node.slot);
-        if (stack.has_areas && areas_may_bar_) return false;
         const auto [x, row] = stack.corner;
         for (const Door& door : world_.stacks.doors(world_.cells, stack).of(node.box)) {
             exits.push_back(

@@ -25,6 +25,8 @@ public:
     FloodSpace& operator=(const FloodSpace&) = delete;
     virtual ~FloodSpace() = default;
 
+    /// Whether its exits may lead into areas that the traveller cannot enter. The flood's lengths are then too short.
+    [[nodiscard]] virtual bool overlooks_areas() const = 0;
     [[nodiscard]] virtual BoxRef start() const = 0;
     [[nodiscard]] virtual std::uint32_t count_in(Slot slot) const = 0;
     [[nodiscard]] virtual std::uint32_t medium_of(const BoxRef& node) const = 0;

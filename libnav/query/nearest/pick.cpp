@@ -146,8 +146,8 @@ private:
                 try_throughout(flood[item.entry], item);
             } else if (!item.part.empty()) {
                 examine(flood[item.entry], item);
-            } else if (!consider(flood[item.entry], item)) {
-                return Ending::over_budget;
+            } else if (const std::optional<Ending> ending = consider(flood[item.entry], item)) {
+                return *ending;
             }
         }
         return Ending::complete;
@@ -309,11 +309,11 @@ private:
         return 0;
     }
 
-    /// Picks a point, drops it, or puts it back if its path is much longer than was thought. Returns false when the
-    /// budget ran out.
-    bool consider(const Flood::Entry& entry, Item item) {
+    /// Picks a point, drops it, or puts it back if its path is much longer than was thought. Returns an ending if the
+    /// search cannot go on.
+    std::optional<Ending> consider(const Flood::Entry& entry, Item item) {
         const Bounds point{item.point, item.point};
-        if (is_crowded(point)) return true;
+        if (is_crowded(point)) return std::nullopt;
         const double in_turn = std::min(within_, 1.05 * item.turn + 1);
         double length = item.length ? *item.length / scale_ : least_length(entry, point, in_turn);
         if (length == 0 && !item.length) {
@@ -321,20 +321,25 @@ private:
             if (options.budget != 0) options.budget -= answer_.stats.expanded;
             const Path path = unwrap(query_.find_path(snapshot_, from_, item.point * scale_, options));
             add_counts(answer_.stats, path.stats);
-            if (path.status != PathStatus::found) return path.status != PathStatus::over_budget;
+            if (path.status == PathStatus::over_budget) return Ending::over_budget;
+            // Where an area has misled the flood once, it would do so for each of many points.
+            if (space_->overlooks_areas() && (path.status != PathStatus::found || path.goal_moved > 0 ||
+                                              path.length / scale_ > longest_estimate(item.turn)))
+                return Ending::needs_boxes;
+            if (path.status != PathStatus::found) return std::nullopt;
             if (path.length > options_.within) length = Bounds::infinity;
             item.length = path.length;
             measured_.push_back({item.point, path.length / scale_});
             length = std::max(length, path.length / scale_);
         }
-        if (length > within_) return true;
+        if (length > within_) return std::nullopt;
         if (item.length && length <= in_turn) {
             answer_.places.push_back({item.point * scale_, *item.length});
         } else {
             item.turn = length;
             push(item);
         }
-        return true;
+        return std::nullopt;
     }
 
     Query& query_;
