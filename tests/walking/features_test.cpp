@@ -141,6 +141,18 @@ TEST_CASE("A walker's cover may be beyond a drop, and is never in an area that i
     CHECK(picked().status == PathStatus::unreachable);
 }
 
+TEST_CASE("A walker's cover is found beyond a link, though the path to nearer cover goes the long way round") {
+    Triangles scene = strip_through({{-4, 0, 0}, {14, 0, 0}}, 6);
+    add_wall(scene, {{-5, 0, 0}, {10, 2.5, 0}});
+    for (const double x : {0, 7}) add_wall(scene, {{x, 3, 1}, {x + 2, 3, 3}});
+    const Link tunnel{.name = "tunnel", .from = {0, 0, -1.5}, .to = {5, 0, 2}, .cost = 14};
+    WalkedCourse course(scene, 0, guard_agent(), {.links = {tunnel}});
+    REQUIRE(course.path({0, 0, -2}, {7.1, 0, 2}).length > 14);
+    const PickOptions options{.within = 5, .hidden_from = {{4.5, 100, 0}}};
+    const PickedPlaces picked = unwrap(pick(course.query, course.world.snapshot(), {0, 0, -2}, options));
+    CHECK(distance(picked.places.at(0).at, {2, 0, 2}) < 0.5);
+}
+
 TEST_CASE("An obstacle in a jump's arc closes it") {
     Triangles scene = strip_through({{-4, 0, 0}, {-1, 0, 0}});
     add_strip(scene, std::vector<Vec3>{{1, 0, 0}, {4, 0, 0}}, 2.5);

@@ -41,7 +41,8 @@ std::optional<std::uint32_t> Flood::advance() {
             const Way& parent = ways_[way.unchecked_parent];
             const Entry before = parent.entry;
             const Vec3 bend = space_->bend_in(before.node, parent.portal, before.bend, before.at, way.entry.at);
-            offer({node, space_->inside(node, way.portal, bend), bend, before.length_to(bend)}, way.portal, none);
+            offer({node, space_->inside(node, way.portal, bend), bend, before.length_to(bend), before.fare}, way.portal,
+                  none);
             return std::nullopt;
         }
     }
@@ -56,11 +57,11 @@ void Flood::spread(std::uint32_t number) {
         has_failed_ = true;
         return;
     }
-    for (const auto& [node, portal, from, to] : exits_) {
+    for (const auto& [node, portal, from, to, cost] : exits_) {
         if (portal.empty()) {
-            offer({node, to, to, here.length_to(from)}, portal, none);
+            offer({node, to, to, here.length_to(from), here.fare + cost}, portal, none);
         } else {
-            offer({node, space_->inside(node, portal, here.bend), here.bend, here.to_bend}, portal, number);
+            offer({node, space_->inside(node, portal, here.bend), here.bend, here.to_bend, here.fare}, portal, number);
         }
     }
 }

@@ -19,6 +19,8 @@ public:
         /// The last bend of the way, and the length up to there.
         Vec3 bend;
         double to_bend = 0;
+        /// What the links on the way cost.
+        double fare = 0;
 
         [[nodiscard]] double length_to(const Vec3& point) const { return to_bend + distance(bend, point); }
     };

@@ -60,7 +60,7 @@ public:
             exits.push_back({edge.to, bounds_of(own.clipped(graph_.shape(edge.to)))});
         });
         graph_.for_each_link(node, [&](std::uint32_t, const LinkEdge& link) {
-            exits.push_back({link.to.box, {}, link.from.at, link.to.at});
+            exits.push_back({link.to.box, {}, link.from.at, link.to.at, link.cost});
         });
         return true;
     }
@@ -177,7 +177,7 @@ private:
                 if (!placed.holds(voxel_at(link.from.at), up_) || !graph_.admits_link(number)) continue;
                 const std::optional<BoxRef> beyond = polygon_at(world_.stacks, world_.cells, link.to, up_);
                 if (!beyond) return false;
-                exits.push_back({*beyond, {}, link.from.at, link.to.at});
+                exits.push_back({*beyond, {}, link.from.at, link.to.at, link.cost});
             }
         }
         return true;

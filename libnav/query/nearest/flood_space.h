@@ -12,12 +12,13 @@ namespace nav::detail {
 /// lattice units.
 class FloodSpace {
 public:
-    /// A step into another node. A link has no portal, and leads from `from` to `to`.
+    /// A step into another node. A link has no portal, and leads from `from` to `to` at a `cost`.
     struct Exit {
         BoxRef node;
         Bounds portal;
         Vec3 from;
         Vec3 to;
+        double cost = 0;
     };
 
     FloodSpace() = default;

@@ -14,9 +14,13 @@ namespace {
 /// A part is not split once its sides are this share of the way to it, or one voxel.
 constexpr double finest_part = 1.0 / 64;
 
-/// The flood's estimate may be as long as this for a path of the given length.
+/// The flood's estimate may be as long as this for a path of the given length. The next function is its inverse.
 double longest_estimate(double length) {
     return 1.15 * length + 2;
+}
+
+double shortest_for(double estimate) {
+    return (estimate - 2) / 1.15;
 }
 
 void validate_pick(const WorldState& world, const PickOptions& options) {
@@ -112,6 +116,7 @@ private:
     struct Measurement {
         Vec3 at;
         double length = 0;
+        double cost = 0;
     };
 
     [[nodiscard]] bool is_walked(const Flood::Entry& entry) const {
@@ -304,9 +309,21 @@ private:
         sees_.keep_to(travel_, space_->medium_of(entry.node));
         for (const Measurement& known : std::span(measured_).last(std::min(measured_.size(), most_compared))) {
             const double least = known.length - distance(known.at, centre) - radius;
-            if (least > enough && sees_(known.at, centre)) return least;
+            if (least > enough && !may_change_way(entry, known, centre, radius) && sees_(known.at, centre))
+                return least;
         }
         return 0;
+    }
+
+    /// A path is the cheapest, and its links add no length. So where a measured one has not taken the flood's links, a
+    /// path to a point near it may do so, and be much shorter. That needs the links to be cheap enough there.
+    [[nodiscard]] bool may_change_way(const Flood::Entry& entry, const Measurement& known, const Vec3& centre,
+                                      double radius) const {
+        if (entry.fare == 0 || known.length <= longest_estimate(entry.length_to(known.at))) return false;
+        const double by_links =
+            travel_.least_multiplier() * shortest_for(entry.length_to(centre) - radius) + entry.fare;
+        // A path may cost somewhat more than the least.
+        return by_links < longest_estimate(known.cost + sees_.flight_cost(known.at, centre) + radius);
     }
 
     /// Picks a point, drops it, or puts it back if its path is much longer than was thought. Returns an ending if the
@@ -329,7 +346,7 @@ private:
             if (path.status != PathStatus::found) return std::nullopt;
             if (path.length > options_.within) length = Bounds::infinity;
             item.length = path.length;
-            measured_.push_back({item.point, path.length / scale_});
+            measured_.push_back({item.point, path.length / scale_, path.cost / scale_});
             length = std::max(length, path.length / scale_);
         }
         if (length > within_) return std::nullopt;
