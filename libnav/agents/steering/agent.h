@@ -121,9 +121,9 @@ struct JourneyProgress {
     double least_left = Bounds::infinity;
     /// What it had left when its goal moved or its route was cut. The change that follows is not its own doing.
     std::optional<double> left_before_rerouting;
-    /// For how long neither the body nor any in its throng has got nearer than ever before, and how much of that time
-    /// it has spent in giving way, in herding, or on ground that the game took back.
+    /// The seconds since the body, or any body that it touches directly or through others, set a new `least_left`.
     double no_nearer_for = 0;
+    /// How many of those seconds it lost by giving way, by herding, or by being put back by the game.
     double jammed_for = 0;
 
     /// Begins to measure the gain again.

@@ -26,7 +26,7 @@ public:
 
         /// A lower rank has the right of way.
         Rank rank;
-        /// It is known for a solid body that is on its way.
+        /// The cost of the rest of the journey. It is set only for a solid body that is following its waypoints.
         std::optional<double> cost_left;
         /// The mover stands for the exit of the agent's transition.
         bool is_exit = false;
@@ -38,11 +38,11 @@ public:
         bool meets_settled = false;
         /// The agent along whose route the mover drives others, or null.
         Agent* herder = nullptr;
-        /// How far ahead of the herder it is on that route.
+        /// How far the mover is ahead of its herder, along the herder's route.
         double lead = 0;
-        /// It is driven where there is no room aside, so it keeps to that route.
+        /// The mover is driven where there is no room aside, so it keeps to the herder's route in single file.
         bool is_in_file = false;
-        /// How many it drives in a file.
+        /// How many bodies the mover drives in single file.
         int file_length = 0;
     };
 

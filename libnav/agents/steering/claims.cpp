@@ -64,6 +64,7 @@ void ClaimNeighbours::find(std::span<const Claim> claims) {
             }
         }
     }
+    // So far `end` has counted the visits. Each bucket now gets room for that many, and starts empty.
     std::uint32_t total = 0;
     for (Bucket& bucket : buckets_) bucket.first = bucket.end = total += bucket.end;
     entries_.resize(total);

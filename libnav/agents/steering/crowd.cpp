@@ -198,6 +198,7 @@ Result<> Crowd::place(AgentId agent, const Vec3& position) {
         if (distance(at, to) <= placing_tolerance(record, *record.view.profile)) return;
         const double gain = dot(to - at, record.progress.direction);
         record.progress.gain += gain;
+        // Ground that the game takes back counts as time in a jam. Only a solid body has a `no_nearer_for`.
         if (gain < 0 && record.progress.no_nearer_for > 0)
             record.progress.jammed_for += std::min(-gain / record.top_speed, impl_->options.patience);
         if (!record.displaced_from) record.displaced_from = at;

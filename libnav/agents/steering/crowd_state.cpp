@@ -200,9 +200,9 @@ void CrowdState::note_body_move(const Bodies::Mover& mover, bool is_crowded, dou
     agents.report_changes(agent);
 }
 
-/// Bodies that drive each other back and forth gain ground on each try, so gains alone would never find them stuck. A
-/// queue differs from such a jam in that someone in it keeps getting nearer than ever, and that news spreads by
-/// contact.
+/// Bodies that drive each other back and forth gain ground on each try, so their gains never show them to be stuck.
+/// This times how long each has gone without coming nearer to its goal than ever before. A body takes the shortest time
+/// among its neighbours, so one that waits in a moving queue is not taken for jammed.
 void CrowdState::note_jams(double seconds) {
     const std::span<const Bodies::Mover> movers = bodies_.movers();
     waiting_.clear();

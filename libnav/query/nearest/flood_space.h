@@ -33,7 +33,7 @@ public:
     [[nodiscard]] virtual std::uint32_t medium_of(const BoxRef& node) const = 0;
     /// Returns a box around the node.
     [[nodiscard]] virtual VoxelBox shape(const BoxRef& node) const = 0;
-    /// Returns false if these shapes cannot say where the traveller may go there. Boxes always can.
+    /// Returns false if a link leads from the node to a place that is in no node. That never happens among boxes.
     [[nodiscard]] virtual bool list_exits(const BoxRef& node, std::vector<Exit>& exits) const = 0;
     /// Returns the point of a node that is nearest to `point`, among those just inside its portal.
     [[nodiscard]] virtual Vec3 inside(const BoxRef& node, const Bounds& portal, const Vec3& point) const = 0;

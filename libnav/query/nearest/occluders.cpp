@@ -9,7 +9,7 @@ Occluders::Occluders(const WorldState& world, const Vec3& eye)
         const bool holds_eye = obstacle.voxels().contains(voxel_at(eye)) && obstacle.solid().first_contact(eye, eye, 0);
         if (!holds_eye) obstacles_.push_back(&obstacle);
     }
-    // This is about what a pick needs, and growing to it would take a tenth of a quick one's time.
+    // A usual pick needs about this much, and then never has to copy its nodes or shadows to a larger block.
     nodes_.reserve(96);
     shadows_.reserve(384);
     replant();
@@ -27,15 +27,14 @@ void Occluders::replant() {
     }
     for (const auto& loaded : world_->chunks) {
         const Collision& collision = *loaded->collision;
-        for (std::uint32_t page = 0; page < collision.page_count(); ++page) {
-            const Bounds& box = collision.bounds_of_page(page);
-            node_for_next({from_eye(box.min), from_eye(box.max)}, page, Kind::pages, {&collision, page});
-        }
+        for (std::uint32_t page = 0; page < collision.page_count(); ++page)
+            node_for_next(from_eye(collision.bounds_of_page(page)), page, Kind::pages, {&collision, page});
     }
     root_ = join_branches();
 }
 
-/// Adds the box at `position` of a series to the last branch, or to a new one that has this kind and source.
+/// Adds a box of a series to the newest node, and returns that node. `position` counts along the series. At its start,
+/// and whenever the node is full, a new node of this kind and source is begun.
 Occluders::Node& Occluders::node_for_next(const Bounds& box, std::size_t position, Kind kind, const Source& source) {
     if (position % BoxBatch::capacity == 0) {
         branches_.push_back({{}, static_cast<std::uint32_t>(nodes_.size())});
@@ -65,11 +64,8 @@ std::uint32_t Occluders::join_branches() {
 
 std::uint32_t Occluders::add_page(const Source& source) {
     const PageCache::Page page = source.collision->page_at(source.page);
-    for (std::uint32_t group = 0; group < page->groups.size(); ++group) {
-        const Bounds& box = page->groups[group];
-        node_for_next({from_eye(box.min), from_eye(box.max)}, group, Kind::groups,
-                      {source.collision, source.page, group});
-    }
+    for (std::uint32_t group = 0; group < page->groups.size(); ++group)
+        node_for_next(from_eye(page->groups[group]), group, Kind::groups, {source.collision, source.page, group});
     return join_branches();
 }
 
@@ -78,10 +74,8 @@ std::uint32_t Occluders::add_group(const Source& source) {
     Node& node = nodes_.emplace_back();
     node.kind = Kind::triangles;
     node.source = source;
-    source.collision->for_each_in_group(*world_->absent_pieces, source.page, source.group, [&](const Triangle& t) {
-        const Bounds box = bounds_of(t);
-        node.boxes.add({from_eye(box.min), from_eye(box.max)});
-    });
+    source.collision->for_each_in_group(*world_->absent_pieces, source.page, source.group,
+                                        [&](const Triangle& t) { node.boxes.add(from_eye(bounds_of(t))); });
     return static_cast<std::uint32_t>(nodes_.size() - 1);
 }
 

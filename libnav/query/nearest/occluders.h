@@ -84,6 +84,7 @@ private:
     };
 
     [[nodiscard]] Vec3 from_eye(const Vec3& point) const { return point * per_voxel_ - eye_; }
+    [[nodiscard]] Bounds from_eye(const Bounds& box) const { return {from_eye(box.min), from_eye(box.max)}; }
     Node& node_for_next(const Bounds& box, std::size_t position, Kind kind, const Source& source);
     std::uint32_t join_branches();
     std::uint32_t add_page(const Source& source);

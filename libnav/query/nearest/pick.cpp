@@ -14,11 +14,12 @@ namespace {
 /// A part is not split once its sides are this share of the way to it, or one voxel.
 constexpr double finest_part = 1.0 / 64;
 
-/// The flood's estimate may be as long as this for a path of the given length. The next function is its inverse.
+/// The flood's estimate may be as long as this for a path of the given length.
 double longest_estimate(double length) {
     return 1.15 * length + 2;
 }
 
+/// A path may be as short as this where the flood gives this estimate.
 double shortest_for(double estimate) {
     return (estimate - 2) / 1.15;
 }
@@ -42,9 +43,8 @@ void validate_pick(const WorldState& world, const PickOptions& options) {
 
 /// Returns the points that must all be hidden, in voxels from the agent's own: a flier's centre, or a walker's crown,
 /// head, middle and feet.
-std::vector<Vec3> points_to_hide(const AgentProfile& agent) {
+std::vector<Vec3> points_to_hide(const AgentProfile& agent, const Vec3& head) {
     if (!agent.walk) return {Vec3{}};
-    const Vec3 head = body_axis_of(agent).high / agent.voxel_size;
     Vec3 crown;
     crown[up_axis_of(agent)] = agent.walk->height / agent.voxel_size;
     return {crown, head, crown * 0.5, crown * 0.02};
@@ -129,7 +129,7 @@ private:
         return part;
     }
 
-    /// It keeps the places of an earlier search.
+    /// Floods `space_` from the start. Places that an earlier search has picked are kept, and count towards the total.
     Ending search() {
         Flood flood(travel_, *space_, sees_, start_, longest_estimate(within_));
         open_.clear();
@@ -191,7 +191,7 @@ private:
         return part.hi[axis] - part.lo[axis];
     }
 
-    /// Sets `seen` if the place is exposed.
+    /// If the place is exposed, `seen` gets the position in `body_` of the point that is in sight.
     Verdict judge(const Vec3& place, std::uint8_t& seen) {
         ++answer_.stats.sight_tests;
         const auto sees = [&](const Vec3& offset) {
@@ -241,7 +241,8 @@ private:
         });
     }
 
-    /// It tries the top of the body, which is the hardest to hide, and the point that was last `seen` nearby.
+    /// Whether one point of the body is in sight at all of the places. Two points are tried: the top, which is the
+    /// hardest to hide, and `body_[seen]`, which was in sight nearby.
     bool is_all_exposed(const Slab& places, std::size_t seen) {
         const auto is_seen = [&](const Vec3& offset) {
             const Slab slab = places.moved(offset);
@@ -315,8 +316,8 @@ private:
         return 0;
     }
 
-    /// A path is the cheapest, and its links add no length. So where a measured one has not taken the flood's links, a
-    /// path to a point near it may do so, and be much shorter. That needs the links to be cheap enough there.
+    /// Whether a path to within `radius` of `centre` may take the flood's links, although the measured path did not.
+    /// Links add cost but no length, so such a path would be much shorter than the measured one.
     [[nodiscard]] bool may_change_way(const Flood::Entry& entry, const Measurement& known, const Vec3& centre,
                                       double radius) const {
         if (entry.fare == 0 || known.length <= longest_estimate(entry.length_to(known.at))) return false;
@@ -339,7 +340,7 @@ private:
             const Path path = unwrap(query_.find_path(snapshot_, from_, item.point * scale_, options));
             add_counts(answer_.stats, path.stats);
             if (path.status == PathStatus::over_budget) return Ending::over_budget;
-            // Where an area has misled the flood once, it would do so for each of many points.
+            // The polygons ignore areas. If one bars this point, it bars many more, and each would cost a path query.
             if (space_->overlooks_areas() && (path.status != PathStatus::found || path.goal_moved > 0 ||
                                               path.length / scale_ > longest_estimate(item.turn)))
                 return Ending::needs_boxes;
@@ -371,7 +372,7 @@ private:
     double spacing_;
     /// These are relative to an agent's point.
     Vec3 head_ = body_axis_of(world_.agent).high / scale_;
-    std::vector<Vec3> body_ = points_to_hide(world_.agent);
+    std::vector<Vec3> body_ = points_to_hide(world_.agent, head_);
     int up_ = world_.agent.walk ? up_axis_of(world_.agent) : 0;
     Vec3 start_;
 

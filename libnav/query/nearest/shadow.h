@@ -26,17 +26,18 @@ public:
         return std::min({dot(face_, point) - depth_, dot(edges_[0], point), dot(edges_[1], point),
                          dot(edges_[2], point)}) >= 0;
     }
-    /// It may also be true of a slab that only passes near a corner of the shadow.
+    /// Whether the shadow touches the slab. A slab that only passes near a corner of the shadow may count too.
     [[nodiscard]] bool may_touch(const Slab& slab) const {
         const auto reaches = [&](const Vec3& normal, double depth) {
             return dot(normal, slab.centre) + slab.reach_along(normal) >= depth;
         };
         return reaches(face_, depth_) && reaches(edges_[0], 0) && reaches(edges_[1], 0) && reaches(edges_[2], 0);
     }
-    /// These two ask whether all of a slab is behind the triangle's plane, and on the inner side of an edge's.
+    /// Whether all of the slab is behind the triangle's plane.
     [[nodiscard]] bool is_in_front_of(const Slab& slab) const {
         return dot(face_, slab.centre) - slab.reach_along(face_) >= depth_;
     }
+    /// Whether all of the slab is on the shadow's side of the plane through the eye and an edge.
     [[nodiscard]] bool encloses(std::size_t edge, const Slab& slab) const {
         return dot(edges_[edge], slab.centre) >= slab.reach_along(edges_[edge]);
     }
