@@ -129,9 +129,9 @@ inline Bounds bounds_of(const VoxelBox& box) {
 
 /// Rounds down. A value far beyond the lattice is clamped, to one that is still outside it.
 inline std::int32_t floor_to_lattice(double value) {
-    const double held = std::clamp(value, -2.0 * voxel_limit, 2.0 * voxel_limit);
-    const auto whole = static_cast<std::int32_t>(held);
-    return whole - (held < whole ? 1 : 0);
+    constexpr double limit = 2.0 * voxel_limit;
+    const double above = value > -limit ? value : -limit;
+    return static_cast<std::int32_t>(std::floor(above < limit ? above : limit));
 }
 inline std::int32_t ceil_to_lattice(double value) {
     return -floor_to_lattice(-value);

@@ -65,19 +65,25 @@ Adjacency within_groups(const Adjacency& all, std::span<const std::uint32_t> gro
 
 std::optional<std::uint32_t> find_box(std::span<const TileBox> boxes, const Voxel& voxel) {
     // One subtraction compares the voxel with all six bounds. Each byte keeps its top bit if the voxel is not below
-    // that bound, and the voxel is inside when that holds for the three low bounds alone.
-    const auto word_of = [](const TileBox& box) {
+    // that bound, and the voxel is inside when that holds for the three low bounds alone. A word also has the start
+    // of the next box, which is ignored, because a load of only six bytes is far slower.
+    using Pair = std::array<TileBox, 2>;
+    const auto word_at = [](const TileBox* box) {
         std::uint64_t word = 0;
-        std::memcpy(&word, &box, sizeof box);
+        std::memcpy(&word, box, sizeof word);
         return word;
     };
-    const std::uint64_t high_bits = word_of({{128, 128, 128}, {128, 128, 128}});
-    const std::uint64_t inside = word_of({{128, 128, 128}, {0, 0, 0}});
-    const std::uint64_t point = word_of(TileBox::from({voxel, voxel})) | high_bits;
-    for (std::uint32_t i = 0; i < boxes.size(); ++i) {
-        if (((point - word_of(boxes[i])) & high_bits) == inside) return i;
+    constexpr TileBox top{{128, 128, 128}, {128, 128, 128}};
+    const std::uint64_t high_bits = word_at(Pair{top}.data());
+    const std::uint64_t inside = word_at(Pair{TileBox{top.lo, {}}}.data());
+    const std::uint64_t point = word_at(Pair{TileBox::from({voxel, voxel}), top}.data()) | high_bits;
+    const auto holds = [&](const TileBox* box) { return ((point - word_at(box)) & high_bits) == inside; };
+    if (boxes.empty()) return std::nullopt;
+    const auto last = static_cast<std::uint32_t>(boxes.size() - 1);
+    for (std::uint32_t i = 0; i < last; ++i) {
+        if (holds(&boxes[i])) return i;
     }
-    return std::nullopt;
+    return holds(Pair{boxes[last]}.data()) ? std::optional(last) : std::nullopt;
 }
 
 bool is_free_in(const Tile& tile, const Voxel& voxel) {

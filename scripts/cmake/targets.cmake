@@ -70,11 +70,9 @@ endfunction()
 # Compiles sources with another level of optimisation, where a condition holds. MSVC's levels are left as they are.
 function(nav_optimisation level condition)
     if(NOT MSVC)
-        set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<${condition}:${level}>)
-        # Clang refuses a header that was precompiled at another level.
-        if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-            set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-        endif()
+        # Clang refuses a header that was precompiled at another level, and GCC takes that level's limits on inlining.
+        set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<${condition}:${level}>
+            SKIP_PRECOMPILE_HEADERS ON)
     endif()
 endfunction()
 

@@ -289,12 +289,12 @@ TEST_CASE("A relief has the least rectangle around its columns, and their floors
     for (detail::Slot slot = 0; slot < state.cells.slot_limit(); ++slot) {
         const detail::GroundStack* const stack = state.stacks.of(slot);
         if (stack == nullptr) continue;
-        const detail::FloorPlan& plan = state.stacks.plan(state.cells, *stack);
+        const detail::FloorPlan& plan = stack->plan(state.cells);
         for (std::uint32_t i = 0; i < 12 * plan.polygons().size(); ++i) {
             const auto [first_x, end_x] = std::minmax({side_in(), side_in()});
             const auto [first_row, end_row] = std::minmax({side_in(), side_in()});
             const detail::Reliefs::Relief relief =
-                state.stacks.reliefs(state.cells, *stack).within(i / 12, {{first_x, first_row}, {end_x, end_row}});
+                stack->reliefs(state.cells).within(i / 12, {{first_x, first_row}, {end_x, end_row}});
             const detail::FloorPlan::Polygon& polygon = plan.polygons()[i / 12];
             detail::Reliefs::Columns held{{64, 64}, {0, 0}};
             double farthest = 0;

@@ -83,8 +83,8 @@ void add_ground(MemoryUse& use, const GroundTile& ground) {
 void add_stack(MemoryUse& use, const GroundStack& stack) {
     add_to(use, floor_plans, 0,
            shared_bytes<GroundStack> + heap_bytes(stack.cells) + shared_bytes<GroundStack::Floors>);
-    if (const Walkway* walkway = stack.floors->walkway.peek())
-        add_to(use, floor_plans, 0, sizeof *walkway + walkway->bands.heap_bytes() + walkway->facets.heap_bytes());
+    if (const Facets* facets = stack.floors->facets.peek())
+        add_to(use, floor_plans, 0, sizeof *facets + facets->heap_bytes());
     if (const FloorPlan* plan = stack.floors->plan.peek())
         add_to(use, floor_plans, plan->polygons().size(), sizeof *plan + plan->heap_bytes());
     if (const Reliefs* reliefs = stack.floors->reliefs.peek())

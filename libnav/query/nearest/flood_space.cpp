@@ -21,7 +21,7 @@ std::optional<Slab> places_on(const WorldState& world, const GroundStack& stack,
         return std::array{static_cast<std::uint8_t>(voxel[0] - x), static_cast<std::uint8_t>(voxel[3 - up] - row)};
     };
     const Reliefs::Relief relief =
-        world.stacks.reliefs(world.cells, stack).within(polygon, {column_of(part.lo), column_of(part.hi)});
+        stack.reliefs(world.cells).within(polygon, {column_of(part.lo), column_of(part.hi)});
     if (relief.columns.empty()) return std::nullopt;
     const auto [lo, hi] = relief.columns;
     const std::array middle{(lo[0] + hi[0]) / 2.0, (lo[1] + hi[1]) / 2.0};
@@ -77,7 +77,7 @@ public:
         const GroundStack* const stack = is_walked(node) ? world_.stacks.of(node.slot) : nullptr;
         if (stack == nullptr) return Slab::of(bounds_of(part).grown(-inset));
         const int up = ground_.value().up();
-        const FloorPlan& plan = world_.stacks.plan(world_.cells, *stack);
+        const FloorPlan& plan = stack->plan(world_.cells);
         std::optional<Slab> places;
         std::optional<std::uint32_t> last;
         for (std::int32_t row = part.lo[3 - up]; row < part.hi[3 - up]; ++row) {
@@ -117,7 +117,7 @@ public:
     [[nodiscard]] bool overlooks_areas() const override { return areas_may_bar_; }
     [[nodiscard]] BoxRef start() const override { return start_; }
     [[nodiscard]] std::uint32_t count_in(Slot slot) const override {
-        return static_cast<std::uint32_t>(world_.stacks.plan(world_.cells, *world_.stacks.of(slot)).polygons().size());
+        return static_cast<std::uint32_t>(world_.stacks.of(slot)->plan(world_.cells).polygons().size());
     }
     [[nodiscard]] std::uint32_t medium_of(const BoxRef&) const override { return travel_.medium_of(0); }
     [[nodiscard]] VoxelBox shape(const BoxRef& node) const override {
@@ -130,7 +130,7 @@ public:
         exits.clear();
         const GroundStack& stack = *world_.stacks.of(node.slot);
         const auto [x, row] = stack.corner;
-        for (const Door& door : world_.stacks.doors(world_.cells, stack).of(node.box)) {
+        for (const Door& door : stack.doors(world_.cells, world_.stacks).of(node.box)) {
             exits.push_back(
                 {{door.stack, door.polygon},
                  bounds_of(column_box({x + door.lo[0], row + door.lo[1]}, {x + door.hi[0], row + door.hi[1]}))});

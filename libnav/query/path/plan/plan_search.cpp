@@ -19,18 +19,25 @@ bool is_on_side_of_stack(const Vec3& point) {
 }  // namespace
 
 inline LocalPoint PlanSearch::local(const Vec3& point) const {
-    return {static_cast<float>(point.x - origin_[0]), static_cast<float>(point[3 - up_] - origin_[1]), 0.5F};
+    return {static_cast<float>(point.x - origin_[0]), static_cast<float>(point[3 - up_] - origin_[1]), 0};
 }
 
-inline std::array<LocalPoint, 2> PlanSearch::bounds_of_door(const GroundStack& stack, const Door& door) const {
+inline PlanSearch::Passing PlanSearch::pass(const GroundStack& stack, const Door& door, const LocalPoint& from,
+                                            const LocalPoint& to) const {
     const std::int32_t x = stack.corner[0] - origin_[0];
     const std::int32_t row = stack.corner[1] - origin_[1];
-    return {local_point({x + door.lo[0], row + door.lo[1], 0}), local_point({x + door.hi[0], row + door.hi[1], 1})};
+    // With the heights as constants, the compiler leaves out the third axis.
+    const LocalPoint start{from[0], from[1], 0};
+    const LocalPoint end{to[0], to[1], 0};
+    const LocalPoint at = portal_point(local_point({x + door.lo[0], row + door.lo[1], 0}),
+                                       local_point({x + door.hi[0], row + door.hi[1], 0}), start, end);
+    const LocalPoint entry{at[0], at[1], 0};
+    return {entry, span_of(start, entry), span_of(entry, end)};
 }
 
 inline std::uint32_t PlanSearch::node_of(Slot stack, std::uint32_t polygon) {
-    if (first_node_.claim(stack, estimates_.size()))
-        add_nodes(world_->stacks.plan(world_->cells, *world_->stacks.of(stack)).polygons().size());
+    if (first_node_.claim(stack, node_count_))
+        add_nodes(world_->stacks.of(stack)->plan(world_->cells).polygons().size());
     return first_node_[stack] + 2 * polygon + side_;
 }
 
@@ -45,9 +52,6 @@ void PlanSearch::begin(const SearchTask& task) {
     is_plain_ = task.travel->plain();
     rise_ = static_cast<float>(std::abs(task.goal.at[up_] - task.start.at[up_]));
     roots_ = {root_of(task.start), root_of(task.goal)};
-    // A door's own bounds are its portal.
-    box_lo_.fill(-unreached);
-    box_hi_.fill(unreached);
     const std::array ends{local(task.start.at), local(task.goal.at)};
     // Only the search from the start looks at links.
     start_afresh(task, ends, span_of(ends[0], ends[1]), is_plain_ || world_->link_edges.all().empty());
@@ -66,10 +70,16 @@ std::size_t PlanSearch::expand() {
     const Label& label = close_current();
     if (current_ == start_node) return roots_.size() + 1;
     stack_ = world_->stacks.of(label.slot);
-    stack_doors_ = &world_->stacks.doors(world_->cells, *stack_);
+    stack_doors_ = &stack_->doors(world_->cells, world_->stacks);
     doors_ = stack_doors_->of(number_of(current_));
     if (!is_plain_) pass_over_links();
     return doors_.size();
+}
+
+/// A polygon with one door leads nowhere, and a ragged wall has many. One that holds the other end of the path is no
+/// nook: the search from that end has reached it. The door must lead into the current stack.
+inline bool PlanSearch::is_nook(std::uint32_t node, const Door& door) const {
+    return is_plain_ && stack_doors_->of(door.polygon).size() == 1 && estimates_[node ^ 1] == unreached;
 }
 
 void PlanSearch::examine(std::size_t first, std::size_t last) {
@@ -77,28 +87,20 @@ void PlanSearch::examine(std::size_t first, std::size_t last) {
         for (std::size_t number = first; number < last; ++number) examine_root(number);
         return;
     }
-    const RegionSearch::Heading heading{fronts_[side_].target, 0};
-    const Slot stack = labels_[current_].slot;
+    const Label here = labels_[current_];
     for (const Door& door : doors_.subspan(first, last - first)) {
-        if (!is_plain_ && world_->stacks.of(door.stack)->has_areas) {
-            pass_over_door(door);
-            continue;
+        const bool is_passed_over = !is_plain_ && world_->stacks.of(door.stack)->has_areas;
+        const std::uint32_t node = is_passed_over ? 0 : node_of(door.stack, door.polygon);
+        if (!is_passed_over && (estimates_[node] < 0 || (door.stack == here.slot && is_nook(node, door)))) continue;
+        const auto [entry, before, after] = pass(*stack_, door, here.entry, fronts_[side_].target);
+        const float cost = here.cost + before;
+        const float estimate = cost + scale_ * after;
+        if (is_passed_over) {
+            passed_over_ = std::min(passed_over_, estimate);
+        } else {
+            relax(node, {entry, cost, current_, door.stack}, estimate);
         }
-        const std::uint32_t node = node_of(door.stack, door.polygon);
-        // A polygon with one door leads nowhere, and a ragged wall has many. One that holds the other end of the path
-        // is no nook: the search from that end has reached it.
-        const bool is_nook = is_plain_ && door.stack == stack && stack_doors_->of(door.polygon).size() == 1 &&
-                             estimates_[node ^ 1] == unreached;
-        if (is_nook || estimates_[node] < 0) continue;
-        // Two polygons may have several doors between them.
-        if (std::ranges::count(std::span(batch_nodes_).first(batch_.size()), node) > 0) relax_batch(heading);
-        const auto [lo, hi] = bounds_of_door(*stack_, door);
-        batch_nodes_[batch_.size()] = node;
-        batch_slots_[batch_.size()] = door.stack;
-        batch_.add(lo, hi);
-        if (batch_.size() == PortalBatch::capacity) relax_batch(heading);
     }
-    if (batch_.size() > 0) relax_batch(heading);
 }
 
 void PlanSearch::examine_root(std::size_t number) {
@@ -107,14 +109,6 @@ void PlanSearch::examine_root(std::size_t number) {
     const BoxRef& root = roots_[side_];
     open_root(node_of(root.slot, root.box), {fronts_[1 - side_].target, 0, start_node, root.slot},
               {fronts_[side_].target, 0});
-}
-
-void PlanSearch::pass_over_door(const Door& door) {
-    const Label& label = labels_[current_];
-    const LocalPoint& target = fronts_[side_].target;
-    const auto [lo, hi] = bounds_of_door(*stack_, door);
-    const LocalPoint at = portal_point(lo, hi, label.entry, target);
-    passed_over_ = std::min(passed_over_, label.cost + span_of(label.entry, at) + scale_ * span_of(at, target));
 }
 
 void PlanSearch::pass_over_links() {
@@ -136,7 +130,7 @@ void PlanSearch::route(Route& route) {
     const Vec3& start = task_->start.at;
     const Vec3& goal = task_->goal.at;
     RouteEnd end{meeting_[from_start], arrived_ ? goal : start};
-    for (std::uint32_t node = first_graph_node; !arrived_ && node < estimates_.size(); node += 2) {
+    for (std::uint32_t node = first_graph_node; !arrived_ && node < node_count_; node += 2) {
         if (estimates_[node] == unreached) continue;
         const Vec3 nearest =
             polygon_of(node, labels_[node].slot).nearest_to(goal, VoxelBox::cube(root_origin, 1 << root_shift), up_);
@@ -177,13 +171,13 @@ void PlanSearch::choose_doors() {
         PlanFunnel::Passage& passage = corridor_.emplace_back(PlanFunnel::Passage{polygon_of(nodes_[i], label.slot)});
         if (i + 1 == nodes_.size()) return;
         const Label& next = labels_[nodes_[i + 1]];
+        const std::uint32_t beyond = number_of(nodes_[i + 1]);
         const auto length_by = [&](const Door& door) {
-            const auto [lo, hi] = bounds_of_door(*passage.stack, door);
-            const LocalPoint at = portal_point(lo, hi, label.entry, next.entry);
-            return span_of(label.entry, at) + span_of(at, next.entry);
+            const Passing passing = pass(*passage.stack, door, label.entry, next.entry);
+            return passing.before + passing.after;
         };
-        for (const Door& door : world_->stacks.doors(world_->cells, *passage.stack).of(number_of(nodes_[i]))) {
-            if (door.stack != next.slot || door.polygon != number_of(nodes_[i + 1])) continue;
+        for (const Door& door : passage.stack->doors(world_->cells, world_->stacks).of(number_of(nodes_[i]))) {
+            if (BoxRef{door.stack, door.polygon} != BoxRef{next.slot, beyond}) continue;
             if (passage.exit == nullptr || length_by(door) < length_by(*passage.exit)) passage.exit = &door;
         }
     }

@@ -16,10 +16,17 @@ public:
     void route(Route& route) override;
 
 private:
+    /// The point of a door that best lies between two others, and its distances from them.
+    struct Passing {
+        LocalPoint entry;
+        float before;
+        float after;
+    };
+
     /// Returns the stack and the number of a place's polygon, or `no_slot` if the search cannot use it.
     [[nodiscard]] BoxRef root_of(const Place& end) const;
     void examine_root(std::size_t number);
-    void pass_over_door(const Door& door);
+    [[nodiscard]] bool is_nook(std::uint32_t node, const Door& door) const;
     void pass_over_links();
     void append_half_from_goal();
     void choose_doors();
@@ -31,9 +38,10 @@ private:
         return (node - first_node_[labels_[node].slot]) / 2;
     }
     [[nodiscard]] PlacedPolygon polygon_of(std::uint32_t node, Slot stack) const;
-    /// A search's points are x, the row and a fixed height. They count from the start's column.
+    /// A search's points are x, the row and 0. They count from the start's column.
     [[nodiscard]] LocalPoint local(const Vec3& point) const;
-    [[nodiscard]] std::array<LocalPoint, 2> bounds_of_door(const GroundStack& stack, const Door& door) const;
+    [[nodiscard]] Passing pass(const GroundStack& stack, const Door& door, const LocalPoint& from,
+                               const LocalPoint& to) const;
 
     const WorldState* world_ = nullptr;
     int up_ = 1;

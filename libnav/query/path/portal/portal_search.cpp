@@ -12,6 +12,7 @@ void PortalSearch::begin(const SearchTask& task, const RegionSearch* regions) {
     area_ = graph_.area_of(task.start.box);
     start_afresh(task, {frame_.local(task.start.at), frame_.local(task.goal.at)},
                  static_cast<float>(distance(task.start.at, task.goal.at)), regions == nullptr);
+    batch_.clear();
     roots_.clear();
     for (const Side side : {from_start, from_goal}) {
         side_ = side;
@@ -90,6 +91,51 @@ void PortalSearch::examine(std::size_t first, std::size_t last) {
     if (batch_.size() > 0) relax_batch(heading_);
 }
 
+void PortalSearch::relax_batch(const RegionSearch::Heading& heading) {
+    batch_.evaluate(
+        {box_lo_, box_hi_, labels_[current_].entry, labels_[current_].cost, heading.aim, heading.remaining, scale_});
+    const auto label_of = [&](std::size_t i) {
+        return Label{batch_.entry(i), batch_.cost(i), current_, batch_slots_[i]};
+    };
+    // Picking out the improvements first, without a branch, spares a misprediction on every other neighbour.
+    std::array<std::uint8_t, PortalBatch::capacity> better;
+    std::size_t count = 0;
+    bool meets = false;
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+        const float from_other_side = estimates_[batch_nodes_[i] ^ 1];
+        meets |= from_other_side != unreached;
+        better[count] = static_cast<std::uint8_t>(i);
+        // What lies beyond a box that the other side has expanded is for that side to search.
+        count += static_cast<std::size_t>(batch_.estimate(i) < estimates_[batch_nodes_[i]]) &
+                 static_cast<std::size_t>(from_other_side >= 0);
+    }
+    for (std::size_t i = 0; meets && i < batch_.size(); ++i) {
+        const std::uint32_t other = batch_nodes_[i] ^ 1;
+        if (estimates_[other] == unreached) continue;
+        meet(current_, other, label_of(i));
+    }
+    for (std::size_t i = 0, next = 0; task_->observer != nullptr && i < batch_.size(); ++i) {
+        using Kind = SearchEvent::Kind;
+        const bool is_better = next < count && better[next] == i;
+        next += is_better ? 1 : 0;
+        const Kind kind =
+            !is_better ? Kind::rejected : (estimates_[batch_nodes_[i]] == unreached ? Kind::opened : Kind::improved);
+        const bool is_taken = !is_better && estimates_[batch_nodes_[i]] == unreached;
+        notify(kind, batch_nodes_[i] ^ (is_taken ? 1 : 0), label_of(i), batch_.estimate(i));
+    }
+    std::uint64_t opened = 0;
+    OpenList& open = fronts_[side_].open;
+    for (const std::size_t i : std::span(better).first(count)) {
+        const std::uint32_t node = batch_nodes_[i];
+        opened += estimates_[node] == unreached ? 1 : 0;
+        estimates_[node] = batch_.estimate(i);
+        labels_[node] = label_of(i);
+        open.push(batch_.estimate(i), node);
+    }
+    task_->stats->visited += opened;
+    batch_.clear();
+}
+
 void PortalSearch::route(Route& route) {
     rough_route(route);
     if (task_->walks_slivers) return shortener_.slide(route.points, task_->world->cells, *task_->sees);
@@ -147,7 +193,7 @@ void PortalSearch::pull_tight(std::vector<Vec3>& points) {
 }
 
 std::uint32_t PortalSearch::node_of(const BoxRef& box) {
-    if (first_node_.claim(box.slot, estimates_.size())) add_nodes(graph_.core_count(box.slot));
+    if (first_node_.claim(box.slot, node_count_)) add_nodes(graph_.core_count(box.slot));
     return first_node_[box.slot] + 2 * graph_.core_number(box) + side_;
 }
 

@@ -31,6 +31,8 @@ private:
 
     void enter_core(const Place& end);
     void examine_root(std::size_t number);
+    /// Tries the steps from the current node into those of the batch, which must all differ, and empties it.
+    void relax_batch(const RegionSearch::Heading& heading);
     void append_corridor(std::uint32_t node, const Place& end);
     void pull_tight(std::vector<Vec3>& points);
     std::uint32_t node_of(const BoxRef& box);
@@ -52,6 +54,12 @@ private:
     std::vector<Root> roots_;
     RegionSearch::Heading heading_{};
     BoxEdgeList neighbours_;
+    /// A portal is the part of a batch's box that lies within these bounds.
+    LocalPoint box_lo_{};
+    LocalPoint box_hi_{};
+    PortalBatch batch_;
+    std::array<std::uint32_t, PortalBatch::capacity> batch_nodes_{};
+    std::array<Slot, PortalBatch::capacity> batch_slots_{};
 
     std::vector<VoxelBox> corridor_;
     Tightener tightener_;

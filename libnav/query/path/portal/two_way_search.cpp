@@ -20,9 +20,9 @@ void TwoWaySearch::start_afresh(const SearchTask& task, const std::array<LocalPo
     is_two_way_ = is_two_way;
     passed_over_ = task.travel->plain() ? unreached : static_cast<float>(task.short_cuts->by_short_cut(task.start.at));
 
-    estimates_.assign(first_graph_node, unreached);
-    if (labels_.empty()) labels_.resize(first_graph_node);
-    batch_.clear();
+    node_count_ = first_graph_node;
+    prepared_ = 0;
+    prepare_nodes();
     best_cost_ = unreached;
     last_expansion_ = std::numeric_limits<std::uint64_t>::max();
     arrived_ = false;
@@ -40,22 +40,20 @@ void TwoWaySearch::start_afresh(const SearchTask& task, const std::array<LocalPo
     notify(SearchEvent::Kind::started, start_node, labels_[start_node], 0);
 }
 
-void TwoWaySearch::add_nodes(std::size_t count) {
-    estimates_.resize(estimates_.size() + 2 * count, unreached);
-    if (labels_.size() < estimates_.size()) labels_.resize(estimates_.size());
+/// A floor plan has few polygons, so this sets the estimates of many slots at once.
+void TwoWaySearch::prepare_nodes() {
+    constexpr std::size_t ahead = 128;
+    const std::size_t first = std::exchange(prepared_, node_count_ + ahead);
+    if (estimates_.size() < prepared_) estimates_.resize(prepared_);
+    if (labels_.size() < prepared_) labels_.resize(prepared_);
+    std::fill(estimates_.data() + first, estimates_.data() + prepared_, unreached);
 }
 
 void TwoWaySearch::open_root(std::uint32_t node, const Label& label, const RegionSearch::Heading& heading) {
-    using Kind = SearchEvent::Kind;
     const float estimate = label.cost + scale_ * (span_of(label.entry, heading.aim) + heading.remaining);
-    if (estimate >= estimates_[node]) return notify(Kind::rejected, node, label, estimate);
-    const bool is_new = std::exchange(estimates_[node], estimate) == unreached;
-    task_->stats->visited += is_new ? 1 : 0;
-    labels_[node] = label;
-    fronts_[side_].open.push(estimate, node);
-    notify(is_new ? Kind::opened : Kind::improved, node, label, estimate);
-    if (estimates_[node ^ 1] != unreached)
-        meet(node, node ^ 1, label.cost + span_of(label.entry, labels_[node ^ 1].entry) + labels_[node ^ 1].cost);
+    if (estimate >= estimates_[node]) return notify(SearchEvent::Kind::rejected, node, label, estimate);
+    open(node, label, estimate);
+    if (estimates_[node ^ 1] != unreached) meet(node, node ^ 1, label);
 }
 
 void TwoWaySearch::open_goal() {
@@ -64,7 +62,8 @@ void TwoWaySearch::open_goal() {
     notify(SearchEvent::Kind::opened, goal_node, labels_[goal_node], 0);
 }
 
-void TwoWaySearch::meet(std::uint32_t own, std::uint32_t other, float cost) {
+void TwoWaySearch::meet(std::uint32_t own, std::uint32_t other, const Label& step) {
+    const float cost = step.cost + span_of(step.entry, labels_[other].entry) + labels_[other].cost;
     if (cost >= best_cost_) return;
     if (best_cost_ == unreached) {
         // To prove the first meeting the best would take a flood. Most better ones come soon after it.
@@ -82,9 +81,9 @@ Finder::Next TwoWaySearch::take_best() {
     if (forwards + backwards >= last_expansion_) return conclude();
     const auto earned = static_cast<std::uint64_t>(head_start_for_a_voxel * (apart_ - fronts_[from_start].nearest));
     side_ = is_two_way_ && forwards > head_start + earned + backwards ? from_goal : from_start;
-    for (OpenList& open = fronts_[side_].open; !open.empty();) {
+    for (OpenList& list = fronts_[side_].open; !list.empty();) {
         ++task_->stats->iterations;
-        current_ = open.pop();
+        current_ = list.pop();
         if (estimates_[current_] < 0) continue;
         if (estimates_[current_] >= best_cost_ || estimates_[current_] > passed_over_) break;
         return Next::node;
@@ -105,51 +104,6 @@ Finder::Next TwoWaySearch::conclude() {
 
 double TwoWaySearch::progress() const {
     return (2 * apart_ - fronts_[from_start].nearest - fronts_[from_goal].nearest) / std::max(apart_, 1.0F);
-}
-
-void TwoWaySearch::relax_batch(const RegionSearch::Heading& heading) {
-    batch_.evaluate(
-        {box_lo_, box_hi_, labels_[current_].entry, labels_[current_].cost, heading.aim, heading.remaining, scale_});
-    const auto label_of = [&](std::size_t i) {
-        return Label{batch_.entry(i), batch_.cost(i), current_, batch_slots_[i]};
-    };
-    // Picking out the improvements first, without a branch, spares a misprediction on every other neighbour.
-    std::array<std::uint8_t, PortalBatch::capacity> better;
-    std::size_t count = 0;
-    bool meets = false;
-    for (std::size_t i = 0; i < batch_.size(); ++i) {
-        const float from_other_side = estimates_[batch_nodes_[i] ^ 1];
-        meets |= from_other_side != unreached;
-        better[count] = static_cast<std::uint8_t>(i);
-        // What lies beyond a box that the other side has expanded is for that side to search.
-        count += static_cast<std::size_t>(batch_.estimate(i) < estimates_[batch_nodes_[i]]) &
-                 static_cast<std::size_t>(from_other_side >= 0);
-    }
-    for (std::size_t i = 0; meets && i < batch_.size(); ++i) {
-        const std::uint32_t other = batch_nodes_[i] ^ 1;
-        if (estimates_[other] == unreached) continue;
-        meet(current_, other, batch_.cost(i) + span_of(batch_.entry(i), labels_[other].entry) + labels_[other].cost);
-    }
-    for (std::size_t i = 0, next = 0; task_->observer != nullptr && i < batch_.size(); ++i) {
-        using Kind = SearchEvent::Kind;
-        const bool is_better = next < count && better[next] == i;
-        next += is_better ? 1 : 0;
-        const Kind kind =
-            !is_better ? Kind::rejected : (estimates_[batch_nodes_[i]] == unreached ? Kind::opened : Kind::improved);
-        const bool is_taken = !is_better && estimates_[batch_nodes_[i]] == unreached;
-        notify(kind, batch_nodes_[i] ^ (is_taken ? 1 : 0), label_of(i), batch_.estimate(i));
-    }
-    std::uint64_t opened = 0;
-    OpenList& open = fronts_[side_].open;
-    for (const std::size_t i : std::span(better).first(count)) {
-        const std::uint32_t node = batch_nodes_[i];
-        opened += estimates_[node] == unreached ? 1 : 0;
-        estimates_[node] = batch_.estimate(i);
-        labels_[node] = label_of(i);
-        open.push(batch_.estimate(i), node);
-    }
-    task_->stats->visited += opened;
-    batch_.clear();
 }
 
 void TwoWaySearch::tell_observer(SearchEvent::Kind kind, std::uint32_t node, const Label& label, float estimate) const {

@@ -54,7 +54,10 @@ protected:
     /// Opens the start node. `apart` is the distance between the `ends`.
     void start_afresh(const SearchTask& task, const std::array<LocalPoint, 2>& ends, float apart, bool is_two_way);
     /// Adds the nodes of `count` shapes, whose slot has just been claimed.
-    void add_nodes(std::size_t count);
+    void add_nodes(std::size_t count) {
+        node_count_ += 2 * count;
+        if (node_count_ > prepared_) prepare_nodes();
+    }
     /// The neighbours of the start node are the roots of `side_`, and then the goal.
     void open_root(std::uint32_t node, const Label& label, const RegionSearch::Heading& heading);
     void open_goal();
@@ -69,8 +72,19 @@ protected:
         front.nearest = std::min(front.nearest, span_of(label.entry, front.target));
         return label;
     }
-    /// Tries the steps from the current node into those of the batch, which must all differ, and empties it.
-    void relax_batch(const RegionSearch::Heading& heading);
+    /// Tries a step from the current node.
+    void relax(std::uint32_t node, const Label& label, float estimate) {
+        const float from_other_side = estimates_[node ^ 1];
+        if (from_other_side != unreached) meet(current_, node ^ 1, label);
+        // What lies beyond a shape that the other side has expanded is for that side to search.
+        if (estimate < estimates_[node] && from_other_side >= 0) return open(node, label, estimate);
+        notify(SearchEvent::Kind::rejected, estimates_[node] == unreached ? node ^ 1 : node, label, estimate);
+    }
+    /// Notes a route that leads by `own` and `step` into the shape of `other`, which the other side has reached.
+    void meet(std::uint32_t own, std::uint32_t other, const Label& step);
+    void notify(SearchEvent::Kind kind, std::uint32_t node, const Label& label, float estimate) const {
+        if (task_->observer != nullptr) tell_observer(kind, node, label, estimate);
+    }
     [[nodiscard]] virtual Sighting sighting_of(std::uint32_t node, const Label& label) const = 0;
 
     const SearchTask* task_ = nullptr;
@@ -78,6 +92,7 @@ protected:
     /// The least estimate of the steps into other areas and of the links that the search did not take.
     float passed_over_ = unreached;
 
+    std::size_t node_count_ = 0;
     /// Each node's best estimate: infinite before it is reached, and below 0 once it is expanded.
     std::vector<float> estimates_;
     /// Only the labels of reached nodes are valid, so the array is never cleared.
@@ -91,21 +106,21 @@ protected:
 
     Side side_ = from_start;
     std::uint32_t current_ = 0;
-    /// A portal is the part of a batch's box that lies within these bounds.
-    LocalPoint box_lo_{};
-    LocalPoint box_hi_{};
-    PortalBatch batch_;
-    std::array<std::uint32_t, PortalBatch::capacity> batch_nodes_{};
-    std::array<Slot, PortalBatch::capacity> batch_slots_{};
 
 private:
-    void meet(std::uint32_t own, std::uint32_t other, float cost);
-    [[nodiscard]] Next conclude();
-    void notify(SearchEvent::Kind kind, std::uint32_t node, const Label& label, float estimate) const {
-        if (task_->observer != nullptr) tell_observer(kind, node, label, estimate);
+    void open(std::uint32_t node, const Label& label, float estimate) {
+        const bool is_new = std::exchange(estimates_[node], estimate) == unreached;
+        task_->stats->visited += is_new ? 1 : 0;
+        labels_[node] = label;
+        fronts_[side_].open.push(estimate, node);
+        notify(is_new ? SearchEvent::Kind::opened : SearchEvent::Kind::improved, node, label, estimate);
     }
+    void prepare_nodes();
+    [[nodiscard]] Next conclude();
     void tell_observer(SearchEvent::Kind kind, std::uint32_t node, const Label& label, float estimate) const;
 
+    /// This many of the estimates are set for the current search.
+    std::size_t prepared_ = 0;
     float apart_ = 0;
     bool is_two_way_ = true;
     /// The cost of the cheapest meeting, and the count of expansions at which the search settles for it.

@@ -1,5 +1,7 @@
 #include "world/graph/ground/facets.h"
 
+#include <map>
+
 namespace nav::detail {
 namespace {
 
@@ -72,8 +74,6 @@ std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
         const double height = facet.height_at(x, across);
         if (band.slopes != facet.slopes || std::abs(band.surface() - height) > (band.slopes ? most_off_the_plane : 0))
             return std::nullopt;
-        facet.columns |= std::uint64_t{1}
-                         << (static_cast<int>(across) % Facet::size * Facet::size + static_cast<int>(x) % Facet::size);
         low = std::max(low, band.low - height + within_a_column);
         high = std::min(high, band.high - height - within_a_column);
     }
@@ -81,6 +81,16 @@ std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
     facet.low = static_cast<float>(low);
     facet.high = static_cast<float>(high);
     return facet;
+}
+
+/// Whether a line that comes into the block on one of these bands, which are not the facet's own, might seem to meet it.
+/// The band that the line comes from is at most `thickest` voxels thick.
+bool may_mislead(const Facet& facet, std::span<const PlacedBand> others, int thickest) {
+    const double margin = thickest + (std::abs(facet.gain[0]) + std::abs(facet.gain[1])) / 2.0;
+    return std::ranges::any_of(others, [&](const PlacedBand& other) {
+        const double height = facet.height_at(other.x, other.across);
+        return other.band.low < height + facet.high + margin && other.band.high > height + facet.low - margin;
+    });
 }
 
 }  // namespace
@@ -99,14 +109,31 @@ Facets::Facets(const StackBands& bands) {
                     block.emplace_back() = {x + 0.5, row + 0.5, bands.band(run, x)};
             }
         }
-        for (std::span rest(block); !rest.empty();) {
-            const std::size_t count = gather_storey(rest);
-            if (const std::optional<Facet> facet = facet_of(rest.first(count))) found.push_back(*facet);
-            rest = rest.subspan(count);
+        const std::span all(block);
+        for (std::size_t first = 0, count = 0; first < all.size(); first += count) {
+            count = gather_storey(all.subspan(first));
+            const std::optional<Facet> facet = facet_of(all.subspan(first, count));
+            if (facet && !may_mislead(*facet, all.first(first), bands.thickest()) &&
+                !may_mislead(*facet, all.subspan(first + count), bands.thickest()))
+                found.push_back(*facet);
         }
         blocks_[number] = stored(found);
     }
     facets_.shrink_to_fit();
+    find_level_blocks();
+}
+
+void Facets::find_level_blocks() {
+    const auto key_of = [](const Facet& facet) { return std::tuple(facet.height, facet.low, facet.high); };
+    std::map<std::tuple<double, float, float>, std::uint64_t> blocks_by_facet;
+    for (std::size_t number = 0; number < blocks_.size(); ++number) {
+        for (const Facet& facet : std::span(facets_).subspan(blocks_[number].first, blocks_[number].count)) {
+            if (!facet.slopes) blocks_by_facet[key_of(facet)] |= std::uint64_t{1} << number;
+        }
+    }
+    for (Facet& facet : facets_) {
+        if (!facet.slopes) facet.level_blocks = blocks_by_facet[key_of(facet)];
+    }
 }
 
 /// Facets only save time, so a block in a tower of a thousand storeys can do without.

@@ -17,20 +17,13 @@ struct Facet {
     float low = 0;
     float high = 0;
     bool slopes = false;
-    /// The columns that have the floor, with a byte for each row.
-    std::uint64_t columns = 0;
+    /// The blocks of its stack that have the same level facet, with a byte for each row of them. It is 0 on a slope.
+    std::uint64_t level_blocks = 0;
 
     /// The point counts from the corner of the stack.
     [[nodiscard]] double height_at(double x, double across) const { return height + gain[0] * x + gain[1] * across; }
     [[nodiscard]] bool continues_level(const Facet& before) const {
-        return height == before.height && low == before.low && high == before.high && !slopes && !before.slopes;
-    }
-    /// Whether the floor is in all of a rectangle of columns, which count from the block's corner. Both corners are in
-    /// it.
-    [[nodiscard]] bool covers(const std::array<int, 2>& first, const std::array<int, 2>& last) const {
-        const std::uint64_t wanted =
-            bit_run(first[0], last[0] + 1) * 0x0101010101010101 & bit_run(size * first[1], size * (last[1] + 1));
-        return (columns & wanted) == wanted;
+        return !slopes && !before.slopes && height == before.height && low == before.low && high == before.high;
     }
     /// Returns a voxel that is in the band of one of its columns.
     [[nodiscard]] std::int32_t level_in(int x, int row) const {
@@ -47,10 +40,11 @@ public:
 
     explicit Facets(const StackBands& bands);
 
-    /// Returns those of the block that holds a column, with one for each storey at most.
-    [[nodiscard]] std::span<const Facet> at(int x, int row) const {
-        const Block& block = blocks_[(row >> Facet::shift) * blocks_in_a_row + (x >> Facet::shift)];
-        return {facets_.data() + block.first, block.count};
+    /// Returns the number of the block that holds a column.
+    static int block_of(int x, int row) { return (row >> Facet::shift) * blocks_in_a_row + (x >> Facet::shift); }
+    /// Returns those of a block, with one for each storey at most.
+    [[nodiscard]] std::span<const Facet> in(int block) const {
+        return {facets_.data() + blocks_[block].first, blocks_[block].count};
     }
     [[nodiscard]] std::size_t heap_bytes() const { return detail::heap_bytes(facets_); }
 
@@ -62,6 +56,7 @@ private:
     };
 
     Block stored(std::span<const Facet> facets);
+    void find_level_blocks();
 
     std::array<Block, std::size_t{blocks_in_a_row} * blocks_in_a_row> blocks_{};
     std::vector<Facet> facets_;

@@ -86,17 +86,17 @@ void add_doors_past_last_row(const FloorPlan& plan, const Doors::PlannedStack& b
 
 }  // namespace
 
-FloorPlan::FloorPlan(const StackBands& bands)
-    : bands_(&bands),
-      polygon_of_run_(bands.runs().size()),
-      runs_by_polygon_(bands.runs().size()),
-      widths_(bands.runs().size()) {
+FloorPlan::FloorPlan(StackBands bands)
+    : bands_(std::move(bands)),
+      polygon_of_run_(bands_.runs().size()),
+      runs_by_polygon_(bands_.runs().size()),
+      widths_(bands_.runs().size()) {
     std::vector<RunContact> contacts;
     for (std::uint8_t row = 0; row < tile_size; ++row) {
-        if (row > 0) find_run_contacts({bands, row}, {bands, row - 1}, contacts);
-        for (const BandRun& run : bands.runs_in(row)) {
+        if (row > 0) find_run_contacts({bands_, row}, {bands_, row - 1}, contacts);
+        for (const BandRun& run : bands_.runs_in(row)) {
             const auto own = std::ranges::equal_range(contacts, &run, {}, &RunContact::own);
-            std::uint32_t& polygon = polygon_of_run_[bands.number_of(run)];
+            std::uint32_t& polygon = polygon_of_run_[bands_.number_of(run)];
             if (!own.empty() && is_plain_contact(own.front(), contacts)) {
                 polygon = polygon_of(*own.front().other);
             } else {
@@ -112,10 +112,10 @@ FloorPlan::FloorPlan(const StackBands& bands)
     for (Polygon& polygon : polygons_)
         polygon.first_entry = std::exchange(entries, entries + polygon.end_row - polygon.first_row);
     for (int row = 0; row < tile_size; ++row) {
-        for (const BandRun& run : bands.runs_in(row)) {
+        for (const BandRun& run : bands_.runs_in(row)) {
             const Polygon& polygon = polygons_[polygon_of(run)];
             const std::uint32_t entry = polygon.first_entry + row - polygon.first_row;
-            runs_by_polygon_[entry] = bands.number_of(run);
+            runs_by_polygon_[entry] = bands_.number_of(run);
             if (row == polygon.first_row) continue;
             const BandRun& before = run_of(polygon, row - 1);
             widths_[entry] = {std::max(before.from, run.from), std::min(before.to, run.to)};
@@ -135,7 +135,7 @@ FloorPlan::FloorPlan(const StackBands& bands)
 }
 
 std::size_t FloorPlan::heap_bytes() const {
-    return detail::heap_bytes(polygons_) + detail::heap_bytes(meetings_) + detail::heap_bytes(polygon_of_run_) +
+    return bands_.heap_bytes() + detail::heap_bytes(polygons_) + detail::heap_bytes(meetings_) + detail::heap_bytes(polygon_of_run_) +
            detail::heap_bytes(runs_by_polygon_) + detail::heap_bytes(widths_);
 }
 

@@ -42,17 +42,16 @@ public:
         std::uint8_t to = 0;
     };
 
-    /// `bands` must outlive the plan.
-    explicit FloorPlan(const StackBands& bands);
+    explicit FloorPlan(StackBands bands);
 
-    [[nodiscard]] const StackBands& bands() const { return *bands_; }
+    [[nodiscard]] const StackBands& bands() const { return bands_; }
     [[nodiscard]] std::span<const Polygon> polygons() const { return polygons_; }
     [[nodiscard]] std::span<const Meeting> meetings() const { return meetings_; }
     [[nodiscard]] std::uint32_t polygon_of(const StackBands::Run& run) const {
-        return polygon_of_run_[bands_->number_of(run)];
+        return polygon_of_run_[bands_.number_of(run)];
     }
     [[nodiscard]] const StackBands::Run& run_of(const Polygon& polygon, int row) const {
-        return bands_->runs()[runs_by_polygon_[polygon.first_entry + row - polygon.first_row]];
+        return bands_.runs()[runs_by_polygon_[polygon.first_entry + row - polygon.first_row]];
     }
     /// The border is that before `row`. The widths of a polygon's borders are consecutive.
     [[nodiscard]] const Width& width_of(const Polygon& polygon, int row) const {
@@ -62,7 +61,7 @@ public:
     [[nodiscard]] std::size_t heap_bytes() const;
 
 private:
-    const StackBands* bands_;
+    StackBands bands_;
     std::vector<Polygon> polygons_;
     std::vector<Meeting> meetings_;
     std::vector<std::uint32_t> polygon_of_run_;

@@ -24,6 +24,22 @@ inline const Cell* Ground::cell_at(const Voxel& voxel) const {
     return cell_ = cell;
 }
 
+inline double Ground::height_in(const Cell& cell, const Voxel& column, const Vec3& point) const {
+    const GroundTile& ground = *cell.ground;
+    const int x = column[0] & 63;
+    const int row = column[across_] & 63;
+    const double given = point[up_];
+    double nearest = Bounds::infinity;
+    for (std::uint32_t i = ground.first_run[row]; i < ground.first_run[row + 1]; ++i) {
+        const GroundRun& run = ground.runs[i];
+        if (x < run.from || x >= run.to) continue;
+        const double height =
+            cell.origin[up_] + run.height_at(point.x - cell.origin[0], point[across_] - column[across_] - 0.5);
+        if (std::abs(height - given) < std::abs(nearest - given)) nearest = height;
+    }
+    return nearest;
+}
+
 bool Ground::holds(const Voxel& voxel) const {
     const Cell* cell = cell_at(voxel);
     const auto is_set = [&](const TileOctree& octree) {
@@ -57,19 +73,8 @@ std::optional<double> Ground::first_exit(const Vec3& from, const Vec3& to) const
 std::optional<double> Ground::height_at(const Vec3& point) const {
     const Voxel voxel = voxel_at(point);
     const Cell* cell = cell_at(voxel);
-    if (cell == nullptr) return std::nullopt;
-    const GroundTile& ground = *cell->ground;
-    const int column = voxel[0] & 63;
-    const int row = voxel[across_] & 63;
-    std::optional<double> nearest;
-    for (std::uint32_t i = ground.first_run[row]; i < ground.first_run[row + 1]; ++i) {
-        const GroundRun& run = ground.runs[i];
-        if (column < run.from || column >= run.to) continue;
-        const double height =
-            cell->origin[up_] + run.height_at(point.x - cell->origin[0], point[across_] - voxel[across_] - 0.5);
-        if (!nearest || std::abs(height - point[up_]) < std::abs(*nearest - point[up_])) nearest = height;
-    }
-    return nearest;
+    const double height = cell == nullptr ? Bounds::infinity : height_in(*cell, voxel, point);
+    return height == Bounds::infinity ? std::nullopt : std::optional(height);
 }
 
 Vec3 Ground::moved_to_height(Vec3 point, double height) const {
@@ -102,23 +107,23 @@ Vec3 Ground::moved_to_height(Vec3 point, double height) const {
 
 std::optional<Vec3> Ground::foothold(Vec3 point) const {
     const double given = point[up_];
-    const double reach = step_ + inset * 2;
-    std::optional<double> nearest;
-    for (const double offset : {0.0, -step_, step_, -2 * step_, 2 * step_}) {
-        // A surface is listed in each tile that its band is in.
-        if (offset != 0 && floor_to_lattice(given + offset) >> tile_shift == floor_to_lattice(given) >> tile_shift &&
-            extent_.contains(voxel_at(point)) && nearest)
-            continue;
-        point[up_] = given + offset;
-        const std::optional<double> height = height_at(point);
-        if (height && std::abs(*height - given) <= (nearest ? std::abs(*nearest - given) : reach)) nearest = height;
+    Voxel voxel = voxel_at(point);
+    double nearest = Bounds::infinity;
+    // A surface is listed in each tile that its band is in.
+    for (const double steps : {0, -1, 1, -2, 2}) {
+        voxel[up_] = floor_to_lattice(given + steps * step_);
+        const Cell* const cell = cell_at(voxel);
+        const double height = cell == nullptr ? Bounds::infinity : height_in(*cell, voxel, point);
+        if (std::abs(height - given) < std::abs(nearest - given)) nearest = height;
+        // Storeys are a body's height apart, so no other is nearer than one that is within a voxel.
+        if (std::abs(nearest - given) < 1) break;
     }
-    if (!nearest) return std::nullopt;
+    if (!(std::abs(nearest - given) <= step_ + inset * 2)) return std::nullopt;
     // The body may need the feet a little above the surface, or below it.
     for (int tried = 0; tried <= 2 * step_; ++tried) {
-        const int levels = tried % 2 == 0 ? -tried / 2 : (tried + 1) / 2;
-        point[up_] = floor_to_lattice(*nearest) + levels + 0.5;
-        if (holds(voxel_at(point))) return moved_to_height(point, *nearest);
+        voxel[up_] = floor_to_lattice(nearest) + (tried % 2 == 0 ? -tried / 2 : (tried + 1) / 2);
+        point[up_] = voxel[up_] + 0.5;
+        if (holds(voxel)) return moved_to_height(point, nearest);
     }
     return std::nullopt;
 }

@@ -8,6 +8,7 @@
 
 namespace nav::detail {
 
+class BandWalk;
 struct BandStretch;
 
 /// The voxels in which a walker's feet may be: a band around each floor, up to a step above it. Any line within the
@@ -44,7 +45,7 @@ public:
         const Vec3 end = walk(from, to);
         return end.x == to.x && end[across_] == to[across_] ? end : to;
     }
-    [[nodiscard]] bool joins(const Vec3& from, const Vec3& to) const;
+    [[nodiscard]] bool joins(const Vec3& from, const Vec3& to) const { return follow(from, to).arrives; }
     /// Gives the bands along a line that is known to keep to the ground, such as a segment of a route. Returns false if
     /// it finds that the two are not joined after all.
     bool survey(const Vec3& from, const Vec3& to, std::vector<BandStretch>& stretches) const;
@@ -61,18 +62,20 @@ public:
     }
 
 private:
-    /// How far along its line a walk was stopped, or infinity, and the limits of the last band that it got to.
     struct Progress {
+        bool arrives = false;
+        /// How far along its line a walk was stopped, or infinity, and the limits of the last band that it got to.
         double stopped = 0;
         double low = 0;
         double high = 0;
-
-        [[nodiscard]] bool arrives_at(double height) const;
     };
 
     [[nodiscard]] const Cell* cell_at(const Voxel& voxel) const;
-    template <class Enter>
-    Progress follow(const Vec3& from, const Vec3& to, bool is_proven, const Enter& enter) const;
+    /// Returns the height of the cell's surface that is nearest to a point of the column, or infinity if it has none.
+    [[nodiscard]] double height_in(const Cell& cell, const Voxel& column, const Vec3& point) const;
+    /// Returns false if the line's start is in no band.
+    bool begin_walk(BandWalk& walk, const Vec3& from) const;
+    [[nodiscard]] Progress follow(const Vec3& from, const Vec3& to) const;
 
     const CellMap* cells_;
     const GroundStacks* stacks_;

@@ -37,7 +37,6 @@ void sort_corners(std::vector<StackCorner>& corners) {
 }  // namespace
 
 void GroundStacks::update(const CellMap& before, const CellMap& after, const CellChanges& changes, int up) {
-    up_ = up;
     stacks_.grow_to(after.slot_limit());
     std::vector<StackCorner> changed;
     const auto note = [&](const Cell& cell) {
@@ -56,7 +55,7 @@ void GroundStacks::update(const CellMap& before, const CellMap& after, const Cel
     }
     sort_corners(touched);
     for (const StackCorner& corner : touched) {
-        GroundStack stack{corner, cells_in_stack(after, corner, up)};
+        GroundStack stack{corner, cells_in_stack(after, corner, up), up};
         if (stack.cells.empty()) continue;
         for (int side = 0; side < 4; ++side) {
             const std::vector<Slot> beside = cells_in_stack(after, corner_beside(corner, side), up);
@@ -68,29 +67,6 @@ void GroundStacks::update(const CellMap& before, const CellMap& after, const Cel
         const auto shared = std::make_shared<const GroundStack>(std::move(stack));
         for (const Slot slot : shared->cells) stacks_.writable(slot) = shared;
     }
-}
-
-const Walkway& GroundStacks::walkway(const CellMap& cells, const GroundStack& stack) const {
-    return stack.floors->walkway.get([&] { return Walkway(cells, stack.cells, up_); });
-}
-
-const FloorPlan& GroundStacks::plan(const CellMap& cells, const GroundStack& stack) const {
-    return stack.floors->plan.get([&] { return FloorPlan(walkway(cells, stack).bands); });
-}
-
-const Reliefs& GroundStacks::reliefs(const CellMap& cells, const GroundStack& stack) const {
-    return stack.floors->reliefs.get([&] { return Reliefs(plan(cells, stack)); });
-}
-
-const Doors& GroundStacks::doors(const CellMap& cells, const GroundStack& stack) const {
-    return stack.made_doors.get([&] {
-        std::array<Doors::PlannedStack, 4> beside;
-        for (int side = 0; side < 4; ++side) {
-            if (const GroundStack* other = of(stack.beside[side]))
-                beside[side] = {stack.beside[side], &plan(cells, *other)};
-        }
-        return Doors({stack.cells.front(), &plan(cells, stack)}, beside);
-    });
 }
 
 }  // namespace nav::detail

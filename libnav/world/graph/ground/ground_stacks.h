@@ -4,14 +4,9 @@
 
 namespace nav::detail {
 
-class Doors;
-class FloorPlan;
-class Reliefs;
 struct GroundStack;
-struct Walkway;
 
-/// A walker's ground, by stacks of cells. A copy shares all with the original. A stack makes its walkway, plan, reliefs
-/// and doors when they are first asked for, which any thread may do. `cells` is always the map of the same snapshot.
+/// A walker's ground, by stacks of cells. A copy shares all with the original.
 class GroundStacks {
 public:
     /// Follows a change of the cells. `up` is the axis.
@@ -21,10 +16,6 @@ public:
     [[nodiscard]] const GroundStack* of(Slot slot) const {
         return slot < stacks_.size() ? stacks_[slot].get() : nullptr;
     }
-    [[nodiscard]] const Walkway& walkway(const CellMap& cells, const GroundStack& stack) const;
-    [[nodiscard]] const FloorPlan& plan(const CellMap& cells, const GroundStack& stack) const;
-    [[nodiscard]] const Reliefs& reliefs(const CellMap& cells, const GroundStack& stack) const;
-    [[nodiscard]] const Doors& doors(const CellMap& cells, const GroundStack& stack) const;
 
     /// The memory of the table, without the stacks.
     [[nodiscard]] std::size_t heap_bytes() const { return stacks_.heap_bytes(); }
@@ -32,7 +23,6 @@ public:
 private:
     /// This is indexed by the slots of cells.
     SharedArray<std::shared_ptr<const GroundStack>, 32> stacks_;
-    int up_ = 1;
 };
 
 }  // namespace nav::detail

@@ -51,7 +51,7 @@ std::optional<BoxRef> polygon_at(const GroundStacks& stacks, const CellMap& cell
     const GroundStack* const stack = stacks.of(place.box.slot);
     const Voxel voxel = voxel_at(place.at);
     if (stack == nullptr || !cells[place.box.slot].node().contains(voxel)) return std::nullopt;
-    const FloorPlan& plan = stacks.plan(cells, *stack);
+    const FloorPlan& plan = stack->plan(cells);
     const StackBands::Found found =
         plan.bands().find(voxel[0] - stack->corner[0], voxel[3 - up] - stack->corner[1], {voxel[up], voxel[up] + 1});
     if (found.run == nullptr) return std::nullopt;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "world/graph/ground/ground_stack.h"
-#include "world/graph/ground/ground_stacks.h"
 #include "world/graph/place.h"
 
 namespace nav::detail {
@@ -17,7 +16,7 @@ struct PlacedPolygon {
 
     static PlacedPolygon of(const GroundStacks& stacks, const CellMap& cells, Slot stack, std::uint32_t number) {
         const GroundStack* const own = stacks.of(stack);
-        const FloorPlan& plan = stacks.plan(cells, *own);
+        const FloorPlan& plan = own->plan(cells);
         return {own, &plan, plan.polygons()[number]};
     }
 

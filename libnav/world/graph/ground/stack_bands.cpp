@@ -148,6 +148,7 @@ void StackBands::add_run(int from, std::span<const Band> bands) {
         const Band& band = bands[i];
         // A thicker band loses its top, which only a step of about that many voxels would need.
         const int thickness = std::min(band.high - band.low, most_thickness);
+        thickest_ = std::max(thickest_, thickness);
         bands_.push_back({static_cast<std::int16_t>(band.depth), static_cast<std::int8_t>(band.low - base),
                           static_cast<std::uint8_t>(thickness + (band.slopes ? most_thickness + 1 : 0))});
     }

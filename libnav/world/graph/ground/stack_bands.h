@@ -69,6 +69,9 @@ public:
         return {};
     }
 
+    /// Returns how many voxels the thickest band has.
+    [[nodiscard]] int thickest() const { return thickest_; }
+
     [[nodiscard]] std::size_t heap_bytes() const { return detail::heap_bytes(runs_) + detail::heap_bytes(bands_); }
 
 private:
@@ -89,6 +92,7 @@ private:
 
     /// Each row's first entry in `runs_`, then the total.
     std::array<std::uint32_t, tile_size + 1> first_run_{};
+    int thickest_ = 0;
     std::vector<Run> runs_;
     std::vector<PackedBand> bands_;
 };
