@@ -20,8 +20,8 @@ set(hot_sources authoring/bake/chunk/tile_work.cpp authoring/bake/ground/floor_s
     query/path/portal/travel_search.cpp query/path/portal/two_way_search.cpp
     raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/core.cpp voxel/portals.cpp
     voxel/routes.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/graph/ray.cpp
-    world/graph/ground/ground_lines.cpp world/graph/ground/height_line.cpp query/path/plan/plan_funnel.cpp
-    query/path/plan/plan_search.cpp)
+    world/graph/ground/band_survey.cpp world/graph/ground/ground_lines.cpp world/graph/ground/height_line.cpp
+    query/path/plan/plan_funnel.cpp query/path/plan/plan_search.cpp)
 if(NAV_SANITIZE)
     nav_optimisation(-O1 $<CONFIG:Debug> ${hot_sources})
 elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
@@ -31,8 +31,8 @@ endif()
 target_compile_options(nav_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 # The state of a ray, or of a walk, stays in registers only if each of its steps is inlined.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-    set_property(SOURCE world/graph/ray.cpp world/graph/ground/ground_lines.cpp APPEND PROPERTY COMPILE_OPTIONS
-        $<$<CXX_COMPILER_ID:GNU>:--param=early-inlining-insns=1000>)
+    set_property(SOURCE world/graph/ray.cpp world/graph/ground/band_survey.cpp world/graph/ground/ground_lines.cpp
+        APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:--param=early-inlining-insns=1000>)
 endif()
 # Highway includes the rasteriser's source again for each instruction set. GCC 12 crashes on ARM's SVE header after a
 # precompiled one.

@@ -8,6 +8,7 @@
 #include "nav/stepped_search.h"
 #include "walking/course.h"
 #include "world/graph/ground/ground.h"
+#include "world/graph/ground/height_line.h"
 #include "world/graph/ground/placed_polygon.h"
 
 namespace nav::test {
@@ -105,6 +106,22 @@ public:
         return true;
     }
 
+    /// Whether `Ground::survey` gets to the end of a line, and gives only heights that are in the ground's voxels.
+    [[nodiscard]] bool holds_survey(const Vec3& from, const Vec3& to) const {
+        std::vector<detail::BandStretch> stretches;
+        if (!ground_.survey(from, to, stretches)) return false;
+        for (std::size_t i = 0; i < stretches.size(); ++i) {
+            const double end = i + 1 < stretches.size() ? stretches[i + 1].from : ground_.level_distance(from, to);
+            for (int part = 0; stretches[i].from + 0.01 + 0.3 * part < end; ++part) {
+                const detail::BandStretch band = stretches[i].at(stretches[i].from + 0.01 + 0.3 * part);
+                for (const double height : {band.low + 1e-3, band.high - 1e-3}) {
+                    if (!ground_.holds(voxel_at(ground_.point_along(from, to, band.from, height)))) return false;
+                }
+            }
+        }
+        return true;
+    }
+
 private:
     Ground ground_;
     int up_ = ground_.up();
@@ -151,9 +168,58 @@ TEST_CASE("A walk along a line gets as far as one from column to column, and its
         std::vector trail{from};
         REQUIRE((ground.walk(from, to, &trail) == to) == joins);
         if (i % 8 == 0) REQUIRE(plain.holds_line(trail));
+        if (joins) REQUIRE(plain.holds_survey(from, to));
     }
     CHECK(joined > 15);
     CHECK(joined < 285);
+}
+
+TEST_CASE("A line through the corners of columns is walked only if it can pass them on both sides") {
+    const auto seed = GENERATE(0U, 1U, 2U, 7U);
+    WalkedCourse course(cluttered_ground(seed), seed);
+    const Snapshot world = course.world.snapshot();
+    const Ground ground(detail::Access::state(world));
+    const PlainGround plain(world);
+    const int across = 3 - ground.up();
+    std::array<int, 2> outcomes{};
+    for (const Vec3& point : middles_of_columns(world, points_on(world, 400, seed))) {
+        // Between the middles of columns, these headings run along an axis or meet corners exactly.
+        const auto small = [&] { return std::array{0, 1, -1, 3, -3}[course.random.below(5)]; };
+        const double count = 1.0 + static_cast<double>(course.random.below(20));
+        Vec3 from = detail::centre_of(voxel_at(point / world.agent().voxel_size));
+        Vec3 aim = from;
+        aim.x += count * small();
+        aim[across] += count * small();
+        if (!ground.holds(voxel_at(from)) || aim == from) continue;
+        const Vec3 to = ground.over(from, aim);
+        Vec3 aside;
+        aside.x = 1e-6 * (aim[across] - from[across]);
+        aside[across] = -1e-6 * (aim.x - from.x);
+        const bool joins = plain.joins(from + aside, to + aside) && plain.joins(from - aside, to - aside);
+        CAPTURE(seed, from, to);
+        REQUIRE(ground.joins(from, to) == joins);
+        if (joins) REQUIRE(plain.holds_survey(from, to));
+        ++outcomes[joins ? 1 : 0];
+    }
+    CHECK(std::ranges::min(outcomes) > 40);
+}
+
+TEST_CASE("A line on a deck is not led off it by the plane of a steep ramp below") {
+    const auto seed = GENERATE(range<std::uint64_t>(1, 9));
+    // The ramp's ground ends where the deck leaves too little room, but its plane goes on up through the deck.
+    Triangles scene = strip_through({{-4, -3.9, 0}, {0, 0, 0}}, 8);
+    std::ranges::copy(strip_through({{-4, 0, 0}, {2, 0, 0}}, 8), std::back_inserter(scene));
+    WalkedCourse course(scene, seed);
+    const Snapshot world = course.world.snapshot();
+    const PlainGround plain(world);
+    const auto on_deck = [&] {
+        return course(course.random.point_in({{-3.5, 0, -3.5}, {1.5, 0, 3.5}})) / world.agent().voxel_size;
+    };
+    for (int i = 0; i < 40; ++i) {
+        CAPTURE(seed, i);
+        const Vec3 from = on_deck();
+        REQUIRE(plain.holds_survey(from, on_deck()));
+    }
 }
 
 TEST_CASE("A walker's path is within the ground, and about as short as the best way from column to column") {

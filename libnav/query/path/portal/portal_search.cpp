@@ -167,7 +167,7 @@ void PortalSearch::append_corridor(std::uint32_t node, const Place& end) {
 void PortalSearch::pull_tight(std::vector<Vec3>& points) {
     corridor_.clear();
     RouteEnd end{meeting_[from_start], arrived_ ? task_->goal.at : task_->start.at};
-    for (std::uint32_t node = first_graph_node; !arrived_ && node < estimates_.size(); node += 2) {
+    for (std::uint32_t node = first_graph_node; !arrived_ && node < node_count_; node += 2) {
         if (estimates_[node] != unreached)
             end.consider(node, graph_.shape(box_of(node, labels_[node].slot)), task_->goal.at);
     }

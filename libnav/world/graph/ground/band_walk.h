@@ -18,7 +18,7 @@ public:
           first_((floor_to_lattice(from) ^ flip_) & (tile_size - 1)),
           last_(first_ + std::abs(floor_to_lattice(to) - floor_to_lattice(from))),
           from_(from),
-          heading_((to - from) / length),
+          heading_(length > 0 ? (to - from) / length : 0),
           ahead_(std::abs(floor_to_lattice(from) + 1 + flip_ - from)),
           spacing_(last_ > first_ ? length / std::abs(to - from) : 0) {}
 
@@ -73,14 +73,14 @@ public:
         Band band;
     };
 
-    /// `length` is the line's in plan, and must be above 0.
+    /// `length` is the line's in plan.
     BandWalk(const CellMap& cells, const GroundStacks& stacks, const Vec3& from, const Vec3& to, int up, double length)
         : cells_(cells), stacks_(stacks), columns_{{{from.x, to.x, length}, {from[3 - up], to[3 - up], length}}} {}
 
-    /// Returns false if the line's start, which is at `height` in `stack`, is in no band.
-    bool begin(const GroundStack& stack, double height) {
-        here_ = {&stack, &stack.plan(cells_)};
-        stand_at({columns_[0].first(), columns_[1].first()});
+    /// Returns false if the line's start, which is at `height`, is in no band of `stack`. That may be null.
+    bool begin(const GroundStack* stack, double height) {
+        if (stack == nullptr) return false;
+        leap({columns_[0].first(), columns_[1].first()}, *stack);
         // A point on the top of a band, as at a landing, counts as in it.
         return settle(floor_to_lattice(height)) || settle(floor_to_lattice(height - 2 * touching));
     }

@@ -8,7 +8,6 @@
 
 namespace nav::detail {
 
-class BandWalk;
 struct BandStretch;
 
 /// The voxels in which a walker's feet may be: a band around each floor, up to a step above it. Any line within the
@@ -73,8 +72,8 @@ private:
     [[nodiscard]] const Cell* cell_at(const Voxel& voxel) const;
     /// Returns the height of the cell's surface that is nearest to a point of the column, or infinity if it has none.
     [[nodiscard]] double height_in(const Cell& cell, const Voxel& column, const Vec3& point) const;
-    /// Returns false if the line's start is in no band.
-    bool begin_walk(BandWalk& walk, const Vec3& from) const;
+    /// Returns the stack that has the ground at a point, or null.
+    [[nodiscard]] const GroundStack* stack_at(const Vec3& point) const;
     [[nodiscard]] Progress follow(const Vec3& from, const Vec3& to) const;
 
     const CellMap* cells_;
