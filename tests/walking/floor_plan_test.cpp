@@ -204,16 +204,20 @@ TEST_CASE("A line through the corners of columns is walked only if it can pass t
     CHECK(std::ranges::min(outcomes) > 40);
 }
 
-TEST_CASE("A line on a deck is not led off it by the plane of a steep ramp below") {
+TEST_CASE("A line on a deck is not led off it by the plane of a steep ramp beside it") {
     const auto seed = GENERATE(range<std::uint64_t>(1, 9));
-    // The ramp's ground ends where the deck leaves too little room, but its plane goes on up through the deck.
-    Triangles scene = strip_through({{-4, -3.9, 0}, {0, 0, 0}}, 8);
-    std::ranges::copy(strip_through({{-4, 0, 0}, {2, 0, 0}}, 8), std::back_inserter(scene));
-    WalkedCourse course(scene, seed);
+    // The ramp ends beside the deck and far below it, but its plane goes on up through the deck.
+    Triangles scene = strip_through({{-1, -1.4, 0}, {0, 0, 0}}, 16);
+    const double deck = 1.1 + 0.05 * static_cast<double>(seed);
+    std::ranges::copy(strip_through({{0.1, deck, 0}, {1.9, deck, 0}}, 16), std::back_inserter(scene));
+    AgentProfile agent = guard_agent();
+    agent.walk->slope = 60;
+    agent.walk->step = 0.3;
+    WalkedCourse course(scene, seed, agent);
     const Snapshot world = course.world.snapshot();
     const PlainGround plain(world);
     const auto on_deck = [&] {
-        return course(course.random.point_in({{-3.5, 0, -3.5}, {1.5, 0, 3.5}})) / world.agent().voxel_size;
+        return course(course.random.point_in({{0.65, deck, -7}, {1.35, deck, 7}})) / world.agent().voxel_size;
     };
     for (int i = 0; i < 40; ++i) {
         CAPTURE(seed, i);
