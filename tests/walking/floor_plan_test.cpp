@@ -205,25 +205,29 @@ TEST_CASE("A line through the corners of columns is walked only if it can pass t
 }
 
 TEST_CASE("A line on a deck is not led off it by the plane of a steep ramp beside it") {
-    const auto seed = GENERATE(range<std::uint64_t>(1, 9));
-    // The ramp ends beside the deck and far below it, but its plane goes on up through the deck.
-    Triangles scene = strip_through({{-1, -1.4, 0}, {0, 0, 0}}, 16);
-    const double deck = 1.1 + 0.05 * static_cast<double>(seed);
-    std::ranges::copy(strip_through({{0.1, deck, 0}, {1.9, deck, 0}}, 16), std::back_inserter(scene));
+    // The ramp ends below the deck, but its plane goes on up through it. Few turns put both into one block of columns.
+    const auto [gain, deck, radius] = GENERATE(std::tuple(0.7, 0.8, 0.4), std::tuple(1.0, 1.6, 0.2));
+    Triangles scene = strip_through({{-3, -3 * gain, 0}, {0, 0, 0}}, 12);
+    std::ranges::copy(strip_through({{0.2, deck, 0}, {3, deck, 0}}, 12), std::back_inserter(scene));
     AgentProfile agent = guard_agent();
-    agent.walk->slope = 60;
-    agent.walk->step = 0.3;
-    WalkedCourse course(scene, seed, agent);
+    agent.radius = radius;
+    agent.voxel_size = 0.25;
+    agent.walk = Walking{.height = 1.8, .step = 0.5, .slope = 60};
+    WalkedCourse course(scene, 6, agent);
     const Snapshot world = course.world.snapshot();
+    const Ground ground(detail::Access::state(world));
     const PlainGround plain(world);
-    const auto on_deck = [&] {
-        return course(course.random.point_in({{0.65, deck, -7}, {1.35, deck, 7}})) / world.agent().voxel_size;
-    };
-    for (int i = 0; i < 40; ++i) {
-        CAPTURE(seed, i);
-        const Vec3 from = on_deck();
-        REQUIRE(plain.holds_survey(from, on_deck()));
+    const Bounds on_deck{{0.3, deck, -5}, {1.7, deck, 5}};
+    int joined = 0;
+    for (int i = 0; i < 400; ++i) {
+        const Vec3 from = course(course.random.point_in(on_deck)) / agent.voxel_size;
+        const Vec3 to = course(course.random.point_in(on_deck)) / agent.voxel_size;
+        if (!ground.joins(from, to)) continue;
+        CAPTURE(from, to);
+        REQUIRE(plain.holds_survey(from, to));
+        ++joined;
     }
+    CHECK(joined > 100);
 }
 
 TEST_CASE("A walker's path is within the ground, and about as short as the best way from column to column") {
