@@ -22,17 +22,24 @@ inline LocalPoint PlanSearch::local(const Vec3& point) const {
     return {static_cast<float>(point.x - origin_[0]), static_cast<float>(point[3 - up_] - origin_[1]), 0};
 }
 
+/// This is `portal_point` in plan. It needs no search for the portal's axis, which makes it far shorter.
 inline PlanSearch::Passing PlanSearch::pass(const GroundStack& stack, const Door& door, const LocalPoint& from,
                                             const LocalPoint& to) const {
-    const std::int32_t x = stack.corner[0] - origin_[0];
-    const std::int32_t row = stack.corner[1] - origin_[1];
-    // With the heights as constants, the compiler leaves out the third axis.
-    const LocalPoint start{from[0], from[1], 0};
-    const LocalPoint end{to[0], to[1], 0};
-    const LocalPoint at = portal_point(local_point({x + door.lo[0], row + door.lo[1], 0}),
-                                       local_point({x + door.hi[0], row + door.hi[1], 0}), start, end);
-    const LocalPoint entry{at[0], at[1], 0};
-    return {entry, span_of(start, entry), span_of(entry, end)};
+    const int through = door.is_between_rows() ? 1 : 0;
+    const int along = 1 - through;
+    const auto placed = [&](const auto& end, int axis) {
+        return static_cast<float>(stack.corner[axis] - origin_[axis] + end[axis]);
+    };
+    const float line = placed(door.lo, through);
+    const float before = std::abs(from[through] - line);
+    const float after = std::abs(to[through] - line);
+    const float crossing = from[along] + before / (before + after + 1e-6F) * (to[along] - from[along]);
+    const float at = std::min(std::max(crossing, placed(door.lo, along)), placed(door.hi, along));
+    const auto span = [](float a, float b) { return std::sqrt(a * a + b * b); };
+    Passing passing{{}, span(before, at - from[along]), span(after, at - to[along])};
+    passing.entry[through] = line;
+    passing.entry[along] = at;
+    return passing;
 }
 
 inline std::uint32_t PlanSearch::node_of(Slot stack, std::uint32_t polygon) {
