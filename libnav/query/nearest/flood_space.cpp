@@ -20,8 +20,7 @@ std::optional<Slab> places_on(const WorldState& world, const GroundStack& stack,
     const auto column_of = [&](const Voxel& voxel) {
         return std::array{static_cast<std::uint8_t>(voxel[0] - x), static_cast<std::uint8_t>(voxel[3 - up] - row)};
     };
-    const Reliefs::Relief relief =
-        stack.reliefs(world.cells).within(polygon, {column_of(part.lo), column_of(part.hi)});
+    const Reliefs::Relief relief = stack.reliefs(world.cells).within(polygon, {column_of(part.lo), column_of(part.hi)});
     if (relief.columns.empty()) return std::nullopt;
     const auto [lo, hi] = relief.columns;
     const std::array middle{(lo[0] + hi[0]) / 2.0, (lo[1] + hi[1]) / 2.0};

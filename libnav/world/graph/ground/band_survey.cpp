@@ -145,7 +145,8 @@ private:
                 if (next_stack == nullptr) break;
                 facets = &next_stack->facets(cells_);
             }
-            const Facet* const next = enter_facet(facets->in(blocks.next()), *next_stack, blocks.exit(), *facet, stretch);
+            const Facet* const next =
+                enter_facet(facets->in(blocks.next()), *next_stack, blocks.exit(), *facet, stretch);
             if (next == nullptr) break;
             facet = next;
             stack = next_stack;

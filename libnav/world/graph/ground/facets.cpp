@@ -83,8 +83,8 @@ std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
     return facet;
 }
 
-/// Whether a line that comes into the block on one of these bands, which are not the facet's own, might seem to meet it.
-/// The band that the line comes from is at most `thickest` voxels thick.
+/// Whether a line that comes into the block on one of these bands, which are not the facet's own, might seem to meet
+/// it. The band that the line comes from is at most `thickest` voxels thick.
 bool may_mislead(const Facet& facet, std::span<const PlacedBand> others, int thickest) {
     const double margin = thickest + (std::abs(facet.gain[0]) + std::abs(facet.gain[1])) / 2.0;
     return std::ranges::any_of(others, [&](const PlacedBand& other) {

@@ -135,8 +135,8 @@ FloorPlan::FloorPlan(StackBands bands)
 }
 
 std::size_t FloorPlan::heap_bytes() const {
-    return bands_.heap_bytes() + detail::heap_bytes(polygons_) + detail::heap_bytes(meetings_) + detail::heap_bytes(polygon_of_run_) +
-           detail::heap_bytes(runs_by_polygon_) + detail::heap_bytes(widths_);
+    return bands_.heap_bytes() + detail::heap_bytes(polygons_) + detail::heap_bytes(meetings_) +
+           detail::heap_bytes(polygon_of_run_) + detail::heap_bytes(runs_by_polygon_) + detail::heap_bytes(widths_);
 }
 
 Doors::Doors(const PlannedStack& own, const std::array<PlannedStack, 4>& beside)
