@@ -68,18 +68,27 @@ Facet plane_through(std::span<const PlacedBand> floor) {
 std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
     Facet facet = plane_through(floor);
     const double within_a_column = (std::abs(facet.gain[0]) + std::abs(facet.gain[1])) / 2.0;
+    const double leeway = facet.slopes ? most_off_the_plane : 0;
     double low = -Bounds::infinity;
     double high = Bounds::infinity;
+    // The plane may be raised by any height between these two. A crease is far off it on one side only.
+    double least_raise = -Bounds::infinity;
+    double most_raise = Bounds::infinity;
     for (const auto& [x, across, band] : floor) {
+        if (band.slopes != facet.slopes) return std::nullopt;
         const double height = facet.height_at(x, across);
-        if (band.slopes != facet.slopes || std::abs(band.surface() - height) > (band.slopes ? most_off_the_plane : 0))
-            return std::nullopt;
+        least_raise = std::max(least_raise, band.surface() - height - leeway);
+        most_raise = std::min(most_raise, band.surface() - height + leeway);
         low = std::max(low, band.low - height + within_a_column);
         high = std::min(high, band.high - height - within_a_column);
     }
-    if (low > (facet.slopes ? most_lift : 0) || high < std::max(low, 0.0) + least_facet_room) return std::nullopt;
-    facet.low = static_cast<float>(low);
-    facet.high = static_cast<float>(high);
+    least_raise = std::max(least_raise, low - (facet.slopes ? most_lift : 0));
+    if (least_raise > most_raise) return std::nullopt;
+    const double raise = std::clamp(0.0, least_raise, most_raise);
+    if (high < std::max(low, raise) + least_facet_room) return std::nullopt;
+    facet.height += raise;
+    facet.low = static_cast<float>(low - raise);
+    facet.high = static_cast<float>(high - raise);
     return facet;
 }
 
