@@ -26,7 +26,8 @@ void SightTest::begin(const WorldState& world, Sight sight, PathStats& stats) {
 void SightTest::keep_to(const Travel& travel, std::uint32_t medium) {
     travel_ = world_->areas->plain() ? nullptr : &travel;
     medium_ = medium;
-    ground_ = is_afoot(*world_, medium) ? std::optional<Ground>(*world_) : std::nullopt;
+    if (!is_afoot(*world_, medium)) return ground_.reset();
+    if (!ground_) ground_.emplace(*world_);
 }
 
 double SightTest::flight_cost(const Vec3& a, const Vec3& b) const {
