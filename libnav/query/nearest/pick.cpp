@@ -24,6 +24,18 @@ double shortest_for(double estimate) {
     return (estimate - 2) / 1.15;
 }
 
+/// Returns the least box around what a ball has of a box. The two must overlap.
+Bounds within_ball(Bounds box, const Vec3& centre, double radius) {
+    const Vec3 gap = nearest_in(box, centre) - centre;
+    const double spare = radius * radius - dot(gap, gap);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double reach = std::sqrt(std::max(spare + gap[axis] * gap[axis], 0.0));
+        box.min[axis] = std::max(box.min[axis], centre[axis] - reach);
+        box.max[axis] = std::min(box.max[axis], centre[axis] + reach);
+    }
+    return box;
+}
+
 void validate_pick(const WorldState& world, const PickOptions& options) {
     if (!(options.within >= 0 && std::isfinite(options.within)))
         fail_argument("the length to pick within must be finite and 0 or more, not {}", options.within);
@@ -175,6 +187,13 @@ private:
                (!is_straight || distance(start_, nearest_in(box, start_)) <= within_);
     }
 
+    /// Returns a box around all the points of another that `may_be_within` would pass.
+    [[nodiscard]] Bounds in_range(const Flood::Entry& entry, const Bounds& box) const {
+        if (entry.bend == start_) return within_ball(box, start_, within_);
+        const Bounds near_bend = within_ball(box, entry.bend, longest_estimate(within_) - entry.to_bend);
+        return travel_.links().empty() ? within_ball(near_bend, start_, within_) : near_bend;
+    }
+
     void add_part(const Flood::Entry& entry, Item item) {
         const Bounds box = bounds_of(item.part);
         if (!may_be_within(entry, box)) return;
@@ -258,10 +277,11 @@ private:
 
     void examine(const Flood::Entry& entry, Item item) {
         ++answer_.stats.expanded;
-        const Slab places = space_->trim(entry.node, item.part);
+        const Slab all_places = space_->trim(entry.node, item.part);
         const Bounds box = bounds_of(item.part);
         if (item.part.empty() || is_crowded(box) || !may_be_within(entry, box)) return;
         if (item.verdict == Verdict::fits && least_length(entry, box, within_) > within_) return;
+        const Slab places = all_places.clipped(in_range(entry, box));
         const Vec3 nearest = nearest_in(box, entry.bend);
         const bool may_split =
             longest_side(extent_of(entry, item.part)) > std::max(1.0, finest_part * entry.length_to(nearest));
