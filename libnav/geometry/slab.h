@@ -26,19 +26,21 @@ struct Slab {
         reach[up] += std::abs(tilt.x) * half.x + std::abs(tilt.y) * half.y + std::abs(tilt.z) * half.z;
         return {centre - reach, centre + reach};
     }
-    /// Returns what it has within a box. A tilted slab is cut only along its level axes. The two must overlap.
+    /// Returns the part that is within a box, or else the side that faces it. A tilted slab keeps its thickness.
     [[nodiscard]] Slab clipped(const Bounds& box) const {
         Slab part = *this;
         for (int axis = 0; axis < 3; ++axis) {
             if (axis == up && tilt != Vec3{}) continue;
-            const double low = std::max(-half[axis], box.min[axis] - centre[axis]);
-            const double high = std::max(low, std::min(half[axis], box.max[axis] - centre[axis]));
+            const double low = std::clamp(box.min[axis] - centre[axis], -half[axis], half[axis]);
+            const double high = std::clamp(box.max[axis] - centre[axis], low, half[axis]);
             part.half[axis] = (high - low) / 2;
             part.centre[axis] += (high + low) / 2;
             part.centre[up] += tilt[axis] * (high + low) / 2;
         }
         return part;
     }
+    /// Returns one of its points that is about as near to `point` as any.
+    [[nodiscard]] Vec3 point_near(const Vec3& point) const { return clipped({point, point}).centre; }
     /// Returns a slab without tilt that holds both.
     [[nodiscard]] Slab joined(const Slab& other) const {
         Bounds both = bounds();

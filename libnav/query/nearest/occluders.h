@@ -10,6 +10,7 @@ namespace nav::detail {
 
 /// A number that `Occluders` has given to a shadow.
 using ShadowId = std::uint32_t;
+constexpr ShadowId no_shadow = std::numeric_limits<ShadowId>::max();
 
 /// All that can block the sight from one point, in a tree of boxes: the obstacles, and the collision files' pages,
 /// groups and triangles. A branch is made when a line first meets its box. Points are relative to the eye, in lattice
@@ -22,6 +23,8 @@ public:
 
     /// The reference lasts until the next search.
     const Shadow& operator[](ShadowId shadow) const { return shadows_[shadow]; }
+
+    [[nodiscard]] bool has(ShadowId shadow) const { return shadow < shadows_.size(); }
 
     /// The memory of the branches that searches have made.
     [[nodiscard]] std::size_t grown_bytes() const {

@@ -24,7 +24,7 @@ double shortest_for(double estimate) {
     return (estimate - 2) / 1.15;
 }
 
-/// Returns the least box around what a ball has of a box. The two must overlap.
+/// Returns the least box around what a ball has of a box. It is empty or flat if that is nothing.
 Bounds within_ball(Bounds box, const Vec3& centre, double radius) {
     const Vec3 gap = nearest_in(box, centre) - centre;
     const double spare = radius * radius - dot(gap, gap);
@@ -118,6 +118,8 @@ private:
         enum class Verdict : std::uint8_t { untested, fits, exposed, concealed } verdict = Verdict::untested;
         /// Which of the body's points was seen, when a point of this part or of a larger one was last found exposed.
         std::uint8_t seen = 0;
+        /// The shadow that last kept this part, or a larger one, from being proved exposed.
+        ShadowId suspect = no_shadow;
         /// The part has been examined and cannot be split, but has more points to try.
         bool is_smallest = false;
         /// The length of the path to a point, in world units, once it has been measured.
@@ -261,18 +263,27 @@ private:
     }
 
     /// Whether one point of the body is in sight at all of the places. Two points are tried: the top, which is the
-    /// hardest to hide, and `body_[seen]`, which was in sight nearby.
-    bool is_all_exposed(const Slab& places, std::size_t seen) {
-        const auto is_seen = [&](const Vec3& offset) {
+    /// hardest to hide, and `body_[item.seen]`, which was in sight nearby.
+    bool is_all_exposed(const Slab& places, Item& item) {
+        const auto is_seen = [&](const Vec3& offset, ShadowId& suspect) {
             const Slab slab = places.moved(offset);
-            return std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(slab); });
+            return std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(slab, suspect); });
         };
-        return is_seen(body_.front()) || (seen != 0 && is_seen(body_[seen]));
+        ShadowId other = no_shadow;
+        return is_seen(body_.front(), item.suspect) || (item.seen != 0 && is_seen(body_[item.seen], other));
     }
 
-    bool is_all_concealed(const Slab& places) {
+    /// Guesses for the place at `point`, after `is_all_exposed` has failed. The item's suspect is then the last eye's.
+    [[nodiscard]] bool seems_exposed(const Slab& places, const Vec3& point, const Item& item) const {
+        return !hidden_from_.empty() &&
+               !hidden_from_.back().seems_hidden(places.point_near(point) + body_.front(), item.suspect);
+    }
+
+    /// The place at `point` is known to be concealed.
+    bool is_all_concealed(const Slab& places, const Vec3& point) {
         const Slab heads = places.moved(head_);
-        return std::ranges::any_of(visible_from_, [&](Viewpoint& eye) { return eye.sees_none_of(heads); });
+        return std::ranges::any_of(visible_from_,
+                                   [&](Viewpoint& eye) { return eye.sees_none_of(heads, point + head_); });
     }
 
     void examine(const Flood::Entry& entry, Item item) {
@@ -285,10 +296,14 @@ private:
         const Vec3 nearest = nearest_in(box, entry.bend);
         const bool may_split =
             longest_side(extent_of(entry, item.part)) > std::max(1.0, finest_part * entry.length_to(nearest));
-        if (may_split && item.verdict != Verdict::fits && is_all_exposed(places, item.seen)) return;
-        if (item.verdict == Verdict::untested || nearest != item.point) item.verdict = try_point(entry, item, nearest);
+        if (may_split && item.verdict != Verdict::fits && is_all_exposed(places, item)) return;
+        if (item.verdict == Verdict::untested || nearest != item.point) {
+            // A point that seems to be exposed is left to the smaller parts, which may well be ruled out whole.
+            const bool waits = may_split && item.verdict != Verdict::fits && seems_exposed(places, nearest, item);
+            item.verdict = waits ? Verdict::untested : try_point(entry, item, nearest);
+        }
         item.point = nearest;
-        if (item.verdict == Verdict::concealed && is_all_concealed(places)) return;
+        if (item.verdict == Verdict::concealed && is_all_concealed(places, nearest)) return;
 
         if (may_split) {
             const VoxelBox whole = item.part;
@@ -306,7 +321,7 @@ private:
 
     /// Tries the centre of a smallest part, and its corners on the sides of its node. Its neighbours cover the others.
     void try_throughout(const Flood::Entry& entry, Item item) {
-        if (is_all_exposed(space_->trim(entry.node, item.part), item.seen)) return;
+        if (is_all_exposed(space_->trim(entry.node, item.part), item)) return;
         const Bounds part = bounds_of(item.part);
         const Bounds whole = bounds_of(space_->shape(entry.node));
         if (try_point(entry, item, centre_of(part)) == Verdict::fits) return;

@@ -26,12 +26,13 @@ public:
         return std::min({dot(face_, point) - depth_, dot(edges_[0], point), dot(edges_[1], point),
                          dot(edges_[2], point)}) >= 0;
     }
-    /// Whether the shadow touches the slab. A slab that only passes near a corner of the shadow may count too.
+    /// Whether the shadow touches the slab. A slab that only passes near an edge of the triangle may count too.
     [[nodiscard]] bool may_touch(const Slab& slab) const {
         const auto reaches = [&](const Vec3& normal, double depth) {
             return dot(normal, slab.centre) + slab.reach_along(normal) >= depth;
         };
-        return reaches(face_, depth_) && reaches(edges_[0], 0) && reaches(edges_[1], 0) && reaches(edges_[2], 0);
+        return reaches(face_, depth_) && reaches(edges_[0], 0) && reaches(edges_[1], 0) && reaches(edges_[2], 0) &&
+               !passes_a_corner(slab);
     }
     /// Whether all of the slab is behind the triangle's plane.
     [[nodiscard]] bool is_in_front_of(const Slab& slab) const {
@@ -57,6 +58,35 @@ private:
           depth_(depth),
           edges_{cross(corners[0], corners[1]), cross(corners[1], corners[2]), cross(corners[2], corners[0])},
           corners_(corners) {}
+
+    /// Whether a side of the slab, or a plane along one of its edges, parts it from the shadow. The planes of the
+    /// shadow itself cannot show that for a slab beside one of its corners.
+    [[nodiscard]] bool passes_a_corner(const Slab& slab) const {
+        // A shear that keeps the eye in place makes the slab a box.
+        const auto sheared = [&](const Vec3& point) {
+            std::array result{point.x, point.y, point.z};
+            result[slab.up] -= dot(slab.tilt, point);
+            return result;
+        };
+        const std::array corners{sheared(corners_[0]), sheared(corners_[1]), sheared(corners_[2])};
+        const std::array centre = sheared(slab.centre);
+        const std::array half{slab.half.x, slab.half.y, slab.half.z};
+        for (int u = 0, v = 2; u < 3; v = u++) {
+            const auto [low, high] = std::minmax({corners[0][u], corners[1][u], corners[2][u]});
+            if (low > std::max(centre[u] + half[u], 0.0) || high < std::min(centre[u] - half[u], 0.0)) return true;
+            for (int i = 0; i < 3; ++i) {
+                const auto side_of = [&](const auto& point) {
+                    return corners[i][u] * point[v] - corners[i][v] * point[u];
+                };
+                const double side = side_of(centre);
+                const double reach = std::abs(corners[i][u]) * half[v] + std::abs(corners[i][v]) * half[u];
+                if (std::abs(side) > reach && side * side_of(corners[(i + 1) % 3]) <= 0 &&
+                    side * side_of(corners[(i + 2) % 3]) <= 0)
+                    return true;
+            }
+        }
+        return false;
+    }
 
     [[nodiscard]] const Vec3& corner_after(std::size_t corner) const { return corners_[corner == 2 ? 0 : corner + 1]; }
 

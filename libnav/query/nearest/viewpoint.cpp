@@ -44,12 +44,23 @@ bool Viewpoint::sees(const Vec3& point) {
     });
 }
 
-bool Viewpoint::sees_all_of(const Slab& slab) {
+bool Viewpoint::sees_all_of(const Slab& slab, ShadowId& suspect) {
     limit_memory();
     const Slab target = slab.moved(eye_ * -1);
-    return !occluders_.find(
-        Shaft(target.bounds()), [&](ShadowId shadow) { return occluders_[shadow].may_touch(target); },
-        [](const PlacedObstacle&) { return true; });
+    if (occluders_.has(suspect) && occluders_[suspect].may_touch(target)) return false;
+    suspect = no_shadow;
+    const auto touches = [&](ShadowId shadow) {
+        if (!occluders_[shadow].may_touch(target)) return false;
+        suspect = shadow;
+        return true;
+    };
+    return !occluders_.find(Shaft(target.bounds()), touches, [](const PlacedObstacle&) { return true; });
+}
+
+bool Viewpoint::seems_hidden(const Vec3& point, ShadowId suspect) const {
+    const auto holds = [&](ShadowId shadow) { return occluders_[shadow].holds(point - eye_); };
+    // With no suspect, an obstacle was in the way.
+    return !occluders_.has(suspect) || holds(suspect) || std::ranges::any_of(recent_, holds);
 }
 
 ShadowId& Viewpoint::neighbour_of(ShadowId shadow, std::size_t edge) {
@@ -90,11 +101,12 @@ bool Viewpoint::sheet_hides(ShadowId first, const Slab& target) {
     return true;
 }
 
-bool Viewpoint::sees_none_of(const Slab& slab) {
+bool Viewpoint::sees_none_of(const Slab& slab, const Vec3& hidden) {
     limit_memory();
     const Slab target = slab.moved(eye_ * -1);
-    return find_blocker(target.centre, ignore_obstacle) && std::ranges::any_of(recent_, [&](ShadowId shadow) {
-               return occluders_[shadow].holds(target.centre) && sheet_hides(shadow, target);
+    const Vec3 start = target.point_near(hidden - eye_);
+    return find_blocker(start, ignore_obstacle) && std::ranges::any_of(recent_, [&](ShadowId shadow) {
+               return occluders_[shadow].holds(start) && sheet_hides(shadow, target);
            });
 }
 

@@ -16,11 +16,16 @@ public:
     bool sees(const Vec3& point);
 
     // These two answer true only with a proof, so false means "not known".
-    bool sees_all_of(const Slab& slab);
-    bool sees_none_of(const Slab& slab);
+    /// It tries the shadow `suspect` first, which may be any number. That gets the shadow that is in the way, if one
+    /// is.
+    bool sees_all_of(const Slab& slab, ShadowId& suspect);
+    /// The proof starts from a point of the slab near `hidden`. It is quickest if that is in fact hidden.
+    bool sees_none_of(const Slab& slab, const Vec3& hidden);
+
+    /// Guesses, with no search, whether a point of a slab is hidden. `suspect` is what `sees_all_of` gave for the slab.
+    [[nodiscard]] bool seems_hidden(const Vec3& point, ShadowId suspect) const;
 
 private:
-    static constexpr ShadowId no_shadow = std::numeric_limits<ShadowId>::max();
     static constexpr ShadowId not_sought = no_shadow - 1;
 
     void limit_memory();
