@@ -21,7 +21,8 @@ set(hot_sources authoring/bake/chunk/tile_work.cpp authoring/bake/ground/floor_s
     raster/binning.cpp raster/rasteriser.cpp voxel/boxes.cpp voxel/core.cpp voxel/portals.cpp
     voxel/routes.cpp voxel/tile_bits.cpp voxel/tile_octree.cpp world/graph/ray.cpp
     world/graph/ground/band_survey.cpp world/graph/ground/ground_lines.cpp world/graph/ground/height_line.cpp
-    query/path/plan/plan_funnel.cpp query/path/plan/plan_search.cpp)
+    world/graph/ground/ground.cpp query/graph/draping.cpp query/path/plan/plan_funnel.cpp
+    query/path/plan/plan_search.cpp)
 if(NAV_SANITIZE)
     nav_optimisation(-O1 $<CONFIG:Debug> ${hot_sources})
 elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
