@@ -26,7 +26,8 @@ struct Slab {
         reach[up] += std::abs(tilt.x) * half.x + std::abs(tilt.y) * half.y + std::abs(tilt.z) * half.z;
         return {centre - reach, centre + reach};
     }
-    /// Returns the part that is within a box, or else the side that faces it. A tilted slab keeps its thickness.
+    /// Returns the part that is within a box or, if they do not overlap, the side that faces the box. A tilted slab
+    /// keeps its thickness.
     [[nodiscard]] Slab clipped(const Bounds& box) const {
         Slab part = *this;
         for (int axis = 0; axis < 3; ++axis) {

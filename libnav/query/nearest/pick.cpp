@@ -24,7 +24,7 @@ double shortest_for(double estimate) {
     return (estimate - 2) / 1.15;
 }
 
-/// Returns the least box around what a ball has of a box. It is empty or flat if that is nothing.
+/// Returns the least box around the points that a box and a ball share. If they share none, it is empty or flat.
 Bounds within_ball(Bounds box, const Vec3& centre, double radius) {
     const Vec3 gap = nearest_in(box, centre) - centre;
     const double spare = radius * radius - dot(gap, gap);
@@ -273,9 +273,11 @@ private:
         return is_seen(body_.front(), item.suspect) || (item.seen != 0 && is_seen(body_[item.seen], other));
     }
 
-    /// Guesses for the place at `point`, after `is_all_exposed` has failed. The item's suspect is then the last eye's.
-    [[nodiscard]] bool seems_exposed(const Slab& places, const Vec3& point, const Item& item) const {
-        return !hidden_from_.empty() &&
+    /// Whether the test of a point is best left to the smaller parts, which may well be proved exposed whole. That is
+    /// so if the point seems exposed, and if a test could not lead to the proof that its part is concealed.
+    /// `is_all_exposed` must just have failed, so that the item's suspect is the last eye's.
+    [[nodiscard]] bool may_wait(const Slab& places, const Vec3& point, const Item& item) const {
+        return visible_from_.empty() &&
                !hidden_from_.back().seems_hidden(places.point_near(point) + body_.front(), item.suspect);
     }
 
@@ -298,8 +300,7 @@ private:
             longest_side(extent_of(entry, item.part)) > std::max(1.0, finest_part * entry.length_to(nearest));
         if (may_split && item.verdict != Verdict::fits && is_all_exposed(places, item)) return;
         if (item.verdict == Verdict::untested || nearest != item.point) {
-            // A point that seems to be exposed is left to the smaller parts, which may well be ruled out whole.
-            const bool waits = may_split && item.verdict != Verdict::fits && seems_exposed(places, nearest, item);
+            const bool waits = may_split && item.verdict != Verdict::fits && may_wait(places, nearest, item);
             item.verdict = waits ? Verdict::untested : try_point(entry, item, nearest);
         }
         item.point = nearest;

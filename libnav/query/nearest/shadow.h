@@ -32,7 +32,7 @@ public:
             return dot(normal, slab.centre) + slab.reach_along(normal) >= depth;
         };
         return reaches(face_, depth_) && reaches(edges_[0], 0) && reaches(edges_[1], 0) && reaches(edges_[2], 0) &&
-               !passes_a_corner(slab);
+               !is_apart_from(slab);
     }
     /// Whether all of the slab is behind the triangle's plane.
     [[nodiscard]] bool is_in_front_of(const Slab& slab) const {
@@ -61,7 +61,7 @@ private:
 
     /// Whether a side of the slab, or a plane along one of its edges, parts it from the shadow. The planes of the
     /// shadow itself cannot show that for a slab beside one of its corners.
-    [[nodiscard]] bool passes_a_corner(const Slab& slab) const {
+    [[nodiscard]] bool is_apart_from(const Slab& slab) const {
         // A shear that keeps the eye in place makes the slab a box.
         const auto sheared = [&](const Vec3& point) {
             std::array result{point.x, point.y, point.z};

@@ -16,8 +16,8 @@ public:
     bool sees(const Vec3& point);
 
     // These two answer true only with a proof, so false means "not known".
-    /// It tries the shadow `suspect` first, which may be any number. That gets the shadow that is in the way, if one
-    /// is.
+    /// `suspect` is a hint at the shadow to try first, and may be stale. It receives the shadow that is in the way, or
+    /// `no_shadow`.
     bool sees_all_of(const Slab& slab, ShadowId& suspect);
     /// The proof starts from a point of the slab near `hidden`. It is quickest if that is in fact hidden.
     bool sees_none_of(const Slab& slab, const Vec3& hidden);

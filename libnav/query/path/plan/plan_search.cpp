@@ -22,9 +22,9 @@ inline LocalPoint PlanSearch::local(const Vec3& point) const {
     return {static_cast<float>(point.x - origin_[0]), static_cast<float>(point[3 - up_] - origin_[1]), 0};
 }
 
-/// This is `portal_point` in plan. It needs no search for the portal's axis, which makes it far shorter.
-inline PlanSearch::Passing PlanSearch::pass(const GroundStack& stack, const Door& door, const LocalPoint& from,
-                                            const LocalPoint& to) const {
+/// This is `portal_point` in plan. A door's axis is known, so it takes half the work.
+inline PlanSearch::Crossing PlanSearch::cross_door(const GroundStack& stack, const Door& door, const LocalPoint& from,
+                                                   const LocalPoint& to) const {
     const int through = door.is_between_rows() ? 1 : 0;
     const int along = 1 - through;
     const auto placed = [&](const auto& end, int axis) {
@@ -33,13 +33,13 @@ inline PlanSearch::Passing PlanSearch::pass(const GroundStack& stack, const Door
     const float line = placed(door.lo, through);
     const float before = std::abs(from[through] - line);
     const float after = std::abs(to[through] - line);
-    const float crossing = from[along] + before / (before + after + 1e-6F) * (to[along] - from[along]);
-    const float at = std::min(std::max(crossing, placed(door.lo, along)), placed(door.hi, along));
+    const float on_line = from[along] + before / (before + after + 1e-6F) * (to[along] - from[along]);
+    const float at = std::min(std::max(on_line, placed(door.lo, along)), placed(door.hi, along));
     const auto span = [](float a, float b) { return std::sqrt(a * a + b * b); };
-    Passing passing{{}, span(before, at - from[along]), span(after, at - to[along])};
-    passing.entry[through] = line;
-    passing.entry[along] = at;
-    return passing;
+    Crossing crossing{{}, span(before, at - from[along]), span(after, at - to[along])};
+    crossing.entry[through] = line;
+    crossing.entry[along] = at;
+    return crossing;
 }
 
 inline std::uint32_t PlanSearch::node_of(Slot stack, std::uint32_t polygon) {
@@ -83,8 +83,8 @@ std::size_t PlanSearch::expand() {
     return doors_.size();
 }
 
-/// A polygon with one door leads nowhere, and a ragged wall has many. One that holds the other end of the path is no
-/// nook: the search from that end has reached it. The door must lead into the current stack.
+/// A nook is a polygon with one door, which leads nowhere. A ragged wall has many. One that holds the other end of the
+/// path does not count: the search from that end has reached it. The door must lead into the current stack.
 inline bool PlanSearch::is_nook(std::uint32_t node, const Door& door) const {
     return is_plain_ && stack_doors_->of(door.polygon).size() == 1 && estimates_[node ^ 1] == unreached;
 }
@@ -99,7 +99,7 @@ void PlanSearch::examine(std::size_t first, std::size_t last) {
         const bool is_passed_over = !is_plain_ && world_->stacks.of(door.stack)->has_areas;
         const std::uint32_t node = is_passed_over ? 0 : node_of(door.stack, door.polygon);
         if (!is_passed_over && (estimates_[node] < 0 || (door.stack == here.slot && is_nook(node, door)))) continue;
-        const auto [entry, before, after] = pass(*stack_, door, here.entry, fronts_[side_].target);
+        const auto [entry, before, after] = cross_door(*stack_, door, here.entry, fronts_[side_].target);
         const float cost = here.cost + before;
         const float estimate = cost + scale_ * after;
         if (is_passed_over) {
@@ -180,8 +180,8 @@ void PlanSearch::choose_doors() {
         const Label& next = labels_[nodes_[i + 1]];
         const std::uint32_t beyond = number_of(nodes_[i + 1]);
         const auto length_by = [&](const Door& door) {
-            const Passing passing = pass(*passage.stack, door, label.entry, next.entry);
-            return passing.before + passing.after;
+            const Crossing crossing = cross_door(*passage.stack, door, label.entry, next.entry);
+            return crossing.before + crossing.after;
         };
         for (const Door& door : passage.stack->doors(world_->cells, world_->stacks).of(number_of(nodes_[i]))) {
             if (BoxRef{door.stack, door.polygon} != BoxRef{next.slot, beyond}) continue;

@@ -17,7 +17,7 @@ public:
 
 private:
     /// The point of a door that best lies between two others, and its distances from them.
-    struct Passing {
+    struct Crossing {
         LocalPoint entry;
         float before;
         float after;
@@ -40,8 +40,8 @@ private:
     [[nodiscard]] PlacedPolygon polygon_of(std::uint32_t node, Slot stack) const;
     /// A search's points are x, the row and 0. They count from the start's column.
     [[nodiscard]] LocalPoint local(const Vec3& point) const;
-    [[nodiscard]] Passing pass(const GroundStack& stack, const Door& door, const LocalPoint& from,
-                               const LocalPoint& to) const;
+    [[nodiscard]] Crossing cross_door(const GroundStack& stack, const Door& door, const LocalPoint& from,
+                                      const LocalPoint& to) const;
 
     const WorldState* world_ = nullptr;
     int up_ = 1;

@@ -40,10 +40,10 @@ void TwoWaySearch::start_afresh(const SearchTask& task, const std::array<LocalPo
     notify(SearchEvent::Kind::started, start_node, labels_[start_node], 0);
 }
 
-/// A floor plan has few polygons, so this sets the estimates of many slots at once.
+/// A slot may have only a few nodes, so this also prepares some for the slots that are claimed next.
 void TwoWaySearch::prepare_nodes() {
-    constexpr std::size_t ahead = 128;
-    const std::size_t first = std::exchange(prepared_, node_count_ + ahead);
+    constexpr std::size_t spare_nodes = 128;
+    const std::size_t first = std::exchange(prepared_, node_count_ + spare_nodes);
     if (estimates_.size() < prepared_) estimates_.resize(prepared_);
     if (labels_.size() < prepared_) labels_.resize(prepared_);
     std::fill(estimates_.data() + first, estimates_.data() + prepared_, unreached);

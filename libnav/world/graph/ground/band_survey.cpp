@@ -11,7 +11,7 @@ class PassedBlocks {
 public:
     PassedBlocks(const BandWalk& walk, double length)
         : flip_(Facets::block_of(walk.columns(0).in_stack(0), walk.columns(1).in_stack(0))),
-          place_(Facets::block_of(walk.x(), walk.row()) ^ flip_),
+          mirrored_(Facets::block_of(walk.x(), walk.row()) ^ flip_),
           first_of_stack_{walk.here().at[0] & -tile_size, walk.here().at[1] & -tile_size},
           by_x_(walk.columns(0).exit_of(last_columns()[0])),
           by_row_(walk.columns(1).exit_of(last_columns()[1])),
@@ -24,13 +24,13 @@ public:
     [[nodiscard]] int axis_of_exit() const { return by_row_ < by_x_ ? 1 : 0; }
     /// Whether the line goes on into another block, and grazes no corner on the way.
     [[nodiscard]] bool has_next() const { return exit() < std::min(std::max(by_x_, by_row_), length_) - grazing; }
-    [[nodiscard]] bool leaves_stack() const { return (place_ & bits_of_exit()) == bits_of_exit(); }
+    [[nodiscard]] bool leaves_stack() const { return (mirrored_ & bits_of_exit()) == bits_of_exit(); }
     /// Returns the number that the next block has in its own stack.
-    [[nodiscard]] int next() const { return next_place() ^ flip_; }
+    [[nodiscard]] int next() const { return next_mirrored() ^ flip_; }
     /// Returns the block's last column and row, as `PassedColumns` numbers them.
     [[nodiscard]] std::array<int, 2> last_columns() const {
-        return {first_of_stack_[0] + (place_ % Facets::blocks_in_a_row + 1) * Facet::size - 1,
-                first_of_stack_[1] + (place_ / Facets::blocks_in_a_row + 1) * Facet::size - 1};
+        return {first_of_stack_[0] + (mirrored_ % Facets::blocks_in_a_row + 1) * Facet::size - 1,
+                first_of_stack_[1] + (mirrored_ / Facets::blocks_in_a_row + 1) * Facet::size - 1};
     }
 
     void advance() {
@@ -39,7 +39,7 @@ public:
             first_of_stack_[0] += changes_row ? 0 : tile_size;
             first_of_stack_[1] += changes_row ? tile_size : 0;
         }
-        place_ = next_place();
+        mirrored_ = next_mirrored();
         by_x_ += changes_row ? 0 : x_spacing_;
         by_row_ += changes_row ? row_spacing_ : 0;
     }
@@ -49,15 +49,15 @@ private:
     static constexpr int row_bits = x_bits * Facets::blocks_in_a_row;
 
     [[nodiscard]] int bits_of_exit() const { return by_row_ < by_x_ ? row_bits : x_bits; }
-    [[nodiscard]] int next_place() const {
+    [[nodiscard]] int next_mirrored() const {
         const int bits = bits_of_exit();
-        return leaves_stack() ? place_ & ~bits : place_ + (bits & -bits);
+        return leaves_stack() ? mirrored_ & ~bits : mirrored_ + (bits & -bits);
     }
 
-    /// A place is a block's number in the mirror image of its stack in which the line rises along both axes. The two
-    /// differ in the bits of `flip_`.
+    /// `mirrored_` is the block's number in that mirror image of its stack in which both coordinates grow along the
+    /// line. It differs from the true number in the bits of `flip_`.
     int flip_;
-    int place_;
+    int mirrored_;
     std::array<int, 2> first_of_stack_;
     double by_x_;
     double by_row_;
@@ -127,6 +127,7 @@ private:
     /// passes in the final facet. Returns false if that column has no band.
     bool cross_facets(const Facet* facet) {
         PassedBlocks blocks(walk_, length_);
+        // The line must enter another column of the block, and by more than `column_before` keeps short of its exit.
         if (!(walk_.exit() < blocks.exit() - 4 * grazing)) return true;
         const GroundStack* stack = walk_.here().stack;
         const Facets* facets = &stack->facets(cells_);
@@ -180,7 +181,7 @@ private:
             at[axis] = columns.column_before(exit, std::max(last[axis] - (Facet::size - 1), before), last[axis]);
             if (at[axis] > before) along = std::max(along, columns.exit_of(at[axis] - 1));
         }
-        walk_.leap(at, stack);
+        walk_.skip_to(at, stack);
         if (!walk_.settle(facet.level_in(walk_.x(), walk_.row()))) return false;
         enter_band(along, walk_.here().band);
         return true;

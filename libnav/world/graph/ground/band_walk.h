@@ -8,8 +8,8 @@ namespace nav::detail {
 /// A line that passes this near to a corner might, after rounding, pass it on the other side.
 constexpr double grazing = 1e-8;
 
-/// The columns that a line passes along one axis. Their numbers rise in the line's direction, and are multiples of
-/// `tile_size` where it enters a stack. Places on the line are lengths in plan from its start.
+/// The columns that a line passes along one axis. Their numbers grow in the line's direction, and are multiples of
+/// `tile_size` where it enters a stack. `along` is a length in plan from its start.
 class PassedColumns {
 public:
     /// `length` is that of the whole line.
@@ -22,14 +22,15 @@ public:
           ahead_(std::abs(floor_to_lattice(from) + 1 + flip_ - from)),
           spacing_(last_ > first_ ? length / std::abs(to - from) : 0) {}
 
-    [[nodiscard]] bool rises() const { return flip_ == 0; }
+    /// Whether the coordinate grows along the line.
+    [[nodiscard]] bool grows() const { return flip_ == 0; }
     [[nodiscard]] int first() const { return first_; }
     [[nodiscard]] int last() const { return last_; }
     /// What the coordinate gains for each voxel along the line.
     [[nodiscard]] double heading() const { return heading_; }
     /// How far the line goes from one border to the next.
     [[nodiscard]] double spacing() const { return spacing_; }
-    /// Returns the line's coordinate at a place, counted from `corner`.
+    /// Returns the line's coordinate at `along`, counted from `corner`.
     [[nodiscard]] double coordinate_at(double along, std::int32_t corner) const {
         return from_ - corner + heading_ * along;
     }
@@ -40,7 +41,8 @@ public:
     [[nodiscard]] double exit_of(int number) const {
         return number < last_ ? (ahead_ + (number - first_)) * spacing_ : Bounds::infinity;
     }
-    /// Returns the column that the line is in a little before `along`, but none before `least` or after `most`.
+    /// Returns the column that the line is in a little before `along`, but none before `least` or after `most`. So a
+    /// corner that the line grazes at `along` is still ahead, for a step to cross.
     [[nodiscard]] int column_before(double along, int least, int most) const {
         if (along == Bounds::infinity) return std::min(most, last_);
         const int number = first_ + ceil_to_lattice((along - 2 * grazing) * std::abs(heading_) - ahead_);
@@ -60,12 +62,12 @@ private:
 };
 
 /// Follows a line that is straight in plan from band to band. Its steps decide what is joined. A caller that knows the
-/// ground ahead may leap over some of them. Axis 0 is x, and axis 1 counts rows.
+/// ground ahead may skip some of them. Axis 0 is x, and axis 1 counts rows.
 class BandWalk {
 public:
     /// Where the walk stands. `at` has the numbers of its `PassedColumns`.
     struct Footing {
-        /// It is null if the walk was stopped where there is none.
+        /// It is null if the walk was stopped at a side beyond which there is no stack.
         const GroundStack* stack = nullptr;
         const FloorPlan* plan = nullptr;
         std::array<int, 2> at{};
@@ -80,7 +82,7 @@ public:
     /// Returns false if the line's start, which is at `height`, is in no band of `stack`. That may be null.
     bool begin(const GroundStack* stack, double height) {
         if (stack == nullptr) return false;
-        leap({columns_[0].first(), columns_[1].first()}, *stack);
+        skip_to({columns_[0].first(), columns_[1].first()}, *stack);
         // A point on the top of a band, as at a landing, counts as in it.
         return settle(floor_to_lattice(height)) || settle(floor_to_lattice(height - 2 * touching));
     }
@@ -113,14 +115,14 @@ public:
         return true;
     }
 
-    /// Leaps to a later column of the same stack, which `run` must have.
-    void leap_within_stack(const std::array<int, 2>& at, const StackBands::Run& run) {
+    /// Skips to a later column of the same stack, which `run` must have.
+    void skip_within_stack(const std::array<int, 2>& at, const StackBands::Run& run) {
         stand_at(at);
         here_.run = &run;
         here_.band = here_.plan->bands().band(run, x());
     }
-    /// Leaps to a later column, in `stack`. The walk has no band until it has settled.
-    void leap(const std::array<int, 2>& at, const GroundStack& stack) {
+    /// Skips to a later column, in `stack`. The walk has no band until it has settled.
+    void skip_to(const std::array<int, 2>& at, const GroundStack& stack) {
         here_.stack = &stack;
         here_.plan = &stack.plan(cells_);
         stand_at(at);
@@ -130,7 +132,7 @@ public:
 
     /// Returns the stack that the line would enter from another along an axis, or null.
     [[nodiscard]] const GroundStack* stack_after(const GroundStack& stack, int axis) const {
-        return stacks_.of(stack.beside[2 * axis + (columns_[axis].rises() ? 1 : 0)]);
+        return stacks_.of(stack.beside[2 * axis + (columns_[axis].grows() ? 1 : 0)]);
     }
 
 private:

@@ -71,7 +71,8 @@ std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
     const double leeway = facet.slopes ? most_off_the_plane : 0;
     double low = -Bounds::infinity;
     double high = Bounds::infinity;
-    // The plane may be raised by any height between these two. A crease is far off it on one side only.
+    // A plane of least squares is far off a crease on one side only, and often fits once it is moved up or down. It may
+    // be raised by any height between these two, which may be negative.
     double least_raise = -Bounds::infinity;
     double most_raise = Bounds::infinity;
     for (const auto& [x, across, band] : floor) {
@@ -93,7 +94,7 @@ std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
 }
 
 /// Whether a line that comes into the block on one of these bands, which are not the facet's own, might seem to meet
-/// it. The band that the line comes from is at most `thickest` voxels thick.
+/// the facet. The band that the line comes from is taken to be no thicker than the stack's `thickest`.
 bool may_mislead(const Facet& facet, std::span<const PlacedBand> others, int thickest) {
     const double margin = thickest + (std::abs(facet.gain[0]) + std::abs(facet.gain[1])) / 2.0;
     return std::ranges::any_of(others, [&](const PlacedBand& other) {

@@ -109,7 +109,8 @@ std::optional<Vec3> Ground::foothold(Vec3 point) const {
     const double given = point[up_];
     Voxel voxel = voxel_at(point);
     double nearest = Bounds::infinity;
-    // A surface is listed in each tile that its band is in.
+    // A surface is listed in each tile that its band is in. The surface may be a step from the point, and its band a
+    // step from the surface, so this looks into the tiles that are up to two steps away.
     for (const double steps : {0, -1, 1, -2, 2}) {
         voxel[up_] = floor_to_lattice(given + steps * step_);
         const Cell* const cell = cell_at(voxel);

@@ -9,13 +9,13 @@ namespace {
 /// Returns how many borders between rows, up to `most`, the line surely crosses within the polygon that it is in.
 int borders_within(const BandWalk& walk, const FloorPlan::Polygon& polygon, int most) {
     const PassedColumns& rows = walk.columns(1);
-    const int way = rows.rises() ? 1 : 0;
+    const int way = rows.grows() ? 1 : 0;
     const FloorPlan::Width* const widths = &walk.here().plan->width_of(polygon, walk.row() + way);
     const double first_x = walk.columns(0).coordinate_at(rows.exit_of(walk.here().at[1]), walk.here().stack->corner[0]);
     const double gain = walk.columns(0).heading() * rows.spacing();
     int crossed = 0;
     while (crossed < most) {
-        const FloorPlan::Width& width = widths[rows.rises() ? crossed : -crossed];
+        const FloorPlan::Width& width = widths[rows.grows() ? crossed : -crossed];
         const double low = width.from + touching;
         const double high = width.to - touching;
         const double x = first_x + gain * crossed;
@@ -28,18 +28,18 @@ int borders_within(const BandWalk& walk, const FloorPlan::Polygon& polygon, int 
     return crossed;
 }
 
-/// Any line within a polygon can be walked, so this leaps to the last column that the line surely has in it.
+/// Any line within a polygon can be walked, so this skips to the last column that the line surely has in it.
 void cross_polygon(BandWalk& walk) {
     const BandWalk::Footing& here = walk.here();
     const FloorPlan::Polygon& polygon = here.plan->polygons()[here.plan->polygon_of(*here.run)];
     const PassedColumns& columns = walk.columns(0);
     const PassedColumns& rows = walk.columns(1);
-    const int ahead = std::min(rows.rises() ? polygon.end_row - 1 - walk.row() : walk.row() - polygon.first_row,
+    const int ahead = std::min(rows.grows() ? polygon.end_row - 1 - walk.row() : walk.row() - polygon.first_row,
                                rows.last() - here.at[1]);
     const int row = here.at[1] + (ahead > 0 ? borders_within(walk, polygon, ahead) : 0);
     const StackBands::Run& run = here.plan->run_of(polygon, rows.in_stack(row));
-    const int end_of_run = here.at[0] + (columns.rises() ? run.to - 1 - walk.x() : walk.x() - run.from);
-    walk.leap_within_stack({columns.column_before(rows.exit_of(row), here.at[0], end_of_run), row}, run);
+    const int end_of_run = here.at[0] + (columns.grows() ? run.to - 1 - walk.x() : walk.x() - run.from);
+    walk.skip_within_stack({columns.column_before(rows.exit_of(row), here.at[0], end_of_run), row}, run);
 }
 
 }  // namespace
@@ -79,6 +79,7 @@ Vec3 Ground::walk(const Vec3& from, const Vec3& to, std::vector<Vec3>* trail) co
     std::vector<BandStretch> stretches;
     constexpr std::size_t usual_stretches = 16;
     stretches.reserve(usual_stretches);
+    // A survey takes the same steps as the walk did, so it should never fail. If it does, to stay put is safe.
     if (!survey(from, end, stretches)) return from;
     HeightLine heights;
     for (const auto& [along, height] :
