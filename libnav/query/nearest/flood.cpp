@@ -4,6 +4,9 @@ namespace nav::detail {
 
 Flood::Flood(const Travel& travel, const FloodSpace& space, SightTest& sees, const Vec3& start, double limit)
     : travel_(&travel), sees_(&sees), space_(&space), limit_(limit) {
+    constexpr std::size_t usual_ways = 32;
+    ways_.reserve(usual_ways);
+    exits_.reserve(usual_ways);
     first_node_.reset(travel.world().cells);
     offer({space.start(), start, start}, {}, none);
 }
@@ -57,10 +60,12 @@ void Flood::spread(std::uint32_t number) {
         has_failed_ = true;
         return;
     }
+    // An entry is within this many voxels of its portal, and takes long to find. So far portals are ruled out first.
+    constexpr double beside_a_portal = 3;
     for (const auto& [node, portal, from, to, cost] : exits_) {
         if (portal.empty()) {
             offer({node, to, to, here.length_to(from), here.fare + cost}, portal, none);
-        } else {
+        } else if (here.length_to(nearest_in(portal, here.bend)) <= limit_ + beside_a_portal) {
             offer({node, space_->inside(node, portal, here.bend), here.bend, here.to_bend, here.fare}, portal, number);
         }
     }

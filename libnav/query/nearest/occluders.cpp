@@ -12,6 +12,8 @@ Occluders::Occluders(const WorldState& world, const Vec3& eye)
     // A usual pick needs about this much, and then never has to copy its nodes or shadows to a larger block.
     nodes_.reserve(96);
     shadows_.reserve(384);
+    branches_.reserve(32);
+    waiting_.reserve(64);
     replant();
 }
 

@@ -78,6 +78,9 @@ public:
           spacing_(options.spacing.value_or(default_snap_of(world_.agent)) / scale_) {
         for (const Vec3& eye : options.hidden_from) hidden_from_.emplace_back(world_, eye / scale_);
         for (const Vec3& eye : options.visible_from) visible_from_.emplace_back(world_, eye / scale_);
+        constexpr std::size_t usual_items = 64;
+        items_.reserve(usual_items);
+        vacant_.reserve(usual_items);
     }
 
     PickedPlaces run() && {
@@ -265,6 +268,7 @@ private:
     /// Whether one point of the body is in sight at all of the places. Two points are tried: the top, which is the
     /// hardest to hide, and `body_[item.seen]`, which was in sight nearby.
     bool is_all_exposed(const Slab& places, Item& item) {
+        if (hidden_from_.empty()) return false;
         const auto is_seen = [&](const Vec3& offset, ShadowId& suspect) {
             const Slab slab = places.moved(offset);
             return std::ranges::any_of(hidden_from_, [&](Viewpoint& eye) { return eye.sees_all_of(slab, suspect); });

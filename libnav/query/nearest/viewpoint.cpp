@@ -106,8 +106,7 @@ bool Viewpoint::sees_none_of(const Slab& slab, const Vec3& hidden) {
     const Slab target = slab.moved(eye_ * -1);
     const Vec3 start = target.point_near(hidden - eye_);
     return find_blocker(start, ignore_obstacle) && std::ranges::any_of(recent_, [&](ShadowId shadow) {
-               const bool holds_a_point = occluders_[shadow].holds(start) || occluders_[shadow].holds(target.centre);
-               return holds_a_point && sheet_hides(shadow, target);
+               return occluders_[shadow].holds(start) && sheet_hides(shadow, target);
            });
 }
 
