@@ -8,6 +8,9 @@ namespace nav::c {
 namespace {
 
 struct Registry {
+    /// MinGW sets a shared mutex up on its first use, which fails if two threads make that use at once.
+    Registry() { const std::scoped_lock first_use(mutex); }
+
     std::shared_mutex mutex;
     std::unordered_map<std::uint64_t, std::shared_ptr<Object>> objects;
     /// The ids of obstacles, entities and agents count from 1, and must not pass for handles.

@@ -2,9 +2,9 @@
 
 #include <atomic>
 #include <mutex>
-#include <shared_mutex>
 
 #include "base/failure.h"
+#include "base/shared_mutex.h"
 #include "format/path_settings.h"
 #include "query/flow/corridor.h"
 #include "query/flow/sampling.h"
@@ -100,7 +100,7 @@ struct SharedFlow {
     const FlowOptions options;
     const std::shared_ptr<const void> identity;
 
-    mutable std::shared_mutex mutex;
+    mutable SharedMutex mutex;
     Snapshot world;
     Travel travel;
     const FlowGoal goal;
