@@ -65,8 +65,8 @@ Adjacency within_groups(const Adjacency& all, std::span<const std::uint32_t> gro
 
 std::optional<std::uint32_t> find_box(std::span<const TileBox> boxes, const Voxel& voxel) {
     // One subtraction compares the voxel with all six bounds. Each byte keeps its top bit if the voxel is not below
-    // that bound, and the voxel is inside when that holds for the three low bounds alone. A word also has the start
-    // of the next box, which is ignored, because a load of only six bytes is far slower.
+    // that bound, and the voxel is inside when that holds for the three low bounds alone. A box has six bytes, and
+    // to load eight is far faster. The two extra bytes belong to the next box, and are ignored.
     using Pair = std::array<TileBox, 2>;
     const auto word_at = [](const TileBox* box) {
         std::uint64_t word = 0;

@@ -60,7 +60,8 @@ void Flood::spread(std::uint32_t number) {
         has_failed_ = true;
         return;
     }
-    // An entry is within this many voxels of its portal, and takes long to find. So far portals are ruled out first.
+    // To find an entry is slow, so a portal that is out of range is skipped first. An entry is within this many voxels
+    // of its portal.
     constexpr double beside_a_portal = 3;
     for (const auto& [node, portal, from, to, cost] : exits_) {
         if (portal.empty()) {

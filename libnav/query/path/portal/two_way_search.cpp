@@ -79,11 +79,8 @@ Finder::Next TwoWaySearch::take_best() {
     const std::uint64_t forwards = fronts_[from_start].expanded;
     const std::uint64_t backwards = fronts_[from_goal].expanded;
     if (forwards + backwards >= last_expansion_) return conclude();
-    side_ = from_start;
-    if (is_two_way_ && forwards > head_start + backwards) {
-        const auto earned = static_cast<std::uint64_t>(head_start_for_a_voxel * (apart_ - fronts_[from_start].nearest));
-        if (forwards > head_start + earned + backwards) side_ = from_goal;
-    }
+    const auto earned = static_cast<std::uint64_t>(head_start_for_a_voxel * (apart_ - fronts_[from_start].nearest));
+    side_ = is_two_way_ && forwards > head_start + earned + backwards ? from_goal : from_start;
     for (OpenList& list = fronts_[side_].open; !list.empty();) {
         ++task_->stats->iterations;
         current_ = list.pop();

@@ -76,7 +76,7 @@ public:
     /// Goes on until the line ends or is stopped. Returns false if a facet has led it off the ground.
     bool run() {
         const BandWalk::Footing& here = walk_.here();
-        // Neither number ever falls, so their sum changes whenever the block does.
+        // The numbers of columns and rows only grow along the line, so this sum changes whenever the block does.
         const auto block = [&] { return (here.at[0] >> Facet::shift) + (here.at[1] >> Facet::shift); };
         int tried_block = -1;
         double along = 0;
@@ -127,7 +127,8 @@ private:
     /// passes in the final facet. Returns false if that column has no band.
     bool cross_facets(const Facet* facet) {
         PassedBlocks blocks(walk_, length_);
-        // The line must enter another column of the block, and by more than `column_before` keeps short of its exit.
+        // A stride must end in a later column of this block. `column_before` stops 2 * `grazing` short of the block's
+        // exit, so the line must leave its current column well before that.
         if (!(walk_.exit() < blocks.exit() - 4 * grazing)) return true;
         const GroundStack* stack = walk_.here().stack;
         const Facets* facets = &stack->facets(cells_);

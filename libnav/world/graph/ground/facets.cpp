@@ -64,10 +64,15 @@ Facet plane_through(std::span<const PlacedBand> floor) {
     return facet;
 }
 
+/// Returns how much a facet's plane rises from the middle of a column to that column's highest corner.
+double rise_within_a_column(const Facet& facet) {
+    return (std::abs(facet.gain[0]) + std::abs(facet.gain[1])) / 2.0;
+}
+
 /// Two bands of one column have no height in common, so a storey that has a facet has one band in a column at most.
 std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
     Facet facet = plane_through(floor);
-    const double within_a_column = (std::abs(facet.gain[0]) + std::abs(facet.gain[1])) / 2.0;
+    const double within_a_column = rise_within_a_column(facet);
     const double leeway = facet.slopes ? most_off_the_plane : 0;
     double low = -Bounds::infinity;
     double high = Bounds::infinity;
@@ -96,7 +101,7 @@ std::optional<Facet> facet_of(std::span<const PlacedBand> floor) {
 /// Whether a line that comes into the block on one of these bands, which are not the facet's own, might seem to meet
 /// the facet. The band that the line comes from is taken to be no thicker than the stack's `thickest`.
 bool may_mislead(const Facet& facet, std::span<const PlacedBand> others, int thickest) {
-    const double margin = thickest + (std::abs(facet.gain[0]) + std::abs(facet.gain[1])) / 2.0;
+    const double margin = thickest + rise_within_a_column(facet);
     return std::ranges::any_of(others, [&](const PlacedBand& other) {
         const double height = facet.height_at(other.x, other.across);
         return other.band.low < height + facet.high + margin && other.band.high > height + facet.low - margin;
